@@ -1,0 +1,1 @@
+"""The kit that holds clients and servers to the contract."""

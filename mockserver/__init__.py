@@ -1,0 +1,1 @@
+"""The mock: datasets, the simulated customer, and both platforms served from openapi.yaml."""

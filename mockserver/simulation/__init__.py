@@ -1,0 +1,1 @@
+"""Conversations and their verdicts. Nothing here knows HTTP or a platform."""

@@ -1,0 +1,1 @@
+"""Offline chat simulations, and contract checks for their clients and servers."""

@@ -1,0 +1,3 @@
+from simmock.cli import main
+
+main(prog_name="simmock")
