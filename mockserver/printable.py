@@ -1,0 +1,17 @@
+"""Users' text, made safe to show."""
+
+import re
+
+# Control characters drive terminals, bidi overrides reorder them, and XML forbids the rest.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """Spell out every character that a terminal or an XML parser would act on, bar tab and LF."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def shorten(text: str, length: int = 80) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
