@@ -1,0 +1,74 @@
+"""Plumbing for reading what an agent wrote. Everything here takes linear time."""
+
+import re
+from functools import lru_cache
+
+import Stemmer
+
+_TYPOGRAPHY = re.compile("[‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f\u200b]")
+_TYPED = dict(zip("‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f", "'''\"\"-----   ", strict=True))
+_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(([^()\s]{1,500})\)")
+# An underscore inside a word, as in order_number, is part of the word.
+_EMPHASIS = re.compile(r"[*`]+|~~|(?<!\w)_++|(?<!_)_++(?!\w)")
+_LINE_MARK = re.compile(r"^[ \t]*+(?:[-+•>]|#{1,6}|\d{1,2}[.)])[ \t]++", re.MULTILINE)
+_SENTENCE_END = re.compile(
+    r"""[.!?]
+        (?<!\b[ap]\.m\.) (?<!\b[dm]r\.) (?<!\b(?:ms|st|vs)\.) (?<!\bmrs\.) (?<!\bapprox\.)
+        (?<!\b(?:e\.g|i\.e|u\.s)\.)
+        (?! (?:(?<=\b(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec|ext)\.) | (?<=\bsept\.)
+            | (?<=\bno\.)) \ \d )
+        ["')]?(?=\s|$)
+      | \. (?<=\b[ap]\.m\.) (?=\ (?-i:[A-Z][a-z]*)\b(?<!day))
+      | [.!?] (?<=[a-z\d]{2}.) (?=(?-i:[A-Z][a-z]+)\ )
+      | \n""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
+_LONGEST_WORD = 40
+
+
+def plain(text: str) -> str:
+    """The text without Markdown's marks, and with the quotes and dashes that a keyboard has.
+
+    Line breaks stay. A link becomes "label (address)".
+    """
+    if not text.isascii():
+        text = _TYPOGRAPHY.sub(lambda match: _TYPED.get(match[0], ""), text)
+    if "](" in text:
+        text = _LINK.sub(r"\1 (\2)", text)
+    if "*" in text or "_" in text or "`" in text or "~" in text:
+        text = _EMPHASIS.sub("", text)
+    if "\n" in text or not text[:1].isalpha():
+        text = _LINE_MARK.sub("", text)
+    return text
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of plain text, each with its closing mark. A line break also ends one."""
+    found, start = [], 0
+    for end in _SENTENCE_END.finditer(text):
+        found.append(text[start : end.end()].strip())
+        start = end.end()
+    found.append(text[start:].strip())
+    return [sentence for sentence in found if sentence]
+
+
+def words(text: str) -> list[str]:
+    """The words in lower case. `order_number` is two words and "don't" is one."""
+    return _WORD.findall(text.lower())
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a field's name, whether in snake_case, camelCase or plain English."""
+    return words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+
+
+def stem(word: str) -> str:
+    """What a lower-case word shares with its inflections: "refunds" and "refunded" give one."""
+    return _stem(word) if len(word) <= _LONGEST_WORD else word
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    # A stemmer must not be shared between threads, and making one costs next to nothing.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
