@@ -1,23 +1,185 @@
-"""A scenario's `persona`: a built-in name, or a mapping that builds on one."""
+"""A scenario's `persona`: a built-in name, a mapping that builds on one, or a description."""
 
-from typing import Any, Literal
+import difflib
+import re
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, get_args
 
-from pydantic import model_validator
+from pydantic import Field, field_validator, model_validator
 
-from mockserver.datasets.base import Part
+from mockserver.datasets.base import OneOrMore, Part
 
 PersonaName = Literal["neutral", "friendly", "frustrated", "confused"]
 
+Move = Literal[
+    "opening",
+    "restate",
+    "give",
+    "give_again",
+    "object",
+    "correct",
+    "unknown",
+    "unknown_rest",
+    "offer",
+    "confirm",
+    "consent",
+    "decline",
+    "choose",
+    "clarify",
+    "come_round",
+    "ask_fact",
+    "doubt_fact",
+    "nudge",
+    "wait",
+    "satisfied",
+    "farewell",
+    "abandoned",
+    "out_of_turns",
+]
+"""Something that the simulated user does, and has lines for."""
+
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_MOVES_WITH = {
+    "goal": ("opening", "restate", "decline", "nudge"),
+    "details": ("give", "give_again", "object", "correct", "come_round"),
+    "question": ("ask_fact", "doubt_fact"),
+    "fields": ("offer", "clarify"),
+    "choice": ("choose",),
+}
+# Without these the user would never answer or ask, and a good agent would fail.
+_REQUIRED = ("details", "question", "choice")
+_NAMES = (*get_args(PersonaName), "custom")
+
+
+class Traits(NamedTuple):
+    patience: int
+    clarifications: int = 0
+    objects_to_repeats: bool = False
+    offers_alternatives: bool = False
+
+
+_TRAITS = {
+    "neutral": Traits(patience=3),
+    "friendly": Traits(patience=5, offers_alternatives=True),
+    "frustrated": Traits(patience=2, objects_to_repeats=True),
+    "confused": Traits(patience=4, clarifications=1),
+}
+
 
 class Persona(Part):
-    base: PersonaName = "neutral"
-    name: str | None = None
+    base: PersonaName = Field(
+        "neutral", description="The built-in persona that this one builds on."
+    )
+    name: str | None = Field(None, description="What reports call it.")
+    description: str | None = Field(None, description="Recorded only: nothing offline obeys it.")
+    patience: int | None = Field(
+        None, ge=1, le=50, description="The user leaves after this many turns without progress."
+    )
+    clarifications: int | None = Field(
+        None, ge=0, le=50, description="How many requests it asks to have explained."
+    )
+    objects_to_repeats: bool | None = Field(None, description="It protests when asked twice.")
+    offers_alternatives: bool | None = Field(
+        None, description="When it lacks what is asked for, it names what it has."
+    )
+    lines: dict[Move, OneOrMore[str]] = Field({}, description="Its own lines, by move.")
 
     @model_validator(mode="before")
     @classmethod
-    def _from_name(cls, value: Any) -> Any:
-        return {"base": value.strip().lower()} if isinstance(value, str) else value
+    def _from_any_form(cls, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            example = _nearest(str(value[0]) if value else "", _NAMES, cutoff=0)
+            raise ValueError(f"a scenario has one persona, such as {example!r}, and not a list")
+        if isinstance(value, str):
+            return _from_text(value.strip())
+        return _from_mapping(value) if isinstance(value, dict) else value
+
+    @field_validator("base", mode="before")
+    @classmethod
+    def _known_base(cls, value: Any) -> Any:
+        return _built_in(value) if isinstance(value, str) else value
+
+    @field_validator("lines", mode="before")
+    @classmethod
+    def _known_moves(cls, value: Any) -> Any:
+        for move in value if isinstance(value, dict) else ():
+            if move not in get_args(Move):
+                nearest = _nearest(str(move), get_args(Move), cutoff=0)
+                raise ValueError(f"unknown move {move!r}; did you mean {nearest!r}?")
+        return value
+
+    @field_validator("lines")
+    @classmethod
+    def _usable_lines(cls, value: dict[Move, tuple[str, ...]]) -> dict[Move, tuple[str, ...]]:
+        for move, lines in value.items():
+            if not lines or not all(map(str.strip, lines)):
+                raise ValueError(f"{move!r} has an empty line, or none")
+            for line in lines:
+                _check_placeholders(move, line)
+        return value
 
     @property
     def label(self) -> str:
-        return self.name or self.base
+        return self.name or ("custom" if self.model_fields_set - {"base"} else self.base)
+
+    @property
+    def traits(self) -> Traits:
+        """The base's traits, with this persona's own in their place."""
+        own = (
+            self.patience,
+            self.clarifications,
+            self.objects_to_repeats,
+            self.offers_alternatives,
+        )
+        base = _TRAITS[self.base]
+        if own == (None, None, None, None):
+            return base
+        return Traits._make(b if o is None else o for o, b in zip(own, base, strict=True))
+
+
+def _nearest(word: str, valid: Iterable[str], cutoff: float) -> str | None:
+    return next(iter(difflib.get_close_matches(word[:50].lower(), list(valid), 1, cutoff)), None)
+
+
+def _built_in(text: str) -> str:
+    name = text.strip().lower()
+    if name not in _NAMES:
+        raise ValueError(
+            f"unknown persona {text!r}; did you mean {_nearest(name, _NAMES, cutoff=0)!r}?"
+            f" The built-in ones are {', '.join(_NAMES)}"
+        )
+    return "neutral" if name == "custom" else name
+
+
+def _from_text(text: str) -> dict[str, str]:
+    words = re.findall(r"\w+", text.lower())
+    if len(words) > 1 and all(word in (*_NAMES, "and", "or") for word in words):
+        raise ValueError(f"a scenario has one persona, such as {words[0]!r}, and not a list")
+    if len(text.split()) > 1:
+        return {"description": text}
+    return {"name": "custom"} if text.lower() == "custom" else {"base": _built_in(text)}
+
+
+def _from_mapping(mapping: dict[Any, Any]) -> dict[Any, Any]:
+    """Future AGI's personas have any keys. A mapping with none of our own is such a one."""
+    known = Persona.model_fields
+    foreign = [str(key) for key in mapping if key not in known]
+    is_ours = any(key in known and key not in ("name", "description") for key in mapping)
+    for key in foreign:
+        if nearest := _nearest(key, known, cutoff=0 if is_ours else 0.8):
+            raise ValueError(f"unknown key {key!r}; did you mean {nearest!r}?")
+    if not foreign:
+        return mapping
+    described = "; ".join(f"{key}: {value}" for key, value in mapping.items() if key != "name")
+    return {"name": mapping.get("name"), "description": described}
+
+
+def _check_placeholders(move: str, line: str) -> None:
+    allowed = next((name for name, moves in _MOVES_WITH.items() if move in moves), None)
+    used = PLACEHOLDER.findall(line)
+    for name in used:
+        if name != allowed:
+            takes = f"only {{{allowed}}}" if allowed else "no placeholder"
+            raise ValueError(f"{move!r} takes {takes}, but {line!r} has {{{name}}}")
+    if allowed in _REQUIRED and not used:
+        raise ValueError(f"each line of {move!r} needs {{{allowed}}}, but {line!r} lacks it")

@@ -1,0 +1,11 @@
+"""The simulated user: speaks when no rule or script does.
+
+Hearing goes clauses -> asks -> matching -> request. `conduct` decides what to do about the
+request, and `voice` puts that into words.
+"""
+
+from mockserver.simulation.user.conduct import SimulatedUser
+from mockserver.simulation.user.fields import Field, fields_of, holds
+from mockserver.simulation.user.request import Request, read_request
+
+__all__ = ["Field", "Request", "SimulatedUser", "fields_of", "holds", "read_request"]

@@ -1,0 +1,98 @@
+"""What one clause asks for: the kind of answer, the noun phrase, and the words around it."""
+
+from typing import NamedTuple
+
+from mockserver.simulation.user.fields import kind_named
+from mockserver.simulation.user.vocabulary import Word, read_words
+
+_KIND_WANTED = {
+    "when": "when",
+    "where": "where",
+    "where's": "where",
+    "who": "person",
+    "who's": "person",
+    "whom": "person",
+    "why": "reason",
+    "how": "method",
+    "how-long": "duration",
+    "how-many": "count",
+    "how-much": "money",
+}
+_WHICH = frozenset({"what", "what's", "which", "whose", "how-old", "how-often"})
+_BEFORE_NOUN = frozenset({"is", "are", "was", "were", "be", "will", "would", "of", "for", "about"})
+_LONGEST_CLAUSE = 400
+
+
+class Ask(NamedTuple):
+    kind: str
+    """A key of `fits` in vocabulary.toml."""
+    focus: list[Word]
+    """The noun phrase that names what is wanted."""
+    context: list[Word]
+    yours: bool = False
+
+
+def read_ask(clause: str) -> Ask:
+    words = _without_infinitives(read_words(clause[:_LONGEST_CLAUSE]))
+    kind, start = _question_word(words)
+    takes_noun = kind in (None, "count", "money")
+    focus, end = _noun_phrase(words, start) if takes_noun else ([], start)
+    around = (*words[:start], *words[end:])
+    context = [word for word in around if word.concepts or not (word.grammar or word.padding)]
+    if kind == "method" and words[start:] and not words[start].grammar:
+        kind, focus = "thing", [words[start]]  # "how big"
+    elif start and words[start - 1].text in ("how-old", "how-often"):
+        kind, focus = "thing", [words[start - 1]]
+    kind = kind or kind_named(focus) or _kind_implied(focus, context)
+    named = [word for word in focus if not word.padding and word.text != "of"]
+    return Ask(kind, named, context, any(word.text == "your" for word in words[:end]))
+
+
+def _without_infinitives(words: list[Word]) -> list[Word]:
+    """Keep the meaning of "to" where it points somewhere: "to where", "sending it to"."""
+    for at, word in enumerate(words):
+        if word.text == "to":
+            after = words[at + 1].text if at + 1 < len(words) else "and"
+            if after not in _WHICH and after not in ("where", "whom", "and", "on", "today"):
+                words[at] = word._replace(concepts=frozenset(), grammar=True)
+    return words
+
+
+def _question_word(words: list[Word]) -> tuple[str | None, int]:
+    """The kind that the question word wants, if it tells, and where the words after it start."""
+    for at, word in enumerate(words):
+        if word.text in _KIND_WANTED or word.text in _WHICH:
+            # In "the city where you live" the noun asks, not the question word.
+            if any(earlier.kind for earlier in words[:at]):
+                break
+            return _KIND_WANTED.get(word.text), at + 1
+    return None, 0
+
+
+def _noun_phrase(words: list[Word], start: int) -> tuple[list[Word], int]:
+    while start < len(words) and (words[start].text in _BEFORE_NOUN or words[start].padding):
+        start += 1
+    end, named = start, False
+    for word in words[start:]:
+        is_verb = named and word.text.endswith(("ed", "ing")) and _ends_here(words, end)
+        if word.text != "of" and (word.grammar or is_verb or (named and word.text == "from")):
+            break
+        if named and word.text in ("to", "the", "your", "this") and words[end - 1].text != "of":
+            break
+        named = word.text != "of" and (named or not word.padding)
+        end += 1
+    return words[start:end], end
+
+
+def _ends_here(words: list[Word], at: int) -> bool:
+    """Whether a word in -ed or -ing follows its noun ("item arrived"), not leads one."""
+    return not (at + 1 < len(words) and words[at + 1].kind) and not words[at].kind
+
+
+def _kind_implied(focus: list[Word], context: list[Word]) -> str:
+    """For "what went wrong?" and "what is it called?", the verb tells the kind."""
+    if all(word.padding or word.text == "of" for word in focus):
+        for word in context:
+            if word.kind in ("reason", "name"):
+                return word.kind
+    return "thing"

@@ -1,0 +1,134 @@
+"""Which field answers an ask. The kinds must fit; shared words then decide."""
+
+from collections.abc import Sequence
+
+from mockserver.simulation.user.asks import Ask
+from mockserver.simulation.user.fields import Field
+from mockserver.simulation.user.vocabulary import Word, concepts_of, read_words, vocabulary
+
+# Any date may answer "what date?", but "tracking number" is not any number.
+_NEEDS_ITS_QUALIFIER = frozenset({"id", "name", "count", "category", "method"})
+_OF_TIME = frozenset({"when", "date", "time", "duration"})
+_FITS_UNAIDED = 2
+
+
+class Matcher:
+    """Weighs fields against one ask. `hints` are nearby words, which only break ties."""
+
+    def __init__(self, ask: Ask, hints: Sequence[Word] = ()) -> None:
+        known = vocabulary()
+        self._ask = ask
+        self._fits = known.fits[ask.kind]
+        idle = known.of_place if ask.kind in _OF_TIME else known.of_time
+        self._context = {word.stem for word in ask.context}
+        self._focus = {word.stem for word in ask.focus}
+        if "from" in self._context and "to" not in self._context:
+            idle |= {"destination"}  # "where are you flying from?"
+        self._idle = idle
+        self._qualifiers = [word for word in ask.focus if _qualifies(word)]
+        self._focus_concepts = concepts_of(ask.focus) - idle
+        self._concepts = self._focus_concepts | concepts_of(ask.context) - idle
+        self._hints = concepts_of(hints) - idle | {word.stem for word in hints}
+
+    def best(self, fields: Sequence[Field]) -> list[Field]:
+        scored = [(score, field) for field in fields if (score := self._score(field)) > 0]
+        if not scored:
+            return []
+        best = max(scored, key=lambda pair: pair[0])[1]
+        return [best, *self._other_halves(best, [field for _, field in scored])]
+
+    def _other_halves(self, best: Field, candidates: list[Field]) -> list[Field]:
+        """ "Your name" is the first and the last; "which dates" are the start and the end."""
+        if self._ask.kind in ("name", "person"):
+            halves = {"given_name", "family_name"}
+        elif self._ask.focus and self._ask.focus[-1].text in ("dates", "days"):
+            halves = {"start", "finish"} if self._ask.kind == "date" else set()
+        else:
+            return []
+        if not best.concepts & halves or self._focus_concepts & halves - {"start"}:
+            return []
+        return [f for f in candidates if f.concepts & halves - best.concepts][:1]
+
+    def _score(self, field: Field) -> float:
+        fit = max([self._fits.get(kind, 0) for kind in field.kinds])
+        if not fit or self._clashes(field.concepts - self._idle):
+            return 0
+        score, in_focus, in_context, qualified = fit, False, False, False
+        for word in field.words:
+            weight = self._weight(word)
+            if _qualifies(word):
+                qualified = True
+                in_focus |= weight >= 3
+                in_context |= weight >= 1
+                score += weight or -0.3
+            else:
+                score += weight / 2
+        if not self._accepts(field, fit, in_focus, in_context, qualified):
+            return 0
+        if field.concepts & vocabulary().secondary - self._concepts - self._idle:
+            score -= 0.6
+        if "self" in field.concepts and not self._qualifiers:
+            score += 0.8
+        return max(score, 0.1)
+
+    def _weight(self, word: Word) -> float:
+        if word.stem in self._focus:
+            return 4
+        if not word.concepts.isdisjoint(self._focus_concepts):
+            return 3
+        if word.stem in self._context:
+            return 2
+        if not word.concepts.isdisjoint(self._concepts):
+            return 1.5
+        return 0.7 if word.stem in self._hints or not word.concepts.isdisjoint(self._hints) else 0
+
+    def _clashes(self, concepts: frozenset[str]) -> bool:
+        known = vocabulary()
+        if (concepts ^ self._concepts) & known.exclusive:
+            return True
+        if concepts.isdisjoint(known.roles):
+            return False
+        asked = self._focus_concepts if self._focus_concepts & known.roles else self._concepts
+        for group in known.rivals:
+            ours, theirs = concepts & group, asked & group
+            if ours and theirs and not ours & theirs:
+                return True
+        return False
+
+    def _accepts(
+        self, field: Field, fit: float, in_focus: bool, in_context: bool, qualified: bool
+    ) -> bool:
+        ask = self._ask
+        if ask.kind == "thing":
+            return self._names_the_head(field) if ask.focus else in_context and fit > 1
+        if fit < _FITS_UNAIDED:
+            return in_focus or (in_context and not self._qualifiers and fit >= 1)
+        if ask.kind not in _NEEDS_ITS_QUALIFIER or in_focus:
+            return True
+        if self._qualifiers:
+            if "self" in field.concepts:
+                return "self" in self._concepts or bool(self._concepts & _NAME_PARTS)
+            return not qualified or (in_context and ask.kind != "id")
+        if ask.kind == "name" and ask.yours:
+            return "self" in field.concepts
+        return in_context or ask.kind != "method" or bool(ask.focus)
+
+    def _names_the_head(self, field: Field) -> bool:
+        """Whether "which X" is this field: X is in its name, or in its value."""
+        head = self._ask.focus[-1]
+        concepts = head.concepts - self._idle
+        if any(word.stem == head.stem or word.concepts & concepts for word in field.words):
+            return True
+        is_phrase = " " in field.value and not field.kinds.isdisjoint(("name", "text"))
+        return is_phrase and any(w.stem == head.stem for w in read_words(field.value[:80].lower()))
+
+
+_NAME_PARTS = frozenset({"given_name", "family_name", "account", "booking"})
+
+
+def _qualifies(word: Word) -> bool:
+    """Whether a word says which value is meant, and not only its kind as "date" does."""
+    return word.kind is None or not word.concepts.issubset(_PLAIN_NOUNS)
+
+
+_PLAIN_NOUNS = frozenset({"stay", "city", "street", "area", "lodging", "film", "cabin", "plan"})

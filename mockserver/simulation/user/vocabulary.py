@@ -1,0 +1,93 @@
+"""Words as the simulated user understands them. The lists are in vocabulary.toml."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from mockserver.simulation.text import stem
+
+_TOKEN = re.compile(r"[^\W_]{1,40}(?:'[a-z]{1,2})?|#")
+
+
+class Word(NamedTuple):
+    """A word, or a phrase that acts as one, such as "check in"."""
+
+    text: str
+    stem: str
+    concepts: frozenset[str]
+    kind: str | None
+    """The kind of value that it names: `date` for "deadline"."""
+    grammar: bool
+    padding: bool
+
+
+class Vocabulary:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.fits: dict[str, dict[str, float]] = data["fits"]
+        rules = data["rules"]
+        self.rivals = [frozenset(group.split()) for group in rules["rivals"]]
+        self.roles = frozenset[str]().union(*self.rivals)
+        self.exclusive = frozenset(rules["exclusive"].split())
+        self.secondary = frozenset(rules["secondary"].split())
+        self.of_time = frozenset(rules["of_time"].split())
+        self.of_place = frozenset(rules["of_place"].split())
+        self.people = frozenset(rules["people"].split())
+        # These three go by spelling: "location" and "locator" have one stem, but not one kind.
+        self.grammar = frozenset(data["grammar"].split())
+        self.padding = frozenset(data["padding"].split())
+        self.kinds = {word: kind for kind, words in data["kinds"].items() for word in words.split()}
+        self.concepts: dict[str, set[str]] = {}
+        for concept, words in data["concepts"].items():
+            for word in words.split():
+                self.concepts.setdefault(_key(word), set()).add(concept)
+        known = (*map(_key, (*self.grammar, *self.padding, *self.kinds)), *self.concepts)
+        self.phrases = frozenset(key for key in known if "-" in key)
+        self.phrase_starts = frozenset(key.partition("-")[0] for key in self.phrases)
+
+
+def _key(phrase: str) -> str:
+    return "-".join(map(stem, phrase.split("-")))
+
+
+def load_table(name: str) -> dict[str, Any]:
+    """One of this package's TOML files."""
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary(load_table("vocabulary"))
+
+
+@lru_cache(maxsize=10_000)
+def _word(text: str) -> Word:
+    known, key = vocabulary(), _key(text)
+    concepts = frozenset(known.concepts.get(key, ()))
+    singular = text[:-3] + "y" if text.endswith("ies") else text.removesuffix("s")
+    kind = known.kinds.get(text) or known.kinds.get(singular)
+    is_padding = text in known.padding or singular in known.padding
+    return Word(text, key, concepts, kind, text in known.grammar, is_padding)
+
+
+def read_words(lower_case: str) -> list[Word]:
+    known = vocabulary()
+    words = list(map(_word, _TOKEN.findall(lower_case)))
+    merged, position = [], 0
+    while position < len(words):
+        word, length = words[position], 1
+        if word.stem in known.phrase_starts:
+            for size in (3, 2):
+                run = words[position : position + size]
+                if "-".join([part.stem for part in run]) in known.phrases:
+                    word, length = _word("-".join([part.text for part in run])), size
+                    break
+        merged.append(word)
+        position += length
+    return merged
+
+
+def concepts_of(words: Iterable[Word]) -> frozenset[str]:
+    return frozenset[str]().union(*[word.concepts for word in words])
