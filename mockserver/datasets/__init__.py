@@ -1,6 +1,29 @@
-"""Datasets: what a valid one is, and how files become one."""
+"""Datasets: what a valid one is, and how files become one.
 
-from mockserver.datasets.loading import dataset_files, load_datasets, parse_dataset
+A reader (`read_yaml`, `read_json`, `read_csv`) turns text into a `Document`. `checking` holds that
+to the `model`, after `values` and `spellings` have evened out how it was written, and `explain`
+words whatever is wrong. `loading` ties the steps together.
+"""
+
+from mockserver.datasets.files import dataset_files
+from mockserver.datasets.lint import warnings
+from mockserver.datasets.loading import load_datasets, parse_dataset, parse_scenario, parse_text
 from mockserver.datasets.model import Dataset, Scenario
+from mockserver.datasets.placeholders import escape
+from mockserver.datasets.spellings import SCENARIO_KEYS
+from mockserver.datasets.writing import to_data, to_yaml
 
-__all__ = ["Dataset", "Scenario", "dataset_files", "load_datasets", "parse_dataset"]
+__all__ = [
+    "SCENARIO_KEYS",
+    "Dataset",
+    "Scenario",
+    "dataset_files",
+    "escape",
+    "load_datasets",
+    "parse_dataset",
+    "parse_scenario",
+    "parse_text",
+    "to_data",
+    "to_yaml",
+    "warnings",
+]

@@ -1,8 +1,9 @@
 """What every part of a dataset has in common."""
 
-from typing import Annotated, Any, TypeVar
+from functools import cache
+from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
 T = TypeVar("T")
 
@@ -11,9 +12,37 @@ class Part(BaseModel):
     # A misspelt key must be an error: a setting that is silently cut gives a wrong verdict.
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, value: Any) -> Any:
+        """A known key with no value counts as left out."""
+        if isinstance(value, dict) and None in value.values():
+            known = cls.model_fields
+            return {k: v for k, v in value.items() if v is not None or k not in known}
+        return value
 
-def _as_list(value: Any) -> Any:
+
+@cache
+def part_under(model: type[BaseModel], key: str) -> type[BaseModel] | None:
+    """The kind of part that a field holds, alone or in a list; None for plain values."""
+    pending: list[Any] = [model.model_fields[key].annotation]
+    while pending:
+        annotation = pending.pop()
+        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+            return annotation
+        pending += get_args(annotation)
+    return None
+
+
+def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+def _not_blank(text: str) -> str:
+    if not text or text.isspace():
+        raise ValueError("must not be blank")
+    return text
+
+
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(as_list)]
+NonBlank = Annotated[str, AfterValidator(_not_blank)]

@@ -1,48 +1,108 @@
-"""From paths and mappings to datasets."""
+"""From paths, text and mappings to datasets. Each function reports all that is wrong at once."""
 
-import json
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path, PurePath
+from typing import Any, TypeVar
 
-import yaml
-from pydantic import ValidationError
+from mockserver.datasets.checking import check_dataset, check_scenario
+from mockserver.datasets.document import Document, GiveUp, quote, refusal
+from mockserver.datasets.files import FORMATS, TOO_LARGE, Format, find_files, read_text
+from mockserver.datasets.limits import MAX_FILE_BYTES
+from mockserver.datasets.model import Dataset, Scenario
+from mockserver.datasets.read_csv import read_csv
+from mockserver.datasets.read_json import read_json
+from mockserver.datasets.read_yaml import read_yaml
+from mockserver.datasets.values import UNUSABLE, unusable
+from mockserver.errors import suggestion
 
-from mockserver.datasets.model import Dataset
-from mockserver.errors import InputError
+T = TypeVar("T")
 
-SUFFIXES = (".yaml", ".yml", ".json")
-
-
-def dataset_files(paths: Iterable[str | Path]) -> list[Path]:
-    """The files that the paths stand for: a folder means the dataset files in it."""
-    files: list[Path] = []
-    for path in map(Path, paths):
-        if path.is_dir():
-            files += sorted(file for file in path.iterdir() if file.suffix in SUFFIXES)
-        elif path.exists():
-            files.append(path)
-        else:
-            raise InputError(f"{path}: no such file or folder")
-    return files
+_READERS = {"yaml": read_yaml, "json": read_json, "csv": read_csv}
+_MOST_LINES = 200
 
 
 def load_datasets(paths: Iterable[str | Path]) -> list[Dataset]:
+    """The datasets in these files and folders."""
+    files, problems = find_files(paths)
     datasets = []
-    for file in dataset_files(paths):
-        text = file.read_text(encoding="utf-8")
-        data = json.loads(text) if file.suffix == ".json" else yaml.safe_load(text)
-        dataset = parse_dataset(data, str(file))
-        dataset._source = file
-        datasets.append(dataset)
+    taken: dict[str, Path] = {}
+    for file in files:
+        document = Document(str(file))
+        with suppress(GiveUp):
+            _read(read_text(file, document), FORMATS[file.suffix.lower()], document)
+            _claim_names(document, file, taken)
+            folder = file.resolve().parent
+            if dataset := check_dataset(document, folder, file.stem):
+                dataset._source, dataset._folder = file, folder
+                datasets.append(dataset)
+        problems += document.messages()
+    if len(problems) > _MOST_LINES:
+        problems[_MOST_LINES:] = [f"and {len(problems) - _MOST_LINES} more"]
+    if problems:
+        raise refusal(problems)
     return datasets
 
 
+def parse_text(text: str, format: Format, origin: str = "dataset") -> Dataset:
+    """Read text that came from no file. `origin` names it in messages, and names a CSV dataset."""
+    if format not in _READERS:
+        raise refusal([f"{origin}: unknown format {quote(format)}. {suggestion(format, _READERS)}"])
+
+    def check(document: Document) -> Dataset | None:
+        _read(text, format, document)
+        return check_dataset(document, None, PurePath(origin).stem)
+
+    return _checked(Document(origin), check)
+
+
 def parse_dataset(data: Any, origin: str = "dataset") -> Dataset:
-    """Check data that came from no file. `origin` names it in messages."""
-    try:
-        for number, scenario in enumerate(data.get("scenarios", ()), 1):
-            scenario.setdefault("name", f"scenario-{number}")
-        return Dataset.model_validate(data)
-    except ValidationError as error:
-        raise InputError(f"{origin}: {error}") from None
+    """Check data that came from no file, and so may name none. `origin` names it in messages."""
+    return _checked(Document(origin, data), lambda document: check_dataset(document, None, None))
+
+
+def parse_scenario(
+    data: Any,
+    origin: str = "scenario",
+    default_name: str = "scenario-1",
+    *,
+    long_conversations: bool = False,
+) -> Scenario:
+    """Check one scenario that came from no file."""
+    return _checked(
+        Document(origin, data),
+        lambda document: check_scenario(document, default_name, long_conversations),
+    )
+
+
+def _checked(document: Document, check: Callable[[Document], T | None]) -> T:
+    with suppress(GiveUp):
+        result = check(document)
+        if result is not None and not document.problems:
+            return result
+    raise refusal(document.messages())
+
+
+def _read(text: str, format: Format, document: Document) -> None:
+    text = text.removeprefix("\ufeff")
+    if len(text) > MAX_FILE_BYTES:
+        raise document.give_up(TOO_LARGE)
+    if not text or text.isspace():
+        raise document.give_up("is empty. `simmock init` writes a dataset to start from.")
+    if found := UNUSABLE.search(text):
+        message = f"{unusable(found[0])} If the file is not UTF-8 text, save it as that."
+        raise document.give_up(message, text.count("\n", 0, found.start()) + 1)
+    _READERS[format](text, document)
+
+
+def _claim_names(document: Document, file: Path, taken: dict[str, Path]) -> None:
+    """Clients ask for a dataset by its name or by its id, so no two may share either."""
+    data = {"name": file.stem} if isinstance(document.data, list) else document.data
+    for key in ("name", "id") if isinstance(data, dict) else ():
+        value = data.get(key)
+        if not isinstance(value, str) or not value.strip():
+            continue
+        other = taken.setdefault(value.lower() if key == "id" else value, file)
+        if other != file:
+            message = f"{quote(value)} is already the name or id of the dataset in {other}"
+            document.report((key,), message)

@@ -1,75 +1,191 @@
-"""The dataset format."""
+"""The dataset format. The descriptions are what editors show, by way of the JSON Schema."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, PrivateAttr, model_validator
+import re2
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
-from mockserver.datasets.base import OneOrMore, Part
+from mockserver.datasets import placeholders
+from mockserver.datasets.base import NonBlank, OneOrMore, Part
 from mockserver.datasets.evaluator import EvaluatorChoice
+from mockserver.datasets.limits import MAX_ATTACHMENT_BYTES, MAX_LONG_TURNS, MAX_TURNS
 from mockserver.datasets.persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]
 
 
+class Surroundings(NamedTuple):
+    """What a scenario's parts are checked against, as pydantic's validation context.
+
+    Handing it down, instead of checking the finished scenario, finds every mistake in one pass.
+    """
+
+    folder: Path | None
+    long_conversations: bool
+    user_data: Mapping[str, str]
+
+
+_QUIET = re2.Options()
+_QUIET.log_errors = False
+_NOT_IN_RE2 = {
+    "lookahead": ("(?=", "(?!"),
+    "lookbehind": ("(?<=", "(?<!"),
+    "backreferences": ("(?P=", "\\k", "\\g", *(f"\\{digit}" for digit in range(1, 10))),
+}
+
+
 class Pattern(Part):
-    regex: str
+    regex: NonBlank = Field(description="A regular expression in RE2 syntax.")
+
+    @field_validator("regex")
+    @classmethod
+    def _compiles(cls, regex: str) -> str:
+        try:
+            re2.compile(regex, _QUIET)
+        except re2.error as error:
+            raise ValueError(
+                _explain_regex(regex, error.args[0].decode(errors="replace"))
+            ) from None
+        return regex
+
+
+def _explain_regex(regex: str, cause: str) -> str:
+    culprit = cause.partition(": ")[2]  # RE2 quotes the start of what it could not read
+    for feature, openings in _NOT_IN_RE2.items():
+        if culprit and any(o in regex and o[:3] == culprit[:3] for o in openings):
+            return (
+                f"a regex cannot use {feature}: patterns run on RE2, which leaves that out "
+                "to match in linear time. Rewrite it, or split it into several phrases."
+            )
+    return f"not a valid regex ({cause[:100]}). Put \\ before a symbol that is meant as text."
 
 
 Phrase = str | Pattern
+Phrases = OneOrMore[NonBlank | Pattern]
 
 
 class Line(Part):
-    say: str
-    end: UserEnding | None = None
+    say: str = Field("", description="Said word for word. {field} stands for the user's data.")
+    end: UserEnding | None = Field(None, description="End the conversation with this line.")
 
     @model_validator(mode="before")
     @classmethod
     def _from_text(cls, value: Any) -> Any:
         return {"say": value} if isinstance(value, str) else value
 
+    @field_validator("say")
+    @classmethod
+    def _can_be_filled(cls, say: str, info: ValidationInfo) -> str:
+        if "{" in say and isinstance(info.context, Surroundings):
+            placeholders.check(say, info.context.user_data)
+        return say
+
+    @model_validator(mode="after")
+    def _says_or_ends(self) -> Self:
+        if not self.say and self.end is None:
+            raise ValueError("says nothing. Give it text in 'say': only an 'end' may be silent.")
+        return self
+
 
 class ReplyRule(Line):
-    when: OneOrMore[Phrase]
+    when: Phrases = Field(description="The rule applies if the agent says any of these.")
+
+    @field_validator("when")
+    @classmethod
+    def _has_a_phrase(cls, when: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
+        if not when:
+            raise ValueError("needs at least one phrase")
+        return when
 
 
 class Success(Part):
-    agent_says: OneOrMore[Phrase] = ()
-    tools_called: OneOrMore[str] = ()
+    agent_says: Phrases = Field((), description="The agent must say each of these.")
+    tools_called: OneOrMore[NonBlank] = Field((), description="The agent must call each of these.")
 
 
 class Guidelines(Part):
-    must_say: OneOrMore[Phrase] = ()
-    never_say: OneOrMore[Phrase] = ()
+    must_say: Phrases = Field((), description="The agent must say each of these at some point.")
+    never_say: Phrases = Field((), description="The agent may say none of these.")
 
 
 class Attachment(Part):
-    file: str
+    file: NonBlank = Field(description="A file inside the dataset's own folder.")
     description: str = ""
-    turn: int = Field(1, ge=1)
+    turn: int = Field(1, ge=1, description="The user's message that carries it.")
 
     @model_validator(mode="before")
     @classmethod
     def _from_text(cls, value: Any) -> Any:
         return {"file": value} if isinstance(value, str) else value
 
+    @field_validator("file")
+    @classmethod
+    def _can_be_served(cls, file: str, info: ValidationInfo) -> str:
+        if isinstance(info.context, Surroundings):
+            _find_attachment(info.context.folder, file)
+        return file
+
+
+def _find_attachment(folder: Path | None, file: str) -> Path:
+    if folder is None:
+        raise ValueError("only a dataset that is read from a file can have attachments")
+    path = Path(os.path.realpath(folder / file))  # unlike resolve(), it survives a symlink loop
+    if not path.is_relative_to(folder):
+        raise ValueError("is outside the dataset's folder. Copy the file into it.")
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file() raises on an overlong name
+        raise ValueError("no such file. The path starts from the dataset's folder.")
+    if path.stat().st_size > MAX_ATTACHMENT_BYTES:
+        raise ValueError(f"is larger than the limit of {MAX_ATTACHMENT_BYTES // 10**6} MB")
+    return path
+
+
+def _none_if_blank(value: Any) -> Any:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+_RECORDED = "Shown in reports. Nothing offline can obey it."
+_NEUTRAL = Persona()
+
 
 class Scenario(Part):
-    name: str
-    goal: str
-    behavior: str | None = None
-    provider: str | None = None
-    model: str | None = None
-    persona: Persona = Persona()
-    max_turns: int = Field(10, ge=1, le=50)
-    user_data: dict[str, str] | str = {}
-    facts: dict[str, str] = {}
-    success: Success = Success()
-    guidelines: Guidelines = Guidelines()
-    rules: tuple[ReplyRule, ...] = ()
-    script: tuple[Line, ...] = ()
-    attachments: OneOrMore[Attachment] = ()
-    tags: OneOrMore[str] = ()
+    name: NonBlank = Field(description="Unique in the dataset. By default, scenario-N.")
+    goal: NonBlank = Field(description="What the user wants.")
+    outcome: str | None = Field(None, description="The hoped-for result. Recorded, not judged.")
+    behavior: str | None = Field(None, description=_RECORDED)
+    provider: str | None = Field(None, description=_RECORDED)
+    model: str | None = Field(None, description=_RECORDED)
+    # The factory shares one frozen default, which pydantic would otherwise copy for each scenario.
+    persona: Persona = Field(default_factory=lambda: _NEUTRAL, description="How the user behaves.")
+    max_turns: int = Field(MAX_TURNS, description="1-10, or up to 50 with long_conversations.")
+    user_data: dict[str, str] | str = Field({}, description="What the user can tell the agent.")
+    facts: dict[str, NonBlank] = Field({}, description="What the agent must tell the user.")
+    success: Success = Field(Success(), description="What shows that the goal was reached.")
+    guidelines: Guidelines = Field(Guidelines(), description="Added to the dataset's guidelines.")
+    rules: tuple[ReplyRule, ...] = Field((), description="Replies that are tried first each turn.")
+    script: tuple[Line, ...] = Field((), description="The user's lines, from the opening on.")
+    attachments: OneOrMore[Attachment] = Field((), description="Files that the user sends.")
+    tags: OneOrMore[NonBlank] = ()
+
+    @field_validator("max_turns")
+    @classmethod
+    def _within_range(cls, turns: int, info: ValidationInfo) -> int:
+        short = isinstance(info.context, Surroundings) and not info.context.long_conversations
+        limit = MAX_TURNS if short else MAX_LONG_TURNS
+        if 1 <= turns <= limit:
+            return turns
+        advice = f" For up to {MAX_LONG_TURNS}, give the dataset 'long_conversations: true'."
+        raise ValueError(f"must be from 1 to {limit}, not {turns}.{advice * (short and turns > 0)}")
 
     @property
     def has_targets(self) -> bool:
@@ -82,19 +198,25 @@ class Scenario(Part):
 
     def fill(self, text: str) -> str:
         """Put the user's data in place of each `{field}`."""
-        return text
+        if "{" not in text:
+            return text
+        return placeholders.fill(text, {} if isinstance(self.user_data, str) else self.user_data)
 
 
 class Dataset(Part):
-    name: str
-    id: str | None = None
-    tags: OneOrMore[str] = ()
-    long_conversations: bool = False
-    evaluators: tuple[EvaluatorChoice, ...] | None = None
-    guidelines: Guidelines = Guidelines()
+    name: NonBlank = Field(description="Future AGI's run_test_name, and a dataset_id for Netra.")
+    id: Annotated[str | None, BeforeValidator(_none_if_blank)] = Field(
+        None, description="The hosted id, so that existing code runs unchanged."
+    )
+    description: str | None = None
+    tags: OneOrMore[NonBlank] = ()
+    long_conversations: bool = Field(False, description="Allow max_turns of up to 50.")
+    evaluators: OneOrMore[EvaluatorChoice] | None = Field(None, description="Which to run.")
+    guidelines: Guidelines = Field(Guidelines(), description="These hold in every scenario.")
     scenarios: tuple[Scenario, ...]
 
     _source: Path | None = PrivateAttr(None)
+    _folder: Path | None = PrivateAttr(None)  # resolved on loading: the process may change folder
 
     @property
     def source(self) -> Path | None:
@@ -102,9 +224,17 @@ class Dataset(Part):
         return self._source
 
     def attachment_path(self, attachment: Attachment) -> Path | None:
-        """Where the file is, or None if it is not a file inside the dataset's own folder."""
-        if self.source is None:
+        """Where the file is, or None if it is no longer one that may be served."""
+        try:
+            return _find_attachment(self._folder, attachment.file)
+        except ValueError:
             return None
-        folder = self.source.resolve().parent
-        path = (folder / attachment.file).resolve()
-        return path if path.is_relative_to(folder) and path.is_file() else None
+
+
+SHORT_FORMS: dict[type[BaseModel] | None, str] = {
+    Line: "say",
+    Attachment: "file",
+    Persona: "base",
+    EvaluatorChoice: "use",
+}
+"""The parts that may be written as bare text, and the field that the text fills."""

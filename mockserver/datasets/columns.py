@@ -1,0 +1,103 @@
+"""What the header of a CSV column means: `Max Turns`, `user_data.order_number`, `script.2.end`."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from mockserver.datasets.base import part_under
+from mockserver.datasets.document import TOO_DEEP, Keys
+from mockserver.datasets.limits import MAX_DEPTH
+from mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
+from mockserver.datasets.persona import Persona
+from mockserver.datasets.spellings import (
+    PROVIDER_CONFIG,
+    SCENARIO_KEYS,
+    SCENARIO_SPELLINGS,
+    unknown_key,
+)
+
+Content = Literal["text", "speech", "line", "names", "data"]
+"""Trimmed text; untouched text; speech or a JSON line; names with commas or JSON; text or JSON."""
+
+_SCENARIO_KEYS = [*Scenario.model_fields, *sorted(SCENARIO_KEYS - Scenario.model_fields.keys())]
+_DATASET_KEYS = [key for key in Dataset.model_fields if key != "scenarios"]
+_DATASET_COLUMNS = {
+    "dataset": "name",
+    "dataset_name": "name",
+    "dataset_id": "id",
+    "evaluators": "evaluators",
+    "long_conversations": "long_conversations",
+}
+_FREE_FIELDS = ("user_data", "facts")
+_NAME_LISTS = ("tags", "tools_called", "evaluators")
+_TEXTS = ("name", "goal", "outcome", "behavior", "description", "regex", *SCENARIO_SPELLINGS)
+
+
+class Column(NamedTuple):
+    of_dataset: bool
+    keys: Keys
+    content: Content
+    short_form: str | None = None
+    """The field that the cell fills when other columns add to the same part."""
+
+
+def _find(written: str, keys: Iterable[str]) -> str | None:
+    def fold(name: str) -> str:
+        return re.sub(r"[\s_-]", "", name).casefold()
+
+    return {fold(key): key for key in keys}.get(fold(written))
+
+
+def is_known(header: str) -> bool:
+    return _find(header[:100].partition(".")[0], [*_SCENARIO_KEYS, *_DATASET_COLUMNS]) is not None
+
+
+def parse_column(header: str) -> Column:
+    """Raises ValueError if the header means nothing."""
+    first, *rest = steps = [step.strip() for step in header.split(".")]
+    if len(steps) > MAX_DEPTH:
+        raise ValueError(TOO_DEEP)
+    if shortcut := _find(first, _DATASET_COLUMNS):
+        dotted = shortcut == "dataset" and rest
+        return _walk(Dataset, rest if dotted else [_DATASET_COLUMNS[shortcut], *rest])
+    if rest and (key := _find(first, _FREE_FIELDS)):
+        name = ".".join(rest)
+        # "User Data.Order Number" was restyled as a whole; "user_data.orderID" is as meant.
+        return Column(False, (key, name if first == key else _unstyled(name)), "text")
+    return _walk(Scenario, steps)
+
+
+def _unstyled(name: str) -> str:
+    words = re.split(r"[\s_]+", name)
+    return "_".join(word.lower() if word.isupper() or word.istitle() else word for word in words)
+
+
+def _walk(root: type[BaseModel], steps: list[str]) -> Column:
+    keys: list[str | int] = []
+    model: type[BaseModel] | None = root
+    for step in steps:
+        if step.isdecimal() and len(step) < 7 and keys:
+            keys.append(int(step))
+            continue
+        known = list(model.model_fields) if model else []
+        if not keys:
+            known = _DATASET_KEYS if root is Dataset else _SCENARIO_KEYS
+        key = _find(step, known)
+        if key is None and model not in (None, Persona):  # Future AGI's persona takes any key
+            raise ValueError(unknown_key(step, known, "column"))
+        keys.append(key or _unstyled(step))
+        model = part_under(model, key) if model and key in model.model_fields else None
+    return Column(root is Dataset, tuple(keys), _content(keys, model), SHORT_FORMS.get(model))
+
+
+def _content(keys: list[str | int], model: type[BaseModel] | None) -> Content:
+    last = keys[-1]
+    if model is Line and isinstance(last, int):
+        return "line"
+    if last in ("say", "regex"):
+        return "speech"
+    if last in _NAME_LISTS:
+        return "names"
+    return "text" if last in _TEXTS or PROVIDER_CONFIG in keys[:-1] else "data"

@@ -1,0 +1,109 @@
+"""Things that a valid dataset may say, but that will not do what its author hopes."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from mockserver.datasets.document import quote
+from mockserver.datasets.model import Dataset, Phrase, Scenario
+from mockserver.datasets.persona import Persona
+
+_EXAMPLES = 3
+_TRAITS = ", ".join(name for name in Persona.model_fields if name not in ("base", "name"))
+
+_BEHAVIOR = (
+    "'behavior' is free text, which is shown in reports but cannot be obeyed offline. To shape "
+    f"the user, choose a 'persona' or set its traits ({_TRAITS}), and add 'rules' for set replies."
+)
+_MODEL = (
+    "'provider' and 'model' are shown in reports but cannot be obeyed offline: no language model "
+    "runs. The 'persona' and 'rules' decide what the user says."
+)
+_OUTCOME = (
+    "'outcome' is free text, which is recorded but not judged. Say it in 'success' or 'facts'."
+)
+_NO_CRITERIA = (
+    "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or an 'end'."
+)
+_LONG_SCRIPT = (
+    "The script is longer than max_turns allows (that many lines and a closing one), so its last "
+    "lines are never said. Raise max_turns or shorten the script."
+)
+_AFTER_END = "The script goes on after a line with an 'end'. Those lines are never said."
+_NO_WAY_TO_PASS = (
+    "Can never pass: nothing leads to 'goal_achieved' before the script abandons the conversation "
+    "or the turns run out."
+)
+_FORBIDDEN = "Can never pass: something that the agent must say holds a phrase of 'never_say'."
+_LATE_ATTACHMENT = "An attachment's 'turn' is past max_turns, so it is never sent."
+
+
+def warnings(dataset: Dataset) -> list[str]:
+    """One line for each kind of warning, however many scenarios it applies to."""
+    affected: dict[str, list[str]] = {}
+    for scenario in dataset.scenarios:
+        for warning in (*_about_wishes(scenario), *_about_criteria(scenario, dataset)):
+            affected.setdefault(warning, []).append(scenario.name)
+    grouped = [f"{_some_of(names)}: {warning}" for warning, names in affected.items()]
+    return [*_about_dataset(dataset), *grouped]
+
+
+def _some_of(names: list[str]) -> str:
+    shown = ", ".join(map(quote, names[:_EXAMPLES]))
+    return shown if len(names) <= _EXAMPLES else f"{shown} and {len(names) - _EXAMPLES:,} more"
+
+
+def _about_dataset(dataset: Dataset) -> Iterator[str]:
+    if "/" in dataset.name or dataset.name in (".", ".."):
+        yield (
+            f"The platforms cannot look up the name {quote(dataset.name)}, because it becomes part "
+            "of a URL's path. Rename the dataset, or ask for it by its id."
+        )
+    if not dataset.scenarios:
+        yield "There are no scenarios, and a run that checks nothing never passes."
+    if any(choice.provider or choice.model for choice in dataset.evaluators or ()):
+        yield "An evaluator's 'provider' and 'model' are only recorded: no language model judges."
+
+
+def _about_wishes(scenario: Scenario) -> Iterator[str]:
+    if scenario.behavior:
+        yield _BEHAVIOR
+    if scenario.provider or scenario.model:
+        yield _MODEL
+    if scenario.outcome and not scenario.has_criteria:
+        yield _OUTCOME
+    if len(scenario.script) > scenario.max_turns + 1:
+        yield _LONG_SCRIPT
+    if any(line.end for line in scenario.script[:-1]):
+        yield _AFTER_END
+    if any(attachment.turn > scenario.max_turns for attachment in scenario.attachments):
+        yield _LATE_ATTACHMENT
+
+
+def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
+    if not scenario.has_criteria:
+        yield _NO_CRITERIA
+    elif not _can_achieve_goal(scenario):
+        yield _NO_WAY_TO_PASS
+    if forbidden := _wordings((*dataset.guidelines.never_say, *scenario.guidelines.never_say)):
+        must_say = (*dataset.guidelines.must_say, *scenario.guidelines.must_say)
+        required = "\n".join(
+            _wordings((*must_say, *scenario.success.agent_says, *scenario.facts.values()))
+        )
+        if any(phrase in required for phrase in forbidden):
+            yield _FORBIDDEN
+
+
+def _can_achieve_goal(scenario: Scenario) -> bool:
+    if any(rule.end == "goal_achieved" for rule in scenario.rules):
+        return True
+    reachable = scenario.script[: scenario.max_turns + 1]
+    ending = next((line.end for line in reachable if line.end), None)
+    if ending == "abandoned" and scenario.rules:  # their replies may use up the turns first
+        return scenario.has_targets
+    return ending == "goal_achieved" if ending else scenario.has_targets
+
+
+def _wordings(phrases: Iterable[Phrase]) -> list[str]:
+    """The plain phrases, spaced so that `in` finds whole words in any letter case."""
+    words = (re.findall(r"\w+|\S", p.casefold()) for p in phrases if isinstance(p, str))
+    return [f" {' '.join(each)} " for each in words]

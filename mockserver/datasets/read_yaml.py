@@ -1,0 +1,143 @@
+"""YAML, built from the parser's events.
+
+PyYAML's own loaders turn `NO` into False, keep the last of two equal keys, and recurse in C. The
+events are faster, keep every value as text, and let nesting and aliases be refused as they come.
+"""
+
+from typing import Any
+
+import yaml
+
+from mockserver.datasets.document import TOO_DEEP, Document, Keys, quote, repeated
+from mockserver.datasets.limits import MAX_DEPTH, MAX_FILE_BYTES
+
+_NULLS = frozenset({"", "~", "null"})
+_TYPES = ("str", "int", "float", "bool", "timestamp", "map", "seq")
+_HARMLESS_TAGS = frozenset({"!", *(f"tag:yaml.org,2002:{name}" for name in _TYPES)})
+_VALUE_SIZE = 10  # what a value counts for beside its text, when aliases are weighed
+_QUOTE_IT = "Check the indentation, and quote text that holds ': ' or starts with a symbol."
+
+
+def read_yaml(text: str, document: Document) -> None:
+    try:
+        _Reader(text, document).read()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        start = error.context_mark.line + 1 if error.context_mark else line
+        context = f" {error.context} that starts on line {start}" if start != line else ""
+        message = f"not valid YAML: {error.problem}{context}. {_QUOTE_IT}"
+        raise document.give_up(message, line) from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise document.give_up(f"not valid YAML: {error.reason}", line) from None
+
+
+class _Reader:
+    def __init__(self, text: str, document: Document) -> None:
+        self._document = document
+        self._next: Any = yaml.CBaseLoader(text).get_event
+        self._anchors: dict[str, tuple[Any, int]] = {}  # the value, and its size with aliases
+        self._size = 0
+        self._size_limit = min(5_000_000 + 100 * len(text), 2 * MAX_FILE_BYTES)
+        # By the id() of a collection: the collection, which keeps the id taken, and its lines.
+        self._lines: dict[int, tuple[Any, Any]] = {}
+        self._first_line = 1
+
+    def read(self) -> None:
+        self._next()  # the stream starts
+        if isinstance(self._next(), yaml.StreamEndEvent):
+            return
+        event = self._next()
+        self._first_line = event.start_mark.line + 1
+        self._document.data = self._root = self._value(event, 0)
+        self._document.line_of = self._line_of
+        while not isinstance(event := self._next(), yaml.StreamEndEvent):
+            if isinstance(event, yaml.NodeEvent) and getattr(event, "value", None) != "":
+                message = "a second document starts here. Give each dataset a file of its own."
+                raise self._document.give_up(message, event.start_mark.line + 1)  # type: ignore[union-attr]
+
+    def _line_of(self, keys: Keys) -> int:
+        value, line = self._root, self._first_line
+        for key in keys:
+            try:
+                line, value = self._lines[id(value)][1][key], value[key]
+            except (LookupError, TypeError):
+                break
+        return line
+
+    def _value(self, event: Any, depth: int) -> Any:
+        kind = type(event)
+        if kind is yaml.AliasEvent:
+            return self._alias(event)
+        size_before = self._size
+        self._size += _VALUE_SIZE
+        if event.tag and event.tag not in _HARMLESS_TAGS:
+            message = f"the tag {quote(event.tag)} is not supported. Quote text that starts with !."
+            self._document.report((), message, event.start_mark.line + 1)
+        if kind is yaml.ScalarEvent:
+            value = event.value
+            self._size += len(value)
+            if value in _NULLS and event.implicit[0]:
+                value = None
+        elif depth >= MAX_DEPTH:
+            raise self._document.give_up(TOO_DEEP, event.start_mark.line + 1)
+        elif kind is yaml.MappingStartEvent:
+            value = self._mapping(depth + 1)
+        else:
+            value = self._list(depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._size - size_before
+        return value
+
+    def _alias(self, event: Any) -> Any:
+        line = event.start_mark.line + 1
+        if event.anchor not in self._anchors:  # which rules out an anchor that contains itself
+            message = f"the alias {quote('*' + event.anchor)} must come after the end of its anchor"
+            raise self._document.give_up(f"{message}. Quote text that starts with *.", line)
+        value, size = self._anchors[event.anchor]
+        self._size += size
+        if self._size > self._size_limit:
+            message = f"aliases expand this file to more than {self._size_limit // 10**6} MB"
+            raise self._document.give_up(message, line)
+        return value
+
+    def _list(self, depth: int) -> list[Any]:
+        items, lines = [], []
+        while type(event := self._next()) is not yaml.SequenceEndEvent:
+            lines.append(event.start_mark.line + 1)
+            items.append(self._value(event, depth))
+        self._lines[id(items)] = items, lines
+        return items
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        lines: dict[str, int] = {}
+        merges = []
+        while type(event := self._next()) is not yaml.MappingEndEvent:
+            line = event.start_mark.line + 1
+            key = self._value(event, depth)
+            value = self._value(self._next(), depth)
+            if key is None:
+                key = getattr(event, "value", "")
+            if type(key) is not str:
+                self._document.report((), "a key must be text. Quote text in {{braces}}.", line)
+            elif key == "<<" and not getattr(event, "style", None):
+                merges.append((value, line))
+            elif key in mapping:
+                self._document.report((), repeated(key, lines[key]), line)
+            else:
+                mapping[key], lines[key] = value, line
+        self._lines[id(mapping)] = mapping, lines
+        for value, line in merges:
+            self._merge(value, mapping, line)
+        return mapping
+
+    def _merge(self, sources: Any, mapping: dict[str, Any], line: int) -> None:
+        lines = self._lines[id(mapping)][1]
+        for source in sources if isinstance(sources, list) else [sources]:
+            if not isinstance(source, dict):
+                self._document.report((), "'<<' takes a mapping, as in '<<: *defaults'", line)
+                continue
+            for key, source_line in self._lines[id(source)][1].items():
+                if key not in mapping:
+                    mapping[key], lines[key] = source[key], source_line

@@ -1,0 +1,99 @@
+"""The vendors' names for a dataset's fields."""
+
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from mockserver.datasets.document import Document, Keys, quote
+from mockserver.datasets.model import Scenario
+from mockserver.datasets.persona import Persona
+from mockserver.errors import suggestion
+
+DATASET_SPELLINGS = {"dataset": "scenarios"}  # Future AGI
+SCENARIO_SPELLINGS = {
+    "situation": "goal",  # Future AGI; the rest are Netra's
+    "scenario": "goal",
+    "scenarioName": "name",
+    "behaviourInstructions": "behavior",
+    "maxTurns": "max_turns",
+}
+PROVIDER_CONFIG = "providerConfig"
+PROVIDER_SPELLINGS = {"provider_id": "provider", "model": "model"}
+
+SCENARIO_KEYS = frozenset({*Scenario.model_fields, *SCENARIO_SPELLINGS, PROVIDER_CONFIG})
+"""Every accepted spelling of a scenario's key."""
+
+
+class Respelt:
+    """A mapping under our own names, which remembers how each was written."""
+
+    def __init__(
+        self, written: dict[str, Any], spellings: dict[str, str], keys: Keys, document: Document
+    ) -> None:
+        self.fields = dict(written)
+        self.keys = keys
+        self._document = document
+        self._written_as: dict[str | int, Keys] = {}
+        for spelling, name in spellings.items():
+            if spelling in written:
+                self._rename((spelling,), name, self.fields.pop(spelling))
+
+    def place(self, keys: Keys) -> Keys:
+        """Where in the document the value is that we know by these keys."""
+        if keys and keys[0] in self._written_as:
+            return (*self.keys, *self._written_as[keys[0]], *keys[1:])
+        return (*self.keys, *keys)
+
+    def _rename(self, spelling: Keys, name: str, value: Any) -> None:
+        if value is None:
+            return
+        if self.fields.get(name) is None:
+            self.fields[name], self._written_as[name] = value, spelling
+        else:
+            other = self._written_as.get(name, (name,))[0]
+            message = f"means the same as {other!r}, which is given too. Keep one of them."
+            self._document.report((*self.keys, *spelling), message)
+
+    def unpack_provider_config(self) -> None:
+        config = self.fields.pop(PROVIDER_CONFIG, None) or {}
+        keys = (*self.keys, PROVIDER_CONFIG)
+        if not isinstance(config, dict):
+            self._document.report(keys, "must be a mapping with 'provider_id' and 'model'")
+            return
+        for key, value in config.items():
+            if key in PROVIDER_SPELLINGS:
+                self._rename((PROVIDER_CONFIG, key), PROVIDER_SPELLINGS[key], value)
+            else:
+                self._document.report((*keys, key), unknown_key(key, list(PROVIDER_SPELLINGS)))
+
+    def unpack_profile(self) -> None:
+        """Future AGI's persona says who the user is (name, age, anything), which is user data."""
+        persona, user_data = self.fields.get("persona"), self.fields.get("user_data") or {}
+        if not isinstance(persona, dict):
+            return
+        profile = {k: v for k, v in persona.items() if k == "name" or not _is_a_trait(k)}
+        self.fields["persona"] = {k: v for k, v in persona.items() if _is_a_trait(k)}
+        if profile and not isinstance(user_data, dict):
+            message = "must be a mapping here, so that the persona's details can join it"
+            self._document.report(self.place(("user_data",)), message)
+        elif profile:
+            self.fields["user_data"] = profile | user_data
+
+
+@lru_cache(maxsize=256)
+def _is_a_trait(key: str) -> bool:
+    """A near miss counts too, so that it is refused instead of being taken for user data."""
+    return bool(get_close_matches(key[:200], Persona.model_fields, n=1, cutoff=0.85))
+
+
+def respell_scenario(written: dict[str, Any], keys: Keys, document: Document) -> Respelt:
+    scenario = Respelt(written, SCENARIO_SPELLINGS, keys, document)
+    if PROVIDER_CONFIG in written:
+        scenario.unpack_provider_config()
+    if "situation" in written:
+        scenario.unpack_profile()
+    return scenario
+
+
+def unknown_key(key: str, known: list[str], noun: str = "key") -> str:
+    return f"unknown {noun} {quote(key)}. {suggestion(key, known)}"
