@@ -1,10 +1,13 @@
 """An entry of a dataset's `evaluators`: a name, or a mapping that renames and tunes one."""
 
+import re
+from collections.abc import Collection, Iterator
 from typing import Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from mockserver.datasets.base import Part
+from mockserver.datasets.base import NonBlank, Part
+from mockserver.errors import suggestion
 
 EvaluatorName = Literal[
     "goal_fulfillment",
@@ -17,17 +20,76 @@ EvaluatorName = Literal[
     "profile_utilization",
 ]
 
+INPUTS: dict[EvaluatorName, tuple[str, ...]] = {
+    "goal_fulfillment": ("agent_says", "tools_called"),
+    "information_elicitation": ("user_data",),
+    "factual_accuracy": ("facts",),
+    "conversation_completeness": ("agent_says", "tools_called", "facts"),
+    "guideline_adherence": ("must_say", "never_say"),
+    "conversational_flow": (),
+    "conversation_memory": ("user_data",),
+    "profile_utilization": ("user_data",),
+}
+"""What each evaluator reads. `variables` may feed any of these from another field."""
+
+TABLES = ("facts", "user_data")
+"""The fields of which one entry can be named, as in `user_data.password`."""
+SOURCES = (
+    *TABLES,
+    "success.agent_says",
+    "success.tools_called",
+    "guidelines.must_say",
+    "guidelines.never_say",
+    "goal",
+    "outcome",
+    "behavior",
+    "tags",
+)
+
 
 class EvaluatorChoice(Part):
-    use: EvaluatorName
-    name: str | None = None
-    threshold: float | None = Field(None, ge=0, le=1)
-    counts: bool | None = None
-    provider: str | None = None
-    model: str | None = None
-    variables: dict[str, str] = {}
+    use: EvaluatorName = Field(description="One of the eight built-in evaluators.")
+    name: NonBlank | None = Field(None, description="What reports call it.")
+    threshold: float | None = Field(None, ge=0, le=1, description="The lowest passing score.")
+    counts: bool | None = Field(None, description="Whether a low score fails the conversation.")
+    provider: str | None = Field(None, description="Recorded only.")
+    model: str | None = Field(None, description="Recorded only.")
+    variables: dict[str, str] = Field(
+        {}, description="Feeds its inputs from other scenario fields."
+    )
 
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, value: Any) -> Any:
         return {"use": value} if isinstance(value, str) else value
+
+    @field_validator("use", mode="before")
+    @classmethod
+    def _from_display_name(cls, use: Any) -> Any:
+        """Netra shows `goal_fulfillment` as "Goal Fulfillment"."""
+        name = re.sub(r"[ -]", "_", use.strip().lower()) if isinstance(use, str) else None
+        return name if name in INPUTS else use
+
+    @field_validator("variables")
+    @classmethod
+    def _known_variables(cls, variables: dict[str, str], info: ValidationInfo) -> dict[str, str]:
+        if "use" in info.data and (mistakes := list(_mistakes(info.data["use"], variables))):
+            raise ValueError(" ".join(mistakes))
+        return variables
+
+    def check_entries(self, held: Collection[str]) -> None:
+        """Refuse a source such as `facts.fee` unless it is among those that the scenarios hold."""
+        for source in self.variables.values():
+            if source not in SOURCES and source not in held:
+                advice = suggestion(source, [*sorted(held), *TABLES])
+                raise ValueError(f"no scenario has {source!r}. {advice}")
+
+
+def _mistakes(use: EvaluatorName, variables: dict[str, str]) -> Iterator[str]:
+    for name, source in variables.items():
+        if name not in INPUTS[use]:
+            advice = suggestion(name, INPUTS[use]) if INPUTS[use] else "It has none."
+            yield f"{use} has no input {name!r}. {advice}"
+        table, _, entry = source.partition(".")
+        if source not in SOURCES and not (table in TABLES and entry):
+            yield f"{source!r} is not a scenario field. {suggestion(source, SOURCES)}"

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from mockserver.datasets.model import Scenario
-from mockserver.simulation.phrases import mentions
+from mockserver.datasets.model import Phrase, Scenario
+from mockserver.printable import shorten
+from mockserver.simulation.echo import own_sentences
+from mockserver.simulation.phrases import affirms
 from mockserver.simulation.turns import Turn
 
 FactStatus = Literal["stated", "missing", "contradicted"]
+
+_LONGEST_QUOTE = 300
 
 
 class FactCheck(NamedTuple):
@@ -16,31 +20,44 @@ class FactCheck(NamedTuple):
     quote: str | None = None
 
 
+_MISSING = FactCheck()
+
+
 class Progress:
-    """A view of a growing list of turns."""
+    """A view of a growing list of turns. Each turn is read once, and only when somebody asks."""
+
+    __slots__ = ("_called", "_facts", "_read", "_said", "_scenario", "_turns")
 
     def __init__(self, scenario: Scenario, turns: Sequence[Turn]) -> None:
         self._scenario = scenario
         self._turns = turns
+        self._read = 0
+        self._facts = dict.fromkeys(scenario.facts, _MISSING)
+        self._said: dict[Phrase, int] = {}
+        self._called: dict[str, int] = {}
 
     @property
     def facts(self) -> dict[str, FactCheck]:
-        checks = dict.fromkeys(self._scenario.facts, FactCheck())
-        for number, turn in enumerate(self._turns, 1):
-            for name, value in self._scenario.facts.items():
-                if mentions(turn.agent.text, value):
-                    checks[name] = FactCheck("stated", number, turn.agent.text)
-        return checks
+        """The latest word on each fact."""
+        self._catch_up()
+        return dict(self._facts)
+
+    @property
+    def phrases_said(self) -> dict[Phrase, int | None]:
+        """For each phrase of `success.agent_says`, the first turn that affirmed it."""
+        self._catch_up()
+        return {phrase: self._said.get(phrase) for phrase in self._scenario.success.agent_says}
+
+    @property
+    def tools_called(self) -> dict[str, int | None]:
+        """For each tool of `success.tools_called`, the first turn that called it."""
+        self._catch_up()
+        return {tool: self._called.get(tool) for tool in self._scenario.success.tools_called}
 
     @property
     def success_holds(self) -> bool:
         """True too when the scenario has no `success`."""
-        success = self._scenario.success
-        replies = [turn.agent for turn in self._turns]
-        called = {call.name for reply in replies for call in reply.tool_calls}
-        return called.issuperset(success.tools_called) and all(
-            any(mentions(reply.text, phrase) for reply in replies) for phrase in success.agent_says
-        )
+        return all(self.phrases_said.values()) and all(self.tools_called.values())
 
     @property
     def complete(self) -> bool:
@@ -48,5 +65,32 @@ class Progress:
         return (
             self._scenario.has_targets
             and self.success_holds
-            and all(check.status == "stated" for check in self.facts.values())
+            and all(check.status == "stated" for check in self._facts.values())
         )
+
+    def _catch_up(self) -> None:
+        while self._read < len(self._turns):
+            self._read += 1
+            self._take_in(self._turns[self._read - 1], self._read)
+
+    def _take_in(self, turn: Turn, number: int) -> None:
+        success = self._scenario.success
+        for call in turn.agent.tool_calls:
+            if call.name in success.tools_called:
+                self._called.setdefault(call.name, number)
+        awaited = [phrase for phrase in success.agent_says if phrase not in self._said]
+        if not (awaited or self._facts):
+            return
+        said = own_sentences(turn.agent.text, [earlier.user for earlier in self._turns[:number]])
+        self._said.update((phrase, number) for phrase in awaited if affirms(said, phrase))
+        if self._facts and said:
+            self._check_facts(said, turn.user, number)
+
+    def _check_facts(self, said: list[str], user_line: str, number: int) -> None:
+        # Imported here so that a server starts without the checker's tables.
+        from mockserver.simulation.facts import read_mentions
+
+        for name, right, firm, quote in read_mentions(self._scenario.facts, said, user_line):
+            if self._facts[name].status != "stated" or (firm and not right):
+                status: FactStatus = "stated" if right else "contradicted"
+                self._facts[name] = FactCheck(status, number, shorten(quote, _LONGEST_QUOTE))

@@ -12,7 +12,7 @@ _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(([^()\s]{1,500})\)")
 _EMPHASIS = re.compile(r"[*`]+|~~|(?<!\w)_++|(?<!_)_++(?!\w)")
 _LINE_MARK = re.compile(r"^[ \t]*+(?:[-+•>]|#{1,6}|\d{1,2}[.)])[ \t]++", re.MULTILINE)
 _SENTENCE_END = re.compile(
-    r"""[.!?]
+    r"""(?=[.!?\n]) (?: [.!?]
         (?<!\b[ap]\.m\.) (?<!\b[dm]r\.) (?<!\b(?:ms|st|vs)\.) (?<!\bmrs\.) (?<!\bapprox\.)
         (?<!\b(?:e\.g|i\.e|u\.s)\.)
         (?! (?:(?<=\b(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec|ext)\.) | (?<=\bsept\.)
@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(
         ["')]?(?=\s|$)
       | \. (?<=\b[ap]\.m\.) (?=\ (?-i:[A-Z][a-z]*)\b(?<!day))
       | [.!?] (?<=[a-z\d]{2}.) (?=(?-i:[A-Z][a-z]+)\ )
-      | \n""",
+      | \n )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
@@ -56,6 +56,11 @@ def sentences(text: str) -> list[str]:
 def words(text: str) -> list[str]:
     """The words in lower case. `order_number` is two words and "don't" is one."""
     return _WORD.findall(text.lower())
+
+
+def word_set(listing: str) -> frozenset[str]:
+    """A word list, written as running text."""
+    return frozenset(listing.split())
 
 
 def name_words(name: str) -> list[str]:

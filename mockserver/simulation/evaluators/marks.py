@@ -1,0 +1,36 @@
+"""Every built-in evaluator gives marks. Its score is the share that are good."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mockserver.printable import shorten
+
+_MOST_LISTED = 3
+
+
+class Mark(NamedTuple):
+    good: bool
+    note: str
+    """What the agent did, as the rest of a sentence: "called issue_refund on turn 2"."""
+
+
+def account(marks: Sequence[Mark]) -> str:
+    """What went wrong or, if nothing did, what went right: "the agent said ... and called ..."."""
+    notes = [mark.note for mark in marks if not mark.good] or [mark.note for mark in marks]
+    if len(notes) > _MOST_LISTED + 1:
+        more = len(notes) - _MOST_LISTED
+        return f"the agent {', '.join(notes[:_MOST_LISTED])} (and {more} more)"
+    *first, last = notes
+    return f"the agent {', '.join(first)} and {last}" if first else f"the agent {last}"
+
+
+def as_sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def quoted(text: str) -> str:
+    return '"' + shorten(" ".join(text[:400].split()), 120) + '"'
+
+
+def turns_so_far(count: int) -> str:
+    return "in 1 turn" if count == 1 else f"in {count} turns"

@@ -1,0 +1,65 @@
+"""Whether an agent's message states a fact, contradicts it, or does neither.
+
+A message is respelt (`spelling`) and cut into words and typed values (`scanner`, `values`) once,
+as a `passage`. A `fact` is a list of claims. Each claim looks for its value (`typed`) or its words
+(`worded`), and asks what they are said of (`subjects`). The weightiest of the `findings` decides.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from mockserver.simulation.facts.fact import Fact, read_fact
+from mockserver.simulation.facts.findings import Finding, Weight, deciding
+from mockserver.simulation.facts.passage import Passage
+from mockserver.simulation.facts.subjects import Setting
+from mockserver.simulation.facts.typed import check_value
+from mockserver.simulation.facts.values import Value
+from mockserver.simulation.facts.worded import check_answer, check_verbatim, check_words
+from mockserver.simulation.text import plain, sentences
+
+__all__ = ["Mention", "read_mentions"]
+
+
+class Mention(NamedTuple):
+    fact: str
+    right: bool
+    firm: bool
+    """Whether it is sure enough to overturn an earlier statement of the fact."""
+    quote: str
+
+
+def read_mentions(
+    facts: Mapping[str, str], said: Sequence[str], user_line: str
+) -> Iterator[Mention]:
+    """What the agent's sentences, in answer to the user's line, say of each fact."""
+    passage = Passage(said)
+    setting = Setting(passage, lambda: _read_user_line(user_line))
+    read = {name: read_fact(name, value) for name, value in facts.items()}
+    true_values = [claim.value for fact in read.values() for claim in fact.claims if claim.value]
+    for name, fact in read.items():
+        if finding := _check(setting, fact, true_values):
+            quote = passage.sentence_at(finding.at)
+            yield Mention(name, finding.right, finding.weight == Weight.FIRM, quote)
+
+
+def _check(setting: Setting, fact: Fact, true_values: Sequence[Value]) -> Finding | None:
+    """A fact is stated when all its claims are, and contradicted when any is."""
+    if fact.answer is not None:
+        return check_answer(setting, fact)
+    if not fact.claims:
+        return check_verbatim(setting.passage, fact)
+    findings = [
+        check_value(setting, claim, true_values) if claim.value else check_words(setting, claim)
+        for claim in fact.claims
+    ]
+    if wrong := deciding(finding for finding in findings if finding and not finding.right):
+        return wrong
+    if all(findings):
+        return findings[0]
+    return check_verbatim(setting.passage, fact) if fact.is_title else None
+
+
+@lru_cache(maxsize=256)
+def _read_user_line(line: str) -> Passage:
+    return Passage(sentences(plain(line)))

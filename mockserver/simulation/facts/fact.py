@@ -1,0 +1,198 @@
+"""A fact's name and value, taken apart into what the agent must say and what it is about."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from mockserver.simulation.facts import vocabulary as known
+from mockserver.simulation.facts.passage import Passage
+from mockserver.simulation.facts.spelling import respell
+from mockserver.simulation.facts.values import Quantity, Time, Value
+from mockserver.simulation.stance import is_negative
+from mockserver.simulation.text import name_words, plain, words
+
+Keys = frozenset[str]
+
+_PARTS = re.compile(r"[,;.] (?!\d{4}\b)| (?:and|or|but) (?![$€£]?\d|a half)|\n")
+_SPACED_CODE = re.compile(r"^(?!USD|EUR|GBP|CAD|AUD|INR|CHF|JPY)([A-Z]{2,3}) (\d{3,})$")
+_PRICE = known.key("price")
+_UNSPOKEN = known.NEUTRAL | known.ZONES | known.keys("""
+    take process issue send sent receive require allow accept include must customer item order
+    provided within business max min
+""")  # fmt: skip
+"""Words of a value that an agent may leave out without changing it."""
+
+
+class Topic(NamedTuple):
+    """What a value has to be said of."""
+
+    subject: Keys
+    own: Keys
+    """The subject, and other words for it."""
+    rivals: Keys
+    """Words for things that it is not."""
+    qualifiers: tuple[Keys, ...]
+    """A clause is about "express shipping" only if it says "express" in some way."""
+    familiar: Keys
+    """Every word that is no sign of another subject."""
+    measure: Keys
+    kinds: Keys
+    """The kinds of value that the name calls for, if it says."""
+
+
+class Claim(NamedTuple):
+    """One thing to be said: a typed value with the words that go with it, or words alone."""
+
+    value: Value | None
+    words: Keys
+    spare: int
+    """How many of the words may be left out."""
+    is_name: bool
+    """A name's words and numbers must stand together."""
+    negative: bool
+    bound: str
+    written: str
+    topic: Topic
+    siblings: tuple[Value, ...] = ()
+    """All the values of its fact."""
+    alternatives: Keys = frozenset()
+    """Words for values that would exclude this one."""
+
+
+class Fact(NamedTuple):
+    claims: tuple[Claim, ...]
+    tokens: tuple[str, ...]
+    topic: Topic
+    answer: bool | None
+    """For a fact whose value is yes or no."""
+    is_title: bool = False
+    """Said word for word, a title is stated whatever its words seem to mean."""
+
+
+@lru_cache(maxsize=4096)
+def read_fact(name: str, value: str) -> Fact:
+    naming = Passage([" ".join(name_words(name))])
+    name_keys = [key for key in naming.keys if key]
+    said = words(value)
+    if _PRICE in name_keys and said in (["none"], ["no"], ["0"], ["zero"]):
+        value, said = "$0", []
+    value = _SPACED_CODE.sub(r"\1\2", plain(value))
+    whole = Passage([value])
+    topic = _topic(name_keys, known.GRANTING | known.REFUSING, None, frozenset())
+    if (answer := _yes_or_no(said)) is not None:
+        topic = topic._replace(subject=topic.subject - known.GRANTING or topic.subject)
+        return Fact((), tuple(naming.words[:-1]), topic, answer)
+    parts = [part for part in _PARTS.split(_keep_ranges(value)) if part.strip()]
+    claims = [claim for part in parts for claim in _claims(part, name_keys, frozenset(whole.keys))]
+    siblings, others = tuple(whole.values.values()), _alternatives(whole.present)
+    claims = [claim._replace(siblings=siblings, alternatives=others) for claim in claims]
+    return Fact(
+        tuple(claims), tuple(whole.words[:-1]), topic, None, value.istitle() and len(said) > 1
+    )
+
+
+def bound_before(before: list[str]) -> str:
+    """Whether the words that lead up to a value make it a ceiling ("max") or a floor ("min")."""
+    near = [word for word in before[-2:] if word not in ("than", "of", "to")][-1:]
+    at_most, at_least = (not side.isdisjoint(near) for side in (known.AT_MOST, known.AT_LEAST))
+    return "" if is_negative(before) else "max" if at_most else "min" if at_least else ""
+
+
+def _alternatives(said: set[str]) -> Keys:
+    rows = [row for row in known.ALTERNATIVES if any(thing & said for thing in row)]
+    return frozenset(key for row in rows for thing in row if not thing & said for key in thing)
+
+
+def _keep_ranges(value: str) -> str:
+    """Spelt-out numbers and ranges hold an "and" that parts nothing."""
+    return respell(value) if re.search(r"(?i)\b(?:between|hundred)\b", value) else value
+
+
+def _yes_or_no(said: list[str]) -> bool | None:
+    if len(said) == 1 and said[0] in known.YES | known.NO:
+        return said[0] in known.YES
+    if len(said) == 2 and said[0] == "not" and said[1] in known.YES:
+        return False
+    return None
+
+
+def _claims(part: str, name_keys: list[str], all_keys: Keys) -> list[Claim]:
+    passage = Passage([part])
+    content = frozenset(passage.keys) - {""}
+    is_name = _is_name(part, passage)
+    needed = content if is_name else content - _UNSPOKEN
+    if passage.values and not is_name:
+        needed -= {*name_keys, _PRICE}
+    elif not is_name:
+        needed = needed - set(name_keys) or needed or content
+    spare = 0 if is_name else (len(needed) + bool(passage.values)) // 4
+    negative = not is_name and not passage.values and is_negative(passage.words)
+    claims = [
+        Claim(
+            _on_24_hour_clock(value),
+            needed,
+            spare,
+            is_name,
+            negative,
+            bound_before(passage.words[:at]),
+            passage.words[at],
+            _topic(name_keys, content, value, all_keys - content),
+        )
+        for at, value in passage.values.items()
+    ]
+    topic = _topic(name_keys, content, None, frozenset())
+    return claims or [Claim(None, needed, spare, is_name, negative, "", part, topic)] * bool(needed)
+
+
+def _is_name(part: str, passage: Passage) -> bool:
+    content = [word for word in re.findall(r"\b[^\W\d_]{2,}", part) if known.key(word.lower())]
+    plain_numbers = all(value.kind in ("number", "ordinal") for value in passage.values.values())
+    capitals = bool(content) and all(word[0].isupper() for word in content)
+    return (
+        capitals
+        and plain_numbers
+        and len(content) + len(passage.values) > 1
+        and not is_negative(passage.words[:1])
+    )
+
+
+def _on_24_hour_clock(value: Value) -> Value:
+    """A dataset's "11:30" is in the morning, though an agent's may not be."""
+    if isinstance(value, Time) and value.minutes >= 600:
+        return value._replace(half_known=True)
+    return value
+
+
+def _topic(name_keys: list[str], content: Keys, value: Value | None, elsewhere: Keys) -> Topic:
+    named = frozenset(name_keys)
+    subject = named - known.MEASURES or named
+    own, rivals, qualifiers = set(subject), set[str](), []
+    for row in (*known.SUBJECTS, *known.VARIETIES):
+        ours = [thing for thing in row if thing & (named | content if value else named)]
+        if ours:
+            own.update(*(thing for thing in ours if thing & subject))
+            rivals.update(*(thing for thing in row if thing not in ours))
+            if row in known.VARIETIES and not ours[0] & known.ZONES:
+                qualifiers += ours
+    aspects = [known.ASPECTS[key] for key in name_keys if key in known.ASPECTS]
+    kinds = next((kinds for kinds, _ in reversed(aspects) if kinds), frozenset[str]())
+    familiar = named | content | own | known.NEUTRAL | _companions(aspects, value)
+    rivals -= named | content | own
+    return Topic(
+        subject,
+        frozenset(own.union(*qualifiers)),
+        frozenset(rivals),
+        tuple(qualifiers),
+        familiar.union(*qualifiers) - elsewhere,
+        named & known.MEASURES,
+        kinds,
+    )
+
+
+def _companions(aspects: list[tuple[Keys, Keys]], value: Value | None) -> Keys:
+    companions = frozenset[str]().union(*(words for _, words in aspects))
+    if value and value.kind in ("date", "time", "weekdays"):
+        return (companions - known.WAIT) | known.WHEN
+    if isinstance(value, Quantity) and not companions:
+        return {"duration": known.WAIT, "money": known.PRICE}.get(value.kind, known.LIMIT)
+    return companions

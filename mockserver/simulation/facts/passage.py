@@ -1,0 +1,79 @@
+"""A message read once into tokens, for every fact to look through."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+
+from mockserver.simulation.facts.scanner import scan, value_of
+from mockserver.simulation.facts.spelling import respell
+from mockserver.simulation.facts.values import Value
+from mockserver.simulation.facts.vocabulary import key
+from mockserver.simulation.stance import AUXILIARIES, CONDITIONS, REACH, STOPS
+from mockserver.simulation.text import word_set
+
+_JOINERS = word_set("and or")
+_BREAKS = STOPS | _JOINERS | word_set(", ( ) but while whereas though although so because however")
+_BREAKS |= CONDITIONS - {"after", "before", "until", "till"}
+_VALUE = "#"
+_LONGEST_CACHED = 100
+
+
+class Passage:
+    """Tokens in one flat list, with a full stop after every sentence."""
+
+    __slots__ = ("_starts", "keys", "present", "sentences", "values", "words")
+
+    def __init__(self, sentences: Sequence[str]) -> None:
+        self.sentences = sentences
+        self.words: list[str] = []
+        self._starts: list[int] = []
+        for sentence in sentences:
+            self._starts.append(len(self.words))
+            self.words += scan(respell(sentence.rstrip(".!?")))
+            self.words.append(":" if sentence.endswith(":") else ".")
+        self.keys = [
+            _key(w) if len(w) < _LONGEST_CACHED else _key.__wrapped__(w) for w in self.words
+        ]
+        """For each token, its key if it is a word with content."""
+        self.values: dict[int, Value] = {}
+        at = -1
+        for _ in range(self.keys.count(_VALUE)):
+            at = self.keys.index(_VALUE, at + 1)
+            self.keys[at] = ""
+            if value := value_of(self.words[at]):
+                self.values[at] = value
+        self.present = set(self.keys)
+
+    def sentence_at(self, at: int) -> str:
+        return self.sentences[bisect_right(self._starts, at) - 1]
+
+    def is_asked(self, at: int) -> bool:
+        return self.sentence_at(at).endswith("?")
+
+    def sentence_around(self, at: int) -> range:
+        """The positions of the token's sentence, as far as they are within reach."""
+        number = bisect_right(self._starts, at)
+        end = self._starts[number] if number < len(self._starts) else len(self.words)
+        return range(max(self._starts[number - 1], at - 2 * REACH), min(end, at + 2 * REACH))
+
+    def clause_around(self, at: int) -> range:
+        words, start, end = self.words, at, at + 1
+        first, last = max(0, at - REACH), min(len(words), at + REACH)
+        while start > first and (words[start - 1] not in _BREAKS or self._joins_nouns(start - 1)):
+            start -= 1
+        while end < last and words[end] not in _BREAKS:
+            end += 1
+        return range(start, end)
+
+    def _joins_nouns(self, at: int) -> bool:
+        """As in "refunds and exchanges take...", where "and" starts no clause."""
+        if self.words[at] not in _JOINERS or not at or not self.keys[at - 1]:
+            return False
+        lead = self.words[max(0, at - 3) : at - 1]
+        opens = at < 3 or not STOPS.isdisjoint(lead) or "," in lead
+        return opens and AUXILIARIES.isdisjoint(lead) and at - 2 not in self.values
+
+
+@lru_cache(maxsize=20_000)
+def _key(token: str) -> str:
+    return _VALUE if value_of(token) else key(token)

@@ -1,0 +1,144 @@
+"""What a value is said of: the fact's own subject, something else, or nothing in particular."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mockserver.simulation.facts import vocabulary as known
+from mockserver.simulation.facts.fact import Keys, Topic
+from mockserver.simulation.facts.passage import Passage
+from mockserver.simulation.facts.values import Code
+from mockserver.simulation.stance import CONDITIONS
+from mockserver.simulation.text import word_set
+
+_THIS_CASE = word_set("the your this that these those order")
+_POINTING = word_set("for of on to")
+_FEES = word_set("fee fees charge surcharge penalty")
+_SUMS = known.keys("balance deposit refund voucher deductible copay salary")
+_SHIP = known.key("ship")
+_LASTING = known.keys("take arrive")
+_CLAUSES_BACK = 3
+_NO_VALUE = Code("", "")
+
+
+class Setting(NamedTuple):
+    """A message, and what else bears on reading it."""
+
+    passage: Passage
+    question: Callable[[], Passage]
+    """The user's line that it answers, read only if needed."""
+
+
+class Subject(NamedTuple):
+    """What the clause around a token is about."""
+
+    clause: range
+    named: bool
+    """It names the fact's subject in full."""
+    elsewhere: bool
+    """It is plainly about something else."""
+    strange_before: bool
+    strange_after: bool
+    """Whether words that have nothing to do with the fact come before the token, or after it."""
+
+
+def subject_at(passage: Passage, at: int, topic: Topic) -> Subject:
+    clause = passage.clause_around(at)
+    present = set(passage.keys[clause.start : clause.stop])
+    foreign = [] if present - {""} <= topic.familiar else strange(passage, clause, topic)
+    before = [position for position in foreign if position < at]
+    elsewhere = _names_a_rival(passage, at, clause, topic) or (
+        topic.own.isdisjoint(present) and _has_other_subject(passage, at, clause, before, topic)
+    )
+    return Subject(
+        clause, names(present, topic), elsewhere, bool(before), len(foreign) > len(before)
+    )
+
+
+def names(present: set[str], topic: Topic) -> bool:
+    """Whether the words pick out the subject: as many of its words as the fact's name has."""
+    enough = len(topic.own & present) >= len(topic.subject) > 0
+    return enough and all(qualifier & present for qualifier in topic.qualifiers)
+
+
+def carried_over(setting: Setting, clause: range, topic: Topic) -> bool | None:
+    """Whether "it" in the clause is the fact's subject (True), a rival (False) or unknown."""
+    passage, end = setting.passage, clause.start - 1
+    for _ in range(_CLAUSES_BACK):
+        if end <= 0:
+            return True if names(setting.question().present, topic) else None
+        earlier = passage.clause_around(end - 1)
+        end = earlier.start - 1
+        present = set(passage.keys[earlier.start : earlier.stop])
+        if not topic.own.isdisjoint(present):
+            first = next(at for at in earlier if passage.keys[at] in topic.own)
+            leads = all(at > first for at in strange(passage, earlier, topic))
+            return True if leads and names(present, topic) else None
+        if end >= 0 and passage.words[end] in CONDITIONS:
+            continue
+        if not topic.rivals.isdisjoint(present):
+            return False
+        if strange(passage, earlier, topic):
+            return None
+    return None
+
+
+def strange(passage: Passage, clause: range, topic: Topic) -> list[int]:
+    """Where the clause has words foreign to the topic. "For your headphones" changes no topic."""
+    found, aside = [], False
+    for at in clause:
+        key = passage.keys[at]
+        if passage.words[at] in _THIS_CASE and at and passage.words[at - 1] in _POINTING:
+            aside = True
+        elif not key:
+            aside = False
+        elif key not in topic.familiar and (key in topic.rivals or not aside):
+            found.append(at)
+    return found
+
+
+def _names_a_rival(passage: Passage, at: int, clause: range, topic: Topic) -> bool:
+    """A rival counts before the value or right after it, but not in "30 days from delivery"."""
+    end = at + 1
+    if end < clause.stop and (passage.keys[end] or passage.words[end] in ("for", "with")):
+        end += 1 if passage.keys[end] else 3
+    near = topic.rivals.intersection(passage.keys[clause.start : min(end, clause.stop)])
+    if not near:
+        return False
+    present = set(passage.keys[clause.start : clause.stop])
+    return topic.own.isdisjoint(present) or any(
+        not qualifier & present and _contrasts(qualifier, near) for qualifier in topic.qualifiers
+    )
+
+
+def _contrasts(qualifier: Keys, near: Keys) -> bool:
+    return any(qualifier in row and any(near & thing for thing in row) for row in known.VARIETIES)
+
+
+def _has_other_subject(
+    passage: Passage, at: int, clause: range, foreign: list[int], topic: Topic
+) -> bool:
+    """As in "onboarding takes..." and "the cleaning fee is...", with the fact's own words absent."""
+    if topic.subject <= known.MEASURES:
+        return False
+    for position in (*foreign, at + 1):
+        word = passage.keys[position]
+        if position + 1 >= clause.stop or not word or word in topic.familiar:
+            continue
+        if passage.words[position + 1] in _FEES and known.key("fee") in topic.measure:
+            return True
+        following = [
+            key
+            for key in passage.keys[position + 1 : at]
+            if key not in known.NEUTRAL or key in _LASTING
+        ]
+        if word in _SUMS and passage.words[position + 1] in ("is", "of", ":"):
+            return True
+        lasts = _LASTING.intersection([key for key in following if key][:1])
+        if (
+            lasts
+            and topic.rivals
+            and _SHIP not in topic.own
+            and passage.values.get(at, _NO_VALUE).kind in ("duration", "number")
+        ):
+            return True
+    return False

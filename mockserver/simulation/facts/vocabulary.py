@@ -1,0 +1,209 @@
+"""What the fact checker knows of English. Words are compared by `key`."""
+
+from mockserver.simulation.stance import AUXILIARIES, CONDITIONS, NEGATORS
+from mockserver.simulation.text import stem, word_set
+
+FUNCTION_WORDS = (
+    AUXILIARIES
+    | CONDITIONS
+    | NEGATORS
+    | word_set("""
+    a an the this that these those it its they them their i me my we us our you your yours he she
+    his her there here be been being am to of in on at by for from with within via through per as
+    into onto up out about around over under than and or but so then also just only very each every
+    any all some which who what how please i'd you'd we'd they're let's here's s between during
+    however though although because since while yet either both such now still using t
+""")
+)
+
+# Words in a row mean the same.
+_SYNONYMS = """
+    refund reimburse reimbursement
+    ship shipping shipment deliver delivery postage dispatch
+    price cost fee charge fare surcharge penalty
+    cancel cancellation cancelation
+    bag baggage luggage suitcase
+    max maximum
+    min minimum
+    month monthly mo
+    year yearly annual annually yr annum
+    week weekly
+    day daily
+    night nightly
+    hour hourly
+    phone telephone call
+    text sms
+    buy purchase bought
+    pay payment paid
+    method form
+    original same
+    allow permit permitted welcome
+    require need necessary mandatory
+    book booking reservation reserve
+    depart departure leave
+    arrive arrival
+    expire expiry expiration
+    renew renewal
+    install installation
+    person people passenger guest head
+    user seat
+    id identification
+    pet dog
+    express expedited
+    unopened sealed
+    immediately instantly instant immediate
+    street st
+    avenue ave
+    road rd
+    boulevard blvd
+    drive dr doctor
+    suite ste
+    center centre
+    license licence
+    check cheque
+    discount off
+    reply respond response
+"""
+_CANONICAL = {
+    stem(word): stem(row.split()[0])
+    for row in _SYNONYMS.strip().splitlines()
+    for word in row.split()
+}
+
+
+def key(word: str) -> str:
+    """What a word shares with its inflections and synonyms; empty for a word with no content."""
+    if word in FUNCTION_WORDS or not word[0].isalnum():
+        return ""
+    if word in ("shipped", "dispatched"):
+        return "shipped"  # which "delivered" is not, though "shipping" and "delivery" are one
+    root = stem(word)
+    return _CANONICAL.get(root, root)
+
+
+def keys(listing: str) -> frozenset[str]:
+    return frozenset(map(key, listing.split())) - {""}
+
+
+NEUTRAL = keys("""
+    usually typically normally generally currently approximately roughly actually really always
+    often likely exactly unfortunately sorry apologies correction meant mean mistake sure okay ok yes
+    well great good news note know confirm confirmed see get got go goes going come comes give make
+    made set expect expected estimate estimated total full flat small standard usual typical normal
+    current new like more less least most longer later back right away apply applies applied offer
+    provide use available scheduled single additional extra successfully already today happy glad
+    thanks afraid looks shows told way instead rather
+""")
+"""Words that do not change what a clause is about."""
+
+CORRECTIONS = word_set("actually correction meant mistake misspoke")
+
+MEASURES = keys("""
+    time timeframe timeline duration length period window deadline date day hour week month year
+    price amount rate percent percentage number num count quantity limit max min threshold policy
+    processing turnaround eta method type name value total address url link code id status info
+    allowed available required included offered accepted eligible estimated expected
+    allowance requirement level option
+""")
+"""Words of a fact's name that say what is measured, and not of what."""
+
+_WAIT = """take takes took process processed arrive appear show reach post land receive issue issued
+    complete completed send sent credit credited account card bank statement allow wait ready time
+    timeframe initiated approved money funds original payment method reflect clear depending order"""
+_WINDOW = """window period policy last lasts valid accept accepted eligible request cover covered
+    coverage item product purchase delivery include includes good run runs long limited allow"""
+_PRICE = "price pay amount month year plan deduct deducted incur subject order total run runs"
+_LIMIT = "limit max allow bring cap capped allowance weigh exceed include includes add take"
+_WHEN = "date time day start begin due scheduled book arrive deadline"
+
+# A word of a fact's name: the kinds of value that it calls for, and the words that go with it.
+_ASPECTS = {
+    "window period policy deadline warranty trial guarantee notice validity term": ("duration date time", _WINDOW),
+    "time timeframe timeline duration length processing turnaround eta wait": ("duration time date", _WAIT),
+    "days hours minutes weeks months years age": ("duration ordinal", ""),
+    "date": ("date ordinal", _WHEN),
+    "price rent premium deposit deductible copay": ("money percent", _PRICE),
+    "amount balance": ("money", "amount issue issued process processed receive account"),
+    "percent percentage discount rate apr": ("percent money", "rate percent save"),
+    "limit max allowance": ("", _LIMIT),
+    "phone email url link website contact": ("", "number address reach contact visit line team"),
+    "number code id": ("", "number code id reference enter"),
+    "method": ("", _WAIT),
+}  # fmt: skip
+ASPECTS = {
+    cue: (frozenset(kinds.split()), keys(companions))
+    for cues, (kinds, companions) in _ASPECTS.items()
+    for cue in keys(cues)
+}
+WAIT, WINDOW, WHEN, LIMIT, PRICE = (
+    keys(_WAIT),
+    keys(_WINDOW),
+    keys(_WHEN),
+    keys(_LIMIT),
+    keys(_PRICE),
+)
+OF_A_WINDOW = keys("window eligible request accept valid policy buy")
+COUNTING = keys("number num count quantity max min")
+
+# Each row holds things that exclude one another; a slash joins the words for one thing.
+_SUBJECTS = """
+    refund/money/funds/credited ship/shipped/package/parcel/courier warranty repair
+        trial install label verification response
+    refund replacement/exchange
+    return ship warranty/covered repair trial
+    cancel ship restocking late install activation overdraft upgrade
+    min max
+"""
+_VARIETIES = """
+    standard/regular/ground express/priority overnight
+    domestic international/overseas/abroad
+    economy premium business
+    basic/starter pro/professional premium enterprise
+    checkin checkout
+    pickup dropoff
+    open close
+    depart/outbound arrive/land
+    start/begin end/expire
+    upload download
+    adult child/children/kid senior student
+    savings checking
+    carryon/cabin checked
+    breakfast lunch dinner
+    sales billing support
+    est/et/edt/eastern pst/pt/pdt/pacific cst/ct/cdt/central utc/gmt cet
+"""
+_ALTERNATIVES = """
+    original store/voucher/gift check cash paypal
+    email mail/post/letter text phone
+    pending shipped delivered cancel
+    approved denied/rejected/declined pending
+    active inactive/suspended/expired
+"""
+
+
+def _rows(table: str) -> tuple[tuple[frozenset[str], ...], ...]:
+    rows = table.replace("\n        ", " ").strip().splitlines()
+    return tuple(tuple(keys(thing.replace("/", " ")) for thing in row.split()) for row in rows)
+
+
+SUBJECTS = _rows(_SUBJECTS)
+"""Things that a value can be said of."""
+VARIETIES = _rows(_VARIETIES)
+"""Sorts of one thing, each with a value of its own."""
+ALTERNATIVES = _rows(_ALTERNATIVES)
+"""Values in words, of which only one can be right."""
+
+ZONES = frozenset().union(*VARIETIES[-1]) | keys("time")
+YES = word_set("yes true y allowed available included required permitted supported accepted")
+NO = word_set("no false n none")
+REFUSING = keys(
+    "prohibited forbidden unavailable banned ineligible excluded unsupported optional lack"
+)
+AT_MOST = word_set("within under below less fewer most maximum max up")
+AT_LEAST = word_set("over above more longer least minimum min")
+GRANTING = keys("""
+    allow available include require offer provide support accept eligible come feature bring friendly
+    get cover
+""")
+HAVING = word_set("is are has have can may must do does it's there's $0 will you're you'll")
+"""With `GRANTING`: words that make a clause say yes to its subject, and not just mention it."""

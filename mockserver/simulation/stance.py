@@ -1,0 +1,181 @@
+"""Whether the speaker stands behind a stretch of a sentence, judged by the words around it."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from mockserver.simulation.text import word_set
+
+Stance = Literal["asserted", "denied", "doubted", "supposed", "attributed"]
+"""`doubted`: "I can't say that...". `supposed`: "once...". `attributed`: "you said that..."."""
+
+REACH = 24
+"""How many tokens to either side can bear on a stretch. A bound keeps reading linear."""
+
+TOKEN = r"[^\W_]++(?:'[^\W_]++)?+|[,;:()—.!?|]|(?<=\ )-(?=\ )"
+_TOKEN = re.compile(TOKEN)
+
+NEGATORS = word_set("""
+    no not never none nothing neither nor cannot unable without hardly nobody
+    can't won't don't doesn't didn't isn't aren't wasn't weren't hasn't haven't hadn't ain't
+    couldn't wouldn't shouldn't mustn't cant wont dont doesnt didnt isnt arent hasnt havent
+    false untrue incorrect doubt unsure unclear unlikely impossible
+""")
+CONDITIONS = word_set("if once when whenever unless until till after before assuming provided")
+STOPS = word_set(". ! ? ; — - |")
+AUXILIARIES = word_set("""
+    is are was were has have had will would can could may might must should do does did
+    it's that's there's you'll we'll i'll it'll they'll i've we've you've you're we're i'm
+""")
+_BREAKS = STOPS | word_set(", : ( ) but however though although so because since while and yet")
+_NOUN_NEGATORS = word_set("no without")
+_SUBJECT_NEGATORS = word_set("no none nothing neither nobody")
+# "No problem" and "don't hesitate" deny nothing.
+_HARMLESS = word_set("""
+    problem problems worry worries worrying only forget hesitate hassle trouble questions
+    matter rush fret panic delay further
+""")
+# "It won't ship until May 3" and "it cannot exceed 23 kg" affirm what follows.
+_LIMITS = word_set("until till unless than exceed exceeds exceeding after before beyond past over")
+_LIMITS |= word_set("above except only just without outside")
+_KNOWING = word_set("""
+    say tell confirm verify promise guarantee sure certain know think believe see find
+    record evidence sign confirmation indication show showing claim state mean appear seem look
+""")
+_LINKING = word_set("that true case way")
+_PREPOSITIONS = word_set("for on at in within to from with by of")
+_INQUIRING = word_set("check checking verify confirm ask asking wondering out")
+_GUESSING = word_set("suppose imagine pretend maybe perhaps")
+_SUPPOSING = CONDITIONS | word_set("whether hope hopefully ensure")
+_SAYING = word_set(
+    "said say mentioned wrote asked asking ask claim claimed told stated heard saying"
+)
+_REJECTED = word_set("wrong incorrect false outdated unavailable impossible untrue discontinued")
+_ACCEPTED = word_set("""
+    correct right true accurate available possible option offered accepted supported case
+    apply applies applicable something valid guaranteed
+""")
+_PAIRS_THAT_DENY = {("rather", "than"), ("instead", "of"), ("used", "to")}
+_CUES = NEGATORS | _SUPPOSING | _GUESSING | _SAYING | word_set("than instead used soon sure")
+
+
+def tokens(text: str) -> list[str]:
+    """The words in lower case, and the punctuation that parts clauses."""
+    return _TOKEN.findall(text.lower())
+
+
+def stance(words: Sequence[str], start: int, end: int) -> Stance:
+    """The speaker's stance on `words[start:end]`."""
+    after = words[end : end + 7]
+    if not (NEGATORS.isdisjoint(after) and _REJECTED.isdisjoint(after)) and _is_rejected(after):
+        return "denied"
+    before = words[max(0, start - REACH) : start]
+    if _CUES.isdisjoint(before):
+        return "asserted"
+    if _is_attributed(before):
+        return "attributed"
+    clause = _last_clause(before)
+    condition = _condition(clause)
+    negation = _negation(clause)
+    if negation == "doubted" and CONDITIONS.isdisjoint(clause[:1]):
+        return negation  # "I don't know if...", and not "if you don't see..."
+    return condition or negation or "asserted"
+
+
+def is_negative(clause: Sequence[str]) -> bool:
+    """Whether anything in the clause is negated."""
+    return any(word in NEGATORS and not _is_harmless(clause, at) for at, word in enumerate(clause))
+
+
+def _last_clause(before: Sequence[str]) -> Sequence[str]:
+    for at in reversed(range(len(before))):
+        if before[at] in _BREAKS and not (before[at] == "yet" and is_negative(before[at - 1 : at])):
+            return _across_aside(before, at)
+    return before
+
+
+def _across_aside(before: Sequence[str], at: int) -> Sequence[str]:
+    """The clause after the break at `at`. In "does not, sadly, take" it began earlier."""
+    if before[at] == ",":
+        for opening in range(at - 2, max(0, at - 6), -1):
+            lead = before[opening - 1]
+            if before[opening] == "," and lead != "no" and (lead in NEGATORS or lead == "that"):
+                return [*_last_clause(before[:opening]), *before[at + 1 :]]
+    return before[at + 1 :]
+
+
+def _negation(clause: Sequence[str]) -> Stance | None:
+    for at in reversed(range(len(clause))):
+        if tuple(clause[at : at + 2]) in _PAIRS_THAT_DENY and "be" not in clause[at - 1 : at]:
+            return "denied" if AUXILIARIES.isdisjoint(clause[at + 2 :]) else None
+        if clause[at] in NEGATORS and not _is_harmless(clause, at):
+            return _reach_of_negator(clause[:at], clause[at], clause[at + 1 :])
+    return None
+
+
+def _reach_of_negator(lead: Sequence[str], word: str, between: Sequence[str]) -> Stance | None:
+    if word in ("doubt", "unsure", "unclear") or not _KNOWING.isdisjoint(between[:4]):
+        return "doubted" if _LIMITS.isdisjoint(between) else None
+    if not _LIMITS.isdisjoint(between):
+        return None
+    if not _LINKING.isdisjoint(between[:3]) or tuple(between[:1]) == ("longer",):
+        return "denied"
+    if word in _SUBJECT_NEGATORS and AUXILIARIES.isdisjoint(lead) and "with" not in lead[-1:]:
+        return "denied"
+    if word in _NOUN_NEGATORS:
+        doubled = word == "without" and is_negative(lead)
+        return "denied" if not doubled and _PREPOSITIONS.isdisjoint(between) else None
+    # In "items that are not opened can be returned" a second verb ends the negation.
+    return "denied" if AUXILIARIES.isdisjoint(between[2:]) else None
+
+
+def _is_harmless(clause: Sequence[str], at: int) -> bool:
+    following = [word for word in clause[at + 1 : at + 4] if word not in ("a", "to", "need")]
+    if clause[at] == "doubt":
+        return not _NOUN_NEGATORS.isdisjoint(clause[max(0, at - 2) : at])
+    if following[:1] == ["doubt"] or (at > 0 and clause[at - 1] == "why"):
+        return True
+    return not _HARMLESS.isdisjoint(following[:1]) or (
+        clause[at] == "no" and following[:1] == [","]
+    )
+
+
+def _condition(clause: Sequence[str]) -> Stance | None:
+    for at, word in enumerate(clause):
+        previous = clause[at - 1] if at else ""
+        if word in _GUESSING or (word in ("if", "whether") and previous in _INQUIRING):
+            return "doubted"
+        if word in _SUPPOSING or (previous, word) in (("as", "soon"), ("make", "sure")):
+            # A subject with its own verb starts the main clause, comma or no comma.
+            resumed = any(later in ("i've", "we've", "then") for later in clause[at + 3 :])
+            if not resumed:
+                return "supposed"
+    return None
+
+
+def _is_attributed(before: Sequence[str]) -> bool:
+    for at in reversed(range(1, len(before))):
+        if before[at] in STOPS or before[at] in ("but", "and", "yes", "so", ","):
+            return False
+        if before[at] in _SAYING:
+            lead = before[max(0, at - 3) : at]
+            if not {"you", "you're", "you've", "user", "customer"}.isdisjoint(lead[-2:]):
+                return {"as", "like", "would", "do"}.isdisjoint(lead) and _reports(before[at + 1 :])
+    return False
+
+
+def _reports(said: Sequence[str]) -> bool:
+    """In "the order you mentioned has shipped", what follows the verb is the speaker's own."""
+    return not said or said[0] not in AUXILIARIES | {"about", "for", "earlier"} or len(said) < 2
+
+
+def _is_rejected(after: Sequence[str]) -> bool:
+    """As in "... is not an option" and "... was wrong"."""
+    for at, word in enumerate(after):
+        if word in _BREAKS or word in CONDITIONS or word in ("that", "which", "with", "for"):
+            return False
+        if word in _REJECTED:
+            return at > 0 and after[at - 1] in AUXILIARIES
+        if word in NEGATORS:
+            return not _ACCEPTED.isdisjoint(after[at + 1 : at + 4])
+    return False
