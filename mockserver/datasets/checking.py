@@ -7,9 +7,14 @@ from pydantic import BaseModel, ValidationError
 
 from mockserver.datasets.document import Document, Keys, quote
 from mockserver.datasets.explain import explain, wrong_type
-from mockserver.datasets.limits import MAX_SCENARIOS
+from mockserver.datasets.limits import MAX_LINES, MAX_SCENARIOS
 from mockserver.datasets.model import Dataset, Scenario, Surroundings
-from mockserver.datasets.spellings import DATASET_SPELLINGS, Respelt, respell_scenario
+from mockserver.datasets.spellings import (
+    DATASET_SPELLINGS,
+    OTHER_TOOLS_KEYS,
+    Respelt,
+    respell_scenario,
+)
 from mockserver.datasets.values import flatten, plain_copy
 
 M = TypeVar("M", bound=BaseModel)
@@ -27,7 +32,7 @@ def check_dataset(document: Document, folder: Path | None, list_name: str | None
     if not isinstance(data, dict):
         document.report((), wrong_type("a mapping with 'name' and 'scenarios'", data))
         return None
-    written = {key: value for key, value in data.items() if not _is_for_other_tools(key)}
+    written = {key: value for key, value in data.items() if not OTHER_TOOLS_KEYS.match(key)}
     header = Respelt(written, DATASET_SPELLINGS, (), document)
     items = header.fields.get("scenarios")
     if isinstance(items, list):
@@ -39,11 +44,6 @@ def check_dataset(document: Document, folder: Path | None, list_name: str | None
     keys = () if is_bare else header.place(("scenarios",))
     scenarios = _check_scenarios(items, keys, Surroundings(folder, long, {}), document)
     return dataset and dataset.model_copy(update={"scenarios": scenarios})
-
-
-def _is_for_other_tools(key: str) -> bool:
-    """`$schema` is for editors, and `x-` keys are a place to keep YAML anchors."""
-    return key == "$schema" or key.startswith("x-")
 
 
 def _check_scenarios(
@@ -98,6 +98,9 @@ def _check_draft(draft: Respelt, around: Surroundings, document: Document) -> Sc
         flat = flatten(user_data, draft.place(("user_data",)), document)
         fields["user_data"] = {name: value for name, value in flat.items() if value is not None}
         around = around._replace(user_data=fields["user_data"])
+    for key in ("script", "rules"):
+        if isinstance(lines := fields.get(key), list) and len(lines) > MAX_LINES:
+            raise document.give_up(f"has more than {MAX_LINES:,} lines", keys=draft.place((key,)))
     match fields.get("script"):
         case [{"end": str()}, *_]:
             message = "the opening line cannot end the conversation: the agent would get no turn"

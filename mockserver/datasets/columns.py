@@ -12,6 +12,7 @@ from mockserver.datasets.limits import MAX_DEPTH
 from mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
 from mockserver.datasets.persona import Persona
 from mockserver.datasets.spellings import (
+    OTHER_TOOLS_KEYS,
     PROVIDER_CONFIG,
     SCENARIO_KEYS,
     SCENARIO_SPELLINGS,
@@ -45,17 +46,20 @@ class Column(NamedTuple):
 
 def _find(written: str, keys: Iterable[str]) -> str | None:
     def fold(name: str) -> str:
-        return re.sub(r"[\s_-]", "", name).casefold()
+        return "".join(name.replace("_", "").replace("-", "").casefold().split())
 
-    return {fold(key): key for key in keys}.get(fold(written))
+    wanted = fold(written)
+    return next((key for key in keys if fold(key) == wanted), None)
 
 
 def is_known(header: str) -> bool:
     return _find(header[:100].partition(".")[0], [*_SCENARIO_KEYS, *_DATASET_COLUMNS]) is not None
 
 
-def parse_column(header: str) -> Column:
-    """Raises ValueError if the header means nothing."""
+def parse_column(header: str) -> Column | None:
+    """None for a column that is not for us. Raises ValueError if the header means nothing."""
+    if not header.strip() or OTHER_TOOLS_KEYS.match(header.strip().lower()):
+        return None
     first, *rest = steps = [step.strip() for step in header.split(".")]
     if len(steps) > MAX_DEPTH:
         raise ValueError(TOO_DEEP)
@@ -86,7 +90,8 @@ def _walk(root: type[BaseModel], steps: list[str]) -> Column:
             known = _DATASET_KEYS if root is Dataset else _SCENARIO_KEYS
         key = _find(step, known)
         if key is None and model not in (None, Persona):  # Future AGI's persona takes any key
-            raise ValueError(unknown_key(step, known, "column"))
+            advice = "" if keys else " To keep a column of notes, start its name with x-."
+            raise ValueError(unknown_key(step, known, "column") + advice)
         keys.append(key or _unstyled(step))
         model = part_under(model, key) if model and key in model.model_fields else None
     return Column(root is Dataset, tuple(keys), _content(keys, model), SHORT_FORMS.get(model))

@@ -29,11 +29,15 @@ class GiveUp(Exception):
     """Reading on is pointless. The reason is among the document's problems."""
 
 
+def _no_line(keys: Keys) -> None:
+    return None
+
+
 @dataclass
 class Document:
     origin: str
     data: Any = None
-    line_of: Callable[[Keys], int | None] = lambda keys: None
+    line_of: Callable[[Keys], int | None] = _no_line
     problems: list[Problem] = field(default_factory=list)
 
     def report(self, keys: Keys, message: str, line: int | None = None) -> None:
@@ -45,10 +49,14 @@ class Document:
         self.problems.append(Problem(keys, message, line))
         return GiveUp()
 
+    def close(self) -> None:
+        """Give each problem its line, and let go of the data and of the reader that holds it."""
+        self.problems = [p._replace(line=p.line or self.line_of(p.keys)) for p in self.problems]
+        self.data, self.line_of = None, _no_line
+
     def messages(self) -> list[str]:
         """One line for each problem, in the order of the file."""
-        found = [p._replace(line=p.line or self.line_of(p.keys)) for p in self.problems]
-        found = _most_telling(found)
+        found = _most_telling(self.problems)
         lines = [self._describe(p) for p in sorted(found[:_MOST_SHOWN], key=lambda p: p.line or 0)]
         if len(self.problems) >= _MOST_FOUND:
             lines.append(f"{self.origin}: stopped after {_MOST_FOUND:,} problems")
@@ -60,7 +68,7 @@ class Document:
         # Lists count from 1, as they do in the names of CSV columns.
         path = ".".join(str(k + 1) if isinstance(k, int) else shorten(k, 40) for k in problem.keys)
         place = f"{self.origin}:{problem.line}" if problem.line else self.origin
-        return ": ".join(filter(None, (place, path, problem.message)))
+        return ": ".join(filter(None, (place, path, shorten(problem.message, 500))))
 
 
 def _most_telling(problems: list[Problem]) -> list[Problem]:

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from mockserver.datasets.base import part_under
 from mockserver.datasets.document import Keys, quote
-from mockserver.datasets.model import Dataset, Line, Scenario
+from mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
 from mockserver.datasets.spellings import SCENARIO_SPELLINGS, unknown_key
 from mockserver.errors import suggestion
 
@@ -50,15 +50,25 @@ def explain(
     # Each side of a union complains. The side whose type fits has the complaint that matters.
     inside = {keys[:length] for keys, _ in placed for length in range(len(keys))}
     fitting = inside | {keys for keys, detail in placed if detail["type"] not in _EXPECTED}
+    unknown_keys: dict[Keys, list[str]] = {}
+    for location in (detail["loc"] for detail in details if detail["type"] == "extra_forbidden"):
+        unknown_keys.setdefault(location[:-1], []).append(str(location[-1]).lower())
     wrong_types: dict[Keys, list[ErrorDetails]] = {}
     for keys, detail in placed:
         if detail["type"] in _EXPECTED:
             if keys not in fitting:
                 wrong_types.setdefault(keys, []).append(detail)
-        elif not _is_misspelt(detail):
-            yield from ((keys, line) for line in _message(detail, model).split("\n"))
+        elif not _is_misspelt(detail, unknown_keys):
+            for message in _message(detail, model).split("\n"):
+                yield (*keys, *_blamed_key(detail, message)), message
     for keys, sides in wrong_types.items():
-        yield keys, wrong_type(" or ".join(_EXPECTED[s["type"]] for s in sides), sides[0]["input"])
+        yield keys, wrong_type(" or ".join(map(_expected, sides)), sides[0]["input"])
+
+
+def _expected(detail: ErrorDetails) -> str:
+    part = detail.get("ctx", {}).get("class_name")
+    has_short_form = any(model and model.__name__ == part for model in SHORT_FORMS)
+    return "text or a mapping" if has_short_form else _EXPECTED[detail["type"]]
 
 
 def wrong_type(expected: str, given: Any) -> str:
@@ -84,12 +94,19 @@ def _written_keys(location: Keys, data: Any) -> Keys:
     return tuple(keys)
 
 
-def _is_misspelt(detail: ErrorDetails) -> bool:
+def _blamed_key(detail: ErrorDetails, message: str) -> Keys:
+    """A check on a whole mapping names the key at fault first, which leads to the key's line."""
+    named = re.search(r"'([^']*)'", message)
+    if detail["type"] == "value_error" and isinstance(detail["input"], dict) and named:
+        return (named[1],) if named[1] in detail["input"] else ()
+    return ()
+
+
+def _is_misspelt(detail: ErrorDetails, unknown_keys: dict[Keys, list[str]]) -> bool:
     """A key that is missing because it is misspelt is one mistake, not two."""
-    if detail["type"] != "missing" or not isinstance(detail["input"], dict):
+    if detail["type"] != "missing":
         return False
-    key = str(detail["loc"][-1])
-    return bool(get_close_matches(key, [k.lower() for k in detail["input"] if k != key], 1, 0.7))
+    return bool(get_close_matches(str(detail["loc"][-1]), unknown_keys.get(detail["loc"][:-1], [])))
 
 
 def _message(detail: ErrorDetails, model: type[BaseModel]) -> str:
@@ -100,7 +117,7 @@ def _message(detail: ErrorDetails, model: type[BaseModel]) -> str:
         return f"{detail['loc'][-1]!r} is missing"
     if kind in ("literal_error", "enum"):
         choices = re.findall(r"'([^']*)'", context["expected"])
-        if isinstance(given, str):
+        if isinstance(given, str) and len(choices) > 2:
             return f"cannot be {quote(given)}. {suggestion(given, choices)}"
         return wrong_type(context["expected"], given)
     if kind in _BOUNDS:

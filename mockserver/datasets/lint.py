@@ -8,18 +8,24 @@ from mockserver.datasets.model import Dataset, Phrase, Scenario
 from mockserver.datasets.persona import Persona
 
 _EXAMPLES = 3
-_TRAITS = ", ".join(name for name in Persona.model_fields if name not in ("base", "name"))
+_TRAITS = ", ".join(
+    name for name in Persona.model_fields if name not in ("base", "name", "description")
+)
 
 _BEHAVIOR = (
     "'behavior' is free text, which is shown in reports but cannot be obeyed offline. To shape "
     f"the user, choose a 'persona' or set its traits ({_TRAITS}), and add 'rules' for set replies."
+)
+_DESCRIPTION = (
+    "The persona is described in free text, which is recorded but cannot be obeyed offline. "
+    f"Give it a 'base' or set its traits ({_TRAITS})."
 )
 _MODEL = (
     "'provider' and 'model' are shown in reports but cannot be obeyed offline: no language model "
     "runs. The 'persona' and 'rules' decide what the user says."
 )
 _OUTCOME = (
-    "'outcome' is free text, which is recorded but not judged. Say it in 'success' or 'facts'."
+    "'outcome' is free text, which is recorded but not judged. Only 'success' and 'facts' are."
 )
 _NO_CRITERIA = (
     "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or an 'end'."
@@ -67,9 +73,11 @@ def _about_dataset(dataset: Dataset) -> Iterator[str]:
 def _about_wishes(scenario: Scenario) -> Iterator[str]:
     if scenario.behavior:
         yield _BEHAVIOR
+    if scenario.persona.description:
+        yield _DESCRIPTION
     if scenario.provider or scenario.model:
         yield _MODEL
-    if scenario.outcome and not scenario.has_criteria:
+    if scenario.outcome:
         yield _OUTCOME
     if len(scenario.script) > scenario.max_turns + 1:
         yield _LONG_SCRIPT

@@ -1,7 +1,8 @@
 """From paths, text and mappings to datasets. Each function reports all that is wrong at once."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
@@ -29,7 +30,7 @@ def load_datasets(paths: Iterable[str | Path]) -> list[Dataset]:
     taken: dict[str, Path] = {}
     for file in files:
         document = Document(str(file))
-        with suppress(GiveUp):
+        with _working_on(document):
             _read(read_text(file, document), FORMATS[file.suffix.lower()], document)
             _claim_names(document, file, taken)
             folder = file.resolve().parent
@@ -76,11 +77,25 @@ def parse_scenario(
 
 
 def _checked(document: Document, check: Callable[[Document], T | None]) -> T:
-    with suppress(GiveUp):
+    with _working_on(document):
         result = check(document)
         if result is not None and not document.problems:
             return result
     raise refusal(document.messages())
+
+
+@contextmanager
+def _working_on(document: Document) -> Iterator[None]:
+    # Loading makes many objects and no garbage, so the collector would only double its time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with suppress(GiveUp):
+            yield
+    finally:
+        document.close()
+        if was_collecting:
+            gc.enable()
 
 
 def _read(text: str, format: Format, document: Document) -> None:

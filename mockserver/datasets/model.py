@@ -92,8 +92,11 @@ class Line(Part):
         return say
 
     @model_validator(mode="after")
-    def _says_or_ends(self) -> Self:
-        if not self.say and self.end is None:
+    def _says_or_ends(self, info: ValidationInfo) -> Self:
+        said = self.say
+        if said.startswith("{") and isinstance(info.context, Surroundings):
+            said = placeholders.fill(said, info.context.user_data)
+        if not said and self.end is None:
             raise ValueError("says nothing. Give it text in 'say': only an 'end' may be silent.")
         return self
 

@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Container, Mapping
+from itertools import islice
 
 from mockserver.datasets.limits import MAX_FILLED_CHARACTERS
 from mockserver.errors import suggestion
@@ -42,11 +43,11 @@ def check(text: str, fields: Mapping[str, str]) -> None:
     names = [name for _, name in _ESCAPED_OR_BRACED.findall(text) if name]
     unknown = [n for n in dict.fromkeys(names) if n not in fields and _IDENTIFIER.fullmatch(n)]
     if unknown:
-        raise ValueError("\n".join(_explain(shorten(name), fields) for name in unknown[:10]))
+        raise ValueError("\n".join(_explain(shorten(name), fields) for name in unknown[:5]))
     if sum(len(fields.get(name, "")) for name in names) > MAX_FILLED_CHARACTERS:
         raise ValueError(f"its placeholders add more than {MAX_FILLED_CHARACTERS:,} characters")
 
 
 def _explain(name: str, fields: Mapping[str, str]) -> str:
-    advice = suggestion(name, fields) if fields else "This scenario's user_data has no fields."
+    advice = suggestion(name, islice(fields, 100)) if fields else "There are no fields in it."
     return f"{{{name}}} is not in user_data. {advice} To say the braces, write {{{{{name}}}}}."

@@ -13,6 +13,7 @@ from mockserver.datasets import read_json
 from mockserver.datasets.columns import Column, is_known, parse_column
 from mockserver.datasets.document import TOO_DEEP, Document, Keys, quote, repeated
 from mockserver.datasets.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_SCENARIOS
+from mockserver.datasets.spellings import SCENARIO_SPELLINGS
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
@@ -76,7 +77,7 @@ class _Table:
         self._document = document
         self._line = 1
         self._header: list[str] = []
-        self._columns: list[tuple[int, Column]] = []
+        self._columns: dict[int, Column] = {}
         self._dataset: dict[str, Any] = {}
         self._dataset_cells: dict[Keys, tuple[str, int]] = {}
         self._scenario_lines: list[int] = []
@@ -122,7 +123,7 @@ class _Table:
         seen = set()
         for index, header in enumerate(self._header):
             try:
-                column = parse_column(header) if header.strip() else None
+                column = parse_column(header)
             except ValueError as error:
                 self._report(str(error))
                 continue
@@ -130,12 +131,9 @@ class _Table:
                 self._report(f"the column {quote(header)} is repeated. Keep one of them.")
             elif column:
                 seen.add(column)
-                self._columns.append((index, column))
-        if self._document.problems and not any(
-            column.keys[0] in ("goal", "scenario", "situation") for column in seen
-        ):
+                self._columns[index] = column
+        if not any(SCENARIO_SPELLINGS.get(str(c.keys[0]), c.keys[0]) == "goal" for c in seen):
             raise self._document.give_up("there is no 'goal' column", self._line)
-        self._columns.sort(key=lambda entry: len(entry[1].keys))  # a part, then what adds to it
 
     def _read_row(self, row: list[str]) -> dict[str, Any]:
         cells = {index: cell for index, cell in enumerate(row) if cell and not cell.isspace()}
@@ -146,9 +144,9 @@ class _Table:
                 break
         scenario: dict[str, Any] = {}
         short_forms: dict[Keys, str | None] = {}
-        for index, column in self._columns:
-            if index not in cells:
-                continue
+        used = [(index, self._columns[index]) for index in cells if index in self._columns]
+        # A part comes before the columns that add to it.
+        for index, column in sorted(used, key=lambda entry: len(entry[1].keys)):
             target = self._dataset if column.of_dataset else scenario
             if column.of_dataset and not self._is_first(column, cells[index], index):
                 continue

@@ -15,7 +15,9 @@ _NULLS = frozenset({"", "~", "null"})
 _TYPES = ("str", "int", "float", "bool", "timestamp", "map", "seq")
 _HARMLESS_TAGS = frozenset({"!", *(f"tag:yaml.org,2002:{name}" for name in _TYPES)})
 _VALUE_SIZE = 10  # what a value counts for beside its text, when aliases are weighed
-_QUOTE_IT = "Check the indentation, and quote text that holds ': ' or starts with a symbol."
+_QUOTE_IT = (
+    "Indent evenly with plain spaces, and quote text that holds ': ' or starts with a symbol."
+)
 
 
 def read_yaml(text: str, document: Document) -> None:
@@ -23,6 +25,8 @@ def read_yaml(text: str, document: Document) -> None:
         _Reader(text, document).read()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
+        if "nesting depth" in str(error.problem):  # some builds of libyaml get there first
+            raise document.give_up(TOO_DEEP, line) from None
         start = error.context_mark.line + 1 if error.context_mark else line
         context = f" {error.context} that starts on line {start}" if start != line else ""
         message = f"not valid YAML: {error.problem}{context}. {_QUOTE_IT}"
@@ -82,7 +86,7 @@ class _Reader:
         elif depth >= MAX_DEPTH:
             raise self._document.give_up(TOO_DEEP, event.start_mark.line + 1)
         elif kind is yaml.MappingStartEvent:
-            value = self._mapping(depth + 1)
+            value = self._mapping(depth + 1, event.flow_style)
         else:
             value = self._list(depth + 1)
         if event.anchor:
@@ -109,18 +113,22 @@ class _Reader:
         self._lines[id(items)] = items, lines
         return items
 
-    def _mapping(self, depth: int) -> dict[str, Any]:
+    def _mapping(self, depth: int, in_braces: bool) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         lines: dict[str, int] = {}
         merges = []
         while type(event := self._next()) is not yaml.MappingEndEvent:
             line = event.start_mark.line + 1
             key = self._value(event, depth)
-            value = self._value(self._next(), depth)
+            value = self._value(value_event := self._next(), depth)
             if key is None:
                 key = getattr(event, "value", "")
             if type(key) is not str:
                 self._document.report((), "a key must be text. Quote text in {{braces}}.", line)
+            elif value is None and in_braces and getattr(value_event, "value", None) == "":
+                # `{price: $1,200}` would otherwise be a price of $1, and a key 200 to drop.
+                advice = "Quote text that holds a comma or starts with {."
+                self._document.report((), f"{quote(key)} is a key with no value. {advice}", line)
             elif key == "<<" and not getattr(event, "style", None):
                 merges.append((value, line))
             elif key in mapping:

@@ -1,7 +1,6 @@
 """The vendors' names for a dataset's fields."""
 
-from difflib import get_close_matches
-from functools import lru_cache
+import re
 from typing import Any
 
 from mockserver.datasets.document import Document, Keys, quote
@@ -19,6 +18,9 @@ SCENARIO_SPELLINGS = {
 }
 PROVIDER_CONFIG = "providerConfig"
 PROVIDER_SPELLINGS = {"provider_id": "provider", "model": "model"}
+
+OTHER_TOOLS_KEYS = re.compile(r"^(\$schema$|x-)")
+"""Ignored beside a dataset's name and as columns: for editors, YAML anchors and notes."""
 
 SCENARIO_KEYS = frozenset({*Scenario.model_fields, *SCENARIO_SPELLINGS, PROVIDER_CONFIG})
 """Every accepted spelling of a scenario's key."""
@@ -66,24 +68,13 @@ class Respelt:
             else:
                 self._document.report((*keys, key), unknown_key(key, list(PROVIDER_SPELLINGS)))
 
-    def unpack_profile(self) -> None:
-        """Future AGI's persona says who the user is (name, age, anything), which is user data."""
+    def share_profile(self) -> None:
+        """Future AGI's persona says who the user is (name, age, ...), so the user can tell it."""
         persona, user_data = self.fields.get("persona"), self.fields.get("user_data") or {}
-        if not isinstance(persona, dict):
-            return
-        profile = {k: v for k, v in persona.items() if k == "name" or not _is_a_trait(k)}
-        self.fields["persona"] = {k: v for k, v in persona.items() if _is_a_trait(k)}
-        if profile and not isinstance(user_data, dict):
-            message = "must be a mapping here, so that the persona's details can join it"
-            self._document.report(self.place(("user_data",)), message)
-        elif profile:
+        if isinstance(persona, dict) and isinstance(user_data, dict):
+            traits = Persona.model_fields.keys() - {"name"}
+            profile = {key: value for key, value in persona.items() if key not in traits}
             self.fields["user_data"] = profile | user_data
-
-
-@lru_cache(maxsize=256)
-def _is_a_trait(key: str) -> bool:
-    """A near miss counts too, so that it is refused instead of being taken for user data."""
-    return bool(get_close_matches(key[:200], Persona.model_fields, n=1, cutoff=0.85))
 
 
 def respell_scenario(written: dict[str, Any], keys: Keys, document: Document) -> Respelt:
@@ -91,7 +82,7 @@ def respell_scenario(written: dict[str, Any], keys: Keys, document: Document) ->
     if PROVIDER_CONFIG in written:
         scenario.unpack_provider_config()
     if "situation" in written:
-        scenario.unpack_profile()
+        scenario.share_profile()
     return scenario
 
 

@@ -1,0 +1,69 @@
+"""`simmock init`, `lint` and `schema`: writing and checking datasets."""
+
+import json
+import shlex
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mockserver.errors import InputError
+from mockserver.printable import printable
+
+if TYPE_CHECKING:
+    from mockserver.datasets import Dataset
+
+_STARTER_NAME = "scenarios.yaml"
+
+
+@click.command()
+@click.argument("path", default=_STARTER_NAME, type=click.Path())
+def init(path: str) -> None:
+    """Write a starter dataset to PATH (default: scenarios.yaml)."""
+    file = Path(path)
+    if not file.suffix or file.is_dir():
+        file /= _STARTER_NAME
+    shown = _one_line(str(file))
+    if file.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"{shown}: the starter dataset is YAML, so its name must end in .yaml")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("xb") as output:
+            output.write((files("mockserver.datasets") / "starter.yaml").read_bytes())
+    except OSError as error:
+        cause = "already exists. Name another file." if file.exists() else error.strerror
+        raise InputError(f"{shown}: {cause}") from None
+    click.echo(f"Wrote {shown}. Edit it, then run your agent against it:\n")
+    click.echo(f"  simmock run {shlex.quote(shown)} -- python your_agent.py")
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+def lint(paths: tuple[str, ...]) -> None:
+    """Check dataset files, or folders of them. Errors exit with 2; warnings do not."""
+    from mockserver.datasets import load_datasets, warnings
+
+    for dataset in load_datasets(paths):
+        click.echo(_one_line(_summary(dataset)))
+        for warning in warnings(dataset):
+            click.echo(f"  {click.style('warning', fg='yellow')}: {_one_line(warning)}")
+
+
+@click.command()
+def schema() -> None:
+    """Print a JSON Schema of the dataset format, for editors."""
+    from mockserver.datasets.schema import json_schema
+
+    click.echo(json.dumps(json_schema(), indent=2))
+
+
+def _summary(dataset: "Dataset") -> str:
+    total = len(dataset.scenarios)
+    judged = sum(scenario.has_criteria for scenario in dataset.scenarios)
+    scenarios = f"{total:,} scenario{'' if total == 1 else 's'}"
+    return f"{dataset.source}: {dataset.name!r}, {scenarios}, {judged:,} with criteria"
+
+
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")

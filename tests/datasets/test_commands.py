@@ -1,0 +1,157 @@
+"""`init`, `lint` and `schema`, and the examples in the manual."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import jsonschema_rs
+import pytest
+import yaml
+
+from mockserver.datasets import load_datasets, parse_dataset, warnings
+from mockserver.datasets.schema import json_schema
+from mockserver.errors import InputError
+
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs/datasets.md").read_text(encoding="utf-8")
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", MANUAL, re.DOTALL)
+SCHEMA = jsonschema_rs.validator_for(json_schema())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file"),
+    [((), "scenarios.yaml"), (("new/a.yml",), "new/a.yml"), (("new",), "new/scenarios.yaml")],
+)
+def test_init_writes_a_dataset_with_nothing_to_warn_of(cli, arguments, file):
+    result = cli("init", *arguments)
+    assert f"simmock run {file} -- python your_agent.py" in result.output
+    result = cli("lint", file)
+    assert result.exit_code == 0
+    assert result.output == f"{file}: 'Customer Support', 2 scenarios, 2 with criteria\n"
+
+
+@pytest.mark.parametrize("path", ["mine.yaml", "mine.yaml/inside.yaml", "other.csv"])
+def test_init_never_overwrites(cli, write, path):
+    write("mine.yaml", "precious")
+    assert cli("init", path).exit_code == 2
+    assert [file.read_text() for file in Path().iterdir()] == ["precious"]
+
+
+def test_lint_groups_warnings_and_keeps_text_off_the_terminal(cli, write):
+    data = {"name": "\x1b[2J", "scenarios": [{"goal": "g"}] * 500}
+    result = cli("lint", write("d.json", json.dumps(data)))
+    summary, warning = result.output.splitlines()
+    assert result.exit_code == 0
+    assert summary == r"d.json: '\x1b[2J', 500 scenarios, 0 with criteria"
+    assert "'scenario-3' and 497 more: No criteria" in warning
+
+
+def test_lint_imports_no_server(write):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "simmock",
+        "lint",
+        write("d.csv", "goal\ng"),
+    ]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "mockserver.datasets" in imported
+    assert not re.search(r"flask|mockserver\.simulation|hypothesis", imported)
+
+
+WINS = {"say": "Bye", "end": "goal_achieved"}
+QUITS = {"say": "Bye", "end": "abandoned"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({}, []),
+        ({"behavior": "Be curt."}, ["patience"]),
+        ({"persona": "A retired teacher"}, ["described in free text"]),
+        ({"model": "m"}, ["no language model"]),
+        ({"outcome": "Refunded."}, ["not judged"]),
+        ({"facts": {}}, ["No criteria"]),
+        ({"max_turns": 1, "script": ["a", WINS]}, []),
+        ({"max_turns": 1, "script": ["a", "b", WINS]}, ["longer than max_turns"]),
+        ({"max_turns": 1, "script": ["a", "b", WINS], "facts": {}}, ["longer", "never pass"]),
+        ({"script": ["a", WINS, "b"]}, ["goes on after"]),
+        ({"script": ["a", QUITS]}, ["never pass"]),
+        ({"script": ["a", QUITS], "rules": [{"when": "done", **WINS}]}, []),
+        ({"guidelines": {"never_say": "Business  Days"}}, ["never_say"]),
+        ({"guidelines": {"never_say": "bus"}}, []),
+    ],
+)
+def test_warnings(fields, expected):
+    scenario = {"goal": "g", "facts": {"time": "5 business days"}, **fields}
+    found = warnings(parse_dataset({"name": "d", "scenarios": [scenario]}))
+    for warning, words in zip(found, expected, strict=True):
+        assert words in warning
+
+
+def test_warnings_about_the_dataset():
+    evaluator = {"use": "factual_accuracy", "model": "m"}
+    dataset = parse_dataset({"name": "a/b", "scenarios": [], "evaluators": [evaluator]})
+    name, empty, model = warnings(dataset)
+    assert "cannot look up the name 'a/b'" in name
+    assert "no scenarios" in empty
+    assert "only recorded" in model
+
+
+def test_an_attachment_that_is_never_sent(load):
+    dataset = load("name: d\nscenarios: [{goal: g, attachments: {file: d.yaml, turn: 11}}]")
+    assert "never sent" in warnings(dataset)[0]
+
+
+def test_the_schema_accepts_the_examples(cli):
+    assert json.loads(cli("schema").output) == json_schema()
+    cli("init")
+    for file in [Path("scenarios.yaml"), ROOT / "examples/refunds.yaml"]:
+        as_an_editor_reads_it = json.dumps(yaml.safe_load(file.read_bytes()), default=str)
+        SCHEMA.validate(json.loads(as_an_editor_reads_it))
+
+
+@pytest.mark.parametrize(
+    ("scenario", "valid"),
+    [
+        ({"goal": 5, "tags": 2024, "script": [True, WINS], "facts": {"a": [1.5]}}, True),
+        ({"goal": "g", "success": {"agent_says": {"regex": "a"}}, "facts": None}, True),
+        ({"goal": "g", "rules": [{"when": "a", "say": 1}], "user_data": "text"}, True),
+        ({"goal": "g", "persona": {"base": "friendly", "patience": 2}}, True),
+        ({"goal": "g", "persona": "A retired teacher"}, True),
+        ({"scenario": "g", "maxTurns": 3, "persona": "Custom", "providerConfig": {}}, True),
+        ({"situation": "g", "outcome": "o", "persona": {"name": "Ada", "age": 36}}, True),
+        ({"name": "no goal"}, False),
+        ({"goal": "g", "scenario": "g"}, False),
+        ({"goal": "g", "max_turn": 3}, False),
+        ({"goal": "g", "max_turns": 11}, False),
+        ({"goal": "g", "persona": "frendly"}, False),
+        ({"goal": "g", "success": {"agent_say": "a"}}, False),
+    ],
+)
+def test_the_schema_agrees_with_the_loader(scenario, valid):
+    data = {
+        "$schema": "s",
+        "name": "d",
+        "evaluators": ["factual_accuracy"],
+        "scenarios": [scenario],
+    }
+    assert SCHEMA.is_valid(data) == SCHEMA.is_valid([scenario]) == valid
+    if valid:
+        parse_dataset(data)
+    else:
+        with pytest.raises(InputError):
+            parse_dataset(data)
+
+
+def test_the_examples_in_the_manual(cli, write):
+    *valid, (_, broken), (_, session) = BLOCKS
+    datasets = load_datasets([write(f"{kind}.{kind}", text) for kind, text in valid])
+    assert [len(dataset.scenarios) for dataset in datasets] == [2, 2, 1]
+    result = cli("lint", write("broken.yaml", broken))
+    assert result.exit_code == 2
+    assert f"$ simmock lint broken.yaml\n{result.stderr}" == session
