@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from mockserver.datasets.document import Document, Keys, quote
+from mockserver.datasets.evaluator import TABLES
 from mockserver.datasets.explain import explain, wrong_type
 from mockserver.datasets.limits import MAX_LINES, MAX_SCENARIOS
 from mockserver.datasets.model import Dataset, Scenario, Surroundings
@@ -43,7 +44,22 @@ def check_dataset(document: Document, folder: Path | None, list_name: str | None
     long = dataset.long_conversations if dataset else "long_conversations" in written
     keys = () if is_bare else header.place(("scenarios",))
     scenarios = _check_scenarios(items, keys, Surroundings(folder, long, {}), document)
+    if dataset and len(scenarios) == len(items):  # a broken scenario may hold what seems missing
+        _check_variables(dataset, scenarios, document)
     return dataset and dataset.model_copy(update={"scenarios": scenarios})
+
+
+def _check_variables(dataset: Dataset, scenarios: tuple[Scenario, ...], document: Document) -> None:
+    """An evaluator that is fed a misspelt entry, such as `facts.fe`, would judge nothing."""
+    if not scenarios or not any(choice.variables for choice in dataset.evaluators or ()):
+        return
+    tables = ((name, getattr(scenario, name)) for scenario in scenarios for name in TABLES)
+    held = {f"{name}.{key}" for name, table in tables if isinstance(table, dict) for key in table}
+    for index, choice in enumerate(dataset.evaluators or ()):
+        try:
+            choice.check_entries(held)
+        except ValueError as error:
+            document.report(("evaluators", index, "variables"), str(error))
 
 
 def _check_scenarios(

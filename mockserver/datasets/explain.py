@@ -130,11 +130,14 @@ def _unknown_key(detail: ErrorDetails, model: type[BaseModel]) -> str:
     for step in path:
         if step in model.model_fields:
             model = part_under(model, step) or model
-    known = [*model.model_fields, *(SCENARIO_SPELLINGS if model is Scenario else ())]
+    known = list(model.model_fields)
+    is_near = bool(get_close_matches(key[:200], known))
+    if model is Scenario and not is_near:
+        known += SCENARIO_SPELLINGS
     if model is Scenario and key in Dataset.model_fields:
         return f"unknown key {quote(key)}. It belongs to the dataset, not to a scenario."
     if model is Dataset and key in Scenario.model_fields:
         return f"unknown key {quote(key)}. It belongs to a scenario, under 'scenarios'."
-    if issubclass(model, Line) and not get_close_matches(key[:200], known):
+    if issubclass(model, Line) and not is_near:
         return f"{unknown_key(key, known)} If it is part of what the user says, quote the text."
     return unknown_key(key, known)

@@ -7,6 +7,7 @@ MAX_LINES = 1_000  # in one scenario's script, and in its rules
 MAX_VALUES = 5_000_000
 MAX_DEPTH = 32
 MAX_FIELD_NAME = 200
+MAX_REGEX_BYTES = 1_000_000  # once compiled
 MAX_FILLED_CHARACTERS = 1_000_000  # what placeholders may add to one line
 
 MAX_TURNS = 10

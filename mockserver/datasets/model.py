@@ -19,7 +19,12 @@ from pydantic import (
 from mockserver.datasets import placeholders
 from mockserver.datasets.base import NonBlank, OneOrMore, Part
 from mockserver.datasets.evaluator import EvaluatorChoice
-from mockserver.datasets.limits import MAX_ATTACHMENT_BYTES, MAX_LONG_TURNS, MAX_TURNS
+from mockserver.datasets.limits import (
+    MAX_ATTACHMENT_BYTES,
+    MAX_LONG_TURNS,
+    MAX_REGEX_BYTES,
+    MAX_TURNS,
+)
 from mockserver.datasets.persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]
@@ -36,8 +41,9 @@ class Surroundings(NamedTuple):
     user_data: Mapping[str, str]
 
 
-_QUIET = re2.Options()
-_QUIET.log_errors = False
+_REGEX_OPTIONS = re2.Options()
+_REGEX_OPTIONS.log_errors = False
+_REGEX_OPTIONS.max_mem = MAX_REGEX_BYTES
 _NOT_IN_RE2 = {
     "lookahead": ("(?=", "(?!"),
     "lookbehind": ("(?<=", "(?<!"),
@@ -52,7 +58,7 @@ class Pattern(Part):
     @classmethod
     def _compiles(cls, regex: str) -> str:
         try:
-            re2.compile(regex, _QUIET)
+            re2.compile(regex, _REGEX_OPTIONS)
         except re2.error as error:
             raise ValueError(
                 _explain_regex(regex, error.args[0].decode(errors="replace"))
@@ -61,6 +67,8 @@ class Pattern(Part):
 
 
 def _explain_regex(regex: str, cause: str) -> str:
+    if "too large" in cause or "repetition size" in cause:
+        return "this regex is too large to compile. Use smaller counts, or + and * in their place."
     culprit = cause.partition(": ")[2]  # RE2 quotes the start of what it could not read
     for feature, openings in _NOT_IN_RE2.items():
         if culprit and any(o in regex and o[:3] == culprit[:3] for o in openings):

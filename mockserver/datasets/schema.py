@@ -29,6 +29,8 @@ def json_schema() -> dict[str, Any]:
     dataset["else"] = {
         "properties": dict.fromkeys(("scenarios", *DATASET_SPELLINGS), _short_ones())
     }
+    evaluators = parts["EvaluatorChoice"]["properties"]["use"]["enum"]
+    evaluators += [name.replace("_", " ").title() for name in evaluators]  # as Netra shows them
     for model, field in SHORT_FORMS.items():
         if model:
             part = parts[model.__name__]

@@ -137,7 +137,7 @@ def test_the_schema_agrees_with_the_loader(scenario, valid):
     data = {
         "$schema": "s",
         "name": "d",
-        "evaluators": ["factual_accuracy"],
+        "evaluators": ["factual_accuracy", {"use": "Goal Fulfillment", "threshold": 1}],
         "scenarios": [scenario],
     }
     assert SCHEMA.is_valid(data) == SCHEMA.is_valid([scenario]) == valid

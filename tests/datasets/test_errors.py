@@ -43,7 +43,7 @@ from mockserver.errors import InputError
         ("user_data: {price: $1,200}", "'200' is a key with no value. Quote text"),
         (f"script: [{'a,' * 1001}]", "script: has more than 1,000 lines"),
         ("<<: {user_data: {a: ''}, script: ['{a}']}", "says nothing"),
-        ("user_data: {id: {{x}}}", "a key must be text"),
+        ("user_data: {[a]: b}", "a key must be text"),
         ('script: ["a\\0b"]', "holds a NUL character"),
         ("script: ['{id}']", "{id} is not in user_data"),
         ("rules: [{say: x}]", "'when' is missing"),
@@ -52,6 +52,7 @@ from mockserver.errors import InputError
         ("rules: [{when: {regex: 'a(?!b)'}, say: x}]", "cannot use lookahead"),
         ("rules: [{when: {regex: '(?<=a)b'}, say: x}]", "cannot use lookbehind"),
         (r"rules: [{when: {regex: '(a)\1'}, say: x}]", "cannot use backreferences"),
+        (r"rules: [{when: {regex: '\pL{400}'}, say: x}]", "too large to compile"),
         ("tags: !include other.yaml", "the tag '!include' is not supported"),
         ("<<: text", "'<<' takes a mapping"),
         ("tags: *nowhere", "must come after the end of its anchor"),
@@ -131,6 +132,18 @@ def test_long_conversations_raise_the_limit(load, problems):
     text = "name: d\nlong_conversations: true\nscenarios: [{goal: g, max_turns: %d}]"
     assert load(text % 50).scenarios[0].max_turns == 50
     assert "must be from 1 to 50, not 51" in problems(text % 51)[0]
+
+
+def test_an_evaluators_variable_must_name_an_entry_that_some_scenario_has(load, problems):
+    text = """
+        name: d
+        evaluators: [{use: factual_accuracy, variables: {facts: user_data.%s}}]
+        scenarios: [{goal: g}, {goal: g, user_data: {plan: gold}}]
+    """
+    assert load(text % "plan").evaluators
+    [problem] = problems(text % "pln")
+    assert problem.startswith("d.yaml:3: ")
+    assert "Did you mean 'user_data.plan'?" in problem
 
 
 def test_a_mistake_on_every_row_hides_no_other(problems):
