@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mockserver.simulation.user.fields import kind_named
-from mockserver.simulation.user.vocabulary import Word, read_words
+from mockserver.simulation.user.vocabulary import Word, concepts_of, read_words
 
 _KIND_WANTED = {
     "when": "when",
@@ -18,8 +18,10 @@ _KIND_WANTED = {
     "how-many": "count",
     "how-much": "money",
 }
-_WHICH = frozenset({"what", "what's", "which", "whose", "how-old", "how-often"})
-_BEFORE_NOUN = frozenset({"is", "are", "was", "were", "be", "will", "would", "of", "for", "about"})
+_WHICH = frozenset({"what", "what's", "whats", "which", "whose", "how-old", "how-often"})
+_BEFORE_NOUN = frozenset(
+    {"is", "are", "was", "were", "be", "will", "would", "of", "for", "about", "and", "on"}
+)
 _LONGEST_CLAUSE = 400
 
 
@@ -35,7 +37,10 @@ class Ask(NamedTuple):
 def read_ask(clause: str) -> Ask:
     words = _without_infinitives(read_words(clause[:_LONGEST_CLAUSE]))
     kind, start = _question_word(words)
-    takes_noun = kind in (None, "count", "money")
+    following = words[start].text if start < len(words) else ""
+    if kind == "duration" and following in ("has", "have", "ago"):
+        kind, words, start = "since", words[start:], 0
+    takes_noun = kind in (None, "count", "money") or (kind == "person" and following == "is")
     focus, end = _noun_phrase(words, start) if takes_noun else ([], start)
     around = (*words[:start], *words[end:])
     context = [word for word in around if word.concepts or not (word.grammar or word.padding)]
@@ -44,7 +49,13 @@ def read_ask(clause: str) -> Ask:
     elif start and words[start - 1].text in ("how-old", "how-often"):
         kind, focus = "thing", [words[start - 1]]
     kind = kind or kind_named(focus) or _kind_implied(focus, context)
+    if kind == "where" and any(word.kind == "email" for word in context):
+        kind = "email"
+    if kind == "thing" and "of" in (texts := [word.text for word in focus]):
+        focus, context = focus[: texts.index("of")], focus[texts.index("of") :] + context
     named = [word for word in focus if not word.padding and word.text != "of"]
+    if [word.text for word in named] == ["number"] and "phone" in concepts_of(context):
+        kind = "phone"  # "a number to call you on"
     return Ask(kind, named, context, any(word.text == "your" for word in words[:end]))
 
 
@@ -74,25 +85,31 @@ def _noun_phrase(words: list[Word], start: int) -> tuple[list[Word], int]:
         start += 1
     end, named = start, False
     for word in words[start:]:
-        is_verb = named and word.text.endswith(("ed", "ing")) and _ends_here(words, end)
+        is_verb = named and _is_verb(words, end)
         if word.text != "of" and (word.grammar or is_verb or (named and word.text == "from")):
             break
         if named and word.text in ("to", "the", "your", "this") and words[end - 1].text != "of":
             break
         named = word.text != "of" and (named or not word.padding)
         end += 1
+        if word.kind and word.text.endswith("'s"):
+            break  # "which city's weather"
     return words[start:end], end
 
 
-def _ends_here(words: list[Word], at: int) -> bool:
-    """Whether a word in -ed or -ing follows its noun ("item arrived"), not leads one."""
-    return not (at + 1 < len(words) and words[at + 1].kind) and not words[at].kind
+def _is_verb(words: list[Word], at: int) -> bool:
+    """Tell "which item arrived" and "the number ending in" from "your meter reading"."""
+    word = words[at]
+    if word.kind or (at + 1 < len(words) and words[at + 1].kind):
+        return False
+    follows_noun = words[at - 1].kind is not None
+    return word.text.endswith("ed") or (follows_noun and word.text.endswith("ing"))
 
 
 def _kind_implied(focus: list[Word], context: list[Word]) -> str:
     """For "what went wrong?" and "what is it called?", the verb tells the kind."""
     if all(word.padding or word.text == "of" for word in focus):
         for word in context:
-            if word.kind in ("reason", "name"):
+            if word.kind in ("reason", "name", "money"):
                 return word.kind
     return "thing"

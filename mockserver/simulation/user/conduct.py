@@ -68,9 +68,8 @@ class SimulatedUser:
         if at_limit:
             if complete:
                 return UserLine(self._voice.say("satisfied"), "goal_achieved")
-            return UserLine(
-                self._voice.say("farewell" if self._may_go(text) else "out_of_turns"), "max_turns"
-            )
+            parting: Move = "farewell" if self._may_go(text) else "out_of_turns"
+            return UserLine(self._voice.say(parting), "max_turns")
         self._catch_up()
         request = read_request_for(text, self._fields)
         is_new = self._note(request)
@@ -113,7 +112,7 @@ class SimulatedUser:
 
     def _spend_patience(self, asked_anew: bool, text: str) -> None:
         stated = sum(check.status == "stated" for check in self._progress.facts.values())
-        stated += self._scenario.has_targets and self._progress.success_holds and self._has_success
+        stated += sum(map(bool, self._progress.phrases_said.values()))
         moved_on = asked_anew or stated > self._stated or self._called_new_tool()
         self._stated = max(stated, self._stated)
         if moved_on or self._withheld or self._says_something_new(text):
@@ -154,7 +153,7 @@ class SimulatedUser:
         if not said:
             return self._take_the_lead(text)
         # An agent that ends every message with a question would never hear the user's own.
-        is_due = self._idle or self._turns_left <= 2 or self._last_move in ("unknown", "restate")
+        is_due = (self._idle and not request.fields) or self._turns_left <= 2
         is_served = self._has_success and self._progress.success_holds
         if (is_due or is_served) and (question := self._ask_about_facts()):
             said.append(question)
@@ -179,7 +178,7 @@ class SimulatedUser:
             said.append(self._say("correct", self._voice.details(request.misread)))
         elif request.options:
             said.append(self._say("choose", self._choice(request.options)))
-        elif request.yes_no and not request.fields:
+        elif request.yes_no and (not request.fields or _OFFER.search(request.yes_no)):
             said.append(self._answer_yes_no(request.yes_no))
         said += self._give([field for field in request.fields if field not in request.misread])
         if request.unknown:

@@ -79,6 +79,10 @@ def _field(name: str, value: str) -> Field:
     label, words, named = _read_name(name)
     concepts = concepts_of(words)
     kinds = _kinds(named, value, words, concepts)
+    if kinds & {"text", "name"} and concepts & vocabulary().venues:
+        kinds.add("venue")
+    if kinds == {"text"} and words and words[-1].concepts & vocabulary().of_place:
+        kinds = {"place"}
     if "person" in kinds and not concepts & (vocabulary().people - {"given_name", "family_name"}):
         concepts |= {"self"}
     return Field(name, value, label, frozenset(kinds), words, concepts)
@@ -87,6 +91,8 @@ def _field(name: str, value: str) -> Field:
 def kind_named(words: list[Word]) -> str | None:
     """The kind that a noun phrase names: its last word's, or that of the word before "of"."""
     texts = [word.text for word in words]
+    if "for" in texts[1:] and (kind := kind_named(words[: texts.index("for", 1)])):
+        return kind
     if "of" in texts[1:-1]:
         at = texts.index("of", 1)
         if texts[at - 1] in ("number", "no") and texts[at + 1] not in ("the", "your"):

@@ -21,8 +21,18 @@ _NOT_NOUNS = frozenset(
     {"", "a", "an", "the", "to", "that", "for", "with", "about", "and", "in", "on", "twice", "by"}
     | {"of", "at", "if", "when", "how", "what", "why", "back", "up", "know", "get", "find"}
 )
-_TAKES_A_PERSON = re.compile(r"(?:charg|bill|tell|told|help|call|email|contact|giv|gave|owe|cost)")
+_TAKES_A_PERSON = re.compile(r"(?:charg|bill|tell|told|help|call|email|contact|giv|gave|owe|let)")
 _TAKES_SUBJECT = frozenset({"", "and", "but", "because", "that", "if", "when", "so", "as", "since"})
+_WISHES = frozenset({"want", "need", "would", "wish"})
+_DETERMINERS = frozenset(
+    {"the", "my", "some", "two", "three", "of", "for", "new", "ordered", "bought"}
+)
+_NOT_NAMES = frozenset(
+    {"i", "he", "she", "they", "you", "you're", "you've", "they're", "she's", "he's", "it", "the"}
+    | {"a", "an", "their", "his", "her", "your", "there", "after", "hello", "hi", "please", "agent"}
+)
+_NOT_NAMED_SO = frozenset({"package", "internet", "account", "card", "payment", "app", "refund"})
+_TITLE_ENDS = ("inquiry", "enquiry", "request", "question", "issue", "problem")
 
 
 @cache
@@ -41,7 +51,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     )
     return (
         re.compile(introduction, re.IGNORECASE),
-        re.compile(r"\b(?:the|this) (?:customer|user|caller)\b('s)?", re.IGNORECASE),
+        re.compile(r"(?:\b(?:the|this) |^(?=\w+'s))(?:customer|user|caller)\b('s)?", re.IGNORECASE),
         re.compile(rf"(?:\bthe (?:support |AI )?|^)(?:{agent})\b('s)?", re.IGNORECASE),
     )
 
@@ -98,6 +108,7 @@ class _Speaker:
         self._rewrite(parts)
         self._begun = True
         said = the_agent.sub(lambda match: "your" if match[1] else "you", "".join(parts))
+        said = re.sub(r"^I (ask|call|contact|request)\b", r"I'm \1ing", said)
         return re.sub(r"\byou (is|has|does|needs|\w+s(?= (?:the|me|my|a)\b))\b", _for_you, said)
 
     def _with_subject(self, sentence: str) -> str:
@@ -107,13 +118,18 @@ class _Speaker:
         if (introduced := _patterns()[0].match(sentence)) and not self._is_another(sentence):
             if said := _after_introduction(sentence, introduced.end()):
                 return said
-        if word in _words("verbs") and not _is_finite(second) and not sentence.endswith("?"):
+        is_title = second not in _DETERMINERS | _NOT_NOUNS and sentence.endswith(_TITLE_ENDS)
+        if word in _words("verbs") and not (_is_finite(second) or is_title or "?" in sentence):
             return f"I {'also ' * self._begun}want to {lowered}"
         if word == "to" or (word.endswith("ing") and _is_gerund(word)):
             return f"I {'want' if word == 'to' else 'am'} {lowered}"
         if word.endswith("s") and _base_form(word) in _words("verbs") - {"return", "order"}:
             return f"I {lowered}"
-        if self._begun or word in _NOT_NAMES or sentence.endswith("?"):
+        if (
+            self._begun
+            or word.removesuffix("'s") in _NOT_NAMES | _words("roles")
+            or sentence.endswith("?")
+        ):
             return sentence
         if first.istitle() and word not in _words("verbs") and word not in _NOT_NAMED_SO:
             if _is_finite(second) and second not in _words("of_things"):
@@ -144,8 +160,8 @@ class _Speaker:
                     _agree(parts, at + 2)
             elif is_subject and word in ("and", "but") and _continues_subject(after):
                 _agree(parts, at + 2)
-            elif word in ("which", "it", "who") or (word in _AUXILIARIES and before != "i"):
-                is_subject &= word in _AUXILIARIES and before in ("and", "but")
+            elif word in ("which", "it", "who", "that", "because"):
+                is_subject = False
             self._others_named |= word in _words("others")
             self._things_named |= before in _DETERMINERS and _is_plural(word, after[0])
 
@@ -167,17 +183,6 @@ class _Speaker:
         return _OWN.get(word)
 
 
-_WISHES = frozenset({"want", "need", "would", "wish"})
-_DETERMINERS = frozenset(
-    {"the", "my", "some", "two", "three", "of", "for", "new", "ordered", "bought"}
-)
-_NOT_NAMES = frozenset(
-    {"i", "he", "she", "they", "you", "you're", "you've", "they're", "she's", "he's", "it", "the"}
-    | {"a", "an", "their", "his", "her", "your", "there", "after", "hello", "hi", "please", "agent"}
-)
-_NOT_NAMED_SO = frozenset({"package", "internet", "account", "card", "payment", "app", "refund"})
-
-
 def _is_plural(word: str, after: str) -> bool:
     return any(w.endswith("s") and not w.endswith(("ss", "us", "is", "as")) for w in (word, after))
 
@@ -187,7 +192,9 @@ def _is_gerund(word: str) -> bool:
 
 
 def _is_object(before: str, after: str) -> bool:
-    return before not in _TAKES_SUBJECT and after in _NOT_NOUNS - {"know", "get", "find"}
+    if before in _TAKES_SUBJECT:
+        return False
+    return bool(_TAKES_A_PERSON.match(before)) or after in _NOT_NOUNS - {"know", "get", "find"}
 
 
 def _continues_subject(after: list[str]) -> bool:
@@ -206,7 +213,8 @@ def _after_introduction(sentence: str, end: int) -> str | None:
     if first.endswith("ing"):
         return f"I am{rest}"
     if first == "whose":
-        return rest.replace(" whose", "their", 1)
+        clauses = re.sub(r" (wants|needs|would|asks)\b", r" and I \1", rest, count=1)
+        return clauses.replace(" whose", "their", 1)
     if first == "with":
         return rest.replace(" with", "I have", 1)
     is_verb = first in ("should", "must", "did", "didn't", "could") or first.endswith("s")

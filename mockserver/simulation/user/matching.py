@@ -8,8 +8,10 @@ from mockserver.simulation.user.vocabulary import Word, concepts_of, read_words,
 
 # Any date may answer "what date?", but "tracking number" is not any number.
 _NEEDS_ITS_QUALIFIER = frozenset({"id", "name", "count", "category", "method"})
-_OF_TIME = frozenset({"when", "date", "time", "duration"})
+_OF_TIME = frozenset({"when", "since", "date", "time", "duration"})
 _FITS_UNAIDED = 2
+_PLAIN_NOUNS = frozenset({"stay", "city", "street", "area", "lodging", "film", "cabin", "plan"})
+_NAME_PARTS = frozenset({"given_name", "family_name", "account", "booking"})
 
 
 class Matcher:
@@ -35,13 +37,17 @@ class Matcher:
         if not scored:
             return []
         best = max(scored, key=lambda pair: pair[0])[1]
+        if "arriving" in best.concepts and "leaving" in self._concepts - best.concepts:
+            # A traveller leaves at the start, but a guest leaves at the end.
+            ends = [f for f in fields if "finish" in f.concepts and f.kinds == best.kinds]
+            return ends[:1] or [best]
         return [best, *self._other_halves(best, [field for _, field in scored])]
 
     def _other_halves(self, best: Field, candidates: list[Field]) -> list[Field]:
         """ "Your name" is the first and the last; "which dates" are the start and the end."""
         if self._ask.kind in ("name", "person"):
             halves = {"given_name", "family_name"}
-        elif self._ask.focus and self._ask.focus[-1].text in ("dates", "days"):
+        elif any(word.text == "dates" for word in self._ask.focus):
             halves = {"start", "finish"} if self._ask.kind == "date" else set()
         else:
             return []
@@ -68,7 +74,8 @@ class Matcher:
         if field.concepts & vocabulary().secondary - self._concepts - self._idle:
             score -= 0.6
         if "self" in field.concepts and not self._qualifiers:
-            score += 0.8
+            is_other = self._ask.kind == "person" and self._concepts and not in_context
+            score += -2 if is_other and "self" not in self._concepts else 0.8
         return max(score, 0.1)
 
     def _weight(self, word: Word) -> float:
@@ -100,7 +107,9 @@ class Matcher:
     ) -> bool:
         ask = self._ask
         if ask.kind == "thing":
-            return self._names_the_head(field) if ask.focus else in_context and fit > 1
+            if ask.focus:
+                return self._names_the_head(field)
+            return in_context and fit > 1 and "id" not in field.kinds
         if fit < _FITS_UNAIDED:
             return in_focus or (in_context and not self._qualifiers and fit >= 1)
         if ask.kind not in _NEEDS_ITS_QUALIFIER or in_focus:
@@ -123,12 +132,6 @@ class Matcher:
         return is_phrase and any(w.stem == head.stem for w in read_words(field.value[:80].lower()))
 
 
-_NAME_PARTS = frozenset({"given_name", "family_name", "account", "booking"})
-
-
 def _qualifies(word: Word) -> bool:
     """Whether a word says which value is meant, and not only its kind as "date" does."""
     return word.kind is None or not word.concepts.issubset(_PLAIN_NOUNS)
-
-
-_PLAIN_NOUNS = frozenset({"stay", "city", "street", "area", "lodging", "film", "cabin", "plan"})

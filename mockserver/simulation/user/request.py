@@ -26,6 +26,9 @@ _FAREWELL = re.compile(
     r"have a (?:great|nice|good|wonderful|lovely)|goodbye|\bbye\b|take care|anything else"
     r"|you're welcome|glad (?:i|we) could"
 )
+_ASKS_IF_ANY = re.compile(
+    r"(?:are|were|did|do|have) you (?!want|need|like)(?:\w+ ){1,2}?(?:an?|any) "
+)
 _CHECKS = re.compile(r"\b(?:correct|right|accurate|okay|ok|good|or not)\b")
 _BEFORE_OPTION = re.compile(
     r".*\b(?:like|prefer|want|rather|need|be|is (?:it|this|that)|shall (?:i|we)|should (?:i|we))"
@@ -152,6 +155,10 @@ def _has_role(ask: Ask) -> bool:
 def _read_yes_no(clause: Clause, fields: Sequence[Field], request: Request) -> None:
     flags = [field for field in fields if "flag" in field.kinds]
     if flags and (found := Matcher(Ask("flag", [], read_words(clause.text[:400]))).best(flags)):
+        _add(request, found)
+    elif (some := _ASKS_IF_ANY.match(clause.text)) and (
+        found := Matcher(read_ask(clause.text[some.end() :])).best(fields)
+    ):
         _add(request, found)
     elif not _OFFERS_HELP.search(clause.text):
         request.yes_no = clause.text.strip() or "confirm"

@@ -34,6 +34,7 @@ class Vocabulary:
         self.secondary = frozenset(rules["secondary"].split())
         self.of_time = frozenset(rules["of_time"].split())
         self.of_place = frozenset(rules["of_place"].split())
+        self.venues = frozenset(rules["venues"].split())
         self.people = frozenset(rules["people"].split())
         # These three go by spelling: "location" and "locator" have one stem, but not one kind.
         self.grammar = frozenset(data["grammar"].split())
@@ -52,6 +53,7 @@ def _key(phrase: str) -> str:
     return "-".join(map(stem, phrase.split("-")))
 
 
+@cache
 def load_table(name: str) -> dict[str, Any]:
     """One of this package's TOML files."""
     return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
@@ -66,10 +68,11 @@ def vocabulary() -> Vocabulary:
 def _word(text: str) -> Word:
     known, key = vocabulary(), _key(text)
     concepts = frozenset(known.concepts.get(key, ()))
-    singular = text[:-3] + "y" if text.endswith("ies") else text.removesuffix("s")
+    singular = text[:-3] + "y" if text.endswith("ies") else text.removesuffix("s").rstrip("'")
     kind = known.kinds.get(text) or known.kinds.get(singular)
     is_padding = text in known.padding or singular in known.padding
-    return Word(text, key, concepts, kind, text in known.grammar, is_padding)
+    is_grammar = not is_padding and (text in known.grammar or singular in known.grammar)
+    return Word(text, key, concepts, kind, is_grammar, is_padding)
 
 
 def read_words(lower_case: str) -> list[Word]:

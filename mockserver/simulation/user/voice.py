@@ -14,8 +14,10 @@ from mockserver.simulation.user.vocabulary import load_table
 
 _CAPITALS = re.compile(r"\b(?:id|pin|dob|ssn|vin|imei|iban|url|cvv|sku|os|pnr|mrn|eta|apr|sim)\b")
 _PRIVATE_KINDS = frozenset({"id", "email", "phone", "postcode"})
-_PERSONAL_KINDS = _PRIVATE_KINDS | {"person"}
 _VAGUELY = {"money": "a certain amount", "date": "a certain date"}
+_LOWERED = ("My ", "The ", "What ", "How ", "Can ", "Is ")
+_REWORDED = dict.fromkeys(("from", "from location", "from city"), "starting point")
+_REWORDED |= dict.fromkeys(("to", "to location", "to city", "where to"), "destination")
 _LENGTHS = frozenset({"time", "period", "window", "duration", "length", "term"})
 _PRICES = frozenset({"fee", "cost", "price", "charge", "amount", "deposit", "premium", "fare"})
 
@@ -52,9 +54,13 @@ class Voice:
         before, *after = PLACEHOLDER.split(line)[::2]
         if filling.endswith((".", "!", "?")):
             after = [part.removeprefix(".") for part in after]
-        if before.endswith(": ") and filling[1:2].islower() and filling.startswith(_LOWERED):
+        if before.endswith(": ") and filling.startswith(_LOWERED) and not self._is_data(filling):
             filling = filling[0].lower() + filling[1:]
         return filling.join([before, *after])
+
+    def _is_data(self, text: str) -> bool:
+        """Whether the text begins with a value, whose letter case must stay as written."""
+        return any(text.startswith(field.value) for field in self._fields)
 
     def gives_away(self, text: str) -> bool:
         """Whether the user's own words happen to hold some of its data, or a fact's value."""
@@ -77,10 +83,12 @@ class Voice:
     def details(self, fields: Sequence[Field]) -> str:
         """ "My order number is A-17 and the purchase date is 3 May"."""
         said = _listed([self._detail(field) for field in fields])
-        return said[0].upper() + said[1:] if said.startswith(("my ", "the ")) else said
+        return said if self._is_data(said) else said[0].upper() + said[1:]
 
     def _detail(self, field: Field) -> str:
-        lead = _lead(field.label, bool(field.kinds & _PERSONAL_KINDS), "self" in field.concepts)
+        is_self = "self" in field.concepts and "person" in field.kinds
+        is_personal = not field.kinds.isdisjoint(_PRIVATE_KINDS)
+        lead = _lead(field.label, is_personal, is_self, "count" in field.kinds)
         if "flag" in field.kinds:
             lead = f"the answer on {field.label} is "
         return field.value if self.gives_away(lead) else lead + field.value
@@ -106,9 +114,6 @@ class Voice:
         return question
 
 
-_LOWERED = ("My ", "The ", "What ", "How ", "Can ", "Is ", "When ", "Where ")
-
-
 def _listed(items: Sequence[str]) -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
 
@@ -122,12 +127,14 @@ def _is_plural(label: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _lead(label: str, is_personal: bool, is_self: bool) -> str:
-    is_mine = is_self or "birth" in label or (is_personal and not label.endswith("name"))
+def _lead(label: str, is_personal: bool, is_self: bool, is_count: bool) -> str:
+    is_mine = is_self or "birth" in label or is_personal
     if is_self and label.endswith("name") and not label.startswith(("first", "last", "full")):
         label = "name"
     label = re.sub(r"^(?:user|customer) (?=email|phone)", "", label)
-    label = re.sub(r"^from\b", "departure", re.sub(r"^to\b", "arrival", label))
+    label = _REWORDED.get(label, label)
+    if is_count and _is_plural(label):
+        label = f"number of {label}"
     verb = "are" if _is_plural(label) else "is"
     return f"{'my' if is_mine else 'the'} {_spoken(label)} {verb} "
 
