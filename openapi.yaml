@@ -1,1 +1,1351 @@
 openapi: 3.1.0
+info:
+  title: Chat simulation APIs
+  version: 0.1.0
+  summary: Future AGI's and Netra's simulation protocols, as simmock serves and checks them.
+  description: |
+    On both platforms the server plays a customer, and the client relays each of the customer's
+    lines to the agent under test and sends back its answer.
+
+    A request is checked in this order: route, credentials, method, shape of the body, look-up,
+    state. A refused request changes nothing. Responses may hold fields that are not listed here,
+    and a client must ignore them.
+
+    `x-assumed: true` marks an operation whose requests were recorded from real SDKs but whose
+    answers are only known to be ones that those SDKs accept. `x-lenient: true` marks a form that
+    the real server takes although no client needs to send it.
+servers:
+  - url: http://127.0.0.1:8765
+tags:
+  - name: futureagi
+    description: |
+      Recorded from Future AGI's server. A client looks up a run test, executes it, fetches batches
+      of calls until `has_more` is false, and for each call initiates once and then sends until
+      `chat_ended`. A call that it cannot finish it reports as `failed`.
+
+      Every path ends in a slash; without it the answer is 301. An id that is not a lower-case
+      dashed UUID matches no route, and that 404 may be HTML.
+  - name: netra
+    description: |
+      A client initializes a run, asks for each item's first turn, answers turns until the decision
+      is `stop`, and closes the run. An item that it cannot finish it reports as `failed`.
+
+      Netra's server is closed, so every status code, every refusal and all validation is assumed.
+  - name: telemetry
+    description: Where the SDKs export traces. The mock accepts and drops them.
+
+paths:
+  /simulate/run-tests/get-id-by-name/{run_test_name}/:
+    get:
+      operationId: getRunTestId
+      tags: [futureagi]
+      summary: Find a run test by name
+      description: |
+        Names match exactly: same letter case, no trimming, no Unicode normalisation. Percent-encode
+        the name. One that holds `/` can never be found. An unknown name is 400, not 404, and its
+        message holds "not found".
+      security: &futureagi-keys [{FutureAgiApiKey: [], FutureAgiSecretKey: []}]
+      parameters:
+        - name: run_test_name
+          in: path
+          required: true
+          schema: {type: string, minLength: 1, pattern: '^[^/]+$'}
+          example: Customer Refund Scenarios
+      responses:
+        '200':
+          description: The run test's id.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, result]
+                properties:
+                  status: {const: true}
+                  result:
+                    type: object
+                    required: [run_test_id, run_test_name]
+                    properties:
+                      run_test_id: {$ref: '#/components/schemas/Uuid'}
+                      run_test_name: {type: string}
+              example:
+                status: true
+                result:
+                  run_test_id: 0b6f3c1e-52a4-4d0e-9c57-7d1f2a6b8e90
+                  run_test_name: Customer Refund Scenarios
+          links:
+            Execute:
+              operationId: executeRunTest
+              parameters: {run_test_id: '$response.body#/result/run_test_id'}
+            ReadStatus:
+              operationId: getRunTestStatus
+              parameters: {run_test_id: '$response.body#/result/run_test_id'}
+        '301': {$ref: '#/components/responses/MissingSlash'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '429': {$ref: '#/components/responses/OverLimit'}
+
+  /simulate/run-tests/{run_test_id}/chat-execute/:
+    post:
+      operationId: executeRunTest
+      tags: [futureagi]
+      summary: Start an execution of a run test
+      description: |
+        Each request starts a new execution, which is `pending` until its first chat is initiated.
+        A run test with no scenarios is 400.
+      security: *futureagi-keys
+      parameters: [{$ref: '#/components/parameters/RunTestId'}]
+      requestBody: {$ref: '#/components/requestBodies/Nothing'}
+      responses:
+        '200':
+          description: The new execution.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, result]
+                properties:
+                  status: {const: true}
+                  result:
+                    type: object
+                    required: [message, execution_id, run_test_id, status, total_scenarios]
+                    properties:
+                      message: {type: string}
+                      execution_id: {$ref: '#/components/schemas/Uuid'}
+                      run_test_id: {$ref: '#/components/schemas/Uuid'}
+                      status: {const: pending}
+                      total_scenarios:
+                        description: Ids, not a count. One id may stand for many rows, and so many calls.
+                        type: array
+                        minItems: 1
+                        items: {$ref: '#/components/schemas/Uuid'}
+              example:
+                status: true
+                result:
+                  message: Execution started.
+                  execution_id: 6a1d9f40-3b7c-4e85-a2d1-0c9e8b7f6a54
+                  run_test_id: 0b6f3c1e-52a4-4d0e-9c57-7d1f2a6b8e90
+                  status: pending
+                  total_scenarios: [f3c2b1a0-9d8e-4f76-b5a4-3c2d1e0f9a87]
+          links:
+            FetchBatch:
+              operationId: fetchBatch
+              parameters: {test_execution_id: '$response.body#/result/execution_id'}
+            ReadStatus:
+              operationId: getRunTestStatus
+              parameters: {run_test_id: '$response.body#/result/run_test_id'}
+        '301': {$ref: '#/components/responses/MissingSlash'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/OverLimit'}
+        '415': {$ref: '#/components/responses/NotJson'}
+        '429': {$ref: '#/components/responses/OverLimit'}
+
+  /simulate/test-executions/{test_execution_id}/chat/call-executions/batch/:
+    post:
+      operationId: fetchBatch
+      tags: [futureagi]
+      summary: Take the next batch of calls
+      description: |
+        Hands out up to ten calls, one for each scenario, and never the same call twice. Repeat while
+        `has_more` is true. One batch too many is 400 with "No remaining call executions". An
+        unknown execution is 400, not 404, with "not found".
+      security: *futureagi-keys
+      parameters:
+        - name: test_execution_id
+          in: path
+          required: true
+          schema: {$ref: '#/components/schemas/Uuid'}
+      requestBody: {$ref: '#/components/requestBodies/Nothing'}
+      responses:
+        '200':
+          description: Calls that are now `pending`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, result]
+                properties:
+                  status: {const: true}
+                  result:
+                    type: object
+                    required: [call_execution_ids, has_more, batched_scenarios]
+                    properties:
+                      call_execution_ids:
+                        type: array
+                        minItems: 1
+                        maxItems: 10
+                        items: {$ref: '#/components/schemas/Uuid'}
+                      has_more: {type: boolean}
+                      batched_scenarios:
+                        description: The scenarios that these calls come from.
+                        type: array
+                        items: {$ref: '#/components/schemas/Uuid'}
+              example:
+                status: true
+                result:
+                  call_execution_ids: [9e4b7c21-8f30-4a6d-b159-2d7e6c5f4a38]
+                  has_more: false
+                  batched_scenarios: [f3c2b1a0-9d8e-4f76-b5a4-3c2d1e0f9a87]
+          links:
+            Initiate:
+              operationId: sendMessage
+              parameters: &first-call {call_execution_id: '$response.body#/result/call_execution_ids/0'}
+              requestBody: {initiate_chat: true}
+            ReadCall: {operationId: getCall, parameters: *first-call}
+            UpdateCall: {operationId: updateCall, parameters: *first-call}
+        '301': {$ref: '#/components/responses/MissingSlash'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/OverLimit'}
+        '415': {$ref: '#/components/responses/NotJson'}
+        '429': {$ref: '#/components/responses/OverLimit'}
+
+  /simulate/call-executions/{call_execution_id}/chat/send-message/:
+    post:
+      operationId: sendMessage
+      tags: [futureagi]
+      summary: Open a chat, or send the agent's turn
+      description: |
+        Send `{"initiate_chat": true}` once to get the customer's opening line, then the agent's
+        answer to each line in `messages`, until `chat_ended`. A repeated request is a new turn, so
+        do not resend one that may have been applied. Initiating again restarts the history, and
+        revives a finished call while its execution is open.
+
+        After the shape of the body, these are checked in order. Each is 400 with the code `invalid`,
+        so tell them apart by the phrase in the message:
+
+        | Phrase | Cause |
+        |---|---|
+        | not running | The execution is completed, or this is a send before its first initiate |
+        | Messages are required | `messages` is missing, null or empty |
+        | Empty messages | A `content` is missing, null or blank, even on a tool call or a tool result |
+        | not ongoing | The call's status is not `ongoing`, or it was never initiated |
+        | already ended | The customer has ended the chat |
+
+        The real server answers the last two with 500 and marks the call `failed`. That is a defect,
+        not part of the contract; the mock imitates it under the quirk `send-fails-call`.
+      security: *futureagi-keys
+      parameters: [{$ref: '#/components/parameters/CallExecutionId'}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SendMessage'}
+            examples:
+              initiate:
+                value: {initiate_chat: true}
+              answer:
+                value:
+                  messages: [{role: user, content: 'What is your order number?'}]
+                  metrics: {latency: 120}
+              tools:
+                value:
+                  messages:
+                    - role: user
+                      content: Your refund has been issued.
+                      tool_calls:
+                        - id: call_1
+                          type: function
+                          function: {name: issue_refund, arguments: '{"order": "ORD-123456"}'}
+                    - {role: tool, tool_call_id: call_1, content: refunded}
+      responses:
+        '200':
+          description: The customer's next line.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, result]
+                properties:
+                  status: {const: true}
+                  result: {$ref: '#/components/schemas/ChatTurn'}
+              example:
+                status: true
+                result:
+                  input_message: [{role: user, content: 'What is your order number?'}]
+                  output_message: [{role: user, content: It is ORD-123456.}]
+                  message_history:
+                    - {role: user, content: I want a refund.}
+                    - {role: user, content: 'What is your order number?'}
+                    - {role: user, content: It is ORD-123456.}
+                  chat_ended: false
+          links:
+            Answer:
+              operationId: sendMessage
+              parameters: &same-call {call_execution_id: $request.path.call_execution_id}
+              requestBody: {messages: [{role: user, content: 'How can I help?'}]}
+            ReadCall: {operationId: getCall, parameters: *same-call}
+            UpdateCall: {operationId: updateCall, parameters: *same-call}
+        '301': {$ref: '#/components/responses/MissingSlash'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/OverLimit'}
+        '415': {$ref: '#/components/responses/NotJson'}
+        '429': {$ref: '#/components/responses/OverLimit'}
+
+  /simulate/call-executions/{call_execution_id}/:
+    get:
+      operationId: getCall
+      tags: [futureagi]
+      summary: Read a call and its transcript
+      description: |
+        The real server writes transcripts and statuses in the background, so they can lag: an ended
+        call may read `analyzing` for a while.
+      security: *futureagi-keys
+      parameters: [{$ref: '#/components/parameters/CallExecutionId'}]
+      responses:
+        '200':
+          description: The call, with no envelope.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CallWithTranscript'}
+              example:
+                id: 9e4b7c21-8f30-4a6d-b159-2d7e6c5f4a38
+                status: ongoing
+                ended_reason: null
+                test_execution_id: 6a1d9f40-3b7c-4e85-a2d1-0c9e8b7f6a54
+                transcript: [{role: user, messages: [I want a refund.]}]
+        '301': {$ref: '#/components/responses/MissingSlash'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '429': {$ref: '#/components/responses/OverLimit'}
+    patch:
+      operationId: updateCall
+      tags: [futureagi]
+      summary: Set a call's status
+      description: |
+        This is how a client reports a call that it cannot finish. Any change of status is allowed,
+        and none changes the execution's status.
+
+        `failed` always stores the reason "Error processing simulation". `completed` and `cancelled`
+        store the caller's reason, cut to 200 characters; a null or absent one keeps the old. Those
+        three set `ended_at`. The other statuses ignore the reason.
+      security: *futureagi-keys
+      parameters: [{$ref: '#/components/parameters/CallExecutionId'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `status` and, optionally, `ended_reason`.
+              type: object
+              additionalProperties: false
+              required: [status]
+              properties:
+                status: {$ref: '#/components/schemas/CallStatus'}
+                ended_reason: {$ref: '#/components/schemas/OptionalText'}
+            example: {status: failed, ended_reason: The agent raised an exception.}
+      responses:
+        '200':
+          description: The call, with no envelope.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Call'}
+              example:
+                id: 9e4b7c21-8f30-4a6d-b159-2d7e6c5f4a38
+                status: failed
+                ended_reason: Error processing simulation
+                scenario_name: damaged-headphones
+                simulation_call_type: text
+                created_at: '2026-01-01T00:00:00Z'
+                updated_at: '2026-01-01T00:00:02Z'
+                started_at: '2026-01-01T00:00:01Z'
+                ended_at: '2026-01-01T00:00:02Z'
+          links:
+            ReadCall: {operationId: getCall, parameters: *same-call}
+        '301': {$ref: '#/components/responses/MissingSlash'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/OverLimit'}
+        '415': {$ref: '#/components/responses/NotJson'}
+        '429': {$ref: '#/components/responses/OverLimit'}
+
+  /simulate/run-tests/{run_test_id}/status/:
+    get:
+      operationId: getRunTestStatus
+      tags: [futureagi]
+      summary: Read the newest execution's counts
+      description: |
+        An execution is `pending`, is `running` from its first initiate, and is `completed` when a
+        chat ends and no call is left open. `total_calls` counts the calls handed out so far.
+      security: *futureagi-keys
+      parameters: [{$ref: '#/components/parameters/RunTestId'}]
+      responses:
+        '200':
+          description: The counts, with no envelope; before any execution, the status `not_found`.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - type: object
+                    required: [run_test_id, execution_id, status, total_calls, completed_calls, failed_calls]
+                    properties:
+                      run_test_id: {$ref: '#/components/schemas/Uuid'}
+                      execution_id: {$ref: '#/components/schemas/Uuid'}
+                      status: {type: string, examples: [pending, running, completed]}
+                      total_calls: {type: integer, minimum: 0}
+                      completed_calls: {type: integer, minimum: 0}
+                      failed_calls: {type: integer, minimum: 0}
+                  - type: object
+                    required: [run_test_id, status, error]
+                    properties:
+                      run_test_id: {$ref: '#/components/schemas/Uuid'}
+                      status: {const: not_found}
+                      error: {type: string}
+              example:
+                run_test_id: 0b6f3c1e-52a4-4d0e-9c57-7d1f2a6b8e90
+                execution_id: 6a1d9f40-3b7c-4e85-a2d1-0c9e8b7f6a54
+                status: running
+                total_calls: 10
+                completed_calls: 4
+                failed_calls: 1
+        '301': {$ref: '#/components/responses/MissingSlash'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '429': {$ref: '#/components/responses/OverLimit'}
+
+  /evaluations/test_run/multi-turn/initialize:
+    post:
+      operationId: initializeRun
+      x-assumed: true
+      tags: [netra]
+      summary: Start a run of a dataset
+      description: |
+        Creates one item for each scenario. An unknown dataset is 404, and one with no scenarios is
+        400. The mock takes a dataset's name as its id too.
+      security: &netra-key [{NetraApiKey: []}, {NetraBearer: []}]
+      requestBody: {$ref: '#/components/requestBodies/NewRun'}
+      responses:
+        '200':
+          description: The run and its items.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data:
+                    type: object
+                    required: [id, items]
+                    properties:
+                      id: {$ref: '#/components/schemas/NetraId'}
+                      datasetId: {type: string}
+                      datasetName: {type: string}
+                      items:
+                        type: array
+                        minItems: 1
+                        items:
+                          type: object
+                          required: [testRunItemId, datasetItemId]
+                          properties:
+                            testRunItemId: {$ref: '#/components/schemas/NetraId'}
+                            datasetItemId: {$ref: '#/components/schemas/NetraId'}
+              example:
+                data: {id: run-1, items: [{testRunItemId: item-1, datasetItemId: scenario-1}]}
+          links:
+            FirstTurn:
+              operationId: firstTurn
+              parameters: &first-item
+                run_id: '$response.body#/data/id'
+                item_id: '$response.body#/data/items/0/testRunItemId'
+            ReportItem: {operationId: updateItemStatus, parameters: *first-item}
+            CloseRun:
+              operationId: updateRunStatus
+              parameters: &new-run {run_id: '$response.body#/data/id'}
+            ReadRun: {operationId: getRun, parameters: *new-run}
+        '400': &netra-error {$ref: '#/components/responses/NetraError'}
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '413': *netra-error
+        '415': *netra-error
+        '429': *netra-error
+
+  /evaluations/test_run/multi-turn:
+    post:
+      operationId: createRun
+      x-assumed: true
+      tags: [netra]
+      summary: Start a run and get every first turn
+      description: |
+        What Python SDKs up to 0.1.96 and JS SDKs up to 1.6.0 call in place of `initializeRun` and
+        `firstTurn`.
+      security: *netra-key
+      requestBody: {$ref: '#/components/requestBodies/NewRun'}
+      responses:
+        '200':
+          description: The run, and the opening line of each item.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data:
+                    type: object
+                    required: [id, userMessages]
+                    properties:
+                      id: {$ref: '#/components/schemas/NetraId'}
+                      userMessages:
+                        type: array
+                        minItems: 1
+                        items:
+                          allOf:
+                            - {$ref: '#/components/schemas/UserTurn'}
+                            - {required: [testRunItemId]}
+              example:
+                data:
+                  id: run-1
+                  userMessages: [{testRunItemId: item-1, turnId: turn-1, userMessage: I want a refund.}]
+          links:
+            Answer:
+              operationId: agentResponse
+              requestBody: &answer-next
+                turnId: '$response.body#/data/userMessages/0/turnId'
+                agentResponse: {message: 'How can I help?'}
+            CloseRun: {operationId: updateRunStatus, parameters: *new-run}
+        '400': *netra-error
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '413': *netra-error
+        '415': *netra-error
+        '429': *netra-error
+
+  /evaluations/run/{run_id}/item/{item_id}/first-turn:
+    post:
+      operationId: firstTurn
+      x-assumed: true
+      tags: [netra]
+      summary: Get an item's opening line
+      description: |
+        Call it once for each item. Calling it again restarts the conversation under a new turn id.
+        Once the run is closed it is 409.
+      security: *netra-key
+      parameters:
+        - {$ref: '#/components/parameters/RunId'}
+        - {$ref: '#/components/parameters/ItemId'}
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, description: 'Send `{}` or no body.'}
+            example: {}
+      responses:
+        '200':
+          description: The first turn. The SDKs find per-item hooks by its `datasetItemId`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data:
+                    allOf:
+                      - {$ref: '#/components/schemas/UserTurn'}
+                      - {required: [datasetItemId]}
+              example:
+                data: {turnId: turn-1, userMessage: I want a refund., datasetItemId: scenario-1}
+          links:
+            Answer:
+              operationId: agentResponse
+              requestBody:
+                turnId: '$response.body#/data/turnId'
+                agentResponse: {message: 'How can I help?'}
+        '400': *netra-error
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '409': *netra-error
+        '413': *netra-error
+        '415': *netra-error
+        '429': *netra-error
+
+  /evaluations/turn/agent-response:
+    post:
+      operationId: agentResponse
+      x-assumed: true
+      tags: [netra]
+      summary: Answer a turn
+      description: |
+        The turn id alone names the conversation. On `continue`, answer the first of `userMessages`
+        next. On `stop` the server closes the item itself, and there is no closing line. An unknown
+        turn is 404. One that was already answered, or whose item or run is closed, is 409.
+      security: *netra-key
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `turnId` and `agentResponse`.
+              type: object
+              required: [turnId, agentResponse]
+              properties:
+                turnId: {$ref: '#/components/schemas/NetraId'}
+                agentResponse:
+                  description: An object that holds the agent's text in `message`.
+                  type: object
+                  properties:
+                    message:
+                      description: Text. Null or absent counts as an empty answer.
+                      type: [string, 'null']
+                sessionId: {type: [string, 'null'], description: "Text: the agent's own session id, or empty."}
+                traceId: {type: [string, 'null'], description: "Text: the id of this turn's trace."}
+            example:
+              turnId: turn-1
+              agentResponse: {message: 'What is your order number?'}
+              sessionId: ''
+              traceId: 4bf92f3577b34da6a3ce929d0e0e4736
+      responses:
+        '200':
+          description: Whether the customer goes on.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data:
+                    anyOf:
+                      - type: object
+                        required: [decision, userMessages]
+                        properties:
+                          decision: {const: continue}
+                          userMessages:
+                            type: array
+                            minItems: 1
+                            items: {$ref: '#/components/schemas/UserTurn'}
+                      - type: object
+                        required: [decision]
+                        properties:
+                          decision: {const: stop}
+                          reason: {type: string, examples: [goal_achieved, abandoned, max_turns]}
+              example:
+                data:
+                  decision: continue
+                  userMessages: [{turnId: turn-2, userMessage: It is ORD-123456.}]
+          links:
+            Answer: {operationId: agentResponse, requestBody: *answer-next}
+        '400': *netra-error
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '409': *netra-error
+        '413': *netra-error
+        '415': *netra-error
+        '429': *netra-error
+
+  /evaluations/run/{run_id}/item/{item_id}/status:
+    patch:
+      operationId: updateItemStatus
+      x-assumed: true
+      tags: [netra]
+      summary: Report an item as failed
+      description: |
+        Sent only on failure. `prescript_failed` and `postscript_failed` name a lifecycle hook that
+        threw. The latter comes after `stop`, so a finished item accepts this too.
+      security: *netra-key
+      parameters:
+        - {$ref: '#/components/parameters/RunId'}
+        - {$ref: '#/components/parameters/ItemId'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `status` and, optionally, `failureReason`.
+              type: object
+              required: [status]
+              properties:
+                status:
+                  description: Use failed, prescript_failed or postscript_failed.
+                  type: string
+                  enum: [failed, prescript_failed, postscript_failed]
+                failureReason: {type: [string, 'null'], description: Text.}
+            example: {status: failed, failureReason: The agent raised an exception.}
+      responses:
+        '200': {$ref: '#/components/responses/NetraStatus'}
+        '400': *netra-error
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '413': *netra-error
+        '415': *netra-error
+        '429': *netra-error
+
+  /evaluations/run/{run_id}/status:
+    post:
+      operationId: updateRunStatus
+      x-assumed: true
+      tags: [netra]
+      summary: Close a run
+      description: |
+        The SDKs send `completed` even if every item failed, and `failed` when the run itself broke
+        down. `failed` also reports every item that is still open; `completed` does not.
+      security: *netra-key
+      parameters: [{$ref: '#/components/parameters/RunId'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `status`.
+              type: object
+              required: [status]
+              properties:
+                status: {type: string, enum: [completed, failed], description: Use completed or failed.}
+            example: {status: completed}
+      responses:
+        '200': {$ref: '#/components/responses/NetraStatus'}
+        '400': *netra-error
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '413': *netra-error
+        '415': *netra-error
+        '429': *netra-error
+
+  /evaluations/run/{run_id}:
+    get:
+      operationId: getRun
+      x-assumed: true
+      tags: [netra]
+      summary: Read a run's results
+      description: The SDKs hand `data` to their caller untouched. Its fields are the mock's own.
+      security: *netra-key
+      parameters: [{$ref: '#/components/parameters/RunId'}]
+      responses:
+        '200':
+          description: The run, with each item's transcript and scores.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data: {$ref: '#/components/schemas/RunResults'}
+              example:
+                data: {id: run-1, status: completed, totalItems: 1, passedItems: 1, failedItems: 0}
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '429': *netra-error
+
+  /evaluations/dataset:
+    get:
+      operationId: listDatasets
+      x-assumed: true
+      tags: [netra]
+      summary: List datasets
+      description: All that the key can run, or those with the given tag.
+      security: *netra-key
+      parameters:
+        - {name: tag, in: query, schema: {type: string}, example: refunds}
+      responses:
+        '200':
+          description: The datasets.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data: {type: array, items: {$ref: '#/components/schemas/NetraDataset'}}
+              example:
+                data: [{id: dataset-1, name: Customer Refund Scenarios, tags: [refunds]}]
+          links:
+            ReadItems:
+              operationId: getDatasetItems
+              parameters: {dataset_id: '$response.body#/data/0/id'}
+        '401': *netra-error
+        '405': *netra-error
+        '429': *netra-error
+    post:
+      operationId: createDataset
+      x-assumed: true
+      tags: [netra]
+      summary: Create an empty dataset
+      description: Each gets a new id, even if its name is taken. The name then finds the newest.
+      security: *netra-key
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `name`.
+              type: object
+              required: [name]
+              properties:
+                name: {type: string, minLength: 1, description: Text that is not empty.}
+                tags: {$ref: '#/components/schemas/Tags'}
+                turnType: {enum: [single, multi, null], description: Use single or multi.}
+                datasetType: {enum: [text, image, null], description: Use text or image.}
+            example: {name: Returns, tags: [refunds], turnType: multi, datasetType: text}
+      responses:
+        '200':
+          description: The new dataset.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data: {$ref: '#/components/schemas/NetraDataset'}
+              example:
+                data: {id: dataset-2, name: Returns, tags: [refunds]}
+          links:
+            AddItem:
+              operationId: addDatasetItem
+              parameters: &new-dataset {dataset_id: '$response.body#/data/id'}
+            ReadItems: {operationId: getDatasetItems, parameters: *new-dataset}
+        '400': *netra-error
+        '401': *netra-error
+        '405': *netra-error
+        '413': *netra-error
+        '415': *netra-error
+        '429': *netra-error
+
+  /evaluations/dataset/{dataset_id}:
+    get:
+      operationId: getDatasetItems
+      x-assumed: true
+      tags: [netra]
+      summary: Read a dataset's items
+      description: A scenario that came from a file has its goal as `input`.
+      security: *netra-key
+      parameters: [{$ref: '#/components/parameters/DatasetId'}]
+      responses:
+        '200':
+          description: The items, not the dataset.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data: {type: array, items: {$ref: '#/components/schemas/NetraDatasetItem'}}
+              example:
+                data: [{id: scenario-1, datasetId: dataset-1, input: The customer wants a refund.}]
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '429': *netra-error
+
+  /evaluations/dataset/{dataset_id}/items:
+    post:
+      operationId: addDatasetItem
+      x-assumed: true
+      tags: [netra]
+      summary: Add a scenario to a dataset
+      description: |
+        The mock reads scenario fields (`goal` or `scenario`, `persona`, `maxTurns` and the rest of
+        its dataset format) from the body itself, from `metadata`, and from `input` if that is an
+        object. Text in `input` is the goal or, where a goal is given too, the opening line. Fields
+        that make no valid scenario are 400.
+      security: *netra-key
+      parameters: [{$ref: '#/components/parameters/DatasetId'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `input`.
+              type: object
+              required: [input]
+              properties:
+                input:
+                  description: Any JSON value but null.
+                  type: [string, object, array, number, boolean]
+                expectedOutput: {description: Any JSON value.}
+                tags: {$ref: '#/components/schemas/Tags'}
+                metadata: {type: [object, 'null'], description: An object or null.}
+            example:
+              input: The customer wants to return a jacket.
+              metadata: {persona: frustrated, maxTurns: 4}
+      responses:
+        '200':
+          description: The new item.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data: {$ref: '#/components/schemas/NetraDatasetItem'}
+              example:
+                data: {id: scenario-2, datasetId: dataset-2, input: The customer wants to return a jacket.}
+          links:
+            Run:
+              operationId: initializeRun
+              requestBody: {name: Nightly, datasetId: '$response.body#/data/datasetId'}
+        '400': *netra-error
+        '401': *netra-error
+        '404': *netra-error
+        '405': *netra-error
+        '413': *netra-error
+        '415': *netra-error
+        '429': *netra-error
+
+  /files/{file_id}:
+    get:
+      operationId: downloadAttachment
+      x-assumed: true
+      tags: [netra]
+      summary: Download an attachment
+      description: |
+        The path is the mock's own: follow a turn's `downloadUrl` as given, with no credentials.
+      security: []
+      parameters:
+        - {name: file_id, in: path, required: true, schema: {$ref: '#/components/schemas/NetraId'}}
+      responses:
+        '200':
+          description: The file. Its real type is the attachment's `contentType`.
+          content:
+            application/octet-stream: {}
+        '404': *netra-error
+        '405': *netra-error
+
+  /tracer/v1/traces:
+    post:
+      operationId: exportFutureAgiTraces
+      tags: [telemetry]
+      summary: Take traces from Future AGI's instrumentation
+      description: &traces OTLP, as protobuf or JSON, with any credentials or none, at any time.
+      security: []
+      responses: &trace-responses
+        '200':
+          description: Accepted.
+          content:
+            application/json: {schema: {type: object}, example: {}}
+        '405': *netra-error
+
+  /v1/traces:
+    post:
+      operationId: exportNetraTraces
+      tags: [telemetry]
+      summary: Take traces from Netra's SDKs
+      description: *traces
+      security: []
+      responses: *trace-responses
+
+  /telemetry/v1/traces:
+    post:
+      operationId: exportNetraTelemetryTraces
+      tags: [telemetry]
+      summary: Take traces from Netra's SDKs, when their endpoint ends in /telemetry
+      description: *traces
+      security: []
+      responses: *trace-responses
+
+components:
+  securitySchemes:
+    FutureAgiApiKey: {type: apiKey, in: header, name: x-api-key}
+    FutureAgiSecretKey: {type: apiKey, in: header, name: x-secret-key}
+    NetraApiKey: {type: apiKey, in: header, name: x-api-key}
+    NetraBearer: {type: http, scheme: bearer}
+
+  parameters:
+    RunTestId:
+      {name: run_test_id, in: path, required: true, schema: {$ref: '#/components/schemas/Uuid'}}
+    CallExecutionId:
+      {name: call_execution_id, in: path, required: true, schema: {$ref: '#/components/schemas/Uuid'}}
+    RunId:
+      {name: run_id, in: path, required: true, schema: {$ref: '#/components/schemas/NetraId'}}
+    ItemId:
+      {name: item_id, in: path, required: true, schema: {$ref: '#/components/schemas/NetraId'}}
+    DatasetId:
+      {name: dataset_id, in: path, required: true, schema: {$ref: '#/components/schemas/NetraId'}}
+
+  requestBodies:
+    Nothing:
+      content:
+        application/json:
+          schema: {type: object, additionalProperties: false, description: 'Send `{}` or no body.'}
+          example: {}
+    NewRun:
+      required: true
+      content:
+        application/json:
+          schema:
+            description: An object with `name` and `datasetId`.
+            type: object
+            required: [name, datasetId]
+            properties:
+              name: {type: string, description: Text that names the run.}
+              datasetId: {$ref: '#/components/schemas/NetraId'}
+              context: {type: [object, 'null'], description: An object or null.}
+              lifecycleHooks:
+                description: An object that describes hooks. They run in the client.
+                type: [object, 'null']
+                properties:
+                  beforeAll: {$ref: '#/components/schemas/Hook'}
+                  beforeEach: {$ref: '#/components/schemas/Hook'}
+                  afterEach: {$ref: '#/components/schemas/Hook'}
+                  afterAll: {$ref: '#/components/schemas/Hook'}
+                  items:
+                    description: A list of objects, each with `datasetItemId`.
+                    type: array
+                    items:
+                      type: object
+                      required: [datasetItemId]
+                      properties:
+                        datasetItemId: {type: string}
+                        before: {$ref: '#/components/schemas/Hook'}
+                        after: {$ref: '#/components/schemas/Hook'}
+          example: {name: Nightly, datasetId: Customer Refund Scenarios, context: {}}
+
+  responses:
+    MissingSlash:
+      description: The path lacks its final slash.
+      headers:
+        Location: {required: true, schema: {type: string}}
+    Invalid:
+      description: The body, the name or id, or the state does not allow this.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Error'}
+          example:
+            status: false
+            type: validation_error
+            code: required
+            detail: &missing '`status` is required.'
+            message: *missing
+            error: *missing
+            result: *missing
+            attr: status
+            details: {status: [*missing]}
+    Unauthenticated:
+      description: |
+        The code is `not_authenticated` if either key is missing or empty, and
+        `authentication_failed` if they are wrong.
+      headers:
+        WWW-Authenticate: {required: true, schema: {type: string}, example: ApiKey}
+      content: &error
+        application/json:
+          schema: {$ref: '#/components/schemas/Error'}
+    NotFound:
+      description: The id is unknown, or the path matches no route. The latter may be HTML.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Error'}
+        text/html: {}
+    WrongMethod:
+      description: The path does not take this method.
+      headers:
+        Allow: {required: true, schema: {type: string}}
+      content: *error
+    NotJson:
+      description: There is a body, and it is not labelled `application/json`.
+      content: *error
+    OverLimit:
+      description: One of the mock's limits was reached. The hosted service's limits are unknown.
+      content: *error
+    NetraError:
+      description: A refusal. The SDKs read only `error.message`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error:
+                type: object
+                required: [message]
+                properties:
+                  code: {type: string}
+                  message: {type: string}
+          example:
+            error: {code: not_found, message: Run run-9 not found.}
+    NetraStatus:
+      description: Stored. The SDKs read nothing from it, but it must be JSON.
+      content:
+        application/json:
+          schema: {type: object}
+          example:
+            data: {id: run-1, status: failed}
+
+  schemas:
+    Uuid:
+      type: string
+      format: uuid
+      pattern: '^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$'
+    Time: {type: string, format: date-time}
+
+    OptionalText:
+      description: Text with no NUL, or null. It is trimmed, and a number becomes text.
+      type: [string, number, 'null']
+      pattern: '^[^\x00]*$'
+    RequiredText:
+      description: Text that is not blank and has no NUL. It is trimmed, and a number becomes text.
+      type: [string, number]
+      pattern: '^[\s\x1c-\x1f\x85]*[^\x00\s\x1c-\x1f\x85][^\x00]*$'
+
+    SendMessage:
+      description: An object with `initiate_chat`, or with `messages` and, optionally, `metrics`.
+      type: object
+      additionalProperties: false
+      properties:
+        initiate_chat:
+          description: Use true or false. When true, `messages` is checked for shape and then ignored.
+          anyOf:
+            - {type: boolean}
+            - {x-lenient: true, type: integer, enum: [0, 1]}
+            - x-lenient: true
+              type: string
+              pattern: '^([Tt]([Rr][Uu][Ee])?|[Yy]([Ee][Ss])?|[Oo][Nn]|1|[Ff]([Aa][Ll][Ss][Ee])?|[Nn][Oo]?|[Oo][Ff][Ff]|0)$'
+        messages:
+          description: A list of the messages that make up one turn of the agent.
+          type: [array, 'null']
+          items: {$ref: '#/components/schemas/AgentMessage'}
+        metrics:
+          description: An object with any of latency, tokens, cost, duration and response_time.
+          type: [object, 'null']
+          additionalProperties: false
+          properties:
+            latency: {$ref: '#/components/schemas/Metric'}
+            tokens: {$ref: '#/components/schemas/Metric'}
+            cost: {$ref: '#/components/schemas/Metric'}
+            duration: {$ref: '#/components/schemas/Metric'}
+            response_time: {$ref: '#/components/schemas/Metric'}
+    Metric:
+      description: A number or null. Latency is in milliseconds.
+      anyOf:
+        - {type: [number, 'null']}
+        - {x-lenient: true, type: boolean}
+        - {x-lenient: true, type: string, pattern: '^ *[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)? *$'}
+    Role:
+      description: Use user or assistant for the agent's text, and tool for a tool's result.
+      type: string
+      enum: [user, assistant, tool]
+    AgentMessage:
+      description: An object with `role` and `content`. Unknown keys are dropped.
+      type: object
+      required: [role]
+      properties:
+        role: {$ref: '#/components/schemas/Role'}
+        content: {$ref: '#/components/schemas/OptionalText'}
+        name: {$ref: '#/components/schemas/OptionalText'}
+        tool_call_id: {$ref: '#/components/schemas/OptionalText'}
+        metadata:
+          description: An object, which is echoed as it is. The mock reports its `model`.
+          type: [object, 'null']
+        tool_calls:
+          description: A list of tool calls.
+          type: [array, 'null']
+          items: {$ref: '#/components/schemas/ToolCall'}
+    ToolCall:
+      description: An object with `id`, `type` and `function`. Name and arguments go inside `function`.
+      type: object
+      required: [id, type, function]
+      properties:
+        id: {$ref: '#/components/schemas/RequiredText'}
+        type: {$ref: '#/components/schemas/RequiredText'}
+        function:
+          description: An object with `name` and `arguments`. Send the arguments as JSON text.
+          type: object
+          required: [name, arguments]
+          properties:
+            name: {$ref: '#/components/schemas/RequiredText'}
+            arguments: {$ref: '#/components/schemas/RequiredText'}
+
+    ChatTurn:
+      type: object
+      required: [output_message, message_history, chat_ended]
+      properties:
+        input_message:
+          description: The request's messages, trimmed and without null fields. Absent after an initiate.
+          type: array
+          items: {$ref: '#/components/schemas/ChatMessage'}
+        output_message:
+          description: The customer's line, with the role `user`. The closing one may be empty.
+          type: array
+          minItems: 1
+          items: {$ref: '#/components/schemas/ChatMessage'}
+        message_history:
+          description: |
+            The earlier turns, then `input_message`, then `output_message`. Earlier turns of the agent
+            come back as plain `assistant` text, with no tool messages or extra fields.
+          type: array
+          minItems: 1
+          items: {$ref: '#/components/schemas/ChatMessage'}
+        chat_ended:
+          description: True with the closing line. Send nothing more on this call.
+          type: boolean
+    ChatMessage:
+      type: object
+      required: [role, content]
+      properties:
+        role: {$ref: '#/components/schemas/Role'}
+        content: {type: string}
+        name: {type: string}
+        tool_call_id: {type: string}
+        metadata: {type: object}
+        tool_calls: {type: array, items: {$ref: '#/components/schemas/ToolCall'}}
+
+    CallStatus:
+      description: Use pending, queued, ongoing, completed, failed, analyzing or cancelled, in lower case.
+      type: string
+      enum: [pending, queued, ongoing, completed, failed, analyzing, cancelled]
+    Call:
+      type: object
+      required: [id, status, ended_reason, scenario_name, simulation_call_type, created_at, updated_at, started_at, ended_at]
+      properties:
+        id: {$ref: '#/components/schemas/Uuid'}
+        status: {$ref: '#/components/schemas/CallStatus'}
+        ended_reason: {type: [string, 'null']}
+        scenario_name: {type: string}
+        simulation_call_type: {const: text}
+        created_at: {$ref: '#/components/schemas/Time'}
+        updated_at: {$ref: '#/components/schemas/Time'}
+        started_at: {type: [string, 'null'], format: date-time}
+        ended_at: {type: [string, 'null'], format: date-time}
+    CallWithTranscript:
+      type: object
+      required: [id, status, ended_reason, test_execution_id, transcript]
+      properties:
+        id: {$ref: '#/components/schemas/Uuid'}
+        status: {$ref: '#/components/schemas/CallStatus'}
+        ended_reason: {type: [string, 'null']}
+        test_execution_id: {$ref: '#/components/schemas/Uuid'}
+        transcript:
+          type: array
+          items:
+            description: One side's turn. `user` is the customer and `assistant` the agent.
+            type: object
+            required: [role, messages]
+            properties:
+              role: {enum: [user, assistant]}
+              messages:
+                description: The texts of that turn, tool results included.
+                type: array
+                items: {type: string}
+
+    Error:
+      description: One text stands under `detail`, `message`, `error` and `result`.
+      type: object
+      required: [status, type, code, detail, message, error, result]
+      properties:
+        status: {const: false}
+        type:
+          type: string
+          examples: [validation_error, authentication_error, not_found, api_error, server_error]
+        code:
+          type: string
+          examples: [invalid, required, invalid_choice, parse_error, not_found]
+        detail: {type: string}
+        message: {type: string}
+        error: {type: string}
+        result: {type: string}
+        attr:
+          description: The top-level field at fault. An unknown key is reported before a bad value.
+          type: [string, 'null']
+        details:
+          description: Maps that field to a list of texts.
+          type: object
+
+    NetraId: {type: string, minLength: 1, description: An id; text that is not empty.}
+    Tags:
+      description: A list of texts, or null.
+      type: [array, 'null']
+      items: {type: string}
+    Hook:
+      description: An object with `configured`, `name` and `description`.
+      type: object
+      properties:
+        configured: {type: boolean}
+        name: {type: [string, 'null']}
+        description: {type: [string, 'null']}
+    UserTurn:
+      type: object
+      required: [turnId, userMessage]
+      properties:
+        turnId: {$ref: '#/components/schemas/NetraId'}
+        userMessage: {type: string}
+        testRunItemId: {$ref: '#/components/schemas/NetraId'}
+        datasetItemId: {$ref: '#/components/schemas/NetraId'}
+        attachments:
+          type: [array, 'null']
+          items:
+            type: object
+            required: [fileName, downloadUrl]
+            properties:
+              fileName: {type: string}
+              downloadUrl: {type: string, description: An absolute URL that needs no credentials.}
+              contentType: {type: string}
+              description: {type: [string, 'null']}
+    NetraDataset:
+      type: object
+      required: [id, name]
+      properties:
+        id: {$ref: '#/components/schemas/NetraId'}
+        name: {type: string}
+        tags: {$ref: '#/components/schemas/Tags'}
+        turnType: {enum: [single, multi]}
+        datasetType: {enum: [text, image]}
+        projectId: {type: string}
+        organizationId: {type: string}
+        createdBy: {type: string}
+        updatedBy: {type: string}
+        createdAt: {$ref: '#/components/schemas/Time'}
+        updatedAt: {$ref: '#/components/schemas/Time'}
+        deletedAt: {type: [string, 'null']}
+    NetraDatasetItem:
+      type: object
+      required: [id, datasetId, input]
+      properties:
+        id: {$ref: '#/components/schemas/NetraId'}
+        datasetId: {$ref: '#/components/schemas/NetraId'}
+        input: {}
+        expectedOutput: {}
+        tags: {$ref: '#/components/schemas/Tags'}
+        metadata: {type: [object, 'null']}
+        source: {type: string}
+        sourceId: {type: [string, 'null']}
+    RunResults:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/NetraId'}
+        name: {type: string}
+        datasetId: {type: string}
+        status: {type: string, examples: [in_progress, completed, failed]}
+        totalItems: {type: integer}
+        passedItems: {type: integer}
+        failedItems: {type: integer}
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              testRunItemId: {type: string}
+              datasetItemId: {type: string}
+              scenarioName: {type: string}
+              status: {type: string, examples: [pending, running, completed, failed]}
+              failureReason: {type: [string, 'null']}
+              exitReason: {type: string}
+              passed: {type: [boolean, 'null']}
+              transcript:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    role: {type: string, examples: [user, agent]}
+                    text: {type: string}
+              evaluations:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name: {type: string}
+                    score: {type: [number, 'null']}
+                    passed: {type: [boolean, 'null']}
+                    reason: {type: string}
