@@ -1,2 +1,19 @@
+"""What users get wrong, and how to tell them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
 class InputError(ValueError):
     """Something the user gave is unusable. The message is complete: show it with no traceback."""
+
+
+def suggestion(wrong: str, valid: Iterable[str]) -> str:
+    """A sentence that names the nearest valid word or, failing that, the first few."""
+    words = list(valid)
+    by_folded = {word.casefold(): word for word in words}
+    if near := get_close_matches(wrong[:200].casefold(), by_folded, n=1):
+        return f"Did you mean {by_folded[near[0]]!r}?"
+    if not words:
+        return "There are none to choose from."
+    return f"Choose from {', '.join(map(repr, words[:10]))}{', …' if len(words) > 10 else '.'}"

@@ -1,6 +1,7 @@
 """Users' text, made safe to show."""
 
 import re
+from collections.abc import Sequence
 
 # Control characters drive terminals, bidi overrides reorder them, and XML forbids the rest.
 _UNPRINTABLE = re.compile(
@@ -15,3 +16,12 @@ def printable(text: str) -> str:
 
 def shorten(text: str, length: int = 80) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

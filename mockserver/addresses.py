@@ -1,0 +1,9 @@
+from ipaddress import ip_address
+
+
+def is_loopback(host: str) -> bool:
+    """Judged from the text alone: a name that merely resolves to loopback today does not count."""
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

@@ -1,0 +1,131 @@
+"""From the bytes of a request to a body that fits the spec, or to a refusal that explains."""
+
+import json
+from functools import cached_property
+from typing import Any
+from wsgiref.types import WSGIEnvironment
+
+import jsonschema_rs
+import msgspec
+
+from mockserver.errors import suggestion
+from mockserver.printable import shorten
+from mockserver.refusal import Refusal
+from mockserver.settings import MAX_BODY_BYTES, MAX_NESTING, MB
+from mockserver.spec import Json
+
+_Kind = jsonschema_rs.ValidationErrorKind
+
+
+def read_body(environ: WSGIEnvironment) -> bytes:
+    """Nothing, if it is too large; `check_size` refuses that when its turn comes."""
+    size = int(environ.get("CONTENT_LENGTH") or 0)
+    body: bytes = environ["wsgi.input"].read(size) if size <= MAX_BODY_BYTES else b""
+    return body
+
+
+def check_size(environ: WSGIEnvironment) -> None:
+    if int(environ.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
+        raise Refusal(413, f"The body is larger than the limit of {MAX_BODY_BYTES // MB} MB.")
+
+
+def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
+    """An absent body counts as `{}`, whatever it is labelled."""
+    if not raw:
+        check_size(environ)
+        return {}
+    label = environ.get("CONTENT_TYPE", "")
+    if label != "application/json" and label.split(";")[0].strip().lower() != "application/json":
+        sent = f"is labelled {shorten(label)!r}" if label else "has no content type"
+        raise Refusal(415, f"The body {sent}. Send it as `Content-Type: application/json`.")
+    try:
+        body = msgspec.json.decode(raw)
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        raise _unparsable(raw, error) from None
+    if raw.count(b"{") + raw.count(b"[") > MAX_NESTING and _is_too_deep(body):
+        raise _too_deep()
+    return body
+
+
+def _is_too_deep(body: Any) -> bool:
+    level = [body]
+    for _ in range(MAX_NESTING):
+        level = [
+            child
+            for node in level
+            if isinstance(node, dict | list)
+            for child in (node.values() if isinstance(node, dict) else node)
+            if isinstance(child, dict | list)
+        ]
+    return bool(level)
+
+
+def _too_deep() -> Refusal:
+    return Refusal(400, f"The body nests deeper than {MAX_NESTING} levels.", code="parse_error")
+
+
+def _unparsable(raw: bytes, error: ValueError) -> Refusal:
+    """To the real server a lone surrogate is good JSON and a bad value, so its field is named."""
+    try:
+        fields = json.loads(raw.decode()).items()
+        for field, value in fields:
+            if not _is_unicode(json.dumps(value, ensure_ascii=False)) and _is_unicode(field):
+                message = f"`{shorten(field)}` holds a lone surrogate. Send whole characters."
+                return Refusal(400, message, field=field)
+    except (ValueError, AttributeError, RecursionError):
+        pass
+    return Refusal(400, f"The body is not valid JSON: {error}.", code="parse_error")
+
+
+def _is_unicode(text: str) -> bool:
+    return text.encode(errors="ignore").decode() == text
+
+
+class BodyCheck:
+    def __init__(self, schema: Json) -> None:
+        self._schema = schema
+        self._validator = jsonschema_rs.Draft202012Validator(schema)
+
+    def __call__(self, body: Any) -> None:
+        if self._validator.is_valid(body):
+            return
+        try:
+            self._keys_validator.validate(body)
+            self._validator.validate(body)
+        except jsonschema_rs.ValidationError as error:
+            raise self._explained(error) from None
+
+    @cached_property
+    def _keys_validator(self) -> jsonschema_rs.Draft202012Validator:
+        """An unknown key is reported before a bad value."""
+        return jsonschema_rs.Draft202012Validator(
+            {
+                "properties": dict.fromkeys(self._schema.get("properties", ()), True),
+                "additionalProperties": self._schema.get("additionalProperties", True),
+            }
+        )
+
+    def _explained(self, error: jsonschema_rs.ValidationError) -> Refusal:
+        schema: Any = self._schema
+        for step in error.schema_path[:-1]:
+            schema = schema[step]
+        path, kind = list(error.instance_path), error.kind
+        advice = schema.get("description", "")
+        code = "invalid_choice" if "enum" in schema else "invalid"
+        if isinstance(kind, _Kind.Required):
+            path.append(kind.property)
+            code, fault = "required", "is required"
+        elif isinstance(kind, _Kind.AdditionalProperties):
+            path.append(min(kind.unexpected))
+            fault = "is not a known field"
+            if known := schema.get("properties"):
+                advice = suggestion(str(path[-1]), known)
+        else:
+            fault = f"cannot be {shorten(msgspec.json.encode(error.instance).decode(), 60)}"
+            advice = f"Expected: {advice}" if advice else shorten(error.message, 200)
+        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+        subject = f"`{shorten(place.lstrip('.'))}`" if path else "The body"
+        field = str(path[0]) if path else None
+        return Refusal(400, f"{subject} {fault}. {advice}".strip(), code=code, field=field)

@@ -1,0 +1,222 @@
+"""Route, credentials, method, body, fault, handler; then the rules and the journal."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter
+from urllib.parse import quote
+from wsgiref.types import WSGIEnvironment
+
+import msgspec
+
+from mockserver.faults import Fault
+from mockserver.gateway import injection
+from mockserver.gateway.answer import FAULT, Answer
+from mockserver.gateway.auth import Security
+from mockserver.gateway.bodies import BodyCheck, parse_json, read_body
+from mockserver.platforms import PLATFORMS
+from mockserver.platforms.base import Exchange, Handler, Platform
+from mockserver.printable import shorten
+from mockserver.refusal import Refusal
+from mockserver.rules import NO_CRASH, UNKNOWN_PATH, WITHIN_LIMITS
+from mockserver.spec import Operation, Route, Spec
+from mockserver.state.journal import Record, masked
+from mockserver.state.mock import Mock, OverLimit
+
+View = Callable[[WSGIEnvironment, dict[str, str]], Answer]
+
+_encode = msgspec.json.Encoder().encode
+_logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Endpoint:
+    """An operation with its validator and its handler."""
+
+    operation: Operation
+    platform: Platform
+    security: Security
+    check_body: BodyCheck | None
+    handler: Handler
+
+
+class Gateway:
+    def __init__(self, mock: Mock) -> None:
+        _check_bindings(mock.spec)
+        self._mock = mock
+        every_way_in = (way for each in mock.spec.operations.values() for way in each.security)
+        self._any_security = Security(dict.fromkeys(every_way_in), mock.settings)
+
+    def view(self, route: Route) -> View:
+        endpoints = {method: self._bind(each) for method, each in route.operations.items()}
+        allowed = ", ".join(endpoints)
+        if "GET" in endpoints:
+            endpoints["HEAD"] = endpoints["GET"]
+        first = next(iter(endpoints.values()))
+
+        def answer(environ: WSGIEnvironment, args: dict[str, str]) -> Answer:
+            endpoint = endpoints.get(environ["REQUEST_METHOD"])
+            if endpoint:
+                return self._serve(environ, args, endpoint)
+            message = f"This path takes {allowed}, not {environ['REQUEST_METHOD']}."
+            refusal = Refusal(405, message, headers=(("allow", allowed),))
+            return self._serve(environ, args, first, refusal)
+
+        return answer
+
+    def missing_slash(self, environ: WSGIEnvironment, args: dict[str, str]) -> Answer:
+        path = quote(environ["PATH_INFO"], safe="/~!$&'()*+,;=:@", encoding="latin-1")
+        query = environ.get("QUERY_STRING")
+        location = f"{path}/?{query}" if query else f"{path}/"
+        message = "The path lacks its final slash. A `?` or `#` in a name must be percent-encoded."
+        return self._unrouted(environ, Refusal(301, message, headers=(("location", location),)))
+
+    def no_route(self, environ: WSGIEnvironment) -> Answer:
+        if _platform_at(environ["PATH_INFO"]):
+            message = (
+                "Path not found. Ids must be sent as they were given, and a name cannot hold `/`. "
+                "GET /openapi.yaml lists the paths."
+            )
+            return self._unrouted(environ, Refusal(404, message))
+        message = "Path not found. The mock serves only the simulation APIs in /openapi.yaml."
+        return self._unrouted(environ, Refusal(404, message, rule=UNKNOWN_PATH))
+
+    def _bind(self, operation: Operation) -> _Endpoint:
+        platform = PLATFORMS[operation.platform]
+        return _Endpoint(
+            operation,
+            platform,
+            Security(operation.security, self._mock.settings),
+            BodyCheck(operation.body_schema) if operation.body_schema else None,
+            platform.handlers[operation.id],
+        )
+
+    def _serve(
+        self,
+        environ: WSGIEnvironment,
+        args: dict[str, str],
+        endpoint: _Endpoint,
+        wrong_method: Refusal | None = None,
+    ) -> Answer:
+        exchange, refusal = self._begin(environ, args, endpoint.security)
+        weight = exchange.workspace.weight
+        try:
+            endpoint.security.check(exchange.credentials)
+            if turned_away := refusal or wrong_method:
+                raise turned_away
+            answer = self._act(exchange, endpoint)
+        except Exception as error:
+            refusal = _as_refusal(error)
+            answer = _worded(refusal, endpoint.platform)
+        if exchange.run and endpoint.operation.id not in endpoint.platform.start_operations:
+            exchange.run.named_by_client = True
+        if fault := environ.get(FAULT):
+            injection.leave_mark(fault, exchange, endpoint.operation, endpoint.platform)
+            answer = injection.spoiled(answer, fault)
+        if not endpoint.security.is_open:  # telemetry and downloads are exempt from all rules
+            operation = None if wrong_method else endpoint.operation.id
+            self._record(exchange, operation, answer, refusal, weight)
+        return answer
+
+    def _act(self, exchange: Exchange, endpoint: _Endpoint) -> Answer:
+        mock, operation = self._mock, endpoint.operation
+        if endpoint.check_body:
+            exchange.body = parse_json(exchange.raw_body, exchange.environ)
+            endpoint.check_body(exchange.body)
+        if armed := exchange.workspace.faults + mock.faults:
+            fault = injection.due_fault(armed, operation, endpoint.platform)
+            if fault:
+                exchange.environ[FAULT] = fault
+                exchange.locate(endpoint.platform.named_ids(exchange))
+                if fault.kind == "endless":  # this very request might end the chat
+                    injection.leave_mark(fault, exchange, operation, endpoint.platform)
+                if fault.prevents_action:
+                    raise injection.refusal_in_place_of_action(fault, exchange)
+        result = endpoint.handler(exchange)
+        if isinstance(result, bytes):
+            return Answer(200, result, "application/octet-stream")
+        if mock.rewrite:
+            result = mock.rewrite(operation.id, result)
+        return Answer(200, _encode(result))
+
+    def _unrouted(self, environ: WSGIEnvironment, refusal: Refusal) -> Answer:
+        exchange, _ = self._begin(environ, {}, self._any_security)
+        answer = _worded(refusal, _platform_at(environ["PATH_INFO"]) or PLATFORMS["futureagi"])
+        self._record(exchange, None, answer, refusal, exchange.workspace.weight)
+        return answer
+
+    def _begin(
+        self, environ: WSGIEnvironment, args: dict[str, str], security: Security
+    ) -> tuple[Exchange, Refusal | None]:
+        """Even a wrong key gets a workspace, so that its own report shows what was refused."""
+        mock, credentials, refusal = self._mock, security.presented(environ), None
+        try:
+            workspace = mock.workspace(credentials[0]) if credentials[0] else mock.keyless
+        except OverLimit as error:
+            workspace, refusal = mock.keyless, _as_refusal(error)
+        return Exchange(mock, workspace, environ, args, credentials, read_body(environ)), refusal
+
+    def _record(
+        self,
+        exchange: Exchange,
+        operation: str | None,
+        answer: Answer,
+        refusal: Refusal | None,
+        weight_before: int,
+    ) -> None:
+        environ, workspace, chat = exchange.environ, exchange.workspace, exchange.chat
+        method, path = environ["REQUEST_METHOD"], environ.get("RAW_URI") or environ["PATH_INFO"]
+        cause = masked(refusal.message, exchange.credentials) if refusal else None
+        if refusal and refusal.rule:
+            request = operation or f"{method} {shorten(masked(path, exchange.credentials), 200)}"
+            place = f" on {chat.label}" if chat else ""
+            workspace.note(refusal.rule, f"{request}{place} got {refusal.status}: {cause}")
+        fault: Fault | None = environ.get(FAULT)
+        dropped = fault and fault.kind in ("drop_before", "drop_after")
+        keep = self._mock.settings.limits.journal_body_bytes
+        workspace.journal.add(
+            Record(
+                perf_counter(),
+                method,
+                path,
+                operation,
+                None if dropped else answer.status,
+                exchange.raw_body[:keep],
+                b"" if dropped else answer.body[:keep],
+                cause,
+                fault.kind if fault else None,
+                exchange.run.listing.dataset.name if exchange.run else None,
+                chat.scenario.name if chat else None,
+                exchange.credentials,
+            )
+        )
+        self._mock.grew(workspace.weight - weight_before)
+
+
+def _check_bindings(spec: Spec) -> None:
+    declared = {(each.platform, each.id) for each in spec.operations.values()}
+    handled = {(name, id_) for name, platform in PLATFORMS.items() for id_ in platform.handlers}
+    problems = [
+        *(f"{id_} has no handler on {name}" for name, id_ in sorted(declared - handled)),
+        *(f"{id_} on {name} is not in the spec" for name, id_ in sorted(handled - declared)),
+    ]
+    if problems:
+        raise LookupError(f"openapi.yaml and the handlers disagree: {'; '.join(problems)}.")
+
+
+def _platform_at(path: str) -> Platform | None:
+    return next((each for each in PLATFORMS.values() if path.startswith(each.prefixes)), None)
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, OverLimit):
+        return Refusal(429, str(error), rule=WITHIN_LIMITS)
+    # The SDKs would swallow this 500, so it has to reach the verdict as a finding.
+    _logger.error("A handler failed.", exc_info=error)
+    return Refusal(500, f"simmock failed with {error!r}. This is a bug in simmock.", rule=NO_CRASH)
+
+
+def _worded(refusal: Refusal, platform: Platform) -> Answer:
+    return Answer(refusal.status, _encode(platform.error_body(refusal)), headers=refusal.headers)

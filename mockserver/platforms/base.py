@@ -1,0 +1,82 @@
+"""What a handler is given, and what a platform must provide."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+from wsgiref.types import WSGIEnvironment
+
+from mockserver.errors import suggestion
+from mockserver.printable import shorten
+from mockserver.refusal import Refusal
+from mockserver.rules import KNOWN_IDS, WITHIN_LIMITS, Rule
+from mockserver.spec import Json
+from mockserver.state.mock import Mock
+from mockserver.state.runs import Chat, Run
+from mockserver.state.workspace import Workspace
+
+
+@dataclass(slots=True)
+class Exchange:
+    """One request. By the time a handler sees it, `body` fits the spec."""
+
+    mock: Mock
+    workspace: Workspace
+    environ: WSGIEnvironment
+    args: dict[str, str]
+    credentials: tuple[str, ...]
+    raw_body: bytes
+    body: Any = None
+    run: Run | None = None
+    chat: Chat | None = None
+    """What it is about, for the journal and the rules. The look-ups below set these."""
+
+    def find_run(self, run_id: str, platform: str, noun: str, status: int = 404) -> Run:
+        run = self.workspace.runs.get(run_id)
+        if run is None or run.platform != platform:
+            raise self.unknown_id(noun, run_id, status)
+        self.run = run
+        return run
+
+    def find_chat(self, chat_id: str, platform: str, noun: str) -> Chat:
+        chat = self.workspace.chats.get(chat_id)
+        if chat is None or chat.run.platform != platform:
+            raise self.unknown_id(noun, chat_id)
+        self.run, self.chat = chat.run, chat
+        return chat
+
+    def locate(self, ids: Iterable[str]) -> None:
+        """Find what the request is about when its handler may never run."""
+        for each in ids:
+            self.run = self.workspace.runs.get(each, self.run)
+            if chat := self.workspace.chats.get(each):
+                self.run, self.chat = chat.run, chat
+
+    def unknown_id(self, noun: str, value: str, status: int = 404) -> Refusal:
+        message = f"{noun} {shorten(value)} not found. Use an id that was given to this API key."
+        if self.workspace.evicted:
+            message += " The mock has also evicted old conversations to stay within its limits."
+        rule = WITHIN_LIMITS if self.workspace.evicted else KNOWN_IDS
+        return Refusal(status, message, rule=rule)
+
+    def unknown_dataset(
+        self, noun: str, wanted: str, status: int = 404, rule: Rule | None = KNOWN_IDS
+    ) -> Refusal:
+        advice = suggestion(wanted, (listing.dataset.name for listing in self.workspace.catalog))
+        return Refusal(status, f"{noun} {shorten(wanted)!r} not found. {advice}", rule=rule)
+
+
+Handler = Callable[[Exchange], Json | bytes]
+
+
+@dataclass(frozen=True)
+class Platform:
+    handlers: dict[str, Handler]
+    error_body: Callable[[Refusal], Json]
+    prefixes: tuple[str, ...] = ()
+    """An unknown path under these is the client's mistake, not some other API."""
+    named_ids: Callable[[Exchange], Iterable[str]] = lambda exchange: exchange.args.values()
+    """The ids of the run or chat that a request names."""
+    start_operations: tuple[str, ...] = ()
+    chat_operations: tuple[str, ...] = ()
+    """Those that hand out, open or advance a conversation."""
+    report_operation: str | None = None

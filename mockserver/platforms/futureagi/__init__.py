@@ -1,0 +1,64 @@
+"""Future AGI's chat simulation. A run test is a dataset, an execution a run, and a call a chat."""
+
+from typing import Any
+
+from pydantic.alias_generators import to_camel
+
+from mockserver.platforms.base import Exchange, Handler, Platform
+from mockserver.platforms.futureagi import calls, executions
+from mockserver.refusal import Refusal
+from mockserver.spec import Json
+
+_ERROR_TYPES = {400: "validation_error", 401: "authentication_error", 404: "not_found"}
+
+
+def _error_body(refusal: Refusal) -> Json:
+    other = "server_error" if refusal.status >= 500 else "api_error"
+    body: Json = {
+        "status": False,
+        "type": _ERROR_TYPES.get(refusal.status, other),
+        "code": refusal.code,
+        **dict.fromkeys(("detail", "message", "error", "result"), refusal.message),
+    }
+    if refusal.field is not None:
+        body |= {"attr": refusal.field, "details": {refusal.field: [refusal.message]}}
+    return body
+
+
+def _camel_cased(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_camel_cased(item) for item in value]
+    if isinstance(value, dict):
+        return {
+            to_camel(key): item if key == "metadata" else _camel_cased(item)
+            for key, item in value.items()
+        }
+    return value
+
+
+def _in_chosen_case(handler: Handler) -> Handler:
+    def handle(exchange: Exchange) -> Json | bytes:
+        body = handler(exchange)
+        return _camel_cased(body) if "camel-case" in exchange.mock.settings.quirks else body
+
+    return handle
+
+
+_HANDLERS: dict[str, Handler] = {
+    "getRunTestId": executions.get_run_test_id,
+    "executeRunTest": executions.execute,
+    "fetchBatch": executions.fetch_batch,
+    "getRunTestStatus": executions.get_status,
+    "sendMessage": calls.send_message,
+    "updateCall": calls.update_call,
+    "getCall": calls.get_call,
+}
+
+FUTUREAGI = Platform(
+    handlers={name: _in_chosen_case(handler) for name, handler in _HANDLERS.items()},
+    error_body=_error_body,
+    prefixes=("/simulate/",),
+    start_operations=("executeRunTest",),
+    chat_operations=("fetchBatch", "sendMessage"),
+    report_operation="updateCall",
+)

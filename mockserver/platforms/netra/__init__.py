@@ -1,0 +1,35 @@
+"""Netra's simulations. Its server is closed: the requests are known, the refusals assumed."""
+
+from collections.abc import Iterable
+
+from mockserver.platforms.base import Exchange, Platform
+from mockserver.platforms.netra import attachments, datasets, runs
+
+
+def _named_ids(exchange: Exchange) -> Iterable[str]:
+    turn_id = (exchange.body or {}).get("turnId")
+    return [runs.item_id_of(turn_id)] if isinstance(turn_id, str) else exchange.args.values()
+
+
+NETRA = Platform(
+    handlers={
+        "initializeRun": runs.initialize,
+        "createRun": runs.create_with_first_turns,
+        "firstTurn": runs.first_turn,
+        "agentResponse": runs.agent_response,
+        "updateItemStatus": runs.update_item_status,
+        "updateRunStatus": runs.update_run_status,
+        "getRun": runs.get_results,
+        "listDatasets": datasets.list_datasets,
+        "createDataset": datasets.create,
+        "getDatasetItems": datasets.get_items,
+        "addDatasetItem": datasets.add_item,
+        "downloadAttachment": attachments.download,
+    },
+    error_body=lambda refusal: {"error": {"code": refusal.code, "message": refusal.message}},
+    prefixes=("/evaluations/",),
+    named_ids=_named_ids,
+    start_operations=("initializeRun", "createRun"),
+    chat_operations=("firstTurn", "agentResponse"),
+    report_operation="updateItemStatus",
+)

@@ -1,0 +1,12 @@
+"""Traces are accepted and dropped, so that an instrumented agent runs unchanged."""
+
+from mockserver.platforms.base import Platform
+from mockserver.platforms.netra import NETRA
+
+TELEMETRY = Platform(
+    handlers=dict.fromkeys(
+        ("exportFutureAgiTraces", "exportNetraTraces", "exportNetraTelemetryTraces"),
+        lambda exchange: {},
+    ),
+    error_body=NETRA.error_body,
+)

@@ -1,0 +1,79 @@
+"""Rules, findings, and the rules that the mock can judge from the requests alone."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+Level = Literal["must", "should", "warning"]
+"""`must` fails a run, `should` fails only a strict check, and `warning` fails nothing."""
+
+
+class Finding(BaseModel):
+    rule: str
+    level: Level
+    message: str
+    count: int = 1
+    """How many times it happened."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    id: str
+    level: Level
+    requirement: str
+
+    def broken(self, message: str, count: int = 1) -> Finding:
+        return Finding(rule=self.id, level=self.level, message=message, count=count)
+
+
+VALID_REQUEST = Rule(
+    "client.valid-request", "must", "Every request has the path, method and body of an operation."
+)
+AUTHENTICATED = Rule("client.authenticated", "must", "Every request carries valid credentials.")
+KNOWN_IDS = Rule(
+    "client.known-ids", "must", "Requests name only datasets that exist and ids that were given."
+)
+FETCH_EVERY_BATCH = Rule(
+    "client.fetch-every-batch", "must", "Batches are fetched until `has_more` is false."
+)
+BATCH_AFTER_LAST = Rule("client.batch-after-last", "must", "No batch is asked for after the last.")
+SEND_BEFORE_INITIATE = Rule(
+    "client.send-before-initiate", "must", "A conversation is opened before anything is sent on it."
+)
+INITIATE_ONCE = Rule("client.initiate-once", "must", "A conversation is opened only once.")
+ANSWER_ONCE = Rule("client.answer-once", "must", "A Netra turn is answered only once.")
+SEND_AFTER_END = Rule(
+    "client.send-after-end", "must", "Nothing is sent on a conversation after its end."
+)
+FINISH_OR_REPORT = Rule(
+    "client.finish-or-report", "must", "Every conversation is finished or reported as failed."
+)
+CLOSE_RUN = Rule("client.close-run", "should", "A Netra run is closed with a status.")
+
+CLIENT_RULES = (
+    VALID_REQUEST,
+    AUTHENTICATED,
+    KNOWN_IDS,
+    FETCH_EVERY_BATCH,
+    BATCH_AFTER_LAST,
+    SEND_BEFORE_INITIATE,
+    INITIATE_ONCE,
+    ANSWER_ONCE,
+    SEND_AFTER_END,
+    FINISH_OR_REPORT,
+    CLOSE_RUN,
+)
+
+WITHIN_LIMITS = Rule(
+    "mock.within-limits", "must", "Nothing that the verdict needs was turned away or evicted."
+)
+FAULTS_FIRE = Rule("mock.faults-fire", "must", "Every injected fault fires.")
+NO_CRASH = Rule("mock.no-crash", "must", "The mock itself does not fail.")
+UNKNOWN_PATH = Rule("mock.unknown-path", "warning", "Requests stay within the simulation APIs.")
+IGNORED_FIELD = Rule("mock.ignored-field", "warning", "An added item has no misspelt field.")
+LATE_FAILURE = Rule(
+    "mock.late-failure", "warning", "No conversation is reported as failed after it has ended."
+)
+
+MOCK_RULES = (WITHIN_LIMITS, FAULTS_FIRE, NO_CRASH, UNKNOWN_PATH, IGNORED_FIELD, LATE_FAILURE)

@@ -1,0 +1,115 @@
+"""ASGI in front, WSGI behind, on one thread.
+
+Bodies are awaited before the app is called, and delays after it, so neither a slow client nor an
+injected fault holds up anyone else. Uvicorn's own adapter hands each request to a thread pool,
+which costs more than the request does.
+"""
+
+import asyncio
+from functools import lru_cache
+from io import BytesIO
+from sys import stderr
+from typing import Any
+from urllib.parse import unquote
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from mockserver.faults import Fault
+from mockserver.gateway import DELIVERED, FAULT
+from mockserver.settings import MAX_BODY_BYTES, MB
+
+MAX_PENDING_BYTES = 128 * MB
+"""Of bodies that are still arriving, over all connections."""
+
+_CONSTANT_ENVIRON = {
+    "SCRIPT_NAME": "",
+    "SERVER_NAME": "127.0.0.1",
+    "SERVER_PORT": "80",
+    "SERVER_PROTOCOL": "HTTP/1.1",
+    "wsgi.version": (1, 0),
+    "wsgi.url_scheme": "http",
+    "wsgi.errors": stderr,
+    "wsgi.multithread": False,
+    "wsgi.multiprocess": False,
+    "wsgi.run_once": False,
+}
+
+
+class Bridge:
+    def __init__(self, app: WSGIApplication) -> None:
+        self._app = app
+        self._pending_bytes = 0
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        environ = _environ(scope)
+        if not await self._receive_body(environ, scope, receive):
+            return
+
+        head: dict[str, Any] = {"type": "http.response.start"}
+
+        def start_response(status: str, headers: list[tuple[str, str]], _: Any = None) -> Any:
+            head["status"] = int(status[:3])
+            head["headers"] = [(name.encode(), value.encode("latin-1")) for name, value in headers]
+
+        content = b"".join(self._app(environ, start_response))
+        fault: Fault | None = environ.get(FAULT)
+        if fault and fault.kind in ("drop_before", "drop_after", "truncate"):
+            if fault.kind == "truncate":
+                await send(head)
+                half = content[: len(content) // 2]
+                await send({"type": "http.response.body", "body": half, "more_body": True})
+            scope["state"]["connection"].transport.close()
+            await _disconnection(receive)
+            return
+        if fault and fault.kind == "delay":
+            try:  # cut short if the client leaves or the server stops
+                await asyncio.wait_for(_disconnection(receive), fault.seconds)
+            except TimeoutError:
+                environ[DELIVERED]()
+        await send(head)
+        await send({"type": "http.response.body", "body": content})
+
+    async def _receive_body(self, environ: WSGIEnvironment, scope: Any, receive: Any) -> bool:
+        """False if the client left. Of a body that is too large, the app gets only the size."""
+        declared, chunks, held = int(environ.get("CONTENT_LENGTH") or 0), [], 0
+        try:
+            while declared <= MAX_BODY_BYTES and held <= MAX_BODY_BYTES:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return False
+                chunks.append(message["body"])
+                held += len(message["body"])
+                self._pending_bytes += len(message["body"])
+                if not message["more_body"]:
+                    break
+                if self._pending_bytes > MAX_PENDING_BYTES:
+                    scope["state"]["connection"].refuse(429, "Too many large bodies are arriving.")
+        finally:
+            self._pending_bytes -= held
+        environ["wsgi.input"] = BytesIO(b"".join(chunks))
+        environ["CONTENT_LENGTH"] = str(declared or held)
+        return True
+
+
+async def _disconnection(receive: Any) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+def _environ(scope: Any) -> WSGIEnvironment:
+    environ: WSGIEnvironment = _CONSTANT_ENVIRON.copy()
+    for name, value in scope["headers"]:
+        environ[_variable(name)] = value.decode("latin-1")
+    path, query = scope["raw_path"].decode("latin-1"), scope["query_string"].decode("latin-1")
+    environ.pop("HTTP_TRANSFER_ENCODING", None)  # the app gets the body in one piece
+    environ["REQUEST_METHOD"] = scope["method"]
+    environ["PATH_INFO"] = unquote(path, "latin-1")
+    environ["QUERY_STRING"] = query
+    environ["RAW_URI"] = f"{path}?{query}" if query else path
+    return environ
+
+
+@lru_cache(maxsize=256)
+def _variable(header: bytes) -> str:
+    # `x_api_key` must not pass for `x-api-key`: real servers drop such headers.
+    name = header.decode("latin-1").upper().replace("_", ".").replace("-", "_")
+    return name if name in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{name}"

@@ -1,0 +1,57 @@
+"""Uvicorn's HTTP connection, with the limits that it lacks."""
+
+from time import monotonic
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+
+MAX_HEAD_BYTES = 64 * 1024
+REQUEST_SECONDS = 10
+"""From a request's first byte to its last."""
+IDLE_SECONDS = 600
+"""Long, since an agent may think for minutes and a client may not notice a closed connection."""
+
+
+class Connection(HttpToolsProtocol):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.app_state = {"connection": self}  # reaches the app as scope["state"]
+        self._last_active = monotonic()
+        self._receiving = False
+        self._head_bytes: int | None = 0
+
+    def data_received(self, data: bytes) -> None:
+        if self._head_bytes is not None:
+            # Java's client offers HTTP/2 by default, and the parser would then skip the body.
+            data = data.replace(b"\r\nUpgrade: h2c\r\n", b"\r\nIgnored: h2c\r\n", 1)
+            head_end = data.find(b"\r\n\r\n")
+            self._head_bytes += len(data) if head_end < 0 else head_end
+            if self._head_bytes > MAX_HEAD_BYTES:
+                self.refuse(431, f"The URL and headers exceed {MAX_HEAD_BYTES // 1024} KB.")
+                return
+        super().data_received(data)
+
+    def on_message_begin(self) -> None:
+        self._receiving, self._last_active = True, monotonic()
+        super().on_message_begin()
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._receiving, self._head_bytes = False, 0
+        super().on_message_complete()
+
+    def close_if_stalled(self, now: float) -> None:
+        waited = now - self._last_active
+        if self._receiving and waited > REQUEST_SECONDS:
+            self.refuse(408, f"The request did not arrive whole within {REQUEST_SECONDS} seconds.")
+        elif self.cycle is None and waited > IDLE_SECONDS:
+            self.transport.close()
+
+    def refuse(self, status: int, message: str) -> None:
+        head = f"content-type: text/plain\r\ncontent-length: {len(message)}\r\nconnection: close"
+        if not self.transport.is_closing():
+            self.transport.write(STATUS_LINE[status] + f"{head}\r\n\r\n{message}".encode())
+            self.transport.close()

@@ -1,0 +1,57 @@
+"""How one mock behaves, and how much it will hold."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from mockserver.errors import InputError
+
+Quirk = Literal["hidden-scenarios", "early-completion", "send-fails-call", "camel-case"]
+QUIRKS: tuple[Quirk, ...] = get_args(Quirk)
+
+MB = 1024 * 1024
+MAX_BODY_BYTES = 8 * MB
+MAX_NESTING = 64
+
+
+@dataclass(frozen=True)
+class Limits:
+    keys: int = 10_000
+    finished_conversations: int = 5_000
+    """Raised to twice the loaded scenarios, so that a whole run always fits."""
+    memory_bytes: int = 256 * MB
+    upload_bytes: int = 64 * MB
+    journal_entries: int = 1_000
+    """For each key."""
+    journal_body_bytes: int = 16 * 1024
+
+
+ROOMY = Limits(
+    finished_conversations=1_000_000,
+    memory_bytes=2048 * MB,
+    journal_entries=10_000,
+    journal_body_bytes=MB,
+)
+"""For a mock that lives for one command or test, whose verdict needs every conversation."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    api_key: str | None = None
+    secret_key: str | None = None
+    quirks: frozenset[Quirk] = frozenset()
+    token: str | None = None
+    """Guards the control API and the dashboard. Without one they answer on loopback alone."""
+    limits: Limits = Limits()
+
+    def __post_init__(self) -> None:
+        if unknown := sorted(self.quirks.difference(QUIRKS)):
+            raise InputError(f"Unknown quirk {unknown[0]!r}. Choose from {', '.join(QUIRKS)}.")
+
+    def accepts(self, key: str, secret: str | None = None) -> bool:
+        """Whether the credentials are right. Netra has no secret."""
+        if self.api_key is None:
+            return not (key.startswith("invalid") or (secret or "").startswith("invalid"))
+        return key == self.api_key and (
+            secret is None or self.secret_key is None or secret == self.secret_key
+        )

@@ -1,0 +1,118 @@
+"""openapi.yaml, read into routes and operations."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from mockserver.errors import InputError, suggestion
+
+Json = dict[str, Any]
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the file inside this package; a checkout keeps it at the root.
+SPEC_PATH = next(
+    path for path in (_PACKAGE / "openapi.yaml", _PACKAGE.parent / "openapi.yaml") if path.exists()
+)
+_METHODS = ("get", "put", "post", "patch", "delete")
+
+
+@dataclass(frozen=True, slots=True)
+class Credential:
+    header: str
+    scheme: str = ""
+    """The word before the value, as in `Authorization: Bearer KEY`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """Every `$ref` in it is already resolved."""
+
+    id: str
+    platform: str
+    method: str
+    path: str
+    security: tuple[tuple[Credential, ...], ...]
+    """Alternatives. Each needs all of its credentials, and the first of them is the API key."""
+    body_schema: Json | None
+    responses: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    path: str
+    patterns: dict[str, str]
+    """What a path parameter must look like for the route to match."""
+    operations: dict[str, Operation]
+    """By HTTP method."""
+
+
+class Spec:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.document: Json = yaml.load(text, yaml.CSafeLoader)
+        paths = self._resolved(self.document["paths"])
+        self.routes = [self._route(path, item) for path, item in paths.items()]
+        self.operations = {
+            operation.id: operation
+            for route in self.routes
+            for operation in route.operations.values()
+        }
+
+    def check_operation(self, name: str) -> None:
+        if name not in self.operations:
+            raise InputError(f"There is no operation {name!r}. {suggestion(name, self.operations)}")
+
+    def _route(self, path: str, item: Json) -> Route:
+        declared = {method.upper(): item[method] for method in _METHODS if method in item}
+        patterns = {
+            parameter["name"]: re.sub(r"^\^|\$$", "", parameter["schema"]["pattern"])
+            for operation in declared.values()
+            for parameter in operation.get("parameters", ())
+            if parameter["in"] == "path" and "pattern" in parameter["schema"]
+        }
+        operations = {
+            method: self._operation(method, path, operation)
+            for method, operation in declared.items()
+        }
+        return Route(path, patterns, operations)
+
+    def _operation(self, method: str, path: str, declared: Json) -> Operation:
+        body = declared.get("requestBody")
+        security = declared["security"]
+        return Operation(
+            id=declared["operationId"],
+            platform=declared["tags"][0],
+            method=method,
+            path=path,
+            security=tuple(tuple(map(self._credential, names)) for names in security),
+            body_schema=body["content"]["application/json"]["schema"] if body else None,
+            responses=declared["responses"],
+        )
+
+    def _credential(self, name: str) -> Credential:
+        scheme = self.document["components"]["securitySchemes"][name]
+        if scheme["type"] == "http":
+            return Credential("authorization", scheme["scheme"])
+        return Credential(scheme["name"])
+
+    def _resolved(self, node: Any) -> Any:
+        if isinstance(node, list):
+            return [self._resolved(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        resolved = {key: self._resolved(value) for key, value in node.items() if key != "$ref"}
+        if "$ref" not in node:
+            return resolved
+        target = self.document
+        for step in node["$ref"].split("/")[1:]:
+            target = target[step]
+        return self._resolved(target) | resolved
+
+
+@cache
+def bundled_spec() -> Spec:
+    return Spec(SPEC_PATH.read_text(encoding="utf-8"))

@@ -1,0 +1,64 @@
+"""Findings: those noted as requests arrived, and those that show only in what was left undone."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from mockserver.faults import ArmedFault
+from mockserver.printable import counted, listed
+from mockserver.rules import (
+    CLOSE_RUN,
+    FAULTS_FIRE,
+    FETCH_EVERY_BATCH,
+    FINISH_OR_REPORT,
+    WITHIN_LIMITS,
+    Finding,
+    Rule,
+)
+from mockserver.state.lifecycle import FINISHED
+from mockserver.state.runs import Run
+from mockserver.state.workspace import Workspace
+
+_LEVEL_ORDER = ("must", "should", "warning")
+
+
+def findings_of(
+    workspaces: Sequence[Workspace], faults: Iterable[ArmedFault] = ()
+) -> list[Finding]:
+    """In an order that does not depend on when the requests arrived."""
+    counts = Counter(_unfired(faults))
+    for workspace in workspaces:
+        for rule, messages in workspace.breaches.items():
+            counts.update({(rule, message): count for message, count in messages.items()})
+        counts.update(_unfired(workspace.faults))
+        for run in workspace.runs.values():
+            counts.update(_left_undone(run))
+    if evicted := sum(workspace.evicted for workspace in workspaces):
+        message = f"{evicted:,} conversations were evicted to bound memory, and cannot be judged."
+        counts[WITHIN_LIMITS, message] = 1
+    findings = [rule.broken(message, count) for (rule, message), count in counts.items()]
+    return sorted(findings, key=lambda f: (_LEVEL_ORDER.index(f.level), f.rule, f.message))
+
+
+def _unfired(faults: Iterable[ArmedFault]) -> Iterator[tuple[Rule, str]]:
+    for armed in faults:
+        if not armed.fired:
+            came = counted(armed.seen, "such request")
+            yield FAULTS_FIRE, f"The fault `{armed.fault}` never fired. The mock saw {came}."
+
+
+def _left_undone(run: Run) -> Iterator[tuple[Rule, str]]:
+    if run.disrupted:
+        return
+    name = run.listing.dataset.name
+    if not run.last_batch_announced:
+        taken = f"{run.handed_out} of {run.size}"
+        yield FETCH_EVERY_BATCH, f"{name}: the client stopped fetching after {taken} calls."
+    left_open = [
+        chat.scenario.name
+        for chat in run.chats.values()
+        if chat.position < run.handed_out and chat.state not in FINISHED and not chat.report_blocked
+    ]
+    if left_open:
+        yield FINISH_OR_REPORT, f"{name}: neither finished nor reported: {listed(left_open)}."
+    if run.awaits_closing:
+        yield CLOSE_RUN, f"{name}: the run was never closed with a status."

@@ -1,0 +1,77 @@
+"""The datasets that can be run, found by name or id."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from mockserver.datasets import Dataset
+from mockserver.state.logical import derived_id
+
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A dataset as the platforms show it. It never changes, so a run can hold on to it."""
+
+    dataset: Dataset
+    id: str
+    turn_type: str = "multi"
+    dataset_type: str = "text"
+    sent_items: dict[int, dict[str, Any]] = field(default_factory=dict)
+    """The bodies of items that came through Netra's API, by position, for reading back."""
+    uploaded_bytes: int = 0
+    added_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    """For people; the wire has logical times only."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, uploaded_bytes: int = 0) -> "Listing":
+        # Future AGI routes only UUIDs. Another kind of id still finds the dataset on Netra.
+        given = (dataset.id or "").lower()
+        listed_id = given if _UUID.fullmatch(given) else derived_id("dataset", dataset.name)
+        return cls(dataset, listed_id, uploaded_bytes=uploaded_bytes)
+
+    def scenario_id(self, position: int) -> str:
+        return derived_id(self.id, position)
+
+
+class Catalog:
+    """A key's catalog lies over the shared one: what it adds or removes, only that key sees."""
+
+    def __init__(self, under: "Catalog | None" = None) -> None:
+        self._under = under
+        self._hidden: set[str] = set()
+        self.own: dict[str, Listing] = {}
+
+    def __iter__(self) -> Iterator[Listing]:
+        for listing in self._under or ():
+            if listing.id not in self.own and listing.id not in self._hidden:
+                yield listing
+        yield from self.own.values()
+
+    def named(self, name: str) -> Listing | None:
+        """The newest one, should Netra's API have made several."""
+        return next((each for each in reversed(list(self)) if each.dataset.name == name), None)
+
+    def with_id(self, wanted: str) -> Listing | None:
+        return next((each for each in self if wanted in (each.id, each.dataset.id)), None)
+
+    def find(self, id_or_name: str) -> Listing | None:
+        return self.with_id(id_or_name) or self.named(id_or_name)
+
+    def add(self, listing: Listing) -> None:
+        """Takes the place of any with the same id."""
+        self.own[listing.id] = listing
+
+    def replace(self, listing: Listing) -> None:
+        """Takes the place of any with the same id or name."""
+        while old := self.named(listing.dataset.name):
+            self.remove(old)
+        self.add(listing)
+
+    def remove(self, listing: Listing) -> None:
+        self.own.pop(listing.id, None)
+        if self._under and listing.id in self._under.own:
+            self._hidden.add(listing.id)

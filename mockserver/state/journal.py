@@ -1,0 +1,87 @@
+"""A key's latest requests. The rules judge each request as it arrives, so none needs them."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import msgspec
+from pydantic import BaseModel, Field
+
+_RECORD_BYTES = 400
+_SHORTEST_KEY = 8  # a shorter one is no secret, and masking it would mangle ordinary words
+
+
+class JournalEntry(BaseModel):
+    method: str
+    path: str
+    operation: str | None
+    status: int | None = Field(description="Null if the connection was dropped.")
+    request: Any = Field(description="The body: JSON, or text if it is not JSON or was cut short.")
+    response: Any
+    refusal: str | None = Field(description="Why the mock refused it.")
+    fault: str | None = Field(description="The kind of injected fault that hit it.")
+    dataset: str | None
+    scenario: str | None
+    at: float = Field(0, exclude=True, description="`time.perf_counter()` on arrival.")
+
+
+class Record(NamedTuple):
+    """An entry before anyone asks for it, which most never do."""
+
+    at: float
+    method: str
+    path: str
+    operation: str | None
+    status: int | None
+    request: bytes
+    response: bytes
+    refusal: str | None
+    fault: str | None
+    dataset: str | None
+    scenario: str | None
+    credentials: tuple[str, ...]
+
+    def entry(self) -> JournalEntry:
+        fields = self._asdict()
+        credentials = fields.pop("credentials")
+        fields["path"] = masked(self.path, credentials)
+        for name in ("request", "response"):
+            fields[name] = _parsed(masked(fields[name].decode(errors="replace"), credentials))
+        return JournalEntry(**fields)
+
+
+class Journal:
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self.records: deque[Record] = deque()
+        self.dropped = 0
+        self.weight = 0
+
+    def add(self, record: Record) -> None:
+        self.records.append(record)
+        self.weight += _weight(record)
+        if len(self.records) > self._capacity:
+            self.drop_oldest()
+
+    def drop_oldest(self) -> None:
+        self.weight -= _weight(self.records.popleft())
+        self.dropped += 1
+
+
+def masked(text: str, credentials: Iterable[str]) -> str:
+    """Headers are never kept, but a confused client may put its key in a path or a body."""
+    for credential in credentials:
+        if len(credential) >= _SHORTEST_KEY:
+            text = text.replace(credential, "***")
+    return text
+
+
+def _weight(record: Record) -> int:
+    return _RECORD_BYTES + len(record.path) + len(record.request) + len(record.response)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text) if text else None
+    except (msgspec.DecodeError, RecursionError):
+        return text

@@ -1,0 +1,104 @@
+"""The root of a mock's state."""
+
+from collections.abc import Callable, Iterable
+from threading import RLock
+
+from mockserver.datasets import Dataset
+from mockserver.datasets.model import Attachment
+from mockserver.errors import InputError
+from mockserver.faults import ArmedFault, Fault
+from mockserver.settings import MB, Settings
+from mockserver.spec import Json, Spec, bundled_spec
+from mockserver.state.catalog import Catalog, Listing
+from mockserver.state.journal import JournalEntry
+from mockserver.state.workspace import Workspace
+
+_MAX_FAULTS = 1_000
+
+
+class OverLimit(InputError):
+    """The mock holds as much of something as it will."""
+
+
+class Mock:
+    """Hold `lock` while touching any of it: requests, tests and reloads have their own threads."""
+
+    def __init__(
+        self,
+        datasets: Iterable[Dataset] = (),
+        settings: Settings | None = None,
+        spec: Spec | None = None,
+    ) -> None:
+        self.settings = settings or Settings()
+        self.spec = spec or bundled_spec()
+        self.lock = RLock()
+        self.rewrite: Callable[[str, Json], Json] | None = None
+        """Given an operationId and a successful answer, returns the one to send in its place."""
+        self.reset(datasets)
+
+    def reset(self, datasets: Iterable[Dataset] = ()) -> None:
+        self.catalog = Catalog()
+        self.workspaces: dict[str, Workspace] = {}
+        self.keyless = Workspace(self.settings, self.catalog)
+        """Takes the requests that carry no key, or one too many."""
+        self.faults: list[ArmedFault] = []
+        """These hit every key."""
+        self.attachments: dict[str, tuple[Dataset, Attachment]] = {}
+        self._growth = 0
+        for dataset in datasets:
+            self.catalog.replace(Listing.of(dataset))
+
+    def workspace(self, key: str) -> Workspace:
+        workspace = self.workspaces.get(key)
+        if workspace is None:
+            if len(self.workspaces) >= self.settings.limits.keys:
+                raise OverLimit(
+                    f"The mock already holds {len(self.workspaces):,} API keys. Reuse one, or free "
+                    "one with POST /__mock__/reset."
+                )
+            workspace = self.workspaces[key] = Workspace(self.settings, self.catalog)
+        return workspace
+
+    @property
+    def all_workspaces(self) -> list[Workspace]:
+        return [*self.workspaces.values(), self.keyless]
+
+    def journal(self) -> list[JournalEntry]:
+        """Every key's requests, in order of arrival."""
+        records = [record for each in self.all_workspaces for record in each.journal.records]
+        return [record.entry() for record in sorted(records, key=lambda record: record.at)]
+
+    def inject(self, fault: Fault, workspace: Workspace | None = None) -> None:
+        """Arm a fault for one key, or for all."""
+        if fault.on is not None:
+            self.spec.check_operation(fault.on)
+        faults = workspace.faults if workspace else self.faults
+        if len(faults) >= _MAX_FAULTS:
+            raise OverLimit(f"There are already {_MAX_FAULTS:,} faults. Clear them first.")
+        faults.append(ArmedFault(fault))
+
+    def check_room_for_upload(self, size: int) -> None:
+        catalogs = [self.catalog, *(workspace.catalog for workspace in self.workspaces.values())]
+        held = sum(listing.uploaded_bytes for each in catalogs for listing in each.own.values())
+        if held + size > self.settings.limits.upload_bytes:
+            raise OverLimit(
+                f"The mock holds at most {self.settings.limits.upload_bytes // MB} MB of datasets "
+                "sent over HTTP. Delete some, or serve this one from a file."
+            )
+
+    def grew(self, size: int) -> None:
+        """Adding up all keys costs more than a request does, so it waits for some growth."""
+        self._growth += size
+        if self._growth > self.settings.limits.memory_bytes // 1024:
+            self._growth = 0
+            self._evict()
+
+    def _evict(self) -> None:
+        """The key that holds the most pays, so a busy client cannot push out a quiet one."""
+        limits, workspaces = self.settings.limits, self.all_workspaces
+        scenarios = sum(len(listing.dataset.scenarios) for listing in self.catalog)
+        room = max(limits.finished_conversations, 2 * scenarios)
+        while (excess := sum(len(each.finished) for each in workspaces) - room) > 0:
+            max(workspaces, key=lambda each: len(each.finished)).evict_finished(excess)
+        while sum(each.weight for each in workspaces) > limits.memory_bytes:
+            max(workspaces, key=lambda each: each.weight).evict_something()

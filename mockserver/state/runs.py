@@ -1,0 +1,88 @@
+"""Runs and their chats: Future AGI's executions and calls, Netra's runs and items."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from mockserver.datasets import Scenario
+from mockserver.rules import Rule
+from mockserver.simulation.conversation import Conversation
+from mockserver.state.catalog import Listing
+from mockserver.state.lifecycle import Event, State, step
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    id: str
+    platform: str
+    listing: Listing
+    number: int
+    """Counts this key's runs of this dataset on this platform, from 1."""
+    name: str = ""
+    status: str = "pending"
+    chats: dict[int, "Chat"] = field(default_factory=dict)
+    """By the scenario's position. Evicted chats are gone from it."""
+    handed_out: int = 0
+    statuses: Counter[str] = field(default_factory=Counter)
+    """Of the chats handed out."""
+    last_batch_announced: bool = False
+    awaits_closing: bool = False
+    disrupted: bool = False
+    """A fault hit a request about the run as a whole, so the client may not know its chats."""
+    id_lost: bool = False
+    """A fault may have hidden the answer that announced this run."""
+    named_by_client: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.listing.dataset.scenarios)
+
+    @property
+    def is_orphan(self) -> bool:
+        """Whether the client never learned of it, and so cannot be expected to run it."""
+        return self.id_lost and not self.named_by_client
+
+
+@dataclass(slots=True, eq=False)
+class Chat:
+    id: str
+    run: Run
+    position: int
+    state: State = State.WAITING
+    conversation: Conversation | None = None
+    earlier_attempts: tuple[Conversation, ...] = ()
+    stalls_until: int = 0
+    weight: int = 0
+    """Roughly the bytes that it holds."""
+
+    # What the platforms show of it.
+    status: str = "pending"
+    reason: str | None = None
+    clock: int = 0
+    started_at: int | None = None
+    ended_at: int | None = None
+    lines_said: int = 0
+    received: list[tuple[tuple[str, str], ...]] = field(default_factory=list)
+    """Each turn's messages as (role, text), for Future AGI, where a turn can have several."""
+
+    # What a fault kept from the client, which is then not blamed for it.
+    answer_lost: bool = False
+    report_blocked: bool = False
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.run.listing.dataset.scenarios[self.position]
+
+    @property
+    def label(self) -> str:
+        return f"{self.run.listing.dataset.name} / {self.scenario.name}"
+
+    def allows(self, event: Event) -> bool:
+        return step(self.state, event).to is not None
+
+    def rule_broken_by(self, event: Event) -> Rule | None:
+        return None if self.answer_lost else step(self.state, event).breaks
+
+    def set_status(self, status: str) -> None:
+        self.run.statuses[self.status] -= 1
+        self.run.statuses[status] += 1
+        self.status = status

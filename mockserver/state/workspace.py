@@ -1,0 +1,147 @@
+"""One API key's runs, journal, faults and findings."""
+
+from collections import Counter, OrderedDict
+from itertools import islice
+
+from mockserver.faults import ArmedFault
+from mockserver.rules import LATE_FAILURE, Rule
+from mockserver.settings import Settings
+from mockserver.simulation.conversation import Conversation
+from mockserver.simulation.turns import AgentReply
+from mockserver.state.catalog import Catalog, Listing
+from mockserver.state.journal import Journal
+from mockserver.state.lifecycle import FINISHED, Event, State, step
+from mockserver.state.logical import derived_id
+from mockserver.state.runs import Chat, Run
+
+_RUN_BYTES = 1000
+_CHAT_BYTES = 500
+_CONVERSATION_BYTES = 1000
+_TURN_BYTES = 400
+_MESSAGES_PER_RULE = 20
+
+
+class Workspace:
+    def __init__(self, settings: Settings, shared: Catalog) -> None:
+        self._seed = settings.seed
+        self.catalog = Catalog(under=shared)
+        self.journal = Journal(settings.limits.journal_entries)
+        self.faults: list[ArmedFault] = []
+        self.runs: OrderedDict[str, Run] = OrderedDict()
+        self.newest_runs: dict[tuple[str, str], Run] = {}
+        """By dataset id and platform."""
+        self.chats: dict[str, Chat] = {}
+        """Those handed out, by id."""
+        self.finished: OrderedDict[Chat, None] = OrderedDict()
+        self.evicted = 0
+        self.datasets_created = 0
+        self.breaches: dict[Rule, Counter[str]] = {}
+        self.chats_weight = 0
+
+    @property
+    def weight(self) -> int:
+        """Roughly the bytes that eviction could free."""
+        return self.chats_weight + self.journal.weight
+
+    def note(self, rule: Rule, message: str) -> None:
+        messages = self.breaches.setdefault(rule, Counter())
+        if len(messages) >= _MESSAGES_PER_RULE and message not in messages:
+            message = "Further cases are not listed."
+        messages[message] += 1
+
+    def start_run(self, platform: str, listing: Listing) -> Run:
+        previous = self.newest_runs.get((listing.id, platform))
+        number = previous.number + 1 if previous else 1
+        run = Run(derived_id(self._seed, listing.id, platform, number), platform, listing, number)
+        run.chats = {
+            position: Chat(derived_id(run.id, position), run, position, weight=_CHAT_BYTES)
+            for position in range(run.size)
+        }
+        self.runs[run.id] = self.newest_runs[listing.id, platform] = run
+        self.chats_weight += _RUN_BYTES + _CHAT_BYTES * run.size
+        return run
+
+    def hand_out(self, run: Run, count: int) -> list[Chat]:
+        """The run's next chats, in the dataset's order."""
+        end = min(run.handed_out + count, run.size)
+        chats = [run.chats[position] for position in range(run.handed_out, end)]
+        self.chats.update((chat.id, chat) for chat in chats)
+        run.statuses["pending"] += len(chats)
+        run.handed_out = end
+        return chats
+
+    def open(self, chat: Chat) -> Conversation:
+        if rule := chat.rule_broken_by(Event.OPEN):
+            when = "after it was reported" if chat.state is State.SKIPPED else "again"
+            self.note(rule, f"{chat.label} was opened {when}.")
+        earlier = chat.conversation
+        if earlier and (earlier.turns or not chat.answer_lost):
+            chat.earlier_attempts += (earlier,)
+        chat.conversation = Conversation(chat.scenario, self._seed)
+        chat.received = []
+        self._user_spoke(chat, _CONVERSATION_BYTES)
+        self._move(chat, Event.OPEN)
+        return chat.conversation
+
+    def send(self, chat: Chat, reply: AgentReply, size: int) -> Conversation:
+        """Play one turn. `size` is that of the request that brought it."""
+        conversation = chat.conversation
+        assert conversation is not None, "the lifecycle allows no send before an open"
+        conversation.stalls_until = chat.stalls_until
+        conversation.answer(reply)
+        self._user_spoke(chat, _TURN_BYTES + size)
+        if conversation.ending:
+            chat.set_status("completed")
+            chat.ended_at = chat.clock
+            self._move(chat, Event.LEAVE)
+        return conversation
+
+    def report(self, chat: Chat, status: str) -> None:
+        """The client says that it is done with the chat, whether or not the user is."""
+        if chat.state is State.ENDED and status != "completed" and not chat.answer_lost:
+            self.note(LATE_FAILURE, f"{chat.label} had ended when the client reported {status}.")
+        chat.ended_at = chat.clock
+        self._move(chat, Event.REPORT)
+
+    def resume(self, chat: Chat) -> None:
+        self._move(chat, Event.RESUME)
+
+    def evict_finished(self, count: int) -> None:
+        for chat in list(islice(self.finished, count)):
+            self._evict(chat)
+
+    def evict_something(self) -> None:
+        """Give up what is least needed: the journal, then finished chats, then the oldest run."""
+        if self.journal.weight > self.chats_weight:
+            for _ in range(len(self.journal.records) // 10 + 1):
+                self.journal.drop_oldest()
+        elif self.finished:
+            self.evict_finished(len(self.finished) // 10 + 1)
+        else:
+            for chat in list(next(iter(self.runs.values())).chats.values()):
+                self._evict(chat)
+
+    def _evict(self, chat: Chat) -> None:
+        run = chat.run
+        del run.chats[chat.position]
+        self.chats.pop(chat.id, None)
+        self.finished.pop(chat, None)
+        self.chats_weight -= chat.weight
+        self.evicted += 1
+        if not run.chats:
+            del self.runs[run.id]
+            self.chats_weight -= _RUN_BYTES
+
+    def _user_spoke(self, chat: Chat, weight: int) -> None:
+        chat.clock += 1
+        chat.lines_said += 1
+        chat.answer_lost = False
+        chat.weight += weight
+        self.chats_weight += weight
+
+    def _move(self, chat: Chat, event: Event) -> None:
+        chat.state = step(chat.state, event).to or chat.state
+        if chat.state in FINISHED:
+            self.finished[chat] = None
+        else:
+            self.finished.pop(chat, None)

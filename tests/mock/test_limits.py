@@ -1,0 +1,145 @@
+"""Past a limit there is a quick, clear refusal; other clients carry on; no loss goes unreported."""
+
+import socket
+from contextlib import ExitStack
+
+import pytest
+
+from mockserver.serving import bridge, connection
+from mockserver.settings import MAX_BODY_BYTES, MAX_NESTING, Limits
+from tests.support import scripted
+
+JSON = {"content-type": "application/json"}
+HEAD = (
+    b"POST /evaluations/dataset HTTP/1.1\r\nHost: 127.0.0.1\r\nx-api-key: k\r\n"
+    b"content-type: application/json\r\n"
+)
+
+
+def connect(api):
+    return socket.create_connection(("127.0.0.1", api.port), timeout=20)
+
+
+@pytest.mark.parametrize("wrap", [bytes, lambda body: iter([body])], ids=["plain", "chunked"])
+def test_an_oversized_body(api, wrap):
+    [call] = api.calls()
+    response = api.send(call, data=wrap(b" " * (MAX_BODY_BYTES + 1)), headers=JSON)
+    assert (response.status_code, "8 MB" in response.json()["detail"]) == (413, True)
+    assert api.post("/__mock__/datasets", data=wrap(b" " * (MAX_BODY_BYTES + 1))).status_code == 413
+    assert api.chat(call)
+
+
+def test_an_oversized_body_is_refused_before_it_has_arrived(api):
+    with connect(api) as client:
+        client.sendall(HEAD + b"content-length: 99999999999\r\n\r\n")
+        assert client.recv(12) == b"HTTP/1.1 413"
+
+
+def test_a_message_of_a_megabyte_is_fine(api):
+    api.run(text="word " * 250_000)
+    assert api.report()["passed"] is True
+
+
+@pytest.mark.parametrize(("depth", "status"), [(MAX_NESTING, 200), (65, 400), (500_000, 400)])
+def test_deep_nesting(api, depth, status):
+    body = '{"name": "x", "extra": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
+    response = api.post("/evaluations/dataset", data=body, headers=JSON)
+    assert response.status_code == status
+    assert status == 200 or "deeper than 64" in response.text
+    assert api.get("/__mock__/journal").ok
+
+
+def test_endless_headers(api):
+    with connect(api) as client:
+        client.sendall(HEAD + b"x: " + b"y" * connection.MAX_HEAD_BYTES)
+        assert client.recv(12) == b"HTTP/1.1 431"
+
+
+@pytest.mark.parametrize("sent", [HEAD, HEAD + b"content-length: 9\r\n\r\n{"], ids=["head", "body"])
+def test_slow_clients_hold_up_nobody_and_are_cut_off(api, sent, monkeypatch):
+    with ExitStack() as stack:
+        clients = [stack.enter_context(connect(api)) for _ in range(50)]
+        for client in clients:
+            client.sendall(sent)
+        assert api.run()
+        monkeypatch.setattr(connection, "REQUEST_SECONDS", 0)
+        assert {client.recv(12) for client in clients} == {b"HTTP/1.1 408"}
+
+
+def test_a_half_closed_connection_is_closed_and_changes_nothing(api):
+    with connect(api) as client:
+        client.sendall(HEAD + b'content-length: 99\r\n\r\n{"name": "x"}')
+        client.shutdown(socket.SHUT_WR)
+        assert client.recv(12) == b""
+    assert api.mock.journal() == []
+
+
+def test_unfinished_bodies_share_one_allowance(api, monkeypatch):
+    monkeypatch.setattr(bridge, "MAX_PENDING_BYTES", 1000)
+    with connect(api) as client:
+        client.sendall(HEAD + b"content-length: 9999\r\n\r\n" + b" " * 2000)
+        assert client.recv(12) == b"HTTP/1.1 429"
+    assert api.run()
+
+
+def test_an_offer_of_http2_is_declined_and_the_body_is_still_read(api):
+    offer = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AA\r\n"
+    with connect(api) as client:
+        client.sendall(HEAD + offer + b'content-length: 13\r\n\r\n{"name": "x"}')
+        assert client.recv(12) == b"HTTP/1.1 200"
+
+
+def test_endless_new_keys(serve):
+    api = serve(scripted(), limits=Limits(keys=3))
+    api.look_up()
+    assert [api.as_key(f"key-{n}").look_up().status_code for n in range(4)] == [200, 200, 429, 429]
+    assert api.run()
+    api.as_key("key-0").post("/__mock__/reset")
+    assert api.as_key("key-9").look_up().ok
+
+
+def test_endless_uploads(serve):
+    api = serve(limits=Limits(upload_bytes=5000))
+    statuses = [api.post("/evaluations/dataset", {"name": "x"}).status_code for _ in range(6)]
+    assert statuses == [200] * 4 + [429] * 2
+
+
+def test_a_full_journal_says_so_and_hides_no_finding(serve):
+    api = serve(scripted(), limits=Limits(journal_entries=10))
+    api.look_up("unknown")
+    for _ in range(10):
+        api.look_up()
+    journal, report = api.get("/__mock__/journal").json(), api.report()
+    assert (len(journal["entries"]), journal["dropped"], report["journal_dropped"]) == (10, 1, 1)
+    assert (report["passed"], api.rules_broken()) == (False, ["client.known-ids"])
+
+
+def test_endless_mistakes_are_counted_but_not_all_listed(api):
+    for number in range(50):
+        api.look_up(f"unknown {number}")
+    findings = api.report()["findings"]
+    assert (len(findings), sum(finding["count"] for finding in findings)) == (21, 50)
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [Limits(finished_conversations=5, memory_bytes=2**20), Limits(memory_bytes=50_000)],
+    ids=["count", "bytes"],
+)
+def test_eviction_hits_the_busiest_key_and_its_report_cannot_pass(serve, limits):
+    busy = serve(scripted(), limits=limits)
+    quiet = busy.as_key("quiet")
+    quiet.run()
+    for _ in range(30):
+        busy.run()
+    assert len(busy.report()["conversations"]) < 30
+    assert (busy.report()["passed"], busy.rules_broken()) == (False, ["mock.within-limits"])
+    assert quiet.report()["passed"] is True
+
+
+def test_runs_that_are_never_played_are_evicted_too(serve):
+    api = serve(scripted(size=20), limits=Limits(memory_bytes=100_000))
+    for _ in range(50):
+        api.execute()
+    assert len(api.mock.workspace("test-api-key").runs) < 10
+    assert "mock.within-limits" in api.rules_broken()

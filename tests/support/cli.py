@@ -1,0 +1,60 @@
+"""The `simmock` command, in a process of its own."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from tests.support import ROOT, conformance
+from tests.support.api import Api
+
+SIMMOCK = [sys.executable, "-m", conformance.__name__]
+
+
+def _options(env=None, **options):
+    env = os.environ | {"PYTHONPATH": str(ROOT), "COLUMNS": "120"} | (env or {})
+    return {"env": env, "encoding": "utf-8"} | options
+
+
+def simmock(*args, **options):
+    options = _options(capture_output=True, timeout=300) | _options(**options)
+    result = subprocess.run([*SIMMOCK, *map(str, args)], check=False, **options)
+    result.output = result.stdout + result.stderr
+    return result
+
+
+@contextmanager
+def launched(*args, **options):
+    options = _options(stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+    with subprocess.Popen([*SIMMOCK, *map(str, args)], **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def serving(*args, **options):
+    """Yields a client of `simmock serve`, with the process as `.process`."""
+    with launched("serve", "--port", 0, *args, **options) as process:
+        url = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())
+        assert url, process.stderr.read()
+        api = Api(url[0])
+        api.process = process
+        yield api
+
+
+def write(path, dataset):
+    path.write_text(json.dumps(dataset), encoding="utf-8")
+    return path
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+    return result
