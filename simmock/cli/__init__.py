@@ -1,19 +1,53 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is instant."""
 
+import io
+import signal
+import sys
+from typing import NoReturn
+
 import click
 
 from mockserver.errors import InputError
+from mockserver.printable import printable
+from simmock.cli.datasets import init, lint, schema
+from simmock.cli.run import demo, run
+from simmock.cli.serve import serve
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
+        """Bad input is one message and exit 2. An interruption cleans up, and never exits 0."""
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")  # users' text may not fit the console
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, _interrupt)
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo(str(error), err=True)
+            click.echo(printable(str(error)), err=True)
             ctx.exit(2)
+        except KeyboardInterrupt as interrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(128 + (interrupt.args or (signal.SIGINT,))[0])
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
 
-@click.group(cls=_Commands)
+def _interrupt(number: int, frame: object) -> NoReturn:
+    raise KeyboardInterrupt(number)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[demo, init, lint, run, serve, schema],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="simmock")
 def main() -> None:
-    """Run chat simulations offline, and hold clients and servers to the contract."""
+    """Run chat simulations offline, and hold clients and servers to the contract.
+
+    Exit status: 0 if all held; 1 if a verdict or rule failed, or nothing ran; 2 for bad usage or
+    input, or no server.
+    """

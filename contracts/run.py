@@ -1,0 +1,83 @@
+"""Running a command against a mock of its own, and judging what the mock received."""
+
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from math import inf
+from time import monotonic
+
+from contracts.command import started
+from mockserver.app import create_app
+from mockserver.datasets import Dataset
+from mockserver.errors import InputError, suggestion
+from mockserver.report import Report, build_report
+from mockserver.rules import Finding, Rule
+from mockserver.serving import Server, sdk_environment
+from mockserver.settings import Settings
+from mockserver.simulation.verdict import CustomEvaluator
+from mockserver.state.mock import Mock
+
+COMMAND_SUCCEEDS = Rule("run.command-succeeds", "must", "The command exits with 0, in time.")
+SOMETHING_RUNS = Rule("run.something-runs", "must", "At least one conversation runs.")
+DATASET_RUNS = Rule("run.dataset-runs", "must", "The dataset named by `--dataset` is run.")
+
+RUN_RULES = (COMMAND_SUCCEEDS, SOMETHING_RUNS, DATASET_RUNS)
+
+_PROGRESS_SECONDS = 5
+
+
+def run_command(
+    command: Sequence[str],
+    datasets: Sequence[Dataset],
+    settings: Settings,
+    *,
+    dataset: str | None = None,
+    evaluators: Sequence[CustomEvaluator] = (),
+    timeout: float = inf,
+    on_progress: Callable[[int, int], None] = lambda finished, total: None,
+) -> Report:
+    names = [each.name for each in datasets]
+    if dataset is not None and dataset not in names:
+        raise InputError(f"There is no dataset {dataset!r}. {suggestion(dataset, names)}")
+    mock = Mock(datasets, settings)
+    with Server(create_app(mock)) as server:
+        variables = sdk_environment(server.url, dataset=dataset or names[0])
+        with started(command, variables) as process:
+            status = _wait(process, timeout, lambda: on_progress(*_progress(mock)))
+    report = build_report(mock, evaluators=evaluators)
+    report.findings[:0] = _findings(report, status, timeout, dataset)
+    return report
+
+
+def _wait(process: subprocess.Popen[bytes], timeout: float, tick: Callable[[], None]) -> int | None:
+    """The exit status, or None if time ran out."""
+    deadline = monotonic() + timeout
+    while (left := deadline - monotonic()) > 0:
+        try:
+            return process.wait(min(left, _PROGRESS_SECONDS))
+        except subprocess.TimeoutExpired:
+            tick()
+    return None
+
+
+def _progress(mock: Mock) -> tuple[int, int]:
+    with mock.lock:
+        workspaces = mock.all_workspaces
+        total = sum(run.size for each in workspaces for run in each.runs.values())
+        return sum(len(each.finished) for each in workspaces), total
+
+
+def _findings(
+    report: Report, status: int | None, timeout: float, dataset: str | None
+) -> Iterator[Finding]:
+    if status is None:
+        yield COMMAND_SUCCEEDS.broken(f"The command was stopped after {timeout:g} seconds.")
+    elif status:
+        how = f"exited with {status}" if status > 0 else f"was ended by signal {-status}"
+        yield COMMAND_SUCCEEDS.broken(f"The command {how}.")
+    if not report.conversations:
+        yield SOMETHING_RUNS.broken(
+            "No conversation ran, so nothing was checked. The command must run a dataset against "
+            "the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
+        )
+    elif dataset is not None and all(each.dataset != dataset for each in report.conversations):
+        yield DATASET_RUNS.broken(f"The command never ran {dataset!r}.")

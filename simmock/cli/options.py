@@ -1,0 +1,47 @@
+"""What several commands take."""
+
+from pathlib import Path
+
+import click
+
+from mockserver.settings import QUIRKS
+
+OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+seed_option = click.option(
+    "--seed", type=int, default=0, show_default=True, help="The same seed gives the same run."
+)
+quirk_option = click.option(
+    "--quirk",
+    "quirks",
+    type=click.Choice(QUIRKS),
+    multiple=True,
+    help="Imitate a defect of Future AGI's real server. Can be repeated.",
+)
+platform_option = click.option(
+    "--platform", type=click.Choice(["futureagi", "netra"]), default="futureagi", show_default=True
+)
+json_option = click.option(
+    "--json", "json_file", type=OUTPUT_FILE, help="Write the report as JSON."
+)
+junit_option = click.option(
+    "--junit", "junit_file", type=OUTPUT_FILE, help="Write the report as JUnit XML."
+)
+
+
+class WithCommand(click.Command):
+    """Hands everything after `--` to the callback as `command`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        split = args.index("--") if "--" in args else len(args)
+        command = args[split + 1 :]
+        if not command and set(ctx.help_option_names).isdisjoint(args):
+            raise click.UsageError(
+                "Give the command to run after `--`, as in `-- python agent.py`.", ctx
+            )
+        rest = super().parse_args(ctx, args[:split])
+        ctx.params["command"] = command
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "-- COMMAND..."]

@@ -1,0 +1,164 @@
+"""`simmock run` and `simmock demo`."""
+
+from collections.abc import Callable
+from math import inf
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from mockserver.errors import InputError
+from mockserver.settings import ROOMY, Quirk, Settings
+from simmock.cli.options import (
+    OUTPUT_FILE,
+    WithCommand,
+    json_option,
+    junit_option,
+    quirk_option,
+    seed_option,
+)
+
+if TYPE_CHECKING:
+    from contracts.reports.terminal import Transcripts
+    from mockserver.report import Report
+
+html_option = click.option(
+    "--html", "html_file", type=OUTPUT_FILE, help="Write the report as one self-contained page."
+)
+
+
+@click.command(cls=WithCommand)
+@click.argument(
+    "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
+)
+@click.option("--dataset", metavar="NAME", help="Sets SIMMOCK_DATASET, and must then be run.")
+@seed_option
+@quirk_option
+@click.option(
+    "--evaluator",
+    "evaluators",
+    multiple=True,
+    metavar="MODULE:FUNCTION",
+    help="Also judge each conversation with this function. Can be repeated.",
+)
+@click.option(
+    "--snapshot",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Fail if a conversation differs from its snapshot in this folder.",
+)
+@click.option("--update", is_flag=True, help="Rewrite the snapshots instead.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="Stop the command after this long, and fail.",
+)
+@click.option(
+    "--transcripts",
+    type=click.Choice(["auto", "all", "failed", "none"]),
+    default="auto",
+    help="Which to print. `auto` prints all of a short run, and a long one's first failures.",
+)
+@json_option
+@junit_option
+@html_option
+def run(
+    paths: tuple[Path, ...],
+    command: list[str],
+    dataset: str | None,
+    seed: int,
+    quirks: tuple[Quirk, ...],
+    evaluators: tuple[str, ...],
+    snapshot: Path | None,
+    update: bool,
+    timeout: float | None,
+    transcripts: "Transcripts",
+    **files: Path | None,
+) -> None:
+    """Run a command against a mock, and judge it.
+
+    Each PATH is a dataset file or a folder of them. The command's environment points both
+    vendors' SDKs at the mock.
+    """
+    if update and snapshot is None:
+        raise click.UsageError("--update needs --snapshot DIR.")
+
+    from contracts import snapshots
+    from contracts.run import run_command
+    from mockserver.datasets import load_datasets
+
+    datasets = load_datasets(paths)
+    sources = {each.source.resolve() for each in datasets if each.source}
+    for file in filter(None, files.values()):
+        if file.resolve() in sources:
+            raise InputError(f"{file} is one of the datasets. Give the report another name.")
+    report = run_command(
+        command,
+        datasets,
+        Settings(seed, quirks=frozenset(quirks), limits=ROOMY),
+        dataset=dataset,
+        evaluators=[_imported(name) for name in evaluators],
+        timeout=timeout or inf,
+        on_progress=_show_progress,
+    )
+    if snapshot and update:
+        snapshots.update(report, snapshot)
+    elif snapshot:
+        report.findings += snapshots.compare(report, snapshot)
+    _finish(report, transcripts, **files)
+
+
+@click.command()
+@seed_option
+@json_option
+@junit_option
+@html_option
+def demo(seed: int, **files: Path | None) -> None:
+    """Run a bundled agent against bundled scenarios."""
+    from simmock.demo import run_demo
+
+    _finish(run_demo(seed), "all", **files)
+
+
+def _show_progress(finished: int, total: int) -> None:
+    if total:
+        click.echo(f"simmock: {finished:,} of {total:,} conversations finished", err=True)
+
+
+def _imported(name: str) -> Callable[..., Any]:
+    import pkgutil
+    import sys
+
+    sys.path.insert(0, str(Path.cwd()))  # as `python -m` would
+    try:
+        function = pkgutil.resolve_name(name)
+    except Exception as error:  # the user's module may raise anything
+        raise InputError(
+            f"--evaluator {name}: {type(error).__name__}: {error}. Give MODULE:FUNCTION."
+        ) from None
+    if not callable(function):
+        raise InputError(f"--evaluator {name}: this is not a function. Give MODULE:FUNCTION.")
+    return function  # type: ignore[no-any-return]
+
+
+def _finish(
+    report: "Report",
+    transcripts: "Transcripts",
+    json_file: Path | None = None,
+    junit_file: Path | None = None,
+    html_file: Path | None = None,
+) -> NoReturn:
+    from contracts.files import write_text
+    from contracts.reports.junit import junit_xml, run_cases
+    from contracts.reports.terminal import run_summary
+
+    click.echo("\n".join(run_summary(report, transcripts)))
+    if json_file:
+        write_text(json_file, report.model_dump_json(indent=2) + "\n")
+    if junit_file:
+        write_text(junit_file, junit_xml(run_cases(report)))
+    if html_file:
+        from mockserver.pages import report_page
+
+        write_text(html_file, report_page(report))
+    click.get_current_context().exit(0 if report.ok else 1)

@@ -1,0 +1,174 @@
+"""A mock for the length of a `with` block, under any test runner."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from mockserver.app import create_app
+from mockserver.datasets import Dataset, load_datasets, parse_dataset
+from mockserver.errors import InputError, suggestion
+from mockserver.faults import Fault
+from mockserver.printable import printable
+from mockserver.report import ConversationReport, Report, build_report
+from mockserver.rules import CLIENT_RULES, MOCK_RULES
+from mockserver.serving import Server, sdk_environment
+from mockserver.serving.environment import API_KEY, SECRET_KEY
+from mockserver.settings import ROOMY, Quirk, Settings
+from mockserver.simulation.verdict import CustomEvaluator
+from mockserver.state.audit import findings_of
+from mockserver.state.catalog import Listing
+from mockserver.state.journal import JournalEntry
+from mockserver.state.mock import Mock
+
+DatasetSource = str | Path | Mapping[str, Any] | Dataset
+
+
+class MockServer:
+    """Serves both platforms on loopback, and points the SDKs' variables at itself.
+
+    It covers every API key, since code under test may pass its own. Leaving the block calls
+    `verify()`, unless an exception is already on its way out.
+    """
+
+    api_key = API_KEY
+    secret_key = SECRET_KEY
+
+    def __init__(
+        self,
+        *datasets: DatasetSource,
+        seed: int = 0,
+        quirks: Iterable[Quirk] = (),
+        port: int = 0,
+        journal_size: int = ROOMY.journal_entries,
+    ) -> None:
+        self._mock = Mock(settings=Settings(limits=replace(ROOMY, journal_entries=journal_size)))
+        self._port = port
+        self._server: Server | None = None
+        self._stack = ExitStack()
+        self.reset(*datasets, seed=seed, quirks=quirks)
+
+    def __enter__(self) -> Self:
+        self._stack.enter_context(self.serving())
+        self._stack.enter_context(self.environment())
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        __tracebackhide__ = True
+        self._stack.close()
+        if error_type is None:
+            self.verify()
+
+    @contextmanager
+    def serving(self) -> Iterator[Self]:
+        """Only serve: set no variables and verify nothing."""
+        with Server(create_app(self._mock), port=self._port) as self._server:
+            yield self
+
+    @contextmanager
+    def environment(self) -> Iterator[None]:
+        """Put `env` into `os.environ` for the length of a block."""
+        before = {name: os.environ.get(name) for name in self.env}
+        os.environ.update(self.env)
+        try:
+            yield
+        finally:
+            for name, value in before.items():
+                if value is None:
+                    os.environ.pop(name, None)
+                else:
+                    os.environ[name] = value
+
+    @property
+    def url(self) -> str:
+        if self._server is None:
+            raise RuntimeError("The mock has no URL until it is started: use `with MockServer()`.")
+        return self._server.url
+
+    @property
+    def env(self) -> dict[str, str]:
+        """The variables that point both SDKs here."""
+        return sdk_environment(self.url)
+
+    def reset(self, *datasets: DatasetSource, seed: int = 0, quirks: Iterable[Quirk] = ()) -> None:
+        """Start afresh at the same URL."""
+        self._expected: set[str] = set()
+        with self._mock.lock:
+            self._mock.settings = replace(self._mock.settings, seed=seed, quirks=frozenset(quirks))
+            self._mock.reset()
+        self.load(*datasets)
+
+    def load(self, *sources: DatasetSource) -> list[Dataset]:
+        """Add datasets from files, folders, dicts or models, in place of any with their names."""
+        datasets = load_datasets([each for each in sources if isinstance(each, str | Path)])
+        datasets += [
+            each if isinstance(each, Dataset) else parse_dataset(each)
+            for each in sources
+            if not isinstance(each, str | Path)
+        ]
+        with self._mock.lock:
+            for dataset in datasets:
+                self._mock.catalog.replace(Listing.of(dataset))
+        return datasets
+
+    def dataset_id(self, name: str) -> str:
+        """What Future AGI calls `run_id`, and Netra `dataset_id`."""
+        with self._mock.lock:
+            ids = {listing.dataset.name: listing.id for listing in self._mock.catalog}
+        if name not in ids:
+            raise InputError(f"There is no dataset {name!r}. {suggestion(name, ids)}")
+        return ids[name]
+
+    def inject(self, *faults: Fault) -> None:
+        """Arm faults for every key. One that never fires fails `verify()`."""
+        with self._mock.lock:
+            for fault in faults:
+                self._mock.inject(fault)
+
+    def expect(self, *rules: str) -> None:
+        """Say that these rules will be broken. `verify()` then fails if one is not."""
+        known = [rule.id for rule in (*CLIENT_RULES, *MOCK_RULES)]
+        for rule in rules:
+            if rule not in known:
+                raise InputError(f"There is no rule {rule!r}. {suggestion(rule, known)}")
+        self._expected.update(rules)
+
+    def report(self, evaluators: Sequence[CustomEvaluator] = ()) -> Report:
+        """Judge all that has happened, with the datasets' evaluators and any given here."""
+        return build_report(self._mock, evaluators=evaluators)
+
+    def conversations(self) -> list[ConversationReport]:
+        return self.report().conversations
+
+    def journal(self, operation: str | None = None, *, partial: bool = False) -> list[JournalEntry]:
+        """The requests in order of arrival: all, or those for one operationId.
+
+        Raises if any were dropped, so that no assertion holds merely because they are gone.
+        """
+        __tracebackhide__ = True
+        with self._mock.lock:
+            if operation is not None:
+                self._mock.spec.check_operation(operation)
+            dropped = sum(each.journal.dropped for each in self._mock.all_workspaces)
+            if dropped and not partial:
+                raise AssertionError(
+                    f"The journal dropped its oldest {dropped:,} requests. Raise `journal_size`, "
+                    "or pass `partial=True`."
+                )
+            return [entry for entry in self._mock.journal() if operation in (None, entry.operation)]
+
+    def verify(self) -> None:
+        """Fail on a broken `must` rule that was not expected, or an expected one that held."""
+        __tracebackhide__ = True
+        with self._mock.lock:
+            findings = findings_of(self._mock.all_workspaces, self._mock.faults)
+        broken = [f for f in findings if f.level == "must" and f.rule not in self._expected]
+        problems = [f"{finding.rule}: {finding.message}" for finding in broken]
+        if broken:
+            problems.append(f"If the test means this, say so: `.expect({broken[0].rule!r})`.")
+        held = sorted(self._expected.difference(finding.rule for finding in findings))
+        problems += [f"{rule} was expected to be broken, but it held." for rule in held]
+        if problems:
+            raise AssertionError(printable("\n".join(problems)))
