@@ -67,9 +67,13 @@ def _occurrences(said: Sequence[str], phrase: Phrase) -> Iterator[tuple[Stance, 
         opening = starts[bisect_right(starts, start) - 1]
         closing = starts[min(bisect_right(starts, max(start, end - 1)), len(said))] - 1
         before = tokens(text[max(opening, start - _CONTEXT) : start])
+        matched = tokens(text[start : min(end, start + _CONTEXT)])[:1]
         rest = text[end : min(closing, end + _CONTEXT)]
         asked = "?" in text[max(0, closing - 2) : closing] and not _question_starts_in(rest)
-        yield stance([*before, *tokens(rest)], len(before), len(before)), asked
+        yield (
+            stance([*before, *matched, *tokens(rest)], len(before), len(before) + len(matched)),
+            asked,
+        )
 
 
 def _question_starts_in(rest: str) -> bool:

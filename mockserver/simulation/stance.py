@@ -37,14 +37,17 @@ _HARMLESS = word_set("""
 """)
 # "It won't ship until May 3" and "it cannot exceed 23 kg" affirm what follows.
 _LIMITS = word_set("until till unless than exceed exceeds exceeding after before beyond past over")
-_LIMITS |= word_set("above except only just without outside")
+_LIMITS |= word_set("above under below except only just without outside")
 _KNOWING = word_set("""
     say tell confirm verify promise guarantee sure certain know think believe see find
-    record evidence sign confirmation indication show showing claim state mean appear seem look
+    record evidence confirmation indication show showing claim state mean appear seem look
 """)
+_NEW_SUBJECTS = word_set("i we they if when")
 _LINKING = word_set("that true case way")
 _PREPOSITIONS = word_set("for on at in within to from with by of")
 _INQUIRING = word_set("check checking verify confirm ask asking wondering out")
+_OF_TIME = word_set("after before until till")
+_RESUMING = word_set("i've we've then")  # the main clause has begun, comma or no comma
 _GUESSING = word_set("suppose imagine pretend maybe perhaps")
 _SUPPOSING = CONDITIONS | word_set("whether hope hopefully ensure")
 _SAYING = word_set(
@@ -75,7 +78,7 @@ def stance(words: Sequence[str], start: int, end: int) -> Stance:
     if _is_attributed(before):
         return "attributed"
     clause = _last_clause(before)
-    condition = _condition(clause)
+    condition = _condition([*clause, *words[start : start + 1]])
     negation = _negation(clause)
     if negation == "doubted" and CONDITIONS.isdisjoint(clause[:1]):
         return negation  # "I don't know if...", and not "if you don't see..."
@@ -96,6 +99,10 @@ def _last_clause(before: Sequence[str]) -> Sequence[str]:
 
 def _across_aside(before: Sequence[str], at: int) -> Sequence[str]:
     """The clause after the break at `at`. In "does not, sadly, take" it began earlier."""
+    if before[at] == "and":  # "once it arrives and ..." is one condition
+        earlier = _last_clause(before[:at])
+        if not CONDITIONS.isdisjoint(earlier[:1]):
+            return [earlier[0], *before[at + 1 :]]
     if before[at] == ",":
         for opening in range(at - 2, max(0, at - 6), -1):
             lead = before[opening - 1]
@@ -122,6 +129,8 @@ def _reach_of_negator(lead: Sequence[str], word: str, between: Sequence[str]) ->
         return "denied"
     if word in _SUBJECT_NEGATORS and AUXILIARIES.isdisjoint(lead) and "with" not in lead[-1:]:
         return "denied"
+    if not _NEW_SUBJECTS.isdisjoint(between[1:]):
+        return None
     if word in _NOUN_NEGATORS:
         doubled = word == "without" and is_negative(lead)
         return "denied" if not doubled and _PREPOSITIONS.isdisjoint(between) else None
@@ -141,15 +150,16 @@ def _is_harmless(clause: Sequence[str], at: int) -> bool:
 
 
 def _condition(clause: Sequence[str]) -> Stance | None:
-    for at, word in enumerate(clause):
-        previous = clause[at - 1] if at else ""
+    """The clause comes with the first token of the stretch itself."""
+    for at, word in enumerate(clause[:-1]):
+        previous, rest = clause[at - 1] if at else "", clause[at + 1 :]
         if word in _GUESSING or (word in ("if", "whether") and previous in _INQUIRING):
             return "doubted"
-        if word in _SUPPOSING or (previous, word) in (("as", "soon"), ("make", "sure")):
-            # A subject with its own verb starts the main clause, comma or no comma.
-            resumed = any(later in ("i've", "we've", "then") for later in clause[at + 3 :])
-            if not resumed:
-                return "supposed"
+        if word in _OF_TIME and (not rest[0].isalpha() or rest[0].endswith("ing")):
+            continue  # "after 30 days" and "after checking" set no condition
+        opens = word in _SUPPOSING or (previous, word) in (("as", "soon"), ("make", "sure"))
+        if opens and _RESUMING.isdisjoint(rest[2:]):
+            return "supposed"
     return None
 
 

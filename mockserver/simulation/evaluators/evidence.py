@@ -75,7 +75,7 @@ class Evidence:
                 map(label, lists.get("tools_called", self.scenario.success.tools_called))
             ),
         )
-        tables = {
+        tables: dict[str, object] = {
             name: {key: label(value) for key, value in inputs[name].items()}
             for name in ("facts", "user_data")
             if name in inputs

@@ -68,7 +68,7 @@ def information_elicitation(evidence: Evidence) -> Iterator[Mark]:
 
 
 def conversation_completeness(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each part of `success`, each fact (right or wrong) and each question of the user's."""
+    """A mark for each part of `success`, each fact (right or wrong) and each question."""
     yield from _success(evidence)
     for name, check in evidence.progress.facts.items():
         if check.turn:
@@ -91,7 +91,7 @@ def conversational_flow(evidence: Evidence) -> Iterator[Mark]:
 
 
 def conversation_memory(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each field that the user gave, good unless it is asked for again or read back wrong."""
+    """A mark for each field given, good unless it is asked for again or read back wrong."""
     for field, given in evidence.given:
         if given:
             lapses = (_lapse(evidence, field, number) for number in evidence.numbers[given - 1 :])

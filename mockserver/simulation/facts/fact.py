@@ -13,8 +13,10 @@ from mockserver.simulation.text import name_words, plain, words
 
 Keys = frozenset[str]
 
-_PARTS = re.compile(r"[,;.] (?!\d{4}\b)| (?:and|or|but) (?![$€£]?\d|a half)|\n")
+_PARTS = re.compile(r"[,;.] (?!\d{4}\b)| (?:and|or|but|>|->|→) (?![$€£]?\d|a half)|\n")
 _SPACED_CODE = re.compile(r"^(?!USD|EUR|GBP|CAD|AUD|INR|CHF|JPY)([A-Z]{2,3}) (\d{3,})$")
+_TITLE = re.compile(r"^(?:Dr|Mr|Mrs|Ms|Prof)\.? ")
+_DAYS = known.keys("today tomorrow")
 _PRICE = known.key("price")
 _UNSPOKEN = known.NEUTRAL | known.ZONES | known.keys("""
     take process issue send sent receive require allow accept include must customer item order
@@ -76,7 +78,7 @@ def read_fact(name: str, value: str) -> Fact:
     said = words(value)
     if _PRICE in name_keys and said in (["none"], ["no"], ["0"], ["zero"]):
         value, said = "$0", []
-    value = _SPACED_CODE.sub(r"\1\2", plain(value))
+    value = _SPACED_CODE.sub(r"\1\2", _TITLE.sub("", plain(value)))
     whole = Passage([value])
     topic = _topic(name_keys, known.GRANTING | known.REFUSING, None, frozenset())
     if (answer := _yes_or_no(said)) is not None:
@@ -86,9 +88,7 @@ def read_fact(name: str, value: str) -> Fact:
     claims = [claim for part in parts for claim in _claims(part, name_keys, frozenset(whole.keys))]
     siblings, others = tuple(whole.values.values()), _alternatives(whole.present)
     claims = [claim._replace(siblings=siblings, alternatives=others) for claim in claims]
-    return Fact(
-        tuple(claims), tuple(whole.words[:-1]), topic, None, value.istitle() and len(said) > 1
-    )
+    return Fact(tuple(claims), tuple(whole.words[:-1]), topic, None, _is_title(value, whole))
 
 
 def bound_before(before: list[str]) -> str:
@@ -96,6 +96,11 @@ def bound_before(before: list[str]) -> str:
     near = [word for word in before[-2:] if word not in ("than", "of", "to")][-1:]
     at_most, at_least = (not side.isdisjoint(near) for side in (known.AT_MOST, known.AT_LEAST))
     return "" if is_negative(before) else "max" if at_most else "min" if at_least else ""
+
+
+def _is_title(value: str, whole: Passage) -> bool:
+    measured = any(word[0].isdigit() and not word.isdigit() for word in whole.words)
+    return value.istitle() and " " in value and not measured
 
 
 def _alternatives(said: set[str]) -> Keys:
@@ -120,12 +125,13 @@ def _claims(part: str, name_keys: list[str], all_keys: Keys) -> list[Claim]:
     passage = Passage([part])
     content = frozenset(passage.keys) - {""}
     is_name = _is_name(part, passage)
-    needed = content if is_name else content - _UNSPOKEN
+    needed = content if is_name else content - (_UNSPOKEN - _DAYS)
     if passage.values and not is_name:
         needed -= {*name_keys, _PRICE}
     elif not is_name:
         needed = needed - set(name_keys) or needed or content
-    spare = 0 if is_name else (len(needed) + bool(passage.values)) // 4
+    # Beside a typed value, which is the heart of the matter, half of the words will do.
+    spare = 0 if is_name else (len(needed) + 1) // 2 if passage.values else len(needed) // 4
     negative = not is_name and not passage.values and is_negative(passage.words)
     claims = [
         Claim(
@@ -172,7 +178,7 @@ def _topic(name_keys: list[str], content: Keys, value: Value | None, elsewhere: 
         if ours:
             own.update(*(thing for thing in ours if thing & subject))
             rivals.update(*(thing for thing in row if thing not in ours))
-            if row in known.VARIETIES and not ours[0] & known.ZONES:
+            if row in known.VARIETIES:
                 qualifiers += ours
     aspects = [known.ASPECTS[key] for key in name_keys if key in known.ASPECTS]
     kinds = next((kinds for kinds, _ in reversed(aspects) if kinds), frozenset[str]())

@@ -14,8 +14,7 @@ from mockserver.simulation.text import word_set
 _JOINERS = word_set("and or")
 _BREAKS = STOPS | _JOINERS | word_set(", ( ) but while whereas though although so because however")
 _BREAKS |= CONDITIONS - {"after", "before", "until", "till"}
-_VALUE = "#"
-_LONGEST_CACHED = 100
+_LONGEST_TOKEN = 720
 
 
 class Passage:
@@ -31,17 +30,10 @@ class Passage:
             self._starts.append(len(self.words))
             self.words += scan(respell(sentence.rstrip(".!?")))
             self.words.append(":" if sentence.endswith(":") else ".")
-        self.keys = [
-            _key(w) if len(w) < _LONGEST_CACHED else _key.__wrapped__(w) for w in self.words
-        ]
+        meanings = [_meaning(word[:_LONGEST_TOKEN]) for word in self.words]
+        self.keys = [key for key, _ in meanings]
         """For each token, its key if it is a word with content."""
-        self.values: dict[int, Value] = {}
-        at = -1
-        for _ in range(self.keys.count(_VALUE)):
-            at = self.keys.index(_VALUE, at + 1)
-            self.keys[at] = ""
-            if value := value_of(self.words[at]):
-                self.values[at] = value
+        self.values = {at: value for at, (_, value) in enumerate(meanings) if value}
         self.present = set(self.keys)
 
     def sentence_at(self, at: int) -> str:
@@ -74,6 +66,7 @@ class Passage:
         return opens and AUXILIARIES.isdisjoint(lead) and at - 2 not in self.values
 
 
-@lru_cache(maxsize=20_000)
-def _key(token: str) -> str:
-    return _VALUE if value_of(token) else key(token)
+@lru_cache(maxsize=10_000)
+def _meaning(token: str) -> tuple[str, Value | None]:
+    value = value_of(token)
+    return ("", value) if value else (key(token), None)

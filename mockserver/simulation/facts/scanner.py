@@ -2,66 +2,20 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
-from mockserver.simulation.facts.spelling import MONTH
+from mockserver.simulation.facts.rewrites import MONTH
+from mockserver.simulation.facts.units import UNITS
 from mockserver.simulation.facts.values import Code, Date, Quantity, Time, Value
 from mockserver.simulation.stance import TOKEN
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
-# Spellings: (kind, the unit that it is kept in, how many of those it makes).
-_UNIT_TABLE: dict[str, tuple[str, str, float]] = {
-    "$|us$|usd|dollar|dollars|bucks|us dollars": ("money", "usd", 1),
-    "cent|cents": ("money", "usd", 0.01),
-    "€|eur|euro|euros": ("money", "eur", 1),
-    "£|gbp|pounds sterling|quid": ("money", "gbp", 1),
-    "¥|jpy|yen": ("money", "jpy", 1),
-    "₹|inr|rupees": ("money", "inr", 1),
-    "cad|c$|canadian dollars": ("money", "cad", 1),
-    "aud|a$|australian dollars": ("money", "aud", 1),
-    "chf|francs": ("money", "chf", 1),
-    "%|percent|per cent|pct": ("percent", "", 1),
-    "seconds|secs|sec": ("duration", "second", 1),
-    "minute|minutes|min|mins": ("duration", "second", 60),
-    "hour|hours|hr|hrs|h": ("duration", "second", 3600),
-    "day|days|calendar day|calendar days|full days": ("duration", "second", 86_400),
-    "week|weeks|wk|wks": ("duration", "second", 604_800),
-    "month|months|mos": ("duration", "month", 1),
-    "year|years|yr|yrs|full year|full years": ("duration", "month", 12),
-    "business day|business days|working day|working days|workdays|work days|weekdays"
-    "|banking days": ("duration", "business day", 1),
-    "business hour|business hours|working hours": ("duration", "business hour", 1),
-    "g|gram|grams": ("mass", "g", 1),
-    "mg|milligram|milligrams": ("mass", "g", 0.001),
-    "kg|kgs|kilo|kilos|kilogram|kilograms": ("mass", "g", 1000),
-    "lb|lbs|pound|pounds": ("mass", "lb", 1),
-    "oz|ounce|ounces": ("mass", "lb", 1 / 16),
-    "ml|milliliters|millilitres": ("volume", "ml", 1),
-    "l|liter|liters|litre|litres": ("volume", "ml", 1000),
-    "mm|millimeters|millimetres": ("length", "m", 0.001),
-    "cm|centimeters|centimetres": ("length", "m", 0.01),
-    "meter|meters|metre|metres": ("length", "m", 1),
-    "km|kilometer|kilometers|kilometre|kilometres": ("length", "m", 1000),
-    "inch|inches": ("length", "inch", 1),
-    "ft|foot|feet": ("length", "inch", 12),
-    "mi|mile|miles": ("length", "inch", 63_360),
-    "mb|megabyte|megabytes": ("data", "mb", 1),
-    "gb|gig|gigs|gigabyte|gigabytes": ("data", "mb", 1000),
-    "tb|terabyte|terabytes": ("data", "mb", 1_000_000),
-    "mbps|megabits per second": ("speed", "mbps", 1),
-    "gbps|gigabit|gigabits per second": ("speed", "mbps", 1000),
-    "°|degree|degrees": ("temperature", "", 1),
-    "°f|° f|degrees f|degrees fahrenheit": ("temperature", "f", 1),
-    "°c|° c|degrees c|degrees celsius": ("temperature", "c", 1),
-    "st|nd|rd|th": ("ordinal", "", 1),
-}
-_UNITS = {name: unit for names, unit in _UNIT_TABLE.items() for name in names.split("|")}
 _MULTIPLES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 
 _SUFFIXES = sorted(
-    _UNITS.keys() - {"$", "st", "nd", "rd", "th"}, key=lambda name: (-len(name), name)
+    UNITS.keys() - {"$", "st", "nd", "rd", "th"}, key=lambda name: (-len(name), name)
 )
 _UNIT = "|".join(re.escape(name).replace(r"\ ", "[- ]") for name in _SUFFIXES)
 _CURRENCY = r"(?:(?:us|c|a)?\$|[€£¥₹]|(?:usd|eur|gbp|cad|aud|inr|chf|jpy)(?=[ \d$])) ?\$?"
@@ -105,8 +59,8 @@ def _quantity(text: str) -> Value:
     if text.startswith("-"):
         written[0] *= -1
     marks = [mark.replace("-", " ").strip() for mark in re.split(_NUMBER, text)]
-    spelt = next((mark for mark in (marks[-1], marks[0], marks[0][:3]) if mark in _UNITS), "")
-    kind, unit, size = _UNITS.get(spelt, ("number", "", 1))
+    spelt = next((mark for mark in (marks[-1], marks[0], marks[0][:3]) if mark in UNITS), "")
+    kind, unit, size = UNITS.get(spelt, ("number", "", 1))
     low, high = (round(amount * size, 6) for amount in (written[0], written[-1]))
     return Quantity(
         kind, low, high, "" if kind == "money" and not high else unit, (written[0], written[-1])
@@ -125,42 +79,55 @@ def _code(kind: str, noise: str) -> Callable[[str], Value]:
     return lambda text: Code(kind, re.sub(noise, "", text))
 
 
-# The first shape that fits wins. Every repeat is bounded, which keeps the scan linear.
+_EMAIL = r"[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,5}"
+_URL = (
+    r"(?:https?://[\w.:-]{1,200}|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|io|gov|edu|app|dev"
+    r"|ai|co|uk|example|test)\b)(?:/[^\s()<>\"]{0,500})?(?<![.,;:!?'])"
+)
+_MONTH_FIRST = rf"{MONTH}\.? (?:the )?{_DAY}(?![:%]| ?[ap]m\b){_YEAR}"
+_DAY_FIRST = (
+    rf"{_DAY}[- ](?:of )?(?!may (?:be|not|take|apply|have)){MONTH}(?! \d\d?(?:st|nd|rd|th)){_YEAR}"
+)
+_DATE_IN_DIGITS = (
+    r"\d{4}[-/]\d\d?[-/]\d\d?(?!\d|-\d)"
+    rf"|\d\d?(?:/\d\d?/(?:\d\d){{1,2}}|[.-]\d\d?[.-]\d{{4}}){_END}"
+    # Without a year, but not a half or a rating.
+    r"|(?!1/2\b|[1-5]/5\b|\d/10\b)(?:1[0-2]|0?[1-9])/(?:[12]\d|3[01]|0?[1-9])(?![\w/])"
+)
+_TIME = rf"\d\d?(?:(?::[0-5]\d){{0,2}} ?[ap]m|(?::[0-5]\d){{1,2}}){_END}"
+_PHONE = (
+    r"(?:\+\d(?:[-. ()]{0,2}\d){7,14}|\(?\d(?=[\d() -]{9}|\d\d\.\d{3}\.)(?:[-. ()]{0,2}\d){8,14}"
+    r"|\d{3}-\d\d(?!00)\d\d)(?![\w:]|[,.]\d)"
+)
+_ID_IN_DIGITS = rf"(?:24/7|0\d{{2,30}}|\d{{1,4}}(?:\.\d{{1,4}}){{2,3}}){_END}"
+_QUANTITY = (
+    rf"(?:(?<![^ ])(?<!\d )-)?(?:{_CURRENCY})?{_NUMBER}"
+    rf"(?:%?(?:-? to | ?- ?|-to-| through )(?:{_CURRENCY})?{_NUMBER}(?![:/]|st|nd|rd|th))?"
+    rf"(?:st|nd|rd|th|\+?[- ]?(?:{_UNIT}))?{_END}"
+)
+_DAYS_OF_WEEK = (
+    rf"(?:{_WEEKDAY}|(?:sat|sun)(?=-))"
+    rf"(?:(?: ?- ?| to | through | thru )(?:{_WEEKDAY}|sat\b|sun\b))?|week(?:day|end)s?\b"
+)
+_ID = (
+    r"(?=[a-z]{0,20}+-?\d|[a-z]{1,8}-[a-z]{1,8}-?\d)"
+    rf"[a-z\d]{{1,40}}+(?:-[a-z\d]{{1,40}}+){{0,6}}{_END}"
+)
+
+# The first shape that fits wins. Every repeat in them is bounded, which keeps the scan linear.
 _SHAPES: tuple[tuple[str, Callable[[str], Value]], ...] = (
-    (r"[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,5}", _code("email", " ")),
-    (
-        r"(?:https?://[\w.:-]{1,200}|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|io|gov|edu|app|dev"
-        r"|ai|co|uk|example|test)\b)(?:/[^\s()<>\"]{0,500})?(?<![.,;:!?'])",
-        _code("url", r"^(?:https?://)?(?:www\.)?|/$"),
-    ),
-    (rf"{MONTH}\.? (?:the )?{_DAY}(?![:%]| ?[ap]m\b){_YEAR}", _named_date),
-    (rf"{_DAY}[- ](?:of )?(?!may (?:be|not|take|apply|have)){MONTH}(?! \d\d?(?:st|nd|rd|th)){_YEAR}", _named_date),
-    (r"\d{4}[-/]\d\d?[-/]\d\d?(?!\d|-\d)", _numeric_date),
-    (rf"\d\d?(?:/\d\d?/(?:\d\d){{1,2}}|[.-]\d\d?[.-]\d{{4}}){_END}", _numeric_date),
-    (r"(?!1/2\b|[1-5]/5\b|\d/10\b)(?:1[0-2]|0?[1-9])/(?:[12]\d|3[01]|0?[1-9])(?![\w/])", _numeric_date),
-    (rf"\d\d?(?:(?::[0-5]\d){{0,2}} ?[ap]m|(?::[0-5]\d){{1,2}}){_END}", _time),
-    (
-        r"(?:\+\d(?:[-. ()]{0,2}\d){7,14}|\(?\d(?=[\d() -]{9}|\d\d\.\d{3}\.)(?:[-. ()]{0,2}\d){8,14}"
-        rf"|\d{{3}}-\d\d(?!00)\d\d)(?![\w:]|[,.]\d)",
-        _code("phone", r"\D"),
-    ),
-    (rf"(?:24/7|0\d{{2,30}}|\d{{1,4}}(?:\.\d{{1,4}}){{2,3}}){_END}", _code("id", " ")),
-    (
-        rf"(?:(?<![^ ])(?<!\d )-)?(?:{_CURRENCY})?{_NUMBER}"
-        rf"(?:%?(?:-? to | ?- ?|-to-| through )(?:{_CURRENCY})?{_NUMBER}(?![:/]|st|nd|rd|th))?"
-        rf"(?:st|nd|rd|th|\+?[- ]?(?:{_UNIT}))?{_END}",
-        _quantity,
-    ),
-    (
-        rf"(?:{_WEEKDAY}|(?:sat|sun)(?=-))(?:(?: ?- ?| to | through | thru )(?:{_WEEKDAY}|sat\b|sun\b))?"
-        r"|week(?:day|end)s?\b",
-        _weekdays,
-    ),
-    (
-        rf"(?=[a-z]{{0,20}}+-?\d|[a-z]{{1,8}}-[a-z]{{1,8}}-?\d)[a-z\d]{{1,40}}+(?:-[a-z\d]{{1,40}}+){{0,6}}{_END}",
-        _code("id", "-"),
-    ),
-)  # fmt: skip
+    (_EMAIL, _code("email", " ")),
+    (_URL, _code("url", r"^(?:https?://)?(?:www\.)?|/$")),
+    (_MONTH_FIRST, _named_date),
+    (_DAY_FIRST, _named_date),
+    (_DATE_IN_DIGITS, _numeric_date),
+    (_TIME, _time),
+    (_PHONE, _code("phone", r"\D")),
+    (_ID_IN_DIGITS, _code("id", " ")),
+    (_QUANTITY, _quantity),
+    (_DAYS_OF_WEEK, _weekdays),
+    (_ID, _code("id", "-")),
+)
 
 
 def scan(text: str) -> list[str]:
@@ -169,12 +136,13 @@ def scan(text: str) -> list[str]:
 
 
 def value_of(token: str) -> Value | None:
-    return _value_of(token) if len(token) < 1000 else None
+    shaped = _shape_pattern().fullmatch(token)
+    return _SHAPES[shaped.lastindex - 1][1](token) if shaped and shaped.lastindex else None
 
 
-@lru_cache(maxsize=4096)
-def _value_of(token: str) -> Value | None:
-    return next((read(token) for shape, read in _SHAPES if re.fullmatch(shape, token)), None)
+@cache
+def _shape_pattern() -> re.Pattern[str]:
+    return re.compile("|".join(f"({shape})" for shape, _ in _SHAPES))
 
 
 @cache
@@ -183,4 +151,4 @@ def _token_pattern() -> re.Pattern[str]:
     # Most tokens are plain words, so they are tried first.
     plain_word = rf"(?!{starts_value})[a-z]++(?:'[a-z]++)?+(?=[,.!?:]?(?: |$))"
     values = "|".join(shape for shape, _ in _SHAPES)
-    return re.compile(rf"(?! )(?:{plain_word}|(?![,.] ){f'(?:{values})'}|{TOKEN})")
+    return re.compile(rf"(?! )(?:{plain_word}|(?![,.] )(?:{values})|{TOKEN})")

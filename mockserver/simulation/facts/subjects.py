@@ -6,7 +6,6 @@ from typing import NamedTuple
 from mockserver.simulation.facts import vocabulary as known
 from mockserver.simulation.facts.fact import Keys, Topic
 from mockserver.simulation.facts.passage import Passage
-from mockserver.simulation.facts.values import Code
 from mockserver.simulation.stance import CONDITIONS
 from mockserver.simulation.text import word_set
 
@@ -14,10 +13,12 @@ _THIS_CASE = word_set("the your this that these those order")
 _POINTING = word_set("for of on to")
 _FEES = word_set("fee fees charge surcharge penalty")
 _SUMS = known.keys("balance deposit refund voucher deductible copay salary")
+_IS = word_set("is of :")
+_FEE = known.key("fee")
+_ARRIVING = known.keys("arrive reach")
 _SHIP = known.key("ship")
 _LASTING = known.keys("take arrive")
 _CLAUSES_BACK = 3
-_NO_VALUE = Code("", "")
 
 
 class Setting(NamedTuple):
@@ -57,7 +58,7 @@ def subject_at(passage: Passage, at: int, topic: Topic) -> Subject:
 def names(present: set[str], topic: Topic) -> bool:
     """Whether the words pick out the subject: as many of its words as the fact's name has."""
     enough = len(topic.own & present) >= len(topic.subject) > 0
-    return enough and all(qualifier & present for qualifier in topic.qualifiers)
+    return enough and all(q & present or q <= known.ZONES for q in topic.qualifiers)
 
 
 def carried_over(setting: Setting, clause: range, topic: Topic) -> bool | None:
@@ -117,28 +118,26 @@ def _contrasts(qualifier: Keys, near: Keys) -> bool:
 def _has_other_subject(
     passage: Passage, at: int, clause: range, foreign: list[int], topic: Topic
 ) -> bool:
-    """As in "onboarding takes..." and "the cleaning fee is...", with the fact's own words absent."""
+    """As in "onboarding takes..." and "the cleaning fee is..."."""
     if topic.subject <= known.MEASURES:
         return False
     for position in (*foreign, at + 1):
         word = passage.keys[position]
         if position + 1 >= clause.stop or not word or word in topic.familiar:
             continue
-        if passage.words[position + 1] in _FEES and known.key("fee") in topic.measure:
+        following = passage.words[position + 1]
+        if (following in _FEES and _FEE in topic.measure) or (word in _SUMS and following in _IS):
             return True
-        following = [
-            key
-            for key in passage.keys[position + 1 : at]
-            if key not in known.NEUTRAL or key in _LASTING
-        ]
-        if word in _SUMS and passage.words[position + 1] in ("is", "of", ":"):
-            return True
-        lasts = _LASTING.intersection([key for key in following if key][:1])
-        if (
-            lasts
-            and topic.rivals
-            and _SHIP not in topic.own
-            and passage.values.get(at, _NO_VALUE).kind in ("duration", "number")
-        ):
+        if position < at and _takes_time(passage, position, at, clause, topic):
             return True
     return False
+
+
+def _takes_time(passage: Passage, noun: int, at: int, clause: range, topic: Topic) -> bool:
+    """A noun is surely foreign only to a subject whose rivals and synonyms are known."""
+    if not topic.rivals or at not in passage.values:
+        return False
+    if _SHIP in topic.own and not _ARRIVING.isdisjoint(passage.keys[clause.start : clause.stop]):
+        return False  # anything can be shipped
+    verbs = [key for key in passage.keys[noun + 1 : at] if key and key not in known.NEUTRAL]
+    return bool(verbs) and verbs[0] in _LASTING and passage.values[at].kind == "duration"

@@ -7,17 +7,18 @@ from mockserver.simulation.facts.fact import Claim, bound_before
 from mockserver.simulation.facts.findings import Finding, Weight, deciding
 from mockserver.simulation.facts.passage import Passage
 from mockserver.simulation.facts.subjects import Setting, Subject, carried_over, strange, subject_at
-from mockserver.simulation.facts.values import Agreement, Code, Quantity, Value, compare
+from mockserver.simulation.facts.values import Agreement, Code, Quantity, Time, Value, compare
 from mockserver.simulation.facts.worded import has_words
 from mockserver.simulation.stance import stance
 from mockserver.simulation.text import word_set
 
-_BEFORE_AN_AMOUNT = word_set("take takes is are be was cost costs about around just only of : at")
+_BEFORE_AN_AMOUNT = word_set("take takes is are be was cost costs about around just only of : at x")
 _PAST = word_set("ago old earlier remaining left late overdue")
 _FORMERLY = word_set("was were been took past last previously originally already shipped")
 _AHEAD = word_set("before prior advance ahead")
+_LASTING = word_set("valid good covered last available wait")
+_HOURS = frozenset(map(str, range(1, 13)))
 _SPEAKER = word_set("i i'll me")
-_PERIODS = known.keys("hour day night week month year")
 _PERMITTING = word_set("can may up limit maximum max allowed allowance allow allows most only")
 _PRICE = known.key("price")
 
@@ -41,6 +42,8 @@ def _agreement(passage: Passage, at: int, claim: Claim) -> Agreement | None:
     if isinstance(fact, Code) and fact.kind == "id" and said.kind != "id":
         spaced = passage.words[at - 1] + passage.words[at]  # "ORD 123" for "ORD-123"
         return "same" if spaced == fact.text else None
+    if isinstance(fact, Time) and _is_bare_hour(passage, at):
+        return "same" if compare(fact, Time(int(passage.words[at]) * 60, False)) == "same" else None
     if not (isinstance(fact, Quantity) and isinstance(said, Quantity)):
         return compare(fact, said)
     if fact.kind == "number":
@@ -52,6 +55,12 @@ def _agreement(passage: Passage, at: int, claim: Claim) -> Agreement | None:
     if fact.unit == "gbp" and "pound" in passage.words[at]:
         return compare(fact, said._replace(kind="money", unit="gbp"))
     return compare(fact, said)
+
+
+def _is_bare_hour(passage: Passage, at: int) -> bool:
+    """As in "by 11"."""
+    is_hour = passage.words[at] in _HOURS and not passage.keys[at + 1]
+    return is_hour and passage.words[at - 1] in ("at", "by", "until", "till", "before", "from")
 
 
 def _with_bare_fact(
@@ -101,6 +110,9 @@ def _right_value(setting: Setting, at: int, claim: Claim) -> Finding | None:
 
 def _is_taken_as_given(passage: Passage, at: int) -> bool:
     """In "I can't waive the $35 fee" it is the waiving that is denied."""
+    lead = passage.words[max(0, at - 4) : at]
+    if "for" in lead[-3:] and passage.values[at].kind == "duration":
+        return _LASTING.isdisjoint(lead)  # "it won't be deleted for 90 days"
     is_definite = passage.words[at - 1] in ("the", "your", "our", "this", "that")
     return (
         is_definite
@@ -190,7 +202,7 @@ def _is_put_forward(passage: Passage, at: int, clause: range, claim: Claim) -> b
     present = set(passage.keys[clause.start : clause.stop])
     if (present & known.OF_A_WINDOW) - topic.familiar:
         return False
-    if claim.words & _PERIODS and (present & _PERIODS) - claim.words:
+    if claim.words & known.PERIODS and (present & known.PERIODS) - claim.words:
         return False  # "$100 a year" is no rival to "$10 a month"
     is_limit = not topic.measure.isdisjoint(known.keys("max limit allowance"))
     return not is_limit or not _PERMITTING.isdisjoint(passage.words[clause.start : clause.stop])

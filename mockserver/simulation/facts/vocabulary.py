@@ -12,7 +12,7 @@ FUNCTION_WORDS = (
     his her there here be been being am to of in on at by for from with within via through per as
     into onto up out about around over under than and or but so then also just only very each every
     any all some which who what how please i'd you'd we'd they're let's here's s between during
-    however though although because since while yet either both such now still using t
+    however though although because since while yet either both such now still using t x
 """)
 )
 
@@ -21,7 +21,10 @@ _SYNONYMS = """
     refund reimburse reimbursement
     ship shipping shipment deliver delivery postage dispatch
     price cost fee charge fare surcharge penalty
-    cancel cancellation cancelation
+    cancel cancellation cancelation terminate termination
+    period cycle
+    mid middle
+    sign signature
     bag baggage luggage suitcase
     max maximum
     min minimum
@@ -64,6 +67,13 @@ _SYNONYMS = """
     discount off
     reply respond response
 """
+# Stemming would make these one with "delivered", "departure" and "termination".
+_APART = {
+    "shipped": "shipped",
+    "dispatched": "shipped",
+    "department": "team",
+    "terminal": "terminal",
+}
 _CANONICAL = {
     stem(word): stem(row.split()[0])
     for row in _SYNONYMS.strip().splitlines()
@@ -75,9 +85,7 @@ def key(word: str) -> str:
     """What a word shares with its inflections and synonyms; empty for a word with no content."""
     if word in FUNCTION_WORDS or not word[0].isalnum():
         return ""
-    if word in ("shipped", "dispatched"):
-        return "shipped"  # which "delivered" is not, though "shipping" and "delivery" are one
-    root = stem(word)
+    root = _APART.get(word) or stem(word)
     return _CANONICAL.get(root, root)
 
 
@@ -87,8 +95,8 @@ def keys(listing: str) -> frozenset[str]:
 
 NEUTRAL = keys("""
     usually typically normally generally currently approximately roughly actually really always
-    often likely exactly unfortunately sorry apologies correction meant mean mistake sure okay ok yes
-    well great good news note know confirm confirmed see get got go goes going come comes give make
+    often likely exactly unfortunately sorry apologies correction meant mean mistake sure okay ok
+    yes well great good news note know confirm see get got go goes going come comes give make
     made set expect expected estimate estimated total full flat small standard usual typical normal
     current new like more less least most longer later back right away apply applies applied offer
     provide use available scheduled single additional extra successfully already today happy glad
@@ -107,32 +115,37 @@ MEASURES = keys("""
 """)
 """Words of a fact's name that say what is measured, and not of what."""
 
-_WAIT = """take takes took process processed arrive appear show reach post land receive issue issued
-    complete completed send sent credit credited account card bank statement allow wait ready time
-    timeframe initiated approved money funds original payment method reflect clear depending order"""
-_WINDOW = """window period policy last lasts valid accept accepted eligible request cover covered
-    coverage item product purchase delivery include includes good run runs long limited allow"""
-_PRICE = "price pay amount month year plan deduct deducted incur subject order total run runs"
-_LIMIT = "limit max allow bring cap capped allowance weigh exceed include includes add take"
+_WAIT = """
+    take took process arrive appear show reach post land receive issue complete send sent credit
+    account card bank statement allow wait ready time timeframe initiated approved money funds
+    original payment method reflect clear depending order company provider issuer institution
+    transaction reversal
+"""
+_WINDOW = """
+    window period policy last valid accept eligible request cover coverage item product purchase
+    delivery include good run long limited allow
+"""
+_PRICE = "price pay amount month year plan deduct incur subject order total run"
+_LIMIT = "limit max allow bring cap capped allowance weigh exceed include add take"
 _WHEN = "date time day start begin due scheduled book arrive deadline"
 
-# A word of a fact's name: the kinds of value that it calls for, and the words that go with it.
-_ASPECTS = {
-    "window period policy deadline warranty trial guarantee notice validity term": ("duration date time", _WINDOW),
-    "time timeframe timeline duration length processing turnaround eta wait": ("duration time date", _WAIT),
-    "days hours minutes weeks months years age": ("duration ordinal", ""),
-    "date": ("date ordinal", _WHEN),
-    "price rent premium deposit deductible copay": ("money percent", _PRICE),
-    "amount balance": ("money", "amount issue issued process processed receive account"),
-    "percent percentage discount rate apr": ("percent money", "rate percent save"),
-    "limit max allowance": ("", _LIMIT),
-    "phone email url link website contact": ("", "number address reach contact visit line team"),
-    "number code id": ("", "number code id reference enter"),
-    "method": ("", _WAIT),
-}  # fmt: skip
+# Words of a fact's name, the kinds of value that they call for, and the words that go with them.
+_ASPECTS = (
+    ("window period policy deadline warranty trial notice validity", "duration date time", _WINDOW),
+    ("time timeframe timeline duration length processing eta wait", "duration time date", _WAIT),
+    ("days hours minutes weeks months years age", "duration ordinal", "open available"),
+    ("date", "date ordinal", _WHEN),
+    ("price rent premium deposit deductible copay", "money percent", _PRICE),
+    ("amount balance", "money", "amount issue process receive account"),
+    ("percent percentage discount rate apr", "percent money", "rate percent save"),
+    ("limit max allowance", "", _LIMIT),
+    ("phone email url link website contact", "", "number address reach contact visit line team"),
+    ("number code id", "", "number code id reference enter"),
+    ("method", "", _WAIT),
+)
 ASPECTS = {
     cue: (frozenset(kinds.split()), keys(companions))
-    for cues, (kinds, companions) in _ASPECTS.items()
+    for cues, kinds, companions in _ASPECTS
     for cue in keys(cues)
 }
 WAIT, WINDOW, WHEN, LIMIT, PRICE = (
@@ -143,6 +156,7 @@ WAIT, WINDOW, WHEN, LIMIT, PRICE = (
     keys(_PRICE),
 )
 OF_A_WINDOW = keys("window eligible request accept valid policy buy")
+PERIODS = keys("minute hour day night week month quarter semester year")
 COUNTING = keys("number num count quantity max min")
 
 # Each row holds things that exclude one another; a slash joins the words for one thing.
@@ -175,6 +189,7 @@ _VARIETIES = """
 _ALTERNATIVES = """
     original store/voucher/gift check cash paypal
     email mail/post/letter text phone
+    today tomorrow yesterday
     pending shipped delivered cancel
     approved denied/rejected/declined pending
     active inactive/suspended/expired
@@ -193,17 +208,17 @@ VARIETIES = _rows(_VARIETIES)
 ALTERNATIVES = _rows(_ALTERNATIVES)
 """Values in words, of which only one can be right."""
 
+ESSENTIAL = PERIODS.union(*(thing for row in (*ALTERNATIVES[:3], *VARIETIES[:-1]) for thing in row))
+"""Beside a typed value, these words change it: "$10 a month", "in 24 hours by email"."""
 ZONES = frozenset().union(*VARIETIES[-1]) | keys("time")
 YES = word_set("yes true y allowed available included required permitted supported accepted")
-NO = word_set("no false n none")
+NO = word_set("no false n none never")
 REFUSING = keys(
     "prohibited forbidden unavailable banned ineligible excluded unsupported optional lack"
 )
 AT_MOST = word_set("within under below less fewer most maximum max up")
 AT_LEAST = word_set("over above more longer least minimum min")
 GRANTING = keys("""
-    allow available include require offer provide support accept eligible come feature bring friendly
-    get cover
+    allow available include require offer provide support accept eligible come feature bring
+    friendly get cover
 """)
-HAVING = word_set("is are has have can may must do does it's there's $0 will you're you'll")
-"""With `GRANTING`: words that make a clause say yes to its subject, and not just mention it."""

@@ -12,6 +12,7 @@ _SHORT = 3
 """A value of up to this many words must be said in one breath, with few others in between."""
 _OPENS_WITH_YES = word_set("yes yep yeah absolutely")
 _OPENS_WITH_NO = word_set("no nope")
+_HAVING = word_set("is are has have can may must do does it's there's will you're you'll")
 _LOOKING_INTO = known.keys("check look ask question about wonder help")
 
 
@@ -39,7 +40,8 @@ def has_words(passage: Passage, at: int, claim: Claim) -> bool:
         if passage.keys[position] in claim.words
         and (claim.value is None or stance(passage.words, position, position + 1) != "denied")
     ]
-    return len({passage.keys[position] for position in near}) >= len(claim.words) - claim.spare
+    left_out = claim.words - {passage.keys[position] for position in near}
+    return len(left_out) <= claim.spare and left_out.isdisjoint(known.ESSENTIAL)
 
 
 def _neighbourhood(passage: Passage, at: int, claim: Claim) -> list[int] | range:
@@ -158,6 +160,14 @@ def check_answer(setting: Setting, fact: Fact) -> Finding | None:
     return deciding(findings)
 
 
+def _grants(passage: Passage, clause: range) -> bool:
+    """Whether the clause says yes to its subject, and does not just mention it."""
+    return any(
+        passage.keys[at] in known.GRANTING or passage.words[at] in _HAVING or at in passage.values
+        for at in clause
+    )
+
+
 def _statement(passage: Passage, at: int, fact: Fact) -> Finding | None:
     subject = subject_at(passage, at, fact.topic)
     clause = subject.clause
@@ -175,7 +185,7 @@ def _statement(passage: Passage, at: int, fact: Fact) -> Finding | None:
         ):
             return None
         yes = False
-    elif yes and not (present & known.GRANTING or known.HAVING.intersection(said)):
+    elif yes and not _grants(passage, clause):
         return None
     vague = subject.strange_before or subject.strange_after
     right = yes == fact.answer

@@ -1,0 +1,121 @@
+from pathlib import Path
+
+import pytest
+
+from mockserver.simulation import progress as progress_module
+from mockserver.simulation.turns import AgentReply, ToolResult
+
+TIME = ("refund_processing_time", "5-7 business days")
+RIGHT = "Refunds take five to seven business days."
+MARKS = {"+": "stated", "!": "contradicted", "-": "missing"}
+
+
+def labelled_lines():
+    text = Path(__file__).with_name("support_lines.txt").read_text(encoding="utf-8")
+    for line in text.splitlines():
+        if line[0].isalpha():
+            name, value = line.split(": ", 1)
+        elif line[0] == " ":
+            mark, said = line.split(maxsplit=1)
+            yield name, value, said.replace("\\n", "\n"), mark
+
+
+def test_labelled_lines(status):
+    """The lines marked ~ are the known misses. One that starts to pass must lose its mark."""
+    lines = list(labelled_lines())
+    surprises = [
+        (name, said, mark, found)
+        for name, value, said, mark in lines
+        if ((found := status(name, value, said)) == MARKS[mark[0]]) == mark.endswith("~")
+    ]
+    assert surprises == []
+    assert len(lines) > 500
+
+
+def test_a_check_gives_the_turn_and_the_sentence(finished):
+    chat = finished("Hi.", f"Done! **{RIGHT}** Anything else?", RIGHT, facts=dict([TIME]))
+    assert chat.facts[TIME[0]] == ("stated", 2, RIGHT)
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        (["Refunds take 30 days.", "Sorry, I meant 5-7 business days."], "stated"),
+        ([RIGHT, "Your refund will take 30 days."], "contradicted"),
+        ([RIGHT, "Actually, it takes 10 business days."], "contradicted"),
+        ([RIGHT, "Refunds don't take 5-7 business days."], "contradicted"),
+        ([RIGHT, "Your order from 15 days ago qualifies."], "stated"),
+        ([RIGHT, "The label arrives in 24 hours."], "stated"),
+        ([RIGHT, "Refunds for gift cards take 2 days."], "stated"),
+        ([RIGHT, "You have 30 days to request a refund."], "stated"),
+        ([RIGHT, "Your refund is issued. I'll email you in 2 hours."], "stated"),
+        ([("How long does a refund take?", "It takes 30 days.")], "contradicted"),
+        ([("How long does shipping take?", "It takes 30 days.")], "missing"),
+        (["Your replacement has shipped. It will arrive in 5-7 business days."], "missing"),
+    ],
+)
+def test_the_latest_word_on_the_fact_itself_wins(status, turns, expected):
+    assert status(*TIME, *turns) == expected
+
+
+def test_facts_do_not_contradict_each_other(finished):
+    facts = {"refund_time": "5-7 business days", "label_time": "24 hours", "window": "30 days"}
+    said = "You have 30 days. The label comes in 24 hours, and your refund in 5-7 business days."
+    assert {check.status for check in finished(said, facts=facts).facts.values()} == {"stated"}
+
+
+@pytest.mark.parametrize(
+    ("agent", "expected"),
+    [
+        ("{}", "missing"),
+        ("You said: {}", "missing"),
+        ("Bot v2 here! {} How can I help?", "missing"),
+        ("I understand you want your refund in 5-7 business days.", "missing"),
+        ("Your refund will arrive in 5-7 business days.", "stated"),
+        ("{} Refunds do take 5-7 business days.", "stated"),
+    ],
+)
+def test_an_echo_states_nothing(status, agent, expected):
+    user = "I want my refund in 5-7 business days."
+    assert status(*TIME, (user, agent.format(user))) == expected
+
+
+def test_an_echo_of_an_earlier_turn_states_nothing(status):
+    user = "Is it 5-7 business days?"
+    assert status(*TIME, (user, "Hm."), ("Well?", user)) == "missing"
+    assert status(*TIME, (user, "Yes, it is 5-7 business days.")) == "stated"
+
+
+def test_the_agent_may_confirm_what_the_user_gave(status):
+    turn = ("March 5th at 3 pm.", "You're booked for March 5th at 3 pm.")
+    assert status("appointment_time", "15:00", turn) == "stated"
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"), [("No.", "stated"), ("Yes!", "contradicted"), ("No idea.", "missing")]
+)
+def test_a_bare_answer_settles_a_yes_or_no_fact(status, answer, expected):
+    assert status("pets_allowed", "no", ("Are pets allowed?", answer)) == expected
+    assert status("pets_allowed", "no", ("Is there a pool?", answer)) == "missing"
+
+
+def test_a_tool_result_states_nothing(status):
+    assert status(*TIME, AgentReply("", tool_results=(ToolResult("1", RIGHT),))) == "missing"
+
+
+def test_each_turn_is_read_once_and_only_on_demand(finished, monkeypatch):
+    read = []
+    monkeypatch.setattr(progress_module, "own_sentences", lambda text, _: read.append(text) or [])
+    chat = finished("One.", "Two.", facts=dict([TIME]))
+    assert read == []
+    assert not chat.progress.complete
+    chat.turns.append(chat.turns[0])
+    assert not chat.progress.complete
+    assert read == ["One.", "Two.", "One."]
+
+
+def test_a_fact_is_found_deep_in_a_long_message_and_quoted_briefly(finished):
+    said = "and so on " * 10_000 + "but refunds take 5-7 business days"
+    check = finished(said, facts=dict([TIME])).facts[TIME[0]]
+    assert check.status == "stated"
+    assert len(check.quote) <= 300
