@@ -1,0 +1,97 @@
+"""The options and the finishing step that check-server, check-client and fuzz-client share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from mockserver.errors import InputError
+from simmock.cli.options import json_option, junit_option
+
+if TYPE_CHECKING:
+    from contracts.checks import CheckReport, Policy
+    from mockserver.rules import Rule
+
+_OPTIONS = (
+    click.option(
+        "--rule",
+        "only",
+        multiple=True,
+        metavar="GLOB",
+        help="Check only the rules that match. Can be repeated.",
+    ),
+    click.option(
+        "--skip", multiple=True, metavar="GLOB", help="Leave out these rules. Can be repeated."
+    ),
+    click.option("--list", "list_rules", is_flag=True, help="List the chosen rules, and stop."),
+    click.option("--strict", is_flag=True, help="Fail on SHOULD rules as well."),
+    click.option(
+        "--known-failures",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Rules that are expected to fail, one glob a line. One that passes fails the check.",
+    ),
+    json_option,
+    junit_option,
+)
+
+
+@dataclass(frozen=True)
+class CheckOptions:
+    only: tuple[str, ...]
+    skip: tuple[str, ...]
+    list_rules: bool
+    strict: bool
+    known_failures: Path | None
+    json_file: Path | None
+    junit_file: Path | None
+
+    def policy(self, catalogue: "Sequence[Rule]") -> "Policy":
+        """Under `--list`, this prints the chosen rules and exits."""
+        from contracts.checks import Policy
+        from contracts.checks.terminal import rule_list
+
+        given = [self.known_failures, self.json_file, self.junit_file]
+        files = [file.resolve() for file in given if file]
+        if len(set(files)) < len(files):
+            raise InputError("--known-failures, --json and --junit each need a file of their own.")
+        policy = Policy(
+            catalogue,
+            only=self.only,
+            skip=self.skip,
+            strict=self.strict,
+            known_failures=self.known_failures,
+        )
+        if self.list_rules:
+            click.echo("\n".join(rule_list(policy.rules)))
+            click.get_current_context().exit(0)
+        return policy
+
+    def finish(self, report: "CheckReport") -> NoReturn:
+        from contracts.checks.junit import check_cases
+        from contracts.checks.terminal import check_summary
+        from contracts.files import write_text
+        from contracts.reports.junit import junit_xml
+
+        click.echo("\n".join(check_summary(report)))
+        if self.json_file:
+            write_text(self.json_file, report.model_dump_json(indent=2) + "\n")
+        if self.junit_file:
+            write_text(self.junit_file, junit_xml(check_cases(report)))
+        click.get_current_context().exit(0 if report.passed else 1)
+
+
+def check_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the shared options, and hands them to the command as `checks: CheckOptions`."""
+
+    @wraps(command)
+    def bundled(**given: Any) -> None:
+        shared = {field.name: given.pop(field.name) for field in fields(CheckOptions)}
+        command(checks=CheckOptions(**shared), **given)
+
+    decorated: Callable[..., None] = bundled
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
