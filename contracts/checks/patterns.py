@@ -35,7 +35,7 @@ def read_known_failures(file: Path, rules: Sequence[Rule]) -> dict[str, str]:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"Cannot read {file}: it is not UTF-8 text.") from None
-    reasons = {}
+    reasons: dict[str, str] = {}
     for number, line in enumerate(lines, 1):
         pattern, _, comment = (part.strip() for part in line.partition("#"))
         if pattern:
