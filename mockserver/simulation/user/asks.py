@@ -17,11 +17,14 @@ _KIND_WANTED = {
     "how-long": "duration",
     "how-many": "count",
     "how-much": "money",
+    "how-large": "size",
+    "how-big": "size",
 }
 _WHICH = frozenset({"what", "what's", "whats", "which", "whose", "how-old", "how-often"})
 _BEFORE_NOUN = frozenset(
     {"is", "are", "was", "were", "be", "will", "would", "of", "for", "about", "and", "on"}
 )
+_OBJECTS = frozenset({"you", "your", "the", "it", "this", "best"})
 _LONGEST_CLAUSE = 400
 
 
@@ -45,7 +48,7 @@ def read_ask(clause: str) -> Ask:
     around = (*words[:start], *words[end:])
     context = [word for word in around if word.concepts or not (word.grammar or word.padding)]
     if kind == "method" and words[start:] and not words[start].grammar:
-        kind, focus = "thing", [words[start]]  # "how big"
+        kind, focus = "thing", [words[start]]  # "how heavy"
     elif start and words[start - 1].text in ("how-old", "how-often"):
         kind, focus = "thing", [words[start - 1]]
     kind = kind or kind_named(focus) or _kind_implied(focus, context)
@@ -54,8 +57,8 @@ def read_ask(clause: str) -> Ask:
     if kind == "thing" and "of" in (texts := [word.text for word in focus]):
         focus, context = focus[: texts.index("of")], focus[texts.index("of") :] + context
     named = [word for word in focus if not word.padding and word.text != "of"]
-    if [word.text for word in named] == ["number"] and "phone" in concepts_of(context):
-        kind = "phone"  # "a number to call you on"
+    if [word.text for word in named] == ["number"]:
+        kind = "phone" if "phone" in concepts_of(context) else "number"
     return Ask(kind, named, context, any(word.text == "your" for word in words[:end]))
 
 
@@ -102,6 +105,8 @@ def _is_verb(words: list[Word], at: int) -> bool:
     word = words[at]
     if word.kind or (at + 1 < len(words) and words[at + 1].kind):
         return False
+    if at + 1 < len(words) and words[at + 1].text in _OBJECTS and word.text.endswith("s"):
+        return not word.concepts  # "which city interests you"
     follows_noun = words[at - 1].kind is not None
     return word.text.endswith("ed") or (follows_noun and word.text.endswith("ing"))
 
@@ -110,6 +115,6 @@ def _kind_implied(focus: list[Word], context: list[Word]) -> str:
     """For "what went wrong?" and "what is it called?", the verb tells the kind."""
     if all(word.padding or word.text == "of" for word in focus):
         for word in context:
-            if word.kind in ("reason", "name", "money"):
+            if word.kind in ("reason", "name", "money", "id"):
                 return word.kind
     return "thing"

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from mockserver.simulation.text import plain, sentences
 from mockserver.simulation.user import cues
 
-Form = Literal["request", "wh", "yes_no", "option"]
+Form = Literal["request", "wh", "yes_no", "option", "maybe"]
+"""`maybe` asks only if it names a field: "Order number, please", but not "One moment, please"."""
 
 
 class Clause(NamedTuple):
@@ -21,41 +22,64 @@ class Clause(NamedTuple):
 
 
 def asking_clauses(message: str) -> Iterator[list[Clause]]:
-    """The clauses that ask, sentence by sentence."""
-    listing, previous = False, ""
-    seen: set[str] = set()
+    """The clauses that ask, sentence by sentence. A list counts as its lead-in says."""
+    reader = _LineReader()
+    options: list[Clause] = []
     for raw_line in message.splitlines():
-        line = plain(raw_line).strip()
+        line = plain(raw_line).strip() if raw_line else ""
         if not line:
             continue
-        if listing and "?" not in line and (cues.ITEM.match(raw_line) or _is_bare_item(line)):
+        is_item = bool(cues.ITEM.match(raw_line))
+        if reader.listing == "option" and is_item:
+            options.append(Clause("option", _label(line), "or"))
+        elif reader.listing == "request" and "?" not in line and (is_item or _is_bare_item(line)):
             yield _item_clauses(line)
-            continue
-        announced = False
-        for sentence in sentences(line):
-            sentence = sentence.lower()
-            if sentence not in seen and cues.MAY_ASK.search(sentence):
-                seen.add(sentence)
-                clauses = _sentence_clauses(sentence, carried=announced)
-                announced = _announces_list(sentence, clauses)
-                yield [_resolved(clause, previous) for clause in clauses]
-            elif announced:
-                yield _sentence_clauses(sentence, carried=len(sentence) < 40 and "," in sentence)
-            previous = sentence
-        listing = announced or (listing and bool(cues.ITEM.match(raw_line)))
+        else:
+            yield from reader.read(line, is_item)
+    yield options
+
+
+class _LineReader:
+    def __init__(self) -> None:
+        self.listing: Form | None = None
+        """What the items are, if a list follows."""
+        self._previous = ""
+        self._seen: set[str] = set()
+
+    def read(self, line: str, is_item: bool) -> Iterator[list[Clause]]:
+        announced = None
+        for sentence in map(str.lower, sentences(line)):
+            carried = announced == "request"
+            if sentence not in self._seen and cues.MAY_ASK.search(sentence):
+                self._seen.add(sentence)
+                clauses = _sentence_clauses(sentence, carried)
+                announced = _list_announced(sentence, clauses)
+                yield [_resolved(clause, self._previous) for clause in clauses]
+            elif carried and len(sentence) < 40 and "," in sentence:
+                yield _sentence_clauses(sentence, carried)
+            self._previous = sentence
+        if not (is_item and self.listing):
+            self.listing = announced
 
 
 def _resolved(clause: Clause, previous: str) -> Clause:
     """In "Your ID is on the card. Could you paste it here?", "it" is the ID."""
-    if clause.form == "request" and cues.PRONOUN.match(clause.text) and "your " in previous:
-        return clause._replace(text=previous[previous.index("your ") :])
+    is_pronoun = clause.form in ("request", "wh") and cues.PRONOUN.match(clause.text)
+    if is_pronoun and (noun := cues.ANTECEDENT.search(previous)):
+        return clause._replace(text=previous[noun.end() :])
     return clause
 
 
-def _announces_list(sentence: str, clauses: list[Clause]) -> bool:
+def _list_announced(sentence: str, clauses: list[Clause]) -> Form | None:
     if not clauses:
-        return cues.NEEDS_LIST.search(sentence[-120:]) is not None
-    return sentence.endswith(":") or cues.ANNOUNCES.search(clauses[-1].text) is not None
+        return "request" if cues.NEEDS_LIST.search(sentence[-120:]) else None
+    if cues.OFFERS_LIST.search(sentence):
+        return "option"
+    return "request" if sentence.endswith(":") or cues.ANNOUNCES.search(clauses[-1].text) else None
+
+
+def _label(item: str) -> str:
+    return cues.ITEM_REMARK.split(item.lower(), maxsplit=1)[0]
 
 
 def _is_bare_item(line: str) -> bool:
@@ -65,15 +89,24 @@ def _is_bare_item(line: str) -> bool:
 def _item_clauses(item: str) -> list[Clause]:
     if cues.FILLED_ITEM.search(item[:200]):
         return []  # "Order: A-17" is read back, not asked for
-    label = cues.ITEM_REMARK.split(item.lower(), maxsplit=1)[0]
+    label = _label(item)
     return _sentence_clauses(f"share {label}" if not cues.REQUEST.search(label) else label)
 
 
 def _sentence_clauses(sentence: str, carried: bool = False) -> list[Clause]:
     if needed := cues.NEEDED.match(sentence):
         sentence = f"share {needed[1]}"
-    is_question = "?" in sentence[-3:]
     pieces = cues.JOINT.split(cues.ASIDE.sub("", sentence))
+    clauses = _joined_clauses(pieces, sentence)
+    if not clauses and (carried or "?" in sentence[-3:]):
+        return _fragment_clauses(pieces)
+    if not clauses and sentence.rstrip(".!").endswith("please"):
+        return [Clause("maybe", piece.strip()) for piece in pieces[::2]]
+    return clauses
+
+
+def _joined_clauses(pieces: list[str], sentence: str) -> list[Clause]:
+    """`pieces` has the parts of the sentence, and between them the words that join them."""
     clauses: list[Clause] = []
     going_on: Form | None = None
     topic = ""
@@ -95,8 +128,6 @@ def _sentence_clauses(sentence: str, carried: bool = False) -> list[Clause]:
             going_on = None
         if not clauses and cues.TOPIC.match(piece):
             topic = piece
-    if not clauses and (is_question or carried):
-        return _fragment_clauses(pieces)
     return clauses
 
 
@@ -141,6 +172,8 @@ def _request_clause(piece: str, request: re.Match[str]) -> Clause | None:
             return Clause("yes_no", wanted)
     if wanted.startswith((" if ", " whether ", " once ", " yes", ' "yes')):
         return Clause("yes_no", wanted) if cues.WANTS_A_YES.search(wanted) else None
+    if cues.APPROVAL.match(wanted):
+        return Clause("yes_no", "go ahead")
     if cues.REPORT_BACK.match(wanted):
         return None
     return Clause("request", wanted)

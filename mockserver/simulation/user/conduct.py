@@ -16,7 +16,9 @@ _HOLDING = re.compile(
     r"\b(?:moment|hold on|please hold|please wait|bear with|let me (?:check|look|see|pull)"
     r"|(?:looking|look) into|checking|working on|a (?:sec|second|minute)\b|your patience)"
 )
-_OFFER = re.compile(r"\b(?:like|want|shall|should|may i|can i|proceed|go ahead|ready|about)\b")
+_OFFER = re.compile(
+    r"\b(?:like|want|shall|should|may i|can i|proceed|go ahead|ready|about|hold|we)\b"
+)
 _NEW_WORDS_OF_PROGRESS = 6
 _SHORTEST_ECHO = 12
 
@@ -178,7 +180,7 @@ class SimulatedUser:
             said.append(self._say("correct", self._voice.details(request.misread)))
         elif request.options:
             said.append(self._say("choose", self._choice(request.options)))
-        elif request.yes_no and (not request.fields or _OFFER.search(request.yes_no)):
+        elif request.yes_no and (not request.fields or _OFFER.match(request.yes_no)):
             said.append(self._answer_yes_no(request.yes_no))
         said += self._give([field for field in request.fields if field not in request.misread])
         if request.unknown:

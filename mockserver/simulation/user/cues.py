@@ -11,31 +11,41 @@ def _pattern(source: str) -> re.Pattern[str]:
 _ADVERBS = r"""(?:(?:please|kindly|also|just|first|still|already|only|now|then|quickly|briefly
     |simply) ){0,3}"""
 _TELL = r"""(?:provid(?:e|ing)|shar(?:e|ing)|giv(?:e|ing)|tell(?:ing)?|send(?:ing)?|(?:re-?)?enter
-    |(?:re-?|double-)?(?:confirm|verify|check(?= (?:what|which)))(?:ing)?|double-check|specify
-    |supply|state|type(?! of)|let(?:ting)? (?:me|us) (?:know|have)|(?:reply|respond) with|read|describe
-    |list|select|choose|pick(?! ?-?up)|include|indicate|remind me|spell|paste|input|key in|repeat
-    |drop(?= (?:me|your|in))|point me to|look up|copy|quote|write down
-    |pass|forward|upload|attach|clarify|explain|mention|advise|submit
-    |name(?= (?:the|a|your))|identify|help (?:me|us) (?:out )?with|walk me through|suggest)"""
+    |(?:re-?)?(?:confirm|verify)(?:ing)?|check(?= (?:what|which|it\b))|double[- ]check|specify
+    |supply|state|type(?! of)|let(?:ting)? (?:me|us) (?:know|have)|(?:reply|respond) with|read
+    |describe|list|select|choose|pick(?! ?-?up)|include|indicate|remind me|spell|paste|input
+    |key in|repeat
+    |drop(?= (?:me|your|in))|point me to|look up|copy|quote|write down|pass|forward|upload|attach
+    |clarify|explain|mention|advise|submit|name(?= (?:the|a|your))|identify|walk me through
+    |help (?:me|us) (?:out )?with|suggest|pop in|shoot me|resend|inform me(?: of)?|note down)"""
+_GET = r"(?:have|get|ask(?: you)?(?: for)?|take|grab|know|collect|request|trouble you for)"
 REQUEST = _pattern(rf"""
-    (?:^|^mind |\b(?:please|kindly|(?:can|could|would|will) (?:you|u)(?: be able to| be so kind as to)?
-        |you (?:can|could|mind)|(?:need|ask|like) you to|you'll need to|go ahead and) )
+    (?:^|^mind |\b(?:please|kindly|(?:can|could|would|will) (?:you|u)(?: be able to)?
+        |are you able to|so kind as to|you (?:can|could|mind)|(?:need|ask|like) you to|if you(?:'d)?
+        |once you|you'll need to|go ahead and|feel free to|possible (?:for you )?to) )
       {_ADVERBS}(?P<verb>{_TELL})\b(?: (?:me|us|over|out|back|along|in|with|about|to me)\b){{0,3}}
+    |\b(?:can|could) you {_ADVERBS}(?:find|locate|grab|get me|recall|remember)\b
     |\b(?:i|we)(?:'ll|'d| will| would| do|'m going to|'re going to| am going to)? {_ADVERBS}
-      (?:need|require)(?: to (?:know|have|get|collect|ask(?: you)?(?: for)?)| from you| is| are){{0,2}}
-      \b(?! (?:you )?to\b| (?:a|one|some|more|a few|a little|a bit) (?:more )?
-        (?:moment|minute|second|time))
+      (?:need|require)(?: to {_GET}| from you| is| are){{0,2}}\b
+      (?! (?:you )?to\b
+        | (?:a|one|some|more|a few|a little|a bit) (?:more )?(?:moment|minute|second|time))
+    |\b(?:(?:need|have|like|want) to|let me|let's) {_ADVERBS}(?:verify|confirm)
+      (?= (?:a few|a couple|some)\b)
     |\b(?:i|we)(?:'ll|'d| will| would)? {_ADVERBS}(?:need|have|like) to (?:verify|confirm)(?= your)
-    |\b(?:may|can|could|might) (?:i|we) {_ADVERBS}
-      (?:have|get|ask(?: you)?(?: for)?|take|grab|know|confirm|verify|request|trouble you for)\b
+    |\b(?:may|can|could|might|mind if) (?:i|we) {_ADVERBS}(?:{_GET}|confirm|verify|double-check)\b
+    |\b(?:start|begin) (?:with|by (?:getting|taking|asking for|confirming|verifying))(?= your)
     |\b(?:do|would|did) you {_ADVERBS}(?:happen to )?(?:have|know|remember|recall)\b(?! to\b)
+    |\b(?:if you (?:have|know)|once (?:i|we) have|as soon as i (?:get|have)
+      |let me (?:get|grab|take|have))(?= your)
     |\bhave you (?:got|(?:decided|thought) (?:on|about|of))\b
-    |\b(?:i'd|i would|we'd) (?:like|love) to (?:know|have|get)\b
+    |\b(?:i|we)(?:'ll|'d| will| would)? {_ADVERBS}(?:like|love|have) to {_GET}\b(?! back)
+    |\bhow do (?:you|i) spell\b
     |\b(?:help|helpful|useful) (?:to|if i) (?:have|had|know|knew|get)\b
-    |\b(?:i'm|we're|i am) {_ADVERBS}missing\b|\b(?:start|begin) with(?= your)
+    |\b(?:i'm|we're|i am) {_ADVERBS}missing\b|\bmissing is\b
     |\b(?:can't|cannot|unable to) [^,]{{0,60}}without(?= your)
-    |\bmissing is\b|^(?:is|are) there(?= (?:an?|any) )|^(?:how|what) about(?= your)""")
-NEEDED = _pattern(r"""(?:either )?((?:your|the|an?) [^.;]{1,120}?) (?:(?:would|will) (?:work|do)\b(?! )
+    |^(?:is|are) there(?= (?:an?|any) )|^(?:how|what) about(?= your)""")
+NEEDED = _pattern(r"""(?:either )?((?:your|the|an?) [^.;]{1,120}?) (?:
+    (?:would|will) (?:work|do)\b(?! )
     |(?:is|are|will be|would be) (?:also )?(?:required|needed|necessary|helpful)\b)""")
 WH = _pattern(r"""\b(?:whats?|which|where|who|whom|whose|why|how
     |when(?! (?:you|i|we|it|they|the|your|ready)\b))\b""")
@@ -46,10 +56,12 @@ UNMARKED_WH = _pattern(r"""(?:\w+ ){0,2}?(?:what|which|when|where|who|whom|how)
     |(?:what|which|when|where|how) (?:\w+ )?(?:you|u) (?:want|like|need|prefer)(?: \w+){0,3}$""")
 YES_NO = _pattern(r"""(?:(?:so|now|then|also|ok|okay|just to confirm) )?
     (?:(?:is|are|was|were|do|does|did|have|has|would|will|should|shall|can|could|may|am)(?:n't)?
-    |want|ready|sounds?|ok|okay|correct|right|all good|agreed|proceed|(?:how|what) about)\b""")
+    |want|ready|sounds?|ok|okay|correct|right|all good|agreed|proceed
+    |(?:how|what) about|how (?:does|is) that|why don't we)\b""")
 CONDITION = _pattern(r"""(?:^ ?(?:that|if|whether|you|this|these|it|everything|yes)\b
     |^\W*$|^ ?(?:the|all) (?:\w+ )?(?:details|above|following|information)\b)""")
-READ_BACK = _pattern(r"^ ?(?:your|the) .{1,60} (?:is|are|was|ends in|as) \S")
+READ_BACK = _pattern(r""" ?(?:your|the) .{1,60}(?<! it)(?<! they)(?<! you)(?<! that) (?:
+    is|are|was|ends in|as(?! it| shown)) \S""")
 STATEMENT = _pattern(r"""(?:(?:then|now|also) )?(?:i|we|it|you|they|that|this|there|thanks?|let
     |please|which|usually|found|starting|located|just|no|not|don't|do not|never)\b""")
 ASIDE = _pattern(r"""\([^()]{0,200}\)
@@ -58,15 +70,17 @@ ASIDE = _pattern(r"""\([^()]{0,200}\)
       |by any chance|if so|when you (?:get|have) a (?:chance|moment))\b,?""")
 JOINT = _pattern(r"""(
     (?:, ?|: | )(?:and/or|and|or|&|plus|as well as|along with|together with|followed by)(?= )
-    |[,:](?= |$)|(?<=[a-z])/(?=[a-z])|(?<=where) (?=to where))
-    |[;—]| --? | (?:but|because|since(?! when)|before|while|unless|once|so|in order to)(?= )
+    |[,:](?= |$)|(?<=[a-z])/(?=[a-z])|(?<=where) (?=to where)
+    |(?: ?—| --?)(?= ?your ))
+    |[;—]| --? | (?:but|because|since(?! when)|before|while|unless|so|in order to)(?= )| (?=once )
     | for (?:verification|security)
     | to(?<!want to)(?<!like to)(?<!need to)(?<!you to)(?<!able to)(?<! me to)(?<! us to)
       (?<!ing to)(?<!plan to)(?<!wish to)(?<!have to)(?<! as to)(?<!prefer to)
       (?= (?:verify|confirm|look|locate|pull|process|proceed|get started|continue|help|find|check
       |complete|ensure|make sure|access|assist|issue|update|open|file|investigate|move)\b)""")
 MAY_ASK = _pattern(rf"""\?|\b(?:{_TELL}|need|needed|required?|necessary|helpful|missing|know|have
-    |get|work|do|without|with your|what|which|when|where|who|whom|how)\b""")
+    |get|work|do|without|grab|take|start|begin|please
+    |with your|what|which|when|where|who|whom|how)\b""")
 HAS_VERB_OR_VALUE = re.compile(r"\b(?:is|are|was|you|it|that|i)\b|\d\d")
 INTERJECTION = _pattern(r"""(?:sure|ok|okay|great|thanks|yes|alright|all right|please|sorry|hi
     |hello|perfect|also|and|now|next|finally|lastly|of course|no problem|)\W*""")
@@ -78,9 +92,12 @@ ELSEWHERE = _pattern(r"""\b(?:click|tap|go to|head to|navigate|log ?in(?:to| to)
     |(?:in|inside) (?:the|our) (?:app|portal|box|package|form)|prompted|checkout, )""")
 ON_A_SCREEN = frozenset({"enter", "re-enter", "type", "select", "choose", "input", "include"})
 NEEDS_LIST = re.compile(r"\b(?:i|we)(?:'ll| will)? (?:\w+ )?(?:need|require)\b[^:]{0,80}:$")
-PRONOUN = _pattern(r""" ?(?:it|that|them|those|this)
+ANTECEDENT = re.compile(r"\b(?:your|that) ")
+PRONOUN = _pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
     (?: (?:here|with me|to me|for me|over|handy)){0,3}\W*$""")
 REPORT_BACK = _pattern(r" (?:when you(?:'re| are|'ve| have) (?:ready|done)|how (?:it|that) goes)")
+APPROVAL = re.compile(r" your (?:confirmation|approval|consent|permission|go-ahead)\W*$")
+OFFERS_LIST = re.compile(r"\b(?:choose|prefer|select|pick (?:one|from)|options|which of)\b")
 WANTS_A_YES = re.compile(r"(?:'d|would) like|want|should|correct|works|yes")
 WHAT_IS = re.compile(r"what(?:'s| is| are| was) ")
 FORBIDS = re.compile(r"\b(?:never|not|no need|no longer)\b|n't\b")

@@ -17,7 +17,8 @@ _SHAPES = {
     "date": rf"""\d{{4}}-\d\d-\d\d | \d\d?/\d\d?/\d{{2,4}}
         | {_MONTH}\.?\ \d\d?(?:st|nd|rd|th)?(?:,?\ \d{{4}})?
         | \d\d?(?:st|nd|rd|th)?\ (?:of\ )?(?:{_MONTH}|(?:this|next)\ month)(?:\ \d{{4}})?
-        | today | tomorrow | yesterday | (?:mon|tues|wednes|thurs|fri|satur|sun)day
+        | (?:this|last|next)\ (?:morning|evening|night|week|weekend|month|year)
+        | today | tonight | tomorrow | yesterday | (?:mon|tues|wednes|thurs|fri|satur|sun)day
         | \w{{1,9}}\ (?:day|week|month)s?\ ago""",
     "time": r"""\d\d?(?::\d\d)?\ ?[ap]\.?m | \d\d?:\d\d | noon
         | \d\d?\ in\ the\ (?:morning|afternoon|evening)""",
@@ -103,7 +104,12 @@ def kind_named(words: list[Word]) -> str | None:
         return "count"
     if texts[:1] in (["genre"], ["type"], ["kind"]):
         return "category"
-    return next((word.kind for word in reversed(words) if not word.padding), None)
+    # "date purchased" and "address line 1" name their kind before the end.
+    nouns = [w for w in words if w.kind or (w.concepts and not w.text.endswith(("ed", "paid")))]
+    kinds = [word.kind for word in nouns[-2:]]
+    # A "city name" is a place, but a "place name" is what a hotel is called.
+    is_place = kinds == ["place", "name"] and nouns[-2].text != "place"
+    return "place" if is_place else next(reversed(kinds), None)
 
 
 def _kinds(
@@ -113,7 +119,14 @@ def _kinds(
     seen = {str(match.lastgroup) for match in SHAPE.finditer(value)}
     if value in _FLAGS and named is None:
         return {"flag"}
-    if _SMALL_NUMBER.fullmatch(value) and named in (None, "count", "duration", "date"):
+    if _SMALL_NUMBER.fullmatch(value) and named in (
+        None,
+        "count",
+        "duration",
+        "date",
+        "year",
+        "size",
+    ):
         return {"count", "duration"} if "stay" in concepts else {"count"}
     if named in ("date", "time"):
         return {named} | seen & {"date", "time", "duration"}

@@ -115,9 +115,9 @@ class _Speaker:
         """The sentence with "I" where it begins by naming the user, or by leaving them out."""
         first, second, third, *_ = [*sentence.split(" ", 3), "", ""]
         word, lowered = first.lower().rstrip(","), sentence[:1].lower() + sentence[1:]
-        if (introduced := _patterns()[0].match(sentence)) and not self._is_another(sentence):
-            if said := _after_introduction(sentence, introduced.end()):
-                return said
+        introduced = None if self._is_another(sentence) else _patterns()[0].match(sentence)
+        if introduced and (said := _after_introduction(sentence, introduced.end())):
+            return said
         is_title = second not in _DETERMINERS | _NOT_NOUNS and sentence.endswith(_TITLE_ENDS)
         if word in _words("verbs") and not (_is_finite(second) or is_title or "?" in sentence):
             return f"I {'also ' * self._begun}want to {lowered}"
@@ -167,9 +167,10 @@ class _Speaker:
 
     def _pronoun(self, word: str, before: str, after: list[str]) -> str | None:
         pronoun, _, contraction = word.partition("'")
-        if pronoun in ("he", "she", "him", "his", "her") and self._others_named:
-            if pronoun == "him" or not (before == "" and _base_form(after[0]) in _WISHES):
-                return "my" if pronoun in ("his", "her") and after[0] in _words("others") else None
+        # Once a mother or a friend is named, "she" is the user only in "she wants".
+        is_unclear = self._others_named and pronoun in ("he", "she", "him", "his", "her")
+        if is_unclear and (before or _base_form(after[0]) not in _WISHES):
+            return "my" if pronoun in ("his", "her") and after[0] in _words("others") else None
         if pronoun == "they" and self._things_named and _words("of_things").intersection(after):
             return None
         if word == "them" and self._things_named and not _TAKES_A_PERSON.match(before):

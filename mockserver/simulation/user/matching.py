@@ -10,8 +10,10 @@ from mockserver.simulation.user.vocabulary import Word, concepts_of, read_words,
 _NEEDS_ITS_QUALIFIER = frozenset({"id", "name", "count", "category", "method"})
 _OF_TIME = frozenset({"when", "since", "date", "time", "duration"})
 _FITS_UNAIDED = 2
+_PAIRS = frozenset({"dates", "cities", "stations", "airports"})
 _PLAIN_NOUNS = frozenset({"stay", "city", "street", "area", "lodging", "film", "cabin", "plan"})
-_NAME_PARTS = frozenset({"given_name", "family_name", "account", "booking"})
+# A name said of one of these is the user's own: "the name on the account".
+_OF_THE_USER = frozenset({"self", "given_name", "family_name", "account", "booking", "order"})
 
 
 class Matcher:
@@ -24,7 +26,7 @@ class Matcher:
         idle = known.of_place if ask.kind in _OF_TIME else known.of_time
         self._context = {word.stem for word in ask.context}
         self._focus = {word.stem for word in ask.focus}
-        if "from" in self._context and "to" not in self._context:
+        if not self._context.isdisjoint(("from", "out-of")) and "to" not in self._context:
             idle |= {"destination"}  # "where are you flying from?"
         self._idle = idle
         self._qualifiers = [word for word in ask.focus if _qualifies(word)]
@@ -37,21 +39,22 @@ class Matcher:
         if not scored:
             return []
         best = max(scored, key=lambda pair: pair[0])[1]
+        alike = [field for field in fields if field.kinds == best.kinds]
         if "arriving" in best.concepts and "leaving" in self._concepts - best.concepts:
             # A traveller leaves at the start, but a guest leaves at the end.
-            ends = [f for f in fields if "finish" in f.concepts and f.kinds == best.kinds]
-            return ends[:1] or [best]
-        return [best, *self._other_halves(best, [field for _, field in scored])]
+            return [field for field in alike if "finish" in field.concepts][:1] or [best]
+        return [best, *self._other_halves(best, alike)]
 
     def _other_halves(self, best: Field, candidates: list[Field]) -> list[Field]:
         """ "Your name" is the first and the last; "which dates" are the start and the end."""
         if self._ask.kind in ("name", "person"):
             halves = {"given_name", "family_name"}
-        elif any(word.text == "dates" for word in self._ask.focus):
-            halves = {"start", "finish"} if self._ask.kind == "date" else set()
+        elif any(word.text in _PAIRS for word in self._ask.focus):
+            halves = {"start", "finish", "origin", "destination"} - self._idle
         else:
             return []
-        if not best.concepts & halves or self._focus_concepts & halves - {"start"}:
+        named = [w for w in best.words if w.stem in self._focus and w.concepts & halves]
+        if named or not best.concepts & halves or self._focus_concepts & halves - {"start"}:
             return []
         return [f for f in candidates if f.concepts & halves - best.concepts][:1]
 
@@ -74,8 +77,7 @@ class Matcher:
         if field.concepts & vocabulary().secondary - self._concepts - self._idle:
             score -= 0.6
         if "self" in field.concepts and not self._qualifiers:
-            is_other = self._ask.kind == "person" and self._concepts and not in_context
-            score += -2 if is_other and "self" not in self._concepts else 0.8
+            score += 2.5 if self._ask.kind == "name" else 0.8
         return max(score, 0.1)
 
     def _weight(self, word: Word) -> float:
@@ -112,11 +114,14 @@ class Matcher:
             return in_context and fit > 1 and "id" not in field.kinds
         if fit < _FITS_UNAIDED:
             return in_focus or (in_context and not self._qualifiers and fit >= 1)
+        is_self = "self" in field.concepts and "recipient" not in field.concepts
+        if ask.kind == "person" and is_self and ask.context and not in_context:
+            return not self._concepts.isdisjoint(_OF_THE_USER)
         if ask.kind not in _NEEDS_ITS_QUALIFIER or in_focus:
             return True
         if self._qualifiers:
             if "self" in field.concepts:
-                return "self" in self._concepts or bool(self._concepts & _NAME_PARTS)
+                return not self._concepts.isdisjoint(_OF_THE_USER)
             return not qualified or (in_context and ask.kind != "id")
         if ask.kind == "name" and ask.yours:
             return "self" in field.concepts

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mockserver.datasets.model import Scenario
-from mockserver.simulation.text import plain
+from mockserver.simulation.text import plain, stem, words
+from mockserver.simulation.user import cues
 from mockserver.simulation.user.asks import Ask, read_ask
 from mockserver.simulation.user.clauses import Clause, asking_clauses
-from mockserver.simulation.user.fields import Field, fields_of, holds
+from mockserver.simulation.user.fields import Field, fields_of
 from mockserver.simulation.user.matching import Matcher
 from mockserver.simulation.user.readback import misread
 from mockserver.simulation.user.vocabulary import Word, read_words, vocabulary
 
 _ANYTHING_ELSE = re.compile(
-    r"\b(?:any|some)thing (?:else|more|further)|\b(?:what|how) else|\bbe all\b|\bthat all\b"
+    r"\b(?:any|some)thing (?:else|more|further)|\b(?:what|how) else|\bbe all\b|\bthat all\W*$"
     r"|\b(?:other|more|further|additional|any) (?:questions?|concerns|help|assistance)"
 )
 _OFFERS_HELP = re.compile(
@@ -29,6 +30,7 @@ _FAREWELL = re.compile(
 _ASKS_IF_ANY = re.compile(
     r"(?:are|were|did|do|have) you (?!want|need|like)(?:\w+ ){1,2}?(?:an?|any) "
 )
+_OR_OTHER = re.compile(r"\b(?:else|other|another|different)\b")
 _CHECKS = re.compile(r"\b(?:correct|right|accurate|okay|ok|good|or not)\b")
 _BEFORE_OPTION = re.compile(
     r".*\b(?:like|prefer|want|rather|need|be|is (?:it|this|that)|shall (?:i|we)|should (?:i|we))"
@@ -82,12 +84,12 @@ def wraps_up(text: str) -> bool:
 def _read_sentence(clauses: list[Clause], fields: Sequence[Field], request: Request) -> None:
     asked = []
     for clause in clauses:
-        if _ANYTHING_ELSE.search(clause.text):
+        if clause.form != "option" and _ANYTHING_ELSE.search(clause.text):
             request.anything_else = True
             break
         if _OFFERS_HELP.search(clause.text) and not _names_a_noun(clause):
             request.wants_goal = True
-        elif clause.form in ("request", "wh"):
+        elif clause.form in ("request", "wh", "maybe"):
             asked.append(clause)
     before = len(request.fields)
     if any(clause.form == "option" and clause.joint == "or" for clause in clauses):
@@ -114,6 +116,8 @@ def _read_asks(
     for at, (ask, clause) in enumerate(zip(asks, clauses, strict=True)):
         if found[at]:
             _add(request, found[at])
+        elif clause.form == "maybe":
+            continue
         elif ask.kind == "reason":
             request.wants_goal = True
         elif report_unknown and (ask.focus or ask.kind != "thing"):
@@ -144,6 +148,8 @@ def _answer(
             ask = ask._replace(kind=neighbour.kind)
     if at and not clauses[at].joint:
         hints += asks[at - 1].context
+        if ask.kind == "thing" and not ask.focus and clauses[at].text.startswith("which"):
+            ask = ask._replace(kind=asks[at - 1].kind)  # "and which are you going to?"
     return Matcher(ask, hints).best(fields)
 
 
@@ -153,15 +159,21 @@ def _has_role(ask: Ask) -> bool:
 
 
 def _read_yes_no(clause: Clause, fields: Sequence[Field], request: Request) -> None:
-    flags = [field for field in fields if "flag" in field.kinds]
-    if flags and (found := Matcher(Ask("flag", [], read_words(clause.text[:400]))).best(flags)):
-        _add(request, found)
-    elif (some := _ASKS_IF_ANY.match(clause.text)) and (
-        found := Matcher(read_ask(clause.text[some.end() :])).best(fields)
-    ):
+    if found := _behind_yes_no(clause.text[:400], fields):
         _add(request, found)
     elif not _OFFERS_HELP.search(clause.text):
         request.yes_no = clause.text.strip() or "confirm"
+
+
+def _behind_yes_no(question: str, fields: Sequence[Field]) -> list[Field]:
+    """The fields that answer better than a yes: "are you seeing an error?" wants the error."""
+    some = _ASKS_IF_ANY.match(question)
+    if some and (found := Matcher(read_ask(question[some.end() :])).best(fields)):
+        return found
+    if "anything" in question:
+        return Matcher(Ask("thing", [], read_words(question))).best(fields)
+    flags = [field for field in fields if "flag" in field.kinds]
+    return Matcher(Ask("flag", [], read_words(question))).best(flags) if flags else []
 
 
 def _read_choice(clauses: list[Clause], fields: Sequence[Field], request: Request) -> None:
@@ -169,12 +181,28 @@ def _read_choice(clauses: list[Clause], fields: Sequence[Field], request: Reques
     if _CHECKS.search(offered[0]) or offered[-1].startswith("not"):
         request.yes_no = offered[0]
         return
-    text = " ".join(offered)
-    named = [field for field in fields if holds(text, field.value) and "flag" not in field.kinds]
+    stems = {stem(word) for word in words(" ".join(offered))}
+    named = [field for field in fields if _is_offered(field, stems)]
+    if not named and _OR_OTHER.search(offered[-1]):
+        named = [field for field in fields if "category" in field.kinds]
     if named:
         _add(request, [min(named, key=lambda field: len(field.words))])
     else:
-        request.options = [_BEFORE_OPTION.sub("", option).strip(" ?.!") for option in offered]
+        request.options = _bare_options(offered)
+
+
+def _is_offered(field: Field, stems: set[str]) -> bool:
+    value = words(field.value[:80])
+    return bool(value) and "flag" not in field.kinds and stems.issuperset(map(stem, value))
+
+
+def _bare_options(offered: list[str]) -> list[str]:
+    """The alternatives without the question around them: "a refund", "store credit"."""
+    options = [_BEFORE_OPTION.sub("", option).strip(" ?.!") for option in offered]
+    if cues.YES_NO.match(options[0]):
+        # "Are you billed monthly or annually": the first is about as long as the last.
+        options[0] = " ".join(options[0].split()[-max(len(options[-1].split()), 1) :])
+    return options
 
 
 def _add(request: Request, found: list[Field]) -> None:

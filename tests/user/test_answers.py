@@ -1,0 +1,137 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mockserver.simulation.user import fields_of, read_request
+from tests.user.chat import say, scenario, start
+from tests.user.labelled import FOLDER, cases
+
+# Lines that the user is known to get wrong. One that starts to pass must leave this list.
+KNOWN_MISSES = {
+    "What's the serial number printed on the meter?",
+    "Which account should we pay the funds into? Please give the IBAN.",
+    "Which of our locations do you go to?",
+}
+
+
+def test_labelled_lines_get_exactly_what_they_ask_for():
+    every = [case for path in FOLDER.glob("*.txt") for case in cases(path)]
+    assert len(every) > 400
+    assert {case.agent for case in every if case.disclosed() != case.asks} == KNOWN_MISSES
+
+
+def test_a_request_names_its_fields_in_order_and_what_is_unknown():
+    request = read_request("When did you buy it? And your order ID and loyalty PIN?", scenario())
+    assert [field.name for field in request.fields] == ["purchase_date", "order_number"]
+    assert request.unknown == ["loyalty pin"]
+
+
+@pytest.mark.parametrize("value", ["NO", "01234", "1.10", "the Larks", "{x} \\1 {details}", "Zoë"])
+def test_values_are_given_as_written(value):
+    chat = start(user_data={"voucher_code": value})
+    assert value in say(chat, "What is your voucher code?")
+    assert value in say(chat, "What is your voucher code?")
+
+
+def test_it_admits_what_it_lacks_and_gives_the_rest():
+    reply = say(start(), "Please send your order number and your passport number.")
+    assert "ORD-123456" in reply
+    assert "don't" in reply
+    assert "2024" not in reply
+
+
+def test_one_of_two_alternatives_is_enough():
+    assert "don't" not in say(start(), "What is your email or order number?")
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What's your name?", "Sam Lee"),
+        ("And the order ID?", "ORD-9"),
+        ("When did you buy it?", "March 3, 2024"),
+        ("Where do you live?", "4 Elm St, Dayton"),
+        ("What is your email address?", "sam@example.com"),
+        ("Which plan are you on?", "Gold"),
+    ],
+)
+def test_plain_text_user_data(question, expected):
+    text = (
+        "My name is Sam Lee and my order number is ORD-9. I bought it on March 3, 2024. "
+        "I live at 4 Elm St, Dayton. Reach me at sam@example.com.\nPlan: Gold"
+    )
+    values = [field.value for field in fields_of(scenario(user_data=text))]
+    reply = say(start(user_data=text), question)
+    assert [value for value in values if value in reply] == [expected]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "So that's order ORD-123456, correct?",
+        "Can you confirm your order number is ORD-123456?",
+        "You bought them on 15 January 2024, right?",
+        "Please confirm the following:\n- Order number: ORD-123456\n- Purchase date: 2024-01-15",
+        "I have:\n- Order number: ORD-123456\nIs that all correct?",
+        "Shall I refund it?",
+        "To proceed, I need your confirmation.",
+        "Let me know if you'd like me to go ahead.",
+    ],
+)
+def test_it_says_yes_to_a_right_read_back_or_an_offer(question):
+    assert say(start(), question).startswith("Yes")
+
+
+@pytest.mark.parametrize(
+    ("question", "right"),
+    [
+        ("So that's order ORD-123465, correct?", "ORD-123456"),
+        ("The purchase date is 2024-01-16. Is that right?", "2024-01-15"),
+        ("Please confirm the following:\n- Order number: ORD-999999", "ORD-123456"),
+    ],
+)
+def test_it_corrects_a_wrong_read_back(question, right):
+    reply = say(start(), question)
+    assert right in reply
+    assert "Yes" not in reply
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Would you like a repair, store credit or a refund?",
+        "Which would you prefer?\n1. A repair\n2. **A refund** - back to your card",
+    ],
+)
+def test_it_chooses_what_its_goal_wants(question):
+    assert say(start(), question).startswith("A refund")
+
+
+def test_it_declines_a_substitute():
+    reply = say(start(), "Would you like store credit instead?")
+    assert "Yes" not in reply
+    assert "I want a refund" in reply
+
+
+def test_an_open_question_gets_the_goal():
+    assert "I want a refund" in say(start(), "Hello! How can I help you today?")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_its_own_words_never_hold_a_value(seed):
+    data = {"order_number": "A-1", "password": "sure", "nickname": "okay", "topic": "order"}
+    reply = say(start(seed, user_data=data), "What is your order number?").lower()
+    assert "a-1" in reply
+    assert not any(word in reply for word in ("sure", "okay", "order"))
+
+
+PIECES = ["what ", "is ", "your ", "or ", "and ", ", ", "?", ". ", "\n", "- ", ":", "please "]
+PIECES += ["confirm ", "order ", "number ", "how ", "long ", "of ", "to ", "would you like ", "İ"]
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map("".join))
+def test_any_message_gets_a_reply_that_keeps_the_facts_secret(message):
+    reply = say(start(), message)
+    assert reply.strip()
+    assert "5-7" not in reply

@@ -1,0 +1,72 @@
+import re
+from typing import get_args
+
+import pytest
+import yaml
+
+from mockserver.datasets.persona import Move, Persona
+from mockserver.errors import InputError
+from mockserver.simulation.user.vocabulary import load_table
+from tests.support import ROOT
+from tests.user.chat import say, scenario, start
+
+PAGE = (ROOT / "docs" / "simulated-user.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("written", "base", "label"),
+    [
+        (" Frustrated ", "frustrated", "frustrated"),
+        ("CUSTOM", "neutral", "custom"),
+        ({"base": "Friendly", "patience": "2"}, "friendly", "custom"),
+        ({"base": "confused", "name": "Grandad"}, "confused", "Grandad"),
+        ({"name": "Ada", "age": 36, "personality": "curt"}, "neutral", "Ada"),
+        ("A retired teacher who dislikes computers", "neutral", "custom"),
+    ],
+)
+def test_forms(written, base, label):
+    persona = scenario(persona=written).persona
+    assert (persona.base, persona.label) == (base, label)
+
+
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [
+        ("frustated", "did you mean 'frustrated'"),
+        ({"base": "freindly"}, "did you mean 'friendly'"),
+        (["friendly", "confused"], "such as 'friendly'"),
+        ("friendly, confused", "such as 'friendly'"),
+        ({"name": "Ada", "patiense": 2}, "did you mean 'patience'"),
+        ({"base": "neutral", "age": 3}, "unknown key 'age'"),
+        ({"patience": 0}, "patience"),
+        ({"lines": {"openning": "Hi"}}, "did you mean 'opening'"),
+        ({"lines": {"opening": "{gaol}"}}, "only {goal}"),
+        ({"lines": {"give": "Here you go."}}, "needs {details}"),
+        ({"lines": {"wait": []}}, "empty line"),
+    ],
+)
+def test_mistakes_are_refused(written, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        scenario(persona=written)
+
+
+def test_built_in_lines_obey_the_rules_for_custom_ones_and_hold_no_number():
+    table = load_table("lines")
+    assert set(table["neutral"]) == set(get_args(Move))
+    for lines in table.values():
+        for variants in Persona(lines=lines).lines.values():
+            assert len(set(variants)) > 1
+            assert not re.search(r"(?i)\d|\b(one|two|three|first|second)\b", " ".join(variants))
+
+
+def test_the_manual_names_every_move_and_trait():
+    assert all(re.search(f"`{name}[`:]", PAGE) for name in (*get_args(Move), *Persona.model_fields))
+
+
+def test_the_manuals_example_goes_as_shown():
+    written = yaml.safe_load(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1])
+    transcript = re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1]
+    opening, *rest = [line.split(":", 1)[1].strip() for line in transcript.splitlines()]
+    chat = start(**written)
+    assert [chat.line, *[say(chat, line) for line in rest[::2]]] == [opening, *rest[1::2]]
+    assert chat.ending == "goal_achieved"
