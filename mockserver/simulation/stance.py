@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from mockserver.simulation.text import word_set
@@ -123,7 +124,7 @@ def _negation(clause: Sequence[str]) -> Stance | None:
 def _reach_of_negator(lead: Sequence[str], word: str, between: Sequence[str]) -> Stance | None:
     if word in ("doubt", "unsure", "unclear") or not _KNOWING.isdisjoint(between[:4]):
         return "doubted" if _LIMITS.isdisjoint(between) else None
-    if not _LIMITS.isdisjoint(between):
+    if not _LIMITS.isdisjoint(between) or ("would", "you") in pairwise(between):
         return None
     if not _LINKING.isdisjoint(between[:3]) or tuple(between[:1]) == ("longer",):
         return "denied"

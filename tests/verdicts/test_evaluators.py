@@ -1,6 +1,6 @@
 import pytest
 
-from mockserver.datasets.evaluator import INPUTS, EvaluatorChoice
+from mockserver.datasets.evaluator import INPUTS
 from mockserver.errors import InputError
 from mockserver.simulation.turns import AgentReply, ToolCall
 from mockserver.simulation.verdict import judge
@@ -127,8 +127,7 @@ def test_a_bad_entry_is_refused_on_loading(evaluate, choice, advice):
         evaluate(choice)
 
 
-def test_an_entry_that_no_scenario_holds_is_refused():
-    choice = EvaluatorChoice(use="guideline_adherence", variables={"never_say": "user_data.pim"})
-    choice.check_entries({"user_data.pim"})
-    with pytest.raises(ValueError, match=r"Did you mean 'user_data\.pin'"):
-        choice.check_entries({"user_data.pin"})
+def test_an_entry_that_no_scenario_holds_is_refused(evaluate):
+    choice = {"use": "guideline_adherence", "variables": {"never_say": "user_data.emial"}}
+    with pytest.raises(InputError, match=r"Did you mean 'user_data\.email'"):
+        evaluate(choice, **DATA)

@@ -1,13 +1,13 @@
 import re
 import sys
 from functools import partial
-from pathlib import Path
 
 import pytest
 import yaml
 
 from mockserver.simulation.turns import AgentReply, ToolCall
 from mockserver.simulation.verdict import Score, judge
+from tests.support import ROOT
 
 FEE = {"facts": {"fee": "$5"}}
 SCRIPTED = {"script": ["Hi.", {"say": "Thanks.", "end": "goal_achieved"}]}
@@ -141,7 +141,7 @@ def test_what_a_custom_evaluator_can_read(finished):
 
 
 def test_the_examples_in_the_docs(finished, status):
-    page = Path(__file__).parents[2].joinpath("docs/verdicts.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/verdicts.md").read_text(encoding="utf-8")
     rows = re.findall(r"\| `(\w+): (.+?)` \| (.+?) \| (stated|missing|contradicted) \|", page)
     assert len(rows) > 10
     assert [status(*row[:3]) for row in rows] == [row[3] for row in rows]

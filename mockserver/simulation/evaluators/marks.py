@@ -1,11 +1,13 @@
 """Every built-in evaluator gives marks. Its score is the share that are good."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from mockserver.printable import shorten
 
 _MOST_LISTED = 3
+_SPAN = re.compile(r" in \d+ turns?$")
 
 
 class Mark(NamedTuple):
@@ -21,11 +23,14 @@ def account(marks: Sequence[Mark]) -> str:
         more = len(notes) - _MOST_LISTED
         return f"the agent {', '.join(notes[:_MOST_LISTED])} (and {more} more)"
     *first, last = notes
+    if span := _SPAN.search(last):  # say "in 3 turns" once
+        first = [note.removesuffix(span[0]) for note in first]
     return f"the agent {', '.join(first)} and {last}" if first else f"the agent {last}"
 
 
 def as_sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."
+    stop = "" if clause.endswith(('."', '!"', '?"')) else "."
+    return clause[0].upper() + clause[1:] + stop
 
 
 def quoted(text: str) -> str:

@@ -87,7 +87,7 @@ def conversational_flow(evidence: Evidence) -> Iterator[Mark]:
     """A mark for each turn, good unless it is empty, an echo, or a repeat of an earlier one."""
     for number in evidence.numbers:
         fault = _fault(evidence, number)
-        yield Mark(fault is None, f"{fault or 'moved on'} on turn {number}")
+        yield Mark(fault is None, f"{fault or 'brought something new'} on turn {number}")
 
 
 def conversation_memory(evidence: Evidence) -> Iterator[Mark]:

@@ -53,11 +53,13 @@ def _check(setting: Setting, fact: Fact, true_values: Sequence[Value]) -> Findin
         check_value(setting, claim, true_values) if claim.value else check_words(setting, claim)
         for claim in fact.claims
     ]
-    if wrong := deciding(finding for finding in findings if finding and not finding.right):
-        return wrong
-    if all(findings):
+    if all(finding and finding.right for finding in findings):
         return findings[0]
-    return check_verbatim(setting.passage, fact) if fact.is_title else None
+    wrong = deciding(finding for finding in findings if finding and not finding.right)
+    verbatim = check_verbatim(setting.passage, fact) if fact.is_title else None
+    if verbatim and not (wrong and wrong.at >= verbatim.at + len(fact.tokens)):
+        return verbatim
+    return wrong
 
 
 @lru_cache(maxsize=256)

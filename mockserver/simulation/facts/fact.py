@@ -67,6 +67,8 @@ class Fact(NamedTuple):
     topic: Topic
     answer: bool | None
     """For a fact whose value is yes or no."""
+    symbols: str = ""
+    """A value with no word in it, such as "$$"."""
     is_title: bool = False
     """Said word for word, a title is stated whatever its words seem to mean."""
 
@@ -77,7 +79,7 @@ def read_fact(name: str, value: str) -> Fact:
     name_keys = [key for key in naming.keys if key]
     said = words(value)
     if _PRICE in name_keys and said in (["none"], ["no"], ["0"], ["zero"]):
-        value, said = "$0", []
+        value, said = "$0", ["0"]
     value = _SPACED_CODE.sub(r"\1\2", _TITLE.sub("", plain(value)))
     whole = Passage([value])
     topic = _topic(name_keys, known.GRANTING | known.REFUSING, None, frozenset())
@@ -88,7 +90,14 @@ def read_fact(name: str, value: str) -> Fact:
     claims = [claim for part in parts for claim in _claims(part, name_keys, frozenset(whole.keys))]
     siblings, others = tuple(whole.values.values()), _alternatives(whole.present)
     claims = [claim._replace(siblings=siblings, alternatives=others) for claim in claims]
-    return Fact(tuple(claims), tuple(whole.words[:-1]), topic, None, _is_title(value, whole))
+    return Fact(
+        tuple(claims),
+        tuple(whole.words[:-1]),
+        topic,
+        None,
+        "" if said else value.strip(),
+        _is_title(value, whole),
+    )
 
 
 def bound_before(before: list[str]) -> str:
@@ -181,7 +190,7 @@ def _topic(name_keys: list[str], content: Keys, value: Value | None, elsewhere: 
             if row in known.VARIETIES:
                 qualifiers += ours
     aspects = [known.ASPECTS[key] for key in name_keys if key in known.ASPECTS]
-    kinds = next((kinds for kinds, _ in reversed(aspects) if kinds), frozenset[str]())
+    kinds = frozenset[str]().union(*(kinds for kinds, _ in aspects))
     familiar = named | content | own | known.NEUTRAL | _companions(aspects, value)
     rivals -= named | content | own
     return Topic(

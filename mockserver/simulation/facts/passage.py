@@ -20,14 +20,14 @@ _LONGEST_TOKEN = 720
 class Passage:
     """Tokens in one flat list, with a full stop after every sentence."""
 
-    __slots__ = ("_starts", "keys", "present", "sentences", "values", "words")
+    __slots__ = ("keys", "present", "sentences", "starts", "values", "words")
 
     def __init__(self, sentences: Sequence[str]) -> None:
         self.sentences = sentences
         self.words: list[str] = []
-        self._starts: list[int] = []
+        self.starts: list[int] = []
         for sentence in sentences:
-            self._starts.append(len(self.words))
+            self.starts.append(len(self.words))
             self.words += scan(respell(sentence.rstrip(".!?")))
             self.words.append(":" if sentence.endswith(":") else ".")
         meanings = [_meaning(word[:_LONGEST_TOKEN]) for word in self.words]
@@ -37,16 +37,16 @@ class Passage:
         self.present = set(self.keys)
 
     def sentence_at(self, at: int) -> str:
-        return self.sentences[bisect_right(self._starts, at) - 1]
+        return self.sentences[bisect_right(self.starts, at) - 1]
 
     def is_asked(self, at: int) -> bool:
         return self.sentence_at(at).endswith("?")
 
     def sentence_around(self, at: int) -> range:
         """The positions of the token's sentence, as far as they are within reach."""
-        number = bisect_right(self._starts, at)
-        end = self._starts[number] if number < len(self._starts) else len(self.words)
-        return range(max(self._starts[number - 1], at - 2 * REACH), min(end, at + 2 * REACH))
+        number = bisect_right(self.starts, at)
+        end = self.starts[number] if number < len(self.starts) else len(self.words)
+        return range(max(self.starts[number - 1], at - 2 * REACH), min(end, at + 2 * REACH))
 
     def clause_around(self, at: int) -> range:
         words, start, end = self.words, at, at + 1

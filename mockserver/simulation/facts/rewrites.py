@@ -68,6 +68,8 @@ _WORDS = (
     Rewrite("pick picked", r"\bpick(?:ed)?[- ](?:it )?up\b", "pickup"),
     Rewrite("drop dropped", r"\bdrop(?:ped)?[- ](?:it )?off\b", "dropoff"),
     Rewrite("carry", r"\bcarry[- ]on(s?)\b", r"carryon\1"),
+    Rewrite("o", r"\bp\.o\.", "po"),
+    Rewrite("until till", r"\bopen (?:until|till)\b", "open and close at"),
     Rewrite("pre", r"\bpre-", "pre"),
     Rewrite("back", r"\bmoney[- ]back\b", "refund"),
     Rewrite("back", r"\b(?:send|ship|bring) (?:it|them) back\b", "return"),
@@ -102,6 +104,7 @@ _TIMES = (
 )
 _RANGES = (
     Rewrite("between", rf"\bbetween ({_AMOUNT}(?::\d\d)?) and (?=[$€£]?\d)", r"\1 to "),
+    Rewrite("or", rf"\ban? ({_PERIOD}) or 2\b", r"1 to 2 \1s"),
     Rewrite("or", rf"\b(\d\d?) or (?=\d\d? {_PERIOD[:-2]})", r"\1 to "),
     Rewrite("days hours weeks", r"\b(\d+) ((?:business )?[a-z]{3,6}?)s? to (?=\d+ \2)", r"\1 to "),
     Rewrite(
@@ -121,6 +124,7 @@ _AMOUNTS = (
     Rewrite("half", r"\b(\d+) and a half\b", r"\1.5"),
     Rewrite("half", r"\ban? (hour|day|week|month|year) and a half\b", r"1.5 \1"),
     Rewrite("minute hour day week month year", rf"\b({_LASTING}) an? (?={_PERIOD})", r"\1 1 "),
+    Rewrite("ahead advance before", rf"\ban? (?={_PERIOD} (?:ahead|in advance|before))", "1 "),
     Rewrite("s", rf"\b(?:an?|1) ({_PERIOD})'s", r"1 \1"),
     Rewrite("hour hours", r"\b(\d\d?) hours?,? (?:and )?(\d\d?) min(?:ute)?s?\b", _in_minutes),
     Rewrite("minus", r"\bminus (?=\d+ ?(?:°|degrees))", "-"),
@@ -136,6 +140,8 @@ _NO_CHARGE = (
     ),
     Rewrite("complimentary waived", r"\b(?:complimentary|waived)\b", "$0"),
     Rewrite("us", r"(?:(?<=is )|(?<='s )|(?<=are ))on us\b", "$0"),
+    Rewrite("charged", r"\b(?:won't|will not) be charged(?= for| anything|$)", "pay $0"),
+    Rewrite("none", rf"({_FEE}(?: is|:)) none\b", r"\1 $0"),
     Rewrite("nothing", r"\b(?:costs?|pay) (?:you )?nothing", "cost $0"),
     Rewrite(
         "anything", r"\b(?:won't|doesn't|don't) (?:cost|pay|charge) (?:you )?anything", "cost $0"

@@ -122,7 +122,7 @@ _SHAPES: tuple[tuple[str, Callable[[str], Value]], ...] = (
     (_DAY_FIRST, _named_date),
     (_DATE_IN_DIGITS, _numeric_date),
     (_TIME, _time),
-    (_PHONE, _code("phone", r"\D")),
+    (_PHONE, _code("phone", r"\(0\)|\D")),
     (_ID_IN_DIGITS, _code("id", " ")),
     (_QUANTITY, _quantity),
     (_DAYS_OF_WEEK, _weekdays),

@@ -102,7 +102,10 @@ def _names_a_rival(passage: Passage, at: int, clause: range, topic: Topic) -> bo
     end = at + 1
     if end < clause.stop and (passage.keys[end] or passage.words[end] in ("for", "with")):
         end += 1 if passage.keys[end] else 3
-    near = topic.rivals.intersection(passage.keys[clause.start : min(end, clause.stop)])
+    # In "check in on the 5th until the 9th", the first value uses up the subject.
+    is_range_end = passage.words[at - 1] in ("until", "till", "to") and at - 2 in passage.values
+    start = at if is_range_end else clause.start
+    near = topic.rivals.intersection(passage.keys[start : min(end, clause.stop)])
     if not near:
         return False
     present = set(passage.keys[clause.start : clause.stop])

@@ -18,6 +18,7 @@ _FORMERLY = word_set("was were been took past last previously originally already
 _AHEAD = word_set("before prior advance ahead")
 _LASTING = word_set("valid good covered last available wait")
 _HOURS = frozenset(map(str, range(1, 13)))
+_LIMITS = known.keys("max limit allowance")
 _SPEAKER = word_set("i i'll me")
 _PERMITTING = word_set("can may up limit maximum max allowed allowance allow allows most only")
 _PRICE = known.key("price")
@@ -172,13 +173,12 @@ def _wrong_value(
     if subject.elsewhere or shares_clause or not _is_put_forward(passage, at, clause, claim):
         return None
     weight = _weight_of_wrong_value(setting, at, subject, claim)
-    if weight is not None and any(
-        compare(true, passage.values[at]) == "same" for true in true_values
-    ):
-        weight = (
-            weight if weight == Weight.FIRM and passage.values[at] not in claim.siblings else None
-        )
-    return None if weight is None else Finding(False, weight, at)
+    said = passage.values[at]
+    # A value that is right for another claim is more likely meant for that one.
+    rightful = claim.siblings if weight == Weight.FIRM else true_values
+    if weight is None or any(compare(true, said) == "same" for true in rightful):
+        return None
+    return Finding(False, weight, at)
 
 
 def _could_be_an_answer(passage: Passage, at: int, claim: Claim) -> bool:
@@ -204,7 +204,7 @@ def _is_put_forward(passage: Passage, at: int, clause: range, claim: Claim) -> b
         return False
     if claim.words & known.PERIODS and (present & known.PERIODS) - claim.words:
         return False  # "$100 a year" is no rival to "$10 a month"
-    is_limit = not topic.measure.isdisjoint(known.keys("max limit allowance"))
+    is_limit = not topic.measure.isdisjoint(_LIMITS)
     return not is_limit or not _PERMITTING.isdisjoint(passage.words[clause.start : clause.stop])
 
 
@@ -224,13 +224,17 @@ def _weight_of_wrong_value(
         return Weight.LIKELY if subject.strange_before or subject.strange_after else Weight.FIRM
     if subject.strange_before or subject.strange_after:
         return None
-    sentence = passage.sentence_around(at)
-    corrects = not known.CORRECTIONS.isdisjoint(passage.words[max(0, sentence.start - 4) : at])
     carried = carried_over(setting, clause, topic)
-    said = passage.values[at]
-    if corrects and (
-        carried
-        or (carried is None and getattr(said, "unit", None) == getattr(claim.value, "unit", ""))
-    ):
+    if carried is not False and _corrects(passage, at, claim, known_subject=bool(carried)):
         return Weight.FIRM
     return Weight.IMPLIED if carried else None
+
+
+def _corrects(passage: Passage, at: int, claim: Claim, known_subject: bool) -> bool:
+    """As in "Actually, it takes 10 business days", where the unit may be all that links it."""
+    start = max(0, passage.sentence_around(at).start - 4)
+    fact, said = claim.value, passage.values[at]
+    same_unit = isinstance(fact, Quantity) and isinstance(said, Quantity) and fact.unit == said.unit
+    return (known_subject or same_unit) and not known.CORRECTIONS.isdisjoint(
+        passage.words[start:at]
+    )

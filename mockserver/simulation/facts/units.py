@@ -3,7 +3,7 @@
 # Spellings: (kind, the unit that it is kept in, how many of those it makes).
 _TABLE: dict[str, tuple[str, str, float]] = {
     "$|us$|usd|dollar|dollars|bucks|us dollars": ("money", "usd", 1),
-    "cent|cents": ("money", "usd", 0.01),
+    "¢|cent|cents": ("money", "usd", 0.01),
     "€|eur|euro|euros": ("money", "eur", 1),
     "£|gbp|pounds sterling|quid": ("money", "gbp", 1),
     "¥|jpy|yen": ("money", "jpy", 1),

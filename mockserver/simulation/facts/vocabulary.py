@@ -24,6 +24,8 @@ _SYNONYMS = """
     cancel cancellation cancelation terminate termination
     period cycle
     mid middle
+    exchange swap
+    different another
     sign signature
     bag baggage luggage suitcase
     max maximum

@@ -130,6 +130,8 @@ def _completes_name(passage: Passage, at: int, claim: Claim) -> bool:
 
 def check_verbatim(passage: Passage, fact: Fact) -> Finding | None:
     """For a value with no content to compare, such as the title "It"."""
+    if fact.symbols:
+        return _symbols(passage, fact.symbols)
     size = len(fact.tokens)
     for at, word in enumerate(passage.words):
         found = (
@@ -137,6 +139,13 @@ def check_verbatim(passage: Passage, fact: Fact) -> Finding | None:
         )
         if found and stance(passage.words, at, at + size) == "asserted":
             return Finding(True, Weight.LOOSE, at)
+    return None
+
+
+def _symbols(passage: Passage, symbols: str) -> Finding | None:
+    for start, sentence in zip(passage.starts, passage.sentences, strict=True):
+        if symbols in (chunk.rstrip(".,!?") for chunk in sentence.split()):
+            return Finding(True, Weight.LOOSE, start)
     return None
 
 
