@@ -1,0 +1,55 @@
+"""Templates, and the policy that lets a page use its own style and script and nothing else."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from flask import url_for
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from mockserver.printable import counted, printable, shorten
+
+
+def render(template: str, **context: object) -> str:
+    return _environment().get_template(template).render(context)
+
+
+@cache
+def content_policy() -> str:
+    return (
+        f"default-src 'none'; style-src {_hash('style.css')}; script-src {_hash('script.js')}; "
+        "img-src data:; form-action 'self'; base-uri 'none'"
+    )
+
+
+@cache
+def _environment() -> Environment:
+    """Built for the first page, so that a mock which shows none starts no slower."""
+    environment = Environment(
+        loader=PackageLoader("mockserver.pages"),
+        autoescape=True,
+        auto_reload=False,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(counted=counted, shorten=shorten, grouped="{:,}".format)
+    environment.globals.update(asset=_asset, content_policy=content_policy, url_for=url_for)
+    return environment
+
+
+def _shown(value: object) -> object:
+    """Spells out control characters. A form's values must come back unchanged, so they use `|e`."""
+    return printable(value) if type(value) is str and not value.isprintable() else value
+
+
+@cache
+def _asset(name: str) -> Markup:
+    return Markup(files("mockserver.pages").joinpath(name).read_text(encoding="utf-8"))
+
+
+def _hash(name: str) -> str:
+    return f"'sha256-{b64encode(sha256(_asset(name).encode()).digest()).decode()}'"
