@@ -88,7 +88,8 @@ def read_fact(name: str, value: str) -> Fact:
         return Fact((), tuple(naming.words[:-1]), topic, answer)
     parts = [part for part in _PARTS.split(_keep_ranges(value)) if part.strip()]
     claims = [claim for part in parts for claim in _claims(part, name_keys, frozenset(whole.keys))]
-    siblings, others = tuple(whole.values.values()), _alternatives(whole.present)
+    siblings = tuple(claim.value for claim in claims if claim.value)
+    others = _alternatives(whole.present)
     claims = [claim._replace(siblings=siblings, alternatives=others) for claim in claims]
     return Fact(
         tuple(claims),
