@@ -7,7 +7,7 @@ from mockserver.faults import Fault
 from mockserver.report import ConversationReport, Message, Report
 from mockserver.rules import Finding
 from mockserver.simulation.turns import ToolCall, ToolResult
-from mockserver.simulation.verdict import FinishedConversation
+from mockserver.simulation.verdict import FinishedConversation, Score
 from mockserver.state.journal import JournalEntry
 from simmock.mock_server import MockServer
 
@@ -26,6 +26,7 @@ __all__ = [
     "MockServer",
     "Report",
     "Scenario",
+    "Score",
     "ToolCall",
     "ToolResult",
     "load_datasets",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mockserver.app import create_app
-from mockserver.datasets import Dataset, load_datasets, parse_dataset
+from mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
 from mockserver.errors import InputError, suggestion
 from mockserver.faults import Fault
 from mockserver.printable import printable
@@ -103,11 +103,7 @@ class MockServer:
     def load(self, *sources: DatasetSource) -> list[Dataset]:
         """Add datasets from files, folders, dicts or models, in place of any with their names."""
         datasets = load_datasets([each for each in sources if isinstance(each, str | Path)])
-        datasets += [
-            each if isinstance(each, Dataset) else parse_dataset(each)
-            for each in sources
-            if not isinstance(each, str | Path)
-        ]
+        datasets += [_checked(each) for each in sources if not isinstance(each, str | Path)]
         with self._mock.lock:
             for dataset in datasets:
                 self._mock.catalog.replace(Listing.of(dataset))
@@ -172,3 +168,10 @@ class MockServer:
         problems += [f"{rule} was expected to be broken, but it held." for rule in held]
         if problems:
             raise AssertionError(printable("\n".join(problems)))
+
+
+def _checked(source: Mapping[str, Any] | Dataset) -> Dataset:
+    """A model built by hand has not had the checks that span several fields."""
+    if isinstance(source, Dataset):
+        return source if source.source else parse_dataset(to_data(source))
+    return parse_dataset(source)

@@ -58,3 +58,15 @@ def eventually(condition, seconds=20):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)
     return result
+
+
+def run(folder, dataset, *command, options=(), **keywords):
+    """`simmock run` on one dataset. The result has the JSON report as `.report`."""
+    report = folder / "report.out"
+    file = write(folder / "dataset.json", dataset)
+    result = simmock("run", file, "--json", report, *options, "--", *command, **keywords)
+    assert report.exists(), result.output
+    result.report = json.loads(report.read_text(encoding="utf-8"))
+    result.rules = [finding["rule"] for finding in result.report["findings"]]
+    result.endings = [each["exit_reason"] for each in result.report["conversations"]]
+    return result

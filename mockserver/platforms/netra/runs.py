@@ -5,7 +5,7 @@ from mockserver.platforms.netra import attachments
 from mockserver.printable import shorten
 from mockserver.refusal import Refusal
 from mockserver.report import conversation_report
-from mockserver.rules import ANSWER_ONCE, SEND_AFTER_END
+from mockserver.rules import ANSWER_ONCE, SEND_AFTER_END, TOOLS_UNSEEN
 from mockserver.simulation.turns import AgentReply
 from mockserver.spec import Json
 from mockserver.state.lifecycle import FINISHED, Event
@@ -36,6 +36,9 @@ def _start(exchange: Exchange) -> Run:
     if not listing.dataset.scenarios:
         message = f"Dataset {listing.dataset.name!r} has no scenarios. Add an item to it."
         raise Refusal(400, message, rule=None)
+    if any(scenario.success.tools_called for scenario in listing.dataset.scenarios):
+        message = "Netra's protocol carries no tool calls, so `tools_called` cannot be met on it."
+        exchange.workspace.note(TOOLS_UNSEEN, f"{listing.dataset.name}: {message}")
     run = exchange.run = exchange.workspace.start_run("netra", listing)
     run.name, run.status = shorten(exchange.body["name"], 200), _IN_PROGRESS
     run.last_batch_announced = run.awaits_closing = True

@@ -1,0 +1,179 @@
+"""`simmock run` and `simmock demo`: exit statuses, reports and snapshots."""
+
+import json
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support import ROOT, scripted
+from tests.support.cli import run, simmock, write
+
+CLIENT = [sys.executable, "-m", "tests.support.client"]
+MARKUP = "<b>&\x1b[31m]]>\u202e"
+
+
+def python(code):
+    return [sys.executable, "-c", code]
+
+
+def test_the_demo_passes_and_shows_its_transcripts():
+    result = simmock("demo")
+    assert result.returncode == 0
+    assert "ORD-123456" in result.stdout
+    assert result.stdout.endswith("PASSED  2 conversations: 2 passed, 0 failed\n")
+
+
+def test_a_pass_prints_each_ending(tmp_path):
+    result = run(tmp_path, scripted(size=7), *CLIENT, "Hi")
+    assert (result.returncode, result.report["passed"]) == (0, True)
+    assert result.stdout.count("goal_achieved after 2 turns") == 7
+
+
+def test_a_failure_prints_its_cause_and_transcript(tmp_path):
+    dataset = scripted(size=7) | {"guidelines": {"never_say": ["guarantee"]}}
+    result = run(tmp_path, dataset, *CLIENT, "I guarantee it.")
+    assert (result.returncode, result.report["passed"]) == (1, False)
+    assert result.stdout.count("FAIL  s") == 7
+    assert result.stdout.count("user   Hello, I need help.") == 5
+
+
+def test_conversations_with_no_criteria_run_and_are_not_judged(tmp_path):
+    result = run(tmp_path, scripted(script=["Hi"], max_turns=1), *CLIENT, "Hi")
+    assert (result.returncode, result.report["passed"]) == (0, None)
+    assert "1 not judged" in result.stdout
+
+
+def test_a_command_that_runs_nothing_fails(tmp_path):
+    result = run(tmp_path, scripted(), *python("pass"))
+    assert (result.returncode, result.rules) == (1, ["run.something-runs"])
+
+
+def test_a_command_that_fails_after_good_conversations_fails(tmp_path):
+    result = run(tmp_path, scripted(), *CLIENT, "Hi", "plain", "")
+    assert (result.returncode, result.endings) == (1, ["goal_achieved"])
+    assert "run.command-succeeds" in result.rules
+
+
+def test_a_command_that_hangs_is_stopped(tmp_path):
+    result = run(
+        tmp_path, scripted(), *python("import time; time.sleep(99)"), options=["--timeout", 0.2]
+    )
+    assert result.returncode == 1
+    assert "stopped after 0.2 seconds" in result.stdout
+
+
+def test_only_started_datasets_and_the_named_one_are_judged(tmp_path):
+    other = write(tmp_path / "other.json", scripted("other"))
+    listed = run(tmp_path, scripted(), *CLIENT, "Hi", options=[other])
+    assert (listed.returncode, listed.report["not_run"]) == (0, ["other"])
+    named = run(tmp_path, scripted(), *CLIENT, "Hi", "plain", options=[other, "--dataset", "other"])
+    assert (named.returncode, named.rules) == (1, ["run.dataset-runs"])
+
+
+def test_the_users_real_settings_never_reach_the_command(tmp_path):
+    names = [
+        "FI_BASE_URL",
+        "FI_GRPC_URL",
+        "NETRA_OTLP_ENDPOINT",
+        "FI_API_KEY",
+        "FI_SECRET_KEY",
+        "NETRA_API_KEY",
+        "NETRA_HEADERS",
+    ]
+    real = dict.fromkeys(names, "the-real-one") | {"NO_PROXY": "corp.example", "no_proxy": ""}
+    dump = python("import json, os; print(json.dumps(dict(os.environ)))")
+    seen = json.loads(run(tmp_path, scripted(), *dump, env=real).stdout.splitlines()[0])
+    assert "the-real-one" not in seen.values()
+    assert all(seen[name].startswith("http://127.0.0.1:") for name in names[:3])
+    assert (seen["NO_PROXY"], seen["SIMMOCK_DATASET"]) == (
+        "corp.example,127.0.0.1,localhost",
+        "plain",
+    )
+
+
+def test_users_text_stays_text_in_every_report(tmp_path):
+    junit, page = tmp_path / "new" / "junit.xml", tmp_path / "report.html"
+    dataset = scripted(MARKUP.replace("/", ""), facts={"fee": "$3"})
+    result = run(tmp_path, dataset, *CLIENT, MARKUP, options=["--junit", junit, "--html", page])
+    assert "\x1b" not in result.stdout
+    assert "\\x1b[31m" in result.stdout
+    assert "<b>&" not in page.read_text(encoding="utf-8")
+    assert "<b>&\\x1b" in ElementTree.parse(junit).find(".//failure").text
+
+
+def test_junit_fails_whenever_the_run_does(tmp_path):
+    run(tmp_path, scripted(), *python("pass"), options=["--junit", tmp_path / "junit.xml"])
+    assert ElementTree.parse(tmp_path / "junit.xml").getroot().get("failures") == "1"
+
+
+def test_an_evaluator_comes_from_the_users_folder(tmp_path):
+    (tmp_path / "checks.py").write_text("def brief(c): return len(c.turns[0].agent.text) < 5")
+    options = {"options": ["--evaluator", "checks:brief"], "cwd": tmp_path}
+    assert run(tmp_path, scripted(), *CLIENT, "Hi", **options).returncode == 0
+    failed = run(tmp_path, scripted(), *CLIENT, "Good morning", **options)
+    assert failed.returncode == 1
+    assert "brief" in failed.report["conversations"][0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["missing.yaml", "--", "true"], "missing.yaml"),
+        (["broken.yaml", "--", "true"], "broken.yaml:2"),
+        (["d.json", "twin.json", "--", "true"], "twin.json"),
+        (["d.json"], "after `--`"),
+        (["d.json", "--", "no-such-program"], "Cannot run no-such-program"),
+        (["d.json", "--dataset", "plian", "--", "true"], "Did you mean 'plain'?"),
+        (["d.json", "--evaluator", "nowhere:f", "--", "true"], "nowhere"),
+        (["d.json", "--update", "--", "true"], "--snapshot"),
+        (["d.json", "--json", "d.json", "--", "true"], "one of the datasets"),
+        (["d.json", "--json", "d.json/x", "--", *python("")], "Cannot write"),
+    ],
+)
+def test_bad_input_is_one_message_and_exit_2(tmp_path, args, cause):
+    write(tmp_path / "d.json", scripted())
+    write(tmp_path / "twin.json", scripted())
+    (tmp_path / "broken.yaml").write_text("name: x\nscenarios: [{gaol: Pay.}]")
+    result = simmock("run", *args, cwd=tmp_path)
+    assert (result.returncode, "Traceback" in result.stderr) == (2, False)
+    assert cause in result.stderr
+
+
+class TestSnapshots:
+    @pytest.fixture
+    def snapshot(self, tmp_path):
+        def snapshot(*command, size=1, options=()):
+            options = ["--snapshot", tmp_path / "snapshots", *options]
+            return run(tmp_path, scripted(size=size), *command, options=options)
+
+        return snapshot
+
+    def test_a_missing_or_changed_one_fails_until_it_is_updated(self, snapshot):
+        assert snapshot(*CLIENT, "Hi").rules == ["snapshot.missing"]
+        assert snapshot(*CLIENT, "Hi", options=["--update"]).returncode == 0
+        assert snapshot(*CLIENT, "Hi").returncode == 0
+        changed = snapshot(*CLIENT, "Hello")
+        assert (changed.returncode, changed.rules) == (1, ["snapshot.changed"])
+        assert "-agent: Hi\n+agent: Hello" in changed.report["findings"][0]["message"]
+
+    def test_one_left_over_is_a_warning(self, snapshot):
+        snapshot(*CLIENT, "Hi", size=2, options=["--update"])
+        result = snapshot(*CLIENT, "Hi")
+        assert (result.returncode, result.rules) == (0, ["snapshot.unused"])
+
+    def test_a_run_that_broke_off_overwrites_none(self, snapshot):
+        snapshot(*CLIENT, "Hi", options=["--update"])
+        assert snapshot(*CLIENT, " ", options=["--update"]).endings == ["unfinished"]
+        assert snapshot(*CLIENT, "Hi").returncode == 0
+
+    def test_version_1_still_opens(self, tmp_path):
+        options = ["--snapshot", ROOT / "tests" / "cli" / "snapshots-v1"]
+        assert run(tmp_path, scripted(), *CLIENT, "Hi", options=options).returncode == 0
+
+    def test_a_damaged_one_is_named(self, snapshot, tmp_path):
+        snapshot(*CLIENT, "Hi", options=["--update"])
+        [file] = (tmp_path / "snapshots").iterdir()
+        file.write_text('{"version": 2}')
+        result = snapshot(*CLIENT, "Hi")
+        assert (result.returncode, file.name in result.stderr) == (2, True)

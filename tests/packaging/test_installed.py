@@ -1,0 +1,61 @@
+"""simmock as a new user gets it: installed outside the checkout, with the examples beside it."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT
+from tests.support.sdks import QUIET, make_environment
+
+SDKS = {"futureagi": ["agent-simulate==0.1.3", "pytest-asyncio"], "netra": ["netra-sdk==1.2.2"]}
+
+
+def use(folder, *command):
+    scripts = next((folder / "venv").glob("*/simmock*")).parent
+    env = os.environ | QUIET | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"}
+    program = shutil.which(command[0], path=str(scripts))
+    result = subprocess.run(
+        [program, *command[1:]], cwd=folder, env=env, capture_output=True, check=False
+    )
+    assert result.returncode == 0, (result.stdout + result.stderr).decode()
+    return result.stdout.decode()
+
+
+@pytest.fixture(scope="module")
+def homes(tmp_path_factory):
+    """A folder for each SDK. One installs from the tree, by way of a wheel, and one from git."""
+    repository = tmp_path_factory.mktemp("repository")
+    shutil.copytree(
+        ROOT,
+        repository,
+        dirs_exist_ok=True,
+        ignore=shutil.ignore_patterns(".*", "tests", "node_modules"),
+    )
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Test", "--no-gpg-sign"]):
+        subprocess.run([*git, *step], check=True)
+    sources = {"futureagi": str(repository), "netra": f"git+{repository.as_uri()}"}
+    homes = {name: tmp_path_factory.mktemp(name) for name in SDKS}
+    for name, home in homes.items():
+        make_environment(home / "venv", sources[name], *SDKS[name])
+        shutil.copytree(ROOT / "examples", home / "examples")
+    return homes
+
+
+def test_the_demo_the_spec_the_pages_and_the_examples_work_with_each_sdk(homes):
+    transcripts = []
+    for name, home in homes.items():
+        assert "PASSED" in use(home, "simmock", "demo", "--html", "demo.html")
+        spec = use(home, "python", "-c", "from mockserver.spec import SPEC_PATH as p; print(p)")
+        assert Path(spec.strip()).is_relative_to(home)
+        assert "2 passed" in use(home, "pytest", f"examples/test_with_{name}.py")
+        agent = ["python", f"examples/{name}_agent.py"]
+        use(home, "simmock", "run", "examples/refunds.yaml", "--json", "r.json", "--", *agent)
+        report = json.loads((home / "r.json").read_bytes())
+        assert report["passed"] is True
+        transcripts.append([[m["text"] for m in c["transcript"]] for c in report["conversations"]])
+    assert transcripts[0] == transcripts[1]

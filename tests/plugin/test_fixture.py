@@ -1,0 +1,149 @@
+"""The `simmock` fixture, as a user meets it: in a pytest run of its own."""
+
+import socket
+
+import pytest
+
+from tests.support import ROOT
+
+PRELUDE = """
+import os
+import pytest
+from simmock import Fault
+from tests.support import scripted
+from tests.support.api import Api
+
+def client():
+    return Api(os.environ["FI_BASE_URL"], os.environ["FI_API_KEY"])
+"""
+
+
+@pytest.fixture
+def run(pytester, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    pytester.makeini("[pytest]\nasyncio_mode = auto\nasyncio_default_fixture_loop_scope = function")
+
+    def run(source, *args):
+        pytester.makepyfile(PRELUDE + source)
+        return pytester.runpytest_subprocess("-p", "no:cacheprovider", *args)
+
+    return run
+
+
+def test_each_test_gets_a_fresh_mock_at_the_same_url(run, monkeypatch):
+    monkeypatch.setenv("FI_API_KEY", "the-real-one")
+    run("""
+seen = set()
+
+@pytest.mark.parametrize("n", range(3))
+def test_sync(simmock, n):
+    assert simmock.journal() == []
+    simmock.load(scripted())
+    seen.add((simmock.url, os.environ["NETRA_API_KEY"], str(client().run())))
+    simmock.report().assert_passed()
+    assert len(seen) == 1
+
+async def test_async_with_a_key_of_its_own(simmock):
+    simmock.load(scripted())
+    client().as_key("mine").netra_run()
+    assert [each.exit_reason for each in simmock.conversations()] == ["goal_achieved"]
+    assert len(simmock.journal("agentResponse")) == 2
+
+@pytest.mark.simmock(scripted(), quirks=["camel-case"])
+def test_marker(simmock):
+    assert "runTestId" in client().look_up().json()["result"]
+
+def test_afterwards_the_variables_are_back():
+    assert os.environ["FI_API_KEY"] == "the-real-one"
+    assert "NETRA_OTLP_ENDPOINT" not in os.environ
+""").assert_outcomes(passed=6)
+
+
+def test_what_fails_a_test_without_being_asked_for(run):
+    result = run("""
+def test_broken_rule(simmock):
+    simmock.load(scripted())
+    client().initiate(*client().calls())
+
+def test_unfired_fault(simmock):
+    simmock.inject(Fault.error(429, retry_after=1, on="sendMessage", nth=3))
+
+def test_expected_but_held(simmock):
+    simmock.expect("client.authenticated")
+
+def test_expected_and_broken(simmock):
+    simmock.expect("client.authenticated")
+    client().as_key("invalid").look_up()
+""")
+    result.assert_outcomes(failed=3, passed=1)
+    result.stdout.fnmatch_lines(
+        [
+            "E*client.finish-or-report: plain: neither finished nor reported: s1.",
+            "*.expect('client.finish-or-report')*",
+            "user:  Hello, I need help.",
+            "E*error 429 on request 3 of sendMessage` never fired*",
+            "E*client.authenticated was expected to be broken, but it held.",
+        ]
+    )
+
+
+def test_a_failed_verdict_shows_the_transcript_and_an_empty_one_is_no_pass(run):
+    result = run("""
+def test_wrong_fact(simmock):
+    simmock.load(scripted(facts={"fee": "$3"}))
+    client().run(text="The fee is $30.")
+    simmock.report().assert_passed()
+
+def test_nothing_ran(simmock):
+    simmock.load(scripted())
+    simmock.report().assert_passed()
+""")
+    result.assert_outcomes(failed=2)
+    result.stdout.fnmatch_lines(
+        ["E*plain / s1*fee*", "E*agent: The fee is $30.", "E*No conversation ran*"]
+    )
+
+
+def test_under_xdist_each_worker_has_its_own_mock(run):
+    source = """
+@pytest.mark.parametrize("n", range(20))
+def test_many(simmock, n):
+    simmock.load(scripted(f"d{n}"))
+    client().run(f"d{n}")
+    assert [each.dataset for each in simmock.conversations()] == [f"d{n}"]
+"""
+    run(source, "-n", "2").assert_outcomes(passed=20)
+
+
+def test_the_sdk_goes_past_a_proxy(run, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        for name in ("HTTP_PROXY", "http_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        run("""
+async def test_sdk(simmock):
+    from fi.simulate import TestRunner
+    simmock.load(scripted())
+    runner = TestRunner(api_url=simmock.url)
+    await runner.run_test(run_test_name="plain", agent_callback=lambda turn: "Hi")
+    simmock.report().assert_passed()
+""").assert_outcomes(passed=1)
+        proxy.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
+
+
+def test_a_run_that_does_not_use_it_is_left_alone(pytester):
+    pytester.makepyfile("""
+import sys, threading
+
+def test_unrelated(request):
+    assert request.config.pluginmanager.has_plugin("simmock")
+    assert {"mockserver", "contracts", "uvicorn"}.isdisjoint(sys.modules)
+    assert threading.active_count() == 1
+""")
+    before = set(pytester.path.iterdir())
+    pytester.runpytest_subprocess("-p", "no:cacheprovider").assert_outcomes(passed=1)
+    made = {path.name for path in set(pytester.path.iterdir()) - before}
+    assert made <= {"__pycache__", "stdout", "stderr", "runpytest-0", "runpytest-current"}

@@ -1,0 +1,79 @@
+"""`MockServer` without pytest's help."""
+
+import os
+
+import pytest
+
+from simmock import Dataset, Fault, InputError, MockServer
+from tests.support import scripted
+from tests.support.api import Api
+from tests.support.cli import write
+
+
+def test_it_sets_the_variables_for_the_length_of_the_block():
+    with MockServer() as mock:
+        assert os.environ["FI_BASE_URL"] == mock.url
+        assert mock.url.startswith("http://127.0.0.1:")
+    assert os.environ.get("FI_BASE_URL") != mock.url
+
+
+def test_it_loads_paths_dicts_and_models(tmp_path):
+    file = write(tmp_path / "d.json", scripted("from a file"))
+    with MockServer(file, scripted("from a dict")) as mock:
+        mock.load(Dataset(name="from a model", scenarios=[{"name": "s", "goal": "Pay."}]))
+        for name in ("from a file", "from a dict", "from a model"):
+            assert Api(mock.url).look_up(name).json()["result"]["run_test_id"] == mock.dataset_id(
+                name
+            )
+
+
+def test_a_model_is_checked_as_a_file_would_be():
+    dataset = Dataset(name="x", scenarios=[{"name": "s", "goal": "Pay.", "script": ["{nothing}"]}])
+    with pytest.raises(InputError, match="nothing"):
+        MockServer(dataset)
+
+
+def test_leaving_the_block_verifies():
+    with pytest.raises(AssertionError, match=r"client\.known-ids"), MockServer() as mock:
+        Api(mock.url).look_up("unknown")
+
+
+def test_verifying_does_not_hide_the_tests_own_error():
+    def broken_test():
+        with MockServer() as mock:
+            mock.inject(Fault.drop_before())
+            raise KeyError
+
+    with pytest.raises(KeyError):
+        broken_test()
+
+
+def test_a_journal_that_lost_requests_is_not_handed_out_as_whole():
+    with MockServer(scripted(), journal_size=10) as mock:
+        for _ in range(11):
+            Api(mock.url).look_up()
+        with pytest.raises(AssertionError, match="dropped its oldest 1 "):
+            mock.journal()
+        assert len(mock.journal(partial=True)) == 10
+
+
+def test_own_evaluators_judge_the_report():
+    with MockServer(scripted()) as mock:
+        Api(mock.url).run()
+        assert mock.report([lambda conversation: len(conversation.turns) == 2]).passed is True
+        assert mock.report([lambda conversation: False]).passed is False
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda mock: mock.expect("client.send-after-edn"),
+        lambda mock: mock.inject(Fault.delay(1, on="send")),
+        lambda mock: mock.journal("sendMesage"),
+        lambda mock: mock.dataset_id("plian"),
+        lambda mock: mock.reset(quirks=["camel"]),
+    ],
+)
+def test_a_misspelt_name_is_an_error(mistake):
+    with pytest.raises(InputError, match=r"Did you mean|Choose from"):
+        mistake(MockServer(scripted()))
