@@ -12,6 +12,7 @@ from werkzeug.routing import BaseConverter, Map, MapAdapter, Rule
 
 from mockserver.control import CONTROL_PREFIX, control_api
 from mockserver.gateway import Answer, Gateway
+from mockserver.pages import dashboard
 from mockserver.settings import MAX_BODY_BYTES
 from mockserver.spec import Route
 from mockserver.state.mock import Mock
@@ -41,6 +42,7 @@ class _MockApp(Flask):
         self.view_functions["spec"] = lambda environ, args: spec  # type: ignore[assignment]
         self.url_map.add(Rule("/openapi.yaml", endpoint="spec"))
         self.register_blueprint(control_api(mock))
+        self.register_blueprint(dashboard(mock))
 
     def _add_route(self, route: Route) -> None:
         def parameter(match: re.Match[str]) -> str:

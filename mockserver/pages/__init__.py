@@ -1,5 +1,10 @@
-"""The dashboard and the HTML report, which share their templates and load nothing from outside."""
+"""The dashboard and the HTML report, which share their templates and load nothing from outside.
+
+`routes` guards the dashboard and maps its URLs to the views in `browsing`, `editing`, `runs` and
+`playground`. They see the mock through a `Site`.
+"""
 
 from mockserver.pages.report import report_page
+from mockserver.pages.routes import dashboard
 
-__all__ = ["report_page"]
+__all__ = ["dashboard", "report_page"]

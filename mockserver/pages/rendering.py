@@ -5,7 +5,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-from flask import url_for
+from flask import request, url_for
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -37,7 +37,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(counted=counted, shorten=shorten, grouped="{:,}".format)
-    environment.globals.update(asset=_asset, content_policy=content_policy, url_for=url_for)
+    environment.globals.update(
+        asset=_asset, content_policy=content_policy, request=request, url_for=url_for
+    )
     return environment
 
 

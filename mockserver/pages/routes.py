@@ -1,0 +1,79 @@
+"""The dashboard's URLs, and what guards them."""
+
+from functools import partial
+
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import HTTPException, NotFound
+
+from mockserver.control import CONTROL_PREFIX
+from mockserver.control.guard import admit, remember_token
+from mockserver.pages import browsing, editing, playground, runs
+from mockserver.pages.rendering import content_policy, render
+from mockserver.pages.site import Site
+from mockserver.settings import MAX_BODY_BYTES
+from mockserver.state.mock import Mock
+
+_UI = f"{CONTROL_PREFIX}/ui"
+_DATASET = f"{_UI}/datasets/<int:owner>/<dataset_id>"
+_RUN = f"{_UI}/runs/<int:owner>/<run_id>"
+_READ, _FORM = ("GET",), ("GET", "POST")
+
+# Browsers ask for these unbidden. Left to the gateway, each would be a finding.
+_UNBIDDEN = (
+    "/<any('favicon.ico', 'apple-touch-icon.png', 'apple-touch-icon-precomposed.png'):name>",
+    "/.well-known/appspecific/<name>",
+)
+
+
+def dashboard(mock: Mock) -> Blueprint:
+    pages, site = Blueprint("dashboard", __name__), Site(mock)
+    pages.before_request(partial(_admit, mock))
+    pages.after_request(remember_token)
+    pages.after_request(_protect)
+    pages.register_error_handler(HTTPException, _explain)
+    pages.register_error_handler(NotFound, _explain)  # or the control API would answer in JSON
+    for path, view, methods in (
+        ("/", browsing.datasets, _READ),
+        (_DATASET, browsing.dataset, _READ),
+        (f"{_DATASET}/download", browsing.download, _READ),
+        (f"{_UI}/datasets/new", editing.new_dataset, _FORM),
+        (f"{_DATASET}/edit", editing.edit_dataset, _FORM),
+        (f"{_DATASET}/scenarios/new", editing.new_scenario, _FORM),
+        (f"{_DATASET}/scenarios/<int:position>", editing.edit_scenario, _FORM),
+        (f"{_UI}/playground", playground.choose, _READ),
+        (f"{_DATASET}/scenarios/<int:position>/play", playground.play, _FORM),
+        (f"{_UI}/runs", runs.overview, _READ),
+        (_RUN, runs.one_run, _READ),
+        (f"{_RUN}/<int:position>", runs.one_conversation, _READ),
+    ):
+        pages.add_url_rule(path, view.__name__, partial(view, site), methods=methods)
+    for path in _UNBIDDEN:
+        pages.add_url_rule(path, view_func=_nothing)
+    return pages
+
+
+def _admit(mock: Mock) -> None:
+    admit(mock.settings)
+    request.max_form_memory_size = MAX_BODY_BYTES
+
+
+def _protect(response: Response) -> Response:
+    response.headers.update(
+        {
+            "Content-Security-Policy": f"{content_policy()}; frame-ancestors 'none'",
+            "X-Frame-Options": "DENY",
+            "X-Content-Type-Options": "nosniff",
+            # Under `no-referrer`, our own forms would come with `Origin: null` and be refused.
+            "Referrer-Policy": "same-origin",
+            "Cache-Control": "no-store",
+        }
+    )
+    return response
+
+
+def _explain(error: HTTPException) -> Response:
+    return Response(render("error.html", error=error), error.code)
+
+
+def _nothing(name: str) -> Response:
+    return Response(status=204)

@@ -1,0 +1,84 @@
+"""The mock as the dashboard sees it: every key's data, under a number that hides the key."""
+
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import count
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from flask import url_for
+from werkzeug.exceptions import NotFound
+
+from mockserver.datasets import Dataset, Scenario
+from mockserver.pages.tally import Judge
+from mockserver.state.catalog import Catalog, Listing
+from mockserver.state.mock import Mock
+from mockserver.state.workspace import Workspace
+
+NO_CLIENT = 0
+"""Owns the datasets that all keys share, and the requests that came with no key."""
+
+
+class Entry(NamedTuple):
+    """A dataset, and where it is kept."""
+
+    owner: int
+    catalog: Catalog
+    listing: Listing
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.listing.dataset
+
+    def scenario(self, position: int) -> Scenario:
+        if position >= len(self.dataset.scenarios):
+            raise NotFound("This scenario is no longer in its dataset.")
+        return self.dataset.scenarios[position]
+
+    def url(self, view: str = "dataset", **values: Any) -> str:
+        return url_for(f".{view}", owner=self.owner, dataset_id=self.listing.id, **values)
+
+
+class Site:
+    def __init__(self, mock: Mock) -> None:
+        self.mock = mock
+        self.judge = Judge()
+        self._numbers: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
+        self._unused = count(1)
+
+    def clients(self) -> dict[int, Workspace]:
+        """A number is never reused, so an old link or form cannot reach another client."""
+        clients = {NO_CLIENT: self.mock.keyless}
+        for workspace in self.mock.workspaces.values():
+            if workspace not in self._numbers:
+                self._numbers[workspace] = next(self._unused)
+            clients[self._numbers[workspace]] = workspace
+        return clients
+
+    def entries(self) -> list[Entry]:
+        return sorted(self._entries(), key=lambda each: (each.dataset.name.casefold(), each.owner))
+
+    def entry(self, owner: int, dataset_id: str) -> Entry:
+        for each in self._entries():
+            if (each.owner, each.listing.id) == (owner, dataset_id):
+                return each
+        raise NotFound("This dataset is no longer in the mock. It was deleted or renamed.")
+
+    def _entries(self) -> Iterator[Entry]:
+        for owner, workspace in self.clients().items():
+            catalog = self.mock.catalog if owner == NO_CLIENT else workspace.catalog
+            for listing in catalog.own.values():
+                yield Entry(owner, catalog, listing)
+
+    def credentials(self) -> set[str]:
+        settings, workspaces = self.mock.settings, self.mock.workspaces
+        latest = (each.journal.records[-1] for each in workspaces.values() if each.journal.records)
+        sent = (credential for record in latest for credential in record.credentials)
+        given = (settings.api_key, settings.secret_key, settings.token)
+        return set(filter(None, (*workspaces, *sent, *given)))
+
+
+def fingerprint(part: Dataset | Scenario) -> str:
+    """A form carries it, to tell whether what it shows has changed. Scenarios have their own."""
+    text = part.model_dump_json(exclude={"scenarios"})
+    return blake2b(text.encode(), digest_size=12).hexdigest()
