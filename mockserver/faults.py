@@ -6,8 +6,18 @@ from typing import Literal, Self, TypedDict, Unpack
 from pydantic import BaseModel, ConfigDict, Field
 
 FaultKind = Literal[
-    "error", "redirect", "drop_before", "drop_after", "truncate", "not_json", "delay", "endless"
+    "error",
+    "redirect",
+    "drop_before",
+    "drop_after",
+    "truncate",
+    "not_json",
+    "wrong_body",
+    "delay",
+    "endless",
 ]
+LOSING_KINDS: tuple[FaultKind, ...] = ("drop_after", "truncate", "not_json", "wrong_body")
+"""The server acts, but the client cannot learn how."""
 
 
 class When(TypedDict, total=False):
@@ -29,6 +39,11 @@ class Fault(BaseModel):
     retry_after: int | None = Field(None, ge=0, description="Seconds, for `error`.")
     location: str | None = Field(
         None, pattern=r"^[!-~]+$", description="For `redirect`; the same path if left out."
+    )
+    body: str | None = Field(
+        None,
+        max_length=10_000,
+        description="For `wrong_body`; and for `error`, a page in place of the platform's JSON.",
     )
     seconds: float = Field(1, ge=0, le=3600, description="For `delay`.")
     turns: int = Field(1000, ge=1, le=1000, description="How long an `endless` chat lasts.")
@@ -64,6 +79,11 @@ class Fault(BaseModel):
         return cls(kind="not_json", **when)
 
     @classmethod
+    def wrong_body(cls, body: str = "{}", **when: Unpack[When]) -> Self:
+        """Act, then answer with this text, labelled as JSON."""
+        return cls(kind="wrong_body", body=body, **when)
+
+    @classmethod
     def delay(cls, seconds: float, **when: Unpack[When]) -> Self:
         """Act, then wait before answering. Other requests go on meanwhile."""
         return cls(kind="delay", seconds=seconds, **when)
@@ -79,8 +99,7 @@ class Fault(BaseModel):
 
     @property
     def loses_answer(self) -> bool:
-        """Whether the server acts but the client cannot learn how."""
-        return self.kind in ("drop_after", "truncate", "not_json")
+        return self.kind in LOSING_KINDS
 
     def __str__(self) -> str:
         what = f"{self.kind} {self.status}" if self.status else self.kind

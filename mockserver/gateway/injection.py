@@ -39,7 +39,13 @@ def refusal_in_place_of_action(fault: Fault, exchange: Exchange) -> Refusal:
 
 
 def spoiled(answer: Answer, fault: Fault) -> Answer:
-    return Answer(answer.status, _PROXY_PAGE, "text/html") if fault.kind == "not_json" else answer
+    if fault.kind == "not_json":
+        return Answer(answer.status, _PROXY_PAGE, "text/html")
+    if fault.kind == "wrong_body":
+        return Answer(answer.status, (fault.body or "").encode())
+    if fault.kind == "error" and fault.body is not None:
+        return Answer(answer.status, fault.body.encode(), "text/html", answer.headers)
+    return answer
 
 
 def leave_mark(fault: Fault, exchange: Exchange, operation: Operation, platform: Platform) -> None:
