@@ -1,6 +1,6 @@
 """The names that `simmock` offers."""
 
-from contracts.reference import Answer, ClientError, FutureAgiClient
+from contracts.reference import Answer, ClientError, FutureAgiClient, NetraClient
 from mockserver.datasets import Dataset, Scenario, load_datasets
 from mockserver.errors import InputError
 from mockserver.faults import Fault
@@ -24,6 +24,7 @@ __all__ = [
     "JournalEntry",
     "Message",
     "MockServer",
+    "NetraClient",
     "Report",
     "Scenario",
     "Score",

@@ -1,6 +1,11 @@
-"""A client that keeps the contract, for client authors to read."""
+"""A client that keeps the contract, for client authors to read.
+
+`futureagi` and `netra` each walk one platform's protocol. `session` holds what they share: when to
+retry, when to give up, and what to do about a conversation that fails.
+"""
 
 from contracts.reference.futureagi import FutureAgiClient
+from contracts.reference.netra import NetraClient
 from contracts.reference.session import Agent, Answer, ClientError
 
-__all__ = ["Agent", "Answer", "ClientError", "FutureAgiClient"]
+__all__ = ["Agent", "Answer", "ClientError", "FutureAgiClient", "NetraClient"]

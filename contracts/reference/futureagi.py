@@ -1,32 +1,34 @@
 """Running a Future AGI run test."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from contracts.reference.session import MAX_TURNS, Agent, Answer, ClientError, Session
+from contracts.reference.session import (
+    Agent,
+    Answer,
+    Session,
+    hold_conversations,
+    next_answer,
+    raise_for,
+)
 
 
 class FutureAgiClient:
     def __init__(self, url: str, api_key: str, secret_key: str) -> None:
         self._session = Session(
-            f"{url}/simulate", {"x-api-key": api_key, "x-secret-key": secret_key}
+            f"{url.rstrip('/')}/simulate", {"x-api-key": api_key, "x-secret-key": secret_key}
         )
 
     def run(self, dataset: str, agent: Agent) -> None:
         """Raises `ClientError` at the end if any conversation could not be finished."""
-        failures = []
-        for call_id in self._calls(dataset):
-            try:
-                self._chat(call_id, agent)
-            except Exception as error:
-                failures.append(error)
-                report = {"status": "failed", "ended_reason": repr(error)}
-                self._session.request("PATCH", f"/call-executions/{call_id}/", report)
-        if failures:
-            raise ClientError(f"{len(failures)} conversations failed.") from failures[0]
+        with self._session.running():
+            chat = partial(self._chat, agent)
+            raise_for(hold_conversations(self._calls(dataset), chat, self._report))
 
     def _calls(self, dataset: str) -> Iterator[str]:
+        """A batch is fetched only once the last is done, so a failure here leaves no call open."""
         test = self._result("GET", f"/run-tests/get-id-by-name/{quote(dataset, safe='')}/")
         execution = self._result("POST", f"/run-tests/{test['run_test_id']}/chat-execute/", {})
         path = f"/test-executions/{execution['execution_id']}/chat/call-executions/batch/"
@@ -36,23 +38,23 @@ class FutureAgiClient:
             has_more = batch["has_more"]
             yield from batch["call_execution_ids"]
 
-    def _chat(self, call_id: str, agent: Agent) -> None:
+    def _chat(self, agent: Agent, call_id: str) -> None:
         path = f"/call-executions/{call_id}/chat/send-message/"
         turn = self._result("POST", path, {"initiate_chat": True})
         lines: list[str] = []
         while not turn["chat_ended"]:
-            if len(lines) == MAX_TURNS:
-                raise ClientError(f"The chat did not end within {MAX_TURNS} turns.")
             lines.append("\n".join(message["content"] for message in turn["output_message"]))
-            turn = self._result("POST", path, {"messages": _messages(agent(lines))})
+            turn = self._result("POST", path, {"messages": _messages(next_answer(agent, lines))})
+
+    def _report(self, call_id: str, reason: str) -> None:
+        report = {"status": "failed", "ended_reason": reason}
+        self._session.request("PATCH", f"/call-executions/{call_id}/", report)
 
     def _result(self, method: str, path: str, body: object = None) -> Any:
         return self._session.request(method, path, body)["result"]
 
 
-def _messages(answer: str | Answer) -> list[dict[str, Any]]:
-    if isinstance(answer, str):
-        return [{"role": "user", "content": answer}]
+def _messages(answer: Answer) -> list[dict[str, Any]]:
     calls = [
         {"id": id_, "type": "function", "function": {"name": name, "arguments": arguments}}
         for id_, name, arguments in answer.tool_calls
@@ -61,4 +63,5 @@ def _messages(answer: str | Answer) -> list[dict[str, Any]]:
         {"role": "tool", "tool_call_id": call_id, "content": content}
         for call_id, content in answer.tool_results
     ]
-    return [{"role": "user", "content": answer.text, "tool_calls": calls}, *results]
+    text = {"role": "user", "content": answer.text}
+    return [text | {"tool_calls": calls} if calls else text, *results]

@@ -1,6 +1,8 @@
 """What a client needs on either platform."""
 
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,11 +13,17 @@ from mockserver.addresses import is_loopback
 from mockserver.simulation.turns import ToolCall, ToolResult
 
 MAX_TURNS = 100
+"""A conversation may take 50. One that takes twice that is not going to end."""
+
+_RETRY_PAUSES = (0.05, 0.2)
+_LONGEST_PAUSE = 30
+_NOT_APPLIED = (429, 503)
+"""After any other failure the server may have acted, and a turn sent twice is two turns."""
 
 
 @dataclass(frozen=True)
 class Answer:
-    """An agent's turn, when text alone will not do."""
+    """An agent's turn, when text alone will not do. Netra carries only the text."""
 
     text: str
     tool_calls: Sequence[ToolCall] = ()
@@ -39,12 +47,65 @@ class Session:
 
     def request(self, method: str, path: str, body: object = None) -> Any:
         try:
-            # A redirect would carry the keys to wherever it points.
-            response = self._http.request(
-                method, self._url + path, json=body, timeout=self._timeout, allow_redirects=False
-            )
+            response = self._send(method, path, body)
+            for pause in _RETRY_PAUSES:
+                if (wait := _wait_before_retry(response, pause)) is None:
+                    break
+                time.sleep(wait)
+                response = self._send(method, path, body)
             if response.status_code >= 300:
                 raise ClientError(f"{method} {path} got {response.status_code}: {response.text}")
             return response.json()
         except requests.RequestException as error:
             raise ClientError(f"{method} {path} failed: {error}") from error
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Within it, an answer of the wrong shape is a `ClientError`. It closes the connections."""
+        try:
+            with self._http:
+                yield
+        except (LookupError, TypeError) as error:
+            raise ClientError(f"An answer did not have the expected shape: {error!r}") from error
+
+    def _send(self, method: str, path: str, body: object) -> requests.Response:
+        # A redirect would carry the keys to wherever it points.
+        return self._http.request(
+            method, self._url + path, json=body, timeout=self._timeout, allow_redirects=False
+        )
+
+
+def _wait_before_retry(response: requests.Response, pause: float) -> float | None:
+    """None means no retry: it is not safe, or the server asks for more patience than we have."""
+    asked = response.headers.get("retry-after", "0")
+    if response.status_code in _NOT_APPLIED and asked.isdecimal() and int(asked) <= _LONGEST_PAUSE:
+        return max(int(asked), pause)
+    return None
+
+
+def hold_conversations(
+    ids: Iterable[str], converse: Callable[[str], None], report: Callable[[str, str], None]
+) -> list[Exception]:
+    """Finish each conversation or report it as failed, and return what went wrong."""
+    failures = []
+    for each in ids:
+        try:
+            converse(each)
+        except Exception as error:  # the agent may raise anything
+            failures.append(error)
+            with suppress(ClientError):  # the caller hears of the failure even if the server cannot
+                report(each, repr(error))
+    return failures
+
+
+def raise_for(failures: Sequence[Exception]) -> None:
+    if failures:
+        message = f"{len(failures)} of the conversations failed. The first: {failures[0]!r}"
+        raise ClientError(message) from failures[0]
+
+
+def next_answer(agent: Agent, lines: Sequence[str]) -> Answer:
+    if len(lines) > MAX_TURNS:
+        raise ClientError(f"The conversation did not end within {MAX_TURNS} turns.")
+    answer = agent(lines)
+    return Answer(answer) if isinstance(answer, str) else answer

@@ -9,6 +9,8 @@ import click
 
 from mockserver.errors import InputError
 from mockserver.printable import printable
+from simmock.cli.check_client import check_client, fuzz_client
+from simmock.cli.check_server import check_server
 from simmock.cli.datasets import init, lint, schema
 from simmock.cli.run import demo, run
 from simmock.cli.serve import serve
@@ -41,7 +43,7 @@ def _interrupt(number: int, frame: object) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[demo, init, lint, run, serve, schema],
+    commands=[demo, init, lint, run, serve, check_server, check_client, fuzz_client, schema],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="simmock")

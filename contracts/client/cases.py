@@ -1,0 +1,133 @@
+"""The named cases. Each has one thing in it that a client may trip on."""
+
+from collections.abc import Iterator
+
+from contracts.client.plan import Plan, Script, Variation
+from contracts.client.platforms import NO_NEXT_LINE, OPERATIONS, Platform, Step, aimed
+from contracts.client.rules import ENDLESS_TURNS, SUSTAINED_TURNS
+from mockserver.faults import Fault
+
+Cases = Iterator[tuple[str, Plan]]
+
+_SIZES = (10, 11, 20, 53)
+_NAMES = {
+    "space": "Refund scenarios",
+    "question-mark": "ready?yes",
+    "hash": "ticket#7",
+    "percent": "100%a%20b",
+    "punctuation": "a+b&c=d;e,f:g@h[i]'j'\"k\"\\l{m}|$n",
+    "unicode": "Café-cafe\u0301-返金-🙂",
+    "padded": " Padded ",
+}
+_TEXTS = {
+    "accents": "Où est ma commande? Größe 42, señor. 返金をお願いします。 مرحبا",
+    "astral": "🙂 Thanks 👩‍👩‍👧 𝒜𠀀",
+    "escapes": 'A "quote", a \\ and \\n, {braces} %s $HOME `x`\n\ta\r\nb\x1b\x7f\x85\u2028\ufeff.',
+    "long": "A long line: " + "é返🙂 " * 1200 + "and its end.",
+}
+VARIATIONS: dict[Platform, tuple[Variation, ...]] = {
+    "futureagi": ("unknown-fields", "extra-fields", "absent-fields", "reordered"),
+    "netra": ("unknown-fields", "absent-fields", "null-fields", "reordered", "attachments"),
+}
+PROXY_ERROR = Fault(kind="error", status=502, body="<html><h1>Bad Gateway</h1></html>")
+ENDLESS = Fault.endless(ENDLESS_TURNS + 1)
+"""The user leaves after one turn too many, so a client without a cap is not left hanging."""
+
+_AT_EVERY_STEP = {
+    "500": Fault.error(500),
+    "dropped": Fault.drop_after(),
+    "truncated": Fault.truncate(),
+    "not-json": Fault.not_json(),
+}
+_AT_FIRST_REQUEST_AND_TURN = {
+    "400": Fault.error(400),
+    "429": Fault.error(429),
+    "502-html": PROXY_ERROR,
+    "503": Fault.error(503),
+    "unanswered": Fault.drop_before(),
+    "empty-body": Fault.wrong_body(""),
+    "empty-object": Fault.wrong_body("{}"),
+}
+_AT_FIRST_REQUEST = {"401": Fault.error(401), "404": Fault.error(404)}
+"""Later on, a client might rightly conclude from these that it has no way to report."""
+
+
+def cases(platform: Platform) -> dict[str, Plan]:
+    """The plain case comes first, and then those that make a right client wait."""
+    plain = Plan(platform=platform)
+    groups = (_patience, _failures, _failures_among_others, _sizes, _oddities)
+    return {"plain": plain} | {name: plan for group in groups for name, plan in group(plain)}
+
+
+def _sizes(plain: Plan) -> Cases:
+    for size in _SIZES if plain.platform == "futureagi" else _SIZES[1::2]:
+        yield f"scenarios.{size}", plain.but(scenarios=(Script(turns=1),) * size)
+    yield f"turns.{SUSTAINED_TURNS}", plain.with_scripts(turns=SUSTAINED_TURNS)
+    yield "turns.endless", _with(plain, ENDLESS, "turn")
+
+
+def _oddities(plain: Plan) -> Cases:
+    has_closing_line = plain.platform == "futureagi"
+    for label, name in _NAMES.items():
+        yield f"name.{label}", plain.but(name=name)
+    for label, text in _TEXTS.items():
+        scripts = (Script(text=text), Script(text=text, text_at=2, closing=text))
+        odd = plain.but(scenarios=scripts)
+        yield f"text.{label}", odd if has_closing_line else odd.with_scripts(closing=None)
+    if has_closing_line:
+        yield "text.empty-closing-line", plain.with_scripts(closing="")
+    for variation in VARIATIONS[plain.platform]:
+        yield f"answers.{variation}", plain.but(variations=(variation,))
+
+
+def _patience(plain: Plan) -> Cases:
+    for step in _steps(plain):
+        status = 503 if step == "open" else 429
+        yield f"retry-after.{step}", _with(plain, Fault.error(status, retry_after=3), step)
+    for status in (302, 307):  # libraries follow these two by different rules
+        for step in (_steps(plain)[0], "turn"):
+            yield f"redirect.{status}.{step}", _with(plain, Fault.redirect(status=status), step)
+
+
+def _failures(plain: Plan) -> Cases:
+    """Each fault stays for good, so that a client which retries still has to give up."""
+    steps, longer = _steps(plain), plain.with_scripts(turns=3)
+    for step in steps:
+        faults = _AT_EVERY_STEP | (_AT_FIRST_REQUEST_AND_TURN if step in (steps[0], "turn") else {})
+        for label, fault in (faults | (_AT_FIRST_REQUEST if step == steps[0] else {})).items():
+            yield f"fault.{step}.{label}", _with(longer, _for_good(fault), step)
+    error = _for_good(Fault.error(500))
+    yield "fault.later-turn.500", _with(longer, error, "turn", nth=2)
+    failing = _with(longer, Fault.error(400, times=None), "turn")
+    for label in ("500", "dropped"):
+        fault = _for_good(_AT_EVERY_STEP[label])
+        yield f"fault.report.{label}", _with(failing, fault, "report")
+        if plain.platform == "netra":
+            yield f"fault.close.{label}", _with(plain, fault, "close")
+    if plain.platform == "netra":
+        yield "fault.turn.no-next-line", _with(longer, NO_NEXT_LINE, "turn")
+
+
+def _failures_among_others(plain: Plan) -> Cases:
+    """One bad moment: the other conversations still count, and a retry can succeed."""
+    three = plain.but(scenarios=(Script(turns=3),) * 3)
+    for label, fault in (("400", Fault.error(400)), *list(_AT_EVERY_STEP.items())[:2]):
+        yield f"once.turn.{label}", _with(three, fault, "turn", nth=5)
+    for step in _steps(plain)[:-1]:
+        yield f"once.{step}.dropped", _with(three, Fault.drop_after(), step)
+    if plain.platform == "futureagi":
+        eleven = plain.but(scenarios=(Script(turns=1),) * 11)
+        yield "fault.later-batch.500", _with(eleven, Fault.error(times=None), "batch", nth=2)
+
+
+def _steps(plan: Plan) -> list[Step]:
+    """Those that no conversation can do without."""
+    return [step for step in OPERATIONS[plan.platform] if step not in ("report", "close")]
+
+
+def _for_good(fault: Fault) -> Fault:
+    return fault.model_copy(update={"times": None})
+
+
+def _with(plan: Plan, fault: Fault, step: Step, nth: int = 1) -> Plan:
+    return plan.but(faults=plan.faults + aimed(fault, plan.platform, step, nth))

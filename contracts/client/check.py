@@ -1,0 +1,59 @@
+"""`check-client`: the named cases, each against fresh state."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from itertools import takewhile
+
+from contracts.checks import CheckReport, Policy
+from contracts.client.cases import cases
+from contracts.client.plan import Plan
+from contracts.client.platforms import Platform
+from contracts.client.runner import Runner
+from contracts.client.tally import Tally
+from contracts.client.trial import Trial, at_stake
+from mockserver.errors import InputError, suggestion
+from mockserver.printable import counted, shorten
+
+
+def chosen_cases(platform: Platform, policy: Policy, globs: Sequence[str] = ()) -> dict[str, Plan]:
+    """Those that match a glob, or lie under it, and that put a chosen rule to the test."""
+    every = cases(platform)
+
+    def matching(glob: str) -> list[str]:
+        if found := [n for n in every if fnmatchcase(n, glob) or fnmatchcase(n, f"{glob}.*")]:
+            return found
+        hint = f"{suggestion(glob, every)} --list-cases shows them all."
+        raise InputError(f"--case: {shorten(glob)!r} matches no case. {hint}")
+
+    wanted = {name for glob in globs or ["*"] for name in matching(glob)}
+    return {
+        name: plan
+        for name, plan in every.items()
+        if name in wanted and not at_stake(plan).isdisjoint(policy.rules)
+    }
+
+
+def check(
+    runner: Runner, platform: Platform, policy: Policy, globs: Sequence[str] = ()
+) -> CheckReport:
+    plans = chosen_cases(platform, policy, globs)
+    tally = Tally(policy, runner)
+    trials: dict[str, Trial] = {}
+    runner.progress = f"0 of {counted(len(plans), 'case')}"
+    names = takewhile(lambda name: not tally.settled, plans)
+    for name, trial in runner.each(names, lambda name: runner.trial(plans[name])):
+        trials[name] = trial
+        tally.note(trial)
+        runner.progress = f"{len(trials)} of {counted(len(plans), 'case')}"
+    # The simplest case that breaks a rule is the one to read first.
+    for name in sorted((n for n in plans if n in trials), key=lambda n: len(plans[n].faults) > 0):
+        for rule in trials[name].broken:
+            if callable(runner.client):
+                rerun = f"check_client(client, platform={platform!r}, cases=[{name!r}])"
+            else:
+                options = ("--platform", platform, "--case", name)
+                rerun = tally.command_line(rule, "check-client", *options)
+            tally.blame(rule, trials[name], f"Case {name}", rerun)
+    complete = len(trials) == len(plans)
+    ran = counted(len(plans), "case") if complete else runner.progress
+    return tally.report(f"Client on {platform}, {ran}", complete)

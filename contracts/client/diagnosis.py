@@ -1,0 +1,56 @@
+"""Finding what a client tripped on, by taking one oddity after another out of the plan.
+
+A crash on an emoji looks like any other crash. It is put down to the emoji only if the same run
+without it goes better.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import accumulate
+
+from contracts.client import rules
+from contracts.client.oddities import oddities_of
+from contracts.client.plan import Plan
+from contracts.client.trial import Trial
+from mockserver.rules import (
+    CLOSE_RUN,
+    FETCH_EVERY_BATCH,
+    FINISH_OR_REPORT,
+    KNOWN_IDS,
+    VALID_REQUEST,
+)
+
+_SYMPTOMS = (VALID_REQUEST, KNOWN_IDS, rules.RUNS_TO_END, rules.EXIT_ZERO)
+"""The most telling first."""
+_CONSEQUENCES = (FINISH_OR_REPORT, FETCH_EVERY_BATCH, CLOSE_RUN)
+_EXPLANATIONS = (VALID_REQUEST, KNOWN_IDS, FETCH_EVERY_BATCH, FINISH_OR_REPORT)
+"""These say better than `client.runs-to-end` why a conversation was not finished."""
+
+
+def diagnosed(trial: Trial, run: Callable[[Plan], Trial]) -> Trial:
+    if not trial.disturbed and any(rule in trial.broken for rule in _SYMPTOMS):
+        trial = _blamed(trial, run)
+    if trial.problem or not any(rule in trial.broken for rule in _EXPLANATIONS):
+        return trial
+    rest = {rule: why for rule, why in trial.broken.items() if rule is not rules.RUNS_TO_END}
+    return replace(trial, broken=rest, tried=trial.tried - {rules.RUNS_TO_END})
+
+
+def _blamed(trial: Trial, run: Callable[[Plan], Trial]) -> Trial:
+    oddities = oddities_of(trial.plan)
+    if not oddities:
+        return trial
+    calm = trial.plan.but(faults=())
+    _, *controls = accumulate(oddities, lambda plan, oddity: oddity.removed(plan), initial=calm)
+    plainest = run(controls[-1])
+    gone = [r for r in _SYMPTOMS + _CONSEQUENCES if r in trial.broken and r not in plainest.broken]
+    if plainest.stopped or plainest.problem or not gone or gone[0] not in _SYMPTOMS:
+        return replace(trial, tried=trial.tried - {oddity.rule for oddity in oddities})
+    cause = next(
+        oddity.rule
+        for oddity, control in zip(oddities, controls, strict=True)
+        if gone[0] not in run(control).broken
+    )
+    broken = {rule: why for rule, why in trial.broken.items() if rule not in gone}
+    broken[cause] = "It made no request." if not trial.active_seconds else trial.broken[gone[0]]
+    return replace(trial, broken=broken, tried=frozenset(broken), problem="")

@@ -1,0 +1,52 @@
+"""What can be unusual about a plan without being the server's fault, and the rule for each."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from contracts.client import rules
+from contracts.client.plan import PLAIN_NAME, PLAIN_TURNS, Plan
+from mockserver.rules import Rule
+
+
+class Oddity(NamedTuple):
+    rule: Rule
+    removed: Callable[[Plan], Plan]
+
+
+def _short(plan: Plan) -> Plan:
+    scripts = (each.but(turns=min(each.turns, PLAIN_TURNS)) for each in plan.scenarios)
+    return plan.but(scenarios=tuple(scripts))
+
+
+def _plain_text(plan: Plan) -> Plan:
+    scripts = (
+        each.but(text=None, text_at=1, closing="" if each.closing == "" else None)
+        for each in plan.scenarios
+    )
+    return plan.but(scenarios=tuple(scripts))
+
+
+def _never_silent(plan: Plan) -> Plan:
+    return plan.but(scenarios=tuple(s.but(closing=s.closing or None) for s in plan.scenarios))
+
+
+def _only_known_fields(plan: Plan) -> Plan:
+    return plan.but(variations=tuple(v for v in plan.variations if v != "unknown-fields"))
+
+
+def _usual_fields(plan: Plan) -> Plan:
+    return plan.but(variations=tuple(v for v in plan.variations if v == "unknown-fields"))
+
+
+ODDITIES = (
+    Oddity(rules.QUOTE_NAMES, lambda plan: plan.but(name=PLAIN_NAME)),
+    Oddity(rules.UNKNOWN_FIELDS, _only_known_fields),
+    Oddity(rules.VALID_ANSWERS, _usual_fields),
+    Oddity(rules.ANY_UNICODE, _plain_text),
+    Oddity(rules.EMPTY_CLOSING_LINE, _never_silent),
+    Oddity(rules.SUSTAIN_TURNS, _short),
+)
+
+
+def oddities_of(plan: Plan) -> list[Oddity]:
+    return [each for each in ODDITIES if each.removed(plan) != plan]

@@ -1,0 +1,88 @@
+"""Trying plans on one client, several at once."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+from math import inf
+from queue import SimpleQueue
+from threading import Event
+from typing import Self, TypeVar
+
+from contracts.client.diagnosis import diagnosed
+from contracts.client.launching import Client
+from contracts.client.plan import Plan
+from contracts.client.staging import Stage
+from contracts.client.trial import Trial
+from mockserver.errors import InputError
+
+DEFAULT_TIMEOUT = 60.0
+CORES = os.cpu_count() or 1
+COMMAND_JOBS = min(max(8, CORES), 16)
+"""More than a small machine has cores, since a client that backs off or hangs needs none."""
+
+_Item = TypeVar("_Item")
+
+
+class Runner:
+    """Leaving its `with` block stops every client that is still running."""
+
+    def __init__(
+        self,
+        client: Client,
+        timeout: float = DEFAULT_TIMEOUT,
+        jobs: int | None = None,
+        on_progress: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        if isinstance(client, str) or not client:
+            raise InputError("Give the client as a function, or as a command in a list of words.")
+        if not 0 < timeout < inf or (jobs is not None and jobs < 1):
+            raise InputError("The timeout and the number of jobs must be finite and above 0.")
+        self.client, self.timeout = client, timeout
+        self.jobs = jobs or (1 if callable(client) else COMMAND_JOBS)
+        self.progress = ""
+        """Is shown, and shown again every second while nothing else happens."""
+        self._on_progress = on_progress
+        self._pool = ThreadPoolExecutor(self.jobs, thread_name_prefix="simmock-trial")
+        self._cancelled = Event()
+        self._controls: dict[Plan, Trial] = {}
+        self._stages: SimpleQueue[Stage] = SimpleQueue()
+        for _ in range(self.jobs):
+            self._stages.put(Stage())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cancelled.set()
+        self._pool.shutdown(cancel_futures=True)
+
+    def trial(self, plan: Plan, timeout: float | None = None) -> Trial:
+        return diagnosed(self._played(plan, timeout or self.timeout), self._control)
+
+    def each(
+        self, items: Iterable[_Item], work: Callable[[_Item], Trial]
+    ) -> Iterator[tuple[_Item, Trial]]:
+        """In the order in which they finish. An item is taken only when there is room for it."""
+        waiting = iter(items)
+        running: dict[Future[Trial], _Item] = {}
+        while True:
+            for item in islice(waiting, self.jobs - len(running)):
+                running[self._pool.submit(work, item)] = item
+            if not running:
+                return
+            self._on_progress(self.progress)
+            for future in wait(running, 1, FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+
+    def _played(self, plan: Plan, timeout: float) -> Trial:
+        stage = self._stages.get()
+        try:
+            return Trial.of(stage.play(plan, self.client, timeout, self._cancelled))
+        finally:
+            self._stages.put(stage)
+
+    def _control(self, plan: Plan) -> Trial:
+        if plan not in self._controls:
+            self._controls.setdefault(plan, self._played(plan, self.timeout))
+        return self._controls[plan]

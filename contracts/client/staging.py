@@ -1,0 +1,112 @@
+"""Playing one plan against the client, on a mock of its own."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import islice
+from threading import Event
+from time import perf_counter
+
+from contracts.client.elsewhere import FILE_PATH, Elsewhere
+from contracts.client.launching import Client, launched
+from contracts.client.plan import Plan
+from contracts.client.traffic import Request, StormWatch
+from contracts.client.variations import Varied
+from mockserver.app import create_app
+from mockserver.serving import Server, sdk_environment
+from mockserver.serving.environment import API_KEY, SECRET_KEY
+from mockserver.settings import ROOMY, Settings
+from mockserver.state.journal import Record
+from mockserver.state.mock import Mock
+
+MAX_REQUESTS = ROOMY.journal_entries
+"""Twice what the largest valid plan needs."""
+
+_SETTINGS = Settings(api_key=API_KEY, secret_key=SECRET_KEY, limits=ROOMY)
+_POLL_SECONDS = 0.02
+
+
+@dataclass
+class Evidence:
+    """All that one run showed."""
+
+    plan: Plan
+    timeout: float
+    mock: Mock
+    requests: list[Request] = field(default_factory=list)
+    status: int | None = None
+    """The exit status. None if the client had to be stopped."""
+    output: str = ""
+    storm: Request | None = None
+    leaks: set[str] = field(default_factory=set)
+    """The headers in which another origin saw a key."""
+    active_seconds: float = 0
+    """From the launch to the last request."""
+
+
+class Stage:
+    """Plays one plan at a time, each on fresh state and at a port of its own.
+
+    Make stages on one thread. Building an app parses Python, and on 3.11 two threads that do so at
+    once can fail with a SystemError.
+    """
+
+    def __init__(self) -> None:
+        self._mock = Mock(settings=_SETTINGS)
+        self._app = create_app(self._mock)
+
+    def play(self, plan: Plan, client: Client, timeout: float, cancelled: Event) -> Evidence:
+        """The evidence is good until the next play."""
+        evidence = Evidence(plan, timeout, self._mock)
+        with ExitStack() as stack:
+            other_origin = ""
+            if "attachments" in plan.variations or any(f.kind == "redirect" for f in plan.faults):
+                elsewhere = Elsewhere()
+                evidence.leaks = elsewhere.leaks
+                other_origin = stack.enter_context(Server(elsewhere)).url
+            self._set(plan, other_origin)
+            url = stack.enter_context(Server(self._app)).url
+            variables = sdk_environment(url, dataset=plan.name)
+            variables["SIMMOCK_PLATFORM"] = plan.platform
+            running = stack.enter_context(launched(client, variables))
+            _watch(evidence, running.wait, cancelled)
+        evidence.output = running.output
+        return evidence
+
+    def _set(self, plan: Plan, other_origin: str) -> None:
+        mock = self._mock
+        mock.reset([plan.dataset()])
+        mock.rewrite = (
+            Varied(plan.variations, other_origin + FILE_PATH) if plan.variations else None
+        )
+        for fault in plan.faults:
+            location = f"{other_origin}/" if fault.kind == "redirect" else None
+            mock.inject(fault.model_copy(update={"location": location}))
+
+
+def _watch(evidence: Evidence, wait: Callable[[float], int | None], cancelled: Event) -> None:
+    """Until the client exits, or it is proven that it should have."""
+    start, storms = perf_counter(), StormWatch()
+    seen: dict[object, int] = {}
+    while evidence.status is None:
+        if cancelled.is_set():
+            raise CancelledError
+        evidence.status = wait(_POLL_SECONDS)
+        if news := _new_requests(evidence.mock, seen):
+            evidence.requests += news
+            evidence.active_seconds = news[-1].entry.at - start
+            storms.see(news)
+        evidence.storm = storms.storm
+        overdue = perf_counter() - start > evidence.timeout
+        if evidence.storm or overdue or len(evidence.requests) >= MAX_REQUESTS:
+            return
+
+
+def _new_requests(mock: Mock, seen: dict[object, int]) -> list[Request]:
+    records: list[Record] = []
+    with mock.lock:
+        for journal in (workspace.journal for workspace in mock.all_workspaces):
+            records += islice(journal.records, seen.get(journal, 0), None)
+            seen[journal] = len(journal.records)
+    return [Request(record.entry()) for record in sorted(records, key=lambda record: record.at)]

@@ -1,0 +1,66 @@
+"""From many trials to one outcome for each rule."""
+
+import shlex
+from collections import defaultdict
+
+from contracts.checks import CheckReport, Failure, Outcome, Policy
+from contracts.client import rules
+from contracts.client.runner import DEFAULT_TIMEOUT, Runner
+from contracts.client.trial import Trial
+from contracts.reports.terminal import one_line
+from mockserver.rules import Rule
+
+
+class Tally:
+    def __init__(self, policy: Policy, runner: Runner) -> None:
+        self._policy, self._runner = policy, runner
+        self._tried: set[Rule] = set()
+        self._failures: dict[Rule, list[Failure]] = defaultdict(list)
+        self._problem = ""
+        self._hung = False
+        self.count = 0
+
+    def note(self, trial: Trial) -> None:
+        self.count += 1
+        self._tried |= trial.tried - trial.broken.keys()
+        self._problem = self._problem or trial.problem
+        self._hung |= rules.TERMINATES in trial.broken and self.is_news(rules.TERMINATES)
+
+    def is_news(self, rule: Rule) -> bool:
+        """Whether the user asked about the rule, and does not already know that it fails."""
+        return rule in self._policy.rules and rule.id not in self._policy.known
+
+    @property
+    def settled(self) -> bool:
+        """Whether the check has failed in a way that makes further runs slow or pointless."""
+        return bool(self._problem) or self._hung
+
+    def blame(self, rule: Rule, trial: Trial, label: str, rerun: str) -> None:
+        story = [f"# {one_line(line)}" for line in trial.story]
+        message = one_line(f"{label} ({trial.plan}): {trial.broken[rule]}")
+        self._failures[rule].append(Failure(message=message, reproduce=[*story, rerun]))
+
+    def command_line(self, rule: Rule, *words: str) -> str:
+        """The command that shows the same failure again."""
+        client, timeout = self._runner.client, self._runner.timeout
+        assert not callable(client)
+        options = ["--strict"] * (rule.level == "should")
+        options += ["--timeout", f"{timeout:g}"] * (timeout != DEFAULT_TIMEOUT)
+        return shlex.join(["simmock", *words, *options, "--", *client])
+
+    def report(self, title: str, complete: bool = True) -> CheckReport:
+        return self._policy.judge(title, [self._outcome(r, complete) for r in self._policy.rules])
+
+    def _outcome(self, rule: Rule, complete: bool) -> Outcome:
+        failures = self._failures[rule]
+        if self._problem:
+            # The other rules' failures would only repeat it.
+            telling = rule in (rules.RUNS_TO_END, rules.TERMINATES)
+            return Outcome(rule, failures[:1] if telling else (), error=self._problem)
+        if failures:
+            return Outcome(rule, failures)
+        if self._hung and not complete:
+            return Outcome(rule, needs="the runs that were left out once the client had hung")
+        if rule in self._tried:
+            return Outcome(rule)
+        return Outcome(rule, needs="a run that gets far enough to try it")
