@@ -1,0 +1,134 @@
+"""Trying the chosen rules against one server."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from contracts.checks import CheckReport, Failure, Outcome, Policy
+from contracts.checks.storage import temporary_hypothesis_storage
+from contracts.server import futureagi, netra
+from contracts.server.curl import reproduction
+from contracts.server.driver import Driver
+from contracts.server.messages import Broken, EndedEarly, Needs, Stopped
+from contracts.server.rulebook import Rulebook
+from contracts.server.target import Target
+from contracts.server.wire import Wire
+from mockserver.errors import InputError, suggestion
+from mockserver.printable import shorten
+from mockserver.rules import Rule
+
+Progress = Callable[[str], None]
+
+_PLATFORMS: dict[str, tuple[Callable[[Target, Wire], Driver], Rulebook]] = {
+    "futureagi": (futureagi.FutureAgi, futureagi.RULES),
+    "netra": (netra.Netra, netra.RULES),
+}
+_HAPPY_PATH = "server.flow.happy-path"
+_SCENARIOS_TRIED = 3
+_FAILURES_KEPT = 10
+_LONGEST_QUOTE = 400
+
+
+def server_rules(platform: str = "futureagi") -> list[Rule]:
+    if platform not in _PLATFORMS:
+        raise InputError(f"There is no platform {platform!r}. {suggestion(platform, _PLATFORMS)}")
+    return list(_PLATFORMS[platform][1])
+
+
+def check_server(
+    target: Target,
+    *,
+    only: Sequence[str] = (),
+    skip: Sequence[str] = (),
+    strict: bool = False,
+    known_failures: Path | None = None,
+) -> CheckReport:
+    """What `simmock check-server` does. Where that exits 2, this raises InputError."""
+    rules = server_rules(target.platform)
+    policy = Policy(rules, only=only, skip=skip, strict=strict, known_failures=known_failures)
+    with ServerCheck(target) as check:
+        return check.report(policy)
+
+
+class ServerCheck:
+    """One budget of requests. Each rule starts its own runs, so any can be tried by itself."""
+
+    def __init__(self, target: Target, on_progress: Progress = lambda line: None) -> None:
+        target.validate()
+        driver, self._trials = _PLATFORMS[target.platform]
+        self._target, self._on_progress = target, on_progress
+        self._wire = Wire(target, self._show_progress)
+        self._api = driver(target, self._wire)
+        self._doing = "connecting"
+        self._basic_faults: set[str] = set()
+
+    def __enter__(self) -> Self:
+        try:
+            self._api.connect()
+        except Stopped as stop:
+            if stop.unanswered is None:
+                raise InputError(str(stop)) from None
+            raise self._api.unusable("Cannot reach the server", stop.unanswered) from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._wire.close()
+
+    def report(self, policy: Policy) -> CheckReport:
+        outcomes = []
+        for number, rule in enumerate(policy.rules, 1):
+            self._doing = f"rule {number} of {len(policy.rules)}, {rule.id}"
+            outcomes.append(self.outcome(rule))
+        target = self._target
+        title = f"{target.base_url} as {target.platform}, with the dataset {target.dataset!r}"
+        return policy.judge(f"{title} and seed {target.seed}", outcomes, self._wire.traffic)
+
+    def outcome(self, rule: Rule) -> Outcome:
+        api, needs, error = self._api, "", ""
+        api.failures = []
+        try:
+            with temporary_hypothesis_storage():
+                self._try(rule)
+        except Broken as broken:
+            if broken.message in self._basic_faults:
+                error = f"The failure under {_HAPPY_PATH} stands in the way."
+            else:
+                api.failures.append(broken)
+        except Needs as lacking:
+            needs = str(lacking)
+        except Stopped as stop:
+            error = str(stop)
+            if stop.unanswered:
+                api.failures.append(Broken(error, stop.unanswered, "an answer", alone=True))
+        except RecursionError:
+            error = "An answer is nested too deeply to read."
+        if rule.id == _HAPPY_PATH:
+            self._basic_faults = {broken.message for broken in api.failures}
+        failures = [self._failure(broken) for broken in api.failures[:_FAILURES_KEPT]]
+        with suppress(Stopped, RecursionError):
+            api.start_afresh()
+        return Outcome(rule, failures, needs, error)
+
+    def _try(self, rule: Rule) -> None:
+        for self._api.scenario in range(_SCENARIOS_TRIED):
+            self._api.start_afresh()
+            try:
+                return self._trials[rule](self._api)
+            except EndedEarly:
+                if self._api.failures or self._api.scenario + 1 == _SCENARIOS_TRIED:
+                    raise
+        return None
+
+    def _failure(self, broken: Broken) -> Failure:
+        redacted = self._target.redacted
+        return Failure(
+            message=broken.message,
+            expected=shorten(redacted(broken.expected), _LONGEST_QUOTE),
+            actual=shorten(redacted(broken.actual), _LONGEST_QUOTE),
+            reproduce=reproduction(self._target.base_url, broken.reply, broken.alone),
+        )
+
+    def _show_progress(self) -> None:
+        budget = f"{self._wire.sent:,} of at most {self._target.max_requests:,} requests"
+        self._on_progress(f"{self._doing}; {budget}")

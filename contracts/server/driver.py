@@ -1,0 +1,169 @@
+"""What rules do on either platform: send, expect, wait for a read-back, and tidy up."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import ClassVar, Self
+
+from contracts.server.conformance import Conformance
+from contracts.server.messages import Broken, Needs, Reply, Request, Stopped
+from contracts.server.target import KEY_VARIABLES, Target
+from contracts.server.wire import Wire
+from mockserver.errors import InputError
+from mockserver.printable import shorten
+
+MAX_TURNS = 60
+"""A user who is still there after this many is taken never to leave. The SDKs stop at 50."""
+UNKNOWN_ID = "00000000-0000-4000-8000-000000000000"
+UNKNOWN_NAME = "simmock has no such dataset"
+WRONG_KEY = "invalid-simmock-key"
+UNICODE = "Ça va? Cafe\u0301 ﬁn, 你好, Привет, مرحبا, 👩\u200d💻 <b>&amp;</b> 'a' \"b\" \\n %20 $x"
+LONG_TEXT = "Here is the whole policy. " * 200 + "That is all."
+
+_LONGEST_PAUSE = 1.0
+_TURNS_WITHOUT_END = 3
+
+
+class Driver(ABC):
+    KEYS: ClassVar[Mapping[str, str]]
+
+    def __init__(self, target: Target, wire: Wire) -> None:
+        self.target, self.wire = target, wire
+        self.conformance = Conformance()
+        self.failures: list[Broken] = []
+        self.scenario = 0
+        """Which of the dataset's scenarios a rule starts with."""
+        self.user_never_leaves = False
+        self._toured = False
+        self._trail: list[Reply] = []
+        self._lines = 0
+        self._longest_lag = 0.0
+        self._never_caught_up: set[str] = set()
+
+    @abstractmethod
+    def connect(self) -> None:
+        """Raises InputError if the keys or the dataset will not do."""
+
+    @abstractmethod
+    def close_runs(self) -> None:
+        """Leaves nothing running on the server."""
+
+    def start_afresh(self) -> None:
+        """What follows does not depend on what went before."""
+        self.close_runs()
+        self._trail.clear()
+
+    def tour_once(self, tour: Callable[[Self], None]) -> None:
+        """Makes traffic for the rules about every answer. Other rules judge what it is told."""
+        if not self._toured:
+            with suppress(Broken, Needs):
+                tour(self)
+            self._toured = True
+
+    def line(self) -> str:
+        """Something for the agent to say, which no other turn says."""
+        self._lines += 1
+        return f"Could you tell me more? (ref {self._lines})"
+
+    def send(self, request: Request) -> Reply:
+        try:
+            reply = self.wire.send(request if request.keys is not None else self._keyed(request))
+        except Stopped as stop:
+            if stop.unanswered:
+                stop.unanswered.trail = tuple(self._trail)
+            raise
+        reply.trail = tuple(self._trail)
+        if request.method != "GET":
+            self._trail.append(reply)
+        self.conformance.observe(reply)
+        return reply
+
+    def _keyed(self, request: Request) -> Request:
+        return request.but(keys=self.KEYS)
+
+    def accepted(self, request: Request, what: str = "") -> Reply:
+        reply = self.send(request)
+        if not reply.ok:
+            subject = what or f"A valid {request.operation} request"
+            raise Broken(f"{subject} was not accepted.", reply, "200")
+        return reply
+
+    def refused(self, request: Request, what: str, status: int = 0, *phrases: str) -> Reply:
+        """With no status, any 4xx will do. The answer must hold one of the phrases, if any."""
+        reply = self.send(request)
+        expected = f"{status or '4xx'}"
+        if phrases:
+            expected += " with " + " or ".join(f'"{phrase}"' for phrase in phrases)
+        said = not phrases or any(phrase.lower() in reply.text.lower() for phrase in phrases)
+        if not (reply.status == status if status else reply.refused) or not said:
+            how = "was accepted" if reply.ok else "got the wrong answer"
+            raise Broken(f"{what} {how}.", reply, expected, alone=True)
+        return reply
+
+    @contextmanager
+    def case(self) -> Iterator[None]:
+        """One of a rule's several cases. If it fails, the others are still tried."""
+        start = len(self._trail)
+        try:
+            yield
+        except Broken as broken:
+            self.failures.append(broken)
+        # Later cases are reproduced without this one's refusals.
+        self._trail[start:] = [reply for reply in self._trail[start:] if not reply.refused]
+
+    def all_refused(self, operation: str, requests: Iterable[Request], status: int = 0) -> None:
+        """For generated requests, where the first that is not refused says enough."""
+        failures = len(self.failures)
+        for request in requests:
+            with self.case():
+                self.refused(request, f"A generated, invalid {operation} request", status)
+            if len(self.failures) > failures:
+                return
+
+    def turns(self, play: Callable[[], Reply], ended: Callable[[], bool]) -> Iterator[Reply]:
+        """Plays until the user leaves, or is taken never to."""
+        for _ in range(_TURNS_WITHOUT_END if self.user_never_leaves else MAX_TURNS):
+            if ended():
+                return
+            yield play()
+        self.user_never_leaves |= not ended()
+
+    def eventually(self, request: Request, check: Callable[[Reply], object]) -> Reply:
+        """Reads until `check` stops raising, because read-backs may lag."""
+        patience = self.target.lag
+        if request.operation in self._never_caught_up:  # it is wrong, not slow: do not wait again
+            patience = min(patience, max(patience / 5, 2 * self._longest_lag))
+        started, pause = time.monotonic(), 0.02
+        while True:
+            waited = time.monotonic() - started
+            try:
+                check(reply := self.accepted(request))
+            except Broken as broken:
+                if waited >= patience:
+                    self._never_caught_up.add(request.operation)
+                    broken.message += f" It was still so after {patience:.2g} s (--lag)."
+                    raise
+                time.sleep(min(pause, patience - waited))
+                pause = min(2 * pause, _LONGEST_PAUSE)
+            else:
+                self._longest_lag = max(self._longest_lag, waited)
+                return reply
+
+    def first_contact(self, request: Request) -> Reply:
+        """Sends it, and raises InputError if the answer shows that no check can be made."""
+        reply = self.send(request)
+        if reply.status in (401, 403):
+            names = " and ".join(KEY_VARIABLES[self.target.platform])
+            raise self.unusable(f"The server refused the keys in {names}", reply)
+        if 300 <= reply.status < 400:
+            reply.text = f"Location: {reply.headers.get('location', '')}"
+            raise self.unusable("Redirects are not followed, so give the final URL", reply)
+        if reply.status in (502, 503, 504):
+            raise self.unusable("The server is not available", reply)
+        return reply
+
+    def unusable(self, cause: str, reply: Reply) -> InputError:
+        request = f"{reply.request.method} {self.target.base_url}{reply.request.path}"
+        answer = shorten(self.target.redacted(reply.summary()), 300)
+        return InputError(f"{cause}.\n  {request}\n  {answer}")

@@ -1,0 +1,26 @@
+"""The rules for Future AGI's API, each of which its real server was recorded to follow.
+
+Three name a defect of that server instead, and hold it to what its own SDK relies on.
+"""
+
+from contracts.server.futureagi import access, bodies, calls, chats, executions, machine, schema
+from contracts.server.futureagi.api import FutureAgi
+from contracts.server.rulebook import rulebook
+
+__all__ = ["RULES", "FutureAgi"]
+
+RULES = rulebook(
+    schema.FLOW,
+    access.AUTH,
+    access.ROUTES,
+    executions.EXECUTIONS,
+    executions.BATCHES,
+    chats.CHATS,
+    chats.MESSAGES,
+    bodies.REFUSALS,
+    calls.CALLS,
+    calls.STATUS,
+    schema.GENERATED,
+    machine.SEQUENCES,
+    schema.ANSWERS,
+)

@@ -1,0 +1,257 @@
+"""Future AGI's operations, with a record of what each execution and chat has been told."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from contracts.server.driver import MAX_TURNS, Driver
+from contracts.server.messages import (
+    NOTHING,
+    Broken,
+    EndedEarly,
+    Needs,
+    Reply,
+    Request,
+    expect,
+    expect_fields,
+)
+from contracts.server.target import Target
+from contracts.server.wire import Wire
+from mockserver.spec import Json
+
+BATCH_SIZE = 10
+MAX_BATCHES = 30
+INITIATE = {"initiate_chat": True}
+TOOL_CALL = {
+    "id": "call_1",
+    "type": "function",
+    "function": {"name": "find_order", "arguments": '{"order_id": "A-1"}'},
+}
+
+
+def message(content: Any, role: Any = "user", **fields: Any) -> Json:
+    return {"role": role, "content": content, **fields}
+
+
+def turn(*messages: Any, **fields: Any) -> Json:
+    return {"messages": list(messages), **fields}
+
+
+class FutureAgi(Driver):
+    KEYS = {"x-api-key": "$FI_API_KEY", "x-secret-key": "$FI_SECRET_KEY"}
+
+    def __init__(self, target: Target, wire: Wire) -> None:
+        super().__init__(target, wire)
+        self.ongoing: list[Chat] = []
+        self.first_status: Reply | None = None
+        """The run test's status before this check executed it."""
+
+    def connect(self) -> None:
+        self._found = self.first_contact(self.look_up(self.target.dataset))
+        if self._found.refused:
+            cause = f"The server has no run test named {self.target.dataset!r}"
+            raise self.unusable(cause, self._found)
+        with suppress(Broken):  # the rules will say what is wrong with the answer
+            self.first_status = self.send(self.status())
+            reply = self.first_contact(self.execute({}))
+            if reply.status == 400 and self.send(self.execute(NOTHING)).status == 400:
+                raise self.unusable("The run test cannot be executed. Has it scenarios?", reply)
+
+    def close_runs(self) -> None:
+        while self.ongoing:
+            self.send(self.ongoing.pop().patch("cancelled", ended_reason="simmock check-server"))
+
+    @property
+    def run_test(self) -> str:
+        return self._found.get("result.run_test_id", str)
+
+    def look_up(self, name: str) -> Request:
+        return Request.to("getRunTestId", run_test_name=name)
+
+    def execute(self, body: Any) -> Request:
+        return Request.to("executeRunTest", body, run_test_id=self.run_test)
+
+    def status(self) -> Request:
+        return Request.to("getRunTestStatus", run_test_id=self.run_test)
+
+    def chat(self) -> "Chat":
+        """A call of a new execution, not yet initiated."""
+        return Execution(self).chats(1)[0]
+
+    def open_chats(self) -> Iterator["Chat"]:
+        """Gives the same chat for as long as its user stays, and then another."""
+        while True:
+            execution = Execution(self)
+            for chat in execution.chats(len(execution.fetch())):
+                chat.open()
+                while not chat.ended:
+                    yield chat
+
+    def one_of_each(self) -> list[Request]:
+        """A valid request for each operation."""
+        chat = self.chat()
+        return [
+            self.look_up(self.target.dataset),
+            self.execute({}),
+            chat.execution.batch({}),
+            chat.sending(INITIATE),
+            chat.patch("pending"),
+            chat.read(),
+            self.status(),
+        ]
+
+
+class Execution:
+    def __init__(self, api: FutureAgi) -> None:
+        self.api = api
+        self.started = api.accepted(api.execute({}))
+        self.id = self.started.get("result.execution_id", str)
+        self.calls: list[Chat] = []
+        self.batches: list[Reply] = []
+
+    def batch(self, body: Any) -> Request:
+        return Request.to("fetchBatch", body, test_execution_id=self.id)
+
+    def fetch(self) -> list["Chat"]:
+        return self.take(self.api.accepted(self.batch({})))
+
+    def take(self, batch: Reply) -> list["Chat"]:
+        chats = [Chat(self, call) for call in batch.each("result.call_execution_ids", str)]
+        if not chats:
+            raise Broken("fetchBatch handed out no calls.", batch, "at least one call")
+        self.batches.append(batch)
+        self.calls += chats
+        return chats
+
+    def fetch_until_refused(self) -> Iterator[Reply]:
+        """Every batch and then the refusal. It does not trust `has_more`, which a rule judges."""
+        if not self.batches:
+            self.fetch()
+        yield from self.batches.copy()
+        while len(self.batches) <= MAX_BATCHES:
+            reply = self.api.send(self.batch({}))
+            if reply.ok and reply.find("result.call_execution_ids"):
+                self.take(reply)
+            yield reply
+            if reply is not self.batches[-1]:
+                return
+
+    def fetch_all(self) -> Reply:
+        """Returns the answer to one batch too many."""
+        *_, last = self.fetch_until_refused()
+        if last is self.batches[-1]:
+            raise Needs(f"a dataset of at most {MAX_BATCHES * BATCH_SIZE} scenarios")
+        return last
+
+    def chats(self, count: int) -> list["Chat"]:
+        if not self.calls:
+            self.fetch()
+        if len(self.calls) < count:
+            raise Needs(f"a dataset of {count} scenarios or more")
+        first = self.api.scenario % len(self.calls)
+        return (self.calls[first:] + self.calls[:first])[:count]
+
+    def reads(self, message: str, **fields: Any) -> Reply:
+        """Waits until the run test's status shows this execution so."""
+        fields = {"execution_id": self.id} | fields
+        return self.api.eventually(self.api.status(), lambda r: expect_fields(r, message, fields))
+
+
+class Chat:
+    def __init__(self, execution: Execution, call: str) -> None:
+        self.api, self.execution, self.id = execution.api, execution, call
+        self.ended = False
+        self.turns: list[tuple[str, list[Json]]] = []
+        """Since the last initiate: who spoke, as the transcript names them, and what was said."""
+
+    def sending(self, body: Any) -> Request:
+        return Request.to("sendMessage", body, call_execution_id=self.id)
+
+    def saying(self) -> Request:
+        return self.sending(turn(message(self.api.line())))
+
+    def patch(self, status: Any, **fields: Any) -> Request:
+        return self.patching({"status": status, **fields})
+
+    def patching(self, body: Any) -> Request:
+        return Request.to("updateCall", body, call_execution_id=self.id)
+
+    def read(self) -> Request:
+        return Request.to("getCall", call_execution_id=self.id)
+
+    def initiate(self, what: str = "", **fields: Any) -> Reply:
+        return self.restarted(self.api.accepted(self.sending(INITIATE | fields), what))
+
+    def restarted(self, reply: Reply) -> Reply:
+        self.turns = []
+        return self._hear(reply)
+
+    def open(self) -> "Chat":
+        """Initiates it for a rule that has more to say."""
+        self.initiate()
+        if self.ended:
+            raise EndedEarly
+        return self
+
+    def say(self, *messages: Json, what: str = "", **fields: Any) -> Reply:
+        """By default, a new line as the SDK sends it."""
+        if not messages:
+            messages = (message(self.api.line()),)
+            fields = {"metrics": {"latency": 120}, "initiate_chat": False} | fields
+        return self.play(self.sending(turn(*messages, **fields)), list(messages), what)
+
+    def play(self, request: Request, messages: list[Json], what: str = "") -> Reply:
+        if self.ended:
+            raise EndedEarly
+        return self.answered(self.api.accepted(request, what), messages)
+
+    def answered(self, reply: Reply, messages: list[Json]) -> Reply:
+        self.turns.append(("assistant", messages))
+        return self._hear(reply)
+
+    def _hear(self, reply: Reply) -> Reply:
+        lines = reply.each("result.output_message", str, "content")
+        self.turns.append(("user", [message(line) for line in lines]))
+        self.ended = reply.get("result.chat_ended", bool)
+        self._note_ongoing(not self.ended)
+        return reply
+
+    def _note_ongoing(self, ongoing: bool) -> None:
+        self.api.ongoing = [chat for chat in self.api.ongoing if chat is not self]
+        self.api.ongoing += [self] * ongoing
+
+    def set_status(self, status: str, **fields: Any) -> Reply:
+        reply = self.api.accepted(self.patch(status, **fields), f"A PATCH to `{status}`")
+        self._note_ongoing(status == "ongoing")
+        return reply
+
+    def talk(self) -> Iterator[Reply]:
+        """Each answer until the user leaves, or is taken never to."""
+        return self.api.turns(self.say, lambda: self.ended)
+
+    def finish(self) -> None:
+        """Chats to the end, and gives the server's background work time to follow."""
+        if not self.api.user_never_leaves:
+            self.initiate()
+            list(self.talk())
+        if not self.ended:
+            raise Needs(f"a user who leaves within {MAX_TURNS} turns")
+        with suppress(Broken):  # a rule of its own judges that
+            self.reads("", status="completed")
+
+    def reads(self, message: str, **fields: Any) -> Reply:
+        """Waits until the call reads so."""
+        return self.api.eventually(self.read(), lambda reply: expect_fields(reply, message, fields))
+
+    def expect_history(self, reply: Reply, message: str) -> None:
+        """It holds the user's and the agent's text of this chat, in order, and no other."""
+        roles = reply.each("result.message_history", str, "role")
+        texts = reply.each("result.message_history", str, "content")
+        history = [text for role, text in zip(roles, texts, strict=True) if role != "tool"]
+        said = [m["content"] for _, each in self.turns for m in each if m["role"] != "tool"]
+        expect(reply, message, without_blanks(said), without_blanks(history))
+
+
+def without_blanks(texts: list[Any]) -> list[str]:
+    """A closing line may be empty, and rules of their own judge trimming."""
+    return [trimmed for text in texts if (trimmed := str(text).strip())]

@@ -1,0 +1,192 @@
+"""Setting a call's status, and reading calls and executions back. Every read-back may lag."""
+
+from contracts.server.driver import UNICODE
+from contracts.server.futureagi.api import (
+    TOOL_CALL,
+    Execution,
+    FutureAgi,
+    message,
+    without_blanks,
+)
+from contracts.server.messages import Broken, Needs, Reply, expect, expect_fields, shown
+from contracts.server.rulebook import Group
+
+CALLS = Group("call")
+STATUS = Group("status")
+
+_OPEN = ("pending", "queued", "ongoing", "analyzing")
+_CLOSING = ("completed", "failed", "cancelled")
+_FAILED_REASON = "Error processing simulation"
+_LONGEST_REASON = 200
+
+
+@CALLS.must(
+    "lifecycle", "A call reads `pending`, `ongoing` once initiated, and `completed` once ended."
+)
+def lifecycle(api: FutureAgi) -> None:
+    chat = api.chat()
+    chat.reads("A new call reads wrongly.", status="pending", ended_reason=None, transcript=[])
+    chat.initiate()
+    if not chat.ended:
+        chat.reads("An initiated call reads wrongly.", status="ongoing")
+    list(chat.talk())
+    if chat.ended:
+        chat.reads("A call whose chat has ended reads wrongly.", status="completed")
+
+
+@CALLS.must(
+    "transcript", "The transcript has an entry for each side's turn, tool results included."
+)
+def transcript(api: FutureAgi) -> None:
+    chat, other = api.chat().open(), api.chat().open()
+    result = message("found", "tool", tool_call_id="call_1")
+    chat.say(message(UNICODE, tool_calls=[TOOL_CALL]), result)
+    other.say()
+    list(chat.talk())
+    said = [(role, [each["content"] for each in messages]) for role, messages in chat.turns]
+
+    def check(reply: Reply) -> None:
+        roles, texts = (
+            reply.each("transcript", str, "role"),
+            reply.each("transcript", list, "messages"),
+        )
+        got = list(zip(roles, texts, strict=True))
+        expect(reply, "The transcript is not the chat.", _entries(said), _entries(got))
+
+    api.eventually(chat.read(), check)
+
+
+def _entries(turns: list[tuple[str, list[str]]]) -> list[dict[str, list[str]]]:
+    return [{role: kept} for role, texts in turns if (kept := without_blanks(texts))]
+
+
+@CALLS.must("patch-reads-back", "PATCH allows any change of status, and the status reads back.")
+def patch_reads_back(api: FutureAgi) -> None:
+    chat = api.chat()
+    for status in ("queued", "failed", "ongoing", "completed", "analyzing", "cancelled", "pending"):
+        shown_call = chat.set_status(status)
+        expect_fields(shown_call, "PATCH shows another status.", {"status": status})
+        chat.reads("A PATCHed status does not read back.", status=status)
+    chat.open().set_status("failed")
+    chat.reads("A PATCHed status of an initiated call does not read back.", status="failed")
+
+
+@CALLS.must("patch-one-call", "A PATCH changes no other call.")
+def patch_one_call(api: FutureAgi) -> None:
+    patched, other = Execution(api).chats(2)
+    patched.set_status("failed")
+    other.reads("A PATCH changed another call.", status="pending", ended_reason=None)
+
+
+@CALLS.must("failed-reason", f'`failed` always stores the reason "{_FAILED_REASON}".')
+def failed_reason(api: FutureAgi) -> None:
+    for fields in ({}, {"ended_reason": "My own reason"}):
+        reply = api.chat().set_status("failed", **fields)
+        expect_fields(reply, "`failed` stored another reason.", {"ended_reason": _FAILED_REASON})
+
+
+@CALLS.must(
+    "reason",
+    "`completed` and `cancelled` store the caller's reason. A null or absent reason keeps the old "
+    "one, and the open statuses ignore it.",
+)
+def reason(api: FutureAgi) -> None:
+    chat = api.chat()
+    for status in ("completed", "cancelled"):
+        stored = {"ended_reason": f"Über-reason for {status}"}
+        expect_fields(chat.set_status(status, **stored), f"`{status}` lost the reason.", stored)
+        for about, fields in (("An absent", {}), ("A null", {"ended_reason": None})):
+            reply = chat.set_status(status, **fields)
+            expect_fields(reply, f"{about} reason did not keep the old one.", stored)
+    chat.reads("The reason does not read back.", **stored)
+    for status in _OPEN:
+        reply = chat.set_status(status, ended_reason="Ignored")
+        expect_fields(reply, f"`{status}` changed the reason.", stored)
+
+
+@CALLS.must("reason-cut", f"A reason is cut to {_LONGEST_REASON} characters.")
+def reason_cut(api: FutureAgi) -> None:
+    reply = api.chat().set_status("completed", ended_reason="é" * (_LONGEST_REASON + 50))
+    length = len(reply.get("ended_reason", str))
+    expect(reply, "The stored reason has the wrong length.", _LONGEST_REASON, length)
+
+
+@CALLS.must(
+    "timestamps",
+    "Initiate sets `started_at`. `completed`, `failed` and `cancelled` set `ended_at`, and no "
+    "other status does.",
+)
+def timestamps(api: FutureAgi) -> None:
+    chat = api.chat()
+    for status in _OPEN:
+        unset = {"started_at": None, "ended_at": None}
+        expect_fields(chat.set_status(status), f"`{status}` set a time on a new call.", unset)
+    for status in _CLOSING:
+        _expect_time(api.chat().set_status(status), f"`{status}`", "ended_at")
+    _expect_time(api.chat().open().set_status("ongoing"), "Initiate", "started_at")
+
+
+def _expect_time(reply: Reply, cause: str, field: str) -> None:
+    if not isinstance(time := reply.find(field), str):
+        raise Broken(f"{cause} did not set `{field}`.", reply, "a time", shown(time))
+
+
+@STATUS.must("before-any", "Before any execution, the status is 200 with `not_found`.")
+def before_any(api: FutureAgi) -> None:
+    reply = api.first_status or api.accepted(api.status())
+    if reply.ok and isinstance(reply.find("execution_id"), str):
+        raise Needs("a run test that has never been executed")
+    if not reply.ok:
+        raise Broken("The status of the run test was refused.", reply, "200")
+    fields = {"run_test_id": api.run_test, "status": "not_found"}
+    expect_fields(reply, "A run test with no execution reads wrongly.", fields)
+
+
+@STATUS.must(
+    "newest", "The status shows the newest execution: `pending`, and `running` once initiated."
+)
+def newest(api: FutureAgi) -> None:
+    older, chat = api.chat(), api.chat()
+    older.initiate()
+    chat.execution.reads("The newest execution does not read `pending`.", status="pending")
+    chat.open()
+    chat.execution.reads("An initiated execution does not read `running`.", status="running")
+
+
+@STATUS.must("counts", "The status counts the calls handed out, the completed and the failed.")
+def counts(api: FutureAgi) -> None:
+    execution = Execution(api)
+    [chat] = execution.chats(1)
+
+    def expect_counts(when: str, completed: int, failed: int) -> None:
+        execution.reads(
+            f"The counts are wrong {when}.",
+            total_calls=len(execution.calls),
+            completed_calls=completed,
+            failed_calls=failed,
+        )
+
+    expect_counts("after the first batch", 0, 0)
+    list(execution.fetch_until_refused())
+    chat.set_status("failed")
+    expect_counts("after a call failed", 0, 1)
+    chat.initiate()
+    list(chat.talk())
+    expect_counts("after that call was initiated and played", int(chat.ended), 0)
+
+
+@STATUS.must("not-by-patch", "A PATCH never changes the execution's status.")
+def not_by_patch(api: FutureAgi) -> None:
+    execution = Execution(api)
+    [last] = execution.chats(1)
+    execution.fetch_all()
+    complaint = "A PATCH changed the execution's status."
+    last.set_status("ongoing")
+    execution.reads(complaint, status="pending")
+    last.open()
+    for chat in execution.calls:
+        chat.set_status("completed")
+    execution.reads(complaint, status="running")
+    last.set_status("failed")
+    execution.reads(complaint, status="running")
+    last.initiate("An initiate after every call was PATCHed")

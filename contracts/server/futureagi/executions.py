@@ -1,0 +1,181 @@
+"""Executions, and the batches that hand out their calls."""
+
+from itertools import pairwise
+
+from contracts.server.futureagi.api import BATCH_SIZE, INITIATE, Execution, FutureAgi
+from contracts.server.futureagi.bodies import expect_code
+from contracts.server.messages import (
+    NOTHING,
+    Broken,
+    Needs,
+    expect,
+    expect_distinct,
+    expect_fields,
+)
+from contracts.server.rulebook import Group
+from mockserver.printable import counted
+
+EXECUTIONS = Group("execution")
+BATCHES = Group("batch")
+
+_SEVERAL_BATCHES = f"a dataset of {BATCH_SIZE + 1} scenarios or more"
+
+
+@EXECUTIONS.must(
+    "ids-agree", "An execution names its run test, and a call names itself and its execution."
+)
+def ids_agree(api: FutureAgi) -> None:
+    first, second = Execution(api), Execution(api)
+    same = {"result.run_test_id": api.run_test}
+    expect_fields(first.started, "The execution names another run test.", same)
+    second.reads("The status names another run test or execution.", run_test_id=api.run_test)
+    for execution in (first, second):
+        chat = execution.fetch()[-1]
+        chat.reads("The call has other ids.", id=chat.id, test_execution_id=execution.id)
+        expect_fields(chat.set_status("cancelled"), "PATCH shows another call.", {"id": chat.id})
+
+
+@EXECUTIONS.must("no-body", "Execute and batch take no body as well as `{}`.")
+def no_body(api: FutureAgi) -> None:
+    api.accepted(api.execute(NOTHING), "An execute with no body")
+    api.accepted(Execution(api).batch(NOTHING), "A batch with no body")
+
+
+@EXECUTIONS.must("separate", "Each execute starts a new execution, with calls of its own.")
+def separate(api: FutureAgi) -> None:
+    first, second = Execution(api), Execution(api)
+    expect_distinct(second.started, "Two executions have one id.", [first.id, second.id])
+    first.fetch()
+    batch = api.accepted(second.batch({}), "The first batch of a second execution")
+    second.take(batch)
+    ids = [call for each in (first, second) for call in dict.fromkeys(c.id for c in each.calls)]
+    expect_distinct(batch, "Two executions share a call.", ids)
+    expect(batch, "The first batches differ in size.", len(first.calls), len(second.calls))
+    first.calls[0].set_status("failed")
+    second.calls[0].reads("A PATCH reached another execution.", status="pending")
+
+
+@EXECUTIONS.must("stays-open", "An execution keeps running while any of its calls is open.")
+def stays_open(api: FutureAgi) -> None:
+    for status in ("pending", "ongoing"):
+        execution = Execution(api)
+        ending, staying = execution.chats(2)
+        if status == "ongoing":
+            staying.open()
+        for chat in execution.calls:
+            if chat not in (ending, staying):
+                chat.set_status("cancelled")
+        ending.finish()
+        what = f"A request on the last {status} call, after another had ended,"
+        if status == "ongoing":
+            staying.say(what=what)
+        else:
+            staying.initiate(what)
+
+
+@EXECUTIONS.must(
+    "completes",
+    "An execution is `completed` once a chat ends and no call is open. After that, an initiate "
+    'or a send is 400 with "not running".',
+)
+def completes(api: FutureAgi) -> None:
+    execution = Execution(api)
+    [last] = execution.chats(1)
+    execution.fetch_all()
+    for number, chat in enumerate(execution.calls):
+        if chat is not last:
+            chat.set_status(("cancelled", "failed", "completed")[number % 3])
+    last.finish()
+    execution.reads("The execution did not complete with its last chat.", status="completed")
+    for what, request in (("A send", last.saying()), ("An initiate", last.sending(INITIATE))):
+        what += " in a completed execution"
+        expect_code(api.refused(request, what, 400, "not running"), what, "invalid")
+    last.reads("Refused requests changed a completed call.", status="completed")
+
+
+@BATCHES.must("no-repeat", "No call is handed out twice, not even one that has failed.")
+def no_repeat(api: FutureAgi) -> None:
+    execution = Execution(api)
+    execution.fetch()[0].set_status("failed")
+    for reply in execution.fetch_until_refused():
+        ids = [chat.id for chat in execution.calls]
+        expect_distinct(reply, "A call was handed out twice.", ids)
+
+
+@BATCHES.must(
+    "has-more", "`has_more` is true exactly when another batch follows (quirk `hidden-scenarios`)."
+)
+def has_more(api: FutureAgi) -> None:
+    for batch, following in pairwise(Execution(api).fetch_until_refused()):
+        promised = batch.get("result.has_more", bool)
+        hidden = following.find("result.call_execution_ids") if following.ok else None
+        if promised and not hidden:
+            raise Broken("`has_more` was true, but no calls followed.", following, "more calls")
+        if hidden and not promised:
+            raise Broken(
+                "`has_more` was false, but there were more calls. The SDK never runs them, and "
+                "reports completion (quirk `hidden-scenarios`).",
+                following,
+                '400 with "No remaining call executions"',
+                f"200 with {counted(len(hidden), 'more call')}",
+            )
+
+
+@BATCHES.must("size", "Every batch but the last holds ten calls, and none holds more.")
+def size(api: FutureAgi) -> None:
+    execution = Execution(api)
+    list(execution.fetch_until_refused())
+    for batch in execution.batches:
+        calls = len(batch.get("result.call_execution_ids", list))
+        if calls > BATCH_SIZE or batch is not execution.batches[-1]:
+            expect(batch, "A batch holds the wrong number of calls.", BATCH_SIZE, calls)
+    if len(execution.batches) == 1:
+        raise Needs(_SEVERAL_BATCHES)
+
+
+@BATCHES.must("every-scenario", "The batches hold at least a call for each of `total_scenarios`.")
+def every_scenario(api: FutureAgi) -> None:
+    execution = Execution(api)
+    execution.fetch_all()
+    # One id may stand for many rows, so there may be more calls than ids, but never fewer.
+    scenarios = len(set(execution.started.each("result.total_scenarios", str)))
+    if (calls := len(execution.calls)) < scenarios:
+        wanted, got = f"{counted(scenarios, 'call')} or more", counted(calls, "call")
+        raise Broken("Some scenarios never got a call.", execution.batches[-1], wanted, got)
+
+
+@BATCHES.must("one-too-many", 'One batch too many is 400 with "No remaining call executions".')
+def one_too_many(api: FutureAgi) -> None:
+    execution, what = Execution(api), "One batch too many"
+    first = execution.fetch_all()
+    if first.status != 400:
+        raise Broken(f"{what} got the wrong answer.", first, "400")
+    again = api.refused(execution.batch({}), what, 400, "No remaining call executions")
+    expect_code(again, what, "invalid")
+
+
+@BATCHES.must(
+    "late",
+    "A batch that is fetched after the earlier calls have finished can still be run (quirk "
+    "`early-completion`).",
+)
+def late(api: FutureAgi) -> None:
+    if len(list(Execution(api).fetch_until_refused())) <= 2:
+        raise Needs(_SEVERAL_BATCHES)
+    execution = Execution(api)
+    [played] = execution.chats(1)
+    for chat in execution.calls:
+        if chat is not played:
+            chat.set_status("cancelled")
+    played.finish()
+    try:
+        chat = execution.fetch()[0]
+        chat.initiate()
+        if not chat.ended:
+            chat.say()
+    except Broken as broken:
+        broken.message = (
+            "The second batch could not be run once the first had finished (quirk "
+            f"`early-completion`). {broken.message}"
+        )
+        raise

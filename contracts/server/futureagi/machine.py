@@ -1,0 +1,126 @@
+"""Interleaved executions and calls, against a model of what their answers may be.
+
+It reads nothing back: read-backs lag, and waiting for one at every step of shrinking takes minutes.
+"""
+
+from hypothesis import strategies as st
+
+from contracts.server.futureagi.api import INITIATE, Chat, Execution, FutureAgi, message, turn
+from contracts.server.messages import Reply, Request, expect_distinct, expect_fields
+from contracts.server.rulebook import Group
+from contracts.server.sequences import POSITIONS, Machine, chosen, explore, step
+
+SEQUENCES = Group("sequences")
+
+_EXECUTIONS = 3
+_CALLS_OF_A_BATCH = 2
+_CLOSED = ("cancelled", "failed", "completed")
+_BAD_TURNS = [turn(message("")), turn(message("Hi"), message("Hi", "system"))]
+
+
+@SEQUENCES.must(
+    "interleaved", "Any sequence of steps on several executions and calls keeps the rules above."
+)
+def interleaved(api: FutureAgi) -> None:
+    explore(_Chats, api)
+
+
+class _Chats(Machine[FutureAgi]):
+    def begin(self) -> None:
+        self.executions: list[Execution] = []
+        self.chats: list[Chat] = []
+        self.statuses: dict[Chat, str] = {}
+        self.maybe_completed: set[Execution] = set()
+        self._execute()
+
+    @step()
+    def execute(self) -> None:
+        if len(self.executions) < _EXECUTIONS:
+            self._execute()
+
+    @step(position=POSITIONS)
+    def fetch(self, position: int) -> None:
+        execution = chosen(self.executions, position)
+        if execution.batches[-1].find("result.has_more") is True:
+            self.story.append(f"fetch another batch of {self._named(execution)}")
+            self._fetch(execution)
+
+    @step(position=POSITIONS)
+    def initiate(self, position: int) -> None:
+        self._initiate(chosen(self.chats, position))
+
+    @step(position=POSITIONS, turns=st.integers(1, 3))
+    def converse(self, position: int, turns: int) -> None:
+        chat = chosen(self.chats, position)
+        if not chat.turns:
+            self._initiate(chat)
+        for _ in range(turns):
+            self._send(chat)
+
+    @step(position=POSITIONS)
+    def send(self, position: int) -> None:
+        self._send(chosen(self.chats, position))
+
+    @step(position=POSITIONS, body=st.sampled_from(_BAD_TURNS))
+    def send_badly(self, position: int, body: object) -> None:
+        chat = chosen(self.chats, position)
+        self.story.append(f"send a bad message on {self._called(chat)}")
+        self.api.refused(chat.sending(body), "A bad message", 400)
+
+    @step(position=POSITIONS, status=st.sampled_from([*_CLOSED, "ongoing"]))
+    def patch(self, position: int, status: str) -> None:
+        chat = chosen(self.chats, position)
+        if not chat.ended:  # the server may be about to write its status
+            self.story.append(f"set {self._called(chat)} to `{status}`")
+            call = {"id": chat.id, "status": status}
+            expect_fields(chat.set_status(status), "PATCH shows something else.", call)
+            self._now(chat, status)
+
+    def _execute(self) -> None:
+        self.story.append(f"start execution {len(self.executions) + 1}, and fetch a batch")
+        self.executions.append(Execution(self.api))
+        self._fetch(self.executions[-1])
+
+    def _fetch(self, execution: Execution) -> None:
+        self.chats += execution.fetch()[:_CALLS_OF_A_BATCH]
+        ids = [chat.id for each in self.executions for chat in each.calls]
+        expect_distinct(execution.batches[-1], "A call was handed out twice.", ids)
+
+    def _initiate(self, chat: Chat) -> None:
+        if chat.ended:  # as in `patch`
+            return
+        self.story.append(f"initiate {self._called(chat)}")
+        if reply := self._while_running(chat, chat.sending(INITIATE)):
+            chat.expect_history(chat.restarted(reply), "The history did not start afresh.")
+            self._now(chat, "completed" if chat.ended else "ongoing")
+
+    def _send(self, chat: Chat) -> None:
+        self.story.append(f"send on {self._called(chat)}")
+        said = message(self.api.line())
+        request = chat.sending(turn(said))
+        if not chat.turns or self.statuses[chat] != "ongoing":
+            self.api.refused(request, "A send on a call that is not ongoing", 400)
+        elif reply := self._while_running(chat, request):
+            chat.expect_history(chat.answered(reply, [said]), "The history is not the chat so far.")
+            self._now(chat, "completed" if chat.ended else "ongoing")
+
+    def _while_running(self, chat: Chat, request: Request) -> Reply | None:
+        if chat.execution not in self.maybe_completed:
+            return self.api.accepted(request)
+        reply = self.api.send(request)
+        return reply if reply.ok else None
+
+    def _now(self, chat: Chat, status: str) -> None:
+        self.statuses[chat] = status
+        calls = chat.execution.calls
+        # Completion is decided in the background, so it may count a PATCH that came after the end.
+        if any(each.ended for each in calls) and all(
+            self.statuses.get(c) in _CLOSED for c in calls
+        ):
+            self.maybe_completed.add(chat.execution)
+
+    def _named(self, execution: Execution) -> str:
+        return f"execution {self.executions.index(execution) + 1}"
+
+    def _called(self, chat: Chat) -> str:
+        return f"call {chat.execution.calls.index(chat) + 1} of {self._named(chat.execution)}"

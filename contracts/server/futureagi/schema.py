@@ -1,0 +1,117 @@
+"""The path that the SDK takes, generated requests, and the rules about every answer."""
+
+from contracts.server.answers import answer_rules
+from contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME
+from contracts.server.futureagi.api import Execution, FutureAgi
+from contracts.server.generated import invalid_bodies, valid_bodies
+from contracts.server.messages import Broken, Reply, expect_fields, shown
+from contracts.server.rulebook import Group
+from mockserver.spec import Json
+
+FLOW = Group("flow")
+GENERATED = Group("generated")
+
+_TEXT_FIELDS = ("detail", "message", "error", "result")
+_ERROR_TYPES = {
+    400: "validation_error",
+    401: "authentication_error",
+    404: "not_found",
+    405: "api_error",
+    415: "api_error",
+}
+
+
+@FLOW.must("happy-path", "Every operation accepts the requests that the SDK makes, in its order.")
+def happy_path(api: FutureAgi) -> None:
+    api.accepted(api.look_up(api.target.dataset)).get("result.run_test_id", str)
+    execution = Execution(api)
+    chats = execution.fetch()
+    for chat in dict.fromkeys([chats[0], chats[-1]]):
+        chat.initiate()
+        if not chat.ended:
+            chat.say()
+    chats[0].set_status("failed", ended_reason="The agent raised an exception.")
+    for request in (chats[0].read(), api.status()):
+        api.eventually(request, lambda reply: None)
+
+
+def _a_whole_turn(schema: Json) -> None:
+    """The schema alone allows sends that the handler refuses, such as one with no messages."""
+    schema["required"] = ["messages"]
+    messages = schema["properties"]["messages"]
+    messages |= {"type": "array", "minItems": 1}
+    messages["items"]["required"] = ["role", "content"]
+    messages["items"]["properties"]["content"]["type"] = "string"
+
+
+@GENERATED.must("valid", "Valid bodies that Schemathesis generates are accepted.")
+def valid(api: FutureAgi) -> None:
+    with api.case():
+        chats = api.open_chats()
+        for body in valid_bodies(api.target, "sendMessage", _a_whole_turn):
+            chat = next(chats)
+            chat.play(chat.sending(body), [], "A generated, valid send")
+    api.start_afresh()
+    chat = api.chat()
+    for body in valid_bodies(api.target, "updateCall"):
+        api.accepted(chat.patching(body), "A generated, valid PATCH")
+    chat.set_status("cancelled")
+
+
+@GENERATED.must("invalid", "Invalid bodies that Schemathesis generates are 400.")
+def invalid(api: FutureAgi) -> None:
+    chat = api.chat()
+    chat.initiate()
+    operations = [
+        ("sendMessage", chat.sending, _a_whole_turn),
+        ("updateCall", chat.patching, id),
+        ("executeRunTest", api.execute, id),
+        ("fetchBatch", Execution(api).batch, id),
+    ]
+    for operation, build, narrow in operations:
+        api.all_refused(operation, map(build, invalid_bodies(api.target, operation, narrow)), 400)
+
+
+def _tour(api: FutureAgi) -> None:
+    """A refusal of each status, then a success of each operation."""
+    execute = api.execute({})
+    api.send(api.look_up(UNKNOWN_NAME))
+    api.send(execute.but(keys={}))
+    api.send(execute.but(ids={"run_test_id": UNKNOWN_ID}))
+    api.send(execute.but(method="PUT"))
+    api.send(execute.but(content_type="text/plain"))
+    happy_path(api)
+
+
+ANSWERS = answer_rules(
+    "must",
+    _tour,
+    headers="A 401 has `WWW-Authenticate`, and a 405 has `Allow`.",
+    snake_case="Field names are in snake_case (quirk `camel-case`).",
+)
+
+
+@ANSWERS.must(
+    "error-envelope",
+    "An error's `type` follows its status, and one text stands under `detail`, `message`, `error` "
+    "and `result`.",
+)
+def error_envelope(api: FutureAgi) -> None:
+    api.tour_once(_tour)
+    faults: dict[str, Broken] = {}
+    for reply in api.conformance.refusals:
+        try:
+            _expect_envelope(reply)
+        except Broken as broken:
+            broken.alone = True
+            faults.setdefault(broken.message, broken)
+    api.failures += faults.values()
+
+
+def _expect_envelope(reply: Reply) -> None:
+    what = f"The {reply.status} of {reply.request.operation}"
+    if reply.status in _ERROR_TYPES:
+        expect_fields(reply, f"{what} has the wrong type.", {"type": _ERROR_TYPES[reply.status]})
+    texts = {name: reply.get(name, str) for name in _TEXT_FIELDS}
+    if len(set(texts.values())) > 1 or not texts["detail"].strip():
+        raise Broken(f"{what} does not give one text.", reply, "one text four times", shown(texts))

@@ -1,0 +1,119 @@
+"""Request bodies that Schemathesis generates from openapi.yaml.
+
+A body counts as valid only if no reading of the contract allows a refusal, and as invalid only if
+none allows it to be taken. The lenient forms lie between, and are never sent.
+"""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import jsonschema_rs
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from schemathesis import GenerationMode
+
+from contracts.server.conformance import load_schema
+from contracts.server.target import Target
+from mockserver.spec import Json, bundled_spec
+
+SECONDS_OF_EXAMPLES = 30
+"""A slow server is given fewer examples, and not minutes of them."""
+
+QUIET = settings(
+    database=None,
+    deadline=None,
+    derandomize=False,
+    print_blob=False,
+    report_multiple_bugs=False,
+    suppress_health_check=list(HealthCheck),
+    verbosity=Verbosity.quiet,
+)
+
+_PLAIN_TEXT = r"^[^\x00]*[A-Za-z0-9][^\x00]*$"
+_LARGEST_NUMBER = 10**9
+
+Narrowing = Callable[[Json], object]
+"""Edits a body's schema, so that the operation's handler takes whatever fits."""
+
+
+def valid_bodies(target: Target, operation: str, narrow: Narrowing = id) -> Iterator[Any]:
+    return _in_time(_generate(target, operation, narrow, GenerationMode.POSITIVE))
+
+
+def invalid_bodies(target: Target, operation: str, narrow: Narrowing = id) -> Iterator[Any]:
+    tolerant = jsonschema_rs.Draft202012Validator(_rewritten(_body_schema(operation), _widened))
+    bodies = _generate(target, operation, narrow, GenerationMode.NEGATIVE)
+    # The real server takes `[]` for an empty body.
+    return _in_time([body for body in bodies if body != [] and not tolerant.is_valid(body)])
+
+
+def _generate(target: Target, operation: str, narrow: Narrowing, mode: GenerationMode) -> list[Any]:
+    """Smallest first, so that the first to fail is the easiest to read."""
+    schema = _rewritten(_body_schema(operation), _narrowed)
+    narrow(schema)
+    body = {"required": True, "content": {"application/json": {"schema": schema}}}
+    document = {
+        "openapi": "3.1.0",
+        "info": {"title": operation, "version": "1"},
+        "paths": {"/": {"post": {"requestBody": body, "responses": {}}}},
+    }
+    found: set[str] = set()
+
+    @seed(target.seed)
+    @settings(QUIET, max_examples=target.examples, phases=[Phase.generate])
+    @given(load_schema(document)["/"]["POST"].as_strategy(generation_mode=mode))
+    def collect(case: Any) -> None:
+        try:
+            text = json.dumps(case.body, allow_nan=False, ensure_ascii=False)
+            text.encode()
+        except (TypeError, ValueError):  # it has no body, or one that is not JSON text
+            return
+        # A database may refuse NUL wherever it stands.
+        if mode is GenerationMode.NEGATIVE or "\\u0000" not in text:
+            found.add(text)
+
+    collect()
+    return [json.loads(text) for text in sorted(found, key=lambda text: (len(text), text))]
+
+
+def _in_time(bodies: list[Any]) -> Iterator[Any]:
+    deadline = time.monotonic() + SECONDS_OF_EXAMPLES
+    return (body for body in bodies if time.monotonic() < deadline)
+
+
+def _body_schema(operation: str) -> Json:
+    schema = bundled_spec().operations[operation].body_schema
+    assert schema is not None
+    return schema
+
+
+def _rewritten(schema: Json, edit: Callable[[Json], Json]) -> Json:
+    copy = dict(edit(schema))
+    if "properties" in copy:
+        copy["properties"] = {k: _rewritten(v, edit) for k, v in copy["properties"].items()}
+    if "items" in copy:
+        copy["items"] = _rewritten(copy["items"], edit)
+    if "anyOf" in copy:
+        copy["anyOf"] = [_rewritten(branch, edit) for branch in copy["anyOf"]]
+    return copy
+
+
+def _narrowed(schema: Json) -> Json:
+    if "anyOf" in schema:
+        return schema | {"anyOf": [each for each in schema["anyOf"] if "x-lenient" not in each]}
+    kinds = schema.get("type", [])
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    if "string" in kinds and "enum" not in schema:
+        # Languages disagree about which characters are blank, and a named rule sends numbers.
+        return schema | {"type": [k for k in kinds if k != "number"], "pattern": _PLAIN_TEXT}
+    if "number" in kinds:
+        return schema | {"minimum": -_LARGEST_NUMBER, "maximum": _LARGEST_NUMBER}
+    return schema | {"maxItems": 3} if "array" in kinds else schema
+
+
+def _widened(schema: Json) -> Json:
+    """A server that is lenient about a type may take any value of it."""
+    if "x-lenient" not in schema:
+        return schema
+    return {"type": "number" if schema["type"] == "integer" else schema["type"]}

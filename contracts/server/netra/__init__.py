@@ -1,0 +1,25 @@
+"""The rules for Netra's API.
+
+Its server is closed. So a MUST is only what the SDKs need in order to work, all that is assumed is
+a SHOULD, any 2xx is a success, and any 4xx is a refusal.
+"""
+
+from contracts.server.netra import datasets, machine, refusals, results, runs, schema
+from contracts.server.netra.api import Netra
+from contracts.server.rulebook import rulebook
+
+__all__ = ["RULES", "Netra"]
+
+RULES = rulebook(
+    schema.FLOW,
+    refusals.AUTH,
+    runs.RUNS,
+    runs.ITEMS,
+    runs.TURNS,
+    refusals.REFUSALS,
+    results.RESULTS,
+    datasets.DATASETS,
+    schema.GENERATED,
+    machine.SEQUENCES,
+    schema.ANSWERS,
+)

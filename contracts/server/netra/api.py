@@ -1,0 +1,187 @@
+"""Netra's operations, as its SDKs send and read them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from contracts.server.driver import MAX_TURNS, Driver
+from contracts.server.messages import NOTHING, Broken, EndedEarly, Needs, Reply, Request, shown
+from contracts.server.target import Target
+from contracts.server.wire import Wire
+from mockserver.spec import Json
+
+RUN_NAME = "simmock check-server"
+TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736"
+
+
+def read_id(reply: Reply, place: str) -> str:
+    if not (value := reply.get(place, str)):
+        raise Broken(f"{reply.request.operation} gave an empty `{place}`.", reply, "an id", '""')
+    return value
+
+
+def answering(turn_id: str, text: Any, **fields: Any) -> Request:
+    said = {} if text is NOTHING else {"message": text}
+    body = {"turnId": turn_id, "agentResponse": said, "sessionId": "", "traceId": TRACE_ID}
+    return Request.to("agentResponse", body | fields)
+
+
+def closing(run_id: str, status: Any) -> Request:
+    return Request.to("updateRunStatus", {"status": status}, run_id=run_id)
+
+
+class Netra(Driver):
+    KEYS = {"x-api-key": "$NETRA_API_KEY", "Authorization": "Bearer $NETRA_API_KEY"}
+
+    def __init__(self, target: Target, wire: Wire) -> None:
+        super().__init__(target, wire)
+        self.dataset_id = target.dataset
+        self._open_runs: list[str] = []
+
+    def connect(self) -> None:
+        reply = self.first_contact(self.initializing())
+        if reply.refused and self._find_by_name():
+            reply = self.first_contact(self.initializing())
+        if reply.refused:
+            cause = f"The server cannot run a dataset with the id or name {self.target.dataset!r}"
+            raise self.unusable(cause, reply)
+
+    def _find_by_name(self) -> bool:
+        with suppress(Broken):
+            for dataset in self.send(Request.to("listDatasets")).each("data", dict):
+                if dataset.get("name") == self.target.dataset and "id" in dataset:
+                    self.dataset_id = dataset["id"]
+                    return True
+        return False
+
+    def send(self, request: Request) -> Reply:
+        reply = super().send(request)
+        if request.operation in ("initializeRun", "createRun"):
+            if reply.ok and isinstance(run_id := reply.find("data.id"), str) and run_id:
+                self._open_runs.append(run_id)
+        elif request.operation == "updateRunStatus" and reply.ok:
+            self._open_runs = [each for each in self._open_runs if each != request.ids["run_id"]]
+        return reply
+
+    def close_runs(self) -> None:
+        while self._open_runs:
+            self.send(closing(self._open_runs.pop(), "failed"))
+
+    def initializing(self, operation: str = "initializeRun", **fields: Any) -> Request:
+        body = {"name": RUN_NAME, "datasetId": self.dataset_id, "context": {}}
+        return Request.to(operation, body | fields)
+
+    def item(self) -> "Item":
+        """An item of a new run, before its first turn."""
+        return Run(self).some(1)[0]
+
+    def open_items(self) -> Iterator["Item"]:
+        """Gives the same item for as long as its user stays, and then another."""
+        while True:
+            for item in Run(self).items:
+                item.open()
+                while not item.stopped:
+                    yield item
+
+    def if_served(self, request: Request) -> Reply:
+        """For an operation that a simulation can do without."""
+        reply = self.send(request)
+        if reply.status in (404, 405):
+            raise Needs(f"a server that has {request.method} {request.template}")
+        if not reply.ok:
+            raise Broken(f"A valid {request.operation} request was not accepted.", reply, "200")
+        return reply
+
+
+class Run:
+    def __init__(self, api: Netra, what: str = "", **fields: Any) -> None:
+        self.api = api
+        self.started = reply = api.accepted(api.initializing(**fields), what)
+        self.id = read_id(reply, "data.id")
+        places = [f"data.items.{index}" for index in range(len(reply.get("data.items", list)))]
+        self.items = [Item(self, place) for place in places]
+        if not self.items:
+            raise Broken("initializeRun gave no items.", reply, "an item for each scenario")
+
+    def some(self, count: int) -> list["Item"]:
+        if len(self.items) < count:
+            raise Needs(f"a dataset of {count} scenarios or more")
+        first = self.api.scenario % len(self.items)
+        return (self.items[first:] + self.items[:first])[:count]
+
+    def close(self, status: str = "completed", what: str = "") -> Reply:
+        reply = self.api.accepted(closing(self.id, status), what)
+        if reply.json is NOTHING:
+            raise Broken("Closing a run gave no JSON, which Python's SDK parses.", reply, "JSON")
+        return reply
+
+    def read(self) -> Request:
+        return Request.to("getRun", run_id=self.id)
+
+
+class Item:
+    def __init__(self, run: Run, place: str) -> None:
+        self.api, self.run, self.place = run.api, run, place
+        self.id = read_id(run.started, f"{place}.testRunItemId")
+        self.turn_ids: list[str] = []
+        self.said: list[str] = []
+        self.turn: Json = {}
+        """The user's latest."""
+        self.stopped = False
+
+    def opening(self, body: Any) -> Request:
+        return Request.to("firstTurn", body, run_id=self.run.id, item_id=self.id)
+
+    def patching(self, body: Any) -> Request:
+        return Request.to("updateItemStatus", body, run_id=self.run.id, item_id=self.id)
+
+    def reporting(self, status: Any = "failed") -> Request:
+        return self.patching({"status": status, "failureReason": "The task raised an error."})
+
+    def answering(self) -> Request:
+        self.said.append(self.api.line())
+        return answering(self.turn_ids[-1], self.said[-1], sessionId="session-1")
+
+    def first_turn(self, what: str = "") -> Reply:
+        return self._hear(self.api.accepted(self.opening({}), what), "data")
+
+    def open(self) -> "Item":
+        self.first_turn()
+        return self
+
+    def answer(self, request: Request | None = None, what: str = "") -> Reply:
+        if self.stopped:
+            raise EndedEarly
+        reply = self.api.accepted(request or self.answering(), what)
+        decision = reply.get("data", dict).get("decision", "continue")  # as the SDKs read it
+        if decision not in ("continue", "stop"):
+            wanted = '"continue" or "stop"'
+            raise Broken("The SDKs know no such decision.", reply, wanted, shown(decision))
+        self.stopped = decision == "stop"
+        return reply if self.stopped else self._hear(reply, "data.userMessages.0")
+
+    def _hear(self, reply: Reply, place: str) -> Reply:
+        self.turn_ids.append(read_id(reply, f"{place}.turnId"))
+        reply.get(f"{place}.userMessage", str)
+        self.turn = reply.get(place, dict)
+        return reply
+
+    def talk(self) -> Iterator[Reply]:
+        """Each answer until the user leaves, or is taken never to."""
+        return self.api.turns(self.answer, lambda: self.stopped)
+
+    def finish(self) -> None:
+        if not self.api.user_never_leaves:
+            list(self.open().talk())
+        if not self.stopped:
+            raise Needs(f"a user who leaves within {MAX_TURNS} turns")
+
+    def expect_own(self, reply: Reply, others: list["Item"]) -> None:
+        """The latest turn belongs to this item, and quotes nothing that only another was told."""
+        named = self.turn.get("testRunItemId") or self.id
+        if named != self.id:
+            raise Broken("A turn names another item.", reply, shown(self.id), shown(named))
+        heard = self.turn["userMessage"]
+        if any(text in heard for other in others if other is not self for text in other.said):
+            wanted = "nothing from another item"
+            raise Broken("A user quotes another conversation.", reply, wanted, shown(heard))

@@ -1,0 +1,221 @@
+"""Runs, items and turns: what the SDKs need of them, and what else is assumed."""
+
+import json
+
+from contracts.server.driver import LONG_TEXT, UNICODE
+from contracts.server.messages import (
+    NOTHING,
+    Broken,
+    Needs,
+    Reply,
+    Request,
+    expect,
+    expect_distinct,
+    expect_fields,
+    shown,
+)
+from contracts.server.netra.api import Item, Netra, Run, answering, read_id
+from contracts.server.rulebook import Group
+
+RUNS = Group("run")
+ITEMS = Group("item")
+TURNS = Group("turn")
+
+_ITEMS_OPENED = 30
+_ITEMS_PLAYED = 3
+_FAILURES = ("failed", "prescript_failed", "postscript_failed")
+
+
+@RUNS.must("ids", "Each run has a new id, and each of its items its own two ids.")
+def ids(api: Netra) -> None:
+    first, second = Run(api), Run(api)
+    expect_distinct(second.started, "Two runs have one id.", [first.id, second.id])
+    for field in ("testRunItemId", "datasetItemId"):
+        given = [read_id(first.started, f"{item.place}.{field}") for item in first.items]
+        expect_distinct(first.started, f"Two items have one `{field}`.", given)
+    expect(second.started, "Two runs differ in size.", len(first.items), len(second.items))
+
+
+@RUNS.must("hooks", "A run takes a `context` and `lifecycleHooks`.")
+def hooks(api: Netra) -> None:
+    item = api.item()
+    hook = {"configured": True, "name": "seed", "description": None}
+    scenario = read_id(item.run.started, f"{item.place}.datasetItemId")
+    described = dict.fromkeys(("beforeAll", "beforeEach", "afterEach", "afterAll"), hook)
+    per_item = {"items": [{"datasetItemId": scenario, "before": hook, "after": hook}]}
+    Run(api, "A run with hooks", context={"env": "ci"}, lifecycleHooks=described | per_item)
+
+
+@RUNS.must(
+    "close", "A run can be closed as `failed`, or as `completed` even if every item has failed."
+)
+def close(api: Netra) -> None:
+    api.item().open().run.close("failed", "Closing a run as `failed`")
+    run = Run(api)
+    if len(run.items) > _ITEMS_OPENED:
+        raise Needs(f"a dataset of at most {_ITEMS_OPENED} scenarios")
+    for item in run.items:
+        api.accepted(item.reporting("prescript_failed"))
+    run.close("completed", "Closing a run whose items had all failed")
+
+
+@RUNS.must("separate", "Closing one run leaves the others open.")
+def separate(api: Netra) -> None:
+    closed, other = api.item().open(), api.item().open()
+    closed.run.close("failed")
+    other.answer(what="An answer after another run was closed")
+
+
+@RUNS.must(
+    "older-sdks",
+    "If it is served, the older SDKs' single call gives every first turn, ready to be answered.",
+)
+def older_sdks(api: Netra) -> None:
+    reply = api.if_served(api.initializing("createRun"))
+    read_id(reply, "data.id")
+    reply.each("data.userMessages", str, "userMessage")
+    for field in ("testRunItemId", "turnId"):
+        given = reply.each("data.userMessages", str, field)
+        expect_distinct(reply, f"Two first turns have one `{field}`.", given)
+    expect(reply, "It gives the wrong number of first turns.", len(Run(api).items), len(given))
+    api.accepted(answering(given[-1], api.line()), "An answer to one of its first turns")
+
+
+@RUNS.should("traces", "If traces are served, they are accepted with the Bearer key alone.")
+def traces(api: Netra) -> None:
+    keys = {"Authorization": api.KEYS["Authorization"]}
+    replies = [
+        api.send(Request.to(operation, {"resourceSpans": []}).but(keys=keys))
+        for operation in ("exportNetraTraces", "exportNetraTelemetryTraces")
+    ]
+    if not (served := [reply for reply in replies if reply.status not in (404, 405)]):
+        raise Needs("a server that has /v1/traces or /telemetry/v1/traces")
+    for reply in served:
+        if not reply.ok:
+            raise Broken("An export of traces was not accepted.", reply, "200", alone=True)
+
+
+@ITEMS.must(
+    "first-turn",
+    "Every item has a first turn with its own `datasetItemId`, by which the SDKs find its hooks.",
+)
+def first_turn(api: Netra) -> None:
+    run = Run(api)
+    for item in dict.fromkeys([*run.items[:_ITEMS_OPENED], run.items[-1]]):
+        same = {"data.datasetItemId": read_id(run.started, f"{item.place}.datasetItemId")}
+        expect_fields(item.first_turn(), "A first turn names another scenario.", same)
+
+
+@ITEMS.must("report", "An item can be reported as failed before its first turn, or in mid-chat.")
+def report(api: Netra) -> None:
+    for status in _FAILURES[:2]:
+        api.accepted(api.item().reporting(status), f"`{status}` before the first turn")
+    item = api.item().open()
+    api.accepted(item.reporting(), "`failed` after the first turn")
+
+
+@ITEMS.must("report-after-stop", "A finished item still accepts `postscript_failed`.")
+def report_after_stop(api: Netra) -> None:
+    item = api.item()
+    item.finish()
+    api.accepted(item.reporting("postscript_failed"), "`postscript_failed` after `stop`")
+
+
+@ITEMS.must("independent", "When one item fails or stops, the others go on.")
+def independent(api: Netra) -> None:
+    failing, other = Run(api).some(2)
+    failing.open()
+    other.open()
+    api.accepted(failing.reporting())
+    other.answer(what="An answer after another item had failed")
+    stopping, other = Run(api).some(2)
+    other.open()
+    list(stopping.open().talk())
+    other.answer(what="An answer after another item had stopped")
+
+
+@TURNS.must(
+    "decision",
+    "Each answer gets `stop`, or `continue` with a next turn that can be answered in its turn.",
+)
+def decision(api: Netra) -> None:
+    for item in Run(api).items[:_ITEMS_PLAYED]:
+        list(item.open().talk())
+
+
+@TURNS.must("unique-ids", "No `turnId` is given twice, across turns, items and runs.")
+def unique_ids(api: Netra) -> None:
+    items = _several_items(api)
+
+    def check(reply: Reply) -> None:
+        given = [turn_id for item in items for turn_id in item.turn_ids]
+        expect_distinct(reply, "A `turnId` was given twice.", given)
+
+    for item in items:
+        check(item.first_turn())
+    for reply in items[0].talk():
+        check(reply)
+    check(items[-1].answer())
+
+
+@TURNS.must("isolated", "Conversations that are interleaved do not leak into each other.")
+def isolated(api: Netra) -> None:
+    items = _several_items(api)
+    for item in items:
+        item.expect_own(item.first_turn(), items)
+    for item in items * 2:
+        if not item.stopped:
+            item.expect_own(item.answer(what="An answer in an interleaved conversation"), items)
+
+
+def _several_items(api: Netra) -> list[Item]:
+    return [*Run(api).items[:_ITEMS_PLAYED], Run(api).items[0]]
+
+
+@TURNS.must("any-text", "An answer may be any text, with any session id or none.")
+def any_text(api: Netra) -> None:
+    items = api.open_items()
+    texts = {"Unicode": UNICODE, "Text of several lines": "One\n\n  two", "Long text": LONG_TEXT}
+    for what, text in texts.items():
+        with api.case():
+            item = next(items)
+            request = answering(item.turn_ids[-1], text, traceId="0" * 32)
+            assert request.body
+            in_utf8 = json.dumps(json.loads(request.body), ensure_ascii=False)
+            item.answer(request.but(body=in_utf8), what)
+
+
+@TURNS.should("empty-answer", "An empty, null or absent `message` is accepted.")
+def empty_answer(api: Netra) -> None:
+    for what, text in (("An empty", ""), ("A null", None), ("An absent", NOTHING)):
+        with api.case():
+            item = api.item().open()
+            item.answer(answering(item.turn_ids[-1], text), f"{what} `message`")
+
+
+@TURNS.must(
+    "attachments", "An attachment has a `fileName`, and an absolute URL that needs no credentials."
+)
+def attachments(api: Netra) -> None:
+    offered = 0
+    for item in Run(api).items[:_ITEMS_OPENED]:
+        reply = item.first_turn()
+        if item.turn.get("attachments"):
+            reply.each("data.attachments", str, "fileName")
+            for url in reply.each("data.attachments", str, "downloadUrl")[:_ITEMS_PLAYED]:
+                _download(api, reply, url)
+                offered += 1
+    if not offered:
+        raise Needs("a scenario with an attachment on its first turn")
+
+
+def _download(api: Netra, turn: Reply, url: str) -> None:
+    if not url.lower().startswith(("http://", "https://")):
+        raise Broken("A `downloadUrl` is not absolute.", turn, "an absolute URL", shown(url))
+    # Only the server under test is ever contacted.
+    if url.startswith(f"{api.target.base_url}/") and url.isascii() and url.isprintable():
+        path = url.removeprefix(api.target.base_url).replace("{", "%7B").replace("}", "%7D")
+        request = Request.to("downloadAttachment").but(template=path, keys={}, routed=False)
+        reply = api.send(request)
+        if reply.status >= 400:
+            raise Broken("An attachment cannot be downloaded without keys.", reply, "200")

@@ -1,0 +1,82 @@
+"""The server to check, and how much may be asked of it."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from urllib.parse import urlsplit
+
+from mockserver.addresses import is_loopback
+from mockserver.errors import InputError
+
+KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
+
+_SHORT_KEY = 8
+
+
+@dataclass(frozen=True)
+class Target:
+    url: str
+    dataset: str
+    _: KW_ONLY
+    platform: str = "futureagi"
+    allow_remote: bool = False
+    seed: int = 0
+    max_requests: int = 5000
+    timeout: float = 60
+    """Seconds for one answer."""
+    lag: float = 10
+    """Seconds for which a read-back may be out of date."""
+    examples: int = 20
+    """For each generated rule: bodies for an operation, or sequences of steps."""
+    environment: Mapping[str, str] = field(default_factory=lambda: os.environ, repr=False)
+    """Where the keys are."""
+
+    @property
+    def base_url(self) -> str:
+        url = self.url.rstrip("/")
+        return url.removesuffix("/telemetry") if self.platform == "netra" else url
+
+    @property
+    def is_local(self) -> bool:
+        return is_loopback(urlsplit(self.url).hostname or "")
+
+    def validate(self) -> None:
+        self._validate_url()
+        if not self.dataset or re.search(r"[\ud800-\udfff]", self.dataset):
+            raise InputError("--dataset needs the name of a dataset on the server.")
+        for name in KEY_VARIABLES[self.platform]:
+            if not self.environment.get(name):
+                raise InputError(f"Set {name} to a key that the server accepts.")
+            if not re.fullmatch(r"[!-~]([ -~]*[!-~])?", self.environment[name]):
+                raise InputError(f"{name} cannot go in a header. Look for a stray line break.")
+
+    def _validate_url(self) -> None:
+        # The URL is never quoted here, because a wrong one may hold a password.
+        try:
+            parts = urlsplit(self.url)
+            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            usable = False
+        # Parsers disagree about the host of a URL with these, and the guard below relies on it.
+        if not usable or re.search(r"[@?#\\]|[^!-~]", self.url):
+            raise InputError(
+                "Give the server's base URL, as in http://127.0.0.1:8765, with no user or query."
+            )
+        if not (self.is_local or self.allow_remote):
+            raise InputError(
+                f"{parts.hostname} is not a loopback address. A check starts dozens of runs and "
+                "hundreds of turns, which cost money on a hosted server. To go ahead, add "
+                "--allow-remote."
+            )
+
+    def redacted(self, text: str) -> str:
+        """A server may quote a key back. Its variable's name takes its place."""
+        keys = {self.environment[name]: name for name in KEY_VARIABLES[self.platform]}
+        names = keys | {json.dumps(key)[1:-1]: name for key, name in keys.items()}
+        patterns = [
+            rf"\b{re.escape(key)}\b" if key.isalnum() and len(key) < _SHORT_KEY else re.escape(key)
+            for key in sorted(names, key=len, reverse=True)
+        ]
+        return re.sub("|".join(patterns), lambda found: f"${names[found[0]]}", text)

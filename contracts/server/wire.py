@@ -1,0 +1,120 @@
+"""HTTP with every bound in one place: requests, time and size, and no redirect is followed."""
+
+import json
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from string import Template
+from typing import Any, NoReturn
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import HTTPError
+
+from contracts.checks import Traffic
+from contracts.server.messages import NOTHING, Reply, Request, Stopped
+from contracts.server.target import Target
+from mockserver.settings import MB
+
+MAX_ANSWER_BYTES = 32 * MB
+_SILENCES_BORNE = 3
+_RATE_LIMIT_RETRIES = 3
+_LONGEST_RETRY_AFTER = 60
+
+
+class Wire:
+    def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
+        self.sent = 0
+        self.traffic: dict[str, Traffic] = defaultdict(Traffic)
+        self._target, self._before_each = target, before_each
+        self._silences = 0
+        self._given_up = ""
+        # A bare adapter keeps no cookies, reads no .netrc and knows nothing of redirects.
+        self._adapter = HTTPAdapter()
+        with requests.Session() as session:
+            session.trust_env = not target.is_local
+            found = session.merge_environment_settings(target.url, {}, True, None, None)
+        self._settings: dict[str, Any] = dict(found)
+
+    def close(self) -> None:
+        self._adapter.close()
+
+    def send(self, request: Request) -> Reply:
+        for retries_left in range(_RATE_LIMIT_RETRIES, -1, -1):
+            reply = self._send_once(request)
+            if reply.status != 429:
+                return reply
+            wait = reply.headers.get("retry-after", "")
+            if retries_left:
+                time.sleep(min(float(wait), _LONGEST_RETRY_AFTER) if wait.isdecimal() else 1)
+        self._given_up = "The server keeps answering 429, so the check stopped."
+        raise Stopped(self._given_up, reply)
+
+    def _send_once(self, request: Request) -> Reply:
+        self._before_each()
+        if self._given_up:
+            raise Stopped(self._given_up)
+        if self.sent >= self._target.max_requests:
+            raise Stopped(
+                f"The budget of {self.sent:,} requests ran out. Raise it with --max-requests."
+            )
+        self.sent += 1
+        self.traffic[request.operation].requests += 1
+        try:
+            reply = self._exchange(request)
+        except (OSError, HTTPError, ValueError) as error:  # requests' errors are OSErrors
+            self._silences += 1
+            if self._silences >= _SILENCES_BORNE:
+                self._given_up = "The server stopped answering, so the check stopped."
+            unanswered = Reply(request, text=self._cause(error))
+            raise Stopped(f"{request.operation} got no answer.", unanswered) from None
+        self._silences = 0
+        self.traffic[request.operation].successes += reply.ok
+        return reply
+
+    def _exchange(self, request: Request) -> Reply:
+        deadline = time.monotonic() + self._target.timeout
+        prepared = requests.Request(
+            request.method,
+            self._target.base_url + request.path,
+            headers=self._headers(request),
+            data=request.body and request.body.encode(),
+        ).prepare()
+        with self._adapter.send(prepared, timeout=self._target.timeout, **self._settings) as answer:
+            content = bytearray()
+            while chunk := answer.raw.read1(64 * 1024, decode_content=True):
+                content += chunk
+                if len(content) > MAX_ANSWER_BYTES:
+                    raise ValueError(f"the answer is larger than {MAX_ANSWER_BYTES // MB} MB")
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+        text = content.decode(errors="replace")
+        return Reply(request, answer.status_code, answer.headers, text, _parsed(content))
+
+    def _headers(self, request: Request) -> Mapping[str, str]:
+        # A connection for each request, as with the curl lines: one refusal cannot spoil the next.
+        headers = {"User-Agent": "simmock-check-server", "Accept": "*/*", "Connection": "close"}
+        if request.content_type:
+            headers["Content-Type"] = request.content_type
+        for name, value in (request.keys or {}).items():
+            headers[name] = Template(value).substitute(self._target.environment)
+        return headers
+
+    def _cause(self, error: BaseException) -> str:
+        """The innermost error says it best."""
+        while inner := error.__cause__ or error.__context__:
+            error = inner
+        if isinstance(error, TimeoutError):
+            return f"no whole answer within {self._target.timeout:g} s (--timeout)"
+        return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
+def _parsed(content: bytearray) -> Any:
+    try:
+        return json.loads(content.decode(), parse_constant=_not_json)
+    except (ValueError, RecursionError):
+        return NOTHING
+
+
+def _not_json(constant: str) -> NoReturn:
+    raise ValueError(constant)

@@ -1,0 +1,109 @@
+"""`simmock check-server`."""
+
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from simmock.cli.checks import CheckOptions, check_options
+from simmock.cli.options import platform_option, seed_option
+
+_SECONDS_BETWEEN_PROGRESS = 2
+
+
+@click.command("check-server")
+@click.argument("url", required=False, metavar="URL")
+@click.option("--dataset", metavar="NAME", help="A dataset on the server; for Netra, its id too.")
+@platform_option
+@seed_option
+@click.option(
+    "--allow-remote",
+    is_flag=True,
+    help="Allow a URL that is not on loopback. On a hosted server, a check costs money.",
+)
+@click.option(
+    "--max-requests",
+    type=click.IntRange(1),
+    default=5000,
+    show_default=True,
+    metavar="N",
+    help="Send no more than this. If it is not enough, the check fails.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long one answer may take.",
+)
+@click.option(
+    "--lag",
+    type=click.FloatRange(0, 3600),
+    default=10,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a status or transcript may take to catch up.",
+)
+@click.option(
+    "--examples",
+    type=click.IntRange(1),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="How many bodies to generate for each operation, and how many sequences.",
+)
+@check_options
+def check_server(
+    url: str | None, dataset: str | None, checks: CheckOptions, **options: Any
+) -> None:
+    """Hold a server to the contract.
+
+    The keys come from FI_API_KEY and FI_SECRET_KEY, or from NETRA_API_KEY. A dataset of 11 to 30
+    scenarios exercises every rule.
+    """
+    with _watched() as watch:
+        from contracts.server import ServerCheck, Target, server_rules
+
+        policy = checks.policy(server_rules(options["platform"]))
+        if url is None or dataset is None:
+            raise click.UsageError("Give the server's URL and --dataset NAME.")
+        with ServerCheck(Target(url, dataset, **options), watch.progress) as check:
+            report = check.report(policy)
+    checks.finish(report)
+
+
+class _Watch:
+    """Shows progress, and raises again an interruption that a library has swallowed."""
+
+    def __init__(self) -> None:
+        self._shown = time.monotonic()
+        self._signal = 0
+
+    def interrupt(self, number: int, frame: object) -> None:
+        self._signal = number
+        self.stop_if_interrupted()
+
+    def stop_if_interrupted(self) -> None:
+        if self._signal:
+            raise KeyboardInterrupt(self._signal)
+
+    def progress(self, line: str) -> None:
+        self.stop_if_interrupted()
+        if time.monotonic() - self._shown >= _SECONDS_BETWEEN_PROGRESS:
+            self._shown = time.monotonic()
+            click.echo(f"simmock: {line}", err=True)
+
+
+@contextmanager
+def _watched() -> Iterator[_Watch]:
+    watch = _Watch()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, watch.interrupt)
+    try:
+        yield watch
+    finally:
+        watch.stop_if_interrupted()

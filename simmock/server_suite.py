@@ -1,0 +1,69 @@
+"""The rules of `simmock check-server`, as pytest tests.
+
+from simmock.server_suite import server_suite
+
+TestContract = server_suite("http://127.0.0.1:8000", "Customer Refund Scenarios")
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from contracts.checks import CheckReport, Policy, RuleResult
+from contracts.server import ServerCheck, Target, check_server, server_rules
+from mockserver.errors import InputError
+from mockserver.rules import Rule
+
+__all__ = ["CheckReport", "Target", "check_server", "server_suite"]
+
+
+def server_suite(
+    url: str | None,
+    dataset: str,
+    *,
+    platform: str = "futureagi",
+    only: Sequence[str] = (),
+    skip: Sequence[str] = (),
+    strict: bool = False,
+    known_failures: Path | str | None = None,
+    **options: Any,
+) -> type:
+    """A test class with a test for each rule. `options` are those of `Target`.
+
+    With `None` for the URL, it comes from your own `server_url` fixture, of class scope or wider.
+    """
+    known = Path(known_failures) if known_failures else None
+    rules = server_rules(platform)
+    policy = Policy(rules, only=only, skip=skip, strict=strict, known_failures=known)
+
+    class ServerSuite:
+        @pytest.fixture(scope="class")
+        @classmethod
+        def server_check(cls, request: pytest.FixtureRequest) -> Iterator[ServerCheck]:
+            address = url or request.getfixturevalue("server_url")
+            try:
+                with ServerCheck(Target(address, dataset, platform=platform, **options)) as check:
+                    yield check
+            except InputError as error:
+                raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+        @pytest.mark.parametrize("rule", policy.rules, ids=lambda rule: rule.id)
+        def test_rule(self, server_check: ServerCheck, rule: Rule) -> None:
+            _conclude(policy.result(server_check.outcome(rule)))
+
+    return ServerSuite
+
+
+def _conclude(result: RuleResult) -> None:
+    if result.status == "skipped":
+        pytest.skip(f"needs {result.note}")
+    if result.status == "unexpected_pass":
+        pytest.fail("This rule now holds. Take it off the known failures.", pytrace=False)
+    if result.fails_check:
+        heading = f"{result.level.upper()}: {result.requirement}"
+        parts = [heading, result.note, *(failure.text() for failure in result.failures)]
+        pytest.fail("\n\n".join(filter(None, parts)), pytrace=False)
+    if result.failures:  # a known failure, or a SHOULD
+        pytest.xfail(result.note or result.failures[0].summary())
