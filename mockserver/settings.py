@@ -16,7 +16,7 @@ MAX_NESTING = 64
 @dataclass(frozen=True)
 class Limits:
     keys: int = 10_000
-    finished_conversations: int = 5_000
+    finished_conversations: int = 3_000
     """Raised to twice the loaded scenarios, so that a whole run always fits."""
     memory_bytes: int = 256 * MB
     upload_bytes: int = 64 * MB

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
+from dataclasses import dataclass
 from http import HTTPStatus
-from typing import NamedTuple
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 FAULT = "simmock.fault"
@@ -12,7 +12,8 @@ DELIVERED = "simmock.delivered"
 _STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
 
 
-class Answer(NamedTuple):
+@dataclass(slots=True)
+class Answer:
     """A WSGI response that costs a tenth of Werkzeug's."""
 
     status: int

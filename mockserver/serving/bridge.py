@@ -51,13 +51,14 @@ class Bridge:
             head["headers"] = [(name.encode(), value.encode("latin-1")) for name, value in headers]
 
         content = b"".join(self._app(environ, start_response))
+        transport = scope["state"]["connection"].transport
         fault: Fault | None = environ.get(FAULT)
         if fault and fault.kind in ("drop_before", "drop_after", "truncate"):
             if fault.kind == "truncate":
                 await send(head)
                 half = content[: len(content) // 2]
                 await send({"type": "http.response.body", "body": half, "more_body": True})
-            scope["state"]["connection"].transport.close()
+            transport.close()
             await _disconnection(receive)
             return
         if fault and fault.kind == "delay":
@@ -65,6 +66,7 @@ class Bridge:
                 await asyncio.wait_for(_disconnection(receive), fault.seconds)
             except TimeoutError:
                 environ[DELIVERED]()
+        transport.hold_next_write = bool(content) and scope["method"] != "HEAD"
         await send(head)
         await send({"type": "http.response.body", "body": content})
 

@@ -1,7 +1,8 @@
 """Uvicorn's HTTP connection, with the limits that it lacks."""
 
+import asyncio
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
@@ -12,6 +13,26 @@ IDLE_SECONDS = 600
 """Long, since an agent may think for minutes and a client may not notice a closed connection."""
 
 
+class _JoiningTransport:
+    """Uvicorn writes a head and its body apart, which doubles the packets and the system calls."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head = b""
+        self.hold_next_write = False
+        self.is_closing = transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self.hold_next_write:
+            self._head, self.hold_next_write = data, False
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+
 class Connection(HttpToolsProtocol):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -20,7 +41,12 @@ class Connection(HttpToolsProtocol):
         self._receiving = False
         self._head_bytes: int | None = 0
 
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(cast(asyncio.Transport, _JoiningTransport(transport)))
+
     def data_received(self, data: bytes) -> None:
+        if not self._receiving:
+            self._receiving, self._last_active = True, monotonic()
         if self._head_bytes is not None:
             # Java's client offers HTTP/2 by default, and the parser would then skip the body.
             data = data.replace(b"\r\nUpgrade: h2c\r\n", b"\r\nIgnored: h2c\r\n", 1)
@@ -31,10 +57,6 @@ class Connection(HttpToolsProtocol):
                 return
         super().data_received(data)
 
-    def on_message_begin(self) -> None:
-        self._receiving, self._last_active = True, monotonic()
-        super().on_message_begin()
-
     def on_headers_complete(self) -> None:
         self._head_bytes = None
         super().on_headers_complete()
@@ -43,11 +65,17 @@ class Connection(HttpToolsProtocol):
         self._receiving, self._head_bytes = False, 0
         super().on_message_complete()
 
+    def on_response_complete(self) -> None:
+        # Uvicorn would set a timer after each response. `close_if_stalled` does that job for all.
+        self._last_active = monotonic()
+        if self.pipeline or self.flow.read_paused:
+            super().on_response_complete()
+
     def close_if_stalled(self, now: float) -> None:
         waited = now - self._last_active
         if self._receiving and waited > REQUEST_SECONDS:
             self.refuse(408, f"The request did not arrive whole within {REQUEST_SECONDS} seconds.")
-        elif self.cycle is None and waited > IDLE_SECONDS:
+        elif waited > IDLE_SECONDS and (self.cycle is None or self.cycle.response_complete):
             self.transport.close()
 
     def refuse(self, status: int, message: str) -> None:

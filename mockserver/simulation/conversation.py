@@ -1,10 +1,14 @@
 """One conversation: who speaks for the user on each turn, and when it ends."""
 
+from typing import TYPE_CHECKING
+
 from mockserver.datasets.model import Line, Scenario
 from mockserver.simulation.phrases import mentions
 from mockserver.simulation.progress import Progress
 from mockserver.simulation.turns import AgentReply, Ending, Turn, UserLine
-from mockserver.simulation.user import SimulatedUser
+
+if TYPE_CHECKING:
+    from mockserver.simulation.user import SimulatedUser
 
 
 class Conversation:
@@ -77,7 +81,11 @@ class Conversation:
         self._script_position += 1
         return script[self._script_position - 1]
 
-    def _simulated_user(self) -> SimulatedUser:
+    def _simulated_user(self) -> "SimulatedUser":
         if self._user is None:
+            from mockserver.simulation.user import (
+                SimulatedUser,
+            )  # slow to load, and scripts need none
+
             self._user = SimulatedUser(self.scenario, self._seed, self.turns, self.progress)
         return self._user

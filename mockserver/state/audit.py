@@ -33,7 +33,8 @@ def findings_of(
         for run in workspace.runs.values():
             counts.update(_left_undone(run))
     if evicted := sum(workspace.evicted for workspace in workspaces):
-        message = f"{evicted:,} conversations were evicted to bound memory, and cannot be judged."
+        message = f"{evicted:,} conversations were evicted to bound memory, and cannot be judged. "
+        message += "Reset the key between runs, or raise `simmock serve --keep`."
         counts[WITHIN_LIMITS, message] = 1
     findings = [rule.broken(message, count) for (rule, message), count in counts.items()]
     return sorted(findings, key=lambda f: (_LEVEL_ORDER.index(f.level), f.rule, f.message))

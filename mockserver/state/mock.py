@@ -1,6 +1,6 @@
 """The root of a mock's state."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from threading import RLock
 
 from mockserver.datasets import Dataset
@@ -78,8 +78,7 @@ class Mock:
         faults.append(ArmedFault(fault))
 
     def check_room_for_upload(self, size: int) -> None:
-        catalogs = [self.catalog, *(workspace.catalog for workspace in self.workspaces.values())]
-        held = sum(listing.uploaded_bytes for each in catalogs for listing in each.own.values())
+        held = sum(listing.uploaded_bytes for listing in self._all_listings())
         if held + size > self.settings.limits.upload_bytes:
             raise OverLimit(
                 f"The mock holds at most {self.settings.limits.upload_bytes // MB} MB of datasets "
@@ -93,10 +92,14 @@ class Mock:
             self._growth = 0
             self._evict()
 
+    def _all_listings(self) -> Iterator[Listing]:
+        for catalog in (self.catalog, *(each.catalog for each in self.workspaces.values())):
+            yield from catalog.own.values()
+
     def _evict(self) -> None:
         """The key that holds the most pays, so a busy client cannot push out a quiet one."""
         limits, workspaces = self.settings.limits, self.all_workspaces
-        scenarios = sum(len(listing.dataset.scenarios) for listing in self.catalog)
+        scenarios = sum(len(listing.dataset.scenarios) for listing in self._all_listings())
         room = max(limits.finished_conversations, 2 * scenarios)
         while (excess := sum(len(each.finished) for each in workspaces) - room) > 0:
             max(workspaces, key=lambda each: len(each.finished)).evict_finished(excess)

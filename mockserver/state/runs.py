@@ -61,8 +61,8 @@ class Chat:
     started_at: int | None = None
     ended_at: int | None = None
     lines_said: int = 0
-    received: list[tuple[tuple[str, str], ...]] = field(default_factory=list)
-    """Each turn's messages as (role, text), for Future AGI, where a turn can have several."""
+    split_turns: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
+    """By index, the (role, text) messages of each turn that did not come as one plain text."""
 
     # What a fault kept from the client, which is then not blamed for it.
     answer_lost: bool = False

@@ -78,7 +78,7 @@ class Workspace:
         if earlier and (earlier.turns or not chat.answer_lost):
             chat.earlier_attempts += (earlier,)
         chat.conversation = Conversation(chat.scenario, self._seed)
-        chat.received = []
+        chat.split_turns.clear()
         self._user_spoke(chat, _CONVERSATION_BYTES)
         self._move(chat, Event.OPEN)
         return chat.conversation

@@ -9,7 +9,7 @@ import click
 
 from mockserver.addresses import is_loopback
 from mockserver.printable import counted, printable
-from mockserver.settings import Quirk, Settings
+from mockserver.settings import Limits, Quirk, Settings
 from simmock.cli.options import quirk_option, seed_option
 
 _RELOAD_SECONDS = 0.2
@@ -30,6 +30,13 @@ _RELOAD_SECONDS = 0.2
     help="Guards the control API and dashboard. Made up for you if --host is not loopback.",
 )
 @quirk_option
+@click.option(
+    "--keep",
+    type=click.IntRange(1),
+    default=Limits.finished_conversations,
+    show_default=True,
+    help="Finished conversations to keep. Never fewer than twice the scenarios.",
+)
 def serve(
     paths: tuple[Path, ...],
     host: str,
@@ -39,6 +46,7 @@ def serve(
     secret_key: str | None,
     token: str | None,
     quirks: tuple[Quirk, ...],
+    keep: int,
 ) -> None:
     """Serve both platforms and the dashboard.
 
@@ -57,7 +65,14 @@ def serve(
     from mockserver.state.mock import Mock
 
     new_token = None if token or is_loopback(host) else token_urlsafe(24)
-    settings = Settings(seed, api_key or None, secret_key, frozenset(quirks), token or new_token)
+    settings = Settings(
+        seed=seed,
+        api_key=api_key or None,
+        secret_key=secret_key,
+        quirks=frozenset(quirks),
+        token=token or new_token,
+        limits=Limits(finished_conversations=keep),
+    )
     reloader = Reloader(paths)
     mock = Mock(load_datasets(paths), settings)
     app = create_app(mock)

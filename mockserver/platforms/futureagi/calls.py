@@ -43,7 +43,9 @@ def _play_turn(exchange: Exchange, chat: Chat) -> Json:
     history = messages.history_before_reply(chat)
     reply = messages.agent_reply(sent, exchange.body.get("metrics"))
     conversation = exchange.workspace.send(chat, reply, len(exchange.raw_body))
-    chat.received.append(tuple([(message["role"], message["content"]) for message in sent]))
+    if len(sent) > 1 or reply.tool_results:
+        parts = [(message["role"], message["content"]) for message in sent]
+        chat.split_turns[len(conversation.turns) - 1] = parts
     if conversation.ending:
         chat.reason = conversation.ending
         _complete_if_done(chat.run, "early-completion" in exchange.mock.settings.quirks)

@@ -63,11 +63,13 @@ def history_before_reply(chat: Chat) -> list[Json]:
     """Up to the user's latest line. The agent's earlier turns are plain `assistant` text."""
     assert chat.conversation is not None
     history = []
-    for turn, received in zip(chat.conversation.turns, chat.received, strict=True):
-        history.append({"role": "user", "content": turn.user})
-        for role, content in received:
-            if role != "tool":
-                history.append({"role": "assistant", "content": content})
+    for index, (user, agent) in enumerate(chat.conversation.turns):
+        history.append({"role": "user", "content": user})
+        if parts := chat.split_turns.get(index):
+            texts = (content for role, content in parts if role != "tool")
+            history += [{"role": "assistant", "content": content} for content in texts]
+        else:
+            history.append({"role": "assistant", "content": agent.text})
     history.append({"role": "user", "content": chat.conversation.line})
     return history
 
@@ -76,7 +78,7 @@ def transcript(chat: Chat) -> list[Json]:
     if chat.conversation is None:
         return []
     entries = []
-    for turn, received in zip(chat.conversation.turns, chat.received, strict=True):
-        entries.append({"role": "user", "messages": [turn.user]})
-        entries.append({"role": "assistant", "messages": [content for _, content in received]})
+    for index, (user, agent) in enumerate(chat.conversation.turns):
+        texts = [content for _, content in chat.split_turns.get(index, ())] or [agent.text]
+        entries += [{"role": "user", "messages": [user]}, {"role": "assistant", "messages": texts}]
     return [*entries, {"role": "user", "messages": [chat.conversation.line]}]

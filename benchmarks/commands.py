@@ -1,0 +1,104 @@
+"""Each interface at 10, 1,000 and 10,000 scenarios, to show that none outgrows its input.
+
+    python benchmarks/commands.py
+
+Times are wall-clock seconds. The last column is the cost of ten times the scenarios.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from harness import HERE, RUN_TESTS, SIMMOCK, dataset, launched, print_table, write_json
+
+SIZES = (10, 1_000, 10_000)
+CLIENT = f"""
+import os, sys
+sys.path.insert(0, {str(HERE)!r})
+from harness import Connection
+for _ in Connection(int(os.environ["FI_BASE_URL"].rpartition(":")[2])).turns(sys.argv[1]): pass
+"""
+FIXTURE_TESTS = """
+import pytest
+from simmock import load_datasets
+[DATASET] = load_datasets([{file!r}])
+
+@pytest.mark.parametrize("n", range(1 + {count}))
+def test(simmock, n):
+    simmock.load(DATASET)
+    simmock.report()
+"""
+
+
+def seconds(action, *arguments, repeats=1, **options):
+    def once():
+        start = time.perf_counter()
+        action(*arguments, **options)
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(repeats))
+
+
+def command(*words, repeats=1, cwd=None):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return seconds(subprocess.run, words, check=True, repeats=repeats, cwd=cwd, **quiet)
+
+
+def at_size(folder, size):
+    file = write_json(folder / "dataset.json", dataset("scripted", size))
+    client = ["--", sys.executable, "-c", CLIENT, RUN_TESTS["scripted"]]
+    reports = [f"--{kind}={folder / f'report.{kind}'}" for kind in ("json", "junit", "html")]
+    snapshots = [f"--snapshot={folder / str(size)}", "--update"]
+    yield "`lint`", command(SIMMOCK, "lint", file, repeats=3)
+    yield "`run`, ten turns a scenario", command(SIMMOCK, "run", file, *client)
+    yield "`run` with every report", command(SIMMOCK, "run", file, *reports, *snapshots, *client)
+    verdicts = re.findall(
+        r'^ {6}"passed": true', (folder / "report.json").read_text(), re.MULTILINE
+    )
+    assert len(verdicts) == size, "every scenario must be judged"
+    with launched([SIMMOCK, "serve", file, "--port", "PORT"]) as server:
+        yield "`serve`, to its first answer", server.seconds_to_answer
+        get = server.connection.request
+        assert sum(1 for _ in server.connection.turns(RUN_TESTS["scripted"])) == 10 * size
+        yield "GET /__mock__/report", seconds(get, "GET", "/__mock__/report")
+        pages = ["/", f"/__mock__/ui/datasets/{RUN_TESTS['scripted']}", "/__mock__/ui/runs"]
+        yield "The slowest dashboard page", max(seconds(get, "GET", page) for page in pages)
+    yield "A test with the fixture", fixture_cost(folder, file)
+
+
+def fixture_cost(folder, file, count=500):
+    def run(tests):
+        (folder / "test_cost.py").write_text(FIXTURE_TESTS.format(file=file, count=tests))
+        return command(sys.executable, "-m", "pytest", "-q", cwd=folder, repeats=2)
+
+    return (run(count) - run(0)) / count
+
+
+def plugin_cost():
+    code = "import pytest, time; t = time.perf_counter(); import simmock.pytest_plugin; "
+    code += "print(time.perf_counter() - t)"
+    return min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        columns = [dict(at_size(Path(folder), size)) for size in SIZES]
+    rows = [
+        [name, *(f"{c[name]:.3f}" for c in columns), f"{columns[2][name] / columns[1][name]:.1f}x"]
+        for name in columns[0]
+    ]
+    print_table(["Seconds", *(f"{size:,}" for size in SIZES), "Growth"], rows)
+    fixed = {
+        "`python -c pass`": command(sys.executable, "-c", "pass", repeats=5),
+        "`simmock --help`": command(SIMMOCK, "--help", repeats=5),
+        "`simmock demo`": command(SIMMOCK, "demo", repeats=3),
+        "The plugin, in a run that does not use it": plugin_cost(),
+    }
+    print_table(["Fixed cost", "Seconds"], [[name, f"{cost:.3f}"] for name, cost in fixed.items()])
+
+
+if __name__ == "__main__":
+    main()
