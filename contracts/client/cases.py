@@ -41,7 +41,7 @@ _AT_EVERY_STEP = {
 }
 _AT_FIRST_REQUEST_AND_TURN = {
     "400": Fault.error(400),
-    "429": Fault.error(429),
+    "429": Fault.error(429, retry_after=0),
     "502-html": PROXY_ERROR,
     "503": Fault.error(503),
     "unanswered": Fault.drop_before(),
@@ -99,11 +99,10 @@ def _failures(plain: Plan) -> Cases:
     error = _for_good(Fault.error(500))
     yield "fault.later-turn.500", _with(longer, error, "turn", nth=2)
     failing = _with(longer, Fault.error(400, times=None), "turn")
-    for label in ("500", "dropped"):
-        fault = _for_good(_AT_EVERY_STEP[label])
-        yield f"fault.report.{label}", _with(failing, fault, "report")
+    for label, fault in _AT_EVERY_STEP.items():
+        yield f"fault.report.{label}", _with(failing, _for_good(fault), "report")
         if plain.platform == "netra":
-            yield f"fault.close.{label}", _with(plain, fault, "close")
+            yield f"fault.close.{label}", _with(plain, _for_good(fault), "close")
     if plain.platform == "netra":
         yield "fault.turn.no-next-line", _with(longer, NO_NEXT_LINE, "turn")
 
@@ -111,7 +110,8 @@ def _failures(plain: Plan) -> Cases:
 def _failures_among_others(plain: Plan) -> Cases:
     """One bad moment: the other conversations still count, and a retry can succeed."""
     three = plain.but(scenarios=(Script(turns=3),) * 3)
-    for label, fault in (("400", Fault.error(400)), *list(_AT_EVERY_STEP.items())[:2]):
+    faults = {"400": Fault.error(400), "500": Fault.error(500), "dropped": Fault.drop_after()}
+    for label, fault in faults.items():
         yield f"once.turn.{label}", _with(three, fault, "turn", nth=5)
     for step in _steps(plain)[:-1]:
         yield f"once.{step}.dropped", _with(three, Fault.drop_after(), step)

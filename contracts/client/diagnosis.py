@@ -52,5 +52,7 @@ def _blamed(trial: Trial, run: Callable[[Plan], Trial]) -> Trial:
         if gone[0] not in run(control).broken
     )
     broken = {rule: why for rule, why in trial.broken.items() if rule not in gone}
-    broken[cause] = "It made no request." if not trial.active_seconds else trial.broken[gone[0]]
-    return replace(trial, broken=broken, tried=frozenset(broken), problem="")
+    broken[cause] = trial.broken[gone[0]]
+    # A client may refuse a name before its first request. That is no longer a mystery.
+    problem = trial.problem if trial.active_seconds else ""
+    return replace(trial, broken=broken, tried=frozenset(broken), problem=problem)

@@ -24,4 +24,4 @@ class Elsewhere:
             if name.startswith("HTTP_") and (API_KEY in value or SECRET_KEY in value)
         )
         refusal = b'{"error": {"message": "This is another origin."}}'
-        return Answer(401, refusal)(environ, start_response)
+        return Answer(400, refusal)(environ, start_response)

@@ -198,7 +198,8 @@ class Judge:
     @cached_property
     def _runs(self) -> list[Run]:
         runs = [run for workspace in self._workspaces for run in workspace.runs.values()]
-        return [run for run in runs if run.id in self._announced]
+        platform = self._evidence.plan.platform
+        return [run for run in runs if run.platform == platform and run.id in self._announced]
 
     @cached_property
     def _chats(self) -> list[Chat]:

@@ -18,8 +18,11 @@ from mockserver.errors import InputError
 
 DEFAULT_TIMEOUT = 60.0
 CORES = os.cpu_count() or 1
-COMMAND_JOBS = min(max(8, CORES), 16)
-"""More than a small machine has cores, since a client that backs off or hangs needs none."""
+
+_AT_WORK = min(max(4, CORES), 16)
+_AT_MOST = 32
+"""By default. A client that backs off or hangs needs no core, so another starts beside it."""
+_WAKE_SECONDS = 0.05
 
 _Item = TypeVar("_Item")
 
@@ -39,16 +42,16 @@ class Runner:
         if not 0 < timeout < inf or (jobs is not None and jobs < 1):
             raise InputError("The timeout and the number of jobs must be finite and above 0.")
         self.client, self.timeout = client, timeout
-        self.jobs = jobs or (1 if callable(client) else COMMAND_JOBS)
+        self.jobs = jobs or (1 if callable(client) else _AT_MOST)
+        self._at_work = jobs or min(_AT_WORK, self.jobs)
         self.progress = ""
-        """Is shown, and shown again every second while nothing else happens."""
+        """Is handed to `on_progress` many times a second, whether or not it has changed."""
         self._on_progress = on_progress
         self._pool = ThreadPoolExecutor(self.jobs, thread_name_prefix="simmock-trial")
         self._cancelled = Event()
         self._controls: dict[Plan, Trial] = {}
-        self._stages: SimpleQueue[Stage] = SimpleQueue()
-        for _ in range(self.jobs):
-            self._stages.put(Stage())
+        self._stages: list[Stage] = []
+        self._free_stages: SimpleQueue[Stage] = SimpleQueue()
 
     def __enter__(self) -> Self:
         return self
@@ -64,23 +67,27 @@ class Runner:
         self, items: Iterable[_Item], work: Callable[[_Item], Trial]
     ) -> Iterator[tuple[_Item, Trial]]:
         """In the order in which they finish. An item is taken only when there is room for it."""
-        waiting = iter(items)
+        left = iter(items)
         running: dict[Future[Trial], _Item] = {}
         while True:
-            for item in islice(waiting, self.jobs - len(running)):
+            room = min(self._at_work + sum(stage.waiting for stage in self._stages), self.jobs)
+            for item in islice(left, max(room - len(running), 0)):
+                if len(self._stages) == len(running):
+                    self._stages.append(Stage())
+                    self._free_stages.put(self._stages[-1])
                 running[self._pool.submit(work, item)] = item
             if not running:
                 return
             self._on_progress(self.progress)
-            for future in wait(running, 1, FIRST_COMPLETED).done:
+            for future in wait(running, _WAKE_SECONDS, FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 
     def _played(self, plan: Plan, timeout: float) -> Trial:
-        stage = self._stages.get()
+        stage = self._free_stages.get()
         try:
             return Trial.of(stage.play(plan, self.client, timeout, self._cancelled))
         finally:
-            self._stages.put(stage)
+            self._free_stages.put(stage)
 
     def _control(self, plan: Plan) -> Trial:
         if plan not in self._controls:

@@ -25,6 +25,7 @@ MAX_REQUESTS = ROOMY.journal_entries
 
 _SETTINGS = Settings(api_key=API_KEY, secret_key=SECRET_KEY, limits=ROOMY)
 _POLL_SECONDS = 0.02
+_QUIET_SECONDS = 0.05
 
 
 @dataclass
@@ -55,10 +56,20 @@ class Stage:
     def __init__(self) -> None:
         self._mock = Mock(settings=_SETTINGS)
         self._app = create_app(self._mock)
+        self._latest: list[Request] = []
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the client has gone quiet after a failure, to back off or to hang."""
+        return any(
+            not request.succeeded and perf_counter() - request.entry.at > _QUIET_SECONDS
+            for request in self._latest[-1:]
+        )
 
     def play(self, plan: Plan, client: Client, timeout: float, cancelled: Event) -> Evidence:
         """The evidence is good until the next play."""
         evidence = Evidence(plan, timeout, self._mock)
+        self._latest = evidence.requests
         with ExitStack() as stack:
             other_origin = ""
             if "attachments" in plan.variations or any(f.kind == "redirect" for f in plan.faults):
@@ -71,6 +82,7 @@ class Stage:
             variables["SIMMOCK_PLATFORM"] = plan.platform
             running = stack.enter_context(launched(client, variables))
             _watch(evidence, running.wait, cancelled)
+        self._latest = []
         evidence.output = running.output
         return evidence
 

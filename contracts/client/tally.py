@@ -10,6 +10,8 @@ from contracts.client.trial import Trial
 from contracts.reports.terminal import one_line
 from mockserver.rules import Rule
 
+_SLOW_STORM_SECONDS = 5
+
 
 class Tally:
     def __init__(self, policy: Policy, runner: Runner) -> None:
@@ -24,7 +26,9 @@ class Tally:
         self.count += 1
         self._tried |= trial.tried - trial.broken.keys()
         self._problem = self._problem or trial.problem
-        self._hung |= rules.TERMINATES in trial.broken and self.is_news(rules.TERMINATES)
+        slow = trial.active_seconds > _SLOW_STORM_SECONDS
+        endless = [rules.TERMINATES, *[rules.NO_RETRY_STORM] * slow]
+        self._hung |= any(rule in trial.broken and self.is_news(rule) for rule in endless)
 
     def is_news(self, rule: Rule) -> bool:
         """Whether the user asked about the rule, and does not already know that it fails."""
@@ -37,7 +41,7 @@ class Tally:
 
     def blame(self, rule: Rule, trial: Trial, label: str, rerun: str) -> None:
         story = [f"# {one_line(line)}" for line in trial.story]
-        message = one_line(f"{label} ({trial.plan}): {trial.broken[rule]}")
+        message = f"{one_line(f'{label}: {trial.plan}')}.\n{one_line(trial.broken[rule])}"
         self._failures[rule].append(Failure(message=message, reproduce=[*story, rerun]))
 
     def command_line(self, rule: Rule, *words: str) -> str:
@@ -60,7 +64,7 @@ class Tally:
         if failures:
             return Outcome(rule, failures)
         if self._hung and not complete:
-            return Outcome(rule, needs="the runs that were left out once the client had hung")
+            return Outcome(rule, needs="the runs that were left out once the client would not stop")
         if rule in self._tried:
             return Outcome(rule)
-        return Outcome(rule, needs="a run that gets far enough to try it")
+        return Outcome(rule, needs="a run that puts it to the test")

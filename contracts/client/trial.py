@@ -6,11 +6,13 @@ from contracts.client import rules
 from contracts.client.judging import Judge
 from contracts.client.oddities import ODDITIES, oddities_of
 from contracts.client.plan import Plan
+from contracts.client.platforms import OPERATIONS
 from contracts.client.staging import Evidence
 from contracts.client.story import story
 from mockserver.rules import NO_CRASH, Rule
 from mockserver.spec import bundled_spec
 
+_TURN_OPERATIONS = [name for steps in OPERATIONS.values() for name in steps["turn"]]
 _URL_VARIABLES = {"futureagi": "FI_BASE_URL", "netra": "NETRA_OTLP_ENDPOINT"}
 
 
@@ -68,9 +70,6 @@ def at_stake(plan: Plan) -> set[Rule]:
     return {rule for rule in rules.catalogue(plan.platform) if conditions.get(rule, True)}
 
 
-_TURN_OPERATIONS = ("sendMessage", "agentResponse")
-
-
 def _problem(evidence: Evidence) -> str:
     platform, operations = evidence.plan.platform, bundled_spec().operations
     named = [request.entry.operation for request in evidence.requests]
@@ -80,6 +79,6 @@ def _problem(evidence: Evidence) -> str:
             f"The client made no request. It must run the dataset that SIMMOCK_DATASET names, "
             f"against the URL in {_URL_VARIABLES[platform]}."
         )
-    if others := sorted(spoken - {platform}):
-        return f"The client spoke {others[0]}'s protocol. Give --platform {others[0]}."
+    if spoken and platform not in spoken:
+        return f"The client spoke {min(spoken)}'s protocol. Give --platform {min(spoken)}."
     return ""

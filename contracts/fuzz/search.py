@@ -41,12 +41,8 @@ class Fuzzer:
         failing = self._search(platform, seed, budget)
         deadline = monotonic() + budget.shrink_seconds
         for trial, broken in self._distinct(failing, deadline).values():
-            news = [rule for rule in broken if self._tally.is_news(rule)]
-            path = None
-            if folder and news and not trial.problem:
-                path = saved.save(trial.plan, news, folder)
+            label, path = self._saved(trial, broken, folder)
             for rule in broken:
-                label = f"Saved as {path}" if path else "Plan"
                 self._tally.blame(rule, trial, label, self._rerun(rule, path, platform, seed))
         ran = counted(self._tally.count, "plan")
         return self._tally.report(f"Client on {platform}, {ran} from seed {seed}")
@@ -138,6 +134,19 @@ class Fuzzer:
         if timeout < runner.timeout and small is not trial:
             [(_, small)] = runner.each([small.plan], runner.trial)
         return small if rule in small.broken else trial
+
+    def _saved(
+        self, trial: Trial, broken: list[Rule], folder: Path | None
+    ) -> tuple[str, Path | None]:
+        """What to call the case, and where it is."""
+        news = [rule for rule in broken if self._tally.is_news(rule)]
+        if folder is None or not news or trial.problem:
+            return "Plan", None
+        try:
+            path = saved.save(trial.plan, news, folder)
+        except InputError as error:  # the finding matters more than the file
+            return f"{error} Plan", None
+        return f"Saved as {path}", path
 
     def _rerun(self, rule: Rule, path: Path | None, platform: Platform, seed: int = 0) -> str:
         if callable(self._runner.client):

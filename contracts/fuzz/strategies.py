@@ -22,15 +22,17 @@ from mockserver.faults import Fault
 
 _T = TypeVar("_T")
 
-_ROUND = 100
+_ROUND = 10
+"""After ten, Hypothesis turns to near copies of what it drew, and a run costs too much for that."""
 _SIZES = (1, 11, 2, 10, 1, 12, 3, 9, 1, 11, 2, 20, 1, 21, 5, 11, 19, 30, 31)
 _TURNS = (1, 2, 1, 3, 2, 4)
 _LONG_TURNS = (10, 11, 20, 21, 26, 33, 49, 50)
+_URL_SYNTAX = (" ", "?", "#", "%20", "%", "%2F", "+", "&", ";", ".", "\\")
 _FRAGMENTS = (
-    *("é", "a", " ", "返", "🙂", "?", "#", "%", "%20", "%2F", "+", "&", ";", ".", "'", '"', "\\"),
-    *("\\n", "\n", "\r\n", "\t", "{name}", "${x}", "%s", "<b>", "`", "null", "true", "0", "1.50"),
-    *("{}", '{"a": 1}', "-", "status", "ß", "İ", "e\u0301", "ﬁ", "\u00a0", "\u200d", "\u2028"),
-    *("\u202e", "\ufeff", "\ufffd", "\x1b", "\x7f", "\x85", "👩‍👩‍👧", "\U0010ffff"),
+    *("é", "a", " ", "返", "🙂", "'", '"', "\\", "\\n", "\n", "\r\n", "\t", "{name}", "${x}", "%s"),
+    *("<b>", "`", "null", "true", "0", "1.50", "{}", '{"a": 1}', "-", "status", "ß", "İ", "ﬁ"),
+    *("e\u0301", "\u00a0", "\u200d", "\u2028", "\u202e", "\ufeff", "\ufffd", "\x1b", "\x7f"),
+    *("\x85", "👩‍👩‍👧", "\U0010ffff"),
 )
 _BLOCKS = (0x20, 0xA0, 0x390, 0x5D0, 0x627, 0x905, 0x2000, 0x3041, 0x4E00, 0xFF01, 0x1F600, 0x20000)
 
@@ -47,7 +49,7 @@ _TIMES = (1, 1, 1, 2, MAX_RETRIES + 1)
 """The last is just enough to prove a storm. A fault that stayed for good could make a right client
 back off on each of many conversations, and run out of time."""
 _ONCE = (
-    Fault.error(429, retry_after=1),
+    *(Fault.error(status, retry_after=1) for status in (429, 503)),
     *(Fault.redirect(status=status) for status in (307, 302, 308)),
 )
 
@@ -56,14 +58,20 @@ def _sometimes(usual: _T, unusual: st.SearchStrategy[_T], one_in: int) -> st.Sea
     return st.integers(1, one_in).flatmap(lambda n: unusual if n == one_in else st.just(usual))
 
 
-_character = st.builds(lambda a, b: chr(a + b), st.sampled_from(_BLOCKS), st.integers(0, 79))
-_pieces = st.lists(st.sampled_from(_FRAGMENTS) | _character, min_size=1, max_size=8).map("".join)
+def _joined(*kinds: st.SearchStrategy[str]) -> st.SearchStrategy[str]:
+    return st.lists(st.one_of(kinds), min_size=1, max_size=8).map("".join)
+
+
+_fragments = st.sampled_from(_FRAGMENTS)
+_characters = st.builds(lambda a, b: chr(a + b), st.sampled_from(_BLOCKS), st.integers(0, 79))
 _texts = st.builds(
     lambda text, times: (text if is_sayable(text) else f"{text}a") * times,
-    _pieces,
+    _joined(_fragments, _characters),
     _sometimes(1, st.just(200), 12),
 )
-_names = _pieces.map(lambda name: name if is_findable(name) else f"{name.replace('/', '')}a")
+_names = _joined(st.sampled_from(_URL_SYNTAX), _fragments, _characters).map(
+    lambda name: name if is_findable(name) else f"{name.replace('/', '')}a"
+)
 
 
 @st.composite
@@ -95,7 +103,7 @@ def _fault_at(draw: st.DrawFn, platform: Platform, step: Step, size: int) -> tup
 
 @st.composite
 def _faults(draw: st.DrawFn, platform: Platform, size: int) -> tuple[Fault, ...]:
-    if draw(st.integers(1, 16)) == 16:
+    if draw(st.integers(1, 12)) == 12:
         return aimed(ENDLESS, platform, "turn", draw(st.integers(1, size)))
     steps: list[Step] = ["turn", "turn", *OPERATIONS[platform]]
     by_operation = {
@@ -120,7 +128,7 @@ def plans(draw: st.DrawFn, platform: Platform) -> Plan:
 
 
 def endless_plans(platform: Platform, seed: int) -> Iterator[Plan]:
-    """No plan twice. They are drawn ahead in rounds, so that several can be run at once."""
+    """No plan twice. They are drawn ahead of running them, so that several can run at once."""
     seen: set[Plan] = set()
     for number in count():
         for plan in _round(platform, f"{seed}/{number}"):

@@ -32,7 +32,7 @@ jobs_option = click.option(
     "--jobs",
     type=click.IntRange(1, 64),
     metavar="N",
-    help="How many runs at once.  [default: 8 to 16, by the number of cores]",
+    help="The most runs at once. By default one for each core, and more while clients wait.",
 )
 
 
