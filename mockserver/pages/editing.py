@@ -25,7 +25,7 @@ class _Stale(InputError):
 
 
 def new_dataset(site: Site) -> Response:
-    form = DatasetForm({})
+    form = DatasetForm({"name": ""})
 
     def save() -> str:
         entry = changes.create_dataset(site.mock, form.edited_data())

@@ -156,6 +156,8 @@ class DatasetForm(Form):
         }
 
     def _change(self, name: str, value: Any, data: Data) -> Data:
+        if name == "name":
+            return {name: value.strip()}
         if name == "tags":
             return {name: split_commas(value)}
         if name == "long_conversations":

@@ -1,6 +1,7 @@
 """What clients have done: runs, conversations, findings and refused requests."""
 
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from flask import Response, request
 from markupsafe import escape
@@ -123,8 +124,9 @@ def _respond(site: Site, html: str, tallies: Sequence[Tally] = ()) -> Response:
 def _without_credentials(site: Site, html: str) -> str:
     """A confused client may put a key in a path, a reply or its reason for failing."""
     head, mark, body = html.partition("<body>")
-    leaked = [text for each in site.credentials() if (text := str(escape(each))) in body]
-    leaked.sort(key=len, reverse=True)
+    credentials = site.credentials()
+    spellings = {*map(escape, credentials), *(quote(each, safe="") for each in credentials)}
+    leaked = sorted((str(each) for each in spellings if each in body), key=len, reverse=True)
     # Tags are left alone, as a key may be a word of a link. Users' text holds no bare `<` or `>`.
     pieces = (piece.rpartition(">") for piece in body.split("<"))
     return head + mark + "<".join(tag + end + masked(text, leaked) for tag, end, text in pieces)

@@ -1,0 +1,82 @@
+"""Runs, conversations, findings and refused requests."""
+
+from mockserver.pages import tally
+from mockserver.settings import Limits
+from tests.support import scripted
+
+RUNS = "/__mock__/ui/runs"
+MIXED = {
+    "name": "plain",
+    "scenarios": [
+        {"name": "right", "goal": "Learn the fee.", "facts": {"fee": "$5"}},
+        {"name": "free", "goal": "Chat.", "max_turns": 1},
+        {"name": "wrong", "goal": "Learn the fee.", "facts": {"fee": "$9"}, "max_turns": 1}
+        | {"behavior": "Be calm.", "provider": "acme", "model": "big-1"},
+    ],
+}
+
+
+def test_runs_of_every_key_and_platform(serve, visit):
+    api = serve(MIXED)
+    assert "No runs yet" in visit(api, RUNS).text
+    api.run(text="The fee is $5.")
+    api.as_key("other").initialize()
+    page = visit(api, RUNS)
+    assert page.texts("tbody tr") == [
+        "plain client 2 · Netra · run 1 · run in progress 3 unfinished",
+        "plain client 1 · Future AGI · run 1 completed 1 passed 1 failed 1 not judged "
+        "max_turns × 2 goal_achieved × 1",
+    ]
+    run = page.follow("plain", 1)
+    assert run.texts("a.name") == ["wrong", "free", "right"]
+    only_passed = visit(api, f"{run.response.request.path_url}?show=passed")
+    assert only_passed.texts("a.name") == ["right"]
+    wrong = run.follow("wrong")
+    assert wrong.texts(".facts li.bad") == ["fee: $9 Contradicted on turn 1: The fee is $5."]
+    assert wrong.texts("dd")[2:] == ["Be calm.", "acme", "big-1"]
+    assert any(each.startswith("0factual_accuracy") for each in wrong.texts(".scores li.bad"))
+    assert "Unfinished" in page.follow("plain").follow("right").text
+
+
+def test_refused_requests_show_their_causes_newest_first(api, visit):
+    api.look_up("plian")
+    api.as_key("").look_up()
+    page = visit(api, RUNS)
+    keyless, misspelt = page.texts("#refused .finding")
+    assert keyless.startswith(
+        "401 GET /simulate/run-tests/get-id-by-name/plain/ no key Credentials"
+    )
+    assert misspelt.endswith("client 1 Run test 'plian' not found. Did you mean 'plain'?")
+    assert page.texts("#findings code") == ["client.authenticated", "client.known-ids"]
+
+
+def test_evictions_are_counted(serve, visit):
+    api = serve(scripted(size=2), limits=Limits(finished_conversations=5, memory_bytes=1_000_000))
+    api.run()
+    first = visit(api, RUNS).follow("plain")
+    for _ in range(3):
+        api.run()
+    page = visit(api, RUNS)
+    assert "the mock evicted 3 conversations" in page.text
+    assert page.texts("tbody .badge") == ["1 evicted"]
+    assert first.follow("s1").status == 404
+
+
+def test_a_verdict_is_not_kept_once_the_chat_is_reopened(api, visit):
+    run, [item] = api.initialize()
+    api.netra_chat(run, item)
+    assert visit(api, RUNS).texts(".tally") == ["1 passed"]
+    api.first_turn(run, item)
+    api.fail_item(run, item)
+    page = visit(api, RUNS)
+    assert (page.texts(".tally"), page.texts("tbody .badge")) == (["1 failed"], ["1 reopened"])
+
+
+def test_a_large_run_is_judged_over_several_requests(serve, visit, monkeypatch):
+    monkeypatch.setattr(tally, "MOST_JUDGED_AT_ONCE", 2)
+    api = serve(scripted(size=5))
+    api.run()
+    pages = [visit(api, RUNS) for _ in range(3)]
+    assert [page.texts(".tally") for page in pages] == [["2 passed"], ["4 passed"], ["5 passed"]]
+    assert ["Refresh" in page.response.headers for page in pages] == [True, True, False]
+    assert "3 still being judged" in pages[0].text
