@@ -101,12 +101,10 @@ class ServerCheck:
             error = str(stop)
             if stop.unanswered:
                 api.failures.append(Broken(error, stop.unanswered, "an answer", alone=True))
-        except RecursionError:
-            error = "An answer is nested too deeply to read."
         if rule.id == _HAPPY_PATH:
             self._basic_faults = {broken.message for broken in api.failures}
         failures = [self._failure(broken) for broken in api.failures[:_FAILURES_KEPT]]
-        with suppress(Stopped, RecursionError):
+        with suppress(Stopped):
             api.start_afresh()
         return Outcome(rule, failures, needs, error)
 

@@ -10,6 +10,7 @@ from pydantic.alias_generators import to_snake
 from schemathesis.errors import FailureGroup
 
 from contracts.server.messages import NOTHING, Broken, Reply, shown
+from mockserver.settings import MAX_NESTING
 from mockserver.spec import Json, bundled_spec
 
 _EXAMPLES_KEPT = 10
@@ -71,7 +72,12 @@ class Conformance:
         elif "application/json" not in content or "html" in label.lower():
             return
         elif reply.json is NOTHING:
-            self._note("body", reply, "with a body that is not JSON", "JSON in UTF-8")
+            self._note(
+                "body",
+                reply,
+                "with a body that is not JSON",
+                f"JSON in UTF-8, at most {MAX_NESTING} levels deep",
+            )
         elif problem := _problem(reply, status, "response_schema_conformance"):
             self._observe_misfit(reply, status, problem)
         elif reply.refused:

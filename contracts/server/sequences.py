@@ -1,19 +1,19 @@
-"""Running a Hypothesis state machine against a live server, and keeping its shortest failure.
+"""Running a Hypothesis state machine against a live server, and shrinking what it finds.
 
 A real simulated user never says the same twice, and Hypothesis gives up on a test whose choices
 depend on such answers. So every step is always on offer, and does nothing where it does not apply.
+
+Hypothesis's own shrinker tries hundreds of sequences, each of which starts runs that may cost
+money. Dropping and lowering the recorded steps takes a few dozen.
 """
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import wraps
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.errors import Flaky
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from contracts.server.driver import Driver
@@ -24,34 +24,29 @@ _D = TypeVar("_D", bound=Driver)
 _T = TypeVar("_T")
 
 _STEPS = 20
-_REQUESTS_FOR_SHRINKING = 800
-
-POSITIONS = st.integers(0, 5)
+_SECONDS_OF_SHRINKING = 2 * SECONDS_OF_EXAMPLES
 
 
 def chosen(members: list[_T], position: int) -> _T:
-    return members[position % len(members)]
+    return members[min(position, len(members) - 1)]
+
+
+class Step(NamedTuple):
+    name: str
+    choices: dict[str, int]
 
 
 @dataclass
 class Search(Generic[_D]):
     api: _D
-    deadline: float = field(default_factory=lambda: time.monotonic() + SECONDS_OF_EXAMPLES)
-    last_request: float = float("inf")
-    shortest: tuple[list[str], Broken] | None = None
+    deadline: float
+    failed: "Machine[_D] | None" = None
+    """The machine with the shortest failing sequence."""
     stop: Stopped | None = None
 
     @property
     def over(self) -> bool:
-        spent = self.api.wire.sent >= self.last_request or time.monotonic() > self.deadline
-        return spent or self.stop is not None
-
-    def note(self, story: list[str], broken: Broken) -> None:
-        if self.shortest is None:
-            self.deadline = time.monotonic() + 2 * SECONDS_OF_EXAMPLES
-            self.last_request = self.api.wire.sent + _REQUESTS_FOR_SHRINKING
-        if self.shortest is None or len(story) < len(self.shortest[0]):
-            self.shortest = story, broken
+        return self.stop is not None or time.monotonic() > self.deadline
 
 
 class Machine(RuleBasedStateMachine, Generic[_D]):
@@ -59,49 +54,95 @@ class Machine(RuleBasedStateMachine, Generic[_D]):
         super().__init__()
         self.search, self.api = search, search.api
         self.story: list[str] = []
+        """A line for each step that did something."""
+        self.steps: list[Step] = []
+        self.broken: Broken | None = None
 
     def begin(self) -> None:
         """Runs before the first step."""
 
+    def take(self, action: Callable[..., None], choices: dict[str, int]) -> None:
+        if self.broken or self.search.over:
+            return
+        told = len(self.story)
+        try:
+            if not told:
+                self.api.start_afresh()
+                self.begin()
+            action(self, **choices)
+        except Stopped as stop:
+            self.search.stop = stop
+        except Broken as broken:
+            self.broken, self.search.failed = broken, self
+            self.search.deadline = 0
+        if len(self.story) > told:
+            self.steps.append(Step(action.__name__, choices))
 
-def step(**strategies: Any) -> Callable[[Callable[..., None]], Any]:
+
+def step(most_repeats: int = 1, **counts: int) -> Callable[[Callable[..., None]], Any]:
+    """Makes a method a rule of the machine. Each argument is drawn from below its count."""
+
     def decorate(action: Callable[..., None]) -> Any:
-        @wraps(action)
-        def guarded(self: Machine[Any], **choices: Any) -> None:
-            if self.search.over:
-                return
-            try:
-                if not self.story:
-                    self.api.start_afresh()
-                    self.begin()
-                action(self, **choices)
-            except Stopped as stop:
-                self.search.stop = stop
-            except Broken as broken:
-                self.search.note(self.story, broken)
-                raise
+        def guarded(self: Machine[Any], repeats: int = 1, **choices: int) -> None:
+            for _ in range(repeats):
+                self.take(action, choices)
 
-        return rule(**strategies)(guarded)  # type: ignore[no-untyped-call]
+        strategies: dict[str, Any] = {name: st.integers(0, n - 1) for name, n in counts.items()}
+        guarded.__name__ = action.__name__
+        declare: Any = rule(repeats=st.integers(1, most_repeats), **strategies)
+        return declare(guarded)
 
     return decorate
 
 
 def explore(machine: type[Machine[_D]], api: _D) -> None:
-    search = Search(api)
+    search = Search(api, time.monotonic() + SECONDS_OF_EXAMPLES)
     limits = settings(
         QUIET,
         max_examples=api.target.examples,
         stateful_step_count=_STEPS,
-        phases=[Phase.generate, Phase.shrink],
+        phases=[Phase.generate],
     )
-    # A failure that cannot be had again, or whose shrinking was cut short, is still a failure.
-    with suppress(Broken, Flaky):
-        factory: Any = seed(api.target.seed)(lambda: machine(search))
-        run_state_machine_as_test(factory, settings=limits)
-    if search.shortest:
-        story, broken = search.shortest
-        steps = [f"  {number}. {line}" for number, line in enumerate(story, 1)]
-        broken.message = "\n".join([f"{broken.message} The shortest sequence found:", *steps])
-        raise broken
-    if search.stop:
-        raise search.stop
+    factory: Any = seed(api.target.seed)(lambda: machine(search))
+    run_state_machine_as_test(factory, settings=limits)
+    if search.failed is None:
+        if search.stop:
+            raise search.stop
+        return
+    shortest = _shrunk(search.failed)
+    assert shortest.broken
+    story = "".join(f"\n  {number}. {line}" for number, line in enumerate(shortest.story, 1))
+    shortest.broken.message += f" The shortest sequence found:{story}"
+    raise shortest.broken
+
+
+def _shrunk(failed: Machine[_D]) -> Machine[_D]:
+    """A failure that cannot be had again, or within the budget, stands as it was found."""
+    search, deadline = failed.search, time.monotonic() + _SECONDS_OF_SHRINKING
+    tried = [failed.steps]
+    while steps := next((each for each in _simpler(failed.steps) if each not in tried), None):
+        tried.append(steps)
+        search.deadline = deadline
+        if search.over:
+            break
+        machine = type(failed)(search)
+        for name, choices in steps:
+            getattr(machine, name)(**choices)
+        if machine.broken and len(machine.story) <= len(failed.story):
+            failed = machine
+    return failed
+
+
+def _simpler(steps: list[Step]) -> Iterator[list[Step]]:
+    """With a run of steps dropped, longest first; then with one choice lowered in every step."""
+    size = len(steps) // 2
+    while size:
+        for start in range(0, len(steps), size):
+            yield steps[:start] + steps[start + size :]
+        size //= 2
+    for key, value in sorted({choice for step in steps for choice in step.choices.items()}):
+        for lower in range(value):
+            yield [
+                Step(name, choices | {key: lower} if choices.get(key) == value else choices)
+                for name, choices in steps
+            ]

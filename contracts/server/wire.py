@@ -3,7 +3,7 @@
 import json
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, ValuesView
 from string import Template
 from typing import Any, NoReturn
 
@@ -14,7 +14,7 @@ from urllib3.exceptions import HTTPError
 from contracts.checks import Traffic
 from contracts.server.messages import NOTHING, Reply, Request, Stopped
 from contracts.server.target import Target
-from mockserver.settings import MB
+from mockserver.settings import MAX_NESTING, MB
 
 MAX_ANSWER_BYTES = 32 * MB
 _SILENCES_BORNE = 3
@@ -111,9 +111,22 @@ class Wire:
 
 def _parsed(content: bytearray) -> Any:
     try:
-        return json.loads(content.decode(), parse_constant=_not_json)
+        value = json.loads(content.decode(), parse_constant=_not_json)
     except (ValueError, RecursionError):
         return NOTHING
+    level = [value]
+    for _ in range(MAX_NESTING):
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [
+            inner
+            for outer in members
+            if isinstance(outer, list | ValuesView)
+            for inner in outer
+            if isinstance(inner, list | dict)
+        ]
+        if not level:
+            return value
+    return NOTHING
 
 
 def _not_json(constant: str) -> NoReturn:

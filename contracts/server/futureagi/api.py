@@ -78,15 +78,6 @@ class FutureAgi(Driver):
         """A call of a new execution, not yet initiated."""
         return Execution(self).chats(1)[0]
 
-    def open_chats(self) -> Iterator["Chat"]:
-        """Gives the same chat for as long as its user stays, and then another."""
-        while True:
-            execution = Execution(self)
-            for chat in execution.chats(len(execution.fetch())):
-                chat.open()
-                while not chat.ended:
-                    yield chat
-
     def one_of_each(self) -> list[Request]:
         """A valid request for each operation."""
         chat = self.chat()
@@ -192,6 +183,10 @@ class Chat:
         if self.ended:
             raise EndedEarly
         return self
+
+    def or_another(self) -> "Chat":
+        """This chat for as long as its user stays, and then a new one."""
+        return self.api.chat().open() if self.ended else self
 
     def say(self, *messages: Json, what: str = "", **fields: Any) -> Reply:
         """By default, a new line as the SDK sends it."""

@@ -242,9 +242,9 @@ def _refuse_each(api: FutureAgi, requests: list[Request]) -> None:
 @REFUSALS.must("chat-unharmed", "A refused send or initiate leaves the chat as it was.")
 def chat_unharmed(api: FutureAgi) -> None:
     bodies = [*_BLANK_MESSAGES.values(), turn(), _with(role="system"), _calling(id="")]
-    chats = api.open_chats()
+    chat = api.chat().open()
     for _ in range(2):  # a restart shows only once there is a turn to lose
-        chat = next(chats)
+        chat = chat.or_another()
         _refuse_each(api, [*map(chat.sending, bodies), *_spoilt(chat.saying())])
         _refuse_each(api, _spoilt(chat.sending(INITIATE)))
         reply = chat.say(what="A send after refused ones")

@@ -214,17 +214,18 @@ def _expect_harmless(chat: Chat, what: str, status: str, *other_phrases: str) ->
     "echo", "A turn comes back in `input_message` and the history with its roles and tool data."
 )
 def echo(api: FutureAgi) -> None:
-    chats = api.open_chats()
+    chat = api.chat().open()
     only_result = message("done", "tool", tool_call_id="call_1")
     turns = [[message(api.line(), role)] for role in ("user", "assistant")]
     for messages in [*turns, _tool_turn(api), [only_result]]:
+        chat = chat.or_another()
         with api.case():
-            _expect_echo(next(chats).say(*messages), "The turn was not echoed as sent.", messages)
+            _expect_echo(chat.say(*messages), "The turn was not echoed as sent.", messages)
 
 
 @MESSAGES.must("any-text", "Unicode, line breaks and long text come back unchanged.")
 def any_text(api: FutureAgi) -> None:
-    chats = api.open_chats()
+    chat = api.chat().open()
     texts = [
         ("Unicode in UTF-8", UNICODE, False),
         ("Unicode in escapes", UNICODE, True),
@@ -232,8 +233,8 @@ def any_text(api: FutureAgi) -> None:
         ("Long text", LONG_TEXT, True),
     ]
     for what, text, escaped in texts:
+        chat, sent = chat.or_another(), [message(text)]
         with api.case():
-            chat, sent = next(chats), [message(text)]
             request = chat.sending({}).but(body=json.dumps(turn(*sent), ensure_ascii=escaped))
             _expect_echo(chat.play(request, sent, what), f"{what} was changed.", sent)
             if not chat.ended and what != "Unicode in escapes":
@@ -265,11 +266,12 @@ def extras_dropped(api: FutureAgi) -> None:
 
 @MESSAGES.must("metrics", "`metrics` takes its five keys, with any number or null.")
 def metrics(api: FutureAgi) -> None:
-    chats = api.open_chats()
+    chat = api.chat().open()
     every = {"latency": 120, "tokens": 30, "cost": 0.002, "duration": 1.5, "response_time": 0}
     for given in (every, {"latency": None, "cost": -1}, None):
+        chat = chat.or_another()
         with api.case():
-            next(chats).say(metrics=given, what=f"A send with the metrics {shown(given)}")
+            chat.say(metrics=given, what=f"A send with the metrics {shown(given)}")
 
 
 def _expect_echo(reply: Reply, complaint: str, messages: list[Json]) -> None:

@@ -3,18 +3,18 @@
 It reads nothing back: read-backs lag, and waiting for one at every step of shrinking takes minutes.
 """
 
-from hypothesis import strategies as st
-
 from contracts.server.futureagi.api import INITIATE, Chat, Execution, FutureAgi, message, turn
 from contracts.server.messages import Reply, Request, expect_distinct, expect_fields
 from contracts.server.rulebook import Group
-from contracts.server.sequences import POSITIONS, Machine, chosen, explore, step
+from contracts.server.sequences import Machine, chosen, explore, step
 
 SEQUENCES = Group("sequences")
 
 _EXECUTIONS = 3
 _CALLS_OF_A_BATCH = 2
+_ANY_CALL = {"execution": _EXECUTIONS, "call": 2 * _CALLS_OF_A_BATCH}
 _CLOSED = ("cancelled", "failed", "completed")
+_STATUSES = (*_CLOSED, "ongoing")
 _BAD_TURNS = [turn(message("")), turn(message("Hi"), message("Hi", "system"))]
 
 
@@ -28,7 +28,8 @@ def interleaved(api: FutureAgi) -> None:
 class _Chats(Machine[FutureAgi]):
     def begin(self) -> None:
         self.executions: list[Execution] = []
-        self.chats: list[Chat] = []
+        self.chats: dict[Execution, list[Chat]] = {}
+        """The few that steps choose from, so that steps meet."""
         self.statuses: dict[Chat, str] = {}
         self.maybe_completed: set[Execution] = set()
         self._execute()
@@ -38,43 +39,53 @@ class _Chats(Machine[FutureAgi]):
         if len(self.executions) < _EXECUTIONS:
             self._execute()
 
-    @step(position=POSITIONS)
-    def fetch(self, position: int) -> None:
-        execution = chosen(self.executions, position)
-        if execution.batches[-1].find("result.has_more") is True:
-            self.story.append(f"fetch another batch of {self._named(execution)}")
-            self._fetch(execution)
+    @step(execution=_EXECUTIONS)
+    def fetch(self, execution: int) -> None:
+        picked = chosen(self.executions, execution)
+        if picked.batches[-1].find("result.has_more") is True:
+            self.story.append(f"fetch another batch of {self._named(picked)}")
+            self._fetch(picked)
 
-    @step(position=POSITIONS)
-    def initiate(self, position: int) -> None:
-        self._initiate(chosen(self.chats, position))
+    @step(**_ANY_CALL)
+    def initiate(self, **place: int) -> None:
+        self._initiate(self._chat(**place))
 
-    @step(position=POSITIONS, turns=st.integers(1, 3))
-    def converse(self, position: int, turns: int) -> None:
-        chat = chosen(self.chats, position)
-        if not chat.turns:
-            self._initiate(chat)
-        for _ in range(turns):
+    @step(most_repeats=3, **_ANY_CALL)
+    def converse(self, **place: int) -> None:
+        chat = self._chat(**place)
+        if chat.turns:
             self._send(chat)
+        else:
+            self._initiate(chat)
 
-    @step(position=POSITIONS)
-    def send(self, position: int) -> None:
-        self._send(chosen(self.chats, position))
+    @step(**_ANY_CALL)
+    def send(self, **place: int) -> None:
+        self._send(self._chat(**place))
 
-    @step(position=POSITIONS, body=st.sampled_from(_BAD_TURNS))
-    def send_badly(self, position: int, body: object) -> None:
-        chat = chosen(self.chats, position)
+    @step(fault=len(_BAD_TURNS), **_ANY_CALL)
+    def send_badly(self, fault: int, **place: int) -> None:
+        chat = self._chat(**place)
         self.story.append(f"send a bad message on {self._called(chat)}")
-        self.api.refused(chat.sending(body), "A bad message", 400)
+        self.api.refused(chat.sending(_BAD_TURNS[fault]), "A bad message", 400)
 
-    @step(position=POSITIONS, status=st.sampled_from([*_CLOSED, "ongoing"]))
-    def patch(self, position: int, status: str) -> None:
-        chat = chosen(self.chats, position)
+    @step(status=len(_STATUSES), **_ANY_CALL)
+    def patch(self, status: int, **place: int) -> None:
+        chat, wanted = self._chat(**place), _STATUSES[status]
         if not chat.ended:  # the server may be about to write its status
-            self.story.append(f"set {self._called(chat)} to `{status}`")
-            call = {"id": chat.id, "status": status}
-            expect_fields(chat.set_status(status), "PATCH shows something else.", call)
-            self._now(chat, status)
+            self.story.append(f"set {self._called(chat)} to `{wanted}`")
+            call = {"id": chat.id, "status": wanted}
+            expect_fields(chat.set_status(wanted), "PATCH shows something else.", call)
+            self._now(chat, wanted)
+
+    def teardown(self) -> None:
+        """Harm to a chat shows only on its next turn."""
+        for execution, chats in enumerate(self.chats.values() if self.story else ()):
+            for call, chat in enumerate(chats):
+                if self.statuses.get(chat) == "ongoing":
+                    self.send(execution=execution, call=call)
+
+    def _chat(self, execution: int, call: int) -> Chat:
+        return chosen(self.chats[chosen(self.executions, execution)], call)
 
     def _execute(self) -> None:
         self.story.append(f"start execution {len(self.executions) + 1}, and fetch a batch")
@@ -82,7 +93,7 @@ class _Chats(Machine[FutureAgi]):
         self._fetch(self.executions[-1])
 
     def _fetch(self, execution: Execution) -> None:
-        self.chats += execution.fetch()[:_CALLS_OF_A_BATCH]
+        self.chats.setdefault(execution, []).extend(execution.fetch()[:_CALLS_OF_A_BATCH])
         ids = [chat.id for each in self.executions for chat in each.calls]
         expect_distinct(execution.batches[-1], "A call was handed out twice.", ids)
 

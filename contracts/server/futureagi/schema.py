@@ -47,9 +47,9 @@ def _a_whole_turn(schema: Json) -> None:
 @GENERATED.must("valid", "Valid bodies that Schemathesis generates are accepted.")
 def valid(api: FutureAgi) -> None:
     with api.case():
-        chats = api.open_chats()
+        chat = api.chat().open()
         for body in valid_bodies(api.target, "sendMessage", _a_whole_turn):
-            chat = next(chats)
+            chat = chat.or_another()
             chat.play(chat.sending(body), [], "A generated, valid send")
     api.start_afresh()
     chat = api.chat()

@@ -75,14 +75,6 @@ class Netra(Driver):
         """An item of a new run, before its first turn."""
         return Run(self).some(1)[0]
 
-    def open_items(self) -> Iterator["Item"]:
-        """Gives the same item for as long as its user stays, and then another."""
-        while True:
-            for item in Run(self).items:
-                item.open()
-                while not item.stopped:
-                    yield item
-
     def if_served(self, request: Request) -> Reply:
         """For an operation that a simulation can do without."""
         reply = self.send(request)
@@ -148,6 +140,10 @@ class Item:
     def open(self) -> "Item":
         self.first_turn()
         return self
+
+    def or_another(self) -> "Item":
+        """This item for as long as its user stays, and then a new one."""
+        return self.api.item().open() if self.stopped else self
 
     def answer(self, request: Request | None = None, what: str = "") -> Reply:
         if self.stopped:

@@ -3,7 +3,7 @@
 from contracts.server.messages import Reply, expect_distinct
 from contracts.server.netra.api import Item, Netra, Run
 from contracts.server.rulebook import Group
-from contracts.server.sequences import POSITIONS, Machine, chosen, explore, step
+from contracts.server.sequences import Machine, chosen, explore, step
 
 SEQUENCES = Group("sequences")
 
@@ -30,18 +30,18 @@ class _Conversations(Machine[Netra]):
         if len(self.runs) < _RUNS:
             self._start()
 
-    @step(position=POSITIONS)
-    def advance(self, position: int) -> None:
-        self._advance(chosen(self.items, position))
+    @step(most_repeats=2, run=_RUNS, position=_ITEMS_OF_A_RUN)
+    def advance(self, **place: int) -> None:
+        self._advance(self._item(**place))
 
-    @step(position=POSITIONS)
-    def advance_twice(self, position: int) -> None:
-        for _ in range(2):
-            self._advance(chosen(self.items, position))
+    @step(run=_RUNS, position=_ITEMS_OF_A_RUN)
+    def open(self, **place: int) -> None:
+        if not (item := self._item(**place)).turn_ids:
+            self._advance(item)
 
-    @step(position=POSITIONS)
-    def report(self, position: int) -> None:
-        item = chosen(self.items, position)
+    @step(run=_RUNS, position=_ITEMS_OF_A_RUN)
+    def report(self, **place: int) -> None:
+        item = self._item(**place)
         if item not in self.given_up:
             begun = "failed" if item.turn_ids else "prescript_failed"
             status = "postscript_failed" if item.stopped else begun
@@ -49,13 +49,23 @@ class _Conversations(Machine[Netra]):
             self.given_up.add(item)
             self.api.accepted(item.reporting(status))
 
-    @step(position=POSITIONS)
-    def close(self, position: int) -> None:
-        run = chosen(self.runs, position)
-        if run is not self.runs[-1] and not self.given_up.issuperset(run.items):
-            self.story.append(f"close run {self.runs.index(run) + 1} as `failed`")
-            self.given_up.update(run.items)
-            run.close("failed")
+    @step(run=_RUNS)
+    def close(self, run: int) -> None:
+        picked = chosen(self.runs, run)
+        if picked is not self.runs[-1] and not self.given_up.issuperset(picked.items):
+            self.story.append(f"close run {self.runs.index(picked) + 1} as `failed`")
+            self.given_up.update(picked.items)
+            picked.close("failed")
+
+    def teardown(self) -> None:
+        """Harm to a conversation shows only on its next turn."""
+        for number, run in enumerate(self.runs if self.story else ()):
+            for position, item in enumerate(run.items[:_ITEMS_OF_A_RUN]):
+                if item.turn_ids:
+                    self.advance(run=number, position=position)
+
+    def _item(self, run: int, position: int) -> Item:
+        return chosen(chosen(self.runs, run).items, position)
 
     def _start(self) -> None:
         self.story.append(f"start run {len(self.runs) + 1}")

@@ -174,11 +174,11 @@ def _several_items(api: Netra) -> list[Item]:
 
 @TURNS.must("any-text", "An answer may be any text, with any session id or none.")
 def any_text(api: Netra) -> None:
-    items = api.open_items()
+    item = api.item().open()
     texts = {"Unicode": UNICODE, "Text of several lines": "One\n\n  two", "Long text": LONG_TEXT}
     for what, text in texts.items():
         with api.case():
-            item = next(items)
+            item = item.or_another()
             request = answering(item.turn_ids[-1], text, traceId="0" * 32)
             assert request.body
             in_utf8 = json.dumps(json.loads(request.body), ensure_ascii=False)

@@ -56,9 +56,9 @@ def _starting(api: Netra) -> Callable[[Any], Request]:
 def valid(api: Netra) -> None:
     what = "A generated, valid {} request".format
     with api.case():
-        items = api.open_items()
+        item = api.item().open()
         for body in valid_bodies(api.target, "agentResponse", _as_the_sdks_send):
-            item = next(items)
+            item = item.or_another()
             request = Request.to("agentResponse", _with_real(body, "turnId", item.turn_ids[-1]))
             item.answer(request, what("agentResponse"))
     builders = [

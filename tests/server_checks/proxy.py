@@ -1,0 +1,159 @@
+"""A server that is the mock, except for what one function does to its requests and answers."""
+
+import json
+import re
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from urllib.parse import quote
+
+from werkzeug import Request, Response
+from werkzeug.test import EnvironBuilder, run_wsgi_app
+
+from contracts.server import Target
+from mockserver.app import create_app
+from mockserver.datasets import parse_dataset
+from mockserver.serving import Server
+from mockserver.settings import Settings
+from mockserver.spec import bundled_spec
+from mockserver.state.mock import Mock
+from tests.support import scripted
+
+KEYS = {
+    "FI_API_KEY": "fi-key-3f9a1c",
+    "FI_SECRET_KEY": "fi-secret-77b2e0",
+    "NETRA_API_KEY": "netra-key-c41d58",
+}
+RIGHT_HEADERS = {"x-api-key": KEYS["FI_API_KEY"], "x-secret-key": KEYS["FI_SECRET_KEY"]}
+THREE_TURNS = ["Hello.", "Reply 1", "Reply 2", {"say": "Thanks.", "end": "goal_achieved"}]
+
+_PATHS = [
+    (re.compile(re.sub(r"\{\w+\}", "([^/]+)", route.path)), route.operations)
+    for route in bundled_spec().routes
+]
+
+
+def _parsed(content):
+    try:
+        return json.loads(content)
+    except ValueError:
+        return None
+
+
+@dataclass
+class Answer:
+    status: int
+    json: object = None
+    headers: dict = field(default_factory=lambda: {"content-type": "application/json"})
+    raw: bytes = b""
+    """Sent if there is no JSON."""
+
+    @property
+    def result(self):
+        """The payload of a success, on either platform."""
+        return self.json.get("result", self.json.get("data", self.json))
+
+
+class Call:
+    def __init__(self, request, app, memory):
+        self.method, self.path, self.raw = request.method, request.path, request.get_data()
+        self.headers = {name.lower(): value for name, value in request.headers}
+        self.headers.pop("content-length", None)
+        self.body = _parsed(self.raw)
+        self.memory = memory
+        """Kept from one request to the next."""
+        self.operation, self.ids, self._app = "", (), app
+        for pattern, operations in _PATHS:
+            if (match := pattern.fullmatch(self.path)) and self.method in operations:
+                self.operation, self.ids = operations[self.method].id, match.groups()
+                break
+
+    def given(self, key):
+        return self.body.get(key) if isinstance(self.body, dict) else None
+
+    def forward(self, body=None, *, method=None, path=None, headers=None):
+        environ = EnvironBuilder(
+            quote(path or self.path),
+            method=method or self.method,
+            headers=self.headers | (headers or {}),
+            data=self.raw if body is None else json.dumps(body),
+        ).get_environ()
+        chunks, status, head = run_wsgi_app(self._app, environ)
+        content, kept = b"".join(chunks), {name.lower(): value for name, value in head}
+        kept.pop("content-length", None)
+        return Answer(int(status[:3]), _parsed(content), kept, content)
+
+
+@cache
+def dataset(size, turns=3):
+    lines = [f"Line {number}" for number in range(turns)]
+    script = THREE_TURNS if turns == 3 else [*lines, {"say": "", "end": "goal_achieved"}]
+    return parse_dataset(scripted(size=size, script=script))
+
+
+@contextmanager
+def serving(tamper=Call.forward, data=None, **settings):
+    """Yields the server, with the operation of each request in `.seen`."""
+    mock = Mock([data or dataset(12)], Settings(**settings))
+    inner, memory, seen = create_app(mock), {}, []
+
+    @Request.application
+    def app(request):
+        call = Call(request, inner, memory)
+        seen.append(call.operation)
+        answer = tamper(call)
+        content = answer.raw if answer.json is None else json.dumps(answer.json)
+        return Response(content, answer.status, answer.headers)
+
+    with Server(app) as server:
+        server.seen, server.mock = seen, mock
+        yield server
+
+
+def target(server, platform="futureagi", name="plain", **options):
+    return Target(server.url, name, platform=platform, environment=KEYS, **{"lag": 0} | options)
+
+
+def editing(operation, edit):
+    """Edits the payload of each success. `edit` also gets the call."""
+
+    def tamper(call):
+        answer = call.forward()
+        if call.operation == operation and answer.status == 200:
+            edit(answer.result, call)
+        return answer
+
+    return tamper
+
+
+def setting(operation, **fields):
+    return editing(operation, lambda result, call: result.update(fields))
+
+
+def refusing(operation, when, status=400):
+    def tamper(call):
+        if call.operation == operation and when(call):
+            return Answer(status, {"error": {"message": "No."}})
+        return call.forward()
+
+    return tamper
+
+
+def on_status(status, change):
+    """`change` gets the answer and the call. It edits the answer, or returns another."""
+
+    def tamper(call):
+        answer = call.forward()
+        changed = change(answer, call) if answer.status == status else None
+        return changed if isinstance(changed, Answer) else answer
+
+    return tamper
+
+
+def accepting(operation, status, when=lambda answer, call: True):
+    """Answers 200 in place of a refusal."""
+
+    def change(answer, call):
+        return Answer(200, {}) if call.operation == operation and when(answer, call) else None
+
+    return on_status(status, change)
