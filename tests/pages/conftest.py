@@ -38,8 +38,11 @@ class Browser(webdriver.Chrome):
         return self.one("main").text
 
     def fill(self, selector, text):
-        self.one(selector).clear()
-        self.one(selector).send_keys(text)
+        """Puts the text in at once, since typing it key by key is slow."""
+        control = self.one(selector)
+        self.execute_script("arguments[0].focus(); arguments[0].select()", control)
+        self.execute_cdp_cmd("Input.insertText", {"text": text})
+        return control
 
     def press(self, label):
         """Clicks the link or button, and waits for the next page."""

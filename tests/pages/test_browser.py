@@ -127,11 +127,11 @@ def test_markup_stays_text_on_every_page(browser, api_with_markup, tmp_path):
 def test_from_an_empty_mock_to_a_verdict_with_a_token_and_no_scripts(browser, serve):
     browser.get(serve(token="open-sesame").url + "/?token=open-sesame")
     browser.press("New dataset")
-    browser.leave_by(lambda: browser.fill("#name", "Refunds" + Keys.ENTER))
+    browser.leave_by(lambda: browser.fill("#name", "Refunds").send_keys(Keys.ENTER))
     browser.fill("#goal", "The customer wants to know the fee.")
     browser.fill("[name='facts.name']", "fee")
     browser.press("Add rows")
-    browser.leave_by(lambda: browser.fill("[name='facts.value']", "$5" + Keys.ENTER))
+    browser.leave_by(lambda: browser.fill("[name='facts.value']", "$5").send_keys(Keys.ENTER))
     assert "Saved in the running mock" in browser.text
     assert not browser.one("[data-copy]").is_displayed()
     browser.press("Play")
