@@ -5,6 +5,7 @@
 Times are wall-clock seconds. The last column is the cost of ten times the scenarios.
 """
 
+import html
 import re
 import subprocess
 import sys
@@ -22,14 +23,17 @@ from harness import Connection
 for _ in Connection(int(os.environ["FI_BASE_URL"].rpartition(":")[2])).turns(sys.argv[1]): pass
 """
 FIXTURE_TESTS = """
-import pytest
+import pathlib, time, pytest
 from simmock import load_datasets
-[DATASET] = load_datasets([{file!r}])
+[DATASET], STARTS = load_datasets([{file!r}]), []
 
-@pytest.mark.parametrize("n", range(1 + {count}))
+@pytest.mark.parametrize("n", range(501))
 def test(simmock, n):
+    STARTS.append(time.perf_counter())
     simmock.load(DATASET)
     simmock.report()
+    if n == 500:
+        pathlib.Path("cost").write_text(str((STARTS[-1] - STARTS[0]) / n))
 """
 
 
@@ -64,17 +68,28 @@ def at_size(folder, size):
         get = server.connection.request
         assert sum(1 for _ in server.connection.turns(RUN_TESTS["scripted"])) == 10 * size
         yield "GET /__mock__/report", seconds(get, "GET", "/__mock__/report")
-        pages = ["/", f"/__mock__/ui/datasets/{RUN_TESTS['scripted']}", "/__mock__/ui/runs"]
-        yield "The slowest dashboard page", max(seconds(get, "GET", page) for page in pages)
+        yield "The slowest dashboard page", max(page_times(get))
     yield "A test with the fixture", fixture_cost(folder, file)
 
 
-def fixture_cost(folder, file, count=500):
-    def run(tests):
-        (folder / "test_cost.py").write_text(FIXTURE_TESTS.format(file=file, count=tests))
-        return command(sys.executable, "-m", "pytest", "-q", cwd=folder, repeats=2)
+def page_times(get):
+    """Follows links from the front page, to one page of each kind."""
+    queue, kinds = ["/"], set()
+    for path in queue:
+        start = time.perf_counter()
+        page = get("GET", path).decode()
+        yield time.perf_counter() - start
+        for link in map(html.unescape, re.findall(r'href="(/[^"#]*)', page)):
+            kind = re.sub(r"[0-9a-f-]{36}|\d+", "", link)
+            if kind not in kinds and not kind.endswith(("yaml", "download")):
+                kinds.add(kind)
+                queue.append(link)
 
-    return (run(count) - run(0)) / count
+
+def fixture_cost(folder, file):
+    (folder / "test_cost.py").write_text(FIXTURE_TESTS.format(file=file))
+    command(sys.executable, "-m", "pytest", cwd=folder)
+    return float((folder / "cost").read_text())
 
 
 def plugin_cost():

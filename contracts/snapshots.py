@@ -21,6 +21,8 @@ CHANGED = Rule("snapshot.changed", "must", "A conversation equals its snapshot."
 MISSING = Rule("snapshot.missing", "must", "Every conversation has a snapshot.")
 UNUSED = Rule("snapshot.unused", "warning", "Every snapshot has a conversation.")
 
+SNAPSHOT_RULES = (CHANGED, MISSING, UNUSED)
+
 _DIFF_LINES = 60
 
 

@@ -1,0 +1,103 @@
+"""The manual's examples run, and what it quotes is current.
+
+Blocks marked `sh` are run here. Those marked `bash` install things, which tests/packaging covers.
+Pages that are not listed are tested beside their subjects.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from contracts.checks.table import with_rule_table
+from contracts.run import RUN_RULES
+from contracts.snapshots import SNAPSHOT_RULES
+from mockserver.datasets import parse_text
+from mockserver.rules import CLIENT_RULES, MOCK_RULES
+from mockserver.spec import bundled_spec
+from tests.support import ROOT
+from tests.support.cli import simmock
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", read(page), re.DOTALL | re.MULTILINE)
+    assert found
+    return found
+
+
+@pytest.fixture
+def shell(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+
+    def shell(script, **variables):
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        env = os.environ | variables | {"PATH": path}
+        return subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=env, text=True)
+
+    return shell
+
+
+def test_the_readmes_transcript_is_the_demos():
+    [transcript] = blocks("README.md", "text")
+    assert transcript in simmock("demo", env={"COLUMNS": "100"}).stdout
+
+
+def test_the_readmes_dataset_passes_with_the_example_agent(shell, tmp_path):
+    [dataset], [command] = blocks("README.md", "yaml"), blocks("README.md", "sh")
+    assert "2 passed" in shell(command)
+    assert parse_text(dataset, "yaml")
+    (tmp_path / "examples" / "refunds.yaml").write_text(dataset)
+    assert "1 passed" in shell(command)
+
+
+def test_running(shell):
+    assert shell("".join(blocks("docs/running.md", "sh"))).count("PASSED") == 3
+
+
+def test_control_api(shell, api):
+    assert "mock.faults-fire" in shell(*blocks("docs/control-api.md", "sh"), URL=api.url)
+
+
+def test_ci(shell, tmp_path):
+    steps = yaml.safe_load(*blocks("docs/ci.md", "yaml"))["jobs"]["simulate"]["steps"]
+    shell("\n".join(step["run"] for step in steps if step.get("run", "").startswith("simmock")))
+    assert len(list((tmp_path / "reports").iterdir())) == 2
+
+
+def test_pytest(shell, tmp_path):
+    for number, source in enumerate(blocks("docs/pytest.md", "python")):
+        (tmp_path / f"test_{number}.py").write_text(source)
+    assert "3 passed" in shell("pytest test_*.py", PYTHONPATH="examples")
+
+
+def test_the_list_of_operations_is_whole():
+    faultable = [op.id for op in bundled_spec().operations.values() if op.platform != "telemetry"]
+    assert [name for name in faultable if f"`{name}`" not in read("docs/pytest.md")] == []
+
+
+def test_the_table_of_rules_is_current():
+    page = read("docs/running.md")
+    rules = (*CLIENT_RULES, *RUN_RULES, *SNAPSHOT_RULES, *MOCK_RULES)
+    assert page == with_rule_table(page, "run", rules)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```", "", read(page), flags=re.DOTALL)
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", read(file), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
