@@ -1,5 +1,6 @@
 """`simmock check-client` and `simmock fuzz-client`."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -166,8 +167,37 @@ def fuzz_client(
 def _runner(command: list[str], timeout: float, jobs: int | None) -> Iterator["Runner"]:
     from contracts.client.runner import Runner
 
-    with _progress() as show, Runner(command, timeout, jobs, show) as runner:
+    def tick(text: str) -> None:
+        stop_if_interrupted()
+        show(text)
+
+    with (
+        _interruptions_held() as stop_if_interrupted,
+        _progress() as show,
+        Runner(command, timeout, jobs, tick) as runner,
+    ):
         yield runner
+
+
+@contextmanager
+def _interruptions_held() -> Iterator[Callable[[], None]]:
+    """Until a safe moment. Raised just anywhere, one can leave a lock held or be swallowed."""
+    received: list[int] = []
+
+    def stop_if_interrupted() -> None:
+        if received:
+            raise KeyboardInterrupt(received[0])
+
+    usual = {
+        number: signal.signal(number, lambda number, frame: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield stop_if_interrupted
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+    stop_if_interrupted()
 
 
 @contextmanager

@@ -1,0 +1,175 @@
+import json
+import os
+import subprocess
+import sys
+from itertools import islice
+from pathlib import Path
+
+import jsonschema_rs
+import pytest
+
+from contracts.client.cases import VARIATIONS
+from contracts.client.plan import Plan, Script
+from contracts.client.variations import Varied
+from contracts.fuzz import saved
+from contracts.fuzz.strategies import endless_plans
+from mockserver.spec import bundled_spec
+from simmock import InputError, reference
+from simmock.client_checks import fuzz_client
+from tests.client_checks.specimen import specimen
+from tests.support import scripted
+
+VERSION_1 = Path(__file__).with_name("version-1.json")
+PLATFORMS = ["futureagi", "netra"]
+
+
+def shrunk(folder, *traits, platform="futureagi", **options):
+    options = {"max_examples": 40, "save_to": folder} | options
+    assert not fuzz_client(specimen(*traits), platform, **options).passed
+    return list(saved.load([folder], platform)[1].values())
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_failure_above_ten_scenarios_shrinks_to_eleven(tmp_path, seed):
+    eleven = Plan(platform="futureagi", scenarios=(Script(turns=1),) * 11)
+    assert shrunk(tmp_path, "batches=1", seed=seed) == [eleven]
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize(("trait", "character"), [("ascii-only", "é"), ("no-astral", "🙂")])
+def test_a_failure_on_text_shrinks_to_one_character(tmp_path, platform, trait, character):
+    [plan] = shrunk(tmp_path, trait, platform=platform)
+    assert (plan.texts(), len(plan.scenarios), plan.faults) == ([character], 1, ())
+
+
+def test_a_cap_on_turns_shrinks_to_one_turn_more(tmp_path):
+    [plan] = shrunk(tmp_path, "cap=7", platform="netra", max_examples=80)
+    assert plan.scenarios == (Script(turns=8),)
+
+
+def test_a_failure_on_a_fault_shrinks_to_that_fault(tmp_path):
+    [plan] = shrunk(tmp_path, "swallows=start", platform="netra")
+    assert [(fault.on, fault.nth, fault.times) for fault in plan.faults] == [
+        ("initializeRun", 1, 1)
+    ]
+    assert plan.scenarios == (Script(turns=1),)
+
+
+def test_distinct_failures_are_each_shrunk(tmp_path):
+    plans = shrunk(tmp_path, "ascii-only", "leaves-question-marks", "counts", max_examples=100)
+    facts = {(plan.name, len(plan.scenarios), *plan.texts()) for plan in plans}
+    assert facts >= {("plain", 1, "é"), ("?", 1), ("plain", 10)}
+
+
+def test_a_hang_is_shrunk_and_confirmed(tmp_path):
+    [plan] = shrunk(tmp_path, "hangs=dropped", platform="netra", timeout=0.5, jobs=4)
+    assert (len(plan.scenarios), len(plan.faults)) == (1, 1)
+
+
+def test_a_failure_is_reported_even_with_no_time_to_shrink_it(tmp_path):
+    assert any(len(plan.scenarios) > 10 for plan in shrunk(tmp_path, "batches=1", shrink_time=0))
+
+
+def test_the_search_stops_when_its_time_is_up():
+    assert "1 plan " in fuzz_client(specimen(), max_examples=10**6, max_time=1e-9).title
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize("style", ["reference", "retries=10 concurrent batches-first old tidy"])
+def test_a_right_client_has_no_finding(platform, style):
+    client = reference.run if style == "reference" else specimen(*style.split())
+    report = fuzz_client(client, platform, strict=True, max_examples=60, jobs=6)
+    assert (report.passed, report.findings) == (True, [])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_quarter_of_the_budget_holds_a_large_and_a_non_ascii_plan(seed):
+    calm = [plan for plan in islice(endless_plans("netra", seed), 50) if not plan.faults]
+    assert any(len(plan.scenarios) > 10 for plan in calm)
+    assert any(not text.isascii() for plan in calm for text in plan.texts())
+
+
+def test_a_seed_gives_the_same_plans_in_any_process_and_leaves_no_file(tmp_path):
+    program = """
+from itertools import islice
+from contracts.fuzz.strategies import endless_plans
+print(ascii([plan.model_dump() for plan in islice(endless_plans("futureagi", 7), 30)]))
+"""
+    env = os.environ | {"PYTHONHASHSEED": "12345"}
+    there = subprocess.check_output([sys.executable, "-c", program], env=env, cwd=tmp_path)
+    here = [plan.model_dump() for plan in islice(endless_plans("futureagi", 7), 30)]
+    assert there.decode().strip() == ascii(here)
+    assert here != [plan.model_dump() for plan in islice(endless_plans("futureagi", 8), 30)]
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("platform", "variations"),
+    [(p, chosen) for p, every in VARIATIONS.items() for chosen in [*zip(every), every]],
+)
+def test_varied_answers_differ_but_stay_valid(serve, platform, variations):
+    api = serve(scripted())
+    api.run() if platform == "futureagi" else api.netra_run()
+    vary, changed = Varied(variations, "http://127.0.0.1:1/file"), False
+    for entry in api.mock.journal():
+        answer = bundled_spec().operations[entry.operation].responses["200"]
+        varied = vary(entry.operation, entry.response)
+        jsonschema_rs.validate(answer["content"]["application/json"]["schema"], varied)
+        changed |= json.dumps(varied) != json.dumps(entry.response)
+    assert changed
+
+
+def test_a_version_1_case_still_replays():
+    assert fuzz_client(specimen(), replay=VERSION_1).passed
+    report = fuzz_client(specimen("swallows=turn"), replay=VERSION_1)
+    assert [finding.rule for finding in report.findings] == ["client.exit-nonzero"]
+
+
+def test_every_plan_survives_being_saved(tmp_path):
+    rules = [saved.Rule("client.any", "must", "")]
+    for plan in [
+        *islice(endless_plans("netra", 0), 40),
+        *saved.load([VERSION_1], None)[1].values(),
+    ]:
+        path = saved.save(plan, rules, tmp_path)
+        assert saved.load([path], None) == (plan.platform, {path: plan})
+
+
+def test_saving_again_adds_nothing_and_overwrites_nothing(tmp_path):
+    for _ in range(2):
+        shrunk(tmp_path, "pessimist", max_examples=1)
+    [file] = tmp_path.iterdir()
+    file.write_text("edited")
+    fuzz_client(specimen("pessimist"), max_examples=1, save_to=tmp_path)
+    assert (file.read_text(), len(list(tmp_path.iterdir()))) == ("edited", 2)
+
+
+def test_a_finding_outlives_a_folder_that_cannot_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    report = fuzz_client(specimen("pessimist"), max_examples=1, save_to=tmp_path / "file" / "sub")
+    assert "Cannot write" in report.findings[0].message
+
+
+def case(**plan):
+    return json.dumps({"version": 1, "plan": {"platform": "netra"} | plan})
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is not a saved case"),
+        ("[" * 100_000, "is not a saved case"),
+        ('{"version": 2, "plan": 1}', "has version 2"),
+        (case(name="a/b"), "cannot be looked up"),
+        (case(scenarios=[]), "plan.scenarios"),
+        (case(scenarios=[{"text": " "}]), "visible character"),
+        (case(faults=[{"kind": "error", "on": "fetchBatch"}]), "an operation of its own"),
+        (case(faults=[{"kind": "redirect", "on": "firstTurn", "location": "/x"}]), "location"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_case_is_refused_by_name(tmp_path, content, cause):
+    file = tmp_path / "bad.json"
+    file.write_text(content)
+    with pytest.raises(InputError, match=rf"bad\.json .*{cause}"):
+        fuzz_client(specimen(), replay=file)

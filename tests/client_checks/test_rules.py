@@ -1,0 +1,204 @@
+"""Each rule is tripped by a client that is wrong in one small way, and by none that is right."""
+
+import time
+from contextlib import suppress
+
+import pytest
+
+from contracts.client.rules import RULES
+from simmock import reference
+from simmock.client_checks import check_client
+from tests.client_checks.specimen import Failed, Specimen, specimen
+
+F, N = "futureagi", "netra"
+
+BROKEN = [
+    (F, "reports=FAILED", "valid-request finish-or-report"),
+    (F, "forgets-keys=report", "authenticated finish-or-report"),
+    (N, "invents-an-id", "known-ids"),
+    (F, "batches=2", "fetch-every-batch exit-nonzero"),
+    (F, "counts", "batch-after-last exit-zero"),
+    (F, "opens-twice", "initiate-once"),
+    (F, "last-word", "send-after-end"),
+    (N, "last-word", "send-after-end"),
+    (F, "reports=completed", "finish-or-report"),
+    (F, "never-reports=endless", "finish-or-report"),
+    (N, "never-reports=truncated", "finish-or-report"),
+    (F, "abandons-the-rest", "finish-or-report"),
+    (N, "skips-one", "finish-or-report exit-nonzero"),
+    (F, "cap=49", "sustain-turns"),
+    (N, "needs-optional", "valid-answers"),
+    (F, "needs-a-closing-line", "empty-closing-line"),
+    (N, "no-astral", "any-unicode"),
+    (N, "pessimist", "exit-zero"),
+    (N, "last-one-counts", "exit-nonzero"),
+    (N, "retries=10 resends impatient", "retry-after no-resend"),
+    (F, "follows=x-secret-key", "keep-keys"),
+    (F, "cap=201", "give-up"),
+    (N, "leaves-run-open", "close-run"),
+    (F, "batches-first forgets-held-calls", "release-calls"),
+]
+"""Held to every case."""
+
+NEAR_VARIANTS = [
+    *(
+        (F, trait, "name", "quote-names")
+        for trait in (
+            "quotes-nothing",
+            "quotes-as-a-form",
+            "quotes-twice",
+            "leaves-question-marks",
+            "leaves-hashes",
+            "leaves-percents",
+            "trims-names",
+        )
+    ),
+    (N, "fixed-name", "name", "quote-names"),
+    *((F, f"strict-at-depth={depth}", "answers", "unknown-fields") for depth in range(3)),
+    *((N, f"strict-at-depth={depth}", "answers", "unknown-fields") for depth in range(3)),
+    (F, "needs-optional", "answers", "valid-answers"),
+    (F, "ascii-only", "text", "any-unicode"),
+    (F, "latin-1", "text", "any-unicode"),
+    (N, "cap=49", "turns", "sustain-turns"),
+    (F, "cap=1", "plain", "runs-to-end"),
+    (F, "speaks-first", "plain", "send-before-initiate"),
+    (N, "answers-twice", "plain", "answer-once"),
+    (N, "opens-twice", "plain", "initiate-once"),
+    *(
+        (F, f"swallows={step}", f"fault.{step}", "exit-nonzero")
+        for step in ("look-up", "start", "batch", "open", "turn")
+    ),
+    (F, "retries=11", "fault.turn.500", "no-retry-storm"),
+    (N, "spins=not-json", "fault.start", "no-retry-storm"),
+    (F, "spins=500", "fault.report", "no-retry-storm"),
+    (F, "retries=1 resends", "once.turn", "no-resend"),
+    (N, "follows=authorization", "redirect", "keep-keys"),
+    (N, "hangs=truncated", "fault.turn.truncated", "terminates"),
+]
+"""Held only to the cases that matter to them, which is quicker."""
+
+
+def broken_rules(report):
+    return [each.rule.removeprefix("client.") for each in report.rules if each.failures]
+
+
+@pytest.mark.parametrize(("platform", "traits", "expected"), BROKEN)
+def test_a_broken_client_trips_its_rules_and_no_others(platform, traits, expected):
+    report = check_client(specimen(*traits.split()), platform, strict=True)
+    assert broken_rules(report) == expected.split()
+    assert report.passed is (expected == "release-calls")
+
+
+@pytest.mark.parametrize(("platform", "traits", "cases", "expected"), NEAR_VARIANTS)
+def test_a_near_variant_is_caught(platform, traits, cases, expected):
+    timeout = 0.5 if "hangs" in traits else 60
+    client = specimen(*traits.split())
+    report = check_client(client, platform, cases=[cases], strict=True, timeout=timeout)
+    assert (report.passed, broken_rules(report)) == (False, [expected])
+
+
+def test_every_rule_has_a_broken_client():
+    tripped = {f"client.{rule}" for *_, rules in BROKEN + NEAR_VARIANTS for rule in rules.split()}
+    assert tripped == {rule.id for rule in RULES}
+
+
+@pytest.mark.parametrize(
+    ("platform", "traits"),
+    [
+        (F, "retries=10 concurrent batches-first tidy follows cap=200"),
+        (N, "retries=10 concurrent old tidy follows cap=200"),
+        (F, "stops batches-first cap=50 reports=cancelled"),
+        (F, "stops concurrent"),
+        (N, "stops cap=51"),
+    ],
+)
+def test_a_right_client_of_any_style_passes_every_rule(platform, traits):
+    report = check_client(specimen(*traits.split()), platform, strict=True, jobs=8)
+    assert {each.status for each in report.rules} == {"passed"}, report.findings
+
+
+@pytest.mark.parametrize("platform", [F, N])
+def test_the_reference_client_passes_every_rule(platform):
+    report = check_client(reference.run, platform, strict=True, jobs=8)
+    assert {each.status for each in report.rules} == {"passed"}, report.findings
+
+
+@pytest.mark.parametrize("platform", [F, N])
+def test_a_retry_after_a_lost_answer_breaks_no_must(platform):
+    client = specimen("retries=10", "resends")
+    report = check_client(client, platform, cases=["once", "fault"])
+    assert (report.passed, broken_rules(report)) == (True, ["no-resend"])
+
+
+def test_a_client_that_reads_the_call_before_it_goes_on_is_not_resending():
+    class Careful(Specimen):
+        def request(self, step, method, path, body=None):
+            with suppress(Failed):
+                return super().request(step, method, path, body)
+            super().request("read", "GET", path.removesuffix("chat/send-message/"))
+            return super().request(step, method, path, body)
+
+    report = check_client(lambda env: Careful(env, []).run(), cases="once.turn.dropped")
+    assert {each.rule: each.status for each in report.rules}["client.no-resend"] == "passed"
+
+
+def test_a_client_that_never_heard_the_end_may_not_exit_with_zero():
+    """Its blind retries carry the conversation to its end on the server."""
+    client = specimen("retries=10", "resends", "swallows=turn", "never-reports")
+    assert "exit-nonzero" in broken_rules(check_client(client, cases="fault.turn.dropped"))
+
+
+def test_an_oddity_is_not_blamed_for_what_fails_without_it():
+    report = check_client(specimen("cap=1"), cases="text.astral")
+    statuses = {each.rule: each.status for each in report.rules}
+    assert (statuses["client.runs-to-end"], statuses["client.any-unicode"]) == ("failed", "skipped")
+
+
+def test_should_rules_fail_only_under_strict():
+    client = specimen("follows=x-api-key")
+    assert check_client(client, cases="redirect").passed
+    assert not check_client(client, cases="redirect", strict=True).passed
+
+
+@pytest.mark.parametrize("status", [0, 1])
+@pytest.mark.parametrize(
+    "options", [{}, {"rules": ["client.no-retry-storm"]}, {"skip": ["client.runs-to-end"]}]
+)
+def test_a_client_that_makes_no_request_never_passes(status, options):
+    report = check_client(lambda env: status, **options)
+    assert not report.passed
+    assert any("made no request" in finding.message for finding in report.findings)
+
+
+def test_a_client_for_the_other_platform_is_told_so():
+    report = check_client(lambda env: reference.run(env | {"SIMMOCK_PLATFORM": N}))
+    assert not report.passed
+    assert any("Give --platform netra" in finding.message for finding in report.findings)
+
+
+def test_a_hang_ends_the_check_and_the_function():
+    runs, stopped = [], []
+
+    def hangs(env):
+        runs.append(env)
+        try:
+            specimen()(env)
+            while True:
+                time.sleep(0.01)
+        finally:
+            stopped.append(env)
+
+    report = check_client(hangs, timeout=0.3)
+    assert (broken_rules(report), len(runs)) == (["terminates"], 1)
+    assert "1 of " in report.title
+    time.sleep(0.2)
+    assert stopped == runs
+
+
+def test_a_coroutine_function_and_its_exception_count():
+    async def client(env):
+        specimen()(env)
+        raise ValueError("No luck.")
+
+    with pytest.raises(AssertionError, match=r"(?s)client\.exit-zero.*ValueError: No luck\."):
+        check_client(client, cases="plain").assert_passed()
