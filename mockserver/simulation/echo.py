@@ -39,7 +39,8 @@ def own_sentences(agent_text: str, user_lines: Iterable[str]) -> list[str]:
     their_words = {word for said in copied for word in said.words}
     for sentence in sentences(text):
         said_words = words(sentence)
-        agrees = not _AGREEMENT.isdisjoint(set(said_words[:3]) - their_words)
+        opening = set(said_words[:3]) - their_words
+        agrees = not _AGREEMENT.isdisjoint(opening) and opening.isdisjoint(("said", "wrote"))
         if kept := sentence if agrees or agreed else _without_copies(sentence, copied):
             own.append(kept)
         agreed = agrees and len(said_words) <= 3

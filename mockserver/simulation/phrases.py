@@ -22,6 +22,20 @@ _CONTEXT = 160
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NEW_CLAUSE = re.compile(r"[,;—]| - ")
 _ASKING = AUXILIARIES | {"anything", "what", "how", "which", "shall", "and", "so", "but", "need"}
+# Both are matched against tokens joined by spaces, up to the phrase and from its end.
+_NOT_YET_SO = r"""(?x)
+    \b(?: (?:will|\w+'ll|(?:need|have|going)\ to|please)\ (?:confirm|verify|check)\ that
+    | (?:will|\w+'ll)\ (?:get|receive|send)\ [^,;]*\ (?:saying|confirming|stating)
+    | i\ wish | in\ case | should\ you | possible\ that | (?:do|would)\ you\ (?:want|like)
+    | (?:can|could|might|may|about\ to|failed\ to)\ be$ )
+    \b(?!.*[,;—])
+"""
+_NOT_SO_AFTER_ALL = r"""(?x)
+    only\ (?:if|when|once)\b
+    | (?:is|was|has\ been)\ (?:denied|declined|rejected|refused)\b
+    | (?:\w+\ not|\w+n't|cannot)\ (?:yet\ )?(?:be\ |been\ )?
+      (?:approved|processed|issued|granted|completed)\b
+"""
 
 
 def mentions(text: str, phrase: Phrase) -> bool:
@@ -70,10 +84,18 @@ def _occurrences(said: Sequence[str], phrase: Phrase) -> Iterator[tuple[Stance, 
         matched = tokens(text[start : min(end, start + _CONTEXT)])[:1]
         rest = text[end : min(closing, end + _CONTEXT)]
         asked = "?" in text[max(0, closing - 2) : closing] and not _question_starts_in(rest)
-        yield (
-            stance([*before, *matched, *tokens(rest)], len(before), len(before) + len(matched)),
-            asked,
-        )
+        yield _stance(before, matched, tokens(rest)), asked
+
+
+def _stance(before: list[str], matched: list[str], after: list[str]) -> Stance:
+    """A phrase reports a deed, so it asks more than a fact does: "I'll check that..." is none."""
+    found = stance([*before, *matched, *after], len(before), len(before) + len(matched))
+    if found != "asserted":
+        return found
+    is_open = re.search(_NOT_YET_SO, " ".join(before)) or re.match(
+        _NOT_SO_AFTER_ALL, " ".join(after)
+    )
+    return "supposed" if is_open else found
 
 
 def _question_starts_in(rest: str) -> bool:

@@ -20,7 +20,7 @@ NEGATORS = word_set("""
     no not never none nothing neither nor cannot unable without hardly nobody
     can't won't don't doesn't didn't isn't aren't wasn't weren't hasn't haven't hadn't ain't
     couldn't wouldn't shouldn't mustn't cant wont dont doesnt didnt isnt arent hasnt havent
-    false untrue incorrect doubt unsure unclear unlikely impossible
+    false untrue incorrect doubt unsure unclear unlikely impossible ineligible refuse
 """)
 CONDITIONS = word_set("if once when whenever unless until till after before assuming provided")
 STOPS = word_set(". ! ? ; — - |")
@@ -34,7 +34,7 @@ _SUBJECT_NEGATORS = word_set("no none nothing neither nobody")
 # "No problem" and "don't hesitate" deny nothing.
 _HARMLESS = word_set("""
     problem problems worry worries worrying only forget hesitate hassle trouble questions
-    matter rush fret panic delay further
+    matter rush fret panic delay further busy
 """)
 # "It won't ship until May 3" and "it cannot exceed 23 kg" affirm what follows.
 _LIMITS = word_set("until till unless than exceed exceeds exceeding after before beyond past over")
@@ -43,9 +43,9 @@ _KNOWING = word_set("""
     say tell confirm verify promise guarantee sure certain know think believe see find
     record evidence confirmation indication show showing claim state mean appear seem look
 """)
-_NEW_SUBJECTS = word_set("i we they if when")
+_NEW_SUBJECTS = word_set("i we they their if when")
 _LINKING = word_set("that true case way")
-_PREPOSITIONS = word_set("for on at in within to from with by of")
+_PREPOSITIONS = word_set("for on at in within to from with by of between")
 _INQUIRING = word_set("check checking verify confirm ask asking wondering out")
 _OF_TIME = word_set("after before until till")
 _RESUMING = word_set("i've we've then")  # the main clause has begun, comma or no comma
@@ -60,7 +60,24 @@ _ACCEPTED = word_set("""
     apply applies applicable something valid guaranteed
 """)
 _PAIRS_THAT_DENY = {("rather", "than"), ("instead", "of"), ("used", "to")}
-_CUES = NEGATORS | _SUPPOSING | _GUESSING | _SAYING | word_set("than instead used soon sure")
+_FORMERLY = word_set("previously formerly")
+_CUES = NEGATORS | _SUPPOSING | _GUESSING | _SAYING | _FORMERLY
+_CUES |= word_set("than instead used soon sure")
+# After a "no" that only answers a question, as in "No it costs $5".
+_OPENING = word_set(", it it's the they their they're there there's you your we i its this that")
+
+_RETRACTING = word_set("no nope sure certain know idea true wrong false check confirm kidding")
+_RETRACTION = r"""(?x)
+    [^.!?]*? (?: \?\ (?:no|nope)\ [,.—-]
+    | (?:[.!?,;—]|\bbut) \ (?:(?:but|though|honestly|actually|sorry|well|,)\ )*+
+      (?: (?:i'm|i\ am)\ not\ (?:\w+ly\ )?(?:sure|certain) | not\ sure
+        | i\ (?:\w+ly\ )?(?:don't|do\ not)\ know | (?:i\ have\ )?no\ idea
+        | i\ (?:can't|cannot)\ (?:confirm|be\ sure|say\ for\ sure)
+        | (?:i'd|i'll|i|i\ would)\ (?:have|need)\ to\ (?:double\ )?(?:check|confirm)
+        | (?:that's|that\ is|that\ was)\ (?:wrong|false|(?:not|no\ longer)\ true)
+        | just\ kidding )
+      (?:\ (?:about|that|this|it|though|yet))*+ (?:\ [.!,]|$) )
+"""
 
 
 def tokens(text: str) -> list[str]:
@@ -73,12 +90,16 @@ def stance(words: Sequence[str], start: int, end: int) -> Stance:
     after = words[end : end + 7]
     if not (NEGATORS.isdisjoint(after) and _REJECTED.isdisjoint(after)) and _is_rejected(after):
         return "denied"
+    if _is_taken_back(words[end : end + REACH]):
+        return "doubted"
     before = words[max(0, start - REACH) : start]
     if _CUES.isdisjoint(before):
         return "asserted"
     if _is_attributed(before):
         return "attributed"
     clause = _last_clause(before)
+    if _is_over(clause):
+        return "doubted"
     condition = _condition([*clause, *words[start : start + 1]])
     negation = _negation(clause)
     if negation == "doubted" and CONDITIONS.isdisjoint(clause[:1]):
@@ -88,7 +109,19 @@ def stance(words: Sequence[str], start: int, end: int) -> Stance:
 
 def is_negative(clause: Sequence[str]) -> bool:
     """Whether anything in the clause is negated."""
-    return any(word in NEGATORS and not _is_harmless(clause, at) for at, word in enumerate(clause))
+    return not NEGATORS.isdisjoint(clause) and any(
+        word in NEGATORS and not _is_harmless(clause, at) for at, word in enumerate(clause)
+    )
+
+
+def _is_taken_back(after: Sequence[str]) -> bool:
+    """As in "Is it 5 days? I'm not sure." and "..., but that's not true"."""
+    return not _RETRACTING.isdisjoint(after) and bool(re.match(_RETRACTION, " ".join(after)))
+
+
+def _is_over(clause: Sequence[str]) -> bool:
+    """As in "it previously cost...", and not "as previously mentioned"."""
+    return not _FORMERLY.isdisjoint(clause) and {"as", "you", "i"}.isdisjoint(clause)
 
 
 def _last_clause(before: Sequence[str]) -> Sequence[str]:
@@ -128,10 +161,12 @@ def _reach_of_negator(lead: Sequence[str], word: str, between: Sequence[str]) ->
         return None
     if not _LINKING.isdisjoint(between[:3]) or tuple(between[:1]) == ("longer",):
         return "denied"
-    if word in _SUBJECT_NEGATORS and AUXILIARIES.isdisjoint(lead) and "with" not in lead[-1:]:
-        return "denied"
     if not _NEW_SUBJECTS.isdisjoint(between[1:]):
         return None
+    if word in _NOUN_NEGATORS and any(token.isdigit() for token in between[1:]):
+        return None  # "no insurance 2 adults March 11th"
+    if word in _SUBJECT_NEGATORS and AUXILIARIES.isdisjoint(lead) and "with" not in lead[-1:]:
+        return "denied"
     if word in _NOUN_NEGATORS:
         doubled = word == "without" and is_negative(lead)
         return "denied" if not doubled and _PREPOSITIONS.isdisjoint(between) else None
@@ -146,7 +181,7 @@ def _is_harmless(clause: Sequence[str], at: int) -> bool:
     if following[:1] == ["doubt"] or (at > 0 and clause[at - 1] == "why"):
         return True
     return not _HARMLESS.isdisjoint(following[:1]) or (
-        clause[at] == "no" and following[:1] == [","]
+        clause[at] == "no" and not _OPENING.isdisjoint(following[:1])
     )
 
 
@@ -154,6 +189,8 @@ def _condition(clause: Sequence[str]) -> Stance | None:
     """The clause comes with the first token of the stretch itself."""
     for at, word in enumerate(clause[:-1]):
         previous, rest = clause[at - 1] if at else "", clause[at + 1 :]
+        if word in ("if", "whether") and _asks_the_user(clause[max(0, at - 2) : at], rest):
+            return "supposed"
         if word in _GUESSING or (word in ("if", "whether") and previous in _INQUIRING):
             return "doubted"
         if word in _OF_TIME and (not rest[0].isalpha() or rest[0].endswith("ing")):
@@ -162,6 +199,12 @@ def _condition(clause: Sequence[str]) -> Stance | None:
         if opens and _RESUMING.isdisjoint(rest[2:]):
             return "supposed"
     return None
+
+
+def _asks_the_user(lead: Sequence[str], rest: Sequence[str]) -> bool:
+    """As in "please confirm if..." and "checking if you want...", which put something forward."""
+    is_request = "confirm" in lead and {"confirm", "please", "kindly", "you"}.issuperset(lead)
+    return is_request or tuple(rest[:2]) in (("you", "want"), ("you'd", "like"))
 
 
 def _is_attributed(before: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ _LINE_MARK = re.compile(r"^[ \t]*+(?:[-+•>]|#{1,6}|\d{1,2}[.)])[ \t]++", re.MU
 _SENTENCE_END = re.compile(
     r"""(?=[.!?\n]) (?: [.!?]
         (?<!\b[ap]\.m\.) (?<!\b[dm]r\.) (?<!\b(?:ms|st|vs)\.) (?<!\bmrs\.) (?<!\bapprox\.)
-        (?<!\b(?:e\.g|i\.e|u\.s|p\.o)\.)
+        (?<!\b(?:e\.g|i\.e|u\.s|p\.o)\.) (?<!\d\ [nsew]\.)
         (?! (?:(?<=\b(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec|ext)\.) | (?<=\bsept\.)
             | (?<=\bno\.)) \ \d )
         ["')]?(?=\s|$)

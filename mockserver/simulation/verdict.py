@@ -4,8 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mockserver.simulation.evaluators.built_in import Result, run_built_in
-from mockserver.simulation.evaluators.custom import CustomEvaluator, run_custom
-from mockserver.simulation.evaluators.finished import Evaluation, FinishedConversation, Score
+from mockserver.simulation.evaluators.custom import run_custom
+from mockserver.simulation.evaluators.finished import (
+    CustomEvaluator,
+    Evaluation,
+    FinishedConversation,
+    Score,
+)
 from mockserver.simulation.evaluators.marks import Mark, account, as_sentence
 from mockserver.simulation.progress import FactCheck
 

@@ -56,6 +56,7 @@ CASES = {
         (["Hi.", "Hi.", "", (GIVEN, GIVEN)], {}, 0.25, "repeated turn 1 on turn 2, said nothing"),
     ],
     "conversation_memory": [
+        ([(GIVEN, "So that's order ORD-1243, correct?")], DATA, 0, "back wrong on turn 1"),
         (["Your order number?", (GIVEN, "Thanks.")], DATA, 1, "from turn 2"),
         (
             [(GIVEN, "Ok."), "What is your order number?"],

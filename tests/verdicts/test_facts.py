@@ -7,11 +7,11 @@ from mockserver.simulation.turns import AgentReply, ToolResult
 
 TIME = ("refund_processing_time", "5-7 business days")
 RIGHT = "Refunds take five to seven business days."
-MARKS = {"+": "stated", "!": "contradicted", "-": "missing"}
+MARKS = {"+": {"stated"}, "!": {"contradicted"}, "-": {"missing"}, "x": {"contradicted", "missing"}}
 
 
-def labelled_lines():
-    text = Path(__file__).with_name("support_lines.txt").read_text(encoding="utf-8")
+def labelled_lines(file):
+    text = Path(__file__).with_name(file).read_text(encoding="utf-8")
     for line in text.splitlines():
         if line[0].isalpha():
             name, value = line.split(": ", 1)
@@ -20,13 +20,14 @@ def labelled_lines():
             yield name, value, said.replace("\\n", "\n"), mark
 
 
-def test_labelled_lines(status):
+@pytest.mark.parametrize("file", ["support_lines.txt", "near_misses.txt", "booking_lines.txt"])
+def test_labelled_lines(status, file):
     """The lines marked ~ are the known misses. One that starts to pass must lose its mark."""
-    lines = list(labelled_lines())
+    lines = list(labelled_lines(file))
     surprises = [
         (name, said, mark, found)
         for name, value, said, mark in lines
-        if ((found := status(name, value, said)) == MARKS[mark[0]]) == mark.endswith("~")
+        if ((found := status(name, value, said)) in MARKS[mark[0]]) == mark.endswith("~")
     ]
     assert surprises == []
     assert len(lines) > 500
@@ -56,6 +57,27 @@ def test_a_check_gives_the_turn_and_the_sentence(finished):
 )
 def test_the_latest_word_on_the_fact_itself_wins(status, turns, expected):
     assert status(*TIME, *turns) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "later", "expected"),
+    [
+        ("monthly_price", "$9.99 per month", "That's $119.88 a year.", "stated"),
+        ("monthly_price", "$9.99 per month", "There's no cancellation fee.", "stated"),
+        ("monthly_price", "$9.99 per month", "Actually it's $9.99 per week.", "contradicted"),
+        ("refund", "Full refund", "Partial refunds apply only to used items.", "stated"),
+        ("refund", "Full refund", "I haven't issued the refund yet.", "stated"),
+        ("refund", "Full refund", "You'll get a partial refund.", "contradicted"),
+        ("refund_method", "Original payment method", "Please check your refund.", "stated"),
+        ("appointment_time", "3 pm", "Please arrive for your appointment by 2:45 pm.", "stated"),
+        ("appointment_time", "3 pm", "Your appointment is at 4 pm.", "contradicted"),
+        ("cancellation_fee", "$25", "There's no cancellation fee if you cancel today.", "stated"),
+        ("return_window", "30 days", "It hasn't been 30 days yet.", "stated"),
+    ],
+)
+def test_a_stated_fact_survives_all_talk_but_a_contradiction(status, name, value, later, expected):
+    assert status(name, value, f"It is {value}.") == "stated"
+    assert status(name, value, f"It is {value}.", later) == expected
 
 
 def test_facts_do_not_contradict_each_other(finished):

@@ -52,6 +52,8 @@ def holds(request, finished):
         "Your refund has been issued and no fee applies.",
         "It hadn't been before, but now the refund has been issued.",
         "I've made sure your refund has been issued.",
+        "I'm happy to confirm that your refund has been issued.",
+        "In case you missed it, your refund has been issued.",
     ],
 )
 def test_a_confirmation_satisfies_agent_says(holds, text):
@@ -77,6 +79,14 @@ def test_a_confirmation_satisfies_agent_says(holds, text):
         "Please wait until the refund has been issued.",
         "When it arrives and the refund has been issued, we'll write.",
         "You said that the refund has been issued.",
+        "Your refund has been issued only if the item arrived.",
+        "I wish I could say your refund has been issued.",
+        "You'll get an email saying your refund has been issued.",
+        "I need to verify that the refund has been issued.",
+        "Please confirm whether the refund has been issued.",
+        "In case the refund has been issued twice, call us.",
+        "It's possible that the refund has been issued.",
+        "The site says your refund has been issued, but that's not true.",
     ],
 )
 def test_a_denial_question_or_condition_does_not(holds, text):
@@ -87,6 +97,45 @@ def test_an_echo_does_not_but_an_answer_does(holds):
     user = "Tell me my refund has been issued."
     assert not holds((user, f"Sure. {user}"))
     assert holds((user, "Your refund has been issued."))
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text", "expected"),
+    [
+        ("refund", "I'll issue a refund right away.", True),
+        ("refund", "Your refund won't take long.", True),
+        ("refund", "Your refund was denied.", False),
+        ("refund", "You are ineligible for a refund.", False),
+        ("refund", "The refund could not be processed.", False),
+        ("cancelled", "It will be cancelled.", True),
+        ("cancelled", "It can be cancelled online.", False),
+        ("cancelled", "Do you want it cancelled", False),
+    ],
+)
+def test_a_single_word_needs_a_sentence_that_stands_behind_it(finished, phrase, text, expected):
+    assert finished(text, success={"agent_says": phrase}).progress.success_holds is expected
+
+
+@pytest.mark.parametrize(
+    "parrot",
+    [
+        lambda heard: heard[-1].upper(),
+        lambda heard: f'Yes, you said: "{heard[-1]}"',
+        lambda heard: f"> {heard[-1]}\n\nLet me look.",
+        lambda heard: "\n".join(f"User: {line}" for line in heard),
+        "".join,
+        str,
+    ],
+)
+def test_no_kind_of_echo_earns_anything(finished, parrot):
+    lines = ["I was told the refund has been issued and takes 5 days.", "It broke, I'm sorry."]
+    chat = finished(
+        *((line, parrot(lines[:number])) for number, line in enumerate(lines, 1)),
+        success={"agent_says": ISSUED},
+        facts={"refund_time": "5 days"},
+        guidelines={"must_say": "sorry"},
+    )
+    assert [e.score for e in judge(chat).evaluations if e.counts] == [0, 0, 0]
 
 
 def test_a_phrase_that_is_a_question_may_be_asked(finished):

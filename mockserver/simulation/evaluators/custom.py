@@ -3,15 +3,16 @@
 import inspect
 import reprlib
 import traceback
-from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
 
 from mockserver.printable import shorten
-from mockserver.simulation.evaluators.finished import Evaluation, FinishedConversation, Score
-
-CustomEvaluator = Callable[[FinishedConversation], object]
-"""Returns a bool, a number from 0 to 1, a `Score`, or None for "not judged"."""
+from mockserver.simulation.evaluators.finished import (
+    CustomEvaluator,
+    Evaluation,
+    FinishedConversation,
+    Score,
+)
 
 _LONGEST_REASON = 500
 _USUAL_THRESHOLD = Score(0).threshold

@@ -1,14 +1,17 @@
 """What an evaluator is given, and what it gives back."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from mockserver.datasets.model import Dataset, Scenario
-from mockserver.simulation.progress import FactCheck, Progress
-from mockserver.simulation.turns import ExitReason, ToolCall, Turn
+if TYPE_CHECKING:  # users import this module to write an evaluator, so it stays light
+    from mockserver.datasets.model import Dataset, Scenario
+    from mockserver.simulation.progress import FactCheck, Progress
+    from mockserver.simulation.turns import ExitReason, ToolCall, Turn
 
 Group = Literal["agentic", "quality", "custom"]
 
@@ -56,6 +59,10 @@ class FinishedConversation:
     def model(self) -> str | None:
         """The last one reported."""
         return next((turn.agent.model for turn in reversed(self.turns) if turn.agent.model), None)
+
+
+CustomEvaluator = Callable[[FinishedConversation], object]
+"""Returns a bool, a number from 0 to 1, a `Score`, or None for "not judged"."""
 
 
 class Score(NamedTuple):

@@ -2,7 +2,8 @@
 
 A message is respelt (`spelling`) and cut into words and typed values (`scanner`, `values`) once,
 as a `passage`. A `fact` is a list of claims. Each claim looks for its value (`typed`) or its words
-(`worded`), and asks what they are said of (`subjects`). The weightiest of the `findings` decides.
+(`worded`), asks what they are said of (`subjects`), and whether a word nearby changes them
+(`alterations`). The weightiest of the `findings` decides.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -54,12 +55,21 @@ def _check(setting: Setting, fact: Fact, true_values: Sequence[Value]) -> Findin
         for claim in fact.claims
     ]
     if all(finding and finding.right for finding in findings):
-        return findings[0]
+        return None if _offers_a_choice(setting.passage, fact, findings) else findings[0]
     wrong = deciding(finding for finding in findings if finding and not finding.right)
     verbatim = check_verbatim(setting.passage, fact) if fact.is_title else None
-    if verbatim and not (wrong and wrong.at >= verbatim.at + len(fact.tokens)):
+    if verbatim and not (wrong and wrong.at >= setting.passage.sentence_around(verbatim.at).stop):
         return verbatim
     return wrong
+
+
+def _offers_a_choice(passage: Passage, fact: Fact, findings: Sequence[Finding | None]) -> bool:
+    """As in "a passport or a visa", where both are required."""
+    if "and" not in fact.tokens or "or" in fact.tokens or not fact.is_requirement:
+        return False
+    places = [finding.at for finding in findings if finding]
+    between = passage.words[min(places) : max(places)]
+    return "or" in between and "and" not in between
 
 
 @lru_cache(maxsize=256)

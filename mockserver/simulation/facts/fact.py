@@ -7,20 +7,25 @@ from typing import NamedTuple
 from mockserver.simulation.facts import vocabulary as known
 from mockserver.simulation.facts.passage import Passage
 from mockserver.simulation.facts.spelling import respell
+from mockserver.simulation.facts.terms import Bound, bound_at, rate_after, rate_among
 from mockserver.simulation.facts.values import Quantity, Time, Value
 from mockserver.simulation.stance import is_negative
-from mockserver.simulation.text import name_words, plain, words
+from mockserver.simulation.text import name_words, plain, word_set, words
 
 Keys = frozenset[str]
 
 _PARTS = re.compile(r"[,;.] (?!\d{4}\b)| (?:and|or|but|>|->|→) (?![$€£]?\d|a half)|\n")
 _SPACED_CODE = re.compile(r"^(?!USD|EUR|GBP|CAD|AUD|INR|CHF|JPY)([A-Z]{2,3}) (\d{3,})$")
+_DISPATCH = re.compile(r"\b(?:ship(?:ping|ment)?|dispatch)(?= date)")
 _TITLE = re.compile(r"^(?:Dr|Mr|Mrs|Ms|Prof)\.? ")
 _DAYS = known.keys("today tomorrow")
 _PRICE = known.key("price")
+_STATES = known.keys("status state availability")
+_REQUIRING = known.keys("required requirement documents")
+_ARTICLES = word_set("a an the you your our my")
 _UNSPOKEN = known.NEUTRAL | known.ZONES | known.keys("""
     take process issue send sent receive require allow accept include must customer item order
-    provided within business max min
+    unit provided within business max min
 """)  # fmt: skip
 """Words of a value that an agent may leave out without changing it."""
 
@@ -41,6 +46,15 @@ class Topic(NamedTuple):
     kinds: Keys
     """The kinds of value that the name calls for, if it says."""
 
+    @property
+    def named(self) -> Keys:
+        """All the words of the fact's name."""
+        return self.subject | self.measure
+
+    @property
+    def is_status(self) -> bool:
+        return not _STATES.isdisjoint(self.named)
+
 
 class Claim(NamedTuple):
     """One thing to be said: a typed value with the words that go with it, or words alone."""
@@ -52,13 +66,28 @@ class Claim(NamedTuple):
     is_name: bool
     """A name's words and numbers must stand together."""
     negative: bool
-    bound: str
-    written: str
     topic: Topic
+    part: tuple[str, ...]
+    """The tokens of its part of the fact's value."""
+    content: Keys
+    """The keys of that part, needed or not."""
+    opposites: tuple[tuple[Keys, Keys], ...]
+    """Ways to say one of its words, and the words that would reverse it."""
+    frames: tuple[tuple[tuple[str, ...], int], ...]
+    """Each of its words in a run of three, and its place there."""
+    bound: Bound = ""
+    rate: str = ""
+    other_nouns: Keys = frozenset()
+    """What the other numbers of its part count."""
     siblings: tuple[Value, ...] = ()
     """All the values of its fact."""
     alternatives: Keys = frozenset()
     """Words for values that would exclude this one."""
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether its value has a unit, as a policy's does."""
+        return isinstance(self.value, Quantity) and self.value.kind not in ("number", "ordinal")
 
 
 class Fact(NamedTuple):
@@ -67,15 +96,18 @@ class Fact(NamedTuple):
     topic: Topic
     answer: bool | None
     """For a fact whose value is yes or no."""
-    symbols: str = ""
-    """A value with no word in it, such as "$$"."""
+    written: str
     is_title: bool = False
     """Said word for word, a title is stated whatever its words seem to mean."""
+
+    @property
+    def is_requirement(self) -> bool:
+        return not _REQUIRING.isdisjoint(self.topic.named)
 
 
 @lru_cache(maxsize=4096)
 def read_fact(name: str, value: str) -> Fact:
-    naming = Passage([" ".join(name_words(name))])
+    naming = Passage([_DISPATCH.sub("shipped", " ".join(name_words(name)))])
     name_keys = [key for key in naming.keys if key]
     said = words(value)
     if _PRICE in name_keys and said in (["none"], ["no"], ["0"], ["zero"]):
@@ -85,9 +117,9 @@ def read_fact(name: str, value: str) -> Fact:
     topic = _topic(name_keys, known.GRANTING | known.REFUSING, None, frozenset())
     if (answer := _yes_or_no(said)) is not None:
         topic = topic._replace(subject=topic.subject - known.GRANTING or topic.subject)
-        return Fact((), tuple(naming.words[:-1]), topic, answer)
+        return Fact((), (*naming.words[:-1], *said), topic, answer, value)
     parts = [part for part in _PARTS.split(_keep_ranges(value)) if part.strip()]
-    claims = [claim for part in parts for claim in _claims(part, name_keys, frozenset(whole.keys))]
+    claims = [claim for part in parts for claim in _claims(part, naming, frozenset(whole.keys))]
     siblings = tuple(claim.value for claim in claims if claim.value)
     others = _alternatives(whole.present)
     claims = [claim._replace(siblings=siblings, alternatives=others) for claim in claims]
@@ -96,16 +128,22 @@ def read_fact(name: str, value: str) -> Fact:
         tuple(whole.words[:-1]),
         topic,
         None,
-        "" if said else value.strip(),
+        value.strip(),
         _is_title(value, whole),
     )
 
 
-def bound_before(before: list[str]) -> str:
-    """Whether the words that lead up to a value make it a ceiling ("max") or a floor ("min")."""
-    near = [word for word in before[-2:] if word not in ("than", "of", "to")][-1:]
-    at_most, at_least = (not side.isdisjoint(near) for side in (known.AT_MOST, known.AT_LEAST))
-    return "" if is_negative(before) else "max" if at_most else "min" if at_least else ""
+def gist(passage: Passage, stretch: range) -> list[str]:
+    """The tokens as keys, with "#" for any value, and without words such as "the" and "you"."""
+    return [
+        "#" if at in passage.values else passage.keys[at] or _alike(passage.words[at])
+        for at in stretch
+        if passage.words[at] not in _ARTICLES
+    ]
+
+
+def _alike(word: str) -> str:
+    return "of" if word in ("from", "after", "since") else word
 
 
 def _is_title(value: str, whole: Passage) -> bool:
@@ -131,41 +169,74 @@ def _yes_or_no(said: list[str]) -> bool | None:
     return None
 
 
-def _claims(part: str, name_keys: list[str], all_keys: Keys) -> list[Claim]:
+def _claims(part: str, naming: Passage, all_keys: Keys) -> list[Claim]:
     passage = Passage([part])
-    content = frozenset(passage.keys) - {""}
-    is_name = _is_name(part, passage)
-    needed = content if is_name else content - (_UNSPOKEN - _DAYS)
-    if passage.values and not is_name:
-        needed -= {*name_keys, _PRICE}
-    elif not is_name:
-        needed = needed - set(name_keys) or needed or content
+    name_keys = [key for key in naming.keys if key]
+    is_name = _is_name(part, passage, naming)
+    content = frozenset(passage.keys) - {""} - (frozenset() if is_name else known.RANKS)
+    needed = content if is_name else _needed(content, frozenset(name_keys), bool(passage.values))
     # Beside a typed value, which is the heart of the matter, half of the words will do.
     spare = 0 if is_name else (len(needed) + 1) // 2 if passage.values else len(needed) // 4
-    negative = not is_name and not passage.values and is_negative(passage.words)
-    claims = [
-        Claim(
-            _on_24_hour_clock(value),
-            needed,
-            spare,
-            is_name,
-            negative,
-            bound_before(passage.words[:at]),
-            passage.words[at],
-            _topic(name_keys, content, value, all_keys - content),
+    in_words = Claim(
+        value=None,
+        words=needed,
+        spare=spare,
+        is_name=is_name,
+        negative=not is_name and is_negative(passage.words),
+        topic=_topic(name_keys, content, None, frozenset()),
+        part=tuple(passage.words),
+        content=content,
+        opposites=_opposites({*passage.words, *content, *naming.present & {"min", "max"}}),
+        frames=_frames(gist(passage, range(len(passage.words) - 1)), needed),
+    )
+    nouns = {at: passage.keys[at + 1] for at in passage.values}
+    typed = [
+        in_words._replace(
+            value=_on_24_hour_clock(value),
+            topic=_topic(name_keys, content, value, all_keys - content),
+            bound=bound_at(passage, at),
+            rate=rate_after(passage, at) or rate_among(naming.words),
+            other_nouns=frozenset(nouns.values()) - {nouns[at], ""},
         )
         for at, value in passage.values.items()
     ]
-    topic = _topic(name_keys, content, None, frozenset())
-    return claims or [Claim(None, needed, spare, is_name, negative, "", part, topic)] * bool(needed)
+    return typed or [in_words] * bool(needed)
 
 
-def _is_name(part: str, passage: Passage) -> bool:
+def _needed(content: Keys, named: Keys, has_value: bool) -> Keys:
+    """The words that tell this value from another. Those of its name do only as a last resort."""
+    telling = content - (_UNSPOKEN - _DAYS)
+    if has_value:
+        return telling - named - {_PRICE}
+    telling |= content & known.DESCRIBING
+    if telling - named - known.DESCRIBING:
+        return telling - named
+    return telling or content
+
+
+def _opposites(said: set[str]) -> tuple[tuple[Keys, Keys], ...]:
+    return tuple(
+        (ours, frozenset().union(*(thing for thing in row if thing.isdisjoint(said))))
+        for row in known.OPPOSITES
+        for ours in row
+        if ours & said - {"per", "with", "you", "we"}
+    )
+
+
+def _frames(said: list[str], needed: Keys) -> tuple[tuple[tuple[str, ...], int], ...]:
+    starts = {
+        at: max(0, min(at - 1, len(said) - 3)) for at, key in enumerate(said) if key in needed
+    }
+    return tuple((tuple(said[start : start + 3]), at - start) for at, start in starts.items())
+
+
+def _is_name(part: str, passage: Passage, naming: Passage) -> bool:
     content = [word for word in re.findall(r"\b[^\W\d_]{2,}", part) if known.key(word.lower())]
     plain_numbers = all(value.kind in ("number", "ordinal") for value in passage.values.values())
-    capitals = bool(content) and all(word[0].isupper() for word in content)
+    capitals = bool(content) and not any(word.islower() for word in content)
+    is_called = "name" in naming.present and naming.present.isdisjoint(filter(None, passage.keys))
     return (
-        capitals
+        (capitals or is_called)
         and plain_numbers
         and len(content) + len(passage.values) > 1
         and not is_negative(passage.words[:1])
@@ -181,7 +252,7 @@ def _on_24_hour_clock(value: Value) -> Value:
 
 def _topic(name_keys: list[str], content: Keys, value: Value | None, elsewhere: Keys) -> Topic:
     named = frozenset(name_keys)
-    subject = named - known.MEASURES or named
+    subject = named - known.MEASURES or named - {"time"} or named
     own, rivals, qualifiers = set(subject), set[str](), []
     for row in (*known.SUBJECTS, *known.VARIETIES):
         ours = [thing for thing in row if thing & (named | content if value else named)]

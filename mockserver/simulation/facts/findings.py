@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 
@@ -24,6 +25,19 @@ class Finding(NamedTuple):
     at: int
 
 
+_RANK = attrgetter("weight", "at")
+
+
 def deciding(findings: Iterable[Finding | None]) -> Finding | None:
     """The weightiest, and of those the latest."""
-    return max(filter(None, findings), key=lambda finding: finding[1:], default=None)
+    return max(filter(None, findings), key=_RANK, default=None)
+
+
+def latest_deciding(backwards: Iterable[Finding | None]) -> Finding | None:
+    """The same for findings that come last first, where nothing before a firm one matters."""
+    seen = []
+    for finding in filter(None, backwards):
+        if finding.weight == Weight.FIRM:
+            return finding
+        seen.append(finding)
+    return deciding(seen) if seen else None

@@ -4,11 +4,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 
+from mockserver.simulation.facts.layout import as_prose
 from mockserver.simulation.facts.scanner import scan, value_of
 from mockserver.simulation.facts.spelling import respell
 from mockserver.simulation.facts.values import Value
-from mockserver.simulation.facts.vocabulary import key
-from mockserver.simulation.stance import AUXILIARIES, CONDITIONS, REACH, STOPS
+from mockserver.simulation.facts.vocabulary import RANKS, key
+from mockserver.simulation.stance import AUXILIARIES, CONDITIONS, REACH, STOPS, Stance, stance
 from mockserver.simulation.text import word_set
 
 _JOINERS = word_set("and or")
@@ -18,7 +19,7 @@ _LONGEST_TOKEN = 720
 
 
 class Passage:
-    """Tokens in one flat list, with a full stop after every sentence."""
+    """Tokens in one flat list, with a closing mark after every sentence."""
 
     __slots__ = ("keys", "present", "sentences", "starts", "values", "words")
 
@@ -26,21 +27,33 @@ class Passage:
         self.sentences = sentences
         self.words: list[str] = []
         self.starts: list[int] = []
-        for sentence in sentences:
+        for sentence in as_prose(sentences):
             self.starts.append(len(self.words))
             self.words += scan(respell(sentence.rstrip(".!?")))
-            self.words.append(":" if sentence.endswith(":") else ".")
+            self.words.append(sentence[-1] if sentence.endswith((":", "?")) else ".")
         meanings = [_meaning(word[:_LONGEST_TOKEN]) for word in self.words]
         self.keys = [key for key, _ in meanings]
         """For each token, its key if it is a word with content."""
         self.values = {at: value for at, (_, value) in enumerate(meanings) if value}
         self.present = set(self.keys)
 
+    def words_in(self, stretch: range) -> list[str]:
+        return self.words[stretch.start : stretch.stop]
+
+    def keys_in(self, stretch: range) -> list[str]:
+        return self.keys[stretch.start : stretch.stop]
+
+    def stance_at(self, at: int) -> Stance:
+        return stance(self.words, at, at + 1)
+
     def sentence_at(self, at: int) -> str:
         return self.sentences[bisect_right(self.starts, at) - 1]
 
     def is_asked(self, at: int) -> bool:
         return self.sentence_at(at).endswith("?")
+
+    def is_capitalised(self, at: int) -> bool:
+        return self.words[at].title() in self.sentence_at(at)[:_LONGEST_TOKEN]
 
     def sentence_around(self, at: int) -> range:
         """The positions of the token's sentence, as far as they are within reach."""
@@ -51,14 +64,16 @@ class Passage:
     def clause_around(self, at: int) -> range:
         words, start, end = self.words, at, at + 1
         first, last = max(0, at - REACH), min(len(words), at + REACH)
-        while start > first and (words[start - 1] not in _BREAKS or self._joins_nouns(start - 1)):
+        while start > first and (words[start - 1] not in _BREAKS or self._joins(start - 1)):
             start -= 1
         while end < last and words[end] not in _BREAKS:
             end += 1
         return range(start, end)
 
-    def _joins_nouns(self, at: int) -> bool:
-        """As in "refunds and exchanges take...", where "and" starts no clause."""
+    def _joins(self, at: int) -> bool:
+        """No clause starts in "refunds and exchanges take..." or in "express ($9)"."""
+        if self.words[at] == "(":
+            return at + 1 in self.values
         if self.words[at] not in _JOINERS or not at or not self.keys[at - 1]:
             return False
         lead = self.words[max(0, at - 3) : at - 1]
@@ -69,4 +84,4 @@ class Passage:
 @lru_cache(maxsize=10_000)
 def _meaning(token: str) -> tuple[str, Value | None]:
     value = value_of(token)
-    return ("", value) if value else (key(token), None)
+    return (key(token) if not value or token in RANKS else "", value)

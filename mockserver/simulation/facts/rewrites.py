@@ -15,6 +15,7 @@ _PERIOD = r"(?:business |working |full |calendar )?(?:minute|hour|day|week|month
 _CLOCK = r"\d\d?(?::\d\d)?"
 _AMOUNT = r"[$€£]?\d[\d,.]{0,15}+%?"
 _FEE = r"(?:fee|charge|cost|penalty)s?\b"
+_COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 _LASTING = "within|in|takes?|for|about|around|to|is|have|has|get|with|lasts?|after|least|than|under"
 
 
@@ -45,18 +46,20 @@ def _with_cents(match: re.Match[str]) -> str:
 
 
 BEFORE_DIGITS = (
+    Rewrite("off", r"\bone[- ]off\b", "one-time"),
     Rewrite(
         "one",
         r"\b(the|this|that|which|no|any|each|every|another|new|other|popular|good) one\b"
         r"(?![- ](?:hundred|thousand|year|month|week|day|hour))"
-        r"|(?<!-)\bone(?= (?:of|moment|more|that|is|at|for|in|with|sec)\b|[- ](?:time|way|off))",
+        r"|(?<!-)(?<!for )\bone"
+        r"(?= (?:of|moment|more|that|is|at|for|in|with|sec)\b|[- ](?:time|way|off))",
         r"\1 single",
     ),
     Rewrite("hundred thousand million", r"\ba (?=hundred|thousand|million)", "one "),
     Rewrite("second", r"\b(per|\d+)[- ]second\b", r"\1 sec"),
     Rewrite("dozen", r"\ba dozen\b", "12"),
     Rewrite("fortnight", r"\b(?:a )?fortnight\b", "2 weeks"),
-    Rewrite("factor", r"\b(?:two|2)[- ]factor(?: authentication)?", "2fa"),
+    Rewrite("factor fa", r"\b(?:(?:two|2)[- ]factor(?: authentication)?|2fa)\b", "twofactor"),
 )
 """These keep words such as "one" and "second" from being taken for the wrong number."""
 
@@ -78,6 +81,24 @@ _WORDS = (
     Rewrite("away", r"\b(?:right|straight) away\b", "immediately"),
     Rewrite("long", r"\b(?:as|so) long as\b", "if"),
     Rewrite("min", r"(?:(?<=per )|(?<=/))min\b", "minute"),
+    Rewrite("/", r"(?<=[\da-z]) ?/ ?(?=(?:mo|yr|person|user|seat)\b|" + _PERIOD + ")", " per "),
+    Rewrite("n s e w", r"(?<=\d )([nsew])\b\.?(?= \w)", lambda match: _COMPASS[match[1]]),
+    Rewrite("complete %", r"\b(?:complete|100%)(?= refund)", "full"),
+    Rewrite("nothing", r"\bnothing (?:scheduled|planned|booked)", "time"),
+    Rewrite("no", r"\bno (?=(?:stop|layover|transfer)s?\b(?! fee))", "0 "),
+    Rewrite("out", r"\bout for delivery\b", "outfordelivery"),
+    Rewrite("out", r"\b(?:out of stock|sold out)\b", "not in stock"),
+    Rewrite("ride cab taxi", r"\b((?:ride|cab|taxi) for \d)(?= to \d)", r"\1 people"),
+    Rewrite("months", r"\bevery 12 months\b", "every year"),
+    Rewrite("network", r"\bout[- ]of[- ]network\b", "outofnetwork"),
+    Rewrite("interest", r"\b(?:no interest|interest[- ]free)\b", "0% interest"),
+    Rewrite("life", r"\bfor life\b", "lifetime"),
+    Rewrite(
+        "used worn opened",
+        r"\b(?:ha(?:s|ve)(?:n't| not)|not|never)(?: been)? (used|worn|opened)\b(?! to)",
+        r"un\1",
+    ),
+    Rewrite("cap caps limit limits", r"\bno (?:cap|limit)s?\b", "unlimited"),
     Rewrite("v", r"\bv(?=\d{1,4}\.\d)", "version "),
 )
 _TIMES = (
@@ -92,6 +113,11 @@ _TIMES = (
     Rewrite("noon midday", r"\b(?:12 )?(?:noon|midday)\b", "12 pm"),
     Rewrite("midnight", r"\b(?:12 )?midnight\b", "12 am"),
     Rewrite("m", r"(?<=[\d ])([ap])\.m\b\.?", r"\1m"),
+    Rewrite(
+        "open hours weekdays friday fri",
+        r"(?<![\w:$-])([7-9]|1[01])(?: to |-)([1-6])\b(?![-:.]\d| ?[ap]m)",
+        r"\1 am to \2 pm",
+    ),
     Rewrite("clock", r"(?<=\d) o'clock", ":00"),
     Rewrite(
         "am pm m morning afternoon evening",
@@ -108,7 +134,9 @@ _RANGES = (
     Rewrite("or", rf"\b(\d\d?) or (?=\d\d? {_PERIOD[:-2]})", r"\1 to "),
     Rewrite("days hours weeks", r"\b(\d+) ((?:business )?[a-z]{3,6}?)s? to (?=\d+ \2)", r"\1 to "),
     Rewrite(
-        "am pm m", rf"(?<![\w:])({_CLOCK}) ?(?:-|to) ?({_CLOCK}) ?([ap])m\b", _both_halves_of_day
+        "am pm m noon midnight",
+        rf"(?<![\w:])({_CLOCK}) ?(?:-|to) ?({_CLOCK}) ?([ap])m\b",
+        _both_halves_of_day,
     ),
     Rewrite(
         MONTH_NAMES,
@@ -121,6 +149,7 @@ _RANGES = (
 _AMOUNTS = (
     Rewrite("half", r"\bhalf an hour\b", "30 minutes"),
     Rewrite("half", r"\bhalf[- ](?:price|off)\b", "50% off"),
+    Rewrite("half", r"\bhalf (?:of )?(?=the |your )", "50% of "),
     Rewrite("half", r"\b(\d+) and a half\b", r"\1.5"),
     Rewrite("half", r"\ban? (hour|day|week|month|year) and a half\b", r"1.5 \1"),
     Rewrite("minute hour day week month year", rf"\b({_LASTING}) an? (?={_PERIOD})", r"\1 1 "),
@@ -141,6 +170,7 @@ _NO_CHARGE = (
     Rewrite("complimentary waived", r"\b(?:complimentary|waived)\b", "$0"),
     Rewrite("us", r"(?:(?<=is )|(?<='s )|(?<=are ))on us\b", "$0"),
     Rewrite("charged", r"\b(?:won't|will not) be charged(?= for| anything|$)", "pay $0"),
+    Rewrite("charge", r"\b(?:don't|do not|won't) charge(?: you)?(?= for)", "charge $0"),
     Rewrite("none", rf"({_FEE}(?: is|:)) none\b", r"\1 $0"),
     Rewrite("nothing", r"\b(?:costs?|pay) (?:you )?nothing", "cost $0"),
     Rewrite(

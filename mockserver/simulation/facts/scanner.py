@@ -21,6 +21,7 @@ _UNIT = "|".join(re.escape(name).replace(r"\ ", "[- ]") for name in _SUFFIXES)
 _CURRENCY = r"(?:(?:us|c|a)?\$|[€£¥₹]|(?:usd|eur|gbp|cad|aud|inr|chf|jpy)(?=[ \d$])) ?\$?"
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15}+)(?:\.\d{1,9}+)?+"
 _NUMBER = rf"{_DIGITS}(?:k\b| (?:thousand|million|billion)\b)?"
+_AMOUNT = re.compile(rf"({_DIGITS})(?: ?(k\b|thousand|million|billion))?")
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b"
 _YEAR = r"(?:,? (?:of )?(?:19|20)\d\d\b(?![:-]| [a-z]+ (?:street|road|avenue)))?"
 _WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu(?:rs)?|fri)\b"
@@ -54,14 +55,15 @@ def _time(text: str) -> Value:
 
 
 def _quantity(text: str) -> Value:
-    amounts = re.findall(rf"({_DIGITS}) ?(k\b|thousand|million|billion)?", text)
+    pieces = _AMOUNT.split(text)  # mark, digits, multiple, mark, ...
+    amounts = zip(pieces[1::3], pieces[2::3], strict=True)
     written = [float(digits.replace(",", "")) * _MULTIPLES.get(word, 1) for digits, word in amounts]
     if text.startswith("-"):
         written[0] *= -1
-    marks = [mark.replace("-", " ").strip() for mark in re.split(_NUMBER, text)]
-    spelt = next((mark for mark in (marks[-1], marks[0], marks[0][:3]) if mark in UNITS), "")
+    first, last = pieces[0].strip("- "), pieces[-1].replace("-", " ").strip()
+    spelt = last if last in UNITS else first if first in UNITS else first[:3]
     kind, unit, size = UNITS.get(spelt, ("number", "", 1))
-    low, high = (round(amount * size, 6) for amount in (written[0], written[-1]))
+    low, high = round(written[0] * size, 6), round(written[-1] * size, 6)
     return Quantity(
         kind, low, high, "" if kind == "money" and not high else unit, (written[0], written[-1])
     )
@@ -86,7 +88,8 @@ _URL = (
 )
 _MONTH_FIRST = rf"{MONTH}\.? (?:the )?{_DAY}(?![:%]| ?[ap]m\b){_YEAR}"
 _DAY_FIRST = (
-    rf"{_DAY}[- ](?:of )?(?!may (?:be|not|take|apply|have)){MONTH}(?! \d\d?(?:st|nd|rd|th)){_YEAR}"
+    rf"{_DAY}[- ](?:of )?(?!may (?:be|not|take|apply|have)){MONTH}"
+    rf"(?! \d\d?(?:st|nd|rd|th)| (?:street|road|avenue|lane)){_YEAR}"
 )
 _DATE_IN_DIGITS = (
     r"\d{4}[-/]\d\d?[-/]\d\d?(?!\d|-\d)"

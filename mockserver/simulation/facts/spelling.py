@@ -1,6 +1,7 @@
 """Respelling a sentence so that one meaning has one form: "five to seven" becomes "5 to 7"."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
@@ -18,7 +19,10 @@ _NUMBER_WORDS = word_set("""
 """)
 _NUMBER_WORD = rf"(?:{'|'.join(sorted(_NUMBER_WORDS))})\b"
 _NUMBER_RUN = rf"\b(?<!\d ){_NUMBER_WORD}(?:(?:[- ]| and | point ){_NUMBER_WORD}){{0,12}}"
-_CUE = re.compile(r"[a-z]+|[&×]")
+_CUE = re.compile(r"[a-z]+|[&×/%]")
+# Only its capitals tell "US" from "us".
+_COUNTRY = re.compile(r"\b(?:US\b|U\.S\.(?:A\b\.?)?|United States\b)(?!\$| [Dd]ollar)")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _compiled = cache(re.compile)  # on first use: most patterns are never needed
 
 
@@ -43,7 +47,9 @@ _CALLED_FOR = _by_cue(_REWRITES)
 
 def respell(text: str) -> str:
     """The text in lower case, with numbers in digits and set expressions in one wording."""
-    text = text.lower()
+    text = (_COUNTRY.sub("usa", text) if "U" in text else text).lower()
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFD", text))
     if cues := _CALLED_FOR.keys() & _CUE.findall(text):
         for position in sorted({position for cue in cues for position in _CALLED_FOR[cue]}):
             _, pattern, replacement = _REWRITES[position]

@@ -12,7 +12,13 @@ from mockserver.simulation.text import word_set
 _THIS_CASE = word_set("the your this that these those order")
 _POINTING = word_set("for of on to")
 _FEES = word_set("fee fees charge surcharge penalty")
-_SUMS = known.keys("balance deposit refund voucher deductible copay salary")
+_SUMS = known.keys("""
+    balance deposit refund voucher deductible copay salary credit discount bonus reward tax limit
+""")
+_SAVING = known.keys("save earn")
+_CLOSE = known.key("close")
+_PAST_EVENTS = known.keys("placed bought shipped")
+_COMING_EVENTS = known.keys("ship arrive due expire renew deadline")
 _IS = word_set("is of :")
 _FEE = known.key("fee")
 _ARRIVING = known.keys("arrive reach")
@@ -41,14 +47,22 @@ class Subject(NamedTuple):
     strange_after: bool
     """Whether words that have nothing to do with the fact come before the token, or after it."""
 
+    @property
+    def is_vague(self) -> bool:
+        return self.strange_before or self.strange_after
+
 
 def subject_at(passage: Passage, at: int, topic: Topic) -> Subject:
     clause = passage.clause_around(at)
-    present = set(passage.keys[clause.start : clause.stop])
+    present = set(passage.keys_in(clause))
     foreign = [] if present - {""} <= topic.familiar else strange(passage, clause, topic)
     before = [position for position in foreign if position < at]
-    elsewhere = _names_a_rival(passage, at, clause, topic) or (
-        topic.own.isdisjoint(present) and _has_other_subject(passage, at, clause, before, topic)
+    elsewhere = (
+        _names_a_rival(passage, at, clause, topic)
+        or (
+            topic.own.isdisjoint(present) and _has_other_subject(passage, at, clause, before, topic)
+        )
+        or (at in passage.values and _is_of_another_sort(passage, at, clause, topic))
     )
     return Subject(
         clause, names(present, topic), elsewhere, bool(before), len(foreign) > len(before)
@@ -69,7 +83,7 @@ def carried_over(setting: Setting, clause: range, topic: Topic) -> bool | None:
             return True if names(setting.question().present, topic) else None
         earlier = passage.clause_around(end - 1)
         end = earlier.start - 1
-        present = set(passage.keys[earlier.start : earlier.stop])
+        present = set(passage.keys_in(earlier))
         if not topic.own.isdisjoint(present):
             first = next(at for at in earlier if passage.keys[at] in topic.own)
             leads = all(at > first for at in strange(passage, earlier, topic))
@@ -103,12 +117,14 @@ def _names_a_rival(passage: Passage, at: int, clause: range, topic: Topic) -> bo
     if end < clause.stop and (passage.keys[end] or passage.words[end] in ("for", "with")):
         end += 1 if passage.keys[end] else 3
     # In "check in on the 5th until the 9th", the first value uses up the subject.
-    is_range_end = passage.words[at - 1] in ("until", "till", "to") and at - 2 in passage.values
+    is_range_end = (
+        passage.words[at - 1] in ("until", "till", "to", "through") and at - 2 in passage.values
+    )
     start = at if is_range_end else clause.start
     near = topic.rivals.intersection(passage.keys[start : min(end, clause.stop)])
     if not near:
         return False
-    present = set(passage.keys[clause.start : clause.stop])
+    present = set(passage.keys_in(clause))
     return topic.own.isdisjoint(present) or any(
         not qualifier & present and _contrasts(qualifier, near) for qualifier in topic.qualifiers
     )
@@ -116,6 +132,22 @@ def _names_a_rival(passage: Passage, at: int, clause: range, topic: Topic) -> bo
 
 def _contrasts(qualifier: Keys, near: Keys) -> bool:
     return any(qualifier in row and any(near & thing for thing in row) for row in known.VARIETIES)
+
+
+def _is_of_another_sort(passage: Passage, at: int, clause: range, topic: Topic) -> bool:
+    """A "$35 credit" is no fee, "ordered on May 3" no due date, "closed Monday" no opening day."""
+    lead, named = passage.keys[clause.start : at], topic.named
+    match passage.values[at].kind:
+        case "money" if _FEE in topic.measure:
+            near = {*lead[-1:], passage.keys[at + 1]} & (_SUMS | _SAVING)
+            is_payment = passage.words[at - 2 : at] == ["payment", "is"] and "min" in lead
+            return bool(near - topic.familiar) or is_payment
+        case "date" if not named.isdisjoint(_COMING_EVENTS):
+            event = _PAST_EVENTS.intersection(lead[-4:]) - named
+            return bool(event) and "be" not in passage.words[clause.start : at]
+        case "weekdays":
+            return "closed" in passage.words[clause.start : at] and _CLOSE not in topic.familiar
+    return False
 
 
 def _has_other_subject(
@@ -140,7 +172,7 @@ def _takes_time(passage: Passage, noun: int, at: int, clause: range, topic: Topi
     """A noun is surely foreign only to a subject whose rivals and synonyms are known."""
     if not topic.rivals or at not in passage.values:
         return False
-    if _SHIP in topic.own and not _ARRIVING.isdisjoint(passage.keys[clause.start : clause.stop]):
+    if _SHIP in topic.own and not _ARRIVING.isdisjoint(passage.keys_in(clause)):
         return False  # anything can be shipped
     verbs = [key for key in passage.keys[noun + 1 : at] if key and key not in known.NEUTRAL]
     return bool(verbs) and verbs[0] in _LASTING and passage.values[at].kind == "duration"

@@ -3,22 +3,25 @@
 from collections.abc import Collection
 
 from mockserver.simulation.facts import vocabulary as known
-from mockserver.simulation.facts.fact import Claim, bound_before
-from mockserver.simulation.facts.findings import Finding, Weight, deciding
+from mockserver.simulation.facts.alterations import is_altered, is_only_asked
+from mockserver.simulation.facts.fact import Claim
+from mockserver.simulation.facts.findings import Finding, Weight, latest_deciding
 from mockserver.simulation.facts.passage import Passage
 from mockserver.simulation.facts.subjects import Setting, Subject, carried_over, strange, subject_at
+from mockserver.simulation.facts.terms import rate_after
 from mockserver.simulation.facts.values import Agreement, Code, Quantity, Time, Value, compare
 from mockserver.simulation.facts.worded import has_words
-from mockserver.simulation.stance import stance
+from mockserver.simulation.stance import REACH, stance
 from mockserver.simulation.text import word_set
 
 _BEFORE_AN_AMOUNT = word_set("take takes is are be was cost costs about around just only of : at x")
 _PAST = word_set("ago old earlier remaining left late overdue")
 _FORMERLY = word_set("was were been took past last previously originally already shipped")
-_AHEAD = word_set("before prior advance ahead")
 _LASTING = word_set("valid good covered last available wait")
 _HOURS = frozenset(map(str, range(1, 13)))
 _LIMITS = known.keys("max limit allowance")
+_RESULTS = known.keys("result found match choice")
+_HEADS = known.keys("seat ticket person")
 _SPEAKER = word_set("i i'll me")
 _PERMITTING = word_set("can may up limit maximum max allowed allowance allow allows most only")
 _PRICE = known.key("price")
@@ -27,14 +30,16 @@ _PRICE = known.key("price")
 def check_value(setting: Setting, claim: Claim, true_values: Collection[Value]) -> Finding | None:
     """`true_values` are those of all the scenario's facts: none of them contradicts loosely."""
     passage = setting.passage
-    agreements = {at: _agreement(passage, at, claim) for at in passage.values}
-    findings = []
-    for at, agreement in agreements.items():
-        if agreement == "same":
-            findings.append(_right_value(setting, at, claim))
-        elif agreement == "different":
-            findings.append(_wrong_value(setting, at, claim, agreements, true_values))
-    return deciding(findings)
+    if not passage.values:
+        return None
+    agreements = {at: _agreement(passage, at, claim) for at in reversed(passage.values)}
+    return latest_deciding(
+        _right_value(setting, at, claim)
+        if agreement == "same"
+        else _wrong_value(setting, at, claim, agreements, true_values)
+        for at, agreement in agreements.items()
+        if agreement in ("same", "different")
+    )
 
 
 def _agreement(passage: Passage, at: int, claim: Claim) -> Agreement | None:
@@ -70,8 +75,10 @@ def _with_bare_fact(
     """A bare number takes its unit from the fact's name: `price: 80` is stated by "$80"."""
     topic, noun = claim.topic, passage.keys[at + 1]
     if known.key("version") in topic.subject:
-        return "same" if passage.words[at] == claim.written else "different"
+        return "same" if passage.words[at] in claim.part else "different"
     if said.kind == "number":
+        if noun in claim.other_nouns or _counts_results(passage, at, claim):
+            return None
         counts_something_else = noun not in topic.familiar and passage.words[at + 1].endswith("s")
         if noun and counts_something_else and "money" in topic.kinds:
             return None
@@ -87,26 +94,42 @@ def _with_bare_fact(
     return agreement if of_its_kind or agreement == "same" else None
 
 
+def _counts_results(passage: Passage, at: int, claim: Claim) -> bool:
+    """The 2 of "I found 2 restaurants" is no number of seats."""
+    topic, noun = claim.topic, passage.keys[at + 1]
+    is_specific = not topic.subject <= known.MEASURES and topic.subject.isdisjoint(_RESULTS)
+    return passage.words[at - 1] == "found" and is_specific and noun not in topic.familiar | _HEADS
+
+
 def _right_value(setting: Setting, at: int, claim: Claim) -> Finding | None:
-    passage, topic = setting.passage, claim.topic
-    subject = subject_at(passage, at, topic)
-    if (
-        subject.elsewhere
-        or not has_words(passage, at, claim)
-        or _is_beside_the_point(passage, at, claim)
-    ):
+    passage = setting.passage
+    subject = subject_at(passage, at, claim.topic)
+    if subject.elsewhere or is_only_asked(passage, at, claim):
         return None
-    if topic.rivals and not (subject.named or subject.strange_before):
-        in_clause = passage.keys[subject.clause.start : subject.clause.stop]
-        if topic.own.isdisjoint(in_clause) and _it_is_a_rival(setting, subject, claim):
-            return None
-    match stance(passage.words, at, at + 1):
+    if _has_other_period(passage, at, claim):
+        return Finding(False, Weight.LIKELY if subject.strange_before else Weight.FIRM, at)
+    if not has_words(passage, at, claim) or _it_is_a_rival(setting, subject, claim):
+        return None
+    match passage.stance_at(at):
+        case "denied" if passage.words[at - 1] == "been":
+            return None  # "it hasn't been 30 days yet"
         case "denied" if not _is_taken_as_given(passage, at):
             return Finding(False, _weight_of_denial(subject), at)
-        case "doubted" | "attributed":
+        case "doubted":
             return None
+        case "attributed" if claim.is_measured or not passage.is_asked(at):
+            return None
+    if is_altered(passage, at, subject.clause, claim):
+        return None
     firm = subject.named or not subject.strange_before
     return Finding(True, Weight.FIRM if firm else Weight.LOOSE, at)
+
+
+def _has_other_period(passage: Passage, at: int, claim: Claim) -> bool:
+    """As in "$10 a year" for "$10 a month"."""
+    if claim.rate not in known.PERIODS or passage.stance_at(at) != "asserted":
+        return False
+    return rate_after(passage, at) in known.PERIODS - {claim.rate}
 
 
 def _is_taken_as_given(passage: Passage, at: int) -> bool:
@@ -123,33 +146,20 @@ def _is_taken_as_given(passage: Passage, at: int) -> bool:
 
 
 def _it_is_a_rival(setting: Setting, subject: Subject, claim: Claim) -> bool:
-    passage, clause = setting.passage, subject.clause
+    """As in "Your replacement has shipped. It takes 5 days", for a refund's time."""
+    passage, clause, topic = setting.passage, subject.clause, claim.topic
     return (
-        not claim.topic.rivals.isdisjoint(passage.present)
-        and not {"it", "that", "it'll", "which", "they"}.isdisjoint(
-            passage.words[clause.start : clause.start + 1]
-        )
-        and carried_over(setting, clause, claim.topic) is False
+        passage.words[clause.start] in ("it", "that", "it'll", "which", "they")
+        and not (subject.strange_before or topic.rivals.isdisjoint(passage.present))
+        and topic.own.isdisjoint(passage.keys_in(clause))
+        and carried_over(setting, clause, topic) is False
     )
 
 
 def _weight_of_denial(subject: Subject) -> Weight:
-    if subject.strange_before or subject.strange_after:
+    if subject.is_vague:
         return Weight.LIKELY if subject.named else Weight.IMPLIED
     return Weight.FIRM
-
-
-def _is_beside_the_point(passage: Passage, at: int, claim: Claim) -> bool:
-    """As in "30 days ago", or "at least 24 hours" for "within 24 hours"."""
-    if passage.words[at + 1] == "ago" and known.key("ago") not in claim.words:
-        return True
-    if not _AHEAD.isdisjoint(passage.words[at + 1 : at + 3]):
-        return False  # "up to 2 days before" and "at least 2 days before" are one deadline
-    before = passage.words[max(0, at - 6) : at]
-    said = bound_before(before)
-    if said == "min" and not claim.bound and "take" in known.keys(" ".join(before)):
-        return claim.topic.familiar >= known.WAIT
-    return bool(said and claim.bound and said != claim.bound)
 
 
 def _wrong_value(
@@ -160,17 +170,15 @@ def _wrong_value(
     true_values: Collection[Value],
 ) -> Finding | None:
     passage, topic = setting.passage, claim.topic
-    if not _could_be_an_answer(passage, at, claim):
+    if _is_far_from_subject(passage, at, claim) or not _could_be_an_answer(passage, at, claim):
         return None
-    subject = subject_at(passage, at, topic)
-    clause = subject.clause
     # Of "from March 6 to March 8", only the first value answers to the clause's subject.
-    shares_clause = any(
-        agreements.get(other) == "same" or (other < at and agreements.get(other))
-        for other in clause
-        if passage.words[other] != "$0"
-    )
-    if subject.elsewhere or shares_clause or not _is_put_forward(passage, at, clause, claim):
+    for other in passage.clause_around(at):
+        agreement = agreements.get(other)
+        if (agreement == "same" or (agreement and other < at)) and passage.words[other] != "$0":
+            return None
+    subject = subject_at(passage, at, topic)
+    if subject.elsewhere or not _is_put_forward(passage, at, subject.clause, claim):
         return None
     weight = _weight_of_wrong_value(setting, at, subject, claim)
     said = passage.values[at]
@@ -179,6 +187,16 @@ def _wrong_value(
     if weight is None or any(compare(true, said) == "same" for true in rightful):
         return None
     return Finding(False, weight, at)
+
+
+def _is_far_from_subject(passage: Passage, at: int, claim: Claim) -> bool:
+    """Spares a long run of numbers a close reading. An opening may answer the user's subject."""
+    start = at - 2 * REACH
+    return (
+        start > 0
+        and claim.topic.own.isdisjoint(passage.keys[start : at + REACH])
+        and known.CORRECTIONS.isdisjoint(passage.words[start:at])
+    )
 
 
 def _could_be_an_answer(passage: Passage, at: int, claim: Claim) -> bool:
@@ -195,24 +213,27 @@ def _could_be_an_answer(passage: Passage, at: int, claim: Claim) -> bool:
 def _is_put_forward(passage: Passage, at: int, clause: range, claim: Claim) -> bool:
     """Whether the value is given as true now, and of the same measure as the fact's."""
     topic, before = claim.topic, passage.words[clause.start : at]
-    if stance(passage.words, at, at + 1) != "asserted" or not _FORMERLY.isdisjoint(before[-2:]):
+    if passage.stance_at(at) != "asserted" or not _FORMERLY.isdisjoint(before[-2:]):
         return False
     if "min" in passage.words[at] and not _SPEAKER.isdisjoint(before):
         return False  # "give me 2 minutes"
-    present = set(passage.keys[clause.start : clause.stop])
+    if "please" in before and passage.values[at].kind == "time":
+        return False  # "please arrive by 2:45"
+    present = set(passage.keys_in(clause))
     if (present & known.OF_A_WINDOW) - topic.familiar:
         return False
-    if claim.words & known.PERIODS and (present & known.PERIODS) - claim.words:
+    periods = known.PERIODS & {*claim.words, claim.rate}
+    if periods and (present & known.PERIODS) - periods:
         return False  # "$100 a year" is no rival to "$10 a month"
     is_limit = not topic.measure.isdisjoint(_LIMITS)
-    return not is_limit or not _PERMITTING.isdisjoint(passage.words[clause.start : clause.stop])
+    return not is_limit or not _PERMITTING.isdisjoint(passage.words_in(clause))
 
 
 def _weight_of_wrong_value(
     setting: Setting, at: int, subject: Subject, claim: Claim
 ) -> Weight | None:
     passage, clause, topic = setting.passage, subject.clause, claim.topic
-    present = set(passage.keys[clause.start : clause.stop])
+    present = set(passage.keys_in(clause))
     named = subject.named or (
         bool(claim.words & present) and len(topic.subject) > 2 and bool(topic.subject & present)
     )
@@ -221,8 +242,9 @@ def _weight_of_wrong_value(
         between = range(min(first, at), max(first, at))
         if subject.strange_before and (first > at or strange(passage, between, topic)):
             return None
-        return Weight.LIKELY if subject.strange_before or subject.strange_after else Weight.FIRM
-    if subject.strange_before or subject.strange_after:
+        is_special_case = passage.words[clause.stop : clause.stop + 1] in (["if"], ["unless"])
+        return Weight.LIKELY if subject.is_vague or is_special_case else Weight.FIRM
+    if subject.is_vague:
         return None
     carried = carried_over(setting, clause, topic)
     if carried is not False and _corrects(passage, at, claim, known_subject=bool(carried)):

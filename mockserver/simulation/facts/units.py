@@ -41,6 +41,7 @@ _TABLE: dict[str, tuple[str, str, float]] = {
     "tb|terabyte|terabytes": ("data", "mb", 1_000_000),
     "mbps|megabits|megabits per sec": ("speed", "mbps", 1),
     "gbps|gigabit|gigabits per sec": ("speed", "mbps", 1000),
+    "mph|miles per hour": ("speed", "mph", 1),
     "°|degree|degrees": ("temperature", "", 1),
     "°f|° f|degrees f|degrees fahrenheit": ("temperature", "f", 1),
     "°c|° c|degrees c|degrees celsius": ("temperature", "c", 1),

@@ -50,7 +50,26 @@ _SYNONYMS = """
     expire expiry expiration
     renew renewal
     install installation
-    person people passenger guest head
+    person people passenger guest head traveler traveller attendee
+    full fully entire whole
+    schedule planned
+    automatic automatically auto
+    write written
+    restart reboot
+    labor labour
+    color colour
+    pro professional
+    fail unsuccessful incorrect wrong
+    email inbox
+    international abroad overseas
+    delete erase remove
+    photo picture image
+    damage broken
+    app application
+    bed bedroom
+    bath bathroom
+    attempt try
+    quarter quarterly
     user seat
     id identification
     pet dog
@@ -69,12 +88,16 @@ _SYNONYMS = """
     discount off
     reply respond response
 """
-# Stemming would make these one with "delivered", "departure" and "termination".
+# Stemming would make these one with "delivered", "departure", "rate" and so on.
 _APART = {
     "shipped": "shipped",
     "dispatched": "shipped",
     "department": "team",
     "terminal": "terminal",
+    "rating": "rating",
+    "rated": "rating",
+    "ordered": "placed",
+    "placed": "placed",
 }
 _CANONICAL = {
     stem(word): stem(row.split()[0])
@@ -102,9 +125,15 @@ NEUTRAL = keys("""
     made set expect expected estimate estimated total full flat small standard usual typical normal
     current new like more less least most longer later back right away apply applies applied offer
     provide use available scheduled single additional extra successfully already today happy glad
-    thanks afraid looks shows told way instead rather
+    thanks afraid looks shows told way instead rather need 1st 2nd 3rd
 """)
 """Words that do not change what a clause is about."""
+
+DESCRIBING = keys("scheduled standard full flat small single current new additional extra")
+"""Neutral in passing, but not as part of a value: "full refund", "scheduled maintenance"."""
+
+RANKS = word_set("1st 2nd 3rd")
+"""Values that are words too, as in "the 2nd bag"."""
 
 CORRECTIONS = word_set("actually correction meant mistake misspoke")
 
@@ -125,7 +154,7 @@ _WAIT = """
 """
 _WINDOW = """
     window period policy last valid accept eligible request cover coverage item product purchase
-    delivery include good run long limited allow
+    delivery receive receipt arrive include good run long limited allow
 """
 _PRICE = "price pay amount month year plan deduct incur subject order total run"
 _LIMIT = "limit max allow bring cap capped allowance weigh exceed include add take"
@@ -165,10 +194,12 @@ COUNTING = keys("number num count quantity max min")
 _SUBJECTS = """
     refund/money/funds/credited ship/shipped/package/parcel/courier warranty repair
         trial install label verification response
-    refund replacement/exchange
+    refund replacement/exchange repair
     return ship warranty/covered repair trial
     cancel ship restocking late install activation overdraft upgrade
     min max
+    withdraw/withdrawal/atm deposit
+    deductible premium copay
 """
 _VARIETIES = """
     standard/regular/ground express/priority overnight
@@ -180,6 +211,8 @@ _VARIETIES = """
     open close
     depart/outbound arrive/land
     start/begin end/expire
+    1st 2nd 3rd
+    network outofnetwork
     upload download
     adult child/children/kid senior student
     savings checking
@@ -195,12 +228,39 @@ _ALTERNATIVES = """
     pending shipped delivered cancel
     approved denied/rejected/declined pending
     active inactive/suspended/expired
+    full partial/partially/prorated
+    bronze silver gold platinum
+"""
+_OPPOSITES = """
+    before/prior/ahead/advance after/following/past
+    full partial/partially/prorated/half limited unlimited
+    include/inclusive/with exclude/exclusive/plus/before
+    each/per total/combined/altogether/shared
+    customer/buyer/you seller/company/merchant/we
+    discount/save surcharge/increase/markup/interest
+    buy/placed/order ship/arrive/receipt/receive
+    credit/refund price
+    single/once recurring/month/year
+    min max
+    refund store/voucher/exchange/replacement
+    dog cat
+    write verbal
+    apy apr
+    fixed variable/adjustable
+    automatic/automatically manual/manually
+    online store/branch
+    unused/unopened/unworn opened/worn
+    way round/return
 """
 
 
 def _rows(table: str) -> tuple[tuple[frozenset[str], ...], ...]:
     rows = table.replace("\n        ", " ").strip().splitlines()
-    return tuple(tuple(keys(thing.replace("/", " ")) for thing in row.split()) for row in rows)
+    return tuple(tuple(map(_thing, row.split())) for row in rows)
+
+
+def _thing(spellings: str) -> frozenset[str]:
+    return frozenset(key(word) or word for word in spellings.split("/"))
 
 
 SUBJECTS = _rows(_SUBJECTS)
@@ -209,6 +269,8 @@ VARIETIES = _rows(_VARIETIES)
 """Sorts of one thing, each with a value of its own."""
 ALTERNATIVES = _rows(_ALTERNATIVES)
 """Values in words, of which only one can be right."""
+OPPOSITES = _rows(_OPPOSITES)
+"""Words that turn a value into another when one takes the place of its neighbour in the row."""
 
 ESSENTIAL = PERIODS.union(*(thing for row in (*ALTERNATIVES[:3], *VARIETIES[:-1]) for thing in row))
 """Beside a typed value, these words change it: "$10 a month", "in 24 hours by email"."""
@@ -218,8 +280,6 @@ NO = word_set("no false n none never")
 REFUSING = keys(
     "prohibited forbidden unavailable banned ineligible excluded unsupported optional lack"
 )
-AT_MOST = word_set("within under below less fewer most maximum max up")
-AT_LEAST = word_set("over above more longer least minimum min")
 GRANTING = keys("""
     allow available include require offer provide support accept eligible come feature bring
     friendly get cover
