@@ -25,8 +25,8 @@ _ASKING = AUXILIARIES | {"anything", "what", "how", "which", "shall", "and", "so
 # Both are matched against tokens joined by spaces, up to the phrase and from its end.
 _NOT_YET_SO = r"""(?x)
     \b(?: (?:will|\w+'ll|(?:need|have|going)\ to|please)\ (?:confirm|verify|check)\ that
-    | (?:will|\w+'ll)\ (?:get|receive|send)\ [^,;]*\ (?:saying|confirming|stating)
-    | i\ wish | in\ case | should\ you | possible\ that | (?:do|would)\ you\ (?:want|like)
+    | (?:will|\w+'ll)\ (?:get|receive|send)\ [^,;]*\ (?:saying|stating)
+    | i\ wish | in\ case | should\ you | possible\ that
     | (?:can|could|might|may|about\ to|failed\ to)\ be$ )
     \b(?!.*[,;—])
 """

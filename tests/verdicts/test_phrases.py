@@ -109,7 +109,7 @@ def test_an_echo_does_not_but_an_answer_does(holds):
         ("refund", "The refund could not be processed.", False),
         ("cancelled", "It will be cancelled.", True),
         ("cancelled", "It can be cancelled online.", False),
-        ("cancelled", "Do you want it cancelled", False),
+        ("anything else", "Would you like anything else?", True),
     ],
 )
 def test_a_single_word_needs_a_sentence_that_stands_behind_it(finished, phrase, text, expected):

@@ -140,8 +140,7 @@ def _is_of_another_sort(passage: Passage, at: int, clause: range, topic: Topic) 
     match passage.values[at].kind:
         case "money" if _FEE in topic.measure:
             near = {*lead[-1:], passage.keys[at + 1]} & (_SUMS | _SAVING)
-            is_payment = passage.words[at - 2 : at] == ["payment", "is"] and "min" in lead
-            return bool(near - topic.familiar) or is_payment
+            return bool(near - topic.familiar)
         case "date" if not named.isdisjoint(_COMING_EVENTS):
             event = _PAST_EVENTS.intersection(lead[-4:]) - named
             return bool(event) and "be" not in passage.words[clause.start : at]
