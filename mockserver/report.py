@@ -8,9 +8,13 @@ from pydantic import BaseModel, Field, computed_field
 from mockserver.printable import printable
 from mockserver.rules import Finding
 from mockserver.simulation.conversation import Conversation
+from mockserver.simulation.evaluators.finished import (
+    CustomEvaluator,
+    Evaluation,
+    FinishedConversation,
+)
 from mockserver.simulation.progress import FactStatus, Progress
 from mockserver.simulation.turns import AgentReply, ExitReason
-from mockserver.simulation.verdict import CustomEvaluator, Evaluation, FinishedConversation, judge
 from mockserver.state.audit import findings_of
 from mockserver.state.lifecycle import FINISHED
 from mockserver.state.mock import Mock
@@ -148,7 +152,9 @@ def build_report(
         }
         loaded = {listing.dataset.name for each in workspaces for listing in each.catalog}
         return Report(
-            conversations=[report for chat in chats for report in _attempts(chat, evaluators)],
+            conversations=[
+                report for chat in chats for report in attempt_reports(chat, evaluators)
+            ],
             findings=findings_of(workspaces, shared_faults),
             not_run=sorted(loaded - started),
             journal_dropped=sum(each.journal.dropped for each in workspaces),
@@ -159,7 +165,9 @@ def _report_order(chat: Chat) -> tuple[str, int, str, int]:
     return chat.run.listing.dataset.name, chat.position, chat.run.platform, chat.run.number
 
 
-def _attempts(chat: Chat, evaluators: Sequence[CustomEvaluator]) -> Iterator[ConversationReport]:
+def attempt_reports(
+    chat: Chat, evaluators: Sequence[CustomEvaluator]
+) -> Iterator[ConversationReport]:
     for number, earlier in enumerate(chat.earlier_attempts, 1):
         yield _judged(chat, number, earlier, "failed", evaluators)
     yield conversation_report(chat, evaluators)
@@ -180,6 +188,8 @@ def _judged(
     cut_short: ExitReason,
     evaluators: Sequence[CustomEvaluator],
 ) -> ConversationReport:
+    from mockserver.simulation.verdict import judge  # slow to load, and serving needs none of it
+
     dataset, scenario = chat.run.listing.dataset, chat.scenario
     turns = conversation.turns if conversation else []
     progress = conversation.progress if conversation else Progress(scenario, turns)

@@ -42,7 +42,7 @@ def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
         body = msgspec.json.decode(raw)
     except RecursionError:
         raise _too_deep() from None
-    except ValueError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise _unparsable(raw, error) from None
     if raw.count(b"{") + raw.count(b"[") > MAX_NESTING and _is_too_deep(body):
         raise _too_deep()
@@ -66,7 +66,7 @@ def _too_deep() -> Refusal:
     return Refusal(400, f"The body nests deeper than {MAX_NESTING} levels.", code="parse_error")
 
 
-def _unparsable(raw: bytes, error: ValueError) -> Refusal:
+def _unparsable(raw: bytes, error: Exception) -> Refusal:
     """To the real server a lone surrogate is good JSON and a bad value, so its field is named."""
     try:
         fields = json.loads(raw.decode()).items()
