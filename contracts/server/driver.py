@@ -4,7 +4,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from contracts.server.conformance import Conformance
 from contracts.server.messages import Broken, Needs, Reply, Request, Stopped
@@ -21,8 +21,15 @@ WRONG_KEY = "invalid-simmock-key"
 UNICODE = "Ça va? Cafe\u0301 ﬁn, 你好, Привет, مرحبا, 👩\u200d💻 <b>&amp;</b> 'a' \"b\" \\n %20 $x"
 LONG_TEXT = "Here is the whole policy. " * 200 + "That is all."
 
-_LONGEST_PAUSE = 1.0
+_T = TypeVar("_T")
+
+_LONGEST_PAUSE = 0.5
 _TURNS_WITHOUT_END = 3
+
+
+def sample(members: list[_T]) -> list[_T]:
+    """All of them, or of a large dataset the first and the last few."""
+    return members[:20] + members[20:][-10:]
 
 
 class Driver(ABC):
@@ -145,7 +152,7 @@ class Driver(ABC):
                     broken.message += f" It was still so after {patience:.2g} s (--lag)."
                     raise
                 time.sleep(min(pause, patience - waited))
-                pause = min(2 * pause, _LONGEST_PAUSE)
+                pause = min(1.5 * pause, _LONGEST_PAUSE)
             else:
                 self._longest_lag = max(self._longest_lag, waited)
                 return reply

@@ -13,6 +13,7 @@ _T = TypeVar("_T")
 NOTHING: Any = object()
 """No body, no JSON or no such field, where `None` would be JSON's null."""
 
+_LONG = 20
 _KINDS = {str: "text", list: "a list", dict: "an object", bool: "true or false", int: "a number"}
 
 
@@ -92,7 +93,13 @@ class Reply:
         return [self.get(each.rstrip("."), kind) for each in places]
 
     def summary(self) -> str:
-        return f"{self.status} {' '.join(self.text.split())}".strip() if self.status else self.text
+        if not self.status:
+            return self.text
+        text = self.text
+        if not self.ok and isinstance(said := self.find("detail"), str) and len(said) > _LONG:
+            head, quoted, rest = shown(self.json).partition(shown(said))
+            text = head + quoted + rest.replace(quoted, "(same)")  # Future AGI says it four times
+        return f"{self.status} {' '.join(text.split())}".strip()
 
 
 class Broken(Exception):

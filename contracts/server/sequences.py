@@ -10,6 +10,7 @@ money. Dropping and lowering the recorded steps takes a few dozen.
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from hypothesis import Phase, seed, settings
@@ -40,13 +41,14 @@ class Step(NamedTuple):
 class Search(Generic[_D]):
     api: _D
     deadline: float
+    longest: float = inf
+    """The most lines that a story may have while a failure is being shrunk."""
     failed: "Machine[_D] | None" = None
-    """The machine with the shortest failing sequence."""
     stop: Stopped | None = None
 
     @property
     def over(self) -> bool:
-        return self.stop is not None or time.monotonic() > self.deadline
+        return bool(self.failed or self.stop) or time.monotonic() > self.deadline
 
 
 class Machine(RuleBasedStateMachine, Generic[_D]):
@@ -62,9 +64,9 @@ class Machine(RuleBasedStateMachine, Generic[_D]):
         """Runs before the first step."""
 
     def take(self, action: Callable[..., None], choices: dict[str, int]) -> None:
-        if self.broken or self.search.over:
-            return
         told = len(self.story)
+        if self.search.over or told >= self.search.longest:
+            return
         try:
             if not told:
                 self.api.start_afresh()
@@ -73,8 +75,8 @@ class Machine(RuleBasedStateMachine, Generic[_D]):
         except Stopped as stop:
             self.search.stop = stop
         except Broken as broken:
-            self.broken, self.search.failed = broken, self
-            self.search.deadline = 0
+            if len(self.story) <= self.search.longest:
+                self.broken, self.search.failed = broken, self
         if len(self.story) > told:
             self.steps.append(Step(action.__name__, choices))
 
@@ -97,39 +99,33 @@ def step(most_repeats: int = 1, **counts: int) -> Callable[[Callable[..., None]]
 
 def explore(machine: type[Machine[_D]], api: _D) -> None:
     search = Search(api, time.monotonic() + SECONDS_OF_EXAMPLES)
-    limits = settings(
-        QUIET,
-        max_examples=api.target.examples,
-        stateful_step_count=_STEPS,
-        phases=[Phase.generate],
-    )
     factory: Any = seed(api.target.seed)(lambda: machine(search))
+    limits = settings(
+        QUIET, max_examples=api.target.examples, stateful_step_count=_STEPS, phases=[Phase.generate]
+    )
     run_state_machine_as_test(factory, settings=limits)
-    if search.failed is None:
-        if search.stop:
-            raise search.stop
-        return
-    shortest = _shrunk(search.failed)
-    assert shortest.broken
-    story = "".join(f"\n  {number}. {line}" for number, line in enumerate(shortest.story, 1))
-    shortest.broken.message += f" The shortest sequence found:{story}"
-    raise shortest.broken
+    if search.failed:
+        shortest = _shrunk(search.failed)
+        assert shortest.broken
+        story = "".join(f"\n  {number}. {line}" for number, line in enumerate(shortest.story, 1))
+        shortest.broken.message += f" The shortest sequence found:{story}"
+        raise shortest.broken
+    if search.stop:
+        raise search.stop
 
 
 def _shrunk(failed: Machine[_D]) -> Machine[_D]:
     """A failure that cannot be had again, or within the budget, stands as it was found."""
-    search, deadline = failed.search, time.monotonic() + _SECONDS_OF_SHRINKING
-    tried = [failed.steps]
+    search, tried = failed.search, [failed.steps]
+    search.deadline = time.monotonic() + _SECONDS_OF_SHRINKING
     while steps := next((each for each in _simpler(failed.steps) if each not in tried), None):
         tried.append(steps)
-        search.deadline = deadline
-        if search.over:
-            break
+        search.failed, search.longest = None, len(failed.story)
         machine = type(failed)(search)
         for name, choices in steps:
             getattr(machine, name)(**choices)
-        if machine.broken and len(machine.story) <= len(failed.story):
-            failed = machine
+        machine.teardown()  # its probes may find a shorter failure of another shape
+        failed = machine if machine.broken else failed
     return failed
 
 

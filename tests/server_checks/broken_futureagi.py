@@ -183,6 +183,9 @@ def forgiving(pattern, fix):
 
 BROKEN = {
     "flow.happy-path": refusing("sendMessage", lambda call: call.given("metrics")),
+    "flow.every-call": editing(
+        "fetchBatch", lambda r, call: r["has_more"] or r["call_execution_ids"].append(OTHER_ID)
+    ),
     "auth.both-keys": trusting("getCall", "x-secret-key", lambda value: value is None),
     "auth.right-keys": trusting("fetchBatch", "x-secret-key", bool),
     "auth.challenge": on_status(

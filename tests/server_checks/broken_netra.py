@@ -63,6 +63,15 @@ def forgets_turns_when_a_run_starts(call):
     return answer
 
 
+def remembers_only_ten_turns(call):
+    if call.operation == "agentResponse" and call.given("turnId") not in list(call.memory)[-10:]:
+        return Answer(404, {"error": {"message": "No such turn."}})
+    answer = call.forward()
+    if call.operation == "firstTurn":
+        call.memory[answer.result["turnId"]] = True
+    return answer
+
+
 def shouts_stop(result, call):
     result["decision"] = result["decision"].replace("stop", "STOP")
 
@@ -77,6 +86,7 @@ def said(call):
 
 BROKEN = {
     "flow.happy-path": on_status(200, lambda answer, call: Answer(200, answer.result)),
+    "flow.every-item": remembers_only_ten_turns,
     "auth.key-needed": accepting("getRun", 401, lambda a, call: "x-api-key" not in call.headers),
     "auth.right-key": lambda call: call.forward(
         headers=RIGHT_KEY if "authorization" in call.headers else {}

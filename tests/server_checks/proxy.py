@@ -93,20 +93,21 @@ def dataset(size, turns=3):
 
 @contextmanager
 def serving(tamper=Call.forward, data=None, **settings):
-    """Yields the server, with the operation of each request in `.seen`."""
+    """Yields the server, with each request's operation in `.seen` and its path's ids in `.ids`."""
     mock = Mock([data or dataset(12)], Settings(**settings))
-    inner, memory, seen = create_app(mock), {}, []
+    inner, memory, seen, ids = create_app(mock), {}, [], []
 
     @Request.application
     def app(request):
         call = Call(request, inner, memory)
         seen.append(call.operation)
+        ids.append(call.ids)
         answer = tamper(call)
         content = answer.raw if answer.json is None else json.dumps(answer.json)
         return Response(content, answer.status, answer.headers)
 
     with Server(app) as server:
-        server.seen, server.mock = seen, mock
+        server.seen, server.ids, server.mock = seen, ids, mock
         yield server
 
 

@@ -78,6 +78,12 @@ def test_a_failing_sequence_is_shrunk_to_the_shortest(platform, steps):
     assert all(step in line for step, line in zip(steps, story, strict=True)), story
 
 
+def test_a_shorter_failure_of_another_shape_is_preferred():
+    with serving(quirks=frozenset(["send-fails-call"])) as server:
+        _, result = check_one(server, "futureagi", "sequences.interleaved")
+    assert len(result.failures[0].message.splitlines()[1:]) == 3
+
+
 def test_a_failure_that_happens_once_is_still_reported():
     def once(result, call):
         if call.memory.setdefault("first", call) is call:

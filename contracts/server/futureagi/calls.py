@@ -62,13 +62,17 @@ def _entries(turns: list[tuple[str, list[str]]]) -> list[dict[str, list[str]]]:
 
 @CALLS.must("patch-reads-back", "PATCH allows any change of status, and the status reads back.")
 def patch_reads_back(api: FutureAgi) -> None:
-    chat = api.chat()
-    for status in ("queued", "failed", "ongoing", "completed", "analyzing", "cancelled", "pending"):
-        shown_call = chat.set_status(status)
-        expect_fields(shown_call, "PATCH shows another status.", {"status": status})
+    patched = {status: api.chat() for status in (*_OPEN, *_CLOSING)}
+    patched["failed"].open()
+    for status, chat in patched.items():
+        for each in ("completed" if status == "cancelled" else "cancelled", status):
+            expect_fields(chat.set_status(each), "PATCH shows another status.", {"status": each})
+    # All are read only now, so that a server that lags is waited for once.
+    for status, chat in patched.items():
         chat.reads("A PATCHed status does not read back.", status=status)
-    chat.open().set_status("failed")
-    chat.reads("A PATCHed status of an initiated call does not read back.", status="failed")
+    chat = api.chat()
+    for status in ("failed", "ongoing", "completed", "failed", "completed", "pending"):
+        expect_fields(chat.set_status(status), "PATCH shows another status.", {"status": status})
 
 
 @CALLS.must("patch-one-call", "A PATCH changes no other call.")
@@ -102,6 +106,8 @@ def reason(api: FutureAgi) -> None:
     for status in _OPEN:
         reply = chat.set_status(status, ended_reason="Ignored")
         expect_fields(reply, f"`{status}` changed the reason.", stored)
+    reply = chat.set_status("completed", ended_reason="")
+    expect_fields(reply, "An empty reason did not replace the old one.", {"ended_reason": ""})
 
 
 @CALLS.must("reason-cut", f"A reason is cut to {_LONGEST_REASON} characters.")

@@ -149,6 +149,8 @@ def send_before_initiate(api: FutureAgi) -> None:
     for sibling in [each for each in chat.execution.calls if each is not chat][:1]:
         sibling.initiate()
         _expect_harmless(chat, "A send on a call that was never initiated", "pending")
+        chat.set_status("ongoing")
+        _expect_refused(chat, "A send on a call that was only set to `ongoing`")
     chat.expect_history(chat.initiate(), f"{what} is in the history.")
 
 
@@ -171,9 +173,13 @@ def send_after_end(api: FutureAgi) -> None:
 )
 def send_after_patch(api: FutureAgi) -> None:
     chat = api.chat().open()
-    for status in ("cancelled", "completed", "failed", "queued", "pending"):
+    for status in ("cancelled", "completed", "failed", "analyzing", "queued", "pending"):
+        what = f"A send on a call that was set to `{status}`"
         chat.set_status(status)
-        _expect_harmless(chat, f"A send on a call that was set to `{status}`", status)
+        if status in ("cancelled", "completed"):  # each read-back may take seconds
+            _expect_harmless(chat, what, status)
+        else:
+            _expect_refused(chat, what, "not ongoing")
     chat.set_status("ongoing")
     reply = chat.say(what="A send on a call that was set back to `ongoing`")
     chat.expect_history(reply, "Refused sends are in the history.")

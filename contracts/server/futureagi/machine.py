@@ -80,9 +80,8 @@ class _Chats(Machine[FutureAgi]):
     def teardown(self) -> None:
         """Harm to a chat shows only on its next turn."""
         for execution, chats in enumerate(self.chats.values() if self.story else ()):
-            for call, chat in enumerate(chats):
-                if self.statuses.get(chat) == "ongoing":
-                    self.send(execution=execution, call=call)
+            for call in range(len(chats)):
+                self.send(execution=execution, call=call)
 
     def _chat(self, execution: int, call: int) -> Chat:
         return chosen(self.chats[chosen(self.executions, execution)], call)

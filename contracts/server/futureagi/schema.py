@@ -1,7 +1,7 @@
 """The path that the SDK takes, generated requests, and the rules about every answer."""
 
 from contracts.server.answers import answer_rules
-from contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME
+from contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, sample
 from contracts.server.futureagi.api import Execution, FutureAgi
 from contracts.server.generated import invalid_bodies, valid_bodies
 from contracts.server.messages import Broken, Reply, expect_fields, shown
@@ -33,6 +33,16 @@ def happy_path(api: FutureAgi) -> None:
     chats[0].set_status("failed", ended_reason="The agent raised an exception.")
     for request in (chats[0].read(), api.status()):
         api.eventually(request, lambda reply: None)
+
+
+@FLOW.must("every-call", "Each call of each batch can be initiated and answered.")
+def every_call(api: FutureAgi) -> None:
+    execution = Execution(api)
+    list(execution.fetch_until_refused())
+    for chat in sample(execution.calls):
+        chat.expect_history(chat.initiate(), "A call's first history is not its opening line.")
+        if not chat.ended:
+            chat.expect_history(chat.say(), "A call's history is not its chat so far.")
 
 
 def _a_whole_turn(schema: Json) -> None:

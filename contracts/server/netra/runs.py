@@ -2,7 +2,7 @@
 
 import json
 
-from contracts.server.driver import LONG_TEXT, UNICODE
+from contracts.server.driver import LONG_TEXT, UNICODE, sample
 from contracts.server.messages import (
     NOTHING,
     Broken,
@@ -21,7 +21,7 @@ RUNS = Group("run")
 ITEMS = Group("item")
 TURNS = Group("turn")
 
-_ITEMS_OPENED = 30
+_ITEMS_REPORTED = 30
 _ITEMS_PLAYED = 3
 _FAILURES = ("failed", "prescript_failed", "postscript_failed")
 
@@ -52,8 +52,8 @@ def hooks(api: Netra) -> None:
 def close(api: Netra) -> None:
     api.item().open().run.close("failed", "Closing a run as `failed`")
     run = Run(api)
-    if len(run.items) > _ITEMS_OPENED:
-        raise Needs(f"a dataset of at most {_ITEMS_OPENED} scenarios")
+    if len(run.items) > _ITEMS_REPORTED:
+        raise Needs(f"a dataset of at most {_ITEMS_REPORTED} scenarios")
     for item in run.items:
         api.accepted(item.reporting("prescript_failed"))
     run.close("completed", "Closing a run whose items had all failed")
@@ -101,7 +101,7 @@ def traces(api: Netra) -> None:
 )
 def first_turn(api: Netra) -> None:
     run = Run(api)
-    for item in dict.fromkeys([*run.items[:_ITEMS_OPENED], run.items[-1]]):
+    for item in sample(run.items):
         same = {"data.datasetItemId": read_id(run.started, f"{item.place}.datasetItemId")}
         expect_fields(item.first_turn(), "A first turn names another scenario.", same)
 
@@ -198,15 +198,22 @@ def empty_answer(api: Netra) -> None:
 )
 def attachments(api: Netra) -> None:
     offered = 0
-    for item in Run(api).items[:_ITEMS_OPENED]:
-        reply = item.first_turn()
-        if item.turn.get("attachments"):
-            reply.each("data.attachments", str, "fileName")
-            for url in reply.each("data.attachments", str, "downloadUrl")[:_ITEMS_PLAYED]:
-                _download(api, reply, url)
-                offered += 1
+    for number, item in enumerate(sample(Run(api).items)):
+        offered += _download_all(api, item.first_turn(), "data.attachments")
+        for reply in item.talk() if number < _ITEMS_PLAYED else ():
+            offered += _download_all(api, reply, "data.userMessages.0.attachments")
     if not offered:
-        raise Needs("a scenario with an attachment on its first turn")
+        raise Needs("a scenario with an attachment")
+
+
+def _download_all(api: Netra, turn: Reply, place: str) -> int:
+    if turn.find(place) in (NOTHING, None):
+        return 0
+    turn.each(place, str, "fileName")
+    urls = turn.each(place, str, "downloadUrl")
+    for url in sample(urls):
+        _download(api, turn, url)
+    return len(urls)
 
 
 def _download(api: Netra, turn: Reply, url: str) -> None:

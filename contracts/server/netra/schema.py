@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from contracts.server.answers import answer_rules
-from contracts.server.driver import UNKNOWN_ID
+from contracts.server.driver import UNKNOWN_ID, sample
 from contracts.server.generated import invalid_bodies, valid_bodies
 from contracts.server.messages import Request
 from contracts.server.netra.api import Netra, Run
@@ -24,6 +24,12 @@ def happy_path(api: Netra) -> None:
     for item in items:
         api.accepted(item.reporting("postscript_failed" if item.stopped else "failed"))
     run.close("completed" if len(items) == len(run.items) else "failed")
+
+
+@FLOW.must("every-item", "Each item can be answered after all have had their first turns.")
+def every_item(api: Netra) -> None:
+    for item in [item.open() for item in sample(Run(api).items)]:
+        item.answer()
 
 
 def _as_the_sdks_send(schema: Json) -> None:

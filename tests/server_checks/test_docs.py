@@ -1,0 +1,106 @@
+"""docs/server-checks.md is current, and its examples work."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+
+from contracts.checks.table import with_rule_table
+from contracts.server import server_rules
+from mockserver.datasets import load_datasets
+from tests.server_checks.proxy import KEYS, dataset, serving
+from tests.support import ROOT
+from tests.support.cli import simmock
+
+PAGE = ROOT / "docs" / "server-checks.md"
+
+
+def block(language, holding):
+    blocks = re.findall(f"```{language}\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+    [found] = [each for each in blocks if holding in each]
+    return found
+
+
+def test_the_rule_tables_are_current():
+    """Run with SIMMOCK_UPDATE_DOCS=1 to rewrite them."""
+    page = current = PAGE.read_text(encoding="utf-8")
+    for platform in ("futureagi", "netra"):
+        current = with_rule_table(current, platform, server_rules(platform))
+    if os.environ.get("SIMMOCK_UPDATE_DOCS"):
+        PAGE.write_text(current, encoding="utf-8")
+    assert page == current
+
+
+def test_the_known_failures_are_those_of_the_real_servers_defects(tmp_path):
+    (tmp_path / "known.txt").write_text(block("text", "# send-fails-call"))
+    quirks = frozenset(["hidden-scenarios", "early-completion", "send-fails-call"])
+    with serving(data=dataset(25), quirks=quirks) as server:
+        options = ("--dataset", "plain", "--strict", "--known-failures", tmp_path / "known.txt")
+        result = simmock("check-server", server.url, *options, env=KEYS)
+    assert result.returncode == 0, result.output
+
+
+def test_the_failure_that_is_shown_is_a_real_one():
+    with serving(data=dataset(25), quirks=frozenset(["hidden-scenarios"])) as server:
+        options = ("--dataset", "plain", "--rule", "server.batch.has-more")
+        result = simmock("check-server", server.url, *options, env=KEYS)
+    shown = block("text", "FAIL ").partition("pick()")[0]
+    assert "".join(shown.split()) in "".join(result.stdout.split())
+
+
+def test_the_pytest_suite_passes_fails_skips_and_excuses(pytester, monkeypatch):
+    for name, key in KEYS.items():
+        monkeypatch.setenv(name, key)
+    small = dataset(10).model_copy(update={"name": "Customer Refund Scenarios"})
+    with serving(data=small, quirks=frozenset(["hidden-scenarios"])) as server:
+        example = block("python", "server_suite(").replace("http://127.0.0.1:8765", server.url)
+        pytester.makepyfile(
+            test_contract=example,
+            test_fixture=f"""
+            import pytest
+            from simmock.server_suite import server_suite
+
+            @pytest.fixture(scope="module")
+            def server_url():
+                return {server.url!r}
+
+            TestNetra = server_suite(None, {small.name!r}, platform="netra", only=["*.attachments"])
+            TestNoDataset = server_suite(None, "absent", only=["server.batch.size"])
+            """,
+        )
+        (pytester.path / "known-failures.txt").write_text("server.batch.size")
+        result = pytester.runpytest_subprocess("-k", "batch or attachments")
+    result.assert_outcomes(passed=4, failed=1, xfailed=1, skipped=1, errors=1)
+    result.stdout.fnmatch_lines(
+        ["*no run test named 'absent'*", "*`has_more` was false*", "curl *"]
+    )
+
+
+def test_stock_schemathesis_passes_against_the_mock(serve, tmp_path):
+    assert block("sh", "schemathesis run").endswith(
+        "schemathesis run openapi.yaml --url http://127.0.0.1:8765\n"
+    )
+    for name in ("openapi.yaml", "schemathesis.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    [refunds] = load_datasets([ROOT / "examples" / "refunds.yaml"])
+    schemathesis = shutil.which("schemathesis", path=sysconfig.get_path("scripts"))
+    url, env = serve(refunds).url, os.environ | {"no_proxy": "*"}
+    command = [schemathesis, "run", "openapi.yaml", "--url", url, "-n5", "--seed=1"]
+    result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True)
+    assert result.returncode == 0, result.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("statement", "absent"),
+    [
+        ("from simmock import MockServer", ("schemathesis", "hypothesis", "contracts.server")),
+        ("import contracts.server", ("mockserver.state", "mockserver.platforms")),
+    ],
+)
+def test_imports_stay_apart(statement, absent):
+    code = f"import sys; {statement}; print([m for m in {absent} if m in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"
