@@ -87,7 +87,7 @@ def main() -> None:
     print(f"scripted turn    {scripted * 1e6:6.1f} us (target 25)")
     print(f"unscripted turn  {unscripted * 1e6:6.1f} us (target 200)")
     print(f"open conversation after 3 turns: {bytes_per_open_conversation() / 1000:.1f} kB\n")
-    print(f"{'message':18} {'250 kB':>8} {'1 MB':>8}  ratio (4 is linear)")
+    print(f"{'message':18} {'250 kB':>8} {'1 MB':>8}  ratio (at most 4 if linear)")
     for name, unit in LARGE.items():
         small, large = (message_seconds(unit, size) for size in (250_000, 1_000_000))
         print(f"{name:18} {small:7.3f}s {large:7.3f}s  {large / max(small, 1e-6):.1f}")

@@ -6,18 +6,13 @@ from mockserver.simulation.user import fields_of, read_request
 from tests.user.chat import say, scenario, start
 from tests.user.labelled import FOLDER, cases
 
-# Lines that the user is known to get wrong. One that starts to pass must leave this list.
-KNOWN_MISSES = {
-    "What's the serial number printed on the meter?",
-    "Which account should we pay the funds into? Please give the IBAN.",
-    "Which of our locations do you go to?",
-}
 
-
-def test_labelled_lines_get_exactly_what_they_ask_for():
-    every = [case for path in FOLDER.glob("*.txt") for case in cases(path)]
-    assert len(every) > 400
-    assert {case.agent for case in every if case.disclosed() != case.asks} == KNOWN_MISSES
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.txt")), ids=lambda path: path.stem)
+def test_labelled_lines_get_exactly_what_they_ask_for(path):
+    every = list(cases(path))
+    assert len(every) > 40
+    missed = [case.agent for case in every if case.disclosed() != case.asks]
+    assert missed == [case.agent for case in every if case.known_miss]
 
 
 def test_a_request_names_its_fields_in_order_and_what_is_unknown():
@@ -73,7 +68,9 @@ def test_plain_text_user_data(question, expected):
         "You bought them on 15 January 2024, right?",
         "Please confirm the following:\n- Order number: ORD-123456\n- Purchase date: 2024-01-15",
         "I have:\n- Order number: ORD-123456\nIs that all correct?",
+        "Just to confirm: order ORD-123456, bought 2024-01-15. Is that correct?",
         "Shall I refund it?",
+        "Would you like me to email a receipt, or is there anything else I can help with?",
         "To proceed, I need your confirmation.",
         "Let me know if you'd like me to go ahead.",
     ],
@@ -101,10 +98,49 @@ def test_it_corrects_a_wrong_read_back(question, right):
     [
         "Would you like a repair, store credit or a refund?",
         "Which would you prefer?\n1. A repair\n2. **A refund** - back to your card",
+        "Your options:\n1. A repair\n2. A refund\n\nWhich would you prefer?",
+        "I can offer a repair or a refund. Which one do you want?",
     ],
 )
 def test_it_chooses_what_its_goal_wants(question):
     assert say(start(), question).startswith("A refund")
+
+
+def test_it_picks_from_a_menu():
+    assert say(start(), "Reply 1 for an exchange or 2 for a refund.").startswith("2 for a refund")
+
+
+TRIP = {"origin": "Porto", "destination": "Lisbon", "date": "next Friday", "time": "7 pm"}
+TRIP |= {"number_of_bags": "1", "add_insurance": "False", "return_date": "May 9"}
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Where to?", "Lisbon."),
+        ("Which day?", "That would be next Friday."),
+        ("Where from, where to and at what time?", "From Porto, to Lisbon, at 7 pm."),
+        ("How many bags? Do you want insurance?", "1 bag, no to the insurance (False)."),
+        (
+            "When do you go, and when do you return?",
+            "The date is next Friday and the return date is May 9.",
+        ),
+    ],
+)
+def test_it_names_its_values_only_where_they_could_be_mixed_up(question, answer):
+    assert say(start(user_data=TRIP, persona={"lines": {"give": "{details}."}}), question) == answer
+
+
+def test_it_corrects_the_time_in_a_summary():
+    assert "7 pm" in say(start(user_data=TRIP), "Please confirm: Porto to Lisbon at 8 pm.")
+    assert "7 pm" not in say(start(user_data=TRIP), "The desk closes at 8 pm. Shall I book it?")
+
+
+def test_only_the_ends_of_a_huge_message_are_read_for_questions():
+    filler, question = "We looked at the parcel. " * 1000, "What is your order number? "
+    assert "ORD" in say(start(), question + filler)
+    assert "ORD" in say(start(), filler + question)
+    assert "ORD" not in say(start(), filler + question + filler)
 
 
 def test_it_declines_a_substitute():

@@ -87,12 +87,26 @@ def test_it_asks_about_a_missing_fact_and_doubts_a_wrong_one():
     chat = start(persona={"lines": {"doubt_fact": "Really? {question}"}})
     assert "refund processing time?" in say(chat, "Your refund has been issued. Anything else?")
     reply = say(chat, "Refund processing takes 30 business days.")
-    assert reply == "Really? How long is the refund processing time?"
+    assert reply == "Really? What's the refund processing time? How long does it take?"
 
 
 def test_it_asks_about_several_facts_at_once_when_turns_are_short():
     chat = start(max_turns=2, success={}, facts={"return_fee": "$4", "return_window": "30 days"})
     assert "return fee? And how long is the return window?" in say(chat, "Hello.")
+
+
+@pytest.mark.parametrize(
+    ("name", "question"),
+    [
+        ("has_parking", "Does it have parking?"),
+        ("check_in_opens", "Can you tell me when the check in opens?"),
+        ("receipt_required", "Is the receipt required?"),
+        ("opening_hours", "What are the opening hours?"),
+    ],
+)
+def test_with_only_facts_to_learn_it_asks_at_once_and_by_their_whole_name(name, question):
+    chat = start(success={}, facts={name: "xyz"}, persona={"lines": {"ask_fact": "{question}"}})
+    assert say(chat, "What would you like to know?").endswith(question)
 
 
 def test_the_line_at_the_limit_closes():

@@ -8,7 +8,10 @@ The customer wants to get a refund for a product they bought 15 days ago as it a
 I want to get a refund for a product I bought 15 days ago as it arrived broken.
 
 Get help.
-I want to get help.
+I need help.
+
+Get rid of a late fee
+I want to get rid of a late fee.
 
 I need to reset my password
 I need to reset my password.

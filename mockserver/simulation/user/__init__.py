@@ -1,7 +1,7 @@
 """The simulated user: speaks when no rule or script does.
 
-Hearing goes clauses -> asks -> matching -> request. `conduct` decides what to do about the
-request, and `voice` puts that into words.
+Hearing goes clauses -> asks -> matching -> answers -> request. `conduct` decides what to do
+about the request, and `voice` puts that into words.
 """
 
 from mockserver.simulation.user.conduct import SimulatedUser

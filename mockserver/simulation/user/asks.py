@@ -2,16 +2,21 @@
 
 from typing import NamedTuple
 
+from mockserver.simulation.text import word_set
 from mockserver.simulation.user.fields import kind_named
 from mockserver.simulation.user.vocabulary import Word, concepts_of, read_words
 
 _KIND_WANTED = {
     "when": "when",
+    "when's": "when",
+    "how-soon": "when",
     "where": "where",
+    "whereabouts": "where",
     "where's": "where",
     "who": "person",
     "who's": "person",
     "whom": "person",
+    "whose": "person",
     "why": "reason",
     "how": "method",
     "how-long": "duration",
@@ -20,10 +25,8 @@ _KIND_WANTED = {
     "how-large": "size",
     "how-big": "size",
 }
-_WHICH = frozenset({"what", "what's", "whats", "which", "whose", "how-old", "how-often"})
-_BEFORE_NOUN = frozenset(
-    {"is", "are", "was", "were", "be", "will", "would", "of", "for", "about", "and", "on"}
-)
+_WHICH = frozenset({"what", "what's", "which", "how-old", "how-often"})
+_BEFORE_NOUN = word_set("is are was were be will would of for about and on then also including")
 _OBJECTS = frozenset({"you", "your", "the", "it", "this", "best"})
 _LONGEST_CLAUSE = 400
 
@@ -43,7 +46,10 @@ def read_ask(clause: str) -> Ask:
     following = words[start].text if start < len(words) else ""
     if kind == "duration" and following in ("has", "have", "ago"):
         kind, words, start = "since", words[start:], 0
-    takes_noun = kind in (None, "count", "money") or (kind == "person" and following == "is")
+    if kind == "person" and following == "name":
+        kind = None  # "whose name"
+    takes_noun = kind is None or (kind == "person" and following == "is")
+    takes_noun |= kind in ("count", "money") and following not in ("will", "would", "are")
     focus, end = _noun_phrase(words, start) if takes_noun else ([], start)
     around = (*words[:start], *words[end:])
     context = [word for word in around if word.concepts or not (word.grammar or word.padding)]
@@ -59,7 +65,9 @@ def read_ask(clause: str) -> Ask:
     named = [word for word in focus if not word.padding and word.text != "of"]
     if [word.text for word in named] == ["number"]:
         kind = "phone" if "phone" in concepts_of(context) else "number"
-    return Ask(kind, named, context, any(word.text == "your" for word in words[:end]))
+    elif [word.text for word in named] in (["person"], ["name", "person"]):
+        kind, named = "person", []
+    return Ask(kind, named, context, any(word.text in ("your", "whose") for word in words[:end]))
 
 
 def _without_infinitives(words: list[Word]) -> list[Word]:
@@ -113,7 +121,7 @@ def _is_verb(words: list[Word], at: int) -> bool:
 
 def _kind_implied(focus: list[Word], context: list[Word]) -> str:
     """For "what went wrong?" and "what is it called?", the verb tells the kind."""
-    if all(word.padding or word.text == "of" for word in focus):
+    if all(word.padding or word.text == "of" or word.text.endswith("ed") for word in focus):
         for word in context:
             if word.kind in ("reason", "name", "money", "id"):
                 return word.kind

@@ -10,6 +10,8 @@ from mockserver.simulation.user import cues
 Form = Literal["request", "wh", "yes_no", "option", "maybe"]
 """`maybe` asks only if it names a field: "Order number, please", but not "One moment, please"."""
 
+_READ_AT_EACH_END = 10_000
+
 
 class Clause(NamedTuple):
     form: Form
@@ -18,7 +20,19 @@ class Clause(NamedTuple):
     joint: str = ""
     """What joins it to the clause before, if it only continues that one: "and", "or", ","."""
     topic: str = ""
-    """What the sentence said first that it is about: "For the return flight, ..."."""
+    """What it is about, as said first or asked just before: "For the return flight, ..."."""
+    sentence: str = ""
+    """All of it, with the examples and asides that `text` lacks."""
+
+
+def both_ends(message: str) -> str:
+    """As much of a message as anyone reads for questions. This bounds the work of a turn."""
+    if len(message) <= 2 * _READ_AT_EACH_END:
+        return message
+    # Half a sentence can mean the opposite of the whole: "never | share your PIN".
+    head, tail = message[:_READ_AT_EACH_END], message[-_READ_AT_EACH_END:]
+    cut = re.search(r"[.!?]\s|\n", tail[:500])
+    return f"{head}\n{tail[cut.end() if cut else 0 :]}"
 
 
 def asking_clauses(message: str) -> Iterator[list[Clause]]:
@@ -44,26 +58,39 @@ class _LineReader:
         self.listing: Form | None = None
         """What the items are, if a list follows."""
         self._previous = ""
-        self._seen: set[str] = set()
+        self._items: list[str] = []
+        """The latest list that asked nothing."""
 
     def read(self, line: str, is_item: bool) -> Iterator[list[Clause]]:
         announced = None
         for sentence in map(str.lower, sentences(line)):
             carried = announced == "request"
-            if sentence not in self._seen and cues.MAY_ASK.search(sentence):
-                self._seen.add(sentence)
+            if options := self._options(sentence):
+                yield [Clause("option", option, "or") for option in options]
+            elif cues.MAY_ASK.search(sentence):
                 clauses = _sentence_clauses(sentence, carried)
                 announced = _list_announced(sentence, clauses)
-                yield [_resolved(clause, self._previous) for clause in clauses]
+                yield [_in_context(c, sentence, self._previous) for c in clauses]
             elif carried and len(sentence) < 40 and "," in sentence:
                 yield _sentence_clauses(sentence, carried)
             self._previous = sentence
         if not (is_item and self.listing):
             self.listing = announced
+        self._items = [*self._items[-9:], _label(line)] if is_item else []
+
+    def _options(self, sentence: str) -> list[str]:
+        """What a menu offers, or what came before a bare "which would you prefer?"."""
+        if cues.WHICH_OF_THOSE.search(sentence):
+            if self._items:
+                return self._items
+            return re.split(r",? or |, ", self._previous) if " or " in self._previous else []
+        return cues.MENU_ENTRY.findall(sentence) if cues.MENU.match(sentence) else []
 
 
-def _resolved(clause: Clause, previous: str) -> Clause:
+def _in_context(clause: Clause, sentence: str, previous: str) -> Clause:
     """In "Your ID is on the card. Could you paste it here?", "it" is the ID."""
+    topic = clause.topic or (previous if cues.YES_NO.match(previous) else "")
+    clause = clause._replace(sentence=sentence, topic=topic)
     is_pronoun = clause.form in ("request", "wh") and cues.PRONOUN.match(clause.text)
     if is_pronoun and (noun := cues.ANTECEDENT.search(previous)):
         return clause._replace(text=previous[noun.end() :])
@@ -94,6 +121,8 @@ def _item_clauses(item: str) -> list[Clause]:
 
 
 def _sentence_clauses(sentence: str, carried: bool = False) -> list[Clause]:
+    for shortened, in_full in cues.SPELT_OUT:
+        sentence = shortened.sub(in_full, sentence)
     if needed := cues.NEEDED.match(sentence):
         sentence = f"share {needed[1]}"
     pieces = cues.JOINT.split(cues.ASIDE.sub("", sentence))
@@ -150,7 +179,7 @@ def _opening_clause(piece: str, sentence: str, going_on: Form | None) -> Clause 
         return Clause("request", piece[open_.end() :])
     if request and not (wh and wh.start() < request.start() and is_question):
         is_advice = request["verb"] in cues.ON_A_SCREEN and cues.ELSEWHERE.search(sentence[:500])
-        return None if is_advice else _request_clause(piece, request)
+        return None if is_advice else _request_clause(piece, request, sentence)
     if is_question and cues.YES_NO.match(piece):
         return Clause("yes_no", piece)
     if wh and (is_question or wh.start() < 12):
@@ -158,14 +187,14 @@ def _opening_clause(piece: str, sentence: str, going_on: Form | None) -> Clause 
     return None
 
 
-def _request_clause(piece: str, request: re.Match[str]) -> Clause | None:
+def _request_clause(piece: str, request: re.Match[str], sentence: str) -> Clause | None:
     before, wanted = piece[: request.start()], piece[request.end() :]
     if cues.FORBIDS.search(before[-30:]) or before.startswith(("if i", "if we", "in case")):
         return None
     verb = request["verb"] or request[0]
     if "confirm" in verb or "verify" in verb:
         if not wanted.strip(" :") and not piece.endswith((".", "?")):
-            return Clause("request", "")
+            return Clause("yes_no" if cues.SUMS_UP.search(sentence) else "request", "")
         if cues.CONDITION.match(wanted) or (
             cues.READ_BACK.match(wanted) and not cues.WH.search(wanted)
         ):

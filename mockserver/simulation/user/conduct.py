@@ -156,7 +156,7 @@ class SimulatedUser:
             return self._take_the_lead(text)
         # An agent that ends every message with a question would never hear the user's own.
         is_due = (self._idle and not request.fields) or self._turns_left <= 2
-        is_served = self._has_success and self._progress.success_holds
+        is_served = self._progress.success_holds and (self._has_success or not request.fields)
         if (is_due or is_served) and (question := self._ask_about_facts()):
             said.append(question)
         return " ".join(said)
@@ -182,21 +182,24 @@ class SimulatedUser:
             said.append(self._say("choose", self._choice(request.options)))
         elif request.yes_no and (not request.fields or _OFFER.match(request.yes_no)):
             said.append(self._answer_yes_no(request.yes_no))
-        said += self._give([field for field in request.fields if field not in request.misread])
+        fields = [field for field in request.fields if field not in request.misread]
+        is_new = self._given.isdisjoint(field.name for field in fields)
+        said += self._give(fields, is_all=is_new and not (said or request.unknown))
         if request.unknown:
             said += self._admit_not_knowing(gave_some=bool(request.fields))
         if request.wants_goal and not said:
             said.append(self._say("restate", self._voice.goal()))
         return said
 
-    def _give(self, fields: list[Field]) -> list[str]:
+    def _give(self, fields: list[Field], is_all: bool) -> list[str]:
         said = []
         if again := [field for field in fields if field.name in self._given]:
             objects = self._scenario.persona.traits.objects_to_repeats
             move: Move = "object" if objects else "give_again"
             said.append(self._say(move, self._voice.details(again)))
         if fresh := [field for field in fields if field.name not in self._given]:
-            details = self._voice.details(fresh)
+            # Beside anything else, a bare value would leave the agent to guess what it answers.
+            details = self._voice.answer(fresh) if is_all else self._voice.details(fresh)
             said.append(f"{details}." if again else self._say("give", details))
         if overdue := [field for field in self._withheld if field not in fields]:
             said.append(self._say("come_round", self._voice.details(overdue)))
@@ -224,7 +227,7 @@ class SimulatedUser:
         choice = max(options[:10], key=self._nearness_to_goal)
         if not choice or self._voice.gives_away(choice):
             return "The former" if choice == options[0] else "The latter"
-        choice = re.sub(r"\byour\b", "my", choice)
+        choice = re.sub(r"\byou(r)?\b", lambda match: "my" if match[1] else "me", choice)
         return choice[0].upper() + choice[1:]
 
     def _nearness_to_goal(self, text: str) -> int:
@@ -236,7 +239,8 @@ class SimulatedUser:
         is_pressed = self._turns_left <= 2
         if not is_pressed and self._last_move != "wait" and _HOLDING.search(text[-200:].lower()):
             return self._say("wait")
-        if self._progress.success_holds or (self._last_move == "nudge" and not is_pressed):
+        is_invited = self._last_move == "nudge" or "questions" in text[-200:]
+        if self._progress.success_holds or (is_invited and not is_pressed):
             return self._ask_about_facts() or self._say("nudge", self._voice.goal())
         nudge = self._say("nudge", self._voice.goal())
         return f"{nudge} {self._ask_about_facts()}".strip() if is_pressed else nudge

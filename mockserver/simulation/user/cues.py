@@ -14,17 +14,18 @@ _TELL = r"""(?:provid(?:e|ing)|shar(?:e|ing)|giv(?:e|ing)|tell(?:ing)?|send(?:in
     |(?:re-?)?(?:confirm|verify)(?:ing)?|check(?= (?:what|which|it\b))|double[- ]check|specify
     |supply|state|type(?! of)|let(?:ting)? (?:me|us) (?:know|have)|(?:reply|respond) with|read
     |describe|list|select|choose|pick(?! ?-?up)|include|indicate|remind me|spell|paste|input
-    |key in|repeat
-    |drop(?= (?:me|your|in))|point me to|look up|copy|quote|write down|pass|forward|upload|attach
+    |key in|repeat|(?:drop|pop)(?= (?:me|your|in))|point me to
+    |look up|copy|quote|write down|pass|forward|upload|attach
     |clarify|explain|mention|advise|submit|name(?= (?:the|a|your))|identify|walk me through
-    |help (?:me|us) (?:out )?with|suggest|pop in|shoot me|resend|inform me(?: of)?|note down)"""
+    |help (?:me|us) (?:out )?with|suggest|shoot me|resend|inform me(?: of)?|note down)"""
 _GET = r"(?:have|get|ask(?: you)?(?: for)?|take|grab|know|collect|request|trouble you for)"
 REQUEST = _pattern(rf"""
     (?:^|^mind |\b(?:please|kindly|(?:can|could|would|will) (?:you|u)(?: be able to)?
         |are you able to|so kind as to|you (?:can|could|mind)|(?:need|ask|like) you to|if you(?:'d)?
         |once you|you'll need to|go ahead and|feel free to|possible (?:for you )?to) )
       {_ADVERBS}(?P<verb>{_TELL})\b(?: (?:me|us|over|out|back|along|in|with|about|to me)\b){{0,3}}
-    |\b(?:can|could) you {_ADVERBS}(?:find|locate|grab|get me|recall|remember)\b
+    |\b(?:(?:can|could) you|if you could) {_ADVERBS}
+      (?:find|locate|grab|get me|take(?= an? \w+ reading)|recall|remember)\b
     |\b(?:i|we)(?:'ll|'d| will| would| do|'m going to|'re going to| am going to)? {_ADVERBS}
       (?:need|require)(?: to {_GET}| from you| is| are){{0,2}}\b
       (?! (?:you )?to\b
@@ -34,20 +35,23 @@ REQUEST = _pattern(rf"""
     |\b(?:i|we)(?:'ll|'d| will| would)? {_ADVERBS}(?:need|have|like) to (?:verify|confirm)(?= your)
     |\b(?:may|can|could|might|mind if) (?:i|we) {_ADVERBS}(?:{_GET}|confirm|verify|double-check)\b
     |\b(?:start|begin) (?:with|by (?:getting|taking|asking for|confirming|verifying))(?= your)
-    |\b(?:do|would|did) you {_ADVERBS}(?:happen to )?(?:have|know|remember|recall)\b(?! to\b)
+    |\b(?:do|would|did) you {_ADVERBS}(?:happen to )?(?:have|know|remember|recall)\b
+      (?! to\b| in mind)
     |\b(?:if you (?:have|know)|once (?:i|we) have|as soon as i (?:get|have)
-      |let me (?:get|grab|take|have))(?= your)
+      |let me (?:get|grab|take|have)|i'll {_ADVERBS}grab)(?= your)
     |\bhave you (?:got|(?:decided|thought) (?:on|about|of))\b
     |\b(?:i|we)(?:'ll|'d| will| would)? {_ADVERBS}(?:like|love|have) to {_GET}\b(?! back)
-    |\bhow do (?:you|i) spell\b
+    |\bdid you (?:get|catch|note)(?= .{{1,40}} (?:name|number)\?)
+    |\bhow do (?:you|i) spell\b|^(?:just )?need(?= (?:the|your|an?) )
+    |^(?:have|got)(?= (?:an?|any|the|your) .{{1,60}}\?)
     |\b(?:help|helpful|useful) (?:to|if i) (?:have|had|know|knew|get)\b
     |\b(?:i'm|we're|i am) {_ADVERBS}missing\b|\bmissing is\b
     |\b(?:can't|cannot|unable to) [^,]{{0,60}}without(?= your)
     |^(?:is|are) there(?= (?:an?|any) )|^(?:how|what) about(?= your)""")
-NEEDED = _pattern(r"""(?:either )?((?:your|the|an?) [^.;]{1,120}?) (?:
+NEEDED = _pattern(r"""(?:either |just )?((?:your|the|an?) [^.;]{1,120}?) (?:
     (?:would|will) (?:work|do)\b(?! )
     |(?:is|are|will be|would be) (?:also )?(?:required|needed|necessary|helpful)\b)""")
-WH = _pattern(r"""\b(?:whats?|which|where|who|whom|whose|why|how
+WH = _pattern(r"""\b(?:whats?|which|where|whereabouts|who|whom|whose|why|how
     |when(?! (?:you|i|we|it|they|the|your|ready)\b))\b""")
 UNMARKED_WH = _pattern(r"""(?:\w+ ){0,2}?(?:what|which|when|where|who|whom|how)
     (?:'s (?:your|the)| (?:is|are|was) (?:your|the)| many| much
@@ -70,7 +74,7 @@ ASIDE = _pattern(r"""\([^()]{0,200}\)
       |by any chance|if so|when you (?:get|have) a (?:chance|moment))\b,?""")
 JOINT = _pattern(r"""(
     (?:, ?|: | )(?:and/or|and|or|&|plus|as well as|along with|together with|followed by)(?= )
-    |[,:](?= |$)|(?<=[a-z])/(?=[a-z])|(?<=where) (?=to where)
+    |[,:](?= |$)|(?<=[a-z])/(?=[a-z])
     |(?: ?—| --?)(?= ?your ))
     |[;—]| --? | (?:but|because|since(?! when)|before|while|unless|so|in order to)(?= )| (?=once )
     | for (?:verification|security)
@@ -78,28 +82,47 @@ JOINT = _pattern(r"""(
       (?<!ing to)(?<!plan to)(?<!wish to)(?<!have to)(?<! as to)(?<!prefer to)
       (?= (?:verify|confirm|look|locate|pull|process|proceed|get started|continue|help|find|check
       |complete|ensure|make sure|access|assist|issue|update|open|file|investigate|move)\b)""")
+# Words that people leave out, cut short or put indirectly, and what they stand for.
+SPELT_OUT = (
+    (re.compile(r"(?<!and)(?<! or) first(?=, if|[.?!])"), ""),
+    (re.compile(r"\bsource of (?:the )?(?:money|funds|payment)"), "payment method"),
+    (re.compile(r"\bwhat(?= \w+ you (?:\w+ ){0,2}(?:pay|paying|owe)(?: for|\?))"), "how much"),
+    (re.compile(r"\bs/n\b"), "serial number"),
+    (re.compile(r"\b(check(?:ing)?)[ -]in (?:and|&) out\b"), r"\1 in and \1 out"),
+    (re.compile(r"\b(from wh\w+(?: \w+)?) (?=(?:to|until|till) wh)"), r"\1 and "),
+    (
+        re.compile(r"\bmind sharing(?=\?| (?:the|a) (?:ride|cab|car|taxi))"),
+        "want shared",
+    ),
+)
 MAY_ASK = _pattern(rf"""\?|\b(?:{_TELL}|need|needed|required?|necessary|helpful|missing|know|have
     |get|work|do|without|grab|take|start|begin|please
     |with your|what|which|when|where|who|whom|how)\b""")
-HAS_VERB_OR_VALUE = re.compile(r"\b(?:is|are|was|you|it|that|i)\b|\d\d")
+HAS_VERB_OR_VALUE = re.compile(r"\b(?:is|are|was|(?<!for )(?<!reach )you|it|that|i)\b|\d\d")
 INTERJECTION = _pattern(r"""(?:sure|ok|okay|great|thanks|yes|alright|all right|please|sorry|hi
     |hello|perfect|also|and|now|next|finally|lastly|of course|no problem|)\W*""")
-OPEN_QUESTION = _pattern(r"""\b(?:any|a|some) (?=particular|specific|preferred|certain|preference)
+OPEN_QUESTION = _pattern(r"""\b(?:any|a|some) (?=particular|specific|special
+    |preferred|certain|preference)
     |^any (?!other|more|further)""")
 # "Open the app and enter your email" is advice on what to do elsewhere.
 ELSEWHERE = _pattern(r"""\b(?:click|tap|go to|head to|navigate|log ?in(?:to| to)|sign in to|visit
     |open (?:the|your)|on (?:the|our) (?:\w+ )?(?:page|site|website|form|screen|label|box)
-    |(?:in|inside) (?:the|our) (?:app|portal|box|package|form)|prompted|checkout, )""")
+    |(?:in|inside) (?:the|our) (?:app|portal|box|package|form)|prompted|checkout, |try \w+ing)""")
 ON_A_SCREEN = frozenset({"enter", "re-enter", "type", "select", "choose", "input", "include"})
 NEEDS_LIST = re.compile(r"\b(?:i|we)(?:'ll| will)? (?:\w+ )?(?:need|require)\b[^:]{0,80}:$")
-ANTECEDENT = re.compile(r"\b(?:your|that) ")
+ANTECEDENT = re.compile(r"\b(?:your|that|the) ")
 PRONOUN = _pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
     (?: (?:here|with me|to me|for me|over|handy)){0,3}\W*$""")
 REPORT_BACK = _pattern(r" (?:when you(?:'re| are|'ve| have) (?:ready|done)|how (?:it|that) goes)")
 APPROVAL = re.compile(r" your (?:confirmation|approval|consent|permission|go-ahead)\W*$")
 OFFERS_LIST = re.compile(r"\b(?:choose|prefer|select|pick (?:one|from)|options|which of)\b")
+WHICH_OF_THOSE = _pattern(r"""\bwhich (?:(?:one|option|of (?:these|those|them)) )?
+    (?:(?:do|would) you (?:prefer|like|want)|(?:works|suits you|sounds)(?: \w+){0,3})\W*$""")
+MENU = re.compile(r"(?:please )?(?:reply|press|type|enter|send) \d for ")
+MENU_ENTRY = re.compile(r"\b\d for (?:(?! or \d| and \d)[^,.;]){1,60}")
+SUMS_UP = re.compile(r"(?:confirm|verify): (?!your (?!.{1,60} is )|the )")
 WANTS_A_YES = re.compile(r"(?:'d|would) like|want|should|correct|works|yes")
-WHAT_IS = re.compile(r"what(?:'s| is| are| was) ")
+WHAT_IS = re.compile(r"what(?:'s| is| are| was) (?!the \w+ of )")
 FORBIDS = re.compile(r"\b(?:never|not|no need|no longer)\b|n't\b")
 TOPIC = re.compile(r"(?:and )?(?:for|regarding|as for|about|on) ")
 ITEM = re.compile(r"[ \t]*(?:[-+•]|\*(?!\*)|\**\d{1,2}[.)]|[a-z]\))\**[ \t]")

@@ -7,7 +7,13 @@ from typing import NamedTuple
 
 from mockserver.datasets.model import Scenario
 from mockserver.simulation.text import name_words, sentences
-from mockserver.simulation.user.vocabulary import Word, concepts_of, read_words, vocabulary
+from mockserver.simulation.user.vocabulary import (
+    Word,
+    concepts_of,
+    exemplified,
+    read_words,
+    vocabulary,
+)
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _SHAPES = {
@@ -35,7 +41,10 @@ SHAPE = re.compile(
 """Finds values whose look tells their kind, which is the name of the group that matched."""
 
 _SMALL_NUMBER = re.compile(r"\d{1,3}|zero|one|two|three|four|five|six|seven|eight|nine|ten")
+_COUNTED = (None, "count", "duration", "date", "year", "size")
+_OWN_NAMES = frozenset({"given_name", "family_name", "sender"})
 _FLAGS = frozenset({"yes", "no", "true", "false"})
+OPTION_KINDS = frozenset({"text", "category", "method", "size", "venue"})
 _ITEM_END = re.compile(r";|(?:,|,? and) (?=(?:my|the|our|I) |[A-Za-z][\w ]{0,30}[:=])")
 _LABELLED = re.compile(
     r"(?:[-*•] |(?:my|the|our|his|her|their|your) )*(?!(?:i|it|he|she|they|we|this|there) )"
@@ -54,6 +63,8 @@ class Field(NamedTuple):
     kinds: frozenset[str]
     words: tuple[Word, ...]
     concepts: frozenset[str]
+    example_of: frozenset[str]
+    """The concepts of which its value is a typical one."""
 
 
 def fields_of(scenario: Scenario) -> tuple[Field, ...]:
@@ -80,13 +91,15 @@ def _field(name: str, value: str) -> Field:
     label, words, named = _read_name(name)
     concepts = concepts_of(words)
     kinds = _kinds(named, value, words, concepts)
-    if kinds & {"text", "name"} and concepts & vocabulary().venues:
+    is_option = len(value) < 30 and kinds <= OPTION_KINDS
+    example_of = exemplified(read_words(value.lower()) if is_option else ())
+    if kinds & {"text", "name"} and (concepts | example_of) & vocabulary().venues:
         kinds.add("venue")
     if kinds == {"text"} and words and words[-1].concepts & vocabulary().of_place:
         kinds = {"place"}
-    if "person" in kinds and not concepts & (vocabulary().people - {"given_name", "family_name"}):
+    if "person" in kinds and not concepts & vocabulary().people - _OWN_NAMES:
         concepts |= {"self"}
-    return Field(name, value, label, frozenset(kinds), words, concepts)
+    return Field(name, value, label, frozenset(kinds), words, concepts, example_of)
 
 
 def kind_named(words: list[Word]) -> str | None:
@@ -119,23 +132,19 @@ def _kinds(
     seen = {str(match.lastgroup) for match in SHAPE.finditer(value)}
     if value in _FLAGS and named is None:
         return {"flag"}
-    if _SMALL_NUMBER.fullmatch(value) and named in (
-        None,
-        "count",
-        "duration",
-        "date",
-        "year",
-        "size",
-    ):
+    if _SMALL_NUMBER.fullmatch(value) and named in _COUNTED:
         return {"count", "duration"} if "stay" in concepts else {"count"}
     if named in ("date", "time"):
         return {named} | seen & {"date", "time", "duration"}
     if named in ("name", None) and not seen and _names_a_person(words, concepts):
         return {"person"}
+    if seen and words and words[-1].text.endswith("ed") and named == "reason":
+        return seen  # `issue_started` is no issue
+    is_dialled = "phone" in seen if named else sum(map(str.isdigit, value)) >= 7
+    if named in ("id", None) and "phone" in concepts and is_dialled:
+        return {"phone"}
     if named:
         return {named} | seen & {"email", "money"}
-    if "phone" in concepts and sum(map(str.isdigit, value)) >= 7:
-        return {"phone"}
     return (seen if len(value.split()) == 1 else seen - {"id"} | {"text"}) or {"text"}
 
 

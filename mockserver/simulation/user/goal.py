@@ -119,6 +119,8 @@ class _Speaker:
         if introduced and (said := _after_introduction(sentence, introduced.end())):
             return said
         is_title = second not in _DETERMINERS | _NOT_NOUNS and sentence.endswith(_TITLE_ENDS)
+        if word == "get" and second.rstrip(".") in ("help", "a", "an", "some", "information"):
+            return f"I {'also ' * self._begun}need {sentence[4:]}"
         if word in _words("verbs") and not (_is_finite(second) or is_title or "?" in sentence):
             return f"I {'also ' * self._begun}want to {lowered}"
         if word == "to" or (word.endswith("ing") and _is_gerund(word)):

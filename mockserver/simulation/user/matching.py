@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mockserver.simulation.user.asks import Ask
-from mockserver.simulation.user.fields import Field
+from mockserver.simulation.user.fields import OPTION_KINDS, Field
 from mockserver.simulation.user.vocabulary import Word, concepts_of, read_words, vocabulary
 
 # Any date may answer "what date?", but "tracking number" is not any number.
@@ -32,18 +32,38 @@ class Matcher:
         self._qualifiers = [word for word in ask.focus if _qualifies(word)]
         self._focus_concepts = concepts_of(ask.focus) - idle
         self._concepts = self._focus_concepts | concepts_of(ask.context) - idle
+        hints = () if self._qualifiers else hints
         self._hints = concepts_of(hints) - idle | {word.stem for word in hints}
 
     def best(self, fields: Sequence[Field]) -> list[Field]:
         scored = [(score, field) for field in fields if (score := self._score(field)) > 0]
         if not scored:
-            return []
+            return self._by_the_rest_of_its_name(fields)
         best = max(scored, key=lambda pair: pair[0])[1]
         alike = [field for field in fields if field.kinds == best.kinds]
         if "arriving" in best.concepts and "leaving" in self._concepts - best.concepts:
             # A traveller leaves at the start, but a guest leaves at the end.
             return [field for field in alike if "finish" in field.concepts][:1] or [best]
         return [best, *self._other_halves(best, alike)]
+
+    def _by_the_rest_of_its_name(self, fields: Sequence[Field]) -> list[Field]:
+        """An unknown noun may mean the word of a field's name that the question lacks.
+
+        "What figure is on the meter?" finds `meter_reading`.
+        """
+        ask = self._ask
+        if ask.kind != "thing" or concepts_of(ask.focus[-1:]):
+            return []
+        said = self._focus | self._context
+        return [
+            field
+            for field in fields
+            if len(field.words) > 1
+            and field.words[0].stem in said
+            and field.words[-1].kind in (None, "reason")
+            and "flag" not in field.kinds
+            and not self._clashes(field.concepts - self._idle)
+        ][:1]
 
     def _other_halves(self, best: Field, candidates: list[Field]) -> list[Field]:
         """ "Your name" is the first and the last; "which dates" are the start and the end."""
@@ -82,9 +102,9 @@ class Matcher:
 
     def _weight(self, word: Word) -> float:
         if word.stem in self._focus:
-            return 4
-        if not word.concepts.isdisjoint(self._focus_concepts):
-            return 3
+            return 4.5 if word.stem == self._ask.focus[-1].stem and not word.kind else 4
+        if shared := word.concepts & self._focus_concepts:
+            return 3 + 0.2 * len(shared) / len(word.concepts)  # the fewer senses, the closer
         if word.stem in self._context:
             return 2
         if not word.concepts.isdisjoint(self._concepts):
@@ -111,6 +131,7 @@ class Matcher:
         if ask.kind == "thing":
             if ask.focus:
                 return self._names_the_head(field)
+            in_context |= not field.example_of.isdisjoint(self._concepts)
             return in_context and fit > 1 and "id" not in field.kinds
         if fit < _FITS_UNAIDED:
             return in_focus or (in_context and not self._qualifiers and fit >= 1)
@@ -121,16 +142,29 @@ class Matcher:
             return True
         if self._qualifiers:
             if "self" in field.concepts:
-                return not self._concepts.isdisjoint(_OF_THE_USER)
+                return self._is_of_the_user()
+            if ask.kind == "category" and not self._focus_concepts:
+                return True  # the kind of something unknown, which may be this
             return not qualified or (in_context and ask.kind != "id")
         if ask.kind == "name" and ask.yours:
             return "self" in field.concepts
         return in_context or ask.kind != "method" or bool(ask.focus)
 
+    def _is_of_the_user(self) -> bool:
+        """Tell "the account holder's first name" from "your first pet's name"."""
+        known = [word.concepts for word in self._qualifiers if word.concepts]
+        return not any(map(_OF_THE_USER.isdisjoint, known or [self._concepts]))
+
     def _names_the_head(self, field: Field) -> bool:
-        """Whether "which X" is this field: X is in its name, or in its value."""
-        head = self._ask.focus[-1]
+        """Whether "which X" is this field. In "dietary requirements", X is the word that tells."""
+        focus = self._ask.focus
+        is_empty = not focus[-1].concepts and field.kinds <= OPTION_KINDS
+        return any(self._names(word, field) for word in focus[-2 if is_empty else -1 :])
+
+    def _names(self, head: Word, field: Field) -> bool:
         concepts = head.concepts - self._idle
+        if not field.example_of.isdisjoint(concepts):
+            return True
         if any(word.stem == head.stem or word.concepts & concepts for word in field.words):
             return True
         is_phrase = " " in field.value and not field.kinds.isdisjoint(("name", "text"))

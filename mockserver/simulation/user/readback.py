@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from mockserver.simulation.user.fields import SHAPE, Field, holds
 
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
+_SAID = re.compile(r"(?::| is| as)? ([A-Z\d]\w+|\d)")
+_CONFIRMS = re.compile(r"confirm|correct|right\?")
 _READ_BACK_LENGTH = 4000
 _NEARBY = 40
 
@@ -39,6 +41,8 @@ def _stands_for(field: Field, match: re.Match[str]) -> bool:
         return False
     if match.lastgroup == "id" and _LETTERS.match(value):
         return _DIGITS.sub("", match[0]) == _DIGITS.sub("", value)
+    if field.label == match.lastgroup:  # the field is the `time` or the `date` of it all
+        return _CONFIRMS.search(match.string) is not None
     before = match.string[max(match.start() - _NEARBY, 0) : match.start()]
     return all(word.stem in before for word in field.words if not word.kind) and any(
         word.stem in before for word in field.words
@@ -57,6 +61,3 @@ def _relabelled(field: Field, text: str, ours: str) -> bool:
     at = text.lower().find(label)
     said = _SAID.match(text, at + len(label)) if at >= 0 else None
     return said is not None and said[1].lower() not in ours
-
-
-_SAID = re.compile(r"(?::| is| as)? ([A-Z\d]\w+|\d)")

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from mockserver.datasets.model import Scenario
-from mockserver.simulation.text import plain, stem, words
+from mockserver.simulation.text import plain
 from mockserver.simulation.user import cues
-from mockserver.simulation.user.asks import Ask, read_ask
-from mockserver.simulation.user.clauses import Clause, asking_clauses
-from mockserver.simulation.user.fields import Field, fields_of
-from mockserver.simulation.user.matching import Matcher
+from mockserver.simulation.user.answers import Answer, answers_to, behind_yes_no
+from mockserver.simulation.user.asks import read_ask
+from mockserver.simulation.user.clauses import Clause, asking_clauses, both_ends
+from mockserver.simulation.user.fields import OPTION_KINDS, Field, fields_of
+from mockserver.simulation.user.options import chosen_among, flags_named, subject_of
 from mockserver.simulation.user.readback import misread
-from mockserver.simulation.user.vocabulary import Word, read_words, vocabulary
+from mockserver.simulation.user.vocabulary import read_words
 
 _ANYTHING_ELSE = re.compile(
     r"\b(?:any|some)thing (?:else|more|further)|\b(?:what|how) else|\bbe all\b|\bthat all\W*$"
@@ -27,14 +29,11 @@ _FAREWELL = re.compile(
     r"have a (?:great|nice|good|wonderful|lovely)|goodbye|\bbye\b|take care|anything else"
     r"|you're welcome|glad (?:i|we) could"
 )
-_ASKS_IF_ANY = re.compile(
-    r"(?:are|were|did|do|have) you (?!want|need|like)(?:\w+ ){1,2}?(?:an?|any) "
-)
 _OR_OTHER = re.compile(r"\b(?:else|other|another|different)\b")
 _CHECKS = re.compile(r"\b(?:correct|right|accurate|okay|ok|good|or not)\b")
 _BEFORE_OPTION = re.compile(
-    r".*\b(?:like|prefer|want|rather|need|be|is (?:it|this|that)|shall (?:i|we)|should (?:i|we))"
-    r"(?: (?:me|us) to| to| for)? "
+    r".*\b(?:like|prefer|want|rather|need|be|offer|either|is (?:it|this|that)"
+    r"|(?:shall|should) (?:i|we))(?: (?:me|us) to| to| for)? "
 )
 
 
@@ -66,12 +65,13 @@ def read_request(text: str, scenario: Scenario) -> Request:
 
 
 def read_request_for(text: str, fields: Sequence[Field]) -> Request:
-    request = Request()
+    request, text = Request(), both_ends(text)
     for clauses in asking_clauses(text):
         if clauses:
             _read_sentence(clauses, fields, request)
     if request.yes_no is not None:
         request.misread = misread(plain(text), fields)
+    request.fields = list(dict.fromkeys(request.fields))
     request.unknown = list(dict.fromkeys(request.unknown))
     return request
 
@@ -81,119 +81,88 @@ def wraps_up(text: str) -> bool:
     return _FAREWELL.search(text[-300:].lower()) is not None
 
 
-def _read_sentence(clauses: list[Clause], fields: Sequence[Field], request: Request) -> None:
-    asked = []
-    for clause in clauses:
-        if clause.form != "option" and _ANYTHING_ELSE.search(clause.text):
-            request.anything_else = True
-            break
-        if _OFFERS_HELP.search(clause.text) and not _names_a_noun(clause):
-            request.wants_goal = True
-        elif clause.form in ("request", "wh", "maybe"):
-            asked.append(clause)
-    before = len(request.fields)
+def _read_sentence(sentence: list[Clause], fields: Sequence[Field], request: Request) -> None:
+    clauses = list(takewhile(lambda clause: not _closes(clause), sentence))
+    request.anything_else |= len(clauses) < len(sentence)
+    about_goal = [clause for clause in clauses if _offers_help(clause)]
+    request.wants_goal |= bool(about_goal)
+    asked = [c for c in clauses if c.form in ("request", "wh", "maybe") and c not in about_goal]
+    answers = answers_to(asked, fields)
+    found = [field for answer in answers for field in answer.fields]
     if any(clause.form == "option" and clause.joint == "or" for clause in clauses):
-        _read_asks(asked, fields, request, report_unknown=False)
-        if len(request.fields) == before and not request.anything_else:
-            _read_choice(clauses, fields, request)
+        _read_with_options(clauses, found, fields, request)
         return
-    _read_asks(asked, fields, request)
+    request.fields += found
+    _note_unanswered(answers, request)
     for clause in clauses:
-        if clause.form == "yes_no" and not _ANYTHING_ELSE.search(clause.text):
+        if clause.form == "yes_no":
             _read_yes_no(clause, fields, request)
 
 
-def _names_a_noun(clause: Clause) -> bool:
-    """Tell "which order can I help with?" from "what can I help with?"."""
-    return clause.form != "yes_no" and bool(read_ask(clause.text).focus)
+def _closes(clause: Clause) -> bool:
+    """Tell "or is there anything else?" from "Thai, Greek or something else?"."""
+    is_option = clause.form == "option" and not clause.text.startswith(("is there", "can i"))
+    return not is_option and _ANYTHING_ELSE.search(clause.text) is not None
 
 
-def _read_asks(
-    clauses: list[Clause], fields: Sequence[Field], request: Request, report_unknown: bool = True
-) -> None:
-    asks = [read_ask(clause.text) for clause in clauses]
-    found = [_answer(at, asks, clauses, fields) for at in range(len(asks))]
-    for at, (ask, clause) in enumerate(zip(asks, clauses, strict=True)):
-        if found[at]:
-            _add(request, found[at])
-        elif clause.form == "maybe":
+def _offers_help(clause: Clause) -> bool:
+    """Tell "what can I help with?" from "which order can I help with?"."""
+    if not _OFFERS_HELP.search(clause.text):
+        return False
+    return clause.form == "yes_no" or not read_ask(clause.text).focus
+
+
+def _note_unanswered(answers: list[Answer], request: Request) -> None:
+    for at, (clause, ask, found) in enumerate(answers):
+        if found or clause.form == "maybe":
             continue
-        elif ask.kind == "reason":
+        if ask.kind == "reason":
             request.wants_goal = True
-        elif report_unknown and (ask.focus or ask.kind != "thing"):
+        elif ask.focus or ask.kind != "thing":
             # Of "your email or phone", one is enough.
             other = at - 1 if clause.joint == "or" else at + 1
-            is_either = other < len(asks) and clauses[max(at, other)].joint == "or"
-            if not (is_either and found[other]):
+            is_either = 0 <= other < len(answers) and answers[max(at, other)].clause.joint == "or"
+            if not (is_either and answers[other].fields):
                 request.unknown.append(" ".join(w.text for w in ask.focus) or clause.text[:80])
-        elif clause.form == "wh" and not clause.joint and report_unknown:
+        elif clause.form == "wh" and not clause.joint:
             request.wants_goal = True
-
-
-def _answer(
-    at: int, asks: list[Ask], clauses: list[Clause], fields: Sequence[Field]
-) -> list[Field]:
-    """The fields for one ask, which may lean on its neighbours for a word that it left out."""
-    ask, hints = asks[at], list[Word]()
-    if clauses[at].topic:
-        hints += read_words(clauses[at].topic[:100])
-    neighbours = [asks[at - 1]] if at and clauses[at].joint else []
-    if at + 1 < len(asks) and clauses[at + 1].joint:
-        neighbours.insert(0, asks[at + 1])
-    for neighbour in neighbours:
-        hints += neighbour.focus + neighbour.context
-        # "first and last name", "where from and to"
-        is_role = len(ask.focus) == 1 and ask.focus[0].concepts & vocabulary().roles
-        if ask.kind == "thing" and is_role and _has_role(neighbour):
-            ask = ask._replace(kind=neighbour.kind)
-    if at and not clauses[at].joint:
-        hints += asks[at - 1].context
-        if ask.kind == "thing" and not ask.focus and clauses[at].text.startswith("which"):
-            ask = ask._replace(kind=asks[at - 1].kind)  # "and which are you going to?"
-    return Matcher(ask, hints).best(fields)
-
-
-def _has_role(ask: Ask) -> bool:
-    roles = vocabulary().roles - {"purchase"}
-    return any(word.concepts & roles for word in ask.focus + ask.context)
 
 
 def _read_yes_no(clause: Clause, fields: Sequence[Field], request: Request) -> None:
-    if found := _behind_yes_no(clause.text[:400], fields):
-        _add(request, found)
+    if found := behind_yes_no(clause.text[:400], fields):
+        request.fields += found
     elif not _OFFERS_HELP.search(clause.text):
         request.yes_no = clause.text.strip() or "confirm"
 
 
-def _behind_yes_no(question: str, fields: Sequence[Field]) -> list[Field]:
-    """The fields that answer better than a yes: "are you seeing an error?" wants the error."""
-    some = _ASKS_IF_ANY.match(question)
-    if some and (found := Matcher(read_ask(question[some.end() :])).best(fields)):
-        return found
-    if "anything" in question:
-        return Matcher(Ask("thing", [], read_words(question))).best(fields)
-    flags = [field for field in fields if "flag" in field.kinds]
-    return Matcher(Ask("flag", [], read_words(question))).best(flags) if flags else []
-
-
-def _read_choice(clauses: list[Clause], fields: Sequence[Field], request: Request) -> None:
+def _read_with_options(
+    clauses: list[Clause], found: list[Field], fields: Sequence[Field], request: Request
+) -> None:
+    """`found` answers the other clauses, which the options may only illustrate."""
     offered = [clause.text[:200] for clause in clauses if clause.form in ("yes_no", "option")]
-    if _CHECKS.search(offered[0]) or offered[-1].startswith("not"):
+    if not found or any(clause.form == "yes_no" for clause in clauses):
+        request.fields += found
+        _read_choice(offered, fields, request)
+    elif found[-1].kinds <= OPTION_KINDS:
+        request.fields += found
+    else:
+        # In "which balance, checking or savings?" the options tell more than the noun.
+        chosen = chosen_among(read_words(" ".join(offered)), fields)
+        request.fields += found[:-1] + (chosen or found[-1:])
+
+
+def _read_choice(offered: list[str], fields: Sequence[Field], request: Request) -> None:
+    words, is_open = read_words(" ".join(offered)), _OR_OTHER.search(offered[-1])
+    if flags := flags_named(words, fields):
+        request.fields += flags
+    elif not is_open and (_CHECKS.search(offered[0]) or offered[-1].startswith("not")):
         request.yes_no = offered[0]
-        return
-    stems = {stem(word) for word in words(" ".join(offered))}
-    named = [field for field in fields if _is_offered(field, stems)]
-    if not named and _OR_OTHER.search(offered[-1]):
-        named = [field for field in fields if "category" in field.kinds]
-    if named:
-        _add(request, [min(named, key=lambda field: len(field.words))])
+    elif chosen := chosen_among(words, fields):
+        request.fields += chosen
+    elif is_open and (subject := subject_of(fields, "category", "method")):
+        request.fields += subject
     else:
         request.options = _bare_options(offered)
-
-
-def _is_offered(field: Field, stems: set[str]) -> bool:
-    value = words(field.value[:80])
-    return bool(value) and "flag" not in field.kinds and stems.issuperset(map(stem, value))
 
 
 def _bare_options(offered: list[str]) -> list[str]:
@@ -203,7 +172,3 @@ def _bare_options(offered: list[str]) -> list[str]:
         # "Are you billed monthly or annually": the first is about as long as the last.
         options[0] = " ".join(options[0].split()[-max(len(options[-1].split()), 1) :])
     return options
-
-
-def _add(request: Request, found: list[Field]) -> None:
-    request.fields += [field for field in found if field not in request.fields]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from mockserver.simulation.text import stem
 
 _TOKEN = re.compile(r"[^\W_]{1,40}(?:'[a-z]{1,2})?|#")
+_NONE = frozenset[str]()
 
 
 class Word(NamedTuple):
@@ -20,6 +21,8 @@ class Word(NamedTuple):
     concepts: frozenset[str]
     kind: str | None
     """The kind of value that it names: `date` for "deadline"."""
+    example_of: frozenset[str]
+    """The concepts of which it is a typical value: `browser` for "Firefox"."""
     grammar: bool
     padding: bool
 
@@ -36,17 +39,27 @@ class Vocabulary:
         self.of_place = frozenset(rules["of_place"].split())
         self.venues = frozenset(rules["venues"].split())
         self.people = frozenset(rules["people"].split())
+        self.beside_flags = frozenset(rules["beside_flags"].split())
+        self.abbreviations: dict[str, str] = data["abbreviations"]
         # These three go by spelling: "location" and "locator" have one stem, but not one kind.
         self.grammar = frozenset(data["grammar"].split())
         self.padding = frozenset(data["padding"].split())
         self.kinds = {word: kind for kind, words in data["kinds"].items() for word in words.split()}
-        self.concepts: dict[str, set[str]] = {}
-        for concept, words in data["concepts"].items():
-            for word in words.split():
-                self.concepts.setdefault(_key(word), set()).add(concept)
-        known = (*map(_key, (*self.grammar, *self.padding, *self.kinds)), *self.concepts)
+        self.concepts = _by_stem(data["concepts"])
+        self.examples = _by_stem(data["examples"])
+        spelt = (*self.grammar, *self.padding, *self.kinds)
+        known = (*map(_key, spelt), *self.concepts, *self.examples)
         self.phrases = frozenset(key for key in known if "-" in key)
         self.phrase_starts = frozenset(key.partition("-")[0] for key in self.phrases)
+
+
+def _by_stem(groups: dict[str, str]) -> dict[str, frozenset[str]]:
+    """For each word, the names of the groups that list it."""
+    index: dict[str, frozenset[str]] = {}
+    for name, words in groups.items():
+        for key in map(_key, words.split()):
+            index[key] = index.get(key, _NONE) | {name}
+    return index
 
 
 def _key(phrase: str) -> str:
@@ -66,13 +79,21 @@ def vocabulary() -> Vocabulary:
 
 @lru_cache(maxsize=10_000)
 def _word(text: str) -> Word:
-    known, key = vocabulary(), _key(text)
-    concepts = frozenset(known.concepts.get(key, ()))
+    known = vocabulary()
+    text = known.abbreviations.get(text, text)
+    key = _key(text)
+    concepts, example_of = known.concepts.get(key, _NONE), known.examples.get(key, _NONE)
     singular = text[:-3] + "y" if text.endswith("ies") else text.removesuffix("s").rstrip("'")
     kind = known.kinds.get(text) or known.kinds.get(singular)
+    if "-" in text and not example_of and not text.endswith(("name", "year", "month")):
+        # A "last day" is a day, and a "mobile number" has to do with a mobile.
+        kind = kind or known.kinds.get(singular.rpartition("-")[2])
+        concepts = concepts or (_word(text.partition("-")[0]).concepts if kind else _NONE)
     is_padding = text in known.padding or singular in known.padding
-    is_grammar = not is_padding and (text in known.grammar or singular in known.grammar)
-    return Word(text, key, concepts, kind, is_grammar, is_padding)
+    is_grammar = not is_padding and (
+        text in known.grammar or singular in known.grammar or text.endswith("n't")
+    )
+    return Word(text, key, concepts, kind, example_of, is_grammar, is_padding)
 
 
 def read_words(lower_case: str) -> list[Word]:
@@ -93,4 +114,8 @@ def read_words(lower_case: str) -> list[Word]:
 
 
 def concepts_of(words: Iterable[Word]) -> frozenset[str]:
-    return frozenset[str]().union(*[word.concepts for word in words])
+    return _NONE.union(*[word.concepts for word in words])
+
+
+def exemplified(words: Iterable[Word]) -> frozenset[str]:
+    return _NONE.union(*[word.example_of for word in words])

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from mockserver.datasets.model import Scenario
 from mockserver.datasets.persona import PLACEHOLDER, Move
@@ -11,15 +11,18 @@ from mockserver.simulation.text import name_words
 from mockserver.simulation.user.fields import SHAPE, Field, holds
 from mockserver.simulation.user.goal import in_first_person
 from mockserver.simulation.user.vocabulary import load_table
+from mockserver.simulation.user.wording import (
+    PRIVATE_KINDS,
+    Form,
+    brief,
+    listed,
+    named,
+    question_about,
+    spoken,
+)
 
-_CAPITALS = re.compile(r"\b(?:id|pin|dob|ssn|vin|imei|iban|url|cvv|sku|os|pnr|mrn|eta|apr|sim)\b")
-_PRIVATE_KINDS = frozenset({"id", "email", "phone", "postcode"})
 _VAGUELY = {"money": "a certain amount", "date": "a certain date"}
-_LOWERED = ("My ", "The ", "What ", "How ", "Can ", "Is ")
-_REWORDED = dict.fromkeys(("from", "from location", "from city"), "starting point")
-_REWORDED |= dict.fromkeys(("to", "to location", "to city", "where to"), "destination")
-_LENGTHS = frozenset({"time", "period", "window", "duration", "length", "term"})
-_PRICES = frozenset({"fee", "cost", "price", "charge", "amount", "deposit", "premium", "fare"})
+_LOWERED = ("My ", "The ", "What ", "How ", "What's ", "Can ", "Is ", "Does ", "Where ", "You ")
 
 
 @cache
@@ -54,7 +57,11 @@ class Voice:
         before, *after = PLACEHOLDER.split(line)[::2]
         if filling.endswith((".", "!", "?")):
             after = [part.removeprefix(".") for part in after]
-        if before.endswith(": ") and filling.startswith(_LOWERED) and not self._is_data(filling):
+        if (
+            before.endswith((": ", ", ", " and "))
+            and filling.startswith(_LOWERED)
+            and not self._is_data(filling)
+        ):
             filling = filling[0].lower() + filling[1:]
         return filling.join([before, *after])
 
@@ -73,7 +80,7 @@ class Voice:
         """The goal in the first person, less the identifiers and figures that are held back."""
         goal = in_first_person(self._scenario.goal)
         for field in self._fields:
-            if field.value in goal and field.kinds & _PRIVATE_KINDS:
+            if field.value in goal and field.kinds & PRIVATE_KINDS:
                 goal = _without_identifier(goal, field)
         for value in self._scenario.facts.values():
             if value in goal and any(map(str.isdigit, value)):
@@ -81,20 +88,28 @@ class Voice:
         return goal
 
     def details(self, fields: Sequence[Field]) -> str:
-        """ "My order number is A-17 and the purchase date is 3 May"."""
-        said = _listed([self._detail(field) for field in fields])
+        """Values with their names: "My order number is A-17 and the purchase date is 3 May"."""
+        return self._sentence(listed([self._worded(field, named(field)) for field in fields]))
+
+    def answer(self, fields: Sequence[Field]) -> str:
+        """Values just asked for, without their names where that is clear: "In Napa, at 7 pm"."""
+        forms = brief(fields)
+        if not forms:
+            return self.details(fields)
+        said = ", ".join(map(self._worded, fields, forms))
+        if said[0].islower() and self._is_data(said):  # a value keeps its case
+            lead = "Basically, " if "reason" in fields[0].kinds else "That would be "
+            return said if self.gives_away(lead) else lead + said
+        return self._sentence(said)
+
+    def _worded(self, field: Field, form: Form) -> str:
+        return field.value if self.gives_away(" ".join(form)) else field.value.join(form)
+
+    def _sentence(self, said: str) -> str:
         return said if self._is_data(said) else said[0].upper() + said[1:]
 
-    def _detail(self, field: Field) -> str:
-        is_self = "self" in field.concepts and "person" in field.kinds
-        is_personal = not field.kinds.isdisjoint(_PRIVATE_KINDS)
-        lead = _lead(field.label, is_personal, is_self, "count" in field.kinds)
-        if "flag" in field.kinds:
-            lead = f"the answer on {field.label} is "
-        return field.value if self.gives_away(lead) else lead + field.value
-
     def labels(self, fields: Iterable[Field]) -> str:
-        labels = _listed([_spoken(field.label) for field in fields])
+        labels = listed([spoken(field.label) for field in fields])
         return "details" if self.gives_away(labels) else labels
 
     def questions(self, facts: Sequence[str]) -> str:
@@ -105,55 +120,13 @@ class Voice:
         return " ".join(asked)
 
     def _question(self, name: str) -> str:
-        question = _question_about(name, self._scenario.facts[name])
+        question = question_about(name, self._scenario.facts[name])
         if self.gives_away(question):
             kept = [word for word in name_words(name) if not self.gives_away(word)]
             question = f"What about the {' '.join(kept)}?"
             if not kept or self.gives_away(question):
                 return "Is there more that I should know?"
         return question
-
-
-def _listed(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
-
-
-def _spoken(label: str) -> str:
-    return _CAPITALS.sub(lambda match: match[0].upper(), label)
-
-
-def _is_plural(label: str) -> bool:
-    return label.endswith("s") and not label.endswith(("ss", "us", "os")) and " of " not in label
-
-
-@lru_cache(maxsize=4096)
-def _lead(label: str, is_personal: bool, is_self: bool, is_count: bool) -> str:
-    is_mine = is_self or "birth" in label or is_personal
-    if is_self and label.endswith("name") and not label.startswith(("first", "last", "full")):
-        label = "name"
-    label = re.sub(r"^(?:user|customer) (?=email|phone)", "", label)
-    label = _REWORDED.get(label, label)
-    if is_count and _is_plural(label):
-        label = f"number of {label}"
-    verb = "are" if _is_plural(label) else "is"
-    return f"{'my' if is_mine else 'the'} {_spoken(label)} {verb} "
-
-
-@lru_cache(maxsize=4096)
-def _question_about(name: str, value: str) -> str:
-    words = name_words(name) or ["details"]
-    label = _spoken(" ".join(words))
-    if words[0] in ("what", "when", "where", "how", "who", "why", "whether"):
-        return f"Can you tell me {label}?"
-    if words[0] in ("is", "has", "can", "does", "will") and words[1:]:
-        return f"{words[0].title()} it {label.partition(' ')[2]}?"
-    if words[-1].endswith(("ed", "able", "ible")) and words[-1] != "speed":
-        return f"Is the {label}?" if words[1:] else f"Is it {label}?"
-    if words[-1] in _LENGTHS and re.search(r"(?:minute|hour|day|week|month|year)s?\b", value):
-        return f"How long is the {label}?"
-    if words[-1] in _PRICES:
-        return f"How much is the {label}?"
-    return f"What {'are' if _is_plural(label) else 'is'} the {label}?"
 
 
 def _vaguely(value: str) -> str:
@@ -167,4 +140,4 @@ def _without_identifier(goal: str, field: Field) -> str:
     value = rf"\(?#?(?<!\w){re.escape(field.value)}(?!\w)\)?"
     noun = re.escape(field.label.split()[0])
     goal = re.sub(rf"\b(?:(?:my|the|an?) )?({noun})(?: number| ID)?,? {value}", r"my \1", goal)
-    return re.sub(value, lambda _: f"my {_spoken(field.label)}", goal)
+    return re.sub(value, lambda _: f"my {spoken(field.label)}", goal)

@@ -1,0 +1,131 @@
+"""The fields that answer the clauses of one sentence, each read in the light of the others."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mockserver.simulation.user.asks import Ask, read_ask
+from mockserver.simulation.user.clauses import Clause
+from mockserver.simulation.user.fields import Field
+from mockserver.simulation.user.matching import Matcher
+from mockserver.simulation.user.options import chosen_among, flags_named, subject_of
+from mockserver.simulation.user.vocabulary import (
+    Word,
+    concepts_of,
+    exemplified,
+    read_words,
+    vocabulary,
+)
+
+_ASKS_IF_ANY = re.compile(
+    r"(?:are|were|did|do|does|have|has) (?:you|s?he|they|your \w+)"
+    r" (?!want|need|like|tried)(?:\w+ ){1,2}?(?:an?|any) "
+)
+_ASKS_FOR_TASTE = re.compile(
+    r"\b(?:in mind|interest|in the mood|prefer|fancy|feel like|(?:do|would) you like\W*$"
+    r"|crav|i play|(?:want|like|wish) to (?:see|watch|hear|play|listen|attend|book|find|eat))"
+)
+_CONSUMES = re.compile(r"\b(?:to|i) (?:see|watch|hear|play|listen|book)")
+_READS_BACK = re.compile(r"\b(?:correct|right)\W*$")
+_ANY = re.compile(r"\bany(?:thing|one|body)\b")
+_GUESSES = re.compile(r"(?:(?:are|do|did|will|would) you|is) (?!.*\b(?:me to|us to|refund|sent)\b)")
+
+
+class Answer(NamedTuple):
+    clause: Clause
+    ask: Ask
+    fields: list[Field]
+
+
+def answers_to(clauses: list[Clause], fields: Sequence[Field]) -> list[Answer]:
+    asks = [read_ask(clause.text) for clause in clauses]
+    answers: list[Answer] = []
+    for at, clause in enumerate(clauses):
+        ask, hints = _in_context(at, asks, clauses)
+        found = Matcher(ask, hints).best(fields) or _implied(clause, ask, fields)
+        found = _customary(ask, found, fields) or found
+        if at and found and found == answers[-1].fields and clause.joint != "or":
+            # Nobody asks for one thing twice in a breath: "where do you get on, and where off?"
+            found = _counterpart(found[0], fields) or found
+        answers.append(Answer(clause, ask, found))
+    return answers
+
+
+def behind_yes_no(question: str, fields: Sequence[Field]) -> list[Field]:
+    """The fields that answer better than a yes: "are you seeing an error?" wants the error."""
+    if _READS_BACK.search(question):
+        return []
+    words = read_words(question)
+    if flags := flags_named(words, fields):
+        return flags
+    guessed = exemplified(words) if _GUESSES.match(question) else frozenset()
+    if alike := [field for field in fields if field.example_of & guessed]:
+        return alike[:1]  # "are you using Chrome?"
+    if some := _ASKS_IF_ANY.match(question):
+        return Matcher(read_ask(question[some.end() :])).best(fields)
+    if "thing" in question and _ASKS_FOR_TASTE.search(question):
+        return subject_of(fields, "category", "name")
+    return Matcher(Ask("thing", [], words)).best(fields) if _ANY.search(question) else []
+
+
+def _counterpart(field: Field, fields: Sequence[Field]) -> list[Field]:
+    """The other of a pair: the destination for the origin, the end date for the start date."""
+    for pair in ({"origin", "destination"}, {"start", "finish"}):
+        missing = pair - field.concepts
+        for other in fields if len(missing) == 1 else ():
+            if other.kinds == field.kinds and missing <= other.concepts:
+                return [other]
+    return []
+
+
+def _in_context(at: int, asks: list[Ask], clauses: list[Clause]) -> tuple[Ask, list[Word]]:
+    """An ask with the kind that it left to its neighbours, and their words as hints."""
+    ask, hints = asks[at], read_words(clauses[at].topic[:100])
+    neighbours = [asks[at - 1]] if at and clauses[at].joint else []
+    if at + 1 < len(asks) and clauses[at + 1].joint:
+        neighbours.insert(0, asks[at + 1])
+    for neighbour in neighbours:
+        hints += neighbour.focus + neighbour.context
+        # "first and last name", "where from and to"
+        is_role = len(ask.focus) == 1 and ask.focus[0].concepts & vocabulary().roles
+        if ask.kind == "thing" and is_role and _has_role(neighbour):
+            ask = ask._replace(kind=neighbour.kind)
+    if at and not clauses[at].joint:
+        hints += asks[at - 1].context
+        if ask.kind == "thing" and not ask.focus and clauses[at].text.startswith("which"):
+            ask = ask._replace(kind=asks[at - 1].kind)  # "and which are you going to?"
+    return ask, hints
+
+
+def _has_role(ask: Ask) -> bool:
+    return bool(concepts_of(ask.focus + ask.context) & vocabulary().roles - {"purchase"})
+
+
+def _customary(ask: Ask, literal: list[Field], fields: Sequence[Field]) -> list[Field]:
+    """The field that a bare "when?" or "where?" means by custom, if that is not the literal one."""
+    if ask.kind == "when" and any(field.label.startswith("restaurant") for field in fields):
+        # A trip is booked for a day, but a table for a time.
+        return [field for field in fields if field.label in ("time", "reservation time")]
+    if ask.kind == "where" and any(field.label == "pickup location" for field in literal):
+        # The customer names the city, and the agent finds a branch there.
+        return [field for field in fields if field.label in ("city", "pickup city")]
+    return []
+
+
+def _implied(clause: Clause, ask: Ask, fields: Sequence[Field]) -> list[Field]:
+    """What a clause wants that names no field: a yes or no, one of its examples, or a taste."""
+    words = ask.focus + ask.context
+    if clause.text.lstrip().startswith(("if ", "whether ")):
+        return flags_named(words, fields) or chosen_among(words, fields)
+    if ask.kind != "thing":
+        return []
+    if (flags := flags_named(words, fields)) or concepts_of(ask.focus):
+        return flags
+    examples = [word for word in read_words(clause.sentence[:400]) if word.example_of]
+    if len(examples) > 1 and (chosen := chosen_among(examples, fields)):
+        return chosen
+    if not ask.focus and _ASKS_FOR_TASTE.search(clause.text):
+        # "What do you want to see?" asks for a title, and "what do you like?" for a kind.
+        kinds = ("name", "category") if _CONSUMES.search(clause.text) else ("category", "name")
+        return subject_of(fields, *kinds)
+    return []
