@@ -66,8 +66,8 @@ class Target:
             )
         if not (self.is_local or self.allow_remote):
             raise InputError(
-                f"{parts.hostname} is not a loopback address. A check starts dozens of runs and "
-                "hundreds of turns, which cost money on a hosted server. To go ahead, add "
+                f"{parts.hostname} is not a loopback address. A check starts over a hundred runs "
+                "and plays hundreds of turns, which cost money on a hosted server. To go ahead, add "
                 "--allow-remote."
             )
 

@@ -63,7 +63,7 @@ def check_server(
     """Hold a server to the contract.
 
     The keys come from FI_API_KEY and FI_SECRET_KEY, or from NETRA_API_KEY. A dataset of 11 to 30
-    scenarios exercises every rule.
+    scenarios suits it best.
     """
     with _watched() as watch:
         from contracts.server import ServerCheck, Target, server_rules

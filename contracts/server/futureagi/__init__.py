@@ -3,7 +3,16 @@
 Three name a defect of that server instead, and hold it to what its own SDK relies on.
 """
 
-from contracts.server.futureagi import access, bodies, calls, chats, executions, machine, schema
+from contracts.server.futureagi import (
+    access,
+    bodies,
+    calls,
+    chats,
+    echoes,
+    executions,
+    machine,
+    schema,
+)
 from contracts.server.futureagi.api import FutureAgi
 from contracts.server.rulebook import rulebook
 
@@ -16,7 +25,7 @@ RULES = rulebook(
     executions.EXECUTIONS,
     executions.BATCHES,
     chats.CHATS,
-    chats.MESSAGES,
+    echoes.MESSAGES,
     bodies.REFUSALS,
     calls.CALLS,
     calls.STATUS,

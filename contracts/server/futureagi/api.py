@@ -50,7 +50,8 @@ class FutureAgi(Driver):
         self._found = self.first_contact(self.look_up(self.target.dataset))
         if self._found.refused:
             cause = f"The server has no run test named {self.target.dataset!r}"
-            raise self.unusable(cause, self._found)
+            doubt = ", or this is not its base URL" if self._found.status == 404 else ""
+            raise self.unusable(cause + doubt, self._found)
         with suppress(Broken):  # the rules will say what is wrong with the answer
             self.first_status = self.send(self.status())
             reply = self.first_contact(self.execute({}))

@@ -219,8 +219,9 @@ def _download_all(api: Netra, turn: Reply, place: str) -> int:
 def _download(api: Netra, turn: Reply, url: str) -> None:
     if not url.lower().startswith(("http://", "https://")):
         raise Broken("A `downloadUrl` is not absolute.", turn, "an absolute URL", shown(url))
-    # Only the server under test is ever contacted.
-    if url.startswith(f"{api.target.base_url}/") and url.isascii() and url.isprintable():
+    # Only the server under test is ever contacted, and a key must not get into a curl line.
+    plain = url.isascii() and url.isprintable() and api.target.redacted(url) == url
+    if plain and url.startswith(f"{api.target.base_url}/"):
         path = url.removeprefix(api.target.base_url).replace("{", "%7B").replace("}", "%7D")
         request = Request.to("downloadAttachment").but(template=path, keys={}, routed=False)
         reply = api.send(request)
