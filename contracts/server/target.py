@@ -67,8 +67,8 @@ class Target:
         if not (self.is_local or self.allow_remote):
             raise InputError(
                 f"{parts.hostname} is not a loopback address. A check starts over a hundred runs "
-                "and plays hundreds of turns, which cost money on a hosted server. To go ahead, add "
-                "--allow-remote."
+                "and plays hundreds of turns, which cost money on a hosted server. To go ahead, "
+                "add --allow-remote."
             )
 
     def redacted(self, text: str) -> str:
