@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from threading import Lock
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -17,8 +18,13 @@ from mockserver.spec import Route
 from mockserver.state.mock import Mock
 
 
+# Werkzeug builds each rule with `ast`, which in CPython 3.11 can crash when two threads do.
+_BUILDING = Lock()
+
+
 def create_app(mock: Mock) -> Flask:
-    return _MockApp(mock)
+    with _BUILDING:
+        return _MockApp(mock)
 
 
 class _MockApp(LeanFlask):

@@ -152,9 +152,7 @@ def build_report(
         }
         loaded = {listing.dataset.name for each in workspaces for listing in each.catalog}
         return Report(
-            conversations=[
-                report for chat in chats for report in attempt_reports(chat, evaluators)
-            ],
+            conversations=[report for chat in chats for report in _attempts(chat, evaluators)],
             findings=findings_of(workspaces, shared_faults),
             not_run=sorted(loaded - started),
             journal_dropped=sum(each.journal.dropped for each in workspaces),
@@ -165,9 +163,7 @@ def _report_order(chat: Chat) -> tuple[str, int, str, int]:
     return chat.run.listing.dataset.name, chat.position, chat.run.platform, chat.run.number
 
 
-def attempt_reports(
-    chat: Chat, evaluators: Sequence[CustomEvaluator]
-) -> Iterator[ConversationReport]:
+def _attempts(chat: Chat, evaluators: Sequence[CustomEvaluator]) -> Iterator[ConversationReport]:
     for number, earlier in enumerate(chat.earlier_attempts, 1):
         yield _judged(chat, number, earlier, "failed", evaluators)
     yield conversation_report(chat, evaluators)

@@ -50,7 +50,9 @@ def wrapped(text: str, indent: int, lead: str = "") -> str:
     lines = [
         part
         for line in printable(text).split("\n")
-        for part in (textwrap.wrap(line, width) if len(line) > width else [line])
+        for part in (
+            textwrap.wrap(line, width, break_on_hyphens=False) if len(line) > width else [line]
+        )
     ]
     return (lead or " " * indent) + f"\n{' ' * indent}".join(lines)
 
