@@ -53,7 +53,7 @@ _AT_FIRST_REQUEST = {"401": Fault.error(401), "404": Fault.error(404)}
 
 
 def cases(platform: Platform) -> dict[str, Plan]:
-    """The plain case comes first, and then those that make a right client wait."""
+    """The plain case comes first. Next are those that make a client wait, to overlap the rest."""
     plain = Plan(platform=platform)
     groups = (_patience, _failures, _failures_among_others, _sizes, _oddities)
     return {"plain": plain} | {name: plan for group in groups for name, plan in group(plain)}

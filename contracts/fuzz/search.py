@@ -104,15 +104,9 @@ class Fuzzer:
                     continue
                 small = self._shrunk(trial, rule, deadline) if worth_it else trial
                 if not any(_traits(plan) <= _traits(small.plan) for plan in known(rule)):
-                    found[small.plan] = small, self._explained_by(small, rule, found)
+                    _, earlier = found.get(small.plan, (small, []))
+                    found[small.plan] = small, [r for r in small.broken if r in (rule, *earlier)]
         return found
-
-    def _explained_by(
-        self, small: Trial, rule: Rule, found: dict[Plan, tuple[Trial, list[Rule]]]
-    ) -> list[Rule]:
-        """The rule, and any that the same plan was found for before."""
-        earlier = found[small.plan][1] if small.plan in found else []
-        return [each for each in small.broken if each is rule or each in earlier]
 
     def _shrunk(self, trial: Trial, rule: Rule, deadline: float) -> Trial:
         runner = self._runner

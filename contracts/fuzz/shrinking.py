@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from contracts.client.oddities import ODDITIES
-from contracts.client.plan import Plan, Script, is_findable, is_sayable
+from contracts.client.plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
 from contracts.client.trial import Trial
+from mockserver.faults import Fault
 
 FirstFailing = Callable[[Iterable[Plan]], Trial | None]
 
@@ -62,8 +63,9 @@ def _fewer_parts(plan: Plan) -> Iterator[Plan]:
 def _simpler_faults(plan: Plan) -> Iterator[Plan]:
     for index, fault in enumerate(plan.faults):
         changes = [{"times": 1}, *({"nth": nth} for nth in _below(fault.nth))]
-        for change in changes:
-            yield plan.but(faults=_with(plan.faults, index, fault.model_copy(update=change)))
+        plainest = Fault.error(500, on=fault.on, nth=fault.nth, times=fault.times)
+        for simpler in (plainest, *(fault.model_copy(update=change) for change in changes)):
+            yield plan.but(faults=_with(plan.faults, index, simpler))
 
 
 def _simpler_scripts(plan: Plan) -> Iterator[Plan]:
@@ -85,7 +87,7 @@ def _simpler_script(script: Script) -> Iterator[Script]:
 
 
 def _shorter_name(plan: Plan) -> Iterator[Plan]:
-    if ODDITIES[0].removed(plan) != plan:
+    if plan.name != PLAIN_NAME:
         yield from (plan.but(name=n) for n in _simpler_texts(plan.name) if is_findable(n))
 
 

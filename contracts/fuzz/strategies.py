@@ -5,15 +5,13 @@ constants from whichever modules happen to be loaded, and a seed would no longer
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import count
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import hypothesis
-from hypothesis import configuration
 from hypothesis import strategies as st
 
+from contracts.checks.storage import temporary_hypothesis_storage
 from contracts.client.cases import ENDLESS, PROXY_ERROR, VARIATIONS
 from contracts.client.plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
 from contracts.client.platforms import NO_NEXT_LINE, OPERATIONS, Platform, Step, aimed
@@ -153,19 +151,6 @@ def _round(platform: Platform, seed: str) -> list[Plan]:
     def collect(plan: Plan) -> None:
         drawn.append(plan)
 
-    with _storage_elsewhere():
+    with temporary_hypothesis_storage():
         collect()
     return drawn
-
-
-@contextmanager
-def _storage_elsewhere() -> Iterator[None]:
-    """Hypothesis would put its caches into the user's folder."""
-    usual = configuration.storage_directory(intent_to_write=False)
-    with TemporaryDirectory() as folder:
-        configuration.set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            # Older releases return the path itself.
-            configuration.set_hypothesis_home_dir(getattr(usual, "path", str(usual)))

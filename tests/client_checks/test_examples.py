@@ -10,7 +10,7 @@ from contracts.checks.table import with_rule_table
 from contracts.client.cases import cases
 from contracts.client.rules import RULES
 from simmock.client_checks import check_client
-from tests.client_checks.specimen import specimen
+from tests.client_checks.specimen import command
 from tests.support import ROOT
 from tests.support.cli import simmock
 from tests.support.sdks import QUIET, sdk_python
@@ -70,7 +70,7 @@ def test_the_pages_first_command_passes():
 
 def test_the_pages_finding_is_what_a_broken_client_gets():
     with pytest.raises(AssertionError) as raised:
-        check_client(specimen("swallows=batch"), cases="fault.batch.500").assert_passed()
+        check_client(command("swallows=batch"), cases="fault.batch.500").assert_passed()
     shown = blocks("text")[0].partition("#   |")[0]
     assert " ".join(shown.split()) in " ".join(str(raised.value).split())
 

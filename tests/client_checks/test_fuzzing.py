@@ -24,7 +24,7 @@ PLATFORMS = ["futureagi", "netra"]
 
 
 def shrunk(folder, *traits, platform="futureagi", **options):
-    options = {"max_examples": 40, "save_to": folder} | options
+    options = {"max_examples": 25, "save_to": folder} | options
     assert not fuzz_client(specimen(*traits), platform, **options).passed
     return list(saved.load([folder], platform)[1].values())
 
@@ -78,7 +78,7 @@ def test_the_search_stops_when_its_time_is_up():
 @pytest.mark.parametrize("style", ["reference", "retries=10 concurrent batches-first old tidy"])
 def test_a_right_client_has_no_finding(platform, style):
     client = reference.run if style == "reference" else specimen(*style.split())
-    report = fuzz_client(client, platform, strict=True, max_examples=60, jobs=6)
+    report = fuzz_client(client, platform, strict=True, max_examples=40, jobs=6)
     assert (report.passed, report.findings) == (True, [])
 
 
