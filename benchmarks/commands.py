@@ -2,7 +2,7 @@
 
     python benchmarks/commands.py
 
-Times are wall-clock seconds. The last column is the cost of ten times the scenarios.
+Times are wall-clock. The last column is the cost of ten times the scenarios.
 """
 
 import html
@@ -102,17 +102,24 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         columns = [dict(at_size(Path(folder), size)) for size in SIZES]
     rows = [
-        [name, *(f"{c[name]:.3f}" for c in columns), f"{columns[2][name] / columns[1][name]:.1f}x"]
+        [
+            name,
+            *(f"{c[name] * 1000:,.1f}" for c in columns),
+            f"{columns[2][name] / columns[1][name]:.1f}x",
+        ]
         for name in columns[0]
     ]
-    print_table(["Seconds", *(f"{size:,}" for size in SIZES), "Growth"], rows)
+    print_table(["Milliseconds", *(f"{size:,}" for size in SIZES), "Growth"], rows)
     fixed = {
         "`python -c pass`": command(sys.executable, "-c", "pass", repeats=5),
         "`simmock --help`": command(SIMMOCK, "--help", repeats=5),
         "`simmock demo`": command(SIMMOCK, "demo", repeats=3),
         "The plugin, in a run that does not use it": plugin_cost(),
     }
-    print_table(["Fixed cost", "Seconds"], [[name, f"{cost:.3f}"] for name, cost in fixed.items()])
+    print_table(
+        ["Fixed cost", "Milliseconds"],
+        [[name, f"{cost * 1000:,.1f}"] for name, cost in fixed.items()],
+    )
 
 
 if __name__ == "__main__":

@@ -17,7 +17,6 @@ from mockserver.settings import MAX_BODY_BYTES
 from mockserver.spec import Route
 from mockserver.state.mock import Mock
 
-
 # Werkzeug builds each rule with `ast`, which in CPython 3.11 can crash when two threads do.
 _BUILDING = Lock()
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from mockserver.collector import collector_paused
 from mockserver.printable import printable
 from mockserver.rules import Finding
 from mockserver.simulation.conversation import Conversation
@@ -142,7 +143,7 @@ def build_report(
     evaluators: Sequence[CustomEvaluator] = (),
 ) -> Report:
     """For the given keys' workspaces, or for the whole mock."""
-    with mock.lock:
+    with mock.lock, collector_paused():
         shared_faults = mock.faults if workspaces is None else []
         workspaces = mock.all_workspaces if workspaces is None else workspaces
         runs = [run for each in workspaces for run in each.runs.values() if not run.is_orphan]

@@ -1,11 +1,11 @@
 """From paths, text and mappings to datasets. Each function reports all that is wrong at once."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
+from mockserver.collector import collector_paused
 from mockserver.datasets.checking import check_dataset, check_scenario
 from mockserver.datasets.document import Document, GiveUp, quote, refusal
 from mockserver.datasets.files import FORMATS, TOO_LARGE, Format, find_files, read_text
@@ -86,16 +86,8 @@ def _checked(document: Document, check: Callable[[Document], T | None]) -> T:
 
 @contextmanager
 def _working_on(document: Document) -> Iterator[None]:
-    # Loading makes many objects and no garbage, so the collector would only double its time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        with suppress(GiveUp):
-            yield
-    finally:
-        document.close()
-        if was_collecting:
-            gc.enable()
+    with collector_paused(), closing(document), suppress(GiveUp):
+        yield
 
 
 def _read(text: str, format: Format, document: Document) -> None:

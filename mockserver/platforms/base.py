@@ -9,6 +9,9 @@ from mockserver.errors import suggestion
 from mockserver.printable import shorten
 from mockserver.refusal import Refusal
 from mockserver.rules import KNOWN_IDS, WITHIN_LIMITS, Rule
+from mockserver.settings import MAX_TURN_CHARACTERS
+from mockserver.simulation.conversation import Conversation
+from mockserver.simulation.turns import AgentReply
 from mockserver.spec import Json
 from mockserver.state.mock import Mock
 from mockserver.state.runs import Chat, Run
@@ -43,6 +46,12 @@ class Exchange:
             raise self.unknown_id(noun, chat_id)
         self.run, self.chat = chat.run, chat
         return chat
+
+    def play(self, chat: Chat, reply: AgentReply) -> Conversation:
+        if len(reply.text) > MAX_TURN_CHARACTERS:
+            message = f"The agent's text is longer than {MAX_TURN_CHARACTERS:,} characters."
+            raise Refusal(413, message)
+        return self.workspace.send(chat, reply, len(self.raw_body))
 
     def locate(self, ids: Iterable[str]) -> None:
         """Find what the request is about when its handler may never run."""

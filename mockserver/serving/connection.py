@@ -1,6 +1,7 @@
 """Uvicorn's HTTP connection, with the limits that it lacks."""
 
 import asyncio
+import logging
 from time import monotonic
 from typing import Any, cast
 
@@ -11,6 +12,10 @@ REQUEST_SECONDS = 10
 """From a request's first byte to its last."""
 IDLE_SECONDS = 600
 """Long, since an agent may think for minutes and a client may not notice a closed connection."""
+
+# Uvicorn warns of each malformed request, whose client has been told. Unread, that fills a pipe.
+_logger = logging.getLogger(__name__)
+_logger.setLevel(logging.ERROR)
 
 
 class _JoiningTransport:
@@ -37,6 +42,7 @@ class Connection(HttpToolsProtocol):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.app_state = {"connection": self}  # reaches the app as scope["state"]
+        self.logger = _logger
         self._last_active = monotonic()
         self._receiving = False
         self._head_bytes: int | None = 0
@@ -56,6 +62,13 @@ class Connection(HttpToolsProtocol):
                 self.refuse(431, f"The URL and headers exceed {MAX_HEAD_BYTES // 1024} KB.")
                 return
         super().data_received(data)
+
+    def eof_received(self) -> Any:
+        if self._receiving:
+            self.refuse(400, "The connection was closed before the request had arrived whole.")
+        # A whole request is answered first, since its client may have closed only its own half.
+        self.loop.call_soon(self.transport.close)
+        return True
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None

@@ -151,14 +151,15 @@ def _finish(
     from contracts.files import write_text
     from contracts.reports.junit import junit_xml, run_cases
     from contracts.reports.terminal import run_summary
+    from mockserver.pages import report_page
 
-    click.echo("\n".join(run_summary(report, transcripts)))
-    if json_file:
-        write_text(json_file, report.model_dump_json(indent=2) + "\n")
-    if junit_file:
-        write_text(junit_file, junit_xml(run_cases(report)))
-    if html_file:
-        from mockserver.pages import report_page
-
-        write_text(html_file, report_page(report))
+    try:
+        if json_file:
+            write_text(json_file, report.model_dump_json(indent=2) + "\n")
+        if junit_file:
+            write_text(junit_file, junit_xml(run_cases(report)))
+        if html_file:
+            write_text(html_file, report_page(report))
+    finally:  # neither a file that cannot be written nor a closed pipe costs the other its report
+        click.echo("\n".join(run_summary(report, transcripts)))
     click.get_current_context().exit(0 if report.ok else 1)

@@ -1,12 +1,13 @@
 """Past a limit there is a quick, clear refusal; other clients carry on; no loss goes unreported."""
 
+import re
 import socket
 from contextlib import ExitStack
 
 import pytest
 
 from mockserver.serving import bridge, connection
-from mockserver.settings import MAX_BODY_BYTES, MAX_NESTING, Limits
+from mockserver.settings import MAX_BODY_BYTES, MAX_NESTING, MAX_TURN_CHARACTERS, Limits
 from tests.support import scripted
 
 JSON = {"content-type": "application/json"}
@@ -33,6 +34,13 @@ def test_an_oversized_body_is_refused_before_it_has_arrived(api):
     with connect(api) as client:
         client.sendall(HEAD + b"content-length: 99999999999\r\n\r\n")
         assert client.recv(12) == b"HTTP/1.1 413"
+
+
+def test_an_overlong_turn(api):
+    [call] = api.calls()
+    api.initiate(call)
+    assert api.say(call, "x" * (MAX_TURN_CHARACTERS + 1)).status_code == 413
+    assert api.say(call, "x" * MAX_TURN_CHARACTERS).status_code == 200
 
 
 def test_a_message_of_a_megabyte_is_fine(api):
@@ -66,12 +74,38 @@ def test_slow_clients_hold_up_nobody_and_are_cut_off(api, sent, monkeypatch):
         assert {client.recv(12) for client in clients} == {b"HTTP/1.1 408"}
 
 
-def test_a_half_closed_connection_is_closed_and_changes_nothing(api):
+def test_half_of_a_request_on_a_half_closed_connection_is_refused_and_changes_nothing(api):
     with connect(api) as client:
         client.sendall(HEAD + b'content-length: 99\r\n\r\n{"name": "x"}')
         client.shutdown(socket.SHUT_WR)
-        assert client.recv(12) == b""
+        assert client.recv(12) == b"HTTP/1.1 400"
     assert api.mock.journal() == []
+
+
+def test_a_whole_request_on_a_half_closed_connection_is_answered(api):
+    for _ in range(20):
+        with connect(api) as client:
+            client.sendall(HEAD + b'content-length: 13\r\n\r\n{"name": "x"}')
+            client.shutdown(socket.SHUT_WR)
+            assert client.recv(12) == b"HTTP/1.1 200"
+
+
+def test_an_idle_connection_is_closed(api, monkeypatch):
+    monkeypatch.setattr(connection, "IDLE_SECONDS", 0)
+    with connect(api) as client:
+        client.sendall(HEAD + b"\r\n")
+        assert client.makefile("rb").read().startswith(b"HTTP/1.1 400")
+
+
+def test_pipelined_requests_are_answered_in_order(api):
+    with connect(api) as client:
+        good = HEAD + b'content-length: 13\r\n\r\n{"name": "x"}'
+        client.sendall(good * 2 + HEAD + b"connection: close\r\n\r\n")
+        assert re.findall(rb"HTTP/1.1 (\d+)", client.makefile("rb").read()) == [
+            b"200",
+            b"200",
+            b"400",
+        ]
 
 
 def test_unfinished_bodies_share_one_allowance(api, monkeypatch):

@@ -42,7 +42,7 @@ def _play_turn(exchange: Exchange, chat: Chat) -> Json:
         raise _not_ongoing(exchange, chat)
     history = messages.history_before_reply(chat)
     reply = messages.agent_reply(sent, exchange.body.get("metrics"))
-    conversation = exchange.workspace.send(chat, reply, len(exchange.raw_body))
+    conversation = exchange.play(chat, reply)
     if len(sent) > 1 or reply.tool_results:
         parts = [(message["role"], message["content"]) for message in sent]
         chat.split_turns[len(conversation.turns) - 1] = parts

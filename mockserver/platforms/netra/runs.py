@@ -61,7 +61,7 @@ def _open(exchange: Exchange, chat: Chat) -> Json:
 def agent_response(exchange: Exchange) -> Json:
     chat = _awaiting(exchange, exchange.body["turnId"])
     text = (exchange.body["agentResponse"].get("message") or "").strip()
-    conversation = exchange.workspace.send(chat, AgentReply(text), len(exchange.raw_body))
+    conversation = exchange.play(chat, AgentReply(text))
     if conversation.ending:
         return {"data": {"decision": "stop", "reason": conversation.ending}}
     return {"data": {"decision": "continue", "userMessages": [_user_turn(exchange, chat)]}}
