@@ -4,7 +4,7 @@ import asyncio
 import os
 import socket
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from threading import Thread
 from time import monotonic
 from typing import Any, Self, cast
@@ -22,6 +22,8 @@ class Server:
 
     def __init__(self, app: WSGIApplication, host: str = "127.0.0.1", port: int = 0) -> None:
         self._address = host, port
+        # Flask makes an app context for each request unless it finds one, and ours holds nothing.
+        self._app_context = getattr(app, "app_context", nullcontext)
         config = uvicorn.Config(
             Bridge(app),
             interface="asgi3",
@@ -53,7 +55,8 @@ class Server:
 
     def _run(self, listener: socket.socket) -> None:
         try:
-            self._uvicorn.run([listener])
+            with self._app_context():
+                self._uvicorn.run([listener])
         except BaseException as error:
             if self._uvicorn.running.done():
                 raise

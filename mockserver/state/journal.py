@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from pydantic import BaseModel, Field
@@ -25,7 +25,7 @@ class JournalEntry(BaseModel):
     at: float = Field(0, exclude=True, description="`time.perf_counter()` on arrival.")
 
 
-class Record(NamedTuple):
+class Record(msgspec.Struct, frozen=True, gc=False):
     """An entry before anyone asks for it, which most never do."""
 
     at: float
@@ -42,7 +42,7 @@ class Record(NamedTuple):
     credentials: tuple[str, ...]
 
     def entry(self) -> JournalEntry:
-        fields = self._asdict()
+        fields = msgspec.structs.asdict(self)
         credentials = fields.pop("credentials")
         fields["path"] = masked(self.path, credentials)
         for name in ("request", "response"):
