@@ -8,6 +8,8 @@ from mockserver.rules import AUTHENTICATED
 from mockserver.settings import Settings
 from mockserver.spec import Credential
 
+_LONGEST_KEY = 1024
+
 
 class Security:
     def __init__(self, alternatives: Iterable[tuple[Credential, ...]], settings: Settings) -> None:
@@ -27,7 +29,8 @@ class Security:
                 for name, scheme in sources
             ]
             if any(values):
-                return tuple(values)
+                # Each is kept in memory, so one of absurd length counts as missing.
+                return tuple([each if len(each) <= _LONGEST_KEY else "" for each in values])
         return ("",)
 
     def check(self, credentials: tuple[str, ...]) -> None:
@@ -35,7 +38,9 @@ class Security:
             return
         if not all(credentials):
             wanted = ", or ".join(" and ".join(map(_shown, each)) for each in self._alternatives)
-            raise _refusal("not_authenticated", f"Credentials are missing. Send {wanted}.")
+            raise _refusal(
+                "not_authenticated", f"Credentials are missing or too long. Send {wanted}."
+            )
         if not self._settings.accepts(*credentials):
             advice = (
                 "Send the ones that the mock was started with."

@@ -3,24 +3,21 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import perf_counter
 from urllib.parse import quote
 from wsgiref.types import WSGIEnvironment
 
 import msgspec
 
-from mockserver.faults import Fault
 from mockserver.gateway import injection
 from mockserver.gateway.answer import FAULT, Answer
 from mockserver.gateway.auth import Security
 from mockserver.gateway.bodies import BodyCheck, parse_json, read_body
+from mockserver.gateway.recording import record
 from mockserver.platforms import PLATFORMS
 from mockserver.platforms.base import Exchange, Handler, Platform
-from mockserver.printable import shorten
 from mockserver.refusal import Refusal
 from mockserver.rules import NO_CRASH, UNKNOWN_PATH, WITHIN_LIMITS
 from mockserver.spec import Operation, Route, Spec
-from mockserver.state.journal import Record, masked
 from mockserver.state.mock import Mock, OverLimit
 
 View = Callable[[WSGIEnvironment, dict[str, str]], Answer]
@@ -115,7 +112,8 @@ class Gateway:
             answer = injection.spoiled(answer, fault)
         if not endpoint.security.is_open:  # telemetry and downloads are exempt from all rules
             operation = None if wrong_method else endpoint.operation.id
-            self._record(exchange, operation, answer, refusal, weight)
+            record(exchange, operation, answer, refusal)
+            self._mock.grew(exchange.workspace.weight - weight)
         return answer
 
     def _act(self, exchange: Exchange, endpoint: _Endpoint) -> Answer:
@@ -142,7 +140,9 @@ class Gateway:
     def _unrouted(self, environ: WSGIEnvironment, refusal: Refusal) -> Answer:
         exchange, _ = self._begin(environ, {}, self._any_security)
         answer = _worded(refusal, _platform_at(environ["PATH_INFO"]) or PLATFORMS["futureagi"])
-        self._record(exchange, None, answer, refusal, exchange.workspace.weight)
+        weight = exchange.workspace.weight
+        record(exchange, None, answer, refusal)
+        self._mock.grew(exchange.workspace.weight - weight)
         return answer
 
     def _begin(
@@ -155,42 +155,6 @@ class Gateway:
         except OverLimit as error:
             workspace, refusal = mock.keyless, _as_refusal(error)
         return Exchange(mock, workspace, environ, args, credentials, read_body(environ)), refusal
-
-    def _record(
-        self,
-        exchange: Exchange,
-        operation: str | None,
-        answer: Answer,
-        refusal: Refusal | None,
-        weight_before: int,
-    ) -> None:
-        environ, workspace, chat = exchange.environ, exchange.workspace, exchange.chat
-        method, path = environ["REQUEST_METHOD"], environ.get("RAW_URI") or environ["PATH_INFO"]
-        cause = masked(refusal.message, exchange.credentials) if refusal else None
-        if refusal and refusal.rule:
-            request = operation or f"{method} {shorten(masked(path, exchange.credentials), 200)}"
-            place = f" on {chat.label}" if chat else ""
-            workspace.note(refusal.rule, f"{request}{place} got {refusal.status}: {cause}")
-        fault: Fault | None = environ.get(FAULT)
-        dropped = fault and fault.kind in ("drop_before", "drop_after")
-        keep = self._mock.settings.limits.journal_body_bytes
-        workspace.journal.add(
-            Record(
-                perf_counter(),
-                method,
-                path,
-                operation,
-                None if dropped else answer.status,
-                exchange.raw_body[:keep],
-                b"" if dropped else answer.body[:keep],
-                cause,
-                fault.kind if fault else None,
-                exchange.run.listing.dataset.name if exchange.run else None,
-                chat.scenario.name if chat else None,
-                exchange.credentials,
-            )
-        )
-        self._mock.grew(workspace.weight - weight_before)
 
 
 def _check_bindings(spec: Spec) -> None:

@@ -132,6 +132,11 @@ def test_endless_new_keys(serve):
     assert api.as_key("key-9").look_up().ok
 
 
+def test_an_overlong_key_is_not_kept(api):
+    assert api.as_key("k" * 1025).look_up().status_code == 401
+    assert api.mock.workspaces == {}
+
+
 def test_endless_uploads(serve):
     api = serve(limits=Limits(upload_bytes=5000))
     statuses = [api.post("/evaluations/dataset", {"name": "x"}).status_code for _ in range(6)]

@@ -179,9 +179,8 @@ ASPECTS = {
     for cues, kinds, companions in _ASPECTS
     for cue in keys(cues)
 }
-WAIT, WINDOW, WHEN, LIMIT, PRICE = (
+WAIT, WHEN, LIMIT, PRICE = (
     keys(_WAIT),
-    keys(_WINDOW),
     keys(_WHEN),
     keys(_LIMIT),
     keys(_PRICE),

@@ -51,7 +51,6 @@ class Request:
     """The alternatives to choose among."""
     wants_goal: bool = False
     """As in "how can I help?"."""
-    anything_else: bool = False
 
     @property
     def asks(self) -> bool:
@@ -83,7 +82,6 @@ def wraps_up(text: str) -> bool:
 
 def _read_sentence(sentence: list[Clause], fields: Sequence[Field], request: Request) -> None:
     clauses = list(takewhile(lambda clause: not _closes(clause), sentence))
-    request.anything_else |= len(clauses) < len(sentence)
     about_goal = [clause for clause in clauses if _offers_help(clause)]
     request.wants_goal |= bool(about_goal)
     asked = [c for c in clauses if c.form in ("request", "wh", "maybe") and c not in about_goal]

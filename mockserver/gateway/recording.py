@@ -1,0 +1,43 @@
+"""What is kept of a request: the rule that it broke, if any, and its journal entry."""
+
+from time import perf_counter
+
+from mockserver.faults import Fault
+from mockserver.gateway.answer import FAULT, Answer
+from mockserver.platforms.base import Exchange
+from mockserver.printable import shorten
+from mockserver.refusal import Refusal
+from mockserver.state.journal import Record, masked
+
+_LONGEST_CAUSE = 1000
+
+
+def record(
+    exchange: Exchange, operation: str | None, answer: Answer, refusal: Refusal | None
+) -> None:
+    environ, chat, credentials = exchange.environ, exchange.chat, exchange.credentials
+    method, path = environ["REQUEST_METHOD"], environ.get("RAW_URI") or environ["PATH_INFO"]
+    cause = shorten(masked(refusal.message, credentials), _LONGEST_CAUSE) if refusal else None
+    if refusal and refusal.rule:
+        request = operation or f"{method} {shorten(masked(path, credentials), 200)}"
+        place = f" on {chat.label}" if chat else ""
+        exchange.workspace.note(refusal.rule, f"{request}{place} got {refusal.status}: {cause}")
+    fault: Fault | None = environ.get(FAULT)
+    dropped = fault and fault.kind in ("drop_before", "drop_after")
+    keep = exchange.mock.settings.limits.journal_body_bytes
+    exchange.workspace.journal.add(
+        Record(
+            at=perf_counter(),
+            method=method,
+            path=path,
+            operation=operation,
+            status=None if dropped else answer.status,
+            request=exchange.raw_body[:keep],
+            response=b"" if dropped else answer.body[:keep],
+            refusal=cause,
+            fault=fault.kind if fault else None,
+            dataset=exchange.run.listing.dataset.name if exchange.run else None,
+            scenario=chat.scenario.name if chat else None,
+            credentials=credentials,
+        )
+    )
