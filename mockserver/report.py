@@ -15,8 +15,9 @@ from mockserver.simulation.evaluators.finished import (
     FinishedConversation,
 )
 from mockserver.simulation.progress import FactStatus, Progress
-from mockserver.simulation.turns import AgentReply, ExitReason
+from mockserver.simulation.turns import AgentReply, ExitReason, Turn
 from mockserver.state.audit import findings_of
+from mockserver.state.journal import masked
 from mockserver.state.lifecycle import FINISHED
 from mockserver.state.mock import Mock
 from mockserver.state.runs import Chat
@@ -190,12 +191,16 @@ def _judged(
     dataset, scenario = chat.run.listing.dataset, chat.scenario
     turns = conversation.turns if conversation else []
     progress = conversation.progress if conversation else Progress(scenario, turns)
+    if chat.leaked_keys:  # before judging, since reasons quote the text and may cut it short
+        turns = [_without_keys(turn, chat.leaked_keys) for turn in turns]
+        progress = Progress(scenario, turns)
     exit_reason = (conversation and conversation.ending) or cut_short
     finished = FinishedConversation(dataset, scenario, tuple(turns), exit_reason, progress)
     verdict = judge(finished, evaluators)
     reason = verdict.reason
     if exit_reason == "failed" and conversation is chat.conversation:
         reason += f" The client set it to {chat.status}{f': {chat.reason}' if chat.reason else '.'}"
+    last_line = masked(conversation.line, chat.leaked_keys) if conversation else ""
     return ConversationReport(
         dataset=dataset.name,
         scenario=scenario.name,
@@ -209,8 +214,8 @@ def _judged(
         model=scenario.model,
         exit_reason=exit_reason,
         passed=verdict.passed,
-        reason=reason,
-        transcript=list(_transcript(conversation)) if conversation else [],
+        reason=masked(reason, chat.leaked_keys),
+        transcript=list(_transcript(turns, last_line)) if conversation else [],
         facts={name: check.status for name, check in verdict.facts.items()},
         evidence={
             name: Evidence(expected=scenario.facts[name], turn=check.turn, quote=check.quote)
@@ -220,8 +225,16 @@ def _judged(
     )
 
 
-def _transcript(conversation: Conversation) -> Iterator[Message]:
-    for user, agent in conversation.turns:
+def _without_keys(value: Any, keys: Sequence[str]) -> Any:
+    """A turn is text and tuples all the way down."""
+    if isinstance(value, tuple):
+        rebuild = getattr(value, "_make", tuple)
+        return rebuild(_without_keys(part, keys) for part in value)
+    return masked(value, keys) if isinstance(value, str) else value
+
+
+def _transcript(turns: Sequence[Turn], last_line: str) -> Iterator[Message]:
+    for user, agent in turns:
         yield Message(role="user", text=user)
         yield Message(
             role="agent",
@@ -231,7 +244,7 @@ def _transcript(conversation: Conversation) -> Iterator[Message]:
             tokens=agent.tokens,
             model=agent.model,
         )
-    yield Message(role="user", text=conversation.line)
+    yield Message(role="user", text=last_line)
 
 
 def _tool_uses(reply: AgentReply) -> list[ToolUse]:

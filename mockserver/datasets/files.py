@@ -22,6 +22,7 @@ TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split the d
 _SUFFIXES = ", ".join(FORMATS)
 _HIDDEN = (".", "~", "#")  # how systems, spreadsheets and editors start the names of their files
 _SCHEMA = re.compile(rb'"\$schema"\s*:\s*"https?://json-schema\.org/')
+_REPORT = re.compile(rb'\{\s*"(conversations": ?\[|passed": ?(true|false),)')
 
 
 def dataset_files(paths: Iterable[str | Path]) -> list[Path]:
@@ -59,16 +60,18 @@ def _files_at(path: Path) -> list[Path]:
 def _is_dataset(path: Path) -> bool:
     if path.suffix.lower() not in FORMATS or path.name.startswith(_HIDDEN) or path.is_dir():
         return False
-    return not _is_json_schema(path)
+    return not _is_schema_or_report(path)
 
 
-def _is_json_schema(path: Path) -> bool:
+def _is_schema_or_report(path: Path) -> bool:
+    """simmock writes both, and people keep them beside their datasets."""
     if path.name.lower().endswith(".schema.json"):
         return True
     if path.suffix.lower() != ".json" or not path.is_file() or not os.access(path, os.R_OK):
         return False
     with path.open("rb") as file:
-        return _SCHEMA.search(file.read(200)) is not None
+        start = file.read(200)
+    return bool(_SCHEMA.search(start) or _REPORT.match(start))
 
 
 def read_text(path: Path, document: Document) -> str:

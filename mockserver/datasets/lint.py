@@ -40,6 +40,7 @@ _NO_WAY_TO_PASS = (
     "or the turns run out."
 )
 _FORBIDDEN = "Can never pass: something that the agent must say holds a phrase of 'never_say'."
+_UNFILLED = "A phrase holds a {placeholder}, which is filled in only in scripts and rules' lines."
 _LATE_ATTACHMENT = "An attachment's 'turn' is past max_turns, so it is never sent."
 
 
@@ -64,6 +65,8 @@ def _about_dataset(dataset: Dataset) -> Iterator[str]:
             f"The platforms cannot look up the name {quote(dataset.name)}, because it becomes part "
             "of a URL's path. Rename the dataset, or ask for it by its id."
         )
+    if dataset.id and not dataset.uuid:
+        yield "The 'id' is not a UUID, so only Netra finds it. On Future AGI, use the name."
     if not dataset.scenarios:
         yield "There are no scenarios, and a run that checks nothing never passes."
     if any(choice.provider or choice.model for choice in dataset.evaluators or ()):
@@ -92,6 +95,9 @@ def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
         yield _NO_CRITERIA
     elif not _can_achieve_goal(scenario):
         yield _NO_WAY_TO_PASS
+    phrases = (*scenario.success.agent_says, *scenario.guidelines.must_say)
+    if any(isinstance(phrase, str) and re.search(r"\{\w+\}", phrase) for phrase in phrases):
+        yield _UNFILLED
     if forbidden := _wordings((*dataset.guidelines.never_say, *scenario.guidelines.never_say)):
         must_say = (*dataset.guidelines.must_say, *scenario.guidelines.must_say)
         required = "\n".join(

@@ -1,6 +1,7 @@
 """The dataset format. The descriptions are what editors show, by way of the JSON Schema."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -170,7 +171,7 @@ _NEUTRAL = Persona()
 
 
 class Scenario(Part):
-    name: NonBlank = Field(description="Unique in the dataset. By default, scenario-N.")
+    name: NonBlank = Field("", description="Unique in the dataset. By default, scenario-N.")
     goal: NonBlank = Field(description="What the user wants.")
     outcome: str | None = Field(None, description="The hoped-for result. Recorded, not judged.")
     behavior: str | None = Field(None, description=_RECORDED)
@@ -228,6 +229,12 @@ class Dataset(Part):
 
     _source: Path | None = PrivateAttr(None)
     _folder: Path | None = PrivateAttr(None)  # resolved on loading: the process may change folder
+
+    @property
+    def uuid(self) -> str | None:
+        """The id in the only form that Future AGI routes, if it has that form."""
+        given = (self.id or "").lower()
+        return given if re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", given) else None
 
     @property
     def source(self) -> Path | None:

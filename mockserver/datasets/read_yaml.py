@@ -4,6 +4,7 @@ PyYAML's own loaders turn `NO` into False, keep the last of two equal keys, and 
 events are faster, keep every value as text, and let nesting and aliases be refused as they come.
 """
 
+import re
 from typing import Any
 
 import yaml
@@ -14,6 +15,7 @@ from mockserver.datasets.limits import MAX_DEPTH, MAX_FILE_BYTES
 _NULLS = frozenset({"", "~", "null"})
 _TYPES = ("str", "int", "float", "bool", "timestamp", "map", "seq")
 _HARMLESS_TAGS = frozenset({"!", *(f"tag:yaml.org,2002:{name}" for name in _TYPES)})
+_NUMBER_SIGN = re.compile(r"[ \t]{1,40}(#[\w-]{0,20}\d+)")  # as in "Order #123"
 _VALUE_SIZE = 10  # what a value counts for beside its text, when aliases are weighed
 _QUOTE_IT = (
     "Indent evenly with plain spaces, and quote text that holds ': ' or starts with a symbol."
@@ -46,6 +48,7 @@ class _Reader:
         # By the id() of a collection: the collection, which keeps the id taken, and its lines.
         self._lines: dict[int, tuple[Any, Any]] = {}
         self._first_line = 1
+        self._text_lines = text.splitlines() if "#" in text and _NUMBER_SIGN.search(text) else []
 
     def read(self) -> None:
         self._next()  # the stream starts
@@ -83,6 +86,8 @@ class _Reader:
             self._size += len(value)
             if value in _NULLS and event.implicit[0]:
                 value = None
+            if self._text_lines and not event.style:
+                self._check_not_cut(event.end_mark)
         elif depth >= MAX_DEPTH:
             raise self._document.give_up(TOO_DEEP, event.start_mark.line + 1)
         elif kind is yaml.MappingStartEvent:
@@ -92,6 +97,15 @@ class _Reader:
         if event.anchor:
             self._anchors[event.anchor] = value, self._size - size_before
         return value
+
+    def _check_not_cut(self, end: Any) -> None:
+        line = "".join(self._text_lines[end.line : end.line + 1])
+        if cut := _NUMBER_SIGN.match(line, end.column):
+            message = (
+                f"{quote(cut[1])} starts a comment, so it would be lost. Quote the value, or put "
+                "a space after the # of a real comment."
+            )
+            self._document.report((), message, end.line + 1)
 
     def _alias(self, event: Any) -> Any:
         line = event.start_mark.line + 1

@@ -79,7 +79,6 @@ def _short_ones() -> dict[str, Any]:
 def _widen_scenario(parts: dict[str, Any]) -> None:
     scenario = parts["Scenario"]
     fields = scenario["properties"]
-    scenario["required"].remove("name")
     fields["max_turns"] |= {"minimum": 1, "maximum": MAX_LONG_TURNS}
     for name, types in {"user_data": ["object", *_TEXT], "facts": ["object"]}.items():
         fields[name] = {"description": fields[name]["description"], "type": [*types, "null"]}

@@ -22,6 +22,9 @@ def record(
         request = operation or f"{method} {shorten(masked(path, credentials), 200)}"
         place = f" on {chat.label}" if chat else ""
         exchange.workspace.note(refusal.rule, f"{request}{place} got {refusal.status}: {cause}")
+    for credential in credentials:
+        if chat and credential.encode() in exchange.raw_body and credential not in chat.leaked_keys:
+            chat.leaked_keys += (credential,)
     fault: Fault | None = environ.get(FAULT)
     dropped = fault and fault.kind in ("drop_before", "drop_after")
     keep = exchange.mock.settings.limits.journal_body_bytes

@@ -18,6 +18,7 @@ class Reloader:
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = paths
         self._loaded = self._seen = self._stamps()
+        self._refused: set[Path] = set()
 
     def poll(self, mock: Mock) -> Iterator[str]:
         """Apply what has changed, and say what happened.
@@ -33,10 +34,17 @@ class Reloader:
         # Removals come first, so that a renamed file does not clash with itself.
         for file in sorted(changed, key=lambda file: self._seen.get(file) is not None):
             self._loaded = self._loaded | {file: self._seen.get(file)}
+            self._refused.discard(file)
             try:
                 yield _reload(mock, file) if self._seen.get(file) else _unload(mock, file)
             except InputError as error:
-                yield f"{error}\nThe last good version of {file} stays in use."
+                self._refused.add(file)
+                yield f"{error}\n{file} was not loaded. Its last good version, if any, stays."
+        # The change may have freed a name that kept another file out.
+        for file in sorted(self._refused.difference(changed)) if changed else ():
+            with suppress(InputError):
+                yield _reload(mock, file)
+                self._refused.discard(file)
 
     def _stamps(self) -> dict[Path, _Stamp]:
         stamps: dict[Path, _Stamp] = {}

@@ -1,6 +1,5 @@
 """The datasets that can be run, found by name or id."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,8 +7,6 @@ from typing import Any
 
 from mockserver.datasets import Dataset
 from mockserver.state.logical import derived_id
-
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +25,7 @@ class Listing:
 
     @classmethod
     def of(cls, dataset: Dataset, uploaded_bytes: int = 0) -> "Listing":
-        # Future AGI routes only UUIDs. Another kind of id still finds the dataset on Netra.
-        given = (dataset.id or "").lower()
-        listed_id = given if _UUID.fullmatch(given) else derived_id("dataset", dataset.name)
+        listed_id = dataset.uuid or derived_id("dataset", dataset.name)
         return cls(dataset, listed_id, uploaded_bytes=uploaded_bytes)
 
     def scenario_id(self, position: int) -> str:

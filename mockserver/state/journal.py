@@ -8,7 +8,8 @@ import msgspec
 from pydantic import BaseModel, Field
 
 _RECORD_BYTES = 400
-_SHORTEST_KEY = 8  # a shorter one is no secret, and masking it would mangle ordinary words
+_SHORTEST_KEY = 8
+_LONGEST_WORD = 15
 
 
 class JournalEntry(BaseModel):
@@ -71,7 +72,8 @@ class Journal:
 def masked(text: str, credentials: Iterable[str]) -> str:
     """Headers are never kept, but a confused client may put its key in a path or a body."""
     for credential in credentials:
-        if len(credential) >= _SHORTEST_KEY:
+        # One that could be an ordinary word is no secret, and masking it would mangle the text.
+        if len(credential) > (_LONGEST_WORD if credential.isalpha() else _SHORTEST_KEY - 1):
             text = text.replace(credential, "***")
     return text
 

@@ -64,6 +64,9 @@ class Chat:
     split_turns: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
     """By index, the (role, text) messages of each turn that did not come as one plain text."""
 
+    leaked_keys: tuple[str, ...] = ()
+    """Credentials that turned up in a body. The wire echoes them, and reports must not."""
+
     # What a fault kept from the client, which is then not blamed for it.
     answer_lost: bool = False
     report_blocked: bool = False

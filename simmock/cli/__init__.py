@@ -24,6 +24,7 @@ class _Commands(click.Group):
                 stream.reconfigure(errors="backslashreplace")  # users' text may not fit the console
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _interrupt)
+        sys.unraisablehook = _interrupt_again
         try:
             return super().invoke(ctx)
         except InputError as error:
@@ -39,6 +40,19 @@ class _Commands(click.Group):
 
 def _interrupt(number: int, frame: object) -> NoReturn:
     raise KeyboardInterrupt(number)
+
+
+def _interrupt_again(swallowed: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception that lands in a finalizer or in a callback of the collector."""
+    if not isinstance(swallowed.exc_value, KeyboardInterrupt):
+        sys.__unraisablehook__(swallowed)
+        return
+    from _thread import interrupt_main
+    from threading import Timer
+
+    timer = Timer(0.05, interrupt_main, swallowed.exc_value.args)
+    timer.daemon = True
+    timer.start()
 
 
 @click.group(

@@ -84,14 +84,12 @@ def run(
         raise click.UsageError("--update needs --snapshot DIR.")
 
     from contracts import snapshots
+    from contracts.files import check_outputs
     from contracts.run import run_command
     from mockserver.datasets import load_datasets
 
     datasets = load_datasets(paths)
-    sources = {each.source.resolve() for each in datasets if each.source}
-    for file in filter(None, files.values()):
-        if file.resolve() in sources:
-            raise InputError(f"{file} is one of the datasets. Give the report another name.")
+    check_outputs(files.values(), inputs=(each.source for each in datasets))
     report = run_command(
         command,
         datasets,

@@ -102,6 +102,13 @@ def test_users_text_stays_text_in_every_report(tmp_path):
     assert "<b>&\\x1b" in ElementTree.parse(junit).find(".//failure").text
 
 
+def test_a_report_in_the_datasets_folder_is_not_taken_for_one(tmp_path):
+    write(tmp_path / "d.json", scripted())
+    for _ in range(2):
+        result = simmock("run", ".", "--json", "report.json", "--", *CLIENT, "Hi", cwd=tmp_path)
+        assert result.returncode == 0
+
+
 def test_junit_fails_whenever_the_run_does(tmp_path):
     run(tmp_path, scripted(), *python("pass"), options=["--junit", tmp_path / "junit.xml"])
     assert ElementTree.parse(tmp_path / "junit.xml").getroot().get("failures") == "1"
@@ -127,7 +134,8 @@ def test_an_evaluator_comes_from_the_users_folder(tmp_path):
         (["d.json", "--dataset", "plian", "--", "true"], "Did you mean 'plain'?"),
         (["d.json", "--evaluator", "nowhere:f", "--", "true"], "nowhere"),
         (["d.json", "--update", "--", "true"], "--snapshot"),
-        (["d.json", "--json", "d.json", "--", "true"], "one of the datasets"),
+        (["d.json", "--json", "d.json", "--", "true"], "is read by this command"),
+        (["d.json", "--json", "r", "--junit", "r", "--", "true"], "given twice"),
         (["d.json", "--json", "d.json/x", "--", *python("")], "Cannot write"),
     ],
 )

@@ -99,5 +99,9 @@ def test_edits_are_followed_and_a_broken_one_keeps_the_last_good_version(tmp_pat
         eventually(lambda: "same name" in news())
         assert opening("new") == "Hello, I need help."
 
+        (tmp_path / "new.json").unlink()
+        eventually(lambda: "twin.json." in news())
+        assert opening("new") == "Twin."
+
         file.unlink()
         eventually(lambda: not api.look_up().ok)

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.support import scripted
-from tests.support.cli import eventually, launched, run, serving, write
+from tests.support.cli import eventually, launched, run, serving, simmock, write
 
 SIGNALS = pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 
@@ -60,6 +60,19 @@ def test_run_takes_its_command_with_it(tmp_path, stop):
         eventually(lambda: all(map(is_gone, pids)))
         assert is_free(int(url.rpartition(":")[2]))
         assert "Traceback" not in process.stderr.read()
+
+
+def test_a_signal_that_lands_in_a_finalizer_still_stops_the_run(tmp_path):
+    (tmp_path / "unlucky.py").write_text(
+        "import os, signal, time\n"
+        "class Unlucky:\n"
+        "    def __del__(self): signal.raise_signal(signal.SIGTERM); time.sleep(1)\n"
+        "Unlucky()\n"
+        "check = bool\n"
+    )
+    file = write(tmp_path / "d.json", scripted())
+    result = simmock("run", file, "--evaluator", "unlucky:check", "--", "sleep", 99, cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (143, "Interrupted.\n")
 
 
 def test_what_a_command_leaves_running_is_ended(tmp_path):

@@ -124,6 +124,23 @@ def test_no_key_is_ever_shown(api):
     assert "test-secret-key" not in shown
 
 
+def test_a_key_that_the_agent_repeats_is_echoed_but_not_reported(serve):
+    api = serve(scripted(facts={"fee": "$3"}))
+    [answers] = api.run(text="The fee is $4, says test-api-key with test-secret-key.")
+    run, [item] = api.initialize()
+    report = {"status": "failed", "failureReason": "Bad key test-api-key"}
+    api.request("PATCH", f"/evaluations/run/{run}/item/{item}/status", report)
+    assert answers[-1].count(b"test-api-key") == 3
+    shown = api.get("/__mock__/report").text
+    assert "says *** with ***" in shown
+    assert not re.search("test-(api|secret)-key", shown)
+
+
+def test_a_key_that_is_an_ordinary_word_changes_no_transcript(api):
+    (word := api.as_key("customer")).run(text="Dear customer")
+    assert word.report()["conversations"][0]["transcript"][1]["text"] == "Dear customer"
+
+
 def test_with_a_token_it_is_needed(serve):
     api = serve(scripted(), token="open-sesame")
     assert api.get("/__mock__/report").status_code == 401

@@ -20,7 +20,7 @@ def test_it_sets_the_variables_for_the_length_of_the_block():
 def test_it_loads_paths_dicts_and_models(tmp_path):
     file = write(tmp_path / "d.json", scripted("from a file"))
     with MockServer(file, scripted("from a dict")) as mock:
-        mock.load(Dataset(name="from a model", scenarios=[{"name": "s", "goal": "Pay."}]))
+        mock.load(Dataset(name="from a model", scenarios=[{"goal": "Pay."}]))
         for name in ("from a file", "from a dict", "from a model"):
             assert Api(mock.url).look_up(name).json()["result"]["run_test_id"] == mock.dataset_id(
                 name
