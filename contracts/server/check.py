@@ -9,8 +9,8 @@ from contracts.checks import CheckReport, Failure, Outcome, Policy
 from contracts.checks.storage import temporary_hypothesis_storage
 from contracts.server import futureagi, netra
 from contracts.server.curl import reproduction
-from contracts.server.driver import Driver
-from contracts.server.messages import Broken, EndedEarly, Needs, Stopped
+from contracts.server.driver import SCENARIOS_TRIED, Driver
+from contracts.server.messages import Broken, Needs, NeedsAnotherUser, Stopped
 from contracts.server.rulebook import Rulebook
 from contracts.server.target import Target
 from contracts.server.wire import Wire
@@ -25,7 +25,6 @@ _PLATFORMS: dict[str, tuple[Callable[[Target, Wire], Driver], Rulebook]] = {
     "netra": (netra.Netra, netra.RULES),
 }
 _HAPPY_PATH = "server.flow.happy-path"
-_SCENARIOS_TRIED = 3
 _FAILURES_KEPT = 10
 _LONGEST_QUOTE = 400
 
@@ -109,14 +108,16 @@ class ServerCheck:
         return Outcome(rule, failures, needs, error)
 
     def _try(self, rule: Rule) -> None:
-        for self._api.scenario in range(_SCENARIOS_TRIED):
-            self._api.start_afresh()
+        api = self._api
+        for scenario in range(SCENARIOS_TRIED):
+            api.scenario = scenario
+            api.start_afresh()
             try:
-                return self._trials[rule](self._api)
-            except EndedEarly:
-                if self._api.failures or self._api.scenario + 1 == _SCENARIOS_TRIED:
+                self._trials[rule](api)
+                return
+            except NeedsAnotherUser:
+                if api.failures or scenario + 1 == SCENARIOS_TRIED:
                     raise
-        return None
 
     def _failure(self, broken: Broken) -> Failure:
         redacted = self._target.redacted

@@ -107,7 +107,7 @@ def _curl(base_url: str, request: Request, names: Mapping[str, str], flags: str)
             _TURN_ID.sub(marked["turnId"], request.body, 1) if "turnId" in names else request.body
         )
         label = f"Content-Type: {request.content_type or ''}".strip()
-        words += ["-H", shlex.quote(label), "--data-raw", _quoted(body)]
+        words += ["-H", shlex.quote(label), "--data-raw", _quoted(body) or "''"]
     return " ".join(words)
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import ClassVar, Self, TypeVar
 
 from contracts.server.conformance import Conformance
-from contracts.server.messages import Broken, Needs, Reply, Request, Stopped
+from contracts.server.messages import Broken, Needs, NeedsAnotherUser, Reply, Request, Stopped
 from contracts.server.target import KEY_VARIABLES, Target
 from contracts.server.wire import Wire
 from mockserver.errors import InputError
@@ -15,6 +15,9 @@ from mockserver.printable import shorten
 
 MAX_TURNS = 60
 """A user who is still there after this many is taken never to leave. The SDKs stop at 50."""
+SCENARIOS_TRIED = 3
+"""For a rule that needs a user who stays, or one who leaves."""
+ROUNDS_INTERLEAVED = 5
 UNKNOWN_ID = "00000000-0000-4000-8000-000000000000"
 UNKNOWN_NAME = "simmock has no such dataset"
 WRONG_KEY = "invalid-simmock-key"
@@ -24,7 +27,7 @@ LONG_TEXT = "Here is the whole policy. " * 200 + "That is all."
 _T = TypeVar("_T")
 
 _LONGEST_PAUSE = 0.5
-_TURNS_WITHOUT_END = 3
+_TURNS_WITHOUT_END = 12
 
 
 def sample(members: list[_T]) -> list[_T]:
@@ -41,7 +44,8 @@ class Driver(ABC):
         self.failures: list[Broken] = []
         self.scenario = 0
         """Which of the dataset's scenarios a rule starts with."""
-        self.user_never_leaves = False
+        self._users_left: list[bool] = []
+        """For each conversation that was played out, whether it ended."""
         self._toured = False
         self._trail: list[Reply] = []
         self._lines = 0
@@ -128,13 +132,32 @@ class Driver(ABC):
             if len(self.failures) > failures:
                 return
 
+    def scenarios(self, members: list[_T], count: int) -> list[_T]:
+        """So many of a run's calls or items, from the one that the rule starts with."""
+        if len(members) < count:
+            raise Needs(f"a dataset of {count} scenarios or more")
+        first = self.scenario % len(members)
+        return (members[first:] + members[:first])[:count]
+
+    @property
+    def users_never_leave(self) -> bool:
+        return len(self._users_left) >= SCENARIOS_TRIED and not any(self._users_left)
+
     def turns(self, play: Callable[[], Reply], ended: Callable[[], bool]) -> Iterator[Reply]:
         """Plays until the user leaves, or is taken never to."""
-        for _ in range(_TURNS_WITHOUT_END if self.user_never_leaves else MAX_TURNS):
+        for _ in range(_TURNS_WITHOUT_END if self.users_never_leave else MAX_TURNS):
             if ended():
-                return
+                break
             yield play()
-        self.user_never_leaves |= not ended()
+        self._users_left.append(ended())
+
+    def play_to_the_end(self, play: Callable[[], Reply], ended: Callable[[], bool]) -> None:
+        lacking = f"a user who leaves within {MAX_TURNS} turns"
+        if self.users_never_leave:
+            raise Needs(lacking)
+        list(self.turns(play, ended))
+        if not ended():
+            raise NeedsAnotherUser(lacking)
 
     def eventually(self, request: Request, check: Callable[[Reply], object]) -> Reply:
         """Reads until `check` stops raising, because read-backs may lag."""

@@ -114,6 +114,10 @@ def _narrowed(schema: Json) -> Json:
 
 def _widened(schema: Json) -> Json:
     """A server that is lenient about a type may take any value of it."""
+    if "object" in schema.get("type", ()) and not {"properties", "additionalProperties"} & {
+        *schema
+    }:
+        return {}  # it is the caller's own data, and no refusal of any is on record
     if "x-lenient" not in schema:
         return schema
     return {"type": "number" if schema["type"] == "integer" else schema["type"]}

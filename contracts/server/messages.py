@@ -119,8 +119,12 @@ class Needs(Exception):
     """The rule does not apply to this server or dataset. The message says what would make it."""
 
 
-class EndedEarly(Needs):
-    """The user left before the rule was done. Another scenario's may stay longer."""
+class NeedsAnotherUser(Needs):
+    """This scenario's user does not suit the rule. Another scenario's may."""
+
+
+class EndedEarly(NeedsAnotherUser):
+    """The user left before the rule was done."""
 
     def __init__(self) -> None:
         super().__init__("a user who stays for more turns")

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from mockserver.addresses import is_loopback
@@ -13,6 +14,12 @@ from mockserver.errors import InputError
 KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
 
 _SHORT_KEY = 8
+
+
+class NearMiss(NamedTuple):
+    words: str
+    """What a shell expands to it, so that no output need hold it."""
+    key: str
 
 
 @dataclass(frozen=True)
@@ -71,12 +78,35 @@ class Target:
                 "add --allow-remote."
             )
 
+    def near_misses(self, name: str) -> dict[str, NearMiss]:
+        """Keys that a careless comparison takes for this variable's, by how they differ."""
+        key = self.environment[name]
+        misses = {
+            "cut short": NearMiss(f"${{{name}%?}}", key[:-1]),
+            "with a letter added": NearMiss(f"${{{name}}}x", key + "x"),
+            "in another letter case": NearMiss(
+                f'$(printf %s "${name}" | tr a-zA-Z A-Za-z)', key.swapcase()
+            ),
+        }
+        return {how: miss for how, miss in misses.items() if miss.key not in ("", key)}
+
+    def revealed(self, header: str) -> str:
+        """A header's value, with the key in place of the shell's words for it."""
+        keys = self._keys()
+        return re.sub("|".join(map(re.escape, keys)), lambda found: keys[found[0]], header)
+
+    def _keys(self) -> dict[str, str]:
+        """Every key that may be sent, by the shell's words for it."""
+        names = KEY_VARIABLES[self.platform]
+        near = {miss.words: miss.key for name in names for miss in self.near_misses(name).values()}
+        return near | {f"${name}": self.environment[name] for name in names}
+
     def redacted(self, text: str) -> str:
-        """A server may quote a key back. Its variable's name takes its place."""
-        keys = {self.environment[name]: name for name in KEY_VARIABLES[self.platform]}
+        """A server may quote a key back. The shell's words for it take its place."""
+        keys = {key: words for words, key in self._keys().items()}
         names = keys | {json.dumps(key)[1:-1]: name for key, name in keys.items()}
         patterns = [
             rf"\b{re.escape(key)}\b" if key.isalnum() and len(key) < _SHORT_KEY else re.escape(key)
             for key in sorted(names, key=len, reverse=True)
         ]
-        return re.sub("|".join(patterns), lambda found: f"${names[found[0]]}", text)
+        return re.sub("|".join(patterns), lambda found: names[found[0]], text)

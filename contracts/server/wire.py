@@ -3,8 +3,7 @@
 import json
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, ValuesView
-from string import Template
+from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 import requests
@@ -68,6 +67,9 @@ class Wire:
                 self._given_up = "The server stopped answering, so the check stopped."
             unanswered = Reply(request, text=self._cause(error))
             raise Stopped(f"{request.operation} got no answer.", unanswered) from None
+        finally:
+            # The pool would reuse a connection that the server closes without saying so.
+            self._adapter.close()
         self._silences = 0
         self.traffic[request.operation].successes += reply.ok
         return reply
@@ -97,7 +99,7 @@ class Wire:
         if request.content_type:
             headers["Content-Type"] = request.content_type
         for name, value in (request.keys or {}).items():
-            headers[name] = Template(value).substitute(self._target.environment)
+            headers[name] = self._target.revealed(value)
         return headers
 
     def _cause(self, error: BaseException) -> str:
@@ -114,19 +116,14 @@ def _parsed(content: bytearray) -> Any:
         value = json.loads(content.decode(), parse_constant=_not_json)
     except (ValueError, RecursionError):
         return NOTHING
-    level = [value]
-    for _ in range(MAX_NESTING):
-        members = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [
-            inner
-            for outer in members
-            if isinstance(outer, list | ValuesView)
-            for inner in outer
-            if isinstance(inner, list | dict)
-        ]
-        if not level:
-            return value
-    return NOTHING
+    return value if _nests_within(value, MAX_NESTING) else NOTHING
+
+
+def _nests_within(value: Any, levels: int) -> bool:
+    if not isinstance(value, list | dict):
+        return True
+    members = value.values() if isinstance(value, dict) else value
+    return levels > 0 and all(_nests_within(each, levels - 1) for each in members)
 
 
 def _not_json(constant: str) -> NoReturn:

@@ -206,6 +206,9 @@ BROKEN = {
     "batch.has-more": setting("fetchBatch", has_more=True),
     "batch.size": editing("fetchBatch", moves_a_call_to_the_next_batch),
     "batch.every-scenario": editing("fetchBatch", lambda r, call: r["call_execution_ids"].pop()),
+    "batch.scenario-ids": editing(
+        "fetchBatch", lambda r, call: r["has_more"] or r.update(batched_scenarios=[OTHER_ID])
+    ),
     "batch.one-too-many": reworded("No remaining call executions"),
     "batch.late": "early-completion",
     "chat.opening": history(lambda lines: lines.insert(0, {"role": "user", "content": "Prompt"})),
@@ -247,6 +250,9 @@ BROKEN = {
     "call.lifecycle": replacing("getCall", "status", "completed", "analyzing"),
     "call.transcript": editing(
         "getCall", lambda r, call: r["transcript"] and r["transcript"].pop()
+    ),
+    "call.patch-keeps-transcript": editing(
+        "getCall", lambda r, call: r["status"] == "failed" and r.update(transcript=[])
     ),
     "call.patch-reads-back": patch_is_not_stored,
     "call.patch-one-call": fails_the_whole_batch,

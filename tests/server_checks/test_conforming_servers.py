@@ -4,13 +4,16 @@ import json
 import re
 import time
 import uuid
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
+from threading import Thread
 
 import pytest
 
-from contracts.server import check_server
+from contracts.server import Target, check_server
 from mockserver.datasets import load_datasets
-from tests.server_checks.proxy import Answer, dataset, editing, serving, target
+from tests.server_checks.broken_futureagi import OTHER_ID
+from tests.server_checks.proxy import KEYS, Answer, dataset, editing, serving, target
 from tests.support import ROOT
 
 UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -81,6 +84,7 @@ def test_a_netra_user_may_never_leave():
 
 def test_a_futureagi_user_may_never_leave(monkeypatch):
     monkeypatch.setattr("contracts.server.driver.MAX_TURNS", 4)
+    monkeypatch.setattr("contracts.server.driver._TURNS_WITHOUT_END", 3)
     with serving(data=dataset(11, turns=9)) as server:
         needs = skipped(clean_report(server, selection=NAMED_RULES))
     assert "a user who leaves" in needs["server.chat.send-after-end"]
@@ -137,7 +141,7 @@ def another_futureagi(call):
         answer.json |= dict.fromkeys(("detail", "message", "error", "result"), text)
     elif answer.status == 200:
         for name in {"total_scenarios", "batched_scenarios"} & answer.result.keys():
-            answer.result[name] = answer.result[name][:1]
+            answer.result[name] = [OTHER_ID]
         unique = f"Reply of {''.join(call.ids)[::-1]} "
         answer.json = json.loads(json.dumps(answer.json).replace("Reply ", unique))
     if answer.json:
@@ -162,6 +166,43 @@ def test_no_lenient_form_is_sent():
 
     with serving(strict) as server:
         clean_report(server, selection={"only": ["server.generated", "server.refusals"]}, seed=2)
+
+
+def test_metadata_of_another_type_need_not_be_refused():
+    def lenient(call):
+        messages = call.given("messages")
+        for each in messages if isinstance(messages, list) else ():
+            if isinstance(each, dict):
+                each.pop("metadata", None)
+        return call.forward(call.body)
+
+    with serving(lenient) as server:
+        only = ["server.generated.invalid", "server.refusals.bad-message"]
+        clean_report(server, selection={"only": only}, examples=50)
+
+
+class ClosesWithoutSayingSo(BaseHTTPRequestHandler):
+    """It heeds `Connection: close` a little late, and does not repeat the header."""
+
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["content-length"]))
+        self.send_response(200)
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+        time.sleep(0.05)
+
+
+def test_a_server_may_close_a_connection_without_saying_so():
+    with ThreadingHTTPServer(("127.0.0.1", 0), ClosesWithoutSayingSo) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        report = check_server(
+            Target(url, "plain", platform="netra", environment=KEYS), only=["*.api-key-alone"]
+        )
+        server.shutdown()
+    assert report.rules[0].status == "passed"
 
 
 def lagging(seconds):

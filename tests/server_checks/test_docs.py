@@ -74,7 +74,7 @@ def test_the_pytest_suite_passes_fails_skips_and_excuses(pytester, monkeypatch):
         )
         (pytester.path / "known-failures.txt").write_text("server.batch.size")
         result = pytester.runpytest_subprocess("-k", "batch or attachments")
-    result.assert_outcomes(passed=4, failed=1, xfailed=1, skipped=1, errors=1)
+    result.assert_outcomes(passed=5, failed=1, xfailed=1, skipped=1, errors=1)
     result.stdout.fnmatch_lines(
         ["*no run test named 'absent'*", "*`has_more` was false*", "curl *"]
     )

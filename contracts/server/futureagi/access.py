@@ -35,11 +35,17 @@ def both_keys(api: FutureAgi) -> None:
 )
 def right_keys(api: FutureAgi) -> None:
     attempts = {f"a wrong `{name}`": {**api.KEYS, name: WRONG_KEY} for name in api.KEYS}
+    # A server for tests may take nearly any key, and then one that is almost right shows nothing.
+    any_key = dict.fromkeys(api.KEYS, "simmock-has-no-such-key")
+    if not api.send(api.look_up(api.target.dataset).but(keys=any_key)).ok:
+        for name, variable in api.KEYS.items():
+            for how, miss in api.target.near_misses(variable.removeprefix("$")).items():
+                attempts[f"its `{name}` {how}"] = {**api.KEYS, name: miss.words}
     _all_refused(api, attempts, "authentication_failed")
 
 
 def _all_refused(api: FutureAgi, attempts: Mapping[str, Mapping[str, str]], code: str) -> None:
-    for request in api.one_of_each():
+    for request in [*api.one_of_each(), api.chat().saying()]:
         for about, keys in attempts.items():
             with api.case():
                 what = f"{request.operation} with {about}"
@@ -64,6 +70,7 @@ def exact_name(api: FutureAgi) -> None:
         "in another letter case": name.swapcase(),
         "with a space after it": name + " ",
         "without its last letter": name[:-1],
+        "percent-encoded twice": "".join(f"%{byte:02X}" for byte in name.encode()),
         "in Unicode's composed form": unicodedata.normalize("NFC", name),
         "in Unicode's decomposed form": unicodedata.normalize("NFD", name),
     }
@@ -87,7 +94,7 @@ def unknown_id(api: FutureAgi) -> None:
         other_kind = chat.id if parameter == "test_execution_id" else chat.execution.id
         unknown = {"an unknown id": UNKNOWN_ID, "an id of another kind": other_kind}
         if parameter == "run_test_name":
-            unknown = {"an unknown name": UNKNOWN_NAME}
+            unknown = {"an unknown name": UNKNOWN_NAME, "an odd name": f"{UNKNOWN_NAME} é返?#%'"}
         for about, value in unknown.items():
             with api.case():
                 _expect_unknown(api, request.but(ids={parameter: value}), about)

@@ -1,10 +1,10 @@
 """Future AGI's operations, with a record of what each execution and chat has been told."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from contracts.server.driver import MAX_TURNS, Driver
+from contracts.server.driver import Driver
 from contracts.server.messages import (
     NOTHING,
     Broken,
@@ -21,6 +21,7 @@ from mockserver.spec import Json
 
 BATCH_SIZE = 10
 MAX_BATCHES = 30
+_ENOUGH_TURNS = 30
 INITIATE = {"initiate_chat": True}
 TOOL_CALL = {
     "id": "call_1",
@@ -79,13 +80,22 @@ class FutureAgi(Driver):
         """A call of a new execution, not yet initiated."""
         return Execution(self).chats(1)[0]
 
+    def several_chats(self) -> Iterator["Chat"]:
+        """For a rule to play out. A fault may show only late in a chat, and few chats are long."""
+        turns = 0
+        for chat in Execution(self).fetch():
+            yield chat
+            turns += sum(speaker == "assistant" for speaker, _ in chat.turns)
+            if turns >= _ENOUGH_TURNS:
+                return
+
     def one_of_each(self) -> list[Request]:
         """A valid request for each operation."""
         chat = self.chat()
         return [
             self.look_up(self.target.dataset),
             self.execute({}),
-            chat.execution.batch({}),
+            Execution(self).batch({}),
             chat.sending(INITIATE),
             chat.patch("pending"),
             chat.read(),
@@ -138,15 +148,12 @@ class Execution:
     def chats(self, count: int) -> list["Chat"]:
         if not self.calls:
             self.fetch()
-        if len(self.calls) < count:
-            raise Needs(f"a dataset of {count} scenarios or more")
-        first = self.api.scenario % len(self.calls)
-        return (self.calls[first:] + self.calls[:first])[:count]
+        return self.api.scenarios(self.calls, count)
 
-    def reads(self, message: str, **fields: Any) -> Reply:
+    def reads(self, complaint: str, **fields: Any) -> Reply:
         """Waits until the run test's status shows this execution so."""
         fields = {"execution_id": self.id} | fields
-        return self.api.eventually(self.api.status(), lambda r: expect_fields(r, message, fields))
+        return self.api.eventually(self.api.status(), lambda r: expect_fields(r, complaint, fields))
 
 
 class Chat:
@@ -227,27 +234,39 @@ class Chat:
 
     def finish(self) -> None:
         """Chats to the end, and gives the server's background work time to follow."""
-        if not self.api.user_never_leaves:
-            self.initiate()
-            list(self.talk())
-        if not self.ended:
-            raise Needs(f"a user who leaves within {MAX_TURNS} turns")
+        self.initiate()
+        self.api.play_to_the_end(self.say, lambda: self.ended)
         with suppress(Broken):  # a rule of its own judges that
             self.reads("", status="completed")
 
-    def reads(self, message: str, **fields: Any) -> Reply:
+    def reads(self, complaint: str, **fields: Any) -> Reply:
         """Waits until the call reads so."""
-        return self.api.eventually(self.read(), lambda reply: expect_fields(reply, message, fields))
+        return self.api.eventually(self.read(), lambda r: expect_fields(r, complaint, fields))
 
-    def expect_history(self, reply: Reply, message: str) -> None:
+    def expect_history(self, reply: Reply, complaint: str) -> None:
         """It holds the user's and the agent's text of this chat, in order, and no other."""
         roles = reply.each("result.message_history", str, "role")
         texts = reply.each("result.message_history", str, "content")
         history = [text for role, text in zip(roles, texts, strict=True) if role != "tool"]
         said = [m["content"] for _, each in self.turns for m in each if m["role"] != "tool"]
-        expect(reply, message, without_blanks(said), without_blanks(history))
+        expect(reply, complaint, _without_blanks(said), _without_blanks(history))
+
+    def expect_transcript(self, complaint: str) -> None:
+        """Waits until it has an entry for each side's turn, and no other."""
+        said = [(role, [each["content"] for each in messages]) for role, messages in self.turns]
+
+        def check(reply: Reply) -> None:
+            roles = reply.each("transcript", str, "role")
+            texts = reply.each("transcript", list, "messages")
+            expect(reply, complaint, _entries(said), _entries(zip(roles, texts, strict=True)))
+
+        self.api.eventually(self.read(), check)
 
 
-def without_blanks(texts: list[Any]) -> list[str]:
+def _entries(turns: Iterable[tuple[str, list[Any]]]) -> list[dict[str, list[str]]]:
+    return [{role: kept} for role, texts in turns if (kept := _without_blanks(texts))]
+
+
+def _without_blanks(texts: list[Any]) -> list[str]:
     """A closing line may be empty, and rules of their own judge trimming."""
     return [trimmed for text in texts if (trimmed := str(text).strip())]

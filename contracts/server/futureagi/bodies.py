@@ -49,7 +49,6 @@ _BAD_MESSAGES = [
     Bad("a lone surrogate", _with(content="a\ud800b")),
     Bad("a list for a name", _with(name=["x"]), "messages"),
     Bad("NUL in a `tool_call_id`", _with(tool_call_id="a\0"), "messages"),
-    Bad("text for `metadata`", _with(metadata="x")),
     Bad("text for a message", turn("Hi"), "messages"),
     Bad("an object for `messages`", {"messages": message("Hi")}, "messages"),
     Bad("null for `initiate_chat`", _with() | {"initiate_chat": None}, "initiate_chat"),
@@ -218,8 +217,7 @@ def content_type(api: FutureAgi) -> None:
                 what = f"{request.operation} labelled {f'`{label}`' if label else 'as nothing'}"
                 reply = api.refused(request.but(content_type=label), what, 415)
                 expect_code(reply, what, "unsupported_media_type")
-    chat = api.chat()
-    for request in (chat.sending(INITIATE), chat.patch("cancelled")):
+    for request in _with_bodies(api):
         labelled = request.but(content_type="application/json; charset=utf-8")
         api.accepted(labelled, f"{request.operation} with a charset")
 
@@ -228,6 +226,7 @@ def _spoilt(good: Request) -> list[Request]:
     """The request in each form that is refused before it is looked at."""
     assert good.body
     return [
+        good.but(keys={}),
         good.but(keys=dict.fromkeys(FutureAgi.KEYS, WRONG_KEY)),
         good.but(content_type="text/plain"),
         good.but(body=good.body[:-1] + (", " if good.body != "{}" else "") + '"bogus": 1}'),
@@ -249,22 +248,26 @@ def chat_unharmed(api: FutureAgi) -> None:
         _refuse_each(api, _spoilt(chat.sending(INITIATE)))
         reply = chat.say(what="A send after refused ones")
         chat.expect_history(reply, "Refused requests changed the history.")
+    chat.expect_transcript("Refused requests changed the transcript.")
 
 
 @REFUSALS.must("call-unharmed", "A refused PATCH leaves the call as it was.")
 def call_unharmed(api: FutureAgi) -> None:
     chat = api.chat().open()
-    refused = _spoilt(chat.patch("cancelled", ended_reason="Refused"))
-    _refuse_each(api, [*refused, chat.patch("FAILED"), chat.patch("completed", ended_reason=True)])
+    for status in ("cancelled", "completed", "failed"):
+        bad_values = [chat.patch(status.upper()), chat.patch(status, ended_reason=True)]
+        _refuse_each(api, [*_spoilt(chat.patch(status, ended_reason="Refused")), *bad_values])
     chat.reads("A refused PATCH changed the call.", status="ongoing", ended_reason=None)
     chat.say(what="A send after a refused PATCH")
 
 
 @REFUSALS.must("execution-unharmed", "A refused execute or batch starts and hands out nothing.")
 def execution_unharmed(api: FutureAgi) -> None:
-    usual = len(Execution(api).fetch())
-    execution = Execution(api)
+    untouched, execution = Execution(api), Execution(api)
     _refuse_each(api, _spoilt(execution.batch({})) + _spoilt(api.execute({})))
-    batch = api.accepted(execution.batch({}), "A batch after refused ones")
-    expect(batch, "Refused batches used up calls.", usual, len(execution.take(batch)))
+    execution.take(api.accepted(execution.batch({}), "A batch after refused ones"))
+    for each in (untouched, execution):
+        list(each.fetch_until_refused())
+    usual = len(untouched.calls)
+    expect(execution.batches[-1], "Refused batches used up calls.", usual, len(execution.calls))
     execution.reads("Refused requests changed the newest execution.", total_calls=usual)

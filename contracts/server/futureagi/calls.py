@@ -1,13 +1,7 @@
 """Setting a call's status, and reading calls and executions back. Every read-back may lag."""
 
 from contracts.server.driver import UNICODE
-from contracts.server.futureagi.api import (
-    TOOL_CALL,
-    Execution,
-    FutureAgi,
-    message,
-    without_blanks,
-)
+from contracts.server.futureagi.api import TOOL_CALL, Execution, FutureAgi, message
 from contracts.server.messages import Broken, Needs, Reply, expect, expect_fields, shown
 from contracts.server.rulebook import Group
 
@@ -38,26 +32,28 @@ def lifecycle(api: FutureAgi) -> None:
     "transcript", "The transcript has an entry for each side's turn, tool results included."
 )
 def transcript(api: FutureAgi) -> None:
-    chat, other = api.chat().open(), api.chat().open()
     result = message("found", "tool", tool_call_id="call_1")
-    chat.say(message(UNICODE, tool_calls=[TOOL_CALL]), result)
-    other.say()
-    list(chat.talk())
-    said = [(role, [each["content"] for each in messages]) for role, messages in chat.turns]
-
-    def check(reply: Reply) -> None:
-        roles, texts = (
-            reply.each("transcript", str, "role"),
-            reply.each("transcript", list, "messages"),
-        )
-        got = list(zip(roles, texts, strict=True))
-        expect(reply, "The transcript is not the chat.", _entries(said), _entries(got))
-
-    api.eventually(chat.read(), check)
+    other, played = api.chat().open(), []
+    for chat in api.several_chats():
+        chat.initiate()
+        if not chat.ended:
+            chat.say(message(UNICODE, tool_calls=[TOOL_CALL]), result)
+        if not other.ended:
+            other.say()
+        list(chat.talk())
+        played.append(chat)
+    for chat in played:  # only now, so that a server that lags is waited for once
+        chat.expect_transcript("The transcript is not the chat.")
 
 
-def _entries(turns: list[tuple[str, list[str]]]) -> list[dict[str, list[str]]]:
-    return [{role: kept} for role, texts in turns if (kept := without_blanks(texts))]
+@CALLS.must("patch-keeps-transcript", "A PATCH leaves the transcript as it was.")
+def patch_keeps_transcript(api: FutureAgi) -> None:
+    chat = api.chat().open()
+    chat.say()
+    chat.expect_transcript("The transcript is not the chat.")
+    for status in (*_CLOSING, *_OPEN):
+        chat.set_status(status)
+        chat.expect_transcript(f"A PATCH to `{status}` changed the transcript.")
 
 
 @CALLS.must("patch-reads-back", "PATCH allows any change of status, and the status reads back.")
@@ -112,9 +108,12 @@ def reason(api: FutureAgi) -> None:
 
 @CALLS.must("reason-cut", f"A reason is cut to {_LONGEST_REASON} characters.")
 def reason_cut(api: FutureAgi) -> None:
-    reply = api.chat().set_status("completed", ended_reason="é" * (_LONGEST_REASON + 50))
-    length = len(reply.get("ended_reason", str))
-    expect(reply, "The stored reason has the wrong length.", _LONGEST_REASON, length)
+    chat, kept = api.chat(), "é" * _LONGEST_REASON
+    for status in ("completed", "cancelled"):
+        reply = chat.set_status(status, ended_reason=kept + "x" * 50)
+        stored = reply.get("ended_reason", str)
+        expect(reply, "The stored reason has the wrong length.", len(kept), len(stored))
+        expect(reply, "The stored reason is not the start of the caller's.", kept, stored)
 
 
 @CALLS.must(

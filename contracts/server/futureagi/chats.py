@@ -1,5 +1,6 @@
 """The course of a chat: its history, and what may be sent when."""
 
+from contracts.server.driver import ROUNDS_INTERLEAVED
 from contracts.server.futureagi.api import Chat, Execution, FutureAgi, message, turn
 from contracts.server.futureagi.bodies import expect_code
 from contracts.server.futureagi.echoes import known_fields, tool_turn
@@ -39,9 +40,14 @@ def user_role(api: FutureAgi) -> None:
     "and ends with the output.",
 )
 def history_grows(api: FutureAgi) -> None:
-    chat = api.chat().open()
-    for reply in chat.talk():
-        chat.expect_history(reply, "The history is not the chat so far.")
+    answered = False
+    for chat in api.several_chats():
+        chat.initiate()
+        for reply in chat.talk():
+            chat.expect_history(reply, "The history is not the chat so far.")
+            answered = True
+    if not answered:
+        raise EndedEarly
 
 
 @CHATS.must(
@@ -80,7 +86,7 @@ def isolated(api: FutureAgi) -> None:
         chat.expect_history(chat.initiate(), "A new chat holds text of another.")
     if all(chat.ended for chat in chats):
         raise EndedEarly
-    for chat in chats * 2:
+    for chat in chats * ROUNDS_INTERLEAVED:
         if not chat.ended:
             chat.expect_history(chat.say(), "Interleaved chats were mixed up.")
 
@@ -100,7 +106,7 @@ def initiate_revives(api: FutureAgi) -> None:
         chat = api.chat()
         chat.set_status(status)
         _expect_restart(chat, f"An initiate on a {status} call")
-    if len(chat.execution.calls) > 1 and not api.user_never_leaves:
+    if len(chat.execution.calls) > 1 and not api.users_never_leave:
         chat = api.chat()
         chat.finish()
         _expect_restart(chat, "An initiate on a call that has ended")

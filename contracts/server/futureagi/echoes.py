@@ -12,6 +12,7 @@ from mockserver.spec import Json
 MESSAGES = Group("messages")
 
 _TOOL_FIELDS = ("name", "tool_call_id", "tool_calls", "metadata")
+_METADATA = {"model": " m ", "unset": None, "nestedKey": [1, None, {"a_b": None}]}
 
 
 def tool_turn(api: FutureAgi) -> list[Json]:
@@ -20,7 +21,7 @@ def tool_turn(api: FutureAgi) -> list[Json]:
         message(api.line(), "assistant", name="agent", tool_calls=[TOOL_CALL, second]),
         message('{"found": true}', "tool", tool_call_id="call_1"),
         message("noted", "tool", tool_call_id="call_2"),
-        message(api.line(), metadata={"model": " m ", "nestedKey": [1, None, {"a_b": None}]}),
+        message(api.line(), metadata=_METADATA),
     ]
 
 
@@ -31,7 +32,8 @@ def echo(api: FutureAgi) -> None:
     chat = api.chat().open()
     only_result = message("done", "tool", tool_call_id="call_1")
     turns = [[message(api.line(), role)] for role in ("user", "assistant")]
-    for messages in [*turns, tool_turn(api), [only_result]]:
+    empty_fields = message(api.line(), name="", tool_calls=[], metadata={})
+    for messages in [*turns, tool_turn(api), [only_result], [empty_fields]]:
         chat = chat.or_another()
         with api.case():
             _expect_echo(chat.say(*messages), "The turn was not echoed as sent.", messages)
@@ -57,8 +59,9 @@ def any_text(api: FutureAgi) -> None:
 
 @MESSAGES.must("trimmed", "Text is trimmed.")
 def trimmed(api: FutureAgi) -> None:
-    reply = api.chat().open().say(message(" \n Padded  text.\t "))
-    _expect_echo(reply, "The text was not trimmed.", [message("Padded  text.")])
+    reply = api.chat().open().say(message(" \n Padded  text.\t ", name=" a ", tool_call_id=" b "))
+    bare = message("Padded  text.", name="a", tool_call_id="b")
+    _expect_echo(reply, "The text was not trimmed.", [bare])
 
 
 @MESSAGES.should("numbers", "A number is taken as text.")

@@ -18,6 +18,7 @@ from mockserver.printable import counted
 EXECUTIONS = Group("execution")
 BATCHES = Group("batch")
 
+_BATCHES_PLAYED = 3
 _SEVERAL_BATCHES = f"a dataset of {BATCH_SIZE + 1} scenarios or more"
 
 
@@ -144,6 +145,16 @@ def every_scenario(api: FutureAgi) -> None:
         raise Broken("Some scenarios never got a call.", execution.batches[-1], wanted, got)
 
 
+@BATCHES.should("scenario-ids", "Each of `batched_scenarios` is one of `total_scenarios`.")
+def scenario_ids(api: FutureAgi) -> None:
+    execution = Execution(api)
+    known = execution.started.each("result.total_scenarios", str)
+    list(execution.fetch_until_refused())
+    for batch in execution.batches:
+        others = [each for each in batch.each("result.batched_scenarios", str) if each not in known]
+        expect(batch, "A batch names scenarios that its execution lacks.", [], others)
+
+
 @BATCHES.must("one-too-many", 'One batch too many is 400 with "No remaining call executions".')
 def one_too_many(api: FutureAgi) -> None:
     execution, what = Execution(api), "One batch too many"
@@ -160,22 +171,25 @@ def one_too_many(api: FutureAgi) -> None:
     "`early-completion`).",
 )
 def late(api: FutureAgi) -> None:
-    if len(list(Execution(api).fetch_until_refused())) <= 2:
+    *batches, _ = Execution(api).fetch_until_refused()
+    if len(batches) < 2:
         raise Needs(_SEVERAL_BATCHES)
     execution = Execution(api)
-    [played] = execution.chats(1)
-    for chat in execution.calls:
-        if chat is not played:
-            chat.set_status("cancelled")
-    played.finish()
-    try:
-        chat = execution.fetch()[0]
-        chat.initiate()
-        if not chat.ended:
-            chat.say()
-    except Broken as broken:
-        broken.message = (
-            "The second batch could not be run once the first had finished (quirk "
-            f"`early-completion`). {broken.message}"
-        )
-        raise
+    chats = execution.fetch()
+    for number in range(2, min(len(batches), _BATCHES_PLAYED) + 1):
+        [played] = api.scenarios(chats, 1)
+        for chat in chats:
+            if chat is not played:
+                chat.set_status("cancelled")
+        played.finish()
+        try:
+            chats = execution.fetch()
+            chats[-1].initiate()
+        except Broken as broken:
+            broken.message = (
+                f"Batch {number} could not be run once the earlier calls had finished (quirk "
+                f"`early-completion`). {broken.message}"
+            )
+            raise
+    if not chats[-1].ended:
+        chats[-1].say(what="A send on a call of a late batch")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from contracts.server.driver import MAX_TURNS, Driver
+from contracts.server.driver import Driver
 from contracts.server.messages import NOTHING, Broken, EndedEarly, Needs, Reply, Request, shown
 from contracts.server.target import Target
 from contracts.server.wire import Wire
@@ -96,10 +96,7 @@ class Run:
             raise Broken("initializeRun gave no items.", reply, "an item for each scenario")
 
     def some(self, count: int) -> list["Item"]:
-        if len(self.items) < count:
-            raise Needs(f"a dataset of {count} scenarios or more")
-        first = self.api.scenario % len(self.items)
-        return (self.items[first:] + self.items[:first])[:count]
+        return self.api.scenarios(self.items, count)
 
     def close(self, status: str = "completed", what: str = "") -> Reply:
         reply = self.api.accepted(closing(self.id, status), what)
@@ -167,10 +164,8 @@ class Item:
         return self.api.turns(self.answer, lambda: self.stopped)
 
     def finish(self) -> None:
-        if not self.api.user_never_leaves:
-            list(self.open().talk())
-        if not self.stopped:
-            raise Needs(f"a user who leaves within {MAX_TURNS} turns")
+        self.first_turn()
+        self.api.play_to_the_end(self.answer, lambda: self.stopped)
 
     def expect_own(self, reply: Reply, others: list["Item"]) -> None:
         """The latest turn belongs to this item, and quotes nothing that only another was told."""

@@ -2,7 +2,7 @@
 
 import json
 
-from contracts.server.driver import LONG_TEXT, UNICODE, sample
+from contracts.server.driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE, sample
 from contracts.server.messages import (
     NOTHING,
     Broken,
@@ -81,12 +81,16 @@ def older_sdks(api: Netra) -> None:
     api.accepted(answering(given[-1], api.line()), "An answer to one of its first turns")
 
 
-@RUNS.should("traces", "If traces are served, they are accepted with the Bearer key alone.")
+@RUNS.should(
+    "traces", "If traces are served, JSON and protobuf are accepted with the Bearer key alone."
+)
 def traces(api: Netra) -> None:
     keys = {"Authorization": api.KEYS["Authorization"]}
+    no_spans = {"application/json": '{"resourceSpans": []}', "application/x-protobuf": ""}
     replies = [
-        api.send(Request.to(operation, {"resourceSpans": []}).but(keys=keys))
+        api.send(Request.to(operation).but(keys=keys, content_type=label, body=body))
         for operation in ("exportNetraTraces", "exportNetraTelemetryTraces")
+        for label, body in no_spans.items()
     ]
     if not (served := [reply for reply in replies if reply.status not in (404, 405)]):
         raise Needs("a server that has /v1/traces or /telemetry/v1/traces")
@@ -153,9 +157,9 @@ def unique_ids(api: Netra) -> None:
 
     for item in items:
         check(item.first_turn())
-    for reply in items[0].talk():
-        check(reply)
-    check(items[-1].answer())
+    for item in items:
+        for reply in item.talk():
+            check(reply)
 
 
 @TURNS.must("isolated", "Conversations that are interleaved do not leak into each other.")
@@ -163,7 +167,7 @@ def isolated(api: Netra) -> None:
     items = _several_items(api)
     for item in items:
         item.expect_own(item.first_turn(), items)
-    for item in items * 2:
+    for item in items * ROUNDS_INTERLEAVED:
         if not item.stopped:
             item.expect_own(item.answer(what="An answer in an interleaved conversation"), items)
 

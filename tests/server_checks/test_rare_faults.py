@@ -1,0 +1,158 @@
+"""Servers that are wrong only now and then, or only for one of a rule's several cases."""
+
+import os
+import subprocess
+
+import pytest
+
+from contracts.server import check_server
+from mockserver.datasets import parse_dataset
+from tests.server_checks.broken_futureagi import echoing, fails_the_call_quietly, sent, trusting
+from tests.server_checks.proxy import (
+    KEYS,
+    RIGHT_HEADERS,
+    Answer,
+    accepting,
+    dataset,
+    editing,
+    on_status,
+    refusing,
+    serving,
+    target,
+)
+from tests.support import scripted
+
+SECRET = KEYS["FI_SECRET_KEY"]
+EXACT_KEYS = {"api_key": KEYS["FI_API_KEY"], "secret_key": SECRET}
+
+
+def failed(server, *names, platform="futureagi"):
+    only = [f"server.{name}" for name in names]
+    report = check_server(target(server, platform), only=only, strict=True)
+    return [result for result in report.rules if result.status == "failed"]
+
+
+def users_who_stay(*turns):
+    scenarios = [dataset(len(turns), each).scenarios[at] for at, each in enumerate(turns)]
+    return parse_dataset(scripted()).model_copy(update={"scenarios": scenarios})
+
+
+def applies_a_patch(status, when):
+    def change(answer, call):
+        if call.operation == "updateCall" and when(call):
+            call.forward({"status": "failed"}, headers=RIGHT_HEADERS)
+
+    return on_status(status, change)
+
+
+def loses_a_late_call_after_a_refusal(call):
+    answer = call.forward()
+    if call.operation == "fetchBatch" and answer.status == 415:
+        call.memory[call.ids] = True
+    elif answer.status == 200 and call.ids in call.memory and not answer.result["has_more"]:
+        answer.result["call_execution_ids"].pop()
+    return answer
+
+
+def writes_down_a_refused_send(call):
+    answer = call.forward()
+    if call.operation == "sendMessage" and answer.status == 400:
+        call.memory[call.ids] = True
+    if call.operation == "getCall" and call.ids in call.memory:
+        answer.json["transcript"].append(answer.json["transcript"][0])
+    return answer
+
+
+def gives_no_third_batch_once_a_chat_has_ended(call):
+    answer = call.forward()
+    if answer.status == 200 and answer.result.get("chat_ended"):
+        call.memory["ended"] = True
+    if call.operation == "fetchBatch" and call.memory and not answer.result["has_more"]:
+        return Answer(400, {"detail": "The execution is not running."})
+    return answer
+
+
+def drops_nulls_from_metadata(echoed, original):
+    if metadata := echoed.get("metadata"):
+        echoed["metadata"] = {key: value for key, value in metadata.items() if value is not None}
+
+
+def decodes_twice(call):
+    return call.forward(path=call.path.replace("%70%6C%61%69%6E", "plain"))
+
+
+RARE = [
+    ("refusals.call-unharmed", applies_a_patch(400, lambda call: call.given("status") == "failed")),
+    ("refusals.call-unharmed", applies_a_patch(401, lambda call: "x-api-key" not in call.headers)),
+    ("refusals.execution-unharmed", loses_a_late_call_after_a_refusal),
+    ("refusals.chat-unharmed", writes_down_a_refused_send),
+    ("refusals.content-type", refusing("fetchBatch", lambda c: "charset" in str(c.headers), 415)),
+    ("auth.both-keys", accepting("sendMessage", 401, sent('"messages"'))),
+    ("batch.late", gives_no_third_batch_once_a_chat_has_ended),
+    ("messages.echo", echoing(drops_nulls_from_metadata)),
+    ("messages.echo", echoing(lambda echoed, _: echoed.get("name") or echoed.pop("name", None))),
+    ("routes.exact-name", decodes_twice),
+    ("routes.unknown-id", refusing("getRunTestId", lambda call: not call.path.isascii(), 500)),
+]
+
+
+@pytest.mark.parametrize(("name", "tamper"), RARE)
+def test_a_rare_fault_trips_its_rule(name, tamper):
+    with serving(tamper, dataset(25)) as server:
+        assert failed(server, name)
+
+
+def test_netra_traces_in_protobuf_are_tried():
+    tamper = refusing("exportNetraTraces", lambda call: "protobuf" in str(call.headers), 415)
+    with serving(tamper) as server:
+        assert failed(server, "run.traces", platform="netra")
+
+
+@pytest.mark.parametrize(
+    ("name", "operation", "field"),
+    [
+        ("chat.history-grows", "sendMessage", "message_history"),
+        ("call.transcript", "getCall", "transcript"),
+    ],
+)
+def test_a_fault_late_in_the_one_long_chat_is_found(name, operation, field):
+    def forget(result, call):
+        if len(result[field]) > 14:
+            del result[field][0]
+
+    with serving(editing(operation, forget), users_who_stay(2, 2, 2, 2, 8)) as server:
+        assert failed(server, name)
+
+
+def test_one_user_who_never_leaves_does_not_excuse_a_rule(monkeypatch):
+    monkeypatch.setattr("contracts.server.driver.MAX_TURNS", 4)
+    with serving(on_status(400, fails_the_call_quietly), users_who_stay(9, 2)) as server:
+        [result] = failed(server, "chat.user-role", "chat.send-after-end")
+    assert result.rule == "server.chat.send-after-end"
+
+
+@pytest.mark.parametrize("near", [SECRET[:-1], f"{SECRET}x", SECRET.upper()])
+def test_a_key_that_is_nearly_right_is_tried_and_never_shown(near):
+    careless = trusting("getRunTestId", "x-secret-key", near.__eq__)
+
+    def quoting(call):
+        given, answer = call.headers.get("x-secret-key"), careless(call)
+        answer.json["given"] = given
+        return answer
+
+    with serving(quoting, **EXACT_KEYS) as server:
+        [result] = failed(server, "auth.right-keys")
+        shown = subprocess.check_output(
+            ["sh", "-ec", "\n".join(result.failures[0].reproduce)],
+            env=os.environ | KEYS | {"no_proxy": "*"},
+            encoding="utf-8",
+        )
+    assert "HTTP/1.1 200" in shown
+    assert near in shown
+    assert "given" in result.failures[0].actual
+    assert near not in result.model_dump_json()
+
+
+def test_a_server_that_knows_its_keys_passes():
+    with serving(**EXACT_KEYS) as server:
+        assert not failed(server, "auth")
