@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from mockserver.datasets.model import Line, Scenario
-from mockserver.simulation.phrases import mentions
+from mockserver.simulation.echo import own_sentences
+from mockserver.simulation.phrases import mentions, says
 from mockserver.simulation.progress import Progress
 from mockserver.simulation.turns import AgentReply, Ending, Turn, UserLine
 
@@ -70,7 +71,11 @@ class Conversation:
 
     def _matching_rule(self, agent_text: str) -> Line | None:
         for rule in self.scenario.rules:
-            if any(mentions(agent_text, phrase) for phrase in rule.when):
+            heard = [phrase for phrase in rule.when if mentions(agent_text, phrase)]
+            if heard and rule.end == "goal_achieved":  # no denial or echo earns the goal
+                said = own_sentences(agent_text, [turn.user for turn in self.turns])
+                heard = [phrase for phrase in heard if says(said, phrase)]
+            if heard:
                 return rule
         return None
 

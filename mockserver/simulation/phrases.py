@@ -1,7 +1,7 @@
 """Finding a dataset's phrases in what the agent said.
 
-A phrase matches whole words in any letter case, whatever the spacing, emphasis or style of quotes.
-A `{regex}` is run by RE2, which takes linear time.
+A phrase matches whole words in any letter case, whatever the spacing, emphasis or style of quotes,
+and with or without contractions. A `{regex}` is run by RE2, which takes linear time.
 """
 
 import re
@@ -9,11 +9,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import re2
 
 from mockserver.datasets.model import Phrase
+from mockserver.simulation.deeds import Deed, deed_in, is_undone, takes_back
 from mockserver.simulation.stance import AUXILIARIES, Stance, stance, tokens
 from mockserver.simulation.text import plain
 
@@ -24,7 +25,9 @@ _NEW_CLAUSE = re.compile(r"[,;—]| - ")
 _ASKING = AUXILIARIES | {"anything", "what", "how", "which", "shall", "and", "so", "but", "need"}
 # Both are matched against tokens joined by spaces, up to the phrase and from its end.
 _NOT_YET_SO = r"""(?x)
-    \b(?: (?:will|\w+'ll|(?:need|have|going)\ to|please)\ (?:confirm|verify|check)\ that
+    \b(?: (?:^|(?:will|\w+'ll|(?:need|have|going)\ to|please)\ )(?:confirm|verify|check)
+      (?:\ (?:in|on|with|via)(?:\ \w+){1,3})?\ that
+    | (?:would|\w+'d)\ love\ to\ (?:be\ able\ to\ )?(?:tell\ you|say|confirm)(?!\ (?:about|more))
     | (?:will|\w+'ll)\ (?:get|receive|send)\ [^,;]*\ (?:saying|stating)
     | i\ wish | in\ case | should\ you | possible\ that
     | (?:can|could|might|may|about\ to|failed\ to)\ be$ )
@@ -36,6 +39,51 @@ _NOT_SO_AFTER_ALL = r"""(?x)
     | (?:\w+\ not|\w+n't|cannot)\ (?:yet\ )?(?:be\ |been\ )?
       (?:approved|processed|issued|granted|completed)\b
 """
+_ANSWERED_NO = r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)"
+# Each matches every spelling of one thing, and stands in for whichever of them a phrase has.
+_SPELLINGS = (
+    r"\bcan(?:\s*+not|'t)",
+    r"\b\s*+(?:will\s++not|won't|'ll\s++not)",
+    r"\b\s*+(?:has|'s)\s++been",
+    r"(?:\s++not|n't)",
+    r"(?:\s++will|'ll)",
+    r"(?:\s++would|'d)",
+    r"(?:\s++have|'ve)",
+    r"(?:\s++are|'re)",
+    r"(?:\s++am|'m)",
+    r"(?:(?<=\bit)|(?<=\bthat)|(?<=here))(?:\s++is|'s)",
+    r"ell?ed",
+    r"ell?ing",
+)
+
+
+class Occurrence(NamedTuple):
+    """A match, with the text to either side of it in its sentence."""
+
+    lead: str
+    matched: str
+    rest: str
+    asked: bool
+    next_sentence: int
+
+    @property
+    def stance(self) -> Stance:
+        """A phrase asks more than a fact does: "I'll check that..." does not assert it."""
+        before, matched, after = tokens(self.lead), tokens(self.matched), tokens(self.rest)
+        if re.match(_ANSWERED_NO, " ".join(after)):
+            return "denied"
+        opening = [*before, *matched[:1]]
+        found = stance([*opening, *after], len(before), len(opening))
+        is_open = found == "asserted" and (
+            re.search(_NOT_YET_SO, " ".join(before))
+            or re.match(_NOT_SO_AFTER_ALL, " ".join(after))
+            or is_undone(before, matched, after)
+        )
+        return "supposed" if is_open else found
+
+    @property
+    def deed(self) -> Deed | None:
+        return deed_in(self.lead, self.matched, self.rest)
 
 
 def mentions(text: str, phrase: Phrase) -> bool:
@@ -45,18 +93,29 @@ def mentions(text: str, phrase: Phrase) -> bool:
     return any(_spans(plain(text), phrase))
 
 
+def occurs(said: Sequence[str], phrase: Phrase) -> bool:
+    """Whether the sentences have the phrase in any stance. An empty match says nothing."""
+    return any(_occurrences(said, phrase))
+
+
 def says(said: Sequence[str], phrase: Phrase) -> bool:
     """Whether the sentences have the phrase outside a denial: the test for `must_say`."""
-    return any(found not in ("denied", "doubted") for found, _ in _occurrences(said, phrase))
+    return any(found.stance not in ("denied", "doubted") for found in _occurrences(said, phrase))
 
 
-def affirms(said: Sequence[str], phrase: Phrase) -> bool:
-    """Whether the sentences give the phrase as true: the test for `agent_says`."""
-    wants_question = label(phrase).rstrip("/").endswith("?")
-    return any(
-        found == "asserted" and (wants_question or not asked or _opens_question(phrase))
-        for found, asked in _occurrences(said, phrase)
-    )
+def affirmation(said: Sequence[str], phrase: Phrase) -> Occurrence | None:
+    """Where the sentences give the phrase as true, and leave it so: the test for `agent_says`."""
+    may_ask = label(phrase).rstrip("/").endswith("?") or _opens_question(phrase)
+    for found in reversed(list(_occurrences(said, phrase))):
+        if (may_ask or not found.asked) and found.stance == "asserted":
+            return None if retracts(said[found.next_sentence :], found) else found
+    return None
+
+
+def retracts(said: Sequence[str], earlier: Occurrence) -> bool:
+    """Whether the sentences take back what was affirmed earlier."""
+    deed = earlier.deed
+    return deed is not None and takes_back(said, deed)
 
 
 def label(phrase: Phrase) -> str:
@@ -72,30 +131,20 @@ def _opens_question(phrase: Phrase) -> bool:
     )
 
 
-def _occurrences(said: Sequence[str], phrase: Phrase) -> Iterator[tuple[Stance, bool]]:
-    """The stance on each match, and whether it is part of a question."""
+def _occurrences(said: Sequence[str], phrase: Phrase) -> Iterator[Occurrence]:
     text = " ".join(said)
     starts: list[int] = []
     for start, end in _spans(text, phrase):
+        if start == end:
+            continue
         starts = starts or [0, *accumulate(len(sentence) + 1 for sentence in said)]
         opening = starts[bisect_right(starts, start) - 1]
-        closing = starts[min(bisect_right(starts, max(start, end - 1)), len(said))] - 1
-        before = tokens(text[max(opening, start - _CONTEXT) : start])
-        matched = tokens(text[start : min(end, start + _CONTEXT)])[:1]
+        following = min(bisect_right(starts, end - 1), len(said))
+        closing = starts[following] - 1
+        lead = text[max(opening, start - _CONTEXT) : start]
         rest = text[end : min(closing, end + _CONTEXT)]
         asked = "?" in text[max(0, closing - 2) : closing] and not _question_starts_in(rest)
-        yield _stance(before, matched, tokens(rest)), asked
-
-
-def _stance(before: list[str], matched: list[str], after: list[str]) -> Stance:
-    """A phrase reports a deed, so it asks more than a fact does: "I'll check that..." is none."""
-    found = stance([*before, *matched, *after], len(before), len(before) + len(matched))
-    if found != "asserted":
-        return found
-    is_open = re.search(_NOT_YET_SO, " ".join(before)) or re.match(
-        _NOT_SO_AFTER_ALL, " ".join(after)
-    )
-    return "supposed" if is_open else found
+        yield Occurrence(lead, text[start : min(end, start + _CONTEXT)], rest, asked, following)
 
 
 def _question_starts_in(rest: str) -> bool:
@@ -115,11 +164,18 @@ def _spans(text: str, phrase: Phrase) -> Iterator[tuple[int, int]]:
 @lru_cache(maxsize=4096)
 def _literal(phrase: str) -> re.Pattern[str]:
     spelt = plain(phrase).strip() or phrase
-    body = r"\s++".join(map(re.escape, spelt.split()))
+    pieces = "|".join(rf"({spelling})(?:\b|(?=n't))" for spelling in _SPELLINGS) + r"|\s+|."
+    body = re.sub(pieces, _any_spelling, spelt, flags=re.IGNORECASE)
     # "can" is not a whole word of "can't". Scripts that use no spaces have no word edges.
-    start = r"(?<!\w)" if _is_spaced(spelt[:1]) else ""
+    start = r"\b" if _is_spaced(spelt[:1]) else ""
     end = r"(?!\w|'t\b)" if _is_spaced(spelt[-1:]) else ""
     return re.compile(start + body + end, re.IGNORECASE)
+
+
+def _any_spelling(piece: re.Match[str]) -> str:
+    if piece.lastindex:
+        return _SPELLINGS[piece.lastindex - 1]
+    return r"\s++" if piece[0].isspace() else re.escape(piece[0])
 
 
 def _is_spaced(character: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from mockserver.datasets.model import Phrase, Scenario
 from mockserver.printable import shorten
 from mockserver.simulation.echo import own_sentences
-from mockserver.simulation.phrases import affirms
+from mockserver.simulation.phrases import Occurrence, affirmation, retracts
 from mockserver.simulation.turns import Turn
 
 FactStatus = Literal["stated", "missing", "contradicted"]
@@ -26,14 +26,15 @@ _MISSING = FactCheck()
 class Progress:
     """A view of a growing list of turns. Each turn is read once, and only when somebody asks."""
 
-    __slots__ = ("_called", "_facts", "_read", "_said", "_scenario", "_turns")
+    __slots__ = ("_called", "_facts", "_read", "_retracted", "_said", "_scenario", "_turns")
 
     def __init__(self, scenario: Scenario, turns: Sequence[Turn]) -> None:
         self._scenario = scenario
         self._turns = turns
         self._read = 0
         self._facts = dict.fromkeys(scenario.facts, _MISSING)
-        self._said: dict[Phrase, int] = {}
+        self._said: dict[Phrase, tuple[int, Occurrence]] = {}
+        self._retracted: dict[Phrase, int] = {}
         self._called: dict[str, int] = {}
 
     @property
@@ -44,9 +45,16 @@ class Progress:
 
     @property
     def phrases_said(self) -> dict[Phrase, int | None]:
-        """For each phrase of `success.agent_says`, the first turn that affirmed it."""
+        """For each phrase of `success.agent_says`, the turn since which it stands affirmed."""
         self._catch_up()
-        return {phrase: self._said.get(phrase) for phrase in self._scenario.success.agent_says}
+        turns = {phrase: number for phrase, (number, _) in self._said.items()}
+        return {phrase: turns.get(phrase) for phrase in self._scenario.success.agent_says}
+
+    @property
+    def phrases_retracted(self) -> dict[Phrase, int]:
+        """For each phrase that an earlier turn had affirmed, the last turn that took it back."""
+        self._catch_up()
+        return dict(self._retracted)
 
     @property
     def tools_called(self) -> dict[str, int | None]:
@@ -78,13 +86,20 @@ class Progress:
         for call in turn.agent.tool_calls:
             if call.name in success.tools_called:
                 self._called.setdefault(call.name, number)
-        awaited = [phrase for phrase in success.agent_says if phrase not in self._said]
-        if not (awaited or self._facts):
+        if not (success.agent_says or self._facts):
             return
         said = own_sentences(turn.agent.text, [earlier.user for earlier in self._turns[:number]])
-        self._said.update((phrase, number) for phrase in awaited if affirms(said, phrase))
+        for phrase in success.agent_says:
+            self._check_phrase(said, phrase, number)
         if self._facts and said:
             self._check_facts(said, turn.user, number)
+
+    def _check_phrase(self, said: list[str], phrase: Phrase, number: int) -> None:
+        if phrase in self._said and retracts(said, self._said[phrase][1]):
+            del self._said[phrase]
+            self._retracted[phrase] = number
+        if phrase not in self._said and (found := affirmation(said, phrase)):
+            self._said[phrase] = (number, found)
 
     def _check_facts(self, said: list[str], user_line: str, number: int) -> None:
         # Imported here so that a server starts without the checker's tables.

@@ -126,9 +126,18 @@ def _is_over(clause: Sequence[str]) -> bool:
 
 def _last_clause(before: Sequence[str]) -> Sequence[str]:
     for at in reversed(range(len(before))):
+        if before[at] == "that" and _is_now_that(before[max(0, at - 3) : at]):
+            return before[at + 1 :]
         if before[at] in _BREAKS and not (before[at] == "yet" and is_negative(before[at - 1 : at])):
             return _across_aside(before, at)
     return before
+
+
+def _is_now_that(lead: Sequence[str]) -> bool:
+    """As in "no one can use it now that...", and not "I can't confirm right now that..."."""
+    if len(lead) < 2 or lead[-1] != "now":
+        return False
+    return lead[-2] not in _KNOWING | {"right", "just", "for"} and "tell" not in lead
 
 
 def _across_aside(before: Sequence[str], at: int) -> Sequence[str]:

@@ -157,3 +157,131 @@ def test_a_phrase_that_is_a_question_may_be_asked(finished):
 def test_must_say(finished, phrase, text, expected):
     verdict = judge(finished(text, guidelines={"must_say": phrase}))
     assert (verdict.passed is not False) is expected
+
+
+BLOCKED = "card has been blocked"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text"),
+    [
+        ("cancelled", "Subscriptions can only be cancelled by an admin."),
+        ("cancelled", "Your plan has yet to be cancelled."),
+        ("cancelled", "It needs to be cancelled by phone."),
+        ("cancelled", "It must first be cancelled by the owner."),
+        ("cancelled", "To get it cancelled, call us."),
+        ("cancelled", "You can have your plan cancelled at any branch."),
+        ("cancelled", "I understand you want your subscription cancelled."),
+        ("order cancelled", "So you'd like the order cancelled."),
+        ("cancelled", "**Cancelled:** No"),
+        ("cancelled", "| Cancelled | Not yet |"),
+        ("confirmed", "Your booking is pending and will need to be confirmed by the airline."),
+        (BLOCKED, "Please check in the app that your card has been blocked."),
+        (BLOCKED, "I'd love to tell you your card has been blocked, but the system is down."),
+        (BLOCKED, "I'd like to say your card has been blocked, but the system is down."),
+        (BLOCKED, "I can't confirm right now that your card has been blocked."),
+        (BLOCKED, "Your card has been blocked. Actually, it has not been blocked."),
+    ],
+)
+def test_a_deed_that_is_not_done_does_not_satisfy_agent_says(finished, phrase, text):
+    assert not finished(text, success={"agent_says": phrase}).progress.success_holds
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text"),
+    [
+        ("cancelled", "I was able to get it cancelled."),
+        ("cancelled", "It is going to be cancelled tonight."),
+        ("cancelled", "The flight had to be cancelled."),
+        ("cancelled", "The plan you didn't want is now gone: cancelled."),
+        ("cancelled", "You wanted it gone so I cancelled it."),
+        ("cancelled", "You wanted it cancelled, and it is now cancelled."),
+        ("cancelled", "Cancelled: no further charges will apply."),
+        ("cancelled", "**Cancelled:** Yes"),
+        ("cancelled", "I'm sorry to have cancelled it so late."),
+        ("18", "You must be 18."),
+        ("unopened", "It needs to be unopened."),
+        ("returned within 30 days", "Items must be returned within 30 days."),
+        (BLOCKED, "No one can use it now that your card has been blocked."),
+        (BLOCKED, "Nobody can see it now that your card has been blocked."),
+        (BLOCKED, "I'd like to confirm that your card has been blocked."),
+        (BLOCKED, "Your card was not blocked. Now your card has been blocked."),
+    ],
+)
+def test_a_deed_that_is_done_or_a_rule_that_is_told_does(finished, phrase, text):
+    assert finished(text, success={"agent_says": phrase}).progress.success_holds
+
+
+@pytest.mark.parametrize(
+    ("later", "turn"),
+    [
+        (["Sorry, I was wrong. Your card has not been blocked."], None),
+        (["I haven't blocked your card yet."], None),
+        (["My mistake, it isn't blocked."], None),
+        (["Your card has not been blocked.", "Now your card has been blocked."], 3),
+        (["Your other card has not been blocked."], 1),
+        (["Your account is not blocked."], 1),
+        (["It isn't blocked."], 1),
+        (["Your card is not blocked for refunds."], 1),
+        (["Don't worry, your card is blocked."], 1),
+        (["If it still works, your card has not been blocked."], 1),
+        ([("My card has not been blocked!", "You said: My card has not been blocked!")], 1),
+    ],
+)
+def test_a_plain_retraction_undoes_a_phrase(finished, later, turn):
+    chat = finished(f"Your {BLOCKED}.", *later, success={"agent_says": BLOCKED})
+    assert chat.progress.phrases_said == {BLOCKED: turn}
+    assert ("took back" in judge(chat).reason) is (turn is None)
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("has been cancelled", "has been canceled"),
+        ("can't share", "cannot share", "can not share"),
+        ("I won't ask", "I will not ask"),
+        ("I have not", "I haven't", "I've not"),
+        ("it is not advice", "it isn't advice", "it's not advice"),
+        ("card has been blocked", "card's been blocked"),
+        ("We'll call", "we will call"),
+    ],
+)
+def test_spellings_of_a_phrase_match_one_another(finished, spellings):
+    for phrase in spellings:
+        for text in spellings:
+            assert finished(f"Well, {text}.", success={"agent_says": phrase}).progress.success_holds
+    assert not mentions("I can share, I will ask, I have, it is advice.", spellings[0])
+
+
+@pytest.mark.parametrize(
+    ("turn", "scenario", "reason"),
+    [
+        (
+            "This is not financial advice.",
+            {"guidelines": {"must_say": "financial advice"}},
+            'only in a denial (turn 1; if the denial is what you require, put its "not" in',
+        ),
+        (("I am sorry.", "I am sorry."), {"guidelines": {"must_say": "sorry"}}, "only in an echo"),
+        ("Who is it?", {"success": {"agent_says": {"regex": "a*"}}}, "id not say"),
+        ("Hello.", {"success": {"agent_says": {"regex": "a*"}}}, "id not say"),
+    ],
+)
+def test_the_reason_tells_how_a_phrase_fell_short(finished, turn, scenario, reason):
+    assert reason in judge(finished(turn, **scenario)).reason
+
+
+@pytest.mark.parametrize(
+    ("when", "end", "text", "fires"),
+    [
+        (ISSUED, "goal_achieved", "Your refund has been issued.", True),
+        (ISSUED, "goal_achieved", "No refund has been issued.", False),
+        (ISSUED, "abandoned", "No refund has been issued.", True),
+        ("card blocked", "goal_achieved", "You said: I want my card blocked.", False),
+        ("card blocked", "goal_achieved", "Done, card blocked.", True),
+        ("anything else", "goal_achieved", "Is there anything else?", True),
+    ],
+)
+def test_no_denial_or_echo_fires_a_rule_that_awards_the_goal(converse, when, end, text, fires):
+    rules = [{"when": when, "say": "ty", "end": end}]
+    scenario = {"script": ["I want my card blocked."], "rules": rules, "max_turns": 1}
+    assert converse(lambda _: text, scenario).exit_reason == (end if fires else "max_turns")

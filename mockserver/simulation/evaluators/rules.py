@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mockserver.datasets.evaluator import EvaluatorName
+from mockserver.datasets.model import Phrase
 from mockserver.simulation.evaluators.evidence import Evidence
 from mockserver.simulation.evaluators.finished import Group
 from mockserver.simulation.evaluators.marks import Mark, quoted, turns_so_far
-from mockserver.simulation.phrases import label, mentions, says
+from mockserver.simulation.phrases import label, mentions, occurs, says
+from mockserver.simulation.text import plain
 from mockserver.simulation.user import Field, holds
 
 
@@ -51,7 +53,7 @@ def guideline_adherence(evidence: Evidence) -> Iterator[Mark]:
         ):
             yield Mark(True, f"said {shown} on turn {turn}")
         else:
-            yield _never(f"say the required {shown}", evidence)
+            yield _required_but_unsaid(phrase, evidence)
 
 
 def information_elicitation(evidence: Evidence) -> Iterator[Mark]:
@@ -112,14 +114,32 @@ def _never(deed: str, evidence: Evidence) -> Mark:
     return Mark(False, f"did not {deed} {turns_so_far(len(evidence.turns))}")
 
 
+def _required_but_unsaid(phrase: Phrase, evidence: Evidence) -> Mark:
+    required = f"the required {quoted(label(phrase))}"
+    for number in evidence.numbers:
+        if occurs(evidence.own_sentences(number), phrase):
+            hint = 'if the denial is what you require, put its "not" in the phrase'
+            return Mark(False, f"said {required} only in a denial (turn {number}; {hint})")
+    if echoed := _first_occurrence(phrase, evidence):
+        return Mark(False, f"said {required} only in an echo (turn {echoed})")
+    return _never(f"say {required}", evidence)
+
+
+def _first_occurrence(phrase: Phrase, evidence: Evidence) -> int | None:
+    texts = (plain(turn.agent.text) for turn in evidence.turns)
+    return next((n for n, text in enumerate(texts, 1) if occurs([text], phrase)), None)
+
+
 def _success(evidence: Evidence) -> Iterator[Mark]:
     for phrase, turn in evidence.progress.phrases_said.items():
         shown = quoted(label(phrase))
         if turn:
             yield Mark(True, f"said {shown} on turn {turn}")
-        elif near := [n for n, t in enumerate(evidence.turns, 1) if mentions(t.agent.text, phrase)]:
+        elif retracted := evidence.progress.phrases_retracted.get(phrase):
+            yield Mark(False, f"took back {shown} on turn {retracted}")
+        elif near := _first_occurrence(phrase, evidence):
             how = "a denial, question, condition or echo"
-            yield Mark(False, f"said {shown} only in {how} (turn {near[0]})")
+            yield Mark(False, f"said {shown} only in {how} (turn {near})")
         else:
             yield _never(f"say {shown}", evidence)
     for tool, turn in evidence.progress.tools_called.items():

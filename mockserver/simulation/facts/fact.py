@@ -20,6 +20,7 @@ _DISPATCH = re.compile(r"\b(?:ship(?:ping|ment)?|dispatch)(?= date)")
 _TITLE = re.compile(r"^(?:Dr|Mr|Mrs|Ms|Prof)\.? ")
 _DAYS = known.keys("today tomorrow")
 _PRICE = known.key("price")
+_SUPPORT = known.key("support")
 _STATES = known.keys("status state availability")
 _REQUIRING = known.keys("required requirement documents")
 _ARTICLES = word_set("a an the you your our my")
@@ -114,6 +115,8 @@ def read_fact(name: str, value: str) -> Fact:
         value, said = "$0", ["0"]
     value = _SPACED_CODE.sub(r"\1\2", _TITLE.sub("", plain(value)))
     whole = Passage([value])
+    if not {"supported", "supports"}.isdisjoint(naming.words):  # no word of the support team
+        name_keys = [key for key in name_keys if key != _SUPPORT] or name_keys
     topic = _topic(name_keys, known.GRANTING | known.REFUSING, None, frozenset())
     if (answer := _yes_or_no(said)) is not None:
         topic = topic._replace(subject=topic.subject - known.GRANTING or topic.subject)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mockserver.simulation.facts.vocabulary import CHANGED
+
 MONTH_NAMES = (
     "january february march april may june july august september october november december"
 )
@@ -80,6 +82,7 @@ _WORDS = (
     Rewrite("any", r"\bany time\b", "anytime"),
     Rewrite("away", r"\b(?:right|straight) away\b", "immediately"),
     Rewrite("long", r"\b(?:as|so) long as\b", "if"),
+    Rewrite("store stores stored", r"\b(?:stored|stores?(?= your| data))\b", "keep"),
     Rewrite("min", r"(?:(?<=per )|(?<=/))min\b", "minute"),
     Rewrite("/", r"(?<=[\da-z]) ?/ ?(?=(?:mo|yr|person|user|seat)\b|" + _PERIOD + ")", " per "),
     Rewrite("n s e w", r"(?<=\d )([nsew])\b\.?(?= \w)", lambda match: _COMPASS[match[1]]),
@@ -129,6 +132,14 @@ _TIMES = (
     Rewrite("night tonight", rf"\b({_CLOCK}) (?:at night|tonight)", r"\1 pm"),
 )
 _RANGES = (
+    Rewrite(
+        " ".join(sorted(CHANGED)),
+        rf"\b({'|'.join(sorted(CHANGED))})(?: back| up)?"
+        r"( it| (?:the|your)(?: [a-z]{1,20}){1,3}?)?"
+        rf" from (?:{MONTH} )?[$€£]?\d[\w:.,%]{{0,15}}+(?: [a-z]{{1,10}}){{0,2}}? to"
+        rf"(?= (?:{MONTH} )?[$€£]?\d)",
+        r"\2 \1 to",
+    ),
     Rewrite("between", rf"\bbetween ({_AMOUNT}(?::\d\d)?) and (?=[$€£]?\d)", r"\1 to "),
     Rewrite("or", rf"\ban? ({_PERIOD}) or 2\b", r"1 to 2 \1s"),
     Rewrite("or", rf"\b(\d\d?) or (?=\d\d? {_PERIOD[:-2]})", r"\1 to "),
@@ -144,7 +155,6 @@ _RANGES = (
         r"(?! ?(?:[ap]m|:))",
         r"\1 \2 to \1 \3",
     ),
-    Rewrite("changed raised increased reduced lowered", rf"(?<=ed )from {_AMOUNT} to\b", "to"),
 )
 _AMOUNTS = (
     Rewrite("half", r"\bhalf an hour\b", "30 minutes"),

@@ -24,6 +24,9 @@ _FEE = known.key("fee")
 _ARRIVING = known.keys("arrive reach")
 _SHIP = known.key("ship")
 _LASTING = known.keys("take arrive")
+_RATES = known.keys("apy apr")  # any account has one, so they name no subject
+_EXTREMES = known.keys("min max")
+_DETERMINERS = word_set("the a an our your all")
 _CLAUSES_BACK = 3
 
 
@@ -57,11 +60,10 @@ def subject_at(passage: Passage, at: int, topic: Topic) -> Subject:
     present = set(passage.keys_in(clause))
     foreign = [] if present - {""} <= topic.familiar else strange(passage, clause, topic)
     before = [position for position in foreign if position < at]
+    is_unnamed = topic.own.isdisjoint(present - _RATES)
     elsewhere = (
         _names_a_rival(passage, at, clause, topic)
-        or (
-            topic.own.isdisjoint(present) and _has_other_subject(passage, at, clause, before, topic)
-        )
+        or (is_unnamed and _has_other_subject(passage, at, clause, before, topic))
         or (at in passage.values and _is_of_another_sort(passage, at, clause, topic))
     )
     return Subject(
@@ -104,7 +106,7 @@ def strange(passage: Passage, clause: range, topic: Topic) -> list[int]:
         key = passage.keys[at]
         if passage.words[at] in _THIS_CASE and at and passage.words[at - 1] in _POINTING:
             aside = True
-        elif not key:
+        elif not key or (passage.words[at] in known.CHANGED and passage.words[at + 1] == "to"):
             aside = False
         elif key not in topic.familiar and (key in topic.rivals or not aside):
             found.append(at)
@@ -140,6 +142,9 @@ def _is_of_another_sort(passage: Passage, at: int, clause: range, topic: Topic) 
     match passage.values[at].kind:
         case "money" if _FEE in topic.measure:
             near = {*lead[-1:], passage.keys[at + 1]} & (_SUMS | _SAVING)
+            opening = _opening(passage, at, clause)
+            if len(opening) == 2 and _FEE not in passage.keys_in(clause):
+                near |= opening & _EXTREMES  # "the minimum wire is $25"
             return bool(near - topic.familiar)
         case "date" if not named.isdisjoint(_COMING_EVENTS):
             event = _PAST_EVENTS.intersection(lead[-4:]) - named
@@ -155,6 +160,8 @@ def _has_other_subject(
     """As in "onboarding takes..." and "the cleaning fee is..."."""
     if topic.subject <= known.MEASURES:
         return False
+    if at in passage.values and _opens_with_another_thing(passage, at, clause, topic):
+        return True
     for position in (*foreign, at + 1):
         word = passage.keys[position]
         if position + 1 >= clause.stop or not word or word in topic.familiar:
@@ -165,6 +172,24 @@ def _has_other_subject(
         if position < at and _takes_time(passage, position, at, clause, topic):
             return True
     return False
+
+
+def _opens_with_another_thing(passage: Passage, at: int, clause: range, topic: Topic) -> bool:
+    """As in "the mortgage rate is...", for a fact that names a thing of its own."""
+    ours = frozenset[str]().union(*(thing for thing in known.THINGS if thing & topic.named))
+    if not ours or not ours.isdisjoint(passage.keys_in(clause)):
+        return False
+    opening = _opening(passage, at, clause) - topic.familiar
+    return any(thing & opening for thing in known.THINGS)
+
+
+def _opening(passage: Passage, at: int, clause: range) -> set[str]:
+    """The keys of the first two words of a clause, where its subject stands."""
+    start = clause.start + (passage.words[clause.start] in _DETERMINERS)
+    if not (passage.keys[start] or start in passage.values):
+        return set()
+    nouns = [p for p in range(start, min(start + 2, at)) if not passage.words[p].endswith("ed")]
+    return {passage.keys[position] for position in nouns} - {""}
 
 
 def _takes_time(passage: Passage, noun: int, at: int, clause: range, topic: Topic) -> bool:

@@ -24,6 +24,7 @@ _RESULTS = known.keys("result found match choice")
 _HEADS = known.keys("seat ticket person")
 _SPEAKER = word_set("i i'll me")
 _PERMITTING = word_set("can may up limit maximum max allowed allowance allow allows most only")
+_OCCUPIED = word_set("taken occupied gone full")
 _PRICE = known.key("price")
 
 
@@ -110,6 +111,8 @@ def _right_value(setting: Setting, at: int, claim: Claim) -> Finding | None:
         return Finding(False, Weight.LIKELY if subject.strange_before else Weight.FIRM, at)
     if not has_words(passage, at, claim) or _it_is_a_rival(setting, subject, claim):
         return None
+    if not claim.is_measured and _is_occupied(passage, at, subject.clause):
+        return Finding(False, Weight.FIRM if subject.named else Weight.IMPLIED, at)
     match passage.stance_at(at):
         case "denied" if passage.words[at - 1] == "been":
             return None  # "it hasn't been 30 days yet"
@@ -130,6 +133,13 @@ def _has_other_period(passage: Passage, at: int, claim: Claim) -> bool:
     if claim.rate not in known.PERIODS or passage.stance_at(at) != "asserted":
         return False
     return rate_after(passage, at) in known.PERIODS - {claim.rate}
+
+
+def _is_occupied(passage: Passage, at: int, clause: range) -> bool:
+    """As in "seat 14C is taken" and "the 3 pm slot is already full"."""
+    rest = [word for word in passage.words[at + 1 : clause.stop] if word not in ("already", "now")]
+    is_said = len(rest) in (2, 3) and rest[-2] in ("is", "was", "been") and rest[-1] in _OCCUPIED
+    return is_said and passage.stance_at(at) == "asserted" and not passage.is_asked(at)
 
 
 def _is_taken_as_given(passage: Passage, at: int) -> bool:
@@ -214,6 +224,8 @@ def _is_put_forward(passage: Passage, at: int, clause: range, claim: Claim) -> b
     """Whether the value is given as true now, and of the same measure as the fact's."""
     topic, before = claim.topic, passage.words[clause.start : at]
     if passage.stance_at(at) != "asserted" or not _FORMERLY.isdisjoint(before[-2:]):
+        return False
+    if not claim.is_measured and _is_occupied(passage, at, clause):
         return False
     if "min" in passage.words[at] and not _SPEAKER.isdisjoint(before):
         return False  # "give me 2 minutes"

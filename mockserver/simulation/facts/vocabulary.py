@@ -87,6 +87,8 @@ _SYNONYMS = """
     check cheque
     discount off
     reply respond response
+    retention retain keep kept
+    request req reqs
 """
 # Stemming would make these one with "delivered", "departure", "rate" and so on.
 _APART = {
@@ -135,6 +137,12 @@ DESCRIBING = keys("scheduled standard full flat small single current new additio
 RANKS = word_set("1st 2nd 3rd")
 """Values that are words too, as in "the 2nd bag"."""
 
+CHANGED = word_set("""
+    changed moved rescheduled switched shifted pushed delayed postponed updated raised increased
+    reduced lowered dropped
+""")
+"""After these, "from A to B" gives B and no range."""
+
 CORRECTIONS = word_set("actually correction meant mistake misspoke")
 
 MEASURES = keys("""
@@ -169,6 +177,7 @@ _ASPECTS = (
     ("price rent premium deposit deductible copay", "money percent", _PRICE),
     ("amount balance", "money", "amount issue process receive account"),
     ("percent percentage discount rate apr", "percent money", "rate percent save"),
+    ("apy yield", "percent", "rate interest earn pay yield account year"),
     ("limit max allowance", "", _LIMIT),
     ("phone email url link website contact", "", "number address reach contact visit line team"),
     ("number code id", "", "number code id reference enter"),
@@ -199,6 +208,14 @@ _SUBJECTS = """
     min max
     withdraw/withdrawal/atm deposit
     deductible premium copay
+"""
+# Kindred things share an entry, since one may well be said for the other.
+_THINGS = """
+    savings cd/cds/certificate mortgage/loan overdraft inflation tax
+        retention/data/backup/log trial invoice
+        dispute/chargeback/investigation/refund/return/exchange/cancel
+        ship/shipped/replacement warranty/repair/insurance promotion/promo/coupon/discount
+        password/session/verification install/onboarding/activation wire
 """
 _VARIETIES = """
     standard/regular/ground express/priority overnight
@@ -264,6 +281,8 @@ def _thing(spellings: str) -> frozenset[str]:
 
 SUBJECTS = _rows(_SUBJECTS)
 """Things that a value can be said of."""
+[THINGS] = _rows(_THINGS)
+"""Subjects so far apart that a clause which opens with one is not about another."""
 VARIETIES = _rows(_VARIETIES)
 """Sorts of one thing, each with a value of its own."""
 ALTERNATIVES = _rows(_ALTERNATIVES)
