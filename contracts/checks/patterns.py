@@ -1,6 +1,6 @@
-"""Globs over rule ids, on the command line and in a known-failures file."""
+"""Globs over rules and cases, on the command line and in a known-failures file."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -10,18 +10,18 @@ from mockserver.rules import Rule
 
 
 def matching(pattern: str, rules: Sequence[Rule], place: str) -> list[Rule]:
-    """A pattern is a glob over whole ids, or the name of a group such as `server.batch`."""
-    found = [
-        rule
-        for rule in rules
-        if fnmatchcase(rule.id, pattern) or fnmatchcase(rule.id, f"{pattern}.*")
-    ]
-    if not found:
-        hint = suggestion(pattern, (rule.id for rule in rules))
-        raise InputError(
-            f"{place}: {shorten(pattern)!r} matches no rule. {hint} --list shows them all."
-        )
-    return found
+    by_id = {rule.id: rule for rule in rules}
+    return [by_id[name] for name in matching_names(pattern, by_id, place, "rule", "--list")]
+
+
+def matching_names(
+    pattern: str, names: Collection[str], place: str, noun: str, listing_option: str
+) -> list[str]:
+    """A pattern is a glob over whole names, or the name of a group such as `server.batch`."""
+    if found := [n for n in names if fnmatchcase(n, pattern) or fnmatchcase(n, f"{pattern}.*")]:
+        return found
+    hint = f"{suggestion(pattern, names)} {listing_option} shows them all."
+    raise InputError(f"{place}: {shorten(pattern)!r} matches no {noun}. {hint}")
 
 
 def read_known_failures(file: Path, rules: Sequence[Rule]) -> dict[str, str]:

@@ -1,31 +1,27 @@
 """`check-client`: the named cases, each against fresh state."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from itertools import takewhile
 
 from contracts.checks import CheckReport, Policy
+from contracts.checks.patterns import matching_names
 from contracts.client.cases import cases
 from contracts.client.plan import Plan
 from contracts.client.platforms import Platform
 from contracts.client.runner import Runner
 from contracts.client.tally import Tally
 from contracts.client.trial import Trial, at_stake
-from mockserver.errors import InputError, suggestion
-from mockserver.printable import counted, shorten
+from mockserver.printable import counted
 
 
 def chosen_cases(platform: Platform, policy: Policy, globs: Sequence[str] = ()) -> dict[str, Plan]:
     """Those that match a glob, or lie under it, and that put a chosen rule to the test."""
     every = cases(platform)
-
-    def matching(glob: str) -> list[str]:
-        if found := [n for n in every if fnmatchcase(n, glob) or fnmatchcase(n, f"{glob}.*")]:
-            return found
-        hint = f"{suggestion(glob, every)} --list-cases shows them all."
-        raise InputError(f"--case: {shorten(glob)!r} matches no case. {hint}")
-
-    wanted = {name for glob in globs or ["*"] for name in matching(glob)}
+    wanted = {
+        name
+        for glob in globs or ["*"]
+        for name in matching_names(glob, every, "--case", "case", "--list-cases")
+    }
     return {
         name: plan
         for name, plan in every.items()

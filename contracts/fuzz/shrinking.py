@@ -4,9 +4,10 @@ Each try costs a run of the client, which may take seconds. So this works on the
 few dozen tries, where shrinking the choices that drew it takes hundreds.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from contracts.checks.halving import with_less
 from contracts.client.oddities import ODDITIES
 from contracts.client.plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
 from contracts.client.trial import Trial
@@ -55,9 +56,9 @@ def _at_a_stroke(plan: Plan) -> Iterator[Plan]:
 
 
 def _fewer_parts(plan: Plan) -> Iterator[Plan]:
-    yield from (plan.but(faults=tuple(rest)) for rest in _with_less(plan.faults))
-    yield from (plan.but(variations=tuple(rest)) for rest in _with_less(plan.variations))
-    yield from (plan.but(scenarios=tuple(rest)) for rest in _with_less(plan.scenarios) if rest)
+    yield from (plan.but(faults=tuple(rest)) for rest in with_less(plan.faults))
+    yield from (plan.but(variations=tuple(rest)) for rest in with_less(plan.variations))
+    yield from (plan.but(scenarios=tuple(rest)) for rest in with_less(plan.scenarios) if rest)
 
 
 def _simpler_faults(plan: Plan) -> Iterator[Plan]:
@@ -65,13 +66,13 @@ def _simpler_faults(plan: Plan) -> Iterator[Plan]:
         changes = [{"times": 1}, *({"nth": nth} for nth in _below(fault.nth))]
         plainest = Fault.error(500, on=fault.on, nth=fault.nth, times=fault.times)
         for simpler in (plainest, *(fault.model_copy(update=change) for change in changes)):
-            yield plan.but(faults=_with(plan.faults, index, simpler))
+            yield plan.but(faults=_replaced(plan.faults, index, simpler))
 
 
 def _simpler_scripts(plan: Plan) -> Iterator[Plan]:
     for index, script in enumerate(plan.scenarios):
         for simpler in _simpler_script(script):
-            yield plan.but(scenarios=_with(plan.scenarios, index, simpler))
+            yield plan.but(scenarios=_replaced(plan.scenarios, index, simpler))
 
 
 def _simpler_script(script: Script) -> Iterator[Script]:
@@ -95,16 +96,7 @@ def _simpler_texts(text: str) -> Iterator[str]:
     if text not in list(_TYPICAL):
         widest = max((len(character.encode()) for character in text), default=0)
         yield from _TYPICAL[:widest]
-    yield from ("".join(rest) for rest in _with_less(text))
-
-
-def _with_less(items: Sequence[_T]) -> Iterator[list[_T]]:
-    """Without a half, without a quarter, and so on down to without one."""
-    size = max(len(items) // 2, 1)
-    while size:
-        for start in range(0, len(items), size):
-            yield [*items[:start], *items[start + size :]]
-        size //= 2
+    yield from ("".join(rest) for rest in with_less(text))
 
 
 def _below(number: int) -> Iterator[int]:
@@ -115,5 +107,5 @@ def _below(number: int) -> Iterator[int]:
         gap //= 2
 
 
-def _with(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
+def _replaced(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     return (*items[:index], item, *items[index + 1 :])

@@ -1,4 +1,8 @@
-"""Running a Future AGI run test."""
+"""Running a Future AGI run test.
+
+Look it up by name, execute it, and fetch its calls in batches. Initiate each call, and answer until
+`chat_ended`. The server completes a call that ends; the client reports one that it cannot finish.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -11,7 +15,7 @@ from contracts.reference.session import (
     Session,
     hold_conversations,
     next_answer,
-    raise_for,
+    raise_if_any,
 )
 
 
@@ -25,7 +29,8 @@ class FutureAgiClient:
         """Raises `ClientError` at the end if any conversation could not be finished."""
         with self._session.running():
             chat = partial(self._chat, agent)
-            raise_for(hold_conversations(self._calls(dataset), chat, self._report))
+            failures = hold_conversations(self._calls(dataset), chat, self._report)
+        raise_if_any(failures)
 
     def _calls(self, dataset: str) -> Iterator[str]:
         """A batch is fetched only once the last is done, so a failure here leaves no call open."""
@@ -63,5 +68,5 @@ def _messages(answer: Answer) -> list[dict[str, Any]]:
         {"role": "tool", "tool_call_id": call_id, "content": content}
         for call_id, content in answer.tool_results
     ]
-    text = {"role": "user", "content": answer.text}
+    text = {"role": "user", "content": answer.text}  # the role that the vendor's SDK gives it
     return [text | {"tool_calls": calls} if calls else text, *results]

@@ -1,4 +1,8 @@
-"""Running a Netra dataset."""
+"""Running a Netra dataset.
+
+Initialize a run, get each item's first turn, and answer until the decision is `stop`. The server
+closes an item that stops; the client reports one that it cannot finish, and closes the run.
+"""
 
 from functools import partial
 from typing import Any
@@ -10,7 +14,7 @@ from contracts.reference.session import (
     Session,
     hold_conversations,
     next_answer,
-    raise_for,
+    raise_if_any,
 )
 
 
@@ -24,16 +28,19 @@ class NetraClient:
         with self._session.running():
             start = {"name": dataset, "datasetId": dataset, "context": {}}
             run = self._post("/test_run/multi-turn/initialize", start)
-            path = f"/run/{quote(run['id'], safe='')}"
-            items = [f"{path}/item/{quote(i['testRunItemId'], safe='')}" for i in run["items"]]
-            failures = hold_conversations(items, partial(self._chat, agent), self._report)
+            run_path = f"/run/{quote(run['id'], safe='')}"
+            item_paths = [
+                f"{run_path}/item/{quote(item['testRunItemId'], safe='')}" for item in run["items"]
+            ]
+            failures = hold_conversations(item_paths, partial(self._chat, agent), self._report)
             try:
-                self._session.request("POST", f"{path}/status", {"status": "completed"})
+                # `completed` says that the run is over, even if every item has failed.
+                self._session.request("POST", f"{run_path}/status", {"status": "completed"})
             finally:
-                raise_for(failures)
+                raise_if_any(failures)  # these matter more than a failure to close the run
 
-    def _chat(self, agent: Agent, item: str) -> None:
-        turn = self._post(f"{item}/first-turn", {})
+    def _chat(self, agent: Agent, item_path: str) -> None:
+        turn = self._post(f"{item_path}/first-turn", {})
         lines: list[str] = []
         while True:
             lines.append(turn["userMessage"])
@@ -47,9 +54,9 @@ class NetraClient:
                 raise ClientError(f"The decision {reply['decision']!r} is unknown.")
             turn = reply["userMessages"][0]
 
-    def _report(self, item: str, reason: str) -> None:
+    def _report(self, item_path: str, reason: str) -> None:
         report = {"status": "failed", "failureReason": reason}
-        self._session.request("PATCH", f"{item}/status", report)
+        self._session.request("PATCH", f"{item_path}/status", report)
 
     def _post(self, path: str, body: object) -> Any:
         return self._session.request("POST", path, body)["data"]

@@ -39,11 +39,13 @@ class ClientError(Exception):
 
 
 class Session:
+    """JSON over HTTP. It retries only what the server cannot have applied."""
+
     def __init__(self, url: str, headers: Mapping[str, str], timeout: float = 120) -> None:
         self._url, self._timeout = url.rstrip("/"), timeout
         self._http = requests.Session()
         self._http.headers.update(headers)
-        self._http.trust_env = not is_loopback(urlsplit(url).hostname or "")
+        self._http.trust_env = not is_loopback(urlsplit(url).hostname or "")  # to skip proxies
 
     def request(self, method: str, path: str, body: object = None) -> Any:
         try:
@@ -98,7 +100,7 @@ def hold_conversations(
     return failures
 
 
-def raise_for(failures: Sequence[Exception]) -> None:
+def raise_if_any(failures: Sequence[Exception]) -> None:
     if failures:
         message = f"{len(failures)} of the conversations failed. The first: {failures[0]!r}"
         raise ClientError(message) from failures[0]

@@ -10,7 +10,7 @@ from contracts.checks.storage import temporary_hypothesis_storage
 from contracts.server import futureagi, netra
 from contracts.server.curl import reproduction
 from contracts.server.driver import SCENARIOS_TRIED, Driver
-from contracts.server.messages import Broken, Needs, NeedsAnotherUser, Stopped
+from contracts.server.exchanges import Broken, Needs, NeedsAnotherUser, Stopped
 from contracts.server.rulebook import Rulebook
 from contracts.server.target import Target
 from contracts.server.wire import Wire

@@ -9,7 +9,7 @@ import schemathesis
 from pydantic.alias_generators import to_snake
 from schemathesis.errors import FailureGroup
 
-from contracts.server.messages import NOTHING, Broken, Reply, shown
+from contracts.server.exchanges import NOTHING, Broken, Reply, shown
 from mockserver.settings import MAX_NESTING
 from mockserver.spec import Json, bundled_spec
 

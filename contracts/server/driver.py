@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import ClassVar, Self, TypeVar
 
 from contracts.server.conformance import Conformance
-from contracts.server.messages import Broken, Needs, NeedsAnotherUser, Reply, Request, Stopped
+from contracts.server.exchanges import Broken, Needs, NeedsAnotherUser, Reply, Request, Stopped
 from contracts.server.target import KEY_VARIABLES, Target
 from contracts.server.wire import Wire
 from mockserver.errors import InputError

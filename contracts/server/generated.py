@@ -33,15 +33,15 @@ QUIET = settings(
 _PLAIN_TEXT = r"^[^\x00]*[A-Za-z0-9][^\x00]*$"
 _LARGEST_NUMBER = 10**9
 
-Narrowing = Callable[[Json], object]
+Narrowing = Callable[[Json], None] | None
 """Edits a body's schema, so that the operation's handler takes whatever fits."""
 
 
-def valid_bodies(target: Target, operation: str, narrow: Narrowing = id) -> Iterator[Any]:
+def valid_bodies(target: Target, operation: str, narrow: Narrowing = None) -> Iterator[Any]:
     return _in_time(_generate(target, operation, narrow, GenerationMode.POSITIVE))
 
 
-def invalid_bodies(target: Target, operation: str, narrow: Narrowing = id) -> Iterator[Any]:
+def invalid_bodies(target: Target, operation: str, narrow: Narrowing = None) -> Iterator[Any]:
     tolerant = jsonschema_rs.Draft202012Validator(_rewritten(_body_schema(operation), _widened))
     bodies = _generate(target, operation, narrow, GenerationMode.NEGATIVE)
     # The real server takes `[]` for an empty body.
@@ -51,7 +51,8 @@ def invalid_bodies(target: Target, operation: str, narrow: Narrowing = id) -> It
 def _generate(target: Target, operation: str, narrow: Narrowing, mode: GenerationMode) -> list[Any]:
     """Smallest first, so that the first to fail is the easiest to read."""
     schema = _rewritten(_body_schema(operation), _narrowed)
-    narrow(schema)
+    if narrow:
+        narrow(schema)
     body = {"required": True, "content": {"application/json": {"schema": schema}}}
     document = {
         "openapi": "3.1.0",

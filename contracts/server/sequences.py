@@ -17,9 +17,10 @@ from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
+from contracts.checks.halving import with_less
 from contracts.server.driver import Driver
+from contracts.server.exchanges import Broken, Stopped
 from contracts.server.generated import QUIET, SECONDS_OF_EXAMPLES
-from contracts.server.messages import Broken, Stopped
 
 _D = TypeVar("_D", bound=Driver)
 _T = TypeVar("_T")
@@ -131,11 +132,7 @@ def _shrunk(failed: Machine[_D]) -> Machine[_D]:
 
 def _simpler(steps: list[Step]) -> Iterator[list[Step]]:
     """With a run of steps dropped, longest first; then with one choice lowered in every step."""
-    size = len(steps) // 2
-    while size:
-        for start in range(0, len(steps), size):
-            yield steps[:start] + steps[start + size :]
-        size //= 2
+    yield from filter(None, with_less(steps))
     for key, value in sorted({choice for step in steps for choice in step.choices.items()}):
         for lower in range(value):
             yield [

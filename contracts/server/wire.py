@@ -11,7 +11,7 @@ from requests.adapters import HTTPAdapter
 from urllib3.exceptions import HTTPError
 
 from contracts.checks import Traffic
-from contracts.server.messages import NOTHING, Reply, Request, Stopped
+from contracts.server.exchanges import NOTHING, Reply, Request, Stopped
 from contracts.server.target import Target
 from mockserver.settings import MAX_NESTING, MB
 

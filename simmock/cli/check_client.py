@@ -1,6 +1,5 @@
 """`simmock check-client` and `simmock fuzz-client`."""
 
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mockserver.printable import printable, shorten
+from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import WithCommand, platform_option, seed_option
 
@@ -172,32 +172,11 @@ def _runner(command: list[str], timeout: float, jobs: int | None) -> Iterator["R
         show(text)
 
     with (
-        _interruptions_held() as stop_if_interrupted,
+        interruptions_noted(raise_at_once=False) as stop_if_interrupted,
         _progress() as show,
         Runner(command, timeout, jobs, tick) as runner,
     ):
         yield runner
-
-
-@contextmanager
-def _interruptions_held() -> Iterator[Callable[[], None]]:
-    """Until a safe moment. Raised just anywhere, one can leave a lock held or be swallowed."""
-    received: list[int] = []
-
-    def stop_if_interrupted() -> None:
-        if received:
-            raise KeyboardInterrupt(received[0])
-
-    usual = {
-        number: signal.signal(number, lambda number, frame: received.append(number))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield stop_if_interrupted
-    finally:
-        for number, handler in usual.items():
-            signal.signal(number, handler)
-    stop_if_interrupted()
 
 
 @contextmanager

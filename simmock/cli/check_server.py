@@ -1,13 +1,12 @@
 """`simmock check-server`."""
 
-import signal
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import click
 
+from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import platform_option, seed_option
 
@@ -65,45 +64,25 @@ def check_server(
     The keys come from FI_API_KEY and FI_SECRET_KEY, or from NETRA_API_KEY. A dataset of 11 to 30
     scenarios suits it best.
     """
-    with _watched() as watch:
+    with interruptions_noted(raise_at_once=True) as stop_if_interrupted:
         from contracts.server import ServerCheck, Target, server_rules
 
         policy = checks.policy(server_rules(options["platform"]))
         if url is None or dataset is None:
             raise click.UsageError("Give the server's URL and --dataset NAME.")
-        with ServerCheck(Target(url, dataset, **options), watch.progress) as check:
+        with ServerCheck(Target(url, dataset, **options), _progress(stop_if_interrupted)) as check:
             report = check.report(policy)
     checks.finish(report)
 
 
-class _Watch:
-    """Shows progress, and raises again an interruption that a library has swallowed."""
+def _progress(stop_if_interrupted: Callable[[], None]) -> Callable[[str], None]:
+    shown = time.monotonic()
 
-    def __init__(self) -> None:
-        self._shown = time.monotonic()
-        self._signal = 0
-
-    def interrupt(self, number: int, frame: object) -> None:
-        self._signal = number
-        self.stop_if_interrupted()
-
-    def stop_if_interrupted(self) -> None:
-        if self._signal:
-            raise KeyboardInterrupt(self._signal)
-
-    def progress(self, line: str) -> None:
-        self.stop_if_interrupted()
-        if time.monotonic() - self._shown >= _SECONDS_BETWEEN_PROGRESS:
-            self._shown = time.monotonic()
+    def show(line: str) -> None:
+        nonlocal shown
+        stop_if_interrupted()
+        if time.monotonic() - shown >= _SECONDS_BETWEEN_PROGRESS:
+            shown = time.monotonic()
             click.echo(f"simmock: {line}", err=True)
 
-
-@contextmanager
-def _watched() -> Iterator[_Watch]:
-    watch = _Watch()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, watch.interrupt)
-    try:
-        yield watch
-    finally:
-        watch.stop_if_interrupted()
+    return show

@@ -5,12 +5,12 @@ Three name a defect of that server instead, and hold it to what its own SDK reli
 
 from contracts.server.futureagi import (
     access,
-    bodies,
     calls,
     chats,
     echoes,
     executions,
     machine,
+    refusals,
     schema,
 )
 from contracts.server.futureagi.api import FutureAgi
@@ -26,7 +26,7 @@ RULES = rulebook(
     executions.BATCHES,
     chats.CHATS,
     echoes.MESSAGES,
-    bodies.REFUSALS,
+    refusals.REFUSALS,
     calls.CALLS,
     calls.STATUS,
     schema.GENERATED,

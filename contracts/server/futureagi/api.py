@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from contracts.server.driver import Driver
-from contracts.server.messages import (
+from contracts.server.exchanges import (
     NOTHING,
     Broken,
     EndedEarly,

@@ -1,10 +1,10 @@
 """The course of a chat: its history, and what may be sent when."""
 
 from contracts.server.driver import ROUNDS_INTERLEAVED
+from contracts.server.exchanges import Broken, EndedEarly, expect, shown
 from contracts.server.futureagi.api import Chat, Execution, FutureAgi, message, turn
-from contracts.server.futureagi.bodies import expect_code
 from contracts.server.futureagi.echoes import known_fields, tool_turn
-from contracts.server.messages import Broken, EndedEarly, expect, shown
+from contracts.server.futureagi.refusals import expect_code
 from contracts.server.rulebook import Group
 
 CHATS = Group("chat")

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from contracts.server.driver import LONG_TEXT, UNICODE
+from contracts.server.exchanges import NOTHING, Broken, Reply, expect, shown
 from contracts.server.futureagi.api import TOOL_CALL, FutureAgi, message, turn
-from contracts.server.messages import NOTHING, Broken, Reply, expect, shown
 from contracts.server.rulebook import Group
 from mockserver.spec import Json
 

@@ -2,9 +2,7 @@
 
 from itertools import pairwise
 
-from contracts.server.futureagi.api import BATCH_SIZE, INITIATE, Execution, FutureAgi
-from contracts.server.futureagi.bodies import expect_code
-from contracts.server.messages import (
+from contracts.server.exchanges import (
     NOTHING,
     Broken,
     Needs,
@@ -12,6 +10,8 @@ from contracts.server.messages import (
     expect_distinct,
     expect_fields,
 )
+from contracts.server.futureagi.api import BATCH_SIZE, INITIATE, Execution, FutureAgi
+from contracts.server.futureagi.refusals import expect_code
 from contracts.server.rulebook import Group
 from mockserver.printable import counted
 

@@ -2,9 +2,9 @@
 
 from contracts.server.answers import answer_rules
 from contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, sample
+from contracts.server.exchanges import Broken, Reply, expect_fields, shown
 from contracts.server.futureagi.api import Execution, FutureAgi
 from contracts.server.generated import invalid_bodies, valid_bodies
-from contracts.server.messages import Broken, Reply, expect_fields, shown
 from contracts.server.rulebook import Group
 from mockserver.spec import Json
 
@@ -74,9 +74,9 @@ def invalid(api: FutureAgi) -> None:
     chat.initiate()
     operations = [
         ("sendMessage", chat.sending, _a_whole_turn),
-        ("updateCall", chat.patching, id),
-        ("executeRunTest", api.execute, id),
-        ("fetchBatch", Execution(api).batch, id),
+        ("updateCall", chat.patching, None),
+        ("executeRunTest", api.execute, None),
+        ("fetchBatch", Execution(api).batch, None),
     ]
     for operation, build, narrow in operations:
         api.all_refused(operation, map(build, invalid_bodies(api.target, operation, narrow)), 400)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from contracts.server.driver import Driver
-from contracts.server.messages import NOTHING, Broken, EndedEarly, Needs, Reply, Request, shown
+from contracts.server.exchanges import NOTHING, Broken, EndedEarly, Needs, Reply, Request, shown
 from contracts.server.target import Target
 from contracts.server.wire import Wire
 from mockserver.spec import Json

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from contracts.server.driver import UNKNOWN_ID, WRONG_KEY
-from contracts.server.messages import Request
+from contracts.server.exchanges import Request
 from contracts.server.netra.api import Netra, Run, answering, closing
 from contracts.server.netra.datasets import SCRATCH_NAME
 from contracts.server.rulebook import Group

@@ -1,6 +1,6 @@
 """Reading a run back. The shape of its results is unknown, so only what they show is judged."""
 
-from contracts.server.messages import Broken, Needs, Reply, expect, shown
+from contracts.server.exchanges import Broken, Needs, Reply, expect, shown
 from contracts.server.netra.api import Item, Netra, Run
 from contracts.server.rulebook import Group
 

@@ -3,7 +3,7 @@
 import json
 
 from contracts.server.driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE, sample
-from contracts.server.messages import (
+from contracts.server.exchanges import (
     NOTHING,
     Broken,
     Needs,

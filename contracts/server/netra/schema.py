@@ -5,8 +5,8 @@ from typing import Any
 
 from contracts.server.answers import answer_rules
 from contracts.server.driver import UNKNOWN_ID, sample
+from contracts.server.exchanges import Request
 from contracts.server.generated import invalid_bodies, valid_bodies
-from contracts.server.messages import Request
 from contracts.server.netra.api import Netra, Run
 from contracts.server.rulebook import Group
 from mockserver.spec import Json

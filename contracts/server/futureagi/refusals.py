@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from contracts.server.driver import WRONG_KEY
+from contracts.server.exchanges import NOTHING, Broken, Reply, Request, expect, expect_fields, shown
 from contracts.server.futureagi.api import (
     INITIATE,
     TOOL_CALL,
@@ -12,7 +13,6 @@ from contracts.server.futureagi.api import (
     message,
     turn,
 )
-from contracts.server.messages import NOTHING, Broken, Reply, Request, expect, expect_fields, shown
 from contracts.server.rulebook import Group
 
 REFUSALS = Group("refusals")
