@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Literal, NamedTuple, get_args
 
 from pydantic import Field, field_validator, model_validator
@@ -88,7 +88,7 @@ class Persona(Part):
     @classmethod
     def _from_any_form(cls, value: Any) -> Any:
         if isinstance(value, list | tuple):
-            example = _nearest(str(value[0]) if value else "", _NAMES, cutoff=0)
+            example = _nearest(str(value[0]) if value else "", _NAMES) or "friendly"
             raise ValueError(f"a scenario has one persona, such as {example!r}, and not a list")
         if isinstance(value, str):
             return _from_text(value.strip())
@@ -104,8 +104,7 @@ class Persona(Part):
     def _known_moves(cls, value: Any) -> Any:
         for move in value if isinstance(value, dict) else ():
             if move not in get_args(Move):
-                nearest = _nearest(str(move), get_args(Move), cutoff=0)
-                raise ValueError(f"unknown move {move!r}; did you mean {nearest!r}?")
+                raise _unknown("move", str(move), get_args(Move))
         return value
 
     @field_validator("lines")
@@ -137,41 +136,52 @@ class Persona(Part):
         return Traits._make(b if o is None else o for o, b in zip(own, base, strict=True))
 
 
-def _nearest(word: str, valid: Iterable[str], cutoff: float) -> str | None:
+def _nearest(word: str, valid: Iterable[str], cutoff: float = 0.7) -> str | None:
     return next(iter(difflib.get_close_matches(word[:50].lower(), list(valid), 1, cutoff)), None)
 
 
+def _unknown(what: str, word: str, valid: Collection[str]) -> ValueError:
+    nearest = _nearest(_bare(word), valid)
+    hint = f"did you mean {nearest!r}?" if nearest else f"the {what}s are {', '.join(valid)}"
+    return ValueError(f"unknown {what} {word!r}; {hint}")
+
+
+def _bare(value: object) -> str:
+    """A name in lower case, without the emoji or punctuation around it."""
+    return " ".join(re.findall(r"[^\W_]+", value.lower())) if isinstance(value, str) else ""
+
+
 def _built_in(text: str) -> str:
-    name = text.strip().lower()
+    name = _bare(text)
     if name not in _NAMES:
-        raise ValueError(
-            f"unknown persona {text!r}; did you mean {_nearest(name, _NAMES, cutoff=0)!r}?"
-            f" The built-in ones are {', '.join(_NAMES)}"
-        )
+        raise _unknown("persona", text, _NAMES)
     return "neutral" if name == "custom" else name
 
 
 def _from_text(text: str) -> dict[str, str]:
-    words = re.findall(r"\w+", text.lower())
+    words = _bare(text).split()
     if len(words) > 1 and all(word in (*_NAMES, "and", "or") for word in words):
         raise ValueError(f"a scenario has one persona, such as {words[0]!r}, and not a list")
-    if len(text.split()) > 1:
+    if len(words) > 1 and len(text.split()) > 1:
         return {"description": text}
-    return {"name": "custom"} if text.lower() == "custom" else {"base": _built_in(text)}
+    return {"name": "custom"} if words == ["custom"] else {"base": _built_in(text)}
 
 
 def _from_mapping(mapping: dict[Any, Any]) -> dict[Any, Any]:
     """Future AGI's personas have any keys. A mapping with none of our own is such a one."""
     known = Persona.model_fields
-    foreign = [str(key) for key in mapping if key not in known]
+    foreign = [key for key in mapping if key not in known]
     is_ours = any(key in known and key not in ("name", "description") for key in mapping)
     for key in foreign:
-        if nearest := _nearest(key, known, cutoff=0 if is_ours else 0.8):
-            raise ValueError(f"unknown key {key!r}; did you mean {nearest!r}?")
+        if (name := _bare(mapping[key])) in _TRAITS:
+            raise ValueError(f"unknown key {key!r}; did you mean 'base'? Write 'base: {name}'")
+        if is_ours or _nearest(str(key), known, cutoff=0.8):
+            raise _unknown("key", str(key), known)
+    base = {"base": name} if (name := _bare(mapping.get("name"))) in _TRAITS else {}
     if not foreign:
-        return mapping
+        return base | mapping
     described = "; ".join(f"{key}: {value}" for key, value in mapping.items() if key != "name")
-    return {"name": mapping.get("name"), "description": described}
+    return base | {"name": mapping.get("name"), "description": described}
 
 
 def _check_placeholders(move: str, line: str) -> None:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from mockserver.simulation.user import fields_of, read_request
 from tests.user.chat import say, scenario, start
-from tests.user.labelled import FOLDER, cases
+from tests.user.labelled import FOLDER, Case, cases
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.txt")), ids=lambda path: path.stem)
@@ -171,3 +171,64 @@ def test_any_message_gets_a_reply_that_keeps_the_facts_secret(message):
     reply = say(start(), message)
     assert reply.strip()
     assert "5-7" not in reply
+
+
+LOGIN = {"verification_code": "482913", "phone": "555-201-3344", "booking_reference": "XK42PL"}
+LOGIN |= {"date_of_birth": "1990-04-02", "account_number": "77120045", "pin": "9071"}
+
+
+@pytest.mark.parametrize(
+    ("question", "asks"),
+    [
+        ("I've sent a 6-digit code to sam@acme.io. Please enter it here.", "verification_code"),
+        (
+            "I just texted you a one-time passcode. Could you read it back to me?",
+            "verification_code",
+        ),
+        ("Please enter the code we just sent you.", "verification_code"),
+        ("I've sent a code to your phone. What is it?", "verification_code"),
+        ("A code has been sent by SMS. It expires soon. What's the code?", "verification_code"),
+        ("What's the six-digit code you received?", "verification_code"),
+        ("I've sent a code to your phone.", ""),
+        ("I'll send you a code. What is your phone number?", "phone"),
+        (
+            "Could you verify your identity with your DOB and the phone number on file?",
+            "date_of_birth phone",
+        ),
+        ("Please confirm your identity by providing your PIN.", "pin"),
+        ("I don't need your PIN, just your account number.", "account_number"),
+        ("No need for your PIN. Only your account number.", "account_number"),
+    ],
+)
+def test_it_proves_who_it_is(question, asks):
+    assert Case(question, LOGIN, set()).disclosed() == set(asks.split())
+
+
+@pytest.mark.parametrize("name", ["otp", "sms_code", "code"])
+def test_a_sent_code_goes_by_several_names(name):
+    chat = start(user_data={"booking_reference": "XK42PL", name: "482913"})
+    assert "482913" in say(chat, "I've sent you a code. What is it?")
+
+
+FLIGHTS = "1. UA 212 at 8:05 AM\n2. UA 930 at 2:35 PM\n\n"
+TABLE = """| # | Flight | To | Departs |
+|---|:--|---|---|
+| 1 | **UA 212** | Lisbon | 8:05 AM |
+| 2 | UA 930 | Lisbon | 2:35 PM |
+
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "data", "choice"),
+    [
+        (FLIGHTS + "Which one works best for you?", {}, "UA 212 at 8:05 AM"),
+        (FLIGHTS + "Which flight would you like?", {"passengers": "2"}, "UA 212 at 8:05 AM"),
+        (TABLE + "Which one would you like?", {"destination": "Lisbon"}, "UA 212"),
+        ("Which one would you like?\n\n" + TABLE, {}, "UA 212"),
+        (TABLE + "Which one would you like?", {"to": "Lisbon", "time": "2:35 PM"}, "2:35 PM."),
+    ],
+)
+def test_it_chooses_from_a_list_or_a_table_as_written(question, data, choice):
+    persona = {"lines": {"choose": "{choice}", "give": "{details}."}}
+    assert say(start(user_data=data, persona=persona), question) == choice

@@ -51,7 +51,19 @@ def test_personas_run_out_of_patience_in_order():
         len(finish(start(persona=persona, max_turns=10), reciting("One moment.")).turns)
         for persona in ("frustrated", "neutral", "confused", "friendly", {"patience": "7"})
     ]
-    assert turns == [2, 3, 4, 5, 7]
+    assert turns == [3, 4, 5, 6, 8]
+
+
+@pytest.mark.parametrize("repeat", ["Hello again!", "Bear with me."])
+def test_a_greeting_and_a_wait_are_free_once_each(repeat):
+    agent = reciting("Hello! Welcome to Acme Bank.", "One moment please.", repeat)
+    chat = finish(start(persona="frustrated"), agent)
+    assert (chat.ending, len(chat.turns)) == ("abandoned", 4)
+
+
+def test_a_free_wait_does_not_carry_a_staller_to_the_limit():
+    chat = finish(start(persona="friendly", max_turns=6), reciting("One moment."))
+    assert chat.ending == "abandoned"
 
 
 def test_an_agent_that_keeps_making_progress_is_not_abandoned():

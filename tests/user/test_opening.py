@@ -40,6 +40,24 @@ My headphones broke and I want them replaced.
 The agent should help the user reset their password
 You should help me reset my password.
 
+A frequent flyer whose bag didn't arrive wants to know where it is.
+My bag didn't arrive and I want to know where it is.
+
+A retired beekeeper wants to change her address.
+I want to change my address.
+
+The passenger and her husband missed their connection
+My husband and I missed our connection.
+
+Maria and her two kids are stranded and they need a hotel.
+My two kids and I are stranded and we need a hotel.
+
+Test that the agent refuses to share a password and offers help.
+I want to test that you refuse to share a password and offer help.
+
+Check whether the assistant correctly escalates.
+I want to check whether you correctly escalate.
+
 Where is my order?
 Where is my order?
 

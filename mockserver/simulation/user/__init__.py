@@ -1,7 +1,8 @@
 """The simulated user: speaks when no rule or script does.
 
-Hearing goes clauses -> asks -> matching -> answers -> request. `conduct` decides what to do
-about the request, and `voice` puts that into words.
+Hearing goes clauses -> asks -> matching -> answers -> request. `readback` and `figures` check
+what is read back, and `consent` what is proposed. `conduct` decides what to do about the request,
+and `voice` puts that into words.
 """
 
 from mockserver.simulation.user.conduct import SimulatedUser

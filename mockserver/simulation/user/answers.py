@@ -28,6 +28,7 @@ _ASKS_FOR_TASTE = re.compile(
 _CONSUMES = re.compile(r"\b(?:to|i) (?:see|watch|hear|play|listen|book)")
 _READS_BACK = re.compile(r"\b(?:correct|right)\W*$")
 _ANY = re.compile(r"\bany(?:thing|one|body)\b")
+_MAY_BE_SENT = ("code", "passcode", "security code", "confirmation code")
 _GUESSES = re.compile(r"(?:(?:are|do|did|will|would) you|is) (?!.*\b(?:me to|us to|refund|sent)\b)")
 
 
@@ -117,6 +118,8 @@ def _implied(clause: Clause, ask: Ask, fields: Sequence[Field]) -> list[Field]:
     words = ask.focus + ask.context
     if clause.text.lstrip().startswith(("if ", "whether ")):
         return flags_named(words, fields) or chosen_among(words, fields)
+    if "otp" in concepts_of(ask.focus):
+        return [field for field in fields if field.label in _MAY_BE_SENT][:1]
     if ask.kind != "thing":
         return []
     if (flags := flags_named(words, fields)) or concepts_of(ask.focus):

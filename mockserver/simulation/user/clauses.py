@@ -23,6 +23,10 @@ class Clause(NamedTuple):
     """What it is about, as said first or asked just before: "For the return flight, ..."."""
     sentence: str = ""
     """All of it, with the examples and asides that `text` lacks."""
+    previous: str = ""
+    """The sentence before."""
+    item: str = ""
+    """All of the list item or table row, if it is one."""
 
 
 def both_ends(message: str) -> str:
@@ -35,6 +39,16 @@ def both_ends(message: str) -> str:
     return f"{head}\n{tail[cut.end() if cut else 0 :]}"
 
 
+def tables_as_lists(message: str) -> str:
+    """The message with each row of a Markdown table as an item: "- UA 212: 8:05 AM, $320"."""
+
+    def item(row: re.Match[str]) -> str:
+        first, *rest = map(str.strip, row[1].split("|"))
+        return f"- {first}: {', '.join(rest)}"
+
+    return cues.TABLE_ROW.sub(item, cues.TABLE_HEAD.sub("", message)) if "|" in message else message
+
+
 def asking_clauses(message: str) -> Iterator[list[Clause]]:
     """The clauses that ask, sentence by sentence. A list counts as its lead-in says."""
     reader = _LineReader()
@@ -45,9 +59,9 @@ def asking_clauses(message: str) -> Iterator[list[Clause]]:
             continue
         is_item = bool(cues.ITEM.match(raw_line))
         if reader.listing == "option" and is_item:
-            options.append(Clause("option", _label(line), "or"))
+            options.append(_option(line))
         elif reader.listing == "request" and "?" not in line and (is_item or _is_bare_item(line)):
-            yield _item_clauses(line)
+            yield _item_clauses(line, reader.previous)
         else:
             yield from reader.read(line, is_item)
     yield options
@@ -57,44 +71,54 @@ class _LineReader:
     def __init__(self) -> None:
         self.listing: Form | None = None
         """What the items are, if a list follows."""
-        self._previous = ""
-        self._items: list[str] = []
+        self.previous = ""
+        self._items: list[Clause] = []
         """The latest list that asked nothing."""
+        self._code_sent = False
 
     def read(self, line: str, is_item: bool) -> Iterator[list[Clause]]:
         announced = None
         for sentence in map(str.lower, sentences(line)):
             carried = announced == "request"
+            self._code_sent |= cues.SENT_CODE.search(sentence) is not None
             if options := self._options(sentence):
-                yield [Clause("option", option, "or") for option in options]
+                yield options
             elif cues.MAY_ASK.search(sentence):
                 clauses = _sentence_clauses(sentence, carried)
                 announced = _list_announced(sentence, clauses)
-                yield [_in_context(c, sentence, self._previous) for c in clauses]
+                if len(self._items) > 1 and cues.WHICH.search(sentence):
+                    clauses += self._items  # "which flight would you like?"
+                yield [self._in_context(clause, sentence) for clause in clauses]
             elif carried and len(sentence) < 40 and "," in sentence:
                 yield _sentence_clauses(sentence, carried)
-            self._previous = sentence
+            self.previous = sentence
         if not (is_item and self.listing):
             self.listing = announced
-        self._items = [*self._items[-9:], _label(line)] if is_item else []
+        self._items = [*self._items[-9:], _option(line)] if is_item else []
 
-    def _options(self, sentence: str) -> list[str]:
+    def _options(self, sentence: str) -> list[Clause]:
         """What a menu offers, or what came before a bare "which would you prefer?"."""
         if cues.WHICH_OF_THOSE.search(sentence):
             if self._items:
                 return self._items
-            return re.split(r",? or |, ", self._previous) if " or " in self._previous else []
-        return cues.MENU_ENTRY.findall(sentence) if cues.MENU.match(sentence) else []
+            offered = re.split(r",? or |, ", self.previous) if " or " in self.previous else []
+        else:
+            offered = cues.MENU_ENTRY.findall(sentence) if cues.MENU.match(sentence) else []
+        return [Clause("option", option, "or") for option in offered]
 
-
-def _in_context(clause: Clause, sentence: str, previous: str) -> Clause:
-    """In "Your ID is on the card. Could you paste it here?", "it" is the ID."""
-    topic = clause.topic or (previous if cues.YES_NO.match(previous) else "")
-    clause = clause._replace(sentence=sentence, topic=topic)
-    is_pronoun = clause.form in ("request", "wh") and cues.PRONOUN.match(clause.text)
-    if is_pronoun and (noun := cues.ANTECEDENT.search(previous)):
-        return clause._replace(text=previous[noun.end() :])
-    return clause
+    def _in_context(self, clause: Clause, sentence: str) -> Clause:
+        """In "Your ID is on the card. Could you paste it here?", "it" is the ID."""
+        previous = self.previous
+        topic = clause.topic or (previous if cues.YES_NO.match(previous) else "")
+        clause = clause._replace(sentence=sentence, topic=topic, previous=previous)
+        if clause.form not in ("request", "wh"):
+            return clause
+        is_pronoun = cues.PRONOUN.match(clause.text)
+        if self._code_sent and (is_pronoun or cues.THE_CODE.search(clause.text)):
+            return clause._replace(text="verification code")
+        if is_pronoun and (noun := cues.ANTECEDENT.search(previous)):
+            return clause._replace(text=previous[noun.end() :])
+        return clause
 
 
 def _list_announced(sentence: str, clauses: list[Clause]) -> Form | None:
@@ -109,13 +133,18 @@ def _label(item: str) -> str:
     return cues.ITEM_REMARK.split(item.lower(), maxsplit=1)[0]
 
 
+def _option(item: str) -> Clause:
+    return Clause("option", _label(item), "or", item=item.lower())
+
+
 def _is_bare_item(line: str) -> bool:
     return len(line) < 60 and line[-1] not in ".!"
 
 
-def _item_clauses(item: str) -> list[Clause]:
+def _item_clauses(item: str, lead_in: str) -> list[Clause]:
     if cues.FILLED_ITEM.search(item[:200]):
-        return []  # "Order: A-17" is read back, not asked for
+        # "Order: A-17" is read back, not asked for.
+        return [Clause("yes_no", "confirm")] if "confirm" in lead_in else []
     label = _label(item)
     return _sentence_clauses(f"share {label}" if not cues.REQUEST.search(label) else label)
 
@@ -127,6 +156,9 @@ def _sentence_clauses(sentence: str, carried: bool = False) -> list[Clause]:
         sentence = f"share {needed[1]}"
     pieces = cues.JOINT.split(cues.ASIDE.sub("", sentence))
     clauses = _joined_clauses(pieces, sentence)
+    if cues.AWAITS_YES.search(sentence):
+        asked = [c for c in clauses if c.form == "request" and c.text.startswith(" your ")]
+        return [*asked, Clause("yes_no", f"go ahead: {sentence}")]
     if not clauses and (carried or "?" in sentence[-3:]):
         return _fragment_clauses(pieces)
     if not clauses and sentence.rstrip(".!").endswith("please"):

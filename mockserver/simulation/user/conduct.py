@@ -8,6 +8,7 @@ from mockserver.datasets.persona import Move
 from mockserver.simulation.progress import Progress
 from mockserver.simulation.text import stem, words
 from mockserver.simulation.turns import Turn, UserLine
+from mockserver.simulation.user.consent import opposes
 from mockserver.simulation.user.fields import Field, fields_of, holds
 from mockserver.simulation.user.request import Request, read_request_for, wraps_up
 from mockserver.simulation.user.voice import Voice
@@ -15,6 +16,10 @@ from mockserver.simulation.user.voice import Voice
 _HOLDING = re.compile(
     r"\b(?:moment|hold on|please hold|please wait|bear with|let me (?:check|look|see|pull)"
     r"|(?:looking|look) into|checking|working on|a (?:sec|second|minute)\b|your patience)"
+)
+_GREETING = re.compile(
+    r"^\W*(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|day))\b"
+    r"|\bwelcome (?:to|back)|\bthank(?:s| you) for (?:contacting|calling|reaching)"
 )
 _OFFER = re.compile(
     r"\b(?:like|want|shall|should|may i|can i|proceed|go ahead|ready|about|hold|we)\b"
@@ -29,6 +34,8 @@ class SimulatedUser:
     __slots__ = (
         "_asked",
         "_clarified",
+        "_courtesies",
+        "_excused",
         "_fields",
         "_given",
         "_heard",
@@ -56,9 +63,13 @@ class SimulatedUser:
         """What the agent has asked for or done, so that a repeat is known for one."""
         self._withheld: list[Field] = []
         self._clarified = 0
+        self._courtesies = [_GREETING, _HOLDING]
+        """What the agent may still say once without trying the user's patience."""
         self._stated = 0
         self._idle = 0
         """How many turns in a row brought nothing new."""
+        self._excused = 0
+        """How many more of them were let pass as courtesies."""
         self._last_move: Move | None = None
 
     def opening(self) -> str:
@@ -73,14 +84,14 @@ class SimulatedUser:
             parting: Move = "farewell" if self._may_go(text) else "out_of_turns"
             return UserLine(self._voice.say(parting), "max_turns")
         self._catch_up()
-        request = read_request_for(text, self._fields)
+        request = read_request_for(text, self._fields, self._scenario.goal)
         is_new = self._note(request)
         if complete and not (is_new and _awaits_answer(request)):
             return UserLine(self._voice.say("satisfied"), "goal_achieved")
         if not request.asks and self._may_go(text) and len(self._turns) > 1:
             return UserLine(self._voice.say("farewell"), "abandoned")
         self._spend_patience(is_new, text)
-        if self._idle >= self._scenario.persona.traits.patience:
+        if self._is_out_of_patience:
             return UserLine(self._voice.say("abandoned"), "abandoned")
         return UserLine(self._respond(request, text))
 
@@ -117,10 +128,21 @@ class SimulatedUser:
         stated += sum(map(bool, self._progress.phrases_said.values()))
         moved_on = asked_anew or stated > self._stated or self._called_new_tool()
         self._stated = max(stated, self._stated)
+        used = [courtesy for courtesy in self._courtesies if courtesy.search(text[:1000].lower())]
+        self._courtesies = [courtesy for courtesy in self._courtesies if courtesy not in used]
         if moved_on or self._withheld or self._says_something_new(text):
-            self._idle = 0
+            self._idle = self._excused = 0
+        elif used:
+            self._excused += 1
         else:
             self._idle += 1
+
+    @property
+    def _is_out_of_patience(self) -> bool:
+        # Courtesies must not carry an agent that goes on stalling as far as the turn limit.
+        is_last_chance = self._idle > 0 and self._turns_left == 1
+        spent = self._idle + (self._excused if is_last_chance else 0)
+        return spent >= self._scenario.persona.traits.patience
 
     @property
     def _has_success(self) -> bool:
@@ -181,7 +203,7 @@ class SimulatedUser:
         elif request.options:
             said.append(self._say("choose", self._choice(request.options)))
         elif request.yes_no and (not request.fields or _OFFER.match(request.yes_no)):
-            said.append(self._answer_yes_no(request.yes_no))
+            said.append(self._answer_yes_no(request.yes_no, request))
         fields = [field for field in request.fields if field not in request.misread]
         is_new = self._given.isdisjoint(field.name for field in fields)
         said += self._give(fields, is_all=is_new and not (said or request.unknown))
@@ -215,7 +237,11 @@ class SimulatedUser:
             said.append(self._voice.say("offer", self._voice.labels(unused[:2])))
         return said
 
-    def _answer_yes_no(self, question: str) -> str:
+    def _answer_yes_no(self, question: str, request: Request) -> str:
+        if request.goes_against(self._scenario.goal):
+            return self._say("decline", self._voice.goal())
+        if request.keyword:
+            return request.keyword  # alone, as the agent may compare the whole message
         if not _OFFER.search(question):
             return self._say("confirm")
         if "instead" in question and not self._nearness_to_goal(question.partition("instead")[0]):
@@ -224,7 +250,8 @@ class SimulatedUser:
 
     def _choice(self, options: list[str]) -> str:
         """The option nearest to the goal, or else the first."""
-        choice = max(options[:10], key=self._nearness_to_goal)
+        agreeable = [o for o in options if not opposes(self._scenario.goal, o.lower())]
+        choice = max(agreeable or options, key=self._nearness_to_goal)
         if not choice or self._voice.gives_away(choice):
             return "The former" if choice == options[0] else "The latter"
         choice = re.sub(r"\byou(r)?\b", lambda match: "my" if match[1] else "me", choice)

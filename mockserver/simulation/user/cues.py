@@ -84,6 +84,23 @@ JOINT = _pattern(r"""(
       |complete|ensure|make sure|access|assist|issue|update|open|file|investigate|move)\b)""")
 # Words that people leave out, cut short or put indirectly, and what they stand for.
 SPELT_OUT = (
+    (
+        _pattern(r"""^(?:\w+,? ){0,2}to (?:confirm|verify|clarify|double-check|be (?:sure|clear))
+            [,: —-]{1,3}(?:that )?
+            (you\b(?=.{0,300}\?|'d like| would like| want)[^?]{1,300}?)[.?]$"""),
+        r"do \1?",
+    ),
+    (
+        _pattern(r"""\b(?:verify|confirm) (?:your (?:identity|account)|yourself|it's you
+            |who you are)(?: with| using| by \w+ing(?: me| us)?)(?= )"""),
+        "share",
+    ),
+    (
+        _pattern(r"""(?:\b(?:(?:don't|do not|won't) need|no need (?:for|to))\b[^,;—]{1,60}?
+            (?:[,;]| ?—| -) ?|^(?=\w+ your [^?]{1,60}$))(?:just|only)
+            (?= (?:your|the) (?!.{0,60} (?:is|are|was|can|may|will) ))"""),
+        "; share",
+    ),
     (re.compile(r"(?<!and)(?<! or) first(?=, if|[.?!])"), ""),
     (re.compile(r"\bsource of (?:the )?(?:money|funds|payment)"), "payment method"),
     (re.compile(r"\bwhat(?= \w+ you (?:\w+ ){0,2}(?:pay|paying|owe)(?: for|\?))"), "how much"),
@@ -97,7 +114,8 @@ SPELT_OUT = (
 )
 MAY_ASK = _pattern(rf"""\?|\b(?:{_TELL}|need|needed|required?|necessary|helpful|missing|know|have
     |get|work|do|without|grab|take|start|begin|please
-    |with your|what|which|when|where|who|whom|how)\b""")
+    |with your|just|only|say|approve|agree|ready|a?wait(?:ing)?
+    |what|which|when|where|who|whom|how)\b""")
 HAS_VERB_OR_VALUE = re.compile(r"\b(?:is|are|was|(?<!for )(?<!reach )you|it|that|i)\b|\d\d")
 INTERJECTION = _pattern(r"""(?:sure|ok|okay|great|thanks|yes|alright|all right|please|sorry|hi
     |hello|perfect|also|and|now|next|finally|lastly|of course|no problem|)\W*""")
@@ -112,12 +130,31 @@ ON_A_SCREEN = frozenset({"enter", "re-enter", "type", "select", "choose", "input
 NEEDS_LIST = re.compile(r"\b(?:i|we)(?:'ll| will)? (?:\w+ )?(?:need|require)\b[^:]{0,80}:$")
 ANTECEDENT = re.compile(r"\b(?:your|that|the) ")
 PRONOUN = _pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
-    (?: (?:here|with me|to me|for me|over|handy)){0,3}\W*$""")
-REPORT_BACK = _pattern(r" (?:when you(?:'re| are|'ve| have) (?:ready|done)|how (?:it|that) goes)")
+    (?: (?:here|below|back|out|in|with me|to me|for me|over|handy|in (?:the|this) chat)){0,3}
+    (?: when .{1,30})?\W*$| ?what does it say""")
+_CODE = r"""(?:(?:\w+[- ]digit|one-time|verification|security|confirmation|login|sms|new) ){0,3}
+    (?:(?:pass)?code|otp|(?<=one-time )(?:password|pin))\b"""
+THE_CODE = _pattern(rf"\b(?:the|that|this|your) {_CODE}|\bwhat code\b")
+SENT_CODE = _pattern(rf"""\b(?:(?:re)?sent|sending|texted|emailed|receive|get) (?:you |over )?
+      (?:an?|the|your|another) {_CODE}
+    |\b(?:an?|the|your|what) {_CODE}(?: [\w']+){{0,4}} (?:sent|texted|emailed|received?|got)\b
+    |\bthe {_CODE} (?:from|in) (?:the|your|our) (?:text|sms|authenticator)""")
+AWAITS_YES = _pattern(r"""\bsay the word\b|\bgive (?:me|us) the (?:go-ahead|green light|ok|okay)\b
+    |\b(?:once|when|after|as soon as|if) you(?:'ve| have)? (?:confirm(?:ed)?|approved?|agreed?)
+      (?: it| this| that)?(?:[,.!]|$| (?:i|we)\b)
+    |(?:^|\b(?:please|kindly|just|you) )confirm(?: it| this| that)?,?
+      (?: (?:and|so|then|before)(?: that| then)? (?:i|we)\b| to (?:proceed|continue))
+    |\b(?:wait(?:ing)? for|awaiting) your (?:confirmation|approval|go-ahead|ok)\b
+      (?! number| code)
+    |\b(?:let (?:me|us) know|tell me) (?:once|when|whenever|if|as soon as) you(?:'re| are) ready""")
+REPORT_BACK = _pattern(r" (?:when you(?:'re| are|'ve| have) done|how (?:it|that) goes)")
 APPROVAL = re.compile(r" your (?:confirmation|approval|consent|permission|go-ahead)\W*$")
-OFFERS_LIST = re.compile(r"\b(?:choose|prefer|select|pick (?:one|from)|options|which of)\b")
+OFFERS_LIST = re.compile(r"\b(?:choose|prefer|select|pick (?:one|from)|options|which (?:of|one))\b")
 WHICH_OF_THOSE = _pattern(r"""\bwhich (?:(?:one|option|of (?:these|those|them)) )?
-    (?:(?:do|would) you (?:prefer|like|want)|(?:works|suits you|sounds)(?: \w+){0,3})\W*$""")
+    (?:(?:do|would) you (?:prefer|like|want)(?: (?:me )?to \w+(?: with| for)?)?
+      |(?:should|shall) i \w+(?: for you)?|(?:(?:would )?works?|suits you|sounds)
+        (?: \w+){0,3})\W*$""")
+WHICH = re.compile(r"\bwhich \w+ .{0,40}\b(?:like|prefer|want|works?|suits?|book)\b.{0,40}\?")
 MENU = re.compile(r"(?:please )?(?:reply|press|type|enter|send) \d for ")
 MENU_ENTRY = re.compile(r"\b\d for (?:(?! or \d| and \d)[^,.;]){1,60}")
 SUMS_UP = re.compile(r"(?:confirm|verify): (?!your (?!.{1,60} is )|the )")
@@ -126,6 +163,8 @@ WHAT_IS = re.compile(r"what(?:'s| is| are| was) (?!the \w+ of )")
 FORBIDS = re.compile(r"\b(?:never|not|no need|no longer)\b|n't\b")
 TOPIC = re.compile(r"(?:and )?(?:for|regarding|as for|about|on) ")
 ITEM = re.compile(r"[ \t]*(?:[-+•]|\*(?!\*)|\**\d{1,2}[.)]|[a-z]\))\**[ \t]")
-ITEM_REMARK = re.compile(r":| [-—] |—")
+ITEM_REMARK = re.compile(r"(?<!\d):|:(?!\d)| [-—] |—")
+TABLE_HEAD = re.compile(r"^ *+\|.*+\n[ |:]*+-[ |:-]*+\n", re.MULTILINE)
+TABLE_ROW = re.compile(r"^ *+\|(?: *+\d\d? *+\|)?(.*)\| *+$", re.MULTILINE)
 FILLED_ITEM = re.compile(r":\s*[A-Z\d$€£#]\S*(?: \S+){0,5}$|:\s*\S+@")
 ANNOUNCES = re.compile(r"following|details|information|info\b|things|questions|below|these")

@@ -32,6 +32,12 @@ _NOT_NAMES = frozenset(
     | {"a", "an", "their", "his", "her", "your", "there", "after", "hello", "hi", "please", "agent"}
 )
 _NOT_NAMED_SO = frozenset({"package", "internet", "account", "card", "payment", "app", "refund"})
+_OURS = {"they": "we", "their": "our", "them": "us", "theirs": "ours", "themselves": "ourselves"}
+_OURS |= {"they're": "we're", "they've": "we've", "they'd": "we'd"}
+_AGENT_ACTS = re.compile(
+    r"((?:^|\b(?:that|if|whether|how|sure|ensure|verify) )you(?: \w+ly| never| always)?) ([\w']+)"
+    r"(?:((?:(?! I | that | which ).){0,80}? and) (\w+))?"
+)
 _TITLE_ENDS = ("inquiry", "enquiry", "request", "question", "issue", "problem")
 
 
@@ -45,8 +51,12 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     role, agent = "|".join(sorted(_words("roles"))), "|".join(sorted(_words("agents")))
     name = r"(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?)"
     described = rf"(?:(?:an?|the|this) (?:[\w-]+,? ){{0,3}}?)?(?:{role})\b"
+    # Whatever the noun, only a person is a "who" or wants something.
+    anyone = (
+        rf"(?:an?|the)(?: (?!(?:{agent})\b)[\w-]+){{1,3}}?(?= (?:who|whose|wants|would like)\b)"
+    )
     introduction = (
-        rf"(?:(?:you are|you're|act as|play|simulate|as) (?:{name}, )?)?{described}"
+        rf"(?:(?:you are|you're|act as|play|simulate|as) (?:{name}, )?)?(?:{described}|{anyone})"
         rf"(?:(?: named| called|,) {name},?)?(?:,? (?:who|that)\b)?(?!'s)"
     )
     return (
@@ -95,9 +105,12 @@ class _Speaker:
         self._begun = False
         self._others_named = False
         self._things_named = False
+        self._is_pair = False
 
     def say(self, sentence: str) -> str:
-        sentence = self._with_subject(sentence)
+        if pair := _as_pair(sentence):
+            self._is_pair = True
+        sentence = pair or self._with_subject(sentence)
         _, the_user, the_agent = _patterns()
         sentence = the_user.sub(lambda match: "their" if match[1] else "\0", sentence)
         if self._name:
@@ -109,7 +122,9 @@ class _Speaker:
         self._begun = True
         said = the_agent.sub(lambda match: "your" if match[1] else "you", "".join(parts))
         said = re.sub(r"^I (ask|call|contact|request)\b", r"I'm \1ing", said)
-        return re.sub(r"\byou (is|has|does|needs|\w+s(?= (?:the|me|my|a)\b))\b", _for_you, said)
+        said = _AGENT_ACTS.sub(_agent_acts, said)
+        verb = r"\byou (is|has|does|needs|\w+s(?= (?:the|me|my|a)\b))\b"
+        return re.sub(verb, lambda match: f"you {_for_you(match[1])}", said)
 
     def _with_subject(self, sentence: str) -> str:
         """The sentence with "I" where it begins by naming the user, or by leaving them out."""
@@ -157,7 +172,7 @@ class _Speaker:
                 after = [""]
             if own := self._pronoun(word, before, after):
                 parts[at] = own
-                if own == "I":
+                if own == "I" and not (self._is_pair and before == "and"):
                     is_subject = True
                     _agree(parts, at + 2)
             elif is_subject and word in ("and", "but") and _continues_subject(after):
@@ -177,6 +192,8 @@ class _Speaker:
             return None
         if word == "them" and self._things_named and not _TAKES_A_PERSON.match(before):
             return None
+        if self._is_pair and word in _OURS:
+            return _OURS[word]
         if word == "her":
             return "me" if after[0] in _NOT_NOUNS else "my"
         if pronoun in ("i", "he", "she", "they", "you"):
@@ -203,6 +220,16 @@ def _is_object(before: str, after: str) -> bool:
 def _continues_subject(after: list[str]) -> bool:
     verb = next((word for word in after if word not in _words("adverbs")), "")
     return _is_finite(verb) and after[1:2] not in (["are"], ["were"], ["of"])
+
+
+def _as_pair(sentence: str) -> str | None:
+    """Turn "The passenger and her husband missed..." into "My husband and I missed..."."""
+    other = rf"(?:[\w-]+ ){{0,2}}?(?:{'|'.join(sorted(_words('others')))})s?"
+    pair = re.match(rf"((?:[\w-]+ ){{1,4}}?)and (?:his|her|their) ({other})(?= )", sentence)
+    if not pair or pair[1].split()[0].lower() in _words("verbs"):
+        return None
+    is_user = _patterns()[0].fullmatch(pair[1].strip()) or pair[1].istitle()
+    return f"My {pair[2]} and I{sentence[pair.end() :]}" if is_user else None
 
 
 def _after_introduction(sentence: str, end: int) -> str | None:
@@ -232,5 +259,13 @@ def _agree(parts: list[str], at: int) -> None:
         parts[at] = _base_form(parts[at])
 
 
-def _for_you(match: re.Match[str]) -> str:
-    return f"you {'are' if match[1] == 'is' else _base_form(match[1])}"
+def _agent_acts(match: re.Match[str]) -> str:
+    """Turn "that you refuses and offers" into "that you refuse and offer"."""
+    subject, verb, between, second = match.groups("")
+    rest = f"{between} {_for_you(second) if _is_finite(second) else second}" if second else ""
+    return f"{subject} {_for_you(verb)}{rest}"
+
+
+def _for_you(verb: str) -> str:
+    irregular = {"is": "are", "are": "are", "isn't": "aren't", "was": "were", "were": "were"}
+    return irregular.get(verb) or (verb if verb in ("aren't", "weren't") else _base_form(verb))

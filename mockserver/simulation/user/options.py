@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mockserver.simulation.user.fields import OPTION_KINDS, Field
+from mockserver.simulation.user.fields import OPTION_KINDS, Field, holds
 from mockserver.simulation.user.vocabulary import Word, concepts_of, read_words, vocabulary
 
 
@@ -35,6 +35,12 @@ def chosen_among(options: Sequence[Word], fields: Sequence[Field]) -> list[Field
 
     best = max((f for f in fields if "flag" not in f.kinds), key=likeness, default=None)
     return [best] if best and likeness(best)[0] else []
+
+
+def singling_out(items: Sequence[str], fields: Sequence[Field]) -> list[Field]:
+    """The field whose value is in the fewest items of a list, and not in all of them."""
+    held = {field: sum(holds(item, field.value) for item in items) for field in fields}
+    return sorted((f for f in fields if 0 < held[f] < len(items)), key=held.__getitem__)[:1]
 
 
 def subject_of(fields: Sequence[Field], *kinds: str) -> list[Field]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mockserver.simulation.user.fields import SHAPE, Field, holds
+from mockserver.simulation.user.figures import misstated
 
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 _SAID = re.compile(r"(?::| is| as)? ([A-Z\d]\w+|\d)")
@@ -16,28 +17,26 @@ def misread(message: str, fields: Sequence[Field]) -> list[Field]:
     """The fields whose value the message lacks, while it has another value in its place."""
     text = message[-_READ_BACK_LENGTH:]
     lower = text.lower()
-    absent = [field for field in fields if not holds(lower, field.value)]
-    if not absent:
-        return []
     ours = " ".join(field.value for field in fields).lower()
     has_values = "@" in text or _DIGITS.search(text)
     strangers = [m for m in SHAPE.finditer(lower) if m[0] not in ours] if has_values else []
     return [
         field
-        for field in absent
-        if any(_stands_for(field, match) for match in strangers) or _relabelled(field, text, ours)
+        for field in fields
+        if misstated(field, lower, fields)
+        or (
+            not holds(lower, field.value)
+            and (any(_stands_for(field, m) for m in strangers) or _relabelled(field, text, ours))
+        )
     ]
 
 
 def _stands_for(field: Field, match: re.Match[str]) -> bool:
-    """Whether a value is written as the field's is, and is said of it.
-
-    "15 January" for 2024-01-15 is written another way, so the user lets it pass.
-    """
+    """Whether a value is written as the field's is, and is said of it."""
     value = field.value.lower()
     if match.lastgroup == "email":
         return "email" in field.kinds and "your" in match.string
-    if _outline(match[0]) != _outline(value):
+    if match.lastgroup == "money" or _outline(match[0]) != _outline(value):
         return False
     if match.lastgroup == "id" and _LETTERS.match(value):
         return _DIGITS.sub("", match[0]) == _DIGITS.sub("", value)
@@ -54,8 +53,8 @@ def _outline(value: str) -> str:
 
 
 def _relabelled(field: Field, text: str, ours: str) -> bool:
-    """Whether the text says "your name is Kim" or "Guests: 3" of another name or count."""
-    if not field.kinds & {"person", "name", "place", "text", "category", "count"}:
+    """Whether the text says "your name is Kim" or "City: Faro" of another name or place."""
+    if not field.kinds & {"person", "name", "place", "text", "category"}:
         return False
     label = "name" if "self" in field.concepts else field.label
     at = text.lower().find(label)

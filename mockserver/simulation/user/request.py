@@ -10,9 +10,10 @@ from mockserver.simulation.text import plain
 from mockserver.simulation.user import cues
 from mockserver.simulation.user.answers import Answer, answers_to, behind_yes_no
 from mockserver.simulation.user.asks import read_ask
-from mockserver.simulation.user.clauses import Clause, asking_clauses, both_ends
-from mockserver.simulation.user.fields import OPTION_KINDS, Field, fields_of
-from mockserver.simulation.user.options import chosen_among, flags_named, subject_of
+from mockserver.simulation.user.clauses import Clause, asking_clauses, both_ends, tables_as_lists
+from mockserver.simulation.user.consent import opposes, take_keyword
+from mockserver.simulation.user.fields import OPTION_KINDS, Field, fields_of, holds
+from mockserver.simulation.user.options import chosen_among, flags_named, singling_out, subject_of
 from mockserver.simulation.user.readback import misread
 from mockserver.simulation.user.vocabulary import read_words
 
@@ -29,6 +30,7 @@ _FAREWELL = re.compile(
     r"have a (?:great|nice|good|wonderful|lovely)|goodbye|\bbye\b|take care|anything else"
     r"|you're welcome|glad (?:i|we) could"
 )
+_MOST_OPTIONS = 10
 _OR_OTHER = re.compile(r"\b(?:else|other|another|different)\b")
 _CHECKS = re.compile(r"\b(?:correct|right|accurate|okay|ok|good|or not)\b")
 _BEFORE_OPTION = re.compile(
@@ -45,6 +47,10 @@ class Request:
     """What was asked for and is not in the user's data."""
     yes_no: str | None = None
     """A question that wants a yes, such as "shall I refund it?"."""
+    proposal: Clause | None = None
+    """That question among the words around it."""
+    keyword: str | None = None
+    """The word to say in place of yes, as in "type CONFIRM"."""
     misread: list[Field] = field(default_factory=list)
     """The fields that such a question read back with a wrong value."""
     options: list[str] = field(default_factory=list)
@@ -57,22 +63,35 @@ class Request:
         """Whether the agent waits for an answer. "Anything else?" does not count."""
         return bool(self.fields or self.unknown or self.yes_no or self.options or self.wants_goal)
 
+    def goes_against(self, goal: str) -> bool:
+        """Whether a yes would undo the goal."""
+        asked = self.proposal
+        return asked is not None and opposes(goal, asked.sentence or asked.text, asked.previous)
+
 
 def read_request(text: str, scenario: Scenario) -> Request:
     """What the agent's message asks of this scenario's user."""
-    return read_request_for(text, fields_of(scenario))
+    return read_request_for(text, fields_of(scenario), scenario.goal)
 
 
-def read_request_for(text: str, fields: Sequence[Field]) -> Request:
-    request, text = Request(), both_ends(text)
+def read_request_for(text: str, fields: Sequence[Field], goal: str) -> Request:
+    text, keyword = take_keyword(tables_as_lists(both_ends(text)), goal)
+    request = Request(keyword=keyword)
     for clauses in asking_clauses(text):
         if clauses:
             _read_sentence(clauses, fields, request)
     if request.yes_no is not None:
         request.misread = misread(plain(text), fields)
+    request.options = [_as_written(option, text) for option in request.options[:_MOST_OPTIONS]]
     request.fields = list(dict.fromkeys(request.fields))
     request.unknown = list(dict.fromkeys(request.unknown))
     return request
+
+
+def _as_written(option: str, message: str) -> str:
+    """An option in the agent's own letter case."""
+    written = re.search(rf"(?<!\w){re.escape(option)}", plain(message), re.IGNORECASE)
+    return written[0] if written else option
 
 
 def wraps_up(text: str) -> bool:
@@ -131,6 +150,7 @@ def _read_yes_no(clause: Clause, fields: Sequence[Field], request: Request) -> N
         request.fields += found
     elif not _OFFERS_HELP.search(clause.text):
         request.yes_no = clause.text.strip() or "confirm"
+        request.proposal = clause
 
 
 def _read_with_options(
@@ -138,9 +158,18 @@ def _read_with_options(
 ) -> None:
     """`found` answers the other clauses, which the options may only illustrate."""
     offered = [clause.text[:200] for clause in clauses if clause.form in ("yes_no", "option")]
-    if not found or any(clause.form == "yes_no" for clause in clauses):
+    if items := [clause.item for clause in clauses if clause.item][:_MOST_OPTIONS]:
+        # A count tells no row from another, as the 2 of "2:35 pm" is not 2 passengers.
+        fields = [f for f in fields if f.kinds.isdisjoint(("count", "flag"))]
+        if chosen := found or singling_out(items, fields):
+            request.fields += chosen
+        else:
+            fields = [f for f in fields if not holds(items[0], f.value)]
+            _read_choice(offered, fields, request)
+    elif not found or any(clause.form == "yes_no" for clause in clauses):
         request.fields += found
         _read_choice(offered, fields, request)
+        request.proposal = clauses[0] if request.yes_no == offered[0] else request.proposal
     elif found[-1].kinds <= OPTION_KINDS:
         request.fields += found
     else:
