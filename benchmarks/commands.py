@@ -6,6 +6,7 @@ Times are wall-clock. The last column is the cost of ten times the scenarios.
 """
 
 import html
+import os
 import re
 import subprocess
 import sys
@@ -16,6 +17,8 @@ from pathlib import Path
 from harness import HERE, RUN_TESTS, SIMMOCK, dataset, launched, print_table, write_json
 
 SIZES = (10, 1_000, 10_000)
+NODE_CLIENT = ["--", "node", HERE.parent / "examples" / "clients" / "client.mjs"]
+KEYS = {"FI_API_KEY": "checker", "FI_SECRET_KEY": "checker"}
 CLIENT = f"""
 import os, sys
 sys.path.insert(0, {str(HERE)!r})
@@ -47,7 +50,7 @@ def seconds(action, *arguments, repeats=1, **options):
 
 
 def command(*words, repeats=1, cwd=None):
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": os.environ | KEYS}
     return seconds(subprocess.run, words, check=True, repeats=repeats, cwd=cwd, **quiet)
 
 
@@ -69,6 +72,8 @@ def at_size(folder, size):
         assert sum(1 for _ in server.connection.turns(RUN_TESTS["scripted"])) == 10 * size
         yield "GET /__mock__/report", seconds(get, "GET", "/__mock__/report")
         yield "The slowest dashboard page", max(page_times(get))
+        check = [SIMMOCK, "check-server", f"http://127.0.0.1:{server.port}", "--dataset=scripted"]
+        yield "`check-server`", command(*check)
     yield "A test with the fixture", fixture_cost(folder, file)
 
 
@@ -114,6 +119,8 @@ def main():
         "`python -c pass`": command(sys.executable, "-c", "pass", repeats=5),
         "`simmock --help`": command(SIMMOCK, "--help", repeats=5),
         "`simmock demo`": command(SIMMOCK, "demo", repeats=3),
+        "`check-client` on the Node client": command(SIMMOCK, "check-client", *NODE_CLIENT),
+        "`fuzz-client` on it, 200 plans": command(SIMMOCK, "fuzz-client", *NODE_CLIENT),
         "The plugin, in a run that does not use it": plugin_cost(),
     }
     print_table(

@@ -10,7 +10,6 @@ QUIRKS: tuple[Quirk, ...] = get_args(Quirk)
 
 MB = 1024 * 1024
 MAX_BODY_BYTES = 8 * MB
-MAX_NESTING = 64
 MAX_TURN_CHARACTERS = 2_000_000
 """Reading a turn holds up every other client, for up to a second a million characters."""
 

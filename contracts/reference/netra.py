@@ -44,10 +44,14 @@ class NetraClient:
         lines: list[str] = []
         while True:
             lines.append(turn["userMessage"])
-            answer = {"message": next_answer(agent, lines).text}
-            reply = self._post(
-                "/turn/agent-response", {"turnId": turn["turnId"], "agentResponse": answer}
-            )
+            answer = {
+                "turnId": turn["turnId"],
+                "agentResponse": {"message": next_answer(agent, lines).text},
+                # The SDKs always send these two. This client has no session and no trace.
+                "sessionId": "",
+                "traceId": "0" * 32,
+            }
+            reply = self._post("/turn/agent-response", answer)
             if reply["decision"] == "stop":
                 return
             if reply["decision"] != "continue":

@@ -13,7 +13,8 @@ from urllib3.exceptions import HTTPError
 from contracts.checks import Traffic
 from contracts.server.exchanges import NOTHING, Reply, Request, Stopped
 from contracts.server.target import Target
-from mockserver.settings import MAX_NESTING, MB
+from mockserver.nesting import is_too_deep
+from mockserver.settings import MB
 
 MAX_ANSWER_BYTES = 32 * MB
 _SILENCES_BORNE = 3
@@ -116,14 +117,7 @@ def _parsed(content: bytearray) -> Any:
         value = json.loads(content.decode(), parse_constant=_not_json)
     except (ValueError, RecursionError):
         return NOTHING
-    return value if _nests_within(value, MAX_NESTING) else NOTHING
-
-
-def _nests_within(value: Any, levels: int) -> bool:
-    if not isinstance(value, list | dict):
-        return True
-    members = value.values() if isinstance(value, dict) else value
-    return levels > 0 and all(_nests_within(each, levels - 1) for each in members)
+    return NOTHING if is_too_deep(value) else value
 
 
 def _not_json(constant: str) -> NoReturn:

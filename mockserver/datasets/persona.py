@@ -173,11 +173,13 @@ def _from_mapping(mapping: dict[Any, Any]) -> dict[Any, Any]:
     foreign = [key for key in mapping if key not in known]
     is_ours = any(key in known and key not in ("name", "description") for key in mapping)
     for key in foreign:
-        if (name := _bare(mapping[key])) in _TRAITS:
+        if is_ours and (name := _bare(mapping[key])) in _TRAITS:
             raise ValueError(f"unknown key {key!r}; did you mean 'base'? Write 'base: {name}'")
         if is_ours or _nearest(str(key), known, cutoff=0.8):
             raise _unknown("key", str(key), known)
-    base = {"base": name} if (name := _bare(mapping.get("name"))) in _TRAITS else {}
+    # Whoever writes `{mood: frustrated}` or `{name: frustrated}` expects that persona.
+    named = (_bare(mapping.get(key)) for key in (*foreign, "name"))
+    base = next(({"base": name} for name in named if name in _TRAITS), {})
     if not foreign:
         return base | mapping
     described = "; ".join(f"{key}: {value}" for key, value in mapping.items() if key != "name")

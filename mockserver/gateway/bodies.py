@@ -9,9 +9,10 @@ import jsonschema_rs
 import msgspec
 
 from mockserver.errors import suggestion
+from mockserver.nesting import MAX_NESTING, is_too_deep
 from mockserver.printable import shorten
 from mockserver.refusal import Refusal
-from mockserver.settings import MAX_BODY_BYTES, MAX_NESTING, MB
+from mockserver.settings import MAX_BODY_BYTES, MB
 from mockserver.spec import Json
 
 _Kind = jsonschema_rs.ValidationErrorKind
@@ -44,22 +45,9 @@ def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
         raise _too_deep() from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise _unparsable(raw, error) from None
-    if raw.count(b"{") + raw.count(b"[") > MAX_NESTING and _is_too_deep(body):
+    if raw.count(b"{") + raw.count(b"[") > MAX_NESTING and is_too_deep(body):
         raise _too_deep()
     return body
-
-
-def _is_too_deep(body: Any) -> bool:
-    level = [body]
-    for _ in range(MAX_NESTING):
-        level = [
-            child
-            for node in level
-            if isinstance(node, dict | list)
-            for child in (node.values() if isinstance(node, dict) else node)
-            if isinstance(child, dict | list)
-        ]
-    return bool(level)
 
 
 def _too_deep() -> Refusal:

@@ -28,6 +28,7 @@ class Workspace:
         self.journal = Journal(settings.limits.journal_entries)
         self.faults: list[ArmedFault] = []
         self.runs: OrderedDict[str, Run] = OrderedDict()
+        """The one that last started or opened a chat comes last."""
         self.newest_runs: dict[tuple[str, str], Run] = {}
         """By dataset id and platform."""
         self.chats: dict[str, Chat] = {}
@@ -79,6 +80,7 @@ class Workspace:
             chat.earlier_attempts += (earlier,)
         chat.conversation = Conversation(chat.scenario, self._seed)
         chat.split_turns.clear()
+        self.runs.move_to_end(chat.run.id)
         self._user_spoke(chat, _CONVERSATION_BYTES)
         self._move(chat, Event.OPEN)
         return chat.conversation
@@ -111,11 +113,11 @@ class Workspace:
             self._evict(chat)
 
     def evict_something(self) -> None:
-        """Give up what is least needed: the journal, then finished chats, then the oldest run."""
+        """Give up what is least needed: the journal, or the run that has been idle longest."""
         if self.journal.weight > self.chats_weight:
             for _ in range(len(self.journal.records) // 10 + 1):
                 self.journal.drop_oldest()
-        elif self.finished:
+        elif self.finished and len(self.runs) == 1:
             self.evict_finished(len(self.finished) // 10 + 1)
         else:
             for chat in list(next(iter(self.runs.values())).chats.values()):

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from mockserver.errors import InputError
 from simmock.cli.options import json_option, junit_option
 
 if TYPE_CHECKING:
@@ -52,11 +51,9 @@ class CheckOptions:
         """Under `--list`, this prints the chosen rules and exits."""
         from contracts.checks import Policy
         from contracts.checks.terminal import rule_list
+        from contracts.files import check_outputs
 
-        given = [self.known_failures, self.json_file, self.junit_file]
-        files = [file.resolve() for file in given if file]
-        if len(set(files)) < len(files):
-            raise InputError("--known-failures, --json and --junit each need a file of their own.")
+        check_outputs([self.json_file, self.junit_file], inputs=[self.known_failures])
         policy = Policy(
             catalogue,
             only=self.only,

@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from contracts.checks.table import with_rule_table
 from contracts.client.cases import cases
 from contracts.client.rules import RULES
 from simmock.client_checks import check_client
 from tests.client_checks.specimen import command
 from tests.support import ROOT
 from tests.support.cli import simmock
+from tests.support.rule_tables import with_rule_table
 from tests.support.sdks import QUIET, sdk_python
 
 CLIENTS = ROOT / "examples" / "clients"

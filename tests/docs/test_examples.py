@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from contracts.checks.table import with_rule_table
 from contracts.run import RUN_RULES
 from contracts.snapshots import SNAPSHOT_RULES
 from mockserver.datasets import parse_text
@@ -22,6 +21,7 @@ from mockserver.rules import CLIENT_RULES, MOCK_RULES
 from mockserver.spec import bundled_spec
 from tests.support import ROOT
 from tests.support.cli import simmock
+from tests.support.rule_tables import with_rule_table
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

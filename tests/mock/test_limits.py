@@ -6,8 +6,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from mockserver.nesting import MAX_NESTING
 from mockserver.serving import bridge, connection
-from mockserver.settings import MAX_BODY_BYTES, MAX_NESTING, MAX_TURN_CHARACTERS, Limits
+from mockserver.settings import MAX_BODY_BYTES, MAX_TURN_CHARACTERS, Limits
 from tests.support import scripted
 
 JSON = {"content-type": "application/json"}
@@ -181,4 +182,16 @@ def test_runs_that_are_never_played_are_evicted_too(serve):
     for _ in range(50):
         api.execute()
     assert len(api.mock.workspace("test-api-key").runs) < 10
+    assert "mock.within-limits" in api.rules_broken()
+
+
+def test_abandoned_runs_go_before_a_chat_that_has_just_ended(serve):
+    api = serve(
+        scripted(size=20), scripted("one"), limits=Limits(memory_bytes=200_000, journal_entries=1)
+    )
+    for _ in range(50):
+        [call] = api.calls("one")
+        api.chat(call)
+        api.execute()
+        assert api.get(f"/simulate/call-executions/{call}/").ok
     assert "mock.within-limits" in api.rules_broken()

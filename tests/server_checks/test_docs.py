@@ -9,12 +9,12 @@ import sysconfig
 
 import pytest
 
-from contracts.checks.table import with_rule_table
 from contracts.server import server_rules
 from mockserver.datasets import load_datasets
 from tests.server_checks.proxy import KEYS, dataset, serving
 from tests.support import ROOT
 from tests.support.cli import simmock
+from tests.support.rule_tables import with_rule_table
 
 PAGE = ROOT / "docs" / "server-checks.md"
 

@@ -43,7 +43,6 @@ def test_forms(written, base, label):
         ("friendly, confused", "such as 'friendly'"),
         ({"name": "Ada", "patiense": 2}, "did you mean 'patience'"),
         ({"base": "neutral", "age": 3}, "unknown key 'age'"),
-        ({"extends": "friendly"}, "did you mean 'base'"),
         ({"based_on": "Frustrated", "patience": 2}, "did you mean 'base'"),
         ({"base": "neutral", "tone": "dry"}, "the keys are base, name"),
         ({"lines": {"goodbye": "Bye"}}, "the moves are opening, restate"),
@@ -80,3 +79,8 @@ def test_the_manuals_example_goes_as_shown():
     chat = start(**written)
     assert [chat.line, *[say(chat, line) for line in rest[::2]]] == [opening, *rest[1::2]]
     assert chat.ending == "goal_achieved"
+
+
+@pytest.mark.parametrize("written", [{"extends": "friendly"}, {"name": "Ada", "mood": "Friendly"}])
+def test_a_built_in_name_in_a_free_form_persona_is_its_base(written):
+    assert Persona.model_validate(written).base == "friendly"
