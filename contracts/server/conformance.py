@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_snake
 from schemathesis.errors import FailureGroup
 
 from contracts.server.exchanges import NOTHING, Broken, Reply, shown
-from mockserver.settings import MAX_NESTING
+from mockserver.nesting import MAX_NESTING
 from mockserver.spec import Json, bundled_spec
 
 _EXAMPLES_KEPT = 10

@@ -129,7 +129,7 @@ def test_saving_an_untouched_form_changes_nothing(api, visit, text, user_data, p
         ({"name": "s2"}, "another scenario"),
         ({"facts": '{"a": }'}, "line 1: not valid JSON"),
         ({"facts": '{"a": 1, "a": 2}'}, "'a' is repeated"),
-        ({"facts": "[" * 5000}, "nested more than"),
+        ({"facts": "[" * 5000 + "]" * 5000}, "nested more than"),
         ({"facts.name": ["a", "a"], "facts.value": ["1", "2"]}, "'a' is repeated"),
         ({"facts.name": ["fee"], "facts.value": [""]}, "fee: must not be blank"),
         ({"user_data.name": [""], "user_data.value": ["x"]}, "name must have"),
