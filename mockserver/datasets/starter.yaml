@@ -29,6 +29,8 @@ scenarios:
   # Or write the user's lines yourself.
   - name: opening-hours
     goal: The customer wants to know when support is open.
+    facts:  # without these, the script's `end` would pass whatever the agent said
+      opening_time: 9 am
     script:
       - Hello, when can I reach a person?
       - Is that every day?
