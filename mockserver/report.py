@@ -128,7 +128,7 @@ class Report(BaseModel):
             raise AssertionError(self.failure_text())
 
     def failure_text(self, most: int = 5) -> str:
-        parts = [f"{each.rule}: {each.message}" for each in self.findings if each.level == "must"]
+        parts = [str(each) for each in self.findings if each.level == "must"]
         if not self.conversations:
             parts.append("No conversation ran, so nothing was checked.")
         failed = [each for each in self.conversations if each.passed is False]

@@ -16,6 +16,9 @@ class Finding(BaseModel):
     count: int = 1
     """How many times it happened."""
 
+    def __str__(self) -> str:
+        return f"{self.rule}: {self.message}"
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:

@@ -161,7 +161,7 @@ class MockServer:
         with self._mock.lock:
             findings = findings_of(self._mock.all_workspaces, self._mock.faults)
         broken = [f for f in findings if f.level == "must" and f.rule not in self._expected]
-        problems = [f"{finding.rule}: {finding.message}" for finding in broken]
+        problems = [str(finding) for finding in broken]
         if broken:
             problems.append(f"If the test means this, say so: `.expect({broken[0].rule!r})`.")
         held = sorted(self._expected.difference(finding.rule for finding in findings))

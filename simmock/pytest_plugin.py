@@ -57,6 +57,6 @@ def _what_happened(server: "MockServer") -> str:
 
     report = server.report()
     failures_first = sorted(report.conversations, key=lambda each: each.passed is not False)
-    parts = [f"{finding.rule}: {finding.message}" for finding in report.findings]
+    parts = [str(finding) for finding in report.findings]
     parts += [each.as_text() for each in failures_first[:_SHOWN_TRANSCRIPTS]]
     return printable("\n\n".join(parts))

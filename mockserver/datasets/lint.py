@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from mockserver.datasets.document import quote
 from mockserver.datasets.model import Dataset, Phrase, Scenario
 from mockserver.datasets.persona import Persona
+from mockserver.printable import listed
 
 _EXAMPLES = 3
 _TRAITS = ", ".join(
@@ -50,13 +51,11 @@ def warnings(dataset: Dataset) -> list[str]:
     for scenario in dataset.scenarios:
         for warning in (*_about_wishes(scenario), *_about_criteria(scenario, dataset)):
             affected.setdefault(warning, []).append(scenario.name)
-    grouped = [f"{_some_of(names)}: {warning}" for warning, names in affected.items()]
+    grouped = [
+        f"{listed([*map(quote, names)], _EXAMPLES)}: {warning}"
+        for warning, names in affected.items()
+    ]
     return [*_about_dataset(dataset), *grouped]
-
-
-def _some_of(names: list[str]) -> str:
-    shown = ", ".join(map(quote, names[:_EXAMPLES]))
-    return shown if len(names) <= _EXAMPLES else f"{shown} and {len(names) - _EXAMPLES:,} more"
 
 
 def _about_dataset(dataset: Dataset) -> Iterator[str]:

@@ -104,7 +104,7 @@ def _environ(scope: Any) -> WSGIEnvironment:
     path, query = scope["raw_path"].decode("latin-1"), scope["query_string"].decode("latin-1")
     environ.pop("HTTP_TRANSFER_ENCODING", None)  # the app gets the body in one piece
     environ["REQUEST_METHOD"] = scope["method"]
-    environ["PATH_INFO"] = unquote(path, "latin-1") if "%" in path else path
+    environ["PATH_INFO"] = unquote(path, "latin-1")
     environ["QUERY_STRING"] = query
     environ["RAW_URI"] = f"{path}?{query}" if query else path
     return environ

@@ -88,9 +88,8 @@ class Conversation:
 
     def _simulated_user(self) -> "SimulatedUser":
         if self._user is None:
-            from mockserver.simulation.user import (
-                SimulatedUser,
-            )  # slow to load, and scripts need none
+            # It is slow to load, and a fully scripted dataset never needs it.
+            from mockserver.simulation.user import SimulatedUser
 
             self._user = SimulatedUser(self.scenario, self._seed, self.turns, self.progress)
         return self._user

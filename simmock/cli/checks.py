@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from simmock.cli.finishing import finish
 from simmock.cli.options import json_option, junit_option
 
 if TYPE_CHECKING:
@@ -69,15 +70,14 @@ class CheckOptions:
     def finish(self, report: "CheckReport") -> NoReturn:
         from contracts.checks.junit import check_cases
         from contracts.checks.terminal import check_summary
-        from contracts.files import write_text
         from contracts.reports.junit import junit_xml
 
-        click.echo("\n".join(check_summary(report)))
-        if self.json_file:
-            write_text(self.json_file, report.model_dump_json(indent=2) + "\n")
-        if self.junit_file:
-            write_text(self.junit_file, junit_xml(check_cases(report)))
-        click.get_current_context().exit(0 if report.passed else 1)
+        finish(
+            report.passed,
+            check_summary(report),
+            (self.json_file, lambda: report.model_dump_json(indent=2) + "\n"),
+            (self.junit_file, lambda: junit_xml(check_cases(report))),
+        )
 
 
 def check_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -9,6 +9,7 @@ import click
 
 from mockserver.errors import InputError
 from mockserver.settings import ROOMY, Quirk, Settings
+from simmock.cli.finishing import finish
 from simmock.cli.options import (
     OUTPUT_FILE,
     WithCommand,
@@ -146,18 +147,14 @@ def _finish(
     junit_file: Path | None = None,
     html_file: Path | None = None,
 ) -> NoReturn:
-    from contracts.files import write_text
     from contracts.reports.junit import junit_xml, run_cases
     from contracts.reports.terminal import run_summary
     from mockserver.pages import report_page
 
-    try:
-        if json_file:
-            write_text(json_file, report.model_dump_json(indent=2) + "\n")
-        if junit_file:
-            write_text(junit_file, junit_xml(run_cases(report)))
-        if html_file:
-            write_text(html_file, report_page(report))
-    finally:  # neither a file that cannot be written nor a closed pipe costs the other its report
-        click.echo("\n".join(run_summary(report, transcripts)))
-    click.get_current_context().exit(0 if report.ok else 1)
+    finish(
+        report.ok,
+        run_summary(report, transcripts),
+        (json_file, lambda: report.model_dump_json(indent=2) + "\n"),
+        (junit_file, lambda: junit_xml(run_cases(report))),
+        (html_file, lambda: report_page(report)),
+    )

@@ -8,6 +8,7 @@ import msgspec
 
 from mockserver.datasets import SCENARIO_KEYS, Dataset, Scenario, escape, parse_scenario
 from mockserver.datasets.model import Line
+from mockserver.datasets.spellings import SCENARIO_SPELLINGS
 from mockserver.errors import InputError
 from mockserver.platforms.base import Exchange
 from mockserver.printable import shorten
@@ -18,7 +19,9 @@ from mockserver.state.catalog import Listing
 from mockserver.state.logical import derived_id, logical_time
 
 _OVERHEAD_BYTES = 1000
-_GOAL_KEYS = frozenset({"goal", "scenario", "situation"})
+_GOAL_KEYS = frozenset(
+    {"goal", *(key for key, name in SCENARIO_SPELLINGS.items() if name == "goal")}
+)
 _OWNERSHIP = {
     "projectId": derived_id("project"),
     "organizationId": derived_id("organization"),
