@@ -20,7 +20,7 @@ from typing import Any
 
 import yaml
 
-from mockserver.datasets import load_datasets
+from simmock.mockserver.datasets import load_datasets
 
 SMALL, LARGE = 1_000, 10_000
 TARGET_SECONDS = 3

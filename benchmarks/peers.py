@@ -30,7 +30,7 @@ from harness import (
     wrk,
 )
 
-from mockserver.spec import bundled_spec
+from simmock.mockserver.spec import bundled_spec
 
 PACKAGES = ["@stoplight/prism-cli@5", "wiremock@3.13", "@mockoon/cli@9"]
 MODULES = HERE / "node_modules"

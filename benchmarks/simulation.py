@@ -8,9 +8,9 @@ import time
 import tracemalloc
 from collections.abc import Callable
 
-from mockserver.datasets.model import Scenario
-from mockserver.simulation.conversation import Conversation
-from mockserver.simulation.turns import AgentReply
+from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.turns import AgentReply
 
 REFUND = {
     "name": "refund",

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
-from mockserver.errors import InputError
+from simmock.mockserver.errors import InputError
 
 _GRACE_SECONDS = 2
 

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from time import monotonic
 
-from contracts.command import started
-from mockserver.app import create_app
-from mockserver.datasets import Dataset
-from mockserver.errors import InputError, suggestion
-from mockserver.report import Report, build_report
-from mockserver.rules import Finding, Rule
-from mockserver.serving import Server, sdk_environment
-from mockserver.settings import Settings
-from mockserver.simulation.verdict import CustomEvaluator
-from mockserver.state.mock import Mock
+from simmock.contracts.command import started
+from simmock.mockserver.app import create_app
+from simmock.mockserver.datasets import Dataset
+from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.report import Report, build_report
+from simmock.mockserver.rules import Finding, Rule
+from simmock.mockserver.serving import Server, sdk_environment
+from simmock.mockserver.settings import Settings
+from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.verdicts.verdict import CustomEvaluator
 
 COMMAND_SUCCEEDS = Rule("run.command-succeeds", "must", "The command exits with 0, in time.")
 SOMETHING_RUNS = Rule("run.something-runs", "must", "At least one conversation runs.")

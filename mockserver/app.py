@@ -9,13 +9,13 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask, request
 from werkzeug.routing import BaseConverter
 
-from mockserver.control import CONTROL_PREFIX, control_api
-from mockserver.gateway import Answer, Gateway
-from mockserver.lean_flask import LeanFlask
-from mockserver.pages import dashboard
-from mockserver.settings import MAX_BODY_BYTES
-from mockserver.spec import Route
-from mockserver.state.mock import Mock
+from simmock.mockserver.control import CONTROL_PREFIX, control_api
+from simmock.mockserver.gateway import Answer, Gateway
+from simmock.mockserver.lean_flask import LeanFlask
+from simmock.mockserver.pages import dashboard
+from simmock.mockserver.settings import MAX_BODY_BYTES
+from simmock.mockserver.spec import Route
+from simmock.mockserver.state.mock import Mock
 
 # Werkzeug builds each rule with `ast`, which in CPython 3.11 can crash when two threads do.
 _BUILDING = Lock()

@@ -1,4 +1,4 @@
-from mockserver.rules import VALID_REQUEST, Rule
+from simmock.mockserver.rules import VALID_REQUEST, Rule
 
 
 class Refusal(Exception):

@@ -5,23 +5,23 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, computed_field
 
-from mockserver.collector import collector_paused
-from mockserver.printable import printable
-from mockserver.rules import Finding
-from mockserver.simulation.conversation import Conversation
-from mockserver.simulation.evaluators.finished import (
+from simmock.mockserver.garbage_collection import collector_paused
+from simmock.mockserver.printable import printable
+from simmock.mockserver.rules import Finding
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.state.audit import findings_of
+from simmock.mockserver.state.journal import masked
+from simmock.mockserver.state.lifecycle import FINISHED
+from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.state.runs import Chat
+from simmock.mockserver.state.workspace import Workspace
+from simmock.mockserver.turns import AgentReply, ExitReason, Turn
+from simmock.mockserver.verdicts.evaluators.finished import (
     CustomEvaluator,
     Evaluation,
     FinishedConversation,
 )
-from mockserver.simulation.progress import FactStatus, Progress
-from mockserver.simulation.turns import AgentReply, ExitReason, Turn
-from mockserver.state.audit import findings_of
-from mockserver.state.journal import masked
-from mockserver.state.lifecycle import FINISHED
-from mockserver.state.mock import Mock
-from mockserver.state.runs import Chat
-from mockserver.state.workspace import Workspace
+from simmock.mockserver.verdicts.progress import FactStatus, Progress
 
 
 def _optional() -> Any:
@@ -186,7 +186,9 @@ def _judged(
     cut_short: ExitReason,
     evaluators: Sequence[CustomEvaluator],
 ) -> ConversationReport:
-    from mockserver.simulation.verdict import judge  # slow to load, and serving needs none of it
+    from simmock.mockserver.verdicts.verdict import (
+        judge,  # slow to load, and serving needs none of it
+    )
 
     dataset, scenario = chat.run.listing.dataset, chat.scenario
     turns = conversation.turns if conversation else []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from mockserver.errors import InputError
+from simmock.mockserver.errors import InputError
 
 Quirk = Literal["hidden-scenarios", "early-completion", "send-fails-call", "camel-case"]
 QUIRKS: tuple[Quirk, ...] = get_args(Quirk)

@@ -8,15 +8,11 @@ from typing import Any
 
 import yaml
 
-from mockserver.errors import InputError, suggestion
+from simmock.mockserver.errors import InputError, suggestion
 
 Json = dict[str, Any]
 
-_PACKAGE = Path(__file__).parent
-# A wheel carries the file inside this package; a checkout keeps it at the root.
-SPEC_PATH = next(
-    path for path in (_PACKAGE / "openapi.yaml", _PACKAGE.parent / "openapi.yaml") if path.exists()
-)
+SPEC_PATH = Path(__file__).parent.parent / "openapi.yaml"
 _METHODS = ("get", "put", "post", "patch", "delete")
 
 

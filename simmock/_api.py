@@ -1,15 +1,15 @@
 """The names that `simmock` offers."""
 
-from contracts.reference import Answer, ClientError, FutureAgiClient, NetraClient
-from mockserver.datasets import Dataset, Scenario, load_datasets
-from mockserver.errors import InputError
-from mockserver.faults import Fault
-from mockserver.report import ConversationReport, Message, Report
-from mockserver.rules import Finding
-from mockserver.simulation.turns import ToolCall, ToolResult
-from mockserver.simulation.verdict import FinishedConversation, Score
-from mockserver.state.journal import JournalEntry
+from simmock.contracts.reference import Answer, ClientError, FutureAgiClient, NetraClient
 from simmock.mock_server import MockServer
+from simmock.mockserver.datasets import Dataset, Scenario, escape, load_datasets
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.faults import Fault
+from simmock.mockserver.report import ConversationReport, Message, Report
+from simmock.mockserver.rules import Finding
+from simmock.mockserver.state.journal import JournalEntry
+from simmock.mockserver.turns import ToolCall, ToolResult
+from simmock.mockserver.verdicts.verdict import FinishedConversation, Score
 
 __all__ = [
     "Answer",
@@ -30,5 +30,6 @@ __all__ = [
     "Score",
     "ToolCall",
     "ToolResult",
+    "escape",
     "load_datasets",
 ]

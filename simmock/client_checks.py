@@ -5,15 +5,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
-from contracts.checks import CheckReport, Policy
-from contracts.client.check import check
-from contracts.client.launching import Client
-from contracts.client.platforms import Platform
-from contracts.client.rules import catalogue
-from contracts.client.runner import DEFAULT_TIMEOUT, Runner
-from contracts.fuzz import saved
-from contracts.fuzz.search import Budget, Fuzzer
-from mockserver.errors import InputError, suggestion
+from simmock.contracts.client.check import check
+from simmock.contracts.client.fuzz import saved
+from simmock.contracts.client.fuzz.search import Budget, Fuzzer
+from simmock.contracts.client.launching import Client
+from simmock.contracts.client.platforms import Platform
+from simmock.contracts.client.rules import catalogue
+from simmock.contracts.client.runner import DEFAULT_TIMEOUT, Runner
+from simmock.contracts.reporting import CheckReport, Policy
+from simmock.mockserver.errors import InputError, suggestion
 
 __all__ = ["CheckReport", "check_client", "fuzz_client"]
 

@@ -7,21 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from mockserver.app import create_app
-from mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
-from mockserver.errors import InputError, suggestion
-from mockserver.faults import Fault
-from mockserver.printable import printable
-from mockserver.report import ConversationReport, Report, build_report
-from mockserver.rules import CLIENT_RULES, MOCK_RULES
-from mockserver.serving import Server, sdk_environment
-from mockserver.serving.environment import API_KEY, SECRET_KEY
-from mockserver.settings import ROOMY, Quirk, Settings
-from mockserver.simulation.verdict import CustomEvaluator
-from mockserver.state.audit import findings_of
-from mockserver.state.catalog import Listing
-from mockserver.state.journal import JournalEntry
-from mockserver.state.mock import Mock
+from simmock.mockserver.app import create_app
+from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
+from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.faults import Fault
+from simmock.mockserver.printable import printable
+from simmock.mockserver.report import ConversationReport, Report, build_report
+from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
+from simmock.mockserver.serving import Server, sdk_environment
+from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.settings import ROOMY, Quirk, Settings
+from simmock.mockserver.state.audit import findings_of
+from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.journal import JournalEntry
+from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.verdicts.verdict import CustomEvaluator
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
 

@@ -53,7 +53,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 
 def _what_happened(server: "MockServer") -> str:
     """The SDKs swallow errors, so the cause of a failure is often to be found only here."""
-    from mockserver.printable import printable
+    from simmock.mockserver.printable import printable
 
     report = server.report()
     failures_first = sorted(report.conversations, key=lambda each: each.passed is not False)

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Mapping
 
-from contracts.reference import ClientError, FutureAgiClient, NetraClient
+from simmock.contracts.reference import ClientError, FutureAgiClient, NetraClient
 
 
 def run(env: Mapping[str, str]) -> None:

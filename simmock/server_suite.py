@@ -11,10 +11,10 @@ from typing import Any
 
 import pytest
 
-from contracts.checks import CheckReport, Policy, RuleResult
-from contracts.server import ServerCheck, Target, check_server, server_rules
-from mockserver.errors import InputError
-from mockserver.rules import Rule
+from simmock.contracts.reporting import CheckReport, Policy, RuleResult
+from simmock.contracts.server import ServerCheck, Target, check_server, server_rules
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.rules import Rule
 
 __all__ = ["CheckReport", "Target", "check_server", "server_suite"]
 

@@ -4,11 +4,11 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import settings
 
-from mockserver.app import create_app
-from mockserver.datasets import Dataset, parse_dataset
-from mockserver.serving import Server
-from mockserver.settings import Settings
-from mockserver.state.mock import Mock
+from simmock.mockserver.app import create_app
+from simmock.mockserver.datasets import Dataset, parse_dataset
+from simmock.mockserver.serving import Server
+from simmock.mockserver.settings import Settings
+from simmock.mockserver.state.mock import Mock
 from tests.support import conformance, scripted
 from tests.support.api import Api
 

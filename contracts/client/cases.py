@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from contracts.client.plan import Plan, Script, Variation
-from contracts.client.platforms import NO_NEXT_LINE, OPERATIONS, Platform, Step, aimed
-from contracts.client.rules import ENDLESS_TURNS, SUSTAINED_TURNS
-from mockserver.faults import Fault
+from simmock.contracts.client.plan import Plan, Script, Variation
+from simmock.contracts.client.platforms import NO_NEXT_LINE, OPERATIONS, Platform, Step, aimed
+from simmock.contracts.client.rules import ENDLESS_TURNS, SUSTAINED_TURNS
+from simmock.mockserver.faults import Fault
 
 Cases = Iterator[tuple[str, Plan]]
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from contracts.checks import CheckReport, Policy
-from contracts.checks.patterns import matching_names
-from contracts.client.cases import cases
-from contracts.client.plan import Plan
-from contracts.client.platforms import Platform
-from contracts.client.runner import Runner
-from contracts.client.tally import Tally
-from contracts.client.trial import Trial, at_stake
-from mockserver.printable import counted
+from simmock.contracts.client.cases import cases
+from simmock.contracts.client.plan import Plan
+from simmock.contracts.client.platforms import Platform
+from simmock.contracts.client.runner import Runner
+from simmock.contracts.client.tally import Tally
+from simmock.contracts.client.trial import Trial, at_stake
+from simmock.contracts.reporting import CheckReport, Policy
+from simmock.contracts.reporting.patterns import matching_names
+from simmock.mockserver.printable import counted
 
 
 def chosen_cases(platform: Platform, policy: Policy, globs: Sequence[str] = ()) -> dict[str, Plan]:

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
 
-from contracts.client import rules
-from contracts.client.oddities import oddities_of
-from contracts.client.plan import Plan
-from contracts.client.trial import Trial
-from mockserver.rules import (
+from simmock.contracts.client import rules
+from simmock.contracts.client.oddities import oddities_of
+from simmock.contracts.client.plan import Plan
+from simmock.contracts.client.trial import Trial
+from simmock.mockserver.rules import (
     CLOSE_RUN,
     FETCH_EVERY_BATCH,
     FINISH_OR_REPORT,

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from mockserver.gateway import Answer
-from mockserver.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.gateway import Answer
+from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
 
 FILE_PATH = "/files/receipt.txt"
 

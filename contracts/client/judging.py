@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from contracts.client import rules
-from contracts.client.plan import quoted
-from contracts.client.platforms import Step
-from contracts.client.staging import MAX_REQUESTS, Evidence
-from contracts.client.traffic import Request
-from mockserver.printable import counted, listed
-from mockserver.rules import CLOSE_RUN, FETCH_EVERY_BATCH, FINISH_OR_REPORT, Rule
-from mockserver.state.lifecycle import FINISHED, State
-from mockserver.state.runs import Chat, Run
+from simmock.contracts.client import rules
+from simmock.contracts.client.plan import quoted
+from simmock.contracts.client.platforms import Step
+from simmock.contracts.client.staging import MAX_REQUESTS, Evidence
+from simmock.contracts.client.traffic import Request
+from simmock.mockserver.printable import counted, listed
+from simmock.mockserver.rules import CLOSE_RUN, FETCH_EVERY_BATCH, FINISH_OR_REPORT, Rule
+from simmock.mockserver.state.lifecycle import FINISHED, State
+from simmock.mockserver.state.runs import Chat, Run
 
 Breaches = Iterator[tuple[Rule, str]]
 

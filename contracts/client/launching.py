@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from io import BufferedReader
 from threading import Thread
 
-from contracts.command import started
+from simmock.contracts.command import started
 
 Function = Callable[[dict[str, str]], object]
 """Takes the variables. An exception, or a returned number other than 0, stands for that exit."""

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from contracts.client import rules
-from contracts.client.plan import PLAIN_NAME, PLAIN_TURNS, Plan
-from mockserver.rules import Rule
+from simmock.contracts.client import rules
+from simmock.contracts.client.plan import PLAIN_NAME, PLAIN_TURNS, Plan
+from simmock.mockserver.rules import Rule
 
 
 class Oddity(NamedTuple):

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from contracts.client.platforms import OPERATIONS, Platform
-from contracts.client.rules import SUSTAINED_TURNS
-from mockserver.datasets import Dataset, escape, parse_dataset
-from mockserver.datasets.values import UNUSABLE
-from mockserver.faults import Fault
-from mockserver.printable import counted, shorten
+from simmock.contracts.client.platforms import OPERATIONS, Platform
+from simmock.contracts.client.rules import SUSTAINED_TURNS
+from simmock.mockserver.datasets import Dataset, escape, parse_dataset
+from simmock.mockserver.datasets.values import UNUSABLE
+from simmock.mockserver.faults import Fault
+from simmock.mockserver.printable import counted, shorten
 
 Variation = Literal[
     "unknown-fields", "extra-fields", "absent-fields", "null-fields", "reordered", "attachments"

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from mockserver.faults import Fault
+from simmock.mockserver.faults import Fault
 
 Platform = Literal["futureagi", "netra"]
 Step = Literal["look-up", "start", "batch", "open", "turn", "report", "close"]

@@ -1,7 +1,7 @@
 """The rules that need a staged run, and the whole catalogue for each platform."""
 
-from contracts.client.platforms import Platform
-from mockserver.rules import (
+from simmock.contracts.client.platforms import Platform
+from simmock.mockserver.rules import (
     ANSWER_ONCE,
     AUTHENTICATED,
     BATCH_AFTER_LAST,

@@ -9,12 +9,12 @@ from queue import SimpleQueue
 from threading import Event
 from typing import Self, TypeVar
 
-from contracts.client.diagnosis import diagnosed
-from contracts.client.launching import Client
-from contracts.client.plan import Plan
-from contracts.client.staging import Stage
-from contracts.client.trial import Trial
-from mockserver.errors import InputError
+from simmock.contracts.client.diagnosis import diagnosed
+from simmock.contracts.client.launching import Client
+from simmock.contracts.client.plan import Plan
+from simmock.contracts.client.staging import Stage
+from simmock.contracts.client.trial import Trial
+from simmock.mockserver.errors import InputError
 
 DEFAULT_TIMEOUT = 60.0
 CORES = os.cpu_count() or 1

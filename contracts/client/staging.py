@@ -8,17 +8,17 @@ from itertools import islice
 from threading import Event
 from time import perf_counter
 
-from contracts.client.elsewhere import FILE_PATH, Elsewhere
-from contracts.client.launching import Client, launched
-from contracts.client.plan import Plan
-from contracts.client.traffic import Request, StormWatch
-from contracts.client.variations import Varied
-from mockserver.app import create_app
-from mockserver.serving import Server, sdk_environment
-from mockserver.serving.environment import API_KEY, SECRET_KEY
-from mockserver.settings import ROOMY, Settings
-from mockserver.state.journal import Record
-from mockserver.state.mock import Mock
+from simmock.contracts.client.elsewhere import FILE_PATH, Elsewhere
+from simmock.contracts.client.launching import Client, launched
+from simmock.contracts.client.plan import Plan
+from simmock.contracts.client.traffic import Request, StormWatch
+from simmock.contracts.client.variations import Varied
+from simmock.mockserver.app import create_app
+from simmock.mockserver.serving import Server, sdk_environment
+from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.settings import ROOMY, Settings
+from simmock.mockserver.state.journal import Record
+from simmock.mockserver.state.mock import Mock
 
 MAX_REQUESTS = ROOMY.journal_entries
 """Twice what the largest valid plan needs."""

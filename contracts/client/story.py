@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from contracts.client.plan import quoted
-from contracts.client.staging import Evidence
-from contracts.client.traffic import Request
-from mockserver.printable import counted, shorten
+from simmock.contracts.client.plan import quoted
+from simmock.contracts.client.staging import Evidence
+from simmock.contracts.client.traffic import Request
+from simmock.mockserver.printable import counted, shorten
 
 _FIRST_LINES, _LAST_LINES = 5, 6
 _OUTPUT_LINES = 4

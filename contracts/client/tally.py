@@ -3,12 +3,12 @@
 import shlex
 from collections import defaultdict
 
-from contracts.checks import CheckReport, Failure, Outcome, Policy
-from contracts.client import rules
-from contracts.client.runner import DEFAULT_TIMEOUT, Runner
-from contracts.client.trial import Trial
-from contracts.reports.terminal import one_line
-from mockserver.rules import Rule
+from simmock.contracts.client import rules
+from simmock.contracts.client.runner import DEFAULT_TIMEOUT, Runner
+from simmock.contracts.client.trial import Trial
+from simmock.contracts.reporting import CheckReport, Failure, Outcome, Policy
+from simmock.contracts.reporting.run_terminal import one_line
+from simmock.mockserver.rules import Rule
 
 _SLOW_STORM_SECONDS = 5
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from contracts.client.platforms import STEP_OF, Step
-from contracts.client.rules import MAX_RETRIES
-from mockserver.faults import LOSING_KINDS
-from mockserver.state.journal import JournalEntry
+from simmock.contracts.client.platforms import STEP_OF, Step
+from simmock.contracts.client.rules import MAX_RETRIES
+from simmock.mockserver.faults import LOSING_KINDS
+from simmock.mockserver.state.journal import JournalEntry
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from contracts.client import rules
-from contracts.client.judging import Judge
-from contracts.client.oddities import ODDITIES, oddities_of
-from contracts.client.plan import Plan
-from contracts.client.platforms import OPERATIONS
-from contracts.client.staging import Evidence
-from contracts.client.story import story
-from mockserver.rules import NO_CRASH, Rule
-from mockserver.spec import bundled_spec
+from simmock.contracts.client import rules
+from simmock.contracts.client.judging import Judge
+from simmock.contracts.client.oddities import ODDITIES, oddities_of
+from simmock.contracts.client.plan import Plan
+from simmock.contracts.client.platforms import OPERATIONS
+from simmock.contracts.client.staging import Evidence
+from simmock.contracts.client.story import story
+from simmock.mockserver.rules import NO_CRASH, Rule
+from simmock.mockserver.spec import bundled_spec
 
 _TURN_OPERATIONS = [name for steps in OPERATIONS.values() for name in steps["turn"]]
 _URL_VARIABLES = {"futureagi": "FI_BASE_URL", "netra": "NETRA_OTLP_ENDPOINT"}

@@ -5,9 +5,9 @@ from typing import Any
 
 import jsonschema_rs
 
-from contracts.client.plan import Variation
-from contracts.client.platforms import STEP_OF
-from mockserver.spec import Json, bundled_spec
+from simmock.contracts.client.plan import Variation
+from simmock.contracts.client.platforms import STEP_OF
+from simmock.mockserver.spec import Json, bundled_spec
 
 _UNKNOWN = {
     "added_later": "text",

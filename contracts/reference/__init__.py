@@ -4,8 +4,8 @@
 retry, when to give up, and what to do about a conversation that fails.
 """
 
-from contracts.reference.futureagi import FutureAgiClient
-from contracts.reference.netra import NetraClient
-from contracts.reference.session import Agent, Answer, ClientError
+from simmock.contracts.reference.futureagi import FutureAgiClient
+from simmock.contracts.reference.netra import NetraClient
+from simmock.contracts.reference.session import Agent, Answer, ClientError
 
 __all__ = ["Agent", "Answer", "ClientError", "FutureAgiClient", "NetraClient"]

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from contracts.reference.session import (
+from simmock.contracts.reference.session import (
     Agent,
     Answer,
     Session,

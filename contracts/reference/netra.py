@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from contracts.reference.session import (
+from simmock.contracts.reference.session import (
     Agent,
     ClientError,
     Session,

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import requests
 
-from mockserver.addresses import is_loopback
-from mockserver.simulation.turns import ToolCall, ToolResult
+from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.turns import ToolCall, ToolResult
 
 MAX_TURNS = 100
 """A conversation may take 50. One that takes twice that is not going to end."""

@@ -1,8 +1,8 @@
 """Rules about every answer of a check. They come last, so that they judge all of its traffic."""
 
-from contracts.server.driver import Driver
-from contracts.server.rulebook import Group, Trial
-from mockserver.rules import Level
+from simmock.contracts.server.driver import Driver
+from simmock.contracts.server.rulebook import Group, Trial
+from simmock.mockserver.rules import Level
 
 REQUIREMENTS = {
     "status": "Every status is one that openapi.yaml lists for the operation, so none is 5xx.",

@@ -5,18 +5,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from contracts.checks import CheckReport, Failure, Outcome, Policy
-from contracts.checks.storage import temporary_hypothesis_storage
-from contracts.server import futureagi, netra
-from contracts.server.curl import reproduction
-from contracts.server.driver import SCENARIOS_TRIED, Driver
-from contracts.server.exchanges import Broken, Needs, NeedsAnotherUser, Stopped
-from contracts.server.rulebook import Rulebook
-from contracts.server.target import Target
-from contracts.server.wire import Wire
-from mockserver.errors import InputError, suggestion
-from mockserver.printable import shorten
-from mockserver.rules import Rule
+from simmock.contracts.reporting import CheckReport, Failure, Outcome, Policy
+from simmock.contracts.reporting.storage import temporary_hypothesis_storage
+from simmock.contracts.server import futureagi, netra
+from simmock.contracts.server.curl import reproduction
+from simmock.contracts.server.driver import SCENARIOS_TRIED, Driver
+from simmock.contracts.server.exchanges import Broken, Needs, NeedsAnotherUser, Stopped
+from simmock.contracts.server.rulebook import Rulebook
+from simmock.contracts.server.target import Target
+from simmock.contracts.server.wire import Wire
+from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.printable import shorten
+from simmock.mockserver.rules import Rule
 
 Progress = Callable[[str], None]
 

@@ -9,9 +9,9 @@ import schemathesis
 from pydantic.alias_generators import to_snake
 from schemathesis.errors import FailureGroup
 
-from contracts.server.exchanges import NOTHING, Broken, Reply, shown
-from mockserver.nesting import MAX_NESTING
-from mockserver.spec import Json, bundled_spec
+from simmock.contracts.server.exchanges import NOTHING, Broken, Reply, shown
+from simmock.mockserver.nesting import MAX_NESTING
+from simmock.mockserver.spec import Json, bundled_spec
 
 _EXAMPLES_KEPT = 10
 _NETRA_REFUSAL = 405

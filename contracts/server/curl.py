@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from contracts.server.exchanges import Reply, Request
+from simmock.contracts.server.exchanges import Reply, Request
 
 _PICK = (
     "pick() { python3 -c 'import json, sys; v = json.load(sys.stdin); "

@@ -6,12 +6,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import ClassVar, Self, TypeVar
 
-from contracts.server.conformance import Conformance
-from contracts.server.exchanges import Broken, Needs, NeedsAnotherUser, Reply, Request, Stopped
-from contracts.server.target import KEY_VARIABLES, Target
-from contracts.server.wire import Wire
-from mockserver.errors import InputError
-from mockserver.printable import shorten
+from simmock.contracts.server.conformance import Conformance
+from simmock.contracts.server.exchanges import (
+    Broken,
+    Needs,
+    NeedsAnotherUser,
+    Reply,
+    Request,
+    Stopped,
+)
+from simmock.contracts.server.target import KEY_VARIABLES, Target
+from simmock.contracts.server.wire import Wire
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.printable import shorten
 
 MAX_TURNS = 60
 """A user who is still there after this many is taken never to leave. The SDKs stop at 50."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
-from mockserver.spec import bundled_spec
+from simmock.mockserver.spec import bundled_spec
 
 _T = TypeVar("_T")
 

@@ -13,9 +13,9 @@ import jsonschema_rs
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from schemathesis import GenerationMode
 
-from contracts.server.conformance import load_schema
-from contracts.server.target import Target
-from mockserver.spec import Json, bundled_spec
+from simmock.contracts.server.conformance import load_schema
+from simmock.contracts.server.target import Target
+from simmock.mockserver.spec import Json, bundled_spec
 
 SECONDS_OF_EXAMPLES = 30
 """A slow server is given fewer examples, and not minutes of them."""

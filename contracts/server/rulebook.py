@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from mockserver.rules import Level, Rule
+from simmock.mockserver.rules import Level, Rule
 
 Trial = Callable[[Any], None]
 """Takes the platform's driver. It returns if the rule holds."""

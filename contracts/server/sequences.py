@@ -17,10 +17,10 @@ from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from contracts.checks.halving import with_less
-from contracts.server.driver import Driver
-from contracts.server.exchanges import Broken, Stopped
-from contracts.server.generated import QUIET, SECONDS_OF_EXAMPLES
+from simmock.contracts.reporting.bisection import with_less
+from simmock.contracts.server.driver import Driver
+from simmock.contracts.server.exchanges import Broken, Stopped
+from simmock.contracts.server.generated import QUIET, SECONDS_OF_EXAMPLES
 
 _D = TypeVar("_D", bound=Driver)
 _T = TypeVar("_T")

@@ -8,8 +8,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from mockserver.addresses import is_loopback
-from mockserver.errors import InputError
+from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.errors import InputError
 
 KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
 

@@ -10,11 +10,11 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import HTTPError
 
-from contracts.checks import Traffic
-from contracts.server.exchanges import NOTHING, Reply, Request, Stopped
-from contracts.server.target import Target
-from mockserver.nesting import is_too_deep
-from mockserver.settings import MB
+from simmock.contracts.reporting import Traffic
+from simmock.contracts.server.exchanges import NOTHING, Reply, Request, Stopped
+from simmock.contracts.server.target import Target
+from simmock.mockserver.nesting import is_too_deep
+from simmock.mockserver.settings import MB
 
 MAX_ANSWER_BYTES = 32 * MB
 _SILENCES_BORNE = 3

@@ -1,5 +1,5 @@
 """The control API: what the pytest fixture can do, for clients in any language."""
 
-from mockserver.control.api import CONTROL_PREFIX, control_api
+from simmock.mockserver.control.api import CONTROL_PREFIX, control_api
 
 __all__ = ["CONTROL_PREFIX", "control_api"]

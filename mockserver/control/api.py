@@ -15,15 +15,15 @@ from werkzeug.exceptions import (
     UnsupportedMediaType,
 )
 
-from mockserver.control.guard import admit
-from mockserver.datasets import Dataset, parse_text, to_data
-from mockserver.errors import InputError
-from mockserver.faults import Fault
-from mockserver.report import build_report
-from mockserver.spec import Json
-from mockserver.state.catalog import Listing
-from mockserver.state.mock import Mock, OverLimit
-from mockserver.state.workspace import Workspace
+from simmock.mockserver.control.guard import admit
+from simmock.mockserver.datasets import Dataset, parse_text, to_data
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.faults import Fault
+from simmock.mockserver.report import build_report
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.mock import Mock, OverLimit
+from simmock.mockserver.state.workspace import Workspace
 
 CONTROL_PREFIX = "/__mock__"
 
@@ -71,7 +71,7 @@ class _Control:
         return _json({"status": "ok"})
 
     def spec(self) -> Response:
-        from mockserver.control.spec import control_spec
+        from simmock.mockserver.control.spec import control_spec
 
         return _json(control_spec())
 

@@ -5,8 +5,8 @@ from hmac import compare_digest
 from flask import Response, request
 from werkzeug.exceptions import Forbidden, Unauthorized
 
-from mockserver.addresses import is_loopback
-from mockserver.settings import Settings
+from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.settings import Settings
 
 _COOKIE = "simmock-token"
 

@@ -5,10 +5,10 @@ from importlib.resources import files
 import yaml
 from pydantic.json_schema import models_json_schema
 
-from mockserver.faults import Fault
-from mockserver.report import Report
-from mockserver.spec import Json
-from mockserver.state.journal import JournalEntry
+from simmock.mockserver.faults import Fault
+from simmock.mockserver.report import Report
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.journal import JournalEntry
 
 
 def control_spec() -> Json:

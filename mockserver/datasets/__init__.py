@@ -5,13 +5,18 @@ to the `model`, after `values` and `spellings` have evened out how it was writte
 words whatever is wrong. `loading` ties the steps together.
 """
 
-from mockserver.datasets.files import dataset_files
-from mockserver.datasets.lint import warnings
-from mockserver.datasets.loading import load_datasets, parse_dataset, parse_scenario, parse_text
-from mockserver.datasets.model import Dataset, Scenario
-from mockserver.datasets.placeholders import escape
-from mockserver.datasets.spellings import SCENARIO_KEYS
-from mockserver.datasets.writing import to_data, to_yaml
+from simmock.mockserver.datasets.files import dataset_files
+from simmock.mockserver.datasets.lint import warnings
+from simmock.mockserver.datasets.loading import (
+    load_datasets,
+    parse_dataset,
+    parse_scenario,
+    parse_text,
+)
+from simmock.mockserver.datasets.model import Dataset, Scenario
+from simmock.mockserver.datasets.placeholders import escape
+from simmock.mockserver.datasets.spellings import SCENARIO_KEYS
+from simmock.mockserver.datasets.writing import to_data, to_yaml
 
 __all__ = [
     "SCENARIO_KEYS",

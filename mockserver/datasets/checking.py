@@ -5,18 +5,18 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from mockserver.datasets.document import Document, Keys, quote
-from mockserver.datasets.evaluator import TABLES
-from mockserver.datasets.explain import explain, wrong_type
-from mockserver.datasets.limits import MAX_LINES, MAX_SCENARIOS
-from mockserver.datasets.model import Dataset, Scenario, Surroundings
-from mockserver.datasets.spellings import (
+from simmock.mockserver.datasets.document import Document, Keys, quote
+from simmock.mockserver.datasets.evaluator import TABLES
+from simmock.mockserver.datasets.explain import explain, wrong_type
+from simmock.mockserver.datasets.limits import MAX_LINES, MAX_SCENARIOS
+from simmock.mockserver.datasets.model import Dataset, Scenario, Surroundings
+from simmock.mockserver.datasets.spellings import (
     DATASET_SPELLINGS,
     OTHER_TOOLS_KEYS,
     Respelt,
     respell_scenario,
 )
-from mockserver.datasets.values import flatten, plain_copy
+from simmock.mockserver.datasets.values import flatten, plain_copy
 
 M = TypeVar("M", bound=BaseModel)
 

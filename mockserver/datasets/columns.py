@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from mockserver.datasets.base import part_under
-from mockserver.datasets.document import TOO_DEEP, Keys
-from mockserver.datasets.limits import MAX_DEPTH
-from mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
-from mockserver.datasets.persona import Persona
-from mockserver.datasets.spellings import (
+from simmock.mockserver.datasets.base import part_under
+from simmock.mockserver.datasets.document import TOO_DEEP, Keys
+from simmock.mockserver.datasets.limits import MAX_DEPTH
+from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
+from simmock.mockserver.datasets.persona import Persona
+from simmock.mockserver.datasets.spellings import (
     OTHER_TOOLS_KEYS,
     PROVIDER_CONFIG,
     SCENARIO_KEYS,

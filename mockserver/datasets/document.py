@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from mockserver.datasets.limits import MAX_DEPTH
-from mockserver.errors import InputError
-from mockserver.printable import printable, shorten
+from simmock.mockserver.datasets.limits import MAX_DEPTH
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.printable import printable, shorten
 
 Keys = tuple[str | int, ...]
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from mockserver.datasets.base import NonBlank, Part
-from mockserver.errors import suggestion
+from simmock.mockserver.datasets.base import NonBlank, Part
+from simmock.mockserver.errors import suggestion
 
 EvaluatorName = Literal[
     "goal_fulfillment",

@@ -8,11 +8,11 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from mockserver.datasets.base import part_under
-from mockserver.datasets.document import Keys, quote
-from mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
-from mockserver.datasets.spellings import SCENARIO_SPELLINGS, unknown_key
-from mockserver.errors import suggestion
+from simmock.mockserver.datasets.base import part_under
+from simmock.mockserver.datasets.document import Keys, quote
+from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
+from simmock.mockserver.datasets.spellings import SCENARIO_SPELLINGS, unknown_key
+from simmock.mockserver.errors import suggestion
 
 _KINDS = {
     "text": ("string_type",),

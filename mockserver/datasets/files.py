@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from mockserver.datasets.document import Document, refusal
-from mockserver.datasets.limits import MAX_FILE_BYTES
+from simmock.mockserver.datasets.document import Document, refusal
+from simmock.mockserver.datasets.limits import MAX_FILE_BYTES
 
 Format = Literal["yaml", "json", "csv"]
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mockserver.datasets.document import quote
-from mockserver.datasets.model import Dataset, Phrase, Scenario
-from mockserver.datasets.persona import Persona
-from mockserver.printable import listed
+from simmock.mockserver.datasets.document import quote
+from simmock.mockserver.datasets.model import Dataset, Phrase, Scenario
+from simmock.mockserver.datasets.persona import Persona
+from simmock.mockserver.printable import listed
 
 _EXAMPLES = 3
 _TRAITS = ", ".join(

@@ -5,17 +5,17 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
-from mockserver.collector import collector_paused
-from mockserver.datasets.checking import check_dataset, check_scenario
-from mockserver.datasets.document import Document, GiveUp, quote, refusal
-from mockserver.datasets.files import FORMATS, TOO_LARGE, Format, find_files, read_text
-from mockserver.datasets.limits import MAX_FILE_BYTES
-from mockserver.datasets.model import Dataset, Scenario
-from mockserver.datasets.read_csv import read_csv
-from mockserver.datasets.read_json import read_json
-from mockserver.datasets.read_yaml import read_yaml
-from mockserver.datasets.values import UNUSABLE, unusable
-from mockserver.errors import suggestion
+from simmock.mockserver.datasets.checking import check_dataset, check_scenario
+from simmock.mockserver.datasets.document import Document, GiveUp, quote, refusal
+from simmock.mockserver.datasets.files import FORMATS, TOO_LARGE, Format, find_files, read_text
+from simmock.mockserver.datasets.limits import MAX_FILE_BYTES
+from simmock.mockserver.datasets.model import Dataset, Scenario
+from simmock.mockserver.datasets.read_csv import read_csv
+from simmock.mockserver.datasets.read_json import read_json
+from simmock.mockserver.datasets.read_yaml import read_yaml
+from simmock.mockserver.datasets.values import UNUSABLE, unusable
+from simmock.mockserver.errors import suggestion
+from simmock.mockserver.garbage_collection import collector_paused
 
 T = TypeVar("T")
 

@@ -17,16 +17,16 @@ from pydantic import (
     model_validator,
 )
 
-from mockserver.datasets import placeholders
-from mockserver.datasets.base import NonBlank, OneOrMore, Part
-from mockserver.datasets.evaluator import EvaluatorChoice
-from mockserver.datasets.limits import (
+from simmock.mockserver.datasets import placeholders
+from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part
+from simmock.mockserver.datasets.evaluator import EvaluatorChoice
+from simmock.mockserver.datasets.limits import (
     MAX_ATTACHMENT_BYTES,
     MAX_LONG_TURNS,
     MAX_REGEX_BYTES,
     MAX_TURNS,
 )
-from mockserver.datasets.persona import Persona
+from simmock.mockserver.datasets.persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from mockserver.datasets.base import OneOrMore, Part
+from simmock.mockserver.datasets.base import OneOrMore, Part
 
 PersonaName = Literal["neutral", "friendly", "frustrated", "confused"]
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Container, Mapping
 from itertools import islice
 
-from mockserver.datasets.limits import MAX_FILLED_CHARACTERS
-from mockserver.errors import suggestion
-from mockserver.printable import shorten
+from simmock.mockserver.datasets.limits import MAX_FILLED_CHARACTERS
+from simmock.mockserver.errors import suggestion
+from simmock.mockserver.printable import shorten
 
 _BRACED = re.compile(r"\{([^{}]++)\}")
 _ESCAPED_OR_BRACED = re.compile(r"\{\{([^{}]++)\}\}|" + _BRACED.pattern)

@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from mockserver.datasets import read_json
-from mockserver.datasets.columns import Column, is_known, parse_column
-from mockserver.datasets.document import TOO_DEEP, Document, Keys, quote, repeated
-from mockserver.datasets.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_SCENARIOS
-from mockserver.datasets.spellings import SCENARIO_SPELLINGS
+from simmock.mockserver.datasets import read_json
+from simmock.mockserver.datasets.columns import Column, is_known, parse_column
+from simmock.mockserver.datasets.document import TOO_DEEP, Document, Keys, quote, repeated
+from simmock.mockserver.datasets.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_SCENARIOS
+from simmock.mockserver.datasets.spellings import SCENARIO_SPELLINGS
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from mockserver.datasets.document import TOO_DEEP, Document, Keys, repeated
-from mockserver.datasets.limits import MAX_DEPTH
+from simmock.mockserver.datasets.document import TOO_DEEP, Document, Keys, repeated
+from simmock.mockserver.datasets.limits import MAX_DEPTH
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<is_key>\s*+:)?|[{}\[\]]|[^\s,"{}\[\]]++')
 _ADVICE = "JSON needs double quotes, and allows no comments or trailing commas."

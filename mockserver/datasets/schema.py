@@ -5,10 +5,10 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from mockserver.datasets.base import as_list
-from mockserver.datasets.limits import MAX_LONG_TURNS, MAX_TURNS
-from mockserver.datasets.model import SHORT_FORMS, Dataset
-from mockserver.datasets.spellings import (
+from simmock.mockserver.datasets.base import as_list
+from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_TURNS
+from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset
+from simmock.mockserver.datasets.spellings import (
     DATASET_SPELLINGS,
     OTHER_TOOLS_KEYS,
     PROVIDER_CONFIG,

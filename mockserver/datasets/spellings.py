@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from mockserver.datasets.document import Document, Keys, quote
-from mockserver.datasets.model import Scenario
-from mockserver.datasets.persona import Persona
-from mockserver.errors import suggestion
+from simmock.mockserver.datasets.document import Document, Keys, quote
+from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.datasets.persona import Persona
+from simmock.mockserver.errors import suggestion
 
 DATASET_SPELLINGS = {"dataset": "scenarios"}  # Future AGI
 SCENARIO_SPELLINGS = {

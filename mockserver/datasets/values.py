@@ -12,8 +12,8 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from mockserver.datasets.document import TOO_DEEP, Document, Keys, quote, repeated
-from mockserver.datasets.limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_VALUES
+from simmock.mockserver.datasets.document import TOO_DEEP, Document, Keys, quote, repeated
+from simmock.mockserver.datasets.limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_VALUES
 
 # Neither platform can store a NUL, and half a surrogate pair cannot be sent as UTF-8.
 UNUSABLE = re.compile("[\0\ud800-\udfff]")

@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from mockserver.datasets.model import SHORT_FORMS, Dataset, ReplyRule
+from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset, ReplyRule
 
 
 def to_data(dataset: Dataset) -> dict[str, Any]:

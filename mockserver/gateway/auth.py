@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from wsgiref.types import WSGIEnvironment
 
-from mockserver.refusal import Refusal
-from mockserver.rules import AUTHENTICATED
-from mockserver.settings import Settings
-from mockserver.spec import Credential
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.rules import AUTHENTICATED
+from simmock.mockserver.settings import Settings
+from simmock.mockserver.spec import Credential
 
 _LONGEST_KEY = 1024
 

@@ -8,12 +8,12 @@ from wsgiref.types import WSGIEnvironment
 import jsonschema_rs
 import msgspec
 
-from mockserver.errors import suggestion
-from mockserver.nesting import MAX_NESTING, is_too_deep
-from mockserver.printable import shorten
-from mockserver.refusal import Refusal
-from mockserver.settings import MAX_BODY_BYTES, MB
-from mockserver.spec import Json
+from simmock.mockserver.errors import suggestion
+from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
+from simmock.mockserver.printable import shorten
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.settings import MAX_BODY_BYTES, MB
+from simmock.mockserver.spec import Json
 
 _Kind = jsonschema_rs.ValidationErrorKind
 

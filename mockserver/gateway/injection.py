@@ -2,11 +2,11 @@
 
 from urllib.parse import quote
 
-from mockserver.faults import ArmedFault, Fault
-from mockserver.gateway.answer import DELIVERED, Answer
-from mockserver.platforms.base import Exchange, Platform
-from mockserver.refusal import Refusal
-from mockserver.spec import Operation
+from simmock.mockserver.faults import ArmedFault, Fault
+from simmock.mockserver.gateway.answer import DELIVERED, Answer
+from simmock.mockserver.platforms.base import Exchange, Platform
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.spec import Operation
 
 _PROXY_PAGE = b"<html><body><h1>Please wait</h1><p>Checking your connection.</p></body></html>"
 

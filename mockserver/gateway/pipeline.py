@@ -8,17 +8,17 @@ from wsgiref.types import WSGIEnvironment
 
 import msgspec
 
-from mockserver.gateway import injection
-from mockserver.gateway.answer import FAULT, Answer
-from mockserver.gateway.auth import Security
-from mockserver.gateway.bodies import BodyCheck, parse_json, read_body
-from mockserver.gateway.recording import record
-from mockserver.platforms import PLATFORMS
-from mockserver.platforms.base import Exchange, Handler, Platform
-from mockserver.refusal import Refusal
-from mockserver.rules import NO_CRASH, UNKNOWN_PATH, WITHIN_LIMITS
-from mockserver.spec import Operation, Route, Spec
-from mockserver.state.mock import Mock, OverLimit
+from simmock.mockserver.gateway import injection
+from simmock.mockserver.gateway.answer import FAULT, Answer
+from simmock.mockserver.gateway.auth import Security
+from simmock.mockserver.gateway.bodies import BodyCheck, parse_json, read_body
+from simmock.mockserver.gateway.recording import record
+from simmock.mockserver.platforms import PLATFORMS
+from simmock.mockserver.platforms.base import Exchange, Handler, Platform
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.rules import NO_CRASH, UNKNOWN_PATH, WITHIN_LIMITS
+from simmock.mockserver.spec import Operation, Route, Spec
+from simmock.mockserver.state.mock import Mock, OverLimit
 
 View = Callable[[WSGIEnvironment, dict[str, str]], Answer]
 

@@ -2,12 +2,12 @@
 
 from time import perf_counter
 
-from mockserver.faults import Fault
-from mockserver.gateway.answer import FAULT, Answer
-from mockserver.platforms.base import Exchange
-from mockserver.printable import shorten
-from mockserver.refusal import Refusal
-from mockserver.state.journal import Record, masked
+from simmock.mockserver.faults import Fault
+from simmock.mockserver.gateway.answer import FAULT, Answer
+from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.printable import shorten
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.state.journal import Record, masked
 
 _LONGEST_CAUSE = 1000
 

@@ -4,7 +4,7 @@
 `playground`. They see the mock through a `Site`.
 """
 
-from mockserver.pages.report import report_page
-from mockserver.pages.routes import dashboard
+from simmock.mockserver.pages.report import report_page
+from simmock.mockserver.pages.routes import dashboard
 
 __all__ = ["dashboard", "report_page"]

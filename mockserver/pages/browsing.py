@@ -3,11 +3,11 @@
 from flask import Response, request
 from werkzeug.utils import secure_filename
 
-from mockserver.datasets import to_yaml, warnings
-from mockserver.pages.paging import Page, has_all, search_words
-from mockserver.pages.rendering import render
-from mockserver.pages.site import NO_CLIENT, Entry, Site
-from mockserver.pages.snippets import snippets
+from simmock.mockserver.datasets import to_yaml, warnings
+from simmock.mockserver.pages.paging import Page, has_all, search_words
+from simmock.mockserver.pages.rendering import render
+from simmock.mockserver.pages.site import NO_CLIENT, Entry, Site
+from simmock.mockserver.pages.snippets import snippets
 
 
 def datasets(site: Site) -> str:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from mockserver.datasets import Dataset, Scenario, parse_dataset, parse_scenario, to_data
-from mockserver.datasets.limits import MAX_SCENARIOS
-from mockserver.errors import InputError
-from mockserver.pages.forms import Data
-from mockserver.pages.site import NO_CLIENT, Entry
-from mockserver.state.catalog import Listing
-from mockserver.state.mock import Mock
+from simmock.mockserver.datasets import Dataset, Scenario, parse_dataset, parse_scenario, to_data
+from simmock.mockserver.datasets.limits import MAX_SCENARIOS
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.pages.forms import Data
+from simmock.mockserver.pages.site import NO_CLIENT, Entry
+from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.mock import Mock
 
 _ORIGIN = ""  # so that each problem starts with the name of its field
 

@@ -6,15 +6,15 @@ from typing import get_args
 from flask import redirect, request, url_for
 from werkzeug import Response
 
-from mockserver.datasets import Dataset, Scenario
-from mockserver.datasets.evaluator import INPUTS
-from mockserver.datasets.persona import PersonaName
-from mockserver.errors import InputError
-from mockserver.pages import changes
-from mockserver.pages.forms import DatasetForm, Form, ScenarioForm
-from mockserver.pages.rendering import render
-from mockserver.pages.site import Entry, Site, fingerprint
-from mockserver.state.mock import OverLimit
+from simmock.mockserver.datasets import Dataset, Scenario
+from simmock.mockserver.datasets.evaluator import INPUTS
+from simmock.mockserver.datasets.persona import PersonaName
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.pages import changes
+from simmock.mockserver.pages.forms import DatasetForm, Form, ScenarioForm
+from simmock.mockserver.pages.rendering import render
+from simmock.mockserver.pages.site import Entry, Site, fingerprint
+from simmock.mockserver.state.mock import OverLimit
 
 _Save = Callable[[], str]
 """Makes the change, and returns the URL to go to."""

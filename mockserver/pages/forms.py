@@ -13,12 +13,12 @@ from typing import Any
 
 from flask import request
 
-from mockserver.datasets import parse_scenario
-from mockserver.datasets.document import TOO_DEEP, repeated
-from mockserver.datasets.evaluator import INPUTS
-from mockserver.datasets.limits import MAX_TURNS
-from mockserver.datasets.read_json import decoder, explain
-from mockserver.errors import InputError
+from simmock.mockserver.datasets import parse_scenario
+from simmock.mockserver.datasets.document import TOO_DEEP, repeated
+from simmock.mockserver.datasets.evaluator import INPUTS
+from simmock.mockserver.datasets.limits import MAX_TURNS
+from simmock.mockserver.datasets.read_json import decoder, explain
+from simmock.mockserver.errors import InputError
 
 Data = dict[str, Any]
 Rows = list[tuple[str, str]]

@@ -10,15 +10,15 @@ import msgspec
 from flask import request
 from werkzeug.exceptions import BadRequest
 
-from mockserver.pages.browsing import matching_scenarios
-from mockserver.pages.forms import split_commas, typed
-from mockserver.pages.paging import Page
-from mockserver.pages.rendering import render
-from mockserver.pages.site import Site, fingerprint
-from mockserver.report import conversation_report
-from mockserver.simulation.conversation import Conversation
-from mockserver.simulation.turns import AgentReply, ToolCall
-from mockserver.state.runs import Chat, Run
+from simmock.mockserver.pages.browsing import matching_scenarios
+from simmock.mockserver.pages.forms import split_commas, typed
+from simmock.mockserver.pages.paging import Page
+from simmock.mockserver.pages.rendering import render
+from simmock.mockserver.pages.site import Site, fingerprint
+from simmock.mockserver.report import conversation_report
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.turns import AgentReply, ToolCall
 
 LONGEST_REPLY = 10_000
 

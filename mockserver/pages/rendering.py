@@ -9,7 +9,7 @@ from flask import request, url_for
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from mockserver.printable import counted, printable, shorten
+from simmock.mockserver.printable import counted, printable, shorten
 
 
 def render(template: str, **context: object) -> str:
@@ -28,7 +28,7 @@ def content_policy() -> str:
 def _environment() -> Environment:
     """Built for the first page, so that a mock which shows none starts no slower."""
     environment = Environment(
-        loader=PackageLoader("mockserver.pages"),
+        loader=PackageLoader("simmock.mockserver.pages"),
         autoescape=True,
         auto_reload=False,
         finalize=_shown,
@@ -50,7 +50,7 @@ def _shown(value: object) -> object:
 
 @cache
 def _asset(name: str) -> Markup:
-    return Markup(files("mockserver.pages").joinpath(name).read_text(encoding="utf-8"))
+    return Markup(files("simmock.mockserver.pages").joinpath(name).read_text(encoding="utf-8"))
 
 
 def _hash(name: str) -> str:

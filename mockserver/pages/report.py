@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from mockserver.pages.rendering import render
-from mockserver.report import Report
+from simmock.mockserver.pages.rendering import render
+from simmock.mockserver.report import Report
 
 
 def report_page(report: Report) -> str:

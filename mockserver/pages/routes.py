@@ -5,13 +5,13 @@ from functools import partial
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import HTTPException, NotFound
 
-from mockserver.control import CONTROL_PREFIX
-from mockserver.control.guard import admit, remember_token
-from mockserver.pages import browsing, editing, playground, runs
-from mockserver.pages.rendering import content_policy, render
-from mockserver.pages.site import Site
-from mockserver.settings import MAX_BODY_BYTES
-from mockserver.state.mock import Mock
+from simmock.mockserver.control import CONTROL_PREFIX
+from simmock.mockserver.control.guard import admit, remember_token
+from simmock.mockserver.pages import browsing, editing, playground, runs
+from simmock.mockserver.pages.rendering import content_policy, render
+from simmock.mockserver.pages.site import Site
+from simmock.mockserver.settings import MAX_BODY_BYTES
+from simmock.mockserver.state.mock import Mock
 
 _UI = f"{CONTROL_PREFIX}/ui"
 _DATASET = f"{_UI}/datasets/<int:owner>/<dataset_id>"

@@ -7,17 +7,17 @@ from flask import Response, request
 from markupsafe import escape
 from werkzeug.exceptions import NotFound
 
-from mockserver.pages.paging import Page
-from mockserver.pages.rendering import render
-from mockserver.pages.site import Site
-from mockserver.pages.tally import Tally
-from mockserver.report import conversation_report
-from mockserver.rules import Finding
-from mockserver.state.audit import findings_of
-from mockserver.state.journal import masked
-from mockserver.state.lifecycle import FINISHED
-from mockserver.state.runs import Chat, Run
-from mockserver.state.workspace import Workspace
+from simmock.mockserver.pages.paging import Page
+from simmock.mockserver.pages.rendering import render
+from simmock.mockserver.pages.site import Site
+from simmock.mockserver.pages.tally import Tally
+from simmock.mockserver.report import conversation_report
+from simmock.mockserver.rules import Finding
+from simmock.mockserver.state.audit import findings_of
+from simmock.mockserver.state.journal import masked
+from simmock.mockserver.state.lifecycle import FINISHED
+from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.state.workspace import Workspace
 
 _VERDICT_NAMES = {False: "failed", None: "not judged", True: "passed"}
 _STANDINGS = ("failed", "unfinished", "not judged", "passed", "judging")

@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 from flask import url_for
 from werkzeug.exceptions import NotFound
 
-from mockserver.datasets import Dataset, Scenario
-from mockserver.pages.tally import Judge
-from mockserver.state.catalog import Catalog, Listing
-from mockserver.state.mock import Mock
-from mockserver.state.workspace import Workspace
+from simmock.mockserver.datasets import Dataset, Scenario
+from simmock.mockserver.pages.tally import Judge
+from simmock.mockserver.state.catalog import Catalog, Listing
+from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.state.workspace import Workspace
 
 NO_CLIENT = 0
 """Owns the datasets that all keys share, and the requests that came with no key."""

@@ -3,7 +3,7 @@
 import json
 import re
 
-from mockserver.pages.site import Entry
+from simmock.mockserver.pages.site import Entry
 
 # Future AGI's SDK puts a name into a URL's path without encoding it.
 _SAFE_IN_A_PATH = re.compile(r"\w[\w .-]{0,99}")

@@ -4,11 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from mockserver.report import conversation_report
-from mockserver.simulation.turns import ExitReason
-from mockserver.state.lifecycle import FINISHED, State
-from mockserver.state.runs import Chat, Run
-from mockserver.state.workspace import Workspace
+from simmock.mockserver.report import conversation_report
+from simmock.mockserver.state.lifecycle import FINISHED, State
+from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.state.workspace import Workspace
+from simmock.mockserver.turns import ExitReason
 
 MOST_JUDGED_AT_ONCE = 1_000
 """Clients wait while a page is made. One that needs more verdicts shows these, and reloads."""

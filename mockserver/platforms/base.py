@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
-from mockserver.errors import suggestion
-from mockserver.printable import shorten
-from mockserver.refusal import Refusal
-from mockserver.rules import KNOWN_IDS, WITHIN_LIMITS, Rule
-from mockserver.settings import MAX_TURN_CHARACTERS
-from mockserver.simulation.conversation import Conversation
-from mockserver.simulation.turns import AgentReply
-from mockserver.spec import Json
-from mockserver.state.mock import Mock
-from mockserver.state.runs import Chat, Run
-from mockserver.state.workspace import Workspace
+from simmock.mockserver.errors import suggestion
+from simmock.mockserver.printable import shorten
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.rules import KNOWN_IDS, WITHIN_LIMITS, Rule
+from simmock.mockserver.settings import MAX_TURN_CHARACTERS
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.state.workspace import Workspace
+from simmock.mockserver.turns import AgentReply
 
 
 @dataclass(slots=True)

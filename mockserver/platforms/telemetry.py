@@ -1,7 +1,7 @@
 """Traces are accepted and dropped, so that an instrumented agent runs unchanged."""
 
-from mockserver.platforms.base import Platform
-from mockserver.platforms.netra import NETRA
+from simmock.mockserver.platforms.base import Platform
+from simmock.mockserver.platforms.netra import NETRA
 
 TELEMETRY = Platform(
     handlers=dict.fromkeys(

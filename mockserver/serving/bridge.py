@@ -13,9 +13,9 @@ from typing import Any
 from urllib.parse import unquote
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from mockserver.faults import Fault
-from mockserver.gateway import DELIVERED, FAULT
-from mockserver.settings import MAX_BODY_BYTES, MB
+from simmock.mockserver.faults import Fault
+from simmock.mockserver.gateway import DELIVERED, FAULT
+from simmock.mockserver.settings import MAX_BODY_BYTES, MB
 
 MAX_PENDING_BYTES = 128 * MB
 """Of bodies that are still arriving, over all connections."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mockserver.datasets import dataset_files, load_datasets
-from mockserver.errors import InputError
-from mockserver.state.catalog import Listing
-from mockserver.state.mock import Mock
+from simmock.mockserver.datasets import dataset_files, load_datasets
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.mock import Mock
 
 _Stamp = tuple[int, int, int] | None
 

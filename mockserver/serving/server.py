@@ -12,9 +12,9 @@ from wsgiref.types import WSGIApplication
 
 import uvicorn
 
-from mockserver.errors import InputError
-from mockserver.serving.bridge import Bridge
-from mockserver.serving.connection import IDLE_SECONDS, Connection
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.serving.bridge import Bridge
+from simmock.mockserver.serving.connection import IDLE_SECONDS, Connection
 
 
 class Server:

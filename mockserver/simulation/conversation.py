@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from mockserver.datasets.model import Line, Scenario
-from mockserver.simulation.echo import own_sentences
-from mockserver.simulation.phrases import mentions, says
-from mockserver.simulation.progress import Progress
-from mockserver.simulation.turns import AgentReply, Ending, Turn, UserLine
+from simmock.mockserver.datasets.model import Line, Scenario
+from simmock.mockserver.reading.echoes import own_sentences
+from simmock.mockserver.turns import AgentReply, Ending, Turn, UserLine
+from simmock.mockserver.verdicts.phrases import mentions, says
+from simmock.mockserver.verdicts.progress import Progress
 
 if TYPE_CHECKING:
-    from mockserver.simulation.user import SimulatedUser
+    from simmock.mockserver.simulation.user import SimulatedUser
 
 
 class Conversation:
@@ -89,7 +89,7 @@ class Conversation:
     def _simulated_user(self) -> "SimulatedUser":
         if self._user is None:
             # It is slow to load, and a fully scripted dataset never needs it.
-            from mockserver.simulation.user import SimulatedUser
+            from simmock.mockserver.simulation.user import SimulatedUser
 
             self._user = SimulatedUser(self.scenario, self._seed, self.turns, self.progress)
         return self._user

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from mockserver.faults import ArmedFault
-from mockserver.printable import counted, listed
-from mockserver.rules import (
+from simmock.mockserver.faults import ArmedFault
+from simmock.mockserver.printable import counted, listed
+from simmock.mockserver.rules import (
     CLOSE_RUN,
     FAULTS_FIRE,
     FETCH_EVERY_BATCH,
@@ -14,9 +14,9 @@ from mockserver.rules import (
     Finding,
     Rule,
 )
-from mockserver.state.lifecycle import FINISHED
-from mockserver.state.runs import Run
-from mockserver.state.workspace import Workspace
+from simmock.mockserver.state.lifecycle import FINISHED
+from simmock.mockserver.state.runs import Run
+from simmock.mockserver.state.workspace import Workspace
 
 _LEVEL_ORDER = ("must", "should", "warning")
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from mockserver.datasets import Dataset
-from mockserver.state.logical import derived_id
+from simmock.mockserver.datasets import Dataset
+from simmock.mockserver.state.logical import derived_id
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from threading import RLock
 
-from mockserver.datasets import Dataset
-from mockserver.datasets.model import Attachment
-from mockserver.errors import InputError
-from mockserver.faults import ArmedFault, Fault
-from mockserver.settings import MB, Settings
-from mockserver.spec import Json, Spec, bundled_spec
-from mockserver.state.catalog import Catalog, Listing
-from mockserver.state.journal import JournalEntry
-from mockserver.state.workspace import Workspace
+from simmock.mockserver.datasets import Dataset
+from simmock.mockserver.datasets.model import Attachment
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.faults import ArmedFault, Fault
+from simmock.mockserver.settings import MB, Settings
+from simmock.mockserver.spec import Json, Spec, bundled_spec
+from simmock.mockserver.state.catalog import Catalog, Listing
+from simmock.mockserver.state.journal import JournalEntry
+from simmock.mockserver.state.workspace import Workspace
 
 _MAX_FAULTS = 1_000
 

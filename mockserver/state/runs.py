@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from mockserver.datasets import Scenario
-from mockserver.rules import Rule
-from mockserver.simulation.conversation import Conversation
-from mockserver.state.catalog import Listing
-from mockserver.state.lifecycle import Event, State, step
+from simmock.mockserver.datasets import Scenario
+from simmock.mockserver.rules import Rule
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.lifecycle import Event, State, step
 
 
 @dataclass(slots=True, eq=False)

@@ -3,16 +3,16 @@
 from collections import Counter, OrderedDict
 from itertools import islice
 
-from mockserver.faults import ArmedFault
-from mockserver.rules import LATE_FAILURE, Rule
-from mockserver.settings import Settings
-from mockserver.simulation.conversation import Conversation
-from mockserver.simulation.turns import AgentReply
-from mockserver.state.catalog import Catalog, Listing
-from mockserver.state.journal import Journal
-from mockserver.state.lifecycle import FINISHED, Event, State, step
-from mockserver.state.logical import derived_id
-from mockserver.state.runs import Chat, Run
+from simmock.mockserver.faults import ArmedFault
+from simmock.mockserver.rules import LATE_FAILURE, Rule
+from simmock.mockserver.settings import Settings
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.state.catalog import Catalog, Listing
+from simmock.mockserver.state.journal import Journal
+from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
+from simmock.mockserver.state.logical import derived_id
+from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.turns import AgentReply
 
 _RUN_BYTES = 1000
 _CHAT_BYTES = 500

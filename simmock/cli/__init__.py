@@ -7,13 +7,13 @@ from typing import NoReturn
 
 import click
 
-from mockserver.errors import InputError
-from mockserver.printable import printable
 from simmock.cli.check_client import check_client, fuzz_client
 from simmock.cli.check_server import check_server
 from simmock.cli.datasets import init, lint, schema
 from simmock.cli.run import demo, run
 from simmock.cli.serve import serve
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.printable import printable
 
 
 class _Commands(click.Group):

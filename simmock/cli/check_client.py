@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mockserver.printable import printable, shorten
 from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import WithCommand, platform_option, seed_option
+from simmock.mockserver.printable import printable, shorten
 
 if TYPE_CHECKING:
-    from contracts.client.platforms import Platform
-    from contracts.client.runner import Runner
+    from simmock.contracts.client.platforms import Platform
+    from simmock.contracts.client.runner import Runner
 
 _SECONDS = click.FloatRange(0, min_open=True)
 
@@ -73,8 +73,8 @@ def check_client(
     must run the dataset that SIMMOCK_DATASET names with any agent that answers, and exit non-zero
     if any conversation could not be finished.
     """
-    from contracts.client.check import check, chosen_cases
-    from contracts.client.rules import catalogue
+    from simmock.contracts.client.check import check, chosen_cases
+    from simmock.contracts.client.rules import catalogue
 
     policy = checks.policy(catalogue(platform))
     if list_cases:
@@ -147,9 +147,9 @@ def fuzz_client(
     The command and the rules are those of check-client. The datasets, answers and faults are made
     up. Each distinct failure is shrunk, and saved for --replay.
     """
-    from contracts.client.rules import catalogue
-    from contracts.fuzz import saved
-    from contracts.fuzz.search import Budget, Fuzzer
+    from simmock.contracts.client.fuzz import saved
+    from simmock.contracts.client.fuzz.search import Budget, Fuzzer
+    from simmock.contracts.client.rules import catalogue
 
     if replay:
         source = click.get_current_context().get_parameter_source("platform")
@@ -165,7 +165,7 @@ def fuzz_client(
 
 @contextmanager
 def _runner(command: list[str], timeout: float, jobs: int | None) -> Iterator["Runner"]:
-    from contracts.client.runner import Runner
+    from simmock.contracts.client.runner import Runner
 
     def tick(text: str) -> None:
         stop_if_interrupted()

@@ -65,7 +65,7 @@ def check_server(
     scenarios suits it best.
     """
     with interruptions_noted(raise_at_once=True) as stop_if_interrupted:
-        from contracts.server import ServerCheck, Target, server_rules
+        from simmock.contracts.server import ServerCheck, Target, server_rules
 
         policy = checks.policy(server_rules(options["platform"]))
         if url is None or dataset is None:

@@ -12,8 +12,8 @@ from simmock.cli.finishing import finish
 from simmock.cli.options import json_option, junit_option
 
 if TYPE_CHECKING:
-    from contracts.checks import CheckReport, Policy
-    from mockserver.rules import Rule
+    from simmock.contracts.reporting import CheckReport, Policy
+    from simmock.mockserver.rules import Rule
 
 _OPTIONS = (
     click.option(
@@ -50,9 +50,9 @@ class CheckOptions:
 
     def policy(self, catalogue: "Sequence[Rule]") -> "Policy":
         """Under `--list`, this prints the chosen rules and exits."""
-        from contracts.checks import Policy
-        from contracts.checks.terminal import rule_list
-        from contracts.files import check_outputs
+        from simmock.contracts.files import check_outputs
+        from simmock.contracts.reporting import Policy
+        from simmock.contracts.reporting.terminal import rule_list
 
         check_outputs([self.json_file, self.junit_file], inputs=[self.known_failures])
         policy = Policy(
@@ -68,9 +68,9 @@ class CheckOptions:
         return policy
 
     def finish(self, report: "CheckReport") -> NoReturn:
-        from contracts.checks.junit import check_cases
-        from contracts.checks.terminal import check_summary
-        from contracts.reports.junit import junit_xml
+        from simmock.contracts.reporting.junit import check_cases
+        from simmock.contracts.reporting.run_junit import junit_xml
+        from simmock.contracts.reporting.terminal import check_summary
 
         finish(
             report.passed,

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mockserver.errors import InputError
-from mockserver.printable import printable
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.printable import printable
 
 if TYPE_CHECKING:
-    from mockserver.datasets import Dataset
+    from simmock.mockserver.datasets import Dataset
 
 _STARTER_NAME = "scenarios.yaml"
 
@@ -30,7 +30,7 @@ def init(path: str) -> None:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("xb") as output:
-            output.write((files("mockserver.datasets") / "starter.yaml").read_bytes())
+            output.write((files("simmock.mockserver.datasets") / "starter.yaml").read_bytes())
     except OSError as error:
         cause = "already exists. Name another file." if file.exists() else error.strerror
         raise InputError(f"{shown}: {cause}") from None
@@ -42,7 +42,7 @@ def init(path: str) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
 def lint(paths: tuple[str, ...]) -> None:
     """Check dataset files, or folders of them. Errors exit with 2; warnings do not."""
-    from mockserver.datasets import load_datasets, warnings
+    from simmock.mockserver.datasets import load_datasets, warnings
 
     for dataset in load_datasets(paths):
         click.echo(_one_line(_summary(dataset)))
@@ -53,7 +53,7 @@ def lint(paths: tuple[str, ...]) -> None:
 @click.command()
 def schema() -> None:
     """Print a JSON Schema of the dataset format, for editors."""
-    from mockserver.datasets.schema import json_schema
+    from simmock.mockserver.datasets.schema import json_schema
 
     click.echo(json.dumps(json_schema(), indent=2))
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from contracts.files import write_text
+from simmock.contracts.files import write_text
 
 
 def finish(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mockserver.settings import QUIRKS
+from simmock.mockserver.settings import QUIRKS
 
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from mockserver.errors import InputError
-from mockserver.settings import ROOMY, Quirk, Settings
 from simmock.cli.finishing import finish
 from simmock.cli.options import (
     OUTPUT_FILE,
@@ -18,10 +16,12 @@ from simmock.cli.options import (
     quirk_option,
     seed_option,
 )
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.settings import ROOMY, Quirk, Settings
 
 if TYPE_CHECKING:
-    from contracts.reports.terminal import Transcripts
-    from mockserver.report import Report
+    from simmock.contracts.reporting.run_terminal import Transcripts
+    from simmock.mockserver.report import Report
 
 html_option = click.option(
     "--html", "html_file", type=OUTPUT_FILE, help="Write the report as one self-contained page."
@@ -84,10 +84,10 @@ def run(
     if update and snapshot is None:
         raise click.UsageError("--update needs --snapshot DIR.")
 
-    from contracts import snapshots
-    from contracts.files import check_outputs
-    from contracts.run import run_command
-    from mockserver.datasets import load_datasets
+    from simmock.contracts.files import check_outputs
+    from simmock.contracts.reporting import snapshots
+    from simmock.contracts.run import run_command
+    from simmock.mockserver.datasets import load_datasets
 
     datasets = load_datasets(paths)
     check_outputs(files.values(), inputs=(each.source for each in datasets))
@@ -147,9 +147,9 @@ def _finish(
     junit_file: Path | None = None,
     html_file: Path | None = None,
 ) -> NoReturn:
-    from contracts.reports.junit import junit_xml, run_cases
-    from contracts.reports.terminal import run_summary
-    from mockserver.pages import report_page
+    from simmock.contracts.reporting.run_junit import junit_xml, run_cases
+    from simmock.contracts.reporting.run_terminal import run_summary
+    from simmock.mockserver.pages import report_page
 
     finish(
         report.ok,

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from mockserver.addresses import is_loopback
-from mockserver.printable import counted, printable
-from mockserver.settings import Limits, Quirk, Settings
 from simmock.cli.options import quirk_option, seed_option
+from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.printable import counted, printable
+from simmock.mockserver.settings import Limits, Quirk, Settings
 
 _RELOAD_SECONDS = 0.2
 
@@ -58,11 +58,11 @@ def serve(
     gc.disable()  # start-up makes many objects and no garbage
     from secrets import token_urlsafe
 
-    from mockserver.app import create_app
-    from mockserver.datasets import load_datasets
-    from mockserver.serving import Server
-    from mockserver.serving.reloading import Reloader
-    from mockserver.state.mock import Mock
+    from simmock.mockserver.app import create_app
+    from simmock.mockserver.datasets import load_datasets
+    from simmock.mockserver.serving import Server
+    from simmock.mockserver.serving.reloading import Reloader
+    from simmock.mockserver.state.mock import Mock
 
     new_token = None if token or is_loopback(host) else token_urlsafe(24)
     settings = Settings(

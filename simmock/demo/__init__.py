@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from contracts.reference import FutureAgiClient
-from mockserver.report import Report
+from simmock.contracts.reference import FutureAgiClient
 from simmock.demo.agent import support_agent
 from simmock.mock_server import MockServer
+from simmock.mockserver.report import Report
 
 
 def run_demo(seed: int) -> Report:

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 
-from contracts.reference import Answer
-from mockserver.simulation.turns import ToolCall, ToolResult
+from simmock.contracts.reference import Answer
+from simmock.mockserver.turns import ToolCall, ToolResult
 
 _ORDER = re.compile(r"ORD-\d+")
 

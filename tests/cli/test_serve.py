@@ -8,9 +8,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from mockserver.app import create_app
-from mockserver.serving import Server
-from mockserver.state.mock import Mock
+from simmock.mockserver.app import create_app
+from simmock.mockserver.serving import Server
+from simmock.mockserver.state.mock import Mock
 from tests.support import scripted
 from tests.support.api import Api
 from tests.support.cli import eventually, serving, simmock, write
@@ -61,7 +61,7 @@ def test_thirty_servers_start_at_once():
 @pytest.mark.parametrize(
     ("module", "unwanted"),
     [
-        ("mockserver.app, mockserver.serving", "schemathesis hypothesis pytest requests"),
+        ("simmock.mockserver.app, mockserver.serving", "schemathesis hypothesis pytest requests"),
         ("simmock.cli", "flask pydantic yaml requests"),
         ("simmock.pytest_plugin", "mockserver contracts flask pydantic"),
         ("simmock; simmock.MockServer", "schemathesis hypothesis"),

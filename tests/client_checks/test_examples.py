@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from contracts.client.cases import cases
-from contracts.client.rules import RULES
 from simmock.client_checks import check_client
+from simmock.contracts.client.cases import cases
+from simmock.contracts.client.rules import RULES
 from tests.client_checks.specimen import command
 from tests.support import ROOT
 from tests.support.cli import simmock

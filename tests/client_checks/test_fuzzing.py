@@ -8,14 +8,14 @@ from pathlib import Path
 import jsonschema_rs
 import pytest
 
-from contracts.client.cases import VARIATIONS
-from contracts.client.plan import Plan, Script
-from contracts.client.variations import Varied
-from contracts.fuzz import saved
-from contracts.fuzz.strategies import endless_plans
-from mockserver.spec import bundled_spec
 from simmock import InputError, reference
 from simmock.client_checks import fuzz_client
+from simmock.contracts.client.cases import VARIATIONS
+from simmock.contracts.client.fuzz import saved
+from simmock.contracts.client.fuzz.strategies import endless_plans
+from simmock.contracts.client.plan import Plan, Script
+from simmock.contracts.client.variations import Varied
+from simmock.mockserver.spec import bundled_spec
 from tests.client_checks.specimen import specimen
 from tests.support import scripted
 
@@ -92,7 +92,7 @@ def test_a_quarter_of_the_budget_holds_a_large_and_a_non_ascii_plan(seed):
 def test_a_seed_gives_the_same_plans_in_any_process_and_leaves_no_file(tmp_path):
     program = """
 from itertools import islice
-from contracts.fuzz.strategies import endless_plans
+from simmock.contracts.client.fuzz.strategies import endless_plans
 print(ascii([plan.model_dump() for plan in islice(endless_plans("futureagi", 7), 30)]))
 """
     env = os.environ | {"PYTHONHASHSEED": "12345"}

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from contracts.client.rules import RULES
 from simmock import reference
 from simmock.client_checks import check_client
+from simmock.contracts.client.rules import RULES
 from tests.client_checks.specimen import Failed, Specimen, specimen
 
 F, N = "futureagi", "netra"

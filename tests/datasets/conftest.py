@@ -1,9 +1,9 @@
 import pytest
 from click.testing import CliRunner
 
-from mockserver.datasets import load_datasets
-from mockserver.errors import InputError
 from simmock.cli import main
+from simmock.mockserver.datasets import load_datasets
+from simmock.mockserver.errors import InputError
 
 
 @pytest.fixture

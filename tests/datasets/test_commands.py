@@ -10,9 +10,9 @@ import jsonschema_rs
 import pytest
 import yaml
 
-from mockserver.datasets import load_datasets, parse_dataset, warnings
-from mockserver.datasets.schema import json_schema
-from mockserver.errors import InputError
+from simmock.mockserver.datasets import load_datasets, parse_dataset, warnings
+from simmock.mockserver.datasets.schema import json_schema
+from simmock.mockserver.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/datasets.md").read_text(encoding="utf-8")
@@ -59,7 +59,7 @@ def test_lint_imports_no_server(write):
         write("d.csv", "goal\ng"),
     ]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "mockserver.datasets" in imported
+    assert "simmock.mockserver.datasets" in imported
     assert not re.search(r"flask|mockserver\.simulation|hypothesis", imported)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mockserver.datasets import to_data
+from simmock.mockserver.datasets import to_data
 
 HEADER = "name,goal,max_turns,user_data.order_number,script.1"
 ROW = 'a,"Get help, now.",3,01234,It is {order_number}.'

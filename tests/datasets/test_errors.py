@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from mockserver.datasets import parse_dataset
-from mockserver.errors import InputError
+from simmock.mockserver.datasets import parse_dataset
+from simmock.mockserver.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from mockserver.datasets import dataset_files, load_datasets, parse_dataset, parse_text
-from mockserver.errors import InputError
+from simmock.mockserver.datasets import dataset_files, load_datasets, parse_dataset, parse_text
+from simmock.mockserver.errors import InputError
 
 WITH_ATTACHMENT = "name: d\nscenarios: [{goal: g, attachments: '%s'}]"
 

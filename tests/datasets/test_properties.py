@@ -6,7 +6,7 @@ from contextlib import suppress
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mockserver.datasets import (
+from simmock.mockserver.datasets import (
     SCENARIO_KEYS,
     Dataset,
     escape,
@@ -18,7 +18,7 @@ from mockserver.datasets import (
     to_yaml,
     warnings,
 )
-from mockserver.errors import InputError
+from simmock.mockserver.errors import InputError
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

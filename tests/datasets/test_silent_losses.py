@@ -2,8 +2,8 @@
 
 import pytest
 
-from mockserver.datasets import parse_dataset, parse_text, warnings
-from mockserver.errors import InputError
+from simmock.mockserver.datasets import parse_dataset, parse_text, warnings
+from simmock.mockserver.errors import InputError
 
 
 def with_line(line):

@@ -7,7 +7,7 @@ import json
 
 import pytest
 
-from mockserver.datasets import (
+from simmock.mockserver.datasets import (
     SCENARIO_KEYS,
     Scenario,
     escape,
@@ -16,7 +16,7 @@ from mockserver.datasets import (
     parse_text,
     to_data,
 )
-from mockserver.errors import InputError
+from simmock.mockserver.errors import InputError
 
 
 def one(fields):

@@ -14,11 +14,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from contracts.run import RUN_RULES
-from contracts.snapshots import SNAPSHOT_RULES
-from mockserver.datasets import parse_text
-from mockserver.rules import CLIENT_RULES, MOCK_RULES
-from mockserver.spec import bundled_spec
+from simmock.contracts.reporting.snapshots import SNAPSHOT_RULES
+from simmock.contracts.run import RUN_RULES
+from simmock.mockserver.datasets import parse_text
+from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
+from simmock.mockserver.spec import bundled_spec
 from tests.support import ROOT
 from tests.support.cli import simmock
 from tests.support.rule_tables import with_rule_table

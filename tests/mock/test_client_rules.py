@@ -2,8 +2,8 @@
 
 import pytest
 
-from mockserver.platforms import PLATFORMS
-from mockserver.rules import CLIENT_RULES
+from simmock.mockserver.platforms import PLATFORMS
+from simmock.mockserver.rules import CLIENT_RULES
 from tests.support import scripted
 
 UNKNOWN_ID = "00000000-0000-4000-8000-000000000000"

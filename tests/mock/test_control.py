@@ -6,7 +6,7 @@ import jsonschema_rs
 import pytest
 from openapi_spec_validator import validate
 
-from mockserver.app import create_app
+from simmock.mockserver.app import create_app
 from tests.support import scripted
 from tests.support.cli import serving
 

@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from mockserver.datasets import load_datasets
+from simmock.mockserver.datasets import load_datasets
 from tests.support import RECORDINGS
 
 FOLDER = RECORDINGS / "futureagi"

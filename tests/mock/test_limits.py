@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from mockserver.nesting import MAX_NESTING
-from mockserver.serving import bridge, connection
-from mockserver.settings import MAX_BODY_BYTES, MAX_TURN_CHARACTERS, Limits
+from simmock.mockserver.nesting import MAX_NESTING
+from simmock.mockserver.serving import bridge, connection
+from simmock.mockserver.settings import MAX_BODY_BYTES, MAX_TURN_CHARACTERS, Limits
 from tests.support import scripted
 
 JSON = {"content-type": "application/json"}

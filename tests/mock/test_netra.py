@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from mockserver.datasets import load_datasets
+from simmock.mockserver.datasets import load_datasets
 from tests.support import RECORDINGS, scripted
 from tests.support.cli import write
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 from openapi_spec_validator import validate
 
-from mockserver.spec import Spec, bundled_spec
+from simmock.mockserver.spec import Spec, bundled_spec
 from tests.support import ROOT, scripted
 from tests.support.conformance import violation
 

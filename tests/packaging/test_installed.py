@@ -50,7 +50,9 @@ def test_the_demo_the_spec_the_pages_and_the_examples_work_with_each_sdk(homes):
     transcripts = []
     for name, home in homes.items():
         assert "PASSED" in use(home, "simmock", "demo", "--html", "demo.html")
-        spec = use(home, "python", "-c", "from mockserver.spec import SPEC_PATH as p; print(p)")
+        spec = use(
+            home, "python", "-c", "from simmock.mockserver.spec import SPEC_PATH as p; print(p)"
+        )
         assert Path(spec.strip()).is_relative_to(home)
         assert "2 passed" in use(home, "pytest", f"examples/test_with_{name}.py")
         agent = ["python", f"examples/{name}_agent.py"]

@@ -3,8 +3,8 @@
 import pytest
 from selenium.webdriver import Keys
 
-from mockserver.pages import report_page
-from mockserver.report import build_report
+from simmock.mockserver.pages import report_page
+from simmock.mockserver.report import build_report
 from tests.support import scripted
 
 MARKUP = "</textarea></title>\"'><x-planted id=p>&amp;<script>alert(1)</script>"

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from mockserver.datasets import parse_text
+from simmock.mockserver.datasets import parse_text
 from tests.support import scripted
 from tests.support.sdks import QUIET, sdk_python
 

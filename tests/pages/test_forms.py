@@ -4,9 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mockserver.datasets import load_datasets, parse_dataset, to_data
-from mockserver.settings import Limits
-from mockserver.state.catalog import Listing
+from simmock.mockserver.datasets import load_datasets, parse_dataset, to_data
+from simmock.mockserver.settings import Limits
+from simmock.mockserver.state.catalog import Listing
 from tests.support import scripted
 from tests.support.cli import write
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from mockserver.app import create_app
+from simmock.mockserver.app import create_app
 from tests.support import scripted
 
 NEW = "/__mock__/ui/datasets/new"
@@ -105,7 +105,7 @@ def test_a_key_that_is_a_word_of_the_pages_breaks_no_link(api, visit):
 def test_starting_a_mock_compiles_no_template():
     code = (
         "import jinja2; jinja2.Environment.compile = None\n"
-        "from mockserver.app import create_app; from mockserver.state.mock import Mock\n"
+        "from simmock.mockserver.app import create_app; from mockserver.state.mock import Mock\n"
         "create_app(Mock())"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

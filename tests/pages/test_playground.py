@@ -2,7 +2,7 @@
 
 import pytest
 
-from mockserver.report import build_report
+from simmock.mockserver.report import build_report
 from tests.support import scripted
 
 REFUND = {

@@ -6,9 +6,9 @@ import shlex
 import pytest
 from bs4 import BeautifulSoup
 
-from mockserver.pages import report_page
-from mockserver.report import build_report
-from mockserver.rules import Finding
+from simmock.mockserver.pages import report_page
+from simmock.mockserver.report import build_report
+from simmock.mockserver.rules import Finding
 from tests.support import ROOT, scripted
 from tests.support.cli import simmock
 

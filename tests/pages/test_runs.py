@@ -1,7 +1,7 @@
 """Runs, conversations, findings and refused requests."""
 
-from mockserver.pages import tally
-from mockserver.settings import Limits
+from simmock.mockserver.pages import tally
+from simmock.mockserver.settings import Limits
 from tests.support import scripted
 
 RUNS = "/__mock__/ui/runs"

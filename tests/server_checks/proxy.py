@@ -10,13 +10,13 @@ from urllib.parse import quote
 from werkzeug import Request, Response
 from werkzeug.test import EnvironBuilder, run_wsgi_app
 
-from contracts.server import Target
-from mockserver.app import create_app
-from mockserver.datasets import parse_dataset
-from mockserver.serving import Server
-from mockserver.settings import Settings
-from mockserver.spec import bundled_spec
-from mockserver.state.mock import Mock
+from simmock.contracts.server import Target
+from simmock.mockserver.app import create_app
+from simmock.mockserver.datasets import parse_dataset
+from simmock.mockserver.serving import Server
+from simmock.mockserver.settings import Settings
+from simmock.mockserver.spec import bundled_spec
+from simmock.mockserver.state.mock import Mock
 from tests.support import scripted
 
 KEYS = {

@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
-from contracts.server import Target, check_server
-from contracts.server.netra.datasets import SCRATCH_NAME
-from mockserver.datasets import parse_dataset
-from mockserver.errors import InputError
 from simmock.cli import main
+from simmock.contracts.server import Target, check_server
+from simmock.contracts.server.netra.datasets import SCRATCH_NAME
+from simmock.mockserver.datasets import parse_dataset
+from simmock.mockserver.errors import InputError
 from tests.server_checks.broken_futureagi import BROKEN
 from tests.server_checks.proxy import KEYS, Answer, dataset, on_status, serving, target
 from tests.support.api import Api
@@ -211,7 +211,7 @@ def test_keys_that_a_server_quotes_are_in_no_output(check, tmp_path, platform, s
 
 
 def test_an_answer_that_is_too_large_is_not_kept(check, monkeypatch):
-    monkeypatch.setattr("contracts.server.wire.MAX_ANSWER_BYTES", 2**20)
+    monkeypatch.setattr("simmock.contracts.server.wire.MAX_ANSWER_BYTES", 2**20)
     with serving(lambda call: Answer(200, raw=b" " * 2**21)) as server:
         result = check(server.url)
     assert result.exit_code == 2

@@ -10,8 +10,8 @@ from threading import Thread
 
 import pytest
 
-from contracts.server import Target, check_server
-from mockserver.datasets import load_datasets
+from simmock.contracts.server import Target, check_server
+from simmock.mockserver.datasets import load_datasets
 from tests.server_checks.broken_futureagi import OTHER_ID
 from tests.server_checks.proxy import KEYS, Answer, dataset, editing, serving, target
 from tests.support import ROOT
@@ -83,8 +83,8 @@ def test_a_netra_user_may_never_leave():
 
 
 def test_a_futureagi_user_may_never_leave(monkeypatch):
-    monkeypatch.setattr("contracts.server.driver.MAX_TURNS", 4)
-    monkeypatch.setattr("contracts.server.driver._TURNS_WITHOUT_END", 3)
+    monkeypatch.setattr("simmock.contracts.server.driver.MAX_TURNS", 4)
+    monkeypatch.setattr("simmock.contracts.server.driver._TURNS_WITHOUT_END", 3)
     with serving(data=dataset(11, turns=9)) as server:
         needs = skipped(clean_report(server, selection=NAMED_RULES))
     assert "a user who leaves" in needs["server.chat.send-after-end"]

@@ -9,8 +9,8 @@ import sysconfig
 
 import pytest
 
-from contracts.server import server_rules
-from mockserver.datasets import load_datasets
+from simmock.contracts.server import server_rules
+from simmock.mockserver.datasets import load_datasets
 from tests.server_checks.proxy import KEYS, dataset, serving
 from tests.support import ROOT
 from tests.support.cli import simmock
@@ -97,8 +97,14 @@ def test_stock_schemathesis_passes_against_the_mock(serve, tmp_path):
 @pytest.mark.parametrize(
     ("statement", "absent"),
     [
-        ("from simmock import MockServer", ("schemathesis", "hypothesis", "contracts.server")),
-        ("import contracts.server", ("mockserver.state", "mockserver.platforms")),
+        (
+            "from simmock import MockServer",
+            ("schemathesis", "hypothesis", "simmock.contracts.server"),
+        ),
+        (
+            "import simmock.contracts.server",
+            ("simmock.mockserver.state", "simmock.mockserver.platforms"),
+        ),
     ],
 )
 def test_imports_stay_apart(statement, absent):

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from contracts.server import check_server
-from mockserver.datasets import parse_dataset
+from simmock.contracts.server import check_server
+from simmock.mockserver.datasets import parse_dataset
 from tests.server_checks.broken_futureagi import echoing, fails_the_call_quietly, sent, trusting
 from tests.server_checks.proxy import (
     KEYS,
@@ -125,7 +125,7 @@ def test_a_fault_late_in_the_one_long_chat_is_found(name, operation, field):
 
 
 def test_one_user_who_never_leaves_does_not_excuse_a_rule(monkeypatch):
-    monkeypatch.setattr("contracts.server.driver.MAX_TURNS", 4)
+    monkeypatch.setattr("simmock.contracts.server.driver.MAX_TURNS", 4)
     with serving(on_status(400, fails_the_call_quietly), users_who_stay(9, 2)) as server:
         [result] = failed(server, "chat.user-role", "chat.send-after-end")
     assert result.rule == "server.chat.send-after-end"

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import jsonschema_rs
 
-from mockserver.app import _MockApp
-from mockserver.gateway import FAULT
-from mockserver.spec import bundled_spec
+from simmock.mockserver.app import _MockApp
+from simmock.mockserver.gateway import FAULT
+from simmock.mockserver.spec import bundled_spec
 
 VIOLATIONS_FILE = "SIMMOCK_TEST_VIOLATIONS"
 _ROUTES = [

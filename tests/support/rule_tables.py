@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from mockserver.rules import Rule
+from simmock.mockserver.rules import Rule
 
 
 def rule_table(rules: Iterable[Rule]) -> str:

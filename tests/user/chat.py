@@ -1,8 +1,8 @@
 """Holding a conversation with the simulated user."""
 
-from mockserver.datasets import parse_dataset
-from mockserver.simulation.conversation import Conversation
-from mockserver.simulation.turns import AgentReply
+from simmock.mockserver.datasets import parse_dataset
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.turns import AgentReply
 
 REFUND = {
     "name": "damaged-headphones",

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mockserver.datasets.model import Scenario
-from mockserver.simulation.conversation import Conversation
-from mockserver.simulation.turns import AgentReply
+from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.turns import AgentReply
 
 FOLDER = Path(__file__).with_name("questions")
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mockserver.simulation.user import fields_of, read_request
+from simmock.mockserver.simulation.user import fields_of, read_request
 from tests.user.chat import say, scenario, start
 from tests.user.labelled import FOLDER, Case, cases
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from mockserver.simulation.turns import AgentReply, ToolCall
+from simmock.mockserver.turns import AgentReply, ToolCall
 from tests.user.chat import finish, reciting, say, start, user_lines
 
 CUSTOM = {"base": "frustrated", "patience": 4, "lines": {"give": "Here: {details}"}}

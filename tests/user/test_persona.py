@@ -4,9 +4,9 @@ from typing import get_args
 import pytest
 import yaml
 
-from mockserver.datasets.persona import Move, Persona
-from mockserver.errors import InputError
-from mockserver.simulation.user.vocabulary import load_table
+from simmock.mockserver.datasets.persona import Move, Persona
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.simulation.user.vocabulary import load_table
 from tests.support import ROOT
 from tests.user.chat import say, scenario, start
 

@@ -1,10 +1,10 @@
 import pytest
 
-from mockserver.datasets import parse_dataset
-from mockserver.simulation.conversation import Conversation
-from mockserver.simulation.progress import Progress
-from mockserver.simulation.turns import AgentReply, Turn
-from mockserver.simulation.verdict import FinishedConversation
+from simmock.mockserver.datasets import parse_dataset
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.turns import AgentReply, Turn
+from simmock.mockserver.verdicts.progress import Progress
+from simmock.mockserver.verdicts.verdict import FinishedConversation
 
 
 def _reply(said):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from mockserver.simulation.turns import AgentReply, ToolCall
-from mockserver.simulation.verdict import judge
+from simmock.mockserver.turns import AgentReply, ToolCall
+from simmock.mockserver.verdicts.verdict import judge
 
 REFUND = {
     "goal": "The customer wants to get a refund for a product they purchased 15 days ago"

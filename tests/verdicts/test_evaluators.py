@@ -1,9 +1,9 @@
 import pytest
 
-from mockserver.datasets.evaluator import INPUTS
-from mockserver.errors import InputError
-from mockserver.simulation.turns import AgentReply, ToolCall
-from mockserver.simulation.verdict import judge
+from simmock.mockserver.datasets.evaluator import INPUTS
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.turns import AgentReply, ToolCall
+from simmock.mockserver.verdicts.verdict import judge
 
 DATA = {"user_data": {"order_number": "ORD-1234", "email": "jo@example.com"}}
 FACTS = {"facts": {"fee": "$5", "warranty": "2 years"}}

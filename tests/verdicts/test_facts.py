@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from mockserver.simulation import progress as progress_module
-from mockserver.simulation.turns import AgentReply, ToolResult
+from simmock.mockserver.verdicts import progress as progress_module
+from simmock.mockserver.turns import AgentReply, ToolResult
 
 TIME = ("refund_processing_time", "5-7 business days")
 RIGHT = "Refunds take five to seven business days."

@@ -1,8 +1,8 @@
 import pytest
 
-from mockserver.datasets.model import Pattern
-from mockserver.simulation.phrases import mentions
-from mockserver.simulation.verdict import judge
+from simmock.mockserver.datasets.model import Pattern
+from simmock.mockserver.verdicts.phrases import mentions
+from simmock.mockserver.verdicts.verdict import judge
 
 ISSUED = "refund has been issued"
 

@@ -5,8 +5,8 @@ from functools import partial
 import pytest
 import yaml
 
-from mockserver.simulation.turns import AgentReply, ToolCall
-from mockserver.simulation.verdict import Score, judge
+from simmock.mockserver.turns import AgentReply, ToolCall
+from simmock.mockserver.verdicts.verdict import Score, judge
 from tests.support import ROOT
 
 FEE = {"facts": {"fee": "$5"}}

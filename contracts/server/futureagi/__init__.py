@@ -3,7 +3,7 @@
 Three name a defect of that server instead, and hold it to what its own SDK relies on.
 """
 
-from contracts.server.futureagi import (
+from simmock.contracts.server.futureagi import (
     access,
     calls,
     chats,
@@ -13,8 +13,8 @@ from contracts.server.futureagi import (
     refusals,
     schema,
 )
-from contracts.server.futureagi.api import FutureAgi
-from contracts.server.rulebook import rulebook
+from simmock.contracts.server.futureagi.api import FutureAgi
+from simmock.contracts.server.rulebook import rulebook
 
 __all__ = ["RULES", "FutureAgi"]
 

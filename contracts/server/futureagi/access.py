@@ -3,11 +3,11 @@
 import unicodedata
 from collections.abc import Mapping
 
-from contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, WRONG_KEY
-from contracts.server.exchanges import Broken, Request, expect, expect_fields, shown
-from contracts.server.futureagi.api import INITIATE, FutureAgi, message, turn
-from contracts.server.futureagi.refusals import expect_code
-from contracts.server.rulebook import Group
+from simmock.contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, WRONG_KEY
+from simmock.contracts.server.exchanges import Broken, Request, expect, expect_fields, shown
+from simmock.contracts.server.futureagi.api import INITIATE, FutureAgi, message, turn
+from simmock.contracts.server.futureagi.refusals import expect_code
+from simmock.contracts.server.rulebook import Group
 
 AUTH = Group("auth")
 ROUTES = Group("routes")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from contracts.server.driver import Driver
-from contracts.server.exchanges import (
+from simmock.contracts.server.driver import Driver
+from simmock.contracts.server.exchanges import (
     NOTHING,
     Broken,
     EndedEarly,
@@ -15,9 +15,9 @@ from contracts.server.exchanges import (
     expect,
     expect_fields,
 )
-from contracts.server.target import Target
-from contracts.server.wire import Wire
-from mockserver.spec import Json
+from simmock.contracts.server.target import Target
+from simmock.contracts.server.wire import Wire
+from simmock.mockserver.spec import Json
 
 BATCH_SIZE = 10
 MAX_BATCHES = 30

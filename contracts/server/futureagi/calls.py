@@ -1,9 +1,9 @@
 """Setting a call's status, and reading calls and executions back. Every read-back may lag."""
 
-from contracts.server.driver import UNICODE
-from contracts.server.exchanges import Broken, Needs, Reply, expect, expect_fields, shown
-from contracts.server.futureagi.api import TOOL_CALL, Execution, FutureAgi, message
-from contracts.server.rulebook import Group
+from simmock.contracts.server.driver import UNICODE
+from simmock.contracts.server.exchanges import Broken, Needs, Reply, expect, expect_fields, shown
+from simmock.contracts.server.futureagi.api import TOOL_CALL, Execution, FutureAgi, message
+from simmock.contracts.server.rulebook import Group
 
 CALLS = Group("call")
 STATUS = Group("status")

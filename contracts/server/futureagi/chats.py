@@ -1,11 +1,11 @@
 """The course of a chat: its history, and what may be sent when."""
 
-from contracts.server.driver import ROUNDS_INTERLEAVED
-from contracts.server.exchanges import Broken, EndedEarly, expect, shown
-from contracts.server.futureagi.api import Chat, Execution, FutureAgi, message, turn
-from contracts.server.futureagi.echoes import known_fields, tool_turn
-from contracts.server.futureagi.refusals import expect_code
-from contracts.server.rulebook import Group
+from simmock.contracts.server.driver import ROUNDS_INTERLEAVED
+from simmock.contracts.server.exchanges import Broken, EndedEarly, expect, shown
+from simmock.contracts.server.futureagi.api import Chat, Execution, FutureAgi, message, turn
+from simmock.contracts.server.futureagi.echoes import known_fields, tool_turn
+from simmock.contracts.server.futureagi.refusals import expect_code
+from simmock.contracts.server.rulebook import Group
 
 CHATS = Group("chat")
 

@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from contracts.server.driver import LONG_TEXT, UNICODE
-from contracts.server.exchanges import NOTHING, Broken, Reply, expect, shown
-from contracts.server.futureagi.api import TOOL_CALL, FutureAgi, message, turn
-from contracts.server.rulebook import Group
-from mockserver.spec import Json
+from simmock.contracts.server.driver import LONG_TEXT, UNICODE
+from simmock.contracts.server.exchanges import NOTHING, Broken, Reply, expect, shown
+from simmock.contracts.server.futureagi.api import TOOL_CALL, FutureAgi, message, turn
+from simmock.contracts.server.rulebook import Group
+from simmock.mockserver.spec import Json
 
 MESSAGES = Group("messages")
 

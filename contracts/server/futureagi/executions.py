@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from contracts.server.exchanges import (
+from simmock.contracts.server.exchanges import (
     NOTHING,
     Broken,
     Needs,
@@ -10,10 +10,10 @@ from contracts.server.exchanges import (
     expect_distinct,
     expect_fields,
 )
-from contracts.server.futureagi.api import BATCH_SIZE, INITIATE, Execution, FutureAgi
-from contracts.server.futureagi.refusals import expect_code
-from contracts.server.rulebook import Group
-from mockserver.printable import counted
+from simmock.contracts.server.futureagi.api import BATCH_SIZE, INITIATE, Execution, FutureAgi
+from simmock.contracts.server.futureagi.refusals import expect_code
+from simmock.contracts.server.rulebook import Group
+from simmock.mockserver.printable import counted
 
 EXECUTIONS = Group("execution")
 BATCHES = Group("batch")

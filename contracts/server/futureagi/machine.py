@@ -3,10 +3,17 @@
 It reads nothing back: read-backs lag, and waiting for one at every step of shrinking takes minutes.
 """
 
-from contracts.server.exchanges import Reply, Request, expect_distinct, expect_fields
-from contracts.server.futureagi.api import INITIATE, Chat, Execution, FutureAgi, message, turn
-from contracts.server.rulebook import Group
-from contracts.server.sequences import Machine, chosen, explore, step
+from simmock.contracts.server.exchanges import Reply, Request, expect_distinct, expect_fields
+from simmock.contracts.server.futureagi.api import (
+    INITIATE,
+    Chat,
+    Execution,
+    FutureAgi,
+    message,
+    turn,
+)
+from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.sequences import Machine, chosen, explore, step
 
 SEQUENCES = Group("sequences")
 

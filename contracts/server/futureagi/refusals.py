@@ -3,9 +3,17 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from contracts.server.driver import WRONG_KEY
-from contracts.server.exchanges import NOTHING, Broken, Reply, Request, expect, expect_fields, shown
-from contracts.server.futureagi.api import (
+from simmock.contracts.server.driver import WRONG_KEY
+from simmock.contracts.server.exchanges import (
+    NOTHING,
+    Broken,
+    Reply,
+    Request,
+    expect,
+    expect_fields,
+    shown,
+)
+from simmock.contracts.server.futureagi.api import (
     INITIATE,
     TOOL_CALL,
     Execution,
@@ -13,7 +21,7 @@ from contracts.server.futureagi.api import (
     message,
     turn,
 )
-from contracts.server.rulebook import Group
+from simmock.contracts.server.rulebook import Group
 
 REFUSALS = Group("refusals")
 

@@ -1,12 +1,12 @@
 """The path that the SDK takes, generated requests, and the rules about every answer."""
 
-from contracts.server.answers import answer_rules
-from contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, sample
-from contracts.server.exchanges import Broken, Reply, expect_fields, shown
-from contracts.server.futureagi.api import Execution, FutureAgi
-from contracts.server.generated import invalid_bodies, valid_bodies
-from contracts.server.rulebook import Group
-from mockserver.spec import Json
+from simmock.contracts.server.answers import answer_rules
+from simmock.contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, sample
+from simmock.contracts.server.exchanges import Broken, Reply, expect_fields, shown
+from simmock.contracts.server.futureagi.api import Execution, FutureAgi
+from simmock.contracts.server.generated import invalid_bodies, valid_bodies
+from simmock.contracts.server.rulebook import Group
+from simmock.mockserver.spec import Json
 
 FLOW = Group("flow")
 GENERATED = Group("generated")

@@ -4,9 +4,9 @@ Its server is closed. So a MUST is only what the SDKs need in order to work, all
 a SHOULD, any 2xx is a success, and any 4xx is a refusal.
 """
 
-from contracts.server.netra import datasets, machine, refusals, results, runs, schema
-from contracts.server.netra.api import Netra
-from contracts.server.rulebook import rulebook
+from simmock.contracts.server.netra import datasets, machine, refusals, results, runs, schema
+from simmock.contracts.server.netra.api import Netra
+from simmock.contracts.server.rulebook import rulebook
 
 __all__ = ["RULES", "Netra"]
 

@@ -4,11 +4,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from contracts.server.driver import Driver
-from contracts.server.exchanges import NOTHING, Broken, EndedEarly, Needs, Reply, Request, shown
-from contracts.server.target import Target
-from contracts.server.wire import Wire
-from mockserver.spec import Json
+from simmock.contracts.server.driver import Driver
+from simmock.contracts.server.exchanges import (
+    NOTHING,
+    Broken,
+    EndedEarly,
+    Needs,
+    Reply,
+    Request,
+    shown,
+)
+from simmock.contracts.server.target import Target
+from simmock.contracts.server.wire import Wire
+from simmock.mockserver.spec import Json
 
 RUN_NAME = "simmock check-server"
 TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736"

@@ -1,8 +1,8 @@
 """Managing datasets, which a server need not offer. The user's own dataset is only ever read."""
 
-from contracts.server.exchanges import Broken, Reply, Request, expect, expect_fields, shown
-from contracts.server.netra.api import Netra, Run, read_id
-from contracts.server.rulebook import Group
+from simmock.contracts.server.exchanges import Broken, Reply, Request, expect, expect_fields, shown
+from simmock.contracts.server.netra.api import Netra, Run, read_id
+from simmock.contracts.server.rulebook import Group
 
 DATASETS = Group("datasets")
 

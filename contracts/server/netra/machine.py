@@ -1,9 +1,9 @@
 """Interleaved runs and items. Only what an SDK may do is done, so every step must succeed."""
 
-from contracts.server.exchanges import Reply, expect_distinct
-from contracts.server.netra.api import Item, Netra, Run
-from contracts.server.rulebook import Group
-from contracts.server.sequences import Machine, chosen, explore, step
+from simmock.contracts.server.exchanges import Reply, expect_distinct
+from simmock.contracts.server.netra.api import Item, Netra, Run
+from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.sequences import Machine, chosen, explore, step
 
 SEQUENCES = Group("sequences")
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from contracts.server.driver import UNKNOWN_ID, WRONG_KEY
-from contracts.server.exchanges import Request
-from contracts.server.netra.api import Netra, Run, answering, closing
-from contracts.server.netra.datasets import SCRATCH_NAME
-from contracts.server.rulebook import Group
+from simmock.contracts.server.driver import UNKNOWN_ID, WRONG_KEY
+from simmock.contracts.server.exchanges import Request
+from simmock.contracts.server.netra.api import Netra, Run, answering, closing
+from simmock.contracts.server.netra.datasets import SCRATCH_NAME
+from simmock.contracts.server.rulebook import Group
 
 AUTH = Group("auth")
 REFUSALS = Group("refusals")

@@ -1,8 +1,8 @@
 """Reading a run back. The shape of its results is unknown, so only what they show is judged."""
 
-from contracts.server.exchanges import Broken, Needs, Reply, expect, shown
-from contracts.server.netra.api import Item, Netra, Run
-from contracts.server.rulebook import Group
+from simmock.contracts.server.exchanges import Broken, Needs, Reply, expect, shown
+from simmock.contracts.server.netra.api import Item, Netra, Run
+from simmock.contracts.server.rulebook import Group
 
 RESULTS = Group("results")
 

@@ -2,8 +2,8 @@
 
 import json
 
-from contracts.server.driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE, sample
-from contracts.server.exchanges import (
+from simmock.contracts.server.driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE, sample
+from simmock.contracts.server.exchanges import (
     NOTHING,
     Broken,
     Needs,
@@ -14,8 +14,8 @@ from contracts.server.exchanges import (
     expect_fields,
     shown,
 )
-from contracts.server.netra.api import Item, Netra, Run, answering, read_id
-from contracts.server.rulebook import Group
+from simmock.contracts.server.netra.api import Item, Netra, Run, answering, read_id
+from simmock.contracts.server.rulebook import Group
 
 RUNS = Group("run")
 ITEMS = Group("item")

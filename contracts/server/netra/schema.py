@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from contracts.server.answers import answer_rules
-from contracts.server.driver import UNKNOWN_ID, sample
-from contracts.server.exchanges import Request
-from contracts.server.generated import invalid_bodies, valid_bodies
-from contracts.server.netra.api import Netra, Run
-from contracts.server.rulebook import Group
-from mockserver.spec import Json
+from simmock.contracts.server.answers import answer_rules
+from simmock.contracts.server.driver import UNKNOWN_ID, sample
+from simmock.contracts.server.exchanges import Request
+from simmock.contracts.server.generated import invalid_bodies, valid_bodies
+from simmock.contracts.server.netra.api import Netra, Run
+from simmock.contracts.server.rulebook import Group
+from simmock.mockserver.spec import Json
 
 FLOW = Group("flow")
 GENERATED = Group("generated")

@@ -4,10 +4,10 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
-from mockserver.platforms.base import Exchange, Handler, Platform
-from mockserver.platforms.futureagi import calls, executions
-from mockserver.refusal import Refusal
-from mockserver.spec import Json
+from simmock.mockserver.platforms.base import Exchange, Handler, Platform
+from simmock.mockserver.platforms.futureagi import calls, executions
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.spec import Json
 
 _ERROR_TYPES = {400: "validation_error", 401: "authentication_error", 404: "not_found"}
 

@@ -1,12 +1,12 @@
 """Chatting on a call, reading it, and setting its status."""
 
-from mockserver.platforms.base import Exchange
-from mockserver.platforms.futureagi import messages
-from mockserver.refusal import Refusal
-from mockserver.spec import Json
-from mockserver.state.lifecycle import Event, State
-from mockserver.state.logical import logical_time
-from mockserver.state.runs import Chat, Run
+from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.platforms.futureagi import messages
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.lifecycle import Event, State
+from simmock.mockserver.state.logical import logical_time
+from simmock.mockserver.state.runs import Chat, Run
 
 _TRUE_WORDS = frozenset({"true", "t", "yes", "y", "on", "1"})
 _OPEN_STATUSES = ("pending", "queued", "ongoing")

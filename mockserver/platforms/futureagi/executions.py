@@ -1,10 +1,10 @@
 """Finding a run test, executing it, and handing out its calls."""
 
-from mockserver.platforms.base import Exchange
-from mockserver.refusal import Refusal
-from mockserver.rules import BATCH_AFTER_LAST, KNOWN_IDS
-from mockserver.spec import Json
-from mockserver.state.catalog import Listing
+from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.rules import BATCH_AFTER_LAST, KNOWN_IDS
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.catalog import Listing
 
 BATCH_SIZE = 10
 

@@ -3,9 +3,9 @@
 from math import isfinite
 from typing import Any
 
-from mockserver.simulation.turns import AgentReply, ToolCall, ToolResult
-from mockserver.spec import Json
-from mockserver.state.runs import Chat
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.runs import Chat
+from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
 
 
 def text(value: Any) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from mockserver.platforms.base import Exchange, Platform
-from mockserver.platforms.netra import attachments, datasets, runs
+from simmock.mockserver.platforms.base import Exchange, Platform
+from simmock.mockserver.platforms.netra import attachments, datasets, runs
 
 
 def _named_ids(exchange: Exchange) -> Iterable[str]:

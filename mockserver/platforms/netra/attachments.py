@@ -6,11 +6,11 @@ from pathlib import PurePath
 
 from werkzeug.wsgi import get_host
 
-from mockserver.platforms.base import Exchange
-from mockserver.refusal import Refusal
-from mockserver.spec import Json
-from mockserver.state.logical import derived_id
-from mockserver.state.runs import Chat
+from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.logical import derived_id
+from simmock.mockserver.state.runs import Chat
 
 
 def offered(exchange: Exchange, chat: Chat, turn: int) -> list[Json]:

@@ -6,17 +6,17 @@ from urllib.parse import parse_qs
 
 import msgspec
 
-from mockserver.datasets import SCENARIO_KEYS, Dataset, Scenario, escape, parse_scenario
-from mockserver.datasets.model import Line
-from mockserver.datasets.spellings import SCENARIO_SPELLINGS
-from mockserver.errors import InputError
-from mockserver.platforms.base import Exchange
-from mockserver.printable import shorten
-from mockserver.refusal import Refusal
-from mockserver.rules import IGNORED_FIELD, KNOWN_IDS, Rule
-from mockserver.spec import Json
-from mockserver.state.catalog import Listing
-from mockserver.state.logical import derived_id, logical_time
+from simmock.mockserver.datasets import SCENARIO_KEYS, Dataset, Scenario, escape, parse_scenario
+from simmock.mockserver.datasets.model import Line
+from simmock.mockserver.datasets.spellings import SCENARIO_SPELLINGS
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.printable import shorten
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.rules import IGNORED_FIELD, KNOWN_IDS, Rule
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.logical import derived_id, logical_time
 
 _OVERHEAD_BYTES = 1000
 _GOAL_KEYS = frozenset(

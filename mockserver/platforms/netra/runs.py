@@ -1,15 +1,15 @@
 """Runs, their items, and the turns of each."""
 
-from mockserver.platforms.base import Exchange
-from mockserver.platforms.netra import attachments
-from mockserver.printable import shorten
-from mockserver.refusal import Refusal
-from mockserver.report import conversation_report
-from mockserver.rules import ANSWER_ONCE, SEND_AFTER_END, TOOLS_UNSEEN
-from mockserver.simulation.turns import AgentReply
-from mockserver.spec import Json
-from mockserver.state.lifecycle import FINISHED, Event
-from mockserver.state.runs import Chat, Run
+from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.platforms.netra import attachments
+from simmock.mockserver.printable import shorten
+from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.report import conversation_report
+from simmock.mockserver.rules import ANSWER_ONCE, SEND_AFTER_END, TOOLS_UNSEEN
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.lifecycle import FINISHED, Event
+from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.turns import AgentReply
 
 _IN_PROGRESS = "in_progress"
 _REASON_LENGTH = 1000

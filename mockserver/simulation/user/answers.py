@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mockserver.simulation.user.asks import Ask, read_ask
-from mockserver.simulation.user.clauses import Clause
-from mockserver.simulation.user.fields import Field
-from mockserver.simulation.user.matching import Matcher
-from mockserver.simulation.user.options import chosen_among, flags_named, subject_of
-from mockserver.simulation.user.vocabulary import (
+from simmock.mockserver.simulation.user.asks import Ask, read_ask
+from simmock.mockserver.simulation.user.clauses import Clause
+from simmock.mockserver.simulation.user.fields import Field
+from simmock.mockserver.simulation.user.matching import Matcher
+from simmock.mockserver.simulation.user.options import chosen_among, flags_named, subject_of
+from simmock.mockserver.simulation.user.vocabulary import (
     Word,
     concepts_of,
     exemplified,

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from mockserver.datasets.model import Scenario
-from mockserver.datasets.persona import Move
-from mockserver.simulation.progress import Progress
-from mockserver.simulation.text import stem, words
-from mockserver.simulation.turns import Turn, UserLine
-from mockserver.simulation.user.consent import opposes
-from mockserver.simulation.user.fields import Field, fields_of, holds
-from mockserver.simulation.user.request import Request, read_request_for, wraps_up
-from mockserver.simulation.user.voice import Voice
+from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.datasets.persona import Move
+from simmock.mockserver.reading.text import stem, words
+from simmock.mockserver.simulation.user.consent import opposes
+from simmock.mockserver.simulation.user.fields import Field, fields_of, holds
+from simmock.mockserver.simulation.user.request import Request, read_request_for, wraps_up
+from simmock.mockserver.simulation.user.voice import Voice
+from simmock.mockserver.turns import Turn, UserLine
+from simmock.mockserver.verdicts.progress import Progress
 
 _HOLDING = re.compile(
     r"\b(?:moment|hold on|please hold|please wait|bear with|let me (?:check|look|see|pull)"

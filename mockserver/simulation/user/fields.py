@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from mockserver.datasets.model import Scenario
-from mockserver.simulation.text import name_words, sentences
-from mockserver.simulation.user.vocabulary import (
+from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.reading.text import name_words, sentences
+from simmock.mockserver.simulation.user.vocabulary import (
     Word,
     concepts_of,
     exemplified,

@@ -5,17 +5,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from mockserver.datasets.model import Scenario
-from mockserver.simulation.text import plain
-from mockserver.simulation.user import cues
-from mockserver.simulation.user.answers import Answer, answers_to, behind_yes_no
-from mockserver.simulation.user.asks import read_ask
-from mockserver.simulation.user.clauses import Clause, asking_clauses, both_ends, tables_as_lists
-from mockserver.simulation.user.consent import opposes, take_keyword
-from mockserver.simulation.user.fields import OPTION_KINDS, Field, fields_of, holds
-from mockserver.simulation.user.options import chosen_among, flags_named, singling_out, subject_of
-from mockserver.simulation.user.readback import misread
-from mockserver.simulation.user.vocabulary import read_words
+from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.reading.text import plain
+from simmock.mockserver.simulation.user import cues
+from simmock.mockserver.simulation.user.answers import Answer, answers_to, behind_yes_no
+from simmock.mockserver.simulation.user.asks import read_ask
+from simmock.mockserver.simulation.user.clauses import (
+    Clause,
+    asking_clauses,
+    both_ends,
+    tables_as_lists,
+)
+from simmock.mockserver.simulation.user.consent import opposes, take_keyword
+from simmock.mockserver.simulation.user.fields import OPTION_KINDS, Field, fields_of, holds
+from simmock.mockserver.simulation.user.options import (
+    chosen_among,
+    flags_named,
+    singling_out,
+    subject_of,
+)
+from simmock.mockserver.simulation.user.readback import misread
+from simmock.mockserver.simulation.user.vocabulary import read_words
 
 _ANYTHING_ELSE = re.compile(
     r"\b(?:any|some)thing (?:else|more|further)|\b(?:what|how) else|\bbe all\b|\bthat all\W*$"

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from mockserver.simulation.text import stem
+from simmock.mockserver.reading.text import stem
 
 _TOKEN = re.compile(r"[^\W_]{1,40}(?:'[a-z]{1,2})?|#")
 _NONE = frozenset[str]()

@@ -5,13 +5,13 @@ import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from mockserver.datasets.model import Scenario
-from mockserver.datasets.persona import PLACEHOLDER, Move
-from mockserver.simulation.text import name_words
-from mockserver.simulation.user.fields import SHAPE, Field, holds
-from mockserver.simulation.user.goal import in_first_person
-from mockserver.simulation.user.vocabulary import load_table
-from mockserver.simulation.user.wording import (
+from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.datasets.persona import PLACEHOLDER, Move
+from simmock.mockserver.reading.text import name_words
+from simmock.mockserver.simulation.user.fields import SHAPE, Field, holds
+from simmock.mockserver.simulation.user.goal import in_first_person
+from simmock.mockserver.simulation.user.vocabulary import load_table
+from simmock.mockserver.simulation.user.wording import (
     PRIVATE_KINDS,
     Form,
     brief,

@@ -1,0 +1,156 @@
+"""Hypothesis strategies for whole plans.
+
+Every draw is a choice among fewer than 100. Into larger ranges, and into `text()`, Hypothesis mixes
+constants from whichever modules happen to be loaded, and a seed would no longer fix the plans.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import TypeVar
+
+import hypothesis
+from hypothesis import strategies as st
+
+from simmock.contracts.client.cases import ENDLESS, PROXY_ERROR, VARIATIONS
+from simmock.contracts.client.plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
+from simmock.contracts.client.platforms import NO_NEXT_LINE, OPERATIONS, Platform, Step, aimed
+from simmock.contracts.client.rules import MAX_RETRIES
+from simmock.contracts.reporting.storage import temporary_hypothesis_storage
+from simmock.mockserver.faults import Fault
+
+_T = TypeVar("_T")
+
+_ROUND = 10
+"""After ten, Hypothesis turns to near copies of what it drew, and a run costs too much for that."""
+_SIZES = (1, 11, 2, 10, 1, 12, 3, 9, 1, 11, 2, 20, 1, 21, 5, 11, 19, 30, 31)
+_TURNS = (1, 2, 1, 3, 2, 4)
+_LONG_TURNS = (10, 11, 20, 21, 26, 33, 49, 50)
+_URL_SYNTAX = (" ", "?", "#", "%20", "%", "%2F", "+", "&", ";", ".", "\\")
+_FRAGMENTS = (
+    *("é", "a", " ", "返", "🙂", "'", '"', "\\", "\\n", "\n", "\r\n", "\t", "{name}", "${x}", "%s"),
+    *("<b>", "`", "null", "true", "0", "1.50", "{}", '{"a": 1}', "-", "status", "ß", "İ", "ﬁ"),
+    *("e\u0301", "\u00a0", "\u200d", "\u2028", "\u202e", "\ufeff", "\ufffd", "\x1b", "\x7f"),
+    *("\x85", "👩‍👩‍👧", "\U0010ffff"),
+)
+_BLOCKS = (0x20, 0xA0, 0x390, 0x5D0, 0x627, 0x905, 0x2000, 0x3041, 0x4E00, 0xFF01, 0x1F600, 0x20000)
+
+_REPEATABLE = (
+    *(Fault.error(status) for status in (500, 400, 429, 503)),
+    PROXY_ERROR,
+    Fault.drop_before(),
+    Fault.drop_after(),
+    Fault.truncate(),
+    Fault.not_json(),
+    *(Fault.wrong_body(body) for body in ("{}", "", "null", "[]")),
+)
+_TIMES = (1, 1, 1, 2, MAX_RETRIES + 1)
+"""The last is just enough to prove a storm. A fault that stayed for good could make a right client
+back off on each of many conversations, and run out of time."""
+_ONCE = (
+    *(Fault.error(status, retry_after=1) for status in (429, 503)),
+    *(Fault.redirect(status=status) for status in (307, 302, 308)),
+)
+
+
+def _sometimes(usual: _T, unusual: st.SearchStrategy[_T], one_in: int) -> st.SearchStrategy[_T]:
+    return st.integers(1, one_in).flatmap(lambda n: unusual if n == one_in else st.just(usual))
+
+
+def _joined(*kinds: st.SearchStrategy[str]) -> st.SearchStrategy[str]:
+    return st.lists(st.one_of(kinds), min_size=1, max_size=8).map("".join)
+
+
+_fragments = st.sampled_from(_FRAGMENTS)
+_characters = st.builds(lambda a, b: chr(a + b), st.sampled_from(_BLOCKS), st.integers(0, 79))
+_texts = st.builds(
+    lambda text, times: (text if is_sayable(text) else f"{text}a") * times,
+    _joined(_fragments, _characters),
+    _sometimes(1, st.just(200), 12),
+)
+_names = _joined(st.sampled_from(_URL_SYNTAX), _fragments, _characters).map(
+    lambda name: name if is_findable(name) else f"{name.replace('/', '')}a"
+)
+
+
+@st.composite
+def _scripts(draw: st.DrawFn, platform: Platform) -> Sequence[Script]:
+    """Most are alike, and a few stand out. That keeps a large dataset cheap to draw and to run."""
+    scripts = [Script(turns=draw(st.sampled_from(_TURNS[:2])))] * draw(st.sampled_from(_SIZES))
+    closings = st.none() | st.just("") | _texts if platform == "futureagi" else st.none()
+    for _ in range(draw(st.integers(0, 3))):
+        turns = draw(st.sampled_from(draw(_sometimes(_TURNS, st.just(_LONG_TURNS), 8))))
+        text = draw(st.none() | _texts)
+        scripts[draw(st.integers(0, len(scripts) - 1))] = Script(
+            turns=turns,
+            text=text,
+            text_at=draw(st.integers(1, turns)) if text else 1,
+            closing=draw(closings),
+        )
+    return scripts
+
+
+@st.composite
+def _fault_at(draw: st.DrawFn, platform: Platform, step: Step, size: int) -> tuple[Fault, ...]:
+    special = (NO_NEXT_LINE,) if (platform, step) == ("netra", "turn") else ()
+    fault = draw(st.sampled_from(_REPEATABLE + special + _ONCE))
+    if fault in _REPEATABLE:
+        fault = fault.model_copy(update={"times": draw(st.sampled_from(_TIMES))})
+    most = {"batch": -(-size // 10), "open": size, "turn": size + 1}.get(step, 1)
+    return aimed(fault, platform, step, draw(st.integers(1, most)))
+
+
+@st.composite
+def _faults(draw: st.DrawFn, platform: Platform, size: int) -> tuple[Fault, ...]:
+    if draw(st.integers(1, 12)) == 12:
+        return aimed(ENDLESS, platform, "turn", draw(st.integers(1, size)))
+    steps: list[Step] = ["turn", "turn", *OPERATIONS[platform]]
+    by_operation = {
+        fault.on: fault
+        for step in draw(st.lists(st.sampled_from(steps), min_size=1, max_size=2))
+        for fault in draw(_fault_at(platform, step, size))
+    }
+    return tuple(by_operation.values())
+
+
+@st.composite
+def plans(draw: st.DrawFn, platform: Platform) -> Plan:
+    scripts = draw(_scripts(platform))
+    variations = st.lists(st.sampled_from(VARIATIONS[platform]), min_size=1, unique=True)
+    return Plan(
+        platform=platform,
+        name=draw(_sometimes(PLAIN_NAME, _names, 3)),
+        scenarios=tuple(scripts),
+        variations=tuple(sorted(draw(_sometimes([], variations, 3)))),
+        faults=draw(_sometimes((), _faults(platform, len(scripts)), 2)),
+    )
+
+
+def endless_plans(platform: Platform, seed: int) -> Iterator[Plan]:
+    """No plan twice. They are drawn ahead of running them, so that several can run at once."""
+    seen: set[Plan] = set()
+    for number in count():
+        for plan in _round(platform, f"{seed}/{number}"):
+            if plan not in seen:
+                seen.add(plan)
+                yield plan
+
+
+def _round(platform: Platform, seed: str) -> list[Plan]:
+    drawn: list[Plan] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=_ROUND,
+        phases=[hypothesis.Phase.generate],
+        database=None,
+        deadline=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(plans(platform))
+    def collect(plan: Plan) -> None:
+        drawn.append(plan)
+
+    with temporary_hypothesis_storage():
+        collect()
+    return drawn

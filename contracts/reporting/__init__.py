@@ -1,0 +1,10 @@
+"""What every check shares: choosing rules, judging what they showed, and reporting it.
+
+A check makes a `Policy` from its rules and the user's options, tries `policy.rules`, and hands one
+`Outcome` for each to `policy.judge`.
+"""
+
+from simmock.contracts.reporting.policy import Policy
+from simmock.contracts.reporting.results import CheckReport, Failure, Outcome, RuleResult, Traffic
+
+__all__ = ["CheckReport", "Failure", "Outcome", "Policy", "RuleResult", "Traffic"]

@@ -1,0 +1,1 @@
+"""From a conversation to a verdict: tools, phrases, facts and evaluators."""

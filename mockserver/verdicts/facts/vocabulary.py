@@ -1,0 +1,304 @@
+"""What the fact checker knows of English. Words are compared by `key`."""
+
+from simmock.mockserver.reading.negation import AUXILIARIES, CONDITIONS, NEGATORS
+from simmock.mockserver.reading.text import stem, word_set
+
+FUNCTION_WORDS = (
+    AUXILIARIES
+    | CONDITIONS
+    | NEGATORS
+    | word_set("""
+    a an the this that these those it its they them their i me my we us our you your yours he she
+    his her there here be been being am to of in on at by for from with within via through per as
+    into onto up out about around over under than and or but so then also just only very each every
+    any all some which who what how please i'd you'd we'd they're let's here's s between during
+    however though although because since while yet either both such now still using t x
+""")
+)
+
+# Words in a row mean the same.
+_SYNONYMS = """
+    refund reimburse reimbursement
+    ship shipping shipment deliver delivery postage dispatch
+    price cost fee charge fare surcharge penalty
+    cancel cancellation cancelation terminate termination
+    period cycle
+    mid middle
+    exchange swap
+    different another
+    sign signature
+    bag baggage luggage suitcase
+    max maximum
+    min minimum
+    month monthly mo
+    year yearly annual annually yr annum
+    week weekly
+    day daily
+    night nightly
+    hour hourly
+    phone telephone call
+    text sms
+    buy purchase bought
+    pay payment paid
+    method form
+    original same
+    allow permit permitted welcome
+    require need necessary mandatory
+    book booking reservation reserve
+    depart departure leave
+    arrive arrival
+    expire expiry expiration
+    renew renewal
+    install installation
+    person people passenger guest head traveler traveller attendee
+    full fully entire whole
+    schedule planned
+    automatic automatically auto
+    write written
+    restart reboot
+    labor labour
+    color colour
+    pro professional
+    fail unsuccessful incorrect wrong
+    email inbox
+    international abroad overseas
+    delete erase remove
+    photo picture image
+    damage broken
+    app application
+    bed bedroom
+    bath bathroom
+    attempt try
+    quarter quarterly
+    user seat
+    id identification
+    pet dog
+    express expedited
+    unopened sealed
+    immediately instantly instant immediate
+    street st
+    avenue ave
+    road rd
+    boulevard blvd
+    drive dr doctor
+    suite ste
+    center centre
+    license licence
+    check cheque
+    discount off
+    reply respond response
+    retention retain keep kept
+    request req reqs
+"""
+# Stemming would make these one with "delivered", "departure", "rate" and so on.
+_APART = {
+    "shipped": "shipped",
+    "dispatched": "shipped",
+    "department": "team",
+    "terminal": "terminal",
+    "rating": "rating",
+    "rated": "rating",
+    "ordered": "placed",
+    "placed": "placed",
+}
+_CANONICAL = {
+    stem(word): stem(row.split()[0])
+    for row in _SYNONYMS.strip().splitlines()
+    for word in row.split()
+}
+
+
+def key(word: str) -> str:
+    """What a word shares with its inflections and synonyms; empty for a word with no content."""
+    if word in FUNCTION_WORDS or not word[0].isalnum():
+        return ""
+    root = _APART.get(word) or stem(word)
+    return _CANONICAL.get(root, root)
+
+
+def keys(listing: str) -> frozenset[str]:
+    return frozenset(map(key, listing.split())) - {""}
+
+
+NEUTRAL = keys("""
+    usually typically normally generally currently approximately roughly actually really always
+    often likely exactly unfortunately sorry apologies correction meant mean mistake sure okay ok
+    yes well great good news note know confirm see get got go goes going come comes give make
+    made set expect expected estimate estimated total full flat small standard usual typical normal
+    current new like more less least most longer later back right away apply applies applied offer
+    provide use available scheduled single additional extra successfully already today happy glad
+    thanks afraid looks shows told way instead rather need 1st 2nd 3rd
+""")
+"""Words that do not change what a clause is about."""
+
+DESCRIBING = keys("scheduled standard full flat small single current new additional extra")
+"""Neutral in passing, but not as part of a value: "full refund", "scheduled maintenance"."""
+
+RANKS = word_set("1st 2nd 3rd")
+"""Values that are words too, as in "the 2nd bag"."""
+
+CHANGED = word_set("""
+    changed moved rescheduled switched shifted pushed delayed postponed updated raised increased
+    reduced lowered dropped
+""")
+"""After these, "from A to B" gives B and no range."""
+
+CORRECTIONS = word_set("actually correction meant mistake misspoke")
+
+MEASURES = keys("""
+    time timeframe timeline duration length period window deadline date day hour week month year
+    price amount rate percent percentage number num count quantity limit max min threshold policy
+    processing turnaround eta method type name value total address url link code id status info
+    allowed available required included offered accepted eligible estimated expected
+    allowance requirement level option
+""")
+"""Words of a fact's name that say what is measured, and not of what."""
+
+_WAIT = """
+    take took process arrive appear show reach post land receive issue complete send sent credit
+    account card bank statement allow wait ready time timeframe initiated approved money funds
+    original payment method reflect clear depending order company provider issuer institution
+    transaction reversal
+"""
+_WINDOW = """
+    window period policy last valid accept eligible request cover coverage item product purchase
+    delivery receive receipt arrive include good run long limited allow
+"""
+_PRICE = "price pay amount month year plan deduct incur subject order total run"
+_LIMIT = "limit max allow bring cap capped allowance weigh exceed include add take"
+_WHEN = "date time day start begin due scheduled book arrive deadline"
+
+# Words of a fact's name, the kinds of value that they call for, and the words that go with them.
+_ASPECTS = (
+    ("window period policy deadline warranty trial notice validity", "duration date time", _WINDOW),
+    ("time timeframe timeline duration length processing eta wait", "duration time date", _WAIT),
+    ("days hours minutes weeks months years age", "duration ordinal", "open available"),
+    ("date", "date ordinal", _WHEN),
+    ("price rent premium deposit deductible copay", "money percent", _PRICE),
+    ("amount balance", "money", "amount issue process receive account"),
+    ("percent percentage discount rate apr", "percent money", "rate percent save"),
+    ("apy yield", "percent", "rate interest earn pay yield account year"),
+    ("limit max allowance", "", _LIMIT),
+    ("phone email url link website contact", "", "number address reach contact visit line team"),
+    ("number code id", "", "number code id reference enter"),
+    ("method", "", _WAIT),
+)
+ASPECTS = {
+    cue: (frozenset(kinds.split()), keys(companions))
+    for cues, kinds, companions in _ASPECTS
+    for cue in keys(cues)
+}
+WAIT, WHEN, LIMIT, PRICE = (
+    keys(_WAIT),
+    keys(_WHEN),
+    keys(_LIMIT),
+    keys(_PRICE),
+)
+OF_A_WINDOW = keys("window eligible request accept valid policy buy")
+PERIODS = keys("minute hour day night week month quarter semester year")
+COUNTING = keys("number num count quantity max min")
+
+# Each row holds things that exclude one another; a slash joins the words for one thing.
+_SUBJECTS = """
+    refund/money/funds/credited ship/shipped/package/parcel/courier warranty repair
+        trial install label verification response
+    refund replacement/exchange repair
+    return ship warranty/covered repair trial
+    cancel ship restocking late install activation overdraft upgrade
+    min max
+    withdraw/withdrawal/atm deposit
+    deductible premium copay
+"""
+# Kindred things share an entry, since one may well be said for the other.
+_THINGS = """
+    savings cd/cds/certificate mortgage/loan overdraft inflation tax
+        retention/data/backup/log trial invoice
+        dispute/chargeback/investigation/refund/return/exchange/cancel
+        ship/shipped/replacement warranty/repair/insurance promotion/promo/coupon/discount
+        password/session/verification install/onboarding/activation wire
+"""
+_VARIETIES = """
+    standard/regular/ground express/priority overnight
+    domestic international/overseas/abroad
+    economy premium business
+    basic/starter pro/professional premium enterprise
+    checkin checkout
+    pickup dropoff
+    open close
+    depart/outbound arrive/land
+    start/begin end/expire
+    1st 2nd 3rd
+    network outofnetwork
+    upload download
+    adult child/children/kid senior student
+    savings checking
+    carryon/cabin checked
+    breakfast lunch dinner
+    sales billing support
+    est/et/edt/eastern pst/pt/pdt/pacific cst/ct/cdt/central utc/gmt cet
+"""
+_ALTERNATIVES = """
+    original store/voucher/gift check cash paypal
+    email mail/post/letter text phone
+    today tomorrow yesterday
+    pending shipped delivered cancel
+    approved denied/rejected/declined pending
+    active inactive/suspended/expired
+    full partial/partially/prorated
+    bronze silver gold platinum
+"""
+_OPPOSITES = """
+    before/prior/ahead/advance after/following/past
+    full partial/partially/prorated/half limited unlimited
+    include/inclusive/with exclude/exclusive/plus/before
+    each/per total/combined/altogether/shared
+    customer/buyer/you seller/company/merchant/we
+    discount/save surcharge/increase/markup/interest
+    buy/placed/order ship/arrive/receipt/receive
+    credit/refund price
+    single/once recurring/month/year
+    min max
+    refund store/voucher/exchange/replacement
+    dog cat
+    write verbal
+    apy apr
+    fixed variable/adjustable
+    automatic/automatically manual/manually
+    online store/branch
+    unused/unopened/unworn opened/worn
+    way round/return
+"""
+
+
+def _rows(table: str) -> tuple[tuple[frozenset[str], ...], ...]:
+    rows = table.replace("\n        ", " ").strip().splitlines()
+    return tuple(tuple(map(_thing, row.split())) for row in rows)
+
+
+def _thing(spellings: str) -> frozenset[str]:
+    return frozenset(key(word) or word for word in spellings.split("/"))
+
+
+SUBJECTS = _rows(_SUBJECTS)
+"""Things that a value can be said of."""
+[THINGS] = _rows(_THINGS)
+"""Subjects so far apart that a clause which opens with one is not about another."""
+VARIETIES = _rows(_VARIETIES)
+"""Sorts of one thing, each with a value of its own."""
+ALTERNATIVES = _rows(_ALTERNATIVES)
+"""Values in words, of which only one can be right."""
+OPPOSITES = _rows(_OPPOSITES)
+"""Words that turn a value into another when one takes the place of its neighbour in the row."""
+
+ESSENTIAL = PERIODS.union(*(thing for row in (*ALTERNATIVES[:3], *VARIETIES[:-1]) for thing in row))
+"""Beside a typed value, these words change it: "$10 a month", "in 24 hours by email"."""
+ZONES = frozenset().union(*VARIETIES[-1]) | keys("time")
+YES = word_set("yes true y allowed available included required permitted supported accepted")
+NO = word_set("no false n none never")
+REFUSING = keys(
+    "prohibited forbidden unavailable banned ineligible excluded unsupported optional lack"
+)
+GRANTING = keys("""
+    allow available include require offer provide support accept eligible come feature bring
+    friendly get cover
+""")
