@@ -11,12 +11,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from simmock.mockserver.reading.text import plain, sentences
+from simmock.mockserver.reading.values.kinds import Value
 from simmock.mockserver.verdicts.facts.fact import Fact, read_fact
 from simmock.mockserver.verdicts.facts.findings import Finding, Weight, deciding
 from simmock.mockserver.verdicts.facts.passage import Passage
 from simmock.mockserver.verdicts.facts.subjects import Setting
 from simmock.mockserver.verdicts.facts.typed import check_value
-from simmock.mockserver.verdicts.facts.values import Value
 from simmock.mockserver.verdicts.facts.worded import check_answer, check_verbatim, check_words
 
 __all__ = ["Mention", "read_mentions"]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from simmock.mockserver.reading.negation import is_negative
 from simmock.mockserver.reading.text import name_words, plain, word_set, words
+from simmock.mockserver.reading.values.kinds import Quantity, Time, Value
+from simmock.mockserver.reading.values.spelling import respell
 from simmock.mockserver.verdicts.facts import vocabulary as known
 from simmock.mockserver.verdicts.facts.passage import Passage
-from simmock.mockserver.verdicts.facts.spelling import respell
 from simmock.mockserver.verdicts.facts.terms import Bound, bound_at, rate_after, rate_among
-from simmock.mockserver.verdicts.facts.values import Quantity, Time, Value
 
 Keys = frozenset[str]
 

@@ -13,10 +13,10 @@ from simmock.mockserver.reading.negation import (
     stance,
 )
 from simmock.mockserver.reading.text import word_set
+from simmock.mockserver.reading.values.kinds import Value
+from simmock.mockserver.reading.values.scanner import split_tokens, value_of
+from simmock.mockserver.reading.values.spelling import respell
 from simmock.mockserver.verdicts.facts.layout import as_prose
-from simmock.mockserver.verdicts.facts.scanner import scan, value_of
-from simmock.mockserver.verdicts.facts.spelling import respell
-from simmock.mockserver.verdicts.facts.values import Value
 from simmock.mockserver.verdicts.facts.vocabulary import RANKS, key
 
 _JOINERS = word_set("and or")
@@ -36,7 +36,7 @@ class Passage:
         self.starts: list[int] = []
         for sentence in as_prose(sentences):
             self.starts.append(len(self.words))
-            self.words += scan(respell(sentence.rstrip(".!?")))
+            self.words += split_tokens(respell(sentence.rstrip(".!?")))
             self.words.append(sentence[-1] if sentence.endswith((":", "?")) else ".")
         meanings = [_meaning(word[:_LONGEST_TOKEN]) for word in self.words]
         self.keys = [key for key, _ in meanings]

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from simmock.mockserver.reading.negation import REACH, stance
 from simmock.mockserver.reading.text import word_set
+from simmock.mockserver.reading.values.kinds import Agreement, Code, Quantity, Time, Value, compare
 from simmock.mockserver.verdicts.facts import vocabulary as known
 from simmock.mockserver.verdicts.facts.alterations import is_altered, is_only_asked
 from simmock.mockserver.verdicts.facts.fact import Claim
@@ -17,7 +18,6 @@ from simmock.mockserver.verdicts.facts.subjects import (
     subject_at,
 )
 from simmock.mockserver.verdicts.facts.terms import rate_after
-from simmock.mockserver.verdicts.facts.values import Agreement, Code, Quantity, Time, Value, compare
 from simmock.mockserver.verdicts.facts.worded import has_words
 
 _BEFORE_AN_AMOUNT = word_set("take takes is are be was cost costs about around just only of : at x")

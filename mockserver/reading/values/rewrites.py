@@ -4,7 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from simmock.mockserver.verdicts.facts.vocabulary import CHANGED
+from simmock.mockserver.reading.text import word_set
+
+CHANGED = word_set("""
+    changed moved rescheduled switched shifted pushed delayed postponed updated raised increased
+    reduced lowered dropped
+""")
+"""After these, "from A to B" gives B and no range."""
 
 MONTH_NAMES = (
     "january february march april may june july august september october november december"

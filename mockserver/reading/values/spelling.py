@@ -8,7 +8,7 @@ from functools import cache
 from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
 from simmock.mockserver.reading.text import word_set
-from simmock.mockserver.verdicts.facts.rewrites import AFTER_DIGITS, BEFORE_DIGITS, Rewrite
+from simmock.mockserver.reading.values.rewrites import AFTER_DIGITS, BEFORE_DIGITS, Rewrite
 
 _NUMBER_WORDS = word_set("""
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen

@@ -20,6 +20,8 @@ class Date(NamedTuple):
     month: int
     day: int
     year: int | None
+    order_known: bool = True
+    """False for "3/4/2024", which is read as 4 March but may mean 3 April."""
     kind: str = "date"
 
 
@@ -51,8 +53,7 @@ def compare(fact: Value, said: Value) -> Agreement | None:
         case Quantity(), Quantity():
             return _compare_quantities(fact, said) if fact.kind == said.kind else None
         case Date(), Date():
-            same_year = fact.year == said.year or None in (fact.year, said.year)
-            return _verdict(fact[:2] == said[:2] and same_year)
+            return _compare_dates(fact, said)
         case Time(), Time():
             cycle = 1440 if fact.half_known and said.half_known else 720
             return _verdict((fact.minutes - said.minutes) % cycle == 0)
@@ -63,6 +64,15 @@ def compare(fact: Value, said: Value) -> Agreement | None:
 
 def _verdict(same: bool) -> Agreement:
     return "same" if same else "different"
+
+
+def _compare_dates(fact: Date, said: Date) -> Agreement:
+    if fact.year != said.year and None not in (fact.year, said.year):
+        return "different"
+    if (fact.month, fact.day) == (said.month, said.day):
+        return "same"
+    swapped = (fact.month, fact.day) == (said.day, said.month)
+    return "compatible" if swapped and not (fact.order_known and said.order_known) else "different"
 
 
 def _compare_quantities(fact: Quantity, said: Quantity) -> Agreement:

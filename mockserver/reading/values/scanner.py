@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
-from simmock.mockserver.reading.negation import TOKEN
-from simmock.mockserver.verdicts.facts.rewrites import MONTH
-from simmock.mockserver.verdicts.facts.units import UNITS
-from simmock.mockserver.verdicts.facts.values import Code, Date, Quantity, Time, Value
+from simmock.mockserver.reading.values.kinds import Code, Date, Quantity, Time, Value
+from simmock.mockserver.reading.values.rewrites import MONTH
+from simmock.mockserver.reading.values.units import UNITS
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -25,6 +24,7 @@ _AMOUNT = re.compile(rf"({_DIGITS})(?: ?(k\b|thousand|million|billion))?")
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b"
 _YEAR = r"(?:,? (?:of )?(?:19|20)\d\d\b(?![:-]| [a-z]+ (?:street|road|avenue)))?"
 _WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu(?:rs)?|fri)\b"
+_WORD_OR_MARK = r"[^\W_]++(?:'[^\W_]++)?+|[,;:()—.!?|]|(?<= )-(?= )"
 _END = r"(?!\w)"
 
 
@@ -43,8 +43,9 @@ def _numeric_date(text: str) -> Value:
     if first > 31:
         return Date(second, rest[0], first)
     year = (rest[0] if rest[0] > 99 else 2000 + rest[0]) if rest else None
-    day_first = first > 12 or "." in text
-    return Date(second, first, year) if day_first else Date(first, second, year)
+    if first > 12 or "." in text:
+        return Date(second, first, year)
+    return Date(first, second, year, order_known=second > 12)
 
 
 def _time(text: str) -> Value:
@@ -133,11 +134,12 @@ _SHAPES: tuple[tuple[str, Callable[[str], Value]], ...] = (
 )
 
 
-def scan(text: str) -> list[str]:
+def split_tokens(text: str) -> list[str]:
     """The tokens: words, punctuation, and each value as one piece."""
     return _token_pattern().findall(text)
 
 
+@lru_cache(maxsize=10_000)
 def value_of(token: str) -> Value | None:
     shaped = _shape_pattern().fullmatch(token)
     return _SHAPES[shaped.lastindex - 1][1](token) if shaped and shaped.lastindex else None
@@ -154,4 +156,4 @@ def _token_pattern() -> re.Pattern[str]:
     # Most tokens are plain words, so they are tried first.
     plain_word = rf"(?!{starts_value})[a-z]++(?:'[a-z]++)?+(?=[,.!?:]?(?: |$))"
     values = "|".join(shape for shape, _ in _SHAPES)
-    return re.compile(rf"(?! )(?:{plain_word}|(?![,.] )(?:{values})|{TOKEN})")
+    return re.compile(rf"(?! )(?:{plain_word}|(?![,.] )(?:{values})|{_WORD_OR_MARK})")
