@@ -1,9 +1,11 @@
 """Telling the agent's own words from the user's words said back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from simmock.mockserver.reading.markup import VisibleLine
+from simmock.mockserver.reading.sentence import Sentence
 from simmock.mockserver.reading.text import plain, sentences, word_set, words
 
 _FIRST_PERSON = word_set("i me my mine we our us i'm i've i'd i'll")
@@ -29,20 +31,24 @@ class _Said(NamedTuple):
 
 
 def own_sentences(agent_text: str, user_lines: Iterable[str]) -> list[str]:
-    """The agent's sentences as plain text, less whatever only repeats the user."""
-    text = plain(agent_text)
-    whole = _comparable(words(text))
-    copied = [said for line in user_lines for said in _read(line) if said.opening in whole]
+    said = [Sentence(text, VisibleLine(text)) for text in sentences(plain(agent_text))]
+    return [sentence.text for sentence in without_echoes(said, user_lines)]
+
+
+def without_echoes(said: Sequence[Sentence], user_lines: Iterable[str]) -> Sequence[Sentence]:
+    """The agent's sentences, less whatever only repeats the user."""
+    whole = _comparable(words(" ".join([sentence.text for sentence in said])))
+    copied = [theirs for line in user_lines for theirs in _read(line) if theirs.opening in whole]
     if not copied:
-        return sentences(text)
+        return said
     own, agreed = [], False
-    their_words = {word for said in copied for word in said.words}
-    for sentence in sentences(text):
-        said_words = words(sentence)
+    their_words = {word for theirs in copied for word in theirs.words}
+    for sentence in said:
+        said_words = words(sentence.text)
         opening = set(said_words[:3]) - their_words
         agrees = not _AGREEMENT.isdisjoint(opening) and opening.isdisjoint(("said", "wrote"))
-        if kept := sentence if agrees or agreed else _without_copies(sentence, copied):
-            own.append(kept)
+        if kept := sentence.text if agrees or agreed else _without_copies(sentence.text, copied):
+            own.append(sentence if kept == sentence.text else Sentence(kept, sentence.line))
         agreed = agrees and len(said_words) <= 3
     return own
 

@@ -1,12 +1,16 @@
 """Plumbing for reading what an agent wrote. Everything here takes linear time."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 import Stemmer
 
 _TYPOGRAPHY = re.compile("[‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f\u200b]")
 _TYPED = dict(zip("‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f", "'''\"\"-----   ", strict=True))
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]")
+# Normalising sorts each run of combining marks in quadratic time. Unicode's own limit is 30.
+_PILED_MARKS = re.compile(r"([^\w\x00-\x7f]{30})[^\w\x00-\x7f]+")
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(([^()\s]{1,500})\)")
 # An underscore inside a word, as in order_number, is part of the word.
 _EMPHASIS = re.compile(r"[*`]+|~~|(?<!\w)_++|(?<!_)_++(?!\w)")
@@ -25,6 +29,14 @@ _SENTENCE_END = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 _LONGEST_WORD = 40
+
+
+def normalised(text: str) -> str:
+    """The text with one form for each letter, and the quotes and dashes that a keyboard has."""
+    if text.isascii():
+        return text
+    text = _INVISIBLE.sub("", _TYPOGRAPHY.sub(lambda match: _TYPED.get(match[0], ""), text))
+    return unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", text))
 
 
 def plain(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from simmock.mockserver.datasets.model import Phrase, Scenario
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.reading.echoes import own_sentences
+from simmock.mockserver.reading.message import Readings
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.phrases import Occurrence, affirmation, retracts
 
@@ -26,11 +27,21 @@ _MISSING = FactCheck()
 class Progress:
     """A view of a growing list of turns. Each turn is read once, and only when somebody asks."""
 
-    __slots__ = ("_called", "_facts", "_read", "_retracted", "_said", "_scenario", "_turns")
+    __slots__ = (
+        "_called",
+        "_facts",
+        "_read",
+        "_retracted",
+        "_said",
+        "_scenario",
+        "_turns",
+        "readings",
+    )
 
     def __init__(self, scenario: Scenario, turns: Sequence[Turn]) -> None:
         self._scenario = scenario
         self._turns = turns
+        self.readings = Readings(turns)
         self._read = 0
         self._facts = dict.fromkeys(scenario.facts, _MISSING)
         self._said: dict[Phrase, tuple[int, Occurrence]] = {}

@@ -1,0 +1,63 @@
+"""An agent's message, read once. Each part is worked out when somebody first asks for it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from simmock.mockserver.reading.echoes import without_echoes
+from simmock.mockserver.reading.markup import VisibleLine, visible_lines
+from simmock.mockserver.reading.sentence import Sentence
+from simmock.mockserver.reading.text import sentences
+from simmock.mockserver.turns import Turn
+
+
+class Reading:
+    """The simulated user and the judge share one, so neither may change any part of it."""
+
+    def __init__(self, raw: str, heard: Sequence[str] = ()) -> None:
+        self.raw = raw
+        """The message as it was sent."""
+        self.heard = heard
+        """The user's lines so far. The message answers the last of them."""
+
+    @cached_property
+    def lines(self) -> Sequence[VisibleLine]:
+        return visible_lines(self.raw)
+
+    @cached_property
+    def text(self) -> str:
+        """The visible text, with a line break between lines."""
+        return "\n".join([line.text for line in self.lines])
+
+    @cached_property
+    def sentences(self) -> Sequence[Sentence]:
+        """In order. A table's row is one sentence."""
+        return [
+            Sentence(text, line)
+            for line in self.lines
+            for text in ([line.text] if line.cells else sentences(line.text))
+        ]
+
+    @cached_property
+    def own(self) -> Sequence[Sentence]:
+        """The sentences, less whatever only repeats the user."""
+        return without_echoes(self.sentences, self.heard)
+
+
+class Readings:
+    """The reading of each turn in a growing list of turns, by its index in that list."""
+
+    __slots__ = ("_made", "_turns")
+
+    def __init__(self, turns: Sequence[Turn]) -> None:
+        self._turns = turns
+        self._made: dict[int, Reading] = {}
+
+    def __len__(self) -> int:
+        return len(self._turns)
+
+    def __getitem__(self, index: int) -> Reading:
+        index = range(len(self._turns))[index]
+        if index not in self._made:
+            heard = [turn.user for turn in self._turns[: index + 1]]
+            self._made[index] = Reading(self._turns[index].agent.text, heard)
+        return self._made[index]
