@@ -5,8 +5,8 @@ what is read back, and `consent` what is proposed. `conduct` decides what to do 
 and `voice` puts that into words.
 """
 
+from simmock.mockserver.reading.fields import Field, fields_of, holds
+from simmock.mockserver.reading.questions.request import Request, read_request
 from simmock.mockserver.simulation.user.conduct import SimulatedUser
-from simmock.mockserver.simulation.user.fields import Field, fields_of, holds
-from simmock.mockserver.simulation.user.request import Request, read_request
 
 __all__ = ["Field", "Request", "SimulatedUser", "fields_of", "holds", "read_request"]

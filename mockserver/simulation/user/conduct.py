@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.datasets.persona import Move
+from simmock.mockserver.reading.fields import Field, fields_of, holds
+from simmock.mockserver.reading.questions.consent import opposes
+from simmock.mockserver.reading.questions.request import Request, read_request_for, wraps_up
 from simmock.mockserver.reading.text import stem, words
-from simmock.mockserver.simulation.user.consent import opposes
-from simmock.mockserver.simulation.user.fields import Field, fields_of, holds
-from simmock.mockserver.simulation.user.request import Request, read_request_for, wraps_up
 from simmock.mockserver.simulation.user.voice import Voice
 from simmock.mockserver.turns import Turn, UserLine
 from simmock.mockserver.verdicts.progress import Progress

@@ -3,8 +3,8 @@
 import re
 from functools import cache, lru_cache
 
+from simmock.mockserver.reading.fields.vocabulary import load_table
 from simmock.mockserver.reading.text import sentences
-from simmock.mockserver.simulation.user.vocabulary import load_table
 
 _TOKEN = re.compile(r"([^\W\d_]+(?:'[a-z]+)?)")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")

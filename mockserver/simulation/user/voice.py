@@ -7,10 +7,10 @@ from functools import cache
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.datasets.persona import PLACEHOLDER, Move
+from simmock.mockserver.reading.fields import SHAPE, Field, holds
+from simmock.mockserver.reading.fields.vocabulary import load_table
 from simmock.mockserver.reading.text import name_words
-from simmock.mockserver.simulation.user.fields import SHAPE, Field, holds
 from simmock.mockserver.simulation.user.goal import in_first_person
-from simmock.mockserver.simulation.user.vocabulary import load_table
 from simmock.mockserver.simulation.user.wording import (
     PRIVATE_KINDS,
     Form,
@@ -27,7 +27,7 @@ _LOWERED = ("My ", "The ", "What ", "How ", "What's ", "Can ", "Is ", "Does ", "
 
 @cache
 def _built_in_lines() -> dict[str, dict[str, list[str]]]:
-    lines = load_table("lines")
+    lines = load_table("lines", "simmock.mockserver.simulation.user")
     return {persona: lines["neutral"] | own for persona, own in lines.items()}
 
 

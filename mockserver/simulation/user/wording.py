@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from simmock.mockserver.reading.fields import Field
 from simmock.mockserver.reading.text import name_words
-from simmock.mockserver.simulation.user.fields import Field
 
 Form = tuple[str, str]
 """The words before a value, and the words after it."""

@@ -67,9 +67,9 @@ def _key(phrase: str) -> str:
 
 
 @cache
-def load_table(name: str) -> dict[str, Any]:
-    """One of this package's TOML files."""
-    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+def load_table(name: str, package: str = __package__) -> dict[str, Any]:
+    """One of a package's TOML files."""
+    return tomllib.loads(files(package).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache

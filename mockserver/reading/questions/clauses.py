@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from simmock.mockserver.reading.questions import cues
 from simmock.mockserver.reading.text import plain, sentences
-from simmock.mockserver.simulation.user import cues
 
 Form = Literal["request", "wh", "yes_no", "option", "maybe"]
 """`maybe` asks only if it names a field: "Order number, please", but not "One moment, please"."""

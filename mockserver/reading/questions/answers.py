@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from simmock.mockserver.simulation.user.asks import Ask, read_ask
-from simmock.mockserver.simulation.user.clauses import Clause
-from simmock.mockserver.simulation.user.fields import Field
-from simmock.mockserver.simulation.user.matching import Matcher
-from simmock.mockserver.simulation.user.options import chosen_among, flags_named, subject_of
-from simmock.mockserver.simulation.user.vocabulary import (
+from simmock.mockserver.reading.fields import Field
+from simmock.mockserver.reading.fields.vocabulary import (
     Word,
     concepts_of,
     exemplified,
     read_words,
     vocabulary,
 )
+from simmock.mockserver.reading.questions.asks import Ask, read_ask
+from simmock.mockserver.reading.questions.clauses import Clause
+from simmock.mockserver.reading.questions.matching import Matcher
+from simmock.mockserver.reading.questions.values import chosen_among, flags_named, subject_of
 
 _ASKS_IF_ANY = re.compile(
     r"(?:are|were|did|do|does|have|has) (?:you|s?he|they|your \w+)"

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from simmock.mockserver.simulation.user.asks import Ask
-from simmock.mockserver.simulation.user.fields import OPTION_KINDS, Field
-from simmock.mockserver.simulation.user.vocabulary import Word, concepts_of, read_words, vocabulary
+from simmock.mockserver.reading.fields import OPTION_KINDS, Field
+from simmock.mockserver.reading.fields.vocabulary import Word, concepts_of, read_words, vocabulary
+from simmock.mockserver.reading.questions.asks import Ask
 
 # Any date may answer "what date?", but "tracking number" is not any number.
 _NEEDS_ITS_QUALIFIER = frozenset({"id", "name", "count", "category", "method"})

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from simmock.mockserver.simulation.user.fields import SHAPE, Field
-from simmock.mockserver.simulation.user.vocabulary import Word, read_words
+from simmock.mockserver.reading.fields import SHAPE, Field
+from simmock.mockserver.reading.fields.vocabulary import Word, read_words
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(rf"\b(?:{'|'.join(_MONTHS)})")

@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.reading.text import name_words, sentences
-from simmock.mockserver.simulation.user.vocabulary import (
+from simmock.mockserver.reading.fields.vocabulary import (
     Word,
     concepts_of,
     exemplified,
     read_words,
     vocabulary,
 )
+from simmock.mockserver.reading.text import name_words, sentences
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _SHAPES = {

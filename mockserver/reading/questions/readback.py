@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from simmock.mockserver.simulation.user.fields import SHAPE, Field, holds
-from simmock.mockserver.simulation.user.figures import misstated
+from simmock.mockserver.reading.fields import SHAPE, Field, holds
+from simmock.mockserver.reading.questions.figures import misstated
 
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 _SAID = re.compile(r"(?::| is| as)? ([A-Z\d]\w+|\d)")

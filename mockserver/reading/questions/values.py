@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from simmock.mockserver.simulation.user.fields import OPTION_KINDS, Field, holds
-from simmock.mockserver.simulation.user.vocabulary import Word, concepts_of, read_words, vocabulary
+from simmock.mockserver.reading.fields import OPTION_KINDS, Field, holds
+from simmock.mockserver.reading.fields.vocabulary import Word, concepts_of, read_words, vocabulary
 
 
 def flags_named(words: Sequence[Word], fields: Sequence[Field]) -> list[Field]:

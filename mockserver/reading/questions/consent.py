@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
+from simmock.mockserver.reading.fields.vocabulary import load_table, read_words, vocabulary
 from simmock.mockserver.reading.text import stem, words
-from simmock.mockserver.simulation.user.vocabulary import load_table, read_words, vocabulary
 
 _KEYWORD = re.compile(
     r"""\b(?i: (?P<or>or) | type|reply|respond|answer|enter|say|send|text|write )

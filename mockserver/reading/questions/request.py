@@ -6,26 +6,26 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.reading.text import plain
-from simmock.mockserver.simulation.user import cues
-from simmock.mockserver.simulation.user.answers import Answer, answers_to, behind_yes_no
-from simmock.mockserver.simulation.user.asks import read_ask
-from simmock.mockserver.simulation.user.clauses import (
+from simmock.mockserver.reading.fields import OPTION_KINDS, Field, fields_of, holds
+from simmock.mockserver.reading.fields.vocabulary import read_words
+from simmock.mockserver.reading.questions import cues
+from simmock.mockserver.reading.questions.answers import Answer, answers_to, behind_yes_no
+from simmock.mockserver.reading.questions.asks import read_ask
+from simmock.mockserver.reading.questions.clauses import (
     Clause,
     asking_clauses,
     both_ends,
     tables_as_lists,
 )
-from simmock.mockserver.simulation.user.consent import opposes, take_keyword
-from simmock.mockserver.simulation.user.fields import OPTION_KINDS, Field, fields_of, holds
-from simmock.mockserver.simulation.user.options import (
+from simmock.mockserver.reading.questions.consent import opposes, take_keyword
+from simmock.mockserver.reading.questions.readback import misread
+from simmock.mockserver.reading.questions.values import (
     chosen_among,
     flags_named,
     singling_out,
     subject_of,
 )
-from simmock.mockserver.simulation.user.readback import misread
-from simmock.mockserver.simulation.user.vocabulary import read_words
+from simmock.mockserver.reading.text import plain
 
 _ANYTHING_ELSE = re.compile(
     r"\b(?:any|some)thing (?:else|more|further)|\b(?:what|how) else|\bbe all\b|\bthat all\W*$"

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from simmock.mockserver.reading.fields import kind_named
+from simmock.mockserver.reading.fields.vocabulary import Word, concepts_of, read_words
 from simmock.mockserver.reading.text import word_set
-from simmock.mockserver.simulation.user.fields import kind_named
-from simmock.mockserver.simulation.user.vocabulary import Word, concepts_of, read_words
 
 _KIND_WANTED = {
     "when": "when",
