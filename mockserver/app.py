@@ -19,6 +19,7 @@ from simmock.mockserver.state.mock import Mock
 
 # Werkzeug builds each rule with `ast`, which in CPython 3.11 can crash when two threads do.
 _BUILDING = Lock()
+_REPORT_PATH = f"{CONTROL_PREFIX}/report"
 
 
 def create_app(mock: Mock) -> Flask:
@@ -44,6 +45,10 @@ class _MockApp(LeanFlask):
     def wsgi_app(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         with self._mock.lock:
             return super().wsgi_app(environ, start_response)
+
+    def may_wait(self, path: str) -> bool:
+        """Whether a request may take long, and so must stay off the server's event loop."""
+        return self._mock.slow or path == _REPORT_PATH
 
     def _add_route(self, route: Route) -> None:
         def parameter(match: re.Match[str]) -> str:

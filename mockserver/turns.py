@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-Ending = Literal["goal_achieved", "abandoned", "max_turns"]
-"""How the simulated user can end a conversation."""
+Ending = Literal["goal_achieved", "abandoned", "max_turns", "error"]
+"""How the simulated user can end a conversation. `error`: it could not speak."""
 
 ExitReason = Literal[Ending, "failed", "unfinished"]
 """`failed`: the client ended it first. `unfinished`: nobody did."""
@@ -41,3 +41,7 @@ class Turn(NamedTuple):
 class UserLine(NamedTuple):
     text: str
     ending: Ending | None = None
+    move: str | None = None
+    """What the user meant to do with the line, in a word or two: "answer", "object", "script"."""
+    understood: bool = True
+    """False if the agent asked something that the user could not make out."""

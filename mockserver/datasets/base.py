@@ -1,6 +1,7 @@
 """What every part of a dataset has in common."""
 
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
@@ -22,16 +23,27 @@ class Part(BaseModel):
         return value
 
 
-@cache
-def part_under(model: type[BaseModel], key: str) -> type[BaseModel] | None:
-    """The kind of part that a field holds, alone or in a list; None for plain values."""
-    pending: list[Any] = [model.model_fields[key].annotation]
-    while pending:
-        annotation = pending.pop()
-        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-            return annotation
-        pending += get_args(annotation)
-    return None
+@lru_cache(maxsize=256)
+def part_under(model: type[BaseModel], key: str, holding: str = "") -> type[BaseModel] | None:
+    """The kind of part that a field holds, alone or in a list; None for plain values.
+
+    Where it can hold several kinds, the one that has the field `holding`, or else the first.
+    """
+    parts = list(_parts_in(model.model_fields[key].annotation))
+    return max(parts, key=lambda part: holding in part.model_fields, default=None)
+
+
+def _parts_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _parts_in(argument)
+
+
+def not_empty(phrases: tuple[T, ...]) -> tuple[T, ...]:
+    if not phrases:
+        raise ValueError("needs at least one phrase")
+    return phrases
 
 
 def as_list(value: Any) -> Any:

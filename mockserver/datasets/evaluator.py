@@ -52,8 +52,8 @@ class EvaluatorChoice(Part):
     name: NonBlank | None = Field(None, description="What reports call it.")
     threshold: float | None = Field(None, ge=0, le=1, description="The lowest passing score.")
     counts: bool | None = Field(None, description="Whether a low score fails the conversation.")
-    provider: str | None = Field(None, description="Recorded only.")
-    model: str | None = Field(None, description="Recorded only.")
+    provider: str | None = Field(None, description="Shown in reports.")
+    model: str | None = Field(None, description="Judges under --judge-model dataset.")
     variables: dict[str, str] = Field(
         {}, description="Feeds its inputs from other scenario fields."
     )

@@ -22,7 +22,7 @@ TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split the d
 _SUFFIXES = ", ".join(FORMATS)
 _HIDDEN = (".", "~", "#")  # how systems, spreadsheets and editors start the names of their files
 _SCHEMA = re.compile(rb'"\$schema"\s*:\s*"https?://json-schema\.org/')
-_REPORT = re.compile(rb'\{\s*"(conversations": ?\[|passed": ?(true|false),)')
+_REPORT = re.compile(rb'\{\s*"(version": ?\d+,|conversations": ?\[|passed": ?(true|false),)')
 
 
 def dataset_files(paths: Iterable[str | Path]) -> list[Path]:

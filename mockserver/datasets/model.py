@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-import re2
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     Field,
@@ -18,15 +18,39 @@ from pydantic import (
 )
 
 from simmock.mockserver.datasets import placeholders
-from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part
+from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part, not_empty
+from simmock.mockserver.datasets.criteria import (
+    AnyOf,
+    ExpectedCall,
+    Guidelines,
+    Pattern,
+    Phrase,
+    Phrases,
+    Success,
+)
 from simmock.mockserver.datasets.evaluator import EvaluatorChoice
 from simmock.mockserver.datasets.limits import (
     MAX_ATTACHMENT_BYTES,
     MAX_LONG_TURNS,
-    MAX_REGEX_BYTES,
     MAX_TURNS,
 )
 from simmock.mockserver.datasets.persona import Persona
+
+__all__ = [
+    "SHORT_FORMS",
+    "AnyOf",
+    "Attachment",
+    "Dataset",
+    "ExpectedCall",
+    "Guidelines",
+    "Line",
+    "Pattern",
+    "Phrase",
+    "ReplyRule",
+    "Scenario",
+    "Success",
+    "Surroundings",
+]
 
 UserEnding = Literal["goal_achieved", "abandoned"]
 
@@ -40,48 +64,6 @@ class Surroundings(NamedTuple):
     folder: Path | None
     long_conversations: bool
     user_data: Mapping[str, str]
-
-
-_REGEX_OPTIONS = re2.Options()
-_REGEX_OPTIONS.log_errors = False
-_REGEX_OPTIONS.max_mem = MAX_REGEX_BYTES
-_NOT_IN_RE2 = {
-    "lookahead": ("(?=", "(?!"),
-    "lookbehind": ("(?<=", "(?<!"),
-    "backreferences": ("(?P=", "\\k", "\\g", *(f"\\{digit}" for digit in range(1, 10))),
-}
-
-
-class Pattern(Part):
-    regex: NonBlank = Field(description="A regular expression in RE2 syntax.")
-
-    @field_validator("regex")
-    @classmethod
-    def _compiles(cls, regex: str) -> str:
-        try:
-            re2.compile(regex, _REGEX_OPTIONS)
-        except re2.error as error:
-            raise ValueError(
-                _explain_regex(regex, error.args[0].decode(errors="replace"))
-            ) from None
-        return regex
-
-
-def _explain_regex(regex: str, cause: str) -> str:
-    if "too large" in cause or "repetition size" in cause:
-        return "this regex is too large to compile. Use smaller counts, or + and * in their place."
-    culprit = cause.partition(": ")[2]  # RE2 quotes the start of what it could not read
-    for feature, openings in _NOT_IN_RE2.items():
-        if culprit and any(o in regex and o[:3] == culprit[:3] for o in openings):
-            return (
-                f"a regex cannot use {feature}: patterns run on RE2, which leaves that out "
-                "to match in linear time. Rewrite it, or split it into several phrases."
-            )
-    return f"not a valid regex ({cause[:100]}). Put \\ before a symbol that is meant as text."
-
-
-Phrase = str | Pattern
-Phrases = OneOrMore[NonBlank | Pattern]
 
 
 class Line(Part):
@@ -111,24 +93,10 @@ class Line(Part):
 
 
 class ReplyRule(Line):
-    when: Phrases = Field(description="The rule applies if the agent says any of these.")
-
-    @field_validator("when")
-    @classmethod
-    def _has_a_phrase(cls, when: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
-        if not when:
-            raise ValueError("needs at least one phrase")
-        return when
-
-
-class Success(Part):
-    agent_says: Phrases = Field((), description="The agent must say each of these.")
-    tools_called: OneOrMore[NonBlank] = Field((), description="The agent must call each of these.")
-
-
-class Guidelines(Part):
-    must_say: Phrases = Field((), description="The agent must say each of these at some point.")
-    never_say: Phrases = Field((), description="The agent may say none of these.")
+    when: Annotated[Phrases, AfterValidator(not_empty)] = Field(
+        description="The rule applies if the agent says any of these."
+    )
+    times: int | None = Field(None, ge=1, description="How often it may apply. By default, always.")
 
 
 class Attachment(Part):
@@ -166,23 +134,23 @@ def _none_if_blank(value: Any) -> Any:
     return None if isinstance(value, str) and not value.strip() else value
 
 
-_RECORDED = "Shown in reports. Nothing offline can obey it."
 _NEUTRAL = Persona()
 
 
 class Scenario(Part):
     name: NonBlank = Field("", description="Unique in the dataset. By default, scenario-N.")
     goal: NonBlank = Field(description="What the user wants.")
-    outcome: str | None = Field(None, description="The hoped-for result. Recorded, not judged.")
-    behavior: str | None = Field(None, description=_RECORDED)
-    provider: str | None = Field(None, description=_RECORDED)
-    model: str | None = Field(None, description=_RECORDED)
+    outcome: str | None = Field(None, description="The hoped-for result, for --judge-model.")
+    behavior: str | None = Field(None, description="How to act, in plain words, for --user-model.")
+    provider: str | None = Field(None, description="Shown in reports.")
+    model: str | None = Field(None, description="Plays the user under --user-model dataset.")
     # The factory shares one frozen default, which pydantic would otherwise copy for each scenario.
     persona: Persona = Field(default_factory=lambda: _NEUTRAL, description="How the user behaves.")
     max_turns: int = Field(MAX_TURNS, description="1-10, or up to 50 with long_conversations.")
     user_data: dict[str, str] | str = Field({}, description="What the user can tell the agent.")
     facts: dict[str, NonBlank] = Field({}, description="What the agent must tell the user.")
     success: Success = Field(Success(), description="What shows that the goal was reached.")
+    criteria: OneOrMore[NonBlank] = Field((), description="In plain words, for --judge-model.")
     guidelines: Guidelines = Field(Guidelines(), description="Added to the dataset's guidelines.")
     rules: tuple[ReplyRule, ...] = Field((), description="Replies that are tried first each turn.")
     script: tuple[Line, ...] = Field((), description="The user's lines, from the opening on.")
@@ -202,11 +170,13 @@ class Scenario(Part):
     @property
     def has_targets(self) -> bool:
         """Whether there is something for the agent to say or do."""
-        return bool(self.facts or self.success.agent_says or self.success.tools_called)
+        success = self.success
+        return bool(self.facts or success.agent_says or success.tools_called or success.refuses)
 
     @property
     def has_criteria(self) -> bool:
-        return self.has_targets or any(line.end for line in (*self.script, *self.rules))
+        ends = (line.end for line in (*self.script, *self.rules))
+        return self.has_targets or bool(self.criteria) or any(ends)
 
     def fill(self, text: str) -> str:
         """Put the user's data in place of each `{field}`."""
@@ -252,6 +222,7 @@ class Dataset(Part):
 SHORT_FORMS: dict[type[BaseModel] | None, str] = {
     Line: "say",
     Attachment: "file",
+    ExpectedCall: "name",
     Persona: "base",
     EvaluatorChoice: "use",
 }

@@ -4,12 +4,14 @@ from time import perf_counter
 
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.gateway.answer import FAULT, Answer
+from simmock.mockserver.masking import masked, masked_url
 from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.state.journal import Record, masked
+from simmock.mockserver.state.journal import Record
 
 _LONGEST_CAUSE = 1000
+_MOST_KEYS = 8
 
 
 def record(
@@ -19,12 +21,11 @@ def record(
     method, path = environ["REQUEST_METHOD"], environ.get("RAW_URI") or environ["PATH_INFO"]
     cause = shorten(masked(refusal.message, credentials), _LONGEST_CAUSE) if refusal else None
     if refusal and refusal.rule:
-        request = operation or f"{method} {shorten(masked(path, credentials), 200)}"
+        request = operation or f"{method} {shorten(masked_url(path, credentials), 200)}"
         place = f" on {chat.label}" if chat else ""
         exchange.workspace.note(refusal.rule, f"{request}{place} got {refusal.status}: {cause}")
-    for credential in credentials:
-        if chat and credential.encode() in exchange.raw_body and credential not in chat.leaked_keys:
-            chat.leaked_keys += (credential,)
+    if chat and chat.credentials != credentials:
+        chat.credentials = tuple(dict.fromkeys((*credentials, *chat.credentials)))[:_MOST_KEYS]
     fault: Fault | None = environ.get(FAULT)
     dropped = fault and fault.kind in ("drop_before", "drop_after")
     keep = exchange.mock.settings.limits.journal_body_bytes

@@ -48,7 +48,7 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
         entry=entry,
         position=position,
         live=conversation,
-        conversation=conversation_report(chat),
+        conversation=conversation_report(site.mock, chat),
         version=version,
         changed=changed,
         turns=msgspec.json.encode(turns[: len(conversation.turns)]).decode(),

@@ -7,6 +7,7 @@ from flask import Response, request
 from markupsafe import escape
 from werkzeug.exceptions import NotFound
 
+from simmock.mockserver.masking import masked
 from simmock.mockserver.pages.paging import Page
 from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import Site
@@ -14,7 +15,6 @@ from simmock.mockserver.pages.tally import Tally
 from simmock.mockserver.report import conversation_report
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.state.audit import findings_of
-from simmock.mockserver.state.journal import masked
 from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.state.workspace import Workspace
@@ -80,7 +80,10 @@ def one_run(site: Site, owner: int, run_id: str) -> Response:
         run=run,
         tally=tally,
         page=page,
-        rows=[(chat, conversation_report(chat), chat.state in FINISHED) for chat in page.items],
+        rows=[
+            (chat, conversation_report(site.mock, chat), chat.state in FINISHED)
+            for chat in page.items
+        ],
         standings=[standing for standing, group in by_standing.items() if group],
     )
     return _respond(site, html, [tally])
@@ -101,7 +104,7 @@ def one_conversation(site: Site, owner: int, run_id: str, position: int) -> Resp
         "conversation.html",
         owner=owner,
         run=run,
-        conversation=conversation_report(chat),
+        conversation=conversation_report(site.mock, chat),
         finished=chat.state in FINISHED,
     )
     return _respond(site, html)

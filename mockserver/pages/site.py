@@ -42,7 +42,7 @@ class Entry(NamedTuple):
 class Site:
     def __init__(self, mock: Mock) -> None:
         self.mock = mock
-        self.judge = Judge()
+        self.judge = Judge(mock)
         self._numbers: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
         self._unused = count(1)
 

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from simmock.mockserver.report import conversation_report
 from simmock.mockserver.state.lifecycle import FINISHED, State
+from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.state.workspace import Workspace
 from simmock.mockserver.turns import ExitReason
@@ -33,7 +34,8 @@ class Tally:
 
 
 class Judge:
-    def __init__(self) -> None:
+    def __init__(self, mock: Mock) -> None:
+        self._mock = mock
         self._known: WeakKeyDictionary[Workspace, dict[str, dict[int, Outcome]]]
         self._known = WeakKeyDictionary()
 
@@ -43,12 +45,12 @@ class Judge:
         for workspace, run in runs:
             known = self._known.setdefault(workspace, {})
             earlier, outcomes = known.get(run.id, {}), {}
-            for position, chat in run.chats.items():
+            for position, chat in list(run.chats.items()):
                 if (outcome := earlier.get(position)) and outcome.as_of == _progress(chat):
                     outcomes[position] = outcome
                 elif chat.state in FINISHED and allowance:
                     allowance -= 1
-                    report = conversation_report(chat)
+                    report = conversation_report(self._mock, chat)
                     outcomes[position] = Outcome(report.passed, report.exit_reason, _progress(chat))
             known[run.id] = outcomes
             tallies.append(Tally(run, outcomes))

@@ -1,6 +1,8 @@
 """What a handler is given, and what a platform must provide."""
 
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 from wsgiref.types import WSGIEnvironment
@@ -16,6 +18,8 @@ from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.state.workspace import Workspace
 from simmock.mockserver.turns import AgentReply
+
+_AT_ONCE = nullcontext()
 
 
 @dataclass(slots=True)
@@ -45,13 +49,41 @@ class Exchange:
         if chat is None or chat.run.platform != platform:
             raise self.unknown_id(noun, chat_id)
         self.run, self.chat = chat.run, chat
+        while user_done := chat.user_done:
+            with self.mock.unlocked():
+                user_done.wait()
         return chat
+
+    def open(self, chat: Chat, *, sees_tools: bool = True) -> Conversation:
+        seed, user = self.mock.settings.seed, self.mock.user
+        with self._waiting_for_user(chat) if self.mock.slow else _AT_ONCE:
+            conversation = Conversation(chat.scenario, seed, user, sees_tools=sees_tools)
+        self.workspace.open(chat, conversation)
+        return conversation
 
     def play(self, chat: Chat, reply: AgentReply) -> Conversation:
         if len(reply.text) > MAX_TURN_CHARACTERS:
             message = f"The agent's text is longer than {MAX_TURN_CHARACTERS:,} characters."
             raise Refusal(413, message)
-        return self.workspace.send(chat, reply, len(self.raw_body))
+        conversation = chat.conversation
+        assert conversation is not None, "the lifecycle allows no send before an open"
+        conversation.stalls_until = chat.stalls_until
+        with self._waiting_for_user(chat) if self.mock.slow else _AT_ONCE:
+            conversation.answer(reply)
+        self.workspace.send(chat, conversation, len(self.raw_body))
+        return conversation
+
+    @contextmanager
+    def _waiting_for_user(self, chat: Chat) -> Iterator[None]:
+        user_done = chat.user_done = threading.Event()
+        try:
+            with self.mock.unlocked():
+                yield
+        finally:
+            chat.user_done = None
+            user_done.set()
+        if chat.id not in self.workspace.chats:  # evicted meanwhile
+            raise self.unknown_id("Conversation", chat.id)
 
     def locate(self, ids: Iterable[str]) -> None:
         """Find what the request is about when its handler may never run."""

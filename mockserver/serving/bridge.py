@@ -2,13 +2,16 @@
 
 Bodies are awaited before the app is called, and delays after it, so neither a slow client nor an
 injected fault holds up anyone else. Uvicorn's own adapter hands each request to a thread pool,
-which costs more than the request does.
+which costs more than the request does. Here only a request that may wait gets a thread.
 """
 
 import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
 from functools import lru_cache
 from io import BytesIO
 from sys import stderr
+from threading import Thread
 from typing import Any
 from urllib.parse import unquote
 from wsgiref.types import WSGIApplication, WSGIEnvironment
@@ -37,6 +40,7 @@ _CONSTANT_ENVIRON = {
 class Bridge:
     def __init__(self, app: WSGIApplication) -> None:
         self._app = app
+        self._may_wait = getattr(app, "may_wait", lambda path: False)
         self._pending_bytes = 0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -50,7 +54,10 @@ class Bridge:
             head["status"] = int(status[:3])
             head["headers"] = [(name.encode(), value.encode("latin-1")) for name, value in headers]
 
-        content = b"".join(self._app(environ, start_response))
+        if self._may_wait(environ["PATH_INFO"]):
+            content = await _on_a_thread(lambda: b"".join(self._app(environ, start_response)))
+        else:
+            content = b"".join(self._app(environ, start_response))
         transport = scope["state"]["connection"].transport
         fault: Fault | None = environ.get(FAULT)
         if fault and fault.kind in ("drop_before", "drop_after", "truncate"):
@@ -90,6 +97,21 @@ class Bridge:
         environ["wsgi.input"] = BytesIO(b"".join(chunks))
         environ["CONTENT_LENGTH"] = str(declared or held)
         return True
+
+
+def _on_a_thread(work: Callable[[], bytes]) -> "asyncio.Future[bytes]":
+    """Not in a pool: a full one would hold up other clients, and a busy one the process's exit."""
+    future: Future[bytes] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, name="simmock-request", daemon=True).start()
+    return asyncio.wrap_future(future)
 
 
 async def _disconnection(receive: Any) -> None:

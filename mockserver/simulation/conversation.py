@@ -1,83 +1,142 @@
 """One conversation: who speaks for the user on each turn, and when it ends."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any, Protocol
 
-from simmock.mockserver.datasets.model import Line, Scenario
+from simmock.mockserver.datasets.model import Line, ReplyRule, Scenario
 from simmock.mockserver.reading.echoes import own_sentences
 from simmock.mockserver.turns import AgentReply, Ending, Turn, UserLine
 from simmock.mockserver.verdicts.phrases import mentions, says
 from simmock.mockserver.verdicts.progress import Progress
 
-if TYPE_CHECKING:
+_FAILED_LINE = "(The simulated user failed.)"
+
+
+class User(Protocol):
+    """Speaks when no rule or script does, and so may be made in the middle of a conversation."""
+
+    def opening(self) -> UserLine: ...
+
+    def reply(self, at_limit: bool) -> UserLine:
+        """Answer the conversation's latest turn. At the limit, the line must have an ending."""
+
+
+class UserFailure(Exception):
+    """A user could not speak. The message says why, and the conversation ends as an error."""
+
+
+MakeUser = Callable[["Conversation"], User]
+
+
+def rule_based_user(conversation: "Conversation") -> User:
+    # It is slow to load, and a fully scripted dataset never needs it.
     from simmock.mockserver.simulation.user import SimulatedUser
+
+    return SimulatedUser(
+        conversation.scenario, conversation.seed, conversation.turns, conversation.progress
+    )
 
 
 class Conversation:
-    """The scenario's rules speak first, then its script, then the simulated user.
+    """The scenario's rules speak first, then its script, then the user.
 
     What is said depends on the scenario, the seed and the agent's replies, and on nothing else.
     """
 
     __slots__ = (
+        "_make_user",
+        "_rules_used",
         "_script_position",
-        "_seed",
         "_user",
         "ending",
+        "error",
+        "judgement",
         "line",
+        "lines",
         "progress",
         "scenario",
+        "seed",
+        "sees_tools",
         "stalls_until",
         "turns",
     )
 
-    def __init__(self, scenario: Scenario, seed: int = 0) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int = 0,
+        user: MakeUser = rule_based_user,
+        *,
+        sees_tools: bool = True,
+    ) -> None:
         self.scenario = scenario
+        self.seed = seed
+        self.sees_tools = sees_tools
+        """False where the protocol carries only text. Tool calls then reach the judge alone."""
         self.turns: list[Turn] = []
+        self.lines: list[UserLine] = []
+        """All that the user has said: one for each turn, and then `line`."""
         self.progress = Progress(scenario, self.turns)
         self.stalls_until = 0
         """Until this many turns have passed, the user does not leave whatever happens."""
-        self._seed = seed
+        self.error: str | None = None
+        self.judgement: Any = None
+        """Kept here by whoever judges the conversation, so that it is judged once."""
+        self._make_user = user
+        self._user: User | None = None
         self._script_position = 0
-        self._user: SimulatedUser | None = None
-        self.ending: Ending | None = None
-        self.line = self._opening()
-        """The user's latest line: unanswered so far, or the closing one."""
+        self._rules_used: tuple[int, ...] = ()
+        self._say(self._opening())
 
     def answer(self, reply: AgentReply) -> str:
         """Take the agent's turn and return the user's next line."""
         self.turns.append(Turn(self.line, reply))
         if len(self.turns) < self.stalls_until:
-            self.line = f"Sorry, there is one more thing ({len(self.turns)})."
+            self._say(UserLine(f"Sorry, there is one more thing ({len(self.turns)})."))
         else:
-            self.line, self.ending = self._next_line(reply.text)
-        if self.ending:
-            self._user = None  # a finished conversation is kept for its report, so keep it small
+            self._say(self._next_line(reply.text))
         return self.line
 
-    def _opening(self) -> str:
+    def _say(self, line: UserLine) -> None:
+        self.lines.append(line)
+        self.line: str = line.text
+        """The user's latest line: unanswered so far, or the closing one."""
+        self.ending: Ending | None = line.ending
+        if line.ending:
+            self._user = None  # a finished conversation is kept for its report, so keep it small
+
+    def _opening(self) -> UserLine:
         if scripted := self._next_scripted():
-            return self.scenario.fill(scripted.say)
-        return self._simulated_user().opening()
+            return UserLine(self.scenario.fill(scripted.say), None, "script")
+        # Neither platform can end a conversation with its opening line.
+        return self._ask_user(lambda user: user.opening())._replace(ending=None)
 
     def _next_line(self, agent_text: str) -> UserLine:
+        if self.error:
+            return UserLine(_FAILED_LINE, "error")
         at_limit = len(self.turns) >= self.scenario.max_turns
-        written = self._matching_rule(agent_text) or self._next_scripted()
+        rule = self._matching_rule(agent_text)
+        written = rule or self._next_scripted()
         if written is None:
-            return self._simulated_user().reply(at_limit)
+            return self._ask_user(lambda user: user.reply(at_limit))
         ending: Ending | None = written.end
         if at_limit and ending is None:
             ending = "goal_achieved" if self.progress.complete else "max_turns"
-        return UserLine(self.scenario.fill(written.say), ending)
+        return UserLine(self.scenario.fill(written.say), ending, "rule" if rule else "script")
 
     def _matching_rule(self, agent_text: str) -> Line | None:
-        for rule in self.scenario.rules:
-            heard = [phrase for phrase in rule.when if mentions(agent_text, phrase)]
-            if heard and rule.end == "goal_achieved":  # no denial or echo earns the goal
-                said = own_sentences(agent_text, [turn.user for turn in self.turns])
-                heard = [phrase for phrase in heard if says(said, phrase)]
-            if heard:
+        for number, rule in enumerate(self.scenario.rules):
+            if self._rules_used.count(number) != rule.times and self._applies(rule, agent_text):
+                self._rules_used += (number,)
                 return rule
         return None
+
+    def _applies(self, rule: ReplyRule, agent_text: str) -> bool:
+        heard = [phrase for phrase in rule.when if mentions(agent_text, phrase)]
+        if heard and rule.end == "goal_achieved":  # no denial or echo earns the goal
+            said = own_sentences(agent_text, [turn.user for turn in self.turns])
+            heard = [phrase for phrase in heard if says(said, phrase)]
+        return bool(heard)
 
     def _next_scripted(self) -> Line | None:
         script = self.scenario.script
@@ -86,10 +145,10 @@ class Conversation:
         self._script_position += 1
         return script[self._script_position - 1]
 
-    def _simulated_user(self) -> "SimulatedUser":
-        if self._user is None:
-            # It is slow to load, and a fully scripted dataset never needs it.
-            from simmock.mockserver.simulation.user import SimulatedUser
-
-            self._user = SimulatedUser(self.scenario, self._seed, self.turns, self.progress)
-        return self._user
+    def _ask_user(self, speak: Callable[[User], UserLine]) -> UserLine:
+        try:
+            self._user = self._user or self._make_user(self)
+            return speak(self._user)
+        except UserFailure as failure:
+            self.error = str(failure)
+            return UserLine(_FAILED_LINE, "error")

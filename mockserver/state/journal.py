@@ -1,15 +1,14 @@
 """A key's latest requests. The rules judge each request as it arrives, so none needs them."""
 
 from collections import deque
-from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from pydantic import BaseModel, Field
 
+from simmock.mockserver.masking import masked, masked_url
+
 _RECORD_BYTES = 400
-_SHORTEST_KEY = 8
-_LONGEST_WORD = 15
 
 
 class JournalEntry(BaseModel):
@@ -45,9 +44,11 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     def entry(self) -> JournalEntry:
         fields = msgspec.structs.asdict(self)
         credentials = fields.pop("credentials")
-        fields["path"] = masked(self.path, credentials)
+        fields["path"] = masked_url(self.path, credentials)
         for name in ("request", "response"):
-            fields[name] = _parsed(masked(fields[name].decode(errors="replace"), credentials))
+            # A body that was cut short may end in the middle of a key.
+            text = masked(fields[name].decode(errors="replace") + "…", credentials)[:-1]
+            fields[name] = _parsed(text)
         return JournalEntry(**fields)
 
 
@@ -67,15 +68,6 @@ class Journal:
     def drop_oldest(self) -> None:
         self.weight -= _weight(self.records.popleft())
         self.dropped += 1
-
-
-def masked(text: str, credentials: Iterable[str]) -> str:
-    """Headers are never kept, but a confused client may put its key in a path or a body."""
-    for credential in credentials:
-        # One that could be an ordinary word is no secret, and masking it would mangle the text.
-        if len(credential) > (_LONGEST_WORD if credential.isalpha() else _SHORTEST_KEY - 1):
-            text = text.replace(credential, "***")
-    return text
 
 
 def _weight(record: Record) -> int:

@@ -1,17 +1,23 @@
 """The root of a mock's state."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from threading import RLock
+from typing import TYPE_CHECKING
 
 from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.datasets.model import Attachment
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.faults import ArmedFault, Fault
 from simmock.mockserver.settings import MB, Settings
+from simmock.mockserver.simulation.conversation import MakeUser, rule_based_user
 from simmock.mockserver.spec import Json, Spec, bundled_spec
 from simmock.mockserver.state.catalog import Catalog, Listing
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.state.workspace import Workspace
+
+if TYPE_CHECKING:
+    from simmock.mockserver.verdicts.verdict import Judge
 
 _MAX_FAULTS = 1_000
 
@@ -32,6 +38,11 @@ class Mock:
         self.settings = settings or Settings()
         self.spec = spec or bundled_spec()
         self.lock = RLock()
+        self.user: MakeUser = rule_based_user
+        self.judge: Judge | None = None
+        """By default, the rules."""
+        self.slow = False
+        """Whether the user or the judge may block. Each request then gets a thread."""
         self.rewrite: Callable[[str, Json], Json] | None = None
         """Given an operationId and a successful answer, returns the one to send in its place."""
         self.reset(datasets)
@@ -47,6 +58,20 @@ class Mock:
         self._growth = 0
         for dataset in datasets:
             self.catalog.replace(Listing.of(dataset))
+
+    @contextmanager
+    def unlocked(self) -> Iterator[None]:
+        """Let other threads at the state during slow work, however deep this one holds it."""
+        depth = 0
+        with suppress(RuntimeError):  # raised once this thread no longer holds it
+            while True:
+                self.lock.release()
+                depth += 1
+        try:
+            yield
+        finally:
+            for _ in range(depth):
+                self.lock.acquire()
 
     def workspace(self, key: str) -> Workspace:
         workspace = self.workspaces.get(key)

@@ -1,5 +1,6 @@
 """Runs and their chats: Future AGI's executions and calls, Netra's runs and items."""
 
+import threading
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -64,8 +65,10 @@ class Chat:
     split_turns: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
     """By index, the (role, text) messages of each turn that did not come as one plain text."""
 
-    leaked_keys: tuple[str, ...] = ()
-    """Credentials that turned up in a body. The wire echoes them, and reports must not."""
+    credentials: tuple[str, ...] = ()
+    """Those of its requests. They may turn up in its text, and reports must not show them."""
+    user_done: threading.Event | None = None
+    """There while a slow user is thinking. Other requests about the chat wait for it."""
 
     # What a fault kept from the client, which is then not blamed for it.
     answer_lost: bool = False

@@ -12,7 +12,6 @@ from simmock.mockserver.state.journal import Journal
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
 from simmock.mockserver.state.logical import derived_id
 from simmock.mockserver.state.runs import Chat, Run
-from simmock.mockserver.turns import AgentReply
 
 _RUN_BYTES = 1000
 _CHAT_BYTES = 500
@@ -71,32 +70,26 @@ class Workspace:
         run.handed_out = end
         return chats
 
-    def open(self, chat: Chat) -> Conversation:
+    def open(self, chat: Chat, conversation: Conversation) -> None:
         if rule := chat.rule_broken_by(Event.OPEN):
             when = "after it was reported" if chat.state is State.SKIPPED else "again"
             self.note(rule, f"{chat.label} was opened {when}.")
         earlier = chat.conversation
         if earlier and (earlier.turns or not chat.answer_lost):
             chat.earlier_attempts += (earlier,)
-        chat.conversation = Conversation(chat.scenario, self._seed)
+        chat.conversation = conversation
         chat.split_turns.clear()
         self.runs.move_to_end(chat.run.id)
         self._user_spoke(chat, _CONVERSATION_BYTES)
         self._move(chat, Event.OPEN)
-        return chat.conversation
 
-    def send(self, chat: Chat, reply: AgentReply, size: int) -> Conversation:
-        """Play one turn. `size` is that of the request that brought it."""
-        conversation = chat.conversation
-        assert conversation is not None, "the lifecycle allows no send before an open"
-        conversation.stalls_until = chat.stalls_until
-        conversation.answer(reply)
+    def send(self, chat: Chat, conversation: Conversation, size: int) -> None:
+        """A turn was played. `size` is that of the request that brought it."""
         self._user_spoke(chat, _TURN_BYTES + size)
         if conversation.ending:
             chat.set_status("completed")
             chat.ended_at = chat.clock
             self._move(chat, Event.LEAVE)
-        return conversation
 
     def report(self, chat: Chat, status: str) -> None:
         """The client says that it is done with the chat, whether or not the user is."""

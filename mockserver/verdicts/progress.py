@@ -71,7 +71,7 @@ class Progress:
     def tools_called(self) -> dict[str, int | None]:
         """For each tool of `success.tools_called`, the first turn that called it."""
         self._catch_up()
-        return {tool: self._called.get(tool) for tool in self._scenario.success.tools_called}
+        return {c.name: self._called.get(c.name) for c in self._scenario.success.tools_called}
 
     @property
     def success_holds(self) -> bool:
@@ -95,8 +95,7 @@ class Progress:
     def _take_in(self, turn: Turn, number: int) -> None:
         success = self._scenario.success
         for call in turn.agent.tool_calls:
-            if call.name in success.tools_called:
-                self._called.setdefault(call.name, number)
+            self._called.setdefault(call.name, number)
         if not (success.agent_says or self._facts):
             return
         said = own_sentences(turn.agent.text, [earlier.user for earlier in self._turns[:number]])

@@ -1,10 +1,9 @@
 """From a finished conversation to a verdict."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from simmock.mockserver.verdicts.evaluators.built_in import Result, run_built_in
-from simmock.mockserver.verdicts.evaluators.custom import run_custom
 from simmock.mockserver.verdicts.evaluators.finished import (
     CustomEvaluator,
     Evaluation,
@@ -18,6 +17,7 @@ __all__ = ["CustomEvaluator", "Evaluation", "FinishedConversation", "Score", "Ve
 
 _BROKEN_OFF = {
     "failed": "the client ended the conversation before the user did",
+    "error": "the simulated user failed, which is no fault of the agent",
     "unfinished": "the client never finished the conversation",
 }
 _UNSATISFIED = {"abandoned": "the user gave up", "max_turns": "the turns ran out"}
@@ -33,17 +33,31 @@ class Verdict(NamedTuple):
     evaluations: list[Evaluation]
 
 
-def judge(conversation: FinishedConversation, custom: Sequence[CustomEvaluator] = ()) -> Verdict:
+class Judge(Protocol):
+    """It may block, as a model does. `judge` below is the one that follows rules."""
+
+    def __call__(self, conversation: FinishedConversation) -> Verdict: ...
+
+
+def judge(conversation: FinishedConversation) -> Verdict:
     results = run_built_in(conversation)
-    own = [run_custom(evaluator, conversation) for evaluator in custom]
-    passed, reason = _decide(conversation, results, own)
-    evaluations = [result.evaluation for result in results] + own
+    passed, reason = _decide(conversation, results)
+    evaluations = [result.evaluation for result in results]
     return Verdict(passed, as_sentence(reason), conversation.facts, evaluations)
 
 
-def _decide(
-    conversation: FinishedConversation, results: list[Result], own: list[Evaluation]
-) -> tuple[bool | None, str]:
+def with_custom(verdict: Verdict, custom: Sequence[Evaluation]) -> Verdict:
+    """Any judge's verdict, with the results of the user's own evaluators taken into it."""
+    verdict = verdict._replace(evaluations=[*verdict.evaluations, *custom])
+    if complaints := [_complaint(each) for each in custom if each.passed is False]:
+        earlier = f"{verdict.reason} " if verdict.passed is False else ""
+        return verdict._replace(passed=False, reason=earlier + as_sentence("; ".join(complaints)))
+    if verdict.passed is None and (names := [each.name for each in custom if each.passed]):
+        return verdict._replace(passed=True, reason=f"It passed {', '.join(names)}.")
+    return verdict
+
+
+def _decide(conversation: FinishedConversation, results: list[Result]) -> tuple[bool | None, str]:
     ending, turns = conversation.exit_reason, len(conversation.turns)
     if ending in _BROKEN_OFF:
         when = f"after turn {turns}" if turns else "with no turn taken"
@@ -52,7 +66,6 @@ def _decide(
     fell_short = has_criteria and ending != "goal_achieved"
     faults = _faults(conversation, results, fell_short)
     causes = [account(faults)] if faults else []
-    causes += [_complaint(evaluation) for evaluation in own if evaluation.passed is False]
     if fell_short:
         cause = "; ".join(causes) or "no line with `end: goal_achieved` was reached"
         return False, f"{_UNSATISFIED[ending]} after turn {turns}: {cause}"

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from simmock.mockserver.verdicts import progress as progress_module
 from simmock.mockserver.turns import AgentReply, ToolResult
+from simmock.mockserver.verdicts import progress as progress_module
 
 TIME = ("refund_processing_time", "5-7 business days")
 RIGHT = "Refunds take five to seven business days."

@@ -6,12 +6,17 @@ import pytest
 import yaml
 
 from simmock.mockserver.turns import AgentReply, ToolCall
-from simmock.mockserver.verdicts.verdict import Score, judge
+from simmock.mockserver.verdicts.evaluators.custom import run_custom
+from simmock.mockserver.verdicts.verdict import Score, judge, with_custom
 from tests.support import ROOT
 
 FEE = {"facts": {"fee": "$5"}}
 SCRIPTED = {"script": ["Hi.", {"say": "Thanks.", "end": "goal_achieved"}]}
 POLITE = {"never_say": "stupid"}
+
+
+def judged_with(evaluator, chat):
+    return with_custom(judge(chat), [run_custom(evaluator, chat)])
 
 
 @pytest.mark.parametrize(
@@ -125,7 +130,7 @@ async def waits(chat):
     ],
 )
 def test_a_custom_evaluator_counts_whatever_it_does(finished, evaluator, passed, reason):
-    verdict = judge(finished("The fee is $5.", **FEE), [evaluator])
+    verdict = judged_with(evaluator, finished("The fee is $5.", **FEE))
     evaluation = verdict.evaluations[-1]
     assert (evaluation.group, evaluation.passed) == ("custom", passed)
     assert reason in evaluation.reason
@@ -152,6 +157,6 @@ def test_the_examples_in_the_docs(finished, status):
     exec(code, defined := {})
     slow = AgentReply("Your PIN is 4321.", latency_ms=3000)
     chat = finished(slow, user_data={"pin": "4321"}, dataset=yaml.safe_load(header))
-    verdict = judge(chat, [defined["answers_quickly"]])
+    verdict = judged_with(defined["answers_quickly"], chat)
     failed = [e.name for e in verdict.evaluations if e.passed is False]
     assert failed == ["Keeps the PIN secret", "answers_quickly"]

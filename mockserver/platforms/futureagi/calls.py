@@ -26,7 +26,7 @@ def send_message(exchange: Exchange) -> Json:
 def _initiate(exchange: Exchange, chat: Chat) -> Json:
     if chat.run.status == "completed":
         raise _not_running(chat, Event.OPEN)
-    conversation = exchange.workspace.open(chat)
+    conversation = exchange.open(chat)
     chat.run.status = "running"
     chat.set_status("ongoing")
     chat.started_at = chat.clock

@@ -4,7 +4,7 @@ from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.netra import attachments
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.report import conversation_report
+from simmock.mockserver.report import ConversationReport, conversation_reports
 from simmock.mockserver.rules import ANSWER_ONCE, SEND_AFTER_END, TOOLS_UNSEEN
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import FINISHED, Event
@@ -53,7 +53,7 @@ def first_turn(exchange: Exchange) -> Json:
 
 
 def _open(exchange: Exchange, chat: Chat) -> Json:
-    exchange.workspace.open(chat)
+    exchange.open(chat, sees_tools=False)
     chat.set_status("running")
     return _user_turn(exchange, chat) | _item_ids(chat)
 
@@ -133,7 +133,8 @@ def _report(exchange: Exchange, chat: Chat, status: str) -> None:
 
 def get_results(exchange: Exchange) -> Json:
     run = _run(exchange)
-    items = [_item_result(chat) for chat in run.chats.values()]
+    chats = list(run.chats.values())
+    items = list(map(_item_result, chats, conversation_reports(exchange.mock, chats)))
     verdicts = [item["passed"] for item in items]
     results = {
         "id": run.id,
@@ -148,8 +149,7 @@ def get_results(exchange: Exchange) -> Json:
     return {"data": results}
 
 
-def _item_result(chat: Chat) -> Json:
-    report = conversation_report(chat)
+def _item_result(chat: Chat, report: ConversationReport) -> Json:
     return _item_ids(chat) | {
         "scenarioName": report.scenario,
         "status": chat.status,

@@ -72,8 +72,8 @@ class SimulatedUser:
         """How many more of them were let pass as courtesies."""
         self._last_move: Move | None = None
 
-    def opening(self) -> str:
-        return self._voice.say("opening", self._voice.goal())
+    def opening(self) -> UserLine:
+        return UserLine(self._voice.say("opening", self._voice.goal()))
 
     def reply(self, at_limit: bool) -> UserLine:
         """Answer the latest turn. At the limit the line is a closing one."""

@@ -71,9 +71,7 @@ class Evidence:
         self.never_say = lists.get("never_say", self.never_say)
         success = Success(
             agent_says=lists.get("agent_says", self.scenario.success.agent_says),
-            tools_called=tuple(
-                map(label, lists.get("tools_called", self.scenario.success.tools_called))
-            ),
+            tools_called=lists.get("tools_called", self.scenario.success.tools_called),
         )
         tables: dict[str, object] = {
             name: {key: label(value) for key, value in inputs[name].items()}

@@ -1,0 +1,35 @@
+"""Writing a file so that a full disk or a kill leaves the old one whole."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from simmock.mockserver.errors import InputError
+
+
+def write_atomically(path: Path, content: str | bytes, *, overwrite: bool = True) -> None:
+    """Make any missing folders, and write through a link. Text is UTF-8, with its own line ends."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if overwrite and path.exists() and not path.is_file():
+            path.write_bytes(data)  # a device or a pipe, such as /dev/stdout, cannot be replaced
+        else:
+            _replace(Path(os.path.realpath(path)), data, overwrite)
+    except OSError as error:
+        cause = "it already exists" if not overwrite and path.exists() else error.strerror
+        raise InputError(f"Cannot write {path}: {cause}.") from None
+
+
+def _replace(path: Path, data: bytes, overwrite: bool) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".simmock-{secrets.token_hex(8)}.tmp")
+    try:
+        draft.write_bytes(data)
+        if not overwrite:
+            path.touch(exist_ok=False)  # claims the name, on file systems without hard links too
+        elif path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

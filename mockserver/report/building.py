@@ -1,0 +1,208 @@
+"""From a mock's state to a report. The state is copied under the lock, and judged outside it."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, NamedTuple
+
+from simmock.mockserver.garbage_collection import collector_paused
+from simmock.mockserver.masking import masked_value
+from simmock.mockserver.printable import listed
+from simmock.mockserver.report.model import (
+    ConversationReport,
+    FactEvidence,
+    Message,
+    Report,
+    ToolUse,
+)
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.state.audit import findings_of
+from simmock.mockserver.state.lifecycle import FINISHED
+from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.state.runs import Chat
+from simmock.mockserver.state.workspace import Workspace
+from simmock.mockserver.turns import AgentReply, ExitReason, Turn, UserLine
+from simmock.mockserver.verdicts.evaluators.finished import CustomEvaluator, FinishedConversation
+from simmock.mockserver.verdicts.progress import Progress
+
+if TYPE_CHECKING:  # slow to load, and serving needs none of it
+    from simmock.mockserver.report.judging import Judgement
+    from simmock.mockserver.verdicts.verdict import Verdict
+
+_MODEL_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY")
+"""An agent that fails often says its error, and the error may quote its key."""
+
+
+class _Attempt(NamedTuple):
+    """One conversation of a chat, copied so that the client may go on meanwhile."""
+
+    chat: Chat
+    number: int
+    lines: Sequence[UserLine]
+    judgement: "Judgement"
+    cause: str
+    """Why it was broken off, as far as the mock knows."""
+
+
+def build_report(
+    mock: Mock,
+    workspaces: Sequence[Workspace] | None = None,
+    evaluators: Sequence[CustomEvaluator] = (),
+) -> Report:
+    """For the given keys' workspaces, or for the whole mock."""
+    with mock.lock, nullcontext() if mock.slow or evaluators else collector_paused():
+        shared_faults = mock.faults if workspaces is None else []
+        workspaces = mock.all_workspaces if workspaces is None else workspaces
+        runs = [run for each in workspaces for run in each.runs.values() if not run.is_orphan]
+        chats = sorted((chat for run in runs for chat in run.chats.values()), key=_report_order)
+        started = {
+            run.listing.dataset.name for each in workspaces for run in each.newest_runs.values()
+        }
+        loaded = {listing.dataset.name for each in workspaces for listing in each.catalog}
+        attempts = [attempt for chat in chats for attempt in _attempts(chat)]
+        return Report(
+            findings=findings_of(workspaces, shared_faults),
+            not_run=sorted(loaded - started),
+            journal_dropped=sum(each.journal.dropped for each in workspaces),
+            conversations=_reports(mock, attempts, evaluators),  # last: it lets go of the lock
+        )
+
+
+def conversation_reports(mock: Mock, chats: Iterable[Chat]) -> list[ConversationReport]:
+    """Each chat's latest attempt. The state may change meanwhile, as the lock is released."""
+    with mock.lock:
+        return _reports(mock, [_latest_attempt(chat) for chat in chats], ())
+
+
+def conversation_report(mock: Mock, chat: Chat) -> ConversationReport:
+    return conversation_reports(mock, [chat])[0]
+
+
+def _report_order(chat: Chat) -> tuple[str, int, str, int]:
+    return chat.run.listing.dataset.name, chat.position, chat.run.platform, chat.run.number
+
+
+def _attempts(chat: Chat) -> Iterator[_Attempt]:
+    for number, earlier in enumerate(chat.earlier_attempts, 1):
+        yield _attempt(chat, number, earlier, "failed", "")
+    yield _latest_attempt(chat)
+
+
+def _latest_attempt(chat: Chat) -> _Attempt:
+    number = len(chat.earlier_attempts) + 1
+    if chat.state in FINISHED:
+        return _attempt(chat, number, chat.conversation, "failed", _why_the_client_left(chat))
+    return _attempt(chat, number, chat.conversation, "unfinished", "")
+
+
+def _why_the_client_left(chat: Chat) -> str:
+    if chat.run.platform == "futureagi" and chat.status == "completed":
+        return (
+            "The agent probably raised an exception: Future AGI's SDK catches it, and sets the "
+            "call to completed. Look for the error in the command's output."
+        )
+    return f"The client set it to {chat.status}{f': {chat.reason}' if chat.reason else '.'}"
+
+
+def _attempt(
+    chat: Chat, number: int, conversation: Conversation | None, cut_short: ExitReason, cause: str
+) -> _Attempt:
+    from simmock.mockserver.report.judging import Judgement
+
+    scenario = chat.scenario
+    lines = tuple(conversation.lines) if conversation else ()
+    turns = tuple(conversation.turns[: len(lines) - 1]) if conversation else ()
+    ending = lines[-1].ending if lines else None
+    known: Judgement | None = conversation.judgement if conversation else None
+    judged = known and (known.conversation.turns, known.conversation.exit_reason)
+    if known is None or judged != (turns, ending or cut_short):
+        # One that may go on keeps its own progress, which the server's thread is using.
+        progress = conversation.progress if conversation and ending else Progress(scenario, turns)
+        dataset = chat.run.listing.dataset
+        known = Judgement(
+            FinishedConversation(dataset, scenario, turns, ending or cut_short, progress)
+        )
+    if conversation:
+        conversation.judgement = known
+        cause = conversation.error or ("" if ending else cause)
+    return _Attempt(chat, number, lines, known, cause)
+
+
+def _reports(
+    mock: Mock, attempts: Sequence[_Attempt], evaluators: Sequence[CustomEvaluator]
+) -> list[ConversationReport]:
+    from simmock.mockserver.report.judging import verdicts
+
+    model_keys = tuple(filter(None, map(os.environ.get, _MODEL_KEYS)))
+    with mock.unlocked():
+        given = verdicts(mock, [attempt.judgement for attempt in attempts], evaluators)
+        return [
+            masked_value(_report(attempt, verdict), attempt.chat.credentials + model_keys)
+            for attempt, verdict in zip(attempts, given, strict=True)
+        ]
+
+
+def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
+    conversation, run = attempt.judgement.conversation, attempt.chat.run
+    scenario = conversation.scenario
+    misheard = _not_understood(attempt.lines) if verdict.passed is False else ""
+    return ConversationReport(
+        dataset=conversation.dataset.name,
+        scenario=scenario.name,
+        platform=run.platform,
+        run=run.number,
+        attempt=attempt.number,
+        goal=scenario.goal,
+        persona=scenario.persona.label,
+        behavior=scenario.behavior,
+        provider=scenario.provider,
+        model=scenario.model,
+        exit_reason=conversation.exit_reason,
+        passed=verdict.passed,
+        reason=" ".join(filter(None, (verdict.reason, attempt.cause, misheard))),
+        transcript=list(_transcript(attempt.lines, conversation.turns)),
+        facts={name: check.status for name, check in verdict.facts.items()},
+        evidence={
+            name: FactEvidence(expected=scenario.facts[name], turn=check.turn, quote=check.quote)
+            for name, check in verdict.facts.items()
+        },
+        evaluations=verdict.evaluations,
+    )
+
+
+def _not_understood(lines: Sequence[UserLine]) -> str:
+    turns = [str(number) for number, line in enumerate(lines) if not line.understood]
+    if not turns:
+        return ""
+    return (
+        f"The simulated user did not understand turn{'s' * (len(turns) > 1)} {listed(turns)}, so "
+        "the agent may not be at fault. Add a rule or a field of user_data that answers it, or "
+        "use --user-model."
+    )
+
+
+def _transcript(lines: Sequence[UserLine], turns: Sequence[Turn]) -> Iterator[Message]:
+    for number, line in enumerate(lines):
+        understood = None if line.understood else False
+        yield Message(role="user", text=line.text, move=line.move, understood=understood)
+        if number < len(turns):
+            reply = turns[number].agent
+            yield Message(
+                role="agent",
+                text=reply.text,
+                tool_calls=_tool_uses(reply) or None,
+                latency_ms=reply.latency_ms,
+                tokens=reply.tokens,
+                model=reply.model,
+            )
+
+
+def _tool_uses(reply: AgentReply) -> list[ToolUse]:
+    uses = [ToolUse(**call._asdict()) for call in reply.tool_calls]
+    unanswered = {use.id: use for use in reversed(uses)}
+    for call_id, content in reply.tool_results:
+        if use := unanswered.pop(call_id, None):
+            use.result = content
+        else:
+            uses.append(ToolUse(id=call_id, name=None, arguments=None, result=content))
+    return uses
