@@ -113,7 +113,7 @@ class Progress:
 
     def _check_facts(self, said: list[str], user_line: str, number: int) -> None:
         # Imported here so that a server starts without the checker's tables.
-        from simmock.mockserver.verdicts.facts import read_mentions
+        from simmock.mockserver.verdicts.facts.mentions import read_mentions
 
         for name, right, firm, quote in read_mentions(self._scenario.facts, said, user_line):
             if self._facts[name].status != "stated" or (firm and not right):
