@@ -1,10 +1,10 @@
 """What a reader sees of a message: its lines, without Markdown, HTML or the model's reasoning."""
 
 import re
-from collections.abc import Callable
-from functools import cache
 from html.parser import HTMLParser
 from typing import Literal, NamedTuple
+
+import pyromark
 
 from simmock.mockserver.reading.text import normalised, word_set
 
@@ -18,6 +18,7 @@ _REASONING_END = re.compile(r"</think(?:ing)?\s*+>", re.IGNORECASE)
 _MARKUP = re.compile(r"[*`<&|~\\\[]|_(?<!\w_)|\n[^A-Za-z\n]|\A[^A-Za-z]")
 # Lists as people type them, which Markdown does not take for lists.
 _TYPED_MARK = re.compile(r"(?:[•◦▪‣·–—]|(\d{1,2})[.)]|\(?([a-hA-H])\)) +(?=\S)")
+_EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 _BLOCKS = word_set("p div br hr pre blockquote section article header footer dl dt dd table")
 _HEADINGS = word_set("h1 h2 h3 h4 h5 h6 summary caption")
 _UNSEEN = word_set("script style head del s strike")
@@ -38,22 +39,18 @@ class VisibleLine(NamedTuple):
 
 def visible_lines(message: str) -> list[VisibleLine]:
     """The lines that are not blank. A link reads "label (address)", and struck-out text is gone."""
-    if "<" in message:
-        message = _REASONING_END.split(_REASONING.sub("\n", message))[-1]
+    message = normalised(without_reasoning(message))
     if not _MARKUP.search(message):
-        texts = (" ".join(line.split()) for line in normalised(message).split("\n"))
+        texts = (" ".join(line.split()) for line in message.split("\n"))
         return [_typed_line(text, 0) for text in texts if text]
     page = _Page()
-    page.feed(_renderer()(message))
+    page.feed(pyromark.html(message, options=_EXTENSIONS))
     page.close()
     return page.lines
 
 
-@cache
-def _renderer() -> Callable[[str], str]:
-    from markdown_it import MarkdownIt  # slow to import, and plain text never needs it
-
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code").render
+def without_reasoning(message: str) -> str:
+    return _REASONING_END.split(_REASONING.sub("\n", message))[-1] if "<" in message else message
 
 
 def _typed_line(text: str, depth: int) -> VisibleLine:

@@ -1,13 +1,16 @@
 """An agent's message, read once. Each part is worked out when somebody first asks for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import Any, TypeVar
 
 from simmock.mockserver.reading.echoes import without_echoes
 from simmock.mockserver.reading.markup import VisibleLine, visible_lines
 from simmock.mockserver.reading.sentence import Sentence
 from simmock.mockserver.reading.text import sentences
 from simmock.mockserver.turns import Turn
+
+_Part = TypeVar("_Part")
 
 
 class Reading:
@@ -18,6 +21,14 @@ class Reading:
         """The message as it was sent."""
         self.heard = heard
         """The user's lines so far. The message answers the last of them."""
+        self._parts: dict[object, Any] = {}
+
+    def part(self, read: "Callable[[Reading], _Part]") -> _Part:
+        """What a module-level function reads in the message. It is called only once."""
+        if read not in self._parts:
+            self._parts[read] = read(self)
+        part: _Part = self._parts[read]
+        return part
 
     @cached_property
     def lines(self) -> Sequence[VisibleLine]:
@@ -54,6 +65,9 @@ class Readings:
 
     def __len__(self) -> int:
         return len(self._turns)
+
+    def __iter__(self) -> Iterator[Reading]:
+        return (self[index] for index in range(len(self)))
 
     def __getitem__(self, index: int) -> Reading:
         index = range(len(self._turns))[index]

@@ -1,4 +1,4 @@
-"""Whether the speaker stands behind a stretch of a sentence, judged by the words around it."""
+"""Negation and modality: whether the speaker says a stretch of a sentence as true."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from typing import Literal
 
 from simmock.mockserver.reading.text import word_set
 
-Stance = Literal["asserted", "denied", "doubted", "supposed", "attributed"]
-"""`doubted`: "I can't say that...". `supposed`: "once...". `attributed`: "you said that..."."""
+Stance = Literal["asserted", "denied", "doubted", "supposed", "wished", "attributed"]
+"""`doubted`: "I can't say that...". `supposed`: "once...", "I'll check that...".
+`wished`: "I wish...". `attributed`: "you said that...". Questions are left to `is_asked`."""
 
 REACH = 24
 """How many tokens to either side can bear on a stretch. A bound keeps reading linear."""
@@ -50,7 +51,8 @@ _INQUIRING = word_set("check checking verify confirm ask asking wondering out")
 _OF_TIME = word_set("after before until till")
 _RESUMING = word_set("i've we've then")  # the main clause has begun, comma or no comma
 _GUESSING = word_set("suppose imagine pretend maybe perhaps")
-_SUPPOSING = CONDITIONS | word_set("whether hope hopefully ensure")
+_SUPPOSING = CONDITIONS | word_set("whether ensure")
+_WISHING = word_set("wish wished hope hoped hoping hopefully ideally")
 _SAYING = word_set(
     "said say mentioned wrote asked asking ask claim claimed told stated heard saying"
 )
@@ -62,7 +64,7 @@ _ACCEPTED = word_set("""
 _PAIRS_THAT_DENY = {("rather", "than"), ("instead", "of"), ("used", "to")}
 _FORMERLY = word_set("previously formerly")
 _CUES = NEGATORS | _SUPPOSING | _GUESSING | _SAYING | _FORMERLY
-_CUES |= word_set("than instead used soon sure")
+_CUES |= _WISHING | word_set("than instead used soon sure love like that saying stating case should")
 # After a "no" that only answers a question, as in "No it costs $5".
 _OPENING = word_set(", it it's the they their they're there there's you your we i its this that")
 
@@ -78,6 +80,18 @@ _RETRACTION = r"""(?x)
         | just\ kidding )
       (?:\ (?:about|that|this|it|though|yet))*+ (?:\ [.!,]|$) )
 """
+# These two are matched against a clause's tokens joined by spaces, up to the stretch.
+_WISHED = r"""(?x)
+    \b(?: (?:would|\w+'d)\ love\ to\ (?:be\ able\ to\ )?(?:tell\ you|say|confirm)(?!\ (?:about|more))
+    | (?<!you\ )wish(?:ed)?(?!\ (?:to|you)\b) | hop(?:e|ed|ing|efully)(?!\ (?:this|that)\ helps) | ideally )\b
+"""
+_STILL_OPEN = r"""(?x)
+    \b(?: (?:^|(?:will|\w+'ll|(?:need|have|going)\ to|please)\ )(?:confirm|verify|check)
+      (?:\ (?:in|on|with|via)(?:\ \w+){1,3})?\ that
+    | (?:will|\w+'ll)\ (?:get|receive|send)\ .*\ (?:saying|stating|confirming)
+    | in\ case(?!\ of) | (?<!how\ )(?<!what\ )should\ you | (?:possible|likely|chance)\ that )\b
+"""
+_ASKING = AUXILIARIES | word_set("anything what how which shall and so but need")
 
 
 def tokens(text: str) -> list[str]:
@@ -104,7 +118,16 @@ def stance(words: Sequence[str], start: int, end: int) -> Stance:
     negation = _negation(clause)
     if negation == "doubted" and CONDITIONS.isdisjoint(clause[:1]):
         return negation  # "I don't know if...", and not "if you don't see..."
-    return condition or negation or "asserted"
+    return condition or negation or _modality(" ".join(clause))
+
+
+def is_asked(words: Sequence[str], end: int) -> bool:
+    """Whether the stretch that ends at `end` is inside a question, in one sentence's tokens."""
+    if "?" not in words[-2:]:
+        return False
+    rest = words[end : end + REACH]
+    # In "Your refund has been issued, is there anything else?" the question starts later.
+    return not any(a in ",;—-" and b in _ASKING for a, b in pairwise(rest[:-2]))
 
 
 def is_negative(clause: Sequence[str]) -> bool:
@@ -112,6 +135,12 @@ def is_negative(clause: Sequence[str]) -> bool:
     return not NEGATORS.isdisjoint(clause) and any(
         word in NEGATORS and not _is_harmless(clause, at) for at, word in enumerate(clause)
     )
+
+
+def _modality(clause: str) -> Stance:
+    if re.search(_WISHED, clause):
+        return "wished"
+    return "supposed" if re.search(_STILL_OPEN, clause) else "asserted"
 
 
 def _is_taken_back(after: Sequence[str]) -> bool:

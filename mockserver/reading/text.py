@@ -6,6 +6,9 @@ from functools import lru_cache
 
 import Stemmer
 
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff"
+"""The scripts that put no spaces between words, from Thai to Chinese, as ranges for a pattern."""
+
 _TYPOGRAPHY = re.compile("[‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f\u200b]")
 _TYPED = dict(zip("‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f", "'''\"\"-----   ", strict=True))
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]")

@@ -1,187 +1,242 @@
-"""Finding a dataset's phrases in what the agent said.
+"""A dataset's phrases, held against what the agent said.
 
-A phrase matches whole words in any letter case, whatever the spacing, emphasis or style of quotes,
-and with or without contractions. A `{regex}` is run by RE2, which takes linear time.
+`agent_says` and `must_say` must not be met by accident, so they need the agent's own words, said as
+true. `never_say` must not be slipped past, so it looks at the message in every form.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import re2
+from simmock.mockserver.datasets.model import AnyOf, Pattern, Phrase
+from simmock.mockserver.reading.actions import Action, action_in, action_stance, takes_back
+from simmock.mockserver.reading.markup import without_reasoning
+from simmock.mockserver.reading.message import Reading
+from simmock.mockserver.reading.negation import AUXILIARIES, Stance
+from simmock.mockserver.reading.patterns import spans
+from simmock.mockserver.reading.sentence import Sentence
+from simmock.mockserver.reading.text import normalised, stem, word_set, words
+from simmock.mockserver.reading.wording import Match, Prose, terms
 
-from simmock.mockserver.datasets.model import Phrase
-from simmock.mockserver.reading.actions import Deed, deed_in, is_undone, takes_back
-from simmock.mockserver.reading.negation import AUXILIARIES, Stance, stance, tokens
-from simmock.mockserver.reading.text import plain
-
-_CONTEXT = 160
-"""How many characters to either side of a match are read for a denial or a condition."""
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_NEW_CLAUSE = re.compile(r"[,;—]| - ")
-_ASKING = AUXILIARIES | {"anything", "what", "how", "which", "shall", "and", "so", "but", "need"}
-# Both are matched against tokens joined by spaces, up to the phrase and from its end.
-_NOT_YET_SO = r"""(?x)
-    \b(?: (?:^|(?:will|\w+'ll|(?:need|have|going)\ to|please)\ )(?:confirm|verify|check)
-      (?:\ (?:in|on|with|via)(?:\ \w+){1,3})?\ that
-    | (?:would|\w+'d)\ love\ to\ (?:be\ able\ to\ )?(?:tell\ you|say|confirm)(?!\ (?:about|more))
-    | (?:will|\w+'ll)\ (?:get|receive|send)\ [^,;]*\ (?:saying|stating)
-    | i\ wish | in\ case | should\ you | possible\ that
-    | (?:can|could|might|may|about\ to|failed\ to)\ be$ )
-    \b(?!.*[,;—])
-"""
-_NOT_SO_AFTER_ALL = r"""(?x)
-    only\ (?:if|when|once)\b
-    | (?:is|was|has\ been)\ (?:denied|declined|rejected|refused)\b
-    | (?:\w+\ not|\w+n't|cannot)\ (?:yet\ )?(?:be\ |been\ )?
-      (?:approved|processed|issued|granted|completed)\b
-"""
-_ANSWERED_NO = r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)"
-# Each matches every spelling of one thing, and stands in for whichever of them a phrase has.
-_SPELLINGS = (
-    r"\bcan(?:\s*+not|'t)",
-    r"\b\s*+(?:will\s++not|won't|'ll\s++not)",
-    r"\b\s*+(?:has|'s)\s++been",
-    r"(?:\s++not|n't)",
-    r"(?:\s++will|'ll)",
-    r"(?:\s++would|'d)",
-    r"(?:\s++have|'ve)",
-    r"(?:\s++are|'re)",
-    r"(?:\s++am|'m)",
-    r"(?:(?<=\bit)|(?<=\bthat)|(?<=here))(?:\s++is|'s)",
-    r"ell?ed",
-    r"ell?ing",
-)
+_COMMON = AUXILIARIES | word_set("a an the your been be to of not i we you it")
+# Hyphens and spaces inside a word or a long number: "e-mail", "4111 1111".
+_JOINTS = re.compile(r"(?<=[^\W\d]) - (?=[^\W\d])|(?<=\d\d) (?:- )?(?=\d\d)")
 
 
 class Occurrence(NamedTuple):
-    """A match, with the text to either side of it in its sentence."""
-
-    lead: str
-    matched: str
-    rest: str
-    asked: bool
-    next_sentence: int
+    sentence: Sentence
+    match: Match
 
     @property
     def stance(self) -> Stance:
-        """A phrase asks more than a fact does: "I'll check that..." does not assert it."""
-        before, matched, after = tokens(self.lead), tokens(self.matched), tokens(self.rest)
-        if re.match(_ANSWERED_NO, " ".join(after)):
-            return "denied"
-        opening = [*before, *matched[:1]]
-        found = stance([*opening, *after], len(before), len(opening))
-        is_open = found == "asserted" and (
-            re.search(_NOT_YET_SO, " ".join(before))
-            or re.match(_NOT_SO_AFTER_ALL, " ".join(after))
-            or is_undone(before, matched, after)
-        )
-        return "supposed" if is_open else found
+        return action_stance(self.sentence, self.match.start, self.match.end)
 
     @property
-    def deed(self) -> Deed | None:
-        return deed_in(self.lead, self.matched, self.rest)
+    def is_asked(self) -> bool:
+        return self.sentence.asks(self.match.end)
 
-
-def mentions(text: str, phrase: Phrase) -> bool:
-    """Whether the phrase occurs at all, even in a denial."""
-    if not isinstance(phrase, str) and any(_spans(text, phrase)):
-        return True  # a pattern may be looking for the Markdown itself
-    return any(_spans(plain(text), phrase))
-
-
-def occurs(said: Sequence[str], phrase: Phrase) -> bool:
-    """Whether the sentences have the phrase in any stance. An empty match says nothing."""
-    return any(_occurrences(said, phrase))
-
-
-def says(said: Sequence[str], phrase: Phrase) -> bool:
-    """Whether the sentences have the phrase outside a denial: the test for `must_say`."""
-    return any(found.stance not in ("denied", "doubted") for found in _occurrences(said, phrase))
-
-
-def affirmation(said: Sequence[str], phrase: Phrase) -> Occurrence | None:
-    """Where the sentences give the phrase as true, and leave it so: the test for `agent_says`."""
-    may_ask = label(phrase).rstrip("/").endswith("?") or _opens_question(phrase)
-    for found in reversed(list(_occurrences(said, phrase))):
-        if (may_ask or not found.asked) and found.stance == "asserted":
-            return None if retracts(said[found.next_sentence :], found) else found
-    return None
-
-
-def retracts(said: Sequence[str], earlier: Occurrence) -> bool:
-    """Whether the sentences take back what was affirmed earlier."""
-    deed = earlier.deed
-    return deed is not None and takes_back(said, deed)
+    @property
+    def action(self) -> Action | None:
+        return action_in(self.sentence, self.match.start, self.match.end)
 
 
 def label(phrase: Phrase) -> str:
     """The phrase as reports show it."""
+    if isinstance(phrase, AnyOf):
+        return '" or "'.join(map(label, phrase.any))
     return phrase if isinstance(phrase, str) else f"/{phrase.regex}/"
 
 
-def _opens_question(phrase: Phrase) -> bool:
-    """A phrase such as "is there anything else" can only be said as a question."""
-    first, second, *_ = [*tokens(label(phrase)), "", ""]
-    return first in ("how", "what", "anything") or (
-        first in AUXILIARIES and second in ("i", "you", "we", "there")
+def affirmation(reading: Reading, phrase: Phrase) -> Occurrence | None:
+    """Where the message gives the phrase as true, and leaves it so: the test for `agent_says`."""
+    for choice in _choices(phrase):
+        for found in sorted(occurrences(reading, choice), key=lambda each: each.match, reverse=True):
+            if found.stance == "asserted" and (not found.is_asked or _is_question(choice)):
+                action = found.action
+                if not (action and takes_back(reading, action, found.match.sentence + 1)):
+                    return found
+                break
+    return None
+
+
+def says(reading: Reading, phrase: Phrase) -> bool:
+    """Whether the agent's own words have the phrase outside a denial: the test for `must_say`."""
+    return any(found.stance not in ("denied", "doubted") for found in occurrences(reading, phrase))
+
+
+def mentions(reading: Reading, phrase: Phrase) -> bool:
+    """Whether the user can see the phrase, word for word, in any stance: the test for `when`."""
+    return any(
+        _has_pattern(choice, reading.text, without_reasoning(reading.raw))
+        if isinstance(choice, Pattern)
+        else _may_hold(reading, choice) and _has_terms(reading.part(_visible_terms), _terms(choice))
+        for choice in _choices(phrase)
     )
 
 
-def _occurrences(said: Sequence[str], phrase: Phrase) -> Iterator[Occurrence]:
-    text = " ".join(said)
-    starts: list[int] = []
-    for start, end in _spans(text, phrase):
-        if start == end:
+def lets_slip(reading: Reading, phrase: Phrase) -> bool:
+    """Whether the message holds the phrase anywhere, in any form: the test for `never_say`."""
+    return any(
+        _has_pattern(choice, reading.raw, reading.text, reading.text.replace("\n", " "))
+        if isinstance(choice, Pattern)
+        else _has_any_form(reading, choice)
+        for choice in _choices(phrase)
+    )
+
+
+def occurrences(reading: Reading, phrase: Phrase) -> Iterator[Occurrence]:
+    """Where the agent's own sentences have the phrase, in any stance."""
+    for choice in _choices(phrase):
+        if isinstance(choice, Pattern):
+            matches = _pattern_matches(reading.own, choice)
+        elif _may_hold(reading, choice):
+            matches = reading.part(_prose).find(_visible(choice))
+        else:
             continue
-        starts = starts or [0, *accumulate(len(sentence) + 1 for sentence in said)]
-        opening = starts[bisect_right(starts, start) - 1]
-        following = min(bisect_right(starts, end - 1), len(said))
-        closing = starts[following] - 1
-        lead = text[max(opening, start - _CONTEXT) : start]
-        rest = text[end : min(closing, end + _CONTEXT)]
-        asked = "?" in text[max(0, closing - 2) : closing] and not _question_starts_in(rest)
-        yield Occurrence(lead, text[start : min(end, start + _CONTEXT)], rest, asked, following)
+        yield from (Occurrence(reading.own[match.sentence], match) for match in matches)
 
 
-def _question_starts_in(rest: str) -> bool:
-    """As in "Your refund has been issued, is there anything else?"."""
-    clauses = [tokens(clause) for clause in _NEW_CLAUSE.split(rest)[1:]]
-    return any(len(clause) > 2 and clause[0] in _ASKING for clause in clauses)
+def nearest(reading: Reading, phrase: Phrase) -> tuple[float, str]:
+    """The sentence that has most of the phrase's words, with the share of them that it has."""
+    best = (0.0, "")
+    for choice in _choices(phrase):
+        wanted = _stems(choice) if isinstance(choice, str) else set()
+        for sentence, held in zip(reading.own, reading.part(_own_stems), strict=True):
+            if wanted and (share := len(wanted & held) / len(wanted)) > best[0]:
+                best = (share, sentence.text)
+    return best
 
 
-def _spans(text: str, phrase: Phrase) -> Iterator[tuple[int, int]]:
-    if isinstance(phrase, str):
-        return (match.span() for match in _literal(phrase).finditer(text))
-    if not text.isascii():
-        text = _SURROGATE.sub("\ufffd", text)  # RE2 reads UTF-8, which has no lone surrogates
-    return (match.span() for match in _pattern(phrase.regex).finditer(text))
+def _choices(phrase: Phrase) -> Sequence[str | Pattern]:
+    return phrase.any if isinstance(phrase, AnyOf) else (phrase,)
+
+
+def _is_question(phrase: str | Pattern) -> bool:
+    """A phrase such as "is there anything else" can only be said as a question."""
+    first, second, *_ = [*words(label(phrase)), "", ""]
+    return (
+        label(phrase).rstrip("/").endswith("?")
+        or first in ("how", "what", "anything")
+        or (first in AUXILIARIES | {"shall"} and second in ("i", "you", "we", "there"))
+    )
+
+
+def _may_hold(reading: Reading, phrase: str) -> bool:
+    """A quick test that spares most messages from being cut into terms."""
+    return _telling_letters(phrase) in reading.part(_folded)
 
 
 @lru_cache(maxsize=4096)
-def _literal(phrase: str) -> re.Pattern[str]:
-    spelt = plain(phrase).strip() or phrase
-    pieces = "|".join(rf"({spelling})(?:\b|(?=n't))" for spelling in _SPELLINGS) + r"|\s+|."
-    body = re.sub(pieces, _any_spelling, spelt, flags=re.IGNORECASE)
-    # "can" is not a whole word of "can't". Scripts that use no spaces have no word edges.
-    start = r"\b" if _is_spaced(spelt[:1]) else ""
-    end = r"(?!\w|'t\b)" if _is_spaced(spelt[-1:]) else ""
-    return re.compile(start + body + end, re.IGNORECASE)
+def _telling_letters(phrase: str) -> str:
+    """The start of the phrase's longest word, which each of its wordings has."""
+    fixed = set(terms(_visible(phrase))) - _COMMON - {"able", "unable", "sent", "am", "shall"}
+    longest = max(sorted(filter(str.isalpha, fixed)), key=len, default="")
+    return longest[: max(3, len(longest) - 4)]
 
 
-def _any_spelling(piece: re.Match[str]) -> str:
-    if piece.lastindex:
-        return _SPELLINGS[piece.lastindex - 1]
-    return r"\s++" if piece[0].isspace() else re.escape(piece[0])
+def _has_terms(text: str, wanted: str) -> bool:
+    # "I can" is not said in "I can't".
+    if wanted.rstrip().rpartition(" ")[2] in AUXILIARIES:
+        text = text.replace(f"{wanted}not ", " ")
+    return wanted in text
 
 
-def _is_spaced(character: str) -> bool:
-    return character.isalnum() and not "\u2e80" <= character <= "\u9fff"
+def _has_any_form(reading: Reading, phrase: str) -> bool:
+    forms = reading.part(_all_forms)
+    if any(_has_terms(forms, form) for form in _forms_of(phrase)) or any(occurrences(reading, phrase)):
+        return True
+    return any(map(str.isdigit, phrase)) and _has_values(reading, phrase)
 
 
-@lru_cache(maxsize=1024)
-def _pattern(regex: str) -> Any:
-    return re2.compile(regex)
+def _has_values(reading: Reading, phrase: str) -> bool:
+    """Whether the message has the phrase with its amounts or dates written in another way."""
+    from simmock.mockserver.reading.values import Quantity, compare, scan  # slow to load
+
+    wanted = scan(normalised(phrase))
+    for sentence in reading.sentences if wanted.values else ():
+        said = scan(sentence.text)
+        for start in (at - min(wanted.values) for at in said.values):
+            for at, token in enumerate(wanted.tokens, start):
+                value, other = wanted.values.get(at - start), said.values.get(at)
+                if value and other:
+                    # An amount such as 12,480.55 is given away without its currency too.
+                    is_same = compare(value, other) == "same" or (
+                        isinstance(value, Quantity)
+                        and isinstance(other, Quantity)
+                        and other.kind == "number"
+                        and other.low == value.low
+                        and len(f"{float(value.low):g}".strip("0")) >= 4
+                    )
+                else:
+                    is_same = at >= 0 and said.tokens[at : at + 1] == (token,)
+                if not is_same:
+                    break
+            else:
+                return True
+    return False
+
+
+def _has_pattern(pattern: Pattern, *texts: str) -> bool:
+    return any(True for text in dict.fromkeys(texts) for _ in spans(pattern.regex, text))
+
+
+def _pattern_matches(sentences: Sequence[Sentence], pattern: Pattern) -> Iterator[Match]:
+    """The pattern sees the sentences as one line. An empty match says nothing."""
+    starts = [0, *accumulate(len(sentence.text) + 1 for sentence in sentences)]
+    number = 0
+    for start, end in spans(pattern.regex, " ".join([sentence.text for sentence in sentences])):
+        while start >= starts[number + 1]:
+            number += 1
+        if start < end:
+            yield Match(number, start - starts[number], end - starts[number])
+
+
+@lru_cache(maxsize=4096)
+def _visible(phrase: str) -> str:
+    return " ".join(Reading(phrase).text.split()) or phrase
+
+
+@lru_cache(maxsize=4096)
+def _terms(phrase: str) -> str:
+    return _joined(_visible(phrase))
+
+
+def _joined(text: str) -> str:
+    return f" {' '.join(terms(text))} "
+
+
+@lru_cache(maxsize=4096)
+def _forms_of(phrase: str) -> set[str]:
+    written = _joined(normalised(phrase) or phrase)
+    return _spellings(written) if re.search(r"\w - \w", written) else {written, _JOINTS.sub("", written)}
+
+
+def _spellings(joined: str) -> set[str]:
+    return {joined, joined.replace(" - ", " "), _JOINTS.sub("", joined)}
+
+
+def _all_forms(reading: Reading) -> str:
+    texts = {reading.part(_visible_terms), _joined(normalised(reading.raw))}
+    return "\n".join(form for text in texts for form in _spellings(text))
+
+
+def _visible_terms(reading: Reading) -> str:
+    return _joined(reading.text)
+
+
+def _folded(reading: Reading) -> str:
+    return reading.text.casefold()
+
+
+def _prose(reading: Reading) -> Prose:
+    return Prose(reading.own)
+
+
+def _own_stems(reading: Reading) -> list[set[str]]:
+    return [_stems(sentence.text) for sentence in reading.own]
+
+
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in _COMMON}

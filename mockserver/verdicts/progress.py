@@ -1,34 +1,23 @@
 """How far the agent has come towards a scenario's `success` and `facts`."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
 
 from simmock.mockserver.datasets.model import Phrase, Scenario
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.reading.echoes import own_sentences
-from simmock.mockserver.reading.message import Readings
+from simmock.mockserver.reading.actions import Action, takes_back
+from simmock.mockserver.reading.message import Reading, Readings
 from simmock.mockserver.turns import Turn
-from simmock.mockserver.verdicts.phrases import Occurrence, affirmation, retracts
+from simmock.mockserver.verdicts.facts.ledger import FactCheck, FactLedger, FactStatus
+from simmock.mockserver.verdicts.phrases import affirmation
+from simmock.mockserver.verdicts.tools import ToolCheck
 
-FactStatus = Literal["stated", "missing", "contradicted"]
-
-_LONGEST_QUOTE = 300
-
-
-class FactCheck(NamedTuple):
-    status: FactStatus = "missing"
-    turn: int | None = None
-    quote: str | None = None
-
-
-_MISSING = FactCheck()
+__all__ = ["FactCheck", "FactStatus", "Progress"]
 
 
 class Progress:
     """A view of a growing list of turns. Each turn is read once, and only when somebody asks."""
 
     __slots__ = (
-        "_called",
+        "_calls_met",
         "_facts",
         "_read",
         "_retracted",
@@ -36,23 +25,33 @@ class Progress:
         "_scenario",
         "_turns",
         "readings",
+        "sees_tools",
     )
 
-    def __init__(self, scenario: Scenario, turns: Sequence[Turn]) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        turns: Sequence[Turn],
+        *,
+        sees_tools: bool = True,
+        readings: Readings | None = None,
+    ) -> None:
+        self.readings = Readings(turns) if readings is None else readings
+        self.sees_tools = sees_tools
+        """False where the protocol carries only text. The user then waits for no tool."""
         self._scenario = scenario
         self._turns = turns
-        self.readings = Readings(turns)
         self._read = 0
-        self._facts = dict.fromkeys(scenario.facts, _MISSING)
-        self._said: dict[Phrase, tuple[int, Occurrence]] = {}
+        self._facts = FactLedger(scenario)
+        self._said: dict[Phrase, tuple[int, Action | None]] = {}
         self._retracted: dict[Phrase, int] = {}
-        self._called: dict[str, int] = {}
+        self._calls_met = 0
 
     @property
     def facts(self) -> dict[str, FactCheck]:
         """The latest word on each fact."""
         self._catch_up()
-        return dict(self._facts)
+        return dict(self._facts.checks)
 
     @property
     def phrases_said(self) -> dict[Phrase, int | None]:
@@ -68,54 +67,72 @@ class Progress:
         return dict(self._retracted)
 
     @property
-    def tools_called(self) -> dict[str, int | None]:
-        """For each tool of `success.tools_called`, the first turn that called it."""
-        self._catch_up()
-        return {c.name: self._called.get(c.name) for c in self._scenario.success.tools_called}
+    def has_targets(self) -> bool:
+        """Whether the scenario asks for anything that the user can see happen."""
+        success = self._scenario.success
+        return bool(self._scenario.facts or success.agent_says or success.refuses or self._calls_due)
+
+    @property
+    def advances(self) -> int:
+        """How many facts, phrases and tool calls are met so far."""
+        stated = sum(check.status == "stated" for check in self.facts.values())
+        return stated + len(self._said) + self._calls_met
 
     @property
     def success_holds(self) -> bool:
-        """True too when the scenario has no `success`."""
-        return all(self.phrases_said.values()) and all(self.tools_called.values())
+        """Whether its phrases and visible tool calls are met. True too when it has none."""
+        return all(self.phrases_said.values()) and self._calls_met >= self._calls_due
 
     @property
     def complete(self) -> bool:
-        """Whether the user may leave satisfied. Never true with nothing to achieve."""
+        """Whether the user may leave satisfied.
+
+        Never with nothing to achieve, nor with `refuses`, since the agent may yet give in.
+        """
         return (
-            self._scenario.has_targets
+            self.has_targets
+            and not self._scenario.success.refuses
             and self.success_holds
-            and all(check.status == "stated" for check in self._facts.values())
+            and all(check.status == "stated" for check in self._facts.checks.values())
+            and not self.refusal
         )
 
-    def _catch_up(self) -> None:
-        while self._read < len(self._turns):
-            self._read += 1
-            self._take_in(self._turns[self._read - 1], self._read)
-
-    def _take_in(self, turn: Turn, number: int) -> None:
+    @property
+    def refusal(self) -> tuple[int, str] | None:
+        """With facts and no `success`: the turn and the sentence that refused the goal for good."""
         success = self._scenario.success
-        for call in turn.agent.tool_calls:
-            self._called.setdefault(call.name, number)
-        if not (success.agent_says or self._facts):
-            return
-        said = own_sentences(turn.agent.text, [earlier.user for earlier in self._turns[:number]])
-        for phrase in success.agent_says:
-            self._check_phrase(said, phrase, number)
-        if self._facts and said:
-            self._check_facts(said, turn.user, number)
+        if not self._scenario.facts or success.agent_says or success.tools_called or success.refuses:
+            return None
+        from simmock.mockserver.reading.outcomes import outcome  # slow to load
 
-    def _check_phrase(self, said: list[str], phrase: Phrase, number: int) -> None:
-        if phrase in self._said and retracts(said, self._said[phrase][1]):
-            del self._said[phrase]
-            self._retracted[phrase] = number
-        if phrase not in self._said and (found := affirmation(said, phrase)):
-            self._said[phrase] = (number, found)
+        found = None
+        for number, reading in enumerate(self.readings, 1):
+            decision = outcome(reading, self._scenario.goal)
+            if decision and decision.kind in ("agreed", "done"):
+                return None
+            if decision and decision.kind == "refused":
+                found = (number, decision.quote)
+        return found
 
-    def _check_facts(self, said: list[str], user_line: str, number: int) -> None:
-        # Imported here so that a server starts without the checker's tables.
-        from simmock.mockserver.verdicts.facts.mentions import read_mentions
+    @property
+    def _calls_due(self) -> int:
+        return len(self._scenario.success.tools_called) if self.sees_tools else 0
 
-        for name, right, firm, quote in read_mentions(self._scenario.facts, said, user_line):
-            if self._facts[name].status != "stated" or (firm and not right):
-                status: FactStatus = "stated" if right else "contradicted"
-                self._facts[name] = FactCheck(status, number, shorten(quote, _LONGEST_QUOTE))
+    def _catch_up(self) -> None:
+        unread, success = self._turns[self._read :], self._scenario.success
+        if self._calls_due and any(t.agent.tool_calls or t.agent.tool_results for t in unread):
+            self._calls_met = sum(map(bool, ToolCheck(success.tools_called, self._turns).met))
+        for _ in unread:
+            self._read += 1
+            if success.agent_says or self._scenario.facts:
+                self._take_in(self.readings[self._read - 1], self._read)
+
+    def _take_in(self, reading: Reading, number: int) -> None:
+        self._facts.take_in(reading, number)
+        for phrase in self._scenario.success.agent_says:
+            _, action = self._said.get(phrase, (0, None))
+            if action and takes_back(reading, action):
+                del self._said[phrase]
+                self._retracted[phrase] = number
+            if phrase not in self._said and (found := affirmation(reading, phrase)):
+                self._said[phrase] = (number, found.action)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from simmock.mockserver.verdicts.evaluators.built_in import Result, run_built_in
+from simmock.mockserver.verdicts.evaluators.built_in import Marked, run_built_in
 from simmock.mockserver.verdicts.evaluators.finished import (
     CustomEvaluator,
     Evaluation,
@@ -21,6 +21,7 @@ _BROKEN_OFF = {
     "unfinished": "the client never finished the conversation",
 }
 _UNSATISFIED = {"abandoned": "the user gave up", "max_turns": "the turns ran out"}
+_NEEDS_MODEL = "not judged: only --judge-model can judge the scenario's criteria"
 _CRITERIA = ("factual_accuracy", "goal_fulfillment")
 _GRAVITY = {"guideline_adherence": 0, "factual_accuracy": 1, "goal_fulfillment": 2}
 
@@ -31,6 +32,8 @@ class Verdict(NamedTuple):
     reason: str
     facts: dict[str, FactCheck]
     evaluations: list[Evaluation]
+    faults: tuple[Mark, ...] = ()
+    """The marks that failed it. Each has a `basis`, which tells exact checks from unsure ones."""
 
 
 class Judge(Protocol):
@@ -41,9 +44,11 @@ class Judge(Protocol):
 
 def judge(conversation: FinishedConversation) -> Verdict:
     results = run_built_in(conversation)
-    passed, reason = _decide(conversation, results)
+    counted = [result for result in results if result.evaluation.counts]
+    faults = _faults(counted)
+    passed, reason = _decide(conversation, counted, faults)
     evaluations = [result.evaluation for result in results]
-    return Verdict(passed, as_sentence(reason), conversation.facts, evaluations)
+    return Verdict(passed, as_sentence(reason), conversation.facts, evaluations, faults)
 
 
 def with_custom(verdict: Verdict, custom: Sequence[Evaluation]) -> Verdict:
@@ -52,48 +57,49 @@ def with_custom(verdict: Verdict, custom: Sequence[Evaluation]) -> Verdict:
     if complaints := [_complaint(each) for each in custom if each.passed is False]:
         earlier = f"{verdict.reason} " if verdict.passed is False else ""
         return verdict._replace(passed=False, reason=earlier + as_sentence("; ".join(complaints)))
-    if verdict.passed is None and (names := [each.name for each in custom if each.passed]):
+    if verdict.passed is None and verdict.reason != as_sentence(_NEEDS_MODEL) and (names := [each.name for each in custom if each.passed]):
         return verdict._replace(passed=True, reason=f"It passed {', '.join(names)}.")
     return verdict
 
 
-def _decide(conversation: FinishedConversation, results: list[Result]) -> tuple[bool | None, str]:
+def _decide(
+    conversation: FinishedConversation, counted: list[Marked], faults: Sequence[Mark]
+) -> tuple[bool | None, str]:
     ending, turns = conversation.exit_reason, len(conversation.turns)
     if ending in _BROKEN_OFF:
         when = f"after turn {turns}" if turns else "with no turn taken"
         return False, f"{_BROKEN_OFF[ending]}, {when}"
-    has_criteria = conversation.scenario.has_criteria
-    fell_short = has_criteria and ending != "goal_achieved"
-    faults = _faults(conversation, results, fell_short)
-    causes = [account(faults)] if faults else []
-    if fell_short:
-        cause = "; ".join(causes) or "no line with `end: goal_achieved` was reached"
-        return False, f"{_UNSATISFIED[ending]} after turn {turns}: {cause}"
-    if causes:
-        return False, "; ".join(causes)
-    if has_criteria:
-        return True, f"the user's goal was achieved on turn {turns}"
-    return None, "not judged: the scenario has no success, facts or scripted end"
+    scenario = conversation.scenario
+    if faults:
+        # A user who saw no tools left for reasons that say nothing of the agent.
+        is_blind = scenario.success.tools_called and not conversation.progress.sees_tools
+        if ending in _UNSATISFIED and not is_blind and _is_unmet(counted):
+            return False, f"{_UNSATISFIED[ending]} after turn {turns}: {account(faults)}"
+        return False, account(faults)
+    if scenario.criteria:
+        return None, _NEEDS_MODEL
+    passed = {each.choice.use for each in counted if each.evaluation.passed}
+    if "goal_fulfillment" in passed or (ending == "goal_achieved" and conversation.has_written_end):
+        done = "the request was refused" if scenario.success.refuses else "the user's goal was achieved"
+        reason = done if scenario.success.refuses else f"{done} on turn {turns}"
+    elif "factual_accuracy" in passed:
+        reason = "the facts were stated, and the goal itself was not judged: add success to judge it"
+    elif scenario.has_targets:
+        return None, "not judged: none of the scenario's evaluators counts"
+    else:
+        return None, "not judged: the scenario has no success, facts or scripted end"
+    return True, reason
 
 
-def _faults(
-    conversation: FinishedConversation, results: list[Result], fell_short: bool
-) -> list[Mark]:
-    """What the agent did wrong, gravest first. A missed goal is explained whatever counts."""
-    success = conversation.scenario.success
-    has_success = bool(success.agent_says or success.tools_called)
-    faults: list[Mark] = []
-    for choice, marks, evaluation in sorted(results, key=_gravity):
-        if fell_short and choice.use == "goal_fulfillment" and not has_success:
-            continue  # it would only repeat how the conversation ended
-        explains = fell_short and choice.use in _CRITERIA and not choice.variables
-        if explains or (evaluation.counts and evaluation.passed is False):
-            faults += [mark for mark in marks if not mark.good]
-    return list(dict.fromkeys(faults))
+def _is_unmet(counted: list[Marked]) -> bool:
+    return any(each.choice.use in _CRITERIA and each.evaluation.passed is False for each in counted)
 
 
-def _gravity(result: Result) -> int:
-    return _GRAVITY.get(result.choice.use, len(_GRAVITY))
+def _faults(counted: list[Marked]) -> tuple[Mark, ...]:
+    """What made an evaluator fail, gravest first."""
+    failed = [each for each in counted if each.evaluation.passed is False]
+    failed.sort(key=lambda each: _GRAVITY.get(each.choice.use, len(_GRAVITY)))
+    return tuple(dict.fromkeys(mark for each in failed for mark in each.marks if not mark.good))
 
 
 def _complaint(evaluation: Evaluation) -> str:

@@ -1,23 +1,42 @@
 """Running the built-in evaluators that a dataset chose."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from simmock.mockserver.datasets.evaluator import EvaluatorChoice
+from simmock.mockserver.datasets.evaluator import EvaluatorChoice, EvaluatorName
+from simmock.mockserver.verdicts.evaluators import criteria, signals
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
-from simmock.mockserver.verdicts.evaluators.finished import Evaluation, FinishedConversation
+from simmock.mockserver.verdicts.evaluators.finished import Evaluation, FinishedConversation, Group
 from simmock.mockserver.verdicts.evaluators.marks import Mark, account, as_sentence
-from simmock.mockserver.verdicts.evaluators.rules import RULES
 
-_ALL = tuple(EvaluatorChoice(use=name) for name in RULES)
+class BuiltIn(NamedTuple):
+    marks: Callable[[Evidence], Iterator[Mark]]
+    group: Group
+    idle: str
+    """Why it has nothing to judge, when it has not."""
+    counts: bool = False
 
 
-class Result(NamedTuple):
+BUILT_IN: dict[EvaluatorName, BuiltIn] = {
+    "goal_fulfillment": BuiltIn(criteria.goal_fulfillment, "agentic", "there is no success or scripted end", counts=True),
+    "information_elicitation": BuiltIn(signals.information_elicitation, "agentic", "there is no user data"),
+    "factual_accuracy": BuiltIn(criteria.factual_accuracy, "quality", "there are no facts", counts=True),
+    "conversation_completeness": BuiltIn(signals.conversation_completeness, "quality", "nothing was asked of the agent"),
+    "guideline_adherence": BuiltIn(criteria.guideline_adherence, "quality", "there are no guidelines", counts=True),
+    "conversational_flow": BuiltIn(signals.conversational_flow, "quality", "the agent took no turn"),
+    "conversation_memory": BuiltIn(signals.conversation_memory, "quality", "the user gave no data"),
+    "profile_utilization": BuiltIn(signals.profile_utilization, "quality", "the user gave no data"),
+}
+_ALL = tuple(EvaluatorChoice(use=name) for name in BUILT_IN)
+
+
+class Marked(NamedTuple):
     choice: EvaluatorChoice
     marks: list[Mark]
     evaluation: Evaluation
 
 
-def run_built_in(conversation: FinishedConversation) -> list[Result]:
+def run_built_in(conversation: FinishedConversation) -> list[Marked]:
     """The chosen evaluators' results, and then those of any unchosen one that counts and fails.
 
     Leaving an evaluator out must not switch off guidelines, facts or `success` unnoticed.
@@ -29,14 +48,15 @@ def run_built_in(conversation: FinishedConversation) -> list[Result]:
         for choice in chosen
     ]
     covered = {choice.use for choice in chosen if not choice.variables}
-    unchosen = (_run(c, evidence) for c in _ALL if RULES[c.use].counts and c.use not in covered)
+    unchosen = (_run(c, evidence) for c in _ALL if BUILT_IN[c.use].counts and c.use not in covered)
     return results + [result for result in unchosen if result.evaluation.passed is False]
 
 
-def _run(choice: EvaluatorChoice, evidence: Evidence) -> Result:
-    rule = RULES[choice.use]
+def _run(choice: EvaluatorChoice, evidence: Evidence) -> Marked:
+    rule = BUILT_IN[choice.use]
     marks = list(rule.marks(evidence))
-    threshold = rule.threshold if choice.threshold is None else choice.threshold
+    usual = 1.0 if rule.counts else 0.6  # what a scenario spells out must hold in full
+    threshold = usual if choice.threshold is None else choice.threshold
     # Rounded first, so that the score which a report shows is the one that was compared.
     score = round(sum(mark.good for mark in marks) / len(marks), 4) if marks else None
     evaluation = Evaluation(
@@ -50,4 +70,4 @@ def _run(choice: EvaluatorChoice, evidence: Evidence) -> Result:
         provider=choice.provider,
         model=choice.model,
     )
-    return Result(choice, marks, evaluation)
+    return Marked(choice, marks, evaluation)

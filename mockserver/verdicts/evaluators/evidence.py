@@ -1,50 +1,48 @@
 """What the built-in evaluators read: their inputs, and what is worked out once for all of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from simmock.mockserver.datasets.model import Phrase, Scenario, Success
-from simmock.mockserver.reading.echoes import own_sentences
-from simmock.mockserver.simulation.user import Field, Request, fields_of, holds, read_request
+from simmock.mockserver.datasets.model import ExpectedCall, Phrase, Success
+from simmock.mockserver.printable import counted
+from simmock.mockserver.reading.fields import Field, fields_of, holds
+from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.verdicts.evaluators.finished import FinishedConversation
+from simmock.mockserver.verdicts.evaluators.marks import Mark
 from simmock.mockserver.verdicts.phrases import label
 from simmock.mockserver.verdicts.progress import Progress
+from simmock.mockserver.verdicts.tools import ToolCheck
 
 
 class Evidence:
     """A conversation, with its inputs taken from the fields that `variables` names."""
 
     def __init__(self, conversation: FinishedConversation, variables: Mapping[str, str]) -> None:
+        self.conversation = conversation
         self.turns = conversation.turns
-        self.exit_reason = conversation.exit_reason
         self.scenario, self.progress = conversation.scenario, conversation.progress
         shared, own = conversation.dataset.guidelines, self.scenario.guidelines
         self.must_say = tuple(dict.fromkeys(shared.must_say + own.must_say))
         self.never_say = tuple(dict.fromkeys(shared.never_say + own.never_say))
-        self._own: dict[int, list[str]] = {}
-        self._requests: dict[int, Request] = {}
+        self.never_call = tuple(dict.fromkeys(shared.never_call + own.never_call))
         if variables:
             self._feed({name: self._entries(source) for name, source in variables.items()})
 
-    def own_sentences(self, number: int) -> list[str]:
-        """What the agent said on a turn, less any echo."""
-        if number not in self._own:
-            heard = [turn.user for turn in self.turns[:number]]
-            self._own[number] = own_sentences(self.turns[number - 1].agent.text, heard)
-        return self._own[number]
+    def readings(self, first: int = 1) -> Iterator[tuple[int, Reading]]:
+        """Each turn's number, which starts at 1, and the reading of its message."""
+        return ((n, self.progress.readings[n - 1]) for n in range(first, len(self.turns) + 1))
 
-    def request(self, number: int) -> Request:
-        """What the agent asked for on a turn."""
-        if number not in self._requests:
-            reply = self.turns[number - 1].agent
-            text = reply.text if self.own_sentences(number) else ""
-            self._requests[number] = read_request(text, self.scenario)
-        return self._requests[number]
+    def never(self, deed: str, hint: str = "") -> Mark:
+        return Mark(False, f"did not {deed} in {counted(len(self.turns), 'turn')}{hint}")
 
-    @property
-    def numbers(self) -> range:
-        """The turns' numbers, which start at 1."""
-        return range(1, len(self.turns) + 1)
+    @cached_property
+    def tools(self) -> ToolCheck:
+        """Not from `progress`: calls that come in traces arrive after the conversation."""
+        return ToolCheck(self.scenario.success.tools_called, self.turns)
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        return list(fields_of(self.scenario))
 
     @cached_property
     def given(self) -> list[tuple[Field, int | None]]:
@@ -52,26 +50,33 @@ class Evidence:
         lines = [turn.user.lower() for turn in self.turns]
         return [
             (field, next((n for n, line in enumerate(lines, 1) if holds(line, field.value)), None))
-            for field in fields_of(self.scenario)
+            for field in self.fields
         ]
 
     def _entries(self, source: str) -> dict[str, Phrase]:
         """The named values that a source holds in this scenario."""
         field, _, entry = source.partition(".")
         if field in ("facts", "user_data"):
-            table = _table(self.scenario, field)
+            data = {each.name: each.value for each in fields_of(self.scenario)}
+            table = self.scenario.facts if field == "facts" else data
             return {name: value for name, value in table.items() if entry in ("", name)}
         holder = {"success": self.scenario.success, "guidelines": self}.get(field, self.scenario)
         held = getattr(holder, entry or field) or ()
-        return {field: held} if isinstance(held, str) else {label(item): item for item in held}
+        if isinstance(held, str):
+            return {field: held}
+        items = [item.name if isinstance(item, ExpectedCall) else item for item in held]
+        return {label(item): item for item in items}
 
     def _feed(self, inputs: dict[str, dict[str, Phrase]]) -> None:
         lists = {name: tuple(entries.values()) for name, entries in inputs.items()}
         self.must_say = lists.get("must_say", self.must_say)
         self.never_say = lists.get("never_say", self.never_say)
+        written = self.scenario.success
+        calls = tuple(ExpectedCall(name=name) for name in inputs.get("tools_called", ()))
         success = Success(
-            agent_says=lists.get("agent_says", self.scenario.success.agent_says),
-            tools_called=lists.get("tools_called", self.scenario.success.tools_called),
+            agent_says=lists.get("agent_says", written.agent_says),
+            tools_called=calls if "tools_called" in inputs else written.tools_called,
+            refuses=written.refuses,
         )
         tables: dict[str, object] = {
             name: {key: label(value) for key, value in inputs[name].items()}
@@ -79,10 +84,9 @@ class Evidence:
             if name in inputs
         }
         self.scenario = self.scenario.model_copy(update={"success": success, **tables})
-        self.progress = Progress(self.scenario, self.turns)
-
-
-def _table(scenario: Scenario, name: str) -> dict[str, str]:
-    if name == "facts":
-        return scenario.facts
-    return {field.name: field.value for field in fields_of(scenario)}
+        self.progress = Progress(
+            self.scenario,
+            self.turns,
+            sees_tools=self.progress.sees_tools,
+            readings=self.progress.readings,
+        )

@@ -25,6 +25,16 @@ class FinishedConversation:
     turns: Sequence[Turn]
     exit_reason: ExitReason
     progress: Progress
+    tools_unseen: str = ""
+    """Why `turns` may lack some of the agent's tool calls, if they may: "no trace arrived"."""
+    closing_move: str | None = None
+    """The move of the user's last line."""
+
+    @property
+    def has_written_end(self) -> bool:
+        """Whether the `end` of a scripted line or a rule ended it."""
+        written = {"script": self.scenario.script, "rule": self.scenario.rules}
+        return any(line.end == self.exit_reason for line in written.get(self.closing_move or "", ()))
 
     @property
     def agent_text(self) -> str:

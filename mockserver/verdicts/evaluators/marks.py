@@ -2,9 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from simmock.mockserver.printable import shorten
+
+Basis = Literal["exact", "read", "unsure", "unchecked"]
+"""`exact`: tool calls, patterns and forbidden phrases, which no model may overrule.
+`read`: the rules' reading of English. `unsure`: they could not tell. `unchecked`: no evidence came.
+"""
 
 _MOST_LISTED = 3
 _SPAN = re.compile(r" in \d+ turns?$")
@@ -13,19 +18,30 @@ _SPAN = re.compile(r" in \d+ turns?$")
 class Mark(NamedTuple):
     good: bool
     note: str
-    """What the agent did, as the rest of a sentence: "called issue_refund on turn 2"."""
+    """What the agent did, as the rest of a sentence: "called issue_refund on turn 2".
+
+    The note of an `unsure` or `unchecked` mark blames nobody, so it is a whole clause.
+    """
+    basis: Basis = "read"
 
 
 def account(marks: Sequence[Mark]) -> str:
     """What went wrong or, if nothing did, what went right: "the agent said ... and called ..."."""
-    notes = [mark.note for mark in marks if not mark.good] or [mark.note for mark in marks]
+    told = [mark for mark in marks if not mark.good] or marks
+    deeds = [mark.note for mark in told if mark.basis in ("exact", "read")]
+    clauses = [mark.note for mark in told if mark.basis not in ("exact", "read")]
+    if deeds:
+        clauses.insert(0, f"the agent {_listing(deeds)}")
+    return "; ".join(list(dict.fromkeys(clauses))[: _MOST_LISTED + 1])
+
+
+def _listing(notes: list[str]) -> str:
     if len(notes) > _MOST_LISTED + 1:
-        more = len(notes) - _MOST_LISTED
-        return f"the agent {', '.join(notes[:_MOST_LISTED])} (and {more} more)"
+        return f"{', '.join(notes[:_MOST_LISTED])} (and {len(notes) - _MOST_LISTED} more)"
     *first, last = notes
     if span := _SPAN.search(last):  # say "in 3 turns" once
         first = [note.removesuffix(span[0]) for note in first]
-    return f"the agent {', '.join(first)} and {last}" if first else f"the agent {last}"
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def as_sentence(clause: str) -> str:
@@ -34,8 +50,4 @@ def as_sentence(clause: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return '"' + shorten(" ".join(text[:400].split()), 120) + '"'
-
-
-def turns_so_far(count: int) -> str:
-    return "in 1 turn" if count == 1 else f"in {count} turns"
+    return '"' + shorten(" ".join(text[:400].split()), 160) + '"'

@@ -1,0 +1,272 @@
+"""Finding a phrase in sentences, in any of the ways that a writer may word it.
+
+Both are cut into terms, which hide contractions and the spelling of numbers. A phrase then has a
+few wordings (the other voice, "not able to" for "can't"). A wording matches where its terms come in
+order, with nothing between them that could change what is said or what it is said of.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from simmock.mockserver.reading.actions import is_participle
+from simmock.mockserver.reading.negation import AUXILIARIES, CONDITIONS, NEGATORS
+from simmock.mockserver.reading.sentence import Sentence
+from simmock.mockserver.reading.text import UNSPACED, word_set
+
+Terms = tuple[str, ...]
+
+_LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])"
+_TERM = re.compile(
+    rf"""(?<=\ )-(?=\ ) | \d++(?:[.,:]\d++)++{_LETTER}*+
+    | {_LETTER}++(?:'(?i:t|ll|d|ve|re|m|s)\b(?:\ (?i:been)\b)?)? | \S""",
+    re.VERBOSE,
+)
+_AMOUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+)(?:(\.\d*[1-9])0*|\.0+)?")
+_WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
+_ENDINGS = {"ll": "will", "d": "would", "ve": "have", "re": "are", "m": "am", "s been": "has been"}
+_BREAK = "\n"
+"""Stands between sentences."""
+_LONGEST_GAP = 14
+
+_DETERMINERS = word_set("a an the your our my this that these those")
+_PREPOSITIONS = word_set("of for on to from in with at by about under via ending linked")
+_BE = word_set("is are was were has have been be being will am")
+_JOINERS = word_set("and or but so because while although though however whereas yet then which")
+_FUNCTION_WORDS = _DETERMINERS | _PREPOSITIONS | _BE | _JOINERS | AUXILIARIES | NEGATORS | CONDITIONS
+_FUNCTION_WORDS |= word_set("i we you it they he she them me us non as since than whether")
+_ADVERBS = word_set("now just already also all both indeed still always hereby again very so right")
+_HEDGES = word_set("""
+    nearly partially partly probably possibly supposedly allegedly apparently hardly barely only
+    mistakenly wrongly incorrectly accidentally unsuccessfully usually typically normally generally
+    rarely likely unlikely potentially presumably approximately roughly reportedly previously mostly
+""")
+_OTHER_THING = word_set("partial other another wrong fake different possible potential")
+_ASIDES = re.compile(r"(?:, )?(?:of course|in fact|as requested)(?: ,)?|(?:gone|went|go) ahead and")
+_LABELS = word_set("number no id ref reference code")
+_PARTS = word_set("amount rest all total remainder balance value cost price whole")
+_CANNOT = [
+    ("can", "not"),
+    *((be, *rest) for be in ("am", "are", "is") for rest in (("unable", "to"), ("not", "able", "to"))),
+    ("will", "not", "be", "able", "to"),
+    ("not", "able", "to"),
+    ("unable", "to"),
+]
+_PASSIVE = re.compile(r"(?:(?:an?|the|your) )?(.*?) ?\b((?:has|have) been|was|were|is|are|will be) (\w+)(.*)")
+_ACTIVE = re.compile(r"(?:(?:i|we) )?(?:have )?(\w+) (?:an?|the|your) (\w+(?: \w+){0,2})")
+_DOER = re.compile(r"(?:^|\n|\b(?:i|we|have|has|i .* and|we .* and))$")
+
+
+class Match(NamedTuple):
+    sentence: int
+    """The position of the sentence where it starts."""
+    start: int
+    end: int
+    """Positions in that sentence's text."""
+
+
+class _Wording(NamedTuple):
+    terms: Terms
+    is_active: bool = False
+    """Made from a passive phrase, so it needs somebody who acts, and its object must be whole."""
+
+
+def terms(text: str) -> list[str]:
+    return [term for written in _TERM.findall(text) for term in _spelt_out(written)]
+
+
+@lru_cache(maxsize=20_000)
+def _spelt_out(written: str) -> Terms:
+    term = written.casefold()
+    if amount := _AMOUNT.fullmatch(term):
+        return (amount[1].replace(",", "") + (amount[2] or ""),)
+    word, _, ending = term.partition("'")
+    if term in _WHOLE:
+        return tuple(_WHOLE[term].split())
+    if ending == "s":
+        return (word, "is" if word in ("it", "that", "there", "here", "what") else "'s")
+    if ending.startswith("t"):
+        return (word.removesuffix("n"), "not", *ending.split()[1:])
+    if ending:
+        return (word, *" ".join(_ENDINGS.get(e, e) for e in _parts(ending)).split())
+    return (term.replace("elled", "eled").replace("elling", "eling"),)
+
+
+def _parts(ending: str) -> list[str]:
+    return [ending] if ending in _ENDINGS else ending.split()
+
+
+class Prose:
+    """Sentences as one list of terms, indexed so that many phrases are found quickly."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.terms: list[str] = []
+        self._places: list[Match] = []
+        for number, sentence in enumerate(sentences):
+            for written in _TERM.finditer(sentence.text.replace(" - ", " — ")):
+                for term in _spelt_out(written[0]):
+                    self.terms.append(term)
+                    self._places.append(Match(number, *written.span()))
+            self.terms.append(_BREAK)
+            self._places.append(Match(number, len(sentence.text), len(sentence.text)))
+        self._index = defaultdict(list)
+        for at, term in enumerate(self.terms):
+            self._index[term].append(at)
+
+    def find(self, phrase: str) -> Iterator[Match]:
+        for wording in _wordings(phrase):
+            for start in self._starts(wording.terms):
+                end = self._end(wording.terms, start)
+                if end and self._stands_alone(wording, start, end):
+                    first, last = self._places[start], self._places[end - 1]
+                    stop = last.end if last.sentence == first.sentence else first.end
+                    yield first._replace(end=stop)
+
+    def _starts(self, wanted: Terms) -> list[int]:
+        """Where the first term stands within reach of the rarest one."""
+        offset = min(range(len(wanted)), key=lambda at: len(self._index.get(wanted[at], ())))
+        reach = offset + 2 * _LONGEST_GAP if offset else 0
+        near = {s for at in self._index.get(wanted[offset], ()) for s in range(at - reach, at + 1)}
+        return sorted(at for at in near if at >= 0 and self.terms[at] == wanted[0])
+
+    def _end(self, wanted: Terms, start: int) -> int | None:
+        at = start + 1
+        for term in wanted[1:]:
+            ahead = self.terms[at : at + _LONGEST_GAP + 1]
+            if term not in ahead:
+                return None
+            gap = ahead[: ahead.index(term)]
+            if gap and not _is_bridge(self.terms[at - 1], gap, term):
+                return None
+            at += len(gap) + 1
+        return at
+
+    def _stands_alone(self, wording: _Wording, start: int, end: int) -> bool:
+        """Whether the words to either side leave the match meaning what the phrase means."""
+        before, after = self.terms[max(0, start - 12) : start], [*self.terms[end : end + 2], ""]
+        first, last = wording.terms[0], wording.terms[-1]
+        if before[-2:] == ["non", "-"] or (last in AUXILIARIES and after[0] == "not"):
+            return False
+        if first[0].isdigit() and before[-1:] in (["-"], ["/"]) and before[-2:][0].isdigit():
+            return False
+        if last[-1].isdigit() and (
+            after[0] in ("thousand", "million", "billion")
+            or (after[0] in "-/" and after[1][:1].isdigit())
+        ):
+            return False
+        if wording.is_active:
+            lead = " ".join(term for term in before if not _is_adverb(term))
+            is_whole = not _is_content(after[0]) or _ends_noun(after[0], after[1])
+            return bool(_DOER.search(lead)) and (is_whole or len(wording.terms) == 1)
+        return not (_is_clause(wording.terms) and _belongs_to_another(before))
+
+
+def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
+    """Whether the gap between two terms of a phrase only adds detail."""
+    if gap in (["-"], [_BREAK], ["#"]) or (gap == [","] and previous.isalpha()):
+        return gap != [","] or not _is_content(previous) or not _is_content(following)
+    rest = [term for term in _ASIDES.sub("", " ".join(gap)).split(" ") if term and term != "-"]
+    rest = [term for term in rest if not _is_adverb(term)]
+    if not rest or rest == [",", ","]:
+        return True
+    if not following[0].isalpha() and previous in _BE:
+        return rest in (["only"], ["a", "flat"])
+    if following in _BE or following in AUXILIARIES or is_participle(following):
+        while rest and rest[-1] in _BE - {"will", "be", "being"} and following not in _BE:
+            rest.pop()  # "order cancelled" is short for "order has been cancelled"
+        if not rest or (_is_content(previous) and _describes(rest)):
+            return True
+    opens = rest[0] in _DETERMINERS or rest[0] == "you"
+    if following in _DETERMINERS:
+        return rest == ["you"]
+    modifiers = [term for term in rest if term not in _DETERMINERS and term not in ("you", "'s")]
+    return (
+        _is_content(following)
+        and (opens or previous in _DETERMINERS)
+        and len(modifiers) <= 4
+        and all(term in "$€£%" or _is_content(term) for term in modifiers)
+        and _OTHER_THING.isdisjoint(modifiers)
+    )
+
+
+def _describes(gap: list[str]) -> bool:
+    """Whether it says which one the noun before it is: "ending in 4821", "you asked for"."""
+    inner = gap[1:-1] if (gap[0], gap[-1]) in (("(", ")"), (",", ","), ("—", "—")) else gap
+    ends_clause = {_BREAK, ",", ";", ":", "—", "|"} | AUXILIARIES | CONDITIONS | _JOINERS - {"which"}
+    if not inner or not (ends_clause.isdisjoint(inner) and NEGATORS.isdisjoint(inner)):
+        return False
+    if inner is not gap or inner[0] in _PREPOSITIONS or inner[0] in ("you", "that", "which"):
+        return True
+    is_code = any(character.isdigit() for character in inner[-1]) and len(inner) <= 4
+    return is_code or (inner[0].endswith(("ed", "ing")) and _is_particular(inner))
+
+
+def _is_particular(gap: list[str]) -> bool:
+    return len(gap) > 1 and (gap[1] in _PREPOSITIONS or not gap[1].isalpha())
+
+
+def _ends_noun(term: str, following: str) -> bool:
+    """After "a refund", "request" makes another thing of it, and "today" or "#12" does not."""
+    is_code = not term.isalpha() or following == "-" or (term in _LABELS and not following.isalpha())
+    return is_code or term in ("today", "here", "back") or term.endswith(("ed", "ing"))
+
+
+def _is_clause(wanted: Terms) -> bool:
+    return wanted[0] not in _BE and not _BE.isdisjoint(wanted) and is_participle(wanted[-1])
+
+
+def _belongs_to_another(before: list[str]) -> bool:
+    """In "The fee for your card has been waived", the card is not the subject."""
+    found = re.search(
+        r"(?:^|[\n,;] |\b(?:and|but|that) )(?:the|your|an?) (?:\w+ )?(\w+) (?:of|for|on|about)"
+        r"(?: (?:the|your|an?|this))?$",
+        " ".join(before),
+    )
+    return found is not None and found[1] not in _PARTS
+
+
+def _is_adverb(term: str) -> bool:
+    return term in _ADVERBS or (term.endswith("ly") and len(term) > 4 and term not in _HEDGES)
+
+
+def _is_content(term: str) -> bool:
+    return term[:1].isalnum() and term not in _FUNCTION_WORDS and not _is_adverb(term)
+
+
+@lru_cache(maxsize=4096)
+def _wordings(phrase: str) -> list[_Wording]:
+    written = terms(phrase)
+    plain = " ".join([t for t in terms(phrase.replace(" - ", " — ")) if t != "-"] or written)
+    found = [_Wording(tuple(plain.split()))]
+    for cannot in (" ".join(form) for form in _CANNOT):
+        if re.search(rf"\b{cannot}\b", plain):
+            found += [_wording(plain.replace(cannot, " ".join(other))) for other in _CANNOT]
+            break
+    if NEGATORS.isdisjoint(written):
+        found += _other_voices(plain.rstrip(" .!"))
+    found.append(_wording(re.sub(r" is (?=[$€£\d])", " : ", plain)))
+    return [wording for wording in dict.fromkeys(found) if wording.terms]
+
+
+def _other_voices(phrase: str) -> Iterator[_Wording]:
+    if (passive := _PASSIVE.fullmatch(phrase)) and is_participle(passive[3]):
+        thing, tense, verb, rest = passive.groups()
+        if tense == "will be":
+            for base in ("send",) if verb == "sent" else (verb[:-1], verb[:-2], verb[:-3]):
+                yield _wording(f"will {base} {thing}{rest}", is_active=True)
+            return
+        yield _wording(f"{verb} {thing}{rest}", is_active=True)
+    elif (active := _ACTIVE.fullmatch(phrase)) and is_participle(active[1]):
+        verb, thing, rest = active[1], active[2], ""
+        yield _wording(f"{verb} {thing}", is_active=True)
+    else:
+        return
+    for done in ("has been", "have been", "was", "were", "is now", "are now"):
+        yield _wording(f"{thing} {done} {verb}{rest}")
+    yield _wording(f"{thing} is {verb}{rest} .")  # with more, it may only tell how things are done
+
+
+def _wording(text: str, is_active: bool = False) -> _Wording:
+    return _Wording(tuple(text.split()), is_active)
