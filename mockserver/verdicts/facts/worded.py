@@ -1,5 +1,6 @@
 """Checking a claim made of words, and a fact whose value is yes or no."""
 
+from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import REACH, is_negative
 from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.verdicts.facts import vocabulary as known
@@ -157,7 +158,9 @@ def check_verbatim(passage: Passage, fact: Fact) -> Finding | None:
         if not fact.tokens:
             found = fact.written in (chunk.rstrip(".,!?") for chunk in sentence.split())
         else:
-            found = says([sentence], fact.written) and not is_longer_name(sentence, fact.written)
+            found = says(Reading(sentence), fact.written) and not is_longer_name(
+                sentence, fact.written
+            )
         if found:
             return Finding(True, Weight.LOOSE, start)
     return None
