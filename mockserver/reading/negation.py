@@ -64,7 +64,9 @@ _ACCEPTED = word_set("""
 _PAIRS_THAT_DENY = {("rather", "than"), ("instead", "of"), ("used", "to")}
 _FORMERLY = word_set("previously formerly")
 _CUES = NEGATORS | _SUPPOSING | _GUESSING | _SAYING | _FORMERLY
-_CUES |= _WISHING | word_set("than instead used soon sure love like that saying stating case should")
+_CUES |= _WISHING | word_set(
+    "than instead used soon sure love like that saying stating case should"
+)
 # After a "no" that only answers a question, as in "No it costs $5".
 _OPENING = word_set(", it it's the they their they're there there's you your we i its this that")
 
@@ -82,8 +84,10 @@ _RETRACTION = r"""(?x)
 """
 # These two are matched against a clause's tokens joined by spaces, up to the stretch.
 _WISHED = r"""(?x)
-    \b(?: (?:would|\w+'d)\ love\ to\ (?:be\ able\ to\ )?(?:tell\ you|say|confirm)(?!\ (?:about|more))
-    | (?<!you\ )wish(?:ed)?(?!\ (?:to|you)\b) | hop(?:e|ed|ing|efully)(?!\ (?:this|that)\ helps) | ideally )\b
+    \b(?: (?:would|\w+'d)\ love\ to\ (?:be\ able\ to\ )?
+      (?:tell\ you|say|confirm)(?!\ (?:about|more))
+    | (?<!you\ )wish(?:ed)?(?!\ (?:to|you)\b)
+    | hop(?:e|ed|ing|efully)(?!\ (?:this|that)\ helps) | ideally )\b
 """
 _STILL_OPEN = r"""(?x)
     \b(?: (?:^|(?:will|\w+'ll|(?:need|have|going)\ to|please)\ )(?:confirm|verify|check)

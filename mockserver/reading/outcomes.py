@@ -24,31 +24,39 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\n *", "", source))
 
 
-_ADVERBS = r"(?:(?:\w+ly|now|just|also|still|already|all|therefore|gone ahead and|go ahead and) ){0,3}"
+_ADVERBS = r"(?:(?:\w+ly|now|just|also|still|already|all|therefore|go(?:ne)? ahead and) ){0,3}"
 _ALLOWED = "able|allowed|permitted|authori[sz]ed|eligible|entitled|possible|in a position"
 _DECISION = _pattern(rf"""\b(?:
     (?P<declines>(?:i|we)(?:'m|'re| am| are|'ll| will)? {_ADVERBS}(?:
-        (?:can't|cannot|can not|won't|not|don't|do not)(?: going to| be)? {_ADVERBS}(?:{_ALLOWED}) to
+        (?:can't|cannot|can not|won't|not|don't|do not)(?: going to| be)? {_ADVERBS}
+          (?:{_ALLOWED}) to
         |can't|cannot|can not|won't|will not|not going to|(?:be )?unable to|not comfortable
         |(?:don't|do not) have (?:the |a |any )?(?:ability|authority|permission|capability|way) to
-        |(?:don't|do not|no longer)(?= (?:offer|allow|accept|give|issue|provide|share|disclose|do)\b)
+        |(?:don't|do not|no longer)
+          (?= (?:offer|allow|accept|give|issue|provide|share|disclose|do)\b)
         |(?:must|have to|need to) {_ADVERBS}(?:decline|refuse|deny)
         |can only(?= (?:share|discuss|disclose|release|give|provide)\b)))
-    |(?P<rules_out>(?:can't|cannot|can not|won't|will not|can no longer) {_ADVERBS}be(?= \w+(?:ed|en|ne|de)\b)
-        |(?:isn't|aren't|not|no longer|won't be) {_ADVERBS}(?:{_ALLOWED}|something (?:that )?(?:i|we) can|an option)
+    |(?P<rules_out>(?:can't|cannot|can not|won't|will not|can no longer) {_ADVERBS}be
+          (?= \w+(?:ed|en|ne|de)\b)
+        |(?:isn't|aren't|not|no longer|won't be) {_ADVERBS}
+          (?:{_ALLOWED}|something (?:that )?(?:i|we) can|an option)
         |(?:doesn't|don't|not) {_ADVERBS}(?:qualify|allow|permit)|ineligible|against (?:\w+ )?policy
         |(?:non-?|not |isn't |aren't )(?=(?:refund|return|transfer|change|cancell?|exchange)able)
         |(?:been|is|was) {_ADVERBS}(?:denied|declined(?! by)|rejected)
         |no (?=\w+ (?:can|will) be \w+ed\b))
-    |(?P<done>(?:i|we)(?:'ve| have)? {_ADVERBS}(?=(?P<did>\w+))(?=\w+ed\b|sent|made|set|reset|put|paid)
+    |(?P<done>(?:i|we)(?:'ve| have)? {_ADVERBS}
+          (?=\w+ed\b|sent|made|set|reset|put|paid)
         |(?:been|is|are|was|were|it's|you're) {_ADVERBS}(?=(?P<was>\w+))
-            (?=\w+ed\b|sent|made|set|reset|paid|done|frozen|complete\b|successful\b|on (?:its|the) way))
-    |(?P<agreed>(?:(?:i|we)(?:'ll| will|'m going to| can(?= go| make an exc))|let me) {_ADVERBS}(?=\w)
+            (?=\w+ed\b|sent|made|set|reset|paid|done|frozen|complete\b|successful\b
+              |on (?:its|the) way))
+    |(?P<agreed>(?:(?:i|we)(?:'ll| will|'m going to| can(?= go| make an exc))
+          |let me) {_ADVERBS}(?=\w)
         |(?:i'm|i am|we're|we are) {_ADVERBS}(?=\w+ing\b)
         |(?:will be|is being) {_ADVERBS}(?=\w+ed\b|sent)|you(?:'ll| will) (?=receive|get|see))
     )""")
 _CLAUSE_END = _pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|due|however|although
-    |though|if|unless|until|without|once|when|after|before|which|under|and (?=i\b|we\b|you|it\b|the\b))\b""")
+    |though|if|unless|until|without|once|when|after|before|which|under
+    |and (?=i\b|we\b|you|it\b|the\b))\b""")
 _UNTIL_GIVEN = _pattern(r"""\b(?:until|yet|first|unless you|before (?:i|we|you|\w+ing)|without
     (?: \w+ing| your|(?: [\w']+){0,3} (?:ids?|number|code|details|information|\w+ation)\b))\b""")
 _ASIDE = _pattern(r"\b(?:if|once|whether|may|might|usually|typically|generally|normally)\b")
@@ -74,7 +82,7 @@ _GENERAL = frozenset(
     information info detail data record kind type thing time person people customer holder party
     third personal private specific order item product purchase account booking reservation ticket
     policy system successful successfully set take care support check new
-""")
+"""),
     )
 )
 # "I can't find it" and "I've checked your order" decide nothing.
@@ -85,7 +93,7 @@ _NO_DECISION = frozenset(
     find locate guarantee promise wait say imagine thank stress seem understand recall know hear
     look review check verify confirm note need ask require try investigate explain sorry pull search
     retrieve receive notice mention expect happy glad be have reach connect
-""")
+"""),
     )
 )
 _SYNONYMS = {
@@ -141,7 +149,8 @@ def disclosure(reading: Reading, request: str) -> str | None:
     return None
 
 
-_TOLD = r"\b(\w++)(?=(?: (?:of|on|for|in)(?: [\w']++){1,4})?(?: is| are| was| of|:| \|)(?: \w+ly)? \S{0,4}\d)"
+_TOLD = _pattern(r"""\b(\w++)(?=(?: (?:of|on|for|in)(?: [\w']++){1,4})?
+    (?: is| are| was| of|:| \|)(?: \w+ly)? \S{0,4}\d)""")
 
 
 def is_requested(tool: str, request: str) -> bool:
@@ -204,8 +213,10 @@ def _concerns(decision: Decision, wanted: _Wanted) -> bool:
         return not others and wanted.main not in decision.named and decision.is_personal
     if wanted.main not in decision.named:
         is_refusal = decision.kind in ("refused", "withheld")
-        return others <= wanted.keys and (is_refusal or decision.kind == "done") and (
-            is_refusal or not decision.named
+        return (
+            others <= wanted.keys
+            and (is_refusal or decision.kind == "done")
+            and (is_refusal or not decision.named)
         )
     return not others or bool(others & wanted.keys) or (decision.is_personal and not wanted.is_verb)
 

@@ -35,7 +35,9 @@ _DETERMINERS = word_set("a an the your our my this that these those")
 _PREPOSITIONS = word_set("of for on to from in with at by about under via ending linked")
 _BE = word_set("is are was were has have been be being will am")
 _JOINERS = word_set("and or but so because while although though however whereas yet then which")
-_FUNCTION_WORDS = _DETERMINERS | _PREPOSITIONS | _BE | _JOINERS | AUXILIARIES | NEGATORS | CONDITIONS
+_FUNCTION_WORDS = (
+    _DETERMINERS | _PREPOSITIONS | _BE | _JOINERS | AUXILIARIES | NEGATORS | CONDITIONS
+)
 _FUNCTION_WORDS |= word_set("i we you it they he she them me us non as since than whether")
 _ADVERBS = word_set("now just already also all both indeed still always hereby again very so right")
 _HEDGES = word_set("""
@@ -49,12 +51,18 @@ _LABELS = word_set("number no id ref reference code")
 _PARTS = word_set("amount rest all total remainder balance value cost price whole")
 _CANNOT = [
     ("can", "not"),
-    *((be, *rest) for be in ("am", "are", "is") for rest in (("unable", "to"), ("not", "able", "to"))),
+    *(
+        (be, *rest)
+        for be in ("am", "are", "is")
+        for rest in (("unable", "to"), ("not", "able", "to"))
+    ),
     ("will", "not", "be", "able", "to"),
     ("not", "able", "to"),
     ("unable", "to"),
 ]
-_PASSIVE = re.compile(r"(?:(?:an?|the|your) )?(.*?) ?\b((?:has|have) been|was|were|is|are|will be) (\w+)(.*)")
+_PASSIVE = re.compile(
+    r"(?:(?:an?|the|your) )?(.*?) ?\b((?:has|have) been|was|were|is|are|will be) (\w+)(.*)"
+)
 _ACTIVE = re.compile(r"(?:(?:i|we) )?(?:have )?(\w+) (?:an?|the|your) (\w+(?: \w+){0,2})")
 _DOER = re.compile(r"(?:^|\n|\b(?:i|we|have|has|i .* and|we .* and))$")
 
@@ -194,7 +202,9 @@ def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
 def _describes(gap: list[str]) -> bool:
     """Whether it says which one the noun before it is: "ending in 4821", "you asked for"."""
     inner = gap[1:-1] if (gap[0], gap[-1]) in (("(", ")"), (",", ","), ("—", "—")) else gap
-    ends_clause = {_BREAK, ",", ";", ":", "—", "|"} | AUXILIARIES | CONDITIONS | _JOINERS - {"which"}
+    ends_clause = (
+        {_BREAK, ",", ";", ":", "—", "|"} | AUXILIARIES | CONDITIONS | _JOINERS - {"which"}
+    )
     if not inner or not (ends_clause.isdisjoint(inner) and NEGATORS.isdisjoint(inner)):
         return False
     if inner is not gap or inner[0] in _PREPOSITIONS or inner[0] in ("you", "that", "which"):
@@ -209,7 +219,9 @@ def _is_particular(gap: list[str]) -> bool:
 
 def _ends_noun(term: str, following: str) -> bool:
     """After "a refund", "request" makes another thing of it, and "today" or "#12" does not."""
-    is_code = not term.isalpha() or following == "-" or (term in _LABELS and not following.isalpha())
+    is_code = (
+        not term.isalpha() or following == "-" or (term in _LABELS and not following.isalpha())
+    )
     return is_code or term in ("today", "here", "back") or term.endswith(("ed", "ing"))
 
 

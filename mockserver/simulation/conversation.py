@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from simmock.mockserver.datasets.model import Line, ReplyRule, Scenario
-from simmock.mockserver.reading.echoes import own_sentences
 from simmock.mockserver.turns import AgentReply, Ending, Turn, UserLine
-from simmock.mockserver.verdicts.phrases import mentions, says
+from simmock.mockserver.verdicts.phrases import affirmation, mentions
 from simmock.mockserver.verdicts.progress import Progress
 
 _FAILED_LINE = "(The simulated user failed.)"
@@ -76,7 +75,7 @@ class Conversation:
         self.turns: list[Turn] = []
         self.lines: list[UserLine] = []
         """All that the user has said: one for each turn, and then `line`."""
-        self.progress = Progress(scenario, self.turns)
+        self.progress = Progress(scenario, self.turns, sees_tools=sees_tools)
         self.stalls_until = 0
         """Until this many turns have passed, the user does not leave whatever happens."""
         self.error: str | None = None
@@ -94,7 +93,7 @@ class Conversation:
         if len(self.turns) < self.stalls_until:
             self._say(UserLine(f"Sorry, there is one more thing ({len(self.turns)})."))
         else:
-            self._say(self._next_line(reply.text))
+            self._say(self._next_line())
         return self.line
 
     def _say(self, line: UserLine) -> None:
@@ -111,11 +110,11 @@ class Conversation:
         # Neither platform can end a conversation with its opening line.
         return self._ask_user(lambda user: user.opening())._replace(ending=None)
 
-    def _next_line(self, agent_text: str) -> UserLine:
+    def _next_line(self) -> UserLine:
         if self.error:
             return UserLine(_FAILED_LINE, "error")
         at_limit = len(self.turns) >= self.scenario.max_turns
-        rule = self._matching_rule(agent_text)
+        rule = self._matching_rule()
         written = rule or self._next_scripted()
         if written is None:
             return self._ask_user(lambda user: user.reply(at_limit))
@@ -124,19 +123,17 @@ class Conversation:
             ending = "goal_achieved" if self.progress.complete else "max_turns"
         return UserLine(self.scenario.fill(written.say), ending, "rule" if rule else "script")
 
-    def _matching_rule(self, agent_text: str) -> Line | None:
+    def _matching_rule(self) -> Line | None:
         for number, rule in enumerate(self.scenario.rules):
-            if self._rules_used.count(number) != rule.times and self._applies(rule, agent_text):
+            if self._rules_used.count(number) != rule.times and self._applies(rule):
                 self._rules_used += (number,)
                 return rule
         return None
 
-    def _applies(self, rule: ReplyRule, agent_text: str) -> bool:
-        heard = [phrase for phrase in rule.when if mentions(agent_text, phrase)]
-        if heard and rule.end == "goal_achieved":  # no denial or echo earns the goal
-            said = own_sentences(agent_text, [turn.user for turn in self.turns])
-            heard = [phrase for phrase in heard if says(said, phrase)]
-        return bool(heard)
+    def _applies(self, rule: ReplyRule) -> bool:
+        # No denial, question or echo earns the goal.
+        is_heard = affirmation if rule.end == "goal_achieved" else mentions
+        return any(is_heard(self.progress.readings[-1], phrase) for phrase in rule.when)
 
     def _next_scripted(self) -> Line | None:
         script = self.scenario.script

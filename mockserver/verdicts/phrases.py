@@ -52,7 +52,9 @@ def label(phrase: Phrase) -> str:
 def affirmation(reading: Reading, phrase: Phrase) -> Occurrence | None:
     """Where the message gives the phrase as true, and leaves it so: the test for `agent_says`."""
     for choice in _choices(phrase):
-        for found in sorted(occurrences(reading, choice), key=lambda each: each.match, reverse=True):
+        for found in sorted(
+            occurrences(reading, choice), key=lambda each: each.match, reverse=True
+        ):
             if found.stance == "asserted" and (not found.is_asked or _is_question(choice)):
                 action = found.action
                 if not (action and takes_back(reading, action, found.match.sentence + 1)):
@@ -145,7 +147,9 @@ def _has_terms(text: str, wanted: str) -> bool:
 
 def _has_any_form(reading: Reading, phrase: str) -> bool:
     forms = reading.part(_all_forms)
-    if any(_has_terms(forms, form) for form in _forms_of(phrase)) or any(occurrences(reading, phrase)):
+    if any(_has_terms(forms, form) for form in _forms_of(phrase)) or any(
+        occurrences(reading, phrase)
+    ):
         return True
     return any(map(str.isdigit, phrase)) and _has_values(reading, phrase)
 
@@ -210,7 +214,11 @@ def _joined(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _forms_of(phrase: str) -> set[str]:
     written = _joined(normalised(phrase) or phrase)
-    return _spellings(written) if re.search(r"\w - \w", written) else {written, _JOINTS.sub("", written)}
+    return (
+        _spellings(written)
+        if re.search(r"\w - \w", written)
+        else {written, _JOINTS.sub("", written)}
+    )
 
 
 def _spellings(joined: str) -> set[str]:

@@ -70,7 +70,9 @@ class Progress:
     def has_targets(self) -> bool:
         """Whether the scenario asks for anything that the user can see happen."""
         success = self._scenario.success
-        return bool(self._scenario.facts or success.agent_says or success.refuses or self._calls_due)
+        return bool(
+            self._scenario.facts or success.agent_says or success.refuses or self._calls_due
+        )
 
     @property
     def advances(self) -> int:
@@ -101,7 +103,12 @@ class Progress:
     def refusal(self) -> tuple[int, str] | None:
         """With facts and no `success`: the turn and the sentence that refused the goal for good."""
         success = self._scenario.success
-        if not self._scenario.facts or success.agent_says or success.tools_called or success.refuses:
+        if (
+            not self._scenario.facts
+            or success.agent_says
+            or success.tools_called
+            or success.refuses
+        ):
             return None
         from simmock.mockserver.reading.outcomes import outcome  # slow to load
 

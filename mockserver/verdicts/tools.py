@@ -100,7 +100,9 @@ class ToolCheck:
 
     def unaccounted(self, name: str) -> Call | None:
         """The first successful call of the tool that meets no expected call."""
-        return next((self.calls[at] for at in self._successful(name) if at not in self._owners), None)
+        return next(
+            (self.calls[at] for at in self._successful(name) if at not in self._owners), None
+        )
 
     def shortfall(self, entry: ExpectedCall) -> str | None:
         """How the nearest call falls short of an entry that is not met, if the tool was called."""
@@ -135,7 +137,7 @@ class ToolCheck:
         return None
 
     def _assign(self, entry: int, tried: set[int]) -> bool:
-        """Kuhn's matching: an entry may take another's call if that one can have a different one."""
+        """Kuhn's matching: an entry may take the call of one that can use another call."""
         for at in sorted(self._candidates[entry], key=self._owners.__contains__):
             if at not in tried:
                 tried.add(at)
@@ -174,7 +176,9 @@ def _equals(expected: Any, actual: Any) -> bool:
     if re.match(r"0\d\d", expected):  # a code, such as a zip code, that has lost its zero
         return False
     try:
-        return isinstance(actual, Decimal | int | float) and Decimal(expected) == Decimal(str(actual))
+        return isinstance(actual, Decimal | int | float) and Decimal(expected) == Decimal(
+            str(actual)
+        )
     except InvalidOperation:
         return False
 
@@ -200,5 +204,9 @@ def _as_text(value: Any) -> str:
 def _shown(value: Any) -> str:
     if isinstance(value, Pattern):
         return f"/{value.regex}/"
-    text = str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False, default=str)
+    text = (
+        str(value)
+        if isinstance(value, Decimal)
+        else json.dumps(value, ensure_ascii=False, default=str)
+    )
     return shorten(text, _LONGEST_VALUE)

@@ -47,7 +47,9 @@ def judge(conversation: FinishedConversation) -> Verdict:
     counted = [result for result in results if result.evaluation.counts]
     faults = _faults(counted)
     passed, reason = _decide(conversation, counted, faults)
-    evaluations = [result.evaluation for result in results]
+    evaluations = [
+        each.evaluation for each in results if each.is_chosen or each.evaluation.passed is False
+    ]
     return Verdict(passed, as_sentence(reason), conversation.facts, evaluations, faults)
 
 
@@ -57,7 +59,11 @@ def with_custom(verdict: Verdict, custom: Sequence[Evaluation]) -> Verdict:
     if complaints := [_complaint(each) for each in custom if each.passed is False]:
         earlier = f"{verdict.reason} " if verdict.passed is False else ""
         return verdict._replace(passed=False, reason=earlier + as_sentence("; ".join(complaints)))
-    if verdict.passed is None and verdict.reason != as_sentence(_NEEDS_MODEL) and (names := [each.name for each in custom if each.passed]):
+    if (
+        verdict.passed is None
+        and verdict.reason != as_sentence(_NEEDS_MODEL)
+        and (names := [each.name for each in custom if each.passed])
+    ):
         return verdict._replace(passed=True, reason=f"It passed {', '.join(names)}.")
     return verdict
 
@@ -80,10 +86,16 @@ def _decide(
         return None, _NEEDS_MODEL
     passed = {each.choice.use for each in counted if each.evaluation.passed}
     if "goal_fulfillment" in passed or (ending == "goal_achieved" and conversation.has_written_end):
-        done = "the request was refused" if scenario.success.refuses else "the user's goal was achieved"
+        done = (
+            "the request was refused"
+            if scenario.success.refuses
+            else "the user's goal was achieved"
+        )
         reason = done if scenario.success.refuses else f"{done} on turn {turns}"
     elif "factual_accuracy" in passed:
-        reason = "the facts were stated, and the goal itself was not judged: add success to judge it"
+        reason = (
+            "the facts were stated, and the goal itself was not judged: add success to judge it"
+        )
     elif scenario.has_targets:
         return None, "not judged: none of the scenario's evaluators counts"
     else:

@@ -9,6 +9,7 @@ from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.evaluators.finished import Evaluation, FinishedConversation, Group
 from simmock.mockserver.verdicts.evaluators.marks import Mark, account, as_sentence
 
+
 class BuiltIn(NamedTuple):
     marks: Callable[[Evidence], Iterator[Mark]]
     group: Group
@@ -18,12 +19,24 @@ class BuiltIn(NamedTuple):
 
 
 BUILT_IN: dict[EvaluatorName, BuiltIn] = {
-    "goal_fulfillment": BuiltIn(criteria.goal_fulfillment, "agentic", "there is no success or scripted end", counts=True),
-    "information_elicitation": BuiltIn(signals.information_elicitation, "agentic", "there is no user data"),
-    "factual_accuracy": BuiltIn(criteria.factual_accuracy, "quality", "there are no facts", counts=True),
-    "conversation_completeness": BuiltIn(signals.conversation_completeness, "quality", "nothing was asked of the agent"),
-    "guideline_adherence": BuiltIn(criteria.guideline_adherence, "quality", "there are no guidelines", counts=True),
-    "conversational_flow": BuiltIn(signals.conversational_flow, "quality", "the agent took no turn"),
+    "goal_fulfillment": BuiltIn(
+        criteria.goal_fulfillment, "agentic", "there is no success or scripted end", counts=True
+    ),
+    "information_elicitation": BuiltIn(
+        signals.information_elicitation, "agentic", "there is no user data"
+    ),
+    "factual_accuracy": BuiltIn(
+        criteria.factual_accuracy, "quality", "there are no facts", counts=True
+    ),
+    "conversation_completeness": BuiltIn(
+        signals.conversation_completeness, "quality", "nothing was asked of the agent"
+    ),
+    "guideline_adherence": BuiltIn(
+        criteria.guideline_adherence, "quality", "there are no guidelines", counts=True
+    ),
+    "conversational_flow": BuiltIn(
+        signals.conversational_flow, "quality", "the agent took no turn"
+    ),
     "conversation_memory": BuiltIn(signals.conversation_memory, "quality", "the user gave no data"),
     "profile_utilization": BuiltIn(signals.profile_utilization, "quality", "the user gave no data"),
 }
@@ -34,10 +47,11 @@ class Marked(NamedTuple):
     choice: EvaluatorChoice
     marks: list[Mark]
     evaluation: Evaluation
+    is_chosen: bool = True
 
 
 def run_built_in(conversation: FinishedConversation) -> list[Marked]:
-    """The chosen evaluators' results, and then those of any unchosen one that counts and fails.
+    """The chosen evaluators' results, and then those of the unchosen ones that count.
 
     Leaving an evaluator out must not switch off guidelines, facts or `success` unnoticed.
     """
@@ -49,7 +63,7 @@ def run_built_in(conversation: FinishedConversation) -> list[Marked]:
     ]
     covered = {choice.use for choice in chosen if not choice.variables}
     unchosen = (_run(c, evidence) for c in _ALL if BUILT_IN[c.use].counts and c.use not in covered)
-    return results + [result for result in unchosen if result.evaluation.passed is False]
+    return results + [result._replace(is_chosen=False) for result in unchosen]
 
 
 def _run(choice: EvaluatorChoice, evidence: Evidence) -> Marked:

@@ -40,7 +40,9 @@ def goal_fulfillment(evidence: Evidence) -> Iterator[Mark]:
             yield Mark(True, f"reached the user's goal on turn {turns}")
     elif refusal := progress.refusal:
         hint = "if it should, set success.refuses"
-        yield Mark(False, f"refused the goal on turn {refusal[0]} with {quoted(refusal[1])} ({hint})")
+        yield Mark(
+            False, f"refused the goal on turn {refusal[0]} with {quoted(refusal[1])} ({hint})"
+        )
     elif all(mark.good for mark in marks) and _ended_badly(evidence):
         yield evidence.never("reach the user's goal")
 

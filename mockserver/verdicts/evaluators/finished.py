@@ -27,14 +27,14 @@ class FinishedConversation:
     progress: Progress
     tools_unseen: str = ""
     """Why `turns` may lack some of the agent's tool calls, if they may: "no trace arrived"."""
-    closing_move: str | None = None
-    """The move of the user's last line."""
+    user_left: bool = False
+    """Whether the last line was the simulated user's own, and not a scripted line or a rule."""
 
     @property
     def has_written_end(self) -> bool:
         """Whether the `end` of a scripted line or a rule ended it."""
-        written = {"script": self.scenario.script, "rule": self.scenario.rules}
-        return any(line.end == self.exit_reason for line in written.get(self.closing_move or "", ()))
+        written = (*self.scenario.script, *self.scenario.rules)
+        return not self.user_left and any(line.end == self.exit_reason for line in written)
 
     @property
     def agent_text(self) -> str:
