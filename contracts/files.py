@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.files import write_atomically
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] = ()) -> None:
@@ -19,9 +20,4 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] 
             raise InputError(f"Cannot write {path}: {folder} is not a folder that can be written.")
 
 
-def write_text(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+write_text = write_atomically

@@ -6,23 +6,18 @@ from math import inf
 from time import monotonic
 
 from simmock.contracts.command import started
+from simmock.contracts.reporting.rules import COMMAND_SUCCEEDS, DATASET_RUNS, SOMETHING_RUNS
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError, suggestion
 from simmock.mockserver.report import Report, build_report
-from simmock.mockserver.rules import Finding, Rule
+from simmock.mockserver.rules import Finding
 from simmock.mockserver.serving import Server, sdk_environment
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.verdicts.verdict import CustomEvaluator
 
-COMMAND_SUCCEEDS = Rule("run.command-succeeds", "must", "The command exits with 0, in time.")
-SOMETHING_RUNS = Rule("run.something-runs", "must", "At least one conversation runs.")
-DATASET_RUNS = Rule("run.dataset-runs", "must", "The dataset named by `--dataset` is run.")
-
-RUN_RULES = (COMMAND_SUCCEEDS, SOMETHING_RUNS, DATASET_RUNS)
-
-_PROGRESS_SECONDS = 5
+_PROGRESS_SECONDS = 0.5
 
 
 def run_command(
@@ -33,7 +28,7 @@ def run_command(
     dataset: str | None = None,
     evaluators: Sequence[CustomEvaluator] = (),
     timeout: float = inf,
-    on_progress: Callable[[int, int], None] = lambda finished, total: None,
+    on_progress: Callable[[str], None] = lambda text: None,
 ) -> Report:
     names = [each.name for each in datasets]
     if dataset is not None and dataset not in names:
@@ -42,7 +37,7 @@ def run_command(
     with Server(create_app(mock)) as server:
         variables = sdk_environment(server.url, dataset=dataset or names[0])
         with started(command, variables) as process:
-            status = _wait(process, timeout, lambda: on_progress(*_progress(mock)))
+            status = _wait(process, timeout, lambda: on_progress(_progress(mock)))
     report = build_report(mock, evaluators=evaluators)
     report.findings[:0] = _findings(report, status, timeout, dataset)
     return report
@@ -59,11 +54,12 @@ def _wait(process: subprocess.Popen[bytes], timeout: float, tick: Callable[[], N
     return None
 
 
-def _progress(mock: Mock) -> tuple[int, int]:
+def _progress(mock: Mock) -> str:
     with mock.lock:
         workspaces = mock.all_workspaces
         total = sum(run.size for each in workspaces for run in each.runs.values())
-        return sum(len(each.finished) for each in workspaces), total
+        finished = sum(len(each.finished) for each in workspaces)
+    return f"{finished:,} of {total:,} conversations finished" if total else "no run has started"
 
 
 def _findings(

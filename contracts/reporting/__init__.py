@@ -1,7 +1,8 @@
-"""What every check shares: choosing rules, judging what they showed, and reporting it.
+"""Deciding whether a run or a check passed, and writing its report.
 
 A check makes a `Policy` from its rules and the user's options, tries `policy.rules`, and hands one
-`Outcome` for each to `policy.judge`.
+`Outcome` for each to `policy.judge`, which gives a `CheckReport`. A run's `Report` comes from the
+mock. Each writer (`terminal`, `junit`) takes either kind.
 """
 
 from simmock.contracts.reporting.policy import Policy

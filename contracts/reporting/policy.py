@@ -1,18 +1,15 @@
 """Which rules a check tries, and which of their outcomes fail it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from simmock.contracts.reporting.patterns import matching, read_known_failures
 from simmock.contracts.reporting.results import CheckReport, Outcome, RuleResult, Status, Traffic
-from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import listed
+from simmock.contracts.reporting.rules import COMPLETE, SOMETHING_RUNS, STILL_FAILING
+from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.printable import listed, shorten
 from simmock.mockserver.rules import Finding, Rule
-
-SOMETHING_RAN = Rule("check.something-ran", "must", "At least one rule is exercised.")
-COMPLETE = Rule("check.complete", "must", "Every chosen rule that applies is tried to the end.")
-STILL_FAILING = Rule("check.known-failures", "must", "Every rule listed as failing still fails.")
 
 
 class Policy:
@@ -25,15 +22,15 @@ class Policy:
         strict: bool = False,
         known_failures: Path | None = None,
     ) -> None:
-        wanted = {rule for each in only for rule in matching(each, catalogue, "--rule")}
-        unwanted = {rule for each in skip for rule in matching(each, catalogue, "--skip")}
+        wanted = {rule for each in only for rule in _matching_rules(each, catalogue, "--rule")}
+        unwanted = {rule for each in skip for rule in _matching_rules(each, catalogue, "--skip")}
         chosen = (wanted or set(catalogue)) - unwanted
         if not chosen:
             raise InputError("--skip leaves no rule to check.")
         self.rules = [rule for rule in catalogue if rule in chosen]
         """The chosen ones, in the catalogue's order."""
         self.strict = strict
-        self.known = read_known_failures(known_failures, catalogue) if known_failures else {}
+        self.known = _read_known_failures(known_failures, catalogue) if known_failures else {}
 
     def judge(
         self,
@@ -50,7 +47,7 @@ class Policy:
         ran = any(result.status not in ("skipped", "error") for result in results)
         findings = list(_findings(results))
         if not ran:
-            findings.append(SOMETHING_RAN.broken("No rule was exercised, so nothing is known."))
+            findings.append(SOMETHING_RUNS.broken("No rule was exercised, so nothing is known."))
         return CheckReport(
             passed=ran and not any(result.fails_check for result in results),
             findings=findings,
@@ -98,3 +95,39 @@ def _findings(results: list[RuleResult]) -> Iterator[Finding]:
             yield STILL_FAILING.broken(f"{result.rule} now holds. Take it off the known failures.")
     for reason, rules in untried.items():
         yield COMPLETE.broken(f"Could not try {listed(rules, 3)}. {reason}", len(rules))
+
+
+def _matching_rules(pattern: str, rules: Sequence[Rule], place: str) -> list[Rule]:
+    by_id = {rule.id: rule for rule in rules}
+    return [by_id[name] for name in matching_names(pattern, by_id, place, "rule", "--list")]
+
+
+def matching_names(
+    pattern: str, names: Collection[str], place: str, noun: str, listing_option: str
+) -> list[str]:
+    """A pattern is a glob over whole names, or the name of a group such as `server.batch`."""
+    if found := [n for n in names if fnmatchcase(n, pattern) or fnmatchcase(n, f"{pattern}.*")]:
+        return found
+    hint = f"{suggestion(pattern, names)} {listing_option} shows them all."
+    raise InputError(f"{place}: {shorten(pattern)!r} matches no {noun}. {hint}")
+
+
+def _read_known_failures(file: Path, rules: Sequence[Rule]) -> dict[str, str]:
+    """Each listed rule's id, with the comment on its line.
+
+    The file holds one pattern a line. `#` starts a comment, and blank lines are ignored.
+    """
+    try:
+        lines = file.read_text(encoding="utf-8-sig").splitlines()
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"Cannot read {file}: it is not UTF-8 text.") from None
+    reasons: dict[str, str] = {}
+    for number, line in enumerate(lines, 1):
+        pattern, _, comment = (part.strip() for part in line.partition("#"))
+        if pattern:
+            reasons |= {
+                rule.id: comment for rule in _matching_rules(pattern, rules, f"{file}:{number}")
+            }
+    return reasons

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, field_validator
 
+from simmock.contracts.reporting.rules import COMPLETE, SOMETHING_RUNS
 from simmock.mockserver.printable import printable
 from simmock.mockserver.rules import Finding, Level, Rule
 
@@ -58,6 +59,33 @@ class RuleResult(BaseModel):
     note: str = ""
     """What a skipped rule needs, why a rule could not be tried, or why a failure is known."""
 
+    @property
+    def untried(self) -> bool:
+        return self.status in ("skipped", "error") and not self.failures
+
+    def summary(self) -> str:
+        """Why it did not pass, in a line."""
+        match self.status:
+            case "passed":
+                return ""
+            case "skipped":
+                return f"Needs {self.note}."
+            case "error":
+                return f"Could not be tried. {self.note}"
+            case "unexpected_pass":
+                return "This rule now holds. Take it off the known failures."
+            case "known_failure":
+                return f"Known failure: {self.note or self.failures[0].message}"
+            case "failed":
+                return self.failures[0].summary()
+
+    def text(self) -> str:
+        """The requirement, and each way in which it was broken."""
+        parts = [f"{self.rule}  {self.level.upper()}\n{self.requirement}"]
+        if self.status != "failed":
+            parts.append(self.summary())
+        return "\n\n".join(filter(None, [*parts, *(each.text() for each in self.failures)]))
+
 
 class Traffic(BaseModel):
     requests: int = 0
@@ -74,8 +102,14 @@ class CheckReport(BaseModel):
     operations: dict[str, Traffic] = {}
 
     def assert_passed(self) -> None:
-        from simmock.contracts.reporting.terminal import plain_problems
-
         __tracebackhide__ = True
         if not self.passed:
-            raise AssertionError(plain_problems(self))
+            failed = [each for each in self.rules if each.fails_check and not each.untried]
+            parts = [self.title, *(f"FAIL {each.text()}" for each in failed)]
+            parts += [finding.message for finding in self.obstacles]
+            raise AssertionError(printable("\n\n".join(parts)))
+
+    @property
+    def obstacles(self) -> list[Finding]:
+        """What kept rules from being tried."""
+        return [each for each in self.findings if each.rule in (COMPLETE.id, SOMETHING_RUNS.id)]

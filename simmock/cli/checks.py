@@ -1,4 +1,4 @@
-"""The options and the finishing step that check-server, check-client and fuzz-client share."""
+"""The options that check-server, check-client and fuzz-client share."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from simmock.cli.finishing import finish
-from simmock.cli.options import json_option, junit_option
+from simmock.cli.output import ReportFiles, report_options
 
 if TYPE_CHECKING:
     from simmock.contracts.reporting import CheckReport, Policy
@@ -33,8 +32,7 @@ _OPTIONS = (
         type=click.Path(dir_okay=False, path_type=Path),
         help="Rules that are expected to fail, one glob a line. One that passes fails the check.",
     ),
-    json_option,
-    junit_option,
+    report_options(),
 )
 
 
@@ -45,16 +43,14 @@ class CheckOptions:
     list_rules: bool
     strict: bool
     known_failures: Path | None
-    json_file: Path | None
-    junit_file: Path | None
+    reports: ReportFiles
 
     def policy(self, catalogue: "Sequence[Rule]") -> "Policy":
         """Under `--list`, this prints the chosen rules and exits."""
-        from simmock.contracts.files import check_outputs
         from simmock.contracts.reporting import Policy
         from simmock.contracts.reporting.terminal import rule_list
 
-        check_outputs([self.json_file, self.junit_file], inputs=[self.known_failures])
+        self.reports.check(inputs=[self.known_failures])
         policy = Policy(
             catalogue,
             only=self.only,
@@ -68,16 +64,7 @@ class CheckOptions:
         return policy
 
     def finish(self, report: "CheckReport") -> NoReturn:
-        from simmock.contracts.reporting.junit import check_cases
-        from simmock.contracts.reporting.run_junit import junit_xml
-        from simmock.contracts.reporting.terminal import check_summary
-
-        finish(
-            report.passed,
-            check_summary(report),
-            (self.json_file, lambda: report.model_dump_json(indent=2) + "\n"),
-            (self.junit_file, lambda: junit_xml(check_cases(report))),
-        )
+        self.reports.finish(report)
 
 
 def check_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,12 +1,9 @@
 """What several commands take."""
 
-from pathlib import Path
-
 import click
 
+from simmock.cli.output import ReportingCommand
 from simmock.mockserver.settings import QUIRKS
-
-OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 seed_option = click.option(
     "--seed", type=int, default=0, show_default=True, help="The same seed gives the same run."
@@ -21,21 +18,16 @@ quirk_option = click.option(
 platform_option = click.option(
     "--platform", type=click.Choice(["futureagi", "netra"]), default="futureagi", show_default=True
 )
-json_option = click.option(
-    "--json", "json_file", type=OUTPUT_FILE, help="Write the report as JSON."
-)
-junit_option = click.option(
-    "--junit", "junit_file", type=OUTPUT_FILE, help="Write the report as JUnit XML."
-)
 
 
-class WithCommand(click.Command):
+class WithCommand(ReportingCommand):
     """Hands everything after `--` to the callback as `command`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         split = args.index("--") if "--" in args else len(args)
         command = args[split + 1 :]
         if not command and set(ctx.help_option_names).isdisjoint(args):
+            self.remove_old_reports(args)
             raise click.UsageError(
                 "Give the command to run after `--`, as in `-- python agent.py`.", ctx
             )

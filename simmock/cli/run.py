@@ -3,29 +3,17 @@
 from collections.abc import Callable
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from simmock.cli.finishing import finish
-from simmock.cli.options import (
-    OUTPUT_FILE,
-    WithCommand,
-    json_option,
-    junit_option,
-    quirk_option,
-    seed_option,
-)
+from simmock.cli.options import WithCommand, quirk_option, seed_option
+from simmock.cli.output import ReportFiles, ReportingCommand, progress_line, report_options
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
 
 if TYPE_CHECKING:
-    from simmock.contracts.reporting.run_terminal import Transcripts
-    from simmock.mockserver.report import Report
-
-html_option = click.option(
-    "--html", "html_file", type=OUTPUT_FILE, help="Write the report as one self-contained page."
-)
+    from simmock.contracts.reporting.terminal import Transcripts
 
 
 @click.command(cls=WithCommand)
@@ -60,9 +48,7 @@ html_option = click.option(
     default="auto",
     help="Which to print. `auto` prints all of a short run, and a long one's first failures.",
 )
-@json_option
-@junit_option
-@html_option
+@report_options(html=True)
 def run(
     paths: tuple[Path, ...],
     command: list[str],
@@ -74,7 +60,7 @@ def run(
     update: bool,
     timeout: float | None,
     transcripts: "Transcripts",
-    **files: Path | None,
+    reports: ReportFiles,
 ) -> None:
     """Run a command against a mock, and judge it.
 
@@ -84,44 +70,38 @@ def run(
     if update and snapshot is None:
         raise click.UsageError("--update needs --snapshot DIR.")
 
-    from simmock.contracts.files import check_outputs
     from simmock.contracts.reporting import snapshots
     from simmock.contracts.run import run_command
     from simmock.mockserver.datasets import load_datasets
 
     datasets = load_datasets(paths)
-    check_outputs(files.values(), inputs=(each.source for each in datasets))
-    report = run_command(
-        command,
-        datasets,
-        Settings(seed, quirks=frozenset(quirks), limits=ROOMY),
-        dataset=dataset,
-        evaluators=[_imported(name) for name in evaluators],
-        timeout=timeout or inf,
-        on_progress=_show_progress,
-    )
+    reports.check(inputs=(each.source for each in datasets))
+    with progress_line(rewrite=False) as show:
+        report = run_command(
+            command,
+            datasets,
+            Settings(seed, quirks=frozenset(quirks), limits=ROOMY),
+            dataset=dataset,
+            evaluators=[_imported(name) for name in evaluators],
+            timeout=timeout or inf,
+            on_progress=show,
+        )
     if snapshot and update:
         snapshots.update(report, snapshot)
     elif snapshot:
         report.findings += snapshots.compare(report, snapshot)
-    _finish(report, transcripts, **files)
+    reports.finish(report, transcripts)
 
 
-@click.command()
+@click.command(cls=ReportingCommand)
 @seed_option
-@json_option
-@junit_option
-@html_option
-def demo(seed: int, **files: Path | None) -> None:
+@report_options(html=True)
+def demo(seed: int, reports: ReportFiles) -> None:
     """Run a bundled agent against bundled scenarios."""
     from simmock.demo import run_demo
 
-    _finish(run_demo(seed), "all", **files)
-
-
-def _show_progress(finished: int, total: int) -> None:
-    if total:
-        click.echo(f"simmock: {finished:,} of {total:,} conversations finished", err=True)
+    reports.check()
+    reports.finish(run_demo(seed), "all")
 
 
 def _imported(name: str) -> Callable[..., Any]:
@@ -138,23 +118,3 @@ def _imported(name: str) -> Callable[..., Any]:
     if not callable(function):
         raise InputError(f"--evaluator {name}: this is not a function. Give MODULE:FUNCTION.")
     return function  # type: ignore[no-any-return]
-
-
-def _finish(
-    report: "Report",
-    transcripts: "Transcripts",
-    json_file: Path | None = None,
-    junit_file: Path | None = None,
-    html_file: Path | None = None,
-) -> NoReturn:
-    from simmock.contracts.reporting.run_junit import junit_xml, run_cases
-    from simmock.contracts.reporting.run_terminal import run_summary
-    from simmock.mockserver.pages import report_page
-
-    finish(
-        report.ok,
-        run_summary(report, transcripts),
-        (json_file, lambda: report.model_dump_json(indent=2) + "\n"),
-        (junit_file, lambda: junit_xml(run_cases(report))),
-        (html_file, lambda: report_page(report)),
-    )

@@ -183,5 +183,7 @@ class TestSnapshots:
         snapshot(*CLIENT, "Hi", options=["--update"])
         [file] = (tmp_path / "snapshots").iterdir()
         file.write_text('{"version": 2}')
-        result = snapshot(*CLIENT, "Hi")
+        result = simmock(
+            "run", tmp_path / "dataset.json", "--snapshot", file.parent, "--", *CLIENT, "Hi"
+        )
         assert (result.returncode, file.name in result.stderr) == (2, True)

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from simmock.contracts.reporting.rules import RUN_RULES
 from simmock.contracts.reporting.snapshots import SNAPSHOT_RULES
-from simmock.contracts.run import RUN_RULES
 from simmock.mockserver.datasets import parse_text
 from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
 from simmock.mockserver.spec import bundled_spec

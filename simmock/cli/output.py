@@ -1,0 +1,166 @@
+"""What every command that judges shows and writes: its progress, and then its reports."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from shutil import get_terminal_size
+from time import monotonic
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.printable import printable, shorten
+
+if TYPE_CHECKING:
+    from simmock.contracts.reporting import CheckReport
+    from simmock.contracts.reporting.terminal import Transcripts
+    from simmock.mockserver.report import Report
+
+_REPORT_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+_FORMATS = {
+    "json": "Write the report as JSON.",
+    "junit": "Write the report as JUnit XML.",
+    "html": "Write the report as one self-contained page.",
+}
+_FIRST_PROGRESS_SECONDS = 2
+_PROGRESS_SECONDS = 5
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+@contextmanager
+def progress_line(*, rewrite: bool = True) -> Iterator[Callable[[str], None]]:
+    """Gives a function to call as often as you like, with what is going on.
+
+    A terminal gets one line that is rewritten, and a log gets a line every few seconds. Pass
+    `rewrite=False` if another program writes to the same terminal.
+    """
+    live, start = rewrite and sys.stderr.isatty(), monotonic()
+    due = 0.0 if live else _FIRST_PROGRESS_SECONDS
+    width = get_terminal_size().columns - 1
+
+    def show(text: str) -> None:
+        nonlocal due
+        if (elapsed := monotonic() - start) >= due:
+            due = elapsed + (0.1 if live else _PROGRESS_SECONDS)
+            line = printable(f"simmock: {elapsed:.0f} s, {text}")
+            click.echo(f"\r{shorten(line, width)}\x1b[K" if live else line, err=True, nl=not live)
+
+    try:
+        yield show
+    finally:
+        if live:
+            click.echo("\r\x1b[K", err=True, nl=False)
+
+
+@dataclass(frozen=True)
+class ReportFiles:
+    """Where the user wants each format."""
+
+    json: Path | None = None
+    junit: Path | None = None
+    html: Path | None = None
+
+    def check(self, inputs: Iterable[Path | None] = ()) -> None:
+        """Before a long run: each can be written, and would overwrite none of the inputs."""
+        from simmock.contracts.files import check_outputs
+
+        check_outputs((getattr(self, each.name) for each in fields(self)), inputs)
+
+    def finish(
+        self, report: "Report | CheckReport", transcripts: "Transcripts" = "auto"
+    ) -> NoReturn:
+        """Write the files, print the report, and exit with its status."""
+        from simmock.contracts.reporting.terminal import terminal_text
+        from simmock.mockserver.files import write_atomically
+
+        problems = []
+        for name in _FORMATS:
+            try:
+                if path := getattr(self, name):
+                    write_atomically(path, _rendered(report, name))
+            except InputError as error:  # the other reports are still worth having
+                problems.append(str(error))
+        click.echo(terminal_text(report, transcripts))
+        if problems:
+            raise InputError("\n".join(problems))
+        click.get_current_context().exit(1 if report.passed is False else 0)
+
+
+def _rendered(report: "Report | CheckReport", format_name: str) -> str:
+    if format_name == "junit":
+        from simmock.contracts.reporting.junit import junit_xml
+
+        return junit_xml(report)
+    if format_name == "html":
+        from simmock.mockserver.pages import report_page
+        from simmock.mockserver.report import Report
+
+        assert isinstance(report, Report), "no check offers --html"
+        return report_page(report)
+    return report.model_dump_json(indent=2) + "\n"
+
+
+def report_options(*, html: bool = False) -> Decorator:
+    """Adds an option for each format, and hands them to the command as `reports: ReportFiles`."""
+    names = [name for name in _FORMATS if html or name != "html"]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def bundled(**given: Any) -> None:
+            command(reports=ReportFiles(**{name: given.pop(name) for name in names}), **given)
+
+        decorated: Callable[..., None] = bundled
+        for name in reversed(names):
+            decorated = click.option(f"--{name}", type=_REPORT_FILE, help=_FORMATS[name])(decorated)
+        return decorated
+
+    return decorate
+
+
+class ReportingCommand(click.Command):
+    """Removes the last run's reports first, so that none survives a crash, a kill or bad usage."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing and {*ctx.help_option_names, *_LISTINGS}.isdisjoint(args):
+            self.remove_old_reports(args)
+        return super().parse_args(ctx, args)
+
+    def remove_old_reports(self, args: list[str]) -> None:
+        lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
+        super().parse_args(lenient, list(args))
+        reports, inputs = set[Path](), set[Path]()
+        for parameter in self.params:
+            value = lenient.params.get(parameter.name or "")
+            paths = value if isinstance(value, tuple) else [value]
+            kind = reports if parameter.type is _REPORT_FILE else inputs
+            kind.update(_real(path) for path in paths if _is_ordinary(path))
+        for path in reports - inputs:
+            if not _may_be_a_dataset(path):
+                with suppress(OSError):  # then it cannot be written either, which is reported
+                    path.unlink()
+
+
+_LISTINGS = ("--list", "--list-cases")
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _is_ordinary(path: object) -> bool:
+    """/dev/stdout can lead to an ordinary file, but that one is the shell's."""
+    in_dev = isinstance(path, Path) and path.absolute().is_relative_to("/dev")
+    return isinstance(path, Path) and os.path.isfile(path) and not in_dev  # noqa: PTH113
+
+
+def _may_be_a_dataset(path: Path) -> bool:
+    """`--json data.yaml`, by someone who took the option for a flag, must not cost the file."""
+    from simmock.mockserver.datasets.files import _is_dataset
+
+    return _is_dataset(path)
