@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from hypothesis import configuration
-
 _T = TypeVar("_T")
 
 
@@ -22,6 +20,8 @@ def shorter_lists(items: Sequence[_T]) -> Iterator[list[_T]]:
 @contextmanager
 def temporary_hypothesis_storage() -> Iterator[None]:
     """Keeps Hypothesis's caches out of the user's folder."""
+    from hypothesis import configuration  # slow to load, and shrinking needs none of it
+
     usual = configuration.storage_directory(intent_to_write=False)
     with TemporaryDirectory() as folder:
         configuration.set_hypothesis_home_dir(folder)
