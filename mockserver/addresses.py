@@ -1,3 +1,4 @@
+import re
 from ipaddress import ip_address
 
 
@@ -7,3 +8,8 @@ def is_loopback(host: str) -> bool:
         return ip_address(host.strip("[]")).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def is_loopback_origin(origin: str) -> bool:
+    match = re.fullmatch(r"https?://(\[[^\]]+\]|[^:/@]+)(?::\d+)?", origin)
+    return match is not None and is_loopback(match[1])

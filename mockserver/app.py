@@ -11,6 +11,7 @@ from werkzeug.routing import BaseConverter
 
 from simmock.mockserver.control import CONTROL_PREFIX, control_api
 from simmock.mockserver.gateway import Answer, Gateway
+from simmock.mockserver.gateway.cors import across_origins
 from simmock.mockserver.lean_flask import LeanFlask
 from simmock.mockserver.pages import dashboard
 from simmock.mockserver.settings import MAX_BODY_BYTES
@@ -44,6 +45,8 @@ class _MockApp(LeanFlask):
 
     def wsgi_app(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         with self._mock.lock:
+            if "HTTP_ORIGIN" in environ and not environ["PATH_INFO"].startswith(CONTROL_PREFIX):
+                return across_origins(super().wsgi_app, environ, start_response)
             return super().wsgi_app(environ, start_response)
 
     def may_wait(self, path: str) -> bool:

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Something the user gave is unusable. The message is complete: show it with no traceback."""
 
 
+def compressed(encoding: str) -> str:
+    return f"The body is compressed with {encoding[:40]!r}. Send it with no `Content-Encoding`."
+
+
 def suggestion(wrong: str, valid: Iterable[str]) -> str:
     """A sentence that names the nearest valid word or, failing that, the first few."""
     words = list(valid)

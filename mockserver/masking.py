@@ -1,10 +1,13 @@
 """Hiding keys in whatever is shown or stored. What is judged is never masked."""
 
+import json
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, TypeVar
+from urllib.parse import quote
 
+import re2
 from pydantic import BaseModel
 
 T = TypeVar("T")
@@ -14,6 +17,9 @@ SHORTEST_KEY = 8
 """A shorter one, such as `test`, is no secret, and masking it would mangle ordinary words."""
 
 _SHORTEST_PIECE = 4
+_ESCAPED = {" ": r"\+", "\t": r"\\+t", "\n": r"\\+n", "\r": r"\\+r"} | {
+    mark: rf"\\+\{mark}" for mark in "\"'/\\"
+}
 _SECRET_PARAMETER = re.compile(
     r"(?i)([?&;](?=[^=&;?]{0,40}?(?:key|secret|token|passw|auth|signature))[^=&;?]{1,60}=)[^&]+"
 )
@@ -25,9 +31,11 @@ def masked(text: str, keys: Iterable[str]) -> str:
         if len(key) >= SHORTEST_KEY:
             text = text.replace(key, MASK)
             if "\\" in text or "%" in text or not (key.isascii() and " " not in key):
-                text = _any_spelling(key).sub(MASK, text)
+                data = _any_spelling(key).sub(MASK.encode(), text.encode(errors="backslashreplace"))
+                text = data.decode()
             if "…" in text:
-                text = "…".join(_without_cut_ends(text.split("…"), key))
+                for spelling in dict.fromkeys((key, quote(key, safe=""), json.dumps(key)[1:-1])):
+                    text = "…".join(_without_cut_ends(text.split("…"), spelling))
     return text
 
 
@@ -45,24 +53,26 @@ def masked_value(value: T, keys: tuple[str, ...]) -> T:
         copy = [masked_value(item, keys) for item in value]
     elif isinstance(value, dict):
         copy = {masked_value(name, keys): masked_value(item, keys) for name, item in value.items()}
-    elif isinstance(value, BaseModel):
+    elif isinstance(value, BaseModel) and masked(whole := value.model_dump_json(), keys) != whole:
         copy = value.model_copy(update={name: masked_value(item, keys) for name, item in value})
     return copy  # type: ignore[no-any-return]
 
 
 @lru_cache(maxsize=64)
-def _any_spelling(key: str) -> re.Pattern[str]:
-    return re.compile("".join(map(_spellings, key)))
+def _any_spelling(key: str) -> Any:
+    """In RE2, since the client chooses the key, and a run of backslashes has many readings."""
+    return re2.compile("".join(map(_spellings, key)).encode())
 
 
 def _spellings(character: str) -> str:
     encoded = "".join(f"%(?:25)?{byte:02x}" for byte in character.encode(errors="replace"))
-    ways = [re.escape(character), f"(?i:{encoded})", rf"\\{{1,4}}u(?i:{ord(character):04x})"]
-    if character in "\"'/\\":
-        ways.insert(0, rf"\\{{1,3}}{re.escape(character)}")
-    ways += {" ": [r"\+"], "\t": [r"\\t"], "\n": [r"\\n"], "\r": [r"\\r"]}.get(character, [])
-    # Atomic, so that a run of backslashes cannot be tried in exponentially many ways.
-    return f"(?>{'|'.join(ways)})"
+    ways = [
+        rf"(?i:{encoded}|%{ord(character):02x}|\\+u{ord(character):04x})",
+        rf"\x{{{ord(character):x}}}",
+    ]
+    if escaped := _ESCAPED.get(character):
+        ways.insert(0, escaped)
+    return f"(?:{'|'.join(ways)})"
 
 
 def _without_cut_ends(pieces: list[str], key: str) -> list[str]:

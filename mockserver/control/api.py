@@ -17,7 +17,7 @@ from werkzeug.exceptions import (
 
 from simmock.mockserver.control.guard import admit
 from simmock.mockserver.datasets import Dataset, parse_text, to_data
-from simmock.mockserver.errors import InputError
+from simmock.mockserver.errors import InputError, compressed
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.report import build_report
 from simmock.mockserver.spec import Json
@@ -66,6 +66,8 @@ class _Control:
         admit(self._mock.settings)
         if request.mimetype and request.mimetype not in _FORMATS and request.method != "GET":
             raise UnsupportedMediaType("Send `Content-Type: application/json`, or no body.")
+        if request.content_encoding not in (None, "identity"):
+            raise UnsupportedMediaType(compressed(request.content_encoding))
 
     def health(self) -> Response:
         return _json({"status": "ok"})

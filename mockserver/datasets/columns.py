@@ -19,8 +19,9 @@ from simmock.mockserver.datasets.spellings import (
     unknown_key,
 )
 
-Content = Literal["text", "speech", "line", "names", "data"]
-"""Trimmed text; untouched text; speech or a JSON line; names with commas or JSON; text or JSON."""
+Content = Literal["text", "speech", "line", "names", "phrases", "data"]
+"""Trimmed text; untouched text; speech or a JSON line; then, each of which may be JSON instead:
+names with commas between them; a phrase on each line; text."""
 
 _SCENARIO_KEYS = [*Scenario.model_fields, *sorted(SCENARIO_KEYS - Scenario.model_fields.keys())]
 _DATASET_KEYS = [key for key in Dataset.model_fields if key != "scenarios"]
@@ -32,8 +33,19 @@ _DATASET_COLUMNS = {
     "long_conversations": "long_conversations",
 }
 _FREE_FIELDS = ("user_data", "facts")
-_NAME_LISTS = ("tags", "tools_called", "evaluators")
-_TEXTS = ("name", "goal", "outcome", "behavior", "description", "regex", *SCENARIO_SPELLINGS)
+_NAME_LISTS = ("tags", "tools_called", "never_call", "after", "evaluators")
+_PHRASE_LISTS = ("agent_says", "must_say", "never_say", "when", "any", "criteria")
+_TEXTS = (
+    "name",
+    "goal",
+    "outcome",
+    "behavior",
+    "description",
+    "regex",
+    "conversation_branch",
+    "branch_category",
+    *SCENARIO_SPELLINGS,
+)
 
 
 class Column(NamedTuple):
@@ -81,7 +93,9 @@ def _unstyled(name: str) -> str:
 def _walk(root: type[BaseModel], steps: list[str]) -> Column:
     keys: list[str | int] = []
     model: type[BaseModel] | None = root
-    for step in steps:
+    for index, step in enumerate(steps):
+        if keys and keys[-1] == "arguments":  # their names are the tool's, so they stay as written
+            return Column(root is Dataset, (*keys, *steps[index:]), "data")
         if step.isdecimal() and len(step) < 7 and keys:
             keys.append(int(step))
             continue
@@ -93,8 +107,16 @@ def _walk(root: type[BaseModel], steps: list[str]) -> Column:
             advice = "" if keys else " To keep a column of notes, start its name with x-."
             raise ValueError(unknown_key(step, known, "column") + advice)
         keys.append(key or _unstyled(step))
-        model = part_under(model, key) if model and key in model.model_fields else None
+        model = (
+            part_under(model, key, _next_name(steps[index + 1 :]))
+            if model and key in model.model_fields
+            else None
+        )
     return Column(root is Dataset, tuple(keys), _content(keys, model), SHORT_FORMS.get(model))
+
+
+def _next_name(steps: list[str]) -> str:
+    return next((step.lower() for step in steps if not step.isdecimal()), "")
 
 
 def _content(keys: list[str | int], model: type[BaseModel] | None) -> Content:
@@ -105,4 +127,6 @@ def _content(keys: list[str | int], model: type[BaseModel] | None) -> Content:
         return "speech"
     if last in _NAME_LISTS:
         return "names"
+    if last in _PHRASE_LISTS:
+        return "phrases"
     return "text" if last in _TEXTS or PROVIDER_CONFIG in keys[:-1] else "data"

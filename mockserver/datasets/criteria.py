@@ -61,7 +61,9 @@ class AnyOf(Part):
 
 def _kind_of_phrase(value: Any) -> str:
     if isinstance(value, dict):
-        return "AnyOf" if "any" in value else "Pattern"
+        return (
+            "AnyOf" if any(key.lower().startswith(("any", "one")) for key in value) else "Pattern"
+        )
     return type(value).__name__ if isinstance(value, Part) else "text"
 
 

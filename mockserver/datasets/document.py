@@ -39,6 +39,7 @@ class Document:
     data: Any = None
     line_of: Callable[[Keys], int | None] = _no_line
     problems: list[Problem] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
 
     def report(self, keys: Keys, message: str, line: int | None = None) -> None:
         self.problems.append(Problem(keys, message, line))

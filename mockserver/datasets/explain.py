@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from simmock.mockserver.datasets.base import part_under
 from simmock.mockserver.datasets.document import Keys, quote
-from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
+from simmock.mockserver.datasets.model import SHORT_FORMS, AnyOf, Dataset, Line, Scenario
 from simmock.mockserver.datasets.spellings import SCENARIO_SPELLINGS, unknown_key
 from simmock.mockserver.errors import suggestion
 
@@ -130,6 +130,8 @@ def _unknown_key(detail: ErrorDetails, model: type[BaseModel]) -> str:
     for step in path:
         if step in model.model_fields:
             model = part_under(model, step) or model
+        elif step == AnyOf.__name__:
+            model = AnyOf
     known = list(model.model_fields)
     is_near = bool(get_close_matches(key[:200], known))
     if model is Scenario and not is_near:

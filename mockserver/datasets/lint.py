@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from simmock.mockserver.datasets.criteria import CALL_SYNTAX
 from simmock.mockserver.datasets.document import quote
 from simmock.mockserver.datasets.model import Dataset, Phrase, Scenario
 from simmock.mockserver.datasets.persona import Persona
@@ -14,19 +15,20 @@ _TRAITS = ", ".join(
 )
 
 _BEHAVIOR = (
-    "'behavior' is free text, which is shown in reports but cannot be obeyed offline. To shape "
-    f"the user, choose a 'persona' or set its traits ({_TRAITS}), and add 'rules' for set replies."
+    "'behavior' is free text, which only --user-model obeys. Without a model, choose a 'persona' "
+    f"or set its traits ({_TRAITS}), and add 'rules' for set replies."
 )
 _DESCRIPTION = (
-    "The persona is described in free text, which is recorded but cannot be obeyed offline. "
-    f"Give it a 'base' or set its traits ({_TRAITS})."
+    "The persona is described in free text, which only --user-model obeys. Without a model, give "
+    f"it a 'base' or set its traits ({_TRAITS})."
 )
-_MODEL = (
-    "'provider' and 'model' are shown in reports but cannot be obeyed offline: no language model "
-    "runs. The 'persona' and 'rules' decide what the user says."
-)
-_OUTCOME = (
-    "'outcome' is free text, which is recorded but not judged. Only 'success' and 'facts' are."
+_MODEL = "'model' plays the user only under `--user-model dataset`. Otherwise it is only recorded."
+_OUTCOME = "'outcome' is free text, which only --judge-model judges. The rules judge 'success' and 'facts'."
+_INSTRUCTIONS = "Guidelines in free text are judged only by --judge-model."
+_CRITERIA = "'criteria' are in plain words, so the scenario can pass only with --judge-model."
+_CALL_AS_NAME = (
+    "Can never pass: 'tools_called' has a whole call where a tool's name belongs. Write it as "
+    "{name: issue_refund, arguments: {order: 1}}."
 )
 _NO_CRITERIA = (
     "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or an 'end'."
@@ -69,7 +71,10 @@ def _about_dataset(dataset: Dataset) -> Iterator[str]:
     if not dataset.scenarios:
         yield "There are no scenarios, and a run that checks nothing never passes."
     if any(choice.provider or choice.model for choice in dataset.evaluators or ()):
-        yield "An evaluator's 'provider' and 'model' are only recorded: no language model judges."
+        yield "An evaluator's 'model' judges only under `--judge-model dataset`."
+    if dataset.guidelines.instructions:
+        yield _INSTRUCTIONS
+    yield from dataset.doubts
 
 
 def _about_wishes(scenario: Scenario) -> Iterator[str]:
@@ -81,6 +86,10 @@ def _about_wishes(scenario: Scenario) -> Iterator[str]:
         yield _MODEL
     if scenario.outcome:
         yield _OUTCOME
+    if scenario.guidelines.instructions:
+        yield _INSTRUCTIONS
+    if scenario.criteria:
+        yield _CRITERIA
     if len(scenario.script) > scenario.max_turns + 1:
         yield _LONG_SCRIPT
     if any(line.end for line in scenario.script[:-1]):
@@ -94,6 +103,8 @@ def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
         yield _NO_CRITERIA
     elif not _can_achieve_goal(scenario):
         yield _NO_WAY_TO_PASS
+    if any(CALL_SYNTAX.search(call.name) for call in scenario.success.tools_called):
+        yield _CALL_AS_NAME
     phrases = (*scenario.success.agent_says, *scenario.guidelines.must_say)
     if any(isinstance(phrase, str) and re.search(r"\{\w+\}", phrase) for phrase in phrases):
         yield _UNFILLED
@@ -107,7 +118,7 @@ def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
 
 
 def _can_achieve_goal(scenario: Scenario) -> bool:
-    if any(rule.end == "goal_achieved" for rule in scenario.rules):
+    if scenario.criteria or any(rule.end == "goal_achieved" for rule in scenario.rules):
         return True
     reachable = scenario.script[: scenario.max_turns + 1]
     ending = next((line.end for line in reachable if line.end), None)

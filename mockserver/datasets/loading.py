@@ -11,7 +11,7 @@ from simmock.mockserver.datasets.files import FORMATS, TOO_LARGE, Format, find_f
 from simmock.mockserver.datasets.limits import MAX_FILE_BYTES
 from simmock.mockserver.datasets.model import Dataset, Scenario
 from simmock.mockserver.datasets.read_csv import read_csv
-from simmock.mockserver.datasets.read_json import read_json
+from simmock.mockserver.datasets.read_json import read_json, read_json_lines
 from simmock.mockserver.datasets.read_yaml import read_yaml
 from simmock.mockserver.datasets.values import UNUSABLE, unusable
 from simmock.mockserver.errors import suggestion
@@ -19,8 +19,9 @@ from simmock.mockserver.garbage_collection import collector_paused
 
 T = TypeVar("T")
 
-_READERS = {"yaml": read_yaml, "json": read_json, "csv": read_csv}
+_READERS = {"yaml": read_yaml, "json": read_json, "jsonl": read_json_lines, "csv": read_csv}
 _MOST_LINES = 200
+_MOST_DOUBTS = 5
 
 
 def load_datasets(paths: Iterable[str | Path]) -> list[Dataset]:
@@ -36,6 +37,7 @@ def load_datasets(paths: Iterable[str | Path]) -> list[Dataset]:
             folder = file.resolve().parent
             if dataset := check_dataset(document, folder, file.stem):
                 dataset._source, dataset._folder = file, folder
+                dataset._doubts = tuple(document.doubts[:_MOST_DOUBTS])
                 datasets.append(dataset)
         problems += document.messages()
     if len(problems) > _MOST_LINES:

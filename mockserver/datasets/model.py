@@ -156,6 +156,8 @@ class Scenario(Part):
     script: tuple[Line, ...] = Field((), description="The user's lines, from the opening on.")
     attachments: OneOrMore[Attachment] = Field((), description="Files that the user sends.")
     tags: OneOrMore[NonBlank] = ()
+    conversation_branch: str | None = Field(None, description="Future AGI's label. Only recorded.")
+    branch_category: str | None = Field(None, description="Future AGI's label. Only recorded.")
 
     @field_validator("max_turns")
     @classmethod
@@ -198,6 +200,7 @@ class Dataset(Part):
     scenarios: tuple[Scenario, ...]
 
     _source: Path | None = PrivateAttr(None)
+    _doubts: tuple[str, ...] = PrivateAttr(())
     _folder: Path | None = PrivateAttr(None)  # resolved on loading: the process may change folder
 
     @property
@@ -210,6 +213,11 @@ class Dataset(Part):
     def source(self) -> Path | None:
         """The file that it was read from, if any."""
         return self._source
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """Places in its file that could have been meant another way."""
+        return self._doubts
 
     def attachment_path(self, attachment: Attachment) -> Path | None:
         """Where the file is, or None if it is no longer one that may be served."""

@@ -19,6 +19,10 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
 _HEADER_WITHIN_CHARACTERS = 200_000
 _JSON_LINE = re.compile(r'\s*\{\s*"(?:say|end)"\s*:')
+_NAME = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
+_BULLET = re.compile(r"^\s*[-•] +")
+_LIST_SEPARATOR = re.compile(r"(?:;|(?<!\d),|,(?!\d)) *")  # a comma between digits is a number's
+_WORDS_IN_A_LISTED_PHRASE = 3
 
 
 class _Layout(NamedTuple):
@@ -173,7 +177,9 @@ class _Table:
             return cell
         cell = cell.strip()
         if content == "text" or cell[0] not in "[{":
-            return re.findall(r"[^,;\s](?:[^,;]*[^,;\s])?", cell) if content == "names" else cell
+            if content == "phrases":
+                return self._phrases(cell, column, self._header[index])
+            return _NAME.findall(cell) if content == "names" else cell
         try:
             return self._json.decode(cell)
         except json.JSONDecodeError as error:
@@ -183,6 +189,23 @@ class _Table:
         except RecursionError:
             self._report(f"the cell under {quote(self._header[index])} is {TOO_DEEP}")
         return None
+
+    def _phrases(self, cell: str, column: Column, header: str) -> list[str]:
+        phrases = [_BULLET.sub("", line).strip() for line in cell.split("\n") if line.strip()]
+        for phrase in phrases:
+            parts = _LIST_SEPARATOR.split(phrase.strip(",;"))
+            if len(parts) == 1:
+                continue
+            one, several = (json.dumps(each, ensure_ascii=False) for each in ([phrase], parts))
+            message = (
+                f"under {quote(header)}, {quote(phrase)} could be one phrase or {len(parts)}. Put "
+                f"each on a line of its own in the cell, or write a JSON list: {several} or {one}."
+            )
+            if column.keys[-1] == "never_say":  # read wrongly, it would pass any agent
+                self._report(message)
+            elif all(len(part.split()) <= _WORDS_IN_A_LISTED_PHRASE for part in parts):
+                self._document.doubts.append(f"Line {self._line}: {message} It is read as one.")
+        return phrases
 
 
 def _filled(row: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""JSON. The standard parser reads it; lines are looked up only once something is wrong."""
+"""JSON and JSON Lines. The standard parser reads it; lines are looked up only once something is wrong."""
 
 import json
 import re
@@ -57,6 +57,24 @@ def read_json(text: str, document: Document) -> None:
         for keys, line, first_line in _places(text):
             if first_line:
                 document.report((), repeated(str(keys[-1]), first_line), line)
+
+
+def read_json_lines(text: str, document: Document) -> None:
+    """One scenario a line."""
+    numbers: list[int] = []
+    decode = decoder(lambda key: document.report((), repeated(key), numbers[-1])).decode
+    document.data = []
+    for number, line in enumerate(text.split("\n"), 1):  # JSON may hold the other line breaks
+        if line.strip():
+            numbers.append(number)
+            try:
+                document.data.append(decode(line))
+            except json.JSONDecodeError as error:
+                advice = "In JSON Lines, each line is one whole scenario."
+                raise document.give_up(f"{explain(error)} {advice}", number) from None
+            except RecursionError:
+                raise document.give_up(TOO_DEEP, number) from None
+    document.line_of = lambda keys: numbers[keys[0]] if keys and isinstance(keys[0], int) else 1
 
 
 def _places(text: str) -> Iterator[tuple[Keys, int, int | None]]:

@@ -10,6 +10,9 @@ from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_TURNS
 from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset
 from simmock.mockserver.datasets.spellings import (
     DATASET_SPELLINGS,
+    EVALUATOR_CONFIGS,
+    EVALUATOR_INPUTS,
+    METADATA,
     OTHER_TOOLS_KEYS,
     PROVIDER_CONFIG,
     PROVIDER_SPELLINGS,
@@ -87,6 +90,8 @@ def _widen_scenario(parts: dict[str, Any]) -> None:
         "properties": {key: fields[name] for key, name in PROVIDER_SPELLINGS.items()},
         "additionalProperties": False,
     }
+    fields |= {key: {} for key in (*EVALUATOR_INPUTS, METADATA, EVALUATOR_CONFIGS)}
+    parts["Guidelines"]["type"] = ["object", "string"]
     _add_spellings(scenario, SCENARIO_SPELLINGS)
     # Beside Future AGI's `situation`, a persona may have any keys.
     persona = fields["persona"]

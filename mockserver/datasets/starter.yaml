@@ -21,7 +21,8 @@ scenarios:
       refund_processing_time: 5-7 business days
     success:  # and say or do these
       agent_says: [refund has been issued]
-      # tools_called: [issue_refund]
+      # tools_called:
+      #   - {name: issue_refund, arguments: {order: ORD-123456}}
     rules:  # set replies, tried first on every turn
       - when: store credit
         say: "No, I want my money back for {order_number}."

@@ -12,6 +12,7 @@ from simmock.mockserver.errors import suggestion
 from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.errors import compressed
 from simmock.mockserver.settings import MAX_BODY_BYTES, MB
 from simmock.mockserver.spec import Json
 
@@ -35,6 +36,8 @@ def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
     if not raw:
         check_size(environ)
         return {}
+    if "HTTP_CONTENT_ENCODING" in environ:
+        _check_encoding(environ["HTTP_CONTENT_ENCODING"])
     label = environ.get("CONTENT_TYPE", "")
     if label != "application/json" and label.split(";")[0].strip().lower() != "application/json":
         sent = f"is labelled {shorten(label)!r}" if label else "has no content type"
@@ -50,12 +53,19 @@ def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
     return body
 
 
+def _check_encoding(encoding: str) -> None:
+    if encoding.strip().lower() not in ("", "identity"):
+        raise Refusal(415, compressed(encoding))
+
+
 def _too_deep() -> Refusal:
     return Refusal(400, f"The body nests deeper than {MAX_NESTING} levels.", code="parse_error")
 
 
 def _unparsable(raw: bytes, error: Exception) -> Refusal:
     """To the real server a lone surrogate is good JSON and a bad value, so its field is named."""
+    if raw.startswith(b"\x1f\x8b"):
+        return Refusal(400, compressed("gzip"), code="parse_error")
     try:
         fields = json.loads(raw.decode()).items()
         for field, value in fields:

@@ -60,9 +60,11 @@ def build_report(
         }
         loaded = {listing.dataset.name for each in workspaces for listing in each.catalog}
         attempts = [attempt for chat in chats for attempt in _attempts(chat)]
+        asked = set(workspaces)
+        keys = tuple(key for key, each in mock.workspaces.items() if each in asked)
         return Report(
-            findings=findings_of(workspaces, shared_faults),
-            not_run=sorted(loaded - started),
+            findings=masked_value(findings_of(workspaces, shared_faults), keys),
+            not_run=masked_value(sorted(loaded - started), keys),
             journal_dropped=sum(each.journal.dropped for each in workspaces),
             conversations=_reports(mock, attempts, evaluators),  # last: it lets go of the lock
         )

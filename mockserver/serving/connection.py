@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from time import monotonic
 from typing import Any, cast
 
@@ -12,6 +13,8 @@ REQUEST_SECONDS = 10
 """From a request's first byte to its last."""
 IDLE_SECONDS = 600
 """Long, since an agent may think for minutes and a client may not notice a closed connection."""
+
+_UPGRADE = re.compile(rb"(?im)^upgrade:")
 
 # Uvicorn warns of each malformed request, whose client has been told. Unread, that fills a pipe.
 _logger = logging.getLogger(__name__)
@@ -54,10 +57,11 @@ class Connection(HttpToolsProtocol):
         if not self._receiving:
             self._receiving, self._last_active = True, monotonic()
         if self._head_bytes is not None:
-            # Java's client offers HTTP/2 by default, and the parser would then skip the body.
-            data = data.replace(b"\r\nUpgrade: h2c\r\n", b"\r\nIgnored: h2c\r\n", 1)
-            head_end = data.find(b"\r\n\r\n")
-            self._head_bytes += len(data) if head_end < 0 else head_end
+            head = data.partition(b"\r\n\r\n")[0]
+            # Some clients offer HTTP/2 by default, and the parser would then skip the body.
+            if b"upgrade:" in head.lower():
+                data = _UPGRADE.sub(b"ignored:", head) + data[len(head) :]
+            self._head_bytes += len(head)
             if self._head_bytes > MAX_HEAD_BYTES:
                 self.refuse(431, f"The URL and headers exceed {MAX_HEAD_BYTES // 1024} KB.")
                 return

@@ -15,9 +15,15 @@ def sdk_environment(
         "FI_GRPC_URL": url,
         "FI_API_KEY": api_key,
         "FI_SECRET_KEY": secret_key,
+        # agent-learning-kit prefers these to the FI_ ones.
+        "HARNESS_PLATFORM_URL": url,
+        "HARNESS_PLATFORM_API_KEY": api_key,
+        "HARNESS_PLATFORM_SECRET_KEY": secret_key,
         "NETRA_OTLP_ENDPOINT": url,
         "NETRA_API_KEY": api_key,
         "NETRA_HEADERS": "",  # may hold a real key, which would take the place of ours
+        # Tool calls are read from traces, which the SDKs otherwise hold back for 5 seconds.
+        "OTEL_BSP_SCHEDULE_DELAY": os.environ.get("OTEL_BSP_SCHEDULE_DELAY", "200"),
         # Clients differ in which spelling they read.
         **dict.fromkeys(("NO_PROXY", "no_proxy"), _hosts_without_proxy()),
     }

@@ -49,6 +49,7 @@ class Record(msgspec.Struct, frozen=True, gc=False):
             # A body that was cut short may end in the middle of a key.
             text = masked(fields[name].decode(errors="replace") + "…", credentials)[:-1]
             fields[name] = _parsed(text)
+        fields["dataset"] = self.dataset and masked(self.dataset, credentials)
         return JournalEntry(**fields)
 
 

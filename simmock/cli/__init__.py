@@ -10,6 +10,7 @@ import click
 from simmock.cli.check_client import check_client, fuzz_client
 from simmock.cli.check_server import check_server
 from simmock.cli.datasets import init, lint, schema
+from simmock.cli.importing import import_
 from simmock.cli.run import demo, run
 from simmock.cli.serve import serve
 from simmock.mockserver.errors import InputError
@@ -57,7 +58,18 @@ def _interrupt_again(swallowed: "sys.UnraisableHookArgs") -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[demo, init, lint, run, serve, check_server, check_client, fuzz_client, schema],
+    commands=[
+        demo,
+        init,
+        import_,
+        lint,
+        run,
+        serve,
+        check_server,
+        check_client,
+        fuzz_client,
+        schema,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="simmock")

@@ -73,8 +73,8 @@ QUITS = {"say": "Bye", "end": "abandoned"}
         ({}, []),
         ({"behavior": "Be curt."}, ["patience"]),
         ({"persona": "A retired teacher"}, ["described in free text"]),
-        ({"model": "m"}, ["no language model"]),
-        ({"outcome": "Refunded."}, ["not judged"]),
+        ({"model": "m"}, ["--user-model dataset"]),
+        ({"outcome": "Refunded."}, ["only --judge-model"]),
         ({"facts": {}}, ["No criteria"]),
         ({"max_turns": 1, "script": ["a", WINS]}, []),
         ({"max_turns": 1, "script": ["a", "b", WINS]}, ["longer than max_turns"]),
@@ -99,7 +99,7 @@ def test_warnings_about_the_dataset():
     name, empty, model = warnings(dataset)
     assert "cannot look up the name 'a/b'" in name
     assert "no scenarios" in empty
-    assert "only recorded" in model
+    assert "--judge-model dataset" in model
 
 
 def test_an_attachment_that_is_never_sent(load):

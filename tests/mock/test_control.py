@@ -136,9 +136,9 @@ def test_a_key_that_the_agent_repeats_is_echoed_but_not_reported(serve):
     assert not re.search("test-(api|secret)-key", shown)
 
 
-def test_a_key_that_is_an_ordinary_word_changes_no_transcript(api):
-    (word := api.as_key("customer")).run(text="Dear customer")
-    assert word.report()["conversations"][0]["transcript"][1]["text"] == "Dear customer"
+def test_a_key_that_is_a_short_word_changes_no_transcript(api):
+    (word := api.as_key("dear")).run(text="My dear customer")
+    assert word.report()["conversations"][0]["transcript"][1]["text"] == "My dear customer"
 
 
 def test_with_a_token_it_is_needed(serve):

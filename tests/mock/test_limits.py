@@ -117,8 +117,9 @@ def test_unfinished_bodies_share_one_allowance(api, monkeypatch):
     assert api.run()
 
 
-def test_an_offer_of_http2_is_declined_and_the_body_is_still_read(api):
-    offer = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AA\r\n"
+@pytest.mark.parametrize("header", [b"Upgrade: h2c", b"upgrade:h2c", b"UPGRADE: websocket, h2c"])
+def test_an_offer_of_another_protocol_is_declined_and_the_body_is_still_read(api, header):
+    offer = b"Connection: Upgrade, HTTP2-Settings\r\n%s\r\nHTTP2-Settings: AA\r\n" % header
     with connect(api) as client:
         client.sendall(HEAD + offer + b'content-length: 13\r\n\r\n{"name": "x"}')
         assert client.recv(12) == b"HTTP/1.1 200"

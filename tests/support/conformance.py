@@ -33,8 +33,9 @@ def _validator(operation_id, status, content_type):
 
 def violation(method, path, status, headers, body):
     """What is wrong with an answer, or None."""
+    is_preflight = method == "OPTIONS" and headers.get("content-type") == "text/plain"
     route = next((route for pattern, route in _ROUTES if pattern.fullmatch(path)), None)
-    if route is None or method == "HEAD":
+    if route is None or method == "HEAD" or is_preflight:
         return None
     operation = route.operations.get(method) or next(iter(route.operations.values()))
     declared = operation.responses.get(str(status))
