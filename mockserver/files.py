@@ -12,13 +12,20 @@ def write_atomically(path: Path, content: str | bytes, *, overwrite: bool = True
     """Make any missing folders, and write through a link. Text is UTF-8, with its own line ends."""
     data = content.encode() if isinstance(content, str) else content
     try:
-        if overwrite and path.exists() and not path.is_file():
-            path.write_bytes(data)  # a device or a pipe, such as /dev/stdout, cannot be replaced
+        if overwrite and _is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(data)
         else:
             _replace(Path(os.path.realpath(path)), data, overwrite)
     except OSError as error:
         cause = "it already exists" if not overwrite and path.exists() else error.strerror
         raise InputError(f"Cannot write {path}: {cause}.") from None
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe cannot be replaced, nor can the file that /dev/stdout leads to."""
+    inherited = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+    return inherited or (path.exists() and not path.is_file())
 
 
 def _replace(path: Path, data: bytes, overwrite: bool) -> None:

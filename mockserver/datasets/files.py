@@ -56,7 +56,7 @@ def find_files(paths: Iterable[str | Path]) -> tuple[list[Path], list[str]]:
 def _files_at(path: Path) -> list[Path]:
     if path.is_dir():
         _name_spreadsheets(path)
-        if files := sorted(filter(_is_dataset, path.iterdir()), key=lambda file: file.name):
+        if files := sorted(filter(is_dataset, path.iterdir()), key=lambda file: file.name):
             return files
         raise ValueError(f"this folder holds no dataset ({_SUFFIXES}). Try `simmock init`.")
     if not path.exists():
@@ -79,7 +79,7 @@ def _warn_once(message: str) -> None:
     logging.getLogger("simmock").warning(message)
 
 
-def _is_dataset(path: Path) -> bool:
+def is_dataset(path: Path) -> bool:
     if path.suffix.lower() not in FORMATS or path.name.startswith(_HIDDEN) or path.is_dir():
         return False
     return not _is_other_json(path)

@@ -5,7 +5,7 @@ from simmock.mockserver.report.building import (
     conversation_report,
     conversation_reports,
 )
-from simmock.mockserver.report.model import ConversationReport, Message, Report
+from simmock.mockserver.report.model import ConversationReport, Message, Report, pass_rates
 
 __all__ = [
     "ConversationReport",
@@ -14,4 +14,5 @@ __all__ = [
     "build_report",
     "conversation_report",
     "conversation_reports",
+    "pass_rates",
 ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Lock
 
+from simmock.mockserver.report.model import BROKEN_OFF
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.verdicts.evaluators.custom import run_custom
 from simmock.mockserver.verdicts.evaluators.finished import (
@@ -14,7 +15,6 @@ from simmock.mockserver.verdicts.evaluators.finished import (
 from simmock.mockserver.verdicts.verdict import Judge, Verdict, judge, with_custom
 
 _JUDGED_AT_ONCE = 32
-_BROKEN_OFF = ("failed", "unfinished", "error")
 
 
 @dataclass(slots=True)
@@ -28,7 +28,7 @@ class Judgement:
 
     def verdict(self, chosen: Judge | None, evaluators: Sequence[CustomEvaluator] = ()) -> Verdict:
         # One that was broken off has failed anyway, so no model is paid to say so.
-        broken_off = self.conversation.exit_reason in _BROKEN_OFF
+        broken_off = self.conversation.exit_reason in BROKEN_OFF
         with self._lock:
             if self._verdict is None:
                 self._verdict = (judge if broken_off else chosen or judge)(self.conversation)

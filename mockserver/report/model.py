@@ -1,6 +1,6 @@
 """What happened on a mock, judged. The JSON form is what `--json` and /__mock__/report give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, computed_field
@@ -10,6 +10,12 @@ from simmock.mockserver.rules import Finding
 from simmock.mockserver.turns import ExitReason
 from simmock.mockserver.verdicts.evaluators.finished import Evaluation
 from simmock.mockserver.verdicts.progress import FactStatus
+
+BROKEN_OFF: tuple[ExitReason, ...] = ("failed", "unfinished", "error")
+NOTHING_JUDGED = (
+    "No conversation was judged, so nothing is known about the agent. Give a scenario `success`, "
+    "`facts` or a scripted `end`, or add an evaluator of your own. To test only the client, use "
+)
 
 
 def _optional(description: str | None = None) -> Any:
@@ -48,6 +54,7 @@ class ConversationReport(BaseModel):
     scenario: str
     platform: str
     run: int = Field(description="Counts one key's runs of this dataset on this platform.")
+    repeat: int = Field(1, description="Counts the times that one run handed the scenario out.")
     attempt: int = Field(description="Above 1 if the client opened the conversation again.")
     goal: str
     persona: str
@@ -57,6 +64,7 @@ class ConversationReport(BaseModel):
     exit_reason: ExitReason
     passed: bool | None
     reason: str
+    excused: str | None = _optional("Why this failed verdict does not fail the run.")
     transcript: list[Message]
     facts: dict[str, FactStatus]
     evidence: dict[str, FactEvidence] = Field(
@@ -70,10 +78,17 @@ class ConversationReport(BaseModel):
 
     @property
     def title(self) -> str:
-        repeats = [
-            f"{noun} {n}" for noun, n in (("run", self.run), ("attempt", self.attempt)) if n > 1
-        ]
-        return f"{self.scenario} ({', '.join(repeats)})" if repeats else self.scenario
+        counts = {"run": self.run, "repeat": self.repeat, "attempt": self.attempt}
+        later = [f"{noun} {number}" for noun, number in counts.items() if number > 1]
+        return f"{self.scenario} ({', '.join(later)})" if later else self.scenario
+
+    @property
+    def broken_off(self) -> bool:
+        return self.exit_reason in BROKEN_OFF
+
+    @property
+    def fails_run(self) -> bool:
+        return self.passed is False and not self.excused
 
     def transcript_lines(self) -> Iterator[tuple[str, str]]:
         """(speaker, text), with the agent's tool calls before its words."""
@@ -94,37 +109,88 @@ class ConversationReport(BaseModel):
         return f"{heading}\n{self.transcript_text()}"
 
 
+class PassRate(BaseModel):
+    dataset: str
+    scenario: str
+    passed: int = 0
+    judged: int = 0
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def flaky(self) -> bool:
+        """It both passed and failed."""
+        return 0 < self.passed < self.judged
+
+    def __str__(self) -> str:
+        if self.judged > 1:
+            return f"{self.passed:,} of {self.judged:,} passed"
+        return "passed" if self.passed else "failed" if self.judged else "not judged"
+
+
+def pass_rates(conversations: Iterable[ConversationReport]) -> dict[tuple[str, str], PassRate]:
+    """By the names of the dataset and the scenario."""
+    rates: dict[tuple[str, str], PassRate] = {}
+    for each in conversations:
+        if (key := (each.dataset, each.scenario)) not in rates:
+            rates[key] = PassRate(dataset=each.dataset, scenario=each.scenario)
+        rates[key].passed += each.passed is True
+        rates[key].judged += each.passed is not None
+    return rates
+
+
+class Change(BaseModel):
+    """How a scenario's verdicts differ from those in the baseline."""
+
+    dataset: str
+    scenario: str
+    kind: Literal["worse", "better", "new", "unjudged", "gone"]
+    before: str = Field(description='In words, as in "2 of 3 passed".')
+    now: str
+
+
 class Report(BaseModel):
     version: Literal[1] = Field(1, description="Of this format.")
     conversations: list[ConversationReport]
     findings: list[Finding]
     not_run: list[str] = Field(description="Datasets that were loaded but never started.")
     journal_dropped: int = Field(description="Requests that left the journal. No rule needs them.")
+    protocol_only: bool = Field(False, description="The client was judged, and the agent was not.")
+    min_pass_rate: float | None = _optional("The share of judged conversations that had to pass.")
+    changes: list[Change] | None = _optional("Since the baseline, if there was one.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def pass_rates(self) -> list[PassRate]:
+        """Of the scenarios that were judged more than once."""
+        return [rate for rate in pass_rates(self.conversations).values() if rate.judged > 1]
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def passed(self) -> bool | None:
         """Null where nothing could be judged."""
-        verdicts = {conversation.passed for conversation in self.conversations}
-        if False in verdicts or any(finding.level == "must" for finding in self.findings):
+        broken = any(finding.level == "must" for finding in self.findings)
+        if broken or any(each.fails_run for each in self.conversations):
             return False
-        return True if True in verdicts else None
+        return True if any(each.passed is not None for each in self.conversations) else None
 
     @property
     def ok(self) -> bool:
         """Whether something ran and nothing failed."""
         return bool(self.conversations) and self.passed is not False
 
-    def assert_passed(self) -> None:
+    def assert_passed(self, *, protocol_only: bool = False) -> None:
+        """With `protocol_only`, the rules must hold and each conversation must reach its end."""
         __tracebackhide__ = True
-        if not self.ok:
-            raise AssertionError(self.failure_text())
+        if text := self.failure_text(protocol_only=protocol_only):
+            raise AssertionError(text)
 
-    def failure_text(self, most: int = 5) -> str:
+    def failure_text(self, most: int = 5, *, protocol_only: bool = False) -> str:
         parts = [str(each) for each in self.findings if each.level == "must"]
         if not self.conversations:
             parts.append("No conversation ran, so nothing was checked.")
-        failed = [each for each in self.conversations if each.passed is False]
+        elif self.passed is None and not (protocol_only or self.protocol_only):
+            parts.append(f"{NOTHING_JUDGED}`assert_passed(protocol_only=True)`.")
+        failed = [c for c in self.conversations if (c.broken_off if protocol_only else c.fails_run)]
         parts += [each.as_text() for each in failed[:most]]
         if len(failed) > most:
             parts.append(f"{len(failed) - most} more conversations failed.")

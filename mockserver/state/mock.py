@@ -9,6 +9,7 @@ from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.datasets.model import Attachment
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.faults import ArmedFault, Fault
+from simmock.mockserver.selection import EVERYTHING
 from simmock.mockserver.settings import MB, Settings
 from simmock.mockserver.simulation.conversation import MakeUser, rule_based_user
 from simmock.mockserver.spec import Json, Spec, bundled_spec
@@ -38,6 +39,7 @@ class Mock:
         self.settings = settings or Settings()
         self.spec = spec or bundled_spec()
         self.lock = RLock()
+        self.selection = EVERYTHING
         self.user: MakeUser = rule_based_user
         self.judge: Judge | None = None
         """By default, the rules."""

@@ -161,6 +161,6 @@ def _is_ordinary(path: object) -> bool:
 
 def _may_be_a_dataset(path: Path) -> bool:
     """`--json data.yaml`, by someone who took the option for a flag, must not cost the file."""
-    from simmock.mockserver.datasets.files import _is_dataset
+    from simmock.mockserver.datasets.files import is_dataset
 
-    return _is_dataset(path)
+    return is_dataset(path)

@@ -149,9 +149,11 @@ def test_the_schema_agrees_with_the_loader(scenario, valid):
 
 
 def test_the_examples_in_the_manual(cli, write):
-    *valid, (_, broken), (_, session) = BLOCKS
+    *valid, (_, chat), (_, importing), (_, broken), (_, session) = BLOCKS
     datasets = load_datasets([write(f"{kind}.{kind}", text) for kind, text in valid])
     assert [len(dataset.scenarios) for dataset in datasets] == [2, 2, 1]
+    result = cli("import", write("chat.json", chat), "--output", "refunds.yaml")
+    assert importing.endswith(f"refunds.yaml\n{result.output}")
     result = cli("lint", write("broken.yaml", broken))
     assert result.exit_code == 2
     assert f"$ simmock lint broken.yaml\n{result.stderr}" == session
