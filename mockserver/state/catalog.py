@@ -1,11 +1,12 @@
 """The datasets that can be run, found by name or id."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from simmock.mockserver.datasets import Dataset
+from simmock.mockserver.selection import EVERYTHING, Pick, Selection
 from simmock.mockserver.state.logical import derived_id
 
 
@@ -22,14 +23,33 @@ class Listing:
     uploaded_bytes: int = 0
     added_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     """For people; the wire has logical times only."""
+    picks: tuple[Pick, ...] = ()
+    """Once narrowed, where each scenario came from."""
 
     @classmethod
     def of(cls, dataset: Dataset, uploaded_bytes: int = 0) -> "Listing":
         listed_id = dataset.uuid or derived_id("dataset", dataset.name)
         return cls(dataset, listed_id, uploaded_bytes=uploaded_bytes)
 
+    def narrowed(self, selection: Selection) -> "Listing":
+        """What a run hands out: the chosen scenarios, each as often as it is repeated."""
+        if selection == EVERYTHING:
+            return self
+        picks = selection.picks(self.dataset)
+        scenarios = tuple(self.dataset.scenarios[pick.place] for pick in picks)
+        dataset = self.dataset.model_copy(update={"scenarios": scenarios})
+        return replace(self, dataset=dataset, picks=picks)
+
+    def pick(self, position: int) -> Pick:
+        return self.picks[position] if self.picks else Pick(position)
+
     def scenario_id(self, position: int) -> str:
-        return derived_id(self.id, position)
+        """The same whatever else was chosen, since Netra's hooks are registered by it."""
+        return derived_id(self.id, self.pick(position).place)
+
+    def chat_id(self, run_id: str, position: int) -> str:
+        place, repeat = self.pick(position)
+        return derived_id(run_id, place) if repeat == 1 else derived_id(run_id, place, repeat)
 
 
 class Catalog:
