@@ -153,6 +153,7 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
         scenario=scenario.name,
         platform=run.platform,
         run=run.number,
+        repeat=run.listing.pick(attempt.chat.position).repeat,
         attempt=attempt.number,
         goal=scenario.goal,
         persona=scenario.persona.label,
