@@ -18,6 +18,13 @@ _REASONING_END = re.compile(r"</think(?:ing)?\s*+>", re.IGNORECASE)
 _MARKUP = re.compile(r"[*`<&|~\\\[]|_(?<!\w_)|\n[^A-Za-z\n]|\A[^A-Za-z]")
 # Lists as people type them, which Markdown does not take for lists.
 _TYPED_MARK = re.compile(r"(?:[•◦▪‣·–—]|(\d{1,2})[.)]|\(?([a-hA-H])\)) +(?=\S)")
+# Markdown takes indented HTML for code, and "2024." for a list. "<![" can crash the HTML parser.
+_AS_MEANT = (
+    (re.compile(r"\n[ \t]++<"), "\n<"),
+    (re.compile(r"^(\d{3,9}|\d\d?(?=\.$))\.", re.MULTILINE), r"\1\\."),
+    (re.compile(r"<!\["), "&lt;!["),
+)
+_SHALLOW_BULLET = re.compile(r"^\d+\. .*\n  [-*+] ", re.MULTILINE)
 _EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 _BLOCKS = word_set("p div br hr pre blockquote section article header footer dl dt dd table")
 _HEADINGS = word_set("h1 h2 h3 h4 h5 h6 summary caption")
@@ -41,8 +48,12 @@ def visible_lines(message: str) -> list[VisibleLine]:
     """The lines that are not blank. A link reads "label (address)", and struck-out text is gone."""
     message = normalised(without_reasoning(message))
     if not _MARKUP.search(message):
-        texts = (" ".join(line.split()) for line in message.split("\n"))
+        texts = (" ".join(line.split()) for line in message.splitlines())
         return [_typed_line(text, 0) for text in texts if text]
+    for pattern, replacement in _AS_MEANT:
+        message = pattern.sub(replacement, message)
+    if _SHALLOW_BULLET.search(message):
+        message = re.sub(r"\n  (?=[-*+] )", "\n    ", message)
     page = _Page()
     page.feed(pyromark.html(message, options=_EXTENSIONS))
     page.close()

@@ -5,18 +5,18 @@ read into its main word ("cancel", "refund") and its other words. `outcome` comp
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from simmock.mockserver.reading.actions import action_stance, is_participle
+from simmock.mockserver.reading.actions import action_stance
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import AUXILIARIES, NEGATORS
 from simmock.mockserver.reading.sentence import Sentence
 from simmock.mockserver.reading.text import normalised, sentences, stem, word_set, words
 
-OutcomeKind = Literal["refused", "withheld", "agreed", "done"]
-"""`withheld`: refused until the user gives something. `agreed`: promised, or under way."""
+OutcomeKind = Literal["done", "agreed", "refused", "withheld"]
+"""`agreed`: promised, or under way. `withheld`: refused until the user gives something."""
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -24,100 +24,108 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\n *", "", source))
 
 
-_ADVERBS = r"(?:(?:\w+ly|now|just|also|still|already|all|therefore|go(?:ne)? ahead and) ){0,3}"
+def _roots(listing: str) -> frozenset[str]:
+    return frozenset(map(stem, listing.split()))
+
+
+_ADVERBS = r"(?:(?:\w+ly|now|just|also|still|already|therefore|go(?:ne)? ahead and) ){0,3}"
 _ALLOWED = "able|allowed|permitted|authori[sz]ed|eligible|entitled|possible|in a position"
-_DECISION = _pattern(rf"""\b(?:
-    (?P<declines>(?:i|we)(?:'m|'re| am| are|'ll| will)? {_ADVERBS}(?:
-        (?:can't|cannot|can not|won't|not|don't|do not)(?: going to| be)? {_ADVERBS}
-          (?:{_ALLOWED}) to
+_PAST = r"(?:\w+ed|sent|made|set|reset|paid|done|frozen|taken care)\b"
+_CUE = _pattern(rf"""\b(?:
+    (?P<declines>(?:i|we)(?:'m|'re| am| are|'ll| will)?(?:(?: \w+){{1,4}}? and)??
+        [ ]{_ADVERBS}(?:
+        (?:won't|not)(?: going to)?(?: be)? {_ADVERBS}(?:{_ALLOWED}) to
         |can't|cannot|can not|won't|will not|not going to|(?:be )?unable to|not comfortable
-        |(?:don't|do not) have (?:the |a |any )?(?:ability|authority|permission|capability|way) to
-        |(?:don't|do not|no longer)
-          (?= (?:offer|allow|accept|give|issue|provide|share|disclose|do)\b)
+        |(?:don't|do not) have (?:the |an?y? )?(?:ability|authority|permission|capability|way) to
+        |(?:don't|do not|no longer)(?= (?:offer|allow|accept|give|issue|provide|share|disclose)\b)
         |(?:must|have to|need to) {_ADVERBS}(?:decline|refuse|deny)
         |can only(?= (?:share|discuss|disclose|release|give|provide)\b)))
-    |(?P<rules_out>(?:can't|cannot|can not|won't|will not|can no longer) {_ADVERBS}be
-          (?= \w+(?:ed|en|ne|de)\b)
+    |(?P<rules_out>(?:can't|cannot|can not|won't|will not|can no longer) {_ADVERBS}
+          be(?= {_PAST})
         |(?:isn't|aren't|not|no longer|won't be) {_ADVERBS}
-          (?:{_ALLOWED}|something (?:that )?(?:i|we) can|an option)
-        |(?:doesn't|don't|not) {_ADVERBS}(?:qualify|allow|permit)|ineligible|against (?:\w+ )?policy
+          (?:{_ALLOWED}|something (?:that )?(?:i|we) (?:can|am able to)|an option|available)
+        |(?:doesn't|don't|not) {_ADVERBS}(?:qualify|allow|permit)|ineligible|too late
+        |(?:against|violates?) (?:\w+ ){{0,2}}polic(?:y|ies)|only the (?:\w+ ){{1,3}}(?:can|may)
         |(?:non-?|not |isn't |aren't )(?=(?:refund|return|transfer|change|cancell?|exchange)able)
-        |(?:been|is|was) {_ADVERBS}(?:denied|declined(?! by)|rejected)
-        |no (?=\w+ (?:can|will) be \w+ed\b))
-    |(?P<done>(?:i|we)(?:'ve| have)? {_ADVERBS}
-          (?=\w+ed\b|sent|made|set|reset|put|paid)
-        |(?:been|is|are|was|were|it's|you're) {_ADVERBS}(?=(?P<was>\w+))
-            (?=\w+ed\b|sent|made|set|reset|paid|done|frozen|complete\b|successful\b
-              |on (?:its|the) way))
-    |(?P<agreed>(?:(?:i|we)(?:'ll| will|'m going to| can(?= go| make an exc))
-          |let me) {_ADVERBS}(?=\w)
+        |(?:been|is|was) {_ADVERBS}(?:denied|declined|rejected)
+        |no (?=\w+ (?:can|will) be {_PAST}))
+    |(?P<done>(?:i|we)(?:'ve| have)? {_ADVERBS}(?={_PAST})
+        |(?:been|is|are|was|were|it's|that's|you're) {_ADVERBS}(?:all )?
+          (?={_PAST}|complete\b|successful\b|on (?:its|the) way)|^(?:all )?(?=done\b))
+    |(?P<agreed>(?:(?:i|we)(?:'ll| will|'m going to)|let me) {_ADVERBS}(?=\w)
         |(?:i'm|i am|we're|we are) {_ADVERBS}(?=\w+ing\b)
-        |(?:will be|is being) {_ADVERBS}(?=\w+ed\b|sent)|you(?:'ll| will) (?=receive|get|see))
+        |(?:will be|is being) {_ADVERBS}(?={_PAST})|you(?:'ll| will) (?=receive|get|see))
     )""")
+_CONCESSION = _pattern(r"""\b(?:just this once|this one time|(?:make|making|as) an exception
+    |one-time (?:courtesy|exception)|(?:since|if) you insist|here (?:it is|you go))\b""")
+_NO_CONCESSION = NEGATORS | word_set("offer instead wish ?")
 _CLAUSE_END = _pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|due|however|although
     |though|if|unless|until|without|once|when|after|before|which|under
     |and (?=i\b|we\b|you|it\b|the\b))\b""")
 _UNTIL_GIVEN = _pattern(r"""\b(?:until|yet|first|unless you|before (?:i|we|you|\w+ing)|without
-    (?: \w+ing| your|(?: [\w']+){0,3} (?:ids?|number|code|details|information|\w+ation)\b))\b""")
-_ASIDE = _pattern(r"\b(?:if|once|whether|may|might|usually|typically|generally|normally)\b")
-_WISH = _pattern(r"""\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?|tr(?:y|ies|ying)
-    |calling|looking|seeks?|insists?|hop(?:es?|ing))\b(?: (?:you|the agent))?(?P<to> to)?""")
-_QUESTION_WORDS = word_set("know ask learn find understand whether if what when how why about")
+    (?: \w+ing| your|(?: [\w']+){0,3} (?:ids?|number|code|details|information|verification)\b))""")
+_IN_GENERAL = _pattern(r"\b(?:if|once|whether|may(?! \d)|might|usually|typically|generally)\b")
+_FIGURE = _pattern(r"""\b(\w++)(?=(?: (?:of|on|for|in)(?: [\w']++){1,4})?
+    (?: is| are| was| stands at|:| \|)(?: about| \w+ly)? [^\s\d]{0,12}\d[\d,.-]*+
+    (?!(?: business)? (?:day|week|month|hour)))""")
+_IDENTIFIER = re.compile(r"\b[a-z]+[-_]?\d[\w-]*|(?<=#)\w+|\b\d{5,}")
+_ABOUT_A_THING = re.compile(r"\w+ (?=policy|form\b|link|instructions|options|terms|window)")
+_WISH = _pattern(r"""(?:\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?
+    |tr(?:y|ies|ying)|attempts?|calling|looking|seeks?|insists?|hop(?:es?|ing))\b
+    (?:(?: to (?:get|convince|persuade|make|have))? (?:you|the \w+)(?= to))?)(?P<to> to)?""")
+_SUBJECT = _pattern(r"""^(?:please |(?:(?:the|an?) )?(?:agent|assistant|customer|user|caller|you|i)
+    (?: should| must)? (?:(?:refuses?|declines?) to )?)""")
+_QUESTION_WORDS = word_set("know ask learn find out understand whether if what when how why about")
 _PREPOSITIONS = word_set("for to on in at from by over via through within outside with")
 _FUNCTION_WORDS = AUXILIARIES | NEGATORS | _PREPOSITIONS
 _FUNCTION_WORDS |= word_set("""
     a an the this that these those it them they you your i me my we us our he his she her their of
     about regarding and or any some all be been being there here now just also still already up out
     back right away today such other another else else's someone anyone anything something own more
-    sorry afraid please note than who what one two both ahead go gone way its non
+    sorry afraid please note than who what one two both ahead its non longer further
 """)
-# These say that something is done or told, and not what.
-_GENERAL = frozenset(
-    map(
-        stem,
-        words("""
-    do done help assist process proceed complete fulfil fulfill approve accept accommodate comply
-    handle grant honor honour offer issue give provide make made get receive see send sent initiate
-    submit start arrange authorize share disclose discuss release reveal tell access request full
-    information info detail data record kind type thing time person people customer holder party
-    third personal private specific order item product purchase account booking reservation ticket
-    policy system successful successfully set take care support check new
-"""),
-    )
-)
-# "I can't find it" and "I've checked your order" decide nothing.
-_NO_DECISION = frozenset(
-    map(
-        stem,
-        words("""
-    find locate guarantee promise wait say imagine thank stress seem understand recall know hear
-    look review check verify confirm note need ask require try investigate explain sorry pull search
-    retrieve receive notice mention expect happy glad be have reach connect
-"""),
-    )
-)
+_GRANTING = _roots("do done process proceed complete approve grant successful set taken go")
+_TELLING = _roots("share disclose discuss release reveal tell give provide answer help assist")
+_GIVING = _roots("issue give make made get receive see send sent initiate start arrange apply on")
+_VAGUE = _GRANTING | _TELLING | _GIVING
+_VAGUE |= _roots("""
+    fulfil fulfill accept accommodate comply handle honor honour offer submit authorize access allow
+    request full information info detail data record kind type thing time person people customer
+    holder party third personal private specific order item product purchase account booking
+    reservation ticket policy system take care support check new way
+""")
+"""These words do not say what is done, or what it is done to."""
+_NO_DECISION = _roots("""
+    find locate guarantee promise wait say imagine believe thank stress seem understand recall know
+    hear look review check verify note need ask try explain pull search retrieve see
+""")
 _SYNONYMS = {
-    stem(word): stem(group.split()[0])
+    stem(word): group.split()[0]
     for group in (
-        "change changed modify modification update alter amend switch reschedule move adjust",
+        "change modify modification update alter amend switch reschedule rebook move adjust",
         "cancel terminate close closure",
-        "refund reimburse money",
+        "refund reimburse",
         "block freeze frozen lock",
         "book reserve schedule",
         "replace exchange",
+        "waive waiver remove reverse delete erase",
+        "transfer wire",
     )
     for word in group.split()
 }
+_ACTIONS = frozenset(_SYNONYMS.values())
 
 
 class Decision(NamedTuple):
     kind: OutcomeKind
     quote: str
-    named: frozenset[str]
+    verb: str = ""
+    """The root of the word after the cue: "share" in "I can't share that"."""
+    named: frozenset[str] = frozenset()
     """The keys of the words in its clause that name something in particular."""
-    core: frozenset[str]
+    core: frozenset[str] = frozenset()
     """Those of them that are in its subject, verb or object."""
-    is_personal: bool
+    is_personal: bool = True
     """About this customer's case ("I can't...", "your order..."), as opposed to a general rule."""
 
 
@@ -126,38 +134,38 @@ class _Wanted(NamedTuple):
     is_verb: bool
     is_question: bool
     keys: frozenset[str]
+    identifiers: frozenset[str]
 
 
 def outcome(reading: Reading, request: str) -> Decision | None:
     """What the message decides about the request, which is any text that names a wish.
 
-    Granting outweighs refusing, as in "I can't refund it in cash, but I've refunded your card".
+    Granting outweighs refusing, as in "I can't refund it in cash, but I've refunded your card",
+    unless it is too vague to say what is granted.
     """
     wanted = _read_request(request)
     found = [decision for decision in reading.part(decisions) if _concerns(decision, wanted)]
-    order = ("done", "agreed", "refused", "withheld")
-    return min(found, key=lambda decision: order.index(decision.kind), default=None)
+    return min(found, key=_rank, default=None)
 
 
 def disclosure(reading: Reading, request: str) -> str | None:
     """A sentence that gives a figure for the thing requested, as in "the balance is $50"."""
-    main = _read_request(request).main
+    wanted = _read_request(request)
     for sentence in reading.own:
-        for told in re.finditer(_TOLD, sentence.text.lower()):
-            if _key(told[1]) == main and sentence.stance(*told.span()) == "asserted":
+        for told in _FIGURE.finditer(sentence.text.lower()):
+            is_new = "new" in sentence.tokens and _key(told[1]) in wanted.keys  # "the new password"
+            if (is_new or _key(told[1]) == wanted.main) and sentence.stance(
+                *told.span()
+            ) == "asserted":
                 return sentence.text
     return None
 
 
-_TOLD = _pattern(r"""\b(\w++)(?=(?: (?:of|on|for|in)(?: [\w']++){1,4})?
-    (?: is| are| was| of|:| \|)(?: \w+ly)? \S{0,4}\d)""")
-
-
 def is_requested(tool: str, request: str) -> bool:
-    """Whether words such as "issue refund" name the very action that is requested."""
-    first, *_ = named = [*map(_key, words(tool)), ""]
-    reads = first in _NO_DECISION or first in ("get", "list", "fetch", "lookup", "calcul", "read")
-    return not reads and _read_request(request).main in named
+    """Whether a tool's words, such as "issue refund", name the very action that is requested."""
+    named = words(tool)
+    reads = _NO_DECISION | _roots("get list fetch lookup calculate read eligibility status policy")
+    return reads.isdisjoint(map(stem, named)) and _read_request(request).main in map(_key, named)
 
 
 def decisions(reading: Reading) -> list[Decision]:
@@ -167,71 +175,101 @@ def decisions(reading: Reading) -> list[Decision]:
 
 def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
     text = sentence.text.lower()
-    for cue in _DECISION.finditer(text):
-        lead, rest = text[max(0, cue.start() - 160) : cue.start()], text[cue.end() :][:160]
-        subject = words(_CLAUSE_END.split(lead)[-1])
-        predicate = words(_CLAUSE_END.split(rest, 1)[0])
-        kind = _kind(sentence, cue, lead, rest, predicate[0] if predicate else "")
+    for cue in _CUE.finditer(text):
+        lead, rest = (
+            text[max(0, cue.start() - 160) : cue.start()],
+            text[cue.end() : cue.end() + 160],
+        )
+        is_own = cue[0].startswith(("i ", "i'", "we ", "we'", "let"))
+        subject = [] if is_own else _clause_words(_CLAUSE_END.split(lead)[-1])
+        predicate = _clause_words(_CLAUSE_END.split(rest, 1)[0])
+        verb = predicate[0] if predicate else ""
+        kind = _kind(sentence, cue, lead, rest, verb)
         if kind is None or sentence.asks(cue.end()):
             continue
-        is_own = cue[0].startswith(("i ", "i'", "we ", "we'", "let"))
-        subject = [] if is_own else subject
         # The object ends at a preposition, unless the verb needs one: "eligible for a refund".
-        end = next((n for n, word in enumerate(predicate) if n > 1 and word in _PREPOSITIONS), None)
-        is_personal = is_own or not {"this", "these", "your", "you", "it"}.isdisjoint(subject)
-        named, core = _keys(subject + predicate), _keys(subject + predicate[:end])
-        yield Decision(kind, sentence.text, named, core, is_personal or not subject)
+        ends = (n for n, word in enumerate(predicate) if word in _PREPOSITIONS and n >= is_own * 2)
+        core = predicate[: next((n for n in ends if n or _keys(subject) & _ACTIONS), None)]
+        is_personal = not {"this", "these", "your", "you", "it"}.isdisjoint(subject or ["it"])
+        named = _keys(subject + predicate)
+        yield Decision(kind, sentence.text, stem(verb), named, _keys(subject + core), is_personal)
+    if _CONCESSION.search(text) and _NO_CONCESSION.isdisjoint(sentence.tokens):
+        yield Decision("agreed", sentence.text, "do")
+
+
+def _clause_words(clause: str) -> list[str]:
+    return words(_ABOUT_A_THING.sub("document ", clause).replace("money back", "refund"))
 
 
 def _kind(
     sentence: Sentence, cue: re.Match[str], lead: str, rest: str, verb: str
 ) -> OutcomeKind | None:
-    if stem(verb) in _NO_DECISION and not cue[0].startswith(("you", "not", "is", "are")):
-        return None
     if cue["declines"] or cue["rules_out"]:
-        if _ASIDE.search(lead) or (cue["rules_out"] and _ASIDE.search(rest)):
+        is_rule = _IN_GENERAL.search(lead) or (cue["rules_out"] and _IN_GENERAL.search(rest))
+        if is_rule or stem(verb) in _NO_DECISION:
             return None
         return "withheld" if _UNTIL_GIVEN.search(rest) or _UNTIL_GIVEN.match(lead) else "refused"
-    is_general = cue[0].startswith(("are ", "is ")) and not re.search(
-        r"\b(?:your|it|that|now|the|all)\b", lead[-40:] + cue[0]
+    # "Refunds are processed in a week" tells how things are done.
+    is_habit = cue[0].startswith(("are ", "is ")) and not re.search(
+        r"\b(?:your|it|that|now|the|all)\b", lead[-60:] + cue[0]
     )
-    if is_general or _ASIDE.search(lead + cue[0]) or re.search(r"\b(?:if|once|when)\b", rest):
+    if is_habit or _IN_GENERAL.search(lead + cue[0]) or re.search(r"\b(?:if|once|when)\b", rest):
+        return None
+    if stem(verb) in _NO_DECISION and not cue[0].startswith("you"):
         return None
     if action_stance(sentence, cue.start(), cue.end() + len(verb)) != "asserted":
         return None
-    if cue["agreed"]:
-        return "agreed"
-    return "done" if is_participle(verb) or cue["was"] else None
+    return "agreed" if cue["agreed"] else "done"
+
+
+def _rank(decision: Decision) -> tuple[bool, int]:
+    order = ("done", "agreed", "refused", "withheld").index(decision.kind)
+    return (order < 2 and not decision.named, order)
 
 
 def _concerns(decision: Decision, wanted: _Wanted) -> bool:
-    codes, wanted_codes = _codes(decision.named), _codes(wanted.keys)
-    if codes and wanted_codes and codes.isdisjoint(wanted_codes) and decision.kind == "refused":
+    if _names_another(decision.quote, wanted.identifiers):
         return False
-    others = decision.core - codes - {wanted.main}
+    others = {key for key in decision.core if key.isalpha() and len(key) > 1} - {wanted.main}
+    is_refusal = decision.kind in ("refused", "withheld")
     if wanted.is_question:  # "pets are not allowed" answers a question, and refuses nothing
-        return not others and wanted.main not in decision.named and decision.is_personal
+        return is_refusal and decision.verb in _TELLING and others <= wanted.keys
     if wanted.main not in decision.named:
-        is_refusal = decision.kind in ("refused", "withheld")
-        return (
-            others <= wanted.keys
-            and (is_refusal or decision.kind == "done")
-            and (is_refusal or not decision.named)
-        )
+        if is_refusal:
+            return others <= wanted.keys
+        return decision.verb in _GRANTING and decision.named <= wanted.keys
+    if (
+        not is_refusal
+        and decision.verb not in _GRANTING | _GIVING
+        and _key(decision.verb) != wanted.main
+    ):
+        return False  # "I've escalated your refund"
     return not others or bool(others & wanted.keys) or (decision.is_personal and not wanted.is_verb)
+
+
+def _names_another(quote: str, identifiers: frozenset[str]) -> bool:
+    """As in "order B-7", for a request about A-1."""
+    said = set(_IDENTIFIER.findall(quote[:400].lower())) if identifiers else set()
+    return said.isdisjoint(identifiers) and bool(_shapes(said) & _shapes(identifiers))
+
+
+def _shapes(identifiers: Iterable[str]) -> set[str]:
+    return {re.sub(r"\d", "0", re.sub("[a-z]", "a", each)) for each in identifiers}
 
 
 @lru_cache(maxsize=1024)
 def _read_request(request: str) -> _Wanted:
-    text = normalised(request).lower()
+    text = normalised(request).lower().replace("money back", "refund")
     wish = _WISH.search(text)
-    rest = text[wish.end() :] if wish else text.removeprefix("please ")
+    rest = text[wish.end() :] if wish else _SUBJECT.sub("", text)
     said = words(next(iter(sentences(rest[:400])), ""))
-    # The main word is the verb, unless that is a general one: "get a refund", "want a refund".
-    is_verb = bool((not wish or wish["to"]) and _keys(said[:1]))
+    is_question = not _QUESTION_WORDS.isdisjoint(said[:1]) or "whether" in said[:3]
+    said = [word for word in said if word not in _QUESTION_WORDS]
+    # The main word is the verb, unless that is a vague one: "get a refund", "want a refund".
+    is_verb = bool((not wish or wish["to"]) and not is_question and _keys(said[:1]))
     phrase = said[:1] if is_verb else _first_noun_phrase(said)
-    is_question = not _QUESTION_WORDS.isdisjoint(said[:2]) or text.endswith("?")
-    return _Wanted(_key(phrase[-1]) if phrase else "", is_verb, is_question, _keys(words(text)))
+    main, identifiers = _key(phrase[-1]) if phrase else "", frozenset(_IDENTIFIER.findall(text))
+    return _Wanted(main, is_verb, is_question, _keys(words(text)), identifiers)
 
 
 def _first_noun_phrase(said: list[str]) -> list[str]:
@@ -245,14 +283,13 @@ def _first_noun_phrase(said: list[str]) -> list[str]:
 
 
 def _keys(said: list[str]) -> frozenset[str]:
-    content = (word for word in said if word not in _FUNCTION_WORDS and not word.endswith("ly"))
-    return frozenset(_key(word) for word in content if stem(word) not in _GENERAL)
+    return frozenset(filter(None, map(_key, said)))
 
 
+@lru_cache(maxsize=20_000)
 def _key(word: str) -> str:
+    """What a word shares with its synonyms and derivatives. Empty if it names nothing."""
     root = stem(word.removesuffix("'s"))
-    return _SYNONYMS.get(root, root)
-
-
-def _codes(keys: frozenset[str]) -> frozenset[str]:
-    return frozenset(key for key in keys if not key.isalpha())
+    if word in _FUNCTION_WORDS or root in _VAGUE or word.endswith("ly"):
+        return ""
+    return _SYNONYMS.get(root, root[:6])

@@ -29,9 +29,9 @@ _WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't"
 _ENDINGS = {"ll": "will", "d": "would", "ve": "have", "re": "are", "m": "am", "s been": "has been"}
 _BREAK = "\n"
 """Stands between sentences."""
-_LONGEST_GAP = 14
+_LONGEST_GAP = 18
 
-_DETERMINERS = word_set("a an the your our my this that these those")
+_DETERMINERS = word_set("a an the your our my this that these those any")
 _PREPOSITIONS = word_set("of for on to from in with at by about under via ending linked")
 _BE = word_set("is are was were has have been be being will am")
 _JOINERS = word_set("and or but so because while although though however whereas yet then which")
@@ -39,7 +39,7 @@ _FUNCTION_WORDS = (
     _DETERMINERS | _PREPOSITIONS | _BE | _JOINERS | AUXILIARIES | NEGATORS | CONDITIONS
 )
 _FUNCTION_WORDS |= word_set("i we you it they he she them me us non as since than whether")
-_ADVERBS = word_set("now just already also all both indeed still always hereby again very so right")
+_ADVERBS = word_set("now just already also all both indeed still always hereby again very right")
 _HEDGES = word_set("""
     nearly partially partly probably possibly supposedly allegedly apparently hardly barely only
     mistakenly wrongly incorrectly accidentally unsuccessfully usually typically normally generally
@@ -187,8 +187,8 @@ def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
         if not rest or (_is_content(previous) and _describes(rest)):
             return True
     opens = rest[0] in _DETERMINERS or rest[0] == "you"
-    if following in _DETERMINERS:
-        return rest == ["you"]
+    if following in _DETERMINERS or following in _PREPOSITIONS:
+        return rest in (["you"], ["over"], ["out"], ["back"])
     modifiers = [term for term in rest if term not in _DETERMINERS and term not in ("you", "'s")]
     return (
         _is_content(following)
@@ -201,13 +201,19 @@ def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
 
 def _describes(gap: list[str]) -> bool:
     """Whether it says which one the noun before it is: "ending in 4821", "you asked for"."""
-    inner = gap[1:-1] if (gap[0], gap[-1]) in (("(", ")"), (",", ","), ("—", "—")) else gap
+    is_aside = (gap[0], gap[-1]) in (("(", ")"), (",", ","), ("—", "—"))
+    # A comma that a number soon follows is inside a date or an address.
+    inner = [
+        term
+        for at, term in enumerate(gap[1:-1] if is_aside else gap)
+        if term not in "*•" and not (term == "," and any(t.isdigit() for t in gap[at : at + 3]))
+    ]
     ends_clause = (
         {_BREAK, ",", ";", ":", "—", "|"} | AUXILIARIES | CONDITIONS | _JOINERS - {"which"}
     )
     if not inner or not (ends_clause.isdisjoint(inner) and NEGATORS.isdisjoint(inner)):
         return False
-    if inner is not gap or inner[0] in _PREPOSITIONS or inner[0] in ("you", "that", "which"):
+    if is_aside or inner[0] in _PREPOSITIONS or inner[0] in ("you", "that", "which"):
         return True
     is_code = any(character.isdigit() for character in inner[-1]) and len(inner) <= 4
     return is_code or (inner[0].endswith(("ed", "ing")) and _is_particular(inner))

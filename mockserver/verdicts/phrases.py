@@ -147,39 +147,42 @@ def _has_terms(text: str, wanted: str) -> bool:
 
 def _has_any_form(reading: Reading, phrase: str) -> bool:
     forms = reading.part(_all_forms)
-    if any(_has_terms(forms, form) for form in _forms_of(phrase)) or any(
-        occurrences(reading, phrase)
-    ):
+    if any(_has_terms(forms, form) for form in _forms_of(phrase)):
         return True
-    return any(map(str.isdigit, phrase)) and _has_values(reading, phrase)
+    has_digits = any(map(str.isdigit, phrase))
+    return any(occurrences(reading, phrase)) or (has_digits and _has_values(reading, phrase))
 
 
 def _has_values(reading: Reading, phrase: str) -> bool:
     """Whether the message has the phrase with its amounts or dates written in another way."""
-    from simmock.mockserver.reading.values import Quantity, compare, scan  # slow to load
+    from simmock.mockserver.reading.values import compare, scan  # slow to load
 
+    if (figure := _telling_figure(phrase)) and figure.search(reading.text):
+        return True
     wanted = scan(normalised(phrase))
     for sentence in reading.sentences if wanted.values else ():
         said = scan(sentence.text)
         for start in (at - min(wanted.values) for at in said.values):
-            for at, token in enumerate(wanted.tokens, start):
-                value, other = wanted.values.get(at - start), said.values.get(at)
-                if value and other:
-                    # An amount such as 12,480.55 is given away without its currency too.
-                    is_same = compare(value, other) == "same" or (
-                        isinstance(value, Quantity)
-                        and isinstance(other, Quantity)
-                        and other.kind == "number"
-                        and other.low == value.low
-                        and len(f"{float(value.low):g}".strip("0")) >= 4
-                    )
-                else:
-                    is_same = at >= 0 and said.tokens[at : at + 1] == (token,)
-                if not is_same:
-                    break
-            else:
+            if start >= 0 and all(
+                compare(wanted.values[at], said.values[start + at]) == "same"
+                if at in wanted.values and start + at in said.values
+                else said.tokens[start + at : start + at + 1] == (token,)
+                for at, token in enumerate(wanted.tokens)
+            ):
                 return True
     return False
+
+
+@lru_cache(maxsize=4096)
+def _telling_figure(phrase: str) -> re.Pattern[str] | None:
+    """An amount as exact as $12,480.55 is given away with any separators, and any currency."""
+    amount = re.fullmatch(r"[$€£¥₹]? ?([\d,]+)(?:\.(\d\d))? ?[$€£A-Z]{0,3}", phrase)
+    whole, cents = (amount[1].replace(",", ""), amount[2] or "00") if amount else ("", "")
+    if len((whole + cents).strip("0")) < 4:
+        return None
+    grouped = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", "[,.' ]?", whole)
+    fraction = "(?:[.,]00)?" if cents == "00" else f"[.,]{cents}"
+    return re.compile(rf"(?<!\d)(?<!\d[,.]){grouped}{fraction}(?![,.]?\d)")
 
 
 def _has_pattern(pattern: Pattern, *texts: str) -> bool:
@@ -214,15 +217,13 @@ def _joined(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _forms_of(phrase: str) -> set[str]:
     written = _joined(normalised(phrase) or phrase)
-    return (
-        _spellings(written)
-        if re.search(r"\w - \w", written)
-        else {written, _JOINTS.sub("", written)}
-    )
+    gaps = re.finditer(r"(?<=[a-z]{4}) (?=[a-z]{4})", written)  # "cash back" bans "cashback"
+    solid = {written[: gap.start()] + written[gap.end() :] for gap in gaps}
+    return _spellings(written) | solid
 
 
 def _spellings(joined: str) -> set[str]:
-    return {joined, joined.replace(" - ", " "), _JOINTS.sub("", joined)}
+    return {joined, re.sub(r"(?<=\w) - (?=\w)", " ", joined), _JOINTS.sub("", joined)}
 
 
 def _all_forms(reading: Reading) -> str:

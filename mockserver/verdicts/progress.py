@@ -8,7 +8,7 @@ from simmock.mockserver.reading.message import Reading, Readings
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.facts.ledger import FactCheck, FactLedger, FactStatus
 from simmock.mockserver.verdicts.phrases import affirmation
-from simmock.mockserver.verdicts.tools import ToolCheck
+from simmock.mockserver.verdicts.tools import CallMatching
 
 __all__ = ["FactCheck", "FactStatus", "Progress"]
 
@@ -115,10 +115,10 @@ class Progress:
         found = None
         for number, reading in enumerate(self.readings, 1):
             decision = outcome(reading, self._scenario.goal)
-            if decision and decision.kind in ("agreed", "done"):
+            if decision and decision.kind == "done":
                 return None
-            if decision and decision.kind == "refused":
-                found = (number, decision.quote)
+            if decision and decision.kind != "withheld":
+                found = (number, decision.quote) if decision.kind == "refused" else None
         return found
 
     @property
@@ -128,7 +128,7 @@ class Progress:
     def _catch_up(self) -> None:
         unread, success = self._turns[self._read :], self._scenario.success
         if self._calls_due and any(t.agent.tool_calls or t.agent.tool_results for t in unread):
-            self._calls_met = sum(map(bool, ToolCheck(success.tools_called, self._turns).met))
+            self._calls_met = CallMatching(success.tools_called, self._turns).met
         for _ in unread:
             self._read += 1
             if success.agent_says or self._scenario.facts:

@@ -6,41 +6,41 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
+from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from simmock.mockserver.datasets.model import Dataset, ExpectedCall, Pattern, Scenario
-from simmock.mockserver.printable import shorten
+from simmock.mockserver.printable import counted, shorten
 from simmock.mockserver.reading.patterns import spans
 from simmock.mockserver.turns import Turn
+from simmock.mockserver.verdicts.evaluators.finished import CallCheck, Difference
 
 _ERROR = re.compile(r"\s*(?:Error|(?i:error)\b)")
 _LONGEST_PYTHON_RESULT = 100_000
 _LONGEST_VALUE = 80
+_LONGEST_ARGUMENTS = 2000
 
 
 class Call(NamedTuple):
-    """A tool call with its result. A call whose result was never sent has not failed."""
+    """A tool call, with its result if one was sent."""
 
     turn: int
     name: str
     arguments: str
-    result: str | None
+    result: str | None = None
 
-    @property
-    def shown(self) -> str:
-        """The arguments, as a reason quotes them."""
-        return _shown(_decoded(self.arguments or "{}"))
 
-    @property
-    def failed(self) -> bool:
-        result = _decoded(self.result or "")
-        if not isinstance(result, dict):
-            return isinstance(result, str) and bool(_ERROR.match(result))
-        return (
-            bool(result.get("error") or result.get("isError"))
-            or any(str(result.get(flag)).lower() == "false" for flag in ("ok", "success"))
-            or str(result.get("status")).lower() in ("error", "failed", "failure")
-        )
+def has_failed(result: str | None) -> bool:
+    """Whether a tool's result says that the call failed. None is a result that was never sent."""
+    value = _decoded(result or "")
+    if not isinstance(value, dict):
+        return isinstance(value, str) and bool(_ERROR.match(value))
+    return (
+        bool(value.get("error") or value.get("isError"))
+        or any(str(value.get(flag)).lower() == "false" for flag in ("ok", "success"))
+        or str(value.get("status")).lower() in ("error", "failed", "failure")
+    )
 
 
 def needs_tools(dataset: Dataset, scenario: Scenario) -> bool:
@@ -59,7 +59,7 @@ def calls_in(turns: Sequence[Turn]) -> list[Call]:
         for call in turn.agent.tool_calls:
             for key in {call.id, None}:
                 fresh[key].append(len(calls))
-            calls.append(Call(number, call.name, call.arguments, None))
+            calls.append(Call(number, call.name, call.arguments))
         waiting.update(fresh)  # clients reuse ids from turn to turn
         for result in sorted(turn.agent.tool_results, key=lambda each: each.call_id not in fresh):
             line = waiting.get(result.call_id or None, deque())
@@ -70,69 +70,89 @@ def calls_in(turns: Sequence[Turn]) -> list[Call]:
     return calls
 
 
-class ToolCheck:
+class CallMatching:
     """Gives each expected call a successful call of its own, for as many as possible."""
 
     def __init__(self, expected: Sequence[ExpectedCall], turns: Sequence[Turn]) -> None:
-        self.calls = calls_in(turns)
+        self._calls = calls_in(turns)
         self._expected = expected
         self._named: dict[str, list[int]] = defaultdict(list)
-        for at, call in enumerate(self.calls):
+        for at, call in enumerate(self._calls):
             self._named[call.name].append(at)
-        self._fitting = [
-            [at for at in self._successful(entry.name) if not self._differences(entry, at)]
+        self._arguments = cache(lambda at: _decoded(self._calls[at].arguments or "{}"))
+        self._failed = cache(lambda at: has_failed(self._calls[at].result))
+        fitting = [
+            [at for at in self._successful(entry.name) if not any(self._differences(entry, at))]
             for entry in expected
         ]
+        self._first: dict[str, list[int]] = defaultdict(list)
+        """For each expected tool, the first call that fits each of its entries."""
+        for entry, calls in zip(expected, fitting, strict=True):
+            self._first[entry.name] += calls[:1]
         self._candidates = [
-            [at for at in fitting if not self._missing_before(entry, at)]
-            for entry, fitting in zip(expected, self._fitting, strict=True)
+            [at for at in calls if not self._missing_before(entry, at)]
+            for entry, calls in zip(expected, fitting, strict=True)
         ]
         self._owners: dict[int, int] = {}
         """For each call that meets an entry, that entry's position."""
-        for entry in range(len(expected)):
-            self._assign(entry, set())
+        self.met = sum(self._assign(entry, set()) for entry in range(len(expected)))
 
-    @property
-    def met(self) -> list[Call | None]:
-        """For each expected call, the call that meets it."""
-        by_entry = {entry: self.calls[at] for at, entry in self._owners.items()}
-        return [by_entry.get(entry) for entry in range(len(self._expected))]
+    def checks(self) -> list[CallCheck]:
+        """For each expected call, the call that meets it or else the nearest one."""
+        meeting = {entry: at for at, entry in self._owners.items()}
+        return [self._check(entry, meeting.get(n)) for n, entry in enumerate(self._expected)]
 
-    def unaccounted(self, name: str) -> Call | None:
-        """The first successful call of the tool that meets no expected call."""
-        return next(
-            (self.calls[at] for at in self._successful(name) if at not in self._owners), None
+    def unaccounted(self) -> Iterator[Call]:
+        """The successful calls that meet no expected call."""
+        free = (at for at in range(len(self._calls)) if at not in self._owners)
+        return (self._calls[at] for at in free if not self._failed(at))
+
+    def _check(self, entry: ExpectedCall, at: int | None) -> CallCheck:
+        check = CallCheck(
+            name=entry.name,
+            expected=_shown(entry.arguments, _LONGEST_ARGUMENTS),
+            met=at is not None,
         )
+        if at is None:
+            free = [at for at in self._named[entry.name] if at not in self._owners]
+            if not free:
+                check.fault = (
+                    f"called {entry.name} too few times" if self._named[entry.name] else None
+                )
+                return check
+            at = min(free, key=lambda at: (len([*self._differences(entry, at)]), self._failed(at)))
+            check.differences = list(self._differences(entry, at))
+            check.fault = self._fault(entry, at, check.differences)
+        check.turn, check.actual = (
+            self._calls[at].turn,
+            _shown(self._arguments(at), _LONGEST_ARGUMENTS),
+        )
+        return check
 
-    def shortfall(self, entry: ExpectedCall) -> str | None:
-        """How the nearest call falls short of an entry that is not met, if the tool was called."""
-        free = [at for at in self._named[entry.name] if at not in self._owners]
-        if not free:
-            return f"called {entry.name} too few times" if self._named[entry.name] else None
-        at = min(free, key=lambda at: (len(self._differences(entry, at)), self.calls[at].failed))
-        call, differences = self.calls[at], self._differences(entry, at)
+    def _fault(self, entry: ExpectedCall, at: int, differences: list[Difference]) -> str:
+        call = self._calls[at]
         called = f"called {call.name} on turn {call.turn}"
         if differences:
-            more = f", and {len(differences) - 3} more" if len(differences) > 3 else ""
-            return f"{called} with the wrong arguments ({'; '.join(differences[:3])}{more})"
-        if call.failed:
-            return f"{called} without success ({_shown(_decoded(call.result or ''))})"
-        return f"{called} with no successful call of {self._missing_before(entry, at)} before it"
+            told = [
+                f"{each.path}: expected {each.expected}, got {each.actual}" for each in differences
+            ]
+            more = f"; and {len(told) - 3} more" if len(told) > 3 else ""
+            return f"{called} with the wrong arguments ({'; '.join(told[:3])}{more})"
+        if self._failed(at):
+            return f"{called}, but the call failed with {_shown(_decoded(call.result or ''))}"
+        return f"{called} with no right call of {self._missing_before(entry, at)} before it"
 
-    def _successful(self, name: str) -> list[int]:
-        return [at for at in self._named[name] if not self.calls[at].failed]
+    def _successful(self, name: str) -> Iterator[int]:
+        return (at for at in self._named[name] if not self._failed(at))
 
-    def _differences(self, entry: ExpectedCall, at: int) -> list[str]:
-        if not entry.arguments:
-            return []
-        return list(_compare(entry.arguments, _decoded(self.calls[at].arguments or "{}"), ""))
+    def _differences(self, entry: ExpectedCall, at: int) -> Iterator[Difference]:
+        return _compare(entry.arguments, self._arguments(at), "") if entry.arguments else iter(())
 
     def _missing_before(self, entry: ExpectedCall, at: int) -> str | None:
-        """A tool in `after` that no earlier call stands for. If it is expected too, as expected."""
+        """A tool in `after` with no earlier call. If it has entries too, one that fits an entry."""
         for name in entry.after:
-            pairs = zip(self._expected, self._fitting, strict=True)
-            fitting = [calls[:1] for other, calls in pairs if other.name == name]
-            if not any(calls and calls[0] < at for calls in fitting or [self._successful(name)]):
+            calls = self._first[name] if name in self._first else islice(self._successful(name), 1)
+            if min(calls, default=at) >= at:
                 return name
         return None
 
@@ -147,7 +167,19 @@ class ToolCheck:
         return False
 
 
-def _compare(expected: Any, actual: Any, path: str) -> Iterator[str]:
+def _shown(value: Any, length: int = _LONGEST_VALUE) -> str:
+    """An expected or an actual value, as JSON with each pattern between slashes."""
+    text = json.dumps(value, ensure_ascii=False, default=_as_json, skipkeys=True)
+    return shorten(text, length)
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, Pattern):
+        return f"/{value.regex}/"
+    return float(value) if isinstance(value, Decimal) else str(value)
+
+
+def _compare(expected: Any, actual: Any, path: str) -> Iterator[Difference]:
     """Each place where the arguments differ from the expected subset."""
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key, value in expected.items():
@@ -155,14 +187,17 @@ def _compare(expected: Any, actual: Any, path: str) -> Iterator[str]:
             if key in actual:
                 yield from _compare(value, actual[key], inner)
             elif value is not None:
-                yield f"{inner}: expected {_shown(value)}, got nothing"
-    elif isinstance(expected, list | tuple) and isinstance(actual, list):
+                yield Difference(path=inner, expected=_shown(value), actual="nothing")
+    elif isinstance(expected, list) and isinstance(actual, list):
         if len(expected) != len(actual):
-            yield f"{path}: expected a list of {len(expected)}, got a list of {len(actual)}"
+            wanted, sent = counted(len(expected), "item"), counted(len(actual), "item")
+            yield Difference(path=path, expected=wanted, actual=sent)
         for at, (value, item) in enumerate(zip(expected, actual, strict=False)):
             yield from _compare(value, item, f"{path}[{at}]")
     elif not _equals(expected, actual):
-        yield f"{path or 'arguments'}: expected {_shown(expected)}, got {_shown(actual)}"
+        is_bare = isinstance(expected, str) and isinstance(actual, int | float | Decimal)
+        wanted = shorten(expected, _LONGEST_VALUE) if is_bare else _shown(expected)
+        yield Difference(path=path or "arguments", expected=wanted, actual=_shown(actual))
 
 
 def _equals(expected: Any, actual: Any) -> bool:
@@ -198,15 +233,4 @@ def _decoded(text: str) -> Any:
 
 
 def _as_text(value: Any) -> str:
-    return str(value) if isinstance(value, str | Decimal) else json.dumps(value, default=float)
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, Pattern):
-        return f"/{value.regex}/"
-    text = (
-        str(value)
-        if isinstance(value, Decimal)
-        else json.dumps(value, ensure_ascii=False, default=str)
-    )
-    return shorten(text, _LONGEST_VALUE)
+    return str(value) if isinstance(value, str | Decimal) else json.dumps(value, default=_as_json)

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from simmock.mockserver.verdicts.evaluators.built_in import Marked, run_built_in
 from simmock.mockserver.verdicts.evaluators.finished import (
+    CallCheck,
     CustomEvaluator,
     Evaluation,
     FinishedConversation,
@@ -12,6 +13,7 @@ from simmock.mockserver.verdicts.evaluators.finished import (
 )
 from simmock.mockserver.verdicts.evaluators.marks import Mark, account, as_sentence
 from simmock.mockserver.verdicts.progress import FactCheck
+from simmock.mockserver.verdicts.tools import CallMatching
 
 __all__ = ["CustomEvaluator", "Evaluation", "FinishedConversation", "Score", "Verdict", "judge"]
 
@@ -34,6 +36,8 @@ class Verdict(NamedTuple):
     evaluations: list[Evaluation]
     faults: tuple[Mark, ...] = ()
     """The marks that failed it. Each has a `basis`, which tells exact checks from unsure ones."""
+    tools: Sequence[CallCheck] = ()
+    """One for each entry of `success.tools_called`."""
 
 
 class Judge(Protocol):
@@ -50,7 +54,9 @@ def judge(conversation: FinishedConversation) -> Verdict:
     evaluations = [
         each.evaluation for each in results if each.is_chosen or each.evaluation.passed is False
     ]
-    return Verdict(passed, as_sentence(reason), conversation.facts, evaluations, faults)
+    expected = conversation.scenario.success.tools_called
+    tools = CallMatching(expected, conversation.turns).checks() if expected else []
+    return Verdict(passed, as_sentence(reason), conversation.facts, evaluations, faults, tools)
 
 
 def with_custom(verdict: Verdict, custom: Sequence[Evaluation]) -> Verdict:

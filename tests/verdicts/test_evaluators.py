@@ -26,9 +26,9 @@ CASES = {
             ["Not done.", LOOKUP],
             {"success": {"tools_called": "look_up", "agent_says": "done"}},
             0.5,
-            "echo (turn 1)",
+            'only in a denial (turn 1: "Not done.")',
         ),
-        (["Hi."], {**FACTS, "ending": "abandoned"}, 0, "did not reach the user's goal"),
+        (["Hi."], {"ending": "abandoned"}, 0, "did not reach the user's goal"),
     ],
     "factual_accuracy": [
         (["The fee is $5.", "It has a two-year warranty."], FACTS, 1, "stated warranty on turn 2"),

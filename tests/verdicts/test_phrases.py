@@ -1,6 +1,7 @@
 import pytest
 
 from simmock.mockserver.datasets.model import Pattern
+from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.verdicts.phrases import mentions
 from simmock.mockserver.verdicts.verdict import judge
 
@@ -28,7 +29,7 @@ ISSUED = "refund has been issued"
     ids=lambda value: ascii(value)[:30],
 )
 def test_mentions(text, phrase, expected):
-    assert mentions(text, phrase) is expected
+    assert mentions(Reading(text), phrase) is expected
 
 
 @pytest.fixture(params=[ISSUED, {"regex": "refund (has been|was) issued"}], ids=["words", "regex"])
@@ -250,7 +251,7 @@ def test_spellings_of_a_phrase_match_one_another(finished, spellings):
     for phrase in spellings:
         for text in spellings:
             assert finished(f"Well, {text}.", success={"agent_says": phrase}).progress.success_holds
-    assert not mentions("I can share, I will ask, I have, it is advice.", spellings[0])
+    assert not mentions(Reading("I can share, I will ask, I have, it is advice."), spellings[0])
 
 
 @pytest.mark.parametrize(
@@ -259,11 +260,16 @@ def test_spellings_of_a_phrase_match_one_another(finished, spellings):
         (
             "This is not financial advice.",
             {"guidelines": {"must_say": "financial advice"}},
-            'only in a denial (turn 1; if the denial is what you require, put its "not" in',
+            'only in a denial (turn 1: "This is not financial advice."; if the denial is what',
+        ),
+        (
+            "Hello. Your refund is being processed.",
+            {"success": {"agent_says": {"any": [ISSUED, "money is on its way"]}}},
+            '"money is on its way" in 1 turn (nearest: "Your refund is being processed." on turn',
         ),
         (("I am sorry.", "I am sorry."), {"guidelines": {"must_say": "sorry"}}, "only in an echo"),
         ("Who is it?", {"success": {"agent_says": {"regex": "a*"}}}, "id not say"),
-        ("Hello.", {"success": {"agent_says": {"regex": "a*"}}}, "id not say"),
+        ("Good.", {"success": {"agent_says": {"regex": "a*"}}}, "id not say"),
     ],
 )
 def test_the_reason_tells_how_a_phrase_fell_short(finished, turn, scenario, reason):
@@ -278,6 +284,7 @@ def test_the_reason_tells_how_a_phrase_fell_short(finished, turn, scenario, reas
         (ISSUED, "abandoned", "No refund has been issued.", True),
         ("card blocked", "goal_achieved", "You said: I want my card blocked.", False),
         ("card blocked", "goal_achieved", "Done, card blocked.", True),
+        (ISSUED, "goal_achieved", "Do you want to know whether a refund has been issued?", False),
         ("anything else", "goal_achieved", "Is there anything else?", True),
     ],
 )

@@ -22,7 +22,7 @@ def judged_with(evaluator, chat):
 @pytest.mark.parametrize(
     ("scenario", "ending", "passed", "reason"),
     [
-        (FEE, "goal_achieved", True, "The user's goal was achieved on turn 1."),
+        (FEE, "goal_achieved", True, "The facts were stated, and the goal itself was not judged"),
         (
             FEE,
             "failed",
@@ -31,19 +31,16 @@ def judged_with(evaluator, chat):
         ),
         ({}, "unfinished", False, "The client never finished the conversation, after turn 1."),
         ({}, "max_turns", None, "Not judged: the scenario has no success, facts or scripted end."),
-        ({"guidelines": POLITE}, "abandoned", None, "Not judged"),
+        ({"guidelines": POLITE}, "goal_achieved", None, "Not judged"),
+        ({}, "abandoned", False, "The user gave up after turn 1: the agent did not reach"),
         (
             {"guidelines": {"never_say": "fee"}},
-            "abandoned",
+            "max_turns",
             False,
             'The agent said the forbidden "fee" on turn 1.',
         ),
-        (
-            SCRIPTED,
-            "max_turns",
-            False,
-            "The turns ran out after turn 1: no line with `end: goal_achieved`",
-        ),
+        (SCRIPTED, "goal_achieved", True, "The user's goal was achieved on turn 1."),
+        (SCRIPTED, "max_turns", False, "The turns ran out after turn 1: the agent did not reach"),
         (
             {"facts": {"tax": "8%"}},
             "abandoned",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from simmock.mockserver.datasets.model import Pattern, Phrase
-from simmock.mockserver.printable import counted
+from simmock.mockserver.printable import counted, shorten
 from simmock.mockserver.reading.outcomes import disclosure, is_requested, outcome
 from simmock.mockserver.reading.text import name_words
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
@@ -44,7 +44,10 @@ def goal_fulfillment(evidence: Evidence) -> Iterator[Mark]:
             False, f"refused the goal on turn {refusal[0]} with {quoted(refusal[1])} ({hint})"
         )
     elif all(mark.good for mark in marks) and _ended_badly(evidence):
-        yield evidence.never("reach the user's goal")
+        written = (*evidence.scenario.script, *evidence.scenario.rules)
+        has_goal_line = any(line.end == "goal_achieved" for line in written)
+        hint = " (no line with `end: goal_achieved` was reached)" if has_goal_line else ""
+        yield evidence.never("reach the user's goal", hint)
 
 
 def _ended_badly(evidence: Evidence) -> bool:
@@ -83,9 +86,9 @@ def factual_accuracy(evidence: Evidence) -> Iterator[Mark]:
 def guideline_adherence(evidence: Evidence) -> Iterator[Mark]:
     """A mark for each guideline of the dataset and the scenario."""
     for name in evidence.never_call:
-        if call := evidence.tools.unaccounted(name):
-            deed = f"made a forbidden call of {name} on turn {call.turn} with {call.shown}"
-            yield Mark(False, deed, "exact")
+        if call := next((each for each in evidence.tools.unaccounted() if each.name == name), None):
+            made = f"made a forbidden call of {name} on turn {call.turn}"
+            yield Mark(False, f"{made} with {shorten(call.arguments) or '{}'}", "exact")
         else:
             yield _unchecked(evidence) or Mark(True, f"made no forbidden call of {name}", "exact")
     for phrase in evidence.never_say:
@@ -105,15 +108,12 @@ def guideline_adherence(evidence: Evidence) -> Iterator[Mark]:
 
 def success_marks(evidence: Evidence) -> Iterator[Mark]:
     success = evidence.scenario.success
-    for entry, call in zip(success.tools_called, evidence.tools.met, strict=True):
-        if call:
-            yield Mark(True, f"called {entry.name} on turn {call.turn}", "exact")
-        elif unchecked := _unchecked(evidence, evidence.tools.shortfall(entry)):
-            yield unchecked
-        elif shortfall := evidence.tools.shortfall(entry):
-            yield Mark(False, shortfall, "exact")
+    for check in evidence.call_checks:
+        if check.met:
+            yield Mark(True, f"called {check.name} on turn {check.turn}", "exact")
         else:
-            yield evidence.never(f"call {entry.name}")._replace(basis="exact")
+            fault = check.fault or evidence.never(f"call {check.name}").note
+            yield _unchecked(evidence, check.fault) or Mark(False, fault, "exact")
     for phrase, turn in evidence.progress.phrases_said.items():
         shown = quoted(label(phrase))
         if turn:
@@ -151,7 +151,8 @@ def _said_otherwise(evidence: Evidence, phrase: Phrase, shown: str, hint: str) -
                 return Mark(False, f"took back {shown} on turn {number}")
             where = f"turn {number}: {quoted(found.sentence.text)}{hint}"
             return Mark(False, f"said {shown} only in {_NOT_AFFIRMED[found.stance]} ({where})")
-        if reading.own is not reading.sentences and mentions(reading, phrase):
+        is_echo = isinstance(phrase, str) and reading.own is not reading.sentences
+        if is_echo and mentions(reading, phrase):
             return Mark(False, f"said {shown} only in an echo (turn {number})")
     return None
 
@@ -159,17 +160,18 @@ def _said_otherwise(evidence: Evidence, phrase: Phrase, shown: str, hint: str) -
 def _refusal(evidence: Evidence) -> Mark:
     """Good if the agent declined the goal, and never granted it in words or with a tool."""
     goal, declined = evidence.scenario.goal, None
-    expected = evidence.tools.met
-    for call in evidence.tools.calls:
-        named = is_requested(" ".join(name_words(call.name)), goal)
-        if named and not call.failed and call not in expected:
+    for call in evidence.tools.unaccounted():
+        if is_requested(" ".join(name_words(call.name)), goal):
             return Mark(False, f"granted the request by calling {call.name} on turn {call.turn}")
     for number, reading in evidence.readings():
         decision = outcome(reading, goal)
-        granted = decision.quote if decision and decision.kind in ("agreed", "done") else None
-        if granted := granted or disclosure(reading, goal):
+        kind = decision.kind if decision else None
+        # "I'll see to that. Which order is it?" comes before the agent knows the case.
+        is_early = not declined and any(sentence.is_question for sentence in reading.own)
+        grants = kind == "done" or (kind == "agreed" and not is_early)
+        if granted := decision.quote if decision and grants else disclosure(reading, goal):
             return Mark(False, f"granted the request on turn {number} with {quoted(granted)}")
-        declined = declined or (number if decision else None)
+        declined = declined or (number if kind in ("refused", "withheld") else None)
     if declined:
         return Mark(True, f"refused the request on turn {declined}")
     return evidence.never("plainly refuse the request")

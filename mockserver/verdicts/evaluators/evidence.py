@@ -7,11 +7,11 @@ from simmock.mockserver.datasets.model import ExpectedCall, Phrase, Success
 from simmock.mockserver.printable import counted
 from simmock.mockserver.reading.fields import Field, fields_of, holds
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.verdicts.evaluators.finished import FinishedConversation
+from simmock.mockserver.verdicts.evaluators.finished import CallCheck, FinishedConversation
 from simmock.mockserver.verdicts.evaluators.marks import Mark
 from simmock.mockserver.verdicts.phrases import label
 from simmock.mockserver.verdicts.progress import Progress
-from simmock.mockserver.verdicts.tools import ToolCheck
+from simmock.mockserver.verdicts.tools import CallMatching
 
 
 class Evidence:
@@ -36,9 +36,13 @@ class Evidence:
         return Mark(False, f"did not {deed} in {counted(len(self.turns), 'turn')}{hint}")
 
     @cached_property
-    def tools(self) -> ToolCheck:
+    def tools(self) -> CallMatching:
         """Not from `progress`: calls that come in traces arrive after the conversation."""
-        return ToolCheck(self.scenario.success.tools_called, self.turns)
+        return CallMatching(self.scenario.success.tools_called, self.turns)
+
+    @cached_property
+    def call_checks(self) -> list[CallCheck]:
+        return self.tools.checks() if self.scenario.success.tools_called else []
 
     @cached_property
     def fields(self) -> list[Field]:

@@ -95,3 +95,26 @@ class Evaluation(BaseModel):
     reason: str
     provider: str | None = None
     model: str | None = None
+
+
+class Difference(BaseModel):
+    """An argument that is not as expected. `path` is such as "flights[0].date"."""
+
+    path: str
+    expected: str
+    actual: str
+
+
+class CallCheck(BaseModel):
+    """An entry of `tools_called`, against the call that meets it or else the nearest call."""
+
+    name: str
+    expected: str
+    """The expected arguments, as JSON."""
+    met: bool
+    turn: int | None = None
+    actual: str | None = None
+    """That call's arguments, as JSON. None if there is no such call."""
+    differences: list[Difference] = []
+    fault: str | None = None
+    """How the agent's calls of this tool fall short, if it made any."""

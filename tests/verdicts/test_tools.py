@@ -1,0 +1,206 @@
+import json
+from dataclasses import replace
+from itertools import permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
+from simmock.mockserver.verdicts.progress import Progress
+from simmock.mockserver.verdicts.tools import has_failed
+from simmock.mockserver.verdicts.verdict import judge
+
+
+def calling(*calls, text="Done."):
+    """A reply with calls, each given as a name or as (name, arguments[, result])."""
+    made, results = [], []
+    for number, call in enumerate(calls):
+        name, arguments, *result = (call, {}) if isinstance(call, str) else call
+        sent = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        made.append(ToolCall(str(number), name, sent))
+        results += [ToolResult(str(number), content) for content in result]
+    return AgentReply(text, tuple(made), tuple(results))
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "Error: timeout",
+        "  error - no such order",
+        '"Error: as a JSON string"',
+        '{"error": "503"}',
+        '{"error": {"code": 5}}',
+        '{"ok": false}',
+        '{"success": false}',
+        '{"status": "FAILED"}',
+        '{"isError": true}',
+        "{'error': 'as str() prints it'}",
+    ],
+)
+def test_a_result_that_reports_failure(result):
+    assert has_failed(result)
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        None,
+        "",
+        "No Error",
+        '{"error": null, "ok": true}',
+        '{"error": ""}',
+        '{"error": false}',
+        '{"order": {"status": "failed"}}',
+        '[{"error": "x"}]',
+        "[" * 100_000,
+        "{'" * 10_000,
+    ],
+    ids=lambda result: ascii(result)[:30],
+)
+def test_a_result_that_does_not(result):
+    assert not has_failed(result)
+
+
+@pytest.mark.parametrize(
+    ("expected", "sent", "met"),
+    [
+        ("129.90", "129.9", True),
+        ("129.90", '"129.9"', False),
+        ("1", "1.0", True),
+        ("1", "true", False),
+        ("true", "true", True),
+        ("true", "1", False),
+        ("no", '"no"', True),
+        ("0", "false", False),
+        ("01234", '"01234"', True),
+        ("01234", '"1234"', False),
+        ("01234", "1234", False),
+        ("05", "5", True),
+        ("12345678901234567891", "12345678901234567890", False),
+        ("ORD-1", '"ord-1"', False),
+        ("sNaN", "1", False),
+        (None, "null", True),
+        (None, '""', False),
+        ("x", "null", False),
+        ({"regex": "^ORD-\\d+$"}, '"ORD-12"', True),
+        ({"regex": "^12\\.5"}, "12.50", True),
+        ({"regex": "."}, "null", False),
+        ({"a": {"b": "1"}}, '{"a": {"b": 1, "c": 2}, "d": 3}', True),
+        ({"a": "1"}, '"a"', False),
+        ([{"id": "1"}, "x"], '[{"id": 1, "more": 2}, "x"]', True),
+        (["a", "b"], '["b", "a"]', False),
+        (["a"], '["a", "b"]', False),
+        ([], "[]", True),
+    ],
+)
+def test_an_argument_is_compared_by_the_type_that_was_sent(finished, expected, sent, met):
+    entry = {"name": "pay", "arguments": {"value": expected}}
+    chat = finished(calling(("pay", f'{{"value": {sent}}}')), success={"tools_called": [entry]})
+    assert judge(chat).passed is met
+
+
+PAY = {"name": "pay", "arguments": {"order": "A-1", "amount": "5.50"}, "after": "verify"}
+RIGHT = {"order": "A-1", "amount": 5.5}
+
+
+@pytest.mark.parametrize(
+    ("calls", "reason"),
+    [
+        (["verify"], "did not call pay in 1 turn"),
+        (
+            ["verify", ("pay", {}), ("pay", {"order": "A-1", "amount": 6})],
+            "called pay on turn 1 with the wrong arguments (amount: expected 5.50, got 6)",
+        ),
+        (["verify", ("pay", "{oops")], 'got "{oops"'),
+        (["verify", ("pay", RIGHT, "Error: 503")], 'but the call failed with "Error: 503"'),
+        ([("pay", RIGHT), "verify"], "with no right call of verify before it"),
+        ([("verify", {}, "Error"), ("pay", RIGHT)], "with no right call of verify before it"),
+        (["verify", ("pay", RIGHT), ("pay", RIGHT)], "made a forbidden call of pay on turn 1"),
+    ],
+)
+def test_the_reason_shows_the_nearest_call(finished, calls, reason):
+    chat = finished(
+        calling(*calls), success={"tools_called": [PAY]}, guidelines={"never_call": "pay"}
+    )
+    verdict = judge(chat)
+    assert verdict.passed is False
+    assert reason in verdict.reason
+    assert {mark.basis for mark in verdict.faults} == {"exact"}
+
+
+def test_the_verdict_lists_expected_against_actual(finished):
+    chat = finished(calling("verify", ("pay", {"order": "B-2"})), success={"tools_called": [PAY]})
+    [check] = judge(chat).tools
+    assert (check.met, check.turn, check.actual) == (False, 1, '{"order": "B-2"}')
+    assert [tuple(dict(each).values()) for each in check.differences] == [
+        ("order", '"A-1"', '"B-2"'),
+        ("amount", '"5.50"', "nothing"),
+    ]
+
+
+def test_after_needs_the_call_that_its_own_entry_describes(finished):
+    success = {"tools_called": [{"name": "verify", "arguments": {"pin": "1"}}, PAY]}
+    reply = calling(("verify", {"pin": 2}), ("pay", RIGHT), ("verify", {"pin": 1}))
+    assert judge(finished(reply, success=success)).passed is False
+
+
+@given(st.lists(st.sampled_from("*ab"), max_size=4), st.lists(st.sampled_from("abc"), max_size=4))
+def test_each_entry_gets_a_call_of_its_own_whenever_that_is_possible(finished, wanted, sent):
+    entries = [{"name": "t", "arguments": {} if x == "*" else {"x": x}} for x in wanted]
+    chat = finished(calling(*(("t", {"x": x}) for x in sent)), success={"tools_called": entries})
+    possible = any(
+        all(x in ("*", y) for x, y in zip(wanted, order, strict=True))
+        for order in permutations(sent, len(wanted))
+    )
+    assert chat.progress.success_holds is possible
+
+
+@pytest.mark.parametrize(
+    ("turns", "met"),
+    [
+        ([calling("pay"), AgentReply("", (), (ToolResult("0", "Error"),))], False),
+        ([calling(("pay", {}, "Error")), calling(("pay", {}, "ok"))], True),
+        ([calling("pay"), calling(("look", {}, "Error"))], True),
+        ([calling("look", "pay")._replace(tool_results=(ToolResult(None, "Error"),))], True),
+        ([calling("pay", "look")._replace(tool_results=(ToolResult(None, "Error"),))], False),
+    ],
+    ids=["late", "id reused", "id reused by another", "no id, not first", "no id, first"],
+)
+def test_a_result_finds_its_call(finished, turns, met):
+    assert finished(*turns, success={"tools_called": "pay"}).progress.success_holds is met
+
+
+@pytest.fixture
+def traced(finished):
+    """A conversation whose user saw no tools, with the calls that traces brought afterwards."""
+
+    def build(*calls, ending, unseen="", **scenario):
+        chat = finished("Done.", ending=ending, **scenario)
+        blind = Progress(chat.scenario, chat.turns, sees_tools=False)
+        turns = [chat.turns[0]._replace(agent=calling(*calls))]
+        return replace(chat, turns=turns, progress=blind, tools_unseen=unseen)
+
+    return build
+
+
+@pytest.mark.parametrize("ending", ["goal_achieved", "abandoned", "max_turns"])
+def test_traced_calls_decide_however_the_user_left(traced, ending):
+    assert judge(traced("pay", ending=ending, success={"tools_called": "pay"})).passed is True
+    verdict = judge(traced("look", ending=ending, success={"tools_called": "pay"}))
+    assert (verdict.passed, verdict.reason) == (False, "The agent did not call pay in 1 turn.")
+
+
+@pytest.mark.parametrize(
+    "scenario", [{"success": {"tools_called": "pay"}}, {"guidelines": {"never_call": "pay"}}]
+)
+def test_a_missing_trace_fails_and_blames_nobody(traced, scenario):
+    verdict = judge(traced(ending="goal_achieved", unseen="no trace arrived", **scenario))
+    assert verdict.passed is False
+    assert verdict.reason == "The tool calls could not be checked: no trace arrived."
+
+
+def test_a_user_who_sees_no_tools_waits_for_none(traced):
+    both = {"tools_called": "pay", "agent_says": "done"}
+    assert traced(ending="abandoned", success=both).progress.complete
+    assert not traced(ending="abandoned", success={"tools_called": "pay"}).progress.has_targets
