@@ -169,6 +169,7 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
             name: FactEvidence(expected=scenario.facts[name], turn=check.turn, quote=check.quote)
             for name, check in verdict.facts.items()
         },
+        tools=list(verdict.tools),
         evaluations=verdict.evaluations,
     )
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, computed_field
 from simmock.mockserver.printable import printable
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.turns import ExitReason
-from simmock.mockserver.verdicts.evaluators.finished import Evaluation
+from simmock.mockserver.verdicts.evaluators.finished import CallCheck, Evaluation
 from simmock.mockserver.verdicts.progress import FactStatus
 
 BROKEN_OFF: tuple[ExitReason, ...] = ("failed", "unfinished", "error")
@@ -70,6 +70,7 @@ class ConversationReport(BaseModel):
     evidence: dict[str, FactEvidence] = Field(
         description="For each fact, the turn that decided it."
     )
+    tools: list[CallCheck] = Field([], description="Each expected call, beside the actual one.")
     evaluations: list[Evaluation]
 
     @property
