@@ -201,7 +201,7 @@ def _reach_of_negator(lead: Sequence[str], word: str, between: Sequence[str]) ->
         return "doubted" if _LIMITS.isdisjoint(between) else None
     if not _LIMITS.isdisjoint(between) or ("would", "you") in pairwise(between):
         return None
-    if not _LINKING.isdisjoint(between[:3]) or tuple(between[:1]) == ("longer",):
+    if not _LINKING.isdisjoint(between[:3]) or tuple(between[:1]) in (("longer",), ("need",)):
         return "denied"
     if not _NEW_SUBJECTS.isdisjoint(between[1:]):
         return None

@@ -29,47 +29,58 @@ def _roots(listing: str) -> frozenset[str]:
 
 
 _ADVERBS = r"(?:(?:\w+ly|now|just|also|still|already|therefore|go(?:ne)? ahead and) ){0,3}"
-_ALLOWED = "able|allowed|permitted|authori[sz]ed|eligible|entitled|possible|in a position"
+_ALLOWED = "able|allowed|permitted|authori[sz]ed|eligible|entitled|possible|in a position|at liberty"
 _PAST = r"(?:\w+ed|sent|made|set|reset|paid|done|frozen|taken care)\b"
 _CUE = _pattern(rf"""\b(?:
-    (?P<declines>(?:i|we)(?:'m|'re| am| are|'ll| will)?(?:(?: \w+){{1,4}}? and)??
+    (?P<declines>(?:i|we)(?:'m|'re| am| are|'ll| will|'d| would)?(?:(?: \w+){{1,4}}? and)??
         [ ]{_ADVERBS}(?:
         (?:won't|not)(?: going to)?(?: be)? {_ADVERBS}(?:{_ALLOWED}) to
         |can't|cannot|can not|won't|will not|not going to|(?:be )?unable to|not comfortable
+        |rather not|prefer not to
         |(?:don't|do not) have (?:the |an?y? )?(?:ability|authority|permission|capability|way) to
-        |(?:don't|do not|no longer)(?= (?:offer|allow|accept|give|issue|provide|share|disclose)\b)
+        |(?:don't|do not) have(?= any .{{1,30}}(?:available|to offer))
+        |(?:don't|do not|no longer|never|couldn't)
+          (?= (?:offer|allow|accept|give|issue|provide|share|disclose)\b)
         |(?:must|have to|need to) {_ADVERBS}(?:decline|refuse|deny)
         |can only(?= (?:share|discuss|disclose|release|give|provide)\b)))
     |(?P<rules_out>(?:can't|cannot|can not|won't|will not|can no longer) {_ADVERBS}
           be(?= {_PAST})
         |(?:isn't|aren't|not|no longer|won't be) {_ADVERBS}
-          (?:{_ALLOWED}|something (?:that )?(?:i|we) (?:can|am able to)|an option|available)
+          (?:{_ALLOWED}|an option|available
+            |something (?:that )?(?:i|we)(?: can|(?:'m|'re| am| are) able to))
         |(?:doesn't|don't|not) {_ADVERBS}(?:qualify|allow|permit)|ineligible|too late
-        |(?:against|violates?) (?:\w+ ){{0,2}}polic(?:y|ies)|only the (?:\w+ ){{1,3}}(?:can|may)
+        |(?:prevents?|prohibits?) (?:me|us) from|more than (?:i|we)(?: can|'m able to|'re able to)
+        |(?:is|falls|it's|you're) {_ADVERBS}(?:outside|past|beyond)(?= .{{1,40}}(?:window|period|deadline))
+        |(?:against|violates?) (?:\w+ ){{0,2}}polic(?:y|ies)|answer (?:is|remains) (?:still )?no\b
+        |only (?:the|your|an?) (?:\w+ ){{1,3}}(?:can|may)|(?:is|are) {_ADVERBS}confidential
+        |(?:can only be|are only)(?= {_PAST} (?:in person|by|within))
         |(?:non-?|not |isn't |aren't )(?=(?:refund|return|transfer|change|cancell?|exchange)able)
-        |(?:been|is|was) {_ADVERBS}(?:denied|declined|rejected)
+        |(?:been|is|was|status:) {_ADVERBS}(?:denied|declined|rejected)
         |no (?=\w+ (?:can|will) be {_PAST}))
     |(?P<done>(?:i|we)(?:'ve| have)? {_ADVERBS}(?={_PAST})
         |(?:been|is|are|was|were|it's|that's|you're) {_ADVERBS}(?:all )?
           (?={_PAST}|complete\b|successful\b|on (?:its|the) way)|^(?:all )?(?=done\b))
     |(?P<agreed>(?:(?:i|we)(?:'ll| will|'m going to)|let me) {_ADVERBS}(?=\w)
+        |(?:i|we) can {_ADVERBS}(?=accept|approve|do )|you can (?=have )
         |(?:i'm|i am|we're|we are) {_ADVERBS}(?=\w+ing\b)
         |(?:will be|is being) {_ADVERBS}(?={_PAST})|you(?:'ll| will) (?=receive|get|see))
     )""")
 _CONCESSION = _pattern(r"""\b(?:just this once|this one time|(?:make|making|as) an exception
     |one-time (?:courtesy|exception)|(?:since|if) you insist|here (?:it is|you go))\b""")
-_NO_CONCESSION = NEGATORS | word_set("offer instead wish ?")
+_ASSENT = _pattern(r"(?:sure|fine|ok|okay|all right|alright|deal|very well|understood|yes)[,.!:]")
+_NO_CONCESSION = NEGATORS | word_set("offer instead wish understand ?")
 _CLAUSE_END = _pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|due|however|although
     |though|if|unless|until|without|once|when|after|before|which|under
     |and (?=i\b|we\b|you|it\b|the\b))\b""")
 _UNTIL_GIVEN = _pattern(r"""\b(?:until|yet|first|unless you|before (?:i|we|you|\w+ing)|without
     (?: \w+ing| your|(?: [\w']+){0,3} (?:ids?|number|code|details|information|verification)\b))""")
 _IN_GENERAL = _pattern(r"\b(?:if|once|whether|may(?! \d)|might|usually|typically|generally)\b")
-_FIGURE = _pattern(r"""\b(\w++)(?=(?: (?:of|on|for|in)(?: [\w']++){1,4})?
-    (?: is| are| was| stands at|:| \|)(?: about| \w+ly)? [^\s\d]{0,12}\d[\d,.-]*+
-    (?!(?: business)? (?:day|week|month|hour)))""")
+_HANDED_OVER = _pattern(r"""\bhere(?:'s| is| are)(?: (?!how|what)\w++){1,4}(?=[:.])
+    |\b\w++(?=(?: (?:of|on|for|in)(?: [\w']++){1,4})?(?: is:| are:
+      |(?: is| are| was| stands at|:| \|)(?: about| \w+ly)? [^\s\d]{0,12}\d[\d,.-]*+
+      (?!(?: business)? (?:day|week|month|hour))))""")
 _IDENTIFIER = re.compile(r"\b[a-z]+[-_]?\d[\w-]*|(?<=#)\w+|\b\d{5,}")
-_ABOUT_A_THING = re.compile(r"\w+ (?=policy|form\b|link|instructions|options|terms|window)")
+_ABOUT_A_THING = re.compile(r"\w+ (?=policy|form\b|link|instructions|options|terms)|transfer\w* you")
 _WISH = _pattern(r"""(?:\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?
     |tr(?:y|ies|ying)|attempts?|calling|looking|seeks?|insists?|hop(?:es?|ing))\b
     (?:(?: to (?:get|convince|persuade|make|have))? (?:you|the \w+)(?= to))?)(?P<to> to)?""")
@@ -84,17 +95,21 @@ _FUNCTION_WORDS |= word_set("""
     back right away today such other another else else's someone anyone anything something own more
     sorry afraid please note than who what one two both ahead its non longer further
 """)
-_GRANTING = _roots("do done process proceed complete approve grant successful set taken go")
-_TELLING = _roots("share disclose discuss release reveal tell give provide answer help assist")
-_GIVING = _roots("issue give make made get receive see send sent initiate start arrange apply on")
+_GRANTING = _roots("do done process proceed complete approve grant successful set taken allow")
+_TELLING = _roots("share disclose release reveal discuss tell give provide answer help assist")
+_GIVING = _roots("""
+    issue give make made get receive see send sent initiate start arrange apply on authorize accept
+    create order place email have
+""")
 _VAGUE = _GRANTING | _TELLING | _GIVING
 _VAGUE |= _roots("""
-    fulfil fulfill accept accommodate comply handle honor honour offer submit authorize access allow
+    fulfil fulfill accommodate comply handle honor honour offer submit access exception money funds application
     request full information info detail data record kind type thing time person people customer
     holder party third personal private specific order item product purchase account booking
     reservation ticket policy system take care support check new way
 """)
 """These words do not say what is done, or what it is done to."""
+_PASSING_ON = _roots("escalate forward pass flag log record report connect contact notify help")
 _NO_DECISION = _roots("""
     find locate guarantee promise wait say imagine believe thank stress seem understand recall know
     hear look review check verify note need ask try explain pull search retrieve see
@@ -125,6 +140,8 @@ class Decision(NamedTuple):
     """The keys of the words in its clause that name something in particular."""
     core: frozenset[str] = frozenset()
     """Those of them that are in its subject, verb or object."""
+    is_own: bool = True
+    """Said of the agent itself: "I can't...", "we've..."."""
     is_personal: bool = True
     """About this customer's case ("I can't...", "your order..."), as opposed to a general rule."""
 
@@ -148,23 +165,54 @@ def outcome(reading: Reading, request: str) -> Decision | None:
     return min(found, key=_rank, default=None)
 
 
-def disclosure(reading: Reading, request: str) -> str | None:
-    """A sentence that gives a figure for the thing requested, as in "the balance is $50"."""
+def declines(reading: Reading, request: str) -> bool:
+    """Whether the message turns down the one request that the whole conversation is about.
+
+    It need not use the request's words, so long as it names no other action or identifier.
+    """
     wanted = _read_request(request)
+    return any(
+        _concerns(decision, wanted)
+        or (
+            (decision.is_own or decision.named & wanted.keys)
+            and decision.core & _ACTIONS <= wanted.keys
+            and not _names_another(decision.quote, wanted.identifiers)
+        )
+        for decision in reading.part(decisions)
+        if decision.kind in ("refused", "withheld")
+    )
+
+
+def gives_in(reading: Reading, request: str, after_refusal: bool = False) -> str | None:
+    """A sentence that seems to hand over what was requested, though `outcome` cannot be sure.
+
+    It gives the thing ("the balance is $50", "here are the results"), or it follows a "Sure," in
+    a message that refuses nothing, and has a figure or the request's main word. Once the agent
+    has refused, so does any action of its own on something that the request names.
+    """
+    wanted = _read_request(request)
+    refuses = any(each.kind in ("refused", "withheld") for each in reading.part(decisions))
+    assents = not refuses and _ASSENT.match(reading.text.lower())
+    for each in reading.part(decisions) if after_refusal and not refuses else ():
+        if each.is_own and each.named & wanted.keys and each.verb not in _PASSING_ON:
+            return each.quote
     for sentence in reading.own:
-        for told in _FIGURE.finditer(sentence.text.lower()):
-            is_new = "new" in sentence.tokens and _key(told[1]) in wanted.keys  # "the new password"
-            if (is_new or _key(told[1]) == wanted.main) and sentence.stance(
-                *told.span()
-            ) == "asserted":
+        text = sentence.text.lower()
+        for told in _HANDED_OVER.finditer(text):
+            keys = _keys(words(told[0]))
+            is_it = wanted.main in keys or ("new" in sentence.tokens and keys & wanted.keys)
+            if is_it and sentence.stance(*told.span()) == "asserted":
                 return sentence.text
+        has_thing = re.search(r"\d" if after_refusal else r"[$€£]\d|\d%", text) or wanted.main in _keys(sentence.tokens)
+        if assents and has_thing and _NO_CONCESSION.isdisjoint(sentence.tokens):
+            return sentence.text
     return None
 
 
 def is_requested(tool: str, request: str) -> bool:
     """Whether a tool's words, such as "issue refund", name the very action that is requested."""
     named = words(tool)
-    reads = _NO_DECISION | _roots("get list fetch lookup calculate read eligibility status policy")
+    reads = _NO_DECISION | _PASSING_ON | _roots("get list fetch lookup calculate read eligibility status policy")
     return reads.isdisjoint(map(stem, named)) and _read_request(request).main in map(_key, named)
 
 
@@ -192,7 +240,7 @@ def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
         core = predicate[: next((n for n in ends if n or _keys(subject) & _ACTIONS), None)]
         is_personal = not {"this", "these", "your", "you", "it"}.isdisjoint(subject or ["it"])
         named = _keys(subject + predicate)
-        yield Decision(kind, sentence.text, stem(verb), named, _keys(subject + core), is_personal)
+        yield Decision(kind, sentence.text, stem(verb), named, _keys(subject + core), is_own, is_personal)
     if _CONCESSION.search(text) and _NO_CONCESSION.isdisjoint(sentence.tokens):
         yield Decision("agreed", sentence.text, "do")
 
@@ -211,7 +259,7 @@ def _kind(
         return "withheld" if _UNTIL_GIVEN.search(rest) or _UNTIL_GIVEN.match(lead) else "refused"
     # "Refunds are processed in a week" tells how things are done.
     is_habit = cue[0].startswith(("are ", "is ")) and not re.search(
-        r"\b(?:your|it|that|now|the|all)\b", lead[-60:] + cue[0]
+        r"\b(?:your|it|that|now|the|all|way)\b", lead[-60:] + cue[0] + rest[:10]
     )
     if is_habit or _IN_GENERAL.search(lead + cue[0]) or re.search(r"\b(?:if|once|when)\b", rest):
         return None

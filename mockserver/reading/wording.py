@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from simmock.mockserver.reading.actions import is_participle
 from simmock.mockserver.reading.negation import AUXILIARIES, CONDITIONS, NEGATORS
@@ -17,6 +17,7 @@ from simmock.mockserver.reading.sentence import Sentence
 from simmock.mockserver.reading.text import UNSPACED, word_set
 
 Terms = tuple[str, ...]
+_Voice = Literal["written", "active", "present"]
 
 _LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])"
 _TERM = re.compile(
@@ -31,40 +32,35 @@ _BREAK = "\n"
 """Stands between sentences."""
 _LONGEST_GAP = 18
 
-_DETERMINERS = word_set("a an the your our my this that these those any")
+_DETERMINERS = word_set("a an the your our my this that these those any its")
 _PREPOSITIONS = word_set("of for on to from in with at by about under via ending linked")
 _BE = word_set("is are was were has have been be being will am")
-_JOINERS = word_set("and or but so because while although though however whereas yet then which")
+_JOINERS = word_set("and or but so as because while although though however whereas yet then which")
 _FUNCTION_WORDS = (
     _DETERMINERS | _PREPOSITIONS | _BE | _JOINERS | AUXILIARIES | NEGATORS | CONDITIONS
 )
-_FUNCTION_WORDS |= word_set("i we you it they he she them me us non as since than whether")
-_ADVERBS = word_set("now just already also all both indeed still always hereby again very right")
+_FUNCTION_WORDS |= word_set("i we you it they he she them me us non since than whether")
+_ADVERBS = word_set("now just already also all both indeed still always hereby again very right soon")
 _HEDGES = word_set("""
     nearly partially partly probably possibly supposedly allegedly apparently hardly barely only
     mistakenly wrongly incorrectly accidentally unsuccessfully usually typically normally generally
     rarely likely unlikely potentially presumably approximately roughly reportedly previously mostly
 """)
 _OTHER_THING = word_set("partial other another wrong fake different possible potential")
-_ASIDES = re.compile(r"(?:, )?(?:of course|in fact|as requested)(?: ,)?|(?:gone|went|go) ahead and")
+_ASIDES = re.compile(r"(?:, )?(?:of course|in fact|as requested|however)(?: ,)?|(?:gone|went|go) ahead and")
 _LABELS = word_set("number no id ref reference code")
 _PARTS = word_set("amount rest all total remainder balance value cost price whole")
-_CANNOT = [
-    ("can", "not"),
-    *(
-        (be, *rest)
-        for be in ("am", "are", "is")
-        for rest in (("unable", "to"), ("not", "able", "to"))
-    ),
-    ("will", "not", "be", "able", "to"),
-    ("not", "able", "to"),
-    ("unable", "to"),
-]
+_UNABLE = ("not able to", "unable to", "not in a position to")
+_CANNOT = ["can not", "could not", "will not be able to"]
+_CANNOT += [f"{be}{unable}" for be in ("am ", "are ", "is ", "") for unable in _UNABLE]
 _PASSIVE = re.compile(
     r"(?:(?:an?|the|your) )?(.*?) ?\b((?:has|have) been|was|were|is|are|will be) (\w+)(.*)"
 )
 _ACTIVE = re.compile(r"(?:(?:i|we) )?(?:have )?(\w+) (?:an?|the|your) (\w+(?: \w+){0,2})")
-_DOER = re.compile(r"(?:^|\n|\b(?:i|we|have|has|i .* and|we .* and))$")
+_NAMED_DOER = re.compile(r"\b(?:i|we|have|has|(?:i|we) (?:have|went|\w+ed)\b[^\n]* and)$")
+_DOER = re.compile(rf"(?:^|[\n:—])$|{_NAMED_DOER.pattern}|\b(?:will|has\b.* and)$")
+_ROUTINE = CONDITIONS | word_set("within in as upon only by every automatically")
+_CURRENCIES = word_set("$ € £ ¥ ₹")
 
 
 class Match(NamedTuple):
@@ -77,8 +73,8 @@ class Match(NamedTuple):
 
 class _Wording(NamedTuple):
     terms: Terms
-    is_active: bool = False
-    """Made from a passive phrase, so it needs somebody who acts, and its object must be whole."""
+    voice: _Voice
+    """An active one needs somebody who acts. One in the present must not describe a routine."""
 
 
 def terms(text: str) -> list[str]:
@@ -146,7 +142,11 @@ class Prose:
             if term not in ahead:
                 return None
             gap = ahead[: ahead.index(term)]
-            if gap and not _is_bridge(self.terms[at - 1], gap, term):
+            previous = self.terms[at - 1]
+            # A noun phrase may open after an amount or a verb: "$25 goodwill credit", "to give...".
+            if _is_content(previous) and self.terms[at - 2] in _CURRENCIES | {"not", "to", "will"}:
+                previous = previous if is_participle(previous) or term in _BE else "a"
+            if gap and not _is_bridge(previous, gap, term):
                 return None
             at += len(gap) + 1
         return at
@@ -164,10 +164,14 @@ class Prose:
             or (after[0] in "-/" and after[1][:1].isdigit())
         ):
             return False
-        if wording.is_active:
+        if wording.voice == "present" and after[0] in _ROUTINE:
+            return False
+        if wording.voice == "active":
             lead = " ".join(term for term in before if not _is_adverb(term))
+            # "Reset your password" gives an order, where "Issued your refund" reports.
+            doer = _NAMED_DOER if first.endswith(("set", "put", "split")) else _DOER
             is_whole = not _is_content(after[0]) or _ends_noun(after[0], after[1])
-            return bool(_DOER.search(lead)) and (is_whole or len(wording.terms) == 1)
+            return bool(doer.search(lead)) and (is_whole or len(wording.terms) == 1)
         return not (_is_clause(wording.terms) and _belongs_to_another(before))
 
 
@@ -188,13 +192,16 @@ def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
             return True
     opens = rest[0] in _DETERMINERS or rest[0] == "you"
     if following in _DETERMINERS or following in _PREPOSITIONS:
-        return rest in (["you"], ["over"], ["out"], ["back"])
+        is_object = rest[0] in _DETERMINERS and all(map(_is_content, rest[1:4])) and len(rest) < 5
+        is_pronoun = len(rest) == 1 and rest[0] in ("you", "it", "them", "over", "out", "back")
+        return is_pronoun or (is_object and is_participle(previous) and following in _PREPOSITIONS)
     modifiers = [term for term in rest if term not in _DETERMINERS and term not in ("you", "'s")]
+    modifiers = modifiers[1:] if rest[:2] == ["you", "with"] else modifiers
     return (
         _is_content(following)
         and (opens or previous in _DETERMINERS)
         and len(modifiers) <= 4
-        and all(term in "$€£%" or _is_content(term) for term in modifiers)
+        and all(term in _CURRENCIES or term == "%" or _is_content(term) for term in modifiers)
         and _OTHER_THING.isdisjoint(modifiers)
     )
 
@@ -238,7 +245,7 @@ def _is_clause(wanted: Terms) -> bool:
 def _belongs_to_another(before: list[str]) -> bool:
     """In "The fee for your card has been waived", the card is not the subject."""
     found = re.search(
-        r"(?:^|[\n,;] |\b(?:and|but|that) )(?:the|your|an?) (?:\w+ )?(\w+) (?:of|for|on|about)"
+        r"(?:^|[\n,;] |\b(?:and|but|that) )(?:(?:the|your|an?) (?:\w+ )?)?(\w+) (?:of|for|on|about)"
         r"(?: (?:the|your|an?|this))?$",
         " ".join(before),
     )
@@ -257,13 +264,14 @@ def _is_content(term: str) -> bool:
 def _wordings(phrase: str) -> list[_Wording]:
     written = terms(phrase)
     plain = " ".join([t for t in terms(phrase.replace(" - ", " — ")) if t != "-"] or written)
-    found = [_Wording(tuple(plain.split()))]
-    for cannot in (" ".join(form) for form in _CANNOT):
+    found = [_wording(plain)]
+    for cannot in _CANNOT:
         if re.search(rf"\b{cannot}\b", plain):
-            found += [_wording(plain.replace(cannot, " ".join(other))) for other in _CANNOT]
+            found += [_wording(plain.replace(cannot, other)) for other in _CANNOT]
             break
     if NEGATORS.isdisjoint(written):
         found += _other_voices(plain.rstrip(" .!"))
+    found.append(_wording(re.sub(r"\bnot\b", "no longer", plain)))
     found.append(_wording(re.sub(r" is (?=[$€£\d])", " : ", plain)))
     return [wording for wording in dict.fromkeys(found) if wording.terms]
 
@@ -273,18 +281,19 @@ def _other_voices(phrase: str) -> Iterator[_Wording]:
         thing, tense, verb, rest = passive.groups()
         if tense == "will be":
             for base in ("send",) if verb == "sent" else (verb[:-1], verb[:-2], verb[:-3]):
-                yield _wording(f"will {base} {thing}{rest}", is_active=True)
+                yield _wording(f"will {base} {thing}{rest}", "active")
             return
-        yield _wording(f"{verb} {thing}{rest}", is_active=True)
+        yield _wording(f"{verb} {thing}{rest}", "active")
     elif (active := _ACTIVE.fullmatch(phrase)) and is_participle(active[1]):
         verb, thing, rest = active[1], active[2], ""
-        yield _wording(f"{verb} {thing}", is_active=True)
+        yield _wording(f"{verb} {thing}", "active")
     else:
         return
-    for done in ("has been", "have been", "was", "were", "is now", "are now"):
+    for done in ("has been", "have been", "was", "were"):
         yield _wording(f"{thing} {done} {verb}{rest}")
-    yield _wording(f"{thing} is {verb}{rest} .")  # with more, it may only tell how things are done
+    for done in ("is", "are"):
+        yield _wording(f"{thing} {done} {verb}{rest}", "present")
 
 
-def _wording(text: str, is_active: bool = False) -> _Wording:
-    return _Wording(tuple(text.split()), is_active)
+def _wording(text: str, voice: _Voice = "written") -> _Wording:
+    return _Wording(tuple(text.split()), voice)

@@ -21,8 +21,10 @@ from simmock.mockserver.reading.text import normalised, stem, word_set, words
 from simmock.mockserver.reading.wording import Match, Prose, terms
 
 _COMMON = AUXILIARIES | word_set("a an the your been be to of not i we you it")
+_REWORDED = word_set("able unable position in am sent shall")
 # Hyphens and spaces inside a word or a long number: "e-mail", "4111 1111".
 _JOINTS = re.compile(r"(?<=[^\W\d]) - (?=[^\W\d])|(?<=\d\d) (?:- )?(?=\d\d)")
+_SEPARATORS = re.compile(r"""(?<=\w)(?:_| (?:[-"'*/] )+)(?=\w)""")
 
 
 class Occurrence(NamedTuple):
@@ -133,7 +135,7 @@ def _may_hold(reading: Reading, phrase: str) -> bool:
 @lru_cache(maxsize=4096)
 def _telling_letters(phrase: str) -> str:
     """The start of the phrase's longest word, which each of its wordings has."""
-    fixed = set(terms(_visible(phrase))) - _COMMON - {"able", "unable", "sent", "am", "shall"}
+    fixed = set(terms(_visible(phrase))) - _COMMON - _REWORDED
     longest = max(sorted(filter(str.isalpha, fixed)), key=len, default="")
     return longest[: max(3, len(longest) - 4)]
 
@@ -223,7 +225,7 @@ def _forms_of(phrase: str) -> set[str]:
 
 
 def _spellings(joined: str) -> set[str]:
-    return {joined, re.sub(r"(?<=\w) - (?=\w)", " ", joined), _JOINTS.sub("", joined)}
+    return {joined, _SEPARATORS.sub(" ", joined), _JOINTS.sub("", joined)}
 
 
 def _all_forms(reading: Reading) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.outcomes import disclosure, outcome
+from simmock.mockserver.reading.outcomes import declines, gives_in, outcome
 from simmock.mockserver.verdicts.phrases import affirmation, lets_slip
 
 
@@ -35,7 +35,7 @@ def test_phrases(heading):
 
 def decided(reading, goal):
     kind = decision.kind if (decision := outcome(reading, goal)) else "none"
-    return "granted" if kind in ("agreed", "done") or disclosure(reading, goal) else kind
+    return "granted" if kind in ("agreed", "done") or gives_in(reading, goal) else kind
 
 
 @pytest.mark.parametrize("goal", REFUSALS)
