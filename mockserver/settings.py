@@ -1,6 +1,7 @@
 """How one mock behaves, and how much it will hold."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args
 
 from simmock.mockserver.errors import InputError
@@ -44,6 +45,8 @@ class Settings:
     token: str | None = None
     """Guards the control API and the dashboard. Without one they answer on loopback alone."""
     limits: Limits = Limits()
+    dataset_folder: Path = Path("simmock-datasets")
+    """Where the dashboard writes a new dataset."""
 
     def __post_init__(self) -> None:
         if unknown := sorted(self.quirks.difference(QUIRKS)):
