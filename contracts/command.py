@@ -5,13 +5,38 @@ import shlex
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from threading import Thread
+from time import monotonic
 from typing import IO, Any
 
+from simmock.contracts.reporting.rules import COMMAND_SUCCEEDS
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.rules import Finding
 
 _GRACE_SECONDS = 2
+_TICK_SECONDS = 0.5
+
+
+def run_to_end(
+    command: Sequence[str], variables: Mapping[str, str], timeout: float, tick: Callable[[], None]
+) -> list[Finding]:
+    """Gives a finding unless the command exits with 0 in time. `tick` is called while it runs."""
+    deadline = monotonic() + timeout
+    with started(command, variables) as process:
+        # `process.wait` with a timeout polls, and can notice the end 50 ms late.
+        waiter = Thread(target=process.wait, daemon=True)
+        waiter.start()
+        while waiter.is_alive() and (left := deadline - monotonic()) > 0:
+            tick()
+            waiter.join(min(left, _TICK_SECONDS))
+        status = process.returncode
+    if status is None:
+        how = f"was stopped after {timeout:g} seconds"
+    else:
+        how = f"exited with {status}" if status > 0 else f"was ended by signal {-status}"
+    return [] if status == 0 else [COMMAND_SUCCEEDS.broken(f"The command {how}.")]
 
 
 @contextmanager

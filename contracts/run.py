@@ -1,57 +1,62 @@
 """Running a command against a mock of its own, and judging what the mock received."""
 
-import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
-from time import monotonic
 
-from simmock.contracts.command import started
-from simmock.contracts.reporting.rules import COMMAND_SUCCEEDS, DATASET_RUNS, SOMETHING_RUNS
+from simmock.contracts.command import run_to_end
+from simmock.contracts.reporting.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS
 from simmock.mockserver.app import create_app
-from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.printable import listed
 from simmock.mockserver.report import Report, build_report
+from simmock.mockserver.report.model import NOTHING_JUDGED
 from simmock.mockserver.rules import Finding
+from simmock.mockserver.selection import Selection
 from simmock.mockserver.serving import Server, sdk_environment
-from simmock.mockserver.settings import Settings
 from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.verdicts.verdict import CustomEvaluator
+from simmock.mockserver.verdicts.verdict import CustomEvaluator, FinishedConversation, Verdict
 
-_PROGRESS_SECONDS = 0.5
+
+def choose(mock: Mock, selection: Selection, names: Sequence[str] = ()) -> dict[str, list[str]]:
+    """Have the mock hand out only the selection, from the named datasets or else from all.
+
+    Returns what the command must then run: the scenarios' names, by dataset.
+    """
+    loaded = {listing.dataset.name: listing.dataset for listing in mock.catalog}
+    for name in names:
+        if name not in loaded:
+            raise InputError(f"There is no dataset {name!r}. {suggestion(name, loaded)}")
+    datasets = [loaded[name] for name in dict.fromkeys(names or loaded)]
+    mock.selection = selection = selection.over(datasets)
+    chosen = {d.name: [d.scenarios[place].name for place in selection.places(d)] for d in datasets}
+    return {name: scenarios for name, scenarios in chosen.items() if scenarios} or chosen
 
 
 def run_command(
     command: Sequence[str],
-    datasets: Sequence[Dataset],
-    settings: Settings,
+    mock: Mock,
+    required: dict[str, list[str]],
     *,
-    dataset: str | None = None,
     evaluators: Sequence[CustomEvaluator] = (),
+    protocol_only: bool = False,
     timeout: float = inf,
     on_progress: Callable[[str], None] = lambda text: None,
 ) -> Report:
-    names = [each.name for each in datasets]
-    if dataset is not None and dataset not in names:
-        raise InputError(f"There is no dataset {dataset!r}. {suggestion(dataset, names)}")
-    mock = Mock(datasets, settings)
+    """`required` is what `choose` returned."""
+    if protocol_only:
+        mock.judge = _no_verdict
     with Server(create_app(mock)) as server:
-        variables = sdk_environment(server.url, dataset=dataset or names[0])
-        with started(command, variables) as process:
-            status = _wait(process, timeout, lambda: on_progress(_progress(mock)))
+        variables = sdk_environment(server.url, dataset=next(iter(required)))
+        variables["SIMMOCK_DATASETS"] = "\n".join(required)
+        failed = run_to_end(command, variables, timeout, lambda: on_progress(_progress(mock)))
     report = build_report(mock, evaluators=evaluators)
-    report.findings[:0] = _findings(report, status, timeout, dataset)
+    report.protocol_only = protocol_only
+    report.findings[:0] = [*failed, *_left_unchecked(report, required)]
     return report
 
 
-def _wait(process: subprocess.Popen[bytes], timeout: float, tick: Callable[[], None]) -> int | None:
-    """The exit status, or None if time ran out."""
-    deadline = monotonic() + timeout
-    while (left := deadline - monotonic()) > 0:
-        try:
-            return process.wait(min(left, _PROGRESS_SECONDS))
-        except subprocess.TimeoutExpired:
-            tick()
-    return None
+def _no_verdict(conversation: FinishedConversation) -> Verdict:
+    return Verdict(None, "Not judged, because of --protocol-only.", {}, [])
 
 
 def _progress(mock: Mock) -> str:
@@ -62,18 +67,20 @@ def _progress(mock: Mock) -> str:
     return f"{finished:,} of {total:,} conversations finished" if total else "no run has started"
 
 
-def _findings(
-    report: Report, status: int | None, timeout: float, dataset: str | None
-) -> Iterator[Finding]:
-    if status is None:
-        yield COMMAND_SUCCEEDS.broken(f"The command was stopped after {timeout:g} seconds.")
-    elif status:
-        how = f"exited with {status}" if status > 0 else f"was ended by signal {-status}"
-        yield COMMAND_SUCCEEDS.broken(f"The command {how}.")
+def _left_unchecked(report: Report, required: dict[str, list[str]]) -> Iterator[Finding]:
     if not report.conversations:
         yield SOMETHING_RUNS.broken(
             "No conversation ran, so nothing was checked. The command must run a dataset against "
             "the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
         )
-    elif dataset is not None and all(each.dataset != dataset for each in report.conversations):
-        yield DATASET_RUNS.broken(f"The command never ran {dataset!r}.")
+        return
+    ran = {(each.dataset, each.scenario) for each in report.conversations}
+    for dataset, scenarios in required.items():
+        if missed := [name for name in scenarios if (dataset, name) not in ran]:
+            part = f"{listed(missed)} of " if missed != scenarios else ""
+            yield DATASET_RUNS.broken(
+                f"The command never ran {part}{dataset!r}. Run it, or name only the datasets that "
+                "must run with --dataset."
+            )
+    if not report.protocol_only and all(each.passed is None for each in report.conversations):
+        yield SOMETHING_JUDGED.broken(f"{NOTHING_JUDGED}--protocol-only.")

@@ -50,7 +50,7 @@ class Selection:
     """Pairs of a dataset's name and a scenario's."""
     shard: Shard = Shard()  # noqa: RUF009 - a named tuple is immutable
     repeat: int = 1
-    _dealt_before: Mapping[str, int] = field(default_factory=dict)
+    _dealt_before: Mapping[str, int] = field(default_factory=dict, compare=False)
     """By dataset, how many scenarios were dealt to the shards before its first."""
 
     def __post_init__(self) -> None:
@@ -58,12 +58,17 @@ class Selection:
             raise InputError(f"repeat must be from 1 to {MAX_REPEATS:,}, not {self.repeat!r}.")
 
     def over(self, datasets: Sequence["Dataset"]) -> Self:
-        """Deal the shards across these datasets, so that their sizes differ by one at most."""
+        """Deal the shards across these datasets, so that their sizes differ by one at most.
+
+        Raises if that leaves nothing to run.
+        """
         dealt_before, dealt = {}, 0
         for dataset in sorted(datasets, key=lambda each: each.name):
             dealt_before[dataset.name] = dealt
             dealt += len(self._matching(dataset))
-        return replace(self, _dealt_before=dealt_before)
+        selection = replace(self, _dealt_before=dealt_before)
+        selection._check(datasets)
+        return selection
 
     def places(self, dataset: "Dataset") -> list[int]:
         """The positions of the chosen scenarios."""
@@ -75,8 +80,8 @@ class Selection:
         repeats = range(1, self.repeat + 1)
         return tuple(Pick(place, repeat) for place in self.places(dataset) for repeat in repeats)
 
-    def check(self, datasets: Sequence["Dataset"]) -> None:
-        """Refuse to choose nothing. A misspelt glob or tag is refused even beside a good one."""
+    def _check(self, datasets: Sequence["Dataset"]) -> None:
+        """A misspelt glob or tag is refused even beside a good one."""
         pairs = [(dataset, scenario) for dataset in datasets for scenario in dataset.scenarios]
         for glob in self.scenarios:
             if not any(_is_named(glob, *pair) for pair in pairs):

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypedDict, Unpack
 
+from simmock.contracts.reporting.gate import Gate, scenario_names
+from simmock.contracts.reporting.stored import failed_scenarios, read_report
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
 from simmock.mockserver.errors import InputError, suggestion
@@ -14,6 +16,7 @@ from simmock.mockserver.faults import Fault
 from simmock.mockserver.printable import printable
 from simmock.mockserver.report import ConversationReport, Report, build_report
 from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
+from simmock.mockserver.selection import Selection, Shard
 from simmock.mockserver.serving import Server, sdk_environment
 from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
@@ -24,6 +27,16 @@ from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.verdicts.verdict import CustomEvaluator
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
+
+
+class Choice(TypedDict, total=False):
+    """Which scenarios to hand out, as the options of `simmock run` say it."""
+
+    scenarios: str | Iterable[str]
+    tags: str | Iterable[str]
+    failed: str | Path | None
+    shard: str | None
+    repeat: int
 
 
 class MockServer:
@@ -43,12 +56,13 @@ class MockServer:
         quirks: Iterable[Quirk] = (),
         port: int = 0,
         journal_size: int = ROOMY.journal_entries,
+        **choice: Unpack[Choice],
     ) -> None:
         self._mock = Mock(settings=Settings(limits=replace(ROOMY, journal_entries=journal_size)))
         self._port = port
         self._server: Server | None = None
         self._stack = ExitStack()
-        self.reset(*datasets, seed=seed, quirks=quirks)
+        self.reset(*datasets, seed=seed, quirks=quirks, **choice)
 
     def __enter__(self) -> Self:
         self._stack.enter_context(self.serving())
@@ -92,22 +106,39 @@ class MockServer:
         """The variables that point both SDKs here."""
         return sdk_environment(self.url)
 
-    def reset(self, *datasets: DatasetSource, seed: int = 0, quirks: Iterable[Quirk] = ()) -> None:
+    def reset(
+        self,
+        *datasets: DatasetSource,
+        seed: int = 0,
+        quirks: Iterable[Quirk] = (),
+        **choice: Unpack[Choice],
+    ) -> None:
         """Start afresh at the same URL."""
         self._expected: set[str] = set()
+        self._seen_broken: set[str] = set()
         with self._mock.lock:
             self._mock.settings = replace(self._mock.settings, seed=seed, quirks=frozenset(quirks))
             self._mock.reset()
+            self._mock.selection = selection_from(choice)
         self.load(*datasets)
 
     def load(self, *sources: DatasetSource) -> list[Dataset]:
         """Add datasets from files, folders, dicts or models, in place of any with their names."""
-        datasets = load_datasets([each for each in sources if isinstance(each, str | Path)])
-        datasets += [_checked(each) for each in sources if not isinstance(each, str | Path)]
+        datasets = datasets_from(sources)
         with self._mock.lock:
             for dataset in datasets:
                 self._mock.catalog.replace(Listing.of(dataset))
+            self._select(self._mock.selection)
         return datasets
+
+    def choose(self, **choice: Unpack[Choice]) -> None:
+        """From now on, hand out only these scenarios. With no arguments, hand out all."""
+        with self._mock.lock:
+            self._select(selection_from(choice))
+
+    def _select(self, selection: Selection) -> None:
+        datasets = [listing.dataset for listing in self._mock.catalog]
+        self._mock.selection = selection.over(datasets) if datasets else selection
 
     def dataset_id(self, name: str) -> str:
         """What Future AGI calls `run_id`, and Netra `dataset_id`."""
@@ -131,9 +162,19 @@ class MockServer:
                 raise InputError(f"There is no rule {rule!r}. {suggestion(rule, known)}")
         self._expected.update(rules)
 
-    def report(self, evaluators: Sequence[CustomEvaluator] = ()) -> Report:
+    def report(
+        self,
+        evaluators: Sequence[CustomEvaluator] = (),
+        *,
+        min_pass_rate: float | None = None,
+        baseline: str | Path | None = None,
+    ) -> Report:
         """Judge all that has happened, with the datasets' evaluators and any given here."""
-        return build_report(self._mock, evaluators=evaluators)
+        gate = Gate(min_pass_rate, read_report(Path(baseline)) if baseline else None)
+        report = build_report(self._mock, evaluators=evaluators)
+        with self._mock.lock:
+            gate.apply(report, scenario_names(each.dataset for each in self._mock.catalog))
+        return report
 
     def conversations(self) -> list[ConversationReport]:
         return self.report().conversations
@@ -155,8 +196,11 @@ class MockServer:
                 )
             return [entry for entry in self._mock.journal() if operation in (None, entry.operation)]
 
-    def verify(self) -> None:
-        """Fail on a broken `must` rule that was not expected, or an expected one that held."""
+    def verify(self, *, final: bool = True) -> None:
+        """Fail on a broken `must` rule that was not expected, or an expected one that held.
+
+        Unless this is `final`, an expected rule still has time to be broken.
+        """
         __tracebackhide__ = True
         with self._mock.lock:
             findings = findings_of(self._mock.all_workspaces, self._mock.faults)
@@ -164,10 +208,33 @@ class MockServer:
         problems = [str(finding) for finding in broken]
         if broken:
             problems.append(f"If the test means this, say so: `.expect({broken[0].rule!r})`.")
-        held = sorted(self._expected.difference(finding.rule for finding in findings))
+        self._seen_broken.update(finding.rule for finding in findings)
+        held = sorted(self._expected - self._seen_broken) if final else []
         problems += [f"{rule} was expected to be broken, but it held." for rule in held]
         if problems:
             raise AssertionError(printable("\n".join(problems)))
+
+
+def selection_from(choice: Choice) -> Selection:
+    for name in choice.keys() - Choice.__annotations__.keys():
+        raise TypeError(f"Unknown argument {name!r}. {suggestion(name, Choice.__annotations__)}")
+    failed, shard = choice.get("failed"), choice.get("shard")
+    return Selection(
+        _words(choice.get("scenarios", ())),
+        _words(choice.get("tags", ())),
+        failed_scenarios(Path(failed)) if failed else None,
+        Shard.parse(str(shard)) if shard else Shard(),
+        choice.get("repeat", 1),
+    )
+
+
+def _words(given: str | Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+def datasets_from(sources: Sequence[DatasetSource]) -> list[Dataset]:
+    datasets = load_datasets([each for each in sources if isinstance(each, str | Path)])
+    return datasets + [_checked(each) for each in sources if not isinstance(each, str | Path)]
 
 
 def _checked(source: Mapping[str, Any] | Dataset) -> Dataset:

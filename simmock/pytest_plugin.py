@@ -1,20 +1,33 @@
 """The `simmock` fixture. pytest loads this in every run, so it imports nothing until it is used."""
 
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pytest
 
 if TYPE_CHECKING:
     from simmock.mock_server import MockServer
+    from simmock.mockserver.datasets import Dataset
 
 _IN_USE = pytest.StashKey["MockServer"]()
+_HAS_DEPENDENTS = pytest.StashKey[bool]()
+_PASSED_SO_FAR = pytest.StashKey[bool]()
 _SHOWN_TRANSCRIPTS = 5
+
+
+class ChosenScenario(NamedTuple):
+    """The value of `simmock_scenario`."""
+
+    dataset: str
+    name: str
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
-        "markers", "simmock(*datasets, seed=0, quirks=()): set up the `simmock` fixture."
+        "markers",
+        "simmock(*datasets, seed=0, quirks=(), scenarios=(), tags=(), failed=None, shard=None, "
+        "repeat=1): set up the `simmock` fixture, and use it.",
     )
 
 
@@ -30,33 +43,128 @@ def simmock_server() -> Iterator["MockServer"]:
 @pytest.fixture
 def simmock(simmock_server: "MockServer", request: pytest.FixtureRequest) -> Iterator["MockServer"]:
     """A freshly reset mock, with both SDKs' variables pointing at it."""
-    marker = request.node.get_closest_marker("simmock") or pytest.mark.simmock.mark
-    simmock_server.reset(*marker.args, **marker.kwargs)
+    with _bad_input_fails():
+        datasets, options = _merged_markers(request.node)
+        simmock_server.reset(*datasets, **options)
     request.node.stash[_IN_USE] = simmock_server
     with simmock_server.environment():
         yield simmock_server
 
 
+@pytest.fixture(autouse=True)
+def _simmock_where_marked(request: pytest.FixtureRequest) -> None:
+    """Without the fixture, a marked test's SDK would go to the hosted service."""
+    if request.node.get_closest_marker("simmock"):
+        request.getfixturevalue("simmock")
+
+
+@pytest.fixture
+def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> ChosenScenario:
+    """Makes a test of each of the marker's scenarios. The mock hands out only that one."""
+    from glob import escape
+
+    chosen, repeat = request.param
+    simmock.choose(scenarios=escape(f"{chosen.dataset}/{chosen.name}"), repeat=repeat)
+    return ChosenScenario(*chosen)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "simmock_scenario" not in metafunc.fixturenames:
+        return
+    from simmock.mock_server import Choice, selection_from
+
+    with _bad_input_fails():
+        datasets, options = _merged_markers(metafunc.definition)
+        choice: Any = {name: options[name] for name in Choice.__annotations__ if name in options}
+        selection = selection_from(choice).over(datasets)
+    chosen = [
+        ChosenScenario(dataset.name, dataset.scenarios[place].name)
+        for dataset in datasets
+        for place in selection.places(dataset)
+    ]
+    if not chosen:  # pytest would skip the test
+        pytest.fail(
+            f"{metafunc.definition.name} takes simmock_scenario, but has no scenarios. Name a "
+            'dataset, as in @pytest.mark.simmock("scenarios.yaml").',
+            pytrace=False,
+        )
+    ids = ["/".join(each) if len(datasets) > 1 else each.name for each in chosen]
+    values = [(each, selection.repeat) for each in chosen]
+    metafunc.parametrize("simmock_scenario", values, ids=ids, indirect=True)
+
+
+def _merged_markers(item: pytest.Item) -> tuple[list["Dataset"], dict[str, Any]]:
+    """Datasets and quirks add up. Where two markers disagree, the one nearer the test wins."""
+    from simmock.mock_server import datasets_from
+
+    datasets: dict[str, Dataset] = {}
+    options: dict[str, Any] = {"quirks": ()}
+    for marker in reversed(list(item.iter_markers("simmock"))):
+        datasets |= {dataset.name: dataset for dataset in datasets_from(marker.args)}
+        quirks = (*options["quirks"], *marker.kwargs.get("quirks", ()))
+        options |= {**marker.kwargs, "quirks": quirks}
+    return list(datasets.values()), options
+
+
+@contextmanager
+def _bad_input_fails() -> Iterator[None]:
+    from simmock.mockserver.errors import InputError
+    from simmock.mockserver.printable import printable
+
+    try:
+        yield
+    except InputError as error:
+        raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
+
+
+def pytest_fixture_setup(
+    fixturedef: pytest.FixtureDef[object], request: pytest.FixtureRequest
+) -> None:
+    if "simmock" in fixturedef.argnames and fixturedef.argname != "simmock_scenario":
+        request.node.stash[_HAS_DEPENDENTS] = True
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
-    """Verifying here, and not at teardown, makes a broken rule a failure and not an error."""
+    """Verifying here, and not only at teardown, makes a broken rule a failure and not an error."""
     __tracebackhide__ = True
     try:
         yield
         if server := item.stash.get(_IN_USE, None):
-            server.verify()
+            server.verify(final=_HAS_DEPENDENTS not in item.stash)
+            item.stash[_PASSED_SO_FAR] = True
     except Exception:
-        if server := item.stash.get(_IN_USE, None):
-            item.add_report_section("call", "simmock", _what_happened(server))
+        _show_what_happened(item, "call")
         raise
 
 
-def _what_happened(server: "MockServer") -> str:
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
+    """A fixture's teardown can break a rule too."""
+    __tracebackhide__ = True
+    yield
+    if _PASSED_SO_FAR in item.stash:
+        del item.stash[_PASSED_SO_FAR]  # a plugin may run the item again
+        try:
+            item.stash[_IN_USE].verify()
+        except AssertionError:
+            _show_what_happened(item, "teardown")
+            raise
+
+
+def _show_what_happened(item: pytest.Item, when: str) -> None:
     """The SDKs swallow errors, so the cause of a failure is often to be found only here."""
+    if _IN_USE not in item.stash:
+        return
+    from simmock.contracts.reporting.summary import plain_transcript
     from simmock.mockserver.printable import printable
 
-    report = server.report()
+    report = item.stash[_IN_USE].report()
     failures_first = sorted(report.conversations, key=lambda each: each.passed is not False)
     parts = [str(finding) for finding in report.findings]
-    parts += [each.as_text() for each in failures_first[:_SHOWN_TRANSCRIPTS]]
-    return printable("\n\n".join(parts))
+    parts += [
+        f"{each.dataset} / {each.title}: {each.exit_reason}. {each.reason}\n"
+        + plain_transcript(each)
+        for each in failures_first[:_SHOWN_TRANSCRIPTS]
+    ]
+    item.add_report_section(when, "simmock", printable("\n\n".join(parts)))

@@ -2,7 +2,8 @@
 
 A check makes a `Policy` from its rules and the user's options, tries `policy.rules`, and hands one
 `Outcome` for each to `policy.judge`, which gives a `CheckReport`. A run's `Report` comes from the
-mock. Each writer (`terminal`, `junit`) takes either kind.
+mock, and goes through the `gate` and its `snapshots`. Each writer (`terminal`, `junit`, `markdown`)
+takes either kind.
 """
 
 from simmock.contracts.reporting.policy import Policy

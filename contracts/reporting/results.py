@@ -60,6 +60,11 @@ class RuleResult(BaseModel):
     """What a skipped rule needs, why a rule could not be tried, or why a failure is known."""
 
     @property
+    def standing(self) -> str:
+        """The status, or "warned" for a failure that does not fail the check."""
+        return "warned" if self.status == "failed" and not self.fails_check else self.status
+
+    @property
     def untried(self) -> bool:
         return self.status in ("skipped", "error") and not self.failures
 

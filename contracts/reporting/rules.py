@@ -6,9 +6,15 @@ SOMETHING_RUNS = Rule(
     "run.something-runs", "must", "At least one conversation runs, or a check exercises a rule."
 )
 COMMAND_SUCCEEDS = Rule("run.command-succeeds", "must", "The command exits with 0, in time.")
-DATASET_RUNS = Rule("run.dataset-runs", "must", "The dataset named by `--dataset` is run.")
+DATASET_RUNS = Rule(
+    "run.dataset-runs", "must", "Every dataset is run, or every one that `--dataset` names."
+)
+SOMETHING_JUDGED = Rule(
+    "run.something-judged", "must", "At least one conversation is judged, unless `--protocol-only`."
+)
+PASS_RATE = Rule("run.pass-rate", "must", "The share that passes reaches `--min-pass-rate`.")
 
-RUN_RULES = (COMMAND_SUCCEEDS, SOMETHING_RUNS, DATASET_RUNS)
+RUN_RULES = (COMMAND_SUCCEEDS, SOMETHING_RUNS, DATASET_RUNS, SOMETHING_JUDGED, PASS_RATE)
 
 COMPLETE = Rule("check.complete", "must", "Every chosen rule that applies is tried to the end.")
 STILL_FAILING = Rule("check.known-failures", "must", "Every rule listed as failing still fails.")

@@ -2,28 +2,33 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from difflib import unified_diff
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from hashlib import blake2b
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from simmock.contracts.files import write_text
+from simmock.contracts.reporting.gate import ScenarioName
+from simmock.contracts.reporting.stored import first_problem
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import listed
+from simmock.mockserver.printable import listed, shorten
 from simmock.mockserver.report import ConversationReport, Report
 from simmock.mockserver.rules import Finding, Rule
 
 CHANGED = Rule("snapshot.changed", "must", "A conversation equals its snapshot.")
 MISSING = Rule("snapshot.missing", "must", "Every conversation has a snapshot.")
 UNUSED = Rule("snapshot.unused", "warning", "Every snapshot has a conversation.")
+KEPT = Rule("snapshot.not-updated", "warning", "`--update` writes only what passed.")
 
-SNAPSHOT_RULES = (CHANGED, MISSING, UNUSED)
+SNAPSHOT_RULES = (CHANGED, MISSING, UNUSED, KEPT)
 
 _DIFF_LINES = 60
+_COMPARED_LINES = 200  # difflib takes quadratic time, and no more than this could be shown
+_CONTEXT_LINES = 3
+_LONGEST_LINE = 300
 
 
 class _Snapshot(BaseModel):
@@ -52,39 +57,87 @@ class _SnapshotFile(BaseModel):
     """One snapshot for each time that the command runs the scenario."""
 
 
-def compare(report: Report, folder: Path) -> Iterator[Finding]:
-    for dataset, conversations in _by_dataset(report):
-        saved, seen = _read(folder, dataset), Counter[str]()
-        missing = []
-        for each in conversations:
-            snapshots = saved.get(each.scenario, [])
-            if seen[each.scenario] >= len(snapshots):
-                missing.append(each.title)
-            elif (before := snapshots[seen[each.scenario]]) != (now := _Snapshot.of(each)):
-                diff = unified_diff(before.lines(), now.lines(), "snapshot", "now", lineterm="")
-                shown = "\n".join(islice(diff, _DIFF_LINES))
-                yield CHANGED.broken(f"{dataset} / {each.title} changed:\n{shown}")
-            seen[each.scenario] += 1
-        if missing:
-            names = listed(missing)
-            yield MISSING.broken(f"{dataset}: no snapshot of {names}. `--update` writes them.")
-        if unused := [name for name in saved if seen[name] < len(saved[name])]:
-            yield UNUSED.broken(f"{dataset}: {listed(unused)} did not run. `--update` drops them.")
+class Snapshots:
+    """A folder with a file for each dataset. `loaded` has every scenario, chosen or not."""
 
+    def __init__(self, folder: Path, loaded: Collection[ScenarioName]) -> None:
+        self._folder, self._loaded = folder, loaded
 
-def update(report: Report, folder: Path) -> None:
-    """A scenario that did not reach its end keeps the snapshot that it had."""
-    for dataset, conversations in _by_dataset(report):
-        cut_short = {c.scenario for c in conversations if c.exit_reason in ("failed", "unfinished")}
-        saved = _read(folder, dataset) if cut_short else {}
-        scenarios: dict[str, list[_Snapshot]] = {}
-        for each in conversations:
-            if each.scenario not in cut_short:
-                scenarios.setdefault(each.scenario, []).append(_Snapshot.of(each))
-            elif each.scenario in saved:
-                scenarios[each.scenario] = saved[each.scenario]
+    def path(self, dataset: str) -> Path:
+        """The hash keeps apart names that differ only in case or punctuation."""
+        slug = "-".join(re.findall(r"[a-z0-9]+", dataset.lower()))[:60] or "dataset"
+        return self._folder / f"{slug}-{blake2b(dataset.encode(), digest_size=4).hexdigest()}.snap"
+
+    def check_readable(self, datasets: Iterable[str]) -> None:
+        for dataset in datasets:
+            self._read(dataset)
+
+    def compare(self, report: Report) -> Iterator[Finding]:
+        for dataset, conversations in _by_dataset(report):
+            saved, seen = self._read(dataset), Counter[str]()
+            missing = []
+            for each in conversations:
+                snapshots = saved.get(each.scenario, [])
+                if seen[each.scenario] >= len(snapshots):
+                    missing.append(each.title)
+                elif (before := snapshots[seen[each.scenario]]) != (now := _Snapshot.of(each)):
+                    diff = _diff(before.lines(), now.lines())
+                    yield CHANGED.broken(f"{dataset} / {each.title} changed:\n{diff}")
+                seen[each.scenario] += 1
+            if missing:
+                names = listed(missing)
+                yield MISSING.broken(f"{dataset}: no snapshot of {names}. `--update` writes them.")
+            in_play = [name for name in saved if seen[name] or (dataset, name) not in self._loaded]
+            if names := listed([name for name in in_play if seen[name] < len(saved[name])]):
+                yield UNUSED.broken(f"{dataset}: {names} did not run. `--update` drops them.")
+
+    def updated(self, report: Report) -> dict[Path, str]:
+        """The files to write. What was held back is noted in the report.
+
+        A run that fails changes none: when an agent is broken, even the conversations that nothing
+        judged, or that a script ends, are wrong.
+        """
+        if report.passed is False:
+            report.findings.append(KEPT.broken("The run failed, so no snapshot was changed."))
+            return {}
+        files = {}
+        for dataset, conversations in _by_dataset(report):
+            # A pass rate or a baseline may have let these through.
+            if failed := dict.fromkeys(c.scenario for c in conversations if c.passed is False):
+                message = f"{dataset}: {listed(list(failed))} failed, and got no new snapshot."
+                report.findings.append(KEPT.broken(message))
+            fresh: dict[str, list[_Snapshot]] = {}
+            for each in conversations:
+                if each.scenario not in failed:
+                    fresh.setdefault(each.scenario, []).append(_Snapshot.of(each))
+            files[self.path(dataset)] = self._file_text(dataset, fresh, failed)
+        return files
+
+    def _file_text(
+        self, dataset: str, fresh: dict[str, list[_Snapshot]], failed: Collection[str]
+    ) -> str:
+        """In the dataset's order, so that shards and a whole run give the same bytes."""
+        names = dict.fromkeys(
+            [*(name for of, name in self._loaded if of == dataset), *fresh, *failed]
+        )
+        known = fresh if len(fresh) == len(names) else self._read(dataset) | fresh
+        scenarios = {name: known[name] for name in names if name in known}
         file = _SnapshotFile(version=1, dataset=dataset, scenarios=scenarios)
-        write_text(_path(folder, dataset), file.model_dump_json(indent=2) + "\n")
+        return file.model_dump_json(indent=2) + "\n"
+
+    def _read(self, dataset: str) -> dict[str, list[_Snapshot]]:
+        path = self.path(dataset)
+        try:
+            return _SnapshotFile.model_validate_json(path.read_bytes()).scenarios
+        except FileNotFoundError:
+            return {}
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        except ValidationError as error:
+            raise InputError(
+                f"{path}: not a snapshot that this release reads ({first_problem(error)}). "
+                "Restore it, or rewrite it with `--update` and every scenario."
+            ) from None
 
 
 def _by_dataset(report: Report) -> Iterator[tuple[str, list[ConversationReport]]]:
@@ -92,24 +145,40 @@ def _by_dataset(report: Report) -> Iterator[tuple[str, list[ConversationReport]]
         yield dataset, list(group)
 
 
-def _path(folder: Path, dataset: str) -> Path:
-    """The hash keeps apart names that differ only in case or punctuation."""
-    slug = "-".join(re.findall(r"[a-z0-9]+", dataset.lower()))[:60] or "dataset"
-    return folder / f"{slug}-{blake2b(dataset.encode(), digest_size=4).hexdigest()}.snap"
+def _diff(before: list[str], now: list[str]) -> str:
+    """The first differences, in time that grows with the length alone."""
+    start = max(_same_start(before, now) - _CONTEXT_LINES, 0)
+    before, now = before[start:], now[start:]
+    old, new = before[:_COMPARED_LINES], now[:_COMPARED_LINES]
+    cut_off = max(len(before), len(now)) > _COMPARED_LINES
+    hunks = list(SequenceMatcher(None, old, new, False).get_grouped_opcodes(_CONTEXT_LINES))
+    if cut_off and len(hunks) > 1 and hunks[-1][-1][0] != "equal":
+        hunks.pop()  # it may come only from where the lines were cut off
+    lines = ["--- snapshot", "+++ now"]
+    for hunk in hunks:
+        lines.append(f"@@ line {start + hunk[0][1] + 1} @@")
+        for tag, old_start, old_end, new_start, new_end in hunk:
+            removed, added = old[old_start:old_end], new[new_start:new_end]
+            if tag == "equal":
+                lines += [f" {shorten(line, _LONGEST_LINE)}" for line in removed]
+            else:
+                lines += [*_marked("-", removed, added), *_marked("+", added, removed)]
+    if cut_off or len(lines) > _DIFF_LINES:
+        lines[_DIFF_LINES:] = ["… Only the first differences are shown."]
+    return "\n".join(lines)
 
 
-def _read(folder: Path, dataset: str) -> dict[str, list[_Snapshot]]:
-    path = _path(folder, dataset)
-    try:
-        return _SnapshotFile.model_validate_json(path.read_bytes()).scenarios
-    except FileNotFoundError:
-        return {}
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the file"
-        raise InputError(
-            f"{path}: not a snapshot that this release reads ({place}: {first['msg']}). "
-            "Restore it, or rewrite it with `--update`."
-        ) from None
+def _marked(mark: str, lines: list[str], others: list[str]) -> Iterator[str]:
+    """A long line is shown from just before where it differs from its counterpart."""
+    for number, line in enumerate(lines[: _DIFF_LINES // 3]):
+        same = _same_start(line, others[number]) if number < len(others) else 0
+        skipped = same - _LONGEST_LINE // 4 if same > _LONGEST_LINE // 2 else 0
+        yield mark + shorten("…" * bool(skipped) + line[skipped:], _LONGEST_LINE)
+    if len(lines) > _DIFF_LINES // 3:
+        yield f"{mark}…"
+
+
+def _same_start(one: Sequence[str], other: Sequence[str]) -> int:
+    """How many items they share before they first differ."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))

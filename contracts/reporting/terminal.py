@@ -1,35 +1,38 @@
 """A report, for a terminal. What failed comes last, where it is still on the screen."""
 
 import textwrap
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
 from shutil import get_terminal_size
 from typing import Literal
 
 from click import style
 
-from simmock.contracts.reporting.results import CheckReport, Failure, RuleResult, Status
-from simmock.mockserver.printable import counted, printable, shorten
+from simmock.contracts.reporting import summary
+from simmock.contracts.reporting.results import CheckReport, Failure, RuleResult
+from simmock.mockserver.printable import printable, shorten
 from simmock.mockserver.report import ConversationReport, Report
+from simmock.mockserver.report.model import Change, PassRate
 from simmock.mockserver.rules import Finding, Rule
 
 Transcripts = Literal["auto", "all", "failed", "none"]
 
 _AUTO_TRANSCRIPTS = 5
 _LONGEST_MESSAGE = 2000
-_MARKS = {True: ("pass", "green"), False: ("FAIL", "red"), None: ("  - ", "yellow")}
-_SPEAKER_COLOURS = {"user": "cyan", "agent": "blue", "tool": "magenta"}
 _FAILURES_SHOWN = 3
-_LOOKS: dict[Status, tuple[str, str, str]] = {
-    "passed": ("pass ", "green", "passed"),
-    "failed": ("FAIL ", "red", "failed"),
-    "known_failure": ("known", "yellow", "known to fail"),
-    "unexpected_pass": ("FIXED", "red", "passed unexpectedly"),
-    "skipped": ("skip ", "yellow", "skipped"),
-    "error": ("ERROR", "red", "could not be tried"),
+_VERDICT_MARKS = {True: ("pass", "green"), False: ("FAIL", "red"), None: ("  - ", "yellow")}
+_ALLOWED_MARK = ("fail", "yellow")
+_LABEL_COLOURS = {"user": "cyan", "agent": "blue", "tool": "magenta"}
+_CHANGE_COLOURS = {"worse": "red", "better": "green"}
+_RULE_MARKS = {
+    "passed": ("pass ", "green"),
+    "failed": ("FAIL ", "red"),
+    "known_failure": ("known", "yellow"),
+    "unexpected_pass": ("FIXED", "red"),
+    "skipped": ("skip ", "yellow"),
+    "error": ("ERROR", "red"),
+    "warned": ("warn ", "yellow"),
 }
-_WARNED = ("warn ", "yellow", "failed as warnings")
 
 
 def terminal_text(report: Report | CheckReport, transcripts: Transcripts = "auto") -> str:
@@ -60,56 +63,64 @@ def _wrapped(text: str, indent: int, lead: str = "") -> str:
     return (lead or " " * indent) + f"\n{' ' * indent}".join(lines)
 
 
-def _totals(passed: bool | None, total: str, parts: Sequence[str]) -> str:
+def _last_line(passed: bool | None, totals: str) -> str:
     word, colour = ("FAILED", "red") if passed is False else ("PASSED", "green")
-    return f"{style(word, fg=colour, bold=True)}  {total}: {', '.join(parts)}"
+    return f"{style(word, fg=colour, bold=True)}  {totals}"
+
+
+def _section(title: str, lines: Iterable[str]) -> list[str]:
+    body = list(lines)
+    if body and not body[-1]:
+        body.pop()
+    return ["", style(one_line(title), bold=True), *body] if body else []
 
 
 def _run(report: Report, transcripts: Transcripts) -> Iterator[str]:
-    shown = {id(each) for each in _with_transcript(report.conversations, transcripts)}
+    shown = {id(each) for each in _with_transcript(report, transcripts)}
     for dataset, group in groupby(report.conversations, key=lambda each: each.dataset):
-        yield ""
-        yield style(one_line(dataset), bold=True)
-        for conversation in group:
-            yield from _conversation(conversation, id(conversation) in shown)
-    if report.findings:
-        yield ""
-        yield style("Findings", bold=True)
-        for finding in report.findings:
-            yield from _finding(finding)
-    if report.not_run:
-        yield ""
-        yield f"Not run: {', '.join(map(one_line, report.not_run))}"
+        lines = (line for each in group for line in _conversation(each, id(each) in shown))
+        yield from _section(dataset, lines)
+    yield from _section("Pass rates", _pass_rates(report.pass_rates))
+    yield from _section("Since the baseline", map(_change, report.changes or ()))
+    yield from _section("Findings", chain.from_iterable(map(_finding, report.findings)))
     yield ""
-    yield _run_totals(report)
+    yield from (_wrapped(one_line(note), 0) for note in summary.notes(report))
+    yield _last_line(report.passed, summary.run_totals(report))
 
 
-def _with_transcript(
-    conversations: list[ConversationReport], choice: Transcripts
-) -> list[ConversationReport]:
-    if choice == "all" or (choice == "auto" and len(conversations) <= _AUTO_TRANSCRIPTS):
-        return conversations
-    failed = [each for each in conversations if each.passed is False]
+def _with_transcript(report: Report, choice: Transcripts) -> list[ConversationReport]:
+    if choice == "all" or (choice == "auto" and len(report.conversations) <= _AUTO_TRANSCRIPTS):
+        return report.conversations
+    failed = summary.failures_to_show(report)
     return {"auto": failed[:_AUTO_TRANSCRIPTS], "failed": failed, "none": []}[choice]
 
 
 def _conversation(conversation: ConversationReport, with_transcript: bool) -> Iterator[str]:
-    mark, colour = _MARKS[conversation.passed]
-    ending = f"{conversation.exit_reason} after {counted(conversation.turns, 'turn')}"
-    if conversation.passed is None:
-        ending += ", not judged"
+    mark, colour = _ALLOWED_MARK if conversation.excused else _VERDICT_MARKS[conversation.passed]
+    ending = summary.ending(conversation) + ", not judged" * (conversation.passed is None)
     yield f"  {style(mark, fg=colour)}  {one_line(conversation.title)}  {style(ending, dim=True)}"
     if conversation.passed is False:
-        yield _wrapped(conversation.reason, 8)
+        yield _wrapped(summary.reason(conversation), 8)
     if with_transcript and conversation.transcript:
-        for speaker, text in conversation.transcript_lines():
-            lead = style(f"        {speaker:7}", fg=_SPEAKER_COLOURS[speaker])
-            yield _wrapped(shorten(text, _LONGEST_MESSAGE), 15, lead)
-        for name, status in conversation.facts.items():
-            turn = conversation.evidence[name].turn
-            fact = f"{name}: {status}{f' in turn {turn}' if turn else ''}"
-            yield _wrapped(fact, 15, style("        fact   ", dim=True))
+        for label, text, note in summary.transcript_rows(conversation):
+            lead = style(f"        {label:7}", fg=_LABEL_COLOURS.get(label), dim=label == "fact")
+            aside = style(f"  [{one_line(note)}]", dim=True) if note else ""
+            yield _wrapped(shorten(text, _LONGEST_MESSAGE), 15, lead) + aside
         yield ""
+
+
+def _pass_rates(rates: Sequence[PassRate]) -> Iterator[str]:
+    width = max((len(summary.share(rate)) for rate in rates), default=0)
+    for rate in rates:
+        colour = "yellow" if rate.flaky else "green" if rate.passed else "red"
+        share = style(f"{summary.share(rate):{width}}", fg=colour)
+        yield f"  {share}  {one_line(f'{rate.dataset} / {rate.scenario}')}"
+
+
+def _change(change: Change) -> str:
+    kind = style(f"{change.kind:8}", fg=_CHANGE_COLOURS.get(change.kind, "yellow"))
+    name = one_line(f"{change.dataset} / {change.scenario}")
+    return f"  {kind}  {name}  {style(f'{change.before} -> {change.now}', dim=True)}"
 
 
 def _finding(finding: Finding) -> Iterator[str]:
@@ -118,37 +129,26 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield _wrapped(finding.message, 8)
 
 
-def _run_totals(report: Report) -> str:
-    verdicts = Counter(each.passed for each in report.conversations)
-    parts = [f"{verdicts[True]:,} passed", f"{verdicts[False]:,} failed"]
-    if verdicts[None]:
-        parts.append(f"{verdicts[None]:,} not judged")
-    if report.findings:
-        parts.append(counted(len(report.findings), "finding"))
-    return _totals(report.ok, counted(len(report.conversations), "conversation"), parts)
-
-
 def check_summary(report: CheckReport) -> Iterator[str]:
     yield style(one_line(report.title), bold=True)
-    groups: dict[str, list[RuleResult]] = {}
+    groups: dict[str, list[str]] = {}
     for result in report.rules:
-        groups.setdefault(result.rule.rpartition(".")[0], []).append(result)
-    for group, results in groups.items():
-        yield ""
-        yield style(group, bold=True)
-        for result in results:
-            mark, colour, _ = _look(result)
-            name = result.rule.removeprefix(f"{group}.")
-            yield f"  {style(mark, fg=colour)} {name}{style(_aside(result), dim=True)}"
+        group, _, name = result.rule.rpartition(".")
+        line = f"  {_mark(result)} {name}{style(_aside(result), dim=True)}"
+        groups.setdefault(group, []).append(line)
+    for group, lines in groups.items():
+        yield from _section(group, lines)
     yield from _operations(report)
     yield from _problems(report)
     yield ""
-    yield from _check_totals(report)
+    yield _last_line(report.passed, summary.check_totals(report))
+    if not report.strict and any(result.standing == "warned" for result in report.rules):
+        yield "SHOULD rules fail the check only under --strict."
 
 
-def _look(result: RuleResult) -> tuple[str, str, str]:
-    warned = result.status == "failed" and not result.fails_check
-    return _WARNED if warned else _LOOKS[result.status]
+def _mark(result: RuleResult) -> str:
+    mark, colour = _RULE_MARKS[result.standing]
+    return style(mark, fg=colour)
 
 
 def _aside(result: RuleResult) -> str:
@@ -184,9 +184,8 @@ def _problems(report: CheckReport) -> Iterator[str]:
 
 
 def _heading(result: RuleResult) -> Iterator[str]:
-    mark, colour, _ = _look(result)
     yield ""
-    yield f"{style(mark, fg=colour)} {style(result.rule, bold=True)}  {result.level.upper()}"
+    yield f"{_mark(result)} {style(result.rule, bold=True)}  {result.level.upper()}"
     yield style(_wrapped(result.requirement, 6), dim=True)
 
 
@@ -199,13 +198,3 @@ def _failure(failure: Failure) -> Iterator[str]:
     if failure.reproduce:
         yield ""
         yield from (f"        {printable(line)}" for line in failure.reproduce)
-
-
-def _check_totals(report: CheckReport) -> Iterator[str]:
-    counts = Counter(_look(result) for result in report.rules)
-    parts = [f"{counts[look]:,} {look[2]}" for look in [*_LOOKS.values(), _WARNED] if counts[look]]
-    requests = sum(traffic.requests for traffic in report.operations.values())
-    traffic = f"; {counted(requests, 'request')}" if requests else ""
-    yield _totals(report.passed, counted(len(report.rules), "rule"), parts) + traffic
-    if counts[_WARNED] and not report.strict:
-        yield "SHOULD rules fail the check only under --strict."

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from functools import wraps
@@ -25,6 +25,7 @@ _REPORT_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_ty
 _FORMATS = {
     "json": "Write the report as JSON.",
     "junit": "Write the report as JUnit XML.",
+    "markdown": "Write a summary for a pull request.",
     "html": "Write the report as one self-contained page.",
 }
 _FIRST_PROGRESS_SECONDS = 2
@@ -64,6 +65,7 @@ class ReportFiles:
 
     json: Path | None = None
     junit: Path | None = None
+    markdown: Path | None = None
     html: Path | None = None
 
     def check(self, inputs: Iterable[Path | None] = ()) -> None:
@@ -73,23 +75,46 @@ class ReportFiles:
         check_outputs((getattr(self, each.name) for each in fields(self)), inputs)
 
     def finish(
-        self, report: "Report | CheckReport", transcripts: "Transcripts" = "auto"
+        self,
+        report: "Report | CheckReport",
+        transcripts: "Transcripts" = "auto",
+        other_files: Mapping[Path, str] | None = None,
     ) -> NoReturn:
         """Write the files, print the report, and exit with its status."""
         from simmock.contracts.reporting.terminal import terminal_text
         from simmock.mockserver.files import write_atomically
 
-        problems = []
+        files, step_summary = dict(other_files or {}), _step_summary()
         for name in _FORMATS:
+            if (path := getattr(self, name)) and _real(path) != step_summary:
+                files[path] = _rendered(report, name)
+        problems = []
+        for path, text in files.items():
             try:
-                if path := getattr(self, name):
-                    write_atomically(path, _rendered(report, name))
-            except InputError as error:  # the other reports are still worth having
+                write_atomically(path, text)
+            except InputError as error:  # the others are still worth having
                 problems.append(str(error))
+        if step_summary:
+            _append(step_summary, _rendered(report, "markdown"))
         click.echo(terminal_text(report, transcripts))
         if problems:
             raise InputError("\n".join(problems))
         click.get_current_context().exit(1 if report.passed is False else 0)
+
+
+def _step_summary() -> Path | None:
+    """The file that GitHub Actions shows on a run's page. Other commands write there too."""
+    name = os.environ.get("GITHUB_STEP_SUMMARY")
+    return _real(Path(name)) if name else None
+
+
+def _append(path: Path, text: str) -> None:
+    try:
+        with path.open("a", encoding="utf-8") as file:
+            file.write(f"\n{text}")
+    except OSError as error:  # a container may inherit the variable without the file
+        message = f"simmock: cannot add to GITHUB_STEP_SUMMARY, {path}: {error.strerror}."
+        click.echo(printable(message), err=True)
 
 
 def _rendered(report: "Report | CheckReport", format_name: str) -> str:
@@ -97,6 +122,10 @@ def _rendered(report: "Report | CheckReport", format_name: str) -> str:
         from simmock.contracts.reporting.junit import junit_xml
 
         return junit_xml(report)
+    if format_name == "markdown":
+        from simmock.contracts.reporting.markdown import markdown
+
+        return markdown(report)
     if format_name == "html":
         from simmock.mockserver.pages import report_page
         from simmock.mockserver.report import Report
@@ -140,7 +169,7 @@ class ReportingCommand(click.Command):
             paths = value if isinstance(value, tuple) else [value]
             kind = reports if parameter.type is _REPORT_FILE else inputs
             kind.update(_real(path) for path in paths if _is_ordinary(path))
-        for path in reports - inputs:
+        for path in reports - inputs - {_step_summary()}:
             if not _may_be_a_dataset(path):
                 with suppress(OSError):  # then it cannot be written either, which is reported
                     path.unlink()

@@ -10,17 +10,72 @@ import click
 from simmock.cli.options import WithCommand, quirk_option, seed_option
 from simmock.cli.output import ReportFiles, ReportingCommand, progress_line, report_options
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.selection import MAX_REPEATS, Selection, Shard
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
 
 if TYPE_CHECKING:
     from simmock.contracts.reporting.terminal import Transcripts
+
+_STORED_REPORT = click.Path(path_type=Path)
 
 
 @click.command(cls=WithCommand)
 @click.argument(
     "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
 )
-@click.option("--dataset", metavar="NAME", help="Sets SIMMOCK_DATASET, and must then be run.")
+@click.option(
+    "--dataset",
+    "dataset_names",
+    multiple=True,
+    metavar="NAME",
+    help="Require only this dataset to run, and not all. Can be repeated.",
+)
+@click.option(
+    "--scenario",
+    "scenarios",
+    multiple=True,
+    metavar="GLOB",
+    help="Run only the scenarios whose names match. Can be repeated.",
+)
+@click.option(
+    "--tag",
+    "tags",
+    multiple=True,
+    metavar="TAG",
+    help="Run only the scenarios with this tag. Can be repeated.",
+)
+@click.option(
+    "--failed",
+    type=_STORED_REPORT,
+    metavar="REPORT.json",
+    help="Run only the scenarios that failed in this report.",
+)
+@click.option(
+    "--shard",
+    type=Shard.parse,
+    metavar="I/N",
+    help="Split the chosen scenarios into N parts, and run part I, counting from 1.",
+)
+@click.option(
+    "--repeat",
+    type=click.IntRange(1, MAX_REPEATS),
+    default=1,
+    metavar="N",
+    help="Hand out each scenario N times, each time under the next seed.",
+)
+@click.option(
+    "--min-pass-rate",
+    type=float,
+    metavar="R",
+    help="Pass if this share, from 0 to 1, of the judged conversations does.",
+)
+@click.option(
+    "--baseline",
+    type=_STORED_REPORT,
+    metavar="REPORT.json",
+    help="Fail only on verdicts that are worse than in this report.",
+)
+@click.option("--protocol-only", is_flag=True, help="Judge the client, and not the agent.")
 @seed_option
 @quirk_option
 @click.option(
@@ -35,7 +90,7 @@ if TYPE_CHECKING:
     type=click.Path(file_okay=False, path_type=Path),
     help="Fail if a conversation differs from its snapshot in this folder.",
 )
-@click.option("--update", is_flag=True, help="Rewrite the snapshots instead.")
+@click.option("--update", is_flag=True, help="Rewrite the snapshots instead, if the run passes.")
 @click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
@@ -52,7 +107,15 @@ if TYPE_CHECKING:
 def run(
     paths: tuple[Path, ...],
     command: list[str],
-    dataset: str | None,
+    dataset_names: tuple[str, ...],
+    scenarios: tuple[str, ...],
+    tags: tuple[str, ...],
+    failed: Path | None,
+    shard: Shard | None,
+    repeat: int,
+    min_pass_rate: float | None,
+    baseline: Path | None,
+    protocol_only: bool,
     seed: int,
     quirks: tuple[Quirk, ...],
     evaluators: tuple[str, ...],
@@ -69,28 +132,50 @@ def run(
     """
     if update and snapshot is None:
         raise click.UsageError("--update needs --snapshot DIR.")
+    if protocol_only and (evaluators or baseline or min_pass_rate is not None):
+        raise click.UsageError(
+            "--protocol-only gives no verdicts, so it cannot go with --evaluator, --min-pass-rate "
+            "or --baseline."
+        )
 
-    from simmock.contracts.reporting import snapshots
-    from simmock.contracts.run import run_command
+    from simmock.contracts.files import check_outputs
+    from simmock.contracts.reporting.gate import Gate, scenario_names
+    from simmock.contracts.reporting.snapshots import Snapshots
+    from simmock.contracts.reporting.stored import failed_scenarios, read_report
+    from simmock.contracts.run import choose, run_command
     from simmock.mockserver.datasets import load_datasets
+    from simmock.mockserver.state.mock import Mock
 
     datasets = load_datasets(paths)
-    reports.check(inputs=(each.source for each in datasets))
+    loaded = scenario_names(datasets)
+    mock = Mock(datasets, Settings(seed, quirks=frozenset(quirks), limits=ROOMY))
+    among = failed_scenarios(failed) if failed else None
+    required = choose(
+        mock, Selection(scenarios, tags, among, shard or Shard(), repeat), dataset_names
+    )
+    gate = Gate(min_pass_rate, read_report(baseline) if baseline else None)
+    snapshots = Snapshots(snapshot, loaded) if snapshot else None
+    snapshot_files = [snapshots.path(name) for name in required] if snapshots else []
+    reports.check(inputs=[*(each.source for each in datasets), baseline, snapshot, *snapshot_files])
+    if update:
+        check_outputs(snapshot_files)
+    elif snapshots:
+        snapshots.check_readable(required)
+
     with progress_line(rewrite=False) as show:
         report = run_command(
             command,
-            datasets,
-            Settings(seed, quirks=frozenset(quirks), limits=ROOMY),
-            dataset=dataset,
+            mock,
+            required,
             evaluators=[_imported(name) for name in evaluators],
+            protocol_only=protocol_only,
             timeout=timeout or inf,
             on_progress=show,
         )
-    if snapshot and update:
-        snapshots.update(report, snapshot)
-    elif snapshot:
-        report.findings += snapshots.compare(report, snapshot)
-    reports.finish(report, transcripts)
+    gate.apply(report, loaded)
+    if snapshots and not update:
+        report.findings += snapshots.compare(report)
+    reports.finish(report, transcripts, snapshots.updated(report) if snapshots and update else {})
 
 
 @click.command(cls=ReportingCommand)

@@ -1,0 +1,114 @@
+"""The words about a report that the terminal, Markdown and JUnit writers all use."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from simmock.contracts.reporting.gate import pass_rate_text
+from simmock.contracts.reporting.results import CheckReport
+from simmock.contracts.reporting.rules import PASS_RATE
+from simmock.mockserver.printable import counted, listed
+from simmock.mockserver.report import ConversationReport, Message, Report
+from simmock.mockserver.report.model import PassRate
+
+_STANDINGS = {
+    "passed": "passed",
+    "failed": "failed",
+    "known_failure": "known to fail",
+    "unexpected_pass": "passed unexpectedly",
+    "skipped": "skipped",
+    "error": "could not be tried",
+    "warned": "failed as warnings",
+}
+
+
+class TranscriptRow(NamedTuple):
+    label: str
+    """`user`, `agent`, `tool` or `fact`."""
+    text: str
+    note: str = ""
+
+
+def transcript_rows(conversation: ConversationReport) -> Iterator[TranscriptRow]:
+    """What was said and called, with the user's moves, and then what became of each fact."""
+    user_lines = (message for message in conversation.transcript if message.role == "user")
+    for speaker, text in conversation.transcript_lines():
+        yield TranscriptRow(speaker, text, _move(next(user_lines)) if speaker == "user" else "")
+    for name, status in conversation.facts.items():
+        turn = conversation.evidence[name].turn
+        yield TranscriptRow("fact", f"{name}: {status}{f' in turn {turn}' if turn else ''}")
+
+
+def _move(line: Message) -> str:
+    if line.understood is False:
+        return "did not understand"
+    return "" if line.move == "script" else line.move or ""  # a script needs no explaining
+
+
+def plain_transcript(conversation: ConversationReport) -> str:
+    return "\n".join(
+        f"{label + ':':6} " + text.replace("\n", "\n       ") + (f"  [{note}]" if note else "")
+        for label, text, note in transcript_rows(conversation)
+    )
+
+
+def ending(conversation: ConversationReport) -> str:
+    return f"{conversation.exit_reason} after {counted(conversation.turns, 'turn')}"
+
+
+def reason(conversation: ConversationReport) -> str:
+    allowed = f" Allowed: {conversation.excused}." if conversation.excused else ""
+    return conversation.reason + allowed
+
+
+def share(rate: PassRate) -> str:
+    return f"{rate.passed:,} of {rate.judged:,}{', flaky' * rate.flaky}"
+
+
+def failures_to_show(report: Report) -> list[ConversationReport]:
+    """Those that fail the run come first, and each scenario comes once before any comes twice."""
+    seen, ranked = Counter[tuple[str, str]](), []
+    for each in report.conversations:
+        if each.passed is False:
+            ranked.append(((not each.fails_run, seen[each.dataset, each.scenario]), each))
+            seen[each.dataset, each.scenario] += 1
+    return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def notes(report: Report) -> Iterator[str]:
+    """What the totals do not say, a sentence each."""
+    if report.not_run:
+        yield f"Not run: {listed(report.not_run, 20)}."
+    if flaky := [rate.scenario for rate in report.pass_rates if rate.flaky]:
+        yield f"Flaky: {listed(flaky, 20)}."
+    lines = (message for each in report.conversations for message in each.transcript)
+    if missed := sum(message.understood is False for message in lines):
+        yield f"The simulated user did not understand {counted(missed, 'turn')}."
+    if report.changes == []:
+        yield "No verdict has changed since the baseline."
+    if report.min_pass_rate is not None and not any(
+        f.rule == PASS_RATE.id for f in report.findings
+    ):
+        yield pass_rate_text(report)
+    if report.protocol_only:
+        yield "Only the client's use of the protocol was checked."
+
+
+def run_totals(report: Report) -> str:
+    verdicts = Counter(each.passed for each in report.conversations)
+    parts = [f"{verdicts[True]:,} passed", f"{verdicts[False]:,} failed"]
+    if excused := sum(bool(each.excused) for each in report.conversations):
+        parts[-1] += f" ({excused:,} allowed)"
+    if verdicts[None]:
+        parts.append(f"{verdicts[None]:,} not judged")
+    if report.findings:
+        parts.append(counted(len(report.findings), "finding"))
+    return f"{counted(len(report.conversations), 'conversation')}: {', '.join(parts)}"
+
+
+def check_totals(report: CheckReport) -> str:
+    counts = Counter(result.standing for result in report.rules)
+    parts = [f"{counts[name]:,} {words}" for name, words in _STANDINGS.items() if counts[name]]
+    requests = sum(traffic.requests for traffic in report.operations.values())
+    traffic = f"; {counted(requests, 'request')}" if requests else ""
+    return f"{counted(len(report.rules), 'rule')}: {', '.join(parts)}{traffic}"
