@@ -24,19 +24,27 @@ _STANDINGS = {
 
 class TranscriptRow(NamedTuple):
     label: str
-    """`user`, `agent`, `tool` or `fact`."""
+    """`user`, `agent`, `tool`, `fact`, or `expect` and `actual` for a tool call."""
     text: str
     note: str = ""
 
 
 def transcript_rows(conversation: ConversationReport) -> Iterator[TranscriptRow]:
-    """What was said and called, with the user's moves, and then what became of each fact."""
+    """What was said and called, with the user's moves, and then each fact and missed call."""
     user_lines = (message for message in conversation.transcript if message.role == "user")
     for speaker, text in conversation.transcript_lines():
         yield TranscriptRow(speaker, text, _move(next(user_lines)) if speaker == "user" else "")
     for name, status in conversation.facts.items():
         turn = conversation.evidence[name].turn
         yield TranscriptRow("fact", f"{name}: {status}{f' in turn {turn}' if turn else ''}")
+    for call in (each for each in conversation.tools if not each.met):
+        yield TranscriptRow(
+            "expect", f"{call.name}({'…' if call.expected == '{}' else call.expected})"
+        )
+        if call.actual is None:
+            yield TranscriptRow("actual", "no such call was seen")
+        else:
+            yield TranscriptRow("actual", f"{call.name}({call.actual})", f"turn {call.turn}")
 
 
 def _move(line: Message) -> str:

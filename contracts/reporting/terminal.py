@@ -103,7 +103,7 @@ def _conversation(conversation: ConversationReport, with_transcript: bool) -> It
         yield _wrapped(summary.reason(conversation), 8)
     if with_transcript and conversation.transcript:
         for label, text, note in summary.transcript_rows(conversation):
-            lead = style(f"        {label:7}", fg=_LABEL_COLOURS.get(label), dim=label == "fact")
+            lead = style(f"        {label:7}", fg=_LABEL_COLOURS.get(label, "bright_black"))
             aside = style(f"  [{one_line(note)}]", dim=True) if note else ""
             yield _wrapped(shorten(text, _LONGEST_MESSAGE), 15, lead) + aside
         yield ""

@@ -38,10 +38,28 @@ def test_a_failure_prints_its_cause_and_transcript(tmp_path):
     assert result.stdout.count("user   Hello, I need help.") == 5
 
 
-def test_conversations_with_no_criteria_run_and_are_not_judged(tmp_path):
+def test_a_run_that_judged_nothing_fails_and_says_what_to_add(tmp_path):
     result = run(tmp_path, scripted(script=["Hi"], max_turns=1), *CLIENT, "Hi")
+    assert (result.returncode, result.rules) == (1, ["run.something-judged"])
+    assert all(word in result.stdout for word in ("`success`", "--protocol-only", "1 not judged"))
+
+
+def test_one_judged_conversation_is_enough(tmp_path):
+    dataset = scripted()
+    dataset["scenarios"].append({"goal": "Chat.", "script": ["Hi"], "max_turns": 1})
+    assert run(tmp_path, dataset, *CLIENT, "Hi").returncode == 0
+
+
+@pytest.mark.parametrize("fields", [{"script": ["Hi"], "max_turns": 1}, {"facts": {"fee": "$3"}}])
+def test_protocol_only_gives_no_verdicts(tmp_path, fields):
+    result = run(tmp_path, scripted(**fields), *CLIENT, "Hi", options=["--protocol-only"])
     assert (result.returncode, result.report["passed"]) == (0, None)
-    assert "1 not judged" in result.stdout
+    assert result.report["protocol_only"] is True
+
+
+@pytest.mark.parametrize("command", [[*CLIENT, " "], python("pass"), [*CLIENT, "Hi", "plain", ""]])
+def test_protocol_only_still_judges_the_client(tmp_path, command):
+    assert run(tmp_path, scripted(), *command, options=["--protocol-only"]).returncode == 1
 
 
 def test_a_command_that_runs_nothing_fails(tmp_path):
@@ -63,12 +81,25 @@ def test_a_command_that_hangs_is_stopped(tmp_path):
     assert "stopped after 0.2 seconds" in result.stdout
 
 
-def test_only_started_datasets_and_the_named_one_are_judged(tmp_path):
-    other = write(tmp_path / "other.json", scripted("other"))
-    listed = run(tmp_path, scripted(), *CLIENT, "Hi", options=[other])
-    assert (listed.returncode, listed.report["not_run"]) == (0, ["other"])
-    named = run(tmp_path, scripted(), *CLIENT, "Hi", "plain", options=[other, "--dataset", "other"])
-    assert (named.returncode, named.rules) == (1, ["run.dataset-runs"])
+@pytest.mark.parametrize(
+    ("named", "ran", "missed"),
+    [
+        ([], ["plain"], ["other"]),
+        ([], ["other", "plain"], []),
+        (["plain"], ["plain"], []),
+        (["other"], ["plain"], ["other"]),
+        (["plain", "other"], ["other"], ["plain"]),
+        (["plain", "other"], ["plain"], ["other"]),
+    ],
+)
+def test_every_dataset_must_run_or_every_named_one(tmp_path, named, ran, missed):
+    options = [
+        write(tmp_path / "other.json", scripted("other")),
+        *(f"--dataset={n}" for n in named),
+    ]
+    result = run(tmp_path, scripted(), *CLIENT, "Hi", *ran, options=options)
+    assert (result.returncode, result.rules) == (len(missed), ["run.dataset-runs"] * len(missed))
+    assert all(f"never ran {name!r}" in result.stdout for name in missed)
 
 
 def test_the_users_real_settings_never_reach_the_command(tmp_path):

@@ -43,6 +43,6 @@ def test_hooks_that_fail_are_reported(tmp_path):
 
 
 def test_an_item_added_through_the_sdk_can_be_run(tmp_path):
-    result = run_sdk(tmp_path, scripted(), "own_dataset")
+    result = run_sdk(tmp_path, scripted(size=0), "own_dataset")
     assert (result.returncode, result.endings) == (0, ["goal_achieved"])
     assert result.report["conversations"][0]["persona"] == "friendly"

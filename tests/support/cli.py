@@ -15,7 +15,8 @@ SIMMOCK = [sys.executable, "-m", conformance.__name__]
 
 
 def _options(env=None, **options):
-    env = os.environ | {"PYTHONPATH": str(ROOT), "COLUMNS": "120"} | (env or {})
+    ours = {"PYTHONPATH": str(ROOT), "COLUMNS": "120", "GITHUB_STEP_SUMMARY": ""}
+    env = os.environ | ours | (env or {})
     return {"env": env, "encoding": "utf-8"} | options
 
 

@@ -1,4 +1,7 @@
-"""A command for `simmock run`: answers every line of SIMMOCK_DATASET with its argument."""
+"""A command for `simmock run`: answers every line with its first argument.
+
+It runs the datasets that the other arguments name, or else SIMMOCK_DATASET.
+"""
 
 import os
 import sys
