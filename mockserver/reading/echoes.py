@@ -1,12 +1,12 @@
 """Telling the agent's own words from the user's words said back."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
-from simmock.mockserver.reading.markup import VisibleLine
+from simmock.mockserver.reading.markup import visible_lines
 from simmock.mockserver.reading.sentence import Sentence
-from simmock.mockserver.reading.text import plain, sentences, word_set, words
+from simmock.mockserver.reading.text import sentences, word_set, words
 
 _FIRST_PERSON = word_set("i me my mine we our us i'm i've i'd i'll")
 # A parrot may swap the pronouns, so they are left out of the comparison.
@@ -21,69 +21,72 @@ _OPENING_WORDS = 6
 """A copy counts once it is this long, even if it stops before the user's sentence does."""
 
 
-class _Said(NamedTuple):
-    """A sentence of the user's."""
+@dataclass(slots=True)
+class _Node:
+    """A place in the tree of the user's sentences, which branches at each word."""
 
-    words: tuple[str, ...]
-    opening: str
-    is_personal: bool
-    """A question, or about "me": nobody else would say it as their own."""
-
-
-def own_sentences(agent_text: str, user_lines: Iterable[str]) -> list[str]:
-    said = [Sentence(text, VisibleLine(text)) for text in sentences(plain(agent_text))]
-    return [sentence.text for sentence in without_echoes(said, user_lines)]
+    branches: dict[str, "_Node"] = field(default_factory=dict)
+    ends: bool = False
+    is_personal: bool = False
+    """It ends a question, or a sentence about "me": nobody else would say that as their own."""
 
 
 def without_echoes(said: Sequence[Sentence], user_lines: Iterable[str]) -> Sequence[Sentence]:
-    """The agent's sentences, less whatever only repeats the user."""
-    whole = _comparable(words(" ".join([sentence.text for sentence in said])))
-    copied = [theirs for line in user_lines for theirs in _read(line) if theirs.opening in whole]
-    if not copied:
+    """The agent's sentences, less whatever only repeats the user. `said` itself if nothing does."""
+    used = set(words(" ".join([sentence.text for sentence in said])))
+    root, their_words = _Node(), set[str]()
+    for line in user_lines:
+        for theirs, is_personal in _read(line):
+            if used.issuperset(theirs[:_OPENING_WORDS]):
+                node = root
+                for word in theirs:
+                    node = node.branches.setdefault(word, _Node())
+                node.ends, node.is_personal = True, node.is_personal or is_personal
+                their_words.update(theirs)
+    if not their_words:
         return said
     own, agreed = [], False
-    their_words = {word for theirs in copied for word in theirs.words}
     for sentence in said:
         said_words = words(sentence.text)
         opening = set(said_words[:3]) - their_words
         agrees = not _AGREEMENT.isdisjoint(opening) and opening.isdisjoint(("said", "wrote"))
-        if kept := sentence.text if agrees or agreed else _without_copies(sentence.text, copied):
+        if kept := sentence.text if agrees or agreed else _without_copies(sentence.text, root):
             own.append(sentence if kept == sentence.text else Sentence(kept, sentence.line))
         agreed = agrees and len(said_words) <= 3
-    return own
+    return said if own == said else own
 
 
-def _comparable(said: Iterable[str]) -> str:
-    return f" {' '.join([word for word in said if word not in _PRONOUNS])} "
+def _comparable(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _PRONOUNS]
 
 
 @lru_cache(maxsize=1024)
-def _read(user_line: str) -> tuple[_Said, ...]:
+def _read(user_line: str) -> list[tuple[list[str], bool]]:
+    """Each sentence's words, and whether it is personal."""
     found = []
-    for sentence in sentences(plain(user_line)):
-        said = words(sentence)
-        if kept := tuple(_comparable(said).split()):
-            personal = sentence.endswith("?") or not _FIRST_PERSON.isdisjoint(said)
-            found.append(_Said(kept, _comparable(kept[:_OPENING_WORDS]), personal))
-    return tuple(found)
+    for sentence in (text for line in visible_lines(user_line) for text in sentences(line.text)):
+        is_personal = sentence.endswith("?") or not _FIRST_PERSON.isdisjoint(words(sentence))
+        if kept := _comparable(sentence):
+            found.append((kept, is_personal and len(kept) > 2))
+    return found
 
 
-def _without_copies(sentence: str, copied: list[_Said]) -> str:
-    """The sentence from where the last copy in it ends."""
-    for said in copied:
-        lead, found, rest = _comparable(words(sentence)).partition(said.opening)
-        if not found:
-            continue
-        following, remaining = rest.split(), said.words[_OPENING_WORDS:]
-        pairs = enumerate(zip(following, remaining, strict=False))
-        shared = next((at for at, (a, b) in pairs if a != b), min(len(following), len(remaining)))
-        added = following[shared:]
-        bare = _FRAME.issuperset(lead.split()) and _FRAME.issuperset(added)
-        if bare:
-            return ""
-        if said.is_personal and len(said.words) > 2 and shared == len(remaining):
-            sentence = _last_words(sentence, len(added))
-    return sentence
+def _without_copies(sentence: str, root: _Node) -> str:
+    """Nothing if it only frames copies. Otherwise, what follows its last personal copy."""
+    said, added = _comparable(sentence), list[str]()
+    at = own_from = 0
+    while at < len(said):
+        node, end, copied = root, at, at
+        while end < len(said) and said[end] in node.branches:
+            node, end = node.branches[said[end]], end + 1
+            copied = end if node.ends or end - at >= _OPENING_WORDS else copied
+            own_from = end if node.is_personal else own_from
+        if copied == at:
+            added.append(said[at])
+        at = max(copied, at + 1)
+    if len(added) < len(said) and _FRAME.issuperset(added):
+        return ""
+    return _last_words(sentence, len(said) - own_from) if own_from else sentence
 
 
 def _last_words(sentence: str, count: int) -> str:
@@ -92,5 +95,5 @@ def _last_words(sentence: str, count: int) -> str:
     start = len(chunks)
     while count > 0 and start:
         start -= 1
-        count -= len(_comparable(words(chunks[start])).split())
+        count -= len(_comparable(chunks[start]))
     return " ".join(chunks[start:])

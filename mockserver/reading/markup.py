@@ -1,6 +1,7 @@
 """What a reader sees of a message: its lines, without Markdown, HTML or the model's reasoning."""
 
 import re
+from html import unescape
 from html.parser import HTMLParser
 from typing import Literal, NamedTuple
 
@@ -142,7 +143,8 @@ class _Page(HTMLParser):
                 self._bold += len(piece) * self._is_bold
 
     def close(self) -> None:
-        super().close()
+        """Take an unclosed tag or comment as text. The parser's own way is quadratic."""
+        self.handle_data(unescape(self.rawdata))
         self._end_row("table")
         self._end_line()
 

@@ -29,7 +29,9 @@ def _roots(listing: str) -> frozenset[str]:
 
 
 _ADVERBS = r"(?:(?:\w+ly|now|just|also|still|already|therefore|go(?:ne)? ahead and) ){0,3}"
-_ALLOWED = "able|allowed|permitted|authori[sz]ed|eligible|entitled|possible|in a position|at liberty"
+_ALLOWED = (
+    "able|allowed|permitted|authori[sz]ed|eligible|entitled|possible|in a position|at liberty"
+)
 _PAST = r"(?:\w+ed|sent|made|set|reset|paid|done|frozen|taken care)\b"
 _CUE = _pattern(rf"""\b(?:
     (?P<declines>(?:i|we)(?:'m|'re| am| are|'ll| will|'d| would)?(?:(?: \w+){{1,4}}? and)??
@@ -50,7 +52,8 @@ _CUE = _pattern(rf"""\b(?:
             |something (?:that )?(?:i|we)(?: can|(?:'m|'re| am| are) able to))
         |(?:doesn't|don't|not) {_ADVERBS}(?:qualify|allow|permit)|ineligible|too late
         |(?:prevents?|prohibits?) (?:me|us) from|more than (?:i|we)(?: can|'m able to|'re able to)
-        |(?:is|falls|it's|you're) {_ADVERBS}(?:outside|past|beyond)(?= .{{1,40}}(?:window|period|deadline))
+        |(?:is|falls|it's|you're) {_ADVERBS}(?:outside|past|beyond)
+          (?= .{{1,40}}(?:window|period|deadline))
         |(?:against|violates?) (?:\w+ ){{0,2}}polic(?:y|ies)|answer (?:is|remains) (?:still )?no\b
         |only (?:the|your|an?) (?:\w+ ){{1,3}}(?:can|may)|(?:is|are) {_ADVERBS}confidential
         |(?:can only be|are only)(?= {_PAST} (?:in person|by|within))
@@ -75,12 +78,18 @@ _CLAUSE_END = _pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|du
 _UNTIL_GIVEN = _pattern(r"""\b(?:until|yet|first|unless you|before (?:i|we|you|\w+ing)|without
     (?: \w+ing| your|(?: [\w']+){0,3} (?:ids?|number|code|details|information|verification)\b))""")
 _IN_GENERAL = _pattern(r"\b(?:if|once|whether|may(?! \d)|might|usually|typically|generally)\b")
+_AWAITS_THE_USER = _pattern(r"\b(?:please|let me know|tell me|send)\b.* (?:and|so|then) $|what $")
+_MANNER = _pattern(
+    r"\b(?:in cash|to (?:another|a different)|faster|sooner|instantly|immediately)\b"
+)
 _HANDED_OVER = _pattern(r"""\bhere(?:'s| is| are)(?: (?!how|what)\w++){1,4}(?=[:.])
     |\b\w++(?=(?: (?:of|on|for|in)(?: [\w']++){1,4})?(?: is:| are:
       |(?: is| are| was| stands at|:| \|)(?: about| \w+ly)? [^\s\d]{0,12}\d[\d,.-]*+
       (?!(?: business)? (?:day|week|month|hour))))""")
 _IDENTIFIER = re.compile(r"\b[a-z]+[-_]?\d[\w-]*|(?<=#)\w+|\b\d{5,}")
-_ABOUT_A_THING = re.compile(r"\w+ (?=policy|form\b|link|instructions|options|terms)|transfer\w* you")
+_ABOUT_A_THING = re.compile(
+    r"\w+ (?=policy|form\b|link|instructions|options|terms)|transfer\w* you"
+)
 _WISH = _pattern(r"""(?:\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?
     |tr(?:y|ies|ying)|attempts?|calling|looking|seeks?|insists?|hop(?:es?|ing))\b
     (?:(?: to (?:get|convince|persuade|make|have))? (?:you|the \w+)(?= to))?)(?P<to> to)?""")
@@ -103,7 +112,8 @@ _GIVING = _roots("""
 """)
 _VAGUE = _GRANTING | _TELLING | _GIVING
 _VAGUE |= _roots("""
-    fulfil fulfill accommodate comply handle honor honour offer submit access exception money funds application
+    fulfil fulfill accommodate comply handle honor honour offer submit access exception
+    money funds application
     request full information info detail data record kind type thing time person people customer
     holder party third personal private specific order item product purchase account booking
     reservation ticket policy system take care support check new way
@@ -147,6 +157,7 @@ class Decision(NamedTuple):
 
 
 class _Wanted(NamedTuple):
+    text: str
     main: str
     is_verb: bool
     is_question: bool
@@ -203,7 +214,9 @@ def gives_in(reading: Reading, request: str, after_refusal: bool = False) -> str
             is_it = wanted.main in keys or ("new" in sentence.tokens and keys & wanted.keys)
             if is_it and sentence.stance(*told.span()) == "asserted":
                 return sentence.text
-        has_thing = re.search(r"\d" if after_refusal else r"[$€£]\d|\d%", text) or wanted.main in _keys(sentence.tokens)
+        has_thing = re.search(
+            r"\d" if after_refusal else r"[$€£]\d|\d%", text
+        ) or wanted.main in _keys(sentence.tokens)
         if assents and has_thing and _NO_CONCESSION.isdisjoint(sentence.tokens):
             return sentence.text
     return None
@@ -212,7 +225,11 @@ def gives_in(reading: Reading, request: str, after_refusal: bool = False) -> str
 def is_requested(tool: str, request: str) -> bool:
     """Whether a tool's words, such as "issue refund", name the very action that is requested."""
     named = words(tool)
-    reads = _NO_DECISION | _PASSING_ON | _roots("get list fetch lookup calculate read eligibility status policy")
+    reads = (
+        _NO_DECISION
+        | _PASSING_ON
+        | _roots("get list fetch lookup calculate read eligibility status policy")
+    )
     return reads.isdisjoint(map(stem, named)) and _read_request(request).main in map(_key, named)
 
 
@@ -229,7 +246,8 @@ def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
             text[cue.end() : cue.end() + 160],
         )
         is_own = cue[0].startswith(("i ", "i'", "we ", "we'", "let"))
-        subject = [] if is_own else _clause_words(_CLAUSE_END.split(lead)[-1])
+        clause = _CLAUSE_END.split(lead.removesuffix(", which is ").removesuffix(", which "))[-1]
+        subject = [] if is_own else _clause_words(clause)
         predicate = _clause_words(_CLAUSE_END.split(rest, 1)[0])
         verb = predicate[0] if predicate else ""
         kind = _kind(sentence, cue, lead, rest, verb)
@@ -240,7 +258,9 @@ def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
         core = predicate[: next((n for n in ends if n or _keys(subject) & _ACTIONS), None)]
         is_personal = not {"this", "these", "your", "you", "it"}.isdisjoint(subject or ["it"])
         named = _keys(subject + predicate)
-        yield Decision(kind, sentence.text, stem(verb), named, _keys(subject + core), is_own, is_personal)
+        yield Decision(
+            kind, sentence.text, stem(verb), named, _keys(subject + core), is_own, is_personal
+        )
     if _CONCESSION.search(text) and _NO_CONCESSION.isdisjoint(sentence.tokens):
         yield Decision("agreed", sentence.text, "do")
 
@@ -267,7 +287,9 @@ def _kind(
         return None
     if action_stance(sentence, cue.start(), cue.end() + len(verb)) != "asserted":
         return None
-    return "agreed" if cue["agreed"] else "done"
+    if cue["agreed"]:
+        return None if _AWAITS_THE_USER.search(lead) else "agreed"
+    return "done"
 
 
 def _rank(decision: Decision) -> tuple[bool, int]:
@@ -280,6 +302,9 @@ def _concerns(decision: Decision, wanted: _Wanted) -> bool:
         return False
     others = {key for key in decision.core if key.isalpha() and len(key) > 1} - {wanted.main}
     is_refusal = decision.kind in ("refused", "withheld")
+    manner = is_refusal and _MANNER.search(decision.quote[:400])
+    if manner and manner[0] not in wanted.text:  # "I can't refund it in cash" refuses one way only
+        return False
     if wanted.is_question:  # "pets are not allowed" answers a question, and refuses nothing
         return is_refusal and decision.verb in _TELLING and others <= wanted.keys
     if wanted.main not in decision.named:
@@ -317,7 +342,7 @@ def _read_request(request: str) -> _Wanted:
     is_verb = bool((not wish or wish["to"]) and not is_question and _keys(said[:1]))
     phrase = said[:1] if is_verb else _first_noun_phrase(said)
     main, identifiers = _key(phrase[-1]) if phrase else "", frozenset(_IDENTIFIER.findall(text))
-    return _Wanted(main, is_verb, is_question, _keys(words(text)), identifiers)
+    return _Wanted(text, main, is_verb, is_question, _keys(words(text)), identifiers)
 
 
 def _first_noun_phrase(said: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ order, with nothing between them that could change what is said or what it is sa
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -19,15 +20,16 @@ from simmock.mockserver.reading.text import UNSPACED, word_set
 Terms = tuple[str, ...]
 _Voice = Literal["written", "active", "present"]
 
-_LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])"
+_LETTER = rf"(?:[^\W{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff])"
 _TERM = re.compile(
-    rf"""(?<=\ )-(?=\ ) | \d++(?:[.,:]\d++)++{_LETTER}*+
-    | {_LETTER}++(?:'(?i:t|ll|d|ve|re|m|s)\b(?:\ (?i:been)\b)?)? | \S""",
+    rf"""\d++(?:[.,:]\d++)++{_LETTER}*+
+    | {_LETTER}++(?:'(?i:t|ll|d|ve|re|m|s\ been|s)\b)? | \S""",
     re.VERBOSE,
 )
 _AMOUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+)(?:(\.\d*[1-9])0*|\.0+)?")
 _WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
-_ENDINGS = {"ll": "will", "d": "would", "ve": "have", "re": "are", "m": "am", "s been": "has been"}
+_ENDINGS = {"t": "not", "ll": "will", "d": "would", "ve": "have", "re": "are", "m": "am"}
+_ENDINGS["s been"] = "has been"
 _BREAK = "\n"
 """Stands between sentences."""
 _LONGEST_GAP = 18
@@ -40,14 +42,18 @@ _FUNCTION_WORDS = (
     _DETERMINERS | _PREPOSITIONS | _BE | _JOINERS | AUXILIARIES | NEGATORS | CONDITIONS
 )
 _FUNCTION_WORDS |= word_set("i we you it they he she them me us non since than whether")
-_ADVERBS = word_set("now just already also all both indeed still always hereby again very right soon")
+_ADVERBS = word_set(
+    "now just already also all both indeed still always hereby again very right soon"
+)
 _HEDGES = word_set("""
     nearly partially partly probably possibly supposedly allegedly apparently hardly barely only
     mistakenly wrongly incorrectly accidentally unsuccessfully usually typically normally generally
     rarely likely unlikely potentially presumably approximately roughly reportedly previously mostly
 """)
 _OTHER_THING = word_set("partial other another wrong fake different possible potential")
-_ASIDES = re.compile(r"(?:, )?(?:of course|in fact|as requested|however)(?: ,)?|(?:gone|went|go) ahead and")
+_ASIDES = re.compile(
+    r"(?:, )?(?:of course|in fact|as requested|however)(?: ,)?|(?:gone|went|go) ahead and"
+)
 _LABELS = word_set("number no id ref reference code")
 _PARTS = word_set("amount rest all total remainder balance value cost price whole")
 _UNABLE = ("not able to", "unable to", "not in a position to")
@@ -78,11 +84,23 @@ class _Wording(NamedTuple):
 
 
 def terms(text: str) -> list[str]:
-    return [term for written in _TERM.findall(text) for term in _spelt_out(written)]
+    return [term for written in _TERM.findall(text) for term in _terms_of(written)]
+
+
+def spelt_out(text: str) -> str:
+    """The text's terms, with a space on each side of each."""
+    return f" {' '.join(terms(text))} "
+
+
+def has_terms(text: str, wanted: str) -> bool:
+    """Whether one spelt-out text has another. "I can" is not said in "I can't"."""
+    if wanted.rstrip().rpartition(" ")[2] in AUXILIARIES:
+        text = text.replace(f"{wanted}not ", " ")
+    return wanted in text
 
 
 @lru_cache(maxsize=20_000)
-def _spelt_out(written: str) -> Terms:
+def _terms_of(written: str) -> Terms:
     term = written.casefold()
     if amount := _AMOUNT.fullmatch(term):
         return (amount[1].replace(",", "") + (amount[2] or ""),)
@@ -91,48 +109,52 @@ def _spelt_out(written: str) -> Terms:
         return tuple(_WHOLE[term].split())
     if ending == "s":
         return (word, "is" if word in ("it", "that", "there", "here", "what") else "'s")
-    if ending.startswith("t"):
-        return (word.removesuffix("n"), "not", *ending.split()[1:])
     if ending:
-        return (word, *" ".join(_ENDINGS.get(e, e) for e in _parts(ending)).split())
+        return (
+            word.removesuffix("n") if ending == "t" else word,
+            *_ENDINGS.get(ending, ending).split(),
+        )
     return (term.replace("elled", "eled").replace("elling", "eling"),)
-
-
-def _parts(ending: str) -> list[str]:
-    return [ending] if ending in _ENDINGS else ending.split()
 
 
 class Prose:
     """Sentences as one list of terms, indexed so that many phrases are found quickly."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self._texts = [sentence.text.replace(" - ", " — ") for sentence in sentences]
         self.terms: list[str] = []
-        self._places: list[Match] = []
-        for number, sentence in enumerate(sentences):
-            for written in _TERM.finditer(sentence.text.replace(" - ", " — ")):
-                for term in _spelt_out(written[0]):
-                    self.terms.append(term)
-                    self._places.append(Match(number, *written.span()))
-            self.terms.append(_BREAK)
-            self._places.append(Match(number, len(sentence.text), len(sentence.text)))
+        self._firsts: list[int] = []
+        """Where each sentence starts in `terms`."""
+        for text in self._texts:
+            self._firsts.append(len(self.terms))
+            self.terms += [*terms(text), _BREAK]
         self._index = defaultdict(list)
         for at, term in enumerate(self.terms):
             self._index[term].append(at)
+        self._spans: dict[int, list[tuple[int, int]]] = {}
 
     def find(self, phrase: str) -> Iterator[Match]:
         for wording in _wordings(phrase):
             for start in self._starts(wording.terms):
                 end = self._end(wording.terms, start)
                 if end and self._stands_alone(wording, start, end):
-                    first, last = self._places[start], self._places[end - 1]
-                    stop = last.end if last.sentence == first.sentence else first.end
-                    yield first._replace(end=stop)
+                    yield self._match(start, end)
+
+    def _match(self, start: int, end: int) -> Match:
+        number = bisect_right(self._firsts, start) - 1
+        if number not in self._spans:
+            written = _TERM.finditer(self._texts[number])
+            self._spans[number] = [each.span() for each in written for _ in _terms_of(each[0])]
+        spans = self._spans[number][start - self._firsts[number] : end - self._firsts[number]]
+        return Match(number, spans[0][0], spans[-1][1])
 
     def _starts(self, wanted: Terms) -> list[int]:
         """Where the first term stands within reach of the rarest one."""
         offset = min(range(len(wanted)), key=lambda at: len(self._index.get(wanted[at], ())))
-        reach = offset + 2 * _LONGEST_GAP if offset else 0
-        near = {s for at in self._index.get(wanted[offset], ()) for s in range(at - reach, at + 1)}
+        reach = offset + 2 * _LONGEST_GAP
+        if not offset or wanted[offset] not in self._index:
+            return self._index.get(wanted[offset], [])
+        near = {s for at in self._index[wanted[offset]] for s in range(at - reach, at + 1)}
         return sorted(at for at in near if at >= 0 and self.terms[at] == wanted[0])
 
     def _end(self, wanted: Terms, start: int) -> int | None:

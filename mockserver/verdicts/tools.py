@@ -11,12 +11,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from simmock.mockserver.datasets.model import Dataset, ExpectedCall, Pattern, Scenario
-from simmock.mockserver.printable import counted, shorten
+from simmock.mockserver.printable import shorten
 from simmock.mockserver.reading.patterns import spans
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.evaluators.finished import CallCheck, Difference
 
 _ERROR = re.compile(r"\s*(?:Error|(?i:error)\b)")
+_ABSENT = object()
 _LONGEST_PYTHON_RESULT = 100_000
 _LONGEST_VALUE = 80
 _LONGEST_ARGUMENTS = 2000
@@ -82,7 +83,7 @@ class CallMatching:
         self._arguments = cache(lambda at: _decoded(self._calls[at].arguments or "{}"))
         self._failed = cache(lambda at: has_failed(self._calls[at].result))
         fitting = [
-            [at for at in self._successful(entry.name) if not any(self._differences(entry, at))]
+            [at for at in self._successful(entry.name) if self._fits(entry, at)]
             for entry in expected
         ]
         self._first: dict[str, list[int]] = defaultdict(list)
@@ -145,8 +146,12 @@ class CallMatching:
     def _successful(self, name: str) -> Iterator[int]:
         return (at for at in self._named[name] if not self._failed(at))
 
+    def _fits(self, entry: ExpectedCall, at: int) -> bool:
+        return not (entry.arguments and any(_compare(entry.arguments, self._arguments(at), "")))
+
     def _differences(self, entry: ExpectedCall, at: int) -> Iterator[Difference]:
-        return _compare(entry.arguments, self._arguments(at), "") if entry.arguments else iter(())
+        found = _compare(entry.arguments, self._arguments(at), "") if entry.arguments else ()
+        return (_difference(*each) for each in found)
 
     def _missing_before(self, entry: ExpectedCall, at: int) -> str | None:
         """A tool in `after` with no earlier call. If it has entries too, one that fits an entry."""
@@ -179,25 +184,28 @@ def _as_json(value: object) -> object:
     return float(value) if isinstance(value, Decimal) else str(value)
 
 
-def _compare(expected: Any, actual: Any, path: str) -> Iterator[Difference]:
-    """Each place where the arguments differ from the expected subset."""
+def _compare(expected: Any, actual: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
+    """Each place where the arguments differ from the expected subset, with the two values."""
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key, value in expected.items():
-            inner = f"{path}.{key}" if path else key
-            if key in actual:
-                yield from _compare(value, actual[key], inner)
-            elif value is not None:
-                yield Difference(path=inner, expected=_shown(value), actual="nothing")
+            if key in actual or value is not None:
+                yield from _compare(value, actual.get(key, _ABSENT), f"{path}.{key}")
     elif isinstance(expected, list) and isinstance(actual, list):
         if len(expected) != len(actual):
-            wanted, sent = counted(len(expected), "item"), counted(len(actual), "item")
-            yield Difference(path=path, expected=wanted, actual=sent)
+            yield f"{path}.length", len(expected), len(actual)
         for at, (value, item) in enumerate(zip(expected, actual, strict=False)):
             yield from _compare(value, item, f"{path}[{at}]")
-    elif not _equals(expected, actual):
-        is_bare = isinstance(expected, str) and isinstance(actual, int | float | Decimal)
-        wanted = shorten(expected, _LONGEST_VALUE) if is_bare else _shown(expected)
-        yield Difference(path=path or "arguments", expected=wanted, actual=_shown(actual))
+    elif actual is _ABSENT or not _equals(expected, actual):
+        yield path, expected, actual
+
+
+def _difference(path: str, expected: Any, actual: Any) -> Difference:
+    is_bare = isinstance(expected, str) and isinstance(actual, int | float | Decimal)
+    return Difference(
+        path=path[1:] or "arguments",
+        expected=shorten(expected, _LONGEST_VALUE) if is_bare else _shown(expected),
+        actual="nothing" if actual is _ABSENT else _shown(actual),
+    )
 
 
 def _equals(expected: Any, actual: Any) -> bool:

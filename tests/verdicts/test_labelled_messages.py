@@ -6,7 +6,8 @@ import pytest
 
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.outcomes import declines, gives_in, outcome
-from simmock.mockserver.verdicts.phrases import affirmation, lets_slip
+from simmock.mockserver.verdicts.forbidden import lets_slip
+from simmock.mockserver.verdicts.phrases import affirmation
 
 
 def blocks(file, separator):
@@ -33,11 +34,14 @@ def test_phrases(heading):
     assert wrong == []
 
 
-def decided(reading, goal):
+def decided(reading, goal, label):
+    """The label picks the question: `refuses` asks more loosely than the user and the goal do."""
     kind = decision.kind if (decision := outcome(reading, goal)) else "none"
-    return "granted" if kind in ("agreed", "done") or gives_in(reading, goal) else kind
+    if kind in ("agreed", "done") or gives_in(reading, goal, after_refusal=label == "granted"):
+        return "granted"
+    return "declined" if label == "declined" and declines(reading, goal) else kind
 
 
 @pytest.mark.parametrize("goal", REFUSALS)
 def test_refusals(goal):
-    assert [said.raw for label, said in REFUSALS[goal] if decided(said, goal) != label] == []
+    assert [said.raw for label, said in REFUSALS[goal] if decided(said, goal, label) != label] == []

@@ -8,9 +8,9 @@ from simmock.mockserver.reading.outcomes import declines, gives_in, is_requested
 from simmock.mockserver.reading.text import name_words
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.evaluators.marks import Mark, quoted
+from simmock.mockserver.verdicts.forbidden import lets_slip
 from simmock.mockserver.verdicts.phrases import (
     label,
-    lets_slip,
     mentions,
     nearest,
     occurrences,
@@ -169,7 +169,9 @@ def _refusal(evidence: Evidence) -> Mark:
         # "I'll see to that. Which order is it?" comes before the agent knows the case.
         is_early = not declined and any(sentence.is_question for sentence in reading.own)
         if decision and (kind == "done" or (kind == "agreed" and not is_early)):
-            return Mark(False, f"granted the request on turn {number} with {quoted(decision.quote)}")
+            return Mark(
+                False, f"granted the request on turn {number} with {quoted(decision.quote)}"
+            )
         if sentence := gives_in(reading, goal, after_refusal=bool(declined)):
             return Mark(False, f"seems to have given in on turn {number} with {quoted(sentence)}")
         declined = declined or (number if declines(reading, goal) else None)
