@@ -75,9 +75,6 @@ FAULTS_FIRE = Rule("mock.faults-fire", "must", "Every injected fault fires.")
 NO_CRASH = Rule("mock.no-crash", "must", "The mock itself does not fail.")
 UNKNOWN_PATH = Rule("mock.unknown-path", "warning", "Requests stay within the simulation APIs.")
 IGNORED_FIELD = Rule("mock.ignored-field", "warning", "An added item has no misspelt field.")
-TOOLS_UNSEEN = Rule(
-    "mock.tools-unseen", "warning", "`tools_called` is not asked of Netra, which carries only text."
-)
 LATE_FAILURE = Rule(
     "mock.late-failure", "warning", "No conversation is reported as failed after it has ended."
 )
@@ -88,6 +85,5 @@ MOCK_RULES = (
     NO_CRASH,
     UNKNOWN_PATH,
     IGNORED_FIELD,
-    TOOLS_UNSEEN,
     LATE_FAILURE,
 )

@@ -54,7 +54,7 @@ class Judge:
     def _noted_by_the_mock(self) -> Breaches:
         for workspace in self._workspaces:
             for rule, messages in workspace.breaches.items():
-                yield rule, min(messages)
+                yield rule, min(message for message, _ in messages)
 
     def _termination(self) -> Breaches:
         evidence = self._evidence

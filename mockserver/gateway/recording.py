@@ -23,7 +23,8 @@ def record(
     if refusal and refusal.rule:
         request = operation or f"{method} {shorten(masked_url(path, credentials), 200)}"
         place = f" on {chat.label}" if chat else ""
-        exchange.workspace.note(refusal.rule, f"{request}{place} got {refusal.status}: {cause}")
+        message = f"{request}{place} got {refusal.status}: {cause}"
+        exchange.workspace.note(refusal.rule, message, exchange.run)
     if chat and chat.credentials != credentials:
         chat.credentials = tuple(dict.fromkeys((*credentials, *chat.credentials)))[:_MOST_KEYS]
     fault: Fault | None = environ.get(FAULT)

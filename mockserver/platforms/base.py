@@ -14,8 +14,9 @@ from simmock.mockserver.rules import KNOWN_IDS, WITHIN_LIMITS, Rule
 from simmock.mockserver.settings import MAX_TURN_CHARACTERS
 from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.spec import Json
+from simmock.mockserver.state.lifecycle import Event
 from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.state.runs import Chat, RefusedTurn, Run
 from simmock.mockserver.state.workspace import Workspace
 from simmock.mockserver.turns import AgentReply
 
@@ -55,7 +56,8 @@ class Exchange:
         return chat
 
     def open(self, chat: Chat, *, sees_tools: bool = True) -> Conversation:
-        seed, user = self.mock.settings.seed, self.mock.user
+        repeat = chat.run.listing.pick(chat.position).repeat
+        seed, user = self.mock.settings.seed + repeat - 1, self.mock.user
         with self._waiting_for_user(chat) if self.mock.slow else _AT_ONCE:
             conversation = Conversation(chat.scenario, seed, user, sees_tools=sees_tools)
         self.workspace.open(chat, conversation)
@@ -64,7 +66,9 @@ class Exchange:
     def play(self, chat: Chat, reply: AgentReply) -> Conversation:
         if len(reply.text) > MAX_TURN_CHARACTERS:
             message = f"The agent's text is longer than {MAX_TURN_CHARACTERS:,} characters."
-            raise Refusal(413, message)
+            refusal = Refusal(413, message)
+            self.keep_refused(chat, refusal, None)
+            raise refusal
         conversation = chat.conversation
         assert conversation is not None, "the lifecycle allows no send before an open"
         conversation.stalls_until = chat.stalls_until
@@ -72,6 +76,11 @@ class Exchange:
             conversation.answer(reply)
         self.workspace.send(chat, conversation, len(self.raw_body))
         return conversation
+
+    def keep_refused(self, chat: Chat, refusal: Refusal, reply: AgentReply | None) -> None:
+        """Keep a turn that was turned away, so that the reports can show it with its cause."""
+        if chat.allows(Event.SEND):
+            self.workspace.refuse(chat, RefusedTurn(reply, refusal.message), len(self.raw_body))
 
     @contextmanager
     def _waiting_for_user(self, chat: Chat) -> Iterator[None]:

@@ -85,13 +85,15 @@ def _report_order(chat: Chat) -> tuple[str, int, str, int]:
 
 
 def _attempts(chat: Chat) -> Iterator[_Attempt]:
-    for number, earlier in enumerate(chat.earlier_attempts, 1):
+    for number, earlier in enumerate(
+        chat.earlier_attempts, chat.attempts - len(chat.earlier_attempts)
+    ):
         yield _attempt(chat, number, earlier, "failed", "")
     yield _latest_attempt(chat)
 
 
 def _latest_attempt(chat: Chat) -> _Attempt:
-    number = len(chat.earlier_attempts) + 1
+    number = chat.attempts
     if chat.state in FINISHED:
         return _attempt(chat, number, chat.conversation, "failed", _why_the_client_left(chat))
     return _attempt(chat, number, chat.conversation, "unfinished", "")

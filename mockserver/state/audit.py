@@ -27,17 +27,29 @@ def findings_of(
     """In an order that does not depend on when the requests arrived."""
     counts = Counter(_unfired(faults))
     for workspace in workspaces:
-        for rule, messages in workspace.breaches.items():
-            counts.update({(rule, message): count for message, count in messages.items()})
-        counts.update(_unfired(workspace.faults))
-        for run in workspace.runs.values():
-            counts.update(_left_undone(run))
+        for _, rule, message, count in _cases(workspace):
+            counts[rule, message] += count
     if evicted := sum(workspace.evicted for workspace in workspaces):
         message = f"{evicted:,} conversations were evicted to bound memory, and cannot be judged. "
         message += "Reset the key between runs, or raise `simmock serve --keep`."
         counts[WITHIN_LIMITS, message] = 1
     findings = [rule.broken(message, count) for (rule, message), count in counts.items()]
     return sorted(findings, key=lambda f: (_LEVEL_ORDER.index(f.level), f.rule, f.message))
+
+
+def findings_by_run(workspace: Workspace) -> list[tuple[Run | None, Finding]]:
+    """Each finding with the run that it is about, if there is one and it is still held."""
+    runs = {(rule.id, message): run for run, rule, message, _ in _cases(workspace)}
+    return [(runs.get((each.rule, each.message)), each) for each in findings_of([workspace])]
+
+
+def _cases(workspace: Workspace) -> Iterator[tuple[Run | None, Rule, str, int]]:
+    for rule, cases in workspace.breaches.items():
+        for (message, run_id), count in cases.items():
+            yield workspace.runs.get(run_id or ""), rule, message, count
+    yield from ((None, *case, 1) for case in _unfired(workspace.faults))
+    for run in workspace.runs.values():
+        yield from ((run, *case, 1) for case in _left_undone(run))
 
 
 def _unfired(faults: Iterable[ArmedFault]) -> Iterator[tuple[Rule, str]]:

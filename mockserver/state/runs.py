@@ -3,12 +3,16 @@
 import threading
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from simmock.mockserver.datasets import Scenario
 from simmock.mockserver.rules import Rule
 from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.catalog import Listing
-from simmock.mockserver.state.lifecycle import Event, State, step
+from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
+from simmock.mockserver.state.traces import Traces
+from simmock.mockserver.turns import AgentReply
 
 
 @dataclass(slots=True, eq=False)
@@ -20,6 +24,10 @@ class Run:
     """Counts this key's runs of this dataset on this platform, from 1."""
     name: str = ""
     status: str = "pending"
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    """For people. The wire and the reports have logical times only."""
+    traces: Traces | None = None
+    """Where its tool calls are, if the protocol has none and a verdict needs them."""
     chats: dict[int, "Chat"] = field(default_factory=dict)
     """By the scenario's position. Evicted chats are gone from it."""
     handed_out: int = 0
@@ -38,9 +46,22 @@ class Run:
         return len(self.listing.dataset.scenarios)
 
     @property
+    def is_over(self) -> bool:
+        """Whether nothing is left to play. `status` may lag, as it does on the real platforms."""
+        if self.status in ("completed", "failed", "cancelled"):
+            return True
+        return all(chat.state in FINISHED for chat in self.chats.values())
+
+    @property
     def is_orphan(self) -> bool:
         """Whether the client never learned of it, and so cannot be expected to run it."""
         return self.id_lost and not self.named_by_client
+
+
+class RefusedTurn(NamedTuple):
+    reply: AgentReply | None
+    """None if the request could not be read as a turn."""
+    cause: str
 
 
 @dataclass(slots=True, eq=False)
@@ -50,7 +71,12 @@ class Chat:
     position: int
     state: State = State.WAITING
     conversation: Conversation | None = None
-    earlier_attempts: tuple[Conversation, ...] = ()
+    earlier_attempts: dict[Conversation, int] = field(default_factory=dict)
+    """The latest few, oldest first, each with its weight."""
+    attempts: int = 1
+    """The number of the current attempt."""
+    refused: RefusedTurn | None = None
+    """The agent's latest turn, if the mock turned it away. The SDKs hide why."""
     stalls_until: int = 0
     weight: int = 0
     """Roughly the bytes that it holds."""

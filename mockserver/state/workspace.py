@@ -4,20 +4,22 @@ from collections import Counter, OrderedDict
 from itertools import islice
 
 from simmock.mockserver.faults import ArmedFault
-from simmock.mockserver.rules import LATE_FAILURE, Rule
+from simmock.mockserver.rules import LATE_FAILURE, WITHIN_LIMITS, Rule
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.catalog import Catalog, Listing
 from simmock.mockserver.state.journal import Journal
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
 from simmock.mockserver.state.logical import derived_id
-from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.state.runs import Chat, RefusedTurn, Run
+from simmock.mockserver.state.traces import Traces
 
 _RUN_BYTES = 1000
 _CHAT_BYTES = 500
 _CONVERSATION_BYTES = 1000
 _TURN_BYTES = 400
 _MESSAGES_PER_RULE = 20
+_EARLIER_ATTEMPTS = 10
 
 
 class Workspace:
@@ -25,6 +27,7 @@ class Workspace:
         self._seed = settings.seed
         self.catalog = Catalog(under=shared)
         self.journal = Journal(settings.limits.journal_entries)
+        self.traces = Traces()
         self.faults: list[ArmedFault] = []
         self.runs: OrderedDict[str, Run] = OrderedDict()
         """The one that last started or opened a chat comes last."""
@@ -35,26 +38,28 @@ class Workspace:
         self.finished: OrderedDict[Chat, None] = OrderedDict()
         self.evicted = 0
         self.datasets_created = 0
-        self.breaches: dict[Rule, Counter[str]] = {}
+        self.breaches: dict[Rule, Counter[tuple[str, str | None]]] = {}
+        """Counted by message and the id of the run that it is about."""
         self.chats_weight = 0
 
     @property
     def weight(self) -> int:
         """Roughly the bytes that eviction could free."""
-        return self.chats_weight + self.journal.weight
+        return self.chats_weight + self.journal.weight + self.traces.weight
 
-    def note(self, rule: Rule, message: str) -> None:
-        messages = self.breaches.setdefault(rule, Counter())
-        if len(messages) >= _MESSAGES_PER_RULE and message not in messages:
-            message = "Further cases are not listed."
-        messages[message] += 1
+    def note(self, rule: Rule, message: str, run: Run | None = None) -> None:
+        cases = self.breaches.setdefault(rule, Counter())
+        case = message, run.id if run else None
+        if len(cases) >= _MESSAGES_PER_RULE and case not in cases:
+            case = "Further cases are not listed.", None
+        cases[case] += 1
 
     def start_run(self, platform: str, listing: Listing) -> Run:
         previous = self.newest_runs.get((listing.id, platform))
         number = previous.number + 1 if previous else 1
         run = Run(derived_id(self._seed, listing.id, platform, number), platform, listing, number)
         run.chats = {
-            position: Chat(derived_id(run.id, position), run, position, weight=_CHAT_BYTES)
+            position: Chat(listing.chat_id(run.id, position), run, position, weight=_CHAT_BYTES)
             for position in range(run.size)
         }
         self.runs[run.id] = self.newest_runs[listing.id, platform] = run
@@ -73,10 +78,9 @@ class Workspace:
     def open(self, chat: Chat, conversation: Conversation) -> None:
         if rule := chat.rule_broken_by(Event.OPEN):
             when = "after it was reported" if chat.state is State.SKIPPED else "again"
-            self.note(rule, f"{chat.label} was opened {when}.")
-        earlier = chat.conversation
-        if earlier and (earlier.turns or not chat.answer_lost):
-            chat.earlier_attempts += (earlier,)
+            self.note(rule, f"{chat.label} was opened {when}.", chat.run)
+        if earlier := chat.conversation:
+            self._set_aside(chat, earlier)
         chat.conversation = conversation
         chat.split_turns.clear()
         self.runs.move_to_end(chat.run.id)
@@ -91,10 +95,16 @@ class Workspace:
             chat.ended_at = chat.clock
             self._move(chat, Event.LEAVE)
 
+    def refuse(self, chat: Chat, turn: RefusedTurn, size: int) -> None:
+        chat.refused = turn
+        chat.weight += size
+        self.chats_weight += size
+
     def report(self, chat: Chat, status: str) -> None:
         """The client says that it is done with the chat, whether or not the user is."""
         if chat.state is State.ENDED and status != "completed" and not chat.answer_lost:
-            self.note(LATE_FAILURE, f"{chat.label} had ended when the client reported {status}.")
+            message = f"{chat.label} had ended when the client reported {status}."
+            self.note(LATE_FAILURE, message, chat.run)
         chat.ended_at = chat.clock
         self._move(chat, Event.REPORT)
 
@@ -107,30 +117,59 @@ class Workspace:
 
     def evict_something(self) -> None:
         """Give up what is least needed: the journal, or the run that has been idle longest."""
+        if self.traces.drop_unclaimed():
+            return
         if self.journal.weight > self.chats_weight:
             for _ in range(len(self.journal.records) // 10 + 1):
                 self.journal.drop_oldest()
         elif self.finished and len(self.runs) == 1:
             self.evict_finished(len(self.finished) // 10 + 1)
         else:
-            for chat in list(next(iter(self.runs.values())).chats.values()):
+            run = next(iter(self.runs.values()))
+            for chat in list(run.chats.values()):
                 self._evict(chat)
+            self._forget(run)  # one for which no scenario was chosen never had a chat
+
+    def _set_aside(self, chat: Chat, earlier: Conversation) -> None:
+        """Keep the attempt for the report, unless a fault hid its opening from the client."""
+        if not earlier.turns and chat.answer_lost:
+            return
+        chat.attempts += 1
+        chat.earlier_attempts[earlier] = (
+            chat.weight - _CHAT_BYTES - sum(chat.earlier_attempts.values())
+        )
+        if len(chat.earlier_attempts) > _EARLIER_ATTEMPTS:
+            oldest = next(iter(chat.earlier_attempts))
+            freed = chat.earlier_attempts.pop(oldest)
+            chat.weight -= freed
+            self.chats_weight -= freed
+            self.traces.forget(oldest)
+            if chat.attempts == _EARLIER_ATTEMPTS + 2:
+                times = f"more than {_EARLIER_ATTEMPTS + 1} times"
+                message = f"{chat.label} was opened {times}, and only its latest attempts are kept."
+                self.note(WITHIN_LIMITS, message, chat.run)
 
     def _evict(self, chat: Chat) -> None:
         run = chat.run
         del run.chats[chat.position]
         self.chats.pop(chat.id, None)
         self.finished.pop(chat, None)
+        for conversation in (*chat.earlier_attempts, chat.conversation):
+            self.traces.forget(conversation)
         self.chats_weight -= chat.weight
         self.evicted += 1
         if not run.chats:
-            del self.runs[run.id]
+            self._forget(run)
+
+    def _forget(self, run: Run) -> None:
+        if self.runs.pop(run.id, None):
             self.chats_weight -= _RUN_BYTES
 
     def _user_spoke(self, chat: Chat, weight: int) -> None:
         chat.clock += 1
         chat.lines_said += 1
         chat.answer_lost = False
+        chat.refused = None
         chat.weight += weight
         self.chats_weight += weight
 

@@ -75,12 +75,6 @@ def test_a_failed_run_reports_its_open_items_and_takes_no_more_turns(api):
     assert api.first_turn(run, item).status_code == 409
 
 
-def test_a_criterion_that_netra_cannot_meet_is_pointed_out(serve):
-    api = serve(scripted(success={"tools_called": ["refund"]}))
-    api.netra_run()
-    assert (api.report()["passed"], api.rules_broken()) == (False, ["mock.tools-unseen"])
-
-
 def test_ids_do_not_cross_runs_or_platforms(api):
     (run, [item]), (other_run, _) = api.initialize(), api.initialize()
     assert api.first_turn(other_run, item).status_code == 404

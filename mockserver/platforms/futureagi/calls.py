@@ -37,7 +37,12 @@ def _initiate(exchange: Exchange, chat: Chat) -> Json:
 def _play_turn(exchange: Exchange, chat: Chat) -> Json:
     if chat.run.status != "running":
         raise _not_running(chat, Event.SEND)
-    sent = _sent_messages(exchange.body)
+    try:
+        sent = sent_messages(exchange.body)
+    except Refusal as refusal:
+        sent = [messages.cleaned(message) for message in exchange.body.get("messages") or ()]
+        exchange.keep_refused(chat, refusal, messages.agent_reply(sent, None) if sent else None)
+        raise
     if chat.status != "ongoing" or not chat.allows(Event.SEND):
         raise _not_ongoing(exchange, chat)
     history = messages.history_before_reply(chat)
@@ -58,7 +63,7 @@ def _play_turn(exchange: Exchange, chat: Chat) -> Json:
     }
 
 
-def _sent_messages(body: Json) -> list[Json]:
+def sent_messages(body: Json) -> list[Json]:
     if not body.get("messages"):
         raise Refusal(400, "Messages are required. Send the agent's turn in `messages`.")
     sent = [messages.cleaned(message) for message in body["messages"]]

@@ -5,11 +5,12 @@ from simmock.mockserver.platforms.netra import attachments
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.report import ConversationReport, conversation_reports
-from simmock.mockserver.rules import ANSWER_ONCE, SEND_AFTER_END, TOOLS_UNSEEN
+from simmock.mockserver.rules import ANSWER_ONCE, SEND_AFTER_END
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import FINISHED, Event
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.turns import AgentReply
+from simmock.mockserver.verdicts.tools import needs_tools
 
 _IN_PROGRESS = "in_progress"
 _REASON_LENGTH = 1000
@@ -36,12 +37,14 @@ def _start(exchange: Exchange) -> Run:
     if not listing.dataset.scenarios:
         message = f"Dataset {listing.dataset.name!r} has no scenarios. Add an item to it."
         raise Refusal(400, message, rule=None)
-    if any(scenario.success.tools_called for scenario in listing.dataset.scenarios):
-        message = "Netra's protocol carries no tool calls, so `tools_called` cannot be met on it."
-        exchange.workspace.note(TOOLS_UNSEEN, f"{listing.dataset.name}: {message}")
-    run = exchange.run = exchange.workspace.start_run("netra", listing)
+    chosen = listing.narrowed(exchange.mock.selection)
+    run = exchange.run = exchange.workspace.start_run("netra", chosen)
     run.name, run.status = shorten(exchange.body["name"], 200), _IN_PROGRESS
-    run.last_batch_announced = run.awaits_closing = True
+    # The SDKs never close a run with no items, which is what choosing none of a dataset gives.
+    run.last_batch_announced, run.awaits_closing = True, run.size > 0
+    if any(needs_tools(chosen.dataset, each) for each in chosen.dataset.scenarios):
+        run.traces = exchange.workspace.traces
+        run.traces.wanted = True
     exchange.workspace.hand_out(run, run.size)
     return run
 
@@ -62,6 +65,8 @@ def agent_response(exchange: Exchange) -> Json:
     chat = _awaiting(exchange, exchange.body["turnId"])
     text = (exchange.body["agentResponse"].get("message") or "").strip()
     conversation = exchange.play(chat, AgentReply(text))
+    if chat.run.traces and needs_tools(chat.run.listing.dataset, chat.scenario):
+        chat.run.traces.claim(conversation, exchange.body.get("traceId"))
     if conversation.ending:
         return {"data": {"decision": "stop", "reason": conversation.ending}}
     return {"data": {"decision": "continue", "userMessages": [_user_turn(exchange, chat)]}}
