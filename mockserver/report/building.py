@@ -21,7 +21,7 @@ from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat
 from simmock.mockserver.state.workspace import Workspace
-from simmock.mockserver.turns import AgentReply, ExitReason, Turn, UserLine
+from simmock.mockserver.turns import AgentReply, ExitReason, UserLine
 from simmock.mockserver.verdicts.evaluators.finished import CustomEvaluator, FinishedConversation
 from simmock.mockserver.verdicts.progress import Progress
 
@@ -42,6 +42,8 @@ class _Attempt(NamedTuple):
     judgement: "Judgement"
     cause: str
     """Why it was broken off, as far as the mock knows."""
+    refused: AgentReply | None = None
+    """The turn that the mock would not take, if that is where it stopped."""
 
 
 def build_report(
@@ -85,18 +87,20 @@ def _report_order(chat: Chat) -> tuple[str, int, str, int]:
 
 
 def _attempts(chat: Chat) -> Iterator[_Attempt]:
-    for number, earlier in enumerate(
-        chat.earlier_attempts, chat.attempts - len(chat.earlier_attempts)
-    ):
+    first = chat.attempts - len(chat.earlier_attempts)
+    for number, earlier in enumerate(chat.earlier_attempts, first):
         yield _attempt(chat, number, earlier, "failed", "")
     yield _latest_attempt(chat)
 
 
 def _latest_attempt(chat: Chat) -> _Attempt:
-    number = chat.attempts
-    if chat.state in FINISHED:
-        return _attempt(chat, number, chat.conversation, "failed", _why_the_client_left(chat))
-    return _attempt(chat, number, chat.conversation, "unfinished", "")
+    conversation, is_over = chat.conversation, chat.state in FINISHED
+    cause, refused = _why_the_client_left(chat) if is_over else "", None
+    if chat.refused and conversation and not conversation.ending:
+        refused, turn = chat.refused.reply, len(conversation.turns) + 1
+        cause = f"The mock refused the agent's turn {turn}. {chat.refused.cause}"
+    cut_short: ExitReason = "failed" if is_over else "unfinished"
+    return _attempt(chat, chat.attempts, conversation, cut_short, cause)._replace(refused=refused)
 
 
 def _why_the_client_left(chat: Chat) -> str:
@@ -117,14 +121,18 @@ def _attempt(
     lines = tuple(conversation.lines) if conversation else ()
     turns = tuple(conversation.turns[: len(lines) - 1]) if conversation else ()
     ending = lines[-1].ending if lines else None
+    traces = chat.run.traces
+    traced, unseen = traces.merged(conversation, turns) if traces else (turns, "")
     known: Judgement | None = conversation.judgement if conversation else None
-    judged = known and (known.conversation.turns, known.conversation.exit_reason)
-    if known is None or judged != (turns, ending or cut_short):
+    if known is None or not known.is_of(traced, ending or cut_short, unseen):
         # One that may go on keeps its own progress, which the server's thread is using.
         progress = conversation.progress if conversation and ending else Progress(scenario, turns)
-        dataset = chat.run.listing.dataset
+        user_left = bool(ending) and lines[-1].move not in ("script", "rule")
+        dataset, exit_reason = chat.run.listing.dataset, ending or cut_short
         known = Judgement(
-            FinishedConversation(dataset, scenario, turns, ending or cut_short, progress)
+            FinishedConversation(
+                dataset, scenario, traced, exit_reason, progress, unseen, user_left
+            )
         )
     if conversation:
         conversation.judgement = known
@@ -165,7 +173,7 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
         exit_reason=conversation.exit_reason,
         passed=verdict.passed,
         reason=" ".join(filter(None, (verdict.reason, attempt.cause, misheard))),
-        transcript=list(_transcript(attempt.lines, conversation.turns)),
+        transcript=list(_transcript(attempt)),
         facts={name: check.status for name, check in verdict.facts.items()},
         evidence={
             name: FactEvidence(expected=scenario.facts[name], turn=check.turn, quote=check.quote)
@@ -187,20 +195,27 @@ def _not_understood(lines: Sequence[UserLine]) -> str:
     )
 
 
-def _transcript(lines: Sequence[UserLine], turns: Sequence[Turn]) -> Iterator[Message]:
-    for number, line in enumerate(lines):
+def _transcript(attempt: _Attempt) -> Iterator[Message]:
+    turns = attempt.judgement.conversation.turns
+    for number, line in enumerate(attempt.lines):
         understood = None if line.understood else False
         yield Message(role="user", text=line.text, move=line.move, understood=understood)
         if number < len(turns):
-            reply = turns[number].agent
-            yield Message(
-                role="agent",
-                text=reply.text,
-                tool_calls=_tool_uses(reply) or None,
-                latency_ms=reply.latency_ms,
-                tokens=reply.tokens,
-                model=reply.model,
-            )
+            yield _agents_message(turns[number].agent)
+    if attempt.refused:
+        yield _agents_message(attempt.refused, refused=True)
+
+
+def _agents_message(reply: AgentReply, refused: bool | None = None) -> Message:
+    return Message(
+        role="agent",
+        text=reply.text,
+        refused=refused,
+        tool_calls=_tool_uses(reply) or None,
+        latency_ms=reply.latency_ms,
+        tokens=reply.tokens,
+        model=reply.model,
+    )
 
 
 def _tool_uses(reply: AgentReply) -> list[ToolUse]:

@@ -6,6 +6,7 @@ from threading import Lock
 
 from simmock.mockserver.report.model import BROKEN_OFF
 from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.turns import ExitReason, Turn
 from simmock.mockserver.verdicts.evaluators.custom import run_custom
 from simmock.mockserver.verdicts.evaluators.finished import (
     CustomEvaluator,
@@ -25,6 +26,15 @@ class Judgement:
     _verdict: Verdict | None = None
     _custom: list[tuple[CustomEvaluator, Evaluation]] = field(default_factory=list)
     _lock: Lock = field(default_factory=Lock)
+
+    def is_of(self, turns: Sequence[Turn], exit_reason: ExitReason, tools_unseen: str) -> bool:
+        """False once there has been another turn, an end, or a late trace."""
+        then = self.conversation
+        return (then.turns, then.exit_reason, then.tools_unseen) == (
+            turns,
+            exit_reason,
+            tools_unseen,
+        )
 
     def verdict(self, chosen: Judge | None, evaluators: Sequence[CustomEvaluator] = ()) -> Verdict:
         # One that was broken off has failed anyway, so no model is paid to say so.

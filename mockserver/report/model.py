@@ -37,6 +37,7 @@ class Message(BaseModel):
     text: str
     move: str | None = _optional("What the user meant to do with its line.")
     understood: bool | None = _optional("False if the user could not make out the last question.")
+    refused: bool | None = _optional("True if the mock did not take this turn of the agent's.")
     tool_calls: list[ToolUse] | None = _optional()
     latency_ms: float | None = _optional()
     tokens: float | None = _optional()
@@ -75,7 +76,7 @@ class ConversationReport(BaseModel):
 
     @property
     def turns(self) -> int:
-        return len(self.transcript) // 2
+        return max(len(self.transcript) - 1, 0) // 2
 
     @property
     def title(self) -> str:
@@ -97,7 +98,10 @@ class ConversationReport(BaseModel):
             for use in message.tool_calls or ():
                 call = f"{use.name}({use.arguments})" if use.name else "(no call)"
                 yield "tool", call if use.result is None else f"{call} -> {use.result}"
-            yield message.role, message.text
+            yield (
+                message.role,
+                f"{message.text} (refused)".strip() if message.refused else message.text,
+            )
 
     def transcript_text(self) -> str:
         return "\n".join(

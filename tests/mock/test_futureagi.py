@@ -182,3 +182,24 @@ def test_any_body_is_played_or_refused_and_a_refusal_changes_nothing(api, body):
     status = api.send(call, data=json.dumps(body), headers={"content-type": "application/json"})
     transcript = api.get(f"/simulate/call-executions/{call}/").json()["transcript"]
     assert (status.status_code, len(transcript)) in [(200, 3), (400, 1)]
+
+
+@pytest.mark.parametrize("status", ["failed", None])
+def test_a_refused_turn_is_reported_with_our_own_cause(api, status):
+    [call] = api.calls()
+    api.initiate(call)
+    made = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
+    api.send(call, {"messages": [{"role": "user", "content": "", "tool_calls": [made]}]})
+    if status:
+        api.set_status(call, status)
+    [conversation] = api.report()["conversations"]
+    assert "refused the agent's turn 1. Empty messages are not allowed" in conversation["reason"]
+    last = conversation["transcript"][-1]
+    assert (last["refused"], last["tool_calls"][0]["name"]) == (True, "refund")
+
+
+def test_a_call_that_is_completed_early_points_at_the_agent(api):
+    [call] = api.calls()
+    api.initiate(call)
+    api.set_status(call, "completed")
+    assert "agent probably raised" in api.report()["conversations"][0]["reason"]
