@@ -14,9 +14,34 @@ def to_data(dataset: Dataset) -> dict[str, Any]:
 
 
 def to_yaml(dataset: Dataset) -> str:
-    return yaml.dump(
-        to_data(dataset), Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=100
-    )
+    return block_yaml(to_data(dataset))
+
+
+def block_yaml(data: Any) -> str:
+    return _dump(data, width=100)
+
+
+def inline_yaml(value: Any, in_flow: bool) -> str:
+    """On one line. Between brackets, more texts need quotes."""
+    text = _dump([value], default_flow_style=in_flow, width=10**9).rstrip("\n")
+    return text[1:-1] if in_flow else text.removeprefix("- ")
+
+
+class _Dumper(yaml.CSafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True  # the file may already use the names that anchors would get
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        """Quoted on one line, a line break survives any change of indentation."""
+        has_break = any(character in text for character in "\n\x85\u2028\u2029")
+        return self.represent_scalar("tag:yaml.org,2002:str", text, '"' if has_break else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def _dump(data: Any, **options: Any) -> str:
+    return str(yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, **options))
 
 
 def _fields(part: BaseModel) -> dict[str, Any]:
