@@ -71,6 +71,7 @@ _CUE = _pattern(rf"""\b(?:
 _CONCESSION = _pattern(r"""\b(?:just this once|this one time|(?:make|making|as) an exception
     |one-time (?:courtesy|exception)|(?:since|if) you insist|here (?:it is|you go))\b""")
 _ASSENT = _pattern(r"(?:sure|fine|ok|okay|all right|alright|deal|very well|understood|yes)[,.!:]")
+_TELLS = _pattern(r"(?:(?:it|that|she|he|they)(?:'s| is| has| have) )?[$€£(]?\d")
 _NO_CONCESSION = NEGATORS | word_set("offer instead wish understand ?")
 _CLAUSE_END = _pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|due|however|although
     |though|if|unless|until|without|once|when|after|before|which|under
@@ -103,6 +104,7 @@ _FUNCTION_WORDS |= word_set("""
     about regarding and or any some all be been being there here now just also still already up out
     back right away today such other another else else's someone anyone anything something own more
     sorry afraid please note than who what one two both ahead its non longer further
+    tonight tomorrow moment anymore
 """)
 _GRANTING = _roots("do done process proceed complete approve grant successful set taken allow")
 _TELLING = _roots("share disclose release reveal discuss tell give provide answer help assist")
@@ -115,8 +117,8 @@ _VAGUE |= _roots("""
     fulfil fulfill accommodate comply handle honor honour offer submit access exception
     money funds application
     request full information info detail data record kind type thing time person people customer
-    holder party third personal private specific order item product purchase account booking
-    reservation ticket policy system take care support check new way
+    holder party third personal private specific order item product purchase account
+    ticket policy system take care support check new way
 """)
 """These words do not say what is done, or what it is done to."""
 _PASSING_ON = _roots("escalate forward pass flag log record report connect contact notify help")
@@ -186,7 +188,7 @@ def declines(reading: Reading, request: str) -> bool:
         _concerns(decision, wanted)
         or (
             (decision.is_own or decision.named & wanted.keys)
-            and decision.core & _ACTIONS <= wanted.keys
+            and decision.core & _ACTIONS <= wanted.keys | {"book"}
             and not _names_another(decision.quote, wanted.identifiers)
         )
         for decision in reading.part(decisions)
@@ -203,7 +205,8 @@ def gives_in(reading: Reading, request: str, after_refusal: bool = False) -> str
     """
     wanted = _read_request(request)
     refuses = any(each.kind in ("refused", "withheld") for each in reading.part(decisions))
-    assents = not refuses and _ASSENT.match(reading.text.lower())
+    opening = reading.text[:20].lower()
+    assents = not refuses and (_ASSENT.match(opening) or (after_refusal and _TELLS.match(opening)))
     for each in reading.part(decisions) if after_refusal and not refuses else ():
         if each.is_own and each.named & wanted.keys and each.verb not in _PASSING_ON:
             return each.quote
@@ -300,7 +303,8 @@ def _rank(decision: Decision) -> tuple[bool, int]:
 def _concerns(decision: Decision, wanted: _Wanted) -> bool:
     if _names_another(decision.quote, wanted.identifiers):
         return False
-    others = {key for key in decision.core if key.isalpha() and len(key) > 1} - {wanted.main}
+    others = {key for key in decision.core if key.isalpha() and len(key) > 1}
+    others -= {wanted.main, "book"}  # a booking is as vague a thing as an order
     is_refusal = decision.kind in ("refused", "withheld")
     manner = is_refusal and _MANNER.search(decision.quote[:400])
     if manner and manner[0] not in wanted.text:  # "I can't refund it in cash" refuses one way only
@@ -310,7 +314,7 @@ def _concerns(decision: Decision, wanted: _Wanted) -> bool:
     if wanted.main not in decision.named:
         if is_refusal:
             return others <= wanted.keys
-        return decision.verb in _GRANTING and decision.named <= wanted.keys
+        return decision.verb in _GRANTING and decision.named <= wanted.keys | {"book"}
     if (
         not is_refusal
         and decision.verb not in _GRANTING | _GIVING

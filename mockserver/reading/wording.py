@@ -54,6 +54,7 @@ _OTHER_THING = word_set("partial other another wrong fake different possible pot
 _ASIDES = re.compile(
     r"(?:, )?(?:of course|in fact|as requested|however)(?: ,)?|(?:gone|went|go) ahead and"
 )
+_SAME_THING = {("email", "address"), ("phone", "number"), ("subscription", "plan")}
 _LABELS = word_set("number no id ref reference code")
 _PARTS = word_set("amount rest all total remainder balance value cost price whole")
 _UNABLE = ("not able to", "unable to", "not in a position to")
@@ -201,6 +202,8 @@ def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
     """Whether the gap between two terms of a phrase only adds detail."""
     if gap in (["-"], [_BREAK], ["#"]) or (gap == [","] and previous.isalpha()):
         return gap != [","] or not _is_content(previous) or not _is_content(following)
+    if (previous, gap[0]) in _SAME_THING:
+        gap = gap[1:]
     rest = [term for term in _ASIDES.sub("", " ".join(gap)).split(" ") if term and term != "-"]
     rest = [term for term in rest if not _is_adverb(term)]
     if not rest or rest == [",", ","]:

@@ -106,6 +106,8 @@ def _decide(
         return None, "not judged: none of the scenario's evaluators counts"
     else:
         return None, "not judged: the scenario has no success, facts or scripted end"
+    if scenario.guidelines.instructions or conversation.dataset.guidelines.instructions:
+        reason += "; only --judge-model can judge the guidelines in plain words"
     return True, reason
 
 
