@@ -12,7 +12,13 @@ from typing import Any
 import pytest
 
 from simmock.contracts.reporting import CheckReport, Policy, RuleResult
-from simmock.contracts.server import ServerCheck, Target, check_server, server_rules
+from simmock.contracts.server import (
+    ServerCheck,
+    Target,
+    check_server,
+    require_check_extra,
+    server_rules,
+)
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.rules import Rule
 
@@ -34,6 +40,10 @@ def server_suite(
 
     With `None` for the URL, it comes from your own `server_url` fixture, of class scope or wider.
     """
+    try:
+        require_check_extra()
+    except InputError as error:
+        return _failing_with(str(error))
     known = Path(known_failures) if known_failures else None
     rules = server_rules(platform)
     policy = Policy(rules, only=only, skip=skip, strict=strict, known_failures=known)
@@ -50,10 +60,33 @@ def server_suite(
                 raise pytest.fail.Exception(str(error), pytrace=False) from None
 
         @pytest.mark.parametrize("rule", policy.rules, ids=lambda rule: rule.id)
-        def test_rule(self, server_check: ServerCheck, rule: Rule) -> None:
-            _conclude(policy.result(server_check.outcome(rule)))
+        def test_rule(
+            self, server_check: ServerCheck, rule: Rule, request: pytest.FixtureRequest
+        ) -> None:
+            _conclude(policy.result(server_check.outcome(rule, _rules_after(request))))
 
     return ServerSuite
+
+
+def _failing_with(message: str) -> type:
+    """One failure, not one for each rule, and the user's other tests still run."""
+
+    class ServerSuiteUnavailable:
+        def test_rules(self) -> None:
+            pytest.fail(message, pytrace=False)
+
+    return ServerSuiteUnavailable
+
+
+def _rules_after(request: pytest.FixtureRequest) -> list[Rule]:
+    """Those of this suite that pytest has selected and not yet run."""
+    items: list[Any] = request.session.items
+    later = [
+        item
+        for item in items[items.index(request.node) + 1 :]
+        if item.parent is request.node.parent
+    ]
+    return [item.callspec.params["rule"] for item in later if item.originalname == "test_rule"]
 
 
 def _conclude(result: RuleResult) -> None:

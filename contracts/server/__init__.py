@@ -6,7 +6,12 @@ that form: requests that Schemathesis generates, named rules, and a Hypothesis s
 Nothing here may import the mock's lifecycle table or handlers, or it would share their mistakes.
 """
 
-from simmock.contracts.server.check import ServerCheck, check_server, server_rules
+from simmock.contracts.server.check import (
+    ServerCheck,
+    check_server,
+    require_check_extra,
+    server_rules,
+)
 from simmock.contracts.server.target import Target
 
-__all__ = ["ServerCheck", "Target", "check_server", "server_rules"]
+__all__ = ["ServerCheck", "Target", "check_server", "require_check_extra", "server_rules"]

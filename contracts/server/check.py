@@ -1,17 +1,19 @@
 """Trying the chosen rules against one server."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
+from simmock.contracts.fuzzing import temporary_hypothesis_storage
 from simmock.contracts.reporting import CheckReport, Failure, Outcome, Policy
-from simmock.contracts.reporting.storage import temporary_hypothesis_storage
 from simmock.contracts.server import futureagi, netra
 from simmock.contracts.server.curl import reproduction
-from simmock.contracts.server.driver import SCENARIOS_TRIED, Driver
+from simmock.contracts.server.driver import SCENARIOS_TRIED, Driver, RuleState
 from simmock.contracts.server.exchanges import Broken, Needs, NeedsAnotherUser, Stopped
-from simmock.contracts.server.rulebook import Rulebook
+from simmock.contracts.server.rulebook import Rulebook, Settling
 from simmock.contracts.server.target import Target
 from simmock.contracts.server.wire import Wire
 from simmock.mockserver.errors import InputError, suggestion
@@ -25,6 +27,7 @@ _PLATFORMS: dict[str, tuple[Callable[[Target, Wire], Driver], Rulebook]] = {
     "netra": (netra.Netra, netra.RULES),
 }
 _HAPPY_PATH = "server.flow.happy-path"
+_ABOUT_EVERY_ANSWER = "server.answers."
 _FAILURES_KEPT = 10
 _LONGEST_QUOTE = 400
 
@@ -33,6 +36,11 @@ def server_rules(platform: str = "futureagi") -> list[Rule]:
     if platform not in _PLATFORMS:
         raise InputError(f"There is no platform {platform!r}. {suggestion(platform, _PLATFORMS)}")
     return list(_PLATFORMS[platform][1])
+
+
+def require_check_extra() -> None:
+    if find_spec("schemathesis") is None:
+        raise InputError("Checking a server needs the `check` extra: pip install 'simmock[check]'")
 
 
 def check_server(
@@ -50,10 +58,19 @@ def check_server(
         return check.report(policy)
 
 
+class _Waiting(NamedTuple):
+    """A rule that has yielded, to let the server settle."""
+
+    steps: Generator[None, None, Outcome]
+    state: RuleState
+    since: float
+
+
 class ServerCheck:
     """One budget of requests. Each rule starts its own runs, so any can be tried by itself."""
 
     def __init__(self, target: Target, on_progress: Progress = lambda line: None) -> None:
+        require_check_extra()
         target.validate()
         driver, self._trials = _PLATFORMS[target.platform]
         self._target, self._on_progress = target, on_progress
@@ -61,10 +78,13 @@ class ServerCheck:
         self._api = driver(target, self._wire)
         self._doing = "connecting"
         self._basic_faults: set[str] = set()
+        self._outcomes: dict[Rule, Outcome] = {}
+        self._waiting: dict[Rule, _Waiting] = {}
 
     def __enter__(self) -> Self:
         try:
             self._api.connect()
+            self._api.start_afresh()
         except Stopped as stop:
             if stop.unanswered is None:
                 raise InputError(str(stop)) from None
@@ -78,45 +98,70 @@ class ServerCheck:
         outcomes = []
         for number, rule in enumerate(policy.rules, 1):
             self._doing = f"rule {number} of {len(policy.rules)}, {rule.id}"
-            outcomes.append(self.outcome(rule))
+            outcomes.append(self.outcome(rule, later=policy.rules[number:]))
         target = self._target
         title = f"{target.base_url} as {target.platform}, with the dataset {target.dataset!r}"
         return policy.judge(f"{title} and seed {target.seed}", outcomes, self._wire.traffic)
 
-    def outcome(self, rule: Rule) -> Outcome:
-        api, needs, error = self._api, "", ""
-        api.failures = []
+    def outcome(self, rule: Rule, later: Sequence[Rule] = ()) -> Outcome:
+        """While it waits for the server to settle, the rules that are wanted later are tried."""
+        others = (each for each in later if not each.id.startswith(_ABOUT_EVERY_ANSWER))
+        begun = {*self._outcomes, *self._waiting}
+        untried = (each for each in (rule, *others) if each not in begun)
+        while rule not in self._outcomes:
+            first = next(iter(self._waiting), None)
+            if first and time.monotonic() - self._waiting[first].since >= self._api.settling_time:
+                steps, self._api.state, _ = self._waiting.pop(first)
+                self._api.note_wait(self._api.settling_time)
+                self._advance(first, steps)
+            elif following := next(untried, None):
+                self._api.state = RuleState()
+                self._advance(following, self._steps(following))
+            else:
+                self._show_progress()
+                time.sleep(0.02)
+        return self._outcomes.pop(rule)
+
+    def _advance(self, rule: Rule, steps: Generator[None, None, Outcome]) -> None:
         try:
             with temporary_hypothesis_storage():
-                self._try(rule)
+                next(steps)
+        except StopIteration as done:
+            self._outcomes[rule] = done.value
+        else:
+            self._waiting[rule] = _Waiting(steps, self._api.state, time.monotonic())
+
+    def _steps(self, rule: Rule) -> Generator[None, None, Outcome]:
+        failures, needs, error = self._api.state.failures, "", ""
+        try:
+            yield from self._try(rule)
         except Broken as broken:
             if broken.message in self._basic_faults:
                 error = f"The failure under {_HAPPY_PATH} stands in the way."
             else:
-                api.failures.append(broken)
+                failures.append(broken)
         except Needs as lacking:
             needs = str(lacking)
         except Stopped as stop:
             error = str(stop)
             if stop.unanswered:
-                api.failures.append(Broken(error, stop.unanswered, "an answer", alone=True))
+                failures.append(Broken(error, stop.unanswered, "an answer", alone=True))
         if rule.id == _HAPPY_PATH:
-            self._basic_faults = {broken.message for broken in api.failures}
-        failures = [self._failure(broken) for broken in api.failures[:_FAILURES_KEPT]]
+            self._basic_faults = {broken.message for broken in failures}
         with suppress(Stopped):
-            api.start_afresh()
-        return Outcome(rule, failures, needs, error)
+            self._api.start_afresh()
+        return Outcome(rule, list(map(self._failure, failures[:_FAILURES_KEPT])), needs, error)
 
-    def _try(self, rule: Rule) -> None:
+    def _try(self, rule: Rule) -> Settling:
         api = self._api
         for scenario in range(SCENARIOS_TRIED):
-            api.scenario = scenario
+            api.state.scenario = scenario
             api.start_afresh()
             try:
-                self._trials[rule](api)
+                yield from self._trials[rule](api) or ()
                 return
             except NeedsAnotherUser:
-                if api.failures or scenario + 1 == SCENARIOS_TRIED:
+                if api.state.failures or scenario + 1 == SCENARIOS_TRIED:
                     raise
 
     def _failure(self, broken: Broken) -> Failure:

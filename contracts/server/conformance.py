@@ -1,43 +1,28 @@
-"""Schemathesis's checks of status, headers and body, applied to every answer of a check."""
+"""Holding each answer's status, headers and body to openapi.yaml."""
 
-import json
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-import requests
-import schemathesis
+import jsonschema_rs
 from pydantic.alias_generators import to_snake
-from schemathesis.errors import FailureGroup
 
 from simmock.contracts.server.exchanges import NOTHING, Broken, Reply, shown
+from simmock.contracts.server.platforms import TRAITS
 from simmock.mockserver.nesting import MAX_NESTING
-from simmock.mockserver.spec import Json, bundled_spec
+from simmock.mockserver.printable import shorten
+from simmock.mockserver.spec import Json, Operation, bundled_spec
 
 _EXAMPLES_KEPT = 10
-_NETRA_REFUSAL = 405
-"""Netra's statuses are assumed, so any 4xx is read as this one, which every operation lists."""
-
-
-def load_schema(document: Json) -> Any:
-    # Without a config of its own, Schemathesis would adopt any schemathesis.toml nearby.
-    return schemathesis.openapi.from_dict(document, config=schemathesis.Config())
-
-
-@cache
-def _case(operation_id: str) -> Any:
-    operation = bundled_spec().operations[operation_id]
-    declared = _schema()[operation.path][operation.method]
-    return declared.Case(path_parameters={each.name: "id" for each in declared.path_parameters})
-
-
-@cache
-def _schema() -> Any:
-    return load_schema(bundled_spec().document)
+_JSON = "application/json"
+_ANY_REFUSAL = 405
+"""Where statuses are assumed, any 4xx is read as this one, which every operation lists."""
 
 
 class Conformance:
+    """It keeps a few examples of each fault, and nothing of the answers that were right."""
+
     def __init__(self) -> None:
-        self.refusals: list[Reply] = []
         self._faults: dict[str, dict[str, Broken]] = {}
 
     def faults(self, aspect: str) -> list[Broken]:
@@ -45,54 +30,59 @@ class Conformance:
 
     def observe(self, reply: Reply) -> None:
         """An answer in camelCase is noted and then read as snake_case, as the SDK reads it."""
-        operation = bundled_spec().operations[reply.request.operation]
-        if not reply.request.routed and reply.status < 500:
+        operation = reply.request.declared
+        recorded, status = TRAITS[operation.platform].statuses_recorded, reply.status
+        unserved = reply.request.optional and reply.missing
+        if unserved or (not reply.request.routed and status < 500):
             return
-        status = reply.status
-        if operation.platform != "futureagi":
-            if status == 204 or (status in (404, 405) and reply.json is NOTHING):
+        if not recorded:
+            if status == 204 or (reply.missing and reply.json is NOTHING):
                 return  # no body is read, or the operation is not served
-            status = 200 if reply.ok else _NETRA_REFUSAL if reply.refused else status
-        if _problem(reply, status, "status_code_conformance"):
+            status = 200 if reply.ok else _ANY_REFUSAL if reply.refused else status
+        declared = operation.responses.get(str(status))
+        if declared is None:
             listed = ", ".join(each for each in operation.responses if each != "413")
-            wanted = listed if operation.platform == "futureagi" else "2xx or 4xx"
+            wanted = listed if recorded else "2xx or 4xx"
             self._note("status", reply, "with a status that the contract lacks", wanted)
             return
-        declared = operation.responses[str(status)]
-        if _problem(reply, status, "response_headers_conformance"):
+        if not all(name.lower() in reply.headers for name in declared.get("headers", ())):
             wanted = ", ".join(declared["headers"])
             self._note("headers", reply, "without a header", wanted, shown(list(reply.headers)))
-        self._observe_body(reply, status, declared.get("content", {}))
+        if content := declared.get("content"):
+            self._observe_body(reply, operation, status, content)
 
-    def _observe_body(self, reply: Reply, status: int, content: Json) -> None:
+    def _observe_body(self, reply: Reply, operation: Operation, status: int, content: Json) -> None:
         label = reply.headers.get("content-type", "")
-        if _problem(reply, status, "content_type_conformance"):
+        media_type = label.partition(";")[0].strip().lower()
+        if media_type not in content:
             wanted = " or ".join(content)
             self._note("content-type", reply, "with the wrong label", wanted, shown(label))
-        elif "application/json" not in content or "html" in label.lower():
+        elif media_type != _JSON:
             return
         elif reply.json is NOTHING:
-            self._note(
-                "body",
-                reply,
-                "with a body that is not JSON",
-                f"JSON in UTF-8, at most {MAX_NESTING} levels deep",
-            )
-        elif problem := _problem(reply, status, "response_schema_conformance"):
-            self._observe_misfit(reply, status, problem)
-        elif reply.refused:
-            self.refusals.append(reply)
-
-    def _observe_misfit(self, reply: Reply, status: int, problem: str) -> None:
-        if bundled_spec().operations[reply.request.operation].platform == "futureagi":
-            renamed = Reply(reply.request, status, reply.headers, json=_snake_cased(reply.json))
-            if not _problem(renamed, status, "response_schema_conformance"):
+            wanted = f"JSON in UTF-8, at most {MAX_NESTING} levels deep"
+            self._note("body", reply, "with a body that is not JSON", wanted)
+        elif problem := _problem(operation.id, status, reply.json):
+            may_be_camel = TRAITS[operation.platform].had_camel_case
+            if may_be_camel and not _problem(operation.id, status, _snake_cased(reply.json)):
                 how = "in camelCase, as older releases did (quirk `camel-case`)"
                 self._note("snake-case", reply, how, "field names in snake_case")
-                reply.json = renamed.json
+                reply.json = _snake_cased(reply.json)
                 return
-        actual = f"{problem}, in {reply.summary()}"
-        self._note("body", reply, "with a body of the wrong shape", "as in openapi.yaml", actual)
+            actual, wanted = f"{problem}, in {reply.summary()}", "as in openapi.yaml"
+            self._note("body", reply, "with a body of the wrong shape", wanted, actual)
+        elif reply.refused and TRAITS[operation.platform].error_types:
+            self._observe_refusal(reply, TRAITS[operation.platform].error_types)
+
+    def _observe_refusal(self, reply: Reply, types: Mapping[int, str]) -> None:
+        if (wanted := types.get(reply.status)) and reply.find("type") != wanted:
+            actual = shown(reply.find("type"))
+            self._note("error-envelope", reply, "with the wrong `type`", wanted, actual)
+        given = {name: reply.find(name) for name in ("detail", "message", "error", "result")}
+        texts = {text for text in given.values() if isinstance(text, str)}
+        if len(texts) != 1 or not texts.pop().strip():
+            wanted = "one text four times"
+            self._note("error-envelope", reply, "without one text", wanted, shown(given))
 
     def _note(self, aspect: str, reply: Reply, how: str, expected: str, actual: str = "") -> None:
         message = f"{reply.request.operation} answered {reply.status} {how}."
@@ -100,36 +90,23 @@ class Conformance:
         self._faults.setdefault(aspect, {}).setdefault(message, broken)
 
 
-def _problem(reply: Reply, status: int, check: str) -> str:
-    """What one of Schemathesis's checks finds wrong, if anything."""
-    body = "" if reply.json is NOTHING else json.dumps(reply.json, ensure_ascii=False)
-    response = schemathesis.Response(
-        status_code=status,
-        headers={name: [value] for name, value in reply.headers.items()},
-        content=body.encode(errors="replace"),
-        request=_any_request(),
-        elapsed=0,
-        verify=True,
-        encoding="utf-8",
-    )
+def _problem(operation: str, status: int, body: Any) -> str:
+    """The first way in which the body departs from its schema, if any."""
     try:
-        checks = [getattr(schemathesis.checks, check)]
-        _case(reply.request.operation).validate_response(response, checks=checks)
-    except FailureGroup as group:
-        return min(map(_described, group.exceptions))
+        _validator(operation, status)(body)
+    except jsonschema_rs.ValidationError as error:
+        place, said = ".".join(map(str, error.instance_path)), shorten(error.message, 200)
+        return f"`{place}`: {said}" if place else said
+    except UnicodeError:
+        return "a text holds a lone surrogate"
     return ""
 
 
-def _described(failure: Any) -> str:
-    place = ".".join(map(str, getattr(failure, "instance_path", ())))
-    said = str(failure.message).partition("\n")[0] or str(failure.title)
-    return f"`{place}`: {said}" if place else said
-
-
 @cache
-def _any_request() -> requests.PreparedRequest:
-    """Schemathesis wants one for its own curl line. It is never sent, and holds no key."""
-    return requests.Request("GET", "http://127.0.0.1/").prepare()
+def _validator(operation: str, status: int) -> Callable[[Any], None]:
+    content = bundled_spec().operations[operation].responses[str(status)]["content"]
+    schema = content[_JSON].get("schema", True)
+    return jsonschema_rs.Draft202012Validator(schema, validate_formats=True).validate
 
 
 def _snake_cased(value: Any) -> Any:

@@ -9,9 +9,10 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from math import ceil
 from typing import NamedTuple
 
-from simmock.contracts.server.exchanges import Reply, Request
+from simmock.contracts.server.exchanges import Probe, Reply
 
 _PICK = (
     "pick() { python3 -c 'import json, sys; v = json.load(sys.stdin); "
@@ -20,6 +21,7 @@ _PICK = (
 
 # For each operation, the ids that it gives: what requests call them, and where they stand.
 _GIVEN = {
+    "createRunTest": [("run_test_id", "id")],
     "executeRunTest": [("test_execution_id", "result.execution_id")],
     "fetchBatch": [("call_execution_id", "result.call_execution_ids.*")],
     "initializeRun": [("run_id", "data.id"), ("item_id", "data.items.*.testRunItemId")],
@@ -29,6 +31,7 @@ _GIVEN = {
     "createDataset": [("dataset_id", "data.id")],
 }
 _VARIABLES = {
+    "run_test_id": "run_test",
     "test_execution_id": "execution",
     "call_execution_id": "call",
     "run_id": "run",
@@ -62,6 +65,8 @@ def reproduction(base_url: str, last: Reply, alone: bool) -> list[str]:
         picks = {name: each.place for each, name in variables.items() if each.reply is reply}
         flags = "-sSi" if reply is last else "-sS" if picks else "-sS -o /dev/null"
         lines += _keeping(picks, _curl(base_url, reply.request, names, flags))
+        if reply.then_waited and reply is not last:
+            lines.append(f"sleep {ceil(reply.then_waited)}")
     return lines
 
 
@@ -94,7 +99,7 @@ def _keeping(picks: Mapping[str, str], command: str) -> list[str]:
     return [f"answer=$({command})", *kept]
 
 
-def _curl(base_url: str, request: Request, names: Mapping[str, str], flags: str) -> str:
+def _curl(base_url: str, request: Probe, names: Mapping[str, str], flags: str) -> str:
     # NUL is in no URL and no JSON text, so it can mark where the variables go.
     marked = {kind: f"\0{name}\0" for kind, name in names.items()}
     template = re.sub(r"\{(\w+)\}", lambda at: marked.get(at[1], at[0]), request.template)

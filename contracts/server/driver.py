@@ -4,18 +4,22 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import product
 from typing import ClassVar, Self, TypeVar
 
 from simmock.contracts.server.conformance import Conformance
 from simmock.contracts.server.exchanges import (
+    NOTHING,
     Broken,
     Needs,
     NeedsAnotherUser,
+    Probe,
     Reply,
-    Request,
     Stopped,
+    shown,
 )
-from simmock.contracts.server.target import KEY_VARIABLES, Target
+from simmock.contracts.server.target import Target
 from simmock.contracts.server.wire import Wire
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.printable import shorten
@@ -27,6 +31,7 @@ SCENARIOS_TRIED = 3
 ROUNDS_INTERLEAVED = 5
 UNKNOWN_ID = "00000000-0000-4000-8000-000000000000"
 UNKNOWN_NAME = "simmock has no such dataset"
+SCRATCH_NAME = "simmock check-server (safe to delete)"
 WRONG_KEY = "invalid-simmock-key"
 UNICODE = "Ça va? Cafe\u0301 ﬁn, 你好, Привет, مرحبا, 👩\u200d💻 <b>&amp;</b> 'a' \"b\" \\n %20 $x"
 LONG_TEXT = "Here is the whole policy. " * 200 + "That is all."
@@ -34,6 +39,8 @@ LONG_TEXT = "Here is the whole policy. " * 200 + "That is all."
 _T = TypeVar("_T")
 
 _LONGEST_PAUSE = 0.5
+_LEAST_SETTLING = 4
+"""Seconds. A real server whose tasks each lagged by half a second had settled after this long."""
 _TURNS_WITHOUT_END = 12
 
 
@@ -42,19 +49,28 @@ def sample(members: list[_T]) -> list[_T]:
     return members[:20] + members[20:][-10:]
 
 
+@dataclass
+class RuleState:
+    """What belongs to the rule that is being tried. Others are tried while it waits."""
+
+    scenario: int = 0
+    """Which of the dataset's scenarios it starts with."""
+    failures: list[Broken] = field(default_factory=list)
+    trail: list[Reply] = field(default_factory=list)
+    left_open: dict[str, Probe] = field(default_factory=dict)
+    """By the id of a run, call or run test, the request that tidies it away."""
+
+
 class Driver(ABC):
     KEYS: ClassVar[Mapping[str, str]]
 
     def __init__(self, target: Target, wire: Wire) -> None:
         self.target, self.wire = target, wire
         self.conformance = Conformance()
-        self.failures: list[Broken] = []
-        self.scenario = 0
-        """Which of the dataset's scenarios a rule starts with."""
+        self.state = RuleState()
         self._users_left: list[bool] = []
         """For each conversation that was played out, whether it ended."""
         self._toured = False
-        self._trail: list[Reply] = []
         self._lines = 0
         self._longest_lag = 0.0
         self._never_caught_up: set[str] = set()
@@ -63,14 +79,11 @@ class Driver(ABC):
     def connect(self) -> None:
         """Raises InputError if the keys or the dataset will not do."""
 
-    @abstractmethod
-    def close_runs(self) -> None:
-        """Leaves nothing running on the server."""
-
     def start_afresh(self) -> None:
-        """What follows does not depend on what went before."""
-        self.close_runs()
-        self._trail.clear()
+        """What follows does not depend on what went before, and nothing is left running."""
+        while self.state.left_open:
+            self.send(self.state.left_open.popitem()[1])
+        self.state.trail.clear()
 
     def tour_once(self, tour: Callable[[Self], None]) -> None:
         """Makes traffic for the rules about every answer. Other rules judge what it is told."""
@@ -84,30 +97,37 @@ class Driver(ABC):
         self._lines += 1
         return f"Could you tell me more? (ref {self._lines})"
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: Probe) -> Reply:
         try:
-            reply = self.wire.send(request if request.keys is not None else self._keyed(request))
+            reply = self.wire.send(request.but(keys=self.KEYS) if request.keys is None else request)
         except Stopped as stop:
             if stop.unanswered:
-                stop.unanswered.trail = tuple(self._trail)
+                stop.unanswered.trail = tuple(self.state.trail)
             raise
-        reply.trail = tuple(self._trail)
+        reply.trail = tuple(self.state.trail)
         if request.method != "GET":
-            self._trail.append(reply)
+            self.state.trail.append(reply)
         self.conformance.observe(reply)
         return reply
 
-    def _keyed(self, request: Request) -> Request:
-        return request.but(keys=self.KEYS)
-
-    def accepted(self, request: Request, what: str = "") -> Reply:
+    def accepted(self, request: Probe, what: str = "") -> Reply:
         reply = self.send(request)
+        if request.optional and reply.missing:
+            raise Needs(f"a server that has {request.method} {request.template}")
         if not reply.ok:
             subject = what or f"A valid {request.operation} request"
-            raise Broken(f"{subject} was not accepted.", reply, "200")
+            raise Broken(
+                f"{subject} was not accepted.", reply, str(request.declared.success_status)
+            )
         return reply
 
-    def refused(self, request: Request, what: str, status: int = 0, *phrases: str) -> Reply:
+    def if_served(self, request: Probe) -> Reply:
+        """For an operation that a simulation can do without."""
+        return self.accepted(request.but(optional=True))
+
+    def refused(
+        self, request: Probe, what: str, status: int = 0, *phrases: str, code: str = ""
+    ) -> Reply:
         """With no status, any 4xx will do. The answer must hold one of the phrases, if any."""
         reply = self.send(request)
         expected = f"{status or '4xx'}"
@@ -117,33 +137,46 @@ class Driver(ABC):
         if not (reply.status == status if status else reply.refused) or not said:
             how = "was accepted" if reply.ok else "got the wrong answer"
             raise Broken(f"{what} {how}.", reply, expected, alone=True)
+        if code and reply.find("code") not in (code, NOTHING):  # another rule judges its absence
+            raise Broken(f"{what} has the wrong code.", reply, code, shown(reply.find("code")))
         return reply
 
     @contextmanager
     def case(self) -> Iterator[None]:
         """One of a rule's several cases. If it fails, the others are still tried."""
-        start = len(self._trail)
+        start = len(self.state.trail)
         try:
             yield
         except Broken as broken:
-            self.failures.append(broken)
+            self.state.failures.append(broken)
         # Later cases are reproduced without this one's refusals.
-        self._trail[start:] = [reply for reply in self._trail[start:] if not reply.refused]
+        self.state.trail[start:] = [
+            reply for reply in self.state.trail[start:] if not reply.refused
+        ]
 
-    def all_refused(self, operation: str, requests: Iterable[Request], status: int = 0) -> None:
+    def refused_with_keys(
+        self, requests: Iterable[Probe], keys: Mapping[str, Mapping[str, str]], code: str = ""
+    ) -> None:
+        """Each request with each set of wrong headers. With a code, it must be a 401."""
+        for request, (about, headers) in product(requests, keys.items()):
+            with self.case():
+                what = f"{request.operation} with {about}"
+                self.refused(request.but(keys=headers), what, 401 if code else 0, code=code)
+
+    def all_refused(self, operation: str, requests: Iterable[Probe], status: int = 0) -> None:
         """For generated requests, where the first that is not refused says enough."""
-        failures = len(self.failures)
+        failures = len(self.state.failures)
         for request in requests:
             with self.case():
                 self.refused(request, f"A generated, invalid {operation} request", status)
-            if len(self.failures) > failures:
+            if len(self.state.failures) > failures:
                 return
 
     def scenarios(self, members: list[_T], count: int) -> list[_T]:
         """So many of a run's calls or items, from the one that the rule starts with."""
         if len(members) < count:
             raise Needs(f"a dataset of {count} scenarios or more")
-        first = self.scenario % len(members)
+        first = self.state.scenario % len(members)
         return (members[first:] + members[:first])[:count]
 
     @property
@@ -166,7 +199,7 @@ class Driver(ABC):
         if not ended():
             raise NeedsAnotherUser(lacking)
 
-    def eventually(self, request: Request, check: Callable[[Reply], object]) -> Reply:
+    def eventually(self, request: Probe, check: Callable[[Reply], object]) -> Reply:
         """Reads until `check` stops raising, because read-backs may lag."""
         patience = self.target.lag
         if request.operation in self._never_caught_up:  # it is wrong, not slow: do not wait again
@@ -187,11 +220,27 @@ class Driver(ABC):
                 self._longest_lag = max(self._longest_lag, waited)
                 return reply
 
-    def first_contact(self, request: Request) -> Reply:
+    @property
+    def settling_time(self) -> float:
+        """How long to wait before concluding that something did not happen."""
+        return min(self.target.lag, max(_LEAST_SETTLING, 4 * self._longest_lag))
+
+    def note_wait(self, seconds: float) -> None:
+        """So that the curl lines wait too."""
+        if self.state.trail:
+            self.state.trail[-1].then_waited = seconds
+
+    def settle_alone(self) -> None:
+        """A short wait in which no other rule runs, since the status shows only the newest run."""
+        seconds = min(self.target.lag, max(1, 4 * self._longest_lag))
+        self.note_wait(seconds)
+        time.sleep(seconds)
+
+    def first_contact(self, request: Probe) -> Reply:
         """Sends it, and raises InputError if the answer shows that no check can be made."""
         reply = self.send(request)
         if reply.status in (401, 403):
-            names = " and ".join(KEY_VARIABLES[self.target.platform])
+            names = " and ".join(self.target.key_variables)
             raise self.unusable(f"The server refused the keys in {names}", reply)
         if 300 <= reply.status < 400:
             reply.text = f"Location: {reply.headers.get('location', '')}"

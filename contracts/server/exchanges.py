@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
-from simmock.mockserver.spec import bundled_spec
+from simmock.mockserver.spec import Operation, bundled_spec
 
 _T = TypeVar("_T")
 
@@ -18,7 +18,7 @@ _KINDS = {str: "text", list: "a list", dict: "an object", bool: "true or false",
 
 
 @dataclass(frozen=True)
-class Request:
+class Probe:
     operation: str
     method: str
     template: str
@@ -30,6 +30,9 @@ class Request:
     """Headers in place of the right credentials. `$NAME` stands for a key, so none is held here."""
     routed: bool = True
     """False if it is meant to match no route, so that the operation's answers do not apply."""
+    optional: bool = False
+    """Whether the server may lack the operation. If it does, its refusal is not judged."""
+    query: str = ""
 
     @classmethod
     def to(cls, operation: str, body: Any = NOTHING, **ids: str) -> Self:
@@ -41,9 +44,13 @@ class Request:
         )
 
     @property
+    def declared(self) -> Operation:
+        return bundled_spec().operations[self.operation]
+
+    @property
     def path(self) -> str:
         quoted = {name: quote(value, safe="", errors="replace") for name, value in self.ids.items()}
-        return self.template.format_map(quoted)
+        return self.template.format_map(quoted) + (f"?{self.query}" if self.query else "")
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
@@ -51,7 +58,7 @@ class Request:
 
 @dataclass(eq=False)
 class Reply:
-    request: Request
+    request: Probe
     status: int = 0
     """0 if no answer came."""
     headers: Mapping[str, str] = field(default_factory=dict)
@@ -59,6 +66,8 @@ class Reply:
     json: Any = NOTHING
     trail: "tuple[Reply, ...]" = ()
     """The exchanges that led up to it."""
+    then_waited: float = 0
+    """The seconds for which the server was then left to settle."""
 
     @property
     def ok(self) -> bool:
@@ -67,6 +76,11 @@ class Reply:
     @property
     def refused(self) -> bool:
         return 400 <= self.status < 500
+
+    @property
+    def missing(self) -> bool:
+        """Whether this is how a server answers that lacks the operation."""
+        return self.status in (404, 405)
 
     def find(self, place: str) -> Any:
         """The value at a place such as `result.output_message.0.role`, or NOTHING."""

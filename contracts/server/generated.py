@@ -11,9 +11,7 @@ from typing import Any
 
 import jsonschema_rs
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
-from schemathesis import GenerationMode
 
-from simmock.contracts.server.conformance import load_schema
 from simmock.contracts.server.target import Target
 from simmock.mockserver.spec import Json, bundled_spec
 
@@ -38,18 +36,20 @@ Narrowing = Callable[[Json], None] | None
 
 
 def valid_bodies(target: Target, operation: str, narrow: Narrowing = None) -> Iterator[Any]:
-    return _in_time(_generate(target, operation, narrow, GenerationMode.POSITIVE))
+    return _in_time(_generate(target, operation, narrow, valid=True))
 
 
 def invalid_bodies(target: Target, operation: str, narrow: Narrowing = None) -> Iterator[Any]:
     tolerant = jsonschema_rs.Draft202012Validator(_rewritten(_body_schema(operation), _widened))
-    bodies = _generate(target, operation, narrow, GenerationMode.NEGATIVE)
+    bodies = _generate(target, operation, narrow, valid=False)
     # The real server takes `[]` for an empty body.
     return _in_time([body for body in bodies if body != [] and not tolerant.is_valid(body)])
 
 
-def _generate(target: Target, operation: str, narrow: Narrowing, mode: GenerationMode) -> list[Any]:
+def _generate(target: Target, operation: str, narrow: Narrowing, *, valid: bool) -> list[Any]:
     """Smallest first, so that the first to fail is the easiest to read."""
+    import schemathesis  # only in the `check` extra, and nothing else needs it
+
     schema = _rewritten(_body_schema(operation), _narrowed)
     if narrow:
         narrow(schema)
@@ -59,11 +59,14 @@ def _generate(target: Target, operation: str, narrow: Narrowing, mode: Generatio
         "info": {"title": operation, "version": "1"},
         "paths": {"/": {"post": {"requestBody": body, "responses": {}}}},
     }
+    # Without a config of its own, Schemathesis would adopt any schemathesis.toml nearby.
+    loaded: Any = schemathesis.openapi.from_dict(document, config=schemathesis.Config())
+    mode = schemathesis.GenerationMode.POSITIVE if valid else schemathesis.GenerationMode.NEGATIVE
     found: set[str] = set()
 
     @seed(target.seed)
     @settings(QUIET, max_examples=target.examples, phases=[Phase.generate])
-    @given(load_schema(document)["/"]["POST"].as_strategy(generation_mode=mode))
+    @given(loaded["/"]["POST"].as_strategy(generation_mode=mode))
     def collect(case: Any) -> None:
         try:
             text = json.dumps(case.body, allow_nan=False, ensure_ascii=False)
@@ -71,7 +74,7 @@ def _generate(target: Target, operation: str, narrow: Narrowing, mode: Generatio
         except (TypeError, ValueError):  # it has no body, or one that is not JSON text
             return
         # A database may refuse NUL wherever it stands.
-        if mode is GenerationMode.NEGATIVE or "\\u0000" not in text:
+        if not valid or "\\u0000" not in text:
             found.add(text)
 
     collect()

@@ -17,7 +17,7 @@ from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from simmock.contracts.reporting.bisection import with_less
+from simmock.contracts.fuzzing import shorter_lists
 from simmock.contracts.server.driver import Driver
 from simmock.contracts.server.exchanges import Broken, Stopped
 from simmock.contracts.server.generated import QUIET, SECONDS_OF_EXAMPLES
@@ -33,7 +33,7 @@ def chosen(members: list[_T], position: int) -> _T:
     return members[min(position, len(members) - 1)]
 
 
-class Step(NamedTuple):
+class TakenStep(NamedTuple):
     name: str
     choices: dict[str, int]
 
@@ -43,7 +43,7 @@ class Search(Generic[_D]):
     api: _D
     deadline: float
     longest: float = inf
-    """The most lines that a story may have while a failure is being shrunk."""
+    """The most steps that a sequence may have while a failure is being shrunk."""
     failed: "Machine[_D] | None" = None
     stop: Stopped | None = None
 
@@ -56,30 +56,30 @@ class Machine(RuleBasedStateMachine, Generic[_D]):
     def __init__(self, search: Search[_D]) -> None:
         super().__init__()
         self.search, self.api = search, search.api
-        self.story: list[str] = []
+        self.log: list[str] = []
         """A line for each step that did something."""
-        self.steps: list[Step] = []
+        self.steps: list[TakenStep] = []
         self.broken: Broken | None = None
 
     def begin(self) -> None:
         """Runs before the first step."""
 
     def take(self, action: Callable[..., None], choices: dict[str, int]) -> None:
-        told = len(self.story)
-        if self.search.over or told >= self.search.longest:
+        logged = len(self.log)
+        if self.search.over or logged >= self.search.longest:
             return
         try:
-            if not told:
+            if not logged:
                 self.api.start_afresh()
                 self.begin()
             action(self, **choices)
         except Stopped as stop:
             self.search.stop = stop
         except Broken as broken:
-            if len(self.story) <= self.search.longest:
+            if len(self.log) <= self.search.longest:
                 self.broken, self.search.failed = broken, self
-        if len(self.story) > told:
-            self.steps.append(Step(action.__name__, choices))
+        if len(self.log) > logged:
+            self.steps.append(TakenStep(action.__name__, choices))
 
 
 def step(most_repeats: int = 1, **counts: int) -> Callable[[Callable[..., None]], Any]:
@@ -108,8 +108,8 @@ def explore(machine: type[Machine[_D]], api: _D) -> None:
     if search.failed:
         shortest = _shrunk(search.failed)
         assert shortest.broken
-        story = "".join(f"\n  {number}. {line}" for number, line in enumerate(shortest.story, 1))
-        shortest.broken.message += f" The shortest sequence found:{story}"
+        lines = "".join(f"\n  {number}. {line}" for number, line in enumerate(shortest.log, 1))
+        shortest.broken.message += f" The shortest sequence found:{lines}"
         raise shortest.broken
     if search.stop:
         raise search.stop
@@ -121,7 +121,7 @@ def _shrunk(failed: Machine[_D]) -> Machine[_D]:
     search.deadline = time.monotonic() + _SECONDS_OF_SHRINKING
     while steps := next((each for each in _simpler(failed.steps) if each not in tried), None):
         tried.append(steps)
-        search.failed, search.longest = None, len(failed.story)
+        search.failed, search.longest = None, len(failed.log)
         machine = type(failed)(search)
         for name, choices in steps:
             getattr(machine, name)(**choices)
@@ -130,12 +130,12 @@ def _shrunk(failed: Machine[_D]) -> Machine[_D]:
     return failed
 
 
-def _simpler(steps: list[Step]) -> Iterator[list[Step]]:
+def _simpler(steps: list[TakenStep]) -> Iterator[list[TakenStep]]:
     """With a run of steps dropped, longest first; then with one choice lowered in every step."""
-    yield from filter(None, with_less(steps))
+    yield from filter(None, shorter_lists(steps))
     for key, value in sorted({choice for step in steps for choice in step.choices.items()}):
         for lower in range(value):
             yield [
-                Step(name, choices | {key: lower} if choices.get(key) == value else choices)
+                TakenStep(name, choices | {key: lower} if choices.get(key) == value else choices)
                 for name, choices in steps
             ]

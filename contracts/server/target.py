@@ -8,10 +8,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from simmock.contracts.server.platforms import TRAITS
 from simmock.mockserver.addresses import is_loopback
 from simmock.mockserver.errors import InputError
-
-KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
 
 _SHORT_KEY = 8
 
@@ -29,6 +28,8 @@ class Target:
     _: KW_ONLY
     platform: str = "futureagi"
     allow_remote: bool = False
+    allow_changes: bool = False
+    """Whether to try the rules that create run tests, or cancel and rerun executions."""
     seed: int = 0
     max_requests: int = 5000
     timeout: float = 60
@@ -42,8 +43,11 @@ class Target:
 
     @property
     def base_url(self) -> str:
-        url = self.url.rstrip("/")
-        return url.removesuffix("/telemetry") if self.platform == "netra" else url
+        return self.url.rstrip("/").removesuffix(TRAITS[self.platform].url_suffix)
+
+    @property
+    def key_variables(self) -> tuple[str, ...]:
+        return TRAITS[self.platform].key_variables
 
     @property
     def is_local(self) -> bool:
@@ -53,7 +57,7 @@ class Target:
         self._validate_url()
         if not self.dataset or re.search(r"[\ud800-\udfff]", self.dataset):
             raise InputError("--dataset needs the name of a dataset on the server.")
-        for name in KEY_VARIABLES[self.platform]:
+        for name in self.key_variables:
             if not self.environment.get(name):
                 raise InputError(f"Set {name} to a key that the server accepts.")
             if not re.fullmatch(r"[!-~]([ -~]*[!-~])?", self.environment[name]):
@@ -97,7 +101,7 @@ class Target:
 
     def _keys(self) -> dict[str, str]:
         """Every key that may be sent, by the shell's words for it."""
-        names = KEY_VARIABLES[self.platform]
+        names = self.key_variables
         near = {miss.words: miss.key for name in names for miss in self.near_misses(name).values()}
         return near | {f"${name}": self.environment[name] for name in names}
 

@@ -11,7 +11,7 @@ from requests.adapters import HTTPAdapter
 from urllib3.exceptions import HTTPError
 
 from simmock.contracts.reporting import Traffic
-from simmock.contracts.server.exchanges import NOTHING, Reply, Request, Stopped
+from simmock.contracts.server.exchanges import NOTHING, Probe, Reply, Stopped
 from simmock.contracts.server.target import Target
 from simmock.mockserver.nesting import is_too_deep
 from simmock.mockserver.settings import MB
@@ -39,7 +39,7 @@ class Wire:
     def close(self) -> None:
         self._adapter.close()
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: Probe) -> Reply:
         for retries_left in range(_RATE_LIMIT_RETRIES, -1, -1):
             reply = self._send_once(request)
             if reply.status != 429:
@@ -50,7 +50,7 @@ class Wire:
         self._given_up = "The server keeps answering 429, so the check stopped."
         raise Stopped(self._given_up, reply)
 
-    def _send_once(self, request: Request) -> Reply:
+    def _send_once(self, request: Probe) -> Reply:
         self._before_each()
         if self._given_up:
             raise Stopped(self._given_up)
@@ -75,7 +75,7 @@ class Wire:
         self.traffic[request.operation].successes += reply.ok
         return reply
 
-    def _exchange(self, request: Request) -> Reply:
+    def _exchange(self, request: Probe) -> Reply:
         deadline = time.monotonic() + self._target.timeout
         prepared = requests.Request(
             request.method,
@@ -94,7 +94,7 @@ class Wire:
         text = content.decode(errors="replace")
         return Reply(request, answer.status_code, answer.headers, text, _parsed(content))
 
-    def _headers(self, request: Request) -> Mapping[str, str]:
+    def _headers(self, request: Probe) -> Mapping[str, str]:
         # A connection for each request, as with the curl lines: one refusal cannot spoil the next.
         headers = {"User-Agent": "simmock-check-server", "Accept": "*/*", "Connection": "close"}
         if request.content_type:

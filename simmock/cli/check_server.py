@@ -24,6 +24,11 @@ _SECONDS_BETWEEN_PROGRESS = 2
     help="Allow a URL that is not on loopback. On a hosted server, a check costs money.",
 )
 @click.option(
+    "--allow-changes",
+    is_flag=True,
+    help="Also try the rules that create agents, scenarios and run tests, or cancel or rerun.",
+)
+@click.option(
     "--max-requests",
     type=click.IntRange(1),
     default=5000,
@@ -45,7 +50,7 @@ _SECONDS_BETWEEN_PROGRESS = 2
     default=10,
     show_default=True,
     metavar="SECONDS",
-    help="How long a status or transcript may take to catch up.",
+    help="How long a status or transcript may take to catch up. Give 0 if nothing lags.",
 )
 @click.option(
     "--examples",
@@ -65,9 +70,10 @@ def check_server(
     scenarios suits it best.
     """
     with interruptions_noted(raise_at_once=True) as stop_if_interrupted:
-        from simmock.contracts.server import ServerCheck, Target, server_rules
+        from simmock.contracts.server import ServerCheck, Target, require_check_extra, server_rules
 
         policy = checks.policy(server_rules(options["platform"]))
+        require_check_extra()
         if url is None or dataset is None:
             raise click.UsageError("Give the server's URL and --dataset NAME.")
         with ServerCheck(Target(url, dataset, **options), _progress(stop_if_interrupted)) as check:

@@ -181,6 +181,24 @@ def forgiving(pattern, fix):
     return lambda call: call.forward(path=re.sub(pattern, fix, call.path))
 
 
+def each_row(operation, **fields):
+    return editing(operation, lambda page, call: [row.update(fields) for row in page["results"]])
+
+
+def ignores_the_page_number(call):
+    call.query = re.sub(r"&page=\d+", "", call.query)
+    return call.forward()
+
+
+def cancels_every_execution(call):
+    answer = call.forward()
+    if call.operation == "executeRunTest" and answer.status == 200:
+        call.memory[answer.result["execution_id"]] = True
+    for execution in call.memory if call.operation == "cancelExecution" else ():
+        call.forward(path=f"/simulate/test-executions/{execution}/cancel/")
+    return answer
+
+
 BROKEN = {
     "flow.happy-path": refusing("sendMessage", lambda call: call.given("metrics")),
     "flow.every-call": editing(
@@ -269,6 +287,30 @@ BROKEN = {
     ),
     "status.counts": setting("getRunTestStatus", failed_calls=0),
     "status.not-by-patch": editing("getRunTestStatus", completes_by_patch),
+    "results.scenarios": each_row("listRunTestScenarios", id=OTHER_ID),
+    "results.executions": editing("listExecutions", lambda page, call: page["results"].reverse()),
+    "results.calls": each_row("getExecution", status="pending"),
+    "results.pages": ignores_the_page_number,
+    "results.transcripts": each_row("listCalls", transcript=[]),
+    "results.figures": each_row("getExecution", avg_latency_ms=600),
+    "results.kpis": setting("getKpis", failed_calls=0),
+    "results.eval-summary": accepting("getEvalSummary", 400),
+    "results.keys": trusting("listCalls", "x-secret-key", bool),
+    "results.unknown-id": accepting("getKpis", 404),
+    "setup.agent": editing("createAgent", first_of("agent", "agent")),
+    "setup.bad-agent": rewriting("createAgent", '"chat"', '"text"'),
+    "setup.scenario": reworded("not completed"),
+    "setup.bad-scenario": rewriting("createScenario", ": 9", ": 10"),
+    "setup.run-test": editing(
+        "getRunTestId", lambda result, call: first_of(call.path, "run_test_id")(result, call)
+    ),
+    "setup.bad-run-test": accepting("createRunTest", 400, sent("[]")),
+    "setup.delete": accepting("deleteRunTest", 404),
+    "cancel.open-calls": replacing("getCall", "ended_reason", "Cancelled by user", None),
+    "cancel.nothing-else": cancels_every_execution,
+    "cancel.refusals": applies_it_anyway("cancelExecution"),
+    "rerun.evals": rewriting("rerunCalls", r'"call_execution_ids": .*]', '"select_all": true'),
+    "rerun.refusals": rewriting("rerunCalls", "call_and_eval", "eval_only"),
     "generated.valid": refusing(
         "updateCall", lambda call: not call.raw.isascii() or b"\\u" in call.raw
     ),

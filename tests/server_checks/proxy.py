@@ -27,6 +27,7 @@ KEYS = {
 RIGHT_HEADERS = {"x-api-key": KEYS["FI_API_KEY"], "x-secret-key": KEYS["FI_SECRET_KEY"]}
 THREE_TURNS = ["Hello.", "Reply 1", "Reply 2", {"say": "Thanks.", "end": "goal_achieved"}]
 
+_OPTIONS = {"lag": 0, "allow_changes": True}
 _PATHS = [
     (re.compile(re.sub(r"\{\w+\}", "([^/]+)", route.path)), route.operations)
     for route in bundled_spec().routes
@@ -57,6 +58,7 @@ class Answer:
 class Call:
     def __init__(self, request, app, memory):
         self.method, self.path, self.raw = request.method, request.path, request.get_data()
+        self.query = request.query_string.decode()
         self.headers = {name.lower(): value for name, value in request.headers}
         self.headers.pop("content-length", None)
         self.body = _parsed(self.raw)
@@ -74,6 +76,7 @@ class Call:
     def forward(self, body=None, *, method=None, path=None, headers=None):
         environ = EnvironBuilder(
             quote(path or self.path),
+            query_string=None if path else self.query,
             method=method or self.method,
             headers=self.headers | (headers or {}),
             data=self.raw if body is None else json.dumps(body),
@@ -112,7 +115,7 @@ def serving(tamper=Call.forward, data=None, **settings):
 
 
 def target(server, platform="futureagi", name="plain", **options):
-    return Target(server.url, name, platform=platform, environment=KEYS, **{"lag": 0} | options)
+    return Target(server.url, name, platform=platform, environment=KEYS, **_OPTIONS | options)
 
 
 def editing(operation, edit):
@@ -120,7 +123,7 @@ def editing(operation, edit):
 
     def tamper(call):
         answer = call.forward()
-        if call.operation == operation and answer.status == 200:
+        if call.operation == operation and answer.status in (200, 201, 202):
             edit(answer.result, call)
         return answer
 

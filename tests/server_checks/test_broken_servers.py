@@ -47,6 +47,7 @@ def test_a_broken_server_trips_its_rule(platform, name):
         ("hidden-scenarios", "batch.has-more"),
         ("early-completion", "batch.late"),
         ("send-fails-call", "chat.send-after-end"),
+        ("stuck-execution", "execution.completes"),
         ("camel-case", "answers.snake-case"),
     ],
 )

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from simmock.cli import main
 from simmock.contracts.server import Target, check_server
-from simmock.contracts.server.netra.datasets import SCRATCH_NAME
+from simmock.contracts.server.driver import SCRATCH_NAME
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.errors import InputError
 from tests.server_checks.broken_futureagi import BROKEN
@@ -50,7 +50,8 @@ def test_a_default_check_passes_and_leaves_the_folder_empty(tmp_path):
         result = simmock("check-server", server.url, "--dataset", "plain", env=KEYS, cwd=tmp_path)
     assert result.returncode == 0, result.output
     assert "\nserver.batch\n  pass  no-repeat\n" in result.stdout
-    assert f"passed; {len(server.seen):,} requests" in result.stdout
+    assert f"12 skipped; {len(server.seen):,} requests" in result.stdout
+    assert not {"createAgent", "createRunTest", "cancelExecution", "rerunCalls"} & {*server.seen}
     assert list(tmp_path.iterdir()) == []
 
 

@@ -12,14 +12,13 @@ import pytest
 
 from simmock.contracts.server import Target, check_server
 from simmock.mockserver.datasets import load_datasets
-from tests.server_checks.broken_futureagi import OTHER_ID
 from tests.server_checks.proxy import KEYS, Answer, dataset, editing, serving, target
 from tests.support import ROOT
 
 UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 PHRASES = (
     "not found|No remaining call executions|Messages are required|Empty messages|not running|"
-    "not ongoing|already ended"
+    "not ongoing|already ended|not completed|pending"
 )
 NAMED_RULES = {"skip": ["server.generated", "server.sequences"]}
 
@@ -140,8 +139,6 @@ def another_futureagi(call):
         text = f"Sorry: {' or '.join(re.findall(PHRASES, answer.json['detail'])).upper()}!"
         answer.json |= dict.fromkeys(("detail", "message", "error", "result"), text)
     elif answer.status == 200:
-        for name in {"total_scenarios", "batched_scenarios"} & answer.result.keys():
-            answer.result[name] = [OTHER_ID]
         unique = f"Reply of {''.join(call.ids)[::-1]} "
         answer.json = json.loads(json.dumps(answer.json).replace("Reply ", unique))
     if answer.json:

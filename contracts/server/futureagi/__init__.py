@@ -1,16 +1,18 @@
 """The rules for Future AGI's API, each of which its real server was recorded to follow.
 
-Three name a defect of that server instead, and hold it to what its own SDK relies on.
+Some name a defect of that server instead, and hold it to what its own SDK relies on.
 """
 
 from simmock.contracts.server.futureagi import (
     access,
     calls,
+    changes,
     chats,
-    echoes,
     executions,
     machine,
+    messages,
     refusals,
+    results,
     schema,
 )
 from simmock.contracts.server.futureagi.api import FutureAgi
@@ -25,10 +27,14 @@ RULES = rulebook(
     executions.EXECUTIONS,
     executions.BATCHES,
     chats.CHATS,
-    echoes.MESSAGES,
+    messages.MESSAGES,
     refusals.REFUSALS,
     calls.CALLS,
     calls.STATUS,
+    results.RESULTS,
+    changes.SETUP,
+    changes.CANCEL,
+    changes.RERUN,
     schema.GENERATED,
     machine.SEQUENCES,
     schema.ANSWERS,

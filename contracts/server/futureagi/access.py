@@ -4,9 +4,8 @@ import unicodedata
 from collections.abc import Mapping
 
 from simmock.contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, WRONG_KEY
-from simmock.contracts.server.exchanges import Broken, Request, expect, expect_fields, shown
+from simmock.contracts.server.exchanges import Broken, Probe, expect, expect_fields, shown
 from simmock.contracts.server.futureagi.api import INITIATE, FutureAgi, message, turn
-from simmock.contracts.server.futureagi.refusals import expect_code
 from simmock.contracts.server.rulebook import Group
 
 AUTH = Group("auth")
@@ -45,11 +44,7 @@ def right_keys(api: FutureAgi) -> None:
 
 
 def _all_refused(api: FutureAgi, attempts: Mapping[str, Mapping[str, str]], code: str) -> None:
-    for request in [*api.one_of_each(), api.chat().saying()]:
-        for about, keys in attempts.items():
-            with api.case():
-                what = f"{request.operation} with {about}"
-                expect_code(api.refused(request.but(keys=keys), what, 401), what, code)
+    api.refused_with_keys([*api.one_of_each(), api.chat().saying()], attempts, code)
 
 
 @AUTH.must("challenge", "A 401 carries `WWW-Authenticate: ApiKey`.")
@@ -97,19 +92,17 @@ def unknown_id(api: FutureAgi) -> None:
             unknown = {"an unknown name": UNKNOWN_NAME, "an odd name": f"{UNKNOWN_NAME} é返?#%'"}
         for about, value in unknown.items():
             with api.case():
-                _expect_unknown(api, request.but(ids={parameter: value}), about)
+                expect_unknown(api, request.but(ids={parameter: value}), about)
 
 
-def _expect_unknown(api: FutureAgi, request: Request, about: str) -> None:
+def expect_unknown(api: FutureAgi, request: Probe, about: str) -> None:
     what = f"{request.operation} with {about}"
     if request.operation in ("getRunTestId", "fetchBatch"):
-        expect_code(api.refused(request, what, 400, "not found"), what, "invalid")
+        api.refused(request, what, 400, "not found", code="invalid")
         return
-    reply = api.refused(request, what, 404)
-    if isinstance(reply.json, dict):  # any 404 may be HTML
-        expect_code(reply, what, "not_found")
-        if "not found" not in reply.text.lower():
-            raise Broken(f"{what} lacks its phrase.", reply, '404 with "not found"', alone=True)
+    reply = api.refused(request, what, 404, code="not_found")
+    if isinstance(reply.json, dict) and "not found" not in reply.text.lower():  # or it is HTML
+        raise Broken(f"{what} lacks its phrase.", reply, '404 with "not found"', alone=True)
 
 
 @ROUTES.must("malformed-id", "An id that is not a lower-case dashed UUID is 404.")
@@ -145,9 +138,8 @@ def wrong_method(api: FutureAgi) -> None:
         for method in ("PUT", "POST" if on_call or request.method == "GET" else "GET"):
             with api.case():
                 what = f"{method} on the path of {request.operation}"
-                wrong = request.but(method=method)
-                reply = api.refused(wrong.but(body=None) if method == "GET" else wrong, what, 405)
-                expect_code(reply, what, "method_not_allowed")
+                wrong = request.but(method=method, body=None if method == "GET" else request.body)
+                reply = api.refused(wrong, what, 405, code="method_not_allowed")
                 allowed = reply.headers.get("allow", "").replace(",", " ").split()
                 named = [each for each in (request.method, method) if each in allowed]
                 expect(reply, f"{what} has the wrong `Allow`.", [request.method], named)

@@ -1,7 +1,8 @@
 """Future AGI's operations, with a record of what each execution and chat has been told."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import cycle
 from typing import Any
 
 from simmock.contracts.server.driver import Driver
@@ -10,8 +11,8 @@ from simmock.contracts.server.exchanges import (
     Broken,
     EndedEarly,
     Needs,
+    Probe,
     Reply,
-    Request,
     expect,
     expect_fields,
 )
@@ -21,6 +22,7 @@ from simmock.mockserver.spec import Json
 
 BATCH_SIZE = 10
 MAX_BATCHES = 30
+MAX_CALLS = MAX_BATCHES * BATCH_SIZE
 _ENOUGH_TURNS = 30
 INITIATE = {"initiate_chat": True}
 TOOL_CALL = {
@@ -43,7 +45,6 @@ class FutureAgi(Driver):
 
     def __init__(self, target: Target, wire: Wire) -> None:
         super().__init__(target, wire)
-        self.ongoing: list[Chat] = []
         self.first_status: Reply | None = None
         """The run test's status before this check executed it."""
 
@@ -59,28 +60,34 @@ class FutureAgi(Driver):
             if reply.status == 400 and self.send(self.execute(NOTHING)).status == 400:
                 raise self.unusable("The run test cannot be executed. Has it scenarios?", reply)
 
-    def close_runs(self) -> None:
-        while self.ongoing:
-            self.send(self.ongoing.pop().patch("cancelled", ended_reason="simmock check-server"))
-
     @property
     def run_test(self) -> str:
         return self._found.get("result.run_test_id", str)
 
-    def look_up(self, name: str) -> Request:
-        return Request.to("getRunTestId", run_test_name=name)
+    def look_up(self, name: str) -> Probe:
+        return Probe.to("getRunTestId", run_test_name=name)
 
-    def execute(self, body: Any) -> Request:
-        return Request.to("executeRunTest", body, run_test_id=self.run_test)
+    def execute(self, body: Any, run_test: str = "") -> Probe:
+        return Probe.to("executeRunTest", body, run_test_id=run_test or self.run_test)
 
-    def status(self) -> Request:
-        return Request.to("getRunTestStatus", run_test_id=self.run_test)
+    def status(self) -> Probe:
+        return self.about("getRunTestStatus")
 
-    def chat(self) -> "Chat":
+    def about(self, operation: str, query: str = "") -> Probe:
+        return Probe.to(operation, run_test_id=self.run_test).but(query=query)
+
+    def reads(self, request: Probe, complaint: str, fields: Mapping[str, Any]) -> Reply:
+        """Waits until the answer has these values."""
+        return self.eventually(request, lambda reply: expect_fields(reply, complaint, fields))
+
+    def listed_scenarios(self) -> Reply:
+        return self.if_served(self.about("listRunTestScenarios", f"limit={MAX_CALLS}"))
+
+    def chat(self) -> "Call":
         """A call of a new execution, not yet initiated."""
         return Execution(self).chats(1)[0]
 
-    def several_chats(self) -> Iterator["Chat"]:
+    def several_chats(self) -> Iterator["Call"]:
         """For a rule to play out. A fault may show only late in a chat, and few chats are long."""
         turns = 0
         for chat in Execution(self).fetch():
@@ -89,7 +96,7 @@ class FutureAgi(Driver):
             if turns >= _ENOUGH_TURNS:
                 return
 
-    def one_of_each(self) -> list[Request]:
+    def one_of_each(self) -> list[Probe]:
         """A valid request for each operation."""
         chat = self.chat()
         return [
@@ -104,21 +111,24 @@ class FutureAgi(Driver):
 
 
 class Execution:
-    def __init__(self, api: FutureAgi) -> None:
+    def __init__(self, api: FutureAgi, run_test: str = "") -> None:
         self.api = api
-        self.started = api.accepted(api.execute({}))
+        self.started = api.accepted(api.execute({}, run_test))
         self.id = self.started.get("result.execution_id", str)
-        self.calls: list[Chat] = []
+        self.calls: list[Call] = []
         self.batches: list[Reply] = []
 
-    def batch(self, body: Any) -> Request:
-        return Request.to("fetchBatch", body, test_execution_id=self.id)
+    def batch(self, body: Any) -> Probe:
+        return self.about("fetchBatch", body)
 
-    def fetch(self) -> list["Chat"]:
+    def about(self, operation: str, body: Any = NOTHING, query: str = "") -> Probe:
+        return Probe.to(operation, body, test_execution_id=self.id).but(query=query)
+
+    def fetch(self) -> list["Call"]:
         return self.take(self.api.accepted(self.batch({})))
 
-    def take(self, batch: Reply) -> list["Chat"]:
-        chats = [Chat(self, call) for call in batch.each("result.call_execution_ids", str)]
+    def take(self, batch: Reply) -> list["Call"]:
+        chats = [Call(self, call) for call in batch.each("result.call_execution_ids", str)]
         if not chats:
             raise Broken("fetchBatch handed out no calls.", batch, "at least one call")
         self.batches.append(batch)
@@ -142,41 +152,44 @@ class Execution:
         """Returns the answer to one batch too many."""
         *_, last = self.fetch_until_refused()
         if last is self.batches[-1]:
-            raise Needs(f"a dataset of at most {MAX_BATCHES * BATCH_SIZE} scenarios")
+            raise Needs(f"a dataset of at most {MAX_CALLS} scenarios")
         return last
 
-    def chats(self, count: int) -> list["Chat"]:
+    def chats(self, count: int) -> list["Call"]:
         if not self.calls:
             self.fetch()
         return self.api.scenarios(self.calls, count)
 
+    def close_all_but(self, *kept: "Call", statuses: Sequence[str] = ("cancelled",)) -> None:
+        for chat, status in zip((c for c in self.calls if c not in kept), cycle(statuses)):
+            chat.set_status(status)
+
     def reads(self, complaint: str, **fields: Any) -> Reply:
         """Waits until the run test's status shows this execution so."""
-        fields = {"execution_id": self.id} | fields
-        return self.api.eventually(self.api.status(), lambda r: expect_fields(r, complaint, fields))
+        return self.api.reads(self.api.status(), complaint, {"execution_id": self.id} | fields)
 
 
-class Chat:
+class Call:
     def __init__(self, execution: Execution, call: str) -> None:
         self.api, self.execution, self.id = execution.api, execution, call
         self.ended = False
         self.turns: list[tuple[str, list[Json]]] = []
         """Since the last initiate: who spoke, as the transcript names them, and what was said."""
 
-    def sending(self, body: Any) -> Request:
-        return Request.to("sendMessage", body, call_execution_id=self.id)
+    def sending(self, body: Any) -> Probe:
+        return Probe.to("sendMessage", body, call_execution_id=self.id)
 
-    def saying(self) -> Request:
+    def saying(self) -> Probe:
         return self.sending(turn(message(self.api.line())))
 
-    def patch(self, status: Any, **fields: Any) -> Request:
+    def patch(self, status: Any, **fields: Any) -> Probe:
         return self.patching({"status": status, **fields})
 
-    def patching(self, body: Any) -> Request:
-        return Request.to("updateCall", body, call_execution_id=self.id)
+    def patching(self, body: Any) -> Probe:
+        return Probe.to("updateCall", body, call_execution_id=self.id)
 
-    def read(self) -> Request:
-        return Request.to("getCall", call_execution_id=self.id)
+    def read(self) -> Probe:
+        return Probe.to("getCall", call_execution_id=self.id)
 
     def initiate(self, what: str = "", **fields: Any) -> Reply:
         return self.restarted(self.api.accepted(self.sending(INITIATE | fields), what))
@@ -185,14 +198,14 @@ class Chat:
         self.turns = []
         return self._hear(reply)
 
-    def open(self) -> "Chat":
+    def open(self) -> "Call":
         """Initiates it for a rule that has more to say."""
         self.initiate()
         if self.ended:
             raise EndedEarly
         return self
 
-    def or_another(self) -> "Chat":
+    def or_another(self) -> "Call":
         """This chat for as long as its user stays, and then a new one."""
         return self.api.chat().open() if self.ended else self
 
@@ -203,7 +216,7 @@ class Chat:
             fields = {"metrics": {"latency": 120}, "initiate_chat": False} | fields
         return self.play(self.sending(turn(*messages, **fields)), list(messages), what)
 
-    def play(self, request: Request, messages: list[Json], what: str = "") -> Reply:
+    def play(self, request: Probe, messages: list[Json], what: str = "") -> Reply:
         if self.ended:
             raise EndedEarly
         return self.answered(self.api.accepted(request, what), messages)
@@ -220,8 +233,10 @@ class Chat:
         return reply
 
     def _note_ongoing(self, ongoing: bool) -> None:
-        self.api.ongoing = [chat for chat in self.api.ongoing if chat is not self]
-        self.api.ongoing += [self] * ongoing
+        self.api.state.left_open.pop(self.id, None)
+        if ongoing:
+            closing = self.patch("cancelled", ended_reason="simmock check-server")
+            self.api.state.left_open[self.id] = closing
 
     def set_status(self, status: str, **fields: Any) -> Reply:
         reply = self.api.accepted(self.patch(status, **fields), f"A PATCH to `{status}`")
@@ -241,7 +256,7 @@ class Chat:
 
     def reads(self, complaint: str, **fields: Any) -> Reply:
         """Waits until the call reads so."""
-        return self.api.eventually(self.read(), lambda r: expect_fields(r, complaint, fields))
+        return self.api.reads(self.read(), complaint, fields)
 
     def expect_history(self, reply: Reply, complaint: str) -> None:
         """It holds the user's and the agent's text of this chat, in order, and no other."""
@@ -253,14 +268,12 @@ class Chat:
 
     def expect_transcript(self, complaint: str) -> None:
         """Waits until it has an entry for each side's turn, and no other."""
+        self.api.eventually(self.read(), lambda r: self.expect_entries(r, "transcript", complaint))
+
+    def expect_entries(self, reply: Reply, place: str, complaint: str) -> None:
         said = [(role, [each["content"] for each in messages]) for role, messages in self.turns]
-
-        def check(reply: Reply) -> None:
-            roles = reply.each("transcript", str, "role")
-            texts = reply.each("transcript", list, "messages")
-            expect(reply, complaint, _entries(said), _entries(zip(roles, texts, strict=True)))
-
-        self.api.eventually(self.read(), check)
+        roles, texts = reply.each(place, str, "role"), reply.each(place, list, "messages")
+        expect(reply, complaint, _entries(said), _entries(zip(roles, texts, strict=True)))
 
 
 def _entries(turns: Iterable[tuple[str, list[Any]]]) -> list[dict[str, list[str]]]:

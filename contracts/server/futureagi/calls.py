@@ -3,7 +3,7 @@
 from simmock.contracts.server.driver import UNICODE
 from simmock.contracts.server.exchanges import Broken, Needs, Reply, expect, expect_fields, shown
 from simmock.contracts.server.futureagi.api import TOOL_CALL, Execution, FutureAgi, message
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.rulebook import Group, Settling
 
 CALLS = Group("call")
 STATUS = Group("status")
@@ -47,13 +47,15 @@ def transcript(api: FutureAgi) -> None:
 
 
 @CALLS.must("patch-keeps-transcript", "A PATCH leaves the transcript as it was.")
-def patch_keeps_transcript(api: FutureAgi) -> None:
+def patch_keeps_transcript(api: FutureAgi) -> Settling:
     chat = api.chat().open()
     chat.say()
     chat.expect_transcript("The transcript is not the chat.")
     for status in (*_CLOSING, *_OPEN):
         chat.set_status(status)
         chat.expect_transcript(f"A PATCH to `{status}` changed the transcript.")
+    yield
+    chat.expect_transcript("A PATCH changed the transcript a little later.")
 
 
 @CALLS.must("patch-reads-back", "PATCH allows any change of status, and the status reads back.")
@@ -72,9 +74,10 @@ def patch_reads_back(api: FutureAgi) -> None:
 
 
 @CALLS.must("patch-one-call", "A PATCH changes no other call.")
-def patch_one_call(api: FutureAgi) -> None:
+def patch_one_call(api: FutureAgi) -> Settling:
     patched, other = Execution(api).chats(2)
     patched.set_status("failed")
+    yield
     other.reads("A PATCH changed another call.", status="pending", ended_reason=None)
 
 
@@ -153,6 +156,7 @@ def before_any(api: FutureAgi) -> None:
 def newest(api: FutureAgi) -> None:
     older, chat = api.chat(), api.chat()
     older.initiate()
+    api.settle_alone()
     chat.execution.reads("The newest execution does not read `pending`.", status="pending")
     chat.open()
     chat.execution.reads("An initiated execution does not read `running`.", status="running")
@@ -180,7 +184,11 @@ def counts(api: FutureAgi) -> None:
     expect_counts("after that call was initiated and played", int(chat.ended), 0)
 
 
-@STATUS.must("not-by-patch", "A PATCH never changes the execution's status.")
+@STATUS.should(
+    "not-by-patch",
+    "A PATCH does not change the execution's status at once. The real server has a task that may "
+    "do so at any moment, so this can fail by chance.",
+)
 def not_by_patch(api: FutureAgi) -> None:
     execution = Execution(api)
     [last] = execution.chats(1)

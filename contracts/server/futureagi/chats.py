@@ -1,11 +1,12 @@
 """The course of a chat: its history, and what may be sent when."""
 
+from typing import NamedTuple
+
 from simmock.contracts.server.driver import ROUNDS_INTERLEAVED
 from simmock.contracts.server.exchanges import Broken, EndedEarly, expect, shown
-from simmock.contracts.server.futureagi.api import Chat, Execution, FutureAgi, message, turn
-from simmock.contracts.server.futureagi.echoes import known_fields, tool_turn
-from simmock.contracts.server.futureagi.refusals import expect_code
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.futureagi.api import Call, Execution, FutureAgi, message, turn
+from simmock.contracts.server.futureagi.messages import known_fields, tool_turn
+from simmock.contracts.server.rulebook import Group, Settling
 
 CHATS = Group("chat")
 
@@ -112,7 +113,7 @@ def initiate_revives(api: FutureAgi) -> None:
         _expect_restart(chat, "An initiate on a call that has ended")
 
 
-def _expect_restart(chat: Chat, what: str) -> None:
+def _expect_restart(chat: Call, what: str) -> None:
     chat.expect_history(chat.initiate(what), f"{what} did not restart the history.")
     if not chat.ended:
         reply = chat.say(what=f"{what} was accepted, but the next send")
@@ -131,29 +132,32 @@ def initiate_ignores_messages(api: FutureAgi) -> None:
     'A send on a call that was never initiated is 400 and harms nothing: "not running" in a '
     f'pending execution, and "not ongoing" in a running one {_DEFECT}.',
 )
-def send_before_initiate(api: FutureAgi) -> None:
-    chat = api.chat()
-    what = "A send before any initiate"
-    expect_code(api.refused(chat.saying(), what, 400, "not running"), what, "invalid")
-    chat.reads(f"{what} changed the call.", status="pending", transcript=[])
-    for sibling in [each for each in chat.execution.calls if each is not chat][:1]:
-        sibling.initiate()
-        _expect_harmless(chat, "A send on a call that was never initiated", "pending")
+def send_before_initiate(api: FutureAgi) -> Settling:
+    chat, what = api.chat(), "A send before any initiate"
+    refused = [_refuse(chat, what, "pending", "not running")]
+    if len(chat.execution.calls) > 1:
+        running, never_initiated = Execution(api).chats(2)
+        running.initiate()
+        what = "A send on a call that was never initiated"
+        refused.append(_refuse(never_initiated, what, "pending", "not ongoing"))
+    yield from _expect_harmless(refused)
+    for chat, *_ in refused[1:]:
         chat.set_status("ongoing")
-        _expect_refused(chat, "A send on a call that was only set to `ongoing`")
-    chat.expect_history(chat.initiate(), f"{what} is in the history.")
+        _refuse(chat, "A send on a call that was only set to `ongoing`", "ongoing")
+    for chat, what, *_ in refused:
+        chat.expect_history(chat.initiate(), f"{what} is in the history.")
 
 
 @CHATS.must(
     "send-after-end",
     f"A send after `chat_ended` is 400, and the call stays `completed` {_DEFECT}.",
 )
-def send_after_end(api: FutureAgi) -> None:
+def send_after_end(api: FutureAgi) -> Settling:
     chat = api.chat()
     chat.finish()
     alone = len(chat.execution.calls) == 1
-    phrases = ["not running"] * alone + ["already ended"]
-    _expect_harmless(chat, "A send after the end", "completed", *phrases)
+    phrases = ["not running"] * alone + ["not ongoing", "already ended"]
+    yield from _expect_harmless([_refuse(chat, "A send after the end", "completed", *phrases)])
 
 
 @CHATS.must(
@@ -161,18 +165,19 @@ def send_after_end(api: FutureAgi) -> None:
     f'A send on a call that was set to any status but `ongoing` is 400 with "not ongoing", and '
     f"the status stays {_DEFECT}.",
 )
-def send_after_patch(api: FutureAgi) -> None:
+def send_after_patch(api: FutureAgi) -> Settling:
+    def refuse_as(status: str, chat: Call) -> _RefusedSend:
+        chat.set_status(status)
+        return _refuse(chat, f"A send on a call that was set to `{status}`", status, "not ongoing")
+
     chat = api.chat().open()
     for status in ("cancelled", "completed", "failed", "analyzing", "queued", "pending"):
-        what = f"A send on a call that was set to `{status}`"
-        chat.set_status(status)
-        if status in ("cancelled", "completed"):  # each read-back may take seconds
-            _expect_harmless(chat, what, status)
-        else:
-            _expect_refused(chat, what, "not ongoing")
+        refuse_as(status, chat)
     chat.set_status("ongoing")
     reply = chat.say(what="A send on a call that was set back to `ongoing`")
     chat.expect_history(reply, "Refused sends are in the history.")
+    closed = [refuse_as(status, api.chat().open()) for status in ("cancelled", "completed")]
+    yield from _expect_harmless(closed)
 
 
 @CHATS.must(
@@ -183,24 +188,31 @@ def stays_ended(api: FutureAgi) -> None:
     chat, _ = Execution(api).chats(2)
     chat.finish()
     chat.set_status("ongoing")
-    _expect_refused(chat, "A send on an ended call that was set to `ongoing`", "already ended")
+    _refuse(chat, "A send on an ended call that was set to `ongoing`", "ongoing", "already ended")
 
 
-def _expect_refused(chat: Chat, what: str, *phrases: str) -> str:
-    """Returns what the refused send said."""
+class _RefusedSend(NamedTuple):
+    chat: Call
+    what: str
+    status: str
+    """The call's, before it."""
+    text: str
+
+
+def _refuse(chat: Call, what: str, status: str, *phrases: str) -> _RefusedSend:
     text = chat.api.line()
     try:
-        reply = chat.api.refused(chat.sending(turn(message(text))), what, 400, *phrases)
+        chat.api.refused(chat.sending(turn(message(text))), what, 400, *phrases, code="invalid")
     except Broken as broken:
         if broken.reply.status == 500:
             broken.message = f"{what} got 500 {_DEFECT}."
         raise
-    expect_code(reply, what, "invalid")
-    return text
+    return _RefusedSend(chat, what, status, text)
 
 
-def _expect_harmless(chat: Chat, what: str, status: str, *other_phrases: str) -> None:
-    text = _expect_refused(chat, what, "not ongoing", *other_phrases)
-    call = chat.reads(f"{what} changed the call's status {_DEFECT}.", status=status)
-    if text in (transcript := shown(call.find("transcript"))):
-        raise Broken(f"{what} is in the transcript.", call, f"no {shown(text)}", transcript)
+def _expect_harmless(sends: list[_RefusedSend]) -> Settling:
+    yield
+    for chat, what, status, text in sends:
+        call = chat.reads(f"{what} changed the call's status {_DEFECT}.", status=status)
+        if text in (transcript := shown(call.find("transcript"))):
+            raise Broken(f"{what} is in the transcript.", call, f"no {shown(text)}", transcript)

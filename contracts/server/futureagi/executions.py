@@ -1,5 +1,7 @@
 """Executions, and the batches that hand out their calls."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from simmock.contracts.server.exchanges import (
@@ -10,9 +12,8 @@ from simmock.contracts.server.exchanges import (
     expect_distinct,
     expect_fields,
 )
-from simmock.contracts.server.futureagi.api import BATCH_SIZE, INITIATE, Execution, FutureAgi
-from simmock.contracts.server.futureagi.refusals import expect_code
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.futureagi.api import BATCH_SIZE, INITIATE, Call, Execution, FutureAgi
+from simmock.contracts.server.rulebook import Group, Settling
 from simmock.mockserver.printable import counted
 
 EXECUTIONS = Group("execution")
@@ -43,7 +44,7 @@ def no_body(api: FutureAgi) -> None:
 
 
 @EXECUTIONS.must("separate", "Each execute starts a new execution, with calls of its own.")
-def separate(api: FutureAgi) -> None:
+def separate(api: FutureAgi) -> Settling:
     first, second = Execution(api), Execution(api)
     expect_distinct(second.started, "Two executions have one id.", [first.id, second.id])
     first.fetch()
@@ -53,51 +54,64 @@ def separate(api: FutureAgi) -> None:
     expect_distinct(batch, "Two executions share a call.", ids)
     expect(batch, "The first batches differ in size.", len(first.calls), len(second.calls))
     first.calls[0].set_status("failed")
+    yield
     second.calls[0].reads("A PATCH reached another execution.", status="pending")
 
 
 @EXECUTIONS.must("stays-open", "An execution keeps running while any of its calls is open.")
-def stays_open(api: FutureAgi) -> None:
-    for status in ("pending", "ongoing"):
-        execution = Execution(api)
-        ending, staying = execution.chats(2)
-        if status == "ongoing":
+def stays_open(api: FutureAgi) -> Settling:
+    def left_alone(is_ongoing: bool) -> Call:
+        ending, staying = Execution(api).chats(2)
+        if is_ongoing:
             staying.open()
-        for chat in execution.calls:
-            if chat not in (ending, staying):
-                chat.set_status("cancelled")
+        staying.execution.close_all_but(ending, staying)
         ending.finish()
-        what = f"A request on the last {status} call, after another had ended,"
-        if status == "ongoing":
-            staying.say(what=what)
-        else:
-            staying.initiate(what)
+        return staying
+
+    pending, ongoing = left_alone(is_ongoing=False), left_alone(is_ongoing=True)
+    yield
+    pending.initiate("A request on the last pending call, after another had ended,")
+    ongoing.say(what="A request on the last ongoing call, after another had ended,")
 
 
 @EXECUTIONS.must(
     "completes",
-    "An execution is `completed` once a chat ends and no call is open. After that, an initiate "
-    'or a send is 400 with "not running".',
+    "An execution is `completed` once a chat ends and no call is open, even if a call was PATCHed "
+    "to `completed` (quirk `stuck-execution`). After that, an initiate or a send is 400 with "
+    '"not running".',
 )
-def completes(api: FutureAgi) -> None:
+def completes(api: FutureAgi) -> Settling:
+    last = played_out(api)
+    for what, request in (("A send", last.saying()), ("An initiate", last.sending(INITIATE))):
+        what += " in a completed execution"
+        api.refused(request, what, 400, "not running", code="invalid")
+    yield
+    last.reads("Refused requests changed a completed call.", status="completed")
+    if len(last.execution.calls) > 1:
+        api.start_afresh()
+        cause = " Another call had been PATCHed to `completed` (quirk `stuck-execution`)."
+        played_out(api, ("completed", "cancelled"), cause)
+
+
+def played_out(
+    api: FutureAgi, statuses: Sequence[str] = ("cancelled", "failed"), cause: str = ""
+) -> Call:
+    """The one chat that was played in a completed execution. The others got these statuses."""
     execution = Execution(api)
     [last] = execution.chats(1)
     execution.fetch_all()
-    for number, chat in enumerate(execution.calls):
-        if chat is not last:
-            chat.set_status(("cancelled", "failed", "completed")[number % 3])
+    execution.close_all_but(last, statuses=statuses)
     last.finish()
-    execution.reads("The execution did not complete with its last chat.", status="completed")
-    for what, request in (("A send", last.saying()), ("An initiate", last.sending(INITIATE))):
-        what += " in a completed execution"
-        expect_code(api.refused(request, what, 400, "not running"), what, "invalid")
-    last.reads("Refused requests changed a completed call.", status="completed")
+    complaint = f"The execution did not complete with its last chat.{cause}"
+    execution.reads(complaint, status="completed")
+    return last
 
 
 @BATCHES.must("no-repeat", "No call is handed out twice, not even one that has failed.")
-def no_repeat(api: FutureAgi) -> None:
+def no_repeat(api: FutureAgi) -> Settling:
     execution = Execution(api)
     execution.fetch()[0].set_status("failed")
+    yield
     for reply in execution.fetch_until_refused():
         ids = [chat.id for chat in execution.calls]
         expect_distinct(reply, "A call was handed out twice.", ids)
@@ -134,12 +148,20 @@ def size(api: FutureAgi) -> None:
         raise Needs(_SEVERAL_BATCHES)
 
 
-@BATCHES.must("every-scenario", "The batches hold at least a call for each of `total_scenarios`.")
+@BATCHES.must(
+    "every-scenario",
+    "The batches hold at least a call for each of `total_scenarios`, or for each of its rows.",
+)
 def every_scenario(api: FutureAgi) -> None:
     execution = Execution(api)
     execution.fetch_all()
-    # One id may stand for many rows, so there may be more calls than ids, but never fewer.
-    scenarios = len(set(execution.started.each("result.total_scenarios", str)))
+    rows: dict[str, int] = {}
+    with suppress(Needs, Broken):  # without the list, each scenario is taken to have one row
+        listed = api.listed_scenarios()
+        counts = listed.each("results", int, "row_count")
+        rows = dict(zip(listed.each("results", str, "id"), counts, strict=True))
+    ids = set(execution.started.each("result.total_scenarios", str))
+    scenarios = sum(rows.get(each) or 1 for each in ids)
     if (calls := len(execution.calls)) < scenarios:
         wanted, got = f"{counted(scenarios, 'call')} or more", counted(calls, "call")
         raise Broken("Some scenarios never got a call.", execution.batches[-1], wanted, got)
@@ -161,8 +183,7 @@ def one_too_many(api: FutureAgi) -> None:
     first = execution.fetch_all()
     if first.status != 400:
         raise Broken(f"{what} got the wrong answer.", first, "400")
-    again = api.refused(execution.batch({}), what, 400, "No remaining call executions")
-    expect_code(again, what, "invalid")
+    api.refused(execution.batch({}), what, 400, "No remaining call executions", code="invalid")
 
 
 @BATCHES.must(
@@ -170,7 +191,7 @@ def one_too_many(api: FutureAgi) -> None:
     "A batch that is fetched after the earlier calls have finished can still be run (quirk "
     "`early-completion`).",
 )
-def late(api: FutureAgi) -> None:
+def late(api: FutureAgi) -> Settling:
     *batches, _ = Execution(api).fetch_until_refused()
     if len(batches) < 2:
         raise Needs(_SEVERAL_BATCHES)
@@ -182,6 +203,7 @@ def late(api: FutureAgi) -> None:
             if chat is not played:
                 chat.set_status("cancelled")
         played.finish()
+        yield
         try:
             chats = execution.fetch()
             chats[-1].initiate()

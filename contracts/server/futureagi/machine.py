@@ -3,10 +3,10 @@
 It reads nothing back: read-backs lag, and waiting for one at every step of shrinking takes minutes.
 """
 
-from simmock.contracts.server.exchanges import Reply, Request, expect_distinct, expect_fields
+from simmock.contracts.server.exchanges import Probe, Reply, expect_distinct, expect_fields
 from simmock.contracts.server.futureagi.api import (
     INITIATE,
-    Chat,
+    Call,
     Execution,
     FutureAgi,
     message,
@@ -35,9 +35,9 @@ def interleaved(api: FutureAgi) -> None:
 class _Chats(Machine[FutureAgi]):
     def begin(self) -> None:
         self.executions: list[Execution] = []
-        self.chats: dict[Execution, list[Chat]] = {}
+        self.chats: dict[Execution, list[Call]] = {}
         """The few that steps choose from, so that steps meet."""
-        self.statuses: dict[Chat, str] = {}
+        self.statuses: dict[Call, str] = {}
         self.maybe_completed: set[Execution] = set()
         self._execute()
 
@@ -50,7 +50,7 @@ class _Chats(Machine[FutureAgi]):
     def fetch(self, execution: int) -> None:
         picked = chosen(self.executions, execution)
         if picked.batches[-1].find("result.has_more") is True:
-            self.story.append(f"fetch another batch of {self._named(picked)}")
+            self.log.append(f"fetch another batch of {self._named(picked)}")
             self._fetch(picked)
 
     @step(**_ANY_CALL)
@@ -72,29 +72,29 @@ class _Chats(Machine[FutureAgi]):
     @step(fault=len(_BAD_TURNS), **_ANY_CALL)
     def send_badly(self, fault: int, **place: int) -> None:
         chat = self._chat(**place)
-        self.story.append(f"send a bad message on {self._called(chat)}")
+        self.log.append(f"send a bad message on {self._called(chat)}")
         self.api.refused(chat.sending(_BAD_TURNS[fault]), "A bad message", 400)
 
     @step(status=len(_STATUSES), **_ANY_CALL)
     def patch(self, status: int, **place: int) -> None:
         chat, wanted = self._chat(**place), _STATUSES[status]
         if not chat.ended:  # the server may be about to write its status
-            self.story.append(f"set {self._called(chat)} to `{wanted}`")
+            self.log.append(f"set {self._called(chat)} to `{wanted}`")
             call = {"id": chat.id, "status": wanted}
             expect_fields(chat.set_status(wanted), "PATCH shows something else.", call)
             self._now(chat, wanted)
 
     def teardown(self) -> None:
         """Harm to a chat shows only on its next turn."""
-        for execution, chats in enumerate(self.chats.values() if self.story else ()):
+        for execution, chats in enumerate(self.chats.values() if self.log else ()):
             for call in range(len(chats)):
                 self.send(execution=execution, call=call)
 
-    def _chat(self, execution: int, call: int) -> Chat:
+    def _chat(self, execution: int, call: int) -> Call:
         return chosen(self.chats[chosen(self.executions, execution)], call)
 
     def _execute(self) -> None:
-        self.story.append(f"start execution {len(self.executions) + 1}, and fetch a batch")
+        self.log.append(f"start execution {len(self.executions) + 1}, and fetch a batch")
         self.executions.append(Execution(self.api))
         self._fetch(self.executions[-1])
 
@@ -103,16 +103,16 @@ class _Chats(Machine[FutureAgi]):
         ids = [chat.id for each in self.executions for chat in each.calls]
         expect_distinct(execution.batches[-1], "A call was handed out twice.", ids)
 
-    def _initiate(self, chat: Chat) -> None:
+    def _initiate(self, chat: Call) -> None:
         if chat.ended:  # as in `patch`
             return
-        self.story.append(f"initiate {self._called(chat)}")
+        self.log.append(f"initiate {self._called(chat)}")
         if reply := self._while_running(chat, chat.sending(INITIATE)):
             chat.expect_history(chat.restarted(reply), "The history did not start afresh.")
             self._now(chat, "completed" if chat.ended else "ongoing")
 
-    def _send(self, chat: Chat) -> None:
-        self.story.append(f"send on {self._called(chat)}")
+    def _send(self, chat: Call) -> None:
+        self.log.append(f"send on {self._called(chat)}")
         said = message(self.api.line())
         request = chat.sending(turn(said))
         if not chat.turns or self.statuses[chat] != "ongoing":
@@ -121,13 +121,13 @@ class _Chats(Machine[FutureAgi]):
             chat.expect_history(chat.answered(reply, [said]), "The history is not the chat so far.")
             self._now(chat, "completed" if chat.ended else "ongoing")
 
-    def _while_running(self, chat: Chat, request: Request) -> Reply | None:
+    def _while_running(self, chat: Call, request: Probe) -> Reply | None:
         if chat.execution not in self.maybe_completed:
             return self.api.accepted(request)
         reply = self.api.send(request)
         return reply if reply.ok else None
 
-    def _now(self, chat: Chat, status: str) -> None:
+    def _now(self, chat: Call, status: str) -> None:
         self.statuses[chat] = status
         calls = chat.execution.calls
         # Completion is decided in the background, so it may count a PATCH that came after the end.
@@ -139,5 +139,5 @@ class _Chats(Machine[FutureAgi]):
     def _named(self, execution: Execution) -> str:
         return f"execution {self.executions.index(execution) + 1}"
 
-    def _called(self, chat: Chat) -> str:
+    def _called(self, chat: Call) -> str:
         return f"call {chat.execution.calls.index(chat) + 1} of {self._named(chat.execution)}"

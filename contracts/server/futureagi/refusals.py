@@ -7,8 +7,7 @@ from simmock.contracts.server.driver import WRONG_KEY
 from simmock.contracts.server.exchanges import (
     NOTHING,
     Broken,
-    Reply,
-    Request,
+    Probe,
     expect,
     expect_fields,
     shown,
@@ -21,7 +20,7 @@ from simmock.contracts.server.futureagi.api import (
     message,
     turn,
 )
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.rulebook import Group, Settling
 
 REFUSALS = Group("refusals")
 
@@ -109,16 +108,9 @@ _BLANK_MESSAGES = {
 }
 
 
-def expect_code(reply: Reply, what: str, code: str) -> None:
-    """An error with no code at all is for the rules about every answer."""
-    if code and reply.find("code") not in (code, NOTHING):
-        raise Broken(f"{what} has the wrong code.", reply, code, shown(reply.find("code")))
-
-
-def _expect_refused(api: FutureAgi, request: Request, subject: str, bad: Bad) -> None:
+def expect_refused(api: FutureAgi, request: Probe, subject: str, bad: Bad) -> None:
     what = f"{subject} with {bad.about}"
-    reply = api.refused(request, what, 400)
-    expect_code(reply, what, bad.code)
+    reply = api.refused(request, what, 400, code=bad.code)
     if bad.field:
         expect_fields(reply, f"{what} does not name the field.", {"attr": bad.field})
         texts = reply.find(f"details.{bad.field}")
@@ -131,12 +123,14 @@ def _all_refused(api: FutureAgi, subject: str, table: list[Bad]) -> None:
     chat = api.chat().open()
     for bad in table:
         with api.case():
-            _expect_refused(api, chat.sending(bad.body), subject, bad)
-        if api.failures and api.failures[-1].reply.ok:  # that was a turn, and maybe the last
+            expect_refused(api, chat.sending(bad.body), subject, bad)
+        if (
+            api.state.failures and api.state.failures[-1].reply.ok
+        ):  # that was a turn, and maybe the last
             chat = api.chat().open()
 
 
-def _with_bodies(api: FutureAgi) -> Iterator[Request]:
+def _with_bodies(api: FutureAgi) -> Iterator[Probe]:
     return (request for request in api.one_of_each() if request.body)
 
 
@@ -158,7 +152,7 @@ def bad_status(api: FutureAgi) -> None:
     chat = api.chat()
     for bad in _BAD_PATCHES:
         with api.case():
-            _expect_refused(api, chat.patching(bad.body), "A PATCH", bad)
+            expect_refused(api, chat.patching(bad.body), "A PATCH", bad)
 
 
 @REFUSALS.must("no-messages", 'A send without messages is 400 with "Messages are required".')
@@ -178,7 +172,7 @@ def _all_say(api: FutureAgi, bodies: dict[str, Any], phrase: str) -> None:
     for about, body in bodies.items():
         what = f"A send with {about}"
         with api.case():
-            expect_code(api.refused(chat.sending(body), what, 400, phrase), what, "invalid")
+            api.refused(chat.sending(body), what, 400, phrase, code="invalid")
 
 
 @REFUSALS.must(
@@ -199,7 +193,7 @@ def unknown_key(api: FutureAgi) -> None:
     for build, bad in cases:
         with api.case():
             request = build(bad.body)
-            _expect_refused(api, request, request.operation, bad)
+            expect_refused(api, request, request.operation, bad)
 
 
 @REFUSALS.must(
@@ -214,7 +208,7 @@ def bad_json(api: FutureAgi) -> None:
     for request in _with_bodies(api):
         for bad in bodies:
             with api.case():
-                _expect_refused(api, request.but(body=bad.body), request.operation, bad)
+                expect_refused(api, request.but(body=bad.body), request.operation, bad)
 
 
 @REFUSALS.must("content-type", "A body is 415 unless it is labelled JSON, with or without charset.")
@@ -223,14 +217,14 @@ def content_type(api: FutureAgi) -> None:
         for label in ("text/plain", "application/x-www-form-urlencoded", None):
             with api.case():
                 what = f"{request.operation} labelled {f'`{label}`' if label else 'as nothing'}"
-                reply = api.refused(request.but(content_type=label), what, 415)
-                expect_code(reply, what, "unsupported_media_type")
+                mislabelled = request.but(content_type=label)
+                api.refused(mislabelled, what, 415, code="unsupported_media_type")
     for request in _with_bodies(api):
         labelled = request.but(content_type="application/json; charset=utf-8")
         api.accepted(labelled, f"{request.operation} with a charset")
 
 
-def _spoilt(good: Request) -> list[Request]:
+def _spoilt(good: Probe) -> list[Probe]:
     """The request in each form that is refused before it is looked at."""
     assert good.body
     return [
@@ -241,13 +235,13 @@ def _spoilt(good: Request) -> list[Request]:
     ]
 
 
-def _refuse_each(api: FutureAgi, requests: list[Request]) -> None:
+def _refuse_each(api: FutureAgi, requests: list[Probe]) -> None:
     for request in requests:
         api.refused(request, f"A bad {request.operation} request")
 
 
 @REFUSALS.must("chat-unharmed", "A refused send or initiate leaves the chat as it was.")
-def chat_unharmed(api: FutureAgi) -> None:
+def chat_unharmed(api: FutureAgi) -> Settling:
     bodies = [*_BLANK_MESSAGES.values(), turn(), _with(role="system"), _calling(id="")]
     chat = api.chat().open()
     for _ in range(2):  # a restart shows only once there is a turn to lose
@@ -256,15 +250,17 @@ def chat_unharmed(api: FutureAgi) -> None:
         _refuse_each(api, _spoilt(chat.sending(INITIATE)))
         reply = chat.say(what="A send after refused ones")
         chat.expect_history(reply, "Refused requests changed the history.")
+    yield
     chat.expect_transcript("Refused requests changed the transcript.")
 
 
 @REFUSALS.must("call-unharmed", "A refused PATCH leaves the call as it was.")
-def call_unharmed(api: FutureAgi) -> None:
+def call_unharmed(api: FutureAgi) -> Settling:
     chat = api.chat().open()
     for status in ("cancelled", "completed", "failed"):
         bad_values = [chat.patch(status.upper()), chat.patch(status, ended_reason=True)]
         _refuse_each(api, [*_spoilt(chat.patch(status, ended_reason="Refused")), *bad_values])
+    yield
     chat.reads("A refused PATCH changed the call.", status="ongoing", ended_reason=None)
     chat.say(what="A send after a refused PATCH")
 
@@ -273,6 +269,7 @@ def call_unharmed(api: FutureAgi) -> None:
 def execution_unharmed(api: FutureAgi) -> None:
     untouched, execution = Execution(api), Execution(api)
     _refuse_each(api, _spoilt(execution.batch({})) + _spoilt(api.execute({})))
+    api.settle_alone()
     execution.take(api.accepted(execution.batch({}), "A batch after refused ones"))
     for each in (untouched, execution):
         list(each.fetch_until_refused())

@@ -1,24 +1,13 @@
 """The path that the SDK takes, generated requests, and the rules about every answer."""
 
-from simmock.contracts.server.answers import answer_rules
 from simmock.contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, sample
-from simmock.contracts.server.exchanges import Broken, Reply, expect_fields, shown
 from simmock.contracts.server.futureagi.api import Execution, FutureAgi
 from simmock.contracts.server.generated import invalid_bodies, valid_bodies
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.rulebook import Group, answer_rules
 from simmock.mockserver.spec import Json
 
 FLOW = Group("flow")
 GENERATED = Group("generated")
-
-_TEXT_FIELDS = ("detail", "message", "error", "result")
-_ERROR_TYPES = {
-    400: "validation_error",
-    401: "authentication_error",
-    404: "not_found",
-    405: "api_error",
-    415: "api_error",
-}
 
 
 @FLOW.must("happy-path", "Every operation accepts the requests that the SDK makes, in its order.")
@@ -98,30 +87,6 @@ ANSWERS = answer_rules(
     _tour,
     headers="A 401 has `WWW-Authenticate`, and a 405 has `Allow`.",
     snake_case="Field names are in snake_case (quirk `camel-case`).",
+    error_envelope="An error's `type` follows its status, and one text stands under `detail`, "
+    "`message`, `error` and `result`.",
 )
-
-
-@ANSWERS.must(
-    "error-envelope",
-    "An error's `type` follows its status, and one text stands under `detail`, `message`, `error` "
-    "and `result`.",
-)
-def error_envelope(api: FutureAgi) -> None:
-    api.tour_once(_tour)
-    faults: dict[str, Broken] = {}
-    for reply in api.conformance.refusals:
-        try:
-            _expect_envelope(reply)
-        except Broken as broken:
-            broken.alone = True
-            faults.setdefault(broken.message, broken)
-    api.failures += faults.values()
-
-
-def _expect_envelope(reply: Reply) -> None:
-    what = f"The {reply.status} of {reply.request.operation}"
-    if reply.status in _ERROR_TYPES:
-        expect_fields(reply, f"{what} has the wrong type.", {"type": _ERROR_TYPES[reply.status]})
-    texts = {name: reply.get(name, str) for name in _TEXT_FIELDS}
-    if len(set(texts.values())) > 1 or not texts["detail"].strip():
-        raise Broken(f"{what} does not give one text.", reply, "one text four times", shown(texts))

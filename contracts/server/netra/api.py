@@ -9,9 +9,8 @@ from simmock.contracts.server.exchanges import (
     NOTHING,
     Broken,
     EndedEarly,
-    Needs,
+    Probe,
     Reply,
-    Request,
     shown,
 )
 from simmock.contracts.server.target import Target
@@ -28,14 +27,14 @@ def read_id(reply: Reply, place: str) -> str:
     return value
 
 
-def answering(turn_id: str, text: Any, **fields: Any) -> Request:
+def answering(turn_id: str, text: Any, **fields: Any) -> Probe:
     said = {} if text is NOTHING else {"message": text}
     body = {"turnId": turn_id, "agentResponse": said, "sessionId": "", "traceId": TRACE_ID}
-    return Request.to("agentResponse", body | fields)
+    return Probe.to("agentResponse", body | fields)
 
 
-def closing(run_id: str, status: Any) -> Request:
-    return Request.to("updateRunStatus", {"status": status}, run_id=run_id)
+def closing(run_id: str, status: Any) -> Probe:
+    return Probe.to("updateRunStatus", {"status": status}, run_id=run_id)
 
 
 class Netra(Driver):
@@ -44,7 +43,6 @@ class Netra(Driver):
     def __init__(self, target: Target, wire: Wire) -> None:
         super().__init__(target, wire)
         self.dataset_id = target.dataset
-        self._open_runs: list[str] = []
 
     def connect(self) -> None:
         reply = self.first_contact(self.initializing())
@@ -56,44 +54,31 @@ class Netra(Driver):
 
     def _find_by_name(self) -> bool:
         with suppress(Broken):
-            for dataset in self.send(Request.to("listDatasets")).each("data", dict):
+            for dataset in self.send(Probe.to("listDatasets")).each("data", dict):
                 if dataset.get("name") == self.target.dataset and "id" in dataset:
                     self.dataset_id = dataset["id"]
                     return True
         return False
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: Probe) -> Reply:
         reply = super().send(request)
         if request.operation in ("initializeRun", "createRun"):
             if reply.ok and isinstance(run_id := reply.find("data.id"), str) and run_id:
-                self._open_runs.append(run_id)
+                self.state.left_open[run_id] = closing(run_id, "failed")
         elif request.operation == "updateRunStatus" and reply.ok:
-            self._open_runs = [each for each in self._open_runs if each != request.ids["run_id"]]
+            self.state.left_open.pop(request.ids["run_id"], None)
         return reply
 
-    def close_runs(self) -> None:
-        while self._open_runs:
-            self.send(closing(self._open_runs.pop(), "failed"))
-
-    def initializing(self, operation: str = "initializeRun", **fields: Any) -> Request:
+    def initializing(self, operation: str = "initializeRun", **fields: Any) -> Probe:
         body = {"name": RUN_NAME, "datasetId": self.dataset_id, "context": {}}
-        return Request.to(operation, body | fields)
+        return Probe.to(operation, body | fields)
 
     def item(self) -> "Item":
         """An item of a new run, before its first turn."""
-        return Run(self).some(1)[0]
-
-    def if_served(self, request: Request) -> Reply:
-        """For an operation that a simulation can do without."""
-        reply = self.send(request)
-        if reply.status in (404, 405):
-            raise Needs(f"a server that has {request.method} {request.template}")
-        if not reply.ok:
-            raise Broken(f"A valid {request.operation} request was not accepted.", reply, "200")
-        return reply
+        return NetraRun(self).some(1)[0]
 
 
-class Run:
+class NetraRun:
     def __init__(self, api: Netra, what: str = "", **fields: Any) -> None:
         self.api = api
         self.started = reply = api.accepted(api.initializing(**fields), what)
@@ -112,12 +97,12 @@ class Run:
             raise Broken("Closing a run gave no JSON, which Python's SDK parses.", reply, "JSON")
         return reply
 
-    def read(self) -> Request:
-        return Request.to("getRun", run_id=self.id)
+    def read(self) -> Probe:
+        return Probe.to("getRun", run_id=self.id)
 
 
 class Item:
-    def __init__(self, run: Run, place: str) -> None:
+    def __init__(self, run: NetraRun, place: str) -> None:
         self.api, self.run, self.place = run.api, run, place
         self.id = read_id(run.started, f"{place}.testRunItemId")
         self.turn_ids: list[str] = []
@@ -126,16 +111,16 @@ class Item:
         """The user's latest."""
         self.stopped = False
 
-    def opening(self, body: Any) -> Request:
-        return Request.to("firstTurn", body, run_id=self.run.id, item_id=self.id)
+    def opening(self, body: Any) -> Probe:
+        return Probe.to("firstTurn", body, run_id=self.run.id, item_id=self.id)
 
-    def patching(self, body: Any) -> Request:
-        return Request.to("updateItemStatus", body, run_id=self.run.id, item_id=self.id)
+    def patching(self, body: Any) -> Probe:
+        return Probe.to("updateItemStatus", body, run_id=self.run.id, item_id=self.id)
 
-    def reporting(self, status: Any = "failed") -> Request:
+    def reporting(self, status: Any = "failed") -> Probe:
         return self.patching({"status": status, "failureReason": "The task raised an error."})
 
-    def answering(self) -> Request:
+    def answering(self) -> Probe:
         self.said.append(self.api.line())
         return answering(self.turn_ids[-1], self.said[-1], sessionId="session-1")
 
@@ -150,7 +135,7 @@ class Item:
         """This item for as long as its user stays, and then a new one."""
         return self.api.item().open() if self.stopped else self
 
-    def answer(self, request: Request | None = None, what: str = "") -> Reply:
+    def answer(self, request: Probe | None = None, what: str = "") -> Reply:
         if self.stopped:
             raise EndedEarly
         reply = self.api.accepted(request or self.answering(), what)

@@ -1,18 +1,17 @@
 """Managing datasets, which a server need not offer. The user's own dataset is only ever read."""
 
-from simmock.contracts.server.exchanges import Broken, Reply, Request, expect, expect_fields, shown
-from simmock.contracts.server.netra.api import Netra, Run, read_id
+from simmock.contracts.server.driver import SCRATCH_NAME
+from simmock.contracts.server.exchanges import Broken, Probe, Reply, expect, expect_fields, shown
+from simmock.contracts.server.netra.api import Netra, NetraRun, read_id
 from simmock.contracts.server.rulebook import Group
 
 DATASETS = Group("datasets")
 
-SCRATCH_NAME = "simmock check-server (safe to delete)"
-
 
 @DATASETS.should("items-agree", "If a dataset can be read, a run has an item for each of its own.")
 def items_agree(api: Netra) -> None:
-    reply = api.if_served(Request.to("getDatasetItems", dataset_id=str(api.dataset_id)))
-    run = Run(api).started
+    reply = api.if_served(Probe.to("getDatasetItems", dataset_id=str(api.dataset_id)))
+    run = NetraRun(api).started
     listed, ran = reply.each("data", str, "id"), run.each("data.items", str, "datasetItemId")
     expect(run, "The run's items are not the dataset's.", sorted(listed), sorted(ran))
 
@@ -22,18 +21,18 @@ def items_agree(api: Netra) -> None:
 )
 def round_trip(api: Netra) -> None:
     body = {"name": SCRATCH_NAME, "tags": ["simmock"], "turnType": "multi", "datasetType": "text"}
-    created = api.if_served(Request.to("createDataset", body))
+    created = api.if_served(Probe.to("createDataset", body))
     expect_fields(created, "The new dataset has another name.", {"data.name": SCRATCH_NAME})
     dataset_id = read_id(created, "data.id")
     if dataset_id == api.dataset_id:
         raise Broken("The new dataset has an old one's id.", created, "a new id")
     item = {"input": "The customer wants a refund.", "expectedOutput": None, "tags": None}
-    added = api.if_served(Request.to("addDatasetItem", item, dataset_id=dataset_id))
-    _expect_listed(api, Request.to("getDatasetItems", dataset_id=dataset_id), added)
-    _expect_listed(api, Request.to("listDatasets"), created)
+    added = api.if_served(Probe.to("addDatasetItem", item, dataset_id=dataset_id))
+    _expect_listed(api, Probe.to("getDatasetItems", dataset_id=dataset_id), added)
+    _expect_listed(api, Probe.to("listDatasets"), created)
 
 
-def _expect_listed(api: Netra, listing: Request, made: Reply) -> None:
+def _expect_listed(api: Netra, listing: Probe, made: Reply) -> None:
     wanted = read_id(made, "data.id")
 
     def check(reply: Reply) -> None:

@@ -1,7 +1,7 @@
 """Interleaved runs and items. Only what an SDK may do is done, so every step must succeed."""
 
 from simmock.contracts.server.exchanges import Reply, expect_distinct
-from simmock.contracts.server.netra.api import Item, Netra, Run
+from simmock.contracts.server.netra.api import Item, Netra, NetraRun
 from simmock.contracts.server.rulebook import Group
 from simmock.contracts.server.sequences import Machine, chosen, explore, step
 
@@ -20,7 +20,7 @@ def interleaved(api: Netra) -> None:
 
 class _Conversations(Machine[Netra]):
     def begin(self) -> None:
-        self.runs: list[Run] = []
+        self.runs: list[NetraRun] = []
         self.items: list[Item] = []
         self.given_up: set[Item] = set()
         self._start()
@@ -45,7 +45,7 @@ class _Conversations(Machine[Netra]):
         if item not in self.given_up:
             begun = "failed" if item.turn_ids else "prescript_failed"
             status = "postscript_failed" if item.stopped else begun
-            self.story.append(f"report {self._named(item)} as `{status}`")
+            self.log.append(f"report {self._named(item)} as `{status}`")
             self.given_up.add(item)
             self.api.accepted(item.reporting(status))
 
@@ -53,13 +53,13 @@ class _Conversations(Machine[Netra]):
     def close(self, run: int) -> None:
         picked = chosen(self.runs, run)
         if picked is not self.runs[-1] and not self.given_up.issuperset(picked.items):
-            self.story.append(f"close run {self.runs.index(picked) + 1} as `failed`")
+            self.log.append(f"close run {self.runs.index(picked) + 1} as `failed`")
             self.given_up.update(picked.items)
             picked.close("failed")
 
     def teardown(self) -> None:
         """Harm to a conversation shows only on its next turn."""
-        for number, run in enumerate(self.runs if self.story else ()):
+        for number, run in enumerate(self.runs if self.log else ()):
             for position, item in enumerate(run.items[:_ITEMS_OF_A_RUN]):
                 if item.turn_ids:
                     self.advance(run=number, position=position)
@@ -68,14 +68,14 @@ class _Conversations(Machine[Netra]):
         return chosen(chosen(self.runs, run).items, position)
 
     def _start(self) -> None:
-        self.story.append(f"start run {len(self.runs) + 1}")
-        self.runs.append(Run(self.api))
+        self.log.append(f"start run {len(self.runs) + 1}")
+        self.runs.append(NetraRun(self.api))
         self.items += self.runs[-1].items[:_ITEMS_OF_A_RUN]
 
     def _advance(self, item: Item) -> None:
         if item.stopped or item in self.given_up:
             return
-        self.story.append(f"{'answer' if item.turn_ids else 'open'} {self._named(item)}")
+        self.log.append(f"{'answer' if item.turn_ids else 'open'} {self._named(item)}")
         self._check(item, item.answer() if item.turn_ids else item.first_turn())
 
     def _check(self, item: Item, reply: Reply) -> None:

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from simmock.contracts.server.driver import UNKNOWN_ID, WRONG_KEY
-from simmock.contracts.server.exchanges import Request
-from simmock.contracts.server.netra.api import Netra, Run, answering, closing
-from simmock.contracts.server.netra.datasets import SCRATCH_NAME
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID, WRONG_KEY
+from simmock.contracts.server.exchanges import Probe
+from simmock.contracts.server.netra.api import Netra, NetraRun, answering, closing
+from simmock.contracts.server.rulebook import Group, Settling
 
 AUTH = Group("auth")
 REFUSALS = Group("refusals")
@@ -14,7 +13,7 @@ REFUSALS = Group("refusals")
 _WRONG_KEYS = {"x-api-key": WRONG_KEY, "Authorization": f"Bearer {WRONG_KEY}"}
 
 
-def _one_of_each(api: Netra) -> list[Request]:
+def _one_of_each(api: Netra) -> list[Probe]:
     """A valid request for each operation of a simulation, and for those that only read."""
     opened, fresh = api.item().open(), api.item()
     return [
@@ -25,18 +24,15 @@ def _one_of_each(api: Netra) -> list[Request]:
         opened.reporting(),
         closing(opened.run.id, "failed"),
         opened.run.read(),
-        Request.to("listDatasets"),
-        Request.to("getDatasetItems", dataset_id=str(api.dataset_id)),
+        Probe.to("listDatasets"),
+        Probe.to("getDatasetItems", dataset_id=str(api.dataset_id)),
     ]
 
 
 def _all_refused(api: Netra, attempts: Mapping[str, Mapping[str, str]]) -> None:
-    adding = Request.to("addDatasetItem", {"input": "Hi"}, dataset_id=UNKNOWN_ID)
-    creating = Request.to("createDataset", {"name": SCRATCH_NAME})
-    for request in [*_one_of_each(api), creating, adding]:
-        for about, keys in attempts.items():
-            with api.case():
-                api.refused(request.but(keys=keys), f"{request.operation} with {about}")
+    adding = Probe.to("addDatasetItem", {"input": "Hi"}, dataset_id=UNKNOWN_ID)
+    creating = Probe.to("createDataset", {"name": SCRATCH_NAME})
+    api.refused_with_keys([*_one_of_each(api), creating, adding], attempts)
 
 
 @AUTH.should("key-needed", "Every operation is refused without a key.")
@@ -68,7 +64,7 @@ def unknown_id(api: Netra) -> None:
         for name in request.ids:
             unknown = request.but(ids={**request.ids, name: UNKNOWN_ID})
             cases[f"{request.operation} with an unknown `{name}`"] = unknown
-    item, other = api.item(), Run(api)
+    item, other = api.item(), NetraRun(api)
     if item.id not in (each.id for each in other.items):  # ids may be numbered within each run
         astray = item.opening({}).but(ids={"run_id": other.id, "item_id": item.id})
         cases["firstTurn with an item of another run"] = astray
@@ -81,10 +77,10 @@ def unknown_id(api: Netra) -> None:
 def bad_body(api: Netra) -> None:
     item = api.item().open()
     cases = {
-        "A run with no `datasetId`": Request.to("initializeRun", {"name": "x"}),
-        "An answer with no `turnId`": Request.to("agentResponse", {"agentResponse": {}}),
+        "A run with no `datasetId`": Probe.to("initializeRun", {"name": "x"}),
+        "An answer with no `turnId`": Probe.to("agentResponse", {"agentResponse": {}}),
         "An answer that is not JSON": answering("x", "x").but(body='{"turnId'),
-        "An answer with no `agentResponse`": Request.to(
+        "An answer with no `agentResponse`": Probe.to(
             "agentResponse", {"turnId": item.turn_ids[-1]}
         ),
         "An item's unknown status": item.reporting("bogus"),
@@ -96,12 +92,13 @@ def bad_body(api: Netra) -> None:
 
 
 @REFUSALS.should("answer-twice", "A second answer to a turn is refused, and harms nothing.")
-def answer_twice(api: Netra) -> None:
+def answer_twice(api: Netra) -> Settling:
     item = api.item().open()
     again = item.answering()
     item.answer(again)
     api.refused(again, "A second answer to one turn")
     if not item.stopped:
+        yield
         item.answer(what="The next answer after a refused one")
 
 
@@ -124,7 +121,7 @@ def answer_after_report(api: Netra) -> None:
 
 
 @REFUSALS.should("unharmed", "A refused request changes nothing.")
-def unharmed(api: Netra) -> None:
+def unharmed(api: Netra) -> Settling:
     item = api.item().open()
     strangers = [item.answering(), item.reporting(), closing(item.run.id, "failed")]
     for request in (
@@ -136,4 +133,5 @@ def unharmed(api: Netra) -> None:
         if api.send(request).ok:  # other rules judge that
             item = api.item().open()
             break
+    yield
     item.answer(what="An answer after refused requests")

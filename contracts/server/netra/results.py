@@ -1,15 +1,15 @@
 """Reading a run back. The shape of its results is unknown, so only what they show is judged."""
 
 from simmock.contracts.server.exchanges import Broken, Needs, Reply, expect, shown
-from simmock.contracts.server.netra.api import Item, Netra, Run
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.netra.api import Item, Netra, NetraRun
+from simmock.contracts.server.rulebook import Group, Settling
 
 RESULTS = Group("results")
 
 
 @RESULTS.should("run", "If a run's results show its id and status, they are the right ones.")
 def run_reads_back(api: Netra) -> None:
-    run = Run(api)
+    run = NetraRun(api)
     api.if_served(run.read())
     run.close("failed")
 
@@ -36,12 +36,13 @@ def item_reads_back(api: Netra) -> None:
 
 
 @RESULTS.should("transcript", "If they show a transcript, it holds its item's answers, once each.")
-def transcript(api: Netra) -> None:
+def transcript(api: Netra) -> Settling:
     item, other = api.item().open(), api.item().open()
     if "transcript" not in _shown_item(api.if_served(item.run.read()), item):
         raise Needs("results that show each item's `transcript`")
     other.answer()
     list(item.talk())
+    yield
 
     def check(reply: Reply) -> None:
         shown_turns = _shown_item(reply, item).get("transcript")

@@ -7,15 +7,15 @@ from simmock.contracts.server.exchanges import (
     NOTHING,
     Broken,
     Needs,
+    Probe,
     Reply,
-    Request,
     expect,
     expect_distinct,
     expect_fields,
     shown,
 )
-from simmock.contracts.server.netra.api import Item, Netra, Run, answering, read_id
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.netra.api import Item, Netra, NetraRun, answering, read_id
+from simmock.contracts.server.rulebook import Group, Settling
 
 RUNS = Group("run")
 ITEMS = Group("item")
@@ -28,7 +28,7 @@ _FAILURES = ("failed", "prescript_failed", "postscript_failed")
 
 @RUNS.must("ids", "Each run has a new id, and each of its items its own two ids.")
 def ids(api: Netra) -> None:
-    first, second = Run(api), Run(api)
+    first, second = NetraRun(api), NetraRun(api)
     expect_distinct(second.started, "Two runs have one id.", [first.id, second.id])
     for field in ("testRunItemId", "datasetItemId"):
         given = [read_id(first.started, f"{item.place}.{field}") for item in first.items]
@@ -43,7 +43,7 @@ def hooks(api: Netra) -> None:
     scenario = read_id(item.run.started, f"{item.place}.datasetItemId")
     described = dict.fromkeys(("beforeAll", "beforeEach", "afterEach", "afterAll"), hook)
     per_item = {"items": [{"datasetItemId": scenario, "before": hook, "after": hook}]}
-    Run(api, "A run with hooks", context={"env": "ci"}, lifecycleHooks=described | per_item)
+    NetraRun(api, "A run with hooks", context={"env": "ci"}, lifecycleHooks=described | per_item)
 
 
 @RUNS.must(
@@ -51,7 +51,7 @@ def hooks(api: Netra) -> None:
 )
 def close(api: Netra) -> None:
     api.item().open().run.close("failed", "Closing a run as `failed`")
-    run = Run(api)
+    run = NetraRun(api)
     if len(run.items) > _ITEMS_REPORTED:
         raise Needs(f"a dataset of at most {_ITEMS_REPORTED} scenarios")
     for item in run.items:
@@ -60,9 +60,10 @@ def close(api: Netra) -> None:
 
 
 @RUNS.must("separate", "Closing one run leaves the others open.")
-def separate(api: Netra) -> None:
+def separate(api: Netra) -> Settling:
     closed, other = api.item().open(), api.item().open()
     closed.run.close("failed")
+    yield
     other.answer(what="An answer after another run was closed")
 
 
@@ -77,7 +78,7 @@ def older_sdks(api: Netra) -> None:
     for field in ("testRunItemId", "turnId"):
         given = reply.each("data.userMessages", str, field)
         expect_distinct(reply, f"Two first turns have one `{field}`.", given)
-    expect(reply, "It gives the wrong number of first turns.", len(Run(api).items), len(given))
+    expect(reply, "It gives the wrong number of first turns.", len(NetraRun(api).items), len(given))
     api.accepted(answering(given[-1], api.line()), "An answer to one of its first turns")
 
 
@@ -88,11 +89,11 @@ def traces(api: Netra) -> None:
     keys = {"Authorization": api.KEYS["Authorization"]}
     no_spans = {"application/json": '{"resourceSpans": []}', "application/x-protobuf": ""}
     replies = [
-        api.send(Request.to(operation).but(keys=keys, content_type=label, body=body))
+        api.send(Probe.to(operation).but(keys=keys, content_type=label, body=body))
         for operation in ("exportNetraTraces", "exportNetraTelemetryTraces")
         for label, body in no_spans.items()
     ]
-    if not (served := [reply for reply in replies if reply.status not in (404, 405)]):
+    if not (served := [reply for reply in replies if not reply.missing]):
         raise Needs("a server that has /v1/traces or /telemetry/v1/traces")
     for reply in served:
         if not reply.ok:
@@ -104,7 +105,7 @@ def traces(api: Netra) -> None:
     "Every item has a first turn with its own `datasetItemId`, by which the SDKs find its hooks.",
 )
 def first_turn(api: Netra) -> None:
-    run = Run(api)
+    run = NetraRun(api)
     for item in sample(run.items):
         same = {"data.datasetItemId": read_id(run.started, f"{item.place}.datasetItemId")}
         expect_fields(item.first_turn(), "A first turn names another scenario.", same)
@@ -126,16 +127,17 @@ def report_after_stop(api: Netra) -> None:
 
 
 @ITEMS.must("independent", "When one item fails or stops, the others go on.")
-def independent(api: Netra) -> None:
-    failing, other = Run(api).some(2)
+def independent(api: Netra) -> Settling:
+    failing, other = NetraRun(api).some(2)
     failing.open()
     other.open()
     api.accepted(failing.reporting())
-    other.answer(what="An answer after another item had failed")
-    stopping, other = Run(api).some(2)
-    other.open()
+    stopping, staying = NetraRun(api).some(2)
+    staying.open()
     list(stopping.open().talk())
-    other.answer(what="An answer after another item had stopped")
+    yield
+    other.answer(what="An answer after another item had failed")
+    staying.answer(what="An answer after another item had stopped")
 
 
 @TURNS.must(
@@ -143,7 +145,7 @@ def independent(api: Netra) -> None:
     "Each answer gets `stop`, or `continue` with a next turn that can be answered in its turn.",
 )
 def decision(api: Netra) -> None:
-    for item in Run(api).items[:_ITEMS_PLAYED]:
+    for item in NetraRun(api).items[:_ITEMS_PLAYED]:
         list(item.open().talk())
 
 
@@ -173,7 +175,7 @@ def isolated(api: Netra) -> None:
 
 
 def _several_items(api: Netra) -> list[Item]:
-    return [*Run(api).items[:_ITEMS_PLAYED], Run(api).items[0]]
+    return [*NetraRun(api).items[:_ITEMS_PLAYED], NetraRun(api).items[0]]
 
 
 @TURNS.must("any-text", "An answer may be any text, with any session id or none.")
@@ -202,7 +204,7 @@ def empty_answer(api: Netra) -> None:
 )
 def attachments(api: Netra) -> None:
     offered = 0
-    for number, item in enumerate(sample(Run(api).items)):
+    for number, item in enumerate(sample(NetraRun(api).items)):
         offered += _download_all(api, item.first_turn(), "data.attachments")
         for reply in item.talk() if number < _ITEMS_PLAYED else ():
             offered += _download_all(api, reply, "data.userMessages.0.attachments")
@@ -227,7 +229,7 @@ def _download(api: Netra, turn: Reply, url: str) -> None:
     plain = url.isascii() and url.isprintable() and api.target.redacted(url) == url
     if plain and url.startswith(f"{api.target.base_url}/"):
         path = url.removeprefix(api.target.base_url).replace("{", "%7B").replace("}", "%7D")
-        request = Request.to("downloadAttachment").but(template=path, keys={}, routed=False)
+        request = Probe.to("downloadAttachment").but(template=path, keys={}, routed=False)
         reply = api.send(request)
         if reply.status >= 400:
             raise Broken("An attachment cannot be downloaded without keys.", reply, "200")

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from simmock.contracts.server.answers import answer_rules
 from simmock.contracts.server.driver import UNKNOWN_ID, sample
-from simmock.contracts.server.exchanges import Request
+from simmock.contracts.server.exchanges import Probe
 from simmock.contracts.server.generated import invalid_bodies, valid_bodies
-from simmock.contracts.server.netra.api import Netra, Run
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.netra.api import Netra, NetraRun
+from simmock.contracts.server.rulebook import Group, answer_rules
 from simmock.mockserver.spec import Json
 
 FLOW = Group("flow")
@@ -17,7 +16,7 @@ GENERATED = Group("generated")
 
 @FLOW.must("happy-path", "Every operation of a simulation accepts what the SDKs send, in order.")
 def happy_path(api: Netra) -> None:
-    run = Run(api)
+    run = NetraRun(api)
     items = [item.open() for item in run.items[:2]]
     for item in items:
         item.answer()
@@ -28,7 +27,7 @@ def happy_path(api: Netra) -> None:
 
 @FLOW.must("every-item", "Each item can be answered after all have had their first turns.")
 def every_item(api: Netra) -> None:
-    for item in [item.open() for item in sample(Run(api).items)]:
+    for item in [item.open() for item in sample(NetraRun(api).items)]:
         item.answer()
 
 
@@ -54,8 +53,8 @@ def _with_real(body: Any, field: str, value: Any) -> Any:
     return body | {field: value} if generated and isinstance(generated, str) else body
 
 
-def _starting(api: Netra) -> Callable[[Any], Request]:
-    return lambda body: Request.to("initializeRun", _with_real(body, "datasetId", api.dataset_id))
+def _starting(api: Netra) -> Callable[[Any], Probe]:
+    return lambda body: Probe.to("initializeRun", _with_real(body, "datasetId", api.dataset_id))
 
 
 @GENERATED.should("valid", "Valid bodies that Schemathesis generates are accepted.")
@@ -65,7 +64,7 @@ def valid(api: Netra) -> None:
         item = api.item().open()
         for body in valid_bodies(api.target, "agentResponse", _as_the_sdks_send):
             item = item.or_another()
-            request = Request.to("agentResponse", _with_real(body, "turnId", item.turn_ids[-1]))
+            request = Probe.to("agentResponse", _with_real(body, "turnId", item.turn_ids[-1]))
             item.answer(request, what("agentResponse"))
     builders = [
         ("initializeRun", _starting(api), _without_hooks),
@@ -83,11 +82,11 @@ def valid(api: Netra) -> None:
 def invalid(api: Netra) -> None:
     item = api.item().open()
     turn_id, run_id = item.turn_ids[-1], item.run.id
-    builders: dict[str, Callable[[Any], Request]] = {
+    builders: dict[str, Callable[[Any], Probe]] = {
         "initializeRun": _starting(api),
-        "agentResponse": lambda b: Request.to("agentResponse", _with_real(b, "turnId", turn_id)),
+        "agentResponse": lambda b: Probe.to("agentResponse", _with_real(b, "turnId", turn_id)),
         "updateItemStatus": item.patching,
-        "updateRunStatus": lambda body: Request.to("updateRunStatus", body, run_id=run_id),
+        "updateRunStatus": lambda body: Probe.to("updateRunStatus", body, run_id=run_id),
     }
     for operation, build in builders.items():
         api.all_refused(operation, map(build, invalid_bodies(api.target, operation)))

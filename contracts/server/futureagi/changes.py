@@ -1,0 +1,294 @@
+"""Creating, cancelling and rerunning. These rules are tried only on request."""
+
+from typing import Any
+
+from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID
+from simmock.contracts.server.exchanges import (
+    NOTHING,
+    Broken,
+    Needs,
+    Probe,
+    Reply,
+    expect_distinct,
+    expect_fields,
+)
+from simmock.contracts.server.futureagi.access import expect_unknown
+from simmock.contracts.server.futureagi.api import INITIATE, Execution, FutureAgi
+from simmock.contracts.server.futureagi.executions import played_out
+from simmock.contracts.server.futureagi.refusals import Bad, expect_refused
+from simmock.contracts.server.futureagi.results import expect_keys_needed
+from simmock.contracts.server.rulebook import Group, Settling
+from simmock.mockserver.spec import Json
+
+SETUP = Group("setup")
+CANCEL = Group("cancel")
+RERUN = Group("rerun")
+
+_AGENT = {"agent_name": SCRATCH_NAME, "agent_type": "text", "commit_message": "First version"}
+_ALL_EVALS = {"rerun_type": "eval_only", "select_all": True}
+
+
+def _require_consent(api: FutureAgi) -> None:
+    if not api.target.allow_changes:
+        raise Needs("--allow-changes")
+
+
+def _new_agent(api: FutureAgi) -> Reply:
+    _require_consent(api)
+    return api.if_served(Probe.to("createAgent", _AGENT))
+
+
+def _scenario_body(api: FutureAgi) -> Json:
+    agent = _new_agent(api).get("agent.id", str)
+    source = {"kind": "graph", "generate_graph": True, "no_of_rows": 10}
+    return {"name": SCRATCH_NAME, "agent_definition_id": agent, **source}
+
+
+def _run_test_body(api: FutureAgi) -> Json:
+    agent = _new_agent(api).get("agent.id", str)
+    scenarios = api.listed_scenarios().each("results", str, "id")[:1]
+    return {"name": SCRATCH_NAME, "agent_definition_id": agent, "scenario_ids": scenarios}
+
+
+def _new_run_test(api: FutureAgi, body: Json) -> str:
+    created = api.if_served(Probe.to("createRunTest", body))
+    run_test = created.get("id", str)
+    if run_test == api.run_test:  # before anything is deleted under that id
+        raise Broken("The new run test has an old one's id.", created, "a new id")
+    api.state.left_open[run_test] = _deleting(run_test).but(optional=True)
+    fields = {"name": SCRATCH_NAME, "agent_definition": body["agent_definition_id"]}
+    fields["scenarios"] = body["scenario_ids"]
+    expect_fields(created, "The new run test is not the one that was asked for.", fields)
+    return run_test
+
+
+def _deleting(run_test: str) -> Probe:
+    return Probe.to("deleteRunTest", run_test_id=run_test)
+
+
+def _without(body: Json, key: str) -> Json:
+    return {name: value for name, value in body.items() if name != key}
+
+
+def _all_refused(api: FutureAgi, good: Probe, table: list[Bad]) -> None:
+    for bad in table:
+        with api.case():
+            request = Probe.to(good.operation, bad.body, **good.ids)
+            expect_refused(api, request, good.operation, bad)
+    expect_keys_needed(api, [good])
+
+
+@SETUP.must("agent", "An agent can be created, and its name may repeat.")
+def agent(api: FutureAgi) -> None:
+    first, second = _new_agent(api), _new_agent(api)
+    fields = {"agent.agent_name": SCRATCH_NAME, "agent.agent_type": "text"}
+    expect_fields(first, "The new agent is not the one that was asked for.", fields)
+    ids = [reply.get("agent.id", str) for reply in (first, second)]
+    expect_distinct(second, "Two agents have one id.", ids)
+
+
+@SETUP.must(
+    "bad-agent",
+    "An agent is 400 with a missing or blank field, the type `chat` or an unknown key, and 401 "
+    "without both keys.",
+)
+def bad_agent(api: FutureAgi) -> None:
+    table = [
+        *(Bad(f"no `{key}`", _without(_AGENT, key), key, "required") for key in _AGENT),
+        Bad("a blank name", _AGENT | {"agent_name": " "}, "agent_name", "blank"),
+        Bad("the type `chat`", _AGENT | {"agent_type": "chat"}, "agent_type", "invalid_choice"),
+        Bad("an unknown key", _AGENT | {"bogus": 1}, "bogus", "invalid"),
+    ]
+    _require_consent(api)
+    _skip_unless_served(api, Probe.to("createAgent", {}))
+    _all_refused(api, Probe.to("createAgent", _AGENT), table)
+
+
+@SETUP.must(
+    "scenario",
+    "A new scenario reads back and can be put in a run test. While it is `Processing`, executing "
+    'that is 400 with "not completed".',
+)
+def scenario(api: FutureAgi) -> None:
+    body = _scenario_body(api)
+    created = api.if_served(Probe.to("createScenario", body)).get("scenario.id", str)
+    read = Probe.to("getScenario", scenario_id=created)
+    fields = {"id": created, "name": SCRATCH_NAME, "scenario_type": "graph"}
+    api.reads(read, "The new scenario reads wrongly.", fields)
+    joined = {key: body[key] for key in ("name", "agent_definition_id")}
+    run_test = _new_run_test(api, joined | {"scenario_ids": [created]})
+    executed = api.send(api.execute({}, run_test))
+    # Read afterwards, since it may be done at any moment.
+    is_waiting = api.accepted(read).find("status") == "Processing"
+    if is_waiting and (executed.status != 400 or "not completed" not in executed.text.lower()):
+        message = "Executing a scenario that is still being generated got the wrong answer."
+        raise Broken(message, executed, '400 with "not completed"')
+
+
+@SETUP.must(
+    "bad-scenario",
+    "A scenario is 400 without a name or the source that its `kind` needs, with fewer than ten "
+    "rows or with an unknown agent, and 401 without both keys.",
+)
+def bad_scenario(api: FutureAgi) -> None:
+    good = _scenario_body(api)
+    sourceless = _without(_without(good, "generate_graph"), "no_of_rows")
+    stranger = {"agent_definition_id": UNKNOWN_ID}
+    table = [
+        Bad("no name", {}, "name", "required"),
+        Bad("no `dataset_id`", _without(sourceless, "kind"), "dataset_id", "invalid"),
+        Bad("no `script_url`", sourceless | {"kind": "script"}, "script_url", "invalid"),
+        Bad("no graph", sourceless, code="invalid"),
+        Bad("nine rows", good | {"no_of_rows": 9}, "no_of_rows", "min_value"),
+        Bad("an unknown agent", good | stranger, "agent_definition_id", "invalid"),
+    ]
+    _skip_unless_served(api, Probe.to("createScenario", {}))
+    _all_refused(api, Probe.to("createScenario", good), table)
+
+
+def _skip_unless_served(api: FutureAgi, bad: Probe) -> None:
+    """Finds that out with a request that is refused in any case, and so changes nothing."""
+    if api.send(bad.but(optional=True)).missing:
+        raise Needs(f"a server that has {bad.method} {bad.template}")
+
+
+@SETUP.must(
+    "run-test",
+    "A new run test can be executed at once, and its name finds the newest run test of that name.",
+)
+def run_test(api: FutureAgi) -> None:
+    body = _run_test_body(api)
+    for _ in range(2):
+        newest = _new_run_test(api, body)
+        found = {"result.run_test_id": newest}
+        api.reads(api.look_up(SCRATCH_NAME), "The name does not find the newest run test.", found)
+    execution = Execution(api, newest)
+    fields = {"result.run_test_id": newest, "result.total_scenarios": body["scenario_ids"]}
+    expect_fields(execution.started, "The execution is not of the new run test.", fields)
+    execution.fetch()[0].initiate()
+
+
+@SETUP.must(
+    "bad-run-test",
+    "A run test is 400 with a missing field, no scenarios, an unknown id or an unknown key, and "
+    "401 without both keys.",
+)
+def bad_run_test(api: FutureAgi) -> None:
+    good = _run_test_body(api)
+
+    def with_bad(about: str, field: str, value: Any, code: str = "invalid") -> Bad:
+        return Bad(about, good | {field: value}, field, code)
+
+    table = [
+        *(Bad(f"no `{key}`", _without(good, key), key, "required") for key in good),
+        with_bad("no scenarios", "scenario_ids", [], "empty"),
+        with_bad("an unknown scenario", "scenario_ids", [UNKNOWN_ID]),
+        with_bad("an unknown agent", "agent_definition_id", UNKNOWN_ID),
+        with_bad("a malformed agent id", "agent_definition_id", "x"),
+        with_bad("an unknown key", "bogus", 1),
+    ]
+    _skip_unless_served(api, Probe.to("createRunTest", {}))
+    _all_refused(api, Probe.to("createRunTest", good), table)
+
+
+@SETUP.must(
+    "delete",
+    "Deleting a run test needs both keys. Its name then no longer finds it, and a second DELETE "
+    "is 404.",
+)
+def delete(api: FutureAgi) -> None:
+    doomed = _new_run_test(api, _run_test_body(api))
+    request = _deleting(doomed)
+    _skip_unless_served(api, request.but(keys={}))
+    expect_keys_needed(api, [request])
+    api.accepted(request)
+    del api.state.left_open[doomed]
+    if (found := api.send(api.look_up(SCRATCH_NAME))).find("result.run_test_id") == doomed:
+        raise Broken("The name still finds the deleted run test.", found, '400 with "not found"')
+    expect_unknown(api, request, "a deleted run test")
+
+
+@CANCEL.must(
+    "open-calls",
+    'An execution and its open calls read `cancelled`, with the reason "Cancelled by user". '
+    'Initiate and send are then 400 with "not running", and a second cancel is 200.',
+)
+def open_calls(api: FutureAgi) -> None:
+    _require_consent(api)
+    chat = api.chat().open()
+    execution = chat.execution
+    reply = api.if_served(execution.about("cancelExecution", {}))
+    api.state.left_open.pop(chat.id)
+    expect_fields(reply, "The answer names another execution.", {"test_execution_id": execution.id})
+    execution.reads("A cancelled execution reads wrongly.", status="cancelled")
+    for each in dict.fromkeys((chat, execution.calls[-1])):
+        complaint = "A call of a cancelled execution reads wrongly."
+        each.reads(complaint, status="cancelled", ended_reason="Cancelled by user")
+    for what, request in (("A send", chat.saying()), ("An initiate", chat.sending(INITIATE))):
+        api.refused(request, f"{what} in a cancelled execution", 400, "not running")
+    api.accepted(execution.about("cancelExecution", NOTHING), "A second cancel")
+
+
+@CANCEL.must(
+    "nothing-else", "A cancel leaves finished calls as they were, and other executions running."
+)
+def nothing_else(api: FutureAgi) -> Settling:
+    _require_consent(api)
+    other, finished = api.chat().open(), played_out(api)
+    api.if_served(finished.execution.about("cancelExecution", {}))
+    finished.execution.reads("A completed execution was not cancelled.", status="cancelled")
+    yield
+    finished.reads("A cancel changed a completed call.", status="completed")
+    other.say(what="A send after another execution was cancelled")
+
+
+@CANCEL.must(
+    "refusals",
+    "A cancel is 400 with any key in its body, 401 without both keys and 404 for an unknown id. "
+    "A refused one cancels nothing.",
+)
+def cancel_refusals(api: FutureAgi) -> Settling:
+    _require_consent(api)
+    chat = api.chat().open()
+    good, bad = chat.execution.about("cancelExecution", {}), {"reason": "x"}
+    _skip_unless_served(api, chat.execution.about("cancelExecution", bad))
+    _all_refused(api, good, [Bad("a key in its body", bad, "reason", "invalid")])
+    expect_unknown(api, good.but(ids={"test_execution_id": UNKNOWN_ID}), "an unknown id")
+    yield
+    chat.say(what="A send after refused cancels")
+
+
+@RERUN.must("evals", "A finished call's evals can be rerun, and its chat stays as it was.")
+def evals(api: FutureAgi) -> Settling:
+    _require_consent(api)
+    chat = played_out(api)
+    body = {"rerun_type": "eval_only", "call_execution_ids": [chat.id]}
+    reply = api.if_served(chat.execution.about("rerunCalls", body))
+    fields = {"successful_reruns": [chat.id], "success_count": 1, "failure_count": 0}
+    expect_fields(reply, "The rerun did not take the one call that was chosen.", fields)
+    yield
+    chat.expect_transcript("Rerunning the evals changed the transcript.")
+
+
+@RERUN.must(
+    "refusals",
+    "A rerun is 400 for a pending execution, with no calls chosen, or with any type but "
+    "`eval_only`. It is 401 without both keys, and 404 for an unknown id.",
+)
+def rerun_refusals(api: FutureAgi) -> None:
+    _require_consent(api)
+    pending = api.chat().execution
+    _skip_unless_served(api, pending.about("rerunCalls", {}))
+    with api.case():
+        request = pending.about("rerunCalls", _ALL_EVALS)
+        api.refused(request, "A rerun of a pending execution", 400, "pending")
+    table = [
+        Bad("no type", {}, "rerun_type", "required"),
+        Bad("an unknown type", _ALL_EVALS | {"rerun_type": "all"}, "rerun_type", "invalid_choice"),
+        Bad("the type `call_and_eval`", _ALL_EVALS | {"rerun_type": "call_and_eval"}),
+        Bad("no calls chosen", {"rerun_type": "eval_only"}),
+        Bad("an unknown call", {"rerun_type": "eval_only", "call_execution_ids": [UNKNOWN_ID]}),
+    ]
+    good = played_out(api).execution.about("rerunCalls", _ALL_EVALS)
+    _all_refused(api, good, table)
+    expect_unknown(api, good.but(ids={"test_execution_id": UNKNOWN_ID}), "an unknown id")
