@@ -12,8 +12,10 @@ info:
     and a client must ignore them.
 
     `x-assumed: true` marks an operation whose requests were recorded from real SDKs but whose
-    answers are only known to be ones that those SDKs accept. `x-lenient: true` marks a form that
-    the real server takes although no client needs to send it.
+    answers are only known to be ones that those SDKs accept, and any part of another operation that
+    was not recorded. `x-lenient: true` marks a form that the real server takes although no client
+    needs to send it. `x-management: true` marks an operation that sets a run test up or reads its
+    results, which a simulation can do without.
 servers:
   - url: http://127.0.0.1:8765
 tags:
@@ -32,7 +34,7 @@ tags:
 
       Netra's server is closed, so every status code, every refusal and all validation is assumed.
   - name: telemetry
-    description: Where the SDKs export traces. The mock accepts and drops them.
+    description: Where the SDKs export traces.
 
 paths:
   /simulate/run-tests/get-id-by-name/{run_test_name}/:
@@ -79,12 +81,12 @@ paths:
             ReadStatus:
               operationId: getRunTestStatus
               parameters: {run_test_id: '$response.body#/result/run_test_id'}
-        '301': {$ref: '#/components/responses/MissingSlash'}
-        '400': {$ref: '#/components/responses/Invalid'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '405': {$ref: '#/components/responses/WrongMethod'}
-        '429': {$ref: '#/components/responses/OverLimit'}
+        '301': &moved {$ref: '#/components/responses/MissingSlash'}
+        '400': &invalid {$ref: '#/components/responses/Invalid'}
+        '401': &no-keys {$ref: '#/components/responses/Unauthenticated'}
+        '404': &not-found {$ref: '#/components/responses/NotFound'}
+        '405': &wrong-method {$ref: '#/components/responses/WrongMethod'}
+        '429': &over-limit {$ref: '#/components/responses/OverLimit'}
 
   /simulate/run-tests/{run_test_id}/chat-execute/:
     post:
@@ -93,7 +95,7 @@ paths:
       summary: Start an execution of a run test
       description: |
         Each request starts a new execution, which is `pending` until its first chat is initiated.
-        A run test with no scenarios is 400.
+        A run test with no scenarios is 400, and so is one with a scenario that is "not completed".
       security: *futureagi-keys
       parameters: [{$ref: '#/components/parameters/RunTestId'}]
       requestBody: {$ref: '#/components/requestBodies/Nothing'}
@@ -131,18 +133,21 @@ paths:
           links:
             FetchBatch:
               operationId: fetchBatch
-              parameters: {test_execution_id: '$response.body#/result/execution_id'}
+              parameters: &new-execution {test_execution_id: '$response.body#/result/execution_id'}
+            ReadExecution: {operationId: getExecution, parameters: *new-execution}
+            ReadKpis: {operationId: getKpis, parameters: *new-execution}
+            Cancel: {operationId: cancelExecution, parameters: *new-execution}
             ReadStatus:
               operationId: getRunTestStatus
               parameters: {run_test_id: '$response.body#/result/run_test_id'}
-        '301': {$ref: '#/components/responses/MissingSlash'}
-        '400': {$ref: '#/components/responses/Invalid'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '405': {$ref: '#/components/responses/WrongMethod'}
-        '413': {$ref: '#/components/responses/OverLimit'}
-        '415': {$ref: '#/components/responses/NotJson'}
-        '429': {$ref: '#/components/responses/OverLimit'}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '413': *over-limit
+        '415': &not-json {$ref: '#/components/responses/NotJson'}
+        '429': *over-limit
 
   /simulate/test-executions/{test_execution_id}/chat/call-executions/batch/:
     post:
@@ -154,11 +159,7 @@ paths:
         `has_more` is true. One batch too many is 400 with "No remaining call executions". An
         unknown execution is 400, not 404, with "not found".
       security: *futureagi-keys
-      parameters:
-        - name: test_execution_id
-          in: path
-          required: true
-          schema: {$ref: '#/components/schemas/Uuid'}
+      parameters: [{$ref: '#/components/parameters/TestExecutionId'}]
       requestBody: {$ref: '#/components/requestBodies/Nothing'}
       responses:
         '200':
@@ -197,14 +198,14 @@ paths:
               requestBody: {initiate_chat: true}
             ReadCall: {operationId: getCall, parameters: *first-call}
             UpdateCall: {operationId: updateCall, parameters: *first-call}
-        '301': {$ref: '#/components/responses/MissingSlash'}
-        '400': {$ref: '#/components/responses/Invalid'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '405': {$ref: '#/components/responses/WrongMethod'}
-        '413': {$ref: '#/components/responses/OverLimit'}
-        '415': {$ref: '#/components/responses/NotJson'}
-        '429': {$ref: '#/components/responses/OverLimit'}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '413': *over-limit
+        '415': *not-json
+        '429': *over-limit
 
   /simulate/call-executions/{call_execution_id}/chat/send-message/:
     post:
@@ -222,7 +223,7 @@ paths:
 
         | Phrase | Cause |
         |---|---|
-        | not running | The execution is completed, or this is a send before its first initiate |
+        | not running | The execution is completed or cancelled, or this is a send before its first initiate |
         | Messages are required | `messages` is missing, null or empty |
         | Empty messages | A `content` is missing, null or blank, even on a tool call or a tool result |
         | not ongoing | The call's status is not `ongoing`, or it was never initiated |
@@ -281,14 +282,14 @@ paths:
               requestBody: {messages: [{role: user, content: 'How can I help?'}]}
             ReadCall: {operationId: getCall, parameters: *same-call}
             UpdateCall: {operationId: updateCall, parameters: *same-call}
-        '301': {$ref: '#/components/responses/MissingSlash'}
-        '400': {$ref: '#/components/responses/Invalid'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '405': {$ref: '#/components/responses/WrongMethod'}
-        '413': {$ref: '#/components/responses/OverLimit'}
-        '415': {$ref: '#/components/responses/NotJson'}
-        '429': {$ref: '#/components/responses/OverLimit'}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '413': *over-limit
+        '415': *not-json
+        '429': *over-limit
 
   /simulate/call-executions/{call_execution_id}/:
     get:
@@ -312,18 +313,19 @@ paths:
                 ended_reason: null
                 test_execution_id: 6a1d9f40-3b7c-4e85-a2d1-0c9e8b7f6a54
                 transcript: [{role: user, messages: [I want a refund.]}]
-        '301': {$ref: '#/components/responses/MissingSlash'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '405': {$ref: '#/components/responses/WrongMethod'}
-        '429': {$ref: '#/components/responses/OverLimit'}
+        '301': *moved
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
     patch:
       operationId: updateCall
       tags: [futureagi]
       summary: Set a call's status
       description: |
         This is how a client reports a call that it cannot finish. Any change of status is allowed,
-        and none changes the execution's status.
+        and none changes the execution's status at once. The real server has a task, scheduled every
+        minute, that may later settle an execution whose calls were all closed in this way.
 
         `failed` always stores the reason "Error processing simulation". `completed` and `cancelled`
         store the caller's reason, cut to 200 characters; a null or absent one keeps the old. Those
@@ -361,14 +363,14 @@ paths:
                 ended_at: '2026-01-01T00:00:02Z'
           links:
             ReadCall: {operationId: getCall, parameters: *same-call}
-        '301': {$ref: '#/components/responses/MissingSlash'}
-        '400': {$ref: '#/components/responses/Invalid'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '405': {$ref: '#/components/responses/WrongMethod'}
-        '413': {$ref: '#/components/responses/OverLimit'}
-        '415': {$ref: '#/components/responses/NotJson'}
-        '429': {$ref: '#/components/responses/OverLimit'}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '413': *over-limit
+        '415': *not-json
+        '429': *over-limit
 
   /simulate/run-tests/{run_test_id}/status/:
     get:
@@ -392,7 +394,7 @@ paths:
                     properties:
                       run_test_id: {$ref: '#/components/schemas/Uuid'}
                       execution_id: {$ref: '#/components/schemas/Uuid'}
-                      status: {type: string, examples: [pending, running, completed]}
+                      status: {type: string, examples: [pending, running, completed, cancelled, evaluating]}
                       total_calls: {type: integer, minimum: 0}
                       completed_calls: {type: integer, minimum: 0}
                       failed_calls: {type: integer, minimum: 0}
@@ -409,11 +411,525 @@ paths:
                 total_calls: 10
                 completed_calls: 4
                 failed_calls: 1
-        '301': {$ref: '#/components/responses/MissingSlash'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '405': {$ref: '#/components/responses/WrongMethod'}
-        '429': {$ref: '#/components/responses/OverLimit'}
+        '301': *moved
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/agent-definitions/create/:
+    post:
+      operationId: createAgent
+      x-management: true
+      tags: [futureagi]
+      summary: Create an agent, with its first version
+      description: Names may repeat. A chat agent's type is `text`. The mock refuses `voice`.
+      security: *futureagi-keys
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewAgent'}
+            example: {agent_name: Support agent, agent_type: text, commit_message: First version}
+      responses:
+        '201':
+          description: The new agent.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [message, agent]
+                properties:
+                  message: &string {type: string}
+                  agent:
+                    type: object
+                    required: [id, agent_name, agent_type]
+                    properties: {id: &uuid {$ref: '#/components/schemas/Uuid'}, agent_name: *string, agent_type: *string}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '405': *wrong-method
+        '413': *over-limit
+        '415': *not-json
+        '429': *over-limit
+
+  /simulate/scenarios/create/:
+    post:
+      operationId: createScenario
+      x-management: true
+      tags: [futureagi]
+      summary: Ask for a scenario to be generated
+      description: |
+        Each `kind` needs its own source: `dataset_id` for `dataset`, `script_url` for `script`, and
+        `graph` or `generate_graph: true` for `graph`. The scenario can be put in a run test at
+        once, but executing that is 400 with "not completed" while it reads `Processing`.
+
+        The mock generates nothing. If `dataset_id` or else `name` is that of a loaded dataset, the
+        scenario completes at once, with that dataset's scenarios as its rows. Otherwise it never does.
+      security: *futureagi-keys
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `name`, and a source that suits its `kind`.
+              type: object
+              required: [name]
+              properties:
+                name: &required-text {$ref: '#/components/schemas/RequiredText'}
+                kind: {type: string, enum: [dataset, script, graph], description: 'Use dataset, script or graph.'}
+                dataset_id: &optional-id {$ref: '#/components/schemas/SentId', type: [string, 'null']}
+                script_url: &optional-text {$ref: '#/components/schemas/OptionalText'}
+                agent_definition_id: *optional-id
+                no_of_rows: {type: integer, minimum: 10, description: 'A whole number, 10 or more.'}
+                generate_graph: &flag {type: boolean, description: Use true or false.}
+                graph: {type: [object, 'null'], description: An object or null.}
+            example: {name: Refunds, kind: graph, generate_graph: true, no_of_rows: 10}
+      responses:
+        '202':
+          description: Accepted for generation.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [message, status, scenario]
+                properties:
+                  message: *string
+                  status: {const: processing}
+                  scenario: {$ref: '#/components/schemas/Scenario'}
+          links:
+            ReadScenario:
+              operationId: getScenario
+              parameters: {scenario_id: '$response.body#/scenario/id'}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '405': *wrong-method
+        '413': *over-limit
+        '415': *not-json
+        '429': *over-limit
+
+  /simulate/scenarios/{scenario_id}/:
+    get:
+      operationId: getScenario
+      x-management: true
+      tags: [futureagi]
+      summary: Read a scenario
+      security: *futureagi-keys
+      parameters: [{name: scenario_id, in: path, required: true, schema: *uuid}]
+      responses:
+        '200':
+          description: The scenario, with no envelope.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Scenario'}
+        '301': *moved
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/run-tests/create/:
+    post:
+      operationId: createRunTest
+      x-management: true
+      tags: [futureagi]
+      summary: Create a run test
+      description: |
+        It can be executed with no further set-up. Run tests may share a name, and the look-up by
+        name then gives the newest. An unknown agent or scenario is 400 on its field, with "not found".
+      security: *futureagi-keys
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `name`, `agent_definition_id` and `scenario_ids`.
+              type: object
+              additionalProperties: false
+              required: [name, agent_definition_id, scenario_ids]
+              properties:
+                name: *required-text
+                agent_definition_id: &id {$ref: '#/components/schemas/SentId', type: string}
+                scenario_ids: {type: array, minItems: 1, items: *id, description: A list of one id or more.}
+                description: *optional-text
+                enable_tool_evaluation: *flag
+                agent_version: *optional-id
+                replay_session_id: *optional-id
+                dataset_row_ids: &list {type: array, description: A list.}
+                eval_config_ids: *list
+                evaluations_config: *list
+            example:
+              name: Nightly
+              agent_definition_id: 5d2c8a17-6e4f-4b39-8c01-7a9b3e2f1d64
+              scenario_ids: [f3c2b1a0-9d8e-4f76-b5a4-3c2d1e0f9a87]
+      responses:
+        '201':
+          description: The run test, with no envelope.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, name, agent_definition, scenarios]
+                properties: {id: *uuid, name: *string, agent_definition: *uuid, scenarios: &uuids {type: array, items: *uuid}}
+          links:
+            Execute:
+              operationId: executeRunTest
+              parameters: {run_test_id: '$response.body#/id'}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '405': *wrong-method
+        '413': *over-limit
+        '415': *not-json
+        '429': *over-limit
+
+  /simulate/run-tests/{run_test_id}/delete/:
+    delete:
+      operationId: deleteRunTest
+      x-management: true
+      tags: [futureagi]
+      summary: Delete a run test
+      description: Its id and its name then find it no more. Its scenarios stay.
+      security: *futureagi-keys
+      parameters: [&run-test-id {$ref: '#/components/parameters/RunTestId'}]
+      responses:
+        '200':
+          description: Deleted.
+          content:
+            application/json:
+              schema: {type: object, required: [message], properties: {message: *string}}
+        '301': *moved
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/run-tests/{run_test_id}/scenarios/:
+    get:
+      operationId: listRunTestScenarios
+      x-management: true
+      tags: [futureagi]
+      summary: List a run test's scenarios
+      description: A scenario makes a call for each of its rows, or one call if it has none.
+      security: *futureagi-keys
+      parameters:
+        - *run-test-id
+        - &page {name: page, in: query, schema: {type: integer, minimum: 1, default: 1}}
+        - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, default: 10}}
+        - &search
+          name: search
+          in: query
+          x-assumed: true
+          description: Keeps the rows whose scenario's name holds this, in any letter case.
+          schema: *string
+      responses:
+        '200':
+          description: A page of scenarios.
+          content:
+            application/json:
+              schema:
+                allOf: [&paged {$ref: '#/components/schemas/Page'}]
+                properties:
+                  results:
+                    items:
+                      type: object
+                      required: [id, name, row_count]
+                      properties: {id: *uuid, name: *string, row_count: &count {type: integer, minimum: 0}}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/run-tests/{run_test_id}/executions/:
+    get:
+      operationId: listExecutions
+      x-management: true
+      tags: [futureagi]
+      summary: List a run test's executions, newest first
+      security: *futureagi-keys
+      parameters: &run-test-list
+        - *run-test-id
+        - *page
+        - *limit
+        - *search
+        - &status {name: status, in: query, x-assumed: true, description: Keeps the rows with this status., schema: *string}
+      responses:
+        '200':
+          description: A page of executions.
+          content:
+            application/json:
+              schema:
+                allOf: [*paged]
+                properties:
+                  results:
+                    items:
+                      type: object
+                      required: [id, status, calls, total_chats, success_rate]
+                      properties:
+                        id: *uuid
+                        status: {type: string, description: 'Capitalised, unlike anywhere else.', examples: [Pending, Running, Completed]}
+                        calls: {type: integer, description: The completed calls.}
+                        total_chats: {type: integer, description: All the calls handed out.}
+                        success_rate: {type: number, description: The percentage of calls that completed. It is no verdict.}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/run-tests/{run_test_id}/call-executions/:
+    get:
+      operationId: listCalls
+      x-management: true
+      tags: [futureagi]
+      summary: List the calls of all of a run test's executions, with their transcripts
+      description: |
+        With no calls, `total_pages` is 0. The real server answers 500 to a `limit` that is no
+        number, and the mock 400.
+      security: *futureagi-keys
+      parameters: *run-test-list
+      responses:
+        '200':
+          description: A page of calls.
+          content:
+            application/json:
+              schema:
+                allOf: [*paged]
+                properties:
+                  results: &listed-calls {items: {$ref: '#/components/schemas/ListedCall'}}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/run-tests/{run_test_id}/eval-summary/:
+    get:
+      operationId: getEvalSummary
+      x-management: true
+      tags: [futureagi]
+      summary: Read a run test's scores
+      description: |
+        With no evals set up, the list is empty. A malformed `execution_id` is 400, and an unknown
+        one gives the empty list.
+      security: *futureagi-keys
+      parameters:
+        - *run-test-id
+        - {name: execution_id, in: query, schema: *uuid, description: 'Without it, all executions count.'}
+      responses:
+        '200':
+          description: An entry for each evaluator that scored a call.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, result]
+                properties:
+                  status: {const: true}
+                  result:
+                    type: array
+                    items:
+                      x-assumed: true
+                      description: |
+                        No entry of the real server's was recorded. The mock's have `id`, `name`,
+                        `output_type`, `total_calls`, `average_score` (0 to 1), `pass_count`,
+                        `fail_count` and `pass_rate` (a percentage).
+                      type: object
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/test-executions/{test_execution_id}/:
+    get:
+      operationId: getExecution
+      x-management: true
+      tags: [futureagi]
+      summary: Read an execution's status and a page of its calls
+      description: |
+        Each call's `transcript` is empty here. The real server answers 500 to an unknown id, and
+        the mock 404.
+      security: *futureagi-keys
+      parameters: [&execution-id {$ref: '#/components/parameters/TestExecutionId'}, *page, *limit, *search, *status]
+      responses:
+        '200':
+          description: A page of calls, with the execution's status.
+          content:
+            application/json:
+              schema:
+                allOf: [*paged]
+                required: [status]
+                properties: {status: *string, results: *listed-calls}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/test-executions/{test_execution_id}/kpis/:
+    get:
+      operationId: getKpis
+      x-management: true
+      tags: [futureagi]
+      summary: Read an execution's totals and averages
+      description: The averages are over the calls whose chats have ended, and 0 if there are none.
+      security: *futureagi-keys
+      parameters: [*execution-id]
+      responses:
+        '200':
+          description: The figures, with no envelope.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total_calls, calls_attempted, failed_calls, avg_turn_count, avg_chat_latency_ms]
+                properties:
+                  total_calls: *count
+                  calls_attempted: *count
+                  failed_calls: *count
+                  avg_turn_count: {type: number}
+                  avg_chat_latency_ms: {type: number}
+        '301': *moved
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/test-executions/{test_execution_id}/cancel/:
+    post:
+      operationId: cancelExecution
+      x-management: true
+      tags: [futureagi]
+      summary: Cancel an execution
+      description: |
+        The execution and its open calls read `cancelled` at once, with the reason "Cancelled by
+        user". Initiate and send are then 400 with "not running", though batches are still handed
+        out. An execution can be cancelled twice, and after it has completed.
+      security: *futureagi-keys
+      parameters: [*execution-id]
+      requestBody: {$ref: '#/components/requestBodies/Nothing'}
+      responses:
+        '200':
+          description: Cancelled.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [success, message, test_execution_id]
+                properties: {success: {const: true}, message: *string, test_execution_id: *uuid}
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '413': *over-limit
+        '415': *not-json
+        '429': *over-limit
+
+  /simulate/test-executions/{test_execution_id}/rerun-calls/:
+    post:
+      operationId: rerunCalls
+      x-management: true
+      tags: [futureagi]
+      summary: Run the evals of an execution's calls again
+      description: |
+        It needs `select_all: true` or `call_execution_ids`. A chat agent takes only `eval_only`, so
+        a conversation cannot be rerun. A pending execution is 400, and so is a choice that matches
+        no call. The execution then reads `evaluating`: on the mock, until a read of it is repeated.
+      security: *futureagi-keys
+      parameters: [*execution-id]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: An object with `rerun_type`, and `select_all` or `call_execution_ids`.
+              type: object
+              additionalProperties: false
+              required: [rerun_type]
+              properties:
+                rerun_type: {type: string, enum: [eval_only, call_and_eval], description: Use eval_only.}
+                select_all: *flag
+                call_execution_ids: {type: array, items: *id, description: A list of ids.}
+            example: {rerun_type: eval_only, select_all: true}
+      responses:
+        '200':
+          description: The calls that were accepted, with no envelope.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [test_execution_id, total_processed, successful_reruns, success_count, failure_count]
+                properties:
+                  test_execution_id: *uuid
+                  total_processed: *count
+                  successful_reruns: *uuids
+                  success_count: *count
+                  failure_count: *count
+        '301': *moved
+        '400': *invalid
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '413': *over-limit
+        '415': *not-json
+        '429': *over-limit
+
+  /simulate/test-executions/{test_execution_id}/transcripts/:
+    get:
+      operationId: getExecutionTranscripts
+      x-management: true
+      tags: [futureagi]
+      summary: List an execution's calls, without their chats' transcripts
+      description: For a chat's transcript, use `getCall` or `listCalls`. An unknown id is 200.
+      security: *futureagi-keys
+      parameters: [*execution-id]
+      responses:
+        '200':
+          description: The calls, each with empty `transcripts`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [test_execution_id, calls, total_calls]
+                properties: {test_execution_id: *uuid, calls: {type: array}, total_calls: *count}
+        '301': *moved
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
+
+  /simulate/call-executions/{call_execution_id}/transcripts/:
+    get:
+      operationId: getCallTranscripts
+      x-management: true
+      tags: [futureagi]
+      summary: Read a call's status, without its chat's transcript
+      description: For a chat's transcript, use `getCall` or `listCalls`.
+      security: *futureagi-keys
+      parameters: [{$ref: '#/components/parameters/CallExecutionId'}]
+      responses:
+        '200':
+          description: The call, with empty `transcripts`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [call_execution_id, status, transcripts]
+                properties: {call_execution_id: *uuid, status: *string, transcripts: {type: array}}
+        '301': *moved
+        '401': *no-keys
+        '404': *not-found
+        '405': *wrong-method
+        '429': *over-limit
 
   /evaluations/test_run/multi-turn/initialize:
     post:
@@ -600,7 +1116,7 @@ paths:
                       description: Text. Null or absent counts as an empty answer.
                       type: [string, 'null']
                 sessionId: {type: [string, 'null'], description: "Text: the agent's own session id, or empty."}
-                traceId: {type: [string, 'null'], description: "Text: the id of this turn's trace."}
+                traceId: {type: [string, 'null'], description: "Text: the id of this turn's trace, in which the mock looks for the turn's tool calls."}
             example:
               turnId: turn-1
               agentResponse: {message: 'What is your order number?'}
@@ -721,7 +1237,10 @@ paths:
       x-assumed: true
       tags: [netra]
       summary: Read a run's results
-      description: The SDKs hand `data` to their caller untouched. Its fields are the mock's own.
+      description: |
+        The SDKs hand `data` to their caller untouched. Netra's own demo polls until
+        `evaluationStatus` is `completed`, and then reads each item's `evalStatus` and
+        `evaluatorResults`. The other fields are the mock's own.
       security: *netra-key
       parameters: [{$ref: '#/components/parameters/RunId'}]
       responses:
@@ -920,7 +1439,7 @@ paths:
       operationId: exportFutureAgiTraces
       tags: [telemetry]
       summary: Take traces from Future AGI's instrumentation
-      description: &traces OTLP, as protobuf or JSON, with any credentials or none, at any time.
+      description: OTLP, as protobuf or JSON, with any credentials or none. The mock drops them.
       security: []
       responses: &trace-responses
         '200':
@@ -934,7 +1453,10 @@ paths:
       operationId: exportNetraTraces
       tags: [telemetry]
       summary: Take traces from Netra's SDKs
-      description: *traces
+      description: &traces |
+        OTLP, as protobuf or JSON, plain or gzipped, with any credentials or none, at any time. The
+        mock reads tool calls from spans that come with the run's API key, and matches them to turns
+        by `traceId`.
       security: []
       responses: *trace-responses
 
@@ -957,6 +1479,8 @@ components:
   parameters:
     RunTestId:
       {name: run_test_id, in: path, required: true, schema: {$ref: '#/components/schemas/Uuid'}}
+    TestExecutionId:
+      {name: test_execution_id, in: path, required: true, schema: {$ref: '#/components/schemas/Uuid'}}
     CallExecutionId:
       {name: call_execution_id, in: path, required: true, schema: {$ref: '#/components/schemas/Uuid'}}
     RunId:
@@ -1079,6 +1603,9 @@ components:
       type: string
       format: uuid
       pattern: '^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$'
+    SentId:
+      description: An id, as a dashed UUID.
+      pattern: '^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$'
     Time: {type: string, format: date-time}
 
     OptionalText:
@@ -1217,7 +1744,7 @@ components:
         status: {$ref: '#/components/schemas/CallStatus'}
         ended_reason: {type: [string, 'null']}
         test_execution_id: {$ref: '#/components/schemas/Uuid'}
-        transcript:
+        transcript: &transcript
           type: array
           items:
             description: One side's turn. `user` is the customer and `assistant` the agent.
@@ -1229,6 +1756,76 @@ components:
                 description: The texts of that turn, tool results included.
                 type: array
                 items: {type: string}
+    ListedCall:
+      type: object
+      required: [id, status, scenario, scenario_id, test_execution_id, ended_reason, transcript, turn_count, avg_latency_ms]
+      properties:
+        id: *uuid
+        status: {$ref: '#/components/schemas/CallStatus'}
+        scenario: {type: string, description: The scenario's name.}
+        scenario_id: *uuid
+        test_execution_id: *uuid
+        ended_reason: {type: [string, 'null']}
+        transcript: *transcript
+        turn_count: {type: [integer, 'null'], description: The agent's turns. Null unless the chat has ended.}
+        avg_latency_ms: {type: [number, 'null'], description: The mean of the latencies that the client reported.}
+        eval_outputs:
+          x-assumed: true
+          description: By the evaluator's id. The mock's have `name`, `type`, `value`, `passed` and `reason`.
+          type: object
+
+    Page:
+      description: It has no envelope. A page past the end is empty, and the links are absolute.
+      type: object
+      required: [count, next, previous, results, total_pages, current_page]
+      properties:
+        count: *count
+        next: {type: [string, 'null']}
+        previous: {type: [string, 'null']}
+        results: {type: array}
+        total_pages: *count
+        current_page: *count
+    NewAgent:
+      description: An object with `agent_name`, `agent_type` and `commit_message`.
+      type: object
+      additionalProperties: false
+      required: [agent_name, agent_type, commit_message]
+      properties:
+        agent_name: *required-text
+        agent_type: {type: string, enum: [text, voice], description: Use text for a chat agent.}
+        commit_message: *required-text
+        description: *optional-text
+        inbound: *flag
+        languages: {type: [array, 'null'], items: *string, description: A list of language codes.}
+        language: &unchecked {x-assumed: true}
+        model: *unchecked
+        model_details: *unchecked
+        provider: *unchecked
+        api_key: *unchecked
+        assistant_id: *unchecked
+        authentication_method: *unchecked
+        contact_number: *unchecked
+        knowledge_base: *unchecked
+        observability_enabled: *unchecked
+        replay_session_id: *unchecked
+        target_speaks_first: *unchecked
+        websocket_url: *unchecked
+        websocket_headers: *unchecked
+        livekit_url: *unchecked
+        livekit_api_key: *unchecked
+        livekit_api_secret: *unchecked
+        livekit_agent_name: *unchecked
+        livekit_config_json: *unchecked
+        livekit_max_concurrency: *unchecked
+    Scenario:
+      type: object
+      required: [id, name, scenario_type, status]
+      properties:
+        id: *uuid
+        name: *string
+        scenario_type: *string
+        status: {type: string, examples: [Processing, Completed]}
+        dataset_rows: *count
 
     Error:
       description: One text stands under `detail`, `message`, `error` and `result`.
@@ -1241,16 +1838,18 @@ components:
           examples: [validation_error, authentication_error, not_found, api_error, server_error]
         code:
           type: string
-          examples: [invalid, required, invalid_choice, parse_error, not_found]
+          examples: [invalid, required, invalid_choice, blank, empty, min_value, parse_error, not_found]
         detail: {type: string}
         message: {type: string}
         error: {type: string}
-        result: {type: string}
+        result:
+          description: Where scenarios are "not completed", an object that lists them.
+          type: [string, object]
         attr:
           description: The top-level field at fault. An unknown key is reported before a bad value.
           type: [string, 'null']
         details:
-          description: Maps that field to a list of texts.
+          description: Maps each field at fault, or `non_field_errors`, to a list of texts.
           type: object
 
     NetraId: {type: string, minLength: 1, description: An id; text that is not empty.}
@@ -1318,6 +1917,9 @@ components:
         name: {type: string}
         datasetId: {type: string}
         status: {type: string, examples: [in_progress, completed, failed]}
+        evaluationStatus:
+          description: On the mock, `completed` once the run is closed or every item is finished.
+          type: string
         totalItems: {type: integer}
         passedItems: {type: integer}
         failedItems: {type: integer}
@@ -1332,6 +1934,15 @@ components:
               status: {type: string, examples: [pending, running, completed, failed]}
               failureReason: {type: [string, 'null']}
               exitReason: {type: string}
+              evalStatus: {type: string, examples: [pending, passed, failed, not_available]}
+              evaluatorResults:
+                description: By `NAME-SUFFIX`. The mock lists those that gave a score.
+                type: object
+                additionalProperties:
+                  type: object
+                  properties:
+                    isPassed: {type: [boolean, 'null']}
+                    score: {type: [number, boolean, 'null']}
               passed: {type: [boolean, 'null']}
               transcript:
                 type: array

@@ -11,6 +11,7 @@ class Refusal(Exception):
         *,
         code: str | None = None,
         field: str | None = None,
+        details: dict[str | None, str] | None = None,
         rule: Rule | None = VALID_REQUEST,
         headers: tuple[tuple[str, str], ...] = (),
     ) -> None:
@@ -20,6 +21,8 @@ class Refusal(Exception):
         self.message = message
         self.code = code or _CODES.get(status, "server_error" if status >= 500 else "error")
         self.field = field
+        self.details = details or {}
+        """A message for each field at fault, if there is more to say. None is the whole body."""
         self.rule = rule
         self.headers = headers
 

@@ -74,6 +74,9 @@ WITHIN_LIMITS = Rule(
 FAULTS_FIRE = Rule("mock.faults-fire", "must", "Every injected fault fires.")
 NO_CRASH = Rule("mock.no-crash", "must", "The mock itself does not fail.")
 UNKNOWN_PATH = Rule("mock.unknown-path", "warning", "Requests stay within the simulation APIs.")
+NOT_SERVED = Rule(
+    "mock.not-served", "warning", "Requests ask for nothing that the vendor has and simmock lacks."
+)
 IGNORED_FIELD = Rule("mock.ignored-field", "warning", "An added item has no misspelt field.")
 LATE_FAILURE = Rule(
     "mock.late-failure", "warning", "No conversation is reported as failed after it has ended."
@@ -84,6 +87,7 @@ MOCK_RULES = (
     FAULTS_FIRE,
     NO_CRASH,
     UNKNOWN_PATH,
+    NOT_SERVED,
     IGNORED_FIELD,
     LATE_FAILURE,
 )

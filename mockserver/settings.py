@@ -6,7 +6,9 @@ from typing import Literal, get_args
 
 from simmock.mockserver.errors import InputError
 
-Quirk = Literal["hidden-scenarios", "early-completion", "send-fails-call", "camel-case"]
+Quirk = Literal[
+    "hidden-scenarios", "early-completion", "send-fails-call", "stuck-execution", "camel-case"
+]
 QUIRKS: tuple[Quirk, ...] = get_args(Quirk)
 
 MB = 1024 * 1024

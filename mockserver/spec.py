@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,7 @@ class Operation:
     """Alternatives. Each needs all of its credentials, and the first of them is the API key."""
     body_schema: Json | None
     responses: Json
+    success_status: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,8 @@ class Spec:
     def __init__(self, text: str) -> None:
         self.text = text
         self.document: Json = yaml.load(text, yaml.CSafeLoader)
+        self._copies: dict[int, Json] = {}
+        """What each mapping resolves to, since most are used many times over."""
         paths = self._resolved(self.document["paths"])
         self.routes = [self._route(path, item) for path, item in paths.items()]
         self.operations = {
@@ -87,6 +91,7 @@ class Spec:
             security=tuple(tuple(map(self._credential, names)) for names in security),
             body_schema=body["content"]["application/json"]["schema"] if body else None,
             responses=declared["responses"],
+            success_status=int(min(declared["responses"])),
         )
 
     def _credential(self, name: str) -> Credential:
@@ -100,13 +105,13 @@ class Spec:
             return [self._resolved(item) for item in node]
         if not isinstance(node, dict):
             return node
-        resolved = {key: self._resolved(value) for key, value in node.items() if key != "$ref"}
-        if "$ref" not in node:
-            return resolved
-        target = self.document
-        for step in node["$ref"].split("/")[1:]:
-            target = target[step]
-        return self._resolved(target) | resolved
+        if id(node) not in self._copies:
+            own = {key: self._resolved(value) for key, value in node.items() if key != "$ref"}
+            self._copies[id(node)] = self._target(node["$ref"]) | own if "$ref" in node else own
+        return self._copies[id(node)]
+
+    def _target(self, reference: str) -> Any:
+        return self._resolved(reduce(getitem, reference.split("/")[1:], self.document))
 
 
 @cache

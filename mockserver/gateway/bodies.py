@@ -17,6 +17,7 @@ from simmock.mockserver.settings import MAX_BODY_BYTES, MB
 from simmock.mockserver.spec import Json
 
 _Kind = jsonschema_rs.ValidationErrorKind
+_CODES: dict[type, str] = {_Kind.MinItems: "empty", _Kind.Minimum: "min_value"}
 
 
 def read_body(environ: WSGIEnvironment) -> bytes:
@@ -89,21 +90,35 @@ class BodyCheck:
     def __call__(self, body: Any) -> None:
         if self._validator.is_valid(body):
             return
-        try:
-            self._keys_validator.validate(body)
-            self._validator.validate(body)
-        except jsonschema_rs.ValidationError as error:
-            raise self._explained(error) from None
+        for stage in self._stages:
+            if refusals := [refusal for each in stage if (refusal := self._refusal(each, body))]:
+                for each in refusals:
+                    refusals[0].details[each.field] = each.message
+                if "properties" not in self._schema:  # as recorded, where no field is known
+                    refusals[0].details[None] = refusals[0].message
+                raise refusals[0]
 
     @cached_property
-    def _keys_validator(self) -> jsonschema_rs.Draft202012Validator:
-        """An unknown key is reported before a bad value."""
-        return jsonschema_rs.Draft202012Validator(
-            {
-                "properties": dict.fromkeys(self._schema.get("properties", ()), True),
-                "additionalProperties": self._schema.get("additionalProperties", True),
-            }
-        )
+    def _stages(self) -> list[list[jsonschema_rs.Draft202012Validator]]:
+        """An unknown key is reported before bad values, and those all at once."""
+        fields, required = self._schema.get("properties", {}), self._schema.get("required", ())
+        keys = {
+            "properties": dict.fromkeys(fields, True),
+            "additionalProperties": self._schema.get("additionalProperties", True),
+        }
+        each_field = [
+            {"properties": {name: field}, "required": [name] if name in required else []}
+            for name, field in fields.items()
+        ]
+        stages = ([keys], each_field, [self._schema])
+        return [list(map(jsonschema_rs.Draft202012Validator, stage)) for stage in stages]
+
+    def _refusal(self, validator: jsonschema_rs.Draft202012Validator, body: Any) -> Refusal | None:
+        try:
+            validator.validate(body)
+        except jsonschema_rs.ValidationError as error:
+            return self._explained(error)
+        return None
 
     def _explained(self, error: jsonschema_rs.ValidationError) -> Refusal:
         schema: Any = self._schema
@@ -111,7 +126,9 @@ class BodyCheck:
             schema = schema[step]
         path, kind = list(error.instance_path), error.kind
         advice = schema.get("description", "")
-        code = "invalid_choice" if "enum" in schema else "invalid"
+        code = "invalid_choice" if "enum" in schema else _CODES.get(type(kind), "invalid")
+        if isinstance(kind, _Kind.Pattern) and not str(error.instance).strip():
+            code = "blank"
         if isinstance(kind, _Kind.Required):
             path.append(kind.property)
             code, fault = "required", "is required"

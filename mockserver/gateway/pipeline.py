@@ -15,8 +15,9 @@ from simmock.mockserver.gateway.bodies import BodyCheck, parse_json, read_body
 from simmock.mockserver.gateway.recording import record
 from simmock.mockserver.platforms import PLATFORMS
 from simmock.mockserver.platforms.base import Exchange, Handler, Platform
+from simmock.mockserver.platforms.unserved import is_unserved
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.rules import NO_CRASH, UNKNOWN_PATH, WITHIN_LIMITS
+from simmock.mockserver.rules import NO_CRASH, NOT_SERVED, UNKNOWN_PATH, WITHIN_LIMITS
 from simmock.mockserver.spec import Operation, Route, Spec
 from simmock.mockserver.state.mock import Mock, OverLimit
 
@@ -69,6 +70,12 @@ class Gateway:
         return self._unrouted(environ, Refusal(301, message, headers=(("location", location),)))
 
     def no_route(self, environ: WSGIEnvironment) -> Answer:
+        if is_unserved(environ["PATH_INFO"]):
+            message = (
+                "Path not found. The vendor has this route and simmock does not, so the client is "
+                "not at fault. GET /openapi.yaml lists the paths that simmock serves."
+            )
+            return self._unrouted(environ, Refusal(404, message, rule=NOT_SERVED))
         if _platform_at(environ["PATH_INFO"]):
             message = (
                 "Path not found. Ids must be sent as they were given, and a name cannot hold `/`. "
@@ -135,7 +142,7 @@ class Gateway:
             return Answer(200, result, "application/octet-stream")
         if mock.rewrite:
             result = mock.rewrite(operation.id, result)
-        return Answer(200, _encode(result))
+        return Answer(operation.success_status, _encode(result))
 
     def _unrouted(self, environ: WSGIEnvironment, refusal: Refusal) -> Answer:
         exchange, _ = self._begin(environ, {}, self._any_security)

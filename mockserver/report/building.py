@@ -60,6 +60,7 @@ def build_report(
         started = {
             run.listing.dataset.name for each in workspaces for run in each.newest_runs.values()
         }
+        started |= {chat.dataset.name for chat in chats}  # a run test may draw on several
         loaded = {listing.dataset.name for each in workspaces for listing in each.catalog}
         attempts = [attempt for chat in chats for attempt in _attempts(chat)]
         asked = set(workspaces)
@@ -83,7 +84,7 @@ def conversation_report(mock: Mock, chat: Chat) -> ConversationReport:
 
 
 def _report_order(chat: Chat) -> tuple[str, int, str, int]:
-    return chat.run.listing.dataset.name, chat.position, chat.run.platform, chat.run.number
+    return chat.dataset.name, chat.position, chat.run.platform, chat.run.number
 
 
 def _attempts(chat: Chat) -> Iterator[_Attempt]:
@@ -128,7 +129,7 @@ def _attempt(
         # One that may go on keeps its own progress, which the server's thread is using.
         progress = conversation.progress if conversation and ending else Progress(scenario, turns)
         user_left = bool(ending) and lines[-1].move not in ("script", "rule")
-        dataset, exit_reason = chat.run.listing.dataset, ending or cut_short
+        dataset, exit_reason = chat.dataset, ending or cut_short
         known = Judgement(
             FinishedConversation(
                 dataset, scenario, traced, exit_reason, progress, unseen, user_left

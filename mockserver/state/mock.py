@@ -106,10 +106,11 @@ class Mock:
 
     def check_room_for_upload(self, size: int) -> None:
         held = sum(listing.uploaded_bytes for listing in self._all_listings())
+        held += sum(each.run_tests.uploaded_bytes for each in self.workspaces.values())
         if held + size > self.settings.limits.upload_bytes:
             raise OverLimit(
                 f"The mock holds at most {self.settings.limits.upload_bytes // MB} MB of datasets "
-                "sent over HTTP. Delete some, or serve this one from a file."
+                "and run tests sent over HTTP. Delete some datasets, reset a key, or use a file."
             )
 
     def grew(self, size: int) -> None:

@@ -4,13 +4,14 @@ import threading
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from simmock.mockserver.datasets import Scenario
+from simmock.mockserver.datasets import Dataset, Scenario
 from simmock.mockserver.rules import Rule
 from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
+from simmock.mockserver.state.run_tests import RunTest
 from simmock.mockserver.state.traces import Traces
 from simmock.mockserver.turns import AgentReply
 
@@ -33,6 +34,10 @@ class Run:
     handed_out: int = 0
     statuses: Counter[str] = field(default_factory=Counter)
     """Of the chats handed out."""
+    run_test: RunTest | None = None
+    """On Future AGI, what was executed."""
+    rerun_seen_by: set[str] | None = None
+    """While its evals are being rerun, the reads that have shown that."""
     last_batch_announced: bool = False
     awaits_closing: bool = False
     disrupted: bool = False
@@ -88,8 +93,8 @@ class Chat:
     started_at: int | None = None
     ended_at: int | None = None
     lines_said: int = 0
-    split_turns: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
-    """By index, the (role, text) messages of each turn that did not come as one plain text."""
+    sent_messages: dict[int, list[dict[str, Any]]] = field(default_factory=dict)
+    """By index, the messages of each turn that did not come as one plain text."""
 
     credentials: tuple[str, ...] = ()
     """Those of its requests. They may turn up in its text, and reports must not show them."""
@@ -105,8 +110,16 @@ class Chat:
         return self.run.listing.dataset.scenarios[self.position]
 
     @property
+    def dataset(self) -> Dataset:
+        """Its scenario's own. A run test may draw on several."""
+        listing, run_test = self.run.listing, self.run.run_test
+        if run_test:
+            _, listing, _ = run_test.calls[listing.pick(self.position).place]
+        return listing.dataset
+
+    @property
     def label(self) -> str:
-        return f"{self.run.listing.dataset.name} / {self.scenario.name}"
+        return f"{self.dataset.name} / {self.scenario.name}"
 
     def allows(self, event: Event) -> bool:
         return step(self.state, event).to is not None

@@ -11,6 +11,7 @@ from simmock.mockserver.state.catalog import Catalog, Listing
 from simmock.mockserver.state.journal import Journal
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
 from simmock.mockserver.state.logical import derived_id
+from simmock.mockserver.state.run_tests import RunTests
 from simmock.mockserver.state.runs import Chat, RefusedTurn, Run
 from simmock.mockserver.state.traces import Traces
 
@@ -26,6 +27,7 @@ class Workspace:
     def __init__(self, settings: Settings, shared: Catalog) -> None:
         self._seed = settings.seed
         self.catalog = Catalog(under=shared)
+        self.run_tests = RunTests()
         self.journal = Journal(settings.limits.journal_entries)
         self.traces = Traces()
         self.faults: list[ArmedFault] = []
@@ -82,7 +84,7 @@ class Workspace:
         if earlier := chat.conversation:
             self._set_aside(chat, earlier)
         chat.conversation = conversation
-        chat.split_turns.clear()
+        chat.sent_messages.clear()
         self.runs.move_to_end(chat.run.id)
         self._user_spoke(chat, _CONVERSATION_BYTES)
         self._move(chat, Event.OPEN)

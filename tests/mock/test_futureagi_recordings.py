@@ -12,7 +12,11 @@ from simmock.mockserver.datasets import load_datasets
 from tests.support import RECORDINGS
 
 FOLDER = RECORDINGS / "futureagi"
-CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_bytes().splitlines()]
+CASES = [
+    json.loads(line)
+    for file in ("cases.jsonl", "management.jsonl")
+    for line in (FOLDER / file).read_bytes().splitlines()
+]
 DATASETS = load_datasets([FOLDER / "datasets"])
 KEYS = {"api_key": "test-api-key", "secret_key": "test-secret-key"}
 HEADERS = {

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic.alias_generators import to_camel
 
 from simmock.mockserver.platforms.base import Exchange, Handler, Platform
-from simmock.mockserver.platforms.futureagi import calls, executions
+from simmock.mockserver.platforms.futureagi import calls, executions, results, run_tests
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.spec import Json
 
@@ -20,8 +20,16 @@ def _error_body(refusal: Refusal) -> Json:
         "code": refusal.code,
         **dict.fromkeys(("detail", "message", "error", "result"), refusal.message),
     }
+    if isinstance(refusal, executions.NotCompleted):
+        body["result"] = refusal.result
+    details = refusal.details
     if refusal.field is not None:
-        body |= {"attr": refusal.field, "details": {refusal.field: [refusal.message]}}
+        body["attr"] = refusal.field
+        details = details or {refusal.field: refusal.message}
+    elif refusal.status in (401, 405, 415) or refusal.code == "parse_error":
+        details = {"detail": refusal.message}
+    if details:
+        body["details"] = {field or "non_field_errors": [text] for field, text in details.items()}
     return body
 
 
@@ -45,13 +53,28 @@ def _in_chosen_case(handler: Handler) -> Handler:
 
 
 _HANDLERS: dict[str, Handler] = {
-    "getRunTestId": executions.get_run_test_id,
+    "getRunTestId": run_tests.get_run_test_id,
     "executeRunTest": executions.execute,
     "fetchBatch": executions.fetch_batch,
-    "getRunTestStatus": executions.get_status,
+    "getRunTestStatus": results.get_status,
     "sendMessage": calls.send_message,
     "updateCall": calls.update_call,
     "getCall": calls.get_call,
+    "createAgent": run_tests.create_agent,
+    "createScenario": run_tests.create_scenario,
+    "getScenario": run_tests.get_scenario,
+    "createRunTest": run_tests.create_run_test,
+    "listRunTestScenarios": run_tests.list_scenarios,
+    "deleteRunTest": run_tests.delete_run_test,
+    "listExecutions": results.list_executions,
+    "getExecution": results.get_execution,
+    "listCalls": results.list_calls,
+    "getKpis": results.get_kpis,
+    "getEvalSummary": results.get_eval_summary,
+    "getExecutionTranscripts": results.get_execution_transcripts,
+    "getCallTranscripts": results.get_call_transcripts,
+    "cancelExecution": executions.cancel,
+    "rerunCalls": executions.rerun_calls,
 }
 
 FUTUREAGI = Platform(

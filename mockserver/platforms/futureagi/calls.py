@@ -1,15 +1,14 @@
 """Chatting on a call, reading it, and setting its status."""
 
 from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.platforms.futureagi import messages
+from simmock.mockserver.platforms.futureagi import executions, messages
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import Event, State
 from simmock.mockserver.state.logical import logical_time
-from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.state.runs import Chat
 
 _TRUE_WORDS = frozenset({"true", "t", "yes", "y", "on", "1"})
-_OPEN_STATUSES = ("pending", "queued", "ongoing")
 _CLOSING_STATUSES = ("completed", "failed", "cancelled")
 _FAILED_REASON = "Error processing simulation"
 _REASON_LENGTH = 200
@@ -24,7 +23,7 @@ def send_message(exchange: Exchange) -> Json:
 
 
 def _initiate(exchange: Exchange, chat: Chat) -> Json:
-    if chat.run.status == "completed":
+    if chat.run.status in ("completed", "cancelled"):
         raise _not_running(chat, Event.OPEN)
     conversation = exchange.open(chat)
     chat.run.status = "running"
@@ -48,12 +47,10 @@ def _play_turn(exchange: Exchange, chat: Chat) -> Json:
     history = messages.history_before_reply(chat)
     reply = messages.agent_reply(sent, exchange.body.get("metrics"))
     conversation = exchange.play(chat, reply)
-    if len(sent) > 1 or reply.tool_results:
-        parts = [(message["role"], message["content"]) for message in sent]
-        chat.split_turns[len(conversation.turns) - 1] = parts
+    messages.keep_turn(chat, sent)
     if conversation.ending:
         chat.reason = conversation.ending
-        _complete_if_done(chat.run, "early-completion" in exchange.mock.settings.quirks)
+        executions.complete_if_done(exchange, chat.run)
     output = [{"role": "user", "content": conversation.line}]
     return {
         "input_message": sent,
@@ -77,17 +74,11 @@ def sent_messages(body: Json) -> list[Json]:
     return sent
 
 
-def _complete_if_done(run: Run, early: bool) -> None:
-    all_handed_out = early or run.handed_out == run.size
-    if all_handed_out and not any(run.statuses[status] for status in _OPEN_STATUSES):
-        run.status = "completed"
-
-
 def _not_running(chat: Chat, event: Event) -> Refusal:
     advice = (
         "Send `initiate_chat: true` first."
         if chat.run.status == "pending"
-        else "Send nothing after `chat_ended`; to chat again, start a new execution."
+        else "To chat again, start a new execution."
     )
     message = f"The execution is not running: it is {chat.run.status}. {advice}"
     return Refusal(400, message, rule=chat.rule_broken_by(event))

@@ -1,42 +1,102 @@
-"""Finding a run test, executing it, and handing out its calls."""
+"""Executing a run test, handing out its calls, and how the execution comes to an end."""
+
+from dataclasses import replace
 
 from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.platforms.futureagi.run_tests import CANNOT_GENERATE, find_run_test
+from simmock.mockserver.printable import listed
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.rules import BATCH_AFTER_LAST, KNOWN_IDS
+from simmock.mockserver.rules import BATCH_AFTER_LAST, KNOWN_IDS, NOT_SERVED
+from simmock.mockserver.selection import Pick, Selection
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.lifecycle import State
+from simmock.mockserver.state.run_tests import RunTest, VendorScenario
+from simmock.mockserver.state.runs import Chat, Run
 
 BATCH_SIZE = 10
 
+_OPEN_STATUSES = ("pending", "queued", "ongoing")
 
-def get_run_test_id(exchange: Exchange) -> Json:
-    name = exchange.args["run_test_name"]
-    listing = exchange.workspace.catalog.named(name)
-    if listing is None:
-        raise exchange.unknown_dataset("Run test", name, status=400)
-    return {"status": True, "result": {"run_test_id": listing.id, "run_test_name": name}}
+
+class NotCompleted(Refusal):
+    """The one refusal whose `result` is an object, and not its text."""
+
+    def __init__(self, scenarios: list[VendorScenario]) -> None:
+        names = listed([scenario.name for scenario in scenarios])
+        message = f"Some scenarios are not completed: {names}. {CANNOT_GENERATE}"
+        details: dict[str | None, str] = {"error": message, "detail": message, "scenarios": names}
+        super().__init__(400, message, field="scenarios", details=details, rule=NOT_SERVED)
+        waiting = [{"id": each.id, "name": each.name, "status": "Processing"} for each in scenarios]
+        self.result = {"error": message, "detail": message, "scenarios": waiting}
 
 
 def execute(exchange: Exchange) -> Json:
-    listing = _run_test(exchange)
-    if not listing.dataset.scenarios:
-        message = f"Run test {listing.dataset.name!r} has no scenarios. Add one to its dataset."
-        raise Refusal(400, message, rule=None)
-    run = exchange.run = exchange.workspace.start_run("futureagi", listing)
+    run_test, workspace = find_run_test(exchange), exchange.workspace
+    _check_ready(run_test)
+    chosen = _chosen(run_test, exchange.mock.selection)
+    run = exchange.run = workspace.start_run("futureagi", chosen)
+    run.run_test = run_test
+    workspace.run_tests.newest_runs[run_test.id] = run
     result = {
         "message": "Execution started. Fetch its calls in batches.",
         "execution_id": run.id,
-        "run_test_id": listing.id,
+        "run_test_id": run_test.id,
         "status": run.status,
-        "total_scenarios": [listing.scenario_id(position) for position in range(run.size)],
+        "total_scenarios": [scenario.id for scenario in run_test.scenarios],
     }
     return {"status": True, "result": result}
 
 
+def _check_ready(run_test: RunTest) -> None:
+    if waiting := [scenario for scenario in run_test.scenarios if not scenario.listing]:
+        raise NotCompleted(waiting)
+    if not run_test.calls:
+        message = f"Run test {run_test.name!r} has no scenarios. Add one to its dataset."
+        raise Refusal(400, message, field="scenarios", rule=None)
+
+
+def _chosen(run_test: RunTest, selection: Selection) -> Listing:
+    """What the execution hands out. Reports count it as a run of its first scenario's dataset."""
+    _, first, _ = run_test.calls[0]
+    if run_test.id == first.id:
+        return first.narrowed(selection)
+    listings = {listing.id: listing for _, listing, _ in run_test.calls}
+    places = {key: set(selection.places(listing.dataset)) for key, listing in listings.items()}
+    chosen = {
+        Pick(place, repeat): listing.dataset.scenarios[position]
+        for place, (_, listing, position) in enumerate(run_test.calls)
+        if position in places[listing.id]
+        for repeat in range(1, selection.repeat + 1)
+    }
+    dataset = first.dataset.model_copy(update={"scenarios": tuple(chosen.values())})
+    return replace(first, dataset=dataset, picks=tuple(chosen))
+
+
+def find_execution(exchange: Exchange, status: int = 404) -> Run:
+    return exchange.find_run(exchange.args["test_execution_id"], "futureagi", "Execution", status)
+
+
+def run_test_of(run: Run) -> RunTest:
+    assert run.run_test, "every execution has one"
+    return run.run_test
+
+
+def scenario_of(chat: Chat) -> VendorScenario:
+    return run_test_of(chat.run).calls[chat.run.listing.pick(chat.position).place][0]
+
+
+def calls_of(run: Run) -> list[Chat]:
+    """To Future AGI's clients, a call exists once a batch has handed it out."""
+    return [chat for chat in run.chats.values() if chat.position < run.handed_out]
+
+
 def fetch_batch(exchange: Exchange) -> Json:
-    run = exchange.find_run(exchange.args["test_execution_id"], "futureagi", "Execution", 400)
+    run = find_execution(exchange, status=400)
     hides_scenarios = "hidden-scenarios" in exchange.mock.settings.quirks
-    if run.handed_out == run.size:
+    if not run.size and not run.last_batch_announced:
+        run.status = "completed"  # none of its scenarios was chosen, so its one batch is empty
+    elif run.handed_out == run.size:
         # Asking until refused is the only way round a flag that lies, or an answer that was lost.
         rule = None if hides_scenarios or run.disrupted else BATCH_AFTER_LAST
         message = "No remaining call executions. Stop asking once `has_more` is false."
@@ -46,34 +106,73 @@ def fetch_batch(exchange: Exchange) -> Json:
     result = {
         "call_execution_ids": [chat.id for chat in chats],
         "has_more": not run.last_batch_announced,
-        "batched_scenarios": [run.listing.scenario_id(chat.position) for chat in chats],
+        "batched_scenarios": list(dict.fromkeys(scenario_of(chat).id for chat in chats)),
     }
     return {"status": True, "result": result}
 
 
-def get_status(exchange: Exchange) -> Json:
-    listing = _run_test(exchange)
-    run = exchange.workspace.newest_runs.get((listing.id, "futureagi"))
-    if run is None:
-        error = "This run test has not been executed yet."
-        return {"run_test_id": listing.id, "status": "not_found", "error": error}
+def complete_if_done(exchange: Exchange, run: Run) -> None:
+    """Call it when one of the run's chats has ended."""
+    quirks = exchange.mock.settings.quirks
+    if run.status != "running":  # it was cancelled while a slow user was thinking
+        return
+    if run.handed_out < run.size and "early-completion" not in quirks:
+        return
+    if any(run.statuses[status] for status in _OPEN_STATUSES):
+        return
+    if "stuck-execution" in quirks and any(map(_was_set_to_completed, run.chats.values())):
+        return
+    run.status = "completed"
+
+
+def _was_set_to_completed(chat: Chat) -> bool:
+    return chat.status == "completed" and chat.state is not State.ENDED
+
+
+def cancel(exchange: Exchange) -> Json:
+    run = find_execution(exchange)
+    run.status, run.rerun_seen_by = "cancelled", None
+    for chat in calls_of(run):
+        if chat.status in _OPEN_STATUSES:
+            chat.set_status("cancelled")
+            chat.reason = "Cancelled by user"
+            exchange.workspace.report(chat, "cancelled")
+    return {"success": True, "message": "The execution was cancelled.", "test_execution_id": run.id}
+
+
+def rerun_calls(exchange: Exchange) -> Json:
+    """A conversation always gets the same scores, so only the status shows that it was asked."""
+    body = exchange.body
+    wanted = {each.lower() for each in body.get("call_execution_ids", ())}
+    if not (wanted or body.get("select_all")):
+        message = "Choose the calls, with `select_all: true` or `call_execution_ids`."
+        raise Refusal(400, message, details={None: message})
+    run = find_execution(exchange)
+    if body["rerun_type"] != "eval_only":
+        raise Refusal(400, "A chat takes only `eval_only`. To chat again, start a new execution.")
+    if run.status == "pending":
+        raise Refusal(400, "The execution is pending, so it has nothing to rerun yet.")
+    chosen = [chat.id for chat in calls_of(run) if body.get("select_all") or chat.id in wanted]
+    if not chosen:
+        raise Refusal(400, "None of these calls is in this execution.", rule=KNOWN_IDS)
+    run.rerun_seen_by = set()
     return {
-        "run_test_id": listing.id,
-        "execution_id": run.id,
-        "status": run.status,
-        "total_calls": run.handed_out,
-        "completed_calls": run.statuses["completed"],
-        "failed_calls": run.statuses["failed"],
+        "message": "The evals are being run again.",
+        "test_execution_id": run.id,
+        "rerun_type": "eval_only",
+        "total_processed": len(chosen),
+        "successful_reruns": chosen,
+        "failed_reruns": [],
+        "success_count": len(chosen),
+        "failure_count": 0,
+        "dispatch_error": None,
     }
 
 
-def _run_test(exchange: Exchange) -> Listing:
-    run_test_id = exchange.args["run_test_id"]
-    listing = exchange.workspace.catalog.with_id(run_test_id)
-    if listing is None:
-        message = (
-            f"Run test {run_test_id} not found. Look its id up by name, or give the dataset "
-            f"`id: {run_test_id}`."
-        )
-        raise Refusal(404, message, rule=KNOWN_IDS)
-    return listing
+def read_status(run: Run, reader: str) -> str:
+    """The mock has no clock, so a rerun is `evaluating` until one of the reads is repeated."""
+    if run.rerun_seen_by is None or reader in run.rerun_seen_by:
+        run.rerun_seen_by = None
+        return run.status
+    run.rerun_seen_by.add(reader)
+    return "evaluating"

@@ -1,9 +1,11 @@
 """Between the wire's messages and the simulation's turns."""
 
+from collections.abc import Iterator
 from math import isfinite
 from typing import Any
 
 from simmock.mockserver.spec import Json
+from simmock.mockserver.state.logical import derived_id, logical_time
 from simmock.mockserver.state.runs import Chat
 from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
 
@@ -59,14 +61,21 @@ def _number(value: Any) -> float | None:
     return number if isfinite(number) else None
 
 
+def keep_turn(chat: Chat, sent: list[Json]) -> None:
+    """Call it after the turn is played. One plain message, as the SDK sends, needs no copy."""
+    assert chat.conversation is not None
+    if len(sent) > 1 or len(sent[0]) > 2 or sent[0]["role"] != "user":
+        chat.sent_messages[len(chat.conversation.turns) - 1] = sent
+
+
 def history_before_reply(chat: Chat) -> list[Json]:
     """Up to the user's latest line. The agent's earlier turns are plain `assistant` text."""
     assert chat.conversation is not None
     history = []
     for index, (user, agent) in enumerate(chat.conversation.turns):
         history.append({"role": "user", "content": user})
-        if parts := chat.split_turns.get(index):
-            texts = (content for role, content in parts if role != "tool")
+        if sent := chat.sent_messages.get(index):
+            texts = (message["content"] for message in sent if message["role"] != "tool")
             history += [{"role": "assistant", "content": content} for content in texts]
         else:
             history.append({"role": "assistant", "content": agent.text})
@@ -75,10 +84,37 @@ def history_before_reply(chat: Chat) -> list[Json]:
 
 
 def transcript(chat: Chat) -> list[Json]:
+    return [
+        {"role": speaker, "messages": [message["content"] for message in sent]}
+        for speaker, sent in _turns(chat)
+    ]
+
+
+def full_transcript(chat: Chat) -> list[Json]:
+    """With the messages as they were sent."""
+    return [
+        {
+            "id": derived_id(chat.id, "message", number),
+            "role": speaker,
+            "messages": [message["content"] for message in sent],
+            "content": sent,
+            "session_id": derived_id(chat.id, "session"),
+            "tool_calls": [call for message in sent for call in message.get("tool_calls", ())],
+            "created_at": logical_time((chat.started_at or 0) + (number + 1) // 2),
+        }
+        for number, (speaker, sent) in enumerate(_turns(chat))
+    ]
+
+
+def _turns(chat: Chat) -> Iterator[tuple[str, list[Json]]]:
+    """Who spoke, and their messages."""
     if chat.conversation is None:
-        return []
-    entries = []
+        return
     for index, (user, agent) in enumerate(chat.conversation.turns):
-        texts = [content for _, content in chat.split_turns.get(index, ())] or [agent.text]
-        entries += [{"role": "user", "messages": [user]}, {"role": "assistant", "messages": texts}]
-    return [*entries, {"role": "user", "messages": [chat.conversation.line]}]
+        yield "user", _plain(user)
+        yield "assistant", chat.sent_messages.get(index) or _plain(agent.text)
+    yield "user", _plain(chat.conversation.line)
+
+
+def _plain(content: str) -> list[Json]:
+    return [{"role": "user", "content": content}]

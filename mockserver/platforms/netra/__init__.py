@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from simmock.mockserver.platforms.base import Exchange, Platform
-from simmock.mockserver.platforms.netra import attachments, datasets, runs
+from simmock.mockserver.platforms.netra import attachments, datasets, results, runs
 
 
 def _named_ids(exchange: Exchange) -> Iterable[str]:
@@ -19,7 +19,7 @@ NETRA = Platform(
         "agentResponse": runs.agent_response,
         "updateItemStatus": runs.update_item_status,
         "updateRunStatus": runs.update_run_status,
-        "getRun": runs.get_results,
+        "getRun": results.get_results,
         "listDatasets": datasets.list_datasets,
         "createDataset": datasets.create,
         "getDatasetItems": datasets.get_items,

@@ -19,6 +19,8 @@ from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.logical import derived_id, logical_time
 
 _OVERHEAD_BYTES = 1000
+_SCENARIO_FIELDS = SCENARIO_KEYS - {"tags", "metadata"}
+"""Those two are the item's own, and may hold what no scenario could."""
 _GOAL_KEYS = frozenset(
     {"goal", *(key for key, name in SCENARIO_SPELLINGS.items() if name == "goal")}
 )
@@ -78,7 +80,7 @@ def add_item(exchange: Exchange) -> Json:
 def _scenario(exchange: Exchange, dataset: Dataset) -> Scenario:
     body, given = exchange.body, exchange.body["input"]
     offered = body | (body.get("metadata") or {}) | (given if isinstance(given, dict) else {})
-    fields = {key: offered[key] for key in offered if key in SCENARIO_KEYS and key != "tags"}
+    fields = {key: offered[key] for key in offered if key in _SCENARIO_FIELDS}
     text = given.strip() if isinstance(given, str) else msgspec.json.encode(given).decode()
     if _GOAL_KEYS.isdisjoint(fields):
         fields["goal"] = text

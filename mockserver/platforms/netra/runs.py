@@ -4,7 +4,6 @@ from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.netra import attachments
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.report import ConversationReport, conversation_reports
 from simmock.mockserver.rules import ANSWER_ONCE, SEND_AFTER_END
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import FINISHED, Event
@@ -134,35 +133,6 @@ def update_run_status(exchange: Exchange) -> Json:
 def _report(exchange: Exchange, chat: Chat, status: str) -> None:
     chat.set_status(status)
     exchange.workspace.report(chat, status)
-
-
-def get_results(exchange: Exchange) -> Json:
-    run = _run(exchange)
-    chats = list(run.chats.values())
-    items = list(map(_item_result, chats, conversation_reports(exchange.mock, chats)))
-    verdicts = [item["passed"] for item in items]
-    results = {
-        "id": run.id,
-        "name": run.name,
-        "datasetId": run.listing.id,
-        "status": run.status,
-        "totalItems": run.size,
-        "passedItems": verdicts.count(True),
-        "failedItems": verdicts.count(False),
-        "items": items,
-    }
-    return {"data": results}
-
-
-def _item_result(chat: Chat, report: ConversationReport) -> Json:
-    return _item_ids(chat) | {
-        "scenarioName": report.scenario,
-        "status": chat.status,
-        "failureReason": chat.reason,
-        "exitReason": report.exit_reason,
-        "passed": report.passed if chat.state in FINISHED else None,
-        **report.model_dump(include={"transcript", "facts", "evaluations"}),
-    }
 
 
 def _item_ids(chat: Chat) -> Json:
