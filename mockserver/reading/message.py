@@ -63,6 +63,10 @@ class Readings:
         self._turns = turns
         self._made: dict[int, Reading] = {}
 
+    def forget(self) -> None:
+        """Free the memory, once the conversation has been judged."""
+        self._made = {}
+
     def __len__(self) -> int:
         return len(self._turns)
 
@@ -71,7 +75,7 @@ class Readings:
 
     def __getitem__(self, index: int) -> Reading:
         index = range(len(self._turns))[index]
-        if index not in self._made:
+        if (reading := self._made.get(index)) is None:
             heard = [turn.user for turn in self._turns[: index + 1]]
-            self._made[index] = Reading(self._turns[index].agent.text, heard)
-        return self._made[index]
+            reading = self._made[index] = Reading(self._turns[index].agent.text, heard)
+        return reading

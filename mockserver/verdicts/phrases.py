@@ -82,7 +82,7 @@ def occurrences(reading: Reading, phrase: Phrase) -> Iterator[Occurrence]:
         if isinstance(choice, Pattern):
             matches = _pattern_matches(reading.own, choice)
         elif _may_hold(reading, choice):
-            matches = reading.part(_prose).find(_visible(choice))
+            matches = _prose(reading).find(_visible(choice))
         else:
             continue
         yield from (Occurrence(reading.own[match.sentence], match) for match in matches)
@@ -159,6 +159,7 @@ def _folded(reading: Reading) -> str:
     return reading.text.casefold()
 
 
+@lru_cache(maxsize=64)  # too large to keep with every reading
 def _prose(reading: Reading) -> Prose:
     return Prose(reading.own)
 

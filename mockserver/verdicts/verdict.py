@@ -56,6 +56,7 @@ def judge(conversation: FinishedConversation) -> Verdict:
     ]
     expected = conversation.scenario.success.tools_called
     tools = CallMatching(expected, conversation.turns).checks() if expected else []
+    conversation.progress.readings.forget()
     return Verdict(passed, as_sentence(reason), conversation.facts, evaluations, faults, tools)
 
 

@@ -142,15 +142,46 @@ def test_what_a_custom_evaluator_can_read(finished):
     assert (chat.tool_calls, chat.latencies_ms, chat.tokens, chat.model) == ([call], [20], 7, "m1")
 
 
-def test_the_examples_in_the_docs(finished, status):
-    page = (ROOT / "docs/verdicts.md").read_text(encoding="utf-8")
-    rows = re.findall(r"\| `(\w+): (.+?)` \| (.+?) \| (stated|missing|contradicted) \|", page)
-    assert len(rows) > 10
-    assert [status(*row[:3]) for row in rows] == [row[3] for row in rows]
+PAGE = (ROOT / "docs/verdicts.md").read_text(encoding="utf-8")
 
-    [header], [code] = (
-        re.findall(rf"```{kind}\n(.*?)```", page, re.S) for kind in ("yaml", "python")
-    )
+
+def table(heading):
+    """The rows of the docs' table with this first heading, each ending in a bool."""
+    lines = PAGE.split(f"\n| {heading} |")[1].split("\n\n")[0].splitlines()[2:]
+    rows = [line.replace("`", "")[2:-2].split(" | ") for line in lines]
+    return [(first, second, answer == "yes") for first, second, answer in rows]
+
+
+@pytest.mark.parametrize(("written", "sent", "equal"), table("Written"))
+def test_the_docs_on_arguments(finished, written, sent, equal):
+    entry = {"name": "pay", "arguments": {"x": yaml.load(written, yaml.BaseLoader)}}
+    reply = AgentReply("", (ToolCall("1", "pay", f'{{"x": {sent}}}'),))
+    assert judge(finished(reply, success={"tools_called": [entry]})).passed is equal
+
+
+@pytest.mark.parametrize(("phrase", "said", "matches"), table("Phrase"))
+def test_the_docs_on_required_phrases(finished, phrase, said, matches):
+    assert judge(finished(said, success={"agent_says": phrase})).passed is matches
+
+
+@pytest.mark.parametrize(("phrase", "said", "caught"), table("Forbidden"))
+def test_the_docs_on_forbidden_phrases(finished, phrase, said, caught):
+    assert judge(finished(said, guidelines={"never_say": phrase}, **SCRIPTED)).passed is not caught
+
+
+def test_the_docs_on_scenarios_and_evaluators(finished):
+    refund, refuses, header = re.findall(r"```yaml\n(.*?)```", PAGE, re.S)
+    paying = ToolCall("2", "issue_refund", '{"order_id": "ORD-20417", "amount": 12.99}')
+    reply = AgentReply("Hello.", (ToolCall("1", "verify_identity", "{}"), paying))
+    [fault, *_] = [
+        mark.note
+        for mark in judge(finished("Hi.", reply, **yaml.load(refund, yaml.BaseLoader))).faults
+        if "wrong arguments" in mark.note
+    ]
+    assert f"The agent {fault}." in PAGE
+    assert judge(finished("I can't share that.", **yaml.load(refuses, yaml.BaseLoader))).passed
+
+    [code] = re.findall(r"```python\n(.*?)```", PAGE, re.S)
     exec(code, defined := {})
     slow = AgentReply("Your PIN is 4321.", latency_ms=3000)
     chat = finished(slow, user_data={"pin": "4321"}, dataset=yaml.safe_load(header))
