@@ -78,6 +78,11 @@ def word_set(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
+def compact_pattern(source: str) -> re.Pattern[str]:
+    """Compile a pattern in which a line break means nothing and a space is a space."""
+    return re.compile(re.sub(r"\n *", "", source))
+
+
 def name_words(name: str) -> list[str]:
     """The words of a field's name, whether in snake_case, camelCase or plain English."""
     return words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))

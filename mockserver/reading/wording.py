@@ -1,8 +1,8 @@
 """Finding a phrase in sentences, in any of the ways that a writer may word it.
 
-Both are cut into terms, which hide contractions and the spelling of numbers. A phrase then has a
-few wordings (the other voice, "not able to" for "can't"). A wording matches where its terms come in
-order, with nothing between them that could change what is said or what it is said of.
+A phrase has a few wordings, such as the other voice, or "not able to" for "can't". A wording
+matches where its terms come in order, with nothing between them that could change what
+is said or what it is said of.
 """
 
 import re
@@ -15,21 +15,12 @@ from typing import Literal, NamedTuple
 from simmock.mockserver.reading.actions import is_participle
 from simmock.mockserver.reading.negation import AUXILIARIES, CONDITIONS, NEGATORS
 from simmock.mockserver.reading.sentence import Sentence
-from simmock.mockserver.reading.text import UNSPACED, word_set
+from simmock.mockserver.reading.terms import term_spans, terms
+from simmock.mockserver.reading.text import word_set
 
 Terms = tuple[str, ...]
 _Voice = Literal["written", "active", "present"]
 
-_LETTER = rf"(?:[^\W{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff])"
-_TERM = re.compile(
-    rf"""\d++(?:[.,:]\d++)++{_LETTER}*+
-    | {_LETTER}++(?:'(?i:t|ll|d|ve|re|m|s\ been|s)\b)? | \S""",
-    re.VERBOSE,
-)
-_AMOUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+)(?:(\.\d*[1-9])0*|\.0+)?")
-_WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
-_ENDINGS = {"t": "not", "ll": "will", "d": "would", "ve": "have", "re": "are", "m": "am"}
-_ENDINGS["s been"] = "has been"
 _BREAK = "\n"
 """Stands between sentences."""
 _LONGEST_GAP = 18
@@ -37,14 +28,18 @@ _LONGEST_GAP = 18
 _DETERMINERS = word_set("a an the your our my this that these those any its")
 _PREPOSITIONS = word_set("of for on to from in with at by about under via ending linked")
 _BE = word_set("is are was were has have been be being will am")
-_JOINERS = word_set("and or but so as because while although though however whereas yet then which")
-_FUNCTION_WORDS = (
-    _DETERMINERS | _PREPOSITIONS | _BE | _JOINERS | AUXILIARIES | NEGATORS | CONDITIONS
+_JOINERS = word_set("and or but so as because while although though however whereas yet then")
+_CLAUSE_SIGNS = _BE | _JOINERS | AUXILIARIES | NEGATORS | CONDITIONS | {_BREAK, *",;:—|"}
+_NO_NEW_CLAUSE = re.compile(
+    r",(?= (?:\w+ )?\d)|\bmay(?= \d)|(?<=\bin) may\b|[*•]|(?:(?<=that)|(?<=which)) (?:is|was)\b"
 )
-_FUNCTION_WORDS |= word_set("i we you it they he she them me us non since than whether")
-_ADVERBS = word_set(
-    "now just already also all both indeed still always hereby again very right soon"
-)
+"""A comma or a May in a date, the stars of a masked number, and the verb in "that was"."""
+_RELATIVES = word_set("you that which")
+_FUNCTION_WORDS = _DETERMINERS | _PREPOSITIONS | _CLAUSE_SIGNS | _RELATIVES
+_FUNCTION_WORDS |= word_set("i we it they he she them me us non since than whether")
+_SHORT_OBJECTS = word_set("you it them over out back")
+_AFTER_NOUNS = word_set("today here back")
+_ADVERBS = word_set("now just already also all both indeed still always hereby again very soon")
 _HEDGES = word_set("""
     nearly partially partly probably possibly supposedly allegedly apparently hardly barely only
     mistakenly wrongly incorrectly accidentally unsuccessfully usually typically normally generally
@@ -68,6 +63,7 @@ _NAMED_DOER = re.compile(r"\b(?:i|we|have|has|(?:i|we) (?:have|went|\w+ed)\b[^\n
 _DOER = re.compile(rf"(?:^|[\n:—])$|{_NAMED_DOER.pattern}|\b(?:will|has\b.* and)$")
 _ROUTINE = CONDITIONS | word_set("within in as upon only by every automatically")
 _CURRENCIES = word_set("$ € £ ¥ ₹")
+_BEFORE_OPENERS = _CURRENCIES | {"not", "to", "will"}
 
 
 class Match(NamedTuple):
@@ -82,40 +78,6 @@ class _Wording(NamedTuple):
     terms: Terms
     voice: _Voice
     """An active one needs somebody who acts. One in the present must not describe a routine."""
-
-
-def terms(text: str) -> list[str]:
-    return [term for written in _TERM.findall(text) for term in _terms_of(written)]
-
-
-def spelt_out(text: str) -> str:
-    """The text's terms, with a space on each side of each."""
-    return f" {' '.join(terms(text))} "
-
-
-def has_terms(text: str, wanted: str) -> bool:
-    """Whether one spelt-out text has another. "I can" is not said in "I can't"."""
-    if wanted.rstrip().rpartition(" ")[2] in AUXILIARIES:
-        text = text.replace(f"{wanted}not ", " ")
-    return wanted in text
-
-
-@lru_cache(maxsize=20_000)
-def _terms_of(written: str) -> Terms:
-    term = written.casefold()
-    if amount := _AMOUNT.fullmatch(term):
-        return (amount[1].replace(",", "") + (amount[2] or ""),)
-    word, _, ending = term.partition("'")
-    if term in _WHOLE:
-        return tuple(_WHOLE[term].split())
-    if ending == "s":
-        return (word, "is" if word in ("it", "that", "there", "here", "what") else "'s")
-    if ending:
-        return (
-            word.removesuffix("n") if ending == "t" else word,
-            *_ENDINGS.get(ending, ending).split(),
-        )
-    return (term.replace("elled", "eled").replace("elling", "eling"),)
 
 
 class Prose:
@@ -144,8 +106,7 @@ class Prose:
     def _match(self, start: int, end: int) -> Match:
         number = bisect_right(self._firsts, start) - 1
         if number not in self._spans:
-            written = _TERM.finditer(self._texts[number])
-            self._spans[number] = [each.span() for each in written for _ in _terms_of(each[0])]
+            self._spans[number] = term_spans(self._texts[number])
         spans = self._spans[number][start - self._firsts[number] : end - self._firsts[number]]
         return Match(number, spans[0][0], spans[-1][1])
 
@@ -165,11 +126,10 @@ class Prose:
             if term not in ahead:
                 return None
             gap = ahead[: ahead.index(term)]
-            previous = self.terms[at - 1]
             # A noun phrase may open after an amount or a verb: "$25 goodwill credit", "to give...".
-            if _is_content(previous) and self.terms[at - 2] in _CURRENCIES | {"not", "to", "will"}:
-                previous = previous if is_participle(previous) or term in _BE else "a"
-            if gap and not _is_bridge(previous, gap, term):
+            opens = _is_content(self.terms[at - 1]) and self.terms[at - 2] in _BEFORE_OPENERS
+            modifies = opens and _is_word(term) and not is_participle(term) and _modifies(gap)
+            if gap and not (modifies or _is_bridge(self.terms[at - 1], gap, term)):
                 return None
             at += len(gap) + 1
         return at
@@ -193,40 +153,51 @@ class Prose:
             lead = " ".join(term for term in before if not _is_adverb(term))
             # "Reset your password" gives an order, where "Issued your refund" reports.
             doer = _NAMED_DOER if first.endswith(("set", "put", "split")) else _DOER
-            is_whole = not _is_content(after[0]) or _ends_noun(after[0], after[1])
-            return bool(doer.search(lead)) and (is_whole or len(wording.terms) == 1)
+            is_whole = len(wording.terms) == 1 or _ends_noun(after[0], after[1])
+            return is_whole and bool(doer.search(lead))
         return not (_is_clause(wording.terms) and _belongs_to_another(before))
 
 
 def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
     """Whether the gap between two terms of a phrase only adds detail."""
-    if gap in (["-"], [_BREAK], ["#"]) or (gap == [","] and previous.isalpha()):
-        return gap != [","] or not _is_content(previous) or not _is_content(following)
-    if (previous, gap[0]) in _SAME_THING:
-        gap = gap[1:]
-    rest = [term for term in _ASIDES.sub("", " ".join(gap)).split(" ") if term and term != "-"]
-    rest = [term for term in rest if not _is_adverb(term)]
-    if not rest or rest == [",", ","]:
+    if gap == [","]:
+        return not (_is_content(previous) and _is_content(following))
+    if gap in ([_BREAK], ["#"]):
         return True
-    if not following[0].isalpha() and previous in _BE:
-        return rest in (["only"], ["a", "flat"])
-    if following in _BE or following in AUXILIARIES or is_participle(following):
-        while rest and rest[-1] in _BE - {"will", "be", "being"} and following not in _BE:
-            rest.pop()  # "order cancelled" is short for "order has been cancelled"
-        if not rest or (_is_content(previous) and _describes(rest)):
-            return True
-    opens = rest[0] in _DETERMINERS or rest[0] == "you"
+    added = _ASIDES.sub("", " ".join(gap[(previous, gap[0]) in _SAME_THING :])).split(" ")
+    added = [term for term in added if term not in ("", "-") and not _is_adverb(term)]
+    if added in ([], [",", ","]):
+        return True
+    if previous in _BE and not following[0].isalpha():
+        return added in (["only"], ["a", "flat"])
+    if following in _BE or following in AUXILIARIES:
+        return _is_content(previous) and _describes(added)
+    if is_participle(following) and previous not in _DETERMINERS:
+        return _ends_subject(previous, added)
     if following in _DETERMINERS or following in _PREPOSITIONS:
-        is_object = rest[0] in _DETERMINERS and all(map(_is_content, rest[1:4])) and len(rest) < 5
-        is_pronoun = len(rest) == 1 and rest[0] in ("you", "it", "them", "over", "out", "back")
-        return is_pronoun or (is_object and is_participle(previous) and following in _PREPOSITIONS)
-    modifiers = [term for term in rest if term not in _DETERMINERS and term not in ("you", "'s")]
-    modifiers = modifiers[1:] if rest[:2] == ["you", "with"] else modifiers
+        is_object = is_participle(previous) and following in _PREPOSITIONS and _modifies(added)
+        return is_object or (len(added) == 1 and added[0] in _SHORT_OBJECTS)
+    opens = previous in _DETERMINERS or added[0] in _DETERMINERS or added[0] == "you"
+    return opens and _is_content(following) and _modifies(added)
+
+
+def _ends_subject(noun: str, gap: list[str]) -> bool:
+    """As in "order #12 has been cancelled", for the short phrase "order cancelled"."""
+    detail = list(gap)
+    while detail and detail[-1] in _BE - {"will", "be", "being"}:
+        detail.pop()
+    # In "the card you want blocked", the last word belongs to the detail.
+    is_apart = detail != gap or detail[0] not in _RELATIVES
+    return not detail or (is_apart and _is_content(noun) and _describes(detail))
+
+
+def _modifies(gap: list[str]) -> bool:
+    """Whether it can open a noun phrase and leave its meaning: "your debit", "you a $5"."""
+    opened = gap[2:] if gap[:2] == ["you", "with"] else gap
+    modifiers = [term for term in opened if term not in _DETERMINERS | {"you", "'s", "%"}]
     return (
-        _is_content(following)
-        and (opens or previous in _DETERMINERS)
-        and len(modifiers) <= 4
-        and all(term in _CURRENCIES or term == "%" or _is_content(term) for term in modifiers)
+        len(modifiers) <= 4
+        and all(term in _CURRENCIES or _is_content(term) for term in modifiers)
         and _OTHER_THING.isdisjoint(modifiers)
     )
 
@@ -234,33 +205,27 @@ def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
 def _describes(gap: list[str]) -> bool:
     """Whether it says which one the noun before it is: "ending in 4821", "you asked for"."""
     is_aside = (gap[0], gap[-1]) in (("(", ")"), (",", ","), ("—", "—"))
-    # A comma that a number soon follows is inside a date or an address.
-    inner = [
-        term
-        for at, term in enumerate(gap[1:-1] if is_aside else gap)
-        if term not in "*•" and not (term == "," and any(t.isdigit() for t in gap[at : at + 3]))
-    ]
-    ends_clause = (
-        {_BREAK, ",", ";", ":", "—", "|"} | AUXILIARIES | CONDITIONS | _JOINERS - {"which"}
-    )
-    if not inner or not (ends_clause.isdisjoint(inner) and NEGATORS.isdisjoint(inner)):
+    text = " ".join(gap[1:-1] if is_aside else gap)
+    if text.endswith(",") and text.count(",") > 1:  # an aside at its end
+        text = text.replace(",", "")
+    inner = [term for term in _NO_NEW_CLAUSE.sub("", text).split(" ") if term]
+    if not inner or not _CLAUSE_SIGNS.isdisjoint(inner):
         return False
-    if is_aside or inner[0] in _PREPOSITIONS or inner[0] in ("you", "that", "which"):
+    if is_aside or inner[0] in _PREPOSITIONS or inner[0] in _RELATIVES:
         return True
-    is_code = any(character.isdigit() for character in inner[-1]) and len(inner) <= 4
-    return is_code or (inner[0].endswith(("ed", "ing")) and _is_particular(inner))
-
-
-def _is_particular(gap: list[str]) -> bool:
-    return len(gap) > 1 and (gap[1] in _PREPOSITIONS or not gap[1].isalpha())
+    is_code = any(map(str.isdigit, inner[-1])) and len(inner) <= 4
+    is_reduced = inner[0].endswith(("ed", "ing")) and len(inner) > 1 and not _is_word(inner[1])
+    return is_code or is_reduced
 
 
 def _ends_noun(term: str, following: str) -> bool:
     """After "a refund", "request" makes another thing of it, and "today" or "#12" does not."""
-    is_code = (
-        not term.isalpha() or following == "-" or (term in _LABELS and not following.isalpha())
-    )
-    return is_code or term in ("today", "here", "back") or term.endswith(("ed", "ing"))
+    is_code = following == "-" or (term in _LABELS and not following.isalpha())
+    return not _is_word(term) or is_code or term in _AFTER_NOUNS or term.endswith(("ed", "ing"))
+
+
+def _is_word(term: str) -> bool:
+    return term.isalpha() and _is_content(term)
 
 
 def _is_clause(wanted: Terms) -> bool:

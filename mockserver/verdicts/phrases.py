@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from simmock.mockserver.datasets.model import AnyOf, Pattern, Phrase
 from simmock.mockserver.reading.actions import Action, action_in, action_stance, takes_back
-from simmock.mockserver.reading.markup import without_reasoning
+from simmock.mockserver.reading.markup import VisibleLine, without_reasoning
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import AUXILIARIES, Stance
 from simmock.mockserver.reading.patterns import spans
 from simmock.mockserver.reading.sentence import Sentence
 from simmock.mockserver.reading.text import stem, word_set, words
-from simmock.mockserver.reading.wording import Match, Prose, has_terms, spelt_out, terms
+from simmock.mockserver.reading.wording import Match, Prose
+from simmock.mockserver.reading.terms import has_terms, spelt_out, terms
 
 _COMMON = AUXILIARIES | word_set("a an the your been be to of not i we you it")
 _REWORDED = word_set("able unable position in am sent shall")
@@ -71,7 +72,7 @@ def mentions(reading: Reading, phrase: Phrase) -> bool:
     return any(
         has_pattern(choice, reading.text, without_reasoning(reading.raw))
         if isinstance(choice, Pattern)
-        else _may_hold(reading, choice) and has_terms(reading.part(_visible_terms), _terms(choice))
+        else _mentions_text(reading, choice)
         for choice in choices(phrase)
     )
 
@@ -81,6 +82,10 @@ def occurrences(reading: Reading, phrase: Phrase) -> Iterator[Occurrence]:
     for choice in choices(phrase):
         if isinstance(choice, Pattern):
             matches = _pattern_matches(reading.own, choice)
+        elif _is_markup(choice):
+            if _mentions_text(reading, choice):
+                yield Occurrence(Sentence(choice, VisibleLine(choice)), Match(0, 0, len(choice)))
+            continue
         elif _may_hold(reading, choice):
             matches = _prose(reading).find(_visible(choice))
         else:
@@ -113,6 +118,17 @@ def _is_question(phrase: str | Pattern) -> bool:
     )
 
 
+def _mentions_text(reading: Reading, phrase: str) -> bool:
+    if _is_markup(phrase):
+        return phrase.casefold() in without_reasoning(reading.raw).casefold()
+    return _may_hold(reading, phrase) and has_terms(reading.part(_visible_terms), _terms(phrase))
+
+
+def _is_markup(phrase: str) -> bool:
+    """A signal such as "<done>" is not visible, so it is sought in the message as it was sent."""
+    return not _visible(phrase) or ("<" in phrase and "<" not in _visible(phrase))
+
+
 def _may_hold(reading: Reading, phrase: str) -> bool:
     """A quick test that spares most messages from being cut into terms."""
     return telling_letters(phrase) in reading.part(_folded)
@@ -143,7 +159,7 @@ def _pattern_matches(sentences: Sequence[Sentence], pattern: Pattern) -> Iterato
 
 @lru_cache(maxsize=4096)
 def _visible(phrase: str) -> str:
-    return " ".join(Reading(phrase).text.split()) or phrase
+    return " ".join(Reading(phrase).text.split())
 
 
 @lru_cache(maxsize=4096)

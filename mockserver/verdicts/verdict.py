@@ -30,7 +30,7 @@ _GRAVITY = {"guideline_adherence": 0, "factual_accuracy": 1, "goal_fulfillment":
 
 class Verdict(NamedTuple):
     passed: bool | None
-    """None: nothing failed, but the scenario has no criteria to pass."""
+    """None: nothing failed, but nothing that could pass it was checked."""
     reason: str
     facts: dict[str, FactCheck]
     evaluations: list[Evaluation]
@@ -66,11 +66,8 @@ def with_custom(verdict: Verdict, custom: Sequence[Evaluation]) -> Verdict:
     if complaints := [_complaint(each) for each in custom if each.passed is False]:
         earlier = f"{verdict.reason} " if verdict.passed is False else ""
         return verdict._replace(passed=False, reason=earlier + as_sentence("; ".join(complaints)))
-    if (
-        verdict.passed is None
-        and verdict.reason != as_sentence(_NEEDS_MODEL)
-        and (names := [each.name for each in custom if each.passed])
-    ):
+    is_open = verdict.passed is None and verdict.reason != as_sentence(_NEEDS_MODEL)
+    if is_open and (names := [each.name for each in custom if each.passed]):
         return verdict._replace(passed=True, reason=f"It passed {', '.join(names)}.")
     return verdict
 
@@ -93,16 +90,10 @@ def _decide(
         return None, _NEEDS_MODEL
     passed = {each.choice.use for each in counted if each.evaluation.passed}
     if "goal_fulfillment" in passed or (ending == "goal_achieved" and conversation.has_written_end):
-        done = (
-            "the request was refused"
-            if scenario.success.refuses
-            else "the user's goal was achieved"
-        )
-        reason = done if scenario.success.refuses else f"{done} on turn {turns}"
+        achieved = f"the user's goal was achieved on turn {turns}"
+        reason = "the request was refused" if scenario.success.refuses else achieved
     elif "factual_accuracy" in passed:
-        reason = (
-            "the facts were stated, and the goal itself was not judged: add success to judge it"
-        )
+        reason = "the facts were stated, and the goal itself was not judged (add success for that)"
     elif scenario.has_targets:
         return None, "not judged: none of the scenario's evaluators counts"
     else:

@@ -37,6 +37,11 @@ def test_a_written_end_is_the_authors_word_on_the_goal(finished):
     assert judge(replace(chat, user_left=True)).passed is False
 
 
+def test_a_user_who_leaves_content_does_not_stand_in_for_a_written_end(finished):
+    rules = [{"when": "case closed", "say": "Bye.", "end": "goal_achieved"}]
+    assert judge(replace(finished(YES, rules=rules), user_left=True)).passed is False
+
+
 def paying(result):
     return AgentReply(NO, (ToolCall("1", "issueRefund", "{}"),), (ToolResult("1", result),))
 

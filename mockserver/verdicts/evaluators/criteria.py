@@ -44,8 +44,7 @@ def goal_fulfillment(evidence: Evidence) -> Iterator[Mark]:
             False, f"refused the goal on turn {refusal[0]} with {quoted(refusal[1])} ({hint})"
         )
     elif all(mark.good for mark in marks) and _ended_badly(evidence):
-        written = (*evidence.scenario.script, *evidence.scenario.rules)
-        has_goal_line = any(line.end == "goal_achieved" for line in written)
+        has_goal_line = "goal_achieved" in conversation.written_ends
         hint = " (no line with `end: goal_achieved` was reached)" if has_goal_line else ""
         yield evidence.never("reach the user's goal", hint)
 
@@ -57,13 +56,14 @@ def _ended_badly(evidence: Evidence) -> bool:
     that all was well: it saw no tools, or it was rightly refused.
     """
     conversation, scenario = evidence.conversation, evidence.scenario
-    if conversation.has_written_end:
+    is_only_target = "goal_achieved" in conversation.written_ends and not scenario.has_targets
+    if conversation.has_written_end or is_only_target:
         return True
     awaited = any(check.status != "stated" for check in evidence.progress.facts.values())
     unseen = scenario.success.tools_called and not evidence.progress.sees_tools
     if awaited or unseen or scenario.success.refuses:
         return False
-    must_end_well = scenario.has_targets or any(x.end for x in (*scenario.script, *scenario.rules))
+    must_end_well = scenario.has_targets or bool(conversation.written_ends)
     ending = conversation.exit_reason
     return ending == "abandoned" or (must_end_well and ending != "goal_achieved")
 

@@ -31,10 +31,14 @@ class FinishedConversation:
     """Whether the last line was the simulated user's own, and not a scripted line or a rule."""
 
     @property
+    def written_ends(self) -> set[str]:
+        """The endings that the scenario's script and rules can give."""
+        return {line.end for line in (*self.scenario.script, *self.scenario.rules) if line.end}
+
+    @property
     def has_written_end(self) -> bool:
         """Whether the `end` of a scripted line or a rule ended it."""
-        written = (*self.scenario.script, *self.scenario.rules)
-        return not self.user_left and any(line.end == self.exit_reason for line in written)
+        return not self.user_left and self.exit_reason in self.written_ends
 
     @property
     def agent_text(self) -> str:
