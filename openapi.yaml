@@ -615,8 +615,8 @@ paths:
       security: *futureagi-keys
       parameters:
         - *run-test-id
-        - &page {name: page, in: query, schema: {type: integer, minimum: 1, default: 1}}
-        - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, default: 10}}
+        - &page {name: page, in: query, schema: {type: integer, minimum: 1, maximum: 999999999, default: 1}}
+        - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 999999999, default: 10}}
         - &search
           name: search
           in: query
@@ -720,7 +720,7 @@ paths:
       security: *futureagi-keys
       parameters:
         - *run-test-id
-        - {name: execution_id, in: query, schema: *uuid, description: 'Without it, all executions count.'}
+        - {name: execution_id, in: query, schema: *id, description: 'Without it, all executions count.'}
       responses:
         '200':
           description: An entry for each evaluator that scored a call.

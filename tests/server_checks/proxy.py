@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -161,3 +162,26 @@ def accepting(operation, status, when=lambda answer, call: True):
         return Answer(200, {}) if call.operation == operation and when(answer, call) else None
 
     return on_status(status, change)
+
+
+_READ_BACKS = ("getCall", "getRunTestStatus", "getRun", "listExecutions", "listCalls", "getKpis")
+
+
+def lagging(seconds, server=Call.forward):
+    """A change shows only after a while, and an ended call reads `analyzing` until then."""
+
+    def tamper(call):
+        answer = server(call)
+        if call.operation not in _READ_BACKS or answer.status != 200:
+            return answer
+        latest, since, shown = call.memory.get((call.path, call.query), (None, 0, None))
+        if answer.raw != latest:
+            since = time.monotonic()
+        if time.monotonic() - since >= seconds:
+            shown = answer.json
+        call.memory[call.path, call.query] = answer.raw, since, shown
+        if shown is not answer.json and answer.json.get("transcript"):
+            return Answer(200, answer.json | {"status": "analyzing", "transcript": []})
+        return Answer(200, shown or answer.json)
+
+    return tamper

@@ -10,9 +10,10 @@ from threading import Thread
 
 import pytest
 
-from simmock.contracts.server import Target, check_server
+from simmock.contracts.server import Target, check_server, server_rules
 from simmock.mockserver.datasets import load_datasets
-from tests.server_checks.proxy import KEYS, Answer, dataset, editing, serving, target
+from simmock.mockserver.spec import bundled_spec
+from tests.server_checks.proxy import KEYS, Answer, dataset, editing, lagging, serving, target
 from tests.support import ROOT
 
 UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -123,9 +124,10 @@ def with_other_ids(call, new_id):
         return outer[found[0]]
 
     call.path = "/".join(inner.get(part, part) for part in call.path.split("/"))
-    for name in ("turnId", "datasetId"):
-        if isinstance(given := call.given(name), str) and given in inner:
-            call.raw = json.dumps(call.body | {name: inner[given]}).encode()
+    call.query = re.sub(UUID, lambda found: inner.get(found[0], found[0]), call.query)
+    for text in re.findall(r'"(?:[^"\\]|\\.)*"', call.raw.decode()):
+        if (given := json.loads(text)) in inner:
+            call.raw = call.raw.replace(text.encode(), json.dumps(inner[given]).encode())
     answer = call.forward()
     answer.json = json.loads(re.sub(UUID + r"(-\d+)?", hide, json.dumps(answer.json)))
     return answer
@@ -139,8 +141,7 @@ def another_futureagi(call):
         text = f"Sorry: {' or '.join(re.findall(PHRASES, answer.json['detail'])).upper()}!"
         answer.json |= dict.fromkeys(("detail", "message", "error", "result"), text)
     elif answer.status == 200:
-        unique = f"Reply of {''.join(call.ids)[::-1]} "
-        answer.json = json.loads(json.dumps(answer.json).replace("Reply ", unique))
+        answer.json = json.loads(json.dumps(answer.json).replace("Reply ", "Another reply "))
     if answer.json:
         answer.json = with_more_fields(answer.json)
         answer.headers["content-type"] = "application/json; charset=UTF-8"
@@ -150,6 +151,49 @@ def another_futureagi(call):
 def test_futureagi_may_differ_in_ids_wording_fields_and_404s():
     with serving(another_futureagi) as server:
         assert skipped(clean_report(server, examples=5)) == {}
+
+
+def test_users_may_say_something_else_in_every_chat():
+    def unique(call):
+        answer, line = call.forward(), f"Reply of {''.join(call.ids)[::-1]} "
+        answer.json = json.loads(json.dumps(answer.json).replace("Reply ", line))
+        return answer
+
+    with serving(unique) as server:
+        clean_report(server, selection={"only": ["server.chat", "server.call"]})
+
+
+def test_futureagi_may_serve_only_simulations():
+    def only_simulations(call):
+        if call.operation and "x-management" in declared(call.operation):
+            return Answer(404, {"detail": "Not Found"})
+        return call.forward()
+
+    def declared(name):
+        operation = bundled_spec().operations[name]
+        return bundled_spec().document["paths"][operation.path][operation.method.lower()]
+
+    with serving(only_simulations) as server:
+        needs = skipped(clean_report(server, selection=NAMED_RULES))
+    groups = ("results", "setup", "cancel", "rerun")
+    assert list(needs) == [each.id for each in server_rules() if each.id.split(".")[1] in groups]
+
+
+def test_the_real_servers_two_500s_are_not_provoked():
+    def crashing(call):
+        answer = call.forward()
+        crashes = (call.operation, answer.status) in (("getExecution", 404), ("listCalls", 400))
+        return Answer(500) if crashes else answer
+
+    with serving(crashing) as server:
+        clean_report(server, selection={"only": ["server.results", "server.answers"]})
+
+
+def test_the_run_tests_that_a_check_creates_are_deleted_and_no_other():
+    with serving() as server:
+        clean_report(server, selection={"only": ["server.setup"]})
+        own = server.mock.workspaces[KEYS["FI_API_KEY"]].run_tests
+    assert (own.created, own.deleted) == ({}, set())
 
 
 def test_no_lenient_form_is_sent():
@@ -202,27 +246,8 @@ def test_a_server_may_close_a_connection_without_saying_so():
     assert report.rules[0].status == "passed"
 
 
-def lagging(seconds):
-    """A change shows only after a while, and an ended call reads `analyzing` until then."""
-
-    def tamper(call):
-        answer = call.forward()
-        if call.operation not in ("getCall", "getRunTestStatus", "getRun") or answer.status != 200:
-            return answer
-        latest, since, shown = call.memory.get(call.path, (None, 0, None))
-        if answer.raw != latest:
-            since = time.monotonic()
-        if time.monotonic() - since >= seconds:
-            shown = answer.json
-        call.memory[call.path] = answer.raw, since, shown
-        if shown is not answer.json and answer.json.get("transcript"):
-            return Answer(200, answer.json | {"status": "analyzing", "transcript": []})
-        return Answer(200, shown or answer.json)
-
-    return tamper
-
-
-def test_read_backs_may_lag_until_the_deadline():
+def test_read_backs_may_lag_until_the_deadline(monkeypatch):
+    monkeypatch.setattr("simmock.contracts.server.driver._LEAST_SETTLING", 0)
     with serving(lagging(0.01)) as server:
         clean_report(server, selection=NAMED_RULES, lag=10)
     with serving(lagging(60)) as server:

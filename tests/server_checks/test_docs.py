@@ -6,12 +6,13 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
 import pytest
 
-from simmock.contracts.server import server_rules
+from simmock.contracts.server import check_server, server_rules
 from simmock.mockserver.datasets import load_datasets
-from tests.server_checks.proxy import KEYS, dataset, serving
+from tests.server_checks.proxy import KEYS, dataset, serving, target
 from tests.support import ROOT
 from tests.support.cli import simmock
 from tests.support.rule_tables import with_rule_table
@@ -37,11 +38,42 @@ def test_the_rule_tables_are_current():
 
 def test_the_known_failures_are_those_of_the_real_servers_defects(tmp_path):
     (tmp_path / "known.txt").write_text(block("text", "# send-fails-call"))
-    quirks = frozenset(["hidden-scenarios", "early-completion", "send-fails-call"])
+    quirks = frozenset(
+        ["hidden-scenarios", "early-completion", "send-fails-call", "stuck-execution"]
+    )
     with serving(data=dataset(25), quirks=quirks) as server:
         options = ("--dataset", "plain", "--strict", "--known-failures", tmp_path / "known.txt")
-        result = simmock("check-server", server.url, *options, env=KEYS)
+        result = simmock(
+            "check-server", server.url, *options, "--lag", 0, "--allow-changes", env=KEYS
+        )
     assert result.returncode == 0, result.output
+
+
+def test_a_list_of_known_failures_from_the_first_release_still_excuses_the_same_defects():
+    quirks = frozenset(["hidden-scenarios", "early-completion", "send-fails-call"])
+    known = Path(__file__).with_name("known-failures-v1.txt")
+    with serving(data=dataset(25), quirks=quirks) as server:
+        report = check_server(target(server, examples=5), known_failures=known)
+    report.assert_passed()
+    assert sum(each.status == "known_failure" for each in report.rules) == 9
+
+
+def test_without_the_extra_the_command_and_the_suite_say_what_to_install(pytester, monkeypatch):
+    pytester.makepyfile(
+        sitecustomize="import sys; sys.modules['schemathesis'] = None",
+        test_contract=block("python", "server_suite("),
+    )
+    hidden = {"PYTHONPATH": f"{pytester.path}{os.pathsep}{ROOT}"}
+    command = simmock("check-server", "http://127.0.0.1:1", "--dataset", "x", env=KEYS | hidden)
+    assert (command.returncode, command.stdout, command.stderr.count("\n")) == (2, "", 1)
+    assert "pip install 'simmock[check]'" in command.stderr
+    assert simmock("check-server", "--list", env=hidden).returncode == 0
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    suite = pytester.runpytest_subprocess()
+    suite.assert_outcomes(failed=1)
+    suite.stdout.fnmatch_lines(
+        ["*test_rules _*", command.stderr.strip().replace("[", "[[]")], consecutive=True
+    )
 
 
 def test_the_failure_that_is_shown_is_a_real_one():
@@ -103,7 +135,7 @@ def test_stock_schemathesis_passes_against_the_mock(serve, tmp_path):
         ),
         (
             "import simmock.contracts.server",
-            ("simmock.mockserver.state", "simmock.mockserver.platforms"),
+            ("schemathesis", "simmock.mockserver.state", "simmock.mockserver.platforms"),
         ),
     ],
 )

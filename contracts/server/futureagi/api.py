@@ -251,8 +251,11 @@ class Call:
         """Chats to the end, and gives the server's background work time to follow."""
         self.initiate()
         self.api.play_to_the_end(self.say, lambda: self.ended)
-        with suppress(Broken):  # a rule of its own judges that
-            self.reads("", status="completed")
+        self.wait_for("completed")
+
+    def wait_for(self, status: str) -> None:
+        with suppress(Broken):  # whether it ever reads so, a rule of its own judges
+            self.reads("", status=status)
 
     def reads(self, complaint: str, **fields: Any) -> Reply:
         """Waits until the call reads so."""

@@ -53,6 +53,7 @@ def patch_keeps_transcript(api: FutureAgi) -> Settling:
     chat.expect_transcript("The transcript is not the chat.")
     for status in (*_CLOSING, *_OPEN):
         chat.set_status(status)
+        chat.wait_for(status)
         chat.expect_transcript(f"A PATCH to `{status}` changed the transcript.")
     yield
     chat.expect_transcript("A PATCH changed the transcript a little later.")

@@ -17,8 +17,8 @@ _PAGE_SIZE = 10
 
 
 def query_of(exchange: Exchange) -> dict[str, str]:
-    """An empty parameter counts as absent, and a repeated one has its last value."""
-    return dict(parse_qsl(exchange.environ.get("QUERY_STRING", "")))
+    """A repeated parameter has its last value."""
+    return dict(parse_qsl(exchange.environ.get("QUERY_STRING", ""), keep_blank_values=True))
 
 
 class PageQuery:
@@ -29,7 +29,7 @@ class PageQuery:
     def matches(self, name: str, status: str | None = None) -> bool:
         """Whether a row is among those that `search` and `status` ask for."""
         found = self._given.get("search", "").strip().casefold() in name.casefold()
-        return found and (status is None or self._given.get("status", status).lower() == status)
+        return found and (status is None or self._given.get("status", "").lower() in ("", status))
 
     def cut(self, rows: list[_T]) -> list[_T]:
         """The rows that are on the page."""
@@ -52,8 +52,8 @@ class PageQuery:
 
     def _whole(self, name: str, default: int) -> int:
         given = self._given.get(name, str(default)).strip()
-        number = int(given) if re.fullmatch(r"[-+]?[0-9]{1,18}", given) else None
+        number = int(given) if re.fullmatch(r"[-+]?[0-9]{1,9}", given) else None
         if number is None or number < 1:
-            message = f"`{name}` cannot be {shorten(given, 60)!r}. Send a whole number, 1 or more."
+            message = f"`{name}` cannot be {shorten(given, 60)!r}. Send 1 to 999999999."
             raise Refusal(400, message, code=None if number is None else "min_value", field=name)
         return number

@@ -26,6 +26,7 @@ from simmock.mockserver.state.logical import derived_id, logical_time
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.turns import AgentReply
 
+_UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _VOICE_AND_RATING_KPIS = (
     "avg_score",
     "avg_response",
@@ -222,10 +223,10 @@ def _percentage(part: int, whole: int) -> float:
 
 
 def get_eval_summary(exchange: Exchange) -> Json:
-    wanted = query_of(exchange).get("execution_id", "").lower()
-    if wanted and not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", wanted):
+    wanted = query_of(exchange).get("execution_id")
+    if wanted is not None and not re.fullmatch(_UUID, wanted.lower()):
         raise Refusal(400, "`execution_id` must be a UUID.", field="execution_id")
-    runs = [run for run in _executions(exchange) if wanted in ("", run.id)]
+    runs = [run for run in _executions(exchange) if wanted is None or wanted.lower() == run.id]
     outputs: dict[str, list[Json]] = defaultdict(list)
     for of_a_call in _eval_outputs(exchange, [chat for run in runs for chat in calls_of(run)]):
         for eval_id, output in of_a_call.items():
