@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
+from inspect import isgeneratorfunction
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -105,7 +106,9 @@ class ServerCheck:
 
     def outcome(self, rule: Rule, later: Sequence[Rule] = ()) -> Outcome:
         """While it waits for the server to settle, the rules that are wanted later are tried."""
-        others = (each for each in later if not each.id.startswith(_ABOUT_EVERY_ANSWER))
+        others = [each for each in later if not each.id.startswith(_ABOUT_EVERY_ANSWER)]
+        # Those that will wait as well go first, so that all the waits overlap.
+        others.sort(key=lambda each: not isgeneratorfunction(self._trials[each]))
         begun = {*self._outcomes, *self._waiting}
         untried = (each for each in (rule, *others) if each not in begun)
         while rule not in self._outcomes:

@@ -19,7 +19,7 @@ from simmock.mockserver.printable import counted
 EXECUTIONS = Group("execution")
 BATCHES = Group("batch")
 
-_BATCHES_PLAYED = 3
+_LATEST_BATCH = 3
 _SEVERAL_BATCHES = f"a dataset of {BATCH_SIZE + 1} scenarios or more"
 
 
@@ -195,23 +195,28 @@ def late(api: FutureAgi) -> Settling:
     *batches, _ = Execution(api).fetch_until_refused()
     if len(batches) < 2:
         raise Needs(_SEVERAL_BATCHES)
-    execution = Execution(api)
-    chats = execution.fetch()
-    for number in range(2, min(len(batches), _BATCHES_PLAYED) + 1):
-        [played] = api.scenarios(chats, 1)
-        for chat in chats:
-            if chat is not played:
-                chat.set_status("cancelled")
-        played.finish()
-        yield
+    waiting = [_with_batches_finished(api, n) for n in range(1, min(len(batches), _LATEST_BATCH))]
+    yield
+    for execution in waiting:
+        number = len(execution.batches) + 1
         try:
-            chats = execution.fetch()
-            chats[-1].initiate()
+            chat = execution.fetch()[-1]
+            chat.initiate()
         except Broken as broken:
             broken.message = (
                 f"Batch {number} could not be run once the earlier calls had finished (quirk "
                 f"`early-completion`). {broken.message}"
             )
             raise
-    if not chats[-1].ended:
-        chats[-1].say(what="A send on a call of a late batch")
+        if not chat.ended:
+            chat.say(what="A send on a call of a late batch")
+
+
+def _with_batches_finished(api: FutureAgi, count: int) -> Execution:
+    execution = Execution(api)
+    for _ in range(count):
+        execution.fetch()
+    [played] = execution.chats(1)
+    execution.close_all_but(played)
+    played.finish()
+    return execution
