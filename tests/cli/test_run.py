@@ -6,10 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import ROOT, scripted
-from tests.support.cli import run, simmock, write
+from tests.support import scripted
+from tests.support.cli import CLIENT, run, simmock, write
 
-CLIENT = [sys.executable, "-m", "tests.support.client"]
 MARKUP = "<b>&\x1b[31m]]>\u202e"
 
 
@@ -164,6 +163,16 @@ def test_an_evaluator_comes_from_the_users_folder(tmp_path):
         (["d.json", "--", "no-such-program"], "Cannot run no-such-program"),
         (["d.json", "--dataset", "plian", "--", "true"], "Did you mean 'plain'?"),
         (["d.json", "--evaluator", "nowhere:f", "--", "true"], "nowhere"),
+        (["d.json", "--scenario", "s9", "--", "true"], "No scenario matches 's9'"),
+        (["d.json", "--scenario", "s1", "--scenario", "z*", "--", "true"], "matches 'z*'"),
+        (["d.json", "--tag", "smoke", "--", "true"], "No scenario has the tag 'smoke'"),
+        (["d.json", "--shard", "2/2", "--", "true"], "shard 2 of 2 is empty"),
+        (["d.json", "--shard", "0/2", "--", "true"], "I from 1 to N"),
+        (["d.json", "--shard", "3/2", "--", "true"], "I from 1 to N"),
+        (["d.json", "--repeat", "0", "--", "true"], "--repeat"),
+        (["d.json", "--min-pass-rate", "80", "--", "true"], "from 0 to 1"),
+        (["d.json", "--min-pass-rate", "nan", "--", "true"], "from 0 to 1"),
+        (["d.json", "--protocol-only", "--min-pass-rate", "0", "--", "true"], "no verdicts"),
         (["d.json", "--update", "--", "true"], "--snapshot"),
         (["d.json", "--json", "d.json", "--", "true"], "is read by this command"),
         (["d.json", "--json", "r", "--junit", "r", "--", "true"], "given twice"),
@@ -177,44 +186,3 @@ def test_bad_input_is_one_message_and_exit_2(tmp_path, args, cause):
     result = simmock("run", *args, cwd=tmp_path)
     assert (result.returncode, "Traceback" in result.stderr) == (2, False)
     assert cause in result.stderr
-
-
-class TestSnapshots:
-    @pytest.fixture
-    def snapshot(self, tmp_path):
-        def snapshot(*command, size=1, options=()):
-            options = ["--snapshot", tmp_path / "snapshots", *options]
-            return run(tmp_path, scripted(size=size), *command, options=options)
-
-        return snapshot
-
-    def test_a_missing_or_changed_one_fails_until_it_is_updated(self, snapshot):
-        assert snapshot(*CLIENT, "Hi").rules == ["snapshot.missing"]
-        assert snapshot(*CLIENT, "Hi", options=["--update"]).returncode == 0
-        assert snapshot(*CLIENT, "Hi").returncode == 0
-        changed = snapshot(*CLIENT, "Hello")
-        assert (changed.returncode, changed.rules) == (1, ["snapshot.changed"])
-        assert "-agent: Hi\n+agent: Hello" in changed.report["findings"][0]["message"]
-
-    def test_one_left_over_is_a_warning(self, snapshot):
-        snapshot(*CLIENT, "Hi", size=2, options=["--update"])
-        result = snapshot(*CLIENT, "Hi")
-        assert (result.returncode, result.rules) == (0, ["snapshot.unused"])
-
-    def test_a_run_that_broke_off_overwrites_none(self, snapshot):
-        snapshot(*CLIENT, "Hi", options=["--update"])
-        assert snapshot(*CLIENT, " ", options=["--update"]).endings == ["unfinished"]
-        assert snapshot(*CLIENT, "Hi").returncode == 0
-
-    def test_version_1_still_opens(self, tmp_path):
-        options = ["--snapshot", ROOT / "tests" / "cli" / "snapshots-v1"]
-        assert run(tmp_path, scripted(), *CLIENT, "Hi", options=options).returncode == 0
-
-    def test_a_damaged_one_is_named(self, snapshot, tmp_path):
-        snapshot(*CLIENT, "Hi", options=["--update"])
-        [file] = (tmp_path / "snapshots").iterdir()
-        file.write_text('{"version": 2}')
-        result = simmock(
-            "run", tmp_path / "dataset.json", "--snapshot", file.parent, "--", *CLIENT, "Hi"
-        )
-        assert (result.returncode, file.name in result.stderr) == (2, True)

@@ -140,10 +140,106 @@ import sys, threading
 
 def test_unrelated(request):
     assert request.config.pluginmanager.has_plugin("simmock")
-    assert {"mockserver", "contracts", "uvicorn"}.isdisjoint(sys.modules)
+    assert {"simmock.mockserver", "simmock.contracts", "uvicorn"}.isdisjoint(sys.modules)
     assert threading.active_count() == 1
 """)
     before = set(pytester.path.iterdir())
     pytester.runpytest_subprocess("-p", "no:cacheprovider").assert_outcomes(passed=1)
     made = {path.name for path in set(pytester.path.iterdir()) - before}
     assert made <= {"__pycache__", "stdout", "stderr", "runpytest-0", "runpytest-current"}
+
+
+def test_the_marker_brings_the_fixture(run):
+    run("""
+import unittest
+
+@pytest.fixture
+def url_at_set_up():
+    return os.environ["FI_BASE_URL"]
+
+@pytest.mark.simmock(scripted())
+def test_function(url_at_set_up):
+    assert Api(url_at_set_up).run()
+
+@pytest.mark.parametrize("n", [pytest.param(1, marks=pytest.mark.simmock(scripted()))])
+def test_parameter(n):
+    assert client().run()
+
+@pytest.mark.simmock(scripted())
+class Case(unittest.TestCase):
+    def test_rules_are_checked(self):
+        client().look_up("unknown")
+""").assert_outcomes(passed=2, failed=1)
+
+
+def test_markers_at_several_levels_merge(run):
+    run("""
+pytestmark = pytest.mark.simmock(scripted("a"), scripted("b"), repeat=3, quirks=["camel-case"])
+
+@pytest.mark.simmock(scripted("c"), repeat=2)
+class TestClass:
+    @pytest.mark.simmock(scripted("b", size=2), quirks=["early-completion"])
+    def test_all_three(self):
+        assert [len(client().initialize(name)[1]) for name in "abc"] == [2, 4, 2]
+        assert "runTestId" in client().look_up("a").json()["result"]
+
+@pytest.fixture(autouse=True)
+def left_unfinished(simmock):
+    simmock.expect("client.finish-or-report")
+""").assert_outcomes(passed=1)
+
+
+def test_a_rule_broken_in_a_fixtures_teardown_counts(run):
+    result = run("""
+@pytest.fixture
+def careless(simmock):
+    yield
+    client().look_up("unknown")
+
+def test_unexpected(careless):
+    pass
+
+def test_expected(careless, simmock):
+    simmock.expect("client.known-ids")
+
+def test_expected_but_held(careless, simmock):
+    simmock.expect("client.known-ids", "client.authenticated")
+
+def test_the_next_one_is_not_blamed(simmock):
+    pass
+""")
+    result.assert_outcomes(passed=4, errors=2)
+    result.stdout.fnmatch_lines(["E*client.known-ids: *", "E*client.authenticated was expected*"])
+
+
+def test_each_scenario_can_be_a_test_of_its_own(run):
+    result = run(
+        """
+dataset = scripted(size=4, facts={"fee": "$3"})
+dataset["scenarios"][1] |= {"name": "s[1]", "facts": {"fee": "$4"}}
+
+@pytest.mark.simmock(dataset, scenarios=["s1", "s[1]", "s3"], repeat=2)
+def test_fee(simmock, simmock_scenario):
+    client().run(simmock_scenario.dataset, "The fee is $3.")
+    assert [each.scenario for each in simmock.conversations()] == [simmock_scenario.name] * 2
+    simmock.report().assert_passed()
+
+@pytest.mark.simmock(scripted("a"), scripted("b"), shard="2/2")
+def test_shard(simmock, simmock_scenario):
+    assert len(client().run(simmock_scenario.dataset)) == 1
+""",
+        "-v",
+    )
+    result.assert_outcomes(passed=3, failed=1)
+    assert "test_fee[s[1]] FAILED" in result.stdout.str()
+    assert "test_shard[b/s1] PASSED" in result.stdout.str()
+
+
+@pytest.mark.parametrize(
+    ("marker", "cause"),
+    [("", "has no scenarios"), ("@pytest.mark.simmock(scripted(), tags='x')", "has the tag 'x'")],
+)
+def test_choosing_no_scenario_is_an_error_and_not_a_skip(run, marker, cause):
+    result = run(f"{marker}\ndef test_none(simmock_scenario): pass")
+    result.assert_outcomes(errors=1)
+    assert cause in result.stdout.str()

@@ -77,3 +77,39 @@ def test_own_evaluators_judge_the_report():
 def test_a_misspelt_name_is_an_error(mistake):
     with pytest.raises(InputError, match=r"Did you mean|Choose from"):
         mistake(MockServer(scripted()))
+
+
+def test_nothing_judged_passes_only_as_a_test_of_the_protocol():
+    with MockServer(scripted(script=["Hi"], max_turns=1)) as mock:
+        with pytest.raises(AssertionError, match="No conversation ran"):
+            mock.report().assert_passed(protocol_only=True)
+        Api(mock.url).run()
+        with pytest.raises(AssertionError, match=r"`success`.*protocol_only=True"):
+            mock.report().assert_passed()
+        mock.report().assert_passed(protocol_only=True)
+
+
+def test_protocol_only_ignores_verdicts_but_not_a_conversation_that_broke_off():
+    with MockServer(scripted(facts={"fee": "$3"})) as mock:
+        api = Api(mock.url)
+        api.run()
+        mock.report().assert_passed(protocol_only=True)
+        api.set_status(*api.calls(), "failed")
+        with pytest.raises(AssertionError, match="failed"):
+            mock.report().assert_passed(protocol_only=True)
+
+
+def test_it_chooses_and_gates_as_the_command_does(tmp_path):
+    stored = tmp_path / "report.json"
+    with MockServer(scripted(size=3, facts={"fee": "$3"}), scenarios=["s1", "s3"]) as mock:
+        api = Api(mock.url)
+        for call, fee in zip(api.calls(), ("$3", "$30"), strict=True):
+            api.chat(call, f"The fee is {fee}.")
+        stored.write_text(mock.report().model_dump_json())
+        gates = [{}, {"min_pass_rate": 0.5}, {"min_pass_rate": 0.6}, {"baseline": stored}]
+        assert [mock.report(**gate).passed for gate in gates] == [False, True, False, True]
+        mock.choose(failed=stored, repeat=2)
+        api.run()
+        assert [each.scenario for each in mock.conversations() if each.run == 2] == ["s3", "s3"]
+    with pytest.raises(TypeError, match="Did you mean 'tags'"):
+        MockServer(tag="smoke")

@@ -12,6 +12,12 @@ from tests.support import ROOT, conformance
 from tests.support.api import Api
 
 SIMMOCK = [sys.executable, "-m", conformance.__name__]
+CLIENT = [sys.executable, "-m", "tests.support.client"]
+
+
+def agent(*wrong, platform="futureagi"):
+    """A command whose agent states a fee of $3, except in the conversations with these numbers."""
+    return [sys.executable, "-m", "tests.support.agent", platform, *wrong]
 
 
 def _options(env=None, **options):
@@ -70,4 +76,5 @@ def run(folder, dataset, *command, options=(), **keywords):
     result.report = json.loads(report.read_text(encoding="utf-8"))
     result.rules = [finding["rule"] for finding in result.report["findings"]]
     result.endings = [each["exit_reason"] for each in result.report["conversations"]]
+    result.scenarios = [each["scenario"] for each in result.report["conversations"]]
     return result

@@ -14,6 +14,7 @@ import jsonschema_rs
 
 from simmock.mockserver.app import _MockApp
 from simmock.mockserver.gateway import FAULT
+from simmock.mockserver.selection import EVERYTHING
 from simmock.mockserver.spec import bundled_spec
 
 VIOLATIONS_FILE = "SIMMOCK_TEST_VIOLATIONS"
@@ -59,8 +60,14 @@ def _off_contract_on_purpose(mock, environ, status):
         or mock.rewrite
         or mock.spec is not bundled_spec()
         or "camel-case" in quirks
+        or not all(mock.selection.places(each.dataset) for each in _narrowed(mock))
         or (status == 500 and "send-fails-call" in quirks)
     )
+
+
+def _narrowed(mock):
+    """A dataset of which nothing was chosen gives an empty run, which no real server sends."""
+    return [] if mock.selection == EVERYTHING else list(mock.catalog)
 
 
 def install():
