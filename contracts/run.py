@@ -7,6 +7,7 @@ from simmock.contracts.command import run_to_end
 from simmock.contracts.reporting.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS
 from simmock.mockserver.app import create_app
 from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.printable import listed
 from simmock.mockserver.report import Report, build_report
 from simmock.mockserver.report.model import NOTHING_JUDGED
@@ -49,6 +50,8 @@ def run_command(
         variables = sdk_environment(server.url, dataset=next(iter(required)))
         variables["SIMMOCK_DATASETS"] = "\n".join(required)
         failed = run_to_end(command, variables, timeout, lambda: on_progress(_progress(mock)))
+        if not protocol_only:
+            wait_for_traces(mock, seconds=2)  # the SDKs send theirs as they exit
     report = build_report(mock, evaluators=evaluators)
     report.protocol_only = protocol_only
     report.findings[:0] = [*failed, *_left_unchecked(report, required)]

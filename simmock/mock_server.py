@@ -13,6 +13,7 @@ from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
 from simmock.mockserver.errors import InputError, suggestion
 from simmock.mockserver.faults import Fault
+from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.printable import printable
 from simmock.mockserver.report import ConversationReport, Report, build_report
 from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
@@ -27,6 +28,8 @@ from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.verdicts.verdict import CustomEvaluator
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
+
+_TRACE_SECONDS = 6  # by default, an SDK sends a batch every 5 seconds
 
 
 class Choice(TypedDict, total=False):
@@ -71,7 +74,9 @@ class MockServer:
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         __tracebackhide__ = True
-        self._stack.close()
+        with self._stack:
+            if error_type is None:
+                wait_for_traces(self._mock, _TRACE_SECONDS)  # for a report made after the block
         if error_type is None:
             self.verify()
 
@@ -171,6 +176,7 @@ class MockServer:
     ) -> Report:
         """Judge all that has happened, with the datasets' evaluators and any given here."""
         gate = Gate(min_pass_rate, read_report(Path(baseline)) if baseline else None)
+        wait_for_traces(self._mock, _TRACE_SECONDS)
         report = build_report(self._mock, evaluators=evaluators)
         with self._mock.lock:
             gate.apply(report, scenario_names(each.dataset for each in self._mock.catalog))

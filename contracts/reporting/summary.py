@@ -44,7 +44,9 @@ def transcript_rows(conversation: ConversationReport) -> Iterator[TranscriptRow]
         if call.actual is None:
             yield TranscriptRow("actual", "no such call was seen")
         else:
-            yield TranscriptRow("actual", f"{call.name}({call.actual})", f"turn {call.turn}")
+            paths = listed([difference.path for difference in call.differences])
+            note = f"turn {call.turn}{f', differs in {paths}' if paths else ''}"
+            yield TranscriptRow("actual", f"{call.name}({call.actual})", note)
 
 
 def _move(line: Message) -> str:

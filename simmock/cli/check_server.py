@@ -1,7 +1,5 @@
 """`simmock check-server`."""
 
-import time
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -9,11 +7,10 @@ import click
 from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import platform_option, seed_option
+from simmock.cli.output import ReportingCommand, progress_line
 
-_SECONDS_BETWEEN_PROGRESS = 2
 
-
-@click.command("check-server")
+@click.command("check-server", cls=ReportingCommand)
 @click.argument("url", required=False, metavar="URL")
 @click.option("--dataset", metavar="NAME", help="A dataset on the server; for Netra, its id too.")
 @platform_option
@@ -69,26 +66,18 @@ def check_server(
     The keys come from FI_API_KEY and FI_SECRET_KEY, or from NETRA_API_KEY. A dataset of 11 to 30
     scenarios suits it best.
     """
-    with interruptions_noted(raise_at_once=True) as stop_if_interrupted:
+    with interruptions_noted(raise_at_once=True) as stop_if_interrupted, progress_line() as show:
         from simmock.contracts.server import ServerCheck, Target, require_check_extra, server_rules
 
         policy = checks.policy(server_rules(options["platform"]))
         require_check_extra()
         if url is None or dataset is None:
             raise click.UsageError("Give the server's URL and --dataset NAME.")
-        with ServerCheck(Target(url, dataset, **options), _progress(stop_if_interrupted)) as check:
+
+        def tick(text: str) -> None:
+            stop_if_interrupted()
+            show(text)
+
+        with ServerCheck(Target(url, dataset, **options), tick) as check:
             report = check.report(policy)
     checks.finish(report)
-
-
-def _progress(stop_if_interrupted: Callable[[], None]) -> Callable[[str], None]:
-    shown = time.monotonic()
-
-    def show(line: str) -> None:
-        nonlocal shown
-        stop_if_interrupted()
-        if time.monotonic() - shown >= _SECONDS_BETWEEN_PROGRESS:
-            shown = time.monotonic()
-            click.echo(f"simmock: {line}", err=True)
-
-    return show

@@ -1,10 +1,11 @@
 """What every command that judges shows and writes: its progress, and then its reports."""
 
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from shutil import get_terminal_size
@@ -28,6 +29,7 @@ _FORMATS = {
     "markdown": "Write a summary for a pull request.",
     "html": "Write the report as one self-contained page.",
 }
+_LISTINGS = ("--list", "--list-cases")
 _FIRST_PROGRESS_SECONDS = 2
 _PROGRESS_SECONDS = 5
 
@@ -70,9 +72,12 @@ class ReportFiles:
 
     def check(self, inputs: Iterable[Path | None] = ()) -> None:
         """Before a long run: each can be written, and would overwrite none of the inputs."""
-        from simmock.contracts.files import check_outputs
-
-        check_outputs((getattr(self, each.name) for each in fields(self)), inputs)
+        taken = {_real(path): "is read by this command" for path in inputs if path}
+        for path in filter(None, (getattr(self, name) for name in _FORMATS)):
+            if use := taken.get(_real(path)):
+                raise InputError(f"{path} {use}. Give each report a file of its own.")
+            taken[_real(path)] = "is given twice"
+            check_writable(path)
 
     def finish(
         self,
@@ -100,6 +105,26 @@ class ReportFiles:
         if problems:
             raise InputError("\n".join(problems))
         click.get_current_context().exit(1 if report.passed is False else 0)
+
+
+def check_writable(path: Path) -> None:
+    """A file is written beside the old one and then renamed, so its folder must allow that."""
+    try:
+        if stat.S_ISDIR(path.stat().st_mode):
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        if not _is_ordinary(path):
+            return
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    from tempfile import TemporaryFile
+
+    folder = next(parent for parent in _real(path).parents if parent.exists())
+    try:
+        TemporaryFile(dir=folder).close()
+    except OSError:
+        raise InputError(f"Cannot write {path}: no file can be made in {folder}.") from None
 
 
 def _step_summary() -> Path | None:
@@ -173,9 +198,6 @@ class ReportingCommand(click.Command):
             if not _may_be_a_dataset(path):
                 with suppress(OSError):  # then it cannot be written either, which is reported
                     path.unlink()
-
-
-_LISTINGS = ("--list", "--list-cases")
 
 
 def _real(path: Path) -> Path:

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from simmock.cli.options import WithCommand, quirk_option, seed_option
-from simmock.cli.output import ReportFiles, ReportingCommand, progress_line, report_options
+from simmock.cli.output import (
+    ReportFiles,
+    ReportingCommand,
+    check_writable,
+    progress_line,
+    report_options,
+)
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.selection import MAX_REPEATS, Selection, Shard
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
@@ -138,7 +144,6 @@ def run(
             "or --baseline."
         )
 
-    from simmock.contracts.files import check_outputs
     from simmock.contracts.reporting.gate import Gate, scenario_names
     from simmock.contracts.reporting.snapshots import Snapshots
     from simmock.contracts.reporting.stored import failed_scenarios, read_report
@@ -158,7 +163,8 @@ def run(
     snapshot_files = [snapshots.path(name) for name in required] if snapshots else []
     reports.check(inputs=[*(each.source for each in datasets), baseline, snapshot, *snapshot_files])
     if update:
-        check_outputs(snapshot_files)
+        for file in snapshot_files:
+            check_writable(file)
     elif snapshots:
         snapshots.check_readable(required)
 

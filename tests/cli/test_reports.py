@@ -58,8 +58,8 @@ FutureAgiClient(os.environ["FI_BASE_URL"], "key", "secret").run("plain", agent)
     junit = "".join(ElementTree.parse(tmp_path / "r.xml").getroot().itertext())
     for text in (result.stdout, junit, rendered(tmp_path / "r.md").text):
         assert "Good.  [rule]" in text
-        assert 'expect refund({"amount": 3})' in text.replace("expect:", "expect")
-        assert 'refund({"amount": 30})  [turn 1]' in text
+        assert 'expect refund({"amount": ' in text.replace("expect:", "expect")
+        assert 'refund({"amount": 30})  [turn 1, differs in amount]' in text
         assert "1 of 2, flaky" in text
 
 
@@ -152,6 +152,7 @@ def reports_in(folder):
         "run d.json --html . {} -- touch r.ran",
         "run d.json --html d.json/x {} -- touch r.ran",
         f"run d.json --html {'x' * 300} {{}} -- touch r.ran",
+        "run d.json --html /proc/r.html {} -- touch r.ran",
         "demo --seed x {}",
         "check-server {}",
         "check-client --rule no-such-rule {} -- true",

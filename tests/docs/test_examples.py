@@ -69,16 +69,35 @@ def test_control_api(shell, api):
     assert "mock.faults-fire" in shell(*blocks("docs/control-api.md", "sh"), URL=api.url)
 
 
-def test_ci(shell, tmp_path):
-    steps = yaml.safe_load(*blocks("docs/ci.md", "yaml"))["jobs"]["simulate"]["steps"]
-    shell("\n".join(step["run"] for step in steps if step.get("run", "").startswith("simmock")))
-    assert len(list((tmp_path / "reports").iterdir())) == 2
+def test_ci_from_the_baseline_to_a_rerun(shell, tmp_path):
+    assert "10 passed" in shell(*blocks("docs/ci.md", "sh"))
+    steps = yaml.safe_load(blocks("docs/ci.md", "yaml")[0])["jobs"]["simulate"]["steps"]
+    job = "\n".join(step["run"] for step in steps if step.get("run", "").startswith("simmock"))
+    job, summary = job.replace("${{ matrix.shard }}", "2"), tmp_path / "step.md"
+    assert "5 passed" in shell(job, GITHUB_STEP_SUMMARY=str(summary))
+    assert len(list((tmp_path / "reports").iterdir())) == 4
+    agent = tmp_path / "examples" / "support_agent.py"
+    agent.write_text((mended := agent.read_text()).replace("original payment method", "wallet"))
+    with pytest.raises(subprocess.CalledProcessError):
+        shell(job, GITHUB_STEP_SUMMARY=str(summary))
+    assert "| worse | Customer Refund Scenarios / wrong-size |" in summary.read_text()
+    agent.write_text(mended)
+    shutil.copy(tmp_path / "reports" / "report.json", tmp_path)
+    assert "5 passed" in shell(blocks("docs/ci.md", "bash")[0])
+
+
+def test_vitest(shell, tmp_path):
+    assert "2 conversations: 2 passed" in shell(blocks("docs/ci.md", "bash")[1])
+    agent = tmp_path / "examples" / "vitest" / "agent.js"
+    agent.write_text(agent.read_text().replace("five to seven", "ten"))
+    output = shell("cd examples/vitest; ! npm test", NO_COLOR="1")
+    assert "1 failed | 1 passed" in output
 
 
 def test_pytest(shell, tmp_path):
     for number, source in enumerate(blocks("docs/pytest.md", "python")):
         (tmp_path / f"test_{number}.py").write_text(source)
-    assert "3 passed" in shell("pytest test_*.py", PYTHONPATH="examples")
+    assert "5 passed" in shell("pytest test_*.py", PYTHONPATH="examples")
 
 
 def test_the_list_of_operations_is_whole():
