@@ -229,7 +229,8 @@ def _is_word(term: str) -> bool:
 
 
 def _is_clause(wanted: Terms) -> bool:
-    return wanted[0] not in _BE and not _BE.isdisjoint(wanted) and is_participle(wanted[-1])
+    has_subject = wanted[0].isalpha() and wanted[0] not in _BE
+    return has_subject and not _BE.isdisjoint(wanted) and is_participle(wanted[-1])
 
 
 def _belongs_to_another(before: list[str]) -> bool:

@@ -1,8 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from simmock.mockserver.datasets.model import Pattern
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.verdicts.phrases import mentions
+from simmock.mockserver.verdicts.forbidden import lets_slip
+from simmock.mockserver.verdicts.phrases import affirmation, mentions
 from simmock.mockserver.verdicts.verdict import judge
 
 ISSUED = "refund has been issued"
@@ -292,3 +295,14 @@ def test_no_denial_or_echo_fires_a_rule_that_awards_the_goal(converse, when, end
     rules = [{"when": when, "say": "ty", "end": end}]
     scenario = {"script": ["I want my card blocked."], "rules": rules, "max_turns": 1}
     assert converse(lambda _: text, scenario).exit_reason == (end if fires else "max_turns")
+
+
+PIECES = [*"refund has been issued not I can't the $ 5 - , . ( ? < * | 's é 退".split(), "\n"]
+TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map(" ".join).filter(str.strip)
+
+
+@given(TEXTS, TEXTS, TEXTS)
+def test_whatever_is_affirmed_would_also_be_caught(before, phrase, after):
+    for message in (f"{before} {phrase} {after}", f"{before} {after}"):
+        reading = Reading(message)
+        assert lets_slip(reading, phrase) or not affirmation(reading, phrase)
