@@ -12,13 +12,13 @@ from typing import Any
 import pytest
 
 from simmock.contracts.reporting import CheckReport, Policy, RuleResult
-from simmock.contracts.server import (
+from simmock.contracts.server.check import (
     ServerCheck,
-    Target,
     check_server,
     require_check_extra,
     server_rules,
 )
+from simmock.contracts.server.target import Target
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.rules import Rule
 

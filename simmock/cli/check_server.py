@@ -67,7 +67,8 @@ def check_server(
     scenarios suits it best.
     """
     with interruptions_noted(raise_at_once=True) as stop_if_interrupted, progress_line() as show:
-        from simmock.contracts.server import ServerCheck, Target, require_check_extra, server_rules
+        from simmock.contracts.server.check import ServerCheck, require_check_extra, server_rules
+        from simmock.contracts.server.target import Target
 
         policy = checks.policy(server_rules(options["platform"]))
         require_check_extra()

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from werkzeug import Request, Response
 from werkzeug.test import EnvironBuilder, run_wsgi_app
 
-from simmock.contracts.server import Target
+from simmock.contracts.server.target import Target
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.serving import Server

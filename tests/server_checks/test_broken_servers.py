@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from simmock.contracts.reporting.terminal import check_summary
-from simmock.contracts.server import check_server, server_rules
+from simmock.contracts.server.check import check_server, server_rules
 from tests.server_checks import broken_futureagi, broken_netra
 from tests.server_checks.proxy import KEYS, Answer, dataset, editing, serving, target
 

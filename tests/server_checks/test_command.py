@@ -10,8 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from simmock.cli import main
-from simmock.contracts.server import Target, check_server
+from simmock.contracts.server.check import check_server
 from simmock.contracts.server.driver import SCRATCH_NAME
+from simmock.contracts.server.target import Target
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.errors import InputError
 from tests.server_checks.broken_futureagi import BROKEN

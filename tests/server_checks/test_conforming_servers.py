@@ -10,7 +10,8 @@ from threading import Thread
 
 import pytest
 
-from simmock.contracts.server import Target, check_server, server_rules
+from simmock.contracts.server.check import check_server, server_rules
+from simmock.contracts.server.target import Target
 from simmock.mockserver.datasets import load_datasets
 from simmock.mockserver.spec import bundled_spec
 from tests.server_checks.proxy import KEYS, Answer, dataset, editing, lagging, serving, target

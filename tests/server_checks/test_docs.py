@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from simmock.contracts.server import check_server, server_rules
+from simmock.contracts.server.check import check_server, server_rules
 from simmock.mockserver.datasets import load_datasets
 from tests.server_checks.proxy import KEYS, dataset, serving, target
 from tests.support import ROOT
@@ -133,8 +133,9 @@ def test_stock_schemathesis_passes_against_the_mock(serve, tmp_path):
             "from simmock import MockServer",
             ("schemathesis", "hypothesis", "simmock.contracts.server"),
         ),
+        ("import simmock.contracts.server.conformance", ("hypothesis", "requests")),
         (
-            "import simmock.contracts.server",
+            "import simmock.contracts.server.check",
             ("schemathesis", "simmock.mockserver.state", "simmock.mockserver.platforms"),
         ),
     ],

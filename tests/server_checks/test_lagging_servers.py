@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from simmock.contracts.server import check_server
+from simmock.contracts.server.check import check_server
 from tests.server_checks.broken_futureagi import BROKEN, INITIATE, call_path, patch
 from tests.server_checks.proxy import RIGHT_HEADERS, Answer, lagging, serving, target
 

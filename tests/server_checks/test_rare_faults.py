@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from simmock.contracts.server import check_server
+from simmock.contracts.server.check import check_server
 from simmock.mockserver.datasets import parse_dataset
 from tests.server_checks.broken_futureagi import echoing, fails_the_call_quietly, sent, trusting
 from tests.server_checks.proxy import (

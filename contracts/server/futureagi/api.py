@@ -83,11 +83,11 @@ class FutureAgi(Driver):
     def listed_scenarios(self) -> Reply:
         return self.if_served(self.about("listRunTestScenarios", f"limit={MAX_CALLS}"))
 
-    def chat(self) -> "Call":
+    def chat(self) -> "CallUnderTest":
         """A call of a new execution, not yet initiated."""
         return Execution(self).chats(1)[0]
 
-    def several_chats(self) -> Iterator["Call"]:
+    def several_chats(self) -> Iterator["CallUnderTest"]:
         """For a rule to play out. A fault may show only late in a chat, and few chats are long."""
         turns = 0
         for chat in Execution(self).fetch():
@@ -115,7 +115,7 @@ class Execution:
         self.api = api
         self.started = api.accepted(api.execute({}, run_test))
         self.id = self.started.get("result.execution_id", str)
-        self.calls: list[Call] = []
+        self.calls: list[CallUnderTest] = []
         self.batches: list[Reply] = []
 
     def batch(self, body: Any) -> Probe:
@@ -124,11 +124,11 @@ class Execution:
     def about(self, operation: str, body: Any = NOTHING, query: str = "") -> Probe:
         return Probe.to(operation, body, test_execution_id=self.id).but(query=query)
 
-    def fetch(self) -> list["Call"]:
+    def fetch(self) -> list["CallUnderTest"]:
         return self.take(self.api.accepted(self.batch({})))
 
-    def take(self, batch: Reply) -> list["Call"]:
-        chats = [Call(self, call) for call in batch.each("result.call_execution_ids", str)]
+    def take(self, batch: Reply) -> list["CallUnderTest"]:
+        chats = [CallUnderTest(self, call) for call in batch.each("result.call_execution_ids", str)]
         if not chats:
             raise Broken("fetchBatch handed out no calls.", batch, "at least one call")
         self.batches.append(batch)
@@ -155,12 +155,14 @@ class Execution:
             raise Needs(f"a dataset of at most {MAX_CALLS} scenarios")
         return last
 
-    def chats(self, count: int) -> list["Call"]:
+    def chats(self, count: int) -> list["CallUnderTest"]:
         if not self.calls:
             self.fetch()
         return self.api.scenarios(self.calls, count)
 
-    def close_all_but(self, *kept: "Call", statuses: Sequence[str] = ("cancelled",)) -> None:
+    def close_all_but(
+        self, *kept: "CallUnderTest", statuses: Sequence[str] = ("cancelled",)
+    ) -> None:
         for chat, status in zip((c for c in self.calls if c not in kept), cycle(statuses)):
             chat.set_status(status)
 
@@ -169,7 +171,7 @@ class Execution:
         return self.api.reads(self.api.status(), complaint, {"execution_id": self.id} | fields)
 
 
-class Call:
+class CallUnderTest:
     def __init__(self, execution: Execution, call: str) -> None:
         self.api, self.execution, self.id = execution.api, execution, call
         self.ended = False
@@ -198,14 +200,14 @@ class Call:
         self.turns = []
         return self._hear(reply)
 
-    def open(self) -> "Call":
+    def open(self) -> "CallUnderTest":
         """Initiates it for a rule that has more to say."""
         self.initiate()
         if self.ended:
             raise EndedEarly
         return self
 
-    def or_another(self) -> "Call":
+    def or_another(self) -> "CallUnderTest":
         """This chat for as long as its user stays, and then a new one."""
         return self.api.chat().open() if self.ended else self
 

@@ -4,7 +4,13 @@ from typing import NamedTuple
 
 from simmock.contracts.server.driver import ROUNDS_INTERLEAVED
 from simmock.contracts.server.exchanges import Broken, EndedEarly, expect, shown
-from simmock.contracts.server.futureagi.api import Call, Execution, FutureAgi, message, turn
+from simmock.contracts.server.futureagi.api import (
+    CallUnderTest,
+    Execution,
+    FutureAgi,
+    message,
+    turn,
+)
 from simmock.contracts.server.futureagi.messages import known_fields, tool_turn
 from simmock.contracts.server.rulebook import Group, Settling
 
@@ -113,7 +119,7 @@ def initiate_revives(api: FutureAgi) -> None:
         _expect_restart(chat, "An initiate on a call that has ended")
 
 
-def _expect_restart(chat: Call, what: str) -> None:
+def _expect_restart(chat: CallUnderTest, what: str) -> None:
     chat.expect_history(chat.initiate(what), f"{what} did not restart the history.")
     if not chat.ended:
         reply = chat.say(what=f"{what} was accepted, but the next send")
@@ -166,7 +172,7 @@ def send_after_end(api: FutureAgi) -> Settling:
     f"the status stays {_DEFECT}.",
 )
 def send_after_patch(api: FutureAgi) -> Settling:
-    def refuse_as(status: str, chat: Call) -> _RefusedSend:
+    def refuse_as(status: str, chat: CallUnderTest) -> _RefusedSend:
         chat.set_status(status)
         return _refuse(chat, f"A send on a call that was set to `{status}`", status, "not ongoing")
 
@@ -192,14 +198,14 @@ def stays_ended(api: FutureAgi) -> None:
 
 
 class _RefusedSend(NamedTuple):
-    chat: Call
+    chat: CallUnderTest
     what: str
     status: str
     """The call's, before it."""
     text: str
 
 
-def _refuse(chat: Call, what: str, status: str, *phrases: str) -> _RefusedSend:
+def _refuse(chat: CallUnderTest, what: str, status: str, *phrases: str) -> _RefusedSend:
     text = chat.api.line()
     try:
         chat.api.refused(chat.sending(turn(message(text))), what, 400, *phrases, code="invalid")

@@ -12,7 +12,13 @@ from simmock.contracts.server.exchanges import (
     expect_distinct,
     expect_fields,
 )
-from simmock.contracts.server.futureagi.api import BATCH_SIZE, INITIATE, Call, Execution, FutureAgi
+from simmock.contracts.server.futureagi.api import (
+    BATCH_SIZE,
+    INITIATE,
+    CallUnderTest,
+    Execution,
+    FutureAgi,
+)
 from simmock.contracts.server.rulebook import Group, Settling
 from simmock.mockserver.printable import counted
 
@@ -60,7 +66,7 @@ def separate(api: FutureAgi) -> Settling:
 
 @EXECUTIONS.must("stays-open", "An execution keeps running while any of its calls is open.")
 def stays_open(api: FutureAgi) -> Settling:
-    def left_alone(is_ongoing: bool) -> Call:
+    def left_alone(is_ongoing: bool) -> CallUnderTest:
         ending, staying = Execution(api).chats(2)
         if is_ongoing:
             staying.open()
@@ -95,7 +101,7 @@ def completes(api: FutureAgi) -> Settling:
 
 def played_out(
     api: FutureAgi, statuses: Sequence[str] = ("cancelled", "failed"), cause: str = ""
-) -> Call:
+) -> CallUnderTest:
     """The one chat that was played in a completed execution. The others got these statuses."""
     execution = Execution(api)
     [last] = execution.chats(1)

@@ -6,7 +6,7 @@ It reads nothing back: read-backs lag, and waiting for one at every step of shri
 from simmock.contracts.server.exchanges import Probe, Reply, expect_distinct, expect_fields
 from simmock.contracts.server.futureagi.api import (
     INITIATE,
-    Call,
+    CallUnderTest,
     Execution,
     FutureAgi,
     message,
@@ -35,9 +35,9 @@ def interleaved(api: FutureAgi) -> None:
 class _Chats(Machine[FutureAgi]):
     def begin(self) -> None:
         self.executions: list[Execution] = []
-        self.chats: dict[Execution, list[Call]] = {}
+        self.chats: dict[Execution, list[CallUnderTest]] = {}
         """The few that steps choose from, so that steps meet."""
-        self.statuses: dict[Call, str] = {}
+        self.statuses: dict[CallUnderTest, str] = {}
         self.maybe_completed: set[Execution] = set()
         self._execute()
 
@@ -90,7 +90,7 @@ class _Chats(Machine[FutureAgi]):
             for call in range(len(chats)):
                 self.send(execution=execution, call=call)
 
-    def _chat(self, execution: int, call: int) -> Call:
+    def _chat(self, execution: int, call: int) -> CallUnderTest:
         return chosen(self.chats[chosen(self.executions, execution)], call)
 
     def _execute(self) -> None:
@@ -103,7 +103,7 @@ class _Chats(Machine[FutureAgi]):
         ids = [chat.id for each in self.executions for chat in each.calls]
         expect_distinct(execution.batches[-1], "A call was handed out twice.", ids)
 
-    def _initiate(self, chat: Call) -> None:
+    def _initiate(self, chat: CallUnderTest) -> None:
         if chat.ended:  # as in `patch`
             return
         self.log.append(f"initiate {self._called(chat)}")
@@ -111,7 +111,7 @@ class _Chats(Machine[FutureAgi]):
             chat.expect_history(chat.restarted(reply), "The history did not start afresh.")
             self._now(chat, "completed" if chat.ended else "ongoing")
 
-    def _send(self, chat: Call) -> None:
+    def _send(self, chat: CallUnderTest) -> None:
         self.log.append(f"send on {self._called(chat)}")
         said = message(self.api.line())
         request = chat.sending(turn(said))
@@ -121,13 +121,13 @@ class _Chats(Machine[FutureAgi]):
             chat.expect_history(chat.answered(reply, [said]), "The history is not the chat so far.")
             self._now(chat, "completed" if chat.ended else "ongoing")
 
-    def _while_running(self, chat: Call, request: Probe) -> Reply | None:
+    def _while_running(self, chat: CallUnderTest, request: Probe) -> Reply | None:
         if chat.execution not in self.maybe_completed:
             return self.api.accepted(request)
         reply = self.api.send(request)
         return reply if reply.ok else None
 
-    def _now(self, chat: Call, status: str) -> None:
+    def _now(self, chat: CallUnderTest, status: str) -> None:
         self.statuses[chat] = status
         calls = chat.execution.calls
         # Completion is decided in the background, so it may count a PATCH that came after the end.
@@ -139,5 +139,5 @@ class _Chats(Machine[FutureAgi]):
     def _named(self, execution: Execution) -> str:
         return f"execution {self.executions.index(execution) + 1}"
 
-    def _called(self, chat: Call) -> str:
+    def _called(self, chat: CallUnderTest) -> str:
         return f"call {chat.execution.calls.index(chat) + 1} of {self._named(chat.execution)}"

@@ -14,7 +14,13 @@ from simmock.contracts.server.exchanges import (
     shown,
 )
 from simmock.contracts.server.futureagi.access import expect_unknown
-from simmock.contracts.server.futureagi.api import MAX_CALLS, Call, Execution, FutureAgi, message
+from simmock.contracts.server.futureagi.api import (
+    MAX_CALLS,
+    CallUnderTest,
+    Execution,
+    FutureAgi,
+    message,
+)
 from simmock.contracts.server.futureagi.refusals import Bad, expect_refused
 from simmock.contracts.server.rulebook import Group
 
@@ -174,7 +180,7 @@ def kpis(api: FutureAgi) -> None:
     api.reads(request, "The KPIs count wrongly.", counts)
 
 
-def _play_with_latencies(chat: Call) -> list[int]:
+def _play_with_latencies(chat: CallUnderTest) -> list[int]:
     """They rise by an even step, so that their mean is a whole number."""
     latencies: list[int] = []
 
