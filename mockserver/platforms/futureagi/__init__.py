@@ -38,7 +38,7 @@ def _camel_cased(value: Any) -> Any:
         return [_camel_cased(item) for item in value]
     if isinstance(value, dict):
         return {
-            to_camel(key): item if key == "metadata" else _camel_cased(item)
+            to_camel(key) if "_" in key else key: item if key == "metadata" else _camel_cased(item)
             for key, item in value.items()
         }
     return value
