@@ -50,6 +50,13 @@ class _RememberingAdapter(MapAdapter):
         return self._matched
 
 
+class _MatchOnlyRule(Rule):
+    """No URL is ever built from it, and compiling the builders is most of what a rule costs."""
+
+    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
+        return lambda *args, **values: (self.rule, "")
+
+
 class LeanFlask(Flask):
     """It has no sessions and runs no teardown functions."""
 
@@ -62,7 +69,7 @@ class LeanFlask(Flask):
         self._adapter_for = lru_cache(maxsize=512)(partial(_RememberingAdapter, self.url_map))
 
     def add_bare_view(self, path: str, view: BareView) -> None:
-        self.url_map.add(Rule(path, endpoint=path))
+        self.url_map.add(_MatchOnlyRule(path, endpoint=path))
         self._bare_views[path] = view
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:

@@ -8,11 +8,10 @@ from wsgiref.types import WSGIEnvironment
 import jsonschema_rs
 import msgspec
 
-from simmock.mockserver.errors import suggestion
+from simmock.mockserver.errors import compressed, suggestion
 from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.errors import compressed
 from simmock.mockserver.settings import MAX_BODY_BYTES, MB
 from simmock.mockserver.spec import Json
 
