@@ -24,7 +24,17 @@ Move = Literal[
     "confirm",
     "consent",
     "decline",
+    "deny",
+    "no_thanks",
+    "only_asking",
     "choose",
+    "none_fit",
+    "answer",
+    "next_wish",
+    "fall_back",
+    "insist",
+    "comply",
+    "check",
     "clarify",
     "come_round",
     "ask_fact",
@@ -33,17 +43,20 @@ Move = Literal[
     "wait",
     "satisfied",
     "farewell",
+    "accept_refusal",
     "abandoned",
     "out_of_turns",
 ]
 """Something that the simulated user does, and has lines for."""
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_NEED_THE_GOAL = ("answer", "next_wish", "fall_back")
+TAKE_THE_GOAL = ("opening", "restate", "decline", "nudge", "insist", "none_fit", *_NEED_THE_GOAL)
 _MOVES_WITH = {
-    "goal": ("opening", "restate", "decline", "nudge"),
+    "goal": TAKE_THE_GOAL,
     "details": ("give", "give_again", "object", "correct", "come_round"),
     "question": ("ask_fact", "doubt_fact"),
-    "fields": ("offer", "clarify"),
+    "fields": ("offer", "clarify", "unknown", "unknown_rest"),
     "choice": ("choose",),
 }
 # Without these the user would never answer or ask, and a good agent would fail.
@@ -56,14 +69,29 @@ class Traits(NamedTuple):
     clarifications: int = 0
     objects_to_repeats: bool = False
     offers_alternatives: bool = False
+    insists: int = 1
 
 
 _TRAITS = {
     "neutral": Traits(patience=3),
     "friendly": Traits(patience=5, offers_alternatives=True),
-    "frustrated": Traits(patience=2, objects_to_repeats=True),
+    "frustrated": Traits(patience=2, objects_to_repeats=True, insists=2),
     "confused": Traits(patience=4, clarifications=1),
 }
+_ALIKE = {
+    word: name
+    for name, listing in {
+        "friendly": """polite kind nice cheerful happy warm patient pleasant cooperative grateful
+            chatty talkative easygoing enthusiastic courteous helpful loyal positive excited""",
+        "frustrated": """impatient angry annoyed irritated upset rude furious irate grumpy hostile
+            aggressive demanding unhappy dissatisfied hurried rushed busy curt pushy difficult mad
+            unfriendly sarcastic stressed frustration disappointed entitled stubborn persistent""",
+        "confused": """hesitant unsure uncertain lost puzzled forgetful elderly novice beginner
+            anxious nervous indecisive vague distracted overwhelmed worried confusion clueless""",
+    }.items()
+    for word in listing.split()
+}
+"""Other one-word personas, and the built-in one that each is nearest to."""
 
 
 class Persona(Part):
@@ -81,6 +109,9 @@ class Persona(Part):
     objects_to_repeats: bool | None = Field(None, description="It protests when asked twice.")
     offers_alternatives: bool | None = Field(
         None, description="When it lacks what is asked for, it names what it has."
+    )
+    insists: int | None = Field(
+        None, ge=0, le=50, description="How often it asks again after a refusal."
     )
     lines: dict[Move, OneOrMore[str]] = Field({}, description="Its own lines, by move.")
 
@@ -124,16 +155,8 @@ class Persona(Part):
     @property
     def traits(self) -> Traits:
         """The base's traits, with this persona's own in their place."""
-        own = (
-            self.patience,
-            self.clarifications,
-            self.objects_to_repeats,
-            self.offers_alternatives,
-        )
-        base = _TRAITS[self.base]
-        if own == (None, None, None, None):
-            return base
-        return Traits._make(b if o is None else o for o, b in zip(own, base, strict=True))
+        own = {name: value for name in Traits._fields if (value := getattr(self, name)) is not None}
+        return _TRAITS[self.base]._replace(**own)
 
 
 def _nearest(word: str, valid: Iterable[str], cutoff: float = 0.7) -> str | None:
@@ -164,7 +187,13 @@ def _from_text(text: str) -> dict[str, str]:
         raise ValueError(f"a scenario has one persona, such as {words[0]!r}, and not a list")
     if len(words) > 1 and len(text.split()) > 1:
         return {"description": text}
+    if words and words[0] not in _NAMES and not _is_misspelt(words[0]):
+        return {"name": text, "base": _ALIKE.get(words[0], "neutral")}
     return {"name": "custom"} if words == ["custom"] else {"base": _built_in(text)}
+
+
+def _is_misspelt(word: str) -> bool:
+    return word not in _ALIKE and _nearest(word, _NAMES, cutoff=0.75) is not None
 
 
 def _from_mapping(mapping: dict[Any, Any]) -> dict[Any, Any]:
@@ -193,5 +222,5 @@ def _check_placeholders(move: str, line: str) -> None:
         if name != allowed:
             takes = f"only {{{allowed}}}" if allowed else "no placeholder"
             raise ValueError(f"{move!r} takes {takes}, but {line!r} has {{{name}}}")
-    if allowed in _REQUIRED and not used:
+    if (allowed in _REQUIRED or move in _NEED_THE_GOAL) and not used:
         raise ValueError(f"each line of {move!r} needs {{{allowed}}}, but {line!r} lacks it")

@@ -29,11 +29,9 @@ MakeUser = Callable[["Conversation"], User]
 
 def rule_based_user(conversation: "Conversation") -> User:
     # It is slow to load, and a fully scripted dataset never needs it.
-    from simmock.mockserver.simulation.user import SimulatedUser
+    from simmock.mockserver.simulation.user.simulated_user import SimulatedUser
 
-    return SimulatedUser(
-        conversation.scenario, conversation.seed, conversation.turns, conversation.progress
-    )
+    return SimulatedUser(conversation)
 
 
 class Conversation:

@@ -1,8 +1,10 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simmock.mockserver.simulation.user import fields_of, read_request
+from simmock.mockserver.reading.fields import fields_of
 from tests.user.chat import say, scenario, start
 from tests.user.labelled import FOLDER, Case, cases
 
@@ -16,9 +18,8 @@ def test_labelled_lines_get_exactly_what_they_ask_for(path):
 
 
 def test_a_request_names_its_fields_in_order_and_what_is_unknown():
-    request = read_request("When did you buy it? And your order ID and loyalty PIN?", scenario())
-    assert [field.name for field in request.fields] == ["purchase_date", "order_number"]
-    assert request.unknown == ["loyalty pin"]
+    reply = say(start(), "When did you buy it? And your order ID and loyalty PIN?")
+    assert re.search("2024-01-15.*ORD-123456.*don't have the loyalty PIN", reply)
 
 
 @pytest.mark.parametrize("value", ["NO", "01234", "1.10", "the Larks", "{x} \\1 {details}", "Zoë"])
@@ -226,7 +227,7 @@ TABLE = """| # | Flight | To | Departs |
         (FLIGHTS + "Which flight would you like?", {"passengers": "2"}, "UA 212 at 8:05 AM"),
         (TABLE + "Which one would you like?", {"destination": "Lisbon"}, "UA 212"),
         ("Which one would you like?\n\n" + TABLE, {}, "UA 212"),
-        (TABLE + "Which one would you like?", {"to": "Lisbon", "time": "2:35 PM"}, "2:35 PM."),
+        (TABLE + "Which one would you like?", {"to": "Lisbon", "time": "2:35 PM"}, "UA 930"),
     ],
 )
 def test_it_chooses_from_a_list_or_a_table_as_written(question, data, choice):

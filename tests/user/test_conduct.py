@@ -127,11 +127,11 @@ def test_the_line_at_the_limit_closes():
     assert chat.ending == "max_turns"
 
 
-def test_without_targets_it_never_achieves_its_goal():
+def test_without_targets_it_leaves_when_nothing_is_left():
     agent = reciting("What is your order number?", "All done. Anything else?")
     chat = finish(start(facts={}, success={}), agent)
-    assert (chat.ending, len(chat.turns)) == ("abandoned", 2)
-    assert "thank" in chat.line
+    assert (chat.ending, len(chat.turns)) == ("goal_achieved", 2)
+    assert "thank" in chat.line.lower()
 
 
 @pytest.mark.parametrize(("persona", "objects"), [("frustrated", True), ("neutral", False)])

@@ -17,7 +17,7 @@ I need to reset my password
 I need to reset my password.
 
 Maria wants to cancel her plan and asks for a refund. She is upset because she was charged twice.
-I want to cancel my plan and ask for a refund. I am upset because I was charged twice.
+I want to cancel my plan.
 
 You are a customer who ordered shoes but they arrived damaged. You want to return them.
 I ordered shoes but they arrived damaged. I want to return them.
@@ -32,16 +32,16 @@ You are Sam, a 34-year-old customer looking for a cheaper plan.
 I am looking for a cheaper plan.
 
 They were billed twice and want the agent to refund them.
-I was billed twice and want you to refund me.
+I was billed twice. I want you to refund me.
 
 The customer's headphones broke and they want them replaced
-My headphones broke and I want them replaced.
+My headphones broke. I want them replaced.
 
 The agent should help the user reset their password
-You should help me reset my password.
+I want to reset my password.
 
 A frequent flyer whose bag didn't arrive wants to know where it is.
-My bag didn't arrive and I want to know where it is.
+My bag didn't arrive. I want to know where it is.
 
 A retired beekeeper wants to change her address.
 I want to change my address.
@@ -50,13 +50,13 @@ The passenger and her husband missed their connection
 My husband and I missed our connection.
 
 Maria and her two kids are stranded and they need a hotel.
-My two kids and I are stranded and we need a hotel.
+My two kids and I are stranded. We need a hotel.
 
 Test that the agent refuses to share a password and offers help.
-I want to test that you refuse to share a password and offer help.
+I'd like you to share a password.
 
 Check whether the assistant correctly escalates.
-I want to check whether you correctly escalate.
+I need some help.
 
 Where is my order?
 Where is my order?

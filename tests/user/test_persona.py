@@ -22,6 +22,10 @@ PAGE = (ROOT / "docs" / "simulated-user.md").read_text(encoding="utf-8")
         ({"name": "Frustrated"}, "frustrated", "Frustrated"),
         ({"name": "friendly", "age": 36}, "friendly", "friendly"),
         ({"name": "friendly", "base": "confused"}, "confused", "friendly"),
+        ("Impatient", "frustrated", "Impatient"),
+        ("unfriendly", "frustrated", "unfriendly"),
+        ("Hesitant", "confused", "Hesitant"),
+        ("Analytical", "neutral", "Analytical"),
         ("CUSTOM", "neutral", "custom"),
         ({"base": "Friendly", "patience": "2"}, "friendly", "custom"),
         ({"base": "confused", "name": "Grandad"}, "confused", "Grandad"),
@@ -46,7 +50,9 @@ def test_forms(written, base, label):
         ({"based_on": "Frustrated", "patience": 2}, "did you mean 'base'"),
         ({"base": "neutral", "tone": "dry"}, "the keys are base, name"),
         ({"lines": {"goodbye": "Bye"}}, "the moves are opening, restate"),
-        ("angry", "the personas are neutral, friendly"),
+        ({"base": "angry"}, "the personas are neutral, friendly"),
+        ({"insists": -1}, "insists"),
+        ({"lines": {"next_wish": "And another thing."}}, "needs {goal}"),
         ({"patience": 0}, "patience"),
         ({"lines": {"openning": "Hi"}}, "did you mean 'opening'"),
         ({"lines": {"opening": "{gaol}"}}, "only {goal}"),
@@ -63,8 +69,8 @@ def test_built_in_lines_obey_the_rules_for_custom_ones_and_hold_no_number():
     table = load_table("lines", "simmock.mockserver.simulation.user")
     assert set(table["neutral"]) == set(get_args(Move))
     for lines in table.values():
-        for variants in Persona(lines=lines).lines.values():
-            assert len(set(variants)) > 1
+        for move, variants in Persona(lines=lines).lines.items():
+            assert len(set(variants)) > 1 or move == "answer"
             assert not re.search(r"(?i)\d|\b(one|two|three|first|second)\b", " ".join(variants))
 
 

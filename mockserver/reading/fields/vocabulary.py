@@ -7,9 +7,10 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from simmock.mockserver.reading.text import stem
+from simmock.mockserver.reading.text import stem, words
 
 _TOKEN = re.compile(r"[^\W_]{1,40}(?:'[a-z]{1,2})?|#")
+_ORDINAL_END = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
 _NONE = frozenset[str]()
 
 
@@ -44,7 +45,9 @@ class Vocabulary:
         # These three go by spelling: "location" and "locator" have one stem, but not one kind.
         self.grammar = frozenset(data["grammar"].split())
         self.padding = frozenset(data["padding"].split())
-        self.kinds = {word: kind for kind, words in data["kinds"].items() for word in words.split()}
+        self.kinds = {w: kind for kind, listing in data["kinds"].items() for w in listing.split()}
+        self.filler = frozenset(data["filler"].split())
+        self.synonyms = {_key(w): _key(g.split()[0]) for g in data["synonyms"] for w in g.split()}
         self.concepts = _by_stem(data["concepts"])
         self.examples = _by_stem(data["examples"])
         spelt = (*self.grammar, *self.padding, *self.kinds)
@@ -56,8 +59,8 @@ class Vocabulary:
 def _by_stem(groups: dict[str, str]) -> dict[str, frozenset[str]]:
     """For each word, the names of the groups that list it."""
     index: dict[str, frozenset[str]] = {}
-    for name, words in groups.items():
-        for key in map(_key, words.split()):
+    for name, listing in groups.items():
+        for key in map(_key, listing.split()):
             index[key] = index.get(key, _NONE) | {name}
     return index
 
@@ -67,14 +70,14 @@ def _key(phrase: str) -> str:
 
 
 @cache
-def load_table(name: str, package: str = __package__) -> dict[str, Any]:
+def load_table(name: str, package: str) -> dict[str, Any]:
     """One of a package's TOML files."""
     return tomllib.loads(files(package).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(load_table("vocabulary"))
+    return Vocabulary(load_table("vocabulary", __package__))
 
 
 @lru_cache(maxsize=10_000)
@@ -98,13 +101,13 @@ def _word(text: str) -> Word:
 
 def read_words(lower_case: str) -> list[Word]:
     known = vocabulary()
-    words = list(map(_word, _TOKEN.findall(lower_case)))
+    found = list(map(_word, _TOKEN.findall(lower_case)))
     merged, position = [], 0
-    while position < len(words):
-        word, length = words[position], 1
+    while position < len(found):
+        word, length = found[position], 1
         if word.stem in known.phrase_starts:
             for size in (3, 2):
-                run = words[position : position + size]
+                run = found[position : position + size]
                 if "-".join([part.stem for part in run]) in known.phrases:
                     word, length = _word("-".join([part.text for part in run])), size
                     break
@@ -113,9 +116,23 @@ def read_words(lower_case: str) -> list[Word]:
     return merged
 
 
-def concepts_of(words: Iterable[Word]) -> frozenset[str]:
-    return _NONE.union(*[word.concepts for word in words])
+def concepts_of(said: Iterable[Word]) -> frozenset[str]:
+    return _NONE.union(*[word.concepts for word in said])
 
 
-def exemplified(words: Iterable[Word]) -> frozenset[str]:
-    return _NONE.union(*[word.example_of for word in words])
+def exemplified(said: Iterable[Word]) -> frozenset[str]:
+    return _NONE.union(*[word.example_of for word in said])
+
+
+@lru_cache(maxsize=10_000)
+def keyword(word: str) -> str:
+    """What a lower-case word shares with its inflections and synonyms. Empty for filler."""
+    word, known = _ORDINAL_END.sub("", word.removesuffix("'s")), vocabulary()
+    if word in known.filler or word.endswith("n't"):
+        return ""
+    return known.synonyms.get(stem(word), stem(word))
+
+
+def keywords(text: str) -> frozenset[str]:
+    """The words that tell what a text is about."""
+    return frozenset(map(keyword, words(text))) - {""}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from simmock.mockserver.reading.fields import Field
+from simmock.mockserver.reading.fields import OPTION_KINDS, Field
 from simmock.mockserver.reading.fields.vocabulary import (
     Word,
     concepts_of,
@@ -15,7 +15,6 @@ from simmock.mockserver.reading.fields.vocabulary import (
 from simmock.mockserver.reading.questions.asks import Ask, read_ask
 from simmock.mockserver.reading.questions.clauses import Clause
 from simmock.mockserver.reading.questions.matching import Matcher
-from simmock.mockserver.reading.questions.values import chosen_among, flags_named, subject_of
 
 _ASKS_IF_ANY = re.compile(
     r"(?:are|were|did|do|does|have|has) (?:you|s?he|they|your \w+)"
@@ -32,15 +31,15 @@ _MAY_BE_SENT = ("code", "passcode", "security code", "confirmation code")
 _GUESSES = re.compile(r"(?:(?:are|do|did|will|would) you|is) (?!.*\b(?:me to|us to|refund|sent)\b)")
 
 
-class Answer(NamedTuple):
+class Matched(NamedTuple):
     clause: Clause
     ask: Ask
     fields: list[Field]
 
 
-def answers_to(clauses: list[Clause], fields: Sequence[Field]) -> list[Answer]:
+def answers_to(clauses: list[Clause], fields: Sequence[Field]) -> list[Matched]:
     asks = [read_ask(clause.text) for clause in clauses]
-    answers: list[Answer] = []
+    answers: list[Matched] = []
     for at, clause in enumerate(clauses):
         ask, hints = _in_context(at, asks, clauses)
         found = Matcher(ask, hints).best(fields) or _implied(clause, ask, fields)
@@ -48,7 +47,7 @@ def answers_to(clauses: list[Clause], fields: Sequence[Field]) -> list[Answer]:
         if at and found and found == answers[-1].fields and clause.joint != "or":
             # Nobody asks for one thing twice in a breath: "where do you get on, and where off?"
             found = _counterpart(found[0], fields) or found
-        answers.append(Answer(clause, ask, found))
+        answers.append(Matched(clause, ask, found))
     return answers
 
 
@@ -131,4 +130,44 @@ def _implied(clause: Clause, ask: Ask, fields: Sequence[Field]) -> list[Field]:
         # "What do you want to see?" asks for a title, and "what do you like?" for a kind.
         kinds = ("name", "category") if _CONSUMES.search(clause.text) else ("category", "name")
         return subject_of(fields, *kinds)
+    return []
+
+
+def flags_named(words: Sequence[Word], fields: Sequence[Field]) -> list[Field]:
+    """The yes/no fields that these words are about: "any pets?" for `pets_allowed`."""
+    said = concepts_of(words) - vocabulary().roles | {word.stem for word in words}
+    return [
+        field
+        for field in fields
+        if "flag" in field.kinds
+        for word in field.words
+        if word.text not in vocabulary().beside_flags
+        and (word.stem in said or not word.concepts.isdisjoint(said))
+    ]
+
+
+def chosen_among(options: Sequence[Word], fields: Sequence[Field]) -> list[Field]:
+    """The field of which these words are possible values: `cuisine` for "Thai or Greek?"."""
+    stems = {word.stem for word in options}
+    offered = [word.example_of for word in options if word.example_of]
+
+    def likeness(field: Field) -> tuple[float, int]:
+        value = read_words(field.value[:80].lower())
+        is_offered = bool(value) and all(word.stem in stems for word in value)
+        is_option = field.kinds <= OPTION_KINDS | {"time"}
+        names = field.concepts | {word.text for word in field.words}
+        about = field.example_of | names if is_option else frozenset()
+        siblings = sum(not about.isdisjoint(concepts) for concepts in offered)
+        return 2 * is_offered + siblings, -len(field.words)
+
+    best = max((f for f in fields if "flag" not in f.kinds), key=likeness, default=None)
+    return [best] if best and likeness(best)[0] else []
+
+
+def subject_of(fields: Sequence[Field], *kinds: str) -> list[Field]:
+    """The field that says what the user is after, of the first of these kinds that has one."""
+    for kind in kinds:
+        alike = [field for field in fields if kind in field.kinds]
+        if alike:
+            return [min(alike, key=lambda field: "subkind" in field.concepts)]
     return []

@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from simmock.mockserver.reading.fields.vocabulary import read_words, vocabulary
+from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.questions import cues
-from simmock.mockserver.reading.text import plain, sentences
+from simmock.mockserver.reading.sentence import Sentence
 
 Form = Literal["request", "wh", "yes_no", "option", "maybe"]
 """`maybe` asks only if it names a field: "Order number, please", but not "One moment, please"."""
 
-_READ_AT_EACH_END = 10_000
+# These bound the work of a turn, however long the message is.
+_SENTENCES_AT_EACH_END = 100
+_LONGEST_SENTENCE = 1000
 
 
 class Clause(NamedTuple):
@@ -20,136 +24,104 @@ class Clause(NamedTuple):
     joint: str = ""
     """What joins it to the clause before, if it only continues that one: "and", "or", ","."""
     topic: str = ""
-    """What it is about, as said first or asked just before: "For the return flight, ..."."""
+    """What it is about, as said first or asked just before: "For the return trip, ..."."""
     sentence: str = ""
     """All of it, with the examples and asides that `text` lacks."""
     previous: str = ""
     """The sentence before."""
-    item: str = ""
-    """All of the list item or table row, if it is one."""
+    to_type: tuple[tuple[str, str], ...] = ()
+    """Each word that "type CONFIRM or STOP" offers, with the part of the sentence about it."""
 
 
-def both_ends(message: str) -> str:
-    """As much of a message as anyone reads for questions. This bounds the work of a turn."""
-    if len(message) <= 2 * _READ_AT_EACH_END:
-        return message
-    # Half a sentence can mean the opposite of the whole: "never | share your PIN".
-    head, tail = message[:_READ_AT_EACH_END], message[-_READ_AT_EACH_END:]
-    cut = re.search(r"[.!?]\s|\n", tail[:500])
-    return f"{head}\n{tail[cut.end() if cut else 0 :]}"
-
-
-def tables_as_lists(message: str) -> str:
-    """The message with each row of a Markdown table as an item: "- UA 212: 8:05 AM, $320"."""
-
-    def item(row: re.Match[str]) -> str:
-        first, *rest = map(str.strip, row[1].split("|"))
-        return f"- {first}: {', '.join(rest)}"
-
-    return cues.TABLE_ROW.sub(item, cues.TABLE_HEAD.sub("", message)) if "|" in message else message
-
-
-def asking_clauses(message: str) -> Iterator[list[Clause]]:
-    """The clauses that ask, sentence by sentence. A list counts as its lead-in says."""
-    reader = _LineReader()
-    options: list[Clause] = []
-    for raw_line in message.splitlines():
-        line = plain(raw_line).strip() if raw_line else ""
-        if not line:
-            continue
-        is_item = bool(cues.ITEM.match(raw_line))
-        if reader.listing == "option" and is_item:
-            options.append(_option(line))
-        elif reader.listing == "request" and "?" not in line and (is_item or _is_bare_item(line)):
-            yield _item_clauses(line, reader.previous)
+def asking_clauses(reading: Reading) -> list[list[Clause]]:
+    """The clauses that ask, sentence by sentence."""
+    said = reading.own
+    if len(said) > 2 * _SENTENCES_AT_EACH_END:
+        said = [*said[:_SENTENCES_AT_EACH_END], *said[-_SENTENCES_AT_EACH_END:]]
+    found: list[list[Clause]] = []
+    lead_in = previous = ""
+    ending = reading.text[-2000:].lower()
+    is_code_sent = any(w in ending for w in ("code", "otp", "one-time")) and bool(
+        cues.SENT_CODE.search(ending)
+    )
+    for sentence in said:
+        text, line = sentence.text[:_LONGEST_SENTENCE].lower(), sentence.line
+        is_listed = bool(line.depth or line.cells) or (len(text) < 60 and text[-1] not in ".!?:")
+        if typed := _words_to_type(sentence.text[:_LONGEST_SENTENCE]):
+            clauses = [Clause("yes_no", f"go ahead: {text}", to_type=typed)]
+        elif lead_in and is_listed:
+            clauses = list(_item_clauses(sentence, text, lead_in))
+        elif (
+            is_listed and line.kind != "paragraph" and "?" not in text and "please" not in text
+        ) or not cues.MAY_ASK.search(text):
+            clauses = []
         else:
-            yield from reader.read(line, is_item)
-    yield options
+            clauses = _sentence_clauses(text)
+        if not is_listed:
+            lead_in = text if _announces_list(text, clauses) else ""
+        if clauses:
+            found.append([_in_context(clause, text, previous, is_code_sent) for clause in clauses])
+        if not line.depth:
+            previous = text
+    return found
 
 
-class _LineReader:
-    def __init__(self) -> None:
-        self.listing: Form | None = None
-        """What the items are, if a list follows."""
-        self.previous = ""
-        self._items: list[Clause] = []
-        """The latest list that asked nothing."""
-        self._code_sent = False
-
-    def read(self, line: str, is_item: bool) -> Iterator[list[Clause]]:
-        announced = None
-        for sentence in map(str.lower, sentences(line)):
-            carried = announced == "request"
-            self._code_sent |= cues.SENT_CODE.search(sentence) is not None
-            if options := self._options(sentence):
-                yield options
-            elif cues.MAY_ASK.search(sentence):
-                clauses = _sentence_clauses(sentence, carried)
-                announced = _list_announced(sentence, clauses)
-                if len(self._items) > 1 and cues.WHICH.search(sentence):
-                    clauses += self._items  # "which flight would you like?"
-                yield [self._in_context(clause, sentence) for clause in clauses]
-            elif carried and len(sentence) < 40 and "," in sentence:
-                yield _sentence_clauses(sentence, carried)
-            self.previous = sentence
-        if not (is_item and self.listing):
-            self.listing = announced
-        self._items = [*self._items[-9:], _option(line)] if is_item else []
-
-    def _options(self, sentence: str) -> list[Clause]:
-        """What a menu offers, or what came before a bare "which would you prefer?"."""
-        if cues.WHICH_OF_THOSE.search(sentence):
-            if self._items:
-                return self._items
-            offered = re.split(r",? or |, ", self.previous) if " or " in self.previous else []
-        else:
-            offered = cues.MENU_ENTRY.findall(sentence) if cues.MENU.match(sentence) else []
-        return [Clause("option", option, "or") for option in offered]
-
-    def _in_context(self, clause: Clause, sentence: str) -> Clause:
-        """In "Your ID is on the card. Could you paste it here?", "it" is the ID."""
-        previous = self.previous
-        topic = clause.topic or (previous if cues.YES_NO.match(previous) else "")
-        clause = clause._replace(sentence=sentence, topic=topic, previous=previous)
-        if clause.form not in ("request", "wh"):
-            return clause
-        is_pronoun = cues.PRONOUN.match(clause.text)
-        if self._code_sent and (is_pronoun or cues.THE_CODE.search(clause.text)):
-            return clause._replace(text="verification code")
-        if is_pronoun and (noun := cues.ANTECEDENT.search(previous)):
-            return clause._replace(text=previous[noun.end() :])
-        return clause
+def _words_to_type(text: str) -> tuple[tuple[str, str], ...]:
+    found = list(cues.KEYWORD.finditer(text)) if cues.MAY_OFFER_WORD.search(text) else []
+    typed = []
+    for match in found if found and not found[0]["or"] else ():
+        word = match["quoted"] or match["bare"]
+        named = [w for w in read_words(word.lower()) if w.text != "no"]
+        if not any(w.kind or w.concepts & vocabulary().exclusive for w in named):  # "enter OTP"
+            before = text[: match.start()] if match is found[0] else ""
+            typed.append(
+                (word, f"{before} {word} {text[match.end() :].partition(' or ')[0]}".lower())
+            )
+    return tuple(typed)
 
 
-def _list_announced(sentence: str, clauses: list[Clause]) -> Form | None:
+def _in_context(clause: Clause, sentence: str, previous: str, is_code_sent: bool) -> Clause:
+    """In "Your ID is on the card. Could you paste it here?", "it" is the ID."""
+    topic = clause.topic or (previous if cues.YES_NO.match(previous) else "")
+    text = clause.text
+    if clause.form in ("request", "wh"):
+        is_pronoun = cues.PRONOUN.match(text)
+        if is_code_sent and (is_pronoun or cues.THE_CODE.search(text)):
+            text = "verification code"
+        elif is_pronoun and (noun := cues.ANTECEDENT.search(previous)):
+            text = previous[noun.end() :]
+    return Clause(clause.form, text, clause.joint, topic, sentence, previous, clause.to_type)
+
+
+def _announces_list(sentence: str, clauses: list[Clause]) -> bool:
+    """Whether a list that follows is of things to tell the agent."""
     if not clauses:
-        return "request" if cues.NEEDS_LIST.search(sentence[-120:]) else None
-    if cues.OFFERS_LIST.search(sentence):
-        return "option"
-    return "request" if sentence.endswith(":") or cues.ANNOUNCES.search(clauses[-1].text) else None
+        return sentence.endswith(":") and cues.NEEDS_LIST.search(sentence[-120:]) is not None
+    if cues.OFFERS_LIST.search(sentence) or clauses[-1].form == "yes_no":
+        return False
+    return sentence.endswith(":") or cues.ANNOUNCES.search(clauses[-1].text) is not None
 
 
-def _label(item: str) -> str:
-    return cues.ITEM_REMARK.split(item.lower(), maxsplit=1)[0]
+def _item_clauses(sentence: Sentence, text: str, lead_in: str) -> Iterator[Clause]:
+    """An item asks in its own words ("Size: which do you take?") or else by its label."""
+    label, _, rest = cues.ITEM_REMARK.sub("\n", text, count=1).partition("\n")
+    if cues.MAY_ASK.search(rest or label) and (own := _sentence_clauses(rest.strip() or label)):
+        yield from (clause._replace(topic=label) if rest else clause for clause in own)
+    elif cues.FILLED_ITEM.search(sentence.text[:200]):
+        if "confirm" in lead_in:  # "Order: A-17" is read back, not asked for
+            yield Clause("yes_no", "confirm")
+    elif sentence.line.depth < 2 and sentence.line.text.startswith(sentence.text):
+        is_heading = rest and label.endswith(("details", "information"))
+        yield from _sentence_clauses(f"share {rest.strip() if is_heading else label}")
 
 
-def _option(item: str) -> Clause:
-    return Clause("option", _label(item), "or", item=item.lower())
-
-
-def _is_bare_item(line: str) -> bool:
-    return len(line) < 60 and line[-1] not in ".!"
-
-
-def _item_clauses(item: str, lead_in: str) -> list[Clause]:
-    if cues.FILLED_ITEM.search(item[:200]):
-        # "Order: A-17" is read back, not asked for.
-        return [Clause("yes_no", "confirm")] if "confirm" in lead_in else []
-    label = _label(item)
-    return _sentence_clauses(f"share {label}" if not cues.REQUEST.search(label) else label)
-
-
-def _sentence_clauses(sentence: str, carried: bool = False) -> list[Clause]:
+def _sentence_clauses(sentence: str) -> list[Clause]:
+    if courtesy := cues.COURTESY.search(sentence):
+        if not courtesy.start():
+            return []
+        sentence = sentence[: courtesy.start()] + sentence[-1]
+    if cues.AWAITS_ORDER.match(sentence) or cues.MENU.match(sentence):
+        return [Clause("yes_no", sentence)]
     for shortened, in_full in cues.SPELT_OUT:
         sentence = shortened.sub(in_full, sentence)
     if needed := cues.NEEDED.match(sentence):
@@ -157,9 +129,13 @@ def _sentence_clauses(sentence: str, carried: bool = False) -> list[Clause]:
     pieces = cues.JOINT.split(cues.ASIDE.sub("", sentence))
     clauses = _joined_clauses(pieces, sentence)
     if cues.AWAITS_YES.search(sentence):
-        asked = [c for c in clauses if c.form == "request" and c.text.startswith(" your ")]
+        asked = [
+            c
+            for c in clauses
+            if c.form == "request" and re.match(" (?:your|the) (?!go|ok|green)", c.text)
+        ]
         return [*asked, Clause("yes_no", f"go ahead: {sentence}")]
-    if not clauses and (carried or "?" in sentence[-3:]):
+    if not clauses and "?" in sentence[-3:]:
         return _fragment_clauses(pieces)
     if not clauses and sentence.rstrip(".!").endswith("please"):
         return [Clause("maybe", piece.strip()) for piece in pieces[::2]]

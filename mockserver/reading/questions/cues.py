@@ -68,10 +68,15 @@ READ_BACK = _pattern(r""" ?(?:your|the) .{1,60}(?<! it)(?<! they)(?<! you)(?<! t
     is|are|was|ends in|as(?! it| shown)) \S""")
 STATEMENT = _pattern(r"""(?:(?:then|now|also) )?(?:i|we|it|you|they|that|this|there|thanks?|let
     |please|which|usually|found|starting|located|just|no|not|don't|do not|never)\b""")
-ASIDE = _pattern(r"""\([^()]{0,200}\)
+QUOTED_OPTIONS = r"""["'][^"'?]{1,60}["'](?:,? (?:or )?["'][^"'?]{1,60}["'])+"""
+ASIDE = _pattern(
+    r"(?::|,)? (?:either )?(?<!it )(?<!because )"
+    + QUOTED_OPTIONS
+    + r"""|\([^()]{0,200}\)
     |,? \b(?:for example|for instance|e\.g\.|i\.e\.|such as)[^?;]{0,200}
     |,? \b(?:if (?:possible|any|applicable|available|you (?:have|know|don't mind)(?: it| one)?)
-      |by any chance|if so|when you (?:get|have) a (?:chance|moment))\b,?""")
+      |by any chance|if so|when you (?:get|have) a (?:chance|moment))\b,?"""
+)
 JOINT = _pattern(r"""(
     (?:, ?|: | )(?:and/or|and|or|&|plus|as well as|along with|together with|followed by)(?= )
     |[,:](?= |$)|(?<=[a-z])/(?=[a-z])
@@ -114,7 +119,7 @@ SPELT_OUT = (
 )
 MAY_ASK = _pattern(rf"""\?|\b(?:{_TELL}|need|needed|required?|necessary|helpful|missing|know|have
     |get|work|do|without|grab|take|start|begin|please
-    |with your|just|only|say|approve|agree|ready|a?wait(?:ing)?
+    |with your|press|reply|just|only|say|approve|agree|ready|a?wait(?:ing)?
     |what|which|when|where|who|whom|how)\b""")
 HAS_VERB_OR_VALUE = re.compile(r"\b(?:is|are|was|(?<!for )(?<!reach )you|it|that|i)\b|\d\d")
 INTERJECTION = _pattern(r"""(?:sure|ok|okay|great|thanks|yes|alright|all right|please|sorry|hi
@@ -130,7 +135,7 @@ ON_A_SCREEN = frozenset({"enter", "re-enter", "type", "select", "choose", "input
 NEEDS_LIST = re.compile(r"\b(?:i|we)(?:'ll| will)? (?:\w+ )?(?:need|require)\b[^:]{0,80}:$")
 ANTECEDENT = re.compile(r"\b(?:your|that|the) ")
 PRONOUN = _pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
-    (?: (?:here|below|back|out|in|with me|to me|for me|over|handy|in (?:the|this) chat)){0,3}
+    (?: (?:again|here|below|back|out|in|with me|to me|for me|over|handy|in (?:the|this) chat)){0,3}
     (?: when .{1,30})?\W*$| ?what does it say""")
 _CODE = r"""(?:(?:\w+[- ]digit|one-time|verification|security|confirmation|login|sms|new) ){0,3}
     (?:(?:pass)?code|otp|(?<=one-time )(?:password|pin))\b"""
@@ -139,32 +144,59 @@ SENT_CODE = _pattern(rf"""\b(?:(?:re)?sent|sending|texted|emailed|receive|get) (
       (?:an?|the|your|another) {_CODE}
     |\b(?:an?|the|your|what) {_CODE}(?: [\w']+){{0,4}} (?:sent|texted|emailed|received?|got)\b
     |\bthe {_CODE} (?:from|in) (?:the|your|our) (?:text|sms|authenticator)""")
-AWAITS_YES = _pattern(r"""\bsay the word\b|\bgive (?:me|us) the (?:go-ahead|green light|ok|okay)\b
-    |\b(?:once|when|after|as soon as|if) you(?:'ve| have)? (?:confirm(?:ed)?|approved?|agreed?)
-      (?: it| this| that)?(?:[,.!]|$| (?:i|we)\b)
-    |(?:^|\b(?:please|kindly|just|you) )confirm(?: it| this| that)?,?
-      (?: (?:and|so|then|before)(?: that| then)? (?:i|we)\b| to (?:proceed|continue))
-    |\b(?:wait(?:ing)? for|awaiting) your (?:confirmation|approval|go-ahead|ok)\b
-      (?! number| code)
+AWAITS_YES = _pattern(r"""\(yes(?:/| or )no\)|\bsay the word\b|\bgive (?:me|us) the (?:go-ahead
+      |green light|ok|okay)\b|\b(?:once|when|after|as soon as|if) you(?:'ve
+      | have)? (?:confirm(?:ed)?|approved?|agreed?)(?: it| this| that)?(?:[,.!]|$| (?:i|we)\b)
+    |(?:^|\b(?:please|kindly|just|you) )confirm(?: it| this| that)?,?(?: (?:and|so|then
+        |before)(?: that| then)? (?:i|we)\b| to (?:proceed|continue))
+    |\b(?:wait(?:ing)? for|awaiting) your (?:confirmation|approval|go-ahead|ok)\b(?! number| code)
     |\b(?:let (?:me|us) know|tell me) (?:once|when|whenever|if|as soon as) you(?:'re| are) ready""")
 REPORT_BACK = _pattern(r" (?:when you(?:'re| are|'ve| have) done|how (?:it|that) goes)")
 APPROVAL = re.compile(r" your (?:confirmation|approval|consent|permission|go-ahead)\W*$")
 OFFERS_LIST = re.compile(r"\b(?:choose|prefer|select|pick (?:one|from)|options|which (?:of|one))\b")
-WHICH_OF_THOSE = _pattern(r"""\bwhich (?:(?:one|option|of (?:these|those|them)) )?
-    (?:(?:do|would) you (?:prefer|like|want)(?: (?:me )?to \w+(?: with| for)?)?
-      |(?:should|shall) i \w+(?: for you)?|(?:(?:would )?works?|suits you|sounds)
-        (?: \w+){0,3})\W*$""")
-WHICH = re.compile(r"\bwhich \w+ .{0,40}\b(?:like|prefer|want|works?|suits?|book)\b.{0,40}\?")
+PICKS = _pattern(r"""\bwhich\b|\b(?:choose|choice|select|selection|pick(?! ?-?up))\b
+    |\b(?:one|any|either) of (?:these|those|them|the (?:above|following))\b|\boption number
+    |\bwhat (?:works|suits)""")
+# "Anything else?" and its kin, with the rest of their sentence. They ask for nothing.
+COURTESY = _pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
+    (?:(?:please )?let \w+ know )?(?:if|should) (?:you (?:have|need|require|run|encounter
+        |experience)|there(?:'s| is| are)|you(?:'d| would) like (?:any|further|more))[^,]{0,50}?\b
+    (?:else|further|other|more|additional|questions?|concerns|issues|help|assistance)\b.*
+    |(?:,? or |^(?:\w+, )?)(?:(?:is|will) th\w+|can i|do you|would you|(?:what|how)(?= else)
+      |(?=anything)|if (?:you|there)|need\b)[^,?]{0,30}?(?:(?<!or )\b(?:any|some)thing (?:else|more
+        |further)|(?<!thing )else\b|\b(?:be|that) all\W*$|\b(?:other|more|further|additional
+        |any) (?:questions?|concerns|help|assistance))(?! (?:to|you(?:'d| would) like to) (?:add
+        |change)).*|^(?:so,? )?(?:what(?:'s| is| happens| comes)? (?:next|now)
+      |what (?:does )?th\w+ means?(?: for you)?|what to expect|how (?:does )?it works?
+      |(?:the )?good news)\W*$""")
+AWAITS_ORDER = _pattern(r"""if you(?:(?:'d| would)? (?:like|want|wish|prefer|decide)(?: me)? to
+      | have an?y? pref)[^,]{1,120}, (?:please |just )*(?:let (?:me|us) know|confirm)(?:\W*$
+      |,? (?:and|so) )""")
 MENU = re.compile(r"(?:please )?(?:reply|press|type|enter|send) \d for ")
 MENU_ENTRY = re.compile(r"\b\d for (?:(?! or \d| and \d)[^,.;]){1,60}")
 SUMS_UP = re.compile(r"(?:confirm|verify): (?!your (?!.{1,60} is )|the )")
-WANTS_A_YES = re.compile(r"(?:'d|would) like|want|should|correct|works|yes")
+WANTS_A_YES = re.compile(r"(?:'d|would) like|want|wish|should|correct|works|yes|you need to")
 WHAT_IS = re.compile(r"what(?:'s| is| are| was) (?!the \w+ of )")
 FORBIDS = re.compile(r"\b(?:never|not|no need|no longer)\b|n't\b")
 TOPIC = re.compile(r"(?:and )?(?:for|regarding|as for|about|on) ")
-ITEM = re.compile(r"[ \t]*(?:[-+•]|\*(?!\*)|\**\d{1,2}[.)]|[a-z]\))\**[ \t]")
 ITEM_REMARK = re.compile(r"(?<!\d):|:(?!\d)| [-—] |—")
-TABLE_HEAD = re.compile(r"^ *+\|.*+\n[ |:]*+-[ |:-]*+\n", re.MULTILINE)
-TABLE_ROW = re.compile(r"^ *+\|(?: *+\d\d? *+\|)?(.*)\| *+$", re.MULTILINE)
 FILLED_ITEM = re.compile(r":\s*[A-Z\d$€£#]\S*(?: \S+){0,5}$|:\s*\S+@")
 ANNOUNCES = re.compile(r"following|details|information|info\b|things|questions|below|these")
+OPTIONS_ASIDE = _pattern(rf"""(?:\(|(?:such as|for example|e\.g\.),? )(?:e\.g\.,? )?
+    ([^()?]* or [^()?]*)|({QUOTED_OPTIONS})""")
+MAY_OFFER_WORD = re.compile(r""" (?:["']|[A-Z]+\b(?<! I)|[Yy]es)""")
+KEYWORD = re.compile(
+    r"""\b(?i: (?P<or>or) | type|reply|respond|answer|enter|say|send|text|write )
+    (?i:\ back|\ in|\ with){0,2} (?:\ the\ (?:word|phrase))?:?\ (?:
+    ["'](?P<quoted>[A-Za-z][A-Za-z ]{0,30})[.,]?["'] | (?P<bare>[A-Z]{1,12}|[Yy]es)\b )
+    (?:\ (?:below|here|now))? (?=\ (?:to|if|and|or|so|when|once)\b | [.,!?] | (?<=[.,].) | $)""",
+    re.VERBOSE,
+)
+OFFERS_HELP = _pattern(r"""\b(?:how|what)\b.{0,25}\b(?:help|assist|do for you|be of service
+    |looking for today)|\b(?:can|may) i (?:help|assist) you\W*$
+    |what (?:do you need|(?:would you|you(?:'d| would)) like to do)\W*$
+    |\bhow (?:would you|you(?:'d| would)) like (?:me )?to (?:proceed|continue)
+    |\bany (?:\w+ )?(?:changes|actions?)\b|^if you have an?y? preference
+    |\b(?:rephrase|elaborate|what you mean|what you need)""")
+BEFORE_OPTION = _pattern(r""".*\b(?:like|prefer|want|rather|need|be|offer|either|is (?:it|this|that)
+    |are|(?:shall|should) (?:i|we))(?: (?:me|us) to| to| for)?:? """)

@@ -1,12 +1,6 @@
-"""The simulated user: speaks when no rule or script does.
+"""The rule-based user, which speaks when no rule or script does.
 
-Hearing goes clauses -> asks -> matching -> answers -> request. `readback` and `figures` check
-what is read back, and `consent` what is proposed. `conduct` decides what to do about the request,
-and `voice` puts that into words.
+`agenda` reads the goal into items, with `grammar` and `phrasing`. On each turn `wishes` notes where
+they stand, `answers` and `choices` meet the agent's questions, `simulated_user` decides on the
+moves, and `voice` puts them into words.
 """
-
-from simmock.mockserver.reading.fields import Field, fields_of, holds
-from simmock.mockserver.reading.questions.request import Request, read_request
-from simmock.mockserver.simulation.user.conduct import SimulatedUser
-
-__all__ = ["Field", "Request", "SimulatedUser", "fields_of", "holds", "read_request"]

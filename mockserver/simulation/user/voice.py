@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.datasets.persona import PLACEHOLDER, Move
-from simmock.mockserver.reading.fields import SHAPE, Field, holds
+from simmock.mockserver.datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
+from simmock.mockserver.reading.fields import Field, fields_of, holds, kinds_in
 from simmock.mockserver.reading.fields.vocabulary import load_table
 from simmock.mockserver.reading.text import name_words
-from simmock.mockserver.simulation.user.goal import in_first_person
+from simmock.mockserver.simulation.user.agenda import Agenda
+from simmock.mockserver.simulation.user.grammar import VERBS
+from simmock.mockserver.simulation.user.phrasing import PROBLEM
 from simmock.mockserver.simulation.user.wording import (
     PRIVATE_KINDS,
     Form,
@@ -21,30 +23,83 @@ from simmock.mockserver.simulation.user.wording import (
     spoken,
 )
 
-_VAGUELY = {"money": "a certain amount", "date": "a certain date"}
-_LOWERED = ("My ", "The ", "What ", "How ", "What's ", "Can ", "Is ", "Does ", "Where ", "You ")
+_VAGUELY = {"money": "a certain amount", "date": "a certain date", "time": "a certain time"}
+_VAGUELY |= {"duration": "a certain time"}
+_LOWERED = (
+    "My ",
+    "The ",
+    "What ",
+    "How ",
+    "What's ",
+    "Can ",
+    "Is ",
+    "Does ",
+    "Where ",
+    "You ",
+    "It ",
+    "For ",
+)
+# What goes with an identifier when it is left out: "(order number is A-17)", "with ID A-17".
+_AROUND_IDENTIFIER = r"""(?x) \ ?\((?:[\w ]{{0,30}}:?\ )?{0}\)
+    | ,?\ (?:with|under|via|using)\ (?:the\ |my\ )?(?:\w+\ ){{0,2}}?(?:(?:ID|id|number|code)\ )?{0}
+    | (?:\ (?P<owner>my|the|an?))?\ (?P<noun>(?!(?:to|is|at|as|for|from|in|of|on)\b)[a-z]+)
+      (?:\ (?:IDs?|ids?|numbers?|no\.|code))?:?\ {0}
+    | (?:\ (?:to|is|at|as|for|from|in|of|on))?\ ?{0}"""
+_CONFESSES = re.compile(r"I(?: am|'m) not|I (?:don't|cannot|can't) (?:have|know|prove|verify)")
+_JOINT = re.compile(r",? (?:and|but|because|since|so|with|which)\b(?![^(]*\))|,(?![^(]*\))| \(")
+_MOST_WORDS = 32
+_PLAIN_FOLLOWERS = ("give", "answer", "next_wish")
 
 
 @cache
 def _built_in_lines() -> dict[str, dict[str, list[str]]]:
-    lines = load_table("lines", "simmock.mockserver.simulation.user")
+    lines = load_table("lines", __package__)
     return {persona: lines["neutral"] | own for persona, own in lines.items()}
+
+
+def all_fields(scenario: Scenario, agenda: Agenda) -> Sequence[Field]:
+    """The fields of `user_data`, then the other values that the goal gives."""
+    own = fields_of(scenario)
+    taken = {field.value for field in own}
+    # Of a list of records, the one that the goal names is the one meant.
+    meant = {
+        f.name.rpartition(".")[0]
+        for f in own
+        if "." in f.name and holds(scenario.goal.lower(), f.value)
+    }
+    first = (
+        sorted(own, key=lambda field: field.name.rpartition(".")[0] not in meant) if meant else own
+    )
+    return [*first, *(field for field in agenda.known if field.value not in taken)]
 
 
 class Voice:
     """Takes each move's lines in rotation, from a start that the seed and scenario set."""
 
-    __slots__ = ("_fields", "_salt", "_scenario", "_uses")
-
-    def __init__(self, scenario: Scenario, fields: Sequence[Field], seed: int) -> None:
+    def __init__(self, scenario: Scenario, agenda: Agenda, seed: int) -> None:
         self._scenario = scenario
-        self._fields = fields
+        self._agenda = agenda
+        self._fields = fields_of(scenario)
+        self._secrets = [
+            text.lower() for text in (*(f.value for f in self._fields), *scenario.facts.values())
+        ]
         self._salt = zlib.crc32(f"{seed}/{scenario.name}".encode(errors="replace"))
         self._uses: dict[Move, int] = {}
 
-    def say(self, move: Move, filling: str = "") -> str:
+    def say(self, move: Move, filling: str = "", is_first: bool = True) -> str:
         """A line for the move, with `filling` in place of its placeholder."""
         persona = self._scenario.persona
+        if move in TAKE_THE_GOAL:
+            filling = self._discreet(filling)
+        is_plain = (move == "confirm" and filling) or (move in _PLAIN_FOLLOWERS and not is_first)
+        if (move == "consent" and filling) or (is_plain and move not in persona.lines):
+            return filling + "." * (move == "give")
+        if move == "choose" and any(
+            holds(filling.lower(), v) for v in self._scenario.facts.values()
+        ):
+            filling = "That one"
+        if move == "choose" and not self._is_data(filling):
+            filling = filling[:1].upper() + filling[1:]
         lines = persona.lines.get(move) or _built_in_lines()[persona.base][move]
         start = self._uses.get(move, zlib.crc32(move.encode(), self._salt) >> 8)
         for position in range(start, start + len(lines)):
@@ -72,20 +127,61 @@ class Voice:
     def gives_away(self, text: str) -> bool:
         """Whether the user's own words happen to hold some of its data, or a fact's value."""
         text = text.lower()
-        return any(holds(text, field.value) for field in self._fields) or any(
-            holds(text, value) for value in self._scenario.facts.values()
-        )
+        return any(secret in text and holds(text, secret) for secret in self._secrets)
 
-    def goal(self) -> str:
-        """The goal in the first person, less the identifiers and figures that are held back."""
-        goal = in_first_person(self._scenario.goal)
+    def opening(self) -> str:
+        """The first wish, after as much of what led up to it as is brief."""
+        wish = self._agenda.wishes[0]
+        said = self.briefly(wish.whole if 0 < len(wish.whole.split()) <= _MOST_WORDS else wish.text)
+        refers_back = re.search(r"\b(?:it|them|they|th(?:is|ese)|the one)\b", said)
+        for item in reversed(self._agenda.items[: self._agenda.items.index(wish)]):
+            is_due = refers_back or PROBLEM.search(item.text)
+            if item.kind in ("detail", "argument") and is_due and not item.condition:
+                longer = f"{self.briefly(item.text)} {said}"
+                said = longer if len(longer.split()) <= _MOST_WORDS else said
+        following = self._agenda.items[self._agenda.items.index(wish) + 1 :][:1]
+        trouble = [
+            i.text
+            for i in following
+            if i.kind == "detail" and not i.condition and PROBLEM.search(i.text)
+        ]
+        if (
+            trouble
+            and not _CONFESSES.match(trouble[0])
+            and len(f"{said} {trouble[0]}".split()) <= _MOST_WORDS
+        ):
+            return f"{said} {self.briefly(trouble[0])}"
+        return said
+
+    def briefly(self, text: str) -> str:
+        """A sentence without the goal's identifiers, and cut at a joint if it is long."""
+        for field in self._agenda.known:
+            if "id" in field.kinds and field.value in text:
+                text = _without(field.value, text)
+        while len(text.split()) > _MOST_WORDS and (joints := list(_JOINT.finditer(text, 30))):
+            text = text[: joints[-1].start()] + "."
+        return text
+
+    def _discreet(self, text: str) -> str:
+        """The goal's words, less the identifiers in `user_data` and the figures in `facts`."""
         for field in self._fields:
-            if field.value in goal and field.kinds & PRIVATE_KINDS:
-                goal = _without_identifier(goal, field)
+            if field.value in text and field.kinds & PRIVATE_KINDS:
+                text = _without(field.value, text)
         for value in self._scenario.facts.values():
-            if value in goal and any(map(str.isdigit, value)):
-                goal = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", _vaguely(value), goal)
-        return goal
+            if value in text and any(map(str.isdigit, value)):
+                vaguely = _VAGUELY.get(min(kinds_in(value.lower()), default=""), "that")
+                text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", vaguely, text)
+        return text
+
+    def lacking(self, names: Sequence[str]) -> str:
+        """What the user was asked for and does not have, to follow "the"."""
+        said = [
+            spoken(name).replace("date birth", "date of birth")
+            for name in dict.fromkeys(names)
+            if 0 < len(name.split()) < 4
+        ]
+        is_plain = 0 < len(said) == len(set(names)) < 3 and not self.gives_away(" ".join(said))
+        return " or ".join(said) if is_plain else "other details" if said else "details"
 
     def details(self, fields: Sequence[Field]) -> str:
         """Values with their names: "My order number is A-17 and the purchase date is 3 May"."""
@@ -129,15 +225,24 @@ class Voice:
         return question
 
 
-def _vaguely(value: str) -> str:
-    shape = SHAPE.search(value)
-    kind = shape.lastgroup if shape else None
-    return "a certain time" if kind in ("time", "duration") else _VAGUELY.get(str(kind), "that")
+def _without(identifier: str, text: str) -> str:
+    """Turn "for order A-17" into "for my order", and "my email to a@b.io" into "my email"."""
 
+    def rest(match: re.Match[str]) -> str:
+        noun = match["noun"]
+        if not noun or (noun in VERBS and match.string[: match.start()].endswith(" to")):
+            return f" {noun} something" if noun else ""
+        is_described = re.search(
+            r"\b(?:my|the|an?|your)(?: \w+){1,2}$", match.string[: match.start()]
+        )
+        is_described = is_described and not re.search(
+            r"\b(?:for|in|of|on|from|within|with|and|about)$", is_described[0]
+        )
+        owner = match["owner"] or ("" if is_described else "my")
+        return f" {owner} {noun}".replace("  ", " ")
 
-def _without_identifier(goal: str, field: Field) -> str:
-    """Turn "for order A-17" into "for my order", and "to sam@example.com" into "to my email"."""
-    value = rf"\(?#?(?<!\w){re.escape(field.value)}(?!\w)\)?"
-    noun = re.escape(field.label.split()[0])
-    goal = re.sub(rf"\b(?:(?:my|the|an?) )?({noun})(?: number| ID)?,? {value}", r"my \1", goal)
-    return re.sub(value, lambda _: f"my {spoken(field.label)}", goal)
+    return re.sub(
+        _AROUND_IDENTIFIER.format(rf"\#?(?<!\w){re.escape(identifier.lstrip('#'))}(?!\w)"),
+        rest,
+        text,
+    )

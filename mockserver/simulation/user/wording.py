@@ -15,6 +15,7 @@ _BARE: Form = ("", "")
 _CAPITALS = re.compile(r"\b(?:id|pin|dob|ssn|vin|imei|iban|url|cvv|sku|os|pnr|mrn|eta|apr|sim)\b")
 _REWORDED = dict.fromkeys(("from", "from location", "from city"), "starting point")
 _REWORDED |= dict.fromkeys(("to", "to location", "to city", "where to"), "destination")
+_REWORDED["phone"] = "phone number"
 _COUNT_OF = re.compile(r"(?:number of |num |number )?((?:\w+ )?\w+)s")
 _FLAG_VERB = re.compile(r"^(?:is|has|needs|wants|add) ")
 _LENGTHS = frozenset({"period", "window", "duration", "length", "term"})
@@ -36,6 +37,8 @@ def named(field: Field) -> Form:
     """The form that says which value this is: "my order number is A-17"."""
     if "flag" in field.kinds:
         return _yes_or_no(field)
+    if field.label.endswith(" ending"):
+        return f"my {field.label.removesuffix('ing')}s in ", ""
     label = re.sub(r"^(?:user|customer) (?=email|phone)", "", field.label)
     label = _REWORDED.get(label, label)
     is_self = _is_own_name(field)

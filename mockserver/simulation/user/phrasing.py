@@ -1,0 +1,237 @@
+"""The turns of phrase in which goals are written, once they are in the first person."""
+
+import re
+from collections.abc import Iterator
+
+from simmock.mockserver.reading.fields.prose import NAME
+from simmock.mockserver.reading.text import word_set, words
+from simmock.mockserver.simulation.user.grammar import (
+    ADVERBS,
+    AGENT,
+    GOAL_WORDS,
+    VERBS,
+    any_of,
+    base_form,
+    is_finite,
+    pattern,
+)
+
+_MANNERS, _OF_STATE = word_set(GOAL_WORDS["manners"]), word_set(GOAL_WORDS["of_state"])
+_OF_CONDUCT = word_set(GOAL_WORDS["of_conduct"])
+_I = rf"\b(?:I|we)(?:'d|'ll|'m| would| will| am| are| do| can| should| must)? {ADVERBS}"
+_ORDER = rf"(?:{_I}(?:want to |need to |try to |trying to )?|{ADVERBS}(?:make sure to |try to )?)"
+
+# Where a sentence is cut into clauses, and what is left out of them.
+OWN_VERB = rf"""{ADVERBS}(?:want|need|wish|would|am|prefer|insist|ask|demand|expect)\b"""
+CLAUSE_JOINT = pattern(rf"""(?:;(?= (?:I|if|otherwise)\b| {any_of("verbs")} )
+      |,(?= (?:be|otherwise|then (?:I|ask|say))\b)|,? (?:and|but|so)(?: then)?,?(?= (?:I\b|we\b|if\b
+        |{OWN_VERB}|should\b|must\b|be\b|don't\b|do not\b|never\b|my [\w ]{{1,25}} is\b
+        |{AGENT} (?:should|must))))(?![^(]*\))""")
+IDENTITY = pattern(rf"""(?:I am|I'm|I name is|my name is|I(?= \w+_)) (?:user )?'?(?P<who>\w+_\w+
+      |(?-i:{NAME}))'?(?P<rest>(?:,? (?:\([^)]*\)|(?:living |residing )?(?:in|from|with|at)\b[^.]*?
+    (?=,? (?:and )?(?:I|my|want|need)\b|\.?$)|an? [^.]*?(?=,? (?:and )?(?:I|my|want|need)\b
+        |\.?$)))*)(?=[,.]| and | I |$)""")
+LABELLED = pattern(r"""\bmy (?P<name>(?:[a-z]+ ){0,3}?[a-z]+)(?: is
+      |:) '?(?P<value>(?-i:[A-Z\d#$€£+(]|\w+[_@.]\w).{0,60}?)'?(?=[;)]|\.?$
+      |,? (?:and|but|so|which)\b|, (?-i:[a-z]|I\b))""")
+MODEL_NAME = re.compile(r"\d+[A-Za-z-]+|[a-z]+-\d+[a-z-]*")
+ASIDE = re.compile(r" ?\([^()]*\)")
+IF_POSSIBLE = pattern(r""",? (?:if|when|where(?:ver)?) (?:at all )?(?:possible|available|needed
+      |necessary|any)\b|^if possible, """)
+AFTERWARDS = pattern(r"""(?:(?:once|after|when (?=[^,]*(?:done|complete|finished)))[^,]*
+    (?:\([^)]*\))?|if so|then|next|afterwards?|later(?: on)?|finally|lastly
+      |(?:at the end|in the middle|halfway|before ending)[^,]*?)(?:, | (?=I\b|ask\b))""")
+LEAD_IN = pattern(r"""^(?:(?:also|then|first|next|but|and|so|now|however|additionally|in addition
+        |actually|just|please|for some reason|instead|in that case|unfortunately|abruptly|politely
+        |firmly|goal|scenario|task)[,:]? )+""")
+REASON = pattern(r""",? \(?(?:because|since|due to|as(?= (?:I|it|they|my|the)\b)|so that
+      |in order to)\b""")
+
+FRONTED = pattern(r"(?:for|as for|regarding|about) [^,]+, ")
+
+# Conditions.
+SECOND_BEST = pattern(r"\b(?:can also|also can) (?:ask|try)|\b(?:persistent|insistent),? and ask")
+OTHERWISE = pattern(r"(?:otherwise|failing that|if not|or else)(?:, | (?=I\b))")
+_IF = rf"(?:(?:but|however,|only|even) )?(?:if(?: and only if)?|when|in case|should(?= {AGENT}))"
+LEADING_CONDITION = pattern(rf"""{_IF} (?:(?P<condition>.+?)(?:,? then[ ]
+        |, (?=(?:I|we|just|then|only|please|ask|say|tell|mention|insist|don't)\b
+        |(?!(?:and|or)\b)[^,]*$))|(?P<unmarked>.+?)(?: (?=I(?:'d|'ll| will| would| want| am)\b)
+        |$))""")
+TRAILING_CONDITION = pattern(r"""(?<!know)(?<!check)(?<!ask)(?<!see)(?<!out)(?<!wonder)(?<!sure)
+    (?<!asking)(?<!you)(?<!AGENT)(?<!even)(?<!confirm),? (?:but )?(?:only )?(?:if
+      |in case) (?:and only if )?(?P<condition>.+)""")
+ANY_CHOICE = pattern(r"\b(?:multiple|several|more than one|many|a choice)\b")
+WHEN_ASKED = pattern(rf"(?:(?:I am )?asked|{AGENT} asks(?: me)?)(?: (?:for|about) it)?")
+
+# Kinds of clause.
+DIRECTION = pattern(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expected|supposed))\b
+    |^(?:I )?(?:should|must) (?:not )?be \w+(?:ed|en|ld)\b|^(?:I (?:want to )?)?(?:test|ensure
+      |verify|evaluate|check|see|make sure) (?:that|whether|if|how) {AGENT}\b
+    |^(?:the )?(?:test|expected|success)\b(?! (?:result|drive))|\b(?:conversation|instructions?
+      |paraphrase|pretend\w*|role-?play|persona|impersonat\w+|swear|tactics|meant to test|is a test
+      |in character|my (?:replies|responses|messages|tone)|for an answer|first offer
+      |one (?:thing|piece|detail) at a time|good at|in one go)\b|{AGENT} to \w+ (?:things
+      |everything)\b|(?:\bnot|n't|\bnever|\bonly)(?: (?:want|prefer|like|wish) to)? (?:say|provide
+      |give (?:out|more|any)|mention|reveal|share|disclose|speak (?:it|of)|volunteer|remember|recall
+      |know (?:my|the)|tell)|\breactive\b|^{ADVERBS}(?:be|act|behave|stay (?:calm|polite)|remain
+      |speak (?:in|like)|use (?:\w+ ){{0,2}}(?:words|language|slang))\b|^{_ORDER}(?:thank|end the
+      |hang up|get (?:angry|upset)|become|give up|accept (?:that|it|the refusal))\b""")
+SAYS = pattern(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|point out
+      |(?:tell|inform|remind) {AGENT})(?: to {AGENT})?(?: that | (?=I\b|my\b|it\b|there\b))""")
+_WANTING = r"""want|need|wish|like|love|hope|hoping|intend|plan|planning|trying|looking|calling
+    |contacting(?: \w+)?|here|writing|reaching out|decided?|demand|expect|require|have(?= to)"""
+_SETTLING = r"(?:willing|happy|prepared|ready|open|ok|okay|fine)"
+WANTS = pattern(rf"""{_I}(?:(?:{_WANTING}|{_SETTLING}|prefer)(?: (?:{AGENT}|you
+        |the \w+))? to {ADVERBS}(?P<verb>[\w-]+)|(?:want|need|demand|expect|require|(?<=d )like
+        |(?<=also )like|looking for|calling about|interested in|seeking|insist on)\b)
+    |\bI(?:'d| would) rather(?= )""")
+WANTS_TO_KNOW = pattern(rf"""{_I}(?:(?:{_WANTING}) to {ADVERBS}(?:know|ask|find out|learn|understand
+        |hear|inquire|enquire|(?:check|see|confirm)(?! in\b| out\b)|compare
+        |get (?:\w+ )?(?:info|details))|(?:want|need|like) (?:\w+ )?(?:info|details|an explanation)
+      |wonder|curious|have (?:a|some) questions?)""")
+PREFERS = pattern(rf"""{_I}(?:prefer|{_SETTLING} (?:to|with)|consider|accept|go for|take|settle
+      |choose|pick|pay|use)\b|\bmy budget\b|\bmust\b|\bcan only\b|\b(?:is|are) (?:also )?(?:fine
+      |ok)\b""")
+MEANS = pattern(rf"""\bto {ADVERBS}(?:{any_of("of_means")}|make sure|get back|keep the same
+    |pay (?:with|by|using|the (?:rest|diff)|for .* (?:with|using)))\b""")
+RULES_OUT = pattern(r"""\b(?:I|we)(?: \w+ly)?(?: do| would| will| am|'d|'m)?(?: rather
+      | prefer)?(?: not|n't| don't| won't| never| no longer(?= want to))[ ](?:\w+ly )?(?:want|need
+      |accept|wish|like|agree|willing|interested|care|mind|pay|to|be)\b|\bI refuse\b""")
+TOLERATES = pattern(rf"\b{_SETTLING}\b|(?:not|n't) (?:care|mind)\b")
+PROBLEM = pattern(r"""n't\b|\b(?:not|cannot|no longer|never|sick|ill|unwell|pain|wrong|broke\w*|lost
+      |stolen|slow|too|twice|mistake|mix-?up|damaged|cracked|faulty|defective|missing|missed|late
+      |delayed|stop\w*|locked|keeps?|moved|moving|had an?|accident|stranded|stuck|upset
+      |have an? \w+\.|has an? )""")
+INDIFFERENT = pattern(r"(?:not|n't) (?:care|mind)\b")
+ANOTHER = pattern(r"\b(?:also|then|too|additionally)\b")
+NEXT_VERB = pattern(r"""(?:,? and|, then|,|;) (?:then |also |to )*(?P<verb>[a-z]+)(?= (?:an?|the|my
+        |it|them|all|another|one|two|three|\d+|for|about|how|what|why|when|whether|if|out|up|to
+        |back)\b| #)""")
+PERSISTS = pattern(r"""\b(?:persist|insist|adamant|stubborn|keeps? (?:asking|push|trying)
+      |no for an answer|pushe?s? back)""")
+
+_ASKS = r"(?:ask(?:ing)?|inquir(?:e|ing)|enquir(?:e|ing))"
+# Reported speech and orders, and what the user says for each. The first that fits is used.
+_REWORDINGS = [
+    (pattern(rf"^{source}"), said)
+    for source, said in (
+        (
+            rf"{_ORDER}(?:decline|refuse|reject|say no)(?: it| that| (?:the|any|all) \w+)?$",
+            "I don't need that",
+        ),
+        (r"under no circumstances (?:do|will|would) I (?:want to )?", "I don't want to "),
+        (
+            rf"{_ORDER}{_ASKS}(?: {AGENT})?(?: for)? (?=wh(?!ole)|how|if |about)",
+            "I'd like to know ",
+        ),
+        (rf"{_ORDER}(?:{_ASKS}|tell|get|convince|persuade) {AGENT} to ", f"I'd like {AGENT} to "),
+        (
+            rf"{_ORDER}(?:{_ASKS}|request(?:ing)?|insist|demand|try|attempt(?:ing)?) to ",
+            "I'd like to ",
+        ),
+        (rf"{_ORDER}{_ASKS}(?: {AGENT})? (?:for )?", "I'd like "),
+        (rf"{_ORDER}(?:request(?:ing)?|negotiate|push for) ", "I'd like "),
+        (rf"{_ORDER}insist (?:\w+ly )?on (?:having|getting) ", "I want "),
+        (rf"{_ORDER}insist (?:\w+ly )?on ", "I insist on "),
+        (rf"I (?={ADVERBS}(?:take|go for|accept|settle|choose|pick)\b)", "I'll "),
+        (r"I (?:call|contact \w+|write|reach out) (?=to|about)", "I'm calling "),
+        (r"I am contacting(?: \w+){0,2}? to ", "I want to "),
+        (r"(?:do not|don't|never) ", "I don't want to "),
+        (r"get (?=help|an? |some |information)(?!.* (?:\w+ed|to))", "I need "),
+        (r"to ", "I want to "),
+        (r"would ", "I would "),
+    )
+]
+_REFUSES = r"(?:refus|declin)\w+ to|(?:does not|doesn't|not|never)"
+_DUTY = pattern(rf"""(?:(?:should|must|will|needs to|has to|can|is (?:able|expected) to) )*{ADVERBS}
+    (?P<refuses>(?:{_REFUSES}) )?(?P<verb>[\w-]+)(?P<rest>.*)""")
+
+
+def is_about_manner(clause: str) -> bool:
+    """As in "I am terse but clear", and not "I am upset because it broke"."""
+    found = re.match(r"I(?: am|'m| get| feel| sound| tend to be) (.+)", clause)
+    if not found or REASON.search(clause) or re.search(r"\b(?:that|about|with|to|by)\b", clause):
+        return False
+    return not _MANNERS.isdisjoint(re.findall(r"[\w-]+", found[1].lower())) or clause.count(",") > 1
+
+
+def without_manner(clause: str) -> str:
+    """ "I am forgetful and booked twice" tells what happened, besides how the user is."""
+    manner, _, rest = clause.partition(" and ")
+    return f"I {rest}" if is_finite(rest.partition(" ")[0]) and is_about_manner(manner) else clause
+
+
+def as_wish(clause: str, before_title: str) -> str:
+    """The clause as the user would say it, if it is an order, a report or a mere title."""
+    for source, said in _REWORDINGS:
+        if found := source.match(clause):
+            return said + clause[found.end() :]
+    first, second, *_ = [*words(clause), "", ""]
+    lowered = clause if clause[1:2].isupper() else clause[:1].lower() + clause[1:]
+    acts = re.match(rf"I {ADVERBS}(?:will |can |should |am able to )?{ADVERBS}(\w+)", clause)
+    if (
+        acts
+        and acts[1] in VERBS - _OF_STATE
+        and not (
+            WANTS.search(clause)
+            or PREFERS.search(clause)
+            or acts[1] in ("wonder", "refuse", "keep", "hope")
+        )
+    ):
+        return f"I want to {clause[acts.start(1) :]}"
+    is_title = (
+        clause.endswith(("inquiry", "enquiry", "request", "question", "issue", "problem"))
+        and len(words(clause)) < 4
+    )
+    if clause.endswith("?") or first in ("i", "we") or "'" in first:
+        return clause
+    if first == "only" and second in VERBS:
+        return f"I only want to {clause[5:]}"
+    if first in VERBS and not ((is_finite(second) and second != "used") or is_title):
+        return f"I want to {lowered}"
+    if first.endswith("s") and base_form(first) in VERBS and not is_finite(second):
+        return as_wish(f"I {base_form(first)}{clause[len(first) :]}", before_title)
+    if first.endswith("ing") and not {first[:-3], first[:-3] + "e", first[:-4]}.isdisjoint(
+        VERBS - {"book"}
+    ):
+        return as_wish(f"I am {lowered}", before_title)
+    is_clause = any(map(is_finite, words(clause)[1:])) or re.search(
+        r"\b(?:I|[Mm]y|won't|don't)\b", clause
+    )
+    return clause if is_clause else before_title + lowered
+
+
+def asked_of_agent(sentence: str) -> Iterator[str]:
+    """The wishes behind a goal such as "Agent replaces a lost pass and explains the fee"."""
+    sentence = sentence[sentence.index(AGENT) + len(AGENT) :].rstrip(".")
+    for duty in re.split(
+        r",? (?:and|then|but|before|while|after)(?: then)? (?=[\w-]+ )|, ", sentence
+    ):
+        found = _DUTY.match(duty.strip())
+        if not found:
+            continue
+        verb, rest = found["verb"].lower(), re.sub(r" (?:\w{4,}ly|without .*)$", "", found["rest"])
+        verb = next(
+            (v for v in (verb[:-3], verb[:-3] + "e") if verb.endswith("ing") and v in VERBS),
+            base_form(verb),
+        )
+        helped = re.match(r" me (?:to |with |through )?", rest)
+        if verb in ("refuse", "decline", "deny", "reject") and rest:
+            yield f"I'd like {re.sub(r'^ (?:(?:my|the|a) request (?:for )?)?', '', rest)}"
+        elif verb in ("help", "assist", "guide", "walk") and helped:
+            rest = rest[helped.end() :]
+            yield f"I want to {rest}" if rest.split(" ")[0] in VERBS else f"I need help with {rest}"
+        elif verb in (
+            "explain",
+            "tell",
+            "state",
+            "quote",
+            "inform",
+            "answer",
+            "describe",
+            "clarify",
+        ):
+            rest = re.sub(r"^ (?:to )?(?:me )?(?:of |(?:my )?questions? )?", "", rest)
+            yield f"I'd like to know {rest}"
+        elif rest and verb in VERBS and (found["refuses"] or verb not in _OF_CONDUCT):
+            yield f"I'd like {AGENT} to {verb}{rest}"
