@@ -62,6 +62,8 @@ class Selection:
 
         Raises if that leaves nothing to run.
         """
+        if self == EVERYTHING:  # the usual case, and a fixture comes here in every test
+            return self
         dealt_before, dealt = {}, 0
         for dataset in sorted(datasets, key=lambda each: each.name):
             dealt_before[dataset.name] = dealt

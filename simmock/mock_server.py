@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
-from simmock.contracts.reporting.gate import Gate, scenario_names
+from simmock.contracts.reporting.gate import Gate
 from simmock.contracts.reporting.stored import failed_scenarios, read_report
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
@@ -179,7 +179,8 @@ class MockServer:
         wait_for_traces(self._mock, _TRACE_SECONDS)
         report = build_report(self._mock, evaluators=evaluators)
         with self._mock.lock:
-            gate.apply(report, scenario_names(each.dataset for each in self._mock.catalog))
+            datasets = [listing.dataset for listing in self._mock.catalog]
+        gate.apply(report, datasets)
         return report
 
     def conversations(self) -> list[ConversationReport]:

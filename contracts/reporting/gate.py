@@ -1,6 +1,6 @@
 """Which failed verdicts fail a run: all of them, unless a pass rate or a baseline allows some."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -12,15 +12,7 @@ from simmock.mockserver.printable import counted
 from simmock.mockserver.report import Report, pass_rates
 from simmock.mockserver.report.model import Change, PassRate
 
-ScenarioName = tuple[str, str]
-"""The dataset's name, and the scenario's."""
-
 _NOT_RUN = "not run"
-
-
-def scenario_names(datasets: Iterable[Dataset]) -> Collection[ScenarioName]:
-    """In order, and quick to search."""
-    return dict.fromkeys((each.name, s.name) for each in datasets for s in each.scenarios)
 
 
 @dataclass(frozen=True)
@@ -34,11 +26,11 @@ class Gate:
         if self.min_pass_rate is not None and not 0 <= self.min_pass_rate <= 1:
             raise InputError(f"A pass rate is from 0 to 1, not {self.min_pass_rate:g}.")
 
-    def apply(self, report: Report, loaded: Collection[ScenarioName]) -> None:
-        """Mark the failures that are allowed. A loaded scenario is not gone, even if not chosen."""
-        excuses, worse = [], set[ScenarioName]()
+    def apply(self, report: Report, datasets: Iterable[Dataset]) -> None:
+        """Mark the failures that are allowed. `datasets` are whole, whatever was chosen."""
+        excuses, worse = [], set[tuple[str, str]]()
         if self.baseline is not None:
-            report.changes = list(_changes(self.baseline, report, loaded))
+            report.changes = list(_changes(self.baseline, report, datasets))
             worse = {(c.dataset, c.scenario) for c in report.changes if c.kind in ("worse", "new")}
             excuses.append("no worse than in the baseline")
         if self.min_pass_rate is not None:
@@ -63,12 +55,11 @@ def pass_rate_text(report: Report) -> str:
     )
 
 
-def _changes(
-    baseline: Report, report: Report, loaded: Collection[ScenarioName]
-) -> Iterator[Change]:
+def _changes(baseline: Report, report: Report, datasets: Iterable[Dataset]) -> Iterator[Change]:
     earlier, current = pass_rates(baseline.conversations), pass_rates(report.conversations)
-    datasets = {dataset for dataset, _ in current}
-    gone = [name for name in earlier if name[0] in datasets and name not in loaded]
+    ran = {dataset for dataset, _ in current}
+    loaded = {(each.name, scenario.name) for each in datasets for scenario in each.scenarios}
+    gone = [name for name in earlier if name[0] in ran and name not in loaded]
     for name in dict.fromkeys([*current, *gone]):
         before, now = earlier.get(name), current.get(name)
         if kind := _kind_of_change(before, now):

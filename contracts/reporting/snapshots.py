@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from hashlib import blake2b
 from itertools import groupby
@@ -11,8 +11,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from simmock.contracts.reporting.gate import ScenarioName
 from simmock.contracts.reporting.stored import first_problem
+from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.printable import listed, shorten
 from simmock.mockserver.report import ConversationReport, Report
@@ -58,19 +58,22 @@ class _SnapshotFile(BaseModel):
 
 
 class Snapshots:
-    """A folder with a file for each dataset. `loaded` has every scenario, chosen or not."""
+    """A folder with a file for each dataset. `datasets` are whole, whatever was chosen."""
 
-    def __init__(self, folder: Path, loaded: Collection[ScenarioName]) -> None:
-        self._folder, self._loaded = folder, loaded
+    def __init__(self, folder: Path, datasets: Iterable[Dataset]) -> None:
+        self._folder = folder
+        self._loaded = {each.name: [s.name for s in each.scenarios] for each in datasets}
 
     def path(self, dataset: str) -> Path:
         """The hash keeps apart names that differ only in case or punctuation."""
         slug = "-".join(re.findall(r"[a-z0-9]+", dataset.lower()))[:60] or "dataset"
         return self._folder / f"{slug}-{blake2b(dataset.encode(), digest_size=4).hexdigest()}.snap"
 
-    def check_readable(self, datasets: Iterable[str]) -> None:
-        for dataset in datasets:
-            self._read(dataset)
+    def check_readable(self, chosen: Mapping[str, list[str]], updating: bool) -> None:
+        """Before a long run. An update needs an old file only for the scenarios that it keeps."""
+        for dataset, scenarios in chosen.items():
+            if not (updating and scenarios == self._loaded[dataset]):
+                self._read(dataset)
 
     def compare(self, report: Report) -> Iterator[Finding]:
         for dataset, conversations in _by_dataset(report):
@@ -87,8 +90,9 @@ class Snapshots:
             if missing:
                 names = listed(missing)
                 yield MISSING.broken(f"{dataset}: no snapshot of {names}. `--update` writes them.")
-            in_play = [name for name in saved if seen[name] or (dataset, name) not in self._loaded]
-            if names := listed([name for name in in_play if seen[name] < len(saved[name])]):
+            not_chosen = set(self._loaded.get(dataset, ())) - seen.keys()
+            unused = [name for name in saved if seen[name] < len(saved[name])]
+            if names := listed([name for name in unused if name not in not_chosen]):
                 yield UNUSED.broken(f"{dataset}: {names} did not run. `--update` drops them.")
 
     def updated(self, report: Report) -> dict[Path, str]:
@@ -117,9 +121,7 @@ class Snapshots:
         self, dataset: str, fresh: dict[str, list[_Snapshot]], failed: Collection[str]
     ) -> str:
         """In the dataset's order, so that shards and a whole run give the same bytes."""
-        names = dict.fromkeys(
-            [*(name for of, name in self._loaded if of == dataset), *fresh, *failed]
-        )
+        names = dict.fromkeys([*self._loaded.get(dataset, ()), *fresh, *failed])
         known = fresh if len(fresh) == len(names) else self._read(dataset) | fresh
         scenarios = {name: known[name] for name in names if name in known}
         file = _SnapshotFile(version=1, dataset=dataset, scenarios=scenarios)

@@ -76,6 +76,8 @@ class ReportFiles:
         for path in filter(None, (getattr(self, name) for name in _FORMATS)):
             if use := taken.get(_real(path)):
                 raise InputError(f"{path} {use}. Give each report a file of its own.")
+            if path.suffix.lower() != ".json" and _is_ordinary(path) and _may_be_a_dataset(path):
+                raise InputError(f"{path} looks like a dataset. Give the report a file of its own.")
             taken[_real(path)] = "is given twice"
             check_writable(path)
 

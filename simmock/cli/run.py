@@ -144,7 +144,7 @@ def run(
             "or --baseline."
         )
 
-    from simmock.contracts.reporting.gate import Gate, scenario_names
+    from simmock.contracts.reporting.gate import Gate
     from simmock.contracts.reporting.snapshots import Snapshots
     from simmock.contracts.reporting.stored import failed_scenarios, read_report
     from simmock.contracts.run import choose, run_command
@@ -152,21 +152,20 @@ def run(
     from simmock.mockserver.state.mock import Mock
 
     datasets = load_datasets(paths)
-    loaded = scenario_names(datasets)
     mock = Mock(datasets, Settings(seed, quirks=frozenset(quirks), limits=ROOMY))
     among = failed_scenarios(failed) if failed else None
     required = choose(
         mock, Selection(scenarios, tags, among, shard or Shard(), repeat), dataset_names
     )
     gate = Gate(min_pass_rate, read_report(baseline) if baseline else None)
-    snapshots = Snapshots(snapshot, loaded) if snapshot else None
+    snapshots = Snapshots(snapshot, datasets) if snapshot else None
     snapshot_files = [snapshots.path(name) for name in required] if snapshots else []
     reports.check(inputs=[*(each.source for each in datasets), baseline, snapshot, *snapshot_files])
     if update:
         for file in snapshot_files:
             check_writable(file)
-    elif snapshots:
-        snapshots.check_readable(required)
+    if snapshots:
+        snapshots.check_readable(required, update)
 
     with progress_line(rewrite=False) as show:
         report = run_command(
@@ -178,7 +177,7 @@ def run(
             timeout=timeout or inf,
             on_progress=show,
         )
-    gate.apply(report, loaded)
+    gate.apply(report, datasets)
     if snapshots and not update:
         report.findings += snapshots.compare(report)
     reports.finish(report, transcripts, snapshots.updated(report) if snapshots and update else {})

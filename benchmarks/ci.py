@@ -1,0 +1,77 @@
+"""What simmock costs a pytest run that does not use it, and how `run`'s own work grows.
+
+    python benchmarks/ci.py
+
+Each figure is a ratio of two CPU times from this one run, each the least of several tries.
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import SIMMOCK, print_table, write_json
+
+TRIES = 5
+DATASET = {
+    "name": "long",
+    "scenarios": [{"goal": "Chat.", "script": ["Hello.", {"say": "Bye.", "end": "goal_achieved"}]}],
+}
+AGENT = """
+import os, sys
+from simmock import FutureAgiClient
+FutureAgiClient(os.environ["FI_BASE_URL"], "key", "secret").run("long", lambda lines: sys.argv[1])
+"""
+
+
+def cpu_seconds(folder, *command, status=0):
+    def once():
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        result = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+        assert result.returncode == status, result.stdout + result.stderr
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+    return min(once() for _ in range(TRIES))
+
+
+def pytest_ratio(folder, tests):
+    source = f"import pytest\n@pytest.mark.parametrize('n', range({tests}))\ndef test(n): pass"
+    (folder / "test_unrelated.py").write_text(source)
+    # Other plugins would hide the cost among their own.
+    pytest = [sys.executable, "-m", "pytest", "--disable-plugin-autoload"]
+    return cpu_seconds(folder, *pytest, "-p", "simmock") / cpu_seconds(folder, *pytest)
+
+
+def run(folder, reply, *options, status=0):
+    write_json(folder / "dataset.json", DATASET)
+    command = [SIMMOCK, "run", "dataset.json", *options, "--", sys.executable, "-c", AGENT, reply]
+    return cpu_seconds(folder, *command, status=status)
+
+
+def snapshot_diff(folder, size):
+    run(folder, "a\nb\n" * (size // 4), "--snapshot=snapshots", "--update")
+    return run(folder, "b\nc\na\n" * (size // 6), "--snapshot=snapshots", status=1)
+
+
+def repeats(folder, count):
+    return run(
+        folder, "Hi.", f"--repeat={count}", "--json=r.json", "--junit=r.xml", "--markdown=r.md"
+    )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        ratios = {
+            "pytest with one empty test, against no simmock": pytest_ratio(folder, 1),
+            "pytest with 2,000 empty tests, against no simmock": pytest_ratio(folder, 2000),
+            "`run` with a 100 KB snapshot diff, against 10 KB": snapshot_diff(folder, 100_000)
+            / snapshot_diff(folder, 10_000),
+            "`run --repeat 1000`, against 100": repeats(folder, 1000) / repeats(folder, 100),
+        }
+    print_table(["What", "Ratio"], [[what, f"{ratio:.2f}"] for what, ratio in ratios.items()])
+
+
+if __name__ == "__main__":
+    main()
