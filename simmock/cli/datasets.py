@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import printable
+from simmock.mockserver.printable import listed, printable
 
 if TYPE_CHECKING:
     from simmock.mockserver.datasets import Dataset
@@ -40,14 +41,19 @@ def init(path: str) -> None:
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
-def lint(paths: tuple[str, ...]) -> None:
+@click.option(
+    "--explain", is_flag=True, help="Also print each goal as the simulated user reads it."
+)
+def lint(paths: tuple[str, ...], explain: bool) -> None:
     """Check dataset files, or folders of them. Errors exit with 2; warnings do not."""
     from simmock.mockserver.datasets import load_datasets, warnings
 
     for dataset in load_datasets(paths):
         click.echo(_one_line(_summary(dataset)))
-        for warning in warnings(dataset):
+        for warning in (*warnings(dataset), *_about_language(dataset)):
             click.echo(f"  {click.style('warning', fg='yellow')}: {_one_line(warning)}")
+        if explain:
+            click.echo("\n".join(_agendas(dataset)))
 
 
 @click.command()
@@ -63,6 +69,29 @@ def _summary(dataset: "Dataset") -> str:
     judged = sum(scenario.has_criteria for scenario in dataset.scenarios)
     scenarios = f"{total:,} scenario{'' if total == 1 else 's'}"
     return f"{dataset.source}: {dataset.name!r}, {scenarios}, {judged:,} with criteria"
+
+
+def _about_language(dataset: "Dataset") -> Iterator[str]:
+    """A script that ends the conversation leaves the simulated user nothing to say."""
+    unscripted = [each for each in dataset.scenarios if not any(line.end for line in each.script)]
+    if not unscripted:
+        return
+    from simmock.mockserver.simulation.user.agenda import seems_foreign
+
+    if names := [repr(each.name) for each in unscripted if seems_foreign(each.goal)]:
+        yield (
+            f"{listed(names, 3)}: The goal does not seem to be in English, which is all that the "
+            "rule-based user and judge read. Write a script, or use --user-model and --judge-model."
+        )
+
+
+def _agendas(dataset: "Dataset") -> Iterator[str]:
+    from simmock.mockserver.simulation.user.agenda import explain_agenda
+
+    for scenario in dataset.scenarios:
+        yield f"\n  {click.style(_one_line(scenario.name), bold=True)}"
+        for label, text in explain_agenda(scenario):
+            yield f"    {label:16} {_one_line(text)}"
 
 
 def _one_line(text: str) -> str:

@@ -157,3 +157,17 @@ def test_the_examples_in_the_manual(cli, write):
     result = cli("lint", write("broken.yaml", broken))
     assert result.exit_code == 2
     assert f"$ simmock lint broken.yaml\n{result.stderr}" == session
+
+
+def test_lint_warns_of_a_goal_that_is_not_in_english(cli, write):
+    goals = "Der Kunde möchte eine Rückerstattung für seine Bestellung.\nGet a refund for a lamp."
+    output = cli("lint", write("d.csv", f"goal\n{goals}")).output
+    assert "'scenario-1': The goal does not seem to be in English" in output
+
+
+def test_lint_explains_how_a_goal_was_read(cli, write):
+    goal = "You want to cancel order A-1. If there is a fee you keep it. You are terse."
+    output = cli("lint", "--explain", write("d.csv", f"goal\n{goal}")).output
+    assert re.search(r"wish +I want to cancel", output)
+    assert re.search(r"fallback +.*fee", output)
+    assert re.search(r"stage direction +.*terse", output)
