@@ -1766,7 +1766,7 @@ components:
         scenario_id: *uuid
         test_execution_id: *uuid
         ended_reason: {type: [string, 'null']}
-        transcript: *transcript
+        transcript: {anyOf: [*transcript, {type: 'null', x-assumed: true}]}
         turn_count: {type: [integer, 'null'], description: The agent's turns. Null unless the chat has ended.}
         avg_latency_ms: {type: [number, 'null'], description: The mean of the latencies that the client reported.}
         eval_outputs:
