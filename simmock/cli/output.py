@@ -10,7 +10,7 @@ from functools import wraps
 from pathlib import Path
 from shutil import get_terminal_size
 from time import monotonic
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeGuard
 
 import click
 
@@ -206,10 +206,11 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _is_ordinary(path: object) -> bool:
-    """/dev/stdout can lead to an ordinary file, but that one is the shell's."""
-    in_dev = isinstance(path, Path) and path.absolute().is_relative_to("/dev")
-    return isinstance(path, Path) and os.path.isfile(path) and not in_dev  # noqa: PTH113
+def _is_ordinary(path: object) -> TypeGuard[Path]:
+    from simmock.mockserver.files import _is_stream
+
+    # Path.is_file() raises on an overlong name.
+    return isinstance(path, Path) and os.path.isfile(path) and not _is_stream(path)  # noqa: PTH113
 
 
 def _may_be_a_dataset(path: Path) -> bool:

@@ -74,3 +74,8 @@ def test_it_reads_camel_case(tmp_path):
 def test_scenarios_that_the_real_server_would_hide_fail_the_run(tmp_path):
     result = run_sdk(tmp_path, scripted(size=12), ["--quirk", "hidden-scenarios"])
     assert (result.returncode, result.endings) == (1, ["goal_achieved"] * 9 + ["unfinished"] * 3)
+
+
+def test_it_runs_the_chosen_scenarios_as_often_as_they_are_repeated(tmp_path):
+    result = run_sdk(tmp_path, scripted(size=4), ["--shard", "2/2", "--repeat", 6], concurrency=8)
+    assert (result.returncode, result.rules, result.scenarios) == (0, [], ["s2"] * 6 + ["s4"] * 6)

@@ -12,8 +12,9 @@ PROGRAM = Path(__file__).parent / "programs" / "netra_sdk.py"
 BOTH = pytest.mark.parametrize("version", ["1.2.2", "0.1.96"])
 
 
-def run_sdk(folder, dataset, function="simulate", version="1.2.2"):
-    return run(folder, dataset, sdk_python(f"netra-sdk=={version}"), PROGRAM, function, env=QUIET)
+def run_sdk(folder, dataset, function="simulate", version="1.2.2", options=()):
+    python = sdk_python(f"netra-sdk=={version}")
+    return run(folder, dataset, python, PROGRAM, function, options=options, env=QUIET)
 
 
 @BOTH
@@ -46,3 +47,10 @@ def test_an_item_added_through_the_sdk_can_be_run(tmp_path):
     result = run_sdk(tmp_path, scripted(size=0), "own_dataset")
     assert (result.returncode, result.endings) == (0, ["goal_achieved"])
     assert result.report["conversations"][0]["persona"] == "friendly"
+
+
+@BOTH
+def test_it_runs_the_chosen_scenarios_as_often_as_they_are_repeated(tmp_path, version):
+    options = ["--shard", "2/2", "--repeat", 2]
+    result = run_sdk(tmp_path, scripted(size=4), version=version, options=options)
+    assert (result.returncode, result.rules, result.scenarios) == (0, [], ["s2", "s2", "s4", "s4"])
