@@ -8,7 +8,7 @@ from typing import Any
 from simmock.contracts.transcripts import Transcript
 from simmock.mockserver.datasets import escape
 from simmock.mockserver.datasets.limits import MAX_FIELD_NAME, MAX_LONG_TURNS, MAX_TURNS
-from simmock.mockserver.verdicts.tools import Call
+from simmock.mockserver.verdicts.tools import Call, has_failed
 
 _WORDS_OF_A_GOAL = 4
 """A shorter opening is a greeting."""
@@ -30,7 +30,9 @@ def draft_scenario(transcript: Transcript, *, scripted: bool) -> dict[str, Any]:
             f"it has {transcript.answered} turns, and a script may have {MAX_LONG_TURNS}. "
             "Use --unscripted."
         )
-    calls = [(call.name, _arguments(call)) for call in transcript.calls if not call.failed]
+    calls = [
+        (call.name, _arguments(call)) for call in transcript.calls if not has_failed(call.result)
+    ]
     user_data = _user_data("\n".join(said), [arguments for _, arguments in calls])
     goal = next((line for line in said if len(line.split()) >= _WORDS_OF_A_GOAL), said[0])
     scenario: dict[str, Any] = {

@@ -1,7 +1,6 @@
 """Writing a file so that a full disk or a kill leaves the old one whole."""
 
 import os
-import secrets
 import shutil
 from pathlib import Path
 
@@ -12,17 +11,17 @@ def write_atomically(path: Path, content: str | bytes, *, overwrite: bool = True
     """Make any missing folders, and write through a link. Text is UTF-8, with its own line ends."""
     data = content.encode() if isinstance(content, str) else content
     try:
-        if overwrite and _is_stream(path):
+        if overwrite and is_stream(path):
             with path.open("ab") as stream:
                 stream.write(data)
         else:
             _replace(Path(os.path.realpath(path)), data, overwrite)
     except OSError as error:
-        cause = "it already exists" if not overwrite and path.exists() else error.strerror
+        cause = "it already exists. Name another file" if not overwrite and path.exists() else error.strerror
         raise InputError(f"Cannot write {path}: {cause}.") from None
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A device or a pipe cannot be replaced, nor can the file that /dev/stdout leads to."""
     inherited = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
     return inherited or (path.exists() and not path.is_file())
@@ -30,7 +29,7 @@ def _is_stream(path: Path) -> bool:
 
 def _replace(path: Path, data: bytes, overwrite: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".simmock-{secrets.token_hex(8)}.tmp")
+    draft = path.with_name(f".simmock-{os.urandom(8).hex()}.tmp")
     try:
         draft.write_bytes(data)
         if not overwrite:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.files import write_atomically
 from simmock.mockserver.printable import listed, printable
 
 if TYPE_CHECKING:
@@ -28,13 +29,8 @@ def init(path: str) -> None:
     shown = _one_line(str(file))
     if file.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{shown}: the starter dataset is YAML, so its name must end in .yaml")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("xb") as output:
-            output.write((files("simmock.mockserver.datasets") / "starter.yaml").read_bytes())
-    except OSError as error:
-        cause = "already exists. Name another file." if file.exists() else error.strerror
-        raise InputError(f"{shown}: {cause}") from None
+    starter = (files("simmock.mockserver.datasets") / "starter.yaml").read_bytes()
+    write_atomically(file, starter, overwrite=False)
     click.echo(f"Wrote {shown}. Edit it, then run your agent against it:\n")
     click.echo(f"  simmock run {shlex.quote(shown)} -- python your_agent.py")
 

@@ -60,7 +60,7 @@ def test_lint_imports_no_server(write):
     ]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "simmock.mockserver.datasets" in imported
-    assert not re.search(r"flask|mockserver\.simulation|hypothesis", imported)
+    assert not re.search(r"flask|uvicorn|hypothesis", imported)
 
 
 WINS = {"say": "Bye", "end": "goal_achieved"}
@@ -166,7 +166,7 @@ def test_lint_warns_of_a_goal_that_is_not_in_english(cli, write):
 
 
 def test_lint_explains_how_a_goal_was_read(cli, write):
-    goal = "You want to cancel order A-1. If there is a fee you keep it. You are terse."
+    goal = "You want to cancel order A-1. If there is a fee, you would rather keep it. You are terse."
     output = cli("lint", "--explain", write("d.csv", f"goal\n{goal}")).output
     assert re.search(r"wish +I want to cancel", output)
     assert re.search(r"fallback +.*fee", output)
