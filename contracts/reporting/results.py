@@ -99,6 +99,7 @@ class Traffic(BaseModel):
 
 
 class CheckReport(BaseModel):
+    version: Literal[1] = 1
     passed: bool
     findings: list[Finding]
     title: str

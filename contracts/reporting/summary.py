@@ -38,9 +38,8 @@ def transcript_rows(conversation: ConversationReport) -> Iterator[TranscriptRow]
         turn = conversation.evidence[name].turn
         yield TranscriptRow("fact", f"{name}: {status}{f' in turn {turn}' if turn else ''}")
     for call in (each for each in conversation.tools if not each.met):
-        yield TranscriptRow(
-            "expect", f"{call.name}({'…' if call.expected == '{}' else call.expected})"
-        )
+        arguments = "…" if call.expected == "{}" else call.expected
+        yield TranscriptRow("expect", f"{call.name}({arguments})")
         if call.actual is None:
             yield TranscriptRow("actual", "no such call was seen")
         else:
@@ -96,9 +95,8 @@ def notes(report: Report) -> Iterator[str]:
         yield f"The simulated user did not understand {counted(missed, 'turn')}."
     if report.changes == []:
         yield "No verdict has changed since the baseline."
-    if report.min_pass_rate is not None and not any(
-        f.rule == PASS_RATE.id for f in report.findings
-    ):
+    said_already = any(finding.rule == PASS_RATE.id for finding in report.findings)
+    if report.min_pass_rate is not None and not said_already:
         yield pass_rate_text(report)
     if report.protocol_only:
         yield "Only the client's use of the protocol was checked."

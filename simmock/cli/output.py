@@ -198,8 +198,15 @@ class ReportingCommand(click.Command):
             kind.update(_real(path) for path in paths if _is_ordinary(path))
         for path in reports - inputs - {_step_summary()}:
             if not _may_be_a_dataset(path):
-                with suppress(OSError):  # then it cannot be written either, which is reported
-                    path.unlink()
+                _remove(path)
+
+
+def _remove(path: Path) -> None:
+    try:
+        path.unlink()
+    except OSError:  # its folder is read-only, which `check_writable` goes on to report
+        with suppress(OSError):
+            os.truncate(path, 0)
 
 
 def _real(path: Path) -> Path:
