@@ -166,8 +166,8 @@ def test_lint_warns_of_a_goal_that_is_not_in_english(cli, write):
 
 
 def test_lint_explains_how_a_goal_was_read(cli, write):
-    goal = "You want to cancel order A-1. If there is a fee, you would rather keep it. You are terse."
-    output = cli("lint", "--explain", write("d.csv", f"goal\n{goal}")).output
+    goal = "You want to cancel A-1. If there is a fee, you would rather keep it. You are terse."
+    output = cli("lint", "--explain", write("d.jsonl", json.dumps({"goal": goal}))).output
     assert re.search(r"wish +I want to cancel", output)
     assert re.search(r"fallback +.*fee", output)
     assert re.search(r"stage direction +.*terse", output)
