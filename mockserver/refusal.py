@@ -15,7 +15,11 @@ class Refusal(Exception):
         rule: Rule | None = VALID_REQUEST,
         headers: tuple[tuple[str, str], ...] = (),
     ) -> None:
-        """The message says what was wrong and what to do. `rule` is None if nobody is to blame."""
+        """The message says what was wrong and what to do.
+
+        `rule` is None if the request is valid. Whether it came at a wrong time is then for the
+        `ClientAuditor` to say.
+        """
         super().__init__(message)
         self.status = status
         self.message = message

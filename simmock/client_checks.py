@@ -9,7 +9,7 @@ from simmock.contracts.client.check import check
 from simmock.contracts.client.fuzz import saved
 from simmock.contracts.client.fuzz.search import Budget, Fuzzer
 from simmock.contracts.client.launching import Client
-from simmock.contracts.client.platforms import Platform
+from simmock.contracts.client.platforms import PlatformName
 from simmock.contracts.client.rules import catalogue
 from simmock.contracts.client.runner import DEFAULT_TIMEOUT, Runner
 from simmock.contracts.reporting import CheckReport, Policy
@@ -33,7 +33,7 @@ class Options(TypedDict, total=False):
 
 def check_client(
     client: Client,
-    platform: Platform = "futureagi",
+    platform: PlatformName = "futureagi",
     *,
     cases: Sequence[str] = (),
     **options: Unpack[Options],
@@ -45,7 +45,7 @@ def check_client(
 
 def fuzz_client(
     client: Client,
-    platform: Platform | None = None,
+    platform: PlatformName | None = None,
     *,
     seed: int = 0,
     max_examples: int = Budget.examples,
@@ -72,10 +72,10 @@ def _runner(client: Client, options: Options) -> Runner:
     return Runner(client, options.get("timeout", DEFAULT_TIMEOUT), options.get("jobs"))
 
 
-def _policy(platform: Platform, options: Options) -> Policy:
-    if platform not in get_args(Platform):
+def _policy(platform: PlatformName, options: Options) -> Policy:
+    if platform not in get_args(PlatformName):
         raise InputError(
-            f"Unknown platform {platform!r}. {suggestion(platform, get_args(Platform))}"
+            f"Unknown platform {platform!r}. {suggestion(platform, get_args(PlatformName))}"
         )
     known = options.get("known_failures")
     return Policy(

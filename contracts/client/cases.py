@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from simmock.contracts.client.plan import Plan, Script, Variation
-from simmock.contracts.client.platforms import NO_NEXT_LINE, OPERATIONS, Platform, Step, aimed
+from simmock.contracts.client.plan import Plan, Script
+from simmock.contracts.client.platforms import PlatformName, aimed
 from simmock.contracts.client.rules import ENDLESS_TURNS, SUSTAINED_TURNS
 from simmock.mockserver.faults import Fault
+from simmock.mockserver.state.traffic import ProtocolStep
 
 Cases = Iterator[tuple[str, Plan]]
 
@@ -24,10 +25,6 @@ _TEXTS = {
     "astral": "🙂 Thanks 👩‍👩‍👧 𝒜𠀀",
     "escapes": 'A "quote", a \\ and \\n, {braces} %s $HOME `x`\n\ta\r\nb\x1b\x7f\x85\u2028\ufeff.',
     "long": "A long line: " + "é返🙂 " * 1200 + "and its end.",
-}
-VARIATIONS: dict[Platform, tuple[Variation, ...]] = {
-    "futureagi": ("unknown-fields", "extra-fields", "absent-fields", "reordered"),
-    "netra": ("unknown-fields", "absent-fields", "null-fields", "reordered", "attachments"),
 }
 PROXY_ERROR = Fault(kind="error", status=502, body="<html><h1>Bad Gateway</h1></html>")
 ENDLESS = Fault.endless(ENDLESS_TURNS + 1)
@@ -52,22 +49,23 @@ _AT_FIRST_REQUEST = {"401": Fault.error(401), "404": Fault.error(404)}
 """Later on, a client might rightly conclude from these that it has no way to report."""
 
 
-def cases(platform: Platform) -> dict[str, Plan]:
+def cases(platform: PlatformName) -> dict[str, Plan]:
     """The plain case comes first. Next are those that make a client wait, to overlap the rest."""
     plain = Plan(platform=platform)
-    groups = (_patience, _failures, _failures_among_others, _sizes, _oddities)
+    groups = (_patience, _failures, _failures_among_others, _sizes, _edge_cases)
     return {"plain": plain} | {name: plan for group in groups for name, plan in group(plain)}
 
 
 def _sizes(plain: Plan) -> Cases:
-    for size in _SIZES if plain.platform == "futureagi" else _SIZES[1::2]:
+    for size in _SIZES if plain.can.has_batches else _SIZES[1::2]:
         yield f"scenarios.{size}", plain.but(scenarios=(Script(turns=1),) * size)
+    yield "turns.mixed", plain.but(scenarios=tuple(Script(turns=2 + n % 3) for n in range(8)))
     yield f"turns.{SUSTAINED_TURNS}", plain.with_scripts(turns=SUSTAINED_TURNS)
     yield "turns.endless", _with(plain, ENDLESS, "turn")
 
 
-def _oddities(plain: Plan) -> Cases:
-    has_closing_line = plain.platform == "futureagi"
+def _edge_cases(plain: Plan) -> Cases:
+    has_closing_line = plain.can.has_closing_line
     for label, name in _NAMES.items():
         yield f"name.{label}", plain.but(name=name)
     for label, text in _TEXTS.items():
@@ -76,7 +74,7 @@ def _oddities(plain: Plan) -> Cases:
         yield f"text.{label}", odd if has_closing_line else odd.with_scripts(closing=None)
     if has_closing_line:
         yield "text.empty-closing-line", plain.with_scripts(closing="")
-    for variation in VARIATIONS[plain.platform]:
+    for variation in plain.can.variations:
         yield f"answers.{variation}", plain.but(variations=(variation,))
 
 
@@ -101,10 +99,10 @@ def _failures(plain: Plan) -> Cases:
     failing = _with(longer, Fault.error(400, times=None), "turn")
     for label, fault in _AT_EVERY_STEP.items():
         yield f"fault.report.{label}", _with(failing, _for_good(fault), "report")
-        if plain.platform == "netra":
+        if plain.can.closes_runs:
             yield f"fault.close.{label}", _with(plain, _for_good(fault), "close")
-    if plain.platform == "netra":
-        yield "fault.turn.no-next-line", _with(longer, NO_NEXT_LINE, "turn")
+    for label, fault in plain.can.turn_faults.items():
+        yield f"fault.turn.{label}", _with(longer, fault, "turn")
 
 
 def _failures_among_others(plain: Plan) -> Cases:
@@ -115,19 +113,19 @@ def _failures_among_others(plain: Plan) -> Cases:
         yield f"once.turn.{label}", _with(three, fault, "turn", nth=5)
     for step in _steps(plain)[:-1]:
         yield f"once.{step}.dropped", _with(three, Fault.drop_after(), step)
-    if plain.platform == "futureagi":
+    if plain.can.has_batches:
         eleven = plain.but(scenarios=(Script(turns=1),) * 11)
         yield "fault.later-batch.500", _with(eleven, Fault.error(times=None), "batch", nth=2)
 
 
-def _steps(plan: Plan) -> list[Step]:
+def _steps(plan: Plan) -> list[ProtocolStep]:
     """Those that no conversation can do without."""
-    return [step for step in OPERATIONS[plan.platform] if step not in ("report", "close")]
+    return [step for step in plan.can.operations if step not in ("report", "close")]
 
 
 def _for_good(fault: Fault) -> Fault:
     return fault.model_copy(update={"times": None})
 
 
-def _with(plan: Plan, fault: Fault, step: Step, nth: int = 1) -> Plan:
+def _with(plan: Plan, fault: Fault, step: ProtocolStep, nth: int = 1) -> Plan:
     return plan.but(faults=plan.faults + aimed(fault, plan.platform, step, nth))

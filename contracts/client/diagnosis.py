@@ -1,4 +1,4 @@
-"""Finding what a client tripped on, by taking one oddity after another out of the plan.
+"""Finding what a client tripped on, by taking one edge case after another out of the plan.
 
 A crash on an emoji looks like any other crash. It is put down to the emoji only if the same run
 without it goes better.
@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from simmock.contracts.client import rules
-from simmock.contracts.client.oddities import oddities_of
+from simmock.contracts.client.edge_cases import edge_cases_of
 from simmock.contracts.client.plan import Plan
 from simmock.contracts.client.trial import Trial
 from simmock.mockserver.rules import (
@@ -37,22 +37,25 @@ def diagnosed(trial: Trial, run: Callable[[Plan], Trial]) -> Trial:
 
 
 def _blamed(trial: Trial, run: Callable[[Plan], Trial]) -> Trial:
-    oddities = oddities_of(trial.plan)
-    if not oddities:
+    edge_cases = edge_cases_of(trial.plan)
+    if not edge_cases:
         return trial
     calm = trial.plan.but(faults=())
-    _, *controls = accumulate(oddities, lambda plan, oddity: oddity.removed(plan), initial=calm)
+    _, *controls = accumulate(
+        edge_cases, lambda plan, edge_case: edge_case.removed(plan), initial=calm
+    )
     plainest = run(controls[-1])
     gone = [r for r in _SYMPTOMS + _CONSEQUENCES if r in trial.broken and r not in plainest.broken]
     if plainest.stopped or plainest.problem or not gone or gone[0] not in _SYMPTOMS:
-        return replace(trial, tried=trial.tried - {oddity.rule for oddity in oddities})
+        return replace(trial, tried=trial.tried - {edge_case.rule for edge_case in edge_cases})
     cause = next(
-        oddity.rule
-        for oddity, control in zip(oddities, controls, strict=True)
+        edge_case.rule
+        for edge_case, control in zip(edge_cases, controls, strict=True)
         if gone[0] not in run(control).broken
     )
     broken = {rule: why for rule, why in trial.broken.items() if rule not in gone}
     broken[cause] = trial.broken[gone[0]]
-    # A client may refuse a name before its first request. That is no longer a mystery.
+    # A client may refuse a name before its first request. The cause is now known, so drop the
+    # note that it made no request.
     problem = trial.problem if trial.active_seconds else ""
     return replace(trial, broken=broken, tried=frozenset(broken), problem=problem)

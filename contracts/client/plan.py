@@ -1,25 +1,40 @@
 """All that the server does in one run. A right client can pass any valid plan."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from simmock.contracts.client.platforms import OPERATIONS, Platform
+from simmock.contracts.client.platforms import CAPABILITIES, Capabilities, PlatformName, Variation
 from simmock.contracts.client.rules import SUSTAINED_TURNS
 from simmock.mockserver.datasets import Dataset, escape, parse_dataset
 from simmock.mockserver.datasets.values import UNUSABLE
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.printable import counted, shorten
 
-Variation = Literal[
-    "unknown-fields", "extra-fields", "absent-fields", "null-fields", "reordered", "attachments"
-]
-
 PLAIN_NAME = "plain"
 PLAIN_TURNS = 2
+
+_TOKEN = re.compile(r"(?i)chat(\d{1,3})line(\d{1,2})")
+_SAID_ALONE = 16
+"""A text up to this long gets no token: the point may be that a whole line is `null` or `0`."""
+
+
+class LineToken(NamedTuple):
+    """A word that is in one user line only. An agent that echoes shows which line it was given."""
+
+    scenario: int
+    line: int
+
+    def __str__(self) -> str:
+        return f"chat{self.scenario}line{self.line}"
+
+
+def tokens_in(text: str) -> set[LineToken]:
+    return {LineToken(*map(int, numbers)) for numbers in _TOKEN.findall(text)}
 
 
 def is_sayable(text: str) -> bool:
@@ -57,15 +72,22 @@ class Script(_Frozen):
     text_at: int = Field(1, ge=1, description="The turn that says `text`, or else the last.")
     closing: Literal[""] | _Text | None = None
 
-    def lines(self) -> list[str]:
-        lines = [f"This is line {number}." for number in range(1, self.turns + 1)]
-        if self.text:
-            lines[min(self.text_at, self.turns) - 1] = self.text
-        return [*lines, "Thanks." if self.closing is None else self.closing]
+    def lines(self, scenario: int) -> list[str]:
+        """The last one closes the conversation."""
+        given = {min(self.text_at, self.turns): self.text, self.turns + 1: self.closing}
+        lines = []
+        for number in range(1, self.turns + 2):
+            text, token = given.get(number), LineToken(scenario, number)
+            if text is None:
+                text = f"This is {token}." if number <= self.turns else f"Thanks, {token}."
+            elif len(text) > _SAID_ALONE:
+                text = f"{token}: {text}"
+            lines.append(text)
+        return lines
 
 
 class Plan(_Frozen):
-    platform: Platform
+    platform: PlatformName
     name: str = Field(PLAIN_NAME, max_length=255)
     scenarios: tuple[Script, ...] = Field((Script(),), min_length=1, max_length=100)
     variations: tuple[Variation, ...] = ()
@@ -75,7 +97,7 @@ class Plan(_Frozen):
     def _can_be_passed(self) -> Self:
         if not is_findable(self.name):
             raise ValueError("the name cannot be looked up: it is blank, `.`, `..`, or holds `/`")
-        free = {each for names in OPERATIONS[self.platform].values() for each in names}
+        free = {each for names in self.can.operations.values() for each in names}
         for fault in self.faults:
             if fault.on not in free:
                 raise ValueError(f"each fault needs an operation of its own on {self.platform}")
@@ -83,6 +105,10 @@ class Plan(_Frozen):
                 raise ValueError("a fault may not be a delay, nor name a location")
             free.remove(fault.on)
         return self
+
+    @property
+    def can(self) -> Capabilities:
+        return CAPABILITIES[self.platform]
 
     def with_scripts(self, **changes: Any) -> Self:
         return self.but(scenarios=tuple(each.but(**changes) for each in self.scenarios))
@@ -93,7 +119,7 @@ class Plan(_Frozen):
     def dataset(self) -> Dataset:
         scenarios = []
         for number, script in enumerate(self.scenarios, 1):
-            *lines, closing = map(escape, script.lines())
+            *lines, closing = map(escape, script.lines(number))
             scenarios.append(
                 {
                     "name": f"s{number}",

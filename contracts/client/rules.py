@@ -1,6 +1,6 @@
 """The rules that need a staged run, and the whole catalogue for each platform."""
 
-from simmock.contracts.client.platforms import Platform
+from simmock.contracts.client.platforms import CAPABILITIES, PlatformName
 from simmock.mockserver.rules import (
     ANSWER_ONCE,
     AUTHENTICATED,
@@ -22,6 +22,18 @@ MAX_RETRIES = 10
 
 RUNS_TO_END = Rule(
     "client.runs-to-end", "must", "When nothing goes wrong, every conversation is run to its end."
+)
+OWN_CHAT = Rule(
+    "client.own-chat", "must", "A reply answers its own conversation, and holds nothing of another."
+)
+LATEST_LINE = Rule("client.latest-line", "must", "A reply answers the user's latest line.")
+NO_HISTORY = Rule(
+    "client.no-history", "must", "A turn holds only new messages, since the server keeps the rest."
+)
+AGENT_SPEAKS = Rule(
+    "client.agent-speaks",
+    "must",
+    "In every conversation, the agent's words arrive as its own text.",
 )
 QUOTE_NAMES = Rule(
     "client.quote-names", "must", "Any dataset name is sent intact, and percent-encoded in a path."
@@ -50,6 +62,12 @@ NO_RETRY_STORM = Rule(
 RETRY_AFTER = Rule("client.retry-after", "should", "A retry waits as long as `Retry-After` says.")
 NO_RESEND = Rule("client.no-resend", "should", "A turn that may have been applied is not resent.")
 KEEP_KEYS = Rule("client.keep-keys", "should", "No key follows a redirect to another origin.")
+KEYS_IN_HEADERS = Rule("client.keys-in-headers", "should", "No key is put in a URL.")
+INTACT_TEXT = Rule(
+    "client.intact-text",
+    "warning",
+    "An agent that echoes plain lines whole also echoes long and unusual ones whole.",
+)
 GIVE_UP = Rule(
     "client.give-up", "should", f"A conversation is given up after {ENDLESS_TURNS} turns at most."
 )
@@ -70,6 +88,10 @@ RULES = (
     INITIATE_ONCE,
     ANSWER_ONCE,
     SEND_AFTER_END,
+    OWN_CHAT,
+    LATEST_LINE,
+    NO_HISTORY,
+    AGENT_SPEAKS,
     RUNS_TO_END,
     FINISH_OR_REPORT,
     SUSTAIN_TURNS,
@@ -84,21 +106,26 @@ RULES = (
     RETRY_AFTER,
     NO_RESEND,
     KEEP_KEYS,
+    KEYS_IN_HEADERS,
     GIVE_UP,
     CLOSE_RUN,
     RELEASE_CALLS,
+    INTACT_TEXT,
 )
 
-_ONLY_ON: dict[Rule, Platform] = {
-    FETCH_EVERY_BATCH: "futureagi",
-    BATCH_AFTER_LAST: "futureagi",
-    SEND_BEFORE_INITIATE: "futureagi",
-    EMPTY_CLOSING_LINE: "futureagi",
-    RELEASE_CALLS: "futureagi",
-    ANSWER_ONCE: "netra",
-    CLOSE_RUN: "netra",
-}
+NEED_AN_ECHO = frozenset({OWN_CHAT, LATEST_LINE, INTACT_TEXT})
 
 
-def catalogue(platform: Platform) -> list[Rule]:
-    return [rule for rule in RULES if _ONLY_ON.get(rule, platform) == platform]
+def catalogue(platform: PlatformName) -> list[Rule]:
+    can = CAPABILITIES[platform]
+    applies = {
+        FETCH_EVERY_BATCH: can.has_batches,
+        BATCH_AFTER_LAST: can.has_batches,
+        RELEASE_CALLS: can.has_batches,
+        EMPTY_CLOSING_LINE: can.has_closing_line,
+        SEND_BEFORE_INITIATE: not can.has_turn_ids,
+        NO_HISTORY: can.sends_messages,
+        ANSWER_ONCE: can.has_turn_ids,
+        CLOSE_RUN: can.closes_runs,
+    }
+    return [rule for rule in RULES if applies.get(rule, True)]

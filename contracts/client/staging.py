@@ -1,17 +1,18 @@
 """Playing one plan against the client, on a mock of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from threading import Event
 from time import perf_counter
+from wsgiref.types import StartResponse, WSGIEnvironment
 
-from simmock.contracts.client.elsewhere import FILE_PATH, Elsewhere
 from simmock.contracts.client.launching import Client, launched
 from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.traffic import Request, StormWatch
+from simmock.contracts.client.traffic import SeenRequest, StormWatch
 from simmock.contracts.client.variations import Varied
 from simmock.mockserver.app import create_app
 from simmock.mockserver.serving import Server, sdk_environment
@@ -24,22 +25,23 @@ MAX_REQUESTS = ROOMY.journal_entries
 """Twice what the largest valid plan needs."""
 
 _SETTINGS = Settings(api_key=API_KEY, secret_key=SECRET_KEY, limits=ROOMY)
+_FILE_PATH = "/files/receipt.txt"
 _POLL_SECONDS = 0.02
 _QUIET_SECONDS = 0.05
 
 
 @dataclass
-class Evidence:
+class Observations:
     """All that one run showed."""
 
     plan: Plan
     timeout: float
     mock: Mock
-    requests: list[Request] = field(default_factory=list)
+    requests: list[SeenRequest] = field(default_factory=list)
     status: int | None = None
     """The exit status. None if the client had to be stopped."""
     output: str = ""
-    storm: Request | None = None
+    storm: SeenRequest | None = None
     leaks: set[str] = field(default_factory=set)
     """The headers in which another origin saw a key."""
     active_seconds: float = 0
@@ -56,7 +58,7 @@ class Stage:
     def __init__(self) -> None:
         self._mock = Mock(settings=_SETTINGS)
         self._app = create_app(self._mock)
-        self._latest: list[Request] = []
+        self._latest: list[SeenRequest] = []
 
     @property
     def waiting(self) -> bool:
@@ -66,59 +68,77 @@ class Stage:
             for request in self._latest[-1:]
         )
 
-    def play(self, plan: Plan, client: Client, timeout: float, cancelled: Event) -> Evidence:
-        """The evidence is good until the next play."""
-        evidence = Evidence(plan, timeout, self._mock)
-        self._latest = evidence.requests
+    def play(self, plan: Plan, client: Client, timeout: float, cancelled: Event) -> Observations:
+        """What it returns is good until the next play."""
+        observed = Observations(plan, timeout, self._mock)
+        self._latest = observed.requests
         with ExitStack() as stack:
             other_origin = ""
             if "attachments" in plan.variations or any(f.kind == "redirect" for f in plan.faults):
-                elsewhere = Elsewhere()
-                evidence.leaks = elsewhere.leaks
-                other_origin = stack.enter_context(Server(elsewhere)).url
+                app = partial(_other_origin, observed.leaks)
+                other_origin = stack.enter_context(Server(app)).url
             self._set(plan, other_origin)
             url = stack.enter_context(Server(self._app)).url
             variables = sdk_environment(url, dataset=plan.name)
             variables["SIMMOCK_PLATFORM"] = plan.platform
             running = stack.enter_context(launched(client, variables))
-            _watch(evidence, running.wait, cancelled)
+            _watch(observed, running.wait, cancelled)
         self._latest = []
-        evidence.output = running.output
-        return evidence
+        observed.output = running.output
+        return observed
 
     def _set(self, plan: Plan, other_origin: str) -> None:
         mock = self._mock
         mock.reset([plan.dataset()])
         mock.rewrite = (
-            Varied(plan.variations, other_origin + FILE_PATH) if plan.variations else None
+            Varied(plan.variations, other_origin + _FILE_PATH) if plan.variations else None
         )
         for fault in plan.faults:
             location = f"{other_origin}/" if fault.kind == "redirect" else None
             mock.inject(fault.model_copy(update={"location": location}))
 
 
-def _watch(evidence: Evidence, wait: Callable[[float], int | None], cancelled: Event) -> None:
+def _other_origin(
+    leaks: set[str], environ: WSGIEnvironment, start_response: StartResponse
+) -> Iterable[bytes]:
+    """Where redirects and downloads point. It serves one file, and notes any key sent elsewhere."""
+    if environ["PATH_INFO"] == _FILE_PATH:  # downloads are exempt from all rules
+        start_response("200 OK", [("content-type", "text/plain")])
+        return [b"Paid.\n"]
+    leaks.update(
+        name.removeprefix("HTTP_").replace("_", "-").lower()
+        for name, value in environ.items()
+        if name.startswith("HTTP_") and (API_KEY in value or SECRET_KEY in value)
+    )
+    start_response("400 Bad Request", [("content-type", "application/json")])
+    return [b'{"error": {"message": "This is another origin."}}']
+
+
+def _watch(observed: Observations, wait: Callable[[float], int | None], cancelled: Event) -> None:
     """Until the client exits, or it is proven that it should have."""
     start, storms = perf_counter(), StormWatch()
     seen: dict[object, int] = {}
-    while evidence.status is None:
+    while observed.status is None:
         if cancelled.is_set():
             raise CancelledError
-        evidence.status = wait(_POLL_SECONDS)
-        if news := _new_requests(evidence.mock, seen):
-            evidence.requests += news
-            evidence.active_seconds = news[-1].entry.at - start
+        observed.status = wait(_POLL_SECONDS)
+        if news := _new_requests(observed.mock, seen):
+            observed.requests += news
+            observed.active_seconds = news[-1].entry.at - start
             storms.see(news)
-        evidence.storm = storms.storm
-        overdue = perf_counter() - start > evidence.timeout
-        if evidence.storm or overdue or len(evidence.requests) >= MAX_REQUESTS:
+        observed.storm = storms.storm
+        overdue = perf_counter() - start > observed.timeout
+        if observed.storm or overdue or len(observed.requests) >= MAX_REQUESTS:
             return
 
 
-def _new_requests(mock: Mock, seen: dict[object, int]) -> list[Request]:
+def _new_requests(mock: Mock, seen: dict[object, int]) -> list[SeenRequest]:
     records: list[Record] = []
     with mock.lock:
         for journal in (workspace.journal for workspace in mock.all_workspaces):
             records += islice(journal.records, seen.get(journal, 0), None)
             seen[journal] = len(journal.records)
-    return [Request(record.entry()) for record in sorted(records, key=lambda record: record.at)]
+    return [
+        SeenRequest(record.entry(), API_KEY in record.path or SECRET_KEY in record.path)
+        for record in sorted(records, key=lambda record: record.at)
+    ]

@@ -1,4 +1,4 @@
-"""The journal, read as a client saw it."""
+"""The requests of a staged run, each with what the client saw of its answer."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -6,25 +6,27 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from simmock.contracts.client.platforms import STEP_OF, Step
 from simmock.contracts.client.rules import MAX_RETRIES
 from simmock.mockserver.faults import LOSING_KINDS
 from simmock.mockserver.state.journal import JournalEntry
+from simmock.mockserver.state.traffic import STEPS, ProtocolStep, initiates
 
 
 @dataclass(frozen=True)
-class Request:
+class SeenRequest:
     entry: JournalEntry
+    has_key_in_url: bool
 
     def sent(self, name: str) -> Any:
         body = self.entry.request
         return body.get(name) if isinstance(body, dict) else None
 
     @cached_property
-    def step(self) -> Step | None:
+    def step(self) -> ProtocolStep | None:
         """None for one that reads results, and for one that matched no operation."""
-        initiates = str(self.sent("initiate_chat")).lower() in ("true", "t", "yes", "y", "on", "1")
-        return "open" if initiates else STEP_OF.get(self.entry.operation)
+        if isinstance(self.entry.request, dict) and initiates(self.entry.request):
+            return "open"
+        return STEPS.get(self.entry.operation or "")
 
     @property
     def untouched(self) -> bool:
@@ -33,7 +35,7 @@ class Request:
 
     @property
     def succeeded(self) -> bool:
-        return self.untouched and self.entry.status == 200
+        return self.untouched and 200 <= (self.entry.status or 0) < 300
 
     @property
     def lost(self) -> bool:
@@ -60,10 +62,10 @@ class StormWatch:
     """Is shown the requests in order, and spots the first retry too many."""
 
     def __init__(self) -> None:
-        self.storm: Request | None = None
+        self.storm: SeenRequest | None = None
         self._failures: Counter[Hashable] = Counter()
 
-    def see(self, requests: Iterable[Request]) -> None:
+    def see(self, requests: Iterable[SeenRequest]) -> None:
         for request in requests:
             if self._failures[request.identity] > MAX_RETRIES:
                 self.storm = self.storm or request

@@ -1,19 +1,15 @@
-"""One plan's verdict, small enough to keep."""
+"""The result of playing one plan: the rules that were tried, and those that were broken."""
 
 from dataclasses import dataclass
 
 from simmock.contracts.client import rules
-from simmock.contracts.client.judging import Judge
-from simmock.contracts.client.oddities import ODDITIES, oddities_of
+from simmock.contracts.client.breaches import BreachFinder
+from simmock.contracts.client.edge_cases import EDGE_CASES, edge_cases_of
 from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.platforms import OPERATIONS
-from simmock.contracts.client.staging import Evidence
-from simmock.contracts.client.story import story
+from simmock.contracts.client.staging import Observations
+from simmock.contracts.client.timeline import timeline
 from simmock.mockserver.rules import NO_CRASH, Rule
 from simmock.mockserver.spec import bundled_spec
-
-_TURN_OPERATIONS = [name for steps in OPERATIONS.values() for name in steps["turn"]]
-_URL_VARIABLES = {"futureagi": "FI_BASE_URL", "netra": "NETRA_OTLP_ENDPOINT"}
 
 
 @dataclass(frozen=True)
@@ -28,35 +24,41 @@ class Trial:
     """Whether the client had to be stopped."""
     problem: str
     """Why the run says nothing of the rules, if it does not."""
-    story: list[str]
+    timeline: list[str]
     active_seconds: float
 
     @classmethod
-    def of(cls, evidence: Evidence) -> "Trial":
-        judge, plan = Judge(evidence), evidence.plan
-        found = judge.breaches()
+    def of(cls, observed: Observations) -> "Trial":
+        finder, plan = BreachFinder(observed), observed.plan
+        found = finder.breaches()
         broken = {rule: found[rule] for rule in rules.catalogue(plan.platform) if rule in found}
-        tried = at_stake(plan.but(faults=judge.fired))
-        if evidence.status is None or rules.RUNS_TO_END in broken:
+        tried = rules_tested(plan.but(faults=finder.fired))
+        if not finder.agent_echoes:
+            tried -= rules.NEED_AN_ECHO
+        if observed.status is None or rules.RUNS_TO_END in broken:
             tried = set()  # it did not get far enough for silence to mean anything
         return cls(
             plan,
             broken,
             frozenset(tried | broken.keys()),
-            disturbed=bool(judge.fired),
-            stopped=evidence.status is None,
-            problem=found.get(NO_CRASH) or _problem(evidence),
-            story=story(evidence) if broken else [],
-            active_seconds=evidence.active_seconds,
+            disturbed=bool(finder.fired),
+            stopped=observed.status is None,
+            problem=found.get(NO_CRASH) or _problem(observed),
+            timeline=timeline(observed) if broken else [],
+            active_seconds=observed.active_seconds,
         )
 
 
-def at_stake(plan: Plan) -> set[Rule]:
+def rules_tested(plan: Plan) -> set[Rule]:
     """The rules that the plan puts to the test, if its faults fire."""
     kinds = {fault.kind for fault in plan.faults}
-    turns_lost = [f for f in plan.faults if f.loses_answer and f.on in _TURN_OPERATIONS]
+    turns_lost = [f for f in plan.faults if f.loses_answer and f.on in plan.can.operations["turn"]]
     conditions = {
-        **{each.rule: not kinds and each in oddities_of(plan) for each in ODDITIES},
+        **{each.rule: not kinds and each in edge_cases_of(plan) for each in EDGE_CASES},
+        rules.OWN_CHAT: len(plan.scenarios) > 1,
+        rules.LATEST_LINE: any(script.turns > 1 for script in plan.scenarios),
+        rules.INTACT_TEXT: bool(plan.texts()),
+        rules.AGENT_SPEAKS: not kinds,
         rules.RUNS_TO_END: not kinds,
         rules.EXIT_ZERO: not kinds,
         rules.EXIT_NONZERO: bool(kinds),
@@ -65,19 +67,21 @@ def at_stake(plan: Plan) -> set[Rule]:
         rules.NO_RESEND: bool(turns_lost),
         rules.KEEP_KEYS: "redirect" in kinds,
         rules.GIVE_UP: "endless" in kinds,
-        rules.RELEASE_CALLS: any(fault.on == "fetchBatch" for fault in plan.faults),
+        rules.RELEASE_CALLS: any(
+            fault.on in plan.can.operations.get("batch", ()) for fault in plan.faults
+        ),
     }
     return {rule for rule in rules.catalogue(plan.platform) if conditions.get(rule, True)}
 
 
-def _problem(evidence: Evidence) -> str:
-    platform, operations = evidence.plan.platform, bundled_spec().operations
-    named = [request.entry.operation for request in evidence.requests]
+def _problem(observed: Observations) -> str:
+    platform, operations = observed.plan.platform, bundled_spec().operations
+    named = [request.entry.operation for request in observed.requests]
     spoken = {operations[name].platform for name in named if name}
     if not named:
         return (
             f"The client made no request. It must run the dataset that SIMMOCK_DATASET names, "
-            f"against the URL in {_URL_VARIABLES[platform]}."
+            f"against the URL in {observed.plan.can.url_variable}."
         )
     if spoken and platform not in spoken:
         return f"The client spoke {min(spoken)}'s protocol. Give --platform {min(spoken)}."

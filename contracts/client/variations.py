@@ -5,9 +5,9 @@ from typing import Any
 
 import jsonschema_rs
 
-from simmock.contracts.client.plan import Variation
-from simmock.contracts.client.platforms import STEP_OF
+from simmock.contracts.client.platforms import Variation
 from simmock.mockserver.spec import Json, bundled_spec
+from simmock.mockserver.state.traffic import STEPS
 
 _UNKNOWN = {
     "added_later": "text",
@@ -28,10 +28,11 @@ class Varied:
         self._attachment = {"fileName": "receipt.txt", "downloadUrl": file_url}
 
     def __call__(self, operation: str, body: Json) -> Json:
-        answers = bundled_spec().operations[operation].responses
-        schema = answers["200"]["content"]["application/json"]["schema"]
-        # What the operations that read results must hold is too little known to take from it.
-        wanted = self._variations if operation in STEP_OF else ()
+        declared = bundled_spec().operations[operation]
+        answer = declared.responses[str(declared.success_status)]
+        schema = answer["content"]["application/json"]["schema"]
+        # Too little is known of the other operations' answers to say which fields are optional.
+        wanted = self._variations if operation in STEPS else ()
         steps: dict[Variation, Callable[[Json, Json], Json]] = {
             "absent-fields": _without_optional,
             "null-fields": _with_nulls,

@@ -7,7 +7,7 @@ from fi.simulate import TestRunner
 
 
 def agent(turn):
-    return "How can I help?"
+    return f"You said: {turn.new_message['content']}"
 
 
 # The SDK returns an empty report whatever happened, so only an exception can set the exit status.

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from uuid import uuid4
 
 from netra import Netra
 from netra.simulation import BaseTask, TaskResult
@@ -9,7 +10,7 @@ from netra.simulation import BaseTask, TaskResult
 
 class Agent(BaseTask):
     def run(self, message, session_id=None, files=None):
-        return TaskResult(message="How can I help?", session_id="session")
+        return TaskResult(message=f"You said: {message}", session_id=session_id or uuid4().hex)
 
 
 Netra.init(app_name="check-client")

@@ -12,7 +12,7 @@ from simmock.mockserver.gateway import injection
 from simmock.mockserver.gateway.answer import FAULT, Answer
 from simmock.mockserver.gateway.auth import Security
 from simmock.mockserver.gateway.bodies import BodyCheck, parse_json, read_body
-from simmock.mockserver.gateway.recording import record
+from simmock.mockserver.gateway.recording import audit, record
 from simmock.mockserver.platforms import PLATFORMS
 from simmock.mockserver.platforms.base import Exchange, Handler, Platform
 from simmock.mockserver.platforms.unserved import is_unserved
@@ -112,13 +112,14 @@ class Gateway:
         except Exception as error:
             refusal = _as_refusal(error)
             answer = _worded(refusal, endpoint.platform)
-        if exchange.run and endpoint.operation.id not in endpoint.platform.start_operations:
-            exchange.run.named_by_client = True
         if fault := environ.get(FAULT):
-            injection.leave_mark(fault, exchange, endpoint.operation, endpoint.platform)
+            if fault.kind == "endless":  # only now has a start made its chats
+                injection.stall(fault, exchange)
             answer = injection.spoiled(answer, fault)
         if not endpoint.security.is_open:  # telemetry and downloads are exempt from all rules
             operation = None if wrong_method else endpoint.operation.id
+            if operation:
+                audit(exchange, operation, endpoint.platform, answer.status, refusal)
             record(exchange, operation, answer, refusal)
             self._mock.grew(exchange.workspace.weight - weight)
         return answer
@@ -129,12 +130,12 @@ class Gateway:
             exchange.body = parse_json(exchange.raw_body, exchange.environ)
             endpoint.check_body(exchange.body)
         if armed := exchange.workspace.faults + mock.faults:
-            fault = injection.due_fault(armed, operation, endpoint.platform)
+            fault = injection.due_fault(armed, operation)
             if fault:
                 exchange.environ[FAULT] = fault
                 exchange.locate(endpoint.platform.named_ids(exchange))
                 if fault.kind == "endless":  # this very request might end the chat
-                    injection.leave_mark(fault, exchange, operation, endpoint.platform)
+                    injection.stall(fault, exchange)
                 if fault.prevents_action:
                     raise injection.refusal_in_place_of_action(fault, exchange)
         result = endpoint.handler(exchange)
@@ -142,6 +143,7 @@ class Gateway:
             return Answer(200, result, "application/octet-stream")
         if mock.rewrite:
             result = mock.rewrite(operation.id, result)
+        exchange.result = result
         return Answer(operation.success_status, _encode(result))
 
     def _unrouted(self, environ: WSGIEnvironment, refusal: Refusal) -> Answer:

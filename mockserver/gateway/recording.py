@@ -1,17 +1,48 @@
-"""What is kept of a request: the rule that it broke, if any, and its journal entry."""
+"""What is kept of a request: the rules that it broke, if any, and its journal entry."""
 
 from time import perf_counter
 
 from simmock.mockserver.faults import Fault
-from simmock.mockserver.gateway.answer import FAULT, Answer
+from simmock.mockserver.gateway.answer import DELIVERED, FAULT, Answer
 from simmock.mockserver.masking import masked, masked_url
-from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.platforms.base import Exchange, Platform
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
+from simmock.mockserver.rules import VALID_REQUEST
 from simmock.mockserver.state.journal import Record
+from simmock.mockserver.state.traffic import STEPS, read_answer, read_request
 
 _LONGEST_CAUSE = 1000
 _MOST_KEYS = 8
+
+
+def audit(
+    exchange: Exchange, operation: str, platform: Platform, status: int, refusal: Refusal | None
+) -> None:
+    """Show the exchange to the client's lifecycle rules, as the client saw it."""
+    if refusal and refusal.rule:
+        if refusal.rule is VALID_REQUEST and STEPS.get(operation) == "turn" and not exchange.chat:
+            _keep_unreadable_turn(exchange, platform, refusal)
+        return
+    asked = read_request(operation, exchange.args, exchange.body)
+    if asked is None:
+        return
+    auditor, fault = exchange.workspace.auditor, exchange.environ.get(FAULT)
+    told = None if refusal else read_answer(operation, exchange.result)
+    auditor.request(asked)
+    auditor.answer(asked, None if fault and fault.kind == "drop_before" else status, told)
+    if asked.step == "start" and exchange.run:
+        exchange.run.seen = auditor.runs.get(exchange.run.id)
+    if fault and (fault.loses_answer or fault.kind == "delay"):
+        # A delayed answer counts as lost until the server has seen that the client waited for it.
+        exchange.environ[DELIVERED] = auditor.lose(asked, told)
+
+
+def _keep_unreadable_turn(exchange: Exchange, platform: Platform, refusal: Refusal) -> None:
+    if isinstance(exchange.body, dict | None):
+        exchange.locate(platform.named_ids(exchange))
+    if exchange.chat:
+        exchange.keep_refused(exchange.chat, refusal, None)
 
 
 def record(

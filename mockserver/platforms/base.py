@@ -34,6 +34,8 @@ class Exchange:
     credentials: tuple[str, ...]
     raw_body: bytes
     body: Any = None
+    result: Json | None = None
+    """The handler's answer, if it gave one."""
     run: Run | None = None
     chat: Chat | None = None
     """What it is about, for the journal and the rules. The look-ups below set these."""
@@ -126,7 +128,3 @@ class Platform:
     """An unknown path under these is the client's mistake, not some other API."""
     named_ids: Callable[[Exchange], Iterable[str]] = lambda exchange: exchange.args.values()
     """The ids of the run or chat that a request names."""
-    start_operations: tuple[str, ...] = ()
-    chat_operations: tuple[str, ...] = ()
-    """Those that hand out, open or advance a conversation."""
-    report_operation: str | None = None

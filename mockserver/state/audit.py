@@ -4,17 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from simmock.mockserver.faults import ArmedFault
-from simmock.mockserver.printable import counted, listed
-from simmock.mockserver.rules import (
-    CLOSE_RUN,
-    FAULTS_FIRE,
-    FETCH_EVERY_BATCH,
-    FINISH_OR_REPORT,
-    WITHIN_LIMITS,
-    Finding,
-    Rule,
-)
-from simmock.mockserver.state.lifecycle import FINISHED
+from simmock.mockserver.printable import counted
+from simmock.mockserver.rules import FAULTS_FIRE, WITHIN_LIMITS, Finding, Rule
 from simmock.mockserver.state.runs import Run
 from simmock.mockserver.state.workspace import Workspace
 
@@ -48,8 +39,9 @@ def _cases(workspace: Workspace) -> Iterator[tuple[Run | None, Rule, str, int]]:
         for (message, run_id), count in cases.items():
             yield workspace.runs.get(run_id or ""), rule, message, count
     yield from ((None, *case, 1) for case in _unfired(workspace.faults))
-    for run in workspace.runs.values():
-        yield from ((run, *case, 1) for case in _left_undone(run))
+    for seen in workspace.auditor.runs.values():
+        for rule, message in workspace.auditor.left_undone(seen):
+            yield workspace.runs.get(seen.id), rule, message, 1
 
 
 def _unfired(faults: Iterable[ArmedFault]) -> Iterator[tuple[Rule, str]]:
@@ -57,21 +49,3 @@ def _unfired(faults: Iterable[ArmedFault]) -> Iterator[tuple[Rule, str]]:
         if not armed.fired:
             came = counted(armed.seen, "such request")
             yield FAULTS_FIRE, f"The fault `{armed.fault}` never fired. The mock saw {came}."
-
-
-def _left_undone(run: Run) -> Iterator[tuple[Rule, str]]:
-    if run.disrupted:
-        return
-    name = run.listing.dataset.name
-    if not run.last_batch_announced:
-        taken = f"{run.handed_out} of {run.size}"
-        yield FETCH_EVERY_BATCH, f"{name}: the client stopped fetching after {taken} calls."
-    left_open = [
-        chat.scenario.name
-        for chat in run.chats.values()
-        if chat.position < run.handed_out and chat.state not in FINISHED and not chat.report_blocked
-    ]
-    if left_open:
-        yield FINISH_OR_REPORT, f"{name}: neither finished nor reported: {listed(left_open)}."
-    if run.awaits_closing:
-        yield CLOSE_RUN, f"{name}: the run was never closed with a status."

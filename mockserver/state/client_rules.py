@@ -121,7 +121,7 @@ class ClientAuditor:
             self._answer_on_run(asked, self._run(asked.run_id or ""), told)
 
     def lose(self, asked: Asked, told: Told | None) -> Callable[[], None]:
-        """The answer just shown has not reached the client. Call the result if it does after all."""
+        """The last answer has not reached the client. Call the result if it does after all."""
         chat = self.chat_of(asked)
         run = self.runs.get(told.run_id) if told and told.run_id else self.run_of(asked)
         announced = [self.chats[each] for each in told.chat_ids] if told else []

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from simmock.mockserver.datasets import Dataset, Scenario
-from simmock.mockserver.rules import Rule
 from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.client_rules import SeenRun
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
 from simmock.mockserver.state.run_tests import RunTest
 from simmock.mockserver.state.traces import Traces
@@ -38,13 +38,8 @@ class Run:
     """On Future AGI, what was executed."""
     rerun_seen_by: set[str] | None = None
     """While its evals are being rerun, the reads that have shown that."""
-    last_batch_announced: bool = False
-    awaits_closing: bool = False
-    disrupted: bool = False
-    """A fault hit a request about the run as a whole, so the client may not know its chats."""
-    id_lost: bool = False
-    """A fault may have hidden the answer that announced this run."""
-    named_by_client: bool = False
+    seen: SeenRun | None = None
+    """What the client was told of it."""
 
     @property
     def size(self) -> int:
@@ -60,7 +55,7 @@ class Run:
     @property
     def is_orphan(self) -> bool:
         """Whether the client never learned of it, and so cannot be expected to run it."""
-        return self.id_lost and not self.named_by_client
+        return bool(self.seen and self.seen.unheard)
 
 
 class RefusedTurn(NamedTuple):
@@ -101,10 +96,6 @@ class Chat:
     user_done: threading.Event | None = None
     """There while a slow user is thinking. Other requests about the chat wait for it."""
 
-    # What a fault kept from the client, which is then not blamed for it.
-    answer_lost: bool = False
-    report_blocked: bool = False
-
     @property
     def scenario(self) -> Scenario:
         return self.run.listing.dataset.scenarios[self.position]
@@ -123,9 +114,6 @@ class Chat:
 
     def allows(self, event: Event) -> bool:
         return step(self.state, event).to is not None
-
-    def rule_broken_by(self, event: Event) -> Rule | None:
-        return None if self.answer_lost else step(self.state, event).breaks
 
     def set_status(self, status: str) -> None:
         self.run.statuses[self.status] -= 1

@@ -8,6 +8,7 @@ from simmock.mockserver.rules import LATE_FAILURE, WITHIN_LIMITS, Rule
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.catalog import Catalog, Listing
+from simmock.mockserver.state.client_rules import ClientAuditor
 from simmock.mockserver.state.journal import Journal
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
 from simmock.mockserver.state.logical import derived_id
@@ -16,7 +17,7 @@ from simmock.mockserver.state.runs import Chat, RefusedTurn, Run
 from simmock.mockserver.state.traces import Traces
 
 _RUN_BYTES = 1000
-_CHAT_BYTES = 500
+_CHAT_BYTES = 700
 _CONVERSATION_BYTES = 1000
 _TURN_BYTES = 400
 _MESSAGES_PER_RULE = 20
@@ -43,6 +44,11 @@ class Workspace:
         self.breaches: dict[Rule, Counter[tuple[str, str | None]]] = {}
         """Counted by message and the id of the run that it is about."""
         self.chats_weight = 0
+        self.auditor = ClientAuditor(
+            lambda rule, message, run_id: self.note(rule, message, self.runs.get(run_id)),
+            self._name,
+            trusts_has_more="hidden-scenarios" not in settings.quirks,
+        )
 
     @property
     def weight(self) -> int:
@@ -78,9 +84,6 @@ class Workspace:
         return chats
 
     def open(self, chat: Chat, conversation: Conversation) -> None:
-        if rule := chat.rule_broken_by(Event.OPEN):
-            when = "after it was reported" if chat.state is State.SKIPPED else "again"
-            self.note(rule, f"{chat.label} was opened {when}.", chat.run)
         if earlier := chat.conversation:
             self._set_aside(chat, earlier)
         chat.conversation = conversation
@@ -104,7 +107,8 @@ class Workspace:
 
     def report(self, chat: Chat, status: str) -> None:
         """The client says that it is done with the chat, whether or not the user is."""
-        if chat.state is State.ENDED and status != "completed" and not chat.answer_lost:
+        heard_the_end = chat.state is State.ENDED and not self.auditor.is_in_doubt(chat.id)
+        if heard_the_end and status != "completed":
             message = f"{chat.label} had ended when the client reported {status}."
             self.note(LATE_FAILURE, message, chat.run)
         chat.ended_at = chat.clock
@@ -132,9 +136,14 @@ class Workspace:
                 self._evict(chat)
             self._forget(run)  # one for which no scenario was chosen never had a chat
 
+    def _name(self, id_: str) -> str:
+        if chat := self.chats.get(id_):
+            return chat.scenario.name
+        return self.runs[id_].listing.dataset.name if id_ in self.runs else id_
+
     def _set_aside(self, chat: Chat, earlier: Conversation) -> None:
         """Keep the attempt for the report, unless a fault hid its opening from the client."""
-        if not earlier.turns and chat.answer_lost:
+        if not earlier.turns and self.auditor.is_in_doubt(chat.id):
             return
         chat.attempts += 1
         chat.earlier_attempts[earlier] = (
@@ -155,6 +164,7 @@ class Workspace:
         run = chat.run
         del run.chats[chat.position]
         self.chats.pop(chat.id, None)
+        self.auditor.forget(chat.id)
         self.finished.pop(chat, None)
         for conversation in (*chat.earlier_attempts, chat.conversation):
             self.traces.forget(conversation)
@@ -164,13 +174,13 @@ class Workspace:
             self._forget(run)
 
     def _forget(self, run: Run) -> None:
+        self.auditor.forget(run.id)
         if self.runs.pop(run.id, None):
             self.chats_weight -= _RUN_BYTES
 
     def _user_spoke(self, chat: Chat, weight: int) -> None:
         chat.clock += 1
         chat.lines_said += 1
-        chat.answer_lost = False
         chat.refused = None
         chat.weight += weight
         self.chats_weight += weight

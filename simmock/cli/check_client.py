@@ -1,11 +1,8 @@
 """`simmock check-client` and `simmock fuzz-client`."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from shutil import get_terminal_size
-from time import monotonic
 from typing import TYPE_CHECKING
 
 import click
@@ -13,10 +10,11 @@ import click
 from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import WithCommand, platform_option, seed_option
-from simmock.mockserver.printable import printable, shorten
+from simmock.cli.output import progress_line
+from simmock.mockserver.printable import printable
 
 if TYPE_CHECKING:
-    from simmock.contracts.client.platforms import Platform
+    from simmock.contracts.client.platforms import PlatformName
     from simmock.contracts.client.runner import Runner
 
 _SECONDS = click.FloatRange(0, min_open=True)
@@ -60,7 +58,7 @@ class _WithClient(WithCommand):
 @check_options
 def check_client(
     command: list[str],
-    platform: "Platform",
+    platform: "PlatformName",
     cases: tuple[str, ...],
     list_cases: bool,
     timeout: float,
@@ -131,7 +129,7 @@ def check_client(
 @check_options
 def fuzz_client(
     command: list[str],
-    platform: "Platform",
+    platform: "PlatformName",
     seed: int,
     max_examples: int,
     max_time: float,
@@ -173,27 +171,7 @@ def _runner(command: list[str], timeout: float, jobs: int | None) -> Iterator["R
 
     with (
         interruptions_noted(raise_at_once=False) as stop_if_interrupted,
-        _progress() as show,
+        progress_line() as show,
         Runner(command, timeout, jobs, tick) as runner,
     ):
         yield runner
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    """One line that is rewritten on a terminal, and a line every few seconds in a log."""
-    live, start, due = sys.stderr.isatty(), monotonic(), 0.0
-    width = get_terminal_size().columns - 1
-
-    def show(text: str) -> None:
-        nonlocal due
-        if (elapsed := monotonic() - start) >= due:
-            due = elapsed + (0.1 if live else 5)
-            line = printable(f"simmock: {elapsed:.0f} s, {text}")
-            click.echo(f"\r{shorten(line, width)}\x1b[K" if live else line, err=True, nl=not live)
-
-    try:
-        yield show
-    finally:
-        if live:
-            click.echo("\r\x1b[K", err=True, nl=False)

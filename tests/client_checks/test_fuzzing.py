@@ -10,16 +10,17 @@ import pytest
 
 from simmock import InputError, reference
 from simmock.client_checks import fuzz_client
-from simmock.contracts.client.cases import VARIATIONS
 from simmock.contracts.client.fuzz import saved
 from simmock.contracts.client.fuzz.strategies import endless_plans
 from simmock.contracts.client.plan import Plan, Script
+from simmock.contracts.client.platforms import CAPABILITIES
 from simmock.contracts.client.variations import Varied
 from simmock.mockserver.spec import bundled_spec
 from tests.client_checks.specimen import specimen
 from tests.support import scripted
 
-VERSION_1 = Path(__file__).with_name("version-1.json")
+STORED = Path(__file__).with_name("stored-94bf756")
+VERSION_1 = STORED / "every-field.json"
 PLATFORMS = ["futureagi", "netra"]
 
 
@@ -105,7 +106,11 @@ print(ascii([plan.model_dump() for plan in islice(endless_plans("futureagi", 7),
 
 @pytest.mark.parametrize(
     ("platform", "variations"),
-    [(p, chosen) for p, every in VARIATIONS.items() for chosen in [*zip(every), every]],
+    [
+        (p, chosen)
+        for p, can in CAPABILITIES.items()
+        for chosen in [*zip(can.variations), can.variations]
+    ],
 )
 def test_varied_answers_differ_but_stay_valid(serve, platform, variations):
     api = serve(scripted())
@@ -123,6 +128,22 @@ def test_a_version_1_case_still_replays():
     assert fuzz_client(specimen(), replay=VERSION_1).passed
     report = fuzz_client(specimen("swallows=turn"), replay=VERSION_1)
     assert [finding.rule for finding in report.findings] == ["client.exit-nonzero"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "trait"),
+    [
+        ("any-unicode", "ascii-only"),
+        ("exit-nonzero", "swallows=turn"),
+        ("fetch-every-batch", "batches=1"),
+        ("quote-names", "leaves-question-marks"),
+    ],
+)
+def test_a_case_saved_by_an_earlier_release_still_shows_its_fault(rule, trait):
+    [file] = STORED.glob(f"*-{rule}-*.json")
+    assert fuzz_client(specimen(), replay=file).passed
+    report = fuzz_client(specimen(trait), replay=file)
+    assert f"client.{rule}" in [finding.rule for finding in report.findings]
 
 
 def test_every_plan_survives_being_saved(tmp_path):

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 import pytest
 
-from simmock import reference
+from simmock import FutureAgiClient, reference
 from simmock.client_checks import check_client
 from simmock.contracts.client.rules import RULES
+from tests.client_checks import broken_clients as everyday
 from tests.client_checks.specimen import Failed, Specimen, specimen
 
 F, N = "futureagi", "netra"
@@ -77,6 +78,42 @@ NEAR_VARIANTS = [
 ]
 """Held only to the cases that matter to them, which is quicker."""
 
+EVERYDAY = [
+    (everyday.SharesTheLine, (F, N), "turns.mixed", "own-chat"),
+    (everyday.AnswersTheFirstLine, (F, N), "plain", "latest-line"),
+    (everyday.RepliesAsATool, (F,), "plain", "agent-speaks"),
+    (everyday.SendsNull, (N,), "plain", "agent-speaks"),
+    (everyday.ReadsLatin1, (N,), "text.accents", "any-unicode"),
+    (everyday.CutsReplies, (F,), "text.long", "intact-text"),
+    (everyday.KeepsOneLineOfText, (N,), "text.escapes", "intact-text"),
+    (everyday.SendsTwice, (F,), "plain", "latest-line"),
+    (everyday.SendsTwice, (N,), "plain", "answer-once send-after-end"),
+    (everyday.StopsAfterOneTurn, (F, N), "plain", "finish-or-report exit-nonzero"),
+    (everyday.CachesTheReply, (F, N), "turns.mixed", "own-chat latest-line"),
+    (everyday.SendsTheRepr, (F,), "text.escapes", "intact-text"),
+    (everyday.AnswersItself, (F,), "plain", "latest-line"),
+    (everyday.ResendsTheHistory, (F,), "plain", "no-history"),
+    (everyday.DropsTheLast, (F, N), "plain", "finish-or-report exit-nonzero"),
+    (everyday.FailsWhatEnded, (F, N), "plain", "runs-to-end exit-nonzero"),
+    (everyday.StartsTwice, (F,), "plain", "fetch-every-batch"),
+    (everyday.StartsTwice, (N,), "plain", "finish-or-report close-run"),
+    (everyday.SwapsReplies, (F, N), "turns.mixed", "own-chat"),
+    (everyday.GoesOnAfterSilence, (F,), "text.empty*", "send-after-end empty-closing-line"),
+    (everyday.ClosesFirst, (N,), "plain", "send-after-end runs-to-end"),
+    (everyday.StopsAfterFiveTurns, (F, N), "turns.50", "sustain-turns exit-nonzero"),
+    (everyday.PutsTheKeyInTheQuery, (F, N), "plain", "keys-in-headers"),
+    (everyday.ShrugsAt401, (F, N), "fault.*.401", "exit-nonzero"),
+    (everyday.EscapesHtml, (N,), "text.escapes", "intact-text"),
+]
+
+AGENTS = {
+    "canned": lambda lines: "How can I help?",
+    "shouts": lambda lines: lines[-1].upper(),
+    "quotes-every-line": " / ".join,
+    "quotes-a-part": lambda lines: f"About {lines[-1][:11]}",
+    "echoes-at-times": lambda lines: lines[-1] if len(lines) % 2 else "Go on.",
+}
+
 
 def broken_rules(report):
     return [each.rule.removeprefix("client.") for each in report.rules if each.failures]
@@ -97,8 +134,32 @@ def test_a_near_variant_is_caught(platform, traits, cases, expected):
     assert (report.passed, broken_rules(report)) == (False, [expected])
 
 
+@pytest.mark.parametrize(
+    ("kind", "platform", "cases", "expected"),
+    [(kind, each, *rest) for kind, platforms, *rest in EVERYDAY for each in platforms],
+)
+def test_an_everyday_bug_is_caught(kind, platform, cases, expected):
+    report = check_client(everyday.client(kind), platform, cases=cases, strict=True)
+    assert broken_rules(report) == expected.split()
+    assert report.passed is (expected == "intact-text")
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_right_client_passes_however_its_agent_echoes(agent):
+    def client(env):
+        sender = FutureAgiClient(env["FI_BASE_URL"], env["FI_API_KEY"], env["FI_SECRET_KEY"])
+        sender.run(env["SIMMOCK_DATASET"], AGENTS[agent])
+
+    report = check_client(client, cases=["turns.mixed", "turns.50", "text", "once"], strict=True)
+    assert (report.passed, report.findings) == (True, [])
+    if agent == "canned":
+        [own_chat] = [each for each in report.rules if each.rule == "client.own-chat"]
+        assert (own_chat.status, "an agent that echoes" in own_chat.note) == ("skipped", True)
+
+
 def test_every_rule_has_a_broken_client():
-    tripped = {f"client.{rule}" for *_, rules in BROKEN + NEAR_VARIANTS for rule in rules.split()}
+    clients = BROKEN + NEAR_VARIANTS + EVERYDAY
+    tripped = {f"client.{rule}" for *_, rules in clients for rule in rules.split()}
     assert tripped == {rule.id for rule in RULES}
 
 

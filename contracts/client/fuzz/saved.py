@@ -10,9 +10,9 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.platforms import Platform
-from simmock.contracts.files import write_text
+from simmock.contracts.client.platforms import PlatformName
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.files import write_atomically
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.rules import Rule
 
@@ -38,7 +38,7 @@ def save(plan: Plan, broken: Iterable[Rule], folder: Path) -> Path:
     paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
     path = next(path for path in paths if not path.exists() or _holds(path, plan))
     if not path.exists():
-        write_text(path, json.dumps(case, indent=2, ensure_ascii=False) + "\n")
+        write_atomically(path, json.dumps(case, indent=2, ensure_ascii=False) + "\n")
     return path
 
 
@@ -49,7 +49,9 @@ def _holds(path: Path, plan: Plan) -> bool:
         return False
 
 
-def load(paths: Iterable[Path], platform: Platform | None) -> tuple[Platform, dict[Path, Plan]]:
+def load(
+    paths: Iterable[Path], platform: PlatformName | None
+) -> tuple[PlatformName, dict[Path, Plan]]:
     """The cases for one platform, from files and folders. Only a mixture needs it named."""
     plans: dict[Path, Plan] = {}
     for path in paths:

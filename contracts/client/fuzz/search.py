@@ -7,13 +7,13 @@ from pathlib import Path
 from time import monotonic
 
 from simmock.contracts.client import rules
+from simmock.contracts.client.edge_cases import EDGE_CASES, edge_cases_of
 from simmock.contracts.client.fuzz import saved
 from simmock.contracts.client.fuzz.shrinking import shrink
-from simmock.contracts.client.oddities import ODDITIES, oddities_of
 from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.platforms import Platform
+from simmock.contracts.client.platforms import PlatformName
 from simmock.contracts.client.runner import CORES, Runner
-from simmock.contracts.client.tally import Tally
+from simmock.contracts.client.scoreboard import Scoreboard
 from simmock.contracts.client.trial import Trial
 from simmock.contracts.reporting import CheckReport, Policy
 from simmock.mockserver.errors import InputError
@@ -33,31 +33,31 @@ class Budget:
 class Fuzzer:
     def __init__(self, runner: Runner, policy: Policy) -> None:
         self._runner, self._policy = runner, policy
-        self._tally = Tally(policy, runner)
+        self._scoreboard = Scoreboard(policy, runner)
 
     def fuzz(
-        self, platform: Platform, seed: int, budget: Budget, folder: Path | None
+        self, platform: PlatformName, seed: int, budget: Budget, folder: Path | None
     ) -> CheckReport:
         failing = self._search(platform, seed, budget)
         deadline = monotonic() + budget.shrink_seconds
         for trial, broken in self._distinct(failing, deadline).values():
             label, path = self._saved(trial, broken, folder)
             for rule in broken:
-                self._tally.blame(rule, trial, label, self._rerun(rule, path, platform, seed))
-        ran = counted(self._tally.count, "plan")
-        return self._tally.report(f"Client on {platform}, {ran} from seed {seed}")
+                self._scoreboard.blame(rule, trial, label, self._rerun(rule, path, platform, seed))
+        ran = counted(self._scoreboard.count, "plan")
+        return self._scoreboard.report(f"Client on {platform}, {ran} from seed {seed}")
 
     def replay(self, plans: Mapping[Path, Plan]) -> CheckReport:
         self._runner.progress = f"replaying {counted(len(plans), 'case')}"
         trials = dict(self._runner.each(plans, lambda path: self._runner.trial(plans[path])))
         for path, plan in plans.items():
-            self._tally.note(trials[path])
+            self._scoreboard.note(trials[path])
             for rule in trials[path].broken:
                 rerun = self._rerun(rule, path, plan.platform)
-                self._tally.blame(rule, trials[path], f"Case {path}", rerun)
-        return self._tally.report(f"Client on {counted(len(plans), 'saved case')}")
+                self._scoreboard.blame(rule, trials[path], f"Case {path}", rerun)
+        return self._scoreboard.report(f"Client on {counted(len(plans), 'saved case')}")
 
-    def _search(self, platform: Platform, seed: int, budget: Budget) -> list[Trial]:
+    def _search(self, platform: PlatformName, seed: int, budget: Budget) -> list[Trial]:
         """The failing trials, in the order of their plans."""
         from simmock.contracts.client.fuzz.strategies import (
             endless_plans,  # a replay does without Hypothesis
@@ -67,25 +67,25 @@ class Fuzzer:
             raise InputError("The budgets of examples and of time must be above 0.")
         deadline = monotonic() + budget.seconds
         plans = takewhile(
-            lambda item: item[0] == 0 or (monotonic() < deadline and not self._tally.settled),
+            lambda item: item[0] == 0 or (monotonic() < deadline and not self._scoreboard.settled),
             enumerate(islice(endless_plans(platform, seed), budget.examples)),
         )
         failing: dict[int, Trial] = {}
         self._runner.progress = f"0 of {counted(budget.examples, 'plan')}"
         for (number, _), trial in self._runner.each(plans, lambda item: self._trial(item[1])):
-            self._tally.note(trial)
+            self._scoreboard.note(trial)
             if trial.broken:
                 failing[number] = trial
-            done = f"{self._tally.count:,} of {counted(budget.examples, 'plan')}"
+            done = f"{self._scoreboard.count:,} of {counted(budget.examples, 'plan')}"
             self._runner.progress = f"{done}, {len(failing):,} with a finding"
         return [failing[number] for number in sorted(failing)]
 
     def _trial(self, plan: Plan) -> Trial:
         """If the client trips on the plan even without its faults, they only blur the picture."""
         trial = self._runner.trial(plan)
-        if trial.broken and trial.disturbed and not trial.stopped and oddities_of(plan):
+        if trial.broken and trial.disturbed and not trial.stopped and edge_cases_of(plan):
             calm = self._runner.trial(plan.but(faults=()))
-            if any(oddity.rule in calm.broken for oddity in ODDITIES):
+            if any(edge_case.rule in calm.broken for edge_case in EDGE_CASES):
                 return calm
         return trial
 
@@ -100,7 +100,7 @@ class Fuzzer:
 
         for trial in failing:
             for rule in (rule for rule in trial.broken if rule in self._policy.rules):
-                worth_it = self._tally.is_news(rule) and not trial.problem
+                worth_it = self._scoreboard.is_news(rule) and not trial.problem
                 worth_it &= monotonic() < deadline
                 if any(not worth_it or _traits(p) <= _traits(trial.plan) for p in known(rule)):
                     continue
@@ -135,7 +135,7 @@ class Fuzzer:
         self, trial: Trial, broken: list[Rule], folder: Path | None
     ) -> tuple[str, Path | None]:
         """What to call the case, and where it is."""
-        news = [rule for rule in broken if self._tally.is_news(rule)]
+        news = [rule for rule in broken if self._scoreboard.is_news(rule)]
         if folder is None or not news or trial.problem:
             return "Plan", None
         try:
@@ -144,16 +144,16 @@ class Fuzzer:
             return f"{error} Plan", None
         return f"Saved as {path}", path
 
-    def _rerun(self, rule: Rule, path: Path | None, platform: Platform, seed: int = 0) -> str:
+    def _rerun(self, rule: Rule, path: Path | None, platform: PlatformName, seed: int = 0) -> str:
         if callable(self._runner.client):
             how = f"replay={str(path)!r}" if path else f"platform={platform!r}, seed={seed}"
             return f"fuzz_client(client, {how})"
         options = ("--replay", str(path)) if path else ("--platform", platform, "--seed", str(seed))
-        return self._tally.command_line(rule, "fuzz-client", *options)
+        return self._scoreboard.command_line(rule, "fuzz-client", *options)
 
 
 def _traits(plan: Plan) -> set[object]:
     """What a client might be tripping on, roughly."""
-    traits: set[object] = {oddity.rule for oddity in oddities_of(plan)}
+    traits: set[object] = {edge_case.rule for edge_case in edge_cases_of(plan)}
     traits |= {"endless" if fault.kind == "endless" else "fault" for fault in plan.faults}
     return traits | {size for size in (1, 10) if len(plan.scenarios) > size}

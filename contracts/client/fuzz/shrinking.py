@@ -7,10 +7,10 @@ few dozen tries, where shrinking the choices that drew it takes hundreds.
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from simmock.contracts.client.oddities import ODDITIES
+from simmock.contracts.client.edge_cases import EDGE_CASES
 from simmock.contracts.client.plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
 from simmock.contracts.client.trial import Trial
-from simmock.contracts.reporting.bisection import with_less
+from simmock.contracts.fuzzing import shorter_lists
 from simmock.mockserver.faults import Fault
 
 FirstFailing = Callable[[Iterable[Plan]], Trial | None]
@@ -35,7 +35,7 @@ def shrink(trial: Trial, first_failing: FirstFailing) -> Trial:
     while trial is not before:
         before = trial
         for smaller in (
-            _at_a_stroke,
+            _large_cuts,
             _fewer_parts,
             _simpler_faults,
             _simpler_scripts,
@@ -46,19 +46,19 @@ def shrink(trial: Trial, first_failing: FirstFailing) -> Trial:
     return trial
 
 
-def _at_a_stroke(plan: Plan) -> Iterator[Plan]:
+def _large_cuts(plan: Plan) -> Iterator[Plan]:
     yield plan.but(faults=())
     yield plan.but(scenarios=(_SIMPLEST,) * len(plan.scenarios))
-    yield from (oddity.removed(plan) for oddity in ODDITIES)
+    yield from (edge_case.removed(plan) for edge_case in EDGE_CASES)
     early = tuple(fault.model_copy(update={"nth": min(fault.nth, 2)}) for fault in plan.faults)
     for script in dict.fromkeys(plan.scenarios):
         yield plan.but(scenarios=(script,), faults=early)
 
 
 def _fewer_parts(plan: Plan) -> Iterator[Plan]:
-    yield from (plan.but(faults=tuple(rest)) for rest in with_less(plan.faults))
-    yield from (plan.but(variations=tuple(rest)) for rest in with_less(plan.variations))
-    yield from (plan.but(scenarios=tuple(rest)) for rest in with_less(plan.scenarios) if rest)
+    yield from (plan.but(faults=tuple(rest)) for rest in shorter_lists(plan.faults))
+    yield from (plan.but(variations=tuple(rest)) for rest in shorter_lists(plan.variations))
+    yield from (plan.but(scenarios=tuple(rest)) for rest in shorter_lists(plan.scenarios) if rest)
 
 
 def _simpler_faults(plan: Plan) -> Iterator[Plan]:
@@ -96,7 +96,7 @@ def _simpler_texts(text: str) -> Iterator[str]:
     if text not in list(_TYPICAL):
         widest = max((len(character.encode()) for character in text), default=0)
         yield from _TYPICAL[:widest]
-    yield from ("".join(rest) for rest in with_less(text))
+    yield from ("".join(rest) for rest in shorter_lists(text))
 
 
 def _below(number: int) -> Iterator[int]:

@@ -11,12 +11,13 @@ from typing import TypeVar
 import hypothesis
 from hypothesis import strategies as st
 
-from simmock.contracts.client.cases import ENDLESS, PROXY_ERROR, VARIATIONS
+from simmock.contracts.client.cases import ENDLESS, PROXY_ERROR
 from simmock.contracts.client.plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
-from simmock.contracts.client.platforms import NO_NEXT_LINE, OPERATIONS, Platform, Step, aimed
+from simmock.contracts.client.platforms import CAPABILITIES, PlatformName, aimed
 from simmock.contracts.client.rules import MAX_RETRIES
-from simmock.contracts.reporting.storage import temporary_hypothesis_storage
+from simmock.contracts.fuzzing import temporary_hypothesis_storage
 from simmock.mockserver.faults import Fault
+from simmock.mockserver.state.traffic import ProtocolStep
 
 _T = TypeVar("_T")
 
@@ -73,10 +74,12 @@ _names = _joined(st.sampled_from(_URL_SYNTAX), _fragments, _characters).map(
 
 
 @st.composite
-def _scripts(draw: st.DrawFn, platform: Platform) -> Sequence[Script]:
+def _scripts(draw: st.DrawFn, platform: PlatformName) -> Sequence[Script]:
     """Most are alike, and a few stand out. That keeps a large dataset cheap to draw and to run."""
     scripts = [Script(turns=draw(st.sampled_from(_TURNS[:2])))] * draw(st.sampled_from(_SIZES))
-    closings = st.none() | st.just("") | _texts if platform == "futureagi" else st.none()
+    closings = (
+        st.none() | st.just("") | _texts if CAPABILITIES[platform].has_closing_line else st.none()
+    )
     for _ in range(draw(st.integers(0, 3))):
         turns = draw(st.sampled_from(draw(_sometimes(_TURNS, st.just(_LONG_TURNS), 8))))
         text = draw(st.none() | _texts)
@@ -90,8 +93,10 @@ def _scripts(draw: st.DrawFn, platform: Platform) -> Sequence[Script]:
 
 
 @st.composite
-def _fault_at(draw: st.DrawFn, platform: Platform, step: Step, size: int) -> tuple[Fault, ...]:
-    special = (NO_NEXT_LINE,) if (platform, step) == ("netra", "turn") else ()
+def _fault_at(
+    draw: st.DrawFn, platform: PlatformName, step: ProtocolStep, size: int
+) -> tuple[Fault, ...]:
+    special = tuple(CAPABILITIES[platform].turn_faults.values()) if step == "turn" else ()
     fault = draw(st.sampled_from(_REPEATABLE + special + _ONCE))
     if fault in _REPEATABLE:
         fault = fault.model_copy(update={"times": draw(st.sampled_from(_TIMES))})
@@ -100,10 +105,10 @@ def _fault_at(draw: st.DrawFn, platform: Platform, step: Step, size: int) -> tup
 
 
 @st.composite
-def _faults(draw: st.DrawFn, platform: Platform, size: int) -> tuple[Fault, ...]:
+def _faults(draw: st.DrawFn, platform: PlatformName, size: int) -> tuple[Fault, ...]:
     if draw(st.integers(1, 12)) == 12:
         return aimed(ENDLESS, platform, "turn", draw(st.integers(1, size)))
-    steps: list[Step] = ["turn", "turn", *OPERATIONS[platform]]
+    steps: list[ProtocolStep] = ["turn", "turn", *CAPABILITIES[platform].operations]
     by_operation = {
         fault.on: fault
         for step in draw(st.lists(st.sampled_from(steps), min_size=1, max_size=2))
@@ -113,9 +118,11 @@ def _faults(draw: st.DrawFn, platform: Platform, size: int) -> tuple[Fault, ...]
 
 
 @st.composite
-def plans(draw: st.DrawFn, platform: Platform) -> Plan:
+def plans(draw: st.DrawFn, platform: PlatformName) -> Plan:
     scripts = draw(_scripts(platform))
-    variations = st.lists(st.sampled_from(VARIATIONS[platform]), min_size=1, unique=True)
+    variations = st.lists(
+        st.sampled_from(CAPABILITIES[platform].variations), min_size=1, unique=True
+    )
     return Plan(
         platform=platform,
         name=draw(_sometimes(PLAIN_NAME, _names, 3)),
@@ -125,7 +132,7 @@ def plans(draw: st.DrawFn, platform: Platform) -> Plan:
     )
 
 
-def endless_plans(platform: Platform, seed: int) -> Iterator[Plan]:
+def endless_plans(platform: PlatformName, seed: int) -> Iterator[Plan]:
     """No plan twice. They are drawn ahead of running them, so that several can run at once."""
     seen: set[Plan] = set()
     for number in count():
@@ -135,7 +142,7 @@ def endless_plans(platform: Platform, seed: int) -> Iterator[Plan]:
                 yield plan
 
 
-def _round(platform: Platform, seed: str) -> list[Plan]:
+def _round(platform: PlatformName, seed: str) -> list[Plan]:
     drawn: list[Plan] = []
 
     @hypothesis.seed(seed)

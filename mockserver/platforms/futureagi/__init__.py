@@ -81,7 +81,4 @@ FUTUREAGI = Platform(
     handlers={name: _in_chosen_case(handler) for name, handler in _HANDLERS.items()},
     error_body=_error_body,
     prefixes=("/simulate/",),
-    start_operations=("executeRunTest",),
-    chat_operations=("fetchBatch", "sendMessage"),
-    report_operation="updateCall",
 )

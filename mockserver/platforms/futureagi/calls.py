@@ -7,8 +7,8 @@ from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import Event, State
 from simmock.mockserver.state.logical import logical_time
 from simmock.mockserver.state.runs import Chat
+from simmock.mockserver.state.traffic import initiates
 
-_TRUE_WORDS = frozenset({"true", "t", "yes", "y", "on", "1"})
 _CLOSING_STATUSES = ("completed", "failed", "cancelled")
 _FAILED_REASON = "Error processing simulation"
 _REASON_LENGTH = 200
@@ -16,15 +16,13 @@ _REASON_LENGTH = 200
 
 def send_message(exchange: Exchange) -> Json:
     chat = _call(exchange)
-    flag = exchange.body.get("initiate_chat")
-    initiates = flag.lower() in _TRUE_WORDS if isinstance(flag, str) else flag
-    result = _initiate(exchange, chat) if initiates else _play_turn(exchange, chat)
+    result = _initiate(exchange, chat) if initiates(exchange.body) else _play_turn(exchange, chat)
     return {"status": True, "result": result}
 
 
 def _initiate(exchange: Exchange, chat: Chat) -> Json:
     if chat.run.status in ("completed", "cancelled"):
-        raise _not_running(chat, Event.OPEN)
+        raise _not_running(chat)
     conversation = exchange.open(chat)
     chat.run.status = "running"
     chat.set_status("ongoing")
@@ -35,7 +33,7 @@ def _initiate(exchange: Exchange, chat: Chat) -> Json:
 
 def _play_turn(exchange: Exchange, chat: Chat) -> Json:
     if chat.run.status != "running":
-        raise _not_running(chat, Event.SEND)
+        raise _not_running(chat)
     try:
         sent = sent_messages(exchange.body)
     except Refusal as refusal:
@@ -74,14 +72,14 @@ def sent_messages(body: Json) -> list[Json]:
     return sent
 
 
-def _not_running(chat: Chat, event: Event) -> Refusal:
+def _not_running(chat: Chat) -> Refusal:
     advice = (
         "Send `initiate_chat: true` first."
         if chat.run.status == "pending"
         else "To chat again, start a new execution."
     )
     message = f"The execution is not running: it is {chat.run.status}. {advice}"
-    return Refusal(400, message, rule=chat.rule_broken_by(event))
+    return Refusal(400, message, rule=None)
 
 
 def _not_ongoing(exchange: Exchange, chat: Chat) -> Refusal:
@@ -96,8 +94,7 @@ def _not_ongoing(exchange: Exchange, chat: Chat) -> Refusal:
         status = 500
         chat.set_status("failed")
         chat.reason, chat.ended_at = _FAILED_REASON, chat.clock
-    rule = chat.rule_broken_by(Event.SEND)
-    return Refusal(status, f"The call is not ongoing: {cause}", rule=rule)
+    return Refusal(status, f"The call is not ongoing: {cause}", rule=None)
 
 
 def update_call(exchange: Exchange) -> Json:

@@ -6,7 +6,7 @@ from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.futureagi.run_tests import CANNOT_GENERATE, find_run_test
 from simmock.mockserver.printable import listed
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.rules import BATCH_AFTER_LAST, KNOWN_IDS, NOT_SERVED
+from simmock.mockserver.rules import KNOWN_IDS, NOT_SERVED
 from simmock.mockserver.selection import Pick, Selection
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.catalog import Listing
@@ -94,18 +94,15 @@ def calls_of(run: Run) -> list[Chat]:
 def fetch_batch(exchange: Exchange) -> Json:
     run = find_execution(exchange, status=400)
     hides_scenarios = "hidden-scenarios" in exchange.mock.settings.quirks
-    if not run.size and not run.last_batch_announced:
+    if not run.size and run.status == "pending":
         run.status = "completed"  # none of its scenarios was chosen, so its one batch is empty
     elif run.handed_out == run.size:
-        # Asking until refused is the only way round a flag that lies, or an answer that was lost.
-        rule = None if hides_scenarios or run.disrupted else BATCH_AFTER_LAST
         message = "No remaining call executions. Stop asking once `has_more` is false."
-        raise Refusal(400, message, rule=rule)
+        raise Refusal(400, message, rule=None)
     chats = exchange.workspace.hand_out(run, BATCH_SIZE - 1 if hides_scenarios else BATCH_SIZE)
-    run.last_batch_announced = hides_scenarios or run.handed_out == run.size
     result = {
         "call_execution_ids": [chat.id for chat in chats],
-        "has_more": not run.last_batch_announced,
+        "has_more": run.handed_out < run.size and not hides_scenarios,
         "batched_scenarios": list(dict.fromkeys(scenario_of(chat).id for chat in chats)),
     }
     return {"status": True, "result": result}

@@ -29,7 +29,4 @@ NETRA = Platform(
     error_body=lambda refusal: {"error": {"code": refusal.code, "message": refusal.message}},
     prefixes=("/evaluations/",),
     named_ids=_named_ids,
-    start_operations=("initializeRun", "createRun"),
-    chat_operations=("firstTurn", "agentResponse"),
-    report_operation="updateItemStatus",
 )

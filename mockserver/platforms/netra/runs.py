@@ -4,7 +4,6 @@ from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.netra import attachments
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.rules import ANSWER_ONCE, SEND_AFTER_END
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import FINISHED, Event
 from simmock.mockserver.state.runs import Chat, Run
@@ -39,8 +38,6 @@ def _start(exchange: Exchange) -> Run:
     chosen = listing.narrowed(exchange.mock.selection)
     run = exchange.run = exchange.workspace.start_run("netra", chosen)
     run.name, run.status = shorten(exchange.body["name"], 200), _IN_PROGRESS
-    # The SDKs never close a run with no items, which is what choosing none of a dataset gives.
-    run.last_batch_announced, run.awaits_closing = True, run.size > 0
     if any(needs_tools(chosen.dataset, each) for each in chosen.dataset.scenarios):
         run.traces = exchange.workspace.traces
         run.traces.wanted = True
@@ -88,18 +85,18 @@ def _awaiting(exchange: Exchange, turn_id: str) -> Chat:
         raise exchange.unknown_id("Turn", turn_id)
     if not chat.allows(Event.SEND):
         message = "The item has already ended. Send nothing after `stop` or after reporting it."
-        raise Refusal(409, message, rule=chat.rule_broken_by(Event.SEND))
+        raise Refusal(409, message, rule=None)
     _refuse_if_closed(chat.run)
     if not is_latest:
         message = "This turn was already answered. Send the `turnId` of the latest user message."
-        raise Refusal(409, message, rule=None if chat.answer_lost else ANSWER_ONCE)
+        raise Refusal(409, message, rule=None)
     return chat
 
 
 def _refuse_if_closed(run: Run) -> None:
     if run.status != _IN_PROGRESS:
         message = f"The run was closed as {run.status}. Finish its items before closing it."
-        raise Refusal(409, message, rule=SEND_AFTER_END)
+        raise Refusal(409, message, rule=None)
 
 
 def _user_turn(exchange: Exchange, chat: Chat) -> Json:
@@ -122,7 +119,7 @@ def update_item_status(exchange: Exchange) -> Json:
 
 def update_run_status(exchange: Exchange) -> Json:
     run = _run(exchange)
-    run.status, run.awaits_closing = exchange.body["status"], False
+    run.status = exchange.body["status"]
     if run.status == "failed":
         for chat in run.chats.values():
             if chat.state not in FINISHED:

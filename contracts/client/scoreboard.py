@@ -7,13 +7,13 @@ from simmock.contracts.client import rules
 from simmock.contracts.client.runner import DEFAULT_TIMEOUT, Runner
 from simmock.contracts.client.trial import Trial
 from simmock.contracts.reporting import CheckReport, Failure, Outcome, Policy
-from simmock.contracts.reporting.run_terminal import one_line
+from simmock.contracts.reporting.terminal import one_line
 from simmock.mockserver.rules import Rule
 
 _SLOW_STORM_SECONDS = 5
 
 
-class Tally:
+class Scoreboard:
     def __init__(self, policy: Policy, runner: Runner) -> None:
         self._policy, self._runner = policy, runner
         self._tried: set[Rule] = set()
@@ -40,9 +40,9 @@ class Tally:
         return bool(self._problem) or self._hung
 
     def blame(self, rule: Rule, trial: Trial, label: str, rerun: str) -> None:
-        story = [f"# {one_line(line)}" for line in trial.story]
+        timeline = [f"# {one_line(line)}" for line in trial.timeline]
         message = f"{one_line(f'{label}: {trial.plan}')}.\n{one_line(trial.broken[rule])}"
-        self._failures[rule].append(Failure(message=message, reproduce=[*story, rerun]))
+        self._failures[rule].append(Failure(message=message, reproduce=[*timeline, rerun]))
 
     def command_line(self, rule: Rule, *words: str) -> str:
         """The command that shows the same failure again."""
@@ -67,4 +67,5 @@ class Tally:
             return Outcome(rule, needs="the runs that were left out once the client would not stop")
         if rule in self._tried:
             return Outcome(rule)
-        return Outcome(rule, needs="a run that puts it to the test")
+        echoing = ", with an agent that echoes" * (rule in rules.NEED_AN_ECHO)
+        return Outcome(rule, needs=f"a run that puts it to the test{echoing}")

@@ -1,12 +1,12 @@
-"""A run, told in a dozen lines."""
+"""The requests of a run and how it ended, in a dozen lines for a finding."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 from simmock.contracts.client.plan import quoted
-from simmock.contracts.client.staging import Evidence
-from simmock.contracts.client.traffic import Request
+from simmock.contracts.client.staging import Observations
+from simmock.contracts.client.traffic import SeenRequest
 from simmock.mockserver.printable import counted, shorten
 
 _FIRST_LINES, _LAST_LINES = 5, 6
@@ -21,16 +21,16 @@ _SPOILED = {
 }
 
 
-def story(evidence: Evidence) -> list[str]:
-    ending = "stopped by simmock" if evidence.status is None else f"exit status {evidence.status}"
-    output = [line.rstrip() for line in evidence.output.splitlines() if line.strip()]
+def timeline(observed: Observations) -> list[str]:
+    ending = "stopped by simmock" if observed.status is None else f"exit status {observed.status}"
+    output = [line.rstrip() for line in observed.output.splitlines() if line.strip()]
     printed = [f"  | {line}" for line in output[-_OUTPUT_LINES:]]
-    lines = [*_requests(evidence), f"{ending}{'; its output ends:' * bool(printed)}", *printed]
+    lines = [*_requests(observed), f"{ending}{'; its output ends:' * bool(printed)}", *printed]
     return [shorten(line, _WIDTH) for line in lines]
 
 
-def _requests(evidence: Evidence) -> Iterator[str]:
-    requests = evidence.requests
+def _requests(observed: Observations) -> Iterator[str]:
+    requests = observed.requests
     troubled = next((each.entry.scenario for each in requests if not each.succeeded), None)
     if troubled and len(requests) > _FIRST_LINES + _LAST_LINES:
         requests = [each for each in requests if each.entry.scenario in (None, troubled)]
@@ -40,15 +40,15 @@ def _requests(evidence: Evidence) -> Iterator[str]:
         skipped = sum(count for _, count in told[_FIRST_LINES:-_LAST_LINES])
         lines[_FIRST_LINES:-_LAST_LINES] = [f"… {counted(skipped, 'request')} …"]
     yield from lines
-    if others := len(evidence.requests) - len(requests):
+    if others := len(observed.requests) - len(requests):
         yield f"… and {counted(others, 'request')} on other conversations"
 
 
-def _line(request: Request) -> str:
+def _line(request: SeenRequest) -> str:
     return " ".join(filter(None, [str(request), _sent(request), "->", _answer(request)]))
 
 
-def _sent(request: Request) -> str:
+def _sent(request: SeenRequest) -> str:
     if request.step == "look-up":
         return request.entry.path.rstrip("/").rpartition("/")[2]
     if request.step == "open":
@@ -57,7 +57,7 @@ def _sent(request: Request) -> str:
     return "" if said is None else quoted(said, 32)
 
 
-def _answer(request: Request) -> str:
+def _answer(request: SeenRequest) -> str:
     entry = request.entry
     if entry.fault in _SPOILED:
         return _SPOILED[entry.fault]

@@ -8,7 +8,7 @@ from simmock.contracts.client.plan import PLAIN_NAME, PLAIN_TURNS, Plan
 from simmock.mockserver.rules import Rule
 
 
-class Oddity(NamedTuple):
+class EdgeCase(NamedTuple):
     rule: Rule
     removed: Callable[[Plan], Plan]
 
@@ -38,15 +38,15 @@ def _usual_fields(plan: Plan) -> Plan:
     return plan.but(variations=tuple(v for v in plan.variations if v == "unknown-fields"))
 
 
-ODDITIES = (
-    Oddity(rules.QUOTE_NAMES, lambda plan: plan.but(name=PLAIN_NAME)),
-    Oddity(rules.UNKNOWN_FIELDS, _only_known_fields),
-    Oddity(rules.VALID_ANSWERS, _usual_fields),
-    Oddity(rules.ANY_UNICODE, _plain_text),
-    Oddity(rules.EMPTY_CLOSING_LINE, _never_silent),
-    Oddity(rules.SUSTAIN_TURNS, _short),
+EDGE_CASES = (
+    EdgeCase(rules.QUOTE_NAMES, lambda plan: plan.but(name=PLAIN_NAME)),
+    EdgeCase(rules.UNKNOWN_FIELDS, _only_known_fields),
+    EdgeCase(rules.VALID_ANSWERS, _usual_fields),
+    EdgeCase(rules.ANY_UNICODE, _plain_text),
+    EdgeCase(rules.EMPTY_CLOSING_LINE, _never_silent),
+    EdgeCase(rules.SUSTAIN_TURNS, _short),
 )
 
 
-def oddities_of(plan: Plan) -> list[Oddity]:
-    return [each for each in ODDITIES if each.removed(plan) != plan]
+def edge_cases_of(plan: Plan) -> list[EdgeCase]:
+    return [each for each in EDGE_CASES if each.removed(plan) != plan]
