@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from simmock.contracts.client import rules
 from simmock.contracts.client.plan import quoted, tokens_in
@@ -118,7 +119,8 @@ class BreachFinder:
                 yield rules.ANY_UNICODE, f"It read {quoted(user)} as Latin-1, not as UTF-8."
             elif echoes_whole and tokens_in(user) & tokens_in(agent) and user.strip() not in agent:
                 echo = agent[max(agent.find(str(min(tokens_in(user)))), 0) :]
-                at = max(len(commonprefix([user, echo])) - 10, 0)
+                same = sum(1 for _ in takewhile(bool, map(eq, user, echo)))
+                at = max(same - 10, 0)
                 yield rules.INTACT_TEXT, f"{quoted(user[at:])} came back as {quoted(echo[at:])}."
 
     def _resent_history(self) -> Breaches:
