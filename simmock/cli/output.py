@@ -214,10 +214,10 @@ def _real(path: Path) -> Path:
 
 
 def _is_ordinary(path: object) -> TypeGuard[Path]:
-    from simmock.mockserver.files import _is_stream
+    from simmock.mockserver.files import is_stream
 
     # Path.is_file() raises on an overlong name.
-    return isinstance(path, Path) and os.path.isfile(path) and not _is_stream(path)  # noqa: PTH113
+    return isinstance(path, Path) and os.path.isfile(path) and not is_stream(path)  # noqa: PTH113
 
 
 def _may_be_a_dataset(path: Path) -> bool:

@@ -1,3 +1,0 @@
-from simmock.contracts.fuzzing import shorter_lists as with_less
-
-__all__ = ["with_less"]

@@ -1,3 +1,0 @@
-from simmock.contracts.fuzzing import temporary_hypothesis_storage
-
-__all__ = ["temporary_hypothesis_storage"]
