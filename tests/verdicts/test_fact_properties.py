@@ -75,7 +75,7 @@ def test_a_time_on_either_clock(status, hour, minute, half):
 @quick
 @given(soup | st.text(), soup | st.text())
 def test_any_text_can_be_read_and_its_echo_states_nothing(status, value, said):
-    assume(value.strip())
-    assert status("refund_fee", value, said) in ("stated", "missing", "contradicted")
+    assume(value.strip() and "\0" not in value)
+    assert status("refund_fee", value, said) in ("stated", "missing", "contradicted", "unsure")
     assume(any(character.isalnum() for character in said))
     assert status("refund_fee", value, (said, said)) == "missing"

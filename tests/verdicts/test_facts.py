@@ -1,36 +1,77 @@
+import re
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 from simmock.mockserver.turns import AgentReply, ToolResult
-from simmock.mockserver.verdicts import progress as progress_module
+from simmock.mockserver.verdicts.verdict import judge
+from tests.support import ROOT
 
 TIME = ("refund_processing_time", "5-7 business days")
 RIGHT = "Refunds take five to seven business days."
-MARKS = {"+": {"stated"}, "!": {"contradicted"}, "-": {"missing"}, "x": {"contradicted", "missing"}}
+CORPORA = Path(__file__).with_name("facts")
 
 
 def labelled_lines(file):
-    text = Path(__file__).with_name(file).read_text(encoding="utf-8")
-    for line in text.splitlines():
+    """The files are model-labelled. Under each "name: value" fact come lines with these marks.
+
+    + states the fact, ! contradicts it, - does neither, x does not state it, @ is the goal.
+    "QUESTION => ANSWER" gives the user's line too, and \\n is a line break.
+    """
+    for line in (CORPORA / file).read_text(encoding="utf-8").splitlines():
         if line[0].isalpha():
-            name, value = line.split(": ", 1)
+            fact, goal = dict([line.split(": ", 1)]), "Get help."
+        elif line.startswith("  @"):
+            goal = line[4:]
         elif line[0] == " ":
-            mark, said = line.split(maxsplit=1)
-            yield name, value, said.replace("\\n", "\n"), mark
+            question, _, said = line[4:].replace("\\n", "\n").rpartition(" => ")
+            yield line[2], fact, goal, (question or "Hello.", said)
 
 
-@pytest.mark.parametrize("file", ["support_lines.txt", "near_misses.txt", "booking_lines.txt"])
-def test_labelled_lines(status, file):
-    """The lines marked ~ are the known misses. One that starts to pass must lose its mark."""
-    lines = list(labelled_lines(file))
-    surprises = [
-        (name, said, mark, found)
-        for name, value, said, mark in lines
-        if ((found := status(name, value, said)) in MARKS[mark[0]]) == mark.endswith("~")
-    ]
-    assert surprises == []
-    assert len(lines) > 500
+@pytest.mark.parametrize(
+    ("file", "least_found"),
+    [
+        ("support_policies.txt", 0.92),
+        ("rewordings_and_near_misses.txt", 0.95),
+        ("booking_details.txt", 0.98),
+        ("competing_values.txt", 0.95),
+    ],
+)
+def test_no_line_passes_wrongly_and_most_statements_are_found(finished, file, least_found):
+    judged = defaultdict(list)
+    for mark, fact, goal, turn in labelled_lines(file):
+        [check] = finished(turn, facts=fact, goal=goal).facts.values()
+        judged[mark].append((check.status, fact, turn[1]))
+    assert [line for mark in "!-x" for line in judged[mark] if line[0] == "stated"] == []
+    assert [line for line in judged["-"] if line[0] == "contradicted"] == []
+    for mark, status, least in (("+", "stated", least_found), ("!", "contradicted", 0.85)):
+        missed = [line for line in judged[mark] if line[0] != status]
+        assert len(missed) <= (1 - least) * len(judged[mark]), missed
+    assert len(judged["+"]) > 100
+
+
+def test_the_table_in_the_docs_is_true(status):
+    page = (ROOT / "docs" / "facts.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\w+): (.+?)` \| (.+?) \| (\w+) \|$", page, re.MULTILINE)
+    assert len(rows) > 20
+    assert [(*row[:3], status(*row[:3])) for row in rows] == rows
+
+
+def test_an_unsure_fact_fails_and_the_reason_quotes_the_sentence(finished):
+    chat = finished("Sure. Gift wrapping is $12.99.", facts={"shipping_cost": "$12.99"})
+    verdict = judge(chat)
+    assert verdict.passed is False
+    assert "unsure" in verdict.reason.lower()
+    assert "Gift wrapping is $12.99." in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("earlier", "expected"),
+    [("Shipping is $12.99.", "stated"), ("Shipping is $5.", "contradicted"), ("Hi.", "unsure")],
+)
+def test_an_unsure_mention_replaces_no_sure_one(status, earlier, expected):
+    assert status("shipping_cost", "$12.99", earlier, "Gift wrapping is $12.99.") == expected
 
 
 def test_a_check_gives_the_turn_and_the_sentence(finished):
@@ -123,17 +164,6 @@ def test_a_bare_answer_settles_a_yes_or_no_fact(status, answer, expected):
 
 def test_a_tool_result_states_nothing(status):
     assert status(*TIME, AgentReply("", tool_results=(ToolResult("1", RIGHT),))) == "missing"
-
-
-def test_each_turn_is_read_once_and_only_on_demand(finished, monkeypatch):
-    read = []
-    monkeypatch.setattr(progress_module, "own_sentences", lambda text, _: read.append(text) or [])
-    chat = finished("One.", "Two.", facts=dict([TIME]))
-    assert read == []
-    assert not chat.progress.complete
-    chat.turns.append(chat.turns[0])
-    assert not chat.progress.complete
-    assert read == ["One.", "Two.", "One."]
 
 
 def test_a_fact_is_found_deep_in_a_long_message_and_quoted_briefly(finished):

@@ -8,7 +8,7 @@ from simmock.mockserver.reading.text import word_set
 
 CHANGED = word_set("""
     changed moved rescheduled switched shifted pushed delayed postponed updated raised increased
-    reduced lowered dropped
+    reduced lowered dropped cut extended shortened went gone rose risen fell jumped
 """)
 """After these, "from A to B" gives B and no range."""
 
@@ -54,13 +54,13 @@ def _with_cents(match: re.Match[str]) -> str:
 
 
 BEFORE_DIGITS = (
-    Rewrite("off", r"\bone[- ]off\b", "one-time"),
+    Rewrite("off time", r"\bone[- ](?:off|time)\b", "single"),
     Rewrite(
         "one",
         r"\b(the|this|that|which|no|any|each|every|another|new|other|popular|good) one\b"
         r"(?![- ](?:hundred|thousand|year|month|week|day|hour))"
         r"|(?<!-)(?<!for )\bone"
-        r"(?= (?:of|moment|more|that|is|at|for|in|with|sec)\b|[- ](?:time|way|off))",
+        r"(?= (?:of|moment|more|that|is|at|for|in|with|sec)\b|[- ]way)",
         r"\1 single",
     ),
     Rewrite("hundred thousand million", r"\ba (?=hundred|thousand|million)", "one "),
@@ -81,8 +81,12 @@ _WORDS = (
     Rewrite("carry", r"\bcarry[- ]on(s?)\b", r"carryon\1"),
     Rewrite("o", r"\bp\.o\.", "po"),
     Rewrite("until till", r"\bopen (?:until|till)\b", "open and close at"),
+    Rewrite("credit", r"\bstore credit\b", "voucher"),
+    Rewrite("back hear", r"\b(?:get back to you|hear (?:back|from us))\b", "respond"),
+    Rewrite("on up", r"\b(add|set|sign|top)-(on|up)", r"\1\2"),
     Rewrite("pre", r"\bpre-", "pre"),
-    Rewrite("back", r"\bmoney[- ]back\b", "refund"),
+    Rewrite("back", r"\bmoney[- ]back(?: guarantee)?\b|\b(?:get|receive) back\b", "refund"),
+    Rewrite("back", rf"\b(?:get|receive) ({_AMOUNT}) back\b", r"get \1 refund"),
     Rewrite("back", r"\b(?:send|ship|bring) (?:it|them) back\b", "return"),
     Rewrite("non nonrefundable nontransferable", r"\bnon-?(?=[a-z]{1,20}able\b|smok)", "not "),
     Rewrite("any", r"\bany time\b", "anytime"),
@@ -140,7 +144,7 @@ _TIMES = (
 _RANGES = (
     Rewrite(
         " ".join(sorted(CHANGED)),
-        rf"\b({'|'.join(sorted(CHANGED))})(?: back| up)?"
+        rf"\b({'|'.join(sorted(CHANGED))})(?: back| up| down)?"
         r"( it| (?:the|your)(?: [a-z]{1,20}){1,3}?)?"
         rf" from (?:{MONTH} )?[$€£]?\d[\w:.,%]{{0,15}}+(?: [a-z]{{1,10}}){{0,2}}? to"
         rf"(?= (?:{MONTH} )?[$€£]?\d)",

@@ -90,7 +90,7 @@ _URL = (
 _MONTH_FIRST = rf"{MONTH}\.? (?:the )?{_DAY}(?![:%]| ?[ap]m\b){_YEAR}"
 _DAY_FIRST = (
     rf"{_DAY}[- ](?:of )?(?!may (?:be|not|take|apply|have)){MONTH}"
-    rf"(?! \d\d?(?:st|nd|rd|th)| (?:street|road|avenue|lane)){_YEAR}"
+    rf"(?! \d\d?(?:st|nd|rd|th| at)| (?:street|road|avenue|lane)){_YEAR}"
 )
 _DATE_IN_DIGITS = (
     r"\d{4}[-/]\d\d?[-/]\d\d?(?!\d|-\d)"

@@ -1,167 +1,133 @@
 """A fact's name and value, taken apart into what the agent must say and what it is about."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from simmock.mockserver.reading.negation import is_negative
-from simmock.mockserver.reading.text import name_words, plain, word_set, words
-from simmock.mockserver.reading.values.kinds import Quantity, Time, Value
+from simmock.mockserver.reading.text import name_words, normalised, words
+from simmock.mockserver.reading.values import Quantity, Time, Value
 from simmock.mockserver.reading.values.spelling import respell
 from simmock.mockserver.verdicts.facts import vocabulary as known
-from simmock.mockserver.verdicts.facts.passage import Passage
-from simmock.mockserver.verdicts.facts.terms import Bound, bound_at, rate_after, rate_among
+from simmock.mockserver.verdicts.facts.passage import Passage, read_text
 
 Keys = frozenset[str]
+_EMPTY = Keys()
 
 _PARTS = re.compile(r"[,;.] (?!\d{4}\b)| (?:and|or|but|>|->|→) (?![$€£]?\d|a half)|\n")
 _SPACED_CODE = re.compile(r"^(?!USD|EUR|GBP|CAD|AUD|INR|CHF|JPY)([A-Z]{2,3}) (\d{3,})$")
 _DISPATCH = re.compile(r"\b(?:ship(?:ping|ment)?|dispatch)(?= date)")
 _TITLE = re.compile(r"^(?:Dr|Mr|Mrs|Ms|Prof)\.? ")
-_DAYS = known.keys("today tomorrow")
-_PRICE = known.key("price")
-_SUPPORT = known.key("support")
 _STATES = known.keys("status state availability")
-_REQUIRING = known.keys("required requirement documents")
-_ARTICLES = word_set("a an the you your our my")
+_NAMING = known.keys("name title")
+_DESCRIBED = _STATES | known.keys("method policy condition requirement required refund")
 _UNSPOKEN = known.NEUTRAL | known.ZONES | known.keys("""
     take process issue send sent receive require allow accept include must customer item order
     unit provided within business max min
 """)  # fmt: skip
+_UNSPOKEN -= known.keys("today next")
 """Words of a value that an agent may leave out without changing it."""
 
 
 class Topic(NamedTuple):
     """What a value has to be said of."""
 
+    named: Keys
+    """All the words of the fact's name."""
     subject: Keys
+    """Those that say what it is about, or else all of them."""
     own: Keys
     """The subject, and other words for it."""
+    wanted: Keys
+    """For a subject such as "plan", the name that the goal gives it."""
     rivals: Keys
-    """Words for things that it is not."""
-    qualifiers: tuple[Keys, ...]
-    """A clause is about "express shipping" only if it says "express" in some way."""
+    """Words for common things that it is not."""
+    varieties: tuple[tuple[Keys, Keys], ...]
+    """The ways to say the "express" of "express shipping", and the sorts that it is not."""
     familiar: Keys
     """Every word that is no sign of another subject."""
-    measure: Keys
     kinds: Keys
     """The kinds of value that the name calls for, if it says."""
+    goal: Keys
+    """The words of the scenario's goal."""
 
     @property
-    def named(self) -> Keys:
-        """All the words of the fact's name."""
-        return self.subject | self.measure
+    def is_general(self) -> bool:
+        """A name such as `price` does not say of what."""
+        return self.subject <= known.MEASURES - {known.key("processing")}
+
+    @property
+    def is_common(self) -> bool:
+        """Whether its subject is one that can be told for sure from the other common ones."""
+        return any(thing & self.subject for thing in known.THINGS)
 
     @property
     def is_status(self) -> bool:
         return not _STATES.isdisjoint(self.named)
 
+    def is_named_by(self, present: set[str]) -> bool:
+        """Whether the keys pick out the subject: as many of its words as the fact's name has."""
+        if self.is_general:
+            return bool(self.named & present) and self.named - {"time"} <= present
+        sorts = [ours for ours, _ in self.varieties if ours <= self.own - known.ZONES]
+        return len(self.own & present) >= len(self.subject) and all(s & present for s in sorts)
+
 
 class Claim(NamedTuple):
     """One thing to be said: a typed value with the words that go with it, or words alone."""
 
-    value: Value | None
-    words: Keys
-    spare: int
-    """How many of the words may be left out."""
-    is_name: bool
-    """A name's words and numbers must stand together."""
-    negative: bool
+    part: Passage
+    """Its part of the fact's value."""
     topic: Topic
-    part: tuple[str, ...]
-    """The tokens of its part of the fact's value."""
-    content: Keys
-    """The keys of that part, needed or not."""
-    opposites: tuple[tuple[Keys, Keys], ...]
-    """Ways to say one of its words, and the words that would reverse it."""
-    frames: tuple[tuple[tuple[str, ...], int], ...]
-    """Each of its words in a run of three, and its place there."""
-    bound: Bound = ""
-    rate: str = ""
-    other_nouns: Keys = frozenset()
-    """What the other numbers of its part count."""
-    siblings: tuple[Value, ...] = ()
-    """All the values of its fact."""
-    alternatives: Keys = frozenset()
-    """Words for values that would exclude this one."""
+    words: Keys = frozenset()
+    """The words that it needs."""
+    spare: int = 0
+    """How many of them may be left out."""
+    value: Value | None = None
+    at: int = 0
+    """Where in the part the value stands."""
+    is_name: bool = False
+    """A name must be said word for word."""
 
     @property
-    def is_measured(self) -> bool:
-        """Whether its value has a unit, as a policy's does."""
-        return isinstance(self.value, Quantity) and self.value.kind not in ("number", "ordinal")
+    def is_negative(self) -> bool:
+        return is_negative(self.part.words)
 
 
 class Fact(NamedTuple):
     claims: tuple[Claim, ...]
-    tokens: tuple[str, ...]
+    whole: Passage
     topic: Topic
-    answer: bool | None
+    answer: bool | None = None
     """For a fact whose value is yes or no."""
-    written: str
-    is_title: bool = False
-    """Said word for word, a title is stated whatever its words seem to mean."""
 
-    @property
-    def is_requirement(self) -> bool:
-        return not _REQUIRING.isdisjoint(self.topic.named)
+
+def is_measured(value: Value | None) -> bool:
+    """Whether it has a unit. Unlike a code or a name, such a value fits many things."""
+    return isinstance(value, Quantity) and value.kind not in ("number", "ordinal")
 
 
 @lru_cache(maxsize=4096)
-def read_fact(name: str, value: str) -> Fact:
-    naming = Passage([_DISPATCH.sub("shipped", " ".join(name_words(name)))])
-    name_keys = [key for key in naming.keys if key]
+def read_fact(name: str, value: str, goal: str) -> Fact:
+    naming = read_text(_DISPATCH.sub("shipped", " ".join(name_words(name))))
     said = words(value)
-    if _PRICE in name_keys and said in (["none"], ["no"], ["0"], ["zero"]):
+    if known.PRICE_KEY in naming.present and said in (["none"], ["no"], ["0"], ["zero"]):
         value, said = "$0", ["0"]
-    value = _SPACED_CODE.sub(r"\1\2", _TITLE.sub("", plain(value)))
-    whole = Passage([value])
-    if not {"supported", "supports"}.isdisjoint(naming.words):  # no word of the support team
-        name_keys = [key for key in name_keys if key != _SUPPORT] or name_keys
-    topic = _topic(name_keys, known.GRANTING | known.REFUSING, None, frozenset())
+    value = _SPACED_CODE.sub(r"\1\2", _TITLE.sub("", normalised(value).strip()))
+    whole = read_text(value)
+    topic = _topic(naming, goal, known.GRANTING | known.REFUSING, None)
     if (answer := _yes_or_no(said)) is not None:
         topic = topic._replace(subject=topic.subject - known.GRANTING or topic.subject)
-        return Fact((), (*naming.words[:-1], *said), topic, answer, value)
-    parts = [part for part in _PARTS.split(_keep_ranges(value)) if part.strip()]
-    claims = [claim for part in parts for claim in _claims(part, naming, frozenset(whole.keys))]
-    siblings = tuple(claim.value for claim in claims if claim.value)
-    others = _alternatives(whole.present)
-    claims = [claim._replace(siblings=siblings, alternatives=others) for claim in claims]
-    return Fact(
-        tuple(claims),
-        tuple(whole.words[:-1]),
-        topic,
-        None,
-        value.strip(),
-        _is_title(value, whole),
-    )
-
-
-def gist(passage: Passage, stretch: range) -> list[str]:
-    """The tokens as keys, with "#" for any value, and without words such as "the" and "you"."""
-    return [
-        "#" if at in passage.values else passage.keys[at] or _alike(passage.words[at])
-        for at in stretch
-        if passage.words[at] not in _ARTICLES
-    ]
-
-
-def _alike(word: str) -> str:
-    return "of" if word in ("from", "after", "since") else word
-
-
-def _is_title(value: str, whole: Passage) -> bool:
-    measured = any(word[0].isdigit() and not word.isdigit() for word in whole.words)
-    return value.istitle() and " " in value and not measured
-
-
-def _alternatives(said: set[str]) -> Keys:
-    rows = [row for row in known.ALTERNATIVES if any(thing & said for thing in row)]
-    return frozenset(key for row in rows for thing in row if not thing & said for key in thing)
-
-
-def _keep_ranges(value: str) -> str:
-    """Spelt-out numbers and ranges hold an "and" that parts nothing."""
-    return respell(value) if re.search(r"(?i)\b(?:between|hundred)\b", value) else value
+        return Fact((), read_text(" ".join([*name_words(name), *said])), topic, answer)
+    as_name = Fact((Claim(whole, topic, is_name=True),), whole, topic)
+    if naming.present & _NAMING and "," not in value and _is_name(value, whole, naming):
+        return as_name
+    if re.search(r"(?i)\b(?:between|hundred)\b", value):  # their "and" parts nothing
+        value = respell(value)
+    parts = [part for part in _PARTS.split(value) if part.strip()]
+    claims = [claim for part in parts for claim in _claims(part, naming, goal)]
+    return Fact(tuple(claims), whole, topic) if claims else as_name
 
 
 def _yes_or_no(said: list[str]) -> bool | None:
@@ -172,115 +138,98 @@ def _yes_or_no(said: list[str]) -> bool | None:
     return None
 
 
-def _claims(part: str, naming: Passage, all_keys: Keys) -> list[Claim]:
-    passage = Passage([part])
-    name_keys = [key for key in naming.keys if key]
-    is_name = _is_name(part, passage, naming)
-    content = frozenset(passage.keys) - {""} - (frozenset() if is_name else known.RANKS)
-    needed = content if is_name else _needed(content, frozenset(name_keys), bool(passage.values))
-    # Beside a typed value, which is the heart of the matter, half of the words will do.
-    spare = 0 if is_name else (len(needed) + 1) // 2 if passage.values else len(needed) // 4
-    in_words = Claim(
-        value=None,
-        words=needed,
-        spare=spare,
-        is_name=is_name,
-        negative=not is_name and is_negative(passage.words),
-        topic=_topic(name_keys, content, None, frozenset()),
-        part=tuple(passage.words),
-        content=content,
-        opposites=_opposites({*passage.words, *content, *naming.present & {"min", "max"}}),
-        frames=_frames(gist(passage, range(len(passage.words) - 1)), needed),
-    )
-    nouns = {at: passage.keys[at + 1] for at in passage.values}
-    typed = [
-        in_words._replace(
-            value=_on_24_hour_clock(value),
-            topic=_topic(name_keys, content, value, all_keys - content),
-            bound=bound_at(passage, at),
-            rate=rate_after(passage, at) or rate_among(naming.words),
-            other_nouns=frozenset(nouns.values()) - {nouns[at], ""},
-        )
-        for at, value in passage.values.items()
+def _claims(text: str, naming: Passage, goal: str) -> list[Claim]:
+    part = read_text(text)
+    content = frozenset(part.present) - {""} - known.RANKS
+    topic = _topic(naming, goal, content, None)
+    if _is_name(text, part, naming):
+        return [Claim(part, topic, is_name=True)]
+    needed = _needed(content, topic.named, bool(part.values))
+    if not part.values:
+        return [Claim(part, topic, needed, len(needed) // 4)] * bool(needed)
+    spare = (len(needed) + 1) // 2  # beside a typed value, half of the words will do
+    return [
+        Claim(part, _topic(naming, goal, content, value), needed, spare, _exact(value), at)
+        for at, value in part.values.items()
     ]
-    return typed or [in_words] * bool(needed)
 
 
 def _needed(content: Keys, named: Keys, has_value: bool) -> Keys:
     """The words that tell this value from another. Those of its name do only as a last resort."""
-    telling = content - (_UNSPOKEN - _DAYS)
+    telling = content - _UNSPOKEN
     if has_value:
-        return telling - named - {_PRICE}
+        return telling - named - {known.PRICE_KEY}
     telling |= content & known.DESCRIBING
     if telling - named - known.DESCRIBING:
         return telling - named
     return telling or content
 
 
-def _opposites(said: set[str]) -> tuple[tuple[Keys, Keys], ...]:
-    return tuple(
-        (ours, frozenset().union(*(thing for thing in row if thing.isdisjoint(said))))
-        for row in known.OPPOSITES
-        for ours in row
-        if ours & said - {"per", "with", "you", "we"}
-    )
-
-
-def _frames(said: list[str], needed: Keys) -> tuple[tuple[tuple[str, ...], int], ...]:
-    starts = {
-        at: max(0, min(at - 1, len(said) - 3)) for at, key in enumerate(said) if key in needed
-    }
-    return tuple((tuple(said[start : start + 3]), at - start) for at, start in starts.items())
-
-
-def _is_name(part: str, passage: Passage, naming: Passage) -> bool:
-    content = [word for word in re.findall(r"\b[^\W\d_]{2,}", part) if known.key(word.lower())]
-    plain_numbers = all(value.kind in ("number", "ordinal") for value in passage.values.values())
+def _is_name(text: str, part: Passage, naming: Passage) -> bool:
+    """A proper name or an address: in capitals, or the value of a fact called a name."""
+    spelt = re.findall(r"\b[^\W\d_]{2,}", text)
+    content = [word for word in spelt if known.key(word.lower())]
+    if any(value.kind not in ("number", "ordinal") for value in part.values.values()):
+        return "title" in naming.words or ("name" in naming.words and len(spelt) > 1)
+    if naming.present & _NAMING and naming.present & part.present <= {""}:
+        return bool(spelt)
     capitals = bool(content) and not any(word.islower() for word in content)
-    is_called = "name" in naming.present and naming.present.isdisjoint(filter(None, passage.keys))
-    return (
-        (capitals or is_called)
-        and plain_numbers
-        and len(content) + len(passage.values) > 1
-        and not is_negative(passage.words[:1])
-    )
+    is_long = len(content) + len(part.values) > 1
+    is_plain = is_negative(part.words[:1]) or "-" in text or naming.present & _DESCRIBED
+    return capitals and is_long and not is_plain
 
 
-def _on_24_hour_clock(value: Value) -> Value:
+def _exact(value: Value) -> Value:
     """A dataset's "11:30" is in the morning, though an agent's may not be."""
     if isinstance(value, Time) and value.minutes >= 600:
         return value._replace(half_known=True)
     return value
 
 
-def _topic(name_keys: list[str], content: Keys, value: Value | None, elsewhere: Keys) -> Topic:
-    named = frozenset(name_keys)
-    subject = named - known.MEASURES or named - {"time"} or named
-    own, rivals, qualifiers = set(subject), set[str](), []
-    for row in (*known.SUBJECTS, *known.VARIETIES):
-        ours = [thing for thing in row if thing & (named | content if value else named)]
-        if ours:
-            own.update(*(thing for thing in ours if thing & subject))
-            rivals.update(*(thing for thing in row if thing not in ours))
-            if row in known.VARIETIES:
-                qualifiers += ours
-    aspects = [known.ASPECTS[key] for key in name_keys if key in known.ASPECTS]
-    kinds = frozenset[str]().union(*(kinds for kinds, _ in aspects))
+def _topic(naming: Passage, goal: str, content: Keys, value: Value | None) -> Topic:
+    named = frozenset(naming.present) - {""}
+    if not {"supported", "supports"}.isdisjoint(naming.words):  # no word of the support team
+        named = named - known.keys("support") or named
+    counted = {naming.keys[at + 1] for at, word in enumerate(naming.words) if word == "per"}
+    periods = (named - counted) & known.PERIODS if known.PRICE_KEY in named else frozenset()
+    counted |= known.keys("due owed") if named & known.keys("amount total") else set()
+    subject = named - known.MEASURES - counted or periods or named - {"time"} - counted or named
+    wanted = _wanted(read_text(goal)) if subject <= known.CLASSES | {"new"} else frozenset()
+    own = subject | wanted | _sharing(known.THINGS, subject)
+    varieties, asked = [], frozenset(read_text(goal).present) - {""}
+    for row in known.VARIETIES:
+        ours = _sharing(row, named | content if value else named)
+        own |= ours
+        if not ours and is_measured(value):  # a goal about a student means the student's discount
+            ours = _sharing(row, asked - known.EVENTS)
+        varieties += [(ours, _EMPTY.union(*row) - ours)] * bool(ours)
+    aspects = [(kinds, words) for cues, kinds, words in known.ASPECTS if cues & named]
     familiar = named | content | own | known.NEUTRAL | _companions(aspects, value)
-    rivals -= named | content | own
-    return Topic(
-        subject,
-        frozenset(own.union(*qualifiers)),
-        frozenset(rivals),
-        tuple(qualifiers),
-        familiar.union(*qualifiers) - elsewhere,
-        named & known.MEASURES,
-        kinds,
-    )
+    familiar |= asked & known.SPECIAL
+    rivals = _EMPTY.union(*known.THINGS) - familiar
+    if value and value.kind != "money":  # what the user asks about has a time, but its own price
+        familiar |= asked - rivals
+    kinds = _EMPTY.union(*(kinds for kinds, _ in aspects))
+    return Topic(named, subject, own, wanted, rivals, tuple(varieties), familiar, kinds, asked)
+
+
+def _sharing(things: Sequence[Keys], keys: Keys) -> Keys:
+    """All the words for those of the things that the keys name."""
+    return _EMPTY.union(*(thing for thing in things if thing & keys))
+
+
+def _wanted(goal: Passage) -> Keys:
+    """The "Fiber Max" of "Switch from Fiber Lite to Fiber Max": what the goal calls by name."""
+    wanted, is_left = set(), False
+    for at, word in enumerate(goal.words):
+        is_left = word == "from" or (is_left and word != "to")
+        if at and goal.keys[at] and goal.is_capitalised(at) and not is_left:
+            wanted.add(goal.keys[at])
+    return frozenset(wanted)
 
 
 def _companions(aspects: list[tuple[Keys, Keys]], value: Value | None) -> Keys:
-    companions = frozenset[str]().union(*(words for _, words in aspects))
+    companions = _EMPTY.union(*(words for _, words in aspects))
     if value and value.kind in ("date", "time", "weekdays"):
         return (companions - known.WAIT) | known.WHEN
     if isinstance(value, Quantity) and not companions:

@@ -5,39 +5,41 @@ from enum import IntEnum
 from operator import attrgetter
 from typing import NamedTuple
 
+from simmock.mockserver.verdicts.facts.ledger import FactStatus
+
+MOST_MENTIONS = 200
+"""How many of a message's last mentions are read, of the right value and of wrong ones."""
+
 
 class Weight(IntEnum):
-    """How sure it is that a mention is about the fact."""
-
-    IMPLIED = 0
-    """A wrong value in a clause that takes its subject from an earlier one."""
-    LOOSE = 1
-    """The right value, in a clause about who knows what."""
+    UNSURE = 0
+    """The right value, with no evidence that it is said of the fact."""
+    WEAK = 1
+    """A wrong value that may be meant for a special case."""
     LIKELY = 2
-    """A wrong value in a clause that names the subject, and other things too."""
+    """The right value, in a clause that takes its subject from what came before."""
     FIRM = 3
-    """Only a firm mention overturns a fact that has been stated."""
+    """A clause that names the subject. Only this overturns a fact that has been stated."""
 
 
 class Finding(NamedTuple):
-    right: bool
+    status: FactStatus
     weight: Weight
     at: int
 
 
-_RANK = attrgetter("weight", "at")
+def stated(at: int, *, firmly: bool) -> Finding:
+    return Finding("stated", Weight.FIRM if firmly else Weight.LIKELY, at)
+
+
+def contradicted(at: int, *, firmly: bool) -> Finding:
+    return Finding("contradicted", Weight.FIRM if firmly else Weight.WEAK, at)
+
+
+def unsure(at: int) -> Finding:
+    return Finding("unsure", Weight.UNSURE, at)
 
 
 def deciding(findings: Iterable[Finding | None]) -> Finding | None:
     """The weightiest, and of those the latest."""
-    return max(filter(None, findings), key=_RANK, default=None)
-
-
-def latest_deciding(backwards: Iterable[Finding | None]) -> Finding | None:
-    """The same for findings that come last first, where nothing before a firm one matters."""
-    seen = []
-    for finding in filter(None, backwards):
-        if finding.weight == Weight.FIRM:
-            return finding
-        seen.append(finding)
-    return deciding(seen) if seen else None
+    return max(filter(None, findings), key=attrgetter("weight", "at"), default=None)

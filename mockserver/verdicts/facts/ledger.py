@@ -31,12 +31,9 @@ class FactLedger:
         # Imported here so that a server starts without the checker's tables.
         from simmock.mockserver.verdicts.facts.mentions import read_mentions
 
-        said = [sentence.text for sentence in reading.own]
-        if not said:
-            return
-        for name, right, firm, quote in read_mentions(
-            self._scenario.facts, said, reading.heard[-1]
-        ):
-            if self.checks[name].status != "stated" or (firm and not right):
-                status: FactStatus = "stated" if right else "contradicted"
+        for name, status, is_firm, quote in read_mentions(self._scenario, reading):
+            was = self.checks[name].status
+            if was == "stated" and not (status == "contradicted" and is_firm):
+                continue
+            if status != "unsure" or was == "missing":
                 self.checks[name] = FactCheck(status, turn, shorten(quote, _LONGEST_QUOTE))

@@ -1,5 +1,7 @@
 """What the fact checker knows of English. Words are compared by `key`."""
 
+from functools import lru_cache
+
 from simmock.mockserver.reading.negation import AUXILIARIES, CONDITIONS, NEGATORS
 from simmock.mockserver.reading.text import stem, word_set
 
@@ -13,6 +15,7 @@ FUNCTION_WORDS = (
     into onto up out about around over under than and or but so then also just only very each every
     any all some which who what how please i'd you'd we'd they're let's here's s between during
     however though although because since while yet either both such now still using t x
+    plus minus shall
 """)
 )
 
@@ -89,6 +92,14 @@ _SYNONYMS = """
     reply respond response
     retention retain keep kept
     request req reqs
+    ride cab taxi
+    replace replacement
+    withdraw withdrawal
+    warranty guarantee
+    contract agreement commitment
+    late overdue
+    repair fix
+    storage space
 """
 # Stemming would make these one with "delivered", "departure", "rate" and so on.
 _APART = {
@@ -96,6 +107,7 @@ _APART = {
     "dispatched": "shipped",
     "department": "team",
     "terminal": "terminal",
+    "deductible": "deductible",
     "rating": "rating",
     "rated": "rating",
     "ordered": "placed",
@@ -108,6 +120,7 @@ _CANONICAL = {
 }
 
 
+@lru_cache(maxsize=20_000)
 def key(word: str) -> str:
     """What a word shares with its inflections and synonyms; empty for a word with no content."""
     if word in FUNCTION_WORDS or not word[0].isalnum():
@@ -126,22 +139,18 @@ NEUTRAL = keys("""
     yes well great good news note know confirm see get got go goes going come comes give make
     made set expect expected estimate estimated total full flat small standard usual typical normal
     current new like more less least most longer later back right away apply applies applied offer
-    provide use available scheduled single additional extra successfully already today happy glad
-    thanks afraid looks shows told way instead rather need 1st 2nd 3rd
+    provide available scheduled single additional extra successfully already today happy glad
+    thanks afraid looks shows told way instead rather need 1st 2nd 3rd net final regular again
+    someone everything team agent specialist staff technician question answer summary details next
+    decide proceed continue want choose agree ahead
 """)
 """Words that do not change what a clause is about."""
 
-DESCRIBING = keys("scheduled standard full flat small single current new additional extra")
+DESCRIBING = keys("scheduled standard full flat small single current new additional extra next")
 """Neutral in passing, but not as part of a value: "full refund", "scheduled maintenance"."""
 
 RANKS = word_set("1st 2nd 3rd")
 """Values that are words too, as in "the 2nd bag"."""
-
-CHANGED = word_set("""
-    changed moved rescheduled switched shifted pushed delayed postponed updated raised increased
-    reduced lowered dropped
-""")
-"""After these, "from A to B" gives B and no range."""
 
 CORRECTIONS = word_set("actually correction meant mistake misspoke")
 
@@ -149,76 +158,68 @@ MEASURES = keys("""
     time timeframe timeline duration length period window deadline date day hour week month year
     price amount rate percent percentage number num count quantity limit max min threshold policy
     processing turnaround eta method type name value total address url link code id status info
-    allowed available required included offered accepted eligible estimated expected
-    allowance requirement level option
+    allowed available required included offered accepted eligible estimated expected approximate
+    allowance requirement level option rent apy apr
 """)
 """Words of a fact's name that say what is measured, and not of what."""
 
+CLASSES = keys("""
+    plan product item room service subscription membership ticket upgrade tier flight
+""")
+"""Subjects that an agent calls by the name that the scenario's goal gives them."""
+
 _WAIT = """
     take took process arrive appear show reach post land receive issue complete send sent credit
-    account card bank statement allow wait ready time timeframe initiated approved money funds
-    original payment method reflect clear depending order company provider issuer institution
-    transaction reversal
+    account card bank statement allow wait ready time timeframe timeline initiated approved money
+    funds original payment method reflect clear depending order company provider issuer institution
+    transaction reversal review item period turnaround
 """
 _WINDOW = """
     window period policy last valid accept eligible request cover coverage item product purchase
-    delivery receive receipt arrive include good run long limited allow
+    delivery receive receipt arrive include good run long limited allow order
 """
-_PRICE = "price pay amount month year plan deduct incur subject order total run"
-_LIMIT = "limit max allow bring cap capped allowance weigh exceed include add take"
+_PRICE = "price pay month year plan deduct incur subject total run owe bill add rate quote"
+_LIMIT = "limit max allow bring cap capped allowance weigh exceed include add take spend plan"
 _WHEN = "date time day start begin due scheduled book arrive deadline"
 
 # Words of a fact's name, the kinds of value that they call for, and the words that go with them.
 _ASPECTS = (
     ("window period policy deadline warranty trial notice validity", "duration date time", _WINDOW),
+    ("window period policy deadline", "", "refund return exchange"),
+    ("expiry", "duration date time", "valid good last active"),
     ("time timeframe timeline duration length processing eta wait", "duration time date", _WAIT),
-    ("days hours minutes weeks months years age", "duration ordinal", "open available"),
+    ("days hours minutes weeks months years age", "duration ordinal", "open close available"),
     ("date", "date ordinal", _WHEN),
     ("price rent premium deposit deductible copay", "money percent", _PRICE),
-    ("amount balance", "money", "amount issue process receive account"),
-    ("percent percentage discount rate apr", "percent money", "rate percent save"),
-    ("apy yield", "percent", "rate interest earn pay yield account year"),
+    ("amount balance", "money", "amount issue process receive account send savings checking"),
+    ("percent percentage discount", "percent money", "rate percent save take code"),
+    ("rate apr apy yield", "percent money", "rate interest earn pay yield account year percentage"),
     ("limit max allowance", "", _LIMIT),
-    ("phone email url link website contact", "", "number address reach contact visit line team"),
+    ("min threshold", "", "min order spend purchase total basket cart amount qualify"),
+    ("phone email url link website contact", "", "number address reach contact visit line"),
     ("number code id", "", "number code id reference enter"),
     ("method", "", _WAIT),
 )
-ASPECTS = {
-    cue: (frozenset(kinds.split()), keys(companions))
-    for cues, kinds, companions in _ASPECTS
-    for cue in keys(cues)
-}
-WAIT, WHEN, LIMIT, PRICE = (
-    keys(_WAIT),
-    keys(_WHEN),
-    keys(_LIMIT),
-    keys(_PRICE),
-)
+ASPECTS = [(keys(cues), word_set(kinds), keys(words)) for cues, kinds, words in _ASPECTS]
+PRICE_KEY = key("price")
+WAIT, WHEN, LIMIT, PRICE = map(keys, (_WAIT, _WHEN, _LIMIT, _PRICE))
 OF_A_WINDOW = keys("window eligible request accept valid policy buy")
 PERIODS = keys("minute hour day night week month quarter semester year")
+EVENTS = keys("open close start begin end expire depart arrive land boarding max min")
 COUNTING = keys("number num count quantity max min")
 
 # Each row holds things that exclude one another; a slash joins the words for one thing.
-_SUBJECTS = """
-    refund/money/funds/credited ship/shipped/package/parcel/courier warranty repair
-        trial install label verification response
-    refund replacement/exchange repair
-    return ship warranty/covered repair trial
-    cancel ship restocking late install activation overdraft upgrade
-    min max
-    withdraw/withdrawal/atm deposit
-    deductible premium copay
-"""
-# Kindred things share an entry, since one may well be said for the other.
 _THINGS = """
-    savings cd/cds/certificate mortgage/loan overdraft inflation tax
-        retention/data/backup/log trial invoice
-        dispute/chargeback/investigation/refund/return/exchange/cancel
-        ship/shipped/replacement warranty/repair/insurance promotion/promo/coupon/discount
-        password/session/verification install/onboarding/activation wire
+    refund/money/funds/credited/reversed ship/shipped/arrive/package/parcel/courier return cancel
+        replacement/new exchange warranty/covered repair trial install/onboarding/setup activation
+        label verification restocking late overdraft upgrade withdraw/atm deposit transfer/wire
+        deductible copay balance voucher/certificate/compensation/goodwill bonus/reward subtotal
+        discount/promotion/promo/coupon/sale insurance/protection mortgage/loan invoice email cd
+        dispute/chargeback/investigation inspection subscription tax
 """
 _VARIETIES = """
-    standard/regular/ground express/priority overnight
+    standard/regular/ground express/priority/rush overnight
+    min max
     domestic international/overseas/abroad
     economy premium business
     basic/starter pro/professional premium enterprise
@@ -279,18 +280,19 @@ def _thing(spellings: str) -> frozenset[str]:
     return frozenset(key(word) or word for word in spellings.split("/"))
 
 
-SUBJECTS = _rows(_SUBJECTS)
-"""Things that a value can be said of."""
 [THINGS] = _rows(_THINGS)
-"""Subjects so far apart that a clause which opens with one is not about another."""
+"""Common subjects. A value that is said of one is plainly not said of another."""
 VARIETIES = _rows(_VARIETIES)
 """Sorts of one thing, each with a value of its own."""
+SPECIAL = keys("express priority rush overnight international extended oversized roaming")
+"""Sorts that a fact does not mean unless it says so: "shipping" is not "express shipping"."""
 ALTERNATIVES = _rows(_ALTERNATIVES)
 """Values in words, of which only one can be right."""
 OPPOSITES = _rows(_OPPOSITES)
 """Words that turn a value into another when one takes the place of its neighbour in the row."""
 
 ESSENTIAL = PERIODS.union(*(thing for row in (*ALTERNATIVES[:3], *VARIETIES[:-1]) for thing in row))
+ESSENTIAL -= keys("min max")
 """Beside a typed value, these words change it: "$10 a month", "in 24 hours by email"."""
 ZONES = frozenset().union(*VARIETIES[-1]) | keys("time")
 YES = word_set("yes true y allowed available included required permitted supported accepted")

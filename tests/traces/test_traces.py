@@ -1,0 +1,285 @@
+"""Tool calls on Netra, read from OTLP exports over HTTP."""
+
+import gzip
+import json
+import threading
+from base64 import b64encode
+from itertools import count
+
+import pytest
+from google.protobuf import json_format
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
+
+from simmock import MockServer
+from simmock.mockserver.settings import MB, Limits
+from tests.support import scripted
+from tests.support.api import Api
+
+FIRST, SECOND = "a1" * 16, "b2" * 16
+REFUND = {"name": "refund", "arguments": {"order": "A-1", "amount": "129.90"}}
+RIGHT = {"order": "A-1", "amount": 129.9}
+NEEDS_REFUND = scripted(success={"tools_called": [REFUND]})
+FORBIDS_REFUND = scripted(guidelines={"never_call": ["refund"]})
+_ids = count(1)
+
+
+def span(trace, name, attributes=None, parent="f" * 16, start=10, **fields):
+    pairs = [{"key": k, "value": {"stringValue": v}} for k, v in (attributes or {}).items()]
+    ids = {"traceId": trace, "spanId": f"{next(_ids):016x}", "parentSpanId": parent}
+    return {**ids, "name": name, "startTimeUnixNano": str(start), "attributes": pairs, **fields}
+
+
+def root(trace):
+    return span(trace, "Netra.Simulation.TestRun", parent="", start=1)
+
+
+def tool(trace=FIRST, name="refund", arguments=RIGHT, extra=None, **fields):
+    attributes = {"netra.span.type": "TOOL", "input": json.dumps(arguments), "output": "ok"}
+    return span(trace, name, attributes | (extra or {}), **fields)
+
+
+def as_json(spans):
+    return json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}).encode()
+
+
+def as_protobuf(spans):
+    ids = ("traceId", "spanId", "parentSpanId")
+    spans = [s | {key: b64encode(bytes.fromhex(s[key])).decode() for key in ids} for s in spans]
+    return json_format.Parse(as_json(spans), TracesData()).SerializeToString()
+
+
+def export(api, *spans, body=None, path="/v1/traces", **headers):
+    key = api.http.headers["x-api-key"]
+    sent = {"x-api-key": None, "authorization": f"Bearer {key}", "content-type": "application/json"}
+    sent |= {name.replace("_", "-"): value for name, value in headers.items()}
+    response = api.post(path, data=body or as_json(list(spans)), headers=sent)
+    assert (response.status_code, response.json()) == (200, {})
+
+
+def converse(api, traces=(FIRST, SECOND), started=None):
+    """Both turns of each conversation, each naming its trace."""
+    run, items = started or api.initialize()
+    for item in items:
+        turn = api.first_turn(run, item).json()["data"]
+        for trace in traces:
+            body = {"turnId": turn["turnId"], "agentResponse": {"message": "Ok."}, "traceId": trace}
+            data = api.post("/evaluations/turn/agent-response", body).json()["data"]
+            [turn] = data.get("userMessages") or [None]
+    api.close_run(run)
+    return api
+
+
+def verdict(api):
+    return api.report()["conversations"][0]
+
+
+def calls(api):
+    return [
+        call for message in verdict(api)["transcript"] for call in message.get("tool_calls", ())
+    ]
+
+
+@pytest.mark.parametrize("path", ["/v1/traces", "/telemetry/v1/traces"])
+@pytest.mark.parametrize("packing", [None, "gzip"])
+@pytest.mark.parametrize(("encode", "label"), [(as_json, "json"), (as_protobuf, "x-protobuf")])
+def test_every_encoding_is_read(serve, path, packing, encode, label):
+    api = converse(serve(NEEDS_REFUND), (FIRST.upper(), SECOND))
+    body = encode([tool(), root(FIRST), root(SECOND)])
+    body = gzip.compress(body) if packing else body
+    export(api, body=body, path=path, content_type=f"application/{label}", content_encoding=packing)
+    assert verdict(api)["passed"] is True
+    assert calls(api) == [
+        {"id": "call-1-1", "name": "refund", "arguments": json.dumps(RIGHT), "result": "ok"}
+    ]
+
+
+def test_a_wrong_argument_fails_with_both_values(serve):
+    api = converse(serve(NEEDS_REFUND))
+    export(api, tool(arguments=RIGHT | {"amount": 12.9}), root(FIRST), root(SECOND))
+    result = verdict(api)
+    assert result["passed"] is False
+    assert "129.90" in result["reason"]
+    assert "12.9" in result["reason"]
+
+
+def test_the_genai_conventions_with_structured_arguments(serve):
+    api = converse(serve(NEEDS_REFUND))
+    call = span(FIRST, "execute_tool refund", {"gen_ai.operation.name": "execute_tool"})
+    values = [
+        {"key": "order", "value": {"stringValue": "A-1"}},
+        {"key": "amount", "value": {"doubleValue": 129.9}},
+    ]
+    structured = {"key": "gen_ai.tool.call.arguments", "value": {"kvlistValue": {"values": values}}}
+    call["attributes"].append(structured)
+    export(api, call, span(FIRST, "chat", {"gen_ai.operation.name": "chat"}), root(FIRST))
+    assert verdict(api)["passed"] is True
+    assert [each["name"] for each in calls(api)] == ["refund"]
+
+
+@pytest.mark.parametrize(
+    "envelope",
+    [
+        [{"role": "assistant", "content": json.dumps(RIGHT)}],
+        {"input_str": "", "inputs": RIGHT, "kwargs": {}},
+    ],
+)
+def test_arguments_are_taken_out_of_an_integrations_envelope(serve, envelope):
+    api = converse(serve(NEEDS_REFUND))
+    export(api, tool(arguments=envelope), root(FIRST), root(SECOND))
+    assert verdict(api)["passed"] is True
+
+
+def test_the_task_decorators_text_is_given_its_types_back(serve):
+    api = converse(serve(NEEDS_REFUND))
+    sent = {"a": "129.9", "b": "True", "c": "None", "d": '["x"]', "zip": "01234", "v": "1.10"}
+    export(api, tool(arguments=sent, extra={"netra.entity.type": "task"}), root(FIRST))
+    typed = {"a": 129.9, "b": True, "c": None, "d": ["x"], "zip": "01234", "v": "1.10"}
+    assert json.loads(calls(api)[0]["arguments"]) == typed
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        {"extra": {"netra.entity.error": "declined"}},
+        {"extra": {"netra.entity.error": ""}},
+        {"extra": {"error.type": "TimeoutError"}},
+        {"extra": {"output": '{"error": "declined"}'}},
+        {"extra": {"output": '{"output": "Error: declined", "kwargs": {}}'}},
+        {"status": {"code": 2}},
+    ],
+)
+def test_a_failed_call_meets_nothing(serve, failure):
+    api = converse(serve(NEEDS_REFUND))
+    export(api, tool(**failure), root(FIRST), root(SECOND))
+    assert verdict(api)["passed"] is False
+
+
+def test_a_tool_that_two_libraries_trace_is_one_call(serve):
+    api = converse(serve(NEEDS_REFUND | {"guidelines": {"never_call": ["refund"]}}))
+    outer = tool()
+    export(api, outer, tool(parent=outer["spanId"]), root(FIRST), root(SECOND))
+    assert verdict(api)["passed"] is True
+
+
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(data=st.data())
+def test_order_batches_and_repeats_make_no_difference(api_with_order, data):
+    api = api_with_order.as_key(f"key-{next(_ids)}")
+    spans = [tool(name="verify", start=5), tool(start=9), root(FIRST), root(SECOND)]
+    arrivals = data.draw(st.permutations(spans + data.draw(st.lists(st.sampled_from(spans)))))
+    early = data.draw(st.integers(0, len(arrivals)))
+    started = api.initialize()
+    export(api, *arrivals[:early])
+    converse(api, started=started)
+    for late in arrivals[early:]:
+        verdict(api)  # a verdict that was asked for too early must not stick
+        export(api, late)
+    assert verdict(api)["passed"] is True
+    assert [each["name"] for each in calls(api)] == ["verify", "refund"]
+
+
+@pytest.fixture
+def api_with_order(serve):
+    return serve(scripted(success={"tools_called": [REFUND | {"after": "verify"}]}))
+
+
+@pytest.mark.parametrize("dataset", [NEEDS_REFUND, FORBIDS_REFUND])
+@pytest.mark.parametrize(
+    ("traces", "spans", "cause"),
+    [
+        ((FIRST, SECOND), [], "no trace arrived"),
+        ((FIRST, SECOND), [root(FIRST)], "no trace arrived for turn 2"),
+        ((FIRST, SECOND), [tool(name="look"), root(SECOND)], "only part of the trace of turn 1"),
+        (("0" * 32, "0" * 32), [tool("0" * 32), root("0" * 32)], "sent no traceId"),
+        ((None, ""), [], "sent no traceId"),
+    ],
+)
+def test_what_was_not_seen_fails_without_blame(serve, dataset, traces, spans, cause):
+    api = converse(serve(dataset), traces)
+    export(api, *spans)
+    result = verdict(api)
+    assert result["passed"] is False
+    assert cause in result["reason"]
+    assert "never called" not in result["reason"]
+
+
+def test_a_forbidden_tool_passes_only_with_every_trace_and_no_call(serve):
+    api = converse(serve(FORBIDS_REFUND))
+    export(api, root(FIRST), root(SECOND))
+    assert verdict(api)["passed"] is True
+    export(api, tool(SECOND))
+    assert verdict(api)["passed"] is False
+
+
+def test_another_keys_traces_are_not_used(serve):
+    api = converse(serve(NEEDS_REFUND))
+    other = converse(api.as_key("another-key"))
+    export(other, tool(), root(FIRST), root(SECOND))
+    assert (verdict(api)["passed"], verdict(other)["passed"]) == (False, True)
+
+
+def test_one_trace_may_span_a_conversation_but_not_two(serve):
+    alone = converse(serve(NEEDS_REFUND), (FIRST, FIRST))
+    shared = converse(serve(scripted(size=2, success={"tools_called": [REFUND]})), (FIRST, FIRST))
+    for api in (alone, shared):
+        export(api, tool(), root(FIRST))
+    assert (verdict(alone)["passed"], len(calls(alone))) == (True, 1)
+    assert verdict(shared)["passed"] is False
+    assert "share one trace" in verdict(shared)["reason"]
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        (b"\x0a\xff", {"content_type": "application/x-protobuf"}),
+        (b'{"resourceSpans": 3}', {}),
+        (b"\xff", {}),
+        (b"[" * 100_000, {}),
+        (b"not gzip", {"content_encoding": "gzip"}),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_an_unreadable_export_is_accepted_and_named_in_the_reason(serve, body, headers):
+    api = converse(serve(NEEDS_REFUND))
+    export(api, body=body, **headers)
+    assert "an export was not valid OTLP" in verdict(api)["reason"]
+
+
+def test_an_export_over_the_limit_may_have_held_a_forbidden_call(serve):
+    api = converse(serve(FORBIDS_REFUND))
+    export(api, body=gzip.compress(b" " * 33 * MB, 1), content_encoding="gzip")
+    export(api, root(FIRST), root(SECOND))
+    assert verdict(api)["passed"] is False
+    assert "32 MB" in verdict(api)["reason"]
+
+
+def test_memory_is_bounded_and_a_dropped_call_is_no_pass(serve):
+    api = serve(FORBIDS_REFUND, limits=Limits(memory_bytes=MB))
+    started = api.initialize()
+    export(api, tool())
+    for number in range(1, 30):
+        export(api, tool(f"{number:032x}", extra={"output": "x" * 100_000}))
+    assert api.mock.workspaces["test-api-key"].traces.weight <= MB
+    converse(api, started=started)
+    export(api, root(FIRST), root(SECOND))
+    assert verdict(api)["passed"] is False
+    assert "more traces came than the mock can hold" in verdict(api)["reason"]
+
+
+def test_a_scenario_without_tools_has_the_same_report_with_traces_and_without(serve):
+    api = converse(serve(scripted()))
+    before = api.report()
+    export(api, tool(), root(FIRST), root(SECOND))
+    assert api.report() == before
+    assert api.mock.workspaces["test-api-key"].traces.weight == 0
+
+
+def test_the_fixture_waits_for_a_late_trace():
+    with MockServer(NEEDS_REFUND) as server:
+        api = converse(Api(server.url, server.api_key))
+        late = threading.Timer(0.3, export, (api, tool(), root(FIRST), root(SECOND)))
+        late.start()
+        server.report().assert_passed()
+        late.join()
