@@ -167,8 +167,8 @@ def _is_denied(passage: Passage, at: int) -> bool:
     lead = passage.words[max(0, at - 4) : at]
     if "for" in lead[-3:] and passage.values[at].kind == "duration":
         return not _LASTING.isdisjoint(lead)  # "it won't be deleted for 90 days"
-    is_given = passage.words[at - 1] in _DEFINITE and passage.keys[at + 1]
-    is_given = is_given or (lead[-1:] == ["of"] and not _DEFINITE.isdisjoint(lead))
+    is_given = passage.words[at - 1] in _DEFINITE and bool(passage.keys[at + 1])
+    is_given |= lead[-1:] == ["of"] and not _DEFINITE.isdisjoint(lead)
     return not is_given or stance(passage.words[at : at + 9], 0, 1) == "denied"
 
 
