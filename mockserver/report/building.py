@@ -158,7 +158,6 @@ def _reports(
 def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
     conversation, run = attempt.judgement.conversation, attempt.chat.run
     scenario = conversation.scenario
-    misheard = _not_understood(attempt.lines) if verdict.passed is False else ""
     return ConversationReport(
         dataset=conversation.dataset.name,
         scenario=scenario.name,
@@ -173,7 +172,7 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
         model=scenario.model,
         exit_reason=conversation.exit_reason,
         passed=verdict.passed,
-        reason=" ".join(filter(None, (verdict.reason, attempt.cause, misheard))),
+        reason=" ".join(filter(None, (verdict.reason, attempt.cause, *_doubts(attempt, verdict)))),
         transcript=list(_transcript(attempt)),
         facts={name: check.status for name, check in verdict.facts.items()},
         evidence={
@@ -185,15 +184,20 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
     )
 
 
-def _not_understood(lines: Sequence[UserLine]) -> str:
-    turns = [str(number) for number, line in enumerate(lines) if not line.understood]
-    if not turns:
-        return ""
-    return (
-        f"The simulated user did not understand turn{'s' * (len(turns) > 1)} {listed(turns)}, so "
-        "the agent may not be at fault. Add a rule or a field of user_data that answers it, or "
-        "use --user-model."
-    )
+def _doubts(attempt: _Attempt, verdict: "Verdict") -> Iterator[str]:
+    """Why a failure may not be the agent's."""
+    if verdict.passed is not False:
+        return
+    conversation = attempt.judgement.conversation
+    traced_no_tool = not (conversation.tool_calls or conversation.tools_unseen)
+    if attempt.chat.run.traces and traced_no_tool and not all(each.met for each in verdict.tools):
+        yield "Its traces hold no tool span at all. If it has tools, put Netra's @task on them."
+    if turns := [str(number) for number, line in enumerate(attempt.lines) if not line.understood]:
+        yield (
+            f"The simulated user did not understand turn{'s' * (len(turns) > 1)} {listed(turns)}, "
+            "so the agent may not be at fault. Add a rule or a field of user_data that answers "
+            "it, or use --user-model."
+        )
 
 
 def _transcript(attempt: _Attempt) -> Iterator[Message]:
