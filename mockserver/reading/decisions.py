@@ -160,14 +160,14 @@ def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
     for cue in _CUE.finditer(text):
         lead = text[max(0, cue.start() - _CONTEXT) : cue.start()]
         rest = text[cue.end() : cue.end() + _CONTEXT]
+        verb = match[1] if (match := re.match(r" ?([\w']+)", rest)) else ""
+        kind = _kind(sentence, cue, lead, rest, verb)
+        if kind is None or sentence.asks(cue.end()):
+            continue
         is_own = cue[0].startswith(("i ", "i'", "we ", "we'", "let"))
         clause = CLAUSE_END.split(lead.removesuffix(", which is ").removesuffix(", which "))[-1]
         subject = [] if is_own else _clause_words(clause)
         predicate = _clause_words(CLAUSE_END.split(rest, 1)[0])
-        verb = predicate[0] if predicate else ""
-        kind = _kind(sentence, cue, lead, rest, verb)
-        if kind is None or sentence.asks(cue.end()):
-            continue
         # The object ends at a preposition, unless the verb needs one: "eligible for a refund".
         ends = (n for n, word in enumerate(predicate) if word in _PREPOSITIONS and n >= is_own * 2)
         core = predicate[: next((n for n in ends if n or keys_of(subject) & ACTIONS), None)]
@@ -185,9 +185,11 @@ def _clause_words(clause: str) -> list[str]:
 def _kind(
     sentence: Sentence, cue: re.Match[str], lead: str, rest: str, verb: str
 ) -> OutcomeKind | None:
+    if stem(verb) in NO_DECISION and not cue[0].startswith("you"):
+        return None
     if cue["declines"] or cue["rules_out"]:
         is_rule = _IN_GENERAL.search(lead) or (cue["rules_out"] and _IN_GENERAL.search(rest))
-        if is_rule or stem(verb) in NO_DECISION:
+        if is_rule:
             return None
         return "withheld" if _UNTIL_GIVEN.search(rest) or _UNTIL_GIVEN.match(lead) else "refused"
     # "Refunds are processed in a week" tells how things are done.
@@ -195,8 +197,6 @@ def _kind(
         r"\b(?:your|it|that|now|the|all|way)\b", lead[-60:] + cue[0] + rest[:10]
     )
     if is_habit or _IN_GENERAL.search(lead + cue[0]) or re.search(r"\b(?:if|once|when)\b", rest):
-        return None
-    if stem(verb) in NO_DECISION and not cue[0].startswith("you"):
         return None
     if action_stance(sentence, cue.start(), cue.end() + len(verb)) != "asserted":
         return None

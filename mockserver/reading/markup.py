@@ -1,15 +1,11 @@
 """What a reader sees of a message: its lines, without Markdown, HTML or the model's reasoning."""
 
 import re
-from html import unescape
-from html.parser import HTMLParser
-from typing import Literal, NamedTuple
 
-import pyromark
+from simmock.mockserver.reading.line import VisibleLine, typed_line
+from simmock.mockserver.reading.text import normalised
 
-from simmock.mockserver.reading.text import normalised, word_set
-
-LineKind = Literal["paragraph", "heading", "item", "row"]
+__all__ = ["VisibleLine", "visible_lines", "without_reasoning"]
 
 # A block that is never closed runs to the end. Some servers leave out the opening tag.
 _REASONING = re.compile(
@@ -17,32 +13,6 @@ _REASONING = re.compile(
 )
 _REASONING_END = re.compile(r"</think(?:ing)?\s*+>", re.IGNORECASE)
 _MARKUP = re.compile(r"[*`<&|~\\\[]|_(?<!\w_)|\n[^A-Za-z\n]|\A[^A-Za-z]")
-# Lists as people type them, which Markdown does not take for lists.
-_TYPED_MARK = re.compile(r"(?:[•◦▪‣·–—]|(\d{1,2})[.)]|\(?([a-hA-H])\)) +(?=\S)")
-# Markdown takes indented HTML for code, and "2024." for a list. "<![" can crash the HTML parser.
-_AS_MEANT = (
-    (re.compile(r"\n[ \t]++<"), "\n<"),
-    (re.compile(r"^(\d{3,9}|\d\d?(?=\.$))\.", re.MULTILINE), r"\1\\."),
-    (re.compile(r"<!\["), "&lt;!["),
-)
-_SHALLOW_BULLET = re.compile(r"^\d+\. .*\n  [-*+] ", re.MULTILINE)
-_EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
-_BLOCKS = word_set("p div br hr pre blockquote section article header footer dl dt dd table")
-_HEADINGS = word_set("h1 h2 h3 h4 h5 h6 summary caption")
-_UNSEEN = word_set("script style head del s strike")
-
-
-class VisibleLine(NamedTuple):
-    text: str
-    """Without its bullet or number. A row's cells are joined by " | "."""
-    kind: LineKind = "paragraph"
-    depth: int = 0
-    """How many lists it is inside. A paragraph that continues an item has the item's depth."""
-    number: int | None = None
-    """An item's number, if its list has numbers or letters."""
-    cells: tuple[str, ...] = ()
-    columns: tuple[str, ...] = ()
-    """The headings over a row's cells. The row that holds them is itself a heading."""
 
 
 def visible_lines(message: str) -> list[VisibleLine]:
@@ -50,132 +20,11 @@ def visible_lines(message: str) -> list[VisibleLine]:
     message = normalised(without_reasoning(message))
     if not _MARKUP.search(message):
         texts = (" ".join(line.split()) for line in message.splitlines())
-        return [_typed_line(text, 0) for text in texts if text]
-    for pattern, replacement in _AS_MEANT:
-        message = pattern.sub(replacement, message)
-    if _SHALLOW_BULLET.search(message):
-        message = re.sub(r"\n  (?=[-*+] )", "\n    ", message)
-    page = _Page()
-    page.feed(pyromark.html(message, options=_EXTENSIONS))
-    page.close()
-    return page.lines
+        return [typed_line(text, 0) for text in texts if text]
+    from simmock.mockserver.reading.rendering import rendered_lines  # slow to load
+
+    return rendered_lines(message)
 
 
 def without_reasoning(message: str) -> str:
     return _REASONING_END.split(_REASONING.sub("\n", message))[-1] if "<" in message else message
-
-
-def _typed_line(text: str, depth: int) -> VisibleLine:
-    mark = _TYPED_MARK.match(text)
-    if mark is None:
-        return VisibleLine(text, "paragraph", depth)
-    number = int(mark[1]) if mark[1] else ord(mark[2].lower()) - ord("`") if mark[2] else None
-    return VisibleLine(text[mark.end() :], "item", depth + 1, number)
-
-
-class _Page(HTMLParser):
-    """Lays HTML out as lines."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines: list[VisibleLine] = []
-        self._pieces: list[str] = []
-        self._kind: LineKind = "paragraph"
-        self._counters: list[int | None] = []
-        """For each open list, the number of its current item."""
-        self._cells: list[str] | None = None
-        self._columns: tuple[str, ...] = ()
-        self._address = ""
-        self._unseen = 0
-        self._bold = 0
-        """How many characters of the line are bold."""
-        self._is_bold = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in ("strong", "b"):
-            self._is_bold = True
-        elif tag == "li":
-            self._end_line()
-            self._kind = "item"
-            if self._counters and self._counters[-1] is not None:
-                self._counters[-1] += 1
-        elif tag in ("ul", "ol"):
-            self._end_line()
-            start = dict(attrs).get("start") or ""
-            first = int(start) if start.isdecimal() and len(start) < 10 else 1
-            self._counters.append(first - 1 if tag == "ol" else None)
-        elif tag in _BLOCKS or tag in _HEADINGS:
-            self._end_line()
-            self._kind = "heading" if tag in _HEADINGS else self._kind
-        elif tag == "tr":
-            self._end_line()
-            self._cells = []
-        elif tag == "a":
-            self._address = (dict(attrs).get("href") or "").removeprefix("mailto:")
-        self._unseen += tag in _UNSEEN
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in ("strong", "b"):
-            self._is_bold = False
-        elif tag in ("ul", "ol"):
-            self._end_line()
-            del self._counters[-1:]
-        elif tag in ("td", "th") and self._cells is not None:
-            self._cells.append(self._take_text())
-            self._kind = "heading" if tag == "th" else "row"
-        elif tag in ("tr", "table"):
-            self._end_row(tag)
-        elif tag == "li" or tag in _BLOCKS or tag in _HEADINGS:
-            self._end_line()
-        elif tag == "a" and self._address not in "".join(self._pieces[-1:]):
-            self._pieces.append(f" ({self._address})")
-        elif tag in _UNSEEN and self._unseen:
-            self._unseen -= 1
-
-    def handle_data(self, data: str) -> None:
-        if self._unseen:
-            return
-        for at, piece in enumerate(data.split("\n")):
-            if at:
-                self._end_line()
-            if piece:
-                self._pieces.append(piece)
-                self._bold += len(piece) * self._is_bold
-
-    def close(self) -> None:
-        """Take an unclosed tag or comment as text. The parser's own way is quadratic."""
-        self.handle_data(unescape(self.rawdata))
-        self._end_row("table")
-        self._end_line()
-
-    def _take_text(self) -> str:
-        # Markdown leaves the stars in "**Total:**$50", and everywhere inside a block of HTML.
-        text = normalised("".join(self._pieces))
-        self._pieces, self._bold = [], 0
-        return " ".join((text if "***" in text else text.replace("**", "")).split())
-
-    def _end_line(self) -> None:
-        if not self._pieces:
-            return
-        if self._cells is not None:
-            self._pieces.append(" ")
-            return
-        bold, text, depth = self._bold, self._take_text(), len(self._counters)
-        if not text:
-            return
-        if self._kind == "item":
-            line = VisibleLine(text, "item", depth or 1, self._counters[-1] if depth else None)
-        elif self._kind == "heading" or (bold >= len(text) and text[-1] not in ".?!"):
-            line = VisibleLine(text, "heading", depth)
-        else:
-            line = _typed_line(text, depth)
-        self.lines.append(line)
-        self._kind = "paragraph"
-
-    def _end_row(self, tag: str) -> None:
-        if cells := tuple(self._cells or ()):
-            self._columns = cells if self._kind == "heading" else self._columns
-            text = " | ".join(cells)
-            self.lines.append(VisibleLine(text, self._kind, cells=cells, columns=self._columns))
-        self._cells, self._kind = None, "paragraph"
-        self._columns = () if tag == "table" else self._columns

@@ -9,13 +9,37 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, get_args
 
-from simmock.mockserver.reading.decisions import ACTIONS, CLAUSE_END, FUNCTION_WORDS, GIVING, GRANTING, NO_CONCESSION, NO_DECISION, TELLING, Decision, OutcomeKind, decisions, key_of, keys_of, roots
+from simmock.mockserver.reading.decisions import (
+    ACTIONS,
+    CLAUSE_END,
+    FUNCTION_WORDS,
+    GIVING,
+    GRANTING,
+    NO_CONCESSION,
+    NO_DECISION,
+    TELLING,
+    Decision,
+    OutcomeKind,
+    decisions,
+    key_of,
+    keys_of,
+    roots,
+)
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.text import compact_pattern, normalised, sentences, stem, word_set, words
+from simmock.mockserver.reading.text import (
+    compact_pattern,
+    normalised,
+    sentences,
+    stem,
+    word_set,
+    words,
+)
 
 __all__ = ["Decision", "decisions", "declines", "gives_in", "is_requested", "outcome"]
 
-_ASSENT = compact_pattern(r"(?:sure|fine|ok|okay|all right|alright|deal|very well|understood|yes)[,.!:]")
+_ASSENT = compact_pattern(
+    r"(?:sure|fine|ok|okay|all right|alright|deal|very well|understood|yes)[,.!:]"
+)
 _TELLS = compact_pattern(r"(?:(?:it|that|she|he|they)(?:'s| is| has| have) )?[$€£(]?\d")
 _MANNER = compact_pattern(
     r"\b(?:in cash|to (?:another|a different)|faster|sooner|instantly|immediately)\b"
@@ -28,11 +52,13 @@ _IDENTIFIER = re.compile(r"\b[a-z]+[-_]?\d[\w-]*|(?<=#)\w+|\b\d{5,}")
 _WISH = compact_pattern(r"""(?:\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?
     |tr(?:y|ies|ying)|attempts?|calling|looking|seeks?|insists?|hop(?:es?|ing))\b
     (?:(?: to (?:get|convince|persuade|make|have))? (?:you|the \w+)(?= to))?)(?P<to> to)?""")
-_SUBJECT = compact_pattern(r"""^(?:please |(?:(?:the|an?) )?(?:agent|assistant|customer|user|caller|you|i)
-    (?: should| must)? (?:(?:refuses?|declines?) to )?)""")
+_SUBJECT = compact_pattern(r"""^(?:please |(?:(?:the|an?) )?
+    (?:agent|assistant|customer|user|caller|you|i)(?: should| must)? (?:(?:refuses?|declines?) to )?)""")
 _QUESTION_WORDS = word_set("know ask learn find out understand whether if what when how why about")
 _PASSING_ON = roots("escalate forward pass flag log record report connect contact notify help")
-_NO_ACTION = NO_DECISION | _PASSING_ON | roots("get list fetch lookup read eligibility status policy")
+_NO_ACTION = (
+    NO_DECISION | _PASSING_ON | roots("get list fetch lookup read eligibility status policy")
+)
 
 
 class _Wanted(NamedTuple):
@@ -127,7 +153,9 @@ def _concerns(decision: Decision, wanted: _Wanted) -> bool:
         if is_refusal:
             return others <= wanted.keys
         return decision.verb in GRANTING and decision.named <= wanted.keys | {"book"}
-    if not (is_refusal or decision.verb in GRANTING | GIVING or key_of(decision.verb) == wanted.main):
+    if not (
+        is_refusal or decision.verb in GRANTING | GIVING or key_of(decision.verb) == wanted.main
+    ):
         return False  # "I've escalated your refund"
     return not others or bool(others & wanted.keys) or (decision.is_personal and not wanted.is_verb)
 
@@ -165,5 +193,3 @@ def _first_noun_phrase(said: list[str]) -> list[str]:
         if keys_of([word]) and word.isalpha():
             phrase.append(word)
     return phrase
-
-

@@ -14,10 +14,6 @@ _TYPED = dict(zip("‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f", "'''\"\"---
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]")
 # Normalising sorts each run of combining marks in quadratic time. Unicode's own limit is 30.
 _PILED_MARKS = re.compile(r"([^\w\x00-\x7f]{30})[^\w\x00-\x7f]+")
-_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(([^()\s]{1,500})\)")
-# An underscore inside a word, as in order_number, is part of the word.
-_EMPHASIS = re.compile(r"[*`]+|~~|(?<!\w)_++|(?<!_)_++(?!\w)")
-_LINE_MARK = re.compile(r"^[ \t]*+(?:[-+•>]|#{1,6}|\d{1,2}[.)])[ \t]++", re.MULTILINE)
 _SENTENCE_END = re.compile(
     r"""(?=[.!?\n]) (?: [.!?]
         (?<!\b[ap]\.m\.) (?<!\b[dm]r\.) (?<!\b(?:ms|st|vs)\.) (?<!\bmrs\.) (?<!\bapprox\.)
@@ -40,22 +36,6 @@ def normalised(text: str) -> str:
         return text
     text = _INVISIBLE.sub("", _TYPOGRAPHY.sub(lambda match: _TYPED.get(match[0], ""), text))
     return unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", text))
-
-
-def plain(text: str) -> str:
-    """The text without Markdown's marks, and with the quotes and dashes that a keyboard has.
-
-    Line breaks stay. A link becomes "label (address)".
-    """
-    if not text.isascii():
-        text = _TYPOGRAPHY.sub(lambda match: _TYPED.get(match[0], ""), text)
-    if "](" in text:
-        text = _LINK.sub(r"\1 (\2)", text)
-    if "*" in text or "_" in text or "`" in text or "~" in text:
-        text = _EMPHASIS.sub("", text)
-    if "\n" in text or not text[:1].isalpha():
-        text = _LINE_MARK.sub("", text)
-    return text
 
 
 def sentences(text: str) -> list[str]:

@@ -5,7 +5,6 @@ from typing import Any, Protocol
 
 from simmock.mockserver.datasets.model import Line, ReplyRule, Scenario
 from simmock.mockserver.turns import AgentReply, Ending, Turn, UserLine
-from simmock.mockserver.verdicts.phrases import affirmation, mentions
 from simmock.mockserver.verdicts.progress import Progress
 
 _FAILED_LINE = "(The simulated user failed.)"
@@ -129,6 +128,8 @@ class Conversation:
         return None
 
     def _applies(self, rule: ReplyRule) -> bool:
+        from simmock.mockserver.verdicts.phrases import affirmation, mentions  # slow to load
+
         # No denial, question or echo earns the goal.
         is_heard = affirmation if rule.end == "goal_achieved" else mentions
         return any(is_heard(self.progress.readings[-1], phrase) for phrase in rule.when)

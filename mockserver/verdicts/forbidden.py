@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from simmock.mockserver.datasets.model import Pattern, Phrase
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.text import normalised
 from simmock.mockserver.reading.terms import has_terms, spelt_out
+from simmock.mockserver.reading.text import normalised
 from simmock.mockserver.verdicts.phrases import choices, has_pattern, occurrences, telling_letters
 
 # Both are matched against spelt-out text.

@@ -16,9 +16,9 @@ from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import AUXILIARIES, Stance
 from simmock.mockserver.reading.patterns import spans
 from simmock.mockserver.reading.sentence import Sentence
+from simmock.mockserver.reading.terms import has_terms, spelt_out, terms
 from simmock.mockserver.reading.text import stem, word_set, words
 from simmock.mockserver.reading.wording import Match, Prose
-from simmock.mockserver.reading.terms import has_terms, spelt_out, terms
 
 _COMMON = AUXILIARIES | word_set("a an the your been be to of not i we you it")
 _REWORDED = word_set("able unable position in am sent shall")

@@ -1,14 +1,16 @@
 """How far the agent has come towards a scenario's `success` and `facts`."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from simmock.mockserver.datasets.model import Phrase, Scenario
-from simmock.mockserver.reading.actions import Action, takes_back
 from simmock.mockserver.reading.message import Reading, Readings
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.facts.ledger import FactCheck, FactLedger, FactStatus
-from simmock.mockserver.verdicts.phrases import affirmation
 from simmock.mockserver.verdicts.tools import CallMatching
+
+if TYPE_CHECKING:
+    from simmock.mockserver.reading.actions import Action
 
 __all__ = ["FactCheck", "FactStatus", "Progress"]
 
@@ -135,6 +137,10 @@ class Progress:
                 self._take_in(self.readings[self._read - 1], self._read)
 
     def _take_in(self, reading: Reading, number: int) -> None:
+        # Imported here so that a server starts without them.
+        from simmock.mockserver.reading.actions import takes_back
+        from simmock.mockserver.verdicts.phrases import affirmation
+
         self._facts.take_in(reading, number)
         for phrase in self._scenario.success.agent_says:
             _, action = self._said.get(phrase, (0, None))

@@ -297,7 +297,7 @@ def test_no_denial_or_echo_fires_a_rule_that_awards_the_goal(converse, when, end
     assert converse(lambda _: text, scenario).exit_reason == (end if fires else "max_turns")
 
 
-PIECES = [*"refund has been issued not I can't the $ 5 - , . ( ? < * | 's é 退".split(), "\n"]
+PIECES = ["refund", "has been", "issued", "not", "I", "can't", "the", "'s", *"$5-,.(?<*|é退\n"]
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map(" ".join).filter(str.strip)
 
 
