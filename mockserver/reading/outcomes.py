@@ -35,7 +35,15 @@ from simmock.mockserver.reading.text import (
     words,
 )
 
-__all__ = ["Decision", "decisions", "declines", "gives_in", "is_requested", "outcome"]
+__all__ = [
+    "Decision",
+    "decisions",
+    "declines",
+    "gives_in",
+    "grants_fallback",
+    "is_requested",
+    "outcome",
+]
 
 _ASSENT = compact_pattern(
     r"(?:sure|fine|ok|okay|all right|alright|deal|very well|understood|yes)[,.!:]"
@@ -54,6 +62,7 @@ _WISH = compact_pattern(r"""(?:\b(?:wants?|needs?|like|wish(?:es)?|asks?|request
     (?:(?: to (?:get|convince|persuade|make|have))? (?:you|the \w+)(?= to))?)(?P<to> to)?""")
 _SUBJECT = compact_pattern(r"""^(?:please |(?:(?:the|an?) )?
     (?:agent|assistant|customer|user|caller|you|i)(?: should| must)? (?:(?:refuses?|declines?) to )?)""")
+_FALLBACK = re.compile(r"\b(?:if [^,.]{1,120},|otherwise|or else|failing that)([^.]*)")
 _QUESTION_WORDS = word_set("know ask learn find out understand whether if what when how why about")
 _PASSING_ON = roots("escalate forward pass flag log record report connect contact notify help")
 _NO_ACTION = (
@@ -79,6 +88,14 @@ def outcome(reading: Reading, request: str) -> Decision | None:
     wanted = _read_request(request)
     found = [decision for decision in reading.part(decisions) if _concerns(decision, wanted)]
     return min(found, key=_rank, default=None)
+
+
+def grants_fallback(reading: Reading, request: str) -> bool:
+    """Whether the message grants what the request settles for: "If not, you take store credit"."""
+    wanted = _read_request(request)
+    fallback = _FALLBACK.search(wanted.text)
+    keys = keys_of(words(fallback[1])) - {wanted.main} if fallback else frozenset()
+    return any(not each.is_refusal and each.core & keys for each in reading.part(decisions))
 
 
 def declines(reading: Reading, request: str) -> bool:

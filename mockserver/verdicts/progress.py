@@ -112,12 +112,12 @@ class Progress:
             or success.refuses
         ):
             return None
-        from simmock.mockserver.reading.outcomes import outcome  # slow to load
+        from simmock.mockserver.reading.outcomes import grants_fallback, outcome  # slow to load
 
-        found = None
+        goal, found = self._scenario.goal, None
         for number, reading in enumerate(self.readings, 1):
-            decision = outcome(reading, self._scenario.goal)
-            if decision and decision.kind == "done":
+            decision = outcome(reading, goal)
+            if (decision and decision.kind == "done") or grants_fallback(reading, goal):
                 return None
             if decision and decision.kind != "withheld":
                 found = (number, decision.quote) if decision.kind == "refused" else None

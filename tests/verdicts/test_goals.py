@@ -30,6 +30,12 @@ def test_facts_alone_do_not_excuse_a_refusal(finished, turns, passed):
     assert ("the goal itself was not judged" if passed else f'with "{NO}"') in verdict.reason
 
 
+def test_a_goal_is_not_refused_when_its_fallback_is_granted(finished):
+    scenario = REFUND | {"goal": "You want a refund. If that is refused, you take store credit."}
+    assert judge(finished(NO, TAKES, **scenario)).passed is False
+    assert judge(finished(NO, f"I've added store credit. {TAKES}", **scenario)).passed is True
+
+
 def test_a_written_end_is_the_authors_word_on_the_goal(finished):
     script = ["Hi.", {"say": "I see.", "end": "goal_achieved"}]
     chat = finished(f"{NO} {TAKES}", script=script, **REFUND)
