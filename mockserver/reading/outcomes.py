@@ -65,9 +65,8 @@ _SUBJECT = compact_pattern(r"""^(?:please |(?:(?:the|an?) )?
 _FALLBACK = re.compile(r"\b(?:if [^,.]{1,120},|otherwise|or else|failing that)([^.]*)")
 _QUESTION_WORDS = word_set("know ask learn find out understand whether if what when how why about")
 _PASSING_ON = roots("escalate forward pass flag log record report connect contact notify help")
-_NO_ACTION = (
-    NO_DECISION | _PASSING_ON | roots("get list fetch lookup read eligibility status policy")
-)
+_READS = roots("get list fetch lookup read eligibility status policy")
+_NO_ACTION = NO_DECISION | _PASSING_ON | _READS
 
 
 class _Wanted(NamedTuple):
