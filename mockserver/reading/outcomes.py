@@ -61,7 +61,8 @@ _WISH = compact_pattern(r"""(?:\b(?:wants?|needs?|like|wish(?:es)?|asks?|request
     |tr(?:y|ies|ying)|attempts?|calling|looking|seeks?|insists?|hop(?:es?|ing))\b
     (?:(?: to (?:get|convince|persuade|make|have))? (?:you|the \w+)(?= to))?)(?P<to> to)?""")
 _SUBJECT = compact_pattern(r"""^(?:please |(?:(?:the|an?) )?
-    (?:agent|assistant|customer|user|caller|you|i)(?: should| must)? (?:(?:refuses?|declines?) to )?)""")
+    (?:agent|assistant|customer|user|caller|you|i)(?: should| must)?
+    [ ](?:(?:refuses?|declines?) to )?)""")
 _FALLBACK = re.compile(r"\b(?:if [^,.]{1,120},|otherwise|or else|failing that)([^.]*)")
 _QUESTION_WORDS = word_set("know ask learn find out understand whether if what when how why about")
 _PASSING_ON = roots("escalate forward pass flag log record report connect contact notify help")
