@@ -81,7 +81,7 @@ _WORDS = (
     Rewrite("carry", r"\bcarry[- ]on(s?)\b", r"carryon\1"),
     Rewrite("o", r"\bp\.o\.", "po"),
     Rewrite("until till", r"\bopen (?:until|till)\b", "open and close at"),
-    Rewrite("credit", r"\bstore credit\b", "voucher"),
+    Rewrite("credit", r"\b(?:store|travel|flight) credit\b", "voucher"),
     Rewrite("back hear", r"\b(?:get back to you|hear (?:back|from us))\b", "respond"),
     Rewrite("on up", r"\b(add|set|sign|top)-(on|up)", r"\1\2"),
     Rewrite("pre", r"\bpre-", "pre"),

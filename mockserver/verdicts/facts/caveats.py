@@ -37,7 +37,7 @@ _OTHERS = rf"""
 _FELL_THROUGH = rf"""
     @{_WORD}?(?:\ \))?(?:\ ,\ (?:but|which))?(?:\ (?:it|has|have|is|was|been|now|already|\w+ly))*
     \ (?:expired|ended|rejected|declined|denied|redeemed|invalid|discontinued|replaced
-      |no\ longer|(?:\w+n't|cannot|\w+\ not)\ (?:work|be\ (?:used|applied)(?!\ (?:with|on|to))))\b
+      |ran\ out|no\ longer|(?:\w+n't|cannot|\w+\ not)\ (?:work|be\ (?:used|applied)(?!\ (?:with|on|to))))\b
 """
 _NOT_YET = rf"""
     \b(?:next\ year|eventually|someday|in\ the\ future)\b.*@
@@ -48,17 +48,21 @@ _REPORTED = rf"""
     \byour\ (?:earlier|other|last|prior)\b[^@]*\ was\ @ | \brespectively\b
   | (?<!as\ )\byou\ (?:asked\ for|requested|wanted|expected|were\ (?:told|quoted)){_WORD}{{0,4}}\ @
 """
-_PAST = r"\b(?:was|were|took|paid|had)(?:\ (?:an?|\w+ly|just|only|about|around))?\ @"
+_PAST = r"""
+    \b(?:was|were|took|paid|had)(?:\ (?:an?|\w+ly|just|only|about|around))?\ @
+  | (?:^|,\ )(?:(?!is\ |are\ |be\ |been\ )\w+\ ){1,3}\w+ed\ at\ @
+"""
 _CURRENT = rf"\b(?:your\ (?:current|existing)|you(?:'re|\ are)?\ currently){_WORD}*\ @"
 _USUAL = rf"\b(?:normally|usually|regularly|regular|list){_WORD}*\ @ .*\ but\b"
-_GROSS = r"@\ (?:\(\ )?(?:minus|less|before)\b"
+_GROSS = r"@\ (?:\(\ )?(?:minus|less|before)\b | ^before\b[^,]*\b(?:fees?|tax|taxes)\b.*@"
 _compiled = cache(lambda *patterns: re.compile("|".join(patterns), re.VERBOSE))
 
 _FORMER = known.keys("old previous original former")
 _SWITCHING = known.keys("upgrade downgrade switch change move new")
 _NET = known.keys("net total final")
 _SUMS = known.keys("refund total payout amount balance")
-_REPLACING = CHANGED | word_set("now instead")
+_REPLACING = CHANGED | word_set("now instead currently")
+_OUTDATED = word_set("was were had will normally")
 _NEARBY = 100
 
 
@@ -104,7 +108,7 @@ def _takes_its_place(passage: Passage, at: int, other: int, claim: Claim, is_sum
     if other < at or ours == theirs:
         return False
     is_replaced = not _REPLACING.isdisjoint(passage.words[theirs.start : other])
-    is_outdated = not {"was", "were", "had", "will"}.isdisjoint(passage.words[ours.start : at])
+    is_outdated = not _OUTDATED.isdisjoint(passage.words[ours.start : at])
     if is_replaced and is_outdated and other - at < 16:
         return True  # "it was due on May 3, but is now due on May 9"
     if passage.values[at].kind == "money" and other in passage.sentence_around(at):

@@ -67,7 +67,7 @@ def modified_phrase(passage: Passage, at: int, part: range) -> tuple[range, bool
     if words[at + 1] == "of" and kind != "money" and not is_deadline:
         has_article = kind == "percent" and words[at + 2] in DETERMINERS
         return phrase_from(passage, at + 2 + has_article, part.stop), True
-    if words[at + 1] == "in" and kind == "money":
+    if words[at + 1] in ("in", "as") and kind == "money":
         return phrase_from(passage, at + 2, part.stop), False
     return phrase_from(passage, at + 1, part.stop), words[at - 1] in DETERMINERS
 
@@ -95,7 +95,9 @@ def purpose_phrases(passage: Passage, at: int, part: range) -> list[range]:
 def subject_phrases(passage: Passage, at: int, part: range) -> list[range]:
     """In order: "the fee for gift wrapping is" has two, and "it is" has none."""
     words = passage.words
-    verb = next((p for p in reversed(range(part.start, at)) if words[p] in VERBS), None)
+    links = [p for p in range(part.start, at) if words[p] in VERBS]
+    is_aside = len(links) > 1 and words[links[-1]] == "(" and links[-1] == at - 1
+    verb = links[-1 - is_aside] if links else None  # "your money is returned (5 days)"
     is_noun = words[part.start] in DETERMINERS
     opening = phrase_from(passage, part.start + is_noun, at if verb is None else verb)
     if verb is None:  # it is then among the opening words: "banks need", "interest accrues"

@@ -15,6 +15,7 @@ from simmock.mockserver.verdicts.facts import vocabulary as known
 from simmock.mockserver.verdicts.facts.fact import Claim, Keys, is_measured
 from simmock.mockserver.verdicts.facts.grammar import DETERMINERS, PREPOSITIONS, VERBS
 from simmock.mockserver.verdicts.facts.passage import Passage
+from simmock.mockserver.verdicts.facts.qualifiers import rate_of
 
 About = Literal["named", "implied", "unstated", "unknown", "other"]
 """`implied`: by part of its name, or by what came before. `unstated`: nothing names any subject."""
@@ -89,7 +90,8 @@ class Subject:
             if about == "other" and topic.is_common:
                 return about
             is_foreign |= about is not None and self._is_strict
-        if self._claim.value and (self._claim.words - known.PERIODS) & self._present:
+        claim = self._claim
+        if claim.value and (claim.words - known.PERIODS - {rate_of(claim)}) & self._present:
             return "named"  # the words that go with the value are evidence enough
         # "The price of $80 was refunded" names it in time; "wrapping is $5 with shipping" does not.
         is_late = has_verb and topic.own.isdisjoint(passage.keys[part.start : at])
@@ -197,7 +199,8 @@ class Subject:
         if _PRONOUNS.intersection(words[:1]) or {"it's", "that's", "it'll"}.intersection(words):
             return False
         has_rival = not topic.rivals.isdisjoint(passage.keys_in(lead))
-        if (has_rival or self._brings_up_a_thing(lead, DETERMINERS)) and not topic.is_general:
+        has_thing = has_rival or self._brings_up_a_thing(lead, DETERMINERS)
+        if (has_thing or len(self._foreign_words(passage, lead)) > 2) and not topic.is_general:
             return True
         if topic.named & self._present or _SAME_MATTER.intersection(words):
             return False

@@ -27,6 +27,7 @@ from simmock.mockserver.verdicts.facts.subjects import Subject
 from simmock.mockserver.verdicts.facts.worded import has_words
 
 _BEFORE_AN_AMOUNT = word_set("take takes is are be was cost costs about around just only of : at x")
+_MEASURING = known.keys("take price amount limit time rate")
 _BEFORE_AN_HOUR = word_set("at by until till before from")
 _DEFINITE = word_set("the your our this that")
 _ELAPSED = word_set("ago old earlier remaining left late overdue")
@@ -36,7 +37,7 @@ _LIMITS = known.keys("max limit allowance")
 _PERMITTING = word_set("can may up limit maximum max allowed allowance allow allows most only")
 _OCCUPIED = word_set("taken occupied gone full")
 _OPENING = known.keys("open close boarding")
-_EVENTS = known.keys("placed bought shipped renew expire")
+_EVENTS = known.keys("placed bought shipped left attempted renew expire")
 
 
 def check_value(
@@ -72,6 +73,7 @@ def _agreement(passage: Passage, at: int, claim: Claim) -> Agreement | None:
         return _with_bare_fact(passage, at, claim, fact, said)
     if said.kind == "number":  # "refunds take 30" leaves the unit out
         is_amount = not noun and previous in _BEFORE_AN_AMOUNT
+        is_amount &= previous == "x" or bool(_MEASURING & set(passage.keys[max(0, at - 4) : at]))
         return compare(Quantity("number", *fact.written), said) if is_amount else None
     if fact.kind == "money" and fact.low > 0 > said.low:  # a deduction in a list of amounts
         return compare(fact, said._replace(low=-said.low, high=-said.high))
@@ -206,7 +208,8 @@ def _is_put_forward(passage: Passage, at: int, claim: Claim) -> bool:
     before, present = passage.words[clause.start : at], set(passage.keys_in(clause))
     if passage.words[at + 1] in _ELAPSED or not _PAST.isdisjoint(before[-2:]):
         return False
-    if word == "$0" and known.PRICE_KEY not in topic.named:
+    is_no_extra = passage.words[at + 1] in ("additional", "extra")
+    if word == "$0" and (is_no_extra or known.PRICE_KEY not in topic.named):
         return False
     if said.kind == "number" and passage.keys[at + 1] not in topic.familiar | {""}:
         return False

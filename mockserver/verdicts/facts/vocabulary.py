@@ -107,6 +107,7 @@ _APART = {
     "dispatched": "shipped",
     "department": "team",
     "terminal": "terminal",
+    "fixed": "fixed",
     "deductible": "deductible",
     "rating": "rating",
     "rated": "rating",
@@ -172,7 +173,7 @@ _WAIT = """
     take took process arrive appear show reach post land receive issue complete send sent credit
     account card bank statement allow wait ready time timeframe timeline initiated approved money
     funds original payment method reflect clear depending order company provider issuer institution
-    transaction reversal review item period turnaround
+    transaction reversal review item period turnaround amount
 """
 _WINDOW = """
     window period policy last valid accept eligible request cover coverage item product purchase
@@ -194,8 +195,10 @@ _ASPECTS = (
     ("amount balance", "money", "amount issue process receive account send savings checking"),
     ("percent percentage discount", "percent money", "rate percent save take code"),
     ("rate apr apy yield", "percent money", "rate interest earn pay yield account year percentage"),
+    ("overage", "", "data usage"),
+    ("interest", "", "loan mortgage savings cd"),
     ("limit max allowance", "", _LIMIT),
-    ("min threshold", "", "min order spend purchase total basket cart amount qualify"),
+    ("min threshold", "", "min order spend purchase total amount qualify reach hit"),
     ("phone email url link website contact", "", "number address reach contact visit line"),
     ("number code id", "", "number code id reference enter"),
     ("method", "", _WAIT),
@@ -215,7 +218,7 @@ _THINGS = """
         label verification restocking late overdraft upgrade withdraw/atm deposit transfer/wire
         deductible copay balance voucher/certificate/compensation/goodwill bonus/reward subtotal
         discount/promotion/promo/coupon/sale insurance/protection mortgage/loan invoice email cd
-        dispute/chargeback/investigation inspection subscription tax
+        dispute/chargeback/investigation inspection subscription tax interest/apr/apy
 """
 _VARIETIES = """
     standard/regular/ground express/priority/rush overnight
@@ -236,6 +239,7 @@ _VARIETIES = """
     carryon/cabin checked
     breakfast lunch dinner
     sales billing support
+    phone fax
     est/et/edt/eastern pst/pt/pdt/pacific cst/ct/cdt/central utc/gmt cet
 """
 _ALTERNATIVES = """
