@@ -37,7 +37,8 @@ _OTHERS = rf"""
 _FELL_THROUGH = rf"""
     @{_WORD}?(?:\ \))?(?:\ ,\ (?:but|which))?(?:\ (?:it|has|have|is|was|been|now|already|\w+ly))*
     \ (?:expired|ended|rejected|declined|denied|redeemed|invalid|discontinued|replaced
-      |ran\ out|no\ longer|(?:\w+n't|cannot|\w+\ not)\ (?:work|be\ (?:used|applied)(?!\ (?:with|on|to))))\b
+      |ran\ out|no\ longer
+      |(?:\w+n't|cannot|\w+\ not)\ (?:work|be\ (?:used|applied)(?!\ (?:with|on|to))))\b
 """
 _NOT_YET = rf"""
     \b(?:next\ year|eventually|someday|in\ the\ future)\b.*@
