@@ -1,0 +1,205 @@
+"""The calls that the simulated user and the judge make: chat completions that answer in JSON."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from threading import BoundedSemaphore
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from urllib.parse import parse_qsl
+
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.masking import masked, masked_value
+from simmock.mockserver.models.options import ModelOptions
+from simmock.mockserver.models.requests import ModelRequest
+from simmock.mockserver.models.responses import ModelResponse, Unfit, fit_to_record
+from simmock.mockserver.models.tally import MODEL_ANSWERS, TAPE_ANSWERS, Caller, CallTally
+from simmock.mockserver.models.tape import POLL_SECONDS, Claim, Tape
+from simmock.mockserver.models.upstream import Upstream, trusted_roots
+from simmock.mockserver.printable import shorten
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+T = TypeVar("T")
+
+_WRAPPED = re.compile(r"\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?(.*)```|(.*?))\s*", re.DOTALL)
+
+
+class ModelFailure(Exception):
+    """No usable answer came. The message says why, and it is already among the findings."""
+
+
+class Unusable(Exception):
+    """What is wrong with an answer, in words that the model is shown before it tries again."""
+
+
+class Prompt(NamedTuple):
+    model: str
+    messages: Sequence[Mapping[str, str]]
+    properties: Mapping[str, Any]
+    """The JSON Schema of each member of the answer."""
+    seed: int
+
+
+def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
+    """In the form that OpenAI's strict mode demands."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+class ModelClient:
+    """Its calls block, and any thread may make them."""
+
+    def __init__(
+        self,
+        options: ModelOptions,
+        upstream: Upstream | None,
+        tape: Tape | None,
+        tally: CallTally,
+        keys: Callable[[], Sequence[str]],
+    ) -> None:
+        """With no `upstream`, only the tape answers."""
+        self._timeout = options.model_timeout
+        self._slots = BoundedSemaphore(options.model_concurrency)
+        self._upstream = upstream
+        self._tape = tape
+        self._tally = tally
+        self.keys = keys
+
+    def ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
+        """`read` takes the answer, or raises `Unusable`. The model then gets one more try."""
+        try:
+            return self._ask(caller, prompt, read)
+        except InputError as error:
+            self._tally.broke(TAPE_ANSWERS, f"For the {caller} model: {error}")
+            raise ModelFailure("The tape could not answer or record the model's call.") from None
+        except ModelFailure as failure:
+            raise self.failure(f"The {caller} model {prompt.model} {failure}") from None
+
+    def failure(self, message: str) -> ModelFailure:
+        message = masked(message, self.keys())
+        self._tally.broke(MODEL_ANSWERS, message)
+        return ModelFailure(message)
+
+    def _ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
+        fresh: list[tuple[ModelRequest, ModelResponse]] = []
+
+        def attempt(body: dict[str, Any]) -> T:
+            request = self._request(body)
+            response = self._tape.find(request) if self._tape else None
+            replayed = response is not None
+            if response is None:
+                response = self._send(body, request)
+                fresh.append((request, response))
+            self._tally.answered(caller, response, replayed=replayed)
+            return read(_answer_in(response))
+
+        body = self._body(caller, prompt)
+        with self._claimed(self._request(body)):
+            try:
+                result = attempt(body)
+            except Unusable as fault:
+                again = f"Your last answer could not be used: {fault}. Answer again, in JSON."
+                *earlier, last = body["messages"]  # some chat templates need the roles to alternate
+                last = last | {"content": f"{last['content']}\n\n{masked(again, self.keys())}"}
+                try:
+                    result = attempt(body | {"messages": [*earlier, last]})
+                except Unusable as second:
+                    raise ModelFailure(f"gave an unusable answer twice: {second}.") from None
+            # Only now, or --record could never replace a pair of unusable answers.
+            for request, response in reversed(fresh) if self._tape else ():
+                self._tape.add(request, response)  # type: ignore[union-attr]
+                self._tally.recorded(request.digest)
+        return result
+
+    def _body(self, caller: Caller, prompt: Prompt) -> dict[str, Any]:
+        # There is no temperature or token limit, since reasoning models refuse the usual ones.
+        schema = {"name": caller, "strict": True, "schema": object_schema(prompt.properties)}
+        return {
+            "model": prompt.model,
+            "messages": masked_value([dict(each) for each in prompt.messages], tuple(self.keys())),
+            "response_format": {"type": "json_schema", "json_schema": schema},
+            "seed": prompt.seed % 2**31,
+        }
+
+    def _request(self, body: dict[str, Any]) -> ModelRequest:
+        request = ModelRequest("openai", "POST", "/v1/chat/completions", body)
+        return request.cleaned((), self._tape.ignored) if self._tape else request
+
+    @contextmanager
+    def _claimed(self, request: ModelRequest) -> Iterator[None]:
+        if not (self._tape and self._tape.records):
+            yield
+            return
+        claim = Claim(self._tape, request)
+        while not claim.take():
+            time.sleep(POLL_SECONDS)
+        try:
+            yield
+        finally:
+            claim.release()
+
+    def _send(self, body: dict[str, Any], request: ModelRequest) -> ModelResponse:
+        if self._upstream is None:
+            assert self._tape
+            raise InputError(self._tape.explain_miss(request))
+        import openai
+
+        where = f"at {self._upstream.url}"
+        try:
+            with self._slots, _connect(self._upstream, self._timeout) as client:
+                # Not `chat.completions.create`: the agent's tracing may have wrapped that, and the
+                # tape needs the answer's own text.
+                text = client.post("/chat/completions", body=body, cast_to=str)
+            return fit_to_record(200, "application/json", text.encode(), self.keys())
+        except openai.APITimeoutError:
+            late = f"did not answer within {self._timeout:g} seconds"
+            raise ModelFailure(f"{where} {late}. Raise --model-timeout if it is slow.") from None
+        except openai.APIStatusError as error:
+            said = self._excerpt(error.response.text)
+            raise ModelFailure(f"{where} answered {error.status_code}: {said}") from None
+        except (openai.OpenAIError, UnicodeError) as error:
+            cause = self._excerpt(str(error.__cause__ or error))
+            raise ModelFailure(f"{where} could not be reached: {cause}.") from None
+        except Unfit as unfit:
+            raise ModelFailure(
+                f"{where} gave an answer that {unfit}: {self._excerpt(text)}"
+            ) from None
+
+    def _excerpt(self, text: str) -> str:
+        return shorten(" ".join(masked(text, self.keys()).split()), 300)
+
+
+def _connect(upstream: Upstream, timeout: float) -> "OpenAI":
+    """The library retries twice after a timeout, a 429 or a 5xx, and honours Retry-After."""
+    import openai
+
+    return openai.OpenAI(
+        base_url=upstream.url,
+        api_key=upstream.key or "no-key",  # a local server needs none, but the library does
+        timeout=timeout,
+        default_query=dict(parse_qsl(upstream.query)),
+        default_headers={"Authorization": upstream.basic_auth} if upstream.basic_auth else None,
+        http_client=openai.DefaultHttpxClient(
+            verify=trusted_roots(), trust_env=not upstream.is_local, follow_redirects=False
+        ),
+    )
+
+
+def _answer_in(response: ModelResponse) -> dict[str, Any]:
+    try:
+        content = json.loads(response.body)["choices"][0]["message"]["content"]
+        # A server that ignores the response format leaves the model's own wrapping on.
+        inner = _WRAPPED.fullmatch(content)
+        answer = json.loads(inner[1] or inner[2], strict=False) if inner else None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        answer = None
+    if not isinstance(answer, dict):
+        raise Unusable("it was not a JSON object")
+    return answer

@@ -1,0 +1,304 @@
+"""The ASGI app that answers the agent's own model calls from the tape, or forwards and records.
+
+It stands in front of the WSGI bridge, so that a stream is passed on as it comes.
+"""
+
+import asyncio
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from hmac import compare_digest
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from simmock.mockserver.addresses import is_loopback_origin
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.masking import masked
+from simmock.mockserver.models.requests import Api, ModelRequest, parse_body
+from simmock.mockserver.models.responses import (
+    ModelResponse,
+    Unfit,
+    fit_to_record,
+    is_stream,
+    may_end_stream,
+)
+from simmock.mockserver.models.tally import TAPE_ANSWERS, CallTally
+from simmock.mockserver.models.tape import POLL_SECONDS, Claim, Tape
+from simmock.mockserver.models.upstream import Upstream, secrets_in_query, trusted_roots
+from simmock.mockserver.settings import MB
+
+if TYPE_CHECKING:
+    import httpx
+
+MAX_CALL_BYTES = 64 * MB
+"""Of a request, and of an answer."""
+
+_UPSTREAM_SECONDS = 600  # as long as both vendors' SDKs wait
+_TELEMETRY = ("/v1/traces", "/v1/metrics", "/v1/logs")
+_PLAIN_PATH = re.compile(r"(?:/[\w:-][\w.:-]*)+/?", re.ASCII)
+_SECRET_HEADER = re.compile("key|secret|token|auth|cookie")
+_OWN_HOP = frozenset(
+    "accept-encoding connection content-encoding content-length expect host keep-alive "  # noqa: SIM905
+    "proxy-authorization te trailer transfer-encoding upgrade".split()
+)
+
+
+class _Turned(Exception):
+    """A call that is turned away, with the status and the message for its client."""
+
+
+class _Call(NamedTuple):
+    request: ModelRequest
+    """As it is stored. The next three are as they arrived."""
+    target: str
+    headers: dict[str, str]
+    body: bytes
+    keys: Sequence[str]
+
+
+class TapeProxy:
+    def __init__(
+        self,
+        tape: Tape,
+        upstreams: Mapping[Api, Upstream],
+        tally: CallTally,
+        keys: Callable[[], Sequence[str]],
+        token: str | None,
+    ) -> None:
+        self._tape = tape
+        self._upstreams = upstreams
+        self._tally = tally
+        self._keys = keys
+        self._token = token
+
+    @staticmethod
+    def serves(path: str) -> bool:
+        return path.startswith("/v1/") and not path.startswith(_TELEMETRY)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        reply = _Reply(scope, receive, send)
+        try:
+            if (body := await _receive(receive)) is None:
+                return
+            call = self._read(scope, body)
+            if not await self._replay(call, reply):
+                await self._answer_miss(call, reply)
+        except _Turned as turned:
+            await reply.error(*turned.args)
+        except InputError as error:
+            self._tally.broke(TAPE_ANSWERS, str(error))
+            await reply.error(400, str(error))
+
+    def _read(self, scope: Any, body: bytes) -> _Call:
+        headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
+        if not self._token and not _comes_from_this_machine(headers):
+            raise _Turned(403, "Without a token, the tape answers only on 127.0.0.1 or localhost.")
+        path, query = scope["raw_path"].decode("latin-1"), scope["query_string"].decode("latin-1")
+        if not _PLAIN_PATH.fullmatch(path):
+            raise _Turned(404, "This is not the path of a model API.")
+        keys = (*self._keys(), *_secrets_in(headers), *secrets_in_query(query))
+        is_anthropic = "anthropic-version" in headers or path.startswith("/v1/messages")
+        target = f"{path}?{'&'.join(sorted(query.split('&')))}" if query else path
+        try:
+            request = ModelRequest(
+                "anthropic" if is_anthropic else "openai",
+                scope["method"],
+                target,
+                parse_body(body) if body else None,
+            ).cleaned(keys, self._tape.ignored)
+        except (ValueError, RecursionError):
+            self._check_token(headers)
+            raise InputError(
+                f"The body of {scope['method']} {masked(path, keys)[:100]} is not JSON, or is "
+                "nested too deeply. The tape holds no uploads or compressed requests."
+            ) from None
+        return _Call(request, target, headers, body, keys)
+
+    def _check_token(self, headers: Mapping[str, str]) -> None:
+        if self._token and not any(
+            compare_digest(each.encode(), self._token.encode()) for each in _secrets_in(headers)
+        ):
+            raise _Turned(
+                401,
+                "This call is not on the tape. To record it, or to see why, give the token of "
+                "`simmock serve` as the model's API key.",
+            )
+
+    async def _replay(self, call: _Call, reply: "_Reply") -> bool:
+        if response := self._tape.find(call.request):
+            self._tally.answered("agent", response, replayed=True)
+            await reply.whole(response)
+        return response is not None
+
+    async def _answer_miss(self, call: _Call, reply: "_Reply") -> None:
+        if not self._tape.records:
+            explanation = await asyncio.to_thread(self._tape.explain_miss, call.request)
+            self._tally.broke(TAPE_ANSWERS, explanation)
+            self._check_token(call.headers)  # the explanation quotes the tape
+            raise _Turned(400, explanation)
+        self._check_token(call.headers)
+        claim = Claim(self._tape, call.request)
+        while not claim.take():
+            await asyncio.sleep(POLL_SECONDS)
+        try:
+            if not await self._replay(call, reply):
+                await self._forward(call, reply)
+        finally:
+            claim.release()
+
+    async def _forward(self, call: _Call, reply: "_Reply") -> None:
+        import httpx
+
+        request, upstream = call.request, self._upstreams[call.request.api]
+        # OpenAI's base URLs end with the version, and Anthropic's do not.
+        url = upstream.url + call.target.removeprefix("/v1" if request.api == "openai" else "")
+        if upstream.query:
+            url += f"{'&' if '?' in url else '?'}{upstream.query}"
+        headers = self._headers_for(upstream, call)
+        try:
+            async with (
+                httpx.AsyncClient(
+                    verify=trusted_roots(),
+                    trust_env=not upstream.is_local,
+                    timeout=httpx.Timeout(_UPSTREAM_SECONDS, connect=10),
+                ) as client,
+                client.stream(request.method, url, headers=headers, content=call.body) as answer,
+            ):
+                await self._relay(call, answer, reply)
+        except (httpx.HTTPError, httpx.InvalidURL, Unfit) as error:
+            cause = str(error) or type(error).__name__
+            what = f"The answer {cause}" if isinstance(error, Unfit) else f"It failed ({cause})"
+            message = masked(
+                f"{request.method} {request.path} went to {upstream.url}. {what}, so it was not "
+                "recorded, and replay will miss it.",
+                call.keys,
+            )
+            self._tally.not_recorded(request.digest, message)
+            await reply.error(502, message)
+
+    def _headers_for(self, upstream: Upstream, call: _Call) -> list[tuple[bytes, bytes]]:
+        headers = {name: value for name, value in call.headers.items() if name not in _OWN_HOP}
+        if self._token:  # it stood in for a key, which this process holds
+            headers = {name: value for name, value in headers.items() if self._token not in value}
+            if upstream.key and call.request.api == "openai":
+                headers.setdefault("authorization", f"Bearer {upstream.key}")
+            elif upstream.key:
+                headers.setdefault("x-api-key", upstream.key)
+        if upstream.basic_auth:
+            headers["authorization"] = upstream.basic_auth
+        return [(name.encode(), value.encode("latin-1")) for name, value in headers.items()]
+
+    async def _relay(self, call: _Call, answer: "httpx.Response", reply: "_Reply") -> None:
+        """The call is stored before its end is sent, since the client may exit on seeing that."""
+        kind, received, stored = answer.headers.get("content-type", ""), bytearray(), 0
+        streams = is_stream(kind) and answer.is_success
+
+        def store() -> ModelResponse:
+            nonlocal stored
+            response = fit_to_record(answer.status_code, kind, bytes(received), call.keys)
+            self._tape.add(call.request, response)
+            if not stored:
+                self._tally.recorded(call.request.digest)
+                self._tally.answered("agent", response, replayed=False)
+            stored = len(received)
+            return response
+
+        if streams:
+            await reply.start(answer.status_code, answer.headers.multi_items())
+        async for chunk in answer.aiter_bytes():
+            received += chunk
+            if len(received) > MAX_CALL_BYTES:
+                raise Unfit(f"was larger than {MAX_CALL_BYTES // MB} MB")
+            if streams:
+                if may_end_stream(received, len(chunk)):
+                    with suppress(Unfit):  # said below, if it is still so at the end
+                        store()
+                await reply.part(chunk)
+        rest = b"" if streams else bytes(received)
+        try:
+            if not stored or stored < len(received):
+                body = store().body
+                rest = b"" if streams else body
+        except Unfit:
+            await reply.finish(answer.status_code, answer.headers.multi_items(), rest)
+            raise
+        await reply.finish(answer.status_code, answer.headers.multi_items(), rest)
+
+
+class _Reply:
+    """The answer to one call, in ASGI's messages."""
+
+    def __init__(self, scope: Any, receive: Any, send: Any) -> None:
+        self._transport = scope["state"]["connection"].transport
+        self._is_head = scope["method"] == "HEAD"
+        self._receive, self._send = receive, send
+        self._started = self._finished = False
+
+    async def start(
+        self, status: int, headers: Iterable[tuple[str, str]], length: int | None = None
+    ) -> None:
+        # A client that followed a redirect would leave the tape, and take its key along.
+        kept = [pair for pair in headers if pair[0] not in _OWN_HOP and pair[0] != "location"]
+        kept += [] if length is None else [("content-length", str(length))]
+        encoded = [(name.encode(), value.encode()) for name, value in kept]
+        self._transport.hold_next_write = bool(length) and not self._is_head
+        await self._send({"type": "http.response.start", "status": status, "headers": encoded})
+        self._started = True
+
+    async def part(self, body: bytes) -> None:
+        await self._send({"type": "http.response.body", "body": body, "more_body": True})
+
+    async def finish(self, status: int, headers: Iterable[tuple[str, str]], body: bytes) -> None:
+        if not self._started:
+            await self.start(status, headers, len(body))
+        await self._send({"type": "http.response.body", "body": body})
+        self._finished = True
+
+    async def whole(self, response: ModelResponse) -> None:
+        await self.finish(response.status, [("content-type", response.content_type)], response.body)
+
+    async def error(self, status: int, message: str) -> None:
+        """In a shape that both vendors' SDKs show. A stream that has begun is broken off."""
+        if not self._started:
+            error = {"type": "error", "error": {"type": "simmock", "message": message}}
+            headers = [("content-type", "application/json")]
+            await self.finish(status, headers, json.dumps(error).encode())
+        elif not self._finished:
+            self._transport.close()
+            while (await self._receive())["type"] != "http.disconnect":
+                pass
+
+
+async def _receive(receive: Any) -> bytes | None:
+    """None if the client left."""
+    body = bytearray()
+    while (message := await receive())["type"] != "http.disconnect":
+        body += message["body"]
+        if len(body) > MAX_CALL_BYTES:
+            raise InputError(f"A model call was larger than {MAX_CALL_BYTES // MB} MB.")
+        if not message["more_body"]:
+            return bytes(body)
+    return None
+
+
+def _secrets_in(headers: Mapping[str, str]) -> list[str]:
+    """Such as the key in `Bearer KEY`, and each cookie's value."""
+    secrets = []
+    for name, value in headers.items():
+        if name == "cookie":
+            secrets += [each.partition("=")[2] for each in value.split(";")]
+        elif _is_secret(name):
+            secrets.append(value.partition(" ")[2] or value if "auth" in name else value)
+    return secrets
+
+
+@lru_cache(maxsize=256)
+def _is_secret(header: str) -> bool:
+    return _SECRET_HEADER.search(header) is not None
+
+
+def _comes_from_this_machine(headers: Mapping[str, str]) -> bool:
+    """A web page can reach loopback, but it cannot choose the Host or the Origin that it sends."""
+    host = f"http://{headers.get('host', '')}"
+    return is_loopback_origin(host) and is_loopback_origin(headers.get("origin", host))

@@ -1,0 +1,131 @@
+"""A model call in the form that identifies it on a tape, and how two such forms differ."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from hashlib import sha256
+from os.path import commonprefix
+from typing import Any, Literal, Self
+
+from simmock.mockserver.masking import masked, masked_url
+
+Api = Literal["openai", "anthropic"]
+
+IGNORED = "<ignored>"
+_SHOWN_LINES = 4
+_SHOWN_BEFORE, _SHOWN_WIDTH = 40, 140
+
+
+def parse_body(text: str | bytes) -> Any:
+    """Python writes 1.0 where JavaScript writes 1, and they are one number."""
+    return _DECODER.decode(text if isinstance(text, str) else text.decode())
+
+
+_DECODER = json.JSONDecoder(
+    parse_float=lambda text: int(number) if (number := float(text)).is_integer() else number
+)
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+
+
+@dataclass(frozen=True)
+class ModelRequest:
+    api: Api
+    method: str
+    path: str
+    """With its query, in sorted order."""
+    body: Any
+
+    def cleaned(self, keys: Sequence[str], ignored: Sequence[re.Pattern[str]]) -> Self:
+        """Without keys, and without the text that varies between runs."""
+        path = masked_url(self.path, keys) if "?" in self.path else masked(self.path, keys)
+        body = self.body
+        if ignored or any(_canonical(key)[1:-1] in self._text for key in keys) or "%" in self._text:
+            body = _with_each_text(body, lambda text: _blanked(masked(text, keys), ignored))
+        elif path == self.path:
+            return self
+        route, mark, query = path.partition("?")
+        return type(self)(self.api, self.method, route + mark + _blanked(query, ignored), body)
+
+    @cached_property
+    def _text(self) -> str:
+        return f"{self.api} {self.method} {self.path} {_canonical(self.body)}"
+
+    @cached_property
+    def digest(self) -> str:
+        """Stored tapes are named by it, so it must never change."""
+        return sha256(self._text.encode()).hexdigest()[:20]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [f"{self.method} {self.path}", *_lines(self.body, "")]
+
+
+def _blanked(text: str, ignored: Sequence[re.Pattern[str]]) -> str:
+    for pattern in ignored:
+        text = pattern.sub(lambda match: IGNORED if match[0] else "", text)
+    return text
+
+
+def _with_each_text(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _with_each_text(item, change) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _lines(value: Any, place: str) -> Iterator[str]:
+    """A line for each value and for each line of a text: `messages[0].content: "Hello"`."""
+    if value and isinstance(value, dict):
+        for name in sorted(value):
+            yield from _lines(value[name], f"{place}.{name}" if place else name)
+    elif value and isinstance(value, list):
+        for number, item in enumerate(value):
+            yield from _lines(item, f"{place}[{number}]")
+    else:
+        for part in value.split("\n") if isinstance(value, str) else [value]:
+            yield f"{place}: {json.dumps(part, ensure_ascii=False)}"
+
+
+def nearest(wanted: ModelRequest, recorded: dict[str, ModelRequest]) -> str:
+    """The name of the one with the fewest lines that differ, and then the fewest words."""
+    lines = set(wanted.lines)
+    distances = {name: len(lines.symmetric_difference(r.lines)) for name, r in recorded.items()}
+    least = min(distances.values())
+    words = _words(wanted)
+    tied = [name for name, distance in distances.items() if distance == least]
+    return min(tied, key=lambda name: (len(words ^ _words(recorded[name])), name))
+
+
+def _words(request: ModelRequest) -> set[str]:
+    return set(re.findall(r"\w+", "\n".join(request.lines)))
+
+
+def short_diff(recorded: ModelRequest, wanted: ModelRequest) -> str:
+    """The first few lines that differ, each cut down to the place where it does."""
+    shown: list[str] = []
+    hidden = 0
+    for kind, *spans in SequenceMatcher(None, recorded.lines, wanted.lines).get_opcodes():
+        if kind == "equal":
+            continue
+        old, new = recorded.lines[spans[0] : spans[1]], wanted.lines[spans[2] : spans[3]]
+        for number in range(max(len(old), len(new))):
+            pair = old[number : number + 1], new[number : number + 1]
+            if len(shown) >= 2 * _SHOWN_LINES:
+                hidden += 1
+                continue
+            same = len(commonprefix([*pair[0], *pair[1]])) if all(pair) else 0  # noqa: RUF071
+            for sign, side in zip("-+", pair, strict=True):
+                shown += [f"{sign} {_around(line, same)}" for line in side]
+    return "\n".join(shown + [f"({hidden:,} more lines differ)"] * bool(hidden))
+
+
+def _around(line: str, position: int) -> str:
+    place, colon, _ = line.partition(": ")
+    start = position - _SHOWN_BEFORE
+    if start > len(place) + 2:
+        line = f"{place}{colon}…{line[start:]}"
+    return line if len(line) <= _SHOWN_WIDTH else line[:_SHOWN_WIDTH] + "…"

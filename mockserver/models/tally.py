@@ -1,0 +1,95 @@
+"""What models were asked and what went wrong, for the report."""
+
+from collections import Counter
+from threading import Lock
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel, Field
+
+from simmock.mockserver.rules import Finding, Rule
+
+if TYPE_CHECKING:
+    from simmock.mockserver.models.responses import ModelResponse
+
+Caller = Literal["user", "judge", "agent"]
+
+MODEL_ANSWERS = Rule(
+    "model.answers", "must", "The models that play the user and judge give usable answers."
+)
+TAPE_ANSWERS = Rule("tape.answers", "must", "The tape can answer, or record, every model call.")
+TAPE_COMPLETE = Rule("tape.complete", "warning", "Every call that was forwarded is recorded.")
+MODEL_RULES = (MODEL_ANSWERS, TAPE_ANSWERS, TAPE_COMPLETE)
+
+MOST_FINDINGS = 20
+
+
+class CallCount(BaseModel):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class ModelUsage(BaseModel):
+    """A replayed call counts with the tokens that it took when it was recorded."""
+
+    user: CallCount = CallCount()
+    judge: CallCount = CallCount()
+    agent: CallCount = Field(CallCount(), description="Only calls that went through the tape.")
+    replayed: int = Field(0, description="Calls that the tape answered.")
+    recorded: int = Field(0, description="Calls that were added to the tape.")
+    unused: list[str] = Field([], description="The tape's files that no call needed.")
+    pruned: bool = Field(False, description="Whether those files were deleted.")
+
+
+class CallTally:
+    """Any thread may use it."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self.reset()
+
+    def reset(self) -> None:
+        with self._lock:
+            self._counts = Counter[tuple[str, str]]()
+            self._problems = Counter[tuple[Rule, str]]()
+            self._unrecorded: dict[str, str] = {}
+
+    def answered(self, caller: Caller, response: "ModelResponse", *, replayed: bool) -> None:
+        with self._lock:
+            self._counts[caller, "calls"] += 1
+            self._counts[caller, "input_tokens"] += response.input_tokens
+            self._counts[caller, "output_tokens"] += response.output_tokens
+            self._counts["tape", "replayed"] += replayed
+
+    def recorded(self, digest: str) -> None:
+        with self._lock:
+            self._counts["tape", "recorded"] += 1
+            self._unrecorded.pop(digest, None)  # the client's retry went well
+
+    def not_recorded(self, digest: str, message: str) -> None:
+        with self._lock:
+            if len(self._unrecorded) < 1000:
+                self._unrecorded[digest] = message
+
+    def broke(self, rule: Rule, message: str) -> None:
+        with self._lock:
+            if (rule, message) not in self._problems and len(self._problems) >= MOST_FINDINGS:
+                message = "More calls failed than are listed here."
+            self._problems[rule, message] += 1
+
+    def findings(self) -> list[Finding]:
+        with self._lock:
+            unrecorded = Counter((TAPE_COMPLETE, each) for each in self._unrecorded.values())
+            problems = self._problems + unrecorded
+        findings = [rule.broken(message, count) for (rule, message), count in problems.items()]
+        return sorted(findings, key=lambda each: (each.rule, each.message))
+
+    def usage(self) -> ModelUsage:
+        with self._lock:
+            counts = self._counts.copy()
+        callers = {
+            caller: {name: counts[caller, name] for name in CallCount.model_fields}
+            for caller in ("user", "judge", "agent")
+        }
+        tape = {name: counts["tape", name] for name in ("replayed", "recorded")}
+        return ModelUsage.model_validate(callers | tape)
