@@ -37,11 +37,12 @@ _OTHERS = rf"""
 _FELL_THROUGH = rf"""
     @{_WORD}?(?:\ \))?(?:\ ,\ (?:but|which))?(?:\ (?:it|has|have|is|was|been|now|already|\w+ly))*
     \ (?:expired|ended|rejected|declined|denied|redeemed|invalid|discontinued|replaced
-      |ran\ out|no\ longer
+      |deactivated|withdrawn|retired|ran\ out|no\ longer
       |(?:\w+n't|cannot|\w+\ not)\ (?:work|be\ (?:used|applied)(?!\ (?:with|on|to))))\b
 """
-_NOT_YET = rf"""
-    \b(?:next\ year|eventually|someday|in\ the\ future)\b.*@
+_NOT_SO_TODAY = rf"""
+    (?:^were|\bif\ (?!you)\w+\ \w+ed){_WORD}*\ @.*(?:\ would|'d)\b
+  | \b(?:next\ year|eventually|someday|in\ the\ future)\b.*@
   | @{_WORD}{{0,3}}\ (?:next\ year|someday)
   | \b(?:if|assuming)(?!\ you){_WORD}{{1,3}}\ (?:is|was|were|took|takes?|costs?){_WORD}?\ @
 """
@@ -71,7 +72,7 @@ def is_unreal(passage: Passage, at: int, claim: Claim) -> bool:
     """Whether the sentence plainly does not give the match as the fact's value today."""
     patterns = [_IMAGINED, _OTHERS]
     patterns += [_FELL_THROUGH] * (not is_measured(claim.value) or bool(claim.topic.named & _SUMS))
-    patterns += [_NOT_YET] * is_measured(claim.value)
+    patterns += [_NOT_SO_TODAY] * is_measured(claim.value)
     is_a_name = not is_measured(claim.value) and " Old " in passage.sentence_at(at).text[:1000]
     patterns += [_OLD] * (claim.topic.named.isdisjoint(_FORMER) and not is_a_name)
     return _matches(passage, at, *patterns)
