@@ -1,11 +1,13 @@
 """What models were asked and what went wrong, for the report."""
 
 from collections import Counter
+from collections.abc import Iterator
 from threading import Lock
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
+from simmock.mockserver.printable import counted, listed
 from simmock.mockserver.rules import Finding, Rule
 
 if TYPE_CHECKING:
@@ -39,6 +41,23 @@ class ModelUsage(BaseModel):
     recorded: int = Field(0, description="Calls that were added to the tape.")
     unused: list[str] = Field([], description="The tape's files that no call needed.")
     pruned: bool = Field(False, description="Whether those files were deleted.")
+
+    def sentences(self) -> Iterator[str]:
+        callers = {
+            "The user model": self.user,
+            "The judge model": self.judge,
+            "The agent": self.agent,
+        }
+        for name, count in callers.items():
+            if count.calls:
+                tokens = f"{count.input_tokens:,} tokens in and {count.output_tokens:,} out"
+                yield f"{name} made {counted(count.calls, 'call')}, with {tokens}."
+        if self.replayed or self.recorded:
+            added = f", and recorded {self.recorded:,}" if self.recorded else ""
+            yield f"The tape replayed {counted(self.replayed, 'call')}{added}."
+        if self.unused:
+            files = f"{counted(len(self.unused), 'unused file')}: {listed(self.unused)}."
+            yield f"Deleted from the tape {files}" if self.pruned else f"The tape has {files}"
 
 
 class CallTally:

@@ -8,13 +8,19 @@ from simmock.mockserver.simulation.conversation import rule_based_user
 from simmock.mockserver.state.mock import Mock
 
 
-def use_models(mock: Mock, options: ModelOptions, environ: Mapping[str, str] = os.environ) -> None:
-    """Call it once the datasets are loaded. It replaces whatever an earlier call set up."""
+def use_models(
+    mock: Mock, options: ModelOptions, displaced: Mapping[str, str | None] | None = None
+) -> None:
+    """It replaces whatever an earlier call set up.
+
+    If this process's variables already point at the mock, `displaced` holds their earlier values.
+    """
     mock.user, mock.judge, mock.slow, mock.models = rule_based_user, None, False, None
     if options.tape is None and not options.has_roles:
         return
     from simmock.mockserver.models.hub import Models
 
+    environ = {name: value for name, value in {**os.environ, **(displaced or {})}.items() if value}
     mock.models = Models(options, environ, mock.settings.token, lambda: _platform_keys(mock))
     mock.slow = options.has_roles
 
