@@ -104,8 +104,10 @@ def _conversation(conversation: ConversationReport, with_transcript: bool) -> It
     if with_transcript and conversation.transcript:
         for label, text, note in summary.transcript_rows(conversation):
             lead = style(f"        {label:7}", fg=_LABEL_COLOURS.get(label, "bright_black"))
-            aside = style(f"  [{one_line(note)}]", dim=True) if note else ""
-            yield _wrapped(shorten(text, _LONGEST_MESSAGE), 15, lead) + aside
+            aside = f"  [{one_line(note)}]" if note else ""
+            lines = _wrapped(shorten(text, _LONGEST_MESSAGE) + aside, 15, lead)
+            said, bracket, rest = lines.rpartition("[")
+            yield said + style(bracket + rest, dim=True) if note else lines
         yield ""
 
 
