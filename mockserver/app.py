@@ -53,6 +53,11 @@ class _MockApp(LeanFlask):
         """Whether a request may take long, and so must stay off the server's event loop."""
         return self._mock.slow or path == _REPORT_PATH
 
+    def asgi_app_for(self, path: str) -> Any:
+        """The tape streams its answers, so its requests do not go through Flask."""
+        proxy = self._mock.models and self._mock.models.proxy
+        return proxy if proxy and proxy.serves(path) else None
+
     def _add_route(self, route: Route) -> None:
         def parameter(match: re.Match[str]) -> str:
             name = match[1]

@@ -65,12 +65,16 @@ def build_report(
         attempts = [attempt for chat in chats for attempt in _attempts(chat)]
         asked = set(workspaces)
         keys = tuple(key for key, each in mock.workspaces.items() if each in asked)
-        return Report(
+        report = Report(
             findings=masked_value(findings_of(workspaces, shared_faults), keys),
             not_run=masked_value(sorted(loaded - started), keys),
             journal_dropped=sum(each.journal.dropped for each in workspaces),
             conversations=_reports(mock, attempts, evaluators),  # last: it lets go of the lock
         )
+    if mock.models:  # after judging, which may call a model
+        report.findings += mock.models.findings()
+        report.models = mock.models.usage()
+    return report
 
 
 def conversation_reports(mock: Mock, chats: Iterable[Chat]) -> list[ConversationReport]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from simmock.mockserver.models.tally import ModelUsage
 from simmock.mockserver.printable import printable
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.turns import ExitReason
@@ -162,6 +163,7 @@ class Report(BaseModel):
     protocol_only: bool = Field(False, description="The client was judged, and the agent was not.")
     min_pass_rate: float | None = _optional("The share of judged conversations that had to pass.")
     changes: list[Change] | None = _optional("Since the baseline, if there was one.")
+    models: ModelUsage | None = _optional("Calls and tokens, if a model or a tape was used.")
 
     @computed_field  # type: ignore[prop-decorator]
     @property

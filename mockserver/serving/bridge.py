@@ -41,9 +41,13 @@ class Bridge:
     def __init__(self, app: WSGIApplication) -> None:
         self._app = app
         self._may_wait = getattr(app, "may_wait", lambda path: False)
+        self._asgi_app_for = getattr(app, "asgi_app_for", lambda path: None)
         self._pending_bytes = 0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if asgi_app := self._asgi_app_for(scope["path"]):
+            await asgi_app(scope, receive, send)
+            return
         environ = _environ(scope)
         if not await self._receive_body(environ, scope, receive):
             return

@@ -18,6 +18,7 @@ from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.state.workspace import Workspace
 
 if TYPE_CHECKING:
+    from simmock.mockserver.models.hub import Models
     from simmock.mockserver.verdicts.verdict import Judge
 
 _MAX_FAULTS = 1_000
@@ -45,6 +46,8 @@ class Mock:
         """By default, the rules."""
         self.slow = False
         """Whether the user or the judge may block. Each request then gets a thread."""
+        self.models: Models | None = None
+        """Set by `use_models`, if the options name a model or a tape."""
         self.rewrite: Callable[[str, Json], Json] | None = None
         """Given an operationId and a successful answer, returns the one to send in its place."""
         self.reset(datasets)
@@ -58,6 +61,8 @@ class Mock:
         """These hit every key."""
         self.attachments: dict[str, tuple[Dataset, Attachment]] = {}
         self._growth = 0
+        if self.models:
+            self.models.reset()
         for dataset in datasets:
             self.catalog.replace(Listing.of(dataset))
 
