@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from threading import Lock
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -18,14 +17,11 @@ from simmock.mockserver.settings import MAX_BODY_BYTES
 from simmock.mockserver.spec import Route
 from simmock.mockserver.state.mock import Mock
 
-# Werkzeug builds each rule with `ast`, which in CPython 3.11 can crash when two threads do.
-_BUILDING = Lock()
 _REPORT_PATH = f"{CONTROL_PREFIX}/report"
 
 
 def create_app(mock: Mock) -> Flask:
-    with _BUILDING:
-        return _MockApp(mock)
+    return _MockApp(mock)
 
 
 class _MockApp(LeanFlask):

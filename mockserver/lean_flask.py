@@ -5,7 +5,8 @@ The stock cycle costs more than playing a turn does. Every request still goes th
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from threading import Lock
 from typing import Any, cast
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
@@ -18,6 +19,8 @@ BareView = Callable[[WSGIEnvironment, dict[str, str]], WSGIApplication]
 """Takes `environ` and the path's parameters. No hooks run around it, whatever the method."""
 
 _NULL_SESSION = NullSession()
+# Werkzeug compiles with `ast`, which in CPython 3.11 can crash when two threads do.
+_COMPILING = Lock()
 
 
 class _LazyRequest(Request):
@@ -50,17 +53,25 @@ class _RememberingAdapter(MapAdapter):
         return self._matched
 
 
-class _MatchOnlyRule(Rule):
-    """No URL is ever built from it, and compiling the builders is most of what a rule costs."""
+class _LazyRule(Rule):
+    """Compiling its URL builders is most of what a rule costs, and few are ever used."""
 
     def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
-        return lambda *args, **values: (self.rule, "")
+        compiled = cache(partial(super()._compile_builder, append_unknown))
+
+        def build(*args: Any, **values: Any) -> tuple[str, str]:
+            with _COMPILING:
+                builder = compiled()
+            return builder(*args, **values)
+
+        return build
 
 
 class LeanFlask(Flask):
     """It has no sessions and runs no teardown functions."""
 
     request_class = _LazyRequest
+    url_rule_class = _LazyRule
     session_interface = _NoSessions()
 
     def __init__(self, import_name: str) -> None:
@@ -69,7 +80,7 @@ class LeanFlask(Flask):
         self._adapter_for = lru_cache(maxsize=512)(partial(_RememberingAdapter, self.url_map))
 
     def add_bare_view(self, path: str, view: BareView) -> None:
-        self.url_map.add(_MatchOnlyRule(path, endpoint=path))
+        self.url_map.add(_LazyRule(path, endpoint=path))
         self._bare_views[path] = view
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:

@@ -1,11 +1,13 @@
 """One conversation: who speaks for the user on each turn, and when it ends."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from simmock.mockserver.datasets.model import Line, ReplyRule, Scenario
 from simmock.mockserver.turns import AgentReply, Ending, Turn, UserLine
-from simmock.mockserver.verdicts.progress import Progress
+
+if TYPE_CHECKING:
+    from simmock.mockserver.verdicts.progress import Progress
 
 _FAILED_LINE = "(The simulated user failed.)"
 
@@ -41,6 +43,7 @@ class Conversation:
 
     __slots__ = (
         "_make_user",
+        "_progress",
         "_rules_used",
         "_script_position",
         "_user",
@@ -49,7 +52,6 @@ class Conversation:
         "judgement",
         "line",
         "lines",
-        "progress",
         "scenario",
         "seed",
         "sees_tools",
@@ -72,17 +74,26 @@ class Conversation:
         self.turns: list[Turn] = []
         self.lines: list[UserLine] = []
         """All that the user has said: one for each turn, and then `line`."""
-        self.progress = Progress(scenario, self.turns, sees_tools=sees_tools)
         self.stalls_until = 0
         """Until this many turns have passed, the user does not leave whatever happens."""
         self.error: str | None = None
         self.judgement: Any = None
         """Kept here by whoever judges the conversation, so that it is judged once."""
+        self._progress: Progress | None = None
         self._make_user = user
         self._user: User | None = None
         self._script_position = 0
         self._rules_used: tuple[int, ...] = ()
         self._say(self._opening())
+
+    @property
+    def progress(self) -> "Progress":
+        """Made when it is first needed, which under a script is when the verdict is."""
+        if self._progress is None:
+            from simmock.mockserver.verdicts.progress import Progress
+
+            self._progress = Progress(self.scenario, self.turns, sees_tools=self.sees_tools)
+        return self._progress
 
     def answer(self, reply: AgentReply) -> str:
         """Take the agent's turn and return the user's next line."""

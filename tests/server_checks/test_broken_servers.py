@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from simmock.contracts.reporting.terminal import check_summary
+from simmock.contracts.reporting.terminal import terminal_text
 from simmock.contracts.server.check import check_server, server_rules
 from tests.server_checks import broken_futureagi, broken_netra
 from tests.server_checks.proxy import KEYS, Answer, dataset, editing, serving, target
@@ -144,7 +144,7 @@ def test_garbled_answers_fail_the_check_and_nothing_else(platform):
     with serving(garbling(Random(0))) as server:
         report = check_server(target(server, platform, examples=1))
     assert not report.passed
-    assert "\x1b[2J" not in "".join(check_summary(report))
+    assert "\x1b[2J" not in terminal_text(report)
     assert report.model_dump_json()
 
 
