@@ -49,6 +49,7 @@ def run_command(
     with Server(create_app(mock)) as server:
         variables = sdk_environment(server.url, dataset=next(iter(required)))
         variables["SIMMOCK_DATASETS"] = "\n".join(required)
+        variables |= mock.models.environment(server.url) if mock.models else {}
         failed = run_to_end(command, variables, timeout, lambda: on_progress(_progress(mock)))
         if not protocol_only:
             wait_for_traces(mock, seconds=2)  # the SDKs send theirs as they exit

@@ -13,6 +13,8 @@ from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
 from simmock.mockserver.errors import InputError, suggestion
 from simmock.mockserver.faults import Fault
+from simmock.mockserver.models.options import ModelKeywords, ModelOptions
+from simmock.mockserver.models.tally import MODEL_RULES
 from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.printable import printable
 from simmock.mockserver.report import ConversationReport, Report, build_report
@@ -20,6 +22,7 @@ from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
 from simmock.mockserver.selection import Selection, Shard
 from simmock.mockserver.serving import Server, sdk_environment
 from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.serving.models import use_models
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
 from simmock.mockserver.state.audit import findings_of
 from simmock.mockserver.state.catalog import Listing
@@ -42,6 +45,10 @@ class Choice(TypedDict, total=False):
     repeat: int
 
 
+class Setup(Choice, ModelKeywords, total=False):
+    """The choice of scenarios, the models and the tape."""
+
+
 class MockServer:
     """Serves both platforms on loopback, and points the SDKs' variables at itself.
 
@@ -59,13 +66,15 @@ class MockServer:
         quirks: Iterable[Quirk] = (),
         port: int = 0,
         journal_size: int = ROOMY.journal_entries,
-        **choice: Unpack[Choice],
+        **setup: Unpack[Setup],
     ) -> None:
         self._mock = Mock(settings=Settings(limits=replace(ROOMY, journal_entries=journal_size)))
         self._port = port
         self._server: Server | None = None
         self._stack = ExitStack()
-        self.reset(*datasets, seed=seed, quirks=quirks, **choice)
+        self._displaced: dict[str, str | None] = {}
+        """While `env` is in `os.environ`, what was there before."""
+        self.reset(*datasets, seed=seed, quirks=quirks, **setup)
 
     def __enter__(self) -> Self:
         self._stack.enter_context(self.serving())
@@ -89,16 +98,22 @@ class MockServer:
     @contextmanager
     def environment(self) -> Iterator[None]:
         """Put `env` into `os.environ` for the length of a block."""
-        before = {name: os.environ.get(name) for name in self.env}
-        os.environ.update(self.env)
+        is_outermost = not self._displaced
+        self._export()
         try:
             yield
         finally:
-            for name, value in before.items():
+            while is_outermost and self._displaced:
+                name, value = self._displaced.popitem()
                 if value is None:
                     os.environ.pop(name, None)
                 else:
                     os.environ[name] = value
+
+    def _export(self) -> None:
+        for name, value in self.env.items():
+            self._displaced.setdefault(name, os.environ.get(name))
+            os.environ[name] = value
 
     @property
     def url(self) -> str:
@@ -108,23 +123,29 @@ class MockServer:
 
     @property
     def env(self) -> dict[str, str]:
-        """The variables that point both SDKs here."""
-        return sdk_environment(self.url)
+        """The variables that point both SDKs here, and with a tape, the models' SDKs too."""
+        models = self._mock.models
+        return sdk_environment(self.url) | (models.environment(self.url) if models else {})
 
     def reset(
         self,
         *datasets: DatasetSource,
         seed: int = 0,
         quirks: Iterable[Quirk] = (),
-        **choice: Unpack[Choice],
+        **setup: Unpack[Setup],
     ) -> None:
         """Start afresh at the same URL."""
+        choice: Any = dict(setup)
+        models = {name: choice.pop(name) for name in ModelKeywords.__annotations__ if name in setup}
         self._expected: set[str] = set()
         self._seen_broken: set[str] = set()
         with self._mock.lock:
             self._mock.settings = replace(self._mock.settings, seed=seed, quirks=frozenset(quirks))
             self._mock.reset()
             self._mock.selection = selection_from(choice)
+            use_models(self._mock, ModelOptions(**models), self._displaced)
+        if self._displaced:
+            self._export()
         self.load(*datasets)
 
     def load(self, *sources: DatasetSource) -> list[Dataset]:
@@ -161,7 +182,7 @@ class MockServer:
 
     def expect(self, *rules: str) -> None:
         """Say that these rules will be broken. `verify()` then fails if one is not."""
-        known = [rule.id for rule in (*CLIENT_RULES, *MOCK_RULES)]
+        known = [rule.id for rule in (*CLIENT_RULES, *MOCK_RULES, *MODEL_RULES)]
         for rule in rules:
             if rule not in known:
                 raise InputError(f"There is no rule {rule!r}. {suggestion(rule, known)}")
@@ -211,6 +232,7 @@ class MockServer:
         __tracebackhide__ = True
         with self._mock.lock:
             findings = findings_of(self._mock.all_workspaces, self._mock.faults)
+        findings += self._mock.models.findings() if self._mock.models else []
         broken = [f for f in findings if f.level == "must" and f.rule not in self._expected]
         problems = [str(finding) for finding in broken]
         if broken:
@@ -224,7 +246,7 @@ class MockServer:
 
 def selection_from(choice: Choice) -> Selection:
     for name in choice.keys() - Choice.__annotations__.keys():
-        raise TypeError(f"Unknown argument {name!r}. {suggestion(name, Choice.__annotations__)}")
+        raise TypeError(f"Unknown argument {name!r}. {suggestion(name, Setup.__annotations__)}")
     failed, shard = choice.get("failed"), choice.get("shard")
     return Selection(
         _words(choice.get("scenarios", ())),

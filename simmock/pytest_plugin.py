@@ -23,11 +23,20 @@ class ChosenScenario(NamedTuple):
     name: str
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("simmock").addoption(
+        "--simmock-record",
+        action="store_true",
+        help="Forward the model calls that a marker's tape lacks, and add them to it.",
+    )
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",
         "simmock(*datasets, seed=0, quirks=(), scenarios=(), tags=(), failed=None, shard=None, "
-        "repeat=1): set up the `simmock` fixture, and use it.",
+        "repeat=1, tape=None, tape_ignore=(), user_model=None, judge_model=None, model_url=None): "
+        "set up the `simmock` fixture, and use it.",
     )
 
 
@@ -45,6 +54,8 @@ def simmock(simmock_server: "MockServer", request: pytest.FixtureRequest) -> Ite
     """A freshly reset mock, with both SDKs' variables pointing at it."""
     with _bad_input_fails():
         datasets, options = _merged_markers(request.node)
+        if options.get("tape") and request.config.getoption("simmock_record"):
+            options["record"] = True
         simmock_server.reset(*datasets, **options)
     request.node.stash[_IN_USE] = simmock_server
     with simmock_server.environment():

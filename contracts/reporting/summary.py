@@ -98,6 +98,8 @@ def notes(report: Report) -> Iterator[str]:
     said_already = any(finding.rule == PASS_RATE.id for finding in report.findings)
     if report.min_pass_rate is not None and not said_already:
         yield pass_rate_text(report)
+    if report.models:
+        yield from report.models.sentences()
     if report.protocol_only:
         yield "Only the client's use of the protocol was checked."
 

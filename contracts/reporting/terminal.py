@@ -128,7 +128,9 @@ def _change(change: Change) -> str:
 def _finding(finding: Finding) -> Iterator[str]:
     level = style(finding.level.upper(), fg="red" if finding.level == "must" else "yellow")
     yield f"  {level}  {finding.rule}{f' ({finding.count} times)' if finding.count > 1 else ''}"
-    yield _wrapped(finding.message, 8)
+    sentence, *diff = printable(finding.message).split("\n")
+    yield _wrapped(sentence, 8)
+    yield from (f"        {line}" for line in diff)  # wrapped, a line would lose its + or -
 
 
 def check_summary(report: CheckReport) -> Iterator[str]:

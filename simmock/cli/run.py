@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from simmock.cli.model_options import model_options
 from simmock.cli.options import WithCommand, quirk_option, seed_option
 from simmock.cli.output import (
     ReportFiles,
@@ -16,6 +17,7 @@ from simmock.cli.output import (
     report_options,
 )
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.models.options import ModelOptions
 from simmock.mockserver.selection import MAX_REPEATS, Selection, Shard
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
 
@@ -109,6 +111,10 @@ _STORED_REPORT = click.Path(path_type=Path)
     default="auto",
     help="Which to print. `auto` prints all of a short run, and a long one's first failures.",
 )
+@model_options
+@click.option(
+    "--prune", is_flag=True, help="Delete the tape's unused entries, if the whole run passes."
+)
 @report_options(html=True)
 def run(
     paths: tuple[Path, ...],
@@ -129,6 +135,8 @@ def run(
     update: bool,
     timeout: float | None,
     transcripts: "Transcripts",
+    models: ModelOptions,
+    prune: bool,
     reports: ReportFiles,
 ) -> None:
     """Run a command against a mock, and judge it.
@@ -138,10 +146,19 @@ def run(
     """
     if update and snapshot is None:
         raise click.UsageError("--update needs --snapshot DIR.")
-    if protocol_only and (evaluators or baseline or min_pass_rate is not None):
+    if protocol_only and (
+        evaluators or models.judge_model or baseline or min_pass_rate is not None
+    ):
         raise click.UsageError(
-            "--protocol-only gives no verdicts, so it cannot go with --evaluator, --min-pass-rate "
-            "or --baseline."
+            "--protocol-only gives no verdicts, so it cannot go with --evaluator, --judge-model, "
+            "--min-pass-rate or --baseline."
+        )
+    if prune and not models.tape:
+        raise click.UsageError("--prune needs --tape DIR.")
+    if prune and (dataset_names or scenarios or tags or failed or shard or protocol_only):
+        raise click.UsageError(
+            "--prune needs a whole run, so it cannot go with --dataset, --scenario, --tag, "
+            "--failed, --shard or --protocol-only."
         )
 
     from simmock.contracts.reporting.gate import Gate
@@ -149,10 +166,12 @@ def run(
     from simmock.contracts.reporting.stored import failed_scenarios, read_report
     from simmock.contracts.run import choose, run_command
     from simmock.mockserver.datasets import load_datasets
+    from simmock.mockserver.serving.models import use_models
     from simmock.mockserver.state.mock import Mock
 
     datasets = load_datasets(paths)
     mock = Mock(datasets, Settings(seed, quirks=frozenset(quirks), limits=ROOMY))
+    use_models(mock, models)
     among = failed_scenarios(failed) if failed else None
     required = choose(
         mock, Selection(scenarios, tags, among, shard or Shard(), repeat), dataset_names
@@ -180,6 +199,8 @@ def run(
     gate.apply(report, datasets)
     if snapshots and not update:
         report.findings += snapshots.compare(report)
+    if prune and mock.models and report.models and report.passed:
+        mock.models.prune(report.models)
     reports.finish(report, transcripts, snapshots.updated(report) if snapshots and update else {})
 
 
