@@ -1,6 +1,6 @@
 """From a finished conversation to a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple, Protocol
 
 from simmock.mockserver.verdicts.evaluators.built_in import Marked, run_built_in
@@ -47,10 +47,16 @@ class Judge(Protocol):
 
 
 def judge(conversation: FinishedConversation) -> Verdict:
-    results = run_built_in(conversation)
+    return verdict_of(conversation, run_built_in(conversation))
+
+
+def verdict_of(
+    conversation: FinishedConversation, results: Sequence[Marked], by_model: Container[str] = ()
+) -> Verdict:
+    """`by_model` names the evaluators for which a model has judged what is in plain words."""
     counted = [result for result in results if result.evaluation.counts]
     faults = _faults(counted)
-    passed, reason = _decide(conversation, counted, faults)
+    passed, reason = _decide(conversation, counted, faults, by_model)
     evaluations = [
         each.evaluation for each in results if each.is_chosen or each.evaluation.passed is False
     ]
@@ -73,7 +79,10 @@ def with_custom(verdict: Verdict, custom: Sequence[Evaluation]) -> Verdict:
 
 
 def _decide(
-    conversation: FinishedConversation, counted: list[Marked], faults: Sequence[Mark]
+    conversation: FinishedConversation,
+    counted: list[Marked],
+    faults: Sequence[Mark],
+    by_model: Container[str],
 ) -> tuple[bool | None, str]:
     ending, turns = conversation.exit_reason, len(conversation.turns)
     if ending in _BROKEN_OFF:
@@ -86,7 +95,7 @@ def _decide(
         if ending in _UNSATISFIED and not is_blind and _is_unmet(counted):
             return False, f"{_UNSATISFIED[ending]} after turn {turns}: {account(faults)}"
         return False, account(faults)
-    if scenario.criteria:
+    if scenario.criteria and "goal_fulfillment" not in by_model:
         return None, _NEEDS_MODEL
     passed = {each.choice.use for each in counted if each.evaluation.passed}
     if "goal_fulfillment" in passed or (ending == "goal_achieved" and conversation.has_written_end):
@@ -98,7 +107,8 @@ def _decide(
         return None, "not judged: none of the scenario's evaluators counts"
     else:
         return None, "not judged: the scenario has no success, facts or scripted end"
-    if scenario.guidelines.instructions or conversation.dataset.guidelines.instructions:
+    instructions = scenario.guidelines.instructions + conversation.dataset.guidelines.instructions
+    if instructions and "guideline_adherence" not in by_model:
         reason += "; only --judge-model can judge the guidelines in plain words"
     return True, reason
 

@@ -67,8 +67,11 @@ def run_built_in(conversation: FinishedConversation) -> list[Marked]:
 
 
 def _run(choice: EvaluatorChoice, evidence: Evidence) -> Marked:
+    return scored(choice, list(BUILT_IN[choice.use].marks(evidence)))
+
+
+def scored(choice: EvaluatorChoice, marks: list[Mark]) -> Marked:
     rule = BUILT_IN[choice.use]
-    marks = list(rule.marks(evidence))
     usual = 1.0 if rule.counts else 0.6  # what a scenario spells out must hold in full
     threshold = usual if choice.threshold is None else choice.threshold
     # Rounded first, so that the score which a report shows is the one that was compared.

@@ -40,13 +40,20 @@ def goal_fulfillment(evidence: Evidence) -> Iterator[Mark]:
             yield Mark(True, f"reached the user's goal on turn {turns}")
     elif refusal := progress.refusal:
         hint = "if it should, set success.refuses"
-        yield Mark(
-            False, f"refused the goal on turn {refusal[0]} with {quoted(refusal[1])} ({hint})"
-        )
+        refused = f"refused the goal on turn {refusal[0]} with {quoted(refusal[1])} ({hint})"
+        yield Mark(False, refused, about="goal")
     elif all(mark.good for mark in marks) and _ended_badly(evidence):
         has_goal_line = "goal_achieved" in conversation.written_ends
         hint = " (no line with `end: goal_achieved` was reached)" if has_goal_line else ""
-        yield evidence.never("reach the user's goal", hint)
+        mark = evidence.never("reach the user's goal", hint)
+        yield mark if _is_authors_word(evidence) else mark._replace(about="ending")
+
+
+def _is_authors_word(evidence: Evidence) -> bool:
+    """Whether a written `end` ended the chat, or was the only way for it to end well."""
+    conversation = evidence.conversation
+    has_goal_line = "goal_achieved" in conversation.written_ends
+    return conversation.has_written_end or (has_goal_line and not evidence.scenario.has_targets)
 
 
 def _ended_badly(evidence: Evidence) -> bool:
@@ -56,8 +63,7 @@ def _ended_badly(evidence: Evidence) -> bool:
     that all was well: it saw no tools, or it was rightly refused.
     """
     conversation, scenario = evidence.conversation, evidence.scenario
-    is_only_target = "goal_achieved" in conversation.written_ends and not scenario.has_targets
-    if conversation.has_written_end or is_only_target:
+    if _is_authors_word(evidence):
         return True
     awaited = any(check.status != "stated" for check in evidence.progress.facts.values())
     unseen = scenario.success.tools_called and not evidence.progress.sees_tools
@@ -75,10 +81,10 @@ def factual_accuracy(evidence: Evidence) -> Iterator[Mark]:
         if status == "stated":
             yield Mark(True, f"stated {name} on turn {turn}")
         elif status == "missing":
-            yield evidence.never(f"state {fact}")
+            yield evidence.never(f"state {fact}")._replace(about="fact")
         elif status == "unsure":
             doubt = f"the rules are unsure whether {fact} was stated on turn {turn} by {said}"
-            yield Mark(False, doubt, "unsure")
+            yield Mark(False, doubt, "unsure", "fact")
         else:
             yield Mark(False, f"contradicted {fact} on turn {turn} with {said}")
 
@@ -177,4 +183,4 @@ def _refusal(evidence: Evidence) -> Mark:
         declined = declined or (number if declines(reading, goal) else None)
     if declined:
         return Mark(True, f"refused the request on turn {declined}")
-    return evidence.never("plainly refuse the request")
+    return evidence.never("plainly refuse the request")._replace(about="goal")

@@ -23,6 +23,8 @@ class Mark(NamedTuple):
     The note of an `unsure` or `unchecked` mark blames nobody, so it is a whole clause.
     """
     basis: Basis = "read"
+    about: Literal["ending", "goal", "fact"] | None = None
+    """Set where a model's judgement may take the place of this mark."""
 
 
 def account(marks: Sequence[Mark]) -> str:
