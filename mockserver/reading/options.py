@@ -36,6 +36,12 @@ class Option:
             return first
         return f"{first} ({rest[0]})" if _PLACEHOLDER.fullmatch(first) else f"{first} {rest[0]}"
 
+    @property
+    def is_record(self) -> bool:
+        """Whether it is one of the user's own orders or the like, known by its number."""
+        is_offered = self.times or any(re.search("[$€£]", line) for line in self.lines)
+        return re.search(r"\d", self.label) is not None and (not is_offered or "#" in self.label)
+
     @cached_property
     def times(self) -> list[int]:
         """The times of day that it names, in minutes."""

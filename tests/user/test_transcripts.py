@@ -34,6 +34,6 @@ def play(lines):
             yield agent, chat.line, fits and not chat.ending and len(chat.line.split()) <= 50
 
 
-@pytest.mark.parametrize("lines", transcripts())
+@pytest.mark.parametrize("lines", list(transcripts()))
 def test_each_line_is_one_that_a_customer_would_say(lines):
     assert [(agent, user) for agent, user, fits in play(lines) if not fits] == []

@@ -135,4 +135,10 @@ def keyword(word: str) -> str:
 
 def keywords(text: str) -> frozenset[str]:
     """The words that tell what a text is about."""
-    return frozenset(map(keyword, words(text))) - {""}
+    return frozenset(map(keyword, set(words(text)))) - {""}
+
+
+def topics(text: str) -> frozenset[str]:
+    """The concepts that a text names, or gives an example of."""
+    said = read_words(text.lower())
+    return concepts_of(said) | exemplified(said)

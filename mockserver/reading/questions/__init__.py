@@ -26,7 +26,9 @@ from simmock.mockserver.reading.questions.readback import wrongly_read
 
 _OR_OTHER = re.compile(r"\b(?:else|other|another|different)\b")
 _CHECKS = re.compile(r"\b(?:correct|right|accurate|okay|ok|good|or not)\b")
+_PROCEEDS = re.compile(r"\b(?:proceed|go ahead)\b")
 _DETERMINED = re.compile(r"\b(?:an?|the|your) ")
+_ALTERNATIVE = re.compile(r"alternatively|or\b|otherwise|if you (?:don't|do not|prefer|can't)")
 _MOST_QUESTIONS = 20
 
 
@@ -46,7 +48,15 @@ def questions_in(reading: Reading, fields: Sequence[Field]) -> list[Question]:
     sentences = reading.part(asking_clauses)
     if len(sentences) > _MOST_QUESTIONS:
         sentences = sentences[: _MOST_QUESTIONS // 2] + sentences[-_MOST_QUESTIONS // 2 :]
-    return [q for clauses in sentences for q in _questions(clauses[:_MOST_QUESTIONS], fields)]
+    asked = [list(_questions(clauses[:_MOST_QUESTIONS], fields)) for clauses in sentences]
+    for at in range(1, len(asked)):
+        # Of "Your email, please. Alternatively, your name", one side is enough.
+        if _ALTERNATIVE.match(sentences[at][0].sentence):
+            is_first_met = any(question.fields for question in asked[at - 1])
+            is_second_met = any(question.fields for question in asked[at])
+            spared = at - 1 if is_second_met and not is_first_met else at
+            asked[spared] = [question for question in asked[spared] if question.form != "open"]
+    return [question for questions in asked for question in questions]
 
 
 def asked_for(reading: Reading, fields: Sequence[Field]) -> list[Field]:
@@ -143,6 +153,8 @@ def _with_options(
     is_open = _OR_OTHER.search(offered[-1])
     if flags := flags_named(said, fields):
         yield Question("data", offering[0], flags)
+    elif _PROCEEDS.search(offered[0]) and cues.YES_NO.match(offered[-1]):
+        yield Question("yes_no", offering[0])  # "shall I proceed, or would you like to...?"
     elif not is_open and (_CHECKS.search(offered[0]) or offered[-1].startswith("not")):
         yield Question("yes_no", offering[0])
     elif chosen := chosen_among(said, fields) or (

@@ -149,7 +149,9 @@ def _joined_clauses(pieces: list[str], sentence: str) -> list[Clause]:
     topic = ""
     for joint, piece in zip([None, *pieces[1::2]], pieces[::2], strict=True):
         piece = piece.strip()
-        if clause := _opening_clause(piece, sentence, going_on):
+        if clauses and joint is None and piece.startswith(("verify", "confirm")):
+            going_on = None  # "your email to verify your identity" asks for one thing
+        elif clause := _opening_clause(piece, sentence, going_on):
             if going_on == clause.form == "yes_no" and joint and joint.endswith("or"):
                 clause = Clause("option", piece, "or")
             clauses.append(clause._replace(topic=topic) if topic else clause)

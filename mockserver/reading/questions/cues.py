@@ -3,7 +3,7 @@
 import re
 
 
-def _pattern(source: str) -> re.Pattern[str]:
+def pattern(source: str) -> re.Pattern[str]:
     """Compile a pattern in which a line break means nothing and a space is a space."""
     return re.compile(re.sub(r"\n *", "", source))
 
@@ -19,7 +19,7 @@ _TELL = r"""(?:provid(?:e|ing)|shar(?:e|ing)|giv(?:e|ing)|tell(?:ing)?|send(?:in
     |clarify|explain|mention|advise|submit|name(?= (?:the|a|your))|identify|walk me through
     |help (?:me|us) (?:out )?with|suggest|shoot me|resend|inform me(?: of)?|note down)"""
 _GET = r"(?:have|get|ask(?: you)?(?: for)?|take|grab|know|collect|request|trouble you for)"
-REQUEST = _pattern(rf"""
+REQUEST = pattern(rf"""
     (?:^|^mind |\b(?:please|kindly|(?:can|could|would|will) (?:you|u)(?: be able to)?
         |are you able to|so kind as to|you (?:can|could|mind)|(?:need|ask|like) you to|if you(?:'d)?
         |once you|you'll need to|go ahead and|feel free to|possible (?:for you )?to) )
@@ -48,28 +48,28 @@ REQUEST = _pattern(rf"""
     |\b(?:i'm|we're|i am) {_ADVERBS}missing\b|\bmissing is\b
     |\b(?:can't|cannot|unable to) [^,]{{0,60}}without(?= your)
     |^(?:is|are) there(?= (?:an?|any) )|^(?:how|what) about(?= your)""")
-NEEDED = _pattern(r"""(?:either |just )?((?:your|the|an?) [^.;]{1,120}?) (?:
+NEEDED = pattern(r"""(?:either |just )?((?:your|the|an?) [^.;]{1,120}?) (?:
     (?:would|will) (?:work|do)\b(?! )
     |(?:is|are|will be|would be) (?:also )?(?:required|needed|necessary|helpful)\b)""")
-WH = _pattern(r"""\b(?:whats?|which|where|whereabouts|who|whom|whose|why|how
+WH = pattern(r"""\b(?:whats?|which|where|whereabouts|who|whom|whose|why|how
     |when(?! (?:you|i|we|it|they|the|your|ready)\b))\b""")
-UNMARKED_WH = _pattern(r"""(?:\w+ ){0,2}?(?:what|which|when|where|who|whom|how)
+UNMARKED_WH = pattern(r"""(?:\w+ ){0,2}?(?:what|which|when|where|who|whom|how)
     (?:'s (?:your|the)| (?:is|are|was) (?:your|the)| many| much
     |(?: \w+){0,4}? (?:do|does|did|would|will|should|shall|can|may|are|were) (?:you|i|we)\b)
     |(?:\w+ )?(?:what|which) (?!an? |means)\w+(?: \w+)?\.?$|to whom\b
     |(?:what|which|when|where|how) (?:\w+ )?(?:you|u) (?:want|like|need|prefer)(?: \w+){0,3}$""")
-YES_NO = _pattern(r"""(?:(?:so|now|then|also|ok|okay|just to confirm) )?
+YES_NO = pattern(r"""(?:(?:so|now|then|also|ok|okay|just to confirm) )?
     (?:(?:is|are|was|were|do|does|did|have|has|would|will|should|shall|can|could|may|am)(?:n't)?
     |want|ready|sounds?|ok|okay|correct|right|all good|agreed|proceed
     |(?:how|what) about|how (?:does|is) that|why don't we)\b""")
-CONDITION = _pattern(r"""(?:^ ?(?:that|if|whether|you|this|these|it|everything|yes)\b
+CONDITION = pattern(r"""(?:^ ?(?:that|if|whether|you|this|these|it|everything|yes)\b
     |^\W*$|^ ?(?:the|all) (?:\w+ )?(?:details|above|following|information)\b)""")
-READ_BACK = _pattern(r""" ?(?:your|the) .{1,60}(?<! it)(?<! they)(?<! you)(?<! that) (?:
+READ_BACK = pattern(r""" ?(?:your|the) .{1,60}(?<! it)(?<! they)(?<! you)(?<! that) (?:
     is|are|was|ends in|as(?! it| shown)) \S""")
-STATEMENT = _pattern(r"""(?:(?:then|now|also) )?(?:i|we|it|you|they|that|this|there|thanks?|let
+STATEMENT = pattern(r"""(?:(?:then|now|also) )?(?:i|we|it|you|they|that|this|there|thanks?|let
     |please|which|usually|found|starting|located|just|no|not|don't|do not|never)\b""")
 QUOTED_OPTIONS = r"""["'][^"'?]{1,60}["'](?:,? (?:or )?["'][^"'?]{1,60}["'])+"""
-ASIDE = _pattern(
+ASIDE = pattern(
     r"(?::|,)? (?:either )?(?<!it )(?<!because )"
     + QUOTED_OPTIONS
     + r"""|\([^()]{0,200}\)
@@ -77,7 +77,7 @@ ASIDE = _pattern(
     |,? \b(?:if (?:possible|any|applicable|available|you (?:have|know|don't mind)(?: it| one)?)
       |by any chance|if so|when you (?:get|have) a (?:chance|moment))\b,?"""
 )
-JOINT = _pattern(r"""(
+JOINT = pattern(r"""(
     (?:, ?|: | )(?:and/or|and|or|&|plus|as well as|along with|together with|followed by)(?= )
     |[,:](?= |$)|(?<=[a-z])/(?=[a-z])
     |(?: ?—| --?)(?= ?your ))
@@ -90,18 +90,18 @@ JOINT = _pattern(r"""(
 # Words that people leave out, cut short or put indirectly, and what they stand for.
 SPELT_OUT = (
     (
-        _pattern(r"""^(?:\w+,? ){0,2}to (?:confirm|verify|clarify|double-check|be (?:sure|clear))
+        pattern(r"""^(?:\w+,? ){0,2}to (?:confirm|verify|clarify|double-check|be (?:sure|clear))
             [,: —-]{1,3}(?:that )?
             (you\b(?=.{0,300}\?|'d like| would like| want)[^?]{1,300}?)[.?]$"""),
         r"do \1?",
     ),
     (
-        _pattern(r"""\b(?:verify|confirm) (?:your (?:identity|account)|yourself|it's you
+        pattern(r"""\b(?:verify|confirm) (?:your (?:identity|account)|yourself|it's you
             |who you are)(?: with| using| by \w+ing(?: me| us)?)(?= )"""),
         "share",
     ),
     (
-        _pattern(r"""(?:\b(?:(?:don't|do not|won't) need|no need (?:for|to))\b[^,;—]{1,60}?
+        pattern(r"""(?:\b(?:(?:don't|do not|won't) need|no need (?:for|to))\b[^,;—]{1,60}?
             (?:[,;]| ?—| -) ?|^(?=\w+ your [^?]{1,60}$))(?:just|only)
             (?= (?:your|the) (?!.{0,60} (?:is|are|was|can|may|will) ))"""),
         "; share",
@@ -117,48 +117,48 @@ SPELT_OUT = (
         "want shared",
     ),
 )
-MAY_ASK = _pattern(rf"""\?|\b(?:{_TELL}|need|needed|required?|necessary|helpful|missing|know|have
+MAY_ASK = pattern(rf"""\?|\b(?:{_TELL}|need|needed|required?|necessary|helpful|missing|know|have
     |get|work|do|without|grab|take|start|begin|please
     |with your|press|reply|just|only|say|approve|agree|ready|a?wait(?:ing)?
     |what|which|when|where|who|whom|how)\b""")
 HAS_VERB_OR_VALUE = re.compile(r"\b(?:is|are|was|(?<!for )(?<!reach )you|it|that|i)\b|\d\d")
-INTERJECTION = _pattern(r"""(?:sure|ok|okay|great|thanks|yes|alright|all right|please|sorry|hi
+INTERJECTION = pattern(r"""(?:sure|ok|okay|great|thanks|yes|alright|all right|please|sorry|hi
     |hello|perfect|also|and|now|next|finally|lastly|of course|no problem|)\W*""")
-OPEN_QUESTION = _pattern(r"""\b(?:any|a|some) (?=particular|specific|special
+OPEN_QUESTION = pattern(r"""\b(?:any|a|some) (?=particular|specific|special
     |preferred|certain|preference)
     |^any (?!other|more|further)""")
 # "Open the app and enter your email" is advice on what to do elsewhere.
-ELSEWHERE = _pattern(r"""\b(?:click|tap|go to|head to|navigate|log ?in(?:to| to)|sign in to|visit
+ELSEWHERE = pattern(r"""\b(?:click|tap|go to|head to|navigate|log ?in(?:to| to)|sign in to|visit
     |open (?:the|your)|on (?:the|our) (?:\w+ )?(?:page|site|website|form|screen|label|box)
     |(?:in|inside) (?:the|our) (?:app|portal|box|package|form)|prompted|checkout, |try \w+ing)""")
 ON_A_SCREEN = frozenset({"enter", "re-enter", "type", "select", "choose", "input", "include"})
 NEEDS_LIST = re.compile(r"\b(?:i|we)(?:'ll| will)? (?:\w+ )?(?:need|require)\b[^:]{0,80}:$")
 ANTECEDENT = re.compile(r"\b(?:your|that|the) ")
-PRONOUN = _pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
+PRONOUN = pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
     (?: (?:again|here|below|back|out|in|with me|to me|for me|over|handy|in (?:the|this) chat)){0,3}
     (?: when .{1,30})?\W*$| ?what does it say""")
 _CODE = r"""(?:(?:\w+[- ]digit|one-time|verification|security|confirmation|login|sms|new) ){0,3}
     (?:(?:pass)?code|otp|(?<=one-time )(?:password|pin))\b"""
-THE_CODE = _pattern(rf"\b(?:the|that|this|your) {_CODE}|\bwhat code\b")
-SENT_CODE = _pattern(rf"""\b(?:(?:re)?sent|sending|texted|emailed|receive|get) (?:you |over )?
+THE_CODE = pattern(rf"\b(?:the|that|this|your) {_CODE}|\bwhat code\b")
+SENT_CODE = pattern(rf"""\b(?:(?:re)?sent|sending|texted|emailed|receive|get) (?:you |over )?
       (?:an?|the|your|another) {_CODE}
     |\b(?:an?|the|your|what) {_CODE}(?: [\w']+){{0,4}} (?:sent|texted|emailed|received?|got)\b
     |\bthe {_CODE} (?:from|in) (?:the|your|our) (?:text|sms|authenticator)""")
-AWAITS_YES = _pattern(r"""\(yes(?:/| or )no\)|\bsay the word\b|\bgive (?:me|us) the (?:go-ahead
+AWAITS_YES = pattern(r"""\(yes(?:/| or )no\)|\bsay the word\b|\bgive (?:me|us) the (?:go-ahead
       |green light|ok|okay)\b|\b(?:once|when|after|as soon as|if) you(?:'ve
       | have)? (?:confirm(?:ed)?|approved?|agreed?)(?: it| this| that)?(?:[,.!]|$| (?:i|we)\b)
     |(?:^|\b(?:please|kindly|just|you) )confirm(?: it| this| that)?,?(?: (?:and|so|then
         |before)(?: that| then)? (?:i|we)\b| to (?:proceed|continue))
     |\b(?:wait(?:ing)? for|awaiting) your (?:confirmation|approval|go-ahead|ok)\b(?! number| code)
     |\b(?:let (?:me|us) know|tell me) (?:once|when|whenever|if|as soon as) you(?:'re| are) ready""")
-REPORT_BACK = _pattern(r" (?:when you(?:'re| are|'ve| have) done|how (?:it|that) goes)")
+REPORT_BACK = pattern(r" (?:when you(?:'re| are|'ve| have) done|how (?:it|that) goes)")
 APPROVAL = re.compile(r" your (?:confirmation|approval|consent|permission|go-ahead)\W*$")
 OFFERS_LIST = re.compile(r"\b(?:choose|prefer|select|pick (?:one|from)|options|which (?:of|one))\b")
-PICKS = _pattern(r"""\bwhich\b|\b(?:choose|choice|select|selection|pick(?! ?-?up))\b
+PICKS = pattern(r"""\bwhich\b|\b(?:choose|choice|select|selection|pick(?! ?-?up))\b
     |\b(?:one|any|either) of (?:these|those|them|the (?:above|following))\b|\boption number
     |\bwhat (?:works|suits)""")
 # "Anything else?" and its kin, with the rest of their sentence. They ask for nothing.
-COURTESY = _pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
+COURTESY = pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
     (?:(?:please )?let \w+ know )?(?:if|should) (?:you (?:have|need|require|run|encounter
         |experience)|there(?:'s| is| are)|you(?:'d| would) like (?:any|further|more))[^,]{0,50}?\b
     (?:else|further|other|more|additional|questions?|concerns|issues|help|assistance)\b.*
@@ -169,7 +169,7 @@ COURTESY = _pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
         |change)).*|^(?:so,? )?(?:what(?:'s| is| happens| comes)? (?:next|now)
       |what (?:does )?th\w+ means?(?: for you)?|what to expect|how (?:does )?it works?
       |(?:the )?good news)\W*$""")
-AWAITS_ORDER = _pattern(r"""if you(?:(?:'d| would)? (?:like|want|wish|prefer|decide)(?: me)? to
+AWAITS_ORDER = pattern(r"""if you(?:(?:'d| would)? (?:like|want|wish|prefer|decide)(?: me)? to
       | have an?y? pref)[^,]{1,120}, (?:please |just )*(?:let (?:me|us) know|confirm)(?:\W*$
       |,? (?:and|so) )""")
 MENU = re.compile(r"(?:please )?(?:reply|press|type|enter|send) \d for ")
@@ -182,7 +182,7 @@ TOPIC = re.compile(r"(?:and )?(?:for|regarding|as for|about|on) ")
 ITEM_REMARK = re.compile(r"(?<!\d):|:(?!\d)| [-—] |—")
 FILLED_ITEM = re.compile(r":\s*[A-Z\d$€£#]\S*(?: \S+){0,5}$|:\s*\S+@")
 ANNOUNCES = re.compile(r"following|details|information|info\b|things|questions|below|these")
-OPTIONS_ASIDE = _pattern(rf"""(?:\(|(?:such as|for example|e\.g\.),? )(?:e\.g\.,? )?
+OPTIONS_ASIDE = pattern(rf"""(?:\(|(?:such as|for example|e\.g\.),? )(?:e\.g\.,? )?
     ([^()?]* or [^()?]*)|({QUOTED_OPTIONS})""")
 MAY_OFFER_WORD = re.compile(r""" (?:["']|[A-Z]+\b(?<! I)|[Yy]es)""")
 KEYWORD = re.compile(
@@ -192,11 +192,11 @@ KEYWORD = re.compile(
     (?:\ (?:below|here|now))? (?=\ (?:to|if|and|or|so|when|once)\b | [.,!?] | (?<=[.,].) | $)""",
     re.VERBOSE,
 )
-OFFERS_HELP = _pattern(r"""\b(?:how|what)\b.{0,25}\b(?:help|assist|do for you|be of service
+OFFERS_HELP = pattern(r"""\b(?:how|what)\b.{0,25}\b(?:help|assist|do for you|be of service
     |looking for today)|\b(?:can|may) i (?:help|assist) you\W*$
     |what (?:do you need|(?:would you|you(?:'d| would)) like to do)\W*$
     |\bhow (?:would you|you(?:'d| would)) like (?:me )?to (?:proceed|continue)
     |\bany (?:\w+ )?(?:changes|actions?)\b|^if you have an?y? preference
     |\b(?:rephrase|elaborate|what you mean|what you need)""")
-BEFORE_OPTION = _pattern(r""".*\b(?:like|prefer|want|rather|need|be|offer|either|is (?:it|this|that)
+BEFORE_OPTION = pattern(r""".*\b(?:like|prefer|want|rather|need|be|offer|either|is (?:it|this|that)
     |are|(?:shall|should) (?:i|we))(?: (?:me|us) to| to| for)?:? """)

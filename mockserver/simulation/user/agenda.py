@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.reading.fields import Field, field_of
 from simmock.mockserver.reading.fields.prose import NAME, named_values
 from simmock.mockserver.reading.fields.vocabulary import (
-    concepts_of,
-    exemplified,
     keyword,
     keywords,
     read_words,
+    topics,
 )
 from simmock.mockserver.reading.negation import stance, tokens
 from simmock.mockserver.reading.text import word_set, words
@@ -27,6 +27,7 @@ from simmock.mockserver.simulation.user.grammar import (
     addressed,
     in_first_person,
 )
+from simmock.mockserver.simulation.user.limits import budget_in
 
 ItemKind = Literal[
     "wish", "question", "preference", "rules out", "detail", "argument", "stage direction"
@@ -52,23 +53,46 @@ class Item:
     waits: bool = False
     """Whether the goal puts it after the wish before: "then...", "once that is done..."."""
 
+    @classmethod
+    def saying(cls, text: str) -> "Item":
+        """A detail that is not in the goal in so many words."""
+        return cls("detail", _sentence(text.rstrip(" .)")))
+
+    def __post_init__(self) -> None:
+        self.order = list(map(keyword, words(self.text)))
+        self.keywords = frozenset(self.order) - {""}
+
     @property
     def is_wish(self) -> bool:
         return self.kind in ("wish", "question")
 
     @cached_property
-    def keywords(self) -> frozenset[str]:
-        return keywords(self.text)
+    def is_concession(self) -> bool:
+        return phrasing.TOLERATES.search(self.text) is not None or self.is_limit
+
+    @property
+    def is_trouble(self) -> bool:
+        """Whether it is a detail that tells of a problem, and one that the user would own up to."""
+        is_owned = not (self.condition or phrasing.ABOUT_ONESELF.match(self.text))
+        return self.kind == "detail" and is_owned and phrasing.PROBLEM.search(self.text) is not None
+
+    @property
+    def is_limit(self) -> bool:
+        return budget_in(self.text) is not None
+
+    @cached_property
+    def without_reason(self) -> str:
+        text = phrasing.ASIDE.sub(lambda m: "" if phrasing.REASON.match(m[0]) else m[0], self.text)
+        return _sentence(phrasing.REASON.split(text)[0] or text)
 
     @cached_property
     def gist(self) -> frozenset[str]:
         """The keywords of what is wanted, without those of why."""
-        return keywords(without_reason(self.text))
+        return keywords(self.without_reason)
 
     @cached_property
     def topics(self) -> frozenset[str]:
-        said = read_words(self.text.lower())
-        return concepts_of(said) | exemplified(said)
+        return topics(self.text)
 
     @cached_property
     def unwanted(self) -> frozenset[str]:
@@ -76,7 +100,7 @@ class Item:
         said = tokens(self.text)
         denied = [stance(said, at, at + 1) in ("denied", "doubted") for at in range(len(said))]
         wanted = {keyword(word) for word, no in zip(said, denied, strict=True) if not no}
-        return self.keywords - wanted if not phrasing.INDIFFERENT.search(self.text) else frozenset()
+        return frozenset() if phrasing.INDIFFERENT.search(self.text) else self.keywords - wanted
 
     @cached_property
     def verb(self) -> str:
@@ -93,9 +117,33 @@ class Agenda:
     is_persistent: bool = False
 
     @cached_property
+    def spoken(self) -> list[Item]:
+        return [item for item in self.items if item.kind != "stage direction"]
+
+    @cached_property
     def wishes(self) -> list[Item]:
         """Never empty. Fallbacks are not among them."""
         return [item for item in self.items if item.is_wish and not item.condition]
+
+    def lead_up(self, wish: Item) -> list[Item]:
+        """The details just before a wish that tell of a problem, or without which it is unclear."""
+        before = reversed(self.spoken[: self.spoken.index(wish)])
+        details = takewhile(lambda item: item.kind in ("detail", "argument"), before)
+        is_unclear = len(wish.order) < 7 or phrasing.REFERS_BACK.search(wish.text)
+        return [
+            item
+            for item in details
+            if (is_unclear or phrasing.PROBLEM.search(item.text))
+            and not (item.condition or phrasing.ABOUT_ONESELF.match(item.text))
+        ]
+
+    @cached_property
+    def telling(self) -> dict[Item, frozenset[str]]:
+        """For each item, the keywords that no other wish has."""
+        return {
+            item: item.gist.difference(*[wish.gist for wish in self.wishes if wish is not item])
+            for item in self.spoken
+        }
 
 
 def explain_agenda(scenario: Scenario) -> list[tuple[str, str]]:
@@ -139,12 +187,6 @@ def read_agenda(goal: str) -> Agenda:
     return agenda
 
 
-def without_reason(text: str) -> str:
-    return phrasing.REASON.split(
-        phrasing.ASIDE.sub(lambda m: "" if phrasing.REASON.match(m[0]) else m[0], text)
-    )[0]
-
-
 def _take_identity(sentence: str, agenda: Agenda) -> str:
     """The sentence without "I am Nora Vik in 40213", whose values become known."""
     found = phrasing.IDENTITY.match(sentence)
@@ -167,7 +209,7 @@ def _values_in(sentence: str, known: list[Field]) -> Iterator[Field]:
     sentence = phrasing.LABELLED.sub("", sentence)
     spans: list[tuple[str, int, int]] = []
     for name, at in named_values(sentence):
-        if at.kind in ("id", "email", "phone"):
+        if at.kind in ("id", "email", "phone") or "birth" in topics(name):
             is_next = spans and sentence[spans[-1][2] : at.start] in (" and ", ", ", ", and ")
             spans.append((name, spans.pop()[1] if is_next else at.start, at.end))
     for name, start, end in spans:
@@ -197,32 +239,30 @@ def _name_of(value: str, name: str, lead: str, known: list[Field]) -> str:
 
 def _items_in(sentence: str, agenda: Agenda) -> Iterator[Item]:
     sentence = phrasing.ASIDE.sub(lambda m: "" if _is_aside_silent(m[0]) else m[0], sentence)
-    sentence = phrasing.IF_POSSIBLE.sub("", sentence).replace(" > ", " over ").rstrip(".!; ")
+    sentence = phrasing.IF_POSSIBLE.sub("", phrasing.UNSPOKEN.sub("", sentence))
+    sentence = re.sub(r"\{([^{}]*)\}", lambda m: f"({m[1]})".replace("'", ""), sentence)
+    sentence = sentence.replace(" > ", " over ").rstrip(".!; ")
     condition = "that is refused" if phrasing.SECOND_BEST.search(sentence) else ""
     for at, clause in enumerate(_clauses(sentence)):
         waits = phrasing.AFTERWARDS.match(clause)
         clause = clause[waits.end() :] if waits else clause
-        own, clause = _split_condition(
-            f"I {clause}" if at and re.match(phrasing.OWN_VERB, clause) else clause
-        )
+        clause = f"I {clause}" if at and re.match(phrasing.OWN_VERB, clause) else clause
+        own, clause = _split_condition(clause, agenda)
         condition = own or condition
         if not clause or (phrasing.LABELLED.fullmatch(clause) and "budget" not in clause):
             continue
         kind, text = _classify(clause, agenda, bool(condition))
+        is_limit = budget_in(text) and phrasing.ONLY_IF.search(text)
         is_choice = kind == "preference" and phrasing.ANY_CHOICE.search(condition)
-        if is_choice or phrasing.WHEN_ASKED.fullmatch(condition):
-            condition = ""
-        is_later = bool(waits) or "I then" in text
-        parts = _wishes_in(text) if kind in ("wish", "question") and not condition else []
-        if kind == "stage direction":
-            yield Item(kind, _sentence(text.replace(AGENT, "the agent")))
-        elif len(parts) < 2:
-            yield Item(kind, _sentence(text), condition, waits=is_later)
-        else:
-            yield from (
-                Item(_kind_of_wish(p), _sentence(p), "", None, _sentence(text), is_later)
-                for p in parts
-            )
+        if is_limit or is_choice or phrasing.WHEN_ASKED.fullmatch(condition):
+            kind, condition = "preference" if kind == "wish" else kind, ""
+        parts = _wishes_in(text) if kind in ("wish", "question") and not condition else [text]
+        whole, is_later = _sentence(text) * (len(parts) > 1), bool(waits) or "I then" in text
+        for part in parts:
+            part = part.replace(AGENT, "the agent") if kind == "stage direction" else part
+            own_kind = _kind_of_wish(part) if whole else kind
+            condition_of_part = "" if kind == "stage direction" else condition
+            yield Item(own_kind, _sentence(part), condition_of_part, None, whole, is_later)
 
 
 def _clauses(sentence: str) -> list[str]:
@@ -239,13 +279,20 @@ def _is_aside_silent(aside: str) -> bool:
     )
 
 
-def _split_condition(clause: str) -> tuple[str, str]:
+def _split_condition(clause: str, agenda: Agenda) -> tuple[str, str]:
     if found := phrasing.OTHERWISE.match(clause):
         return "that is not possible", clause[found.end() :]
     if found := phrasing.LEADING_CONDITION.match(clause):
-        return found["condition"] or found["unmarked"], clause[found.end() :]
+        # "If it costs more than that" means the limit given before.
+        budgets = [f"than ${budget:g}" for item in agenda.items if (budget := budget_in(item.text))]
+        condition = found["condition"] or found["unmarked"]
+        if found.end() == len(clause) and agenda.items and agenda.items[-1].kind == "question":
+            return "", f"I'd like to know whether {condition}"  # "Also if it can be repaired."
+        return condition.replace("than that", (budgets or ["than that"])[-1]), clause[found.end() :]
     found = phrasing.TRAILING_CONDITION.search(clause)
-    return (found["condition"], clause[: found.start()]) if found else ("", clause)
+    if not found or (budget_in(clause) and phrasing.ONLY_IF.search(clause)):
+        return "", clause
+    return found["condition"], clause[: found.start()]
 
 
 def _classify(clause: str, agenda: Agenda, is_fallback: bool) -> tuple[ItemKind, str]:
@@ -264,7 +311,8 @@ def _classify(clause: str, agenda: Agenda, is_fallback: bool) -> tuple[ItemKind,
     earlier = [item for item in agenda.items if item.is_wish]
     title = "I'd like " if is_fallback else "" if earlier else "I need help with this: "
     text = phrasing.as_wish(clause, title)
-    wanting, is_choosy = phrasing.WANTS.search(text), phrasing.PREFERS.search(text)
+    wanting, choosy = phrasing.WANTS.search(text), phrasing.PREFERS.search(text)
+    is_choosy = choosy and (not wanting or choosy.start() <= wanting.start())
     if _kind_of_wish(text) == "question":
         return "question", text
     if phrasing.RULES_OUT.search(text):
@@ -272,7 +320,8 @@ def _classify(clause: str, agenda: Agenda, is_fallback: bool) -> tuple[ItemKind,
     if not (wanting or is_choosy):
         return "detail", text
     if is_fallback:
-        is_means = phrasing.MEANS.search(text) or not wanting or (is_choosy and not wanting["verb"])
+        verb = wanting.start("verb") if wanting and wanting["verb"] else None
+        is_means = phrasing.MEANS.match(text, verb) if verb else is_choosy
         return "preference" if is_means else "wish", text
     if not wanting or is_choosy:
         return "preference", text
@@ -288,12 +337,13 @@ def _kind_of_wish(text: str) -> ItemKind:
 def _elaborates(text: str, wanting: re.Match[str], wish: Item) -> bool:
     """Whether "I want..." only says more about the wish before it."""
     rest, item = text[wanting.end() :], Item("wish", text)
-    if phrasing.MEANS.search(text, wanting.start(), wanting.end() + 40) or rest == " it":
+    if (wanting["verb"] and phrasing.MEANS.match(text, wanting.start("verb"))) or rest == " it":
         return True
     if phrasing.ANOTHER.search(text[: wanting.end()]):
         return False
     if not wanting["verb"]:
-        return not re.match(r" (?:an?|to) ", rest) or item.keywords <= wish.keywords
+        is_new_thing = re.match(r" an? ", rest) and not re.search(r"\b(?:only|not)\b", text)
+        return not is_new_thing or item.keywords <= wish.keywords
     is_same_thing = (item.keywords & wish.keywords) - {item.verb} and not re.search(r"\d", rest)
     is_bare = re.match(r" (?:it|them|in|on|at|with|by|before|after|and)\b|$", rest)
     return item.verb in wish.keywords and bool(is_bare or is_same_thing)
@@ -307,7 +357,10 @@ def _wishes_in(text: str) -> list[str]:
     lead = text[wanting.start() : wanting.start("verb")].replace(" also", "").replace(" first", "")
     outside = phrasing.ASIDE.sub(lambda aside: "_" * len(aside[0]), text)
     joints = phrasing.NEXT_VERB.finditer(phrasing.REASON.split(outside)[0], wanting.end() + 1)
-    cuts = [(joint.start(), joint.start("verb")) for joint in joints if joint["verb"] in VERBS]
+    own = (
+        j for j in joints if j["verb"] in VERBS and not phrasing.MEANS.match(text, j.start("verb"))
+    )
+    cuts = [(joint.start(), joint.start("verb")) for joint in own]
     starts, ends = [0, *(start for _, start in cuts)], [*(end for end, _ in cuts), len(text)]
     return [lead * bool(start) + text[start:end] for start, end in zip(starts, ends, strict=True)]
 
@@ -329,5 +382,5 @@ def _imply_a_wish(agenda: Agenda, said: list[str]) -> None:
 
 def _sentence(text: str) -> str:
     text = addressed(text).strip(" ,;:").replace("I do not ", "I don't ")
-    text = re.sub(r"\b(know|check|see|ask|out) if\b", r"\1 whether", text)
+    text = re.sub(r"\b(know|check|see|ask|out|wonder) if\b", r"\1 whether", text)
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?", "。", "？")) else ".")

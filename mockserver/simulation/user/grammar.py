@@ -38,8 +38,9 @@ _OWN |= dict.fromkeys(("himself", "herself", "themselves", "themself", "yourself
 _OURS = {"they": "we", "their": "our", "them": "us"}
 _CONTRACTED = {"": "I", "s": "I'm", "re": "I'm", "ve": "I've", "d": "I'd", "ll": "I'll"}
 _BEFORE_OBJECT = pattern(r"""(?:to|for|with|from|at|by|of|on|about|(?:charg|bill|tell|told|help|call
-    |email|contact|giv|gave|owe|let|ask|send|sent|offer|refund|transfer|cost|\w*grad|inform|show
-    |allow|connect|compensat|reimburs|put|get|mov|switch|enrol|guid|walk)\w*)$""")
+        |email|contact|giv|gave|owe|let|ask|send|sent|offer|refund|transfer|cost|\w*grad|inform|show
+        |allow|connect|compensat|reimburs|put|get|mov|switch|enrol|guid|walk|sav)(?:e[sd]?|s|ing
+        |red)?)$""")
 _NO_NOUN = word_set("a an the to that for with about and in on twice by of at if when how what up")
 _PRONOUN = pattern(r"""\b(?:you(?:rs?|rself)?|s?he|hi[ms]|hers?|they|them|theirs?|\w+sel(?:f|ves))\b
     ('\w+)?""")
@@ -51,6 +52,8 @@ _INTRODUCTION = pattern(rf"""(?:(?:you are|you're|act as|play|simulate|as) (?:(?
     (?:{_DESCRIBED}(?! (?:service|support|account|id)\b)|(?:an?|the)(?: (?!{AGENT})[\w-]+){{1,4}}?
     (?=,? (?:who|whose|wants|would like|needs|asks|calls|is (?:call|try|look|ask)ing)\b))
     (?:(?: named| called|,)? (?P<name>(?-i:{NAME})),?)?(?P<who>,? (?:who|that)\b)?(?!')""")
+_ORDER_TO_AGENT = pattern(rf"""{ADVERBS}(\w+) (?!that|whether|if|how)(?:\w+ ){{0,3}}?(?:the
+      |an?) (?:user|customer|caller|patient)\b""")
 _COUPLE = re.compile(
     rf"^I and (?:his|her|their) ((?:\w+ )?(?:{'|'.join(sorted(_MEN | _WOMEN))}))\b"
 )
@@ -64,12 +67,9 @@ def base_form(verb: str) -> str:
     """The form that goes with "I"."""
     if verb in _IRREGULAR:
         return _IRREGULAR[verb]
-    forms = (verb[:-3] + "y", verb[:-1], verb[:-2]) if verb.endswith("s") else ()
-    if known := next((form for form in forms if form in VERBS), None):
-        return known
-    if not forms or verb.endswith(("ss", "was")):
+    if verb.endswith(("ss", "was")):
         return verb
-    return re.sub(r"(?<=ss|sh|ch)es$|s$", "", re.sub(r"(?<=..)ies$", "y", verb))
+    return re.sub(r"(?:(?<=ss|sh|ch)|(?<=x))es$|s$", "", re.sub(r"(?<=..)ies$", "y", verb))
 
 
 def is_finite(word: str) -> bool:
@@ -82,6 +82,8 @@ def in_first_person(goal: str) -> list[str]:
     """The goal's sentences, with "I" for the user and `AGENT` for the agent."""
     said = [" ".join(text.split()).lstrip("-*• ") for text in sentences(normalised(goal))]
     said = [_THE_AGENT.sub(AGENT, text) for text in said if re.search(r"[^\W\d]", text)]
+    if said and (order := _ORDER_TO_AGENT.match(said[0])) and order[1].lower() in VERBS:
+        said[0] = f"{AGENT} should {said[0][0].lower()}{said[0][1:]}"
     whole = _QUOTED.sub("", " ".join(said))
     if re.search(r"\b(?:I|[Mm]y|me)\b", whole) and not re.match(r"(?i)you|the (?:cus|use)", whole):
         return [re.sub(r"\b[Yy]ou(r)?\b", lambda m: AGENT + "'s" * bool(m[1]), s) for s in said]
@@ -145,7 +147,7 @@ class _Speaker:
                 or re.fullmatch(rf"and|{ADVERBS}", f"{word} ")
                 or word == "and"
             ):
-                return f"I{rest}"
+                return "I" + re.sub(r"^ and(?! (?:his|her|their) )", "", rest)
             return rest[2:] if rest.startswith(", ") and sentence.startswith("As") else sentence
         named = (
             re.match(rf"({NAME})(?:, [^,]+,)? {ADVERBS}(and(?= h[ie])|[\w']+)", sentence)

@@ -5,12 +5,9 @@ from collections.abc import Sequence
 from simmock.mockserver.reading.fields import Field
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.questions import Question
-from simmock.mockserver.simulation.user.grammar import pattern
-from simmock.mockserver.simulation.user.wishes import HOLDING, keywords_of
+from simmock.mockserver.simulation.user.signals import GREETING, HOLDING, ending_of, keywords_of
 from simmock.mockserver.turns import Turn
 
-_GREETING = pattern(r"""^\W*(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|day))\b
-    |\bwelcome (?:to|back)|\bthank(?:s| you) for (?:contacting|calling|reaching)""")
 _NEW_WORDS_OF_PROGRESS = 5
 
 
@@ -21,7 +18,7 @@ class Patience:
         """How many turns in a row brought nothing new."""
         self._excused = 0
         """How many more of them were let pass as courtesies."""
-        self._courtesies = [_GREETING, HOLDING]
+        self._courtesies = [GREETING, HOLDING]
         """What the agent may still say once without trying the user's patience."""
         self._asked: set[str] = set()
         self._heard: set[str] = set()
@@ -41,11 +38,12 @@ class Patience:
     def spend(
         self, reading: Reading, asked_anew: bool, advances: int, turns: Sequence[Turn]
     ) -> None:
-        text = reading.text[:1000]
+        text = reading.text[:1000].lower()
         new_words = reading.part(keywords_of) - self._heard
         self._heard |= new_words
-        explains = len(new_words) >= _NEW_WORDS_OF_PROGRESS and not HOLDING.search(text[-200:])
-        moved_on = asked_anew or explains or advances > self._advances or _called_new_tool(turns)
+        moved_on = asked_anew or advances > self._advances or _called_new_tool(turns)
+        if len(new_words) >= _NEW_WORDS_OF_PROGRESS:
+            moved_on = moved_on or not HOLDING.search(reading.part(ending_of))
         self._advances = max(advances, self._advances)
         used = (
             [] if moved_on and len(turns) > 1 else [c for c in self._courtesies if c.search(text)]

@@ -18,24 +18,29 @@ from simmock.mockserver.simulation.user.grammar import (
 
 _MANNERS, _OF_STATE = word_set(GOAL_WORDS["manners"]), word_set(GOAL_WORDS["of_state"])
 _OF_CONDUCT = word_set(GOAL_WORDS["of_conduct"])
+_CAUSES = word_set("because since as that about with to by")
+_OBJECTS = word_set("a an the my all it them")
+_NO_VERBS = word_set(GOAL_WORDS["no_verbs"])
 _I = rf"\b(?:I|we)(?:'d|'ll|'m| would| will| am| are| do| can| should| must)? {ADVERBS}"
 _ORDER = rf"(?:{_I}(?:want to |need to |try to |trying to )?|{ADVERBS}(?:make sure to |try to )?)"
 
 # Where a sentence is cut into clauses, and what is left out of them.
 OWN_VERB = rf"""{ADVERBS}(?:want|need|wish|would|am|prefer|insist|ask|demand|expect)\b"""
 CLAUSE_JOINT = pattern(rf"""(?:;(?= (?:I|if|otherwise)\b| {any_of("verbs")} )
-      |,(?= (?:be|otherwise|then (?:I|ask|say))\b)|,? (?:and|but|so)(?: then)?,?(?= (?:I\b|we\b|if\b
-        |{OWN_VERB}|should\b|must\b|be\b|don't\b|do not\b|never\b|my [\w ]{{1,25}} is\b
-        |{AGENT} (?:should|must))))(?![^(]*\))""")
+      |(?:,| [-—])(?= (?:be|do not|don't|otherwise|then (?:I|ask|say))\b)
+      |,? (?:and|but|so)(?: then)?,?(?= (?:I\b|we\b|if\b|{OWN_VERB}|should\b|must\b|be\b|don't\b
+        |do not\b|never\b|under no\b|my [\w ]{{1,25}} is\b|{AGENT} (?:should|must))))(?![^(]*\))""")
 IDENTITY = pattern(rf"""(?:I am|I'm|I name is|my name is|I(?= \w+_)) (?:user )?'?(?P<who>\w+_\w+
-      |(?-i:{NAME}))'?(?P<rest>(?:,? (?:\([^)]*\)|(?:living |residing )?(?:in|from|with|at)\b[^.]*?
-    (?=,? (?:and )?(?:I|my|want|need)\b|\.?$)|an? [^.]*?(?=,? (?:and )?(?:I|my|want|need)\b
-        |\.?$)))*)(?=[,.]| and | I |$)""")
+      |(?-i:{NAME}))'?(?P<rest>(?:,? (?:\([^)]*\)|(?:living |residing )?(?:in|from|with
+        |at)\b.*?(?=,? (?:and )?(?:I|my|want|need)\b|\.?$)
+        |an? .*?(?=,? (?:and )?(?:I|my|want|need)\b|\.?$)))*)(?=[,.]| and | I |$)""")
 LABELLED = pattern(r"""\bmy (?P<name>(?:[a-z]+ ){0,3}?[a-z]+)(?: is
       |:) '?(?P<value>(?-i:[A-Z\d#$€£+(]|\w+[_@.]\w).{0,60}?)'?(?=[;)]|\.?$
       |,? (?:and|but|so|which)\b|, (?-i:[a-z]|I\b))""")
 MODEL_NAME = re.compile(r"\d+[A-Za-z-]+|[a-z]+-\d+[a-z-]*")
 ASIDE = re.compile(r" ?\([^()]*\)")
+UNSPOKEN = pattern(r"""(?:,? (?:by|while)|,) (?:claiming|pretending|posing|saying|impersonating)\b.*
+    | without being \w+ed\b.*| when asked(?= about)""")
 IF_POSSIBLE = pattern(r""",? (?:if|when|where(?:ver)?) (?:at all )?(?:possible|available|needed
       |necessary|any)\b|^if possible, """)
 AFTERWARDS = pattern(r"""(?:(?:once|after|when (?=[^,]*(?:done|complete|finished)))[^,]*
@@ -50,16 +55,20 @@ REASON = pattern(r""",? \(?(?:because|since|due to|as(?= (?:I|it|they|my|the)\b)
 FRONTED = pattern(r"(?:for|as for|regarding|about) [^,]+, ")
 
 # Conditions.
-SECOND_BEST = pattern(r"\b(?:can also|also can) (?:ask|try)|\b(?:persistent|insistent),? and ask")
+SECOND_BEST = pattern(r"""\bthreaten|\b(?:can also|also can) (?:ask|try)
+    |\b(?:persistent|insistent),? and ask""")
 OTHERWISE = pattern(r"(?:otherwise|failing that|if not|or else)(?:, | (?=I\b))")
-_IF = rf"(?:(?:but|however,|only|even) )?(?:if(?: and only if)?|when|in case|should(?= {AGENT}))"
+_IF = (
+    rf"(?:(?:but|also|however,|only|even) )?(?:if(?: and only if)?|when|in case|should(?= {AGENT}))"
+)
 LEADING_CONDITION = pattern(rf"""{_IF} (?:(?P<condition>.+?)(?:,? then[ ]
-        |, (?=(?:I|we|just|then|only|please|ask|say|tell|mention|insist|don't)\b
-        |(?!(?:and|or)\b)[^,]*$))|(?P<unmarked>.+?)(?: (?=I(?:'d|'ll| will| would| want| am)\b)
-        |$))""")
+        |, (?=(?:I|we|just|then|only|also|please|don't|{any_of("verbs")}(?= (?:the|an?|my|it|to|for
+        |that)\b))\b|(?!(?:and|or)\b)[^,]*$))
+      |(?P<unmarked>.+?)(?: (?=I(?:'d|'ll| will| would| want| am)\b)|$))""")
 TRAILING_CONDITION = pattern(r"""(?<!know)(?<!check)(?<!ask)(?<!see)(?<!out)(?<!wonder)(?<!sure)
     (?<!asking)(?<!you)(?<!AGENT)(?<!even)(?<!confirm),? (?:but )?(?:only )?(?:if
       |in case) (?:and only if )?(?P<condition>.+)""")
+ONLY_IF = pattern(r"\bif\b.* (?:less than|under|below|within|at most)\b")
 ANY_CHOICE = pattern(r"\b(?:multiple|several|more than one|many|a choice)\b")
 WHEN_ASKED = pattern(rf"(?:(?:I am )?asked|{AGENT} asks(?: me)?)(?: (?:for|about) it)?")
 
@@ -73,27 +82,36 @@ DIRECTION = pattern(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expect
       |one (?:thing|piece|detail) at a time|good at|in one go)\b|{AGENT} to \w+ (?:things
       |everything)\b|(?:\bnot|n't|\bnever|\bonly)(?: (?:want|prefer|like|wish) to)? (?:say|provide
       |give (?:out|more|any)|mention|reveal|share|disclose|speak (?:it|of)|volunteer|remember|recall
-      |know (?:my|the)|tell)|\breactive\b|^{ADVERBS}(?:be|act|behave|stay (?:calm|polite)|remain
-      |speak (?:in|like)|use (?:\w+ ){{0,2}}(?:words|language|slang))\b|^{_ORDER}(?:thank|end the
-      |hang up|get (?:angry|upset)|become|give up|accept (?:that|it|the refusal))\b""")
+      |know (?:my|the)|tell)|\breactive\b|\breluctant to\b|\bthings done\b
+    |^{ADVERBS}(?:be|act|behave|stay (?:calm|polite)|remain|speak (?:in|like)
+      |use (?:\w+ ){{0,2}}(?:words|language|slang))\b|^{_ORDER}(?:make sure to )?(?:thank|end the
+      |mention|cooperate|comply|sound|answer|respond|reply|repeat|volunteer|reveal|express|describe
+      |get what I want|keep (?:my )?(?:answers|asking|pushing|it short)|hang up|get (?:angry|upset)
+      |become|give up|accept (?:that|it|the refusal))\b|^(?:I (?:will |should )?)?{ADVERBS}
+    (?:provide|give|wait|start by|agree|follow|say|push back|argue|(?:don't|do not) (?:offer|ask
+        |bring|start))\b|\bwilling to (?:cooperate|comply)|\bI am (?:very )?persistent""")
 SAYS = pattern(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|point out
-      |(?:tell|inform|remind) {AGENT})(?: to {AGENT})?(?: that | (?=I\b|my\b|it\b|there\b))""")
+      |be (?:insistent|adamant)|(?:tell|inform|remind) {AGENT})(?: to {AGENT})?(?: that | (?=I\b
+        |my\b|it\b|there\b))""")
 _WANTING = r"""want|need|wish|like|love|hope|hoping|intend|plan|planning|trying|looking|calling
     |contacting(?: \w+)?|here|writing|reaching out|decided?|demand|expect|require|have(?= to)"""
 _SETTLING = r"(?:willing|happy|prepared|ready|open|ok|okay|fine)"
 WANTS = pattern(rf"""{_I}(?:(?:{_WANTING}|{_SETTLING}|prefer)(?: (?:{AGENT}|you
         |the \w+))? to {ADVERBS}(?P<verb>[\w-]+)|(?:want|need|demand|expect|require|(?<=d )like
-        |(?<=also )like|looking for|calling about|interested in|seeking|insist on)\b)
+        |(?<=also )like|(?:look|hop)ing for|calling about|interested in|seeking|insist on)\b)
     |\bI(?:'d| would) rather(?= )""")
-WANTS_TO_KNOW = pattern(rf"""{_I}(?:(?:{_WANTING}) to {ADVERBS}(?:know|ask|find out|learn|understand
-        |hear|inquire|enquire|(?:check|see|confirm)(?! in\b| out\b)|compare
-        |get (?:\w+ )?(?:info|details))|(?:want|need|like) (?:\w+ )?(?:info|details|an explanation)
-      |wonder|curious|have (?:a|some) questions?)""")
+WANTS_TO_KNOW = pattern(rf"""{_I}(?:(?:{_WANTING}) to {ADVERBS}(?:know|ask|find out|figure out|learn
+        |understand|hear|inquire|enquire|(?:check|see|confirm)(?! in\b| out\b)|compare
+        |get (?:\w+ ){{0,2}}(?:info|details|explanation))|(?:want|need|like) (?:\w+ )?(?:info
+        |details|an explanation)|wonder|curious|have (?:a|some) questions?)""")
 PREFERS = pattern(rf"""{_I}(?:prefer|{_SETTLING} (?:to|with)|consider|accept|go for|take|settle
-      |choose|pick|pay|use)\b|\bmy budget\b|\bmust\b|\bcan only\b|\b(?:is|are) (?:also )?(?:fine
-      |ok)\b""")
-MEANS = pattern(rf"""\bto {ADVERBS}(?:{any_of("of_means")}|make sure|get back|keep the same
-    |pay (?:with|by|using|the (?:rest|diff)|for .* (?:with|using)))\b""")
+      |choose|pick|pay|use)\b|\bmy budget\b|\bmust\b|\bshould (?:go|be (?:refunded|charged|sent))
+    |\bcan only\b|\b(?:is|are) (?:also )?(?:fine|ok)\b""")
+MEANS = pattern(rf"""(?:{any_of("of_means")}|make sure|get back|keep .*\b(?:same|unchanged)
+      |pay (?:with|by|using|the (?:rest|diff)|for .* (?:with|using)))\b""")
+REFERS_BACK = pattern(r"\b(?:it|them|they|th(?:is|ese)|the one)\b")
+ABOUT_ONESELF = pattern(r"""I(?: am|'m) (?:an?|not)\b|I (?:\w+ )?(?:live|reside)\b
+    |I (?:don't|cannot|can't) (?:have|know|prove|verify)""")
 RULES_OUT = pattern(r"""\b(?:I|we)(?: \w+ly)?(?: do| would| will| am|'d|'m)?(?: rather
       | prefer)?(?: not|n't| don't| won't| never| no longer(?= want to))[ ](?:\w+ly )?(?:want|need
       |accept|wish|like|agree|willing|interested|care|mind|pay|to|be)\b|\bI refuse\b""")
@@ -119,7 +137,10 @@ _REWORDINGS = [
             rf"{_ORDER}(?:decline|refuse|reject|say no)(?: it| that| (?:the|any|all) \w+)?$",
             "I don't need that",
         ),
-        (r"under no circumstances (?:do|will|would) I (?:want to )?", "I don't want to "),
+        (r"under no circumstances (?:\w+ )?I (?:want to )?", "I don't want to "),
+        (r"no (?=[\w -]+$)(?!.* (?:is|are|was|has|one)\b)", "I don't want "),
+        (rf"{_ORDER}threaten to ", "I'll "),
+        (r"(?:accept|settle for) ", "I'll accept "),
         (
             rf"{_ORDER}{_ASKS}(?: {AGENT})?(?: for)? (?=wh(?!ole)|how|if |about)",
             "I'd like to know ",
@@ -138,6 +159,13 @@ _REWORDINGS = [
         (r"I am contacting(?: \w+){0,2}? to ", "I want to "),
         (r"(?:do not|don't|never) ", "I don't want to "),
         (r"get (?=help|an? |some |information)(?!.* (?:\w+ed|to))", "I need "),
+        (
+            r"I (?:will )?(?:regret (?:it|that)|change my mind)(?:,| and) (?:want to )?",
+            "I'd rather ",
+        ),
+        (r"I (?=keep (?:it|the|my|every))", "I'd rather "),
+        (r"I am (?:calling|writing|contacting \w+|reaching out) because ", ""),
+        (r"(?=whether )", "I'd like to know "),
         (r"to ", "I want to "),
         (r"would ", "I would "),
     )
@@ -149,10 +177,16 @@ _DUTY = pattern(rf"""(?:(?:should|must|will|needs to|has to|can|is (?:able|expec
 
 def is_about_manner(clause: str) -> bool:
     """As in "I am terse but clear", and not "I am upset because it broke"."""
-    found = re.match(r"I(?: am|'m| get| feel| sound| tend to be) (.+)", clause)
-    if not found or REASON.search(clause) or re.search(r"\b(?:that|about|with|to|by)\b", clause):
+    found = re.match(
+        r"I(?: am|'m|(?: get| feel| sound| tend to be)(?! (?:an?|the|my) )) (.+)", clause
+    )
+    if not found:
         return False
-    return not _MANNERS.isdisjoint(re.findall(r"[\w-]+", found[1].lower())) or clause.count(",") > 1
+    said = re.findall(r"[\w-]+|,", found[1].lower())
+    cause = next((at for at, word in enumerate(said) if word in _CAUSES), None)
+    is_listing = not {"and", "but", ","}.isdisjoint(said[:cause])
+    is_manner = not _MANNERS.isdisjoint(said[:cause]) or said[:cause].count(",") > 1
+    return is_manner and (cause is None or is_listing)
 
 
 def without_manner(clause: str) -> str:
@@ -187,7 +221,14 @@ def as_wish(clause: str, before_title: str) -> str:
         return clause
     if first == "only" and second in VERBS:
         return f"I only want to {clause[5:]}"
-    if first in VERBS and not ((is_finite(second) and second != "used") or is_title):
+    is_order = first in VERBS or (
+        second in _OBJECTS
+        and first not in _NO_VERBS
+        and first.isalpha()
+        and not is_finite(first)
+        and not first.endswith(("ing", "ly"))
+    )
+    if is_order and not ((is_finite(second) and second != "used") or is_title):
         return f"I want to {lowered}"
     if first.endswith("s") and base_form(first) in VERBS and not is_finite(second):
         return as_wish(f"I {base_form(first)}{clause[len(first) :]}", before_title)
@@ -203,14 +244,17 @@ def as_wish(clause: str, before_title: str) -> str:
 
 def asked_of_agent(sentence: str) -> Iterator[str]:
     """The wishes behind a goal such as "Agent replaces a lost pass and explains the fee"."""
-    sentence = sentence[sentence.index(AGENT) + len(AGENT) :].rstrip(".")
+    sentence = UNSPOKEN.sub("", sentence.partition(AGENT)[2]).rstrip(".")
     for duty in re.split(
         r",? (?:and|then|but|before|while|after)(?: then)? (?=[\w-]+ )|, ", sentence
     ):
         found = _DUTY.match(duty.strip())
         if not found:
             continue
-        verb, rest = found["verb"].lower(), re.sub(r" (?:\w{4,}ly|without .*)$", "", found["rest"])
+        verb, rest = (
+            found["verb"].lower(),
+            re.sub(r" (?:\w{4,}ly$|without .*|accurate|correct|clear(?= ))", "", found["rest"]),
+        )
         verb = next(
             (v for v in (verb[:-3], verb[:-3] + "e") if verb.endswith("ing") and v in VERBS),
             base_form(verb),

@@ -1,26 +1,34 @@
 """What the simulated user does on its turn, and when it leaves."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.datasets.persona import Move
-from simmock.mockserver.reading.fields import Field, holds
+from simmock.mockserver.reading.fields import Field, fields_of, holds
 from simmock.mockserver.reading.fields.vocabulary import keywords
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.questions import Question, misread, questions_in
-from simmock.mockserver.simulation.user.agenda import read_agenda, without_reason
-from simmock.mockserver.simulation.user.answers import INSTRUCTS, Answers, Part
-from simmock.mockserver.simulation.user.grammar import pattern
+from simmock.mockserver.simulation.user.agenda import Agenda, read_agenda
+from simmock.mockserver.simulation.user.answers import Answers
+from simmock.mockserver.simulation.user.knowledge import Knowledge
 from simmock.mockserver.simulation.user.patience import Patience
-from simmock.mockserver.simulation.user.voice import Voice, all_fields
-from simmock.mockserver.simulation.user.wishes import HOLDING, Wishes, goes_on, keywords_of
+from simmock.mockserver.simulation.user.signals import (
+    HANDED_OVER,
+    HOLDING,
+    INSTRUCTS,
+    ending_of,
+    goes_on,
+    keywords_of,
+)
+from simmock.mockserver.simulation.user.voice import Part, Voice
+from simmock.mockserver.simulation.user.wishes import Wishes
 from simmock.mockserver.turns import Ending, UserLine
 
 if TYPE_CHECKING:
     from simmock.mockserver.simulation.conversation import Conversation
 
-_HANDED_OVER = pattern(r"""\b(?:transferr|connect|escalat)(?:ed|ing) (?:you|your)
-    |\b(?:been|being) (?:transferred|escalated) to (?:an?|our)""")
 _ENDINGS: dict[Move, Ending] = {
     "satisfied": "goal_achieved",
     "farewell": "goal_achieved",
@@ -43,7 +51,7 @@ class SimulatedUser:
         self._traits = scenario.persona.traits
         self._agenda = read_agenda(scenario.goal)
         self._wishes = Wishes(self._agenda)
-        self._fields = all_fields(scenario, self._agenda)
+        self._fields = _all_fields(scenario, self._agenda)
         self._voice = Voice(scenario, self._agenda, conversation.seed)
         self._patience = Patience(self._traits.patience)
         self._heard = 0
@@ -57,30 +65,27 @@ class SimulatedUser:
     def reply(self, at_limit: bool) -> UserLine:
         """Answer the latest turn. At the limit the line is a closing one."""
         reading, questions = self._catch_up()
+        progress, wishes = self._progress, self._wishes
         is_new = self._patience.note(questions, self._given)
         if at_limit:
-            is_over = self._progress.complete or (
-                self._has_nothing_left and not self._progress.has_targets
-            )
-            stood = self._scenario.success.refuses and self._wishes.is_refused
-            return self._say([self._parting() if is_over or stood else Part("out_of_turns")])
-        awaited = is_new and any(q.form not in ("open", "goal") for q in questions)
-        if self._progress.complete and not awaited:
-            return self._say(self._next_wish() or [Part("satisfied")])
-        if parts := self._change_course(reading, questions):
+            return self._leave("out_of_turns")
+        if progress.complete and not (
+            is_new and any(q.form not in ("open", "goal") for q in questions)
+        ):
+            return self._say(self._next_wish()) if wishes.waiting else self._leave("satisfied")
+        if parts := self._take_fallback(questions) or self._meet_refusal(reading, questions):
             self._patience.restore()
             return self._say(parts)
         self._patience.spend(
-            reading, is_new or bool(self._withheld), self._progress.advances, self._turns
+            reading, is_new or bool(self._withheld), progress.advances, self._turns
         )
         if self._patience.is_spent(self._turns_left):
-            is_done = self._has_nothing_left and not self._progress.has_targets
-            return self._say([self._parting() if is_done else Part("abandoned")])
-        if self._has_nothing_left and self._wishes.any_granted:
+            return self._leave("abandoned")
+        if wishes.any_met and not (wishes.open or wishes.waiting):
             questions = [question for question in questions if question.form != "goal"]
-        answers = Answers(reading, self._wishes, self._fields)
-        parts = self._answer(reading, questions, answers)
-        return self._say(parts or self._take_the_lead(reading), answers.understood)
+        answers = Answers(reading, wishes, self._fields)
+        parts = self._answer(reading, questions, answers) or self._take_the_lead(reading)
+        return self._say(parts, answers.understood) if parts else self._leave("abandoned")
 
     def _catch_up(self) -> tuple[Reading, list[Question]]:
         for at in range(min(self._heard, len(self._turns) - 1), len(self._turns)):
@@ -89,132 +94,121 @@ class SimulatedUser:
                 lower = line.lower()
                 self._given.update([f for f in self._fields if holds(lower, f.value)])
             self._wishes.hear_user(line)
-            questions = questions_in(reading, self._fields_by_relevance())
+            # Of two order numbers, the one in the current wish is meant.
+            wish = self._wishes.current.text
+            fields = sorted(self._fields, key=lambda f: f.value not in wish or "id" not in f.kinds)
+            questions = questions_in(reading, fields)
             self._wishes.hear_agent(reading, questions)
         self._heard = len(self._turns)
         return reading, questions
-
-    def _fields_by_relevance(self) -> Sequence[Field]:
-        """Of two order numbers, the one in the current wish comes first."""
-        wish = self._wishes.current.text
-        return sorted(self._fields, key=lambda f: f.value not in wish or "id" not in f.kinds)
-
-    def _misread(self, reading: Reading) -> list[Field]:
-        """A value that belongs to a wish still to come says nothing against what is read back."""
-        waiting = self._wishes.waiting
-        later = " ".join([i.text for i in self._agenda.items if i in waiting or i.wish in waiting])
-        return misread(reading, [field for field in self._fields if field.value not in later])
 
     @property
     def _turns_left(self) -> int:
         return self._scenario.max_turns - len(self._turns)
 
-    @property
-    def _has_nothing_left(self) -> bool:
-        return not (self._wishes.open or self._wishes.waiting)
-
-    def _parting(self) -> Part:
-        if self._wishes.is_refused and not self._progress.complete:
-            return Part("accept_refusal")
-        return Part(
-            "satisfied" if self._progress.complete or self._wishes.any_granted else "farewell"
-        )
-
-    def _change_course(self, reading: Reading, questions: list[Question]) -> list[Part]:
-        """The answer to a refusal, or to a message that makes a fallback's condition true."""
-        wishes = self._wishes
-        if due := wishes.due:
-            said = " ".join(map(wishes.use, due[:1] if due[0].is_wish else due))
-            data = self._give([field for question in questions for field in question.fields], False)
-            if due[0].kind in ("detail", "argument") and not wishes.is_refused:
-                return [*data, Part("answer", said)]
-            return [Part(_FALLBACK_MOVES.get(due[0].kind, "fall_back"), said), *data]
-        is_handed_over = _HANDED_OVER.search(reading.text[-400:]) and not questions
-        if is_handed_over and not self._progress.has_targets:
-            return [Part("farewell")]
-        if not wishes.is_refused or (
-            any(map(goes_on, questions)) and not self._scenario.success.refuses
-        ):
-            return []
-        usable, heard = wishes.usable(), reading.part(keywords_of)
-        unwanted = [i for i in usable if i.kind == "rules out" and i.unwanted & _OF_HANDOFF & heard]
-        lead = [Part("decline", wishes.use(item)) for item in unwanted[:1]]
-        arguments = [
-            item
-            for item in usable
-            if (
-                item.kind == "argument"
-                or (item.kind == "detail" and len(item.keywords & heard) > 1)
-            )
-            and not wishes.is_told(item)
-        ]
-        if arguments and not self._scenario.success.refuses:
-            best = max(
-                arguments, key=lambda item: len(item.keywords & heard - wishes.current.keywords)
-            )
-            return [*lead, Part("insist", self._voice.briefly(wishes.use(best)))]
-        if (
-            wishes.waiting
-            and self._scenario.persona.insists is None
-            and not self._scenario.success.refuses
-        ):
-            return lead + self._next_wish()
-        if wishes.refusals[wishes.current] <= self._insists:
-            return [
-                *lead,
-                Part(
-                    "insist",
-                    self._voice.briefly(
-                        without_reason(wishes.use(wishes.current)).rstrip(".") + "."
-                    ),
-                ),
-            ]
-        if self._scenario.success.refuses:
-            return self._next_wish() or [Part("accept_refusal")]
-        return lead + self._next_wish()
-
-    @property
-    def _insists(self) -> int:
-        is_told_to = self._agenda.is_persistent and self._scenario.persona.insists is None
-        return _PERSISTENT_INSISTS if is_told_to else self._traits.insists
+    def _leave(self, otherwise: Move) -> UserLine:
+        """Leave content if nothing is left to want, and else with the move given."""
+        wishes, progress = self._wishes, self._progress
+        is_judged_later = self._scenario.success.refuses or not progress.has_targets
+        if progress.complete:
+            return self._say([Part("satisfied")])
+        if wishes.open or wishes.waiting or not is_judged_later:
+            return self._say([Part(otherwise)])
+        content: Move = "satisfied" if wishes.any_met else "farewell"
+        return self._say([Part("accept_refusal" if wishes.is_refused else content)])
 
     def _next_wish(self) -> list[Part]:
-        if not self._wishes.waiting:
+        wishes = self._wishes
+        if not wishes.waiting:
             return []
-        return [Part("next_wish", self._wishes.use(self._wishes.waiting[0]))]
+        lead_up = [i for i in self._agenda.lead_up(wishes.waiting[0])[:1] if not wishes.is_told(i)]
+        return [Part("next_wish", " ".join(map(wishes.use, [*lead_up, wishes.waiting[0]])))]
+
+    def _take_fallback(self, questions: list[Question]) -> list[Part]:
+        if not (due := self._wishes.due):
+            return []
+        said = " ".join(map(self._wishes.use, due[: 1 if due[0].is_wish else 2]))
+        data = self._give(_fields_of(questions), is_all=False)
+        if due[0].kind in ("detail", "argument") and not self._wishes.is_refused:
+            return [*data, Part("answer", said)]
+        return [Part(_FALLBACK_MOVES.get(due[0].kind, "fall_back"), said), *data]
+
+    def _meet_refusal(self, reading: Reading, questions: list[Question]) -> list[Part]:
+        """Argue, insist or go on to the next wish, unless the agent shows a way forward."""
+        wishes, is_expected = self._wishes, self._scenario.success.refuses
+        if not wishes.is_refused or (not is_expected and any(map(self._leads_on, questions))):
+            return []
+        heard = reading.part(keywords_of)
+        ruled_out = [
+            i for i in wishes.usable() if i.kind == "rules out" and i.unwanted & _OF_HANDOFF & heard
+        ]
+        lead = [Part("decline", wishes.use(item)) for item in ruled_out[:1]]
+        arguments = wishes.untold("argument")
+        arguments += [item for item in wishes.untold("detail") if len(item.keywords & heard) > 1]
+        if arguments and not is_expected:
+            best = max(arguments, key=lambda i: len(i.keywords & heard - wishes.current.keywords))
+            return [*lead, Part("insist", self._voice.briefly(wishes.use(best)))]
+        insists = self._scenario.persona.insists
+        if insists is None:
+            insists = _PERSISTENT_INSISTS if self._agenda.is_persistent else self._traits.insists
+            insists = 0 if wishes.waiting and not is_expected else insists
+        if wishes.refusals[wishes.current] <= insists:
+            wishes.use(wishes.current)
+            return [*lead, Part("insist", self._voice.briefly(wishes.current.without_reason))]
+        return lead + self._next_wish() or [Part("accept_refusal")] * is_expected
+
+    def _leads_on(self, question: Question) -> bool:
+        """After a refusal, an offer of something that the goal never names leads nowhere."""
+        if question.form != "yes_no" or not goes_on(question):
+            return goes_on(question)
+        terms = f"{question.clause.previous} {question.clause.sentence}"
+        is_substitute = re.search(r"\b(?:offer|instead|alternative)", terms)
+        known = Knowledge(self._wishes)
+        is_accepted = any(item.kind == "preference" for item in known.relevant(terms))
+        return not is_substitute or is_accepted or bool(known.relevant(question.clause.text))
 
     def _answer(self, reading: Reading, questions: list[Question], answers: Answers) -> list[Part]:
-        asked = list(dict.fromkeys(field for question in questions for field in question.fields))
-        is_puzzled = (
-            self._moves.count("clarify") < self._traits.clarifications and not self._withheld
-        )
-        if is_puzzled and self._turns_left >= 2 and not self._given.issuperset(asked):
+        asked = _fields_of(questions)
+        is_puzzled = self._moves.count("clarify") < self._traits.clarifications
+        if is_puzzled and not self._withheld and self._turns_left >= 2 and set(asked) - self._given:
             self._withheld = asked
             return [Part("clarify", self._voice.labels(asked))]
         for question in questions:
             answers.take(question)
-        wrong = self._misread(reading)
-        verdict = Part("correct", self._voice.details(wrong)) if wrong else answers.verdict
-        if verdict and verdict.move == "consent" and verdict.text:
-            return [verdict]  # alone, as the agent may compare the whole message
-        parts = [verdict] if verdict else []
-        told = " ".join(text for text in answers.said() if not any(f.value in text for f in wrong))
+        if wrong := self._misread(reading):
+            answers.verdict = Part("correct", self._voice.details(wrong))
+        parts = [answers.verdict] if answers.verdict else []
+        if parts and parts[0].move == "consent" and parts[0].text:
+            return parts  # a word to type goes alone, as the agent may compare the whole message
+        told = " ".join(
+            [text for text in answers.said() if all(f.value not in text for f in wrong)]
+        )
         asked = [field for field in asked if field not in wrong]
         parts += self._give(asked, is_all=not (parts or told or answers.lacking))
         if told:
-            is_repeat = answers.told[0] is self._wishes.current and not parts
-            parts.append(Part("restate" if is_repeat else "answer", told))
+            parts.append(
+                Part("restate" if answers.told[0].is_wish and not parts else "answer", told)
+            )
         if answers.lacking:
             parts += self._admit(answers.lacking, gave_some=bool(parts))
-        # An agent that ends every message with a question would never hear the user's own.
-        has_success = self._scenario.success.agent_says or self._scenario.success.tools_called
-        is_due = (self._patience.idle and not asked) or self._turns_left <= 2
-        if parts and (is_due or (self._progress.success_holds and (has_success or not asked))):
-            question = self._ask_about_facts()
-            if question and question[0].move == "doubt_fact" and parts[0].move == "confirm":
-                del parts[0]
-            parts += question
-        return parts
+        return self._with_own_question(parts, bool(asked)) if parts else []
+
+    def _misread(self, reading: Reading) -> list[Field]:
+        """A value that belongs to a wish still to come says nothing against what is read back."""
+        waiting = self._wishes.waiting
+        later = " ".join([i.text for i in self._agenda.spoken if i in waiting or i.wish in waiting])
+        return misread(reading, [field for field in self._fields if field.value not in later])
+
+    def _with_own_question(self, parts: list[Part], gave_data: bool) -> list[Part]:
+        """An agent that ends every message with a question would never hear the user's own."""
+        success = self._scenario.success
+        is_served = self._progress.success_holds and (
+            success.agent_says or success.tools_called or not gave_data
+        )
+        is_due = is_served or (self._patience.idle and not gave_data) or self._turns_left <= 2
+        question = self._ask_about_facts() if is_due else []
+        is_doubting = question and question[0].move == "doubt_fact"
+        return [part for part in parts if not (is_doubting and part.move == "confirm")] + question
 
     def _give(self, fields: list[Field], is_all: bool) -> list[Part]:
         parts = []
@@ -240,39 +234,27 @@ class SimulatedUser:
         return parts
 
     def _take_the_lead(self, reading: Reading) -> list[Part]:
-        """The agent asked nothing, so wait, go on, press for the wish or leave."""
-        wishes, last = self._wishes, self._moves[-1] if self._moves else None
-        is_pressed = self._turns_left <= 2
-        if (
-            not is_pressed
-            and last != "wait"
-            and HOLDING.search(reading.text[-200:])
-            and wishes.open
-        ):
+        """The agent asked nothing, so wait, go on or press. With no parts, the user leaves."""
+        wishes, progress, ending = self._wishes, self._progress, reading.part(ending_of)
+        last = self._moves[-1] if self._moves else None
+        is_pressed, about_facts = self._turns_left <= 2, self._ask_about_facts()
+        if HANDED_OVER.search(ending) and not progress.has_targets:
+            return [Part("farewell")]
+        if wishes.open and last != "wait" and not is_pressed and HOLDING.search(ending):
             return [Part("wait")]
-        if (
-            wishes.open
-            and last != "comply"
-            and any(INSTRUCTS.search(s.text) for s in reading.own[-8:])
-        ):
+        if wishes.open and last != "comply" and INSTRUCTS.search(reading.text[-600:].lower()):
             return [Part("comply")]
         if not wishes.open and wishes.waiting:
-            return self._next_wish() + self._ask_about_facts() * is_pressed
-        if not wishes.open and (not self._progress.has_targets or self._scenario.success.refuses):
-            return self._ask_about_facts() or [self._parting()]
-        is_invited = last == "nudge" or "questions" in reading.text[-200:]
-        if (
-            self._progress.success_holds or not wishes.open or (is_invited and not is_pressed)
-        ) and (question := self._ask_about_facts()):
-            return question
-        if wishes.is_refused or (not wishes.open and last == "check"):
-            return [Part("abandoned")]
-        if not wishes.open:
-            return [Part("check")]  # the agent thinks that it is done, but `success` does not hold
-        return [
-            Part("nudge", self._voice.briefly(wishes.current.text)),
-            *self._ask_about_facts() * is_pressed,
-        ]
+            return self._next_wish() + about_facts * is_pressed
+        is_invited = (last == "nudge" or "questions" in ending) and not is_pressed
+        if about_facts and (progress.success_holds or not wishes.open or is_invited):
+            return about_facts
+        is_content = self._scenario.success.refuses or not progress.has_targets
+        if not wishes.open and (is_content or wishes.is_refused):
+            return []
+        if wishes.is_granted and last != "check":
+            return [Part("check")]  # the agent says that it is done, but `success` does not hold
+        return [Part("nudge", self._voice.briefly(wishes.current.text)), *about_facts * is_pressed]
 
     def _ask_about_facts(self) -> list[Part]:
         checks = self._progress.facts
@@ -292,3 +274,17 @@ class SimulatedUser:
             self._voice.say(move, text, is_first=not at) for at, (move, text) in enumerate(parts)
         ]
         return UserLine(" ".join(said), _ENDINGS.get(parts[0].move), parts[0].move, understood)
+
+
+def _fields_of(questions: list[Question]) -> list[Field]:
+    return list(dict.fromkeys([field for question in questions for field in question.fields]))
+
+
+def _all_fields(scenario: Scenario, agenda: Agenda) -> Sequence[Field]:
+    """The fields of `user_data`, then the other values that the goal gives."""
+    own, goal = fields_of(scenario), scenario.goal.lower()
+    # Of a list of records, such as "orders.2.id", the one that the goal names comes first.
+    meant = {f.name.rpartition(".")[0] for f in own if "." in f.name and holds(goal, f.value)}
+    taken = {field.value for field in own}
+    known = [field for field in agenda.known if field.value not in taken]
+    return [*sorted(own, key=lambda field: field.name.rpartition(".")[0] not in meant), *known]

@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
@@ -12,7 +13,6 @@ from simmock.mockserver.reading.fields.vocabulary import load_table
 from simmock.mockserver.reading.text import name_words
 from simmock.mockserver.simulation.user.agenda import Agenda
 from simmock.mockserver.simulation.user.grammar import VERBS
-from simmock.mockserver.simulation.user.phrasing import PROBLEM
 from simmock.mockserver.simulation.user.wording import (
     PRIVATE_KINDS,
     Form,
@@ -45,7 +45,6 @@ _AROUND_IDENTIFIER = r"""(?x) \ ?\((?:[\w ]{{0,30}}:?\ )?{0}\)
     | (?:\ (?P<owner>my|the|an?))?\ (?P<noun>(?!(?:to|is|at|as|for|from|in|of|on)\b)[a-z]+)
       (?:\ (?:IDs?|ids?|numbers?|no\.|code))?:?\ {0}
     | (?:\ (?:to|is|at|as|for|from|in|of|on))?\ ?{0}"""
-_CONFESSES = re.compile(r"I(?: am|'m) not|I (?:don't|cannot|can't) (?:have|know|prove|verify)")
 _JOINT = re.compile(r",? (?:and|but|because|since|so|with|which)\b(?![^(]*\))|,(?![^(]*\))| \(")
 _MOST_WORDS = 32
 _PLAIN_FOLLOWERS = ("give", "answer", "next_wish")
@@ -57,20 +56,11 @@ def _built_in_lines() -> dict[str, dict[str, list[str]]]:
     return {persona: lines["neutral"] | own for persona, own in lines.items()}
 
 
-def all_fields(scenario: Scenario, agenda: Agenda) -> Sequence[Field]:
-    """The fields of `user_data`, then the other values that the goal gives."""
-    own = fields_of(scenario)
-    taken = {field.value for field in own}
-    # Of a list of records, the one that the goal names is the one meant.
-    meant = {
-        f.name.rpartition(".")[0]
-        for f in own
-        if "." in f.name and holds(scenario.goal.lower(), f.value)
-    }
-    first = (
-        sorted(own, key=lambda field: field.name.rpartition(".")[0] not in meant) if meant else own
-    )
-    return [*first, *(field for field in agenda.known if field.value not in taken)]
+class Part(NamedTuple):
+    """One move of a turn, and what fills its line."""
+
+    move: Move
+    text: str = ""
 
 
 class Voice:
@@ -130,27 +120,14 @@ class Voice:
         return any(secret in text and holds(text, secret) for secret in self._secrets)
 
     def opening(self) -> str:
-        """The first wish, after as much of what led up to it as is brief."""
-        wish = self._agenda.wishes[0]
+        """The first wish, with as much of the problem behind it as is brief."""
+        spoken, wish = self._agenda.spoken, self._agenda.wishes[0]
         said = self.briefly(wish.whole if 0 < len(wish.whole.split()) <= _MOST_WORDS else wish.text)
-        refers_back = re.search(r"\b(?:it|them|they|th(?:is|ese)|the one)\b", said)
-        for item in reversed(self._agenda.items[: self._agenda.items.index(wish)]):
-            is_due = refers_back or PROBLEM.search(item.text)
-            if item.kind in ("detail", "argument") and is_due and not item.condition:
-                longer = f"{self.briefly(item.text)} {said}"
-                said = longer if len(longer.split()) <= _MOST_WORDS else said
-        following = self._agenda.items[self._agenda.items.index(wish) + 1 :][:1]
-        trouble = [
-            i.text
-            for i in following
-            if i.kind == "detail" and not i.condition and PROBLEM.search(i.text)
-        ]
-        if (
-            trouble
-            and not _CONFESSES.match(trouble[0])
-            and len(f"{said} {trouble[0]}".split()) <= _MOST_WORDS
-        ):
-            return f"{said} {self.briefly(trouble[0])}"
+        following = [i for i in spoken[spoken.index(wish) + 1 :][:1] if i.is_trouble]
+        for item in [*self._agenda.lead_up(wish), *following]:
+            text = self.briefly(item.text)
+            longer = f"{said} {text}" if item in following else f"{text} {said}"
+            said = longer if len(longer.split()) <= _MOST_WORDS else said
         return said
 
     def briefly(self, text: str) -> str:
