@@ -14,7 +14,13 @@ from simmock.mockserver.masking import masked, masked_value
 from simmock.mockserver.models.options import ModelOptions
 from simmock.mockserver.models.requests import ModelRequest
 from simmock.mockserver.models.responses import ModelResponse, Unfit, fit_to_record
-from simmock.mockserver.models.tally import MODEL_ANSWERS, TAPE_ANSWERS, Caller, CallTally
+from simmock.mockserver.models.tally import (
+    MODEL_ANSWERS,
+    MODEL_NAMED,
+    TAPE_ANSWERS,
+    Caller,
+    CallTally,
+)
 from simmock.mockserver.models.tape import POLL_SECONDS, Claim, Tape
 from simmock.mockserver.models.upstream import Upstream, trusted_roots
 from simmock.mockserver.printable import shorten
@@ -66,6 +72,7 @@ class ModelClient:
     ) -> None:
         """With no `upstream`, only the tape answers."""
         self._timeout = options.model_timeout
+        self._concurrency = options.model_concurrency
         self._slots = BoundedSemaphore(options.model_concurrency)
         self._upstream = upstream
         self._tape = tape
@@ -80,12 +87,24 @@ class ModelClient:
             self._tally.broke(TAPE_ANSWERS, f"For the {caller} model: {error}")
             raise ModelFailure("The tape could not answer or record the model's call.") from None
         except ModelFailure as failure:
-            raise self.failure(f"The {caller} model {prompt.model} {failure}") from None
+            message = masked(f"The {caller} model {prompt.model} {failure}", self.keys())
+            self._tally.broke(MODEL_ANSWERS, message)
+            raise ModelFailure(message) from None
 
-    def failure(self, message: str) -> ModelFailure:
-        message = masked(message, self.keys())
-        self._tally.broke(MODEL_ANSWERS, message)
-        return ModelFailure(message)
+    def side_by_side(self, calls: Sequence[Callable[[], T]]) -> list[T]:
+        """Raises the failure of the first call that has one. Replay needs no threads."""
+        if self._upstream is None or len(calls) < 2:
+            return [call() for call in calls]
+        from multiprocessing.pool import ThreadPool  # its threads do not hold up an exit
+
+        with ThreadPool(min(len(calls), self._concurrency)) as pool:
+            pending = [pool.apply_async(call) for call in calls]
+            for each in pending:
+                each.wait()  # or a late failure would reach some reports and not others
+            return [each.get() for each in pending]
+
+    def warn_unnamed(self, message: str) -> None:
+        self._tally.broke(MODEL_NAMED, message)
 
     def _ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
         fresh: list[tuple[ModelRequest, ModelResponse]] = []
@@ -198,6 +217,7 @@ def _answer_in(response: ModelResponse) -> dict[str, Any]:
         # A server that ignores the response format leaves the model's own wrapping on.
         inner = _WRAPPED.fullmatch(content)
         answer = json.loads(inner[1] or inner[2], strict=False) if inner else None
+        json.dumps(answer, ensure_ascii=False).encode()  # half of a surrogate pair is no text
     except (ValueError, LookupError, TypeError, RecursionError):
         answer = None
     if not isinstance(answer, dict):

@@ -18,11 +18,12 @@ Caller = Literal["user", "judge", "agent"]
 MODEL_ANSWERS = Rule(
     "model.answers", "must", "The models that play the user and judge give usable answers."
 )
+MODEL_NAMED = Rule("model.named", "warning", "Under `dataset`, the dataset names each model.")
 TAPE_ANSWERS = Rule("tape.answers", "must", "The tape can answer, or record, every model call.")
 TAPE_COMPLETE = Rule("tape.complete", "warning", "Every call that was forwarded is recorded.")
-MODEL_RULES = (MODEL_ANSWERS, TAPE_ANSWERS, TAPE_COMPLETE)
+MODEL_RULES = (MODEL_ANSWERS, MODEL_NAMED, TAPE_ANSWERS, TAPE_COMPLETE)
 
-MOST_FINDINGS = 20
+_MOST_FINDINGS = 20
 
 
 class CallCount(BaseModel):
@@ -92,7 +93,7 @@ class CallTally:
 
     def broke(self, rule: Rule, message: str) -> None:
         with self._lock:
-            if (rule, message) not in self._problems and len(self._problems) >= MOST_FINDINGS:
+            if (rule, message) not in self._problems and len(self._problems) >= _MOST_FINDINGS:
                 message = "More calls failed than are listed here."
             self._problems[rule, message] += 1
 

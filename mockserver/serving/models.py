@@ -2,10 +2,18 @@
 
 import os
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from simmock.mockserver.models.options import ModelOptions
-from simmock.mockserver.simulation.conversation import rule_based_user
+from simmock.mockserver.datasets.evaluator import EvaluatorChoice
+from simmock.mockserver.datasets.model import Dataset, Scenario
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.models.options import FROM_DATASET, ModelOptions
+from simmock.mockserver.simulation.conversation import Conversation, User, rule_based_user
 from simmock.mockserver.state.mock import Mock
+
+if TYPE_CHECKING:
+    from simmock.mockserver.models.client import ModelClient
+    from simmock.mockserver.verdicts.verdict import FinishedConversation
 
 
 def use_models(
@@ -20,9 +28,57 @@ def use_models(
         return
     from simmock.mockserver.models.hub import Models
 
+    _check_named(options, [listing.dataset for listing in mock.catalog])
     environ = {name: value for name, value in {**os.environ, **(displaced or {})}.items() if value}
     mock.models = Models(options, environ, mock.settings.token, lambda: _platform_keys(mock))
-    mock.slow = options.has_roles
+    if options.has_roles:
+        from simmock.mockserver.verdicts.model_judge import ModelJudge
+
+        cast = _Cast(options, mock.models.client)
+        mock.user, mock.slow = cast.user, True
+        mock.judge = ModelJudge(mock.models.client, cast.judge_model, cast.has_model_user)
+
+
+class _Cast:
+    """Which model plays which part. Where `dataset` finds none, the rules do, with a warning."""
+
+    def __init__(self, options: ModelOptions, client: "ModelClient") -> None:
+        self._options = options
+        self._client = client
+
+    def user(self, conversation: Conversation) -> User:
+        from simmock.mockserver.simulation.model_user import ModelUser
+
+        if model := self._user_model(conversation.scenario):
+            return ModelUser(conversation, self._client, model)
+        if self._options.user_model:
+            self._client.warn_unnamed("A scenario has no `model`, so the rules played its user.")
+        return rule_based_user(conversation)
+
+    def has_model_user(self, conversation: "FinishedConversation") -> bool:
+        return bool(self._user_model(conversation.scenario))
+
+    def judge_model(self, choice: EvaluatorChoice) -> str | None:
+        if self._options.judge_model != FROM_DATASET:
+            return self._options.judge_model
+        if not choice.model and choice.use in ("goal_fulfillment", "guideline_adherence"):
+            self._client.warn_unnamed(f"{choice.use} has no `model`, so only the rules judged it.")
+        return choice.model
+
+    def _user_model(self, scenario: Scenario) -> str | None:
+        given = self._options.user_model
+        return scenario.model if given == FROM_DATASET else given
+
+
+def _check_named(options: ModelOptions, datasets: list[Dataset]) -> None:
+    scenarios = (each for dataset in datasets for each in dataset.scenarios)
+    evaluators = (each for dataset in datasets for each in dataset.evaluators or ())
+    for option, given, noun, parts in (
+        ("--user-model", options.user_model, "scenario", scenarios),
+        ("--judge-model", options.judge_model, "evaluator", evaluators),
+    ):
+        if given == FROM_DATASET and datasets and not any(each.model for each in parts):
+            raise InputError(f"{option} dataset: no {noun} has a `model`. Add one, or give a name.")
 
 
 def _platform_keys(mock: Mock) -> list[str]:
