@@ -1,0 +1,119 @@
+"""`simmock proxy`."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from math import inf
+from pathlib import Path
+from time import sleep
+
+import click
+
+from simmock.cli.check_signals import interruptions_noted
+from simmock.cli.checks import CheckOptions, check_options
+from simmock.cli.options import WithCommand
+from simmock.cli.output import ReportingCommand, check_writable, progress_line
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.printable import printable
+
+
+class _WithOptionalCommand(WithCommand):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" in args:
+            return super().parse_args(ctx, args)
+        rest = ReportingCommand.parse_args(self, ctx, args)
+        ctx.params["command"] = []
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return ["[OPTIONS]", "UPSTREAM", "[-- COMMAND...]"]
+
+
+@click.command(cls=_WithOptionalCommand)
+@click.argument("url", metavar="UPSTREAM", required=False)
+@click.option(
+    "--record",
+    type=click.Path(path_type=Path),
+    metavar="FILE.yaml",
+    help="Write the user's lines as a scripted dataset. An existing file is never overwritten.",
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, help="By default, any that is free."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    default=120,
+    show_default=True,
+    metavar="SECONDS",
+    help="Answer 504 if the upstream is silent for this long.",
+)
+@check_options
+def proxy(
+    url: str | None,
+    command: list[str],
+    record: Path | None,
+    port: int,
+    timeout: float,
+    checks: CheckOptions,
+) -> None:
+    """Forward to a real server, and hold both sides to the contract.
+
+    UPSTREAM is the server's base URL. A command is run with the SDKs' URLs pointing at the proxy,
+    and with its own keys. Without one, the proxy serves until Ctrl-C or SIGTERM, and then reports.
+    """
+    from simmock.contracts.command import run_to_end
+    from simmock.contracts.proxy.referee import Referee
+    from simmock.contracts.proxy.relay import Relay
+    from simmock.contracts.proxy.rules import catalogue
+    from simmock.contracts.proxy.upstream import Upstream
+
+    policy = checks.policy(catalogue())
+    if url is None or not timeout > 0:
+        raise click.UsageError("Give the server's base URL, and a timeout above 0.")
+    upstream = Upstream.parse(url)
+    if record:
+        _check_new_dataset(record)
+        checks.reports.check(inputs=[record])
+    referee, failures = Referee(record), None
+    try:
+        with ExitStack() as stack:
+            stop_if_interrupted = stack.enter_context(interruptions_noted(raise_at_once=False))
+            stack.callback(referee.finish_recording, _say)
+            own_url = stack.enter_context(Relay(upstream, referee, timeout).serving(port))
+            if not command:
+                click.echo(f"simmock proxy is at {own_url}, and forwards to {upstream.url}")
+                click.echo("Set FI_BASE_URL or NETRA_OTLP_ENDPOINT to it. Ctrl-C gives the report.")
+            show = stack.enter_context(progress_line(rewrite=not command))
+
+            def tick() -> None:
+                stop_if_interrupted()
+                show(referee.progress())
+                referee.save_now_and_then()
+
+            if command:
+                failures = run_to_end(command, upstream.variables(own_url), inf, tick)
+            else:
+                _for_ever(tick)
+    except KeyboardInterrupt:
+        if command:  # without one, this is how the proxy is meant to end
+            raise
+    checks.finish(referee.report(policy, upstream.url, failures))
+
+
+def _check_new_dataset(path: Path) -> None:
+    """Before the run, which may cost money."""
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"{path}: the dataset is YAML, so its name must end in .yaml")
+    if path.is_symlink() or path.exists():
+        raise InputError(f"{path} already exists. Move it away, or record to another file.")
+    check_writable(path)
+
+
+def _for_ever(tick: Callable[[], None]) -> None:
+    while True:
+        tick()
+        sleep(0.1)
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text), err=True)
