@@ -40,7 +40,7 @@ class Server:
         self._uvicorn = _Uvicorn(config)
 
     def __enter__(self) -> Self:
-        listener = _listen(*self._address)
+        listener = listen(*self._address)
         host, self.port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
@@ -63,7 +63,7 @@ class Server:
             self._uvicorn.running.set_exception(error)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     """Binding here, and never closing and reopening, is what makes port 0 safe."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -11,6 +11,7 @@ from simmock.cli.check_client import check_client, fuzz_client
 from simmock.cli.check_server import check_server
 from simmock.cli.datasets import init, lint, schema
 from simmock.cli.importing import import_
+from simmock.cli.proxy import proxy
 from simmock.cli.run import demo, run
 from simmock.cli.serve import serve
 from simmock.mockserver.errors import InputError
