@@ -36,7 +36,7 @@ _RULE_MARKS = {
 
 
 def terminal_text(report: Report | CheckReport, transcripts: Transcripts = "auto") -> str:
-    lines = _run(report, transcripts) if isinstance(report, Report) else check_summary(report)
+    lines = _run(report, transcripts) if isinstance(report, Report) else _check(report)
     return "\n".join(lines)
 
 
@@ -133,7 +133,7 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield from (f"        {line}" for line in diff)  # wrapped, a line would lose its + or -
 
 
-def check_summary(report: CheckReport) -> Iterator[str]:
+def _check(report: CheckReport) -> Iterator[str]:
     yield style(one_line(report.title), bold=True)
     groups: dict[str, list[str]] = {}
     for result in report.rules:

@@ -102,6 +102,12 @@ def test_stored_reports_still_open(tmp_path, name):
     assert (result.returncode, result.scenarios, changes(result)) == (0, ["s2"], {})
 
 
+@pytest.mark.parametrize("name", ["version-1.json", "before-versions.json"])
+def test_stored_reports_can_be_imported(tmp_path, name):
+    result = simmock("import", STORED / name, "--output", tmp_path / "d.yaml")
+    assert (result.returncode, "Wrote 3 scenarios" in result.stdout) == (0, True)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_report_that_a_windows_shell_saved_opens(tmp_path, encoding):
     saved = tmp_path / "saved.out"

@@ -2,11 +2,14 @@
 
 import json
 import sys
+from threading import Thread
 from xml.etree import ElementTree
 
 import pyromark
 import pytest
 from bs4 import BeautifulSoup
+from werkzeug import Request, Response
+from werkzeug.serving import make_server
 
 from tests.support import scripted
 from tests.support.cli import CLIENT, agent, eventually, launched, run, simmock, write
@@ -155,6 +158,8 @@ def reports_in(folder):
         "run d.json --html /proc/r.html {} -- touch r.ran",
         "demo --seed x {}",
         "check-server {}",
+        "proxy {}",
+        "proxy {} -- true",
         "check-client --rule no-such-rule {} -- true",
         "fuzz-client --replay missing {} -- true",
     ],
@@ -198,3 +203,28 @@ def test_nothing_else_is_ever_removed(folder, line):
     simmock(*line.split(), cwd=folder)
     assert json.loads((folder / "d.json").read_text()) == scripted()
     assert reports_in(folder) == sorted(REPORTS.values())
+
+
+def test_every_format_counts_model_calls_and_tokens(tmp_path):
+    @Request.application
+    def model(request):
+        message = {"role": "assistant", "content": "Hi"}
+        usage = {"prompt_tokens": 7, "completion_tokens": 2}
+        answer = {"choices": [{"message": message, "finish_reason": "stop"}], "usage": usage}
+        return Response(json.dumps(answer), mimetype="application/json")
+
+    program = """
+import os, requests
+from tests.support.api import Api
+body = {"model": "m", "messages": [{"role": "user", "content": "Greet them."}]}
+answer = requests.post(os.environ["OPENAI_BASE_URL"] + "/chat/completions", json=body).json()
+Api(os.environ["FI_BASE_URL"]).run(text=answer["choices"][0]["message"]["content"])
+"""
+    options = ["--tape", "tape", "--record", "--junit", "r.xml", "--markdown", "r.md"]
+    with make_server("127.0.0.1", 0, model) as server:
+        Thread(target=server.handle_request, daemon=True).start()
+        env = {"OPENAI_BASE_URL": f"http://127.0.0.1:{server.port}/v1"}
+        command = [sys.executable, "-c", program]
+        result = run(tmp_path, scripted(), *command, options=options, env=env, cwd=tmp_path)
+    for text in (result.stdout, *((tmp_path / name).read_text() for name in ("r.xml", "r.md"))):
+        assert "1 call, with 7 tokens in and 2 out" in text
