@@ -107,7 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("conversations", type=Path, nargs="?")
     recorded = parser.parse_args().conversations
-    turn_seconds(refund_chats(1))  # loads the user
+    turn_seconds([(scenario(**REFUND), ["**Loads** the user and the Markdown reader."])])
     if recorded:
         chats = recorded_chats(recorded)
         first, again = turn_seconds(chats), min(turn_seconds(chats) for _ in range(3))

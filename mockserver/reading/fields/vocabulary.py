@@ -5,12 +5,14 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
+from string import punctuation
 from typing import Any, NamedTuple
 
 from simmock.mockserver.reading.text import stem, words
 
 _TOKEN = re.compile(r"[^\W_]{1,40}(?:'[a-z]{1,2})?|#")
 _ORDINAL_END = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
+_PUNCTUATION = dict.fromkeys(map(ord, punctuation.replace("'", "")), " ")
 _NONE = frozenset[str]()
 
 
@@ -127,7 +129,7 @@ def exemplified(said: Iterable[Word]) -> frozenset[str]:
 @lru_cache(maxsize=10_000)
 def keyword(word: str) -> str:
     """What a lower-case word shares with its inflections and synonyms. Empty for filler."""
-    word, known = _ORDINAL_END.sub("", word.removesuffix("'s")), vocabulary()
+    word, known = _ORDINAL_END.sub("", word.strip("'").removesuffix("'s")), vocabulary()
     if word in known.filler or word.endswith("n't"):
         return ""
     return known.synonyms.get(stem(word), stem(word))
@@ -135,7 +137,8 @@ def keyword(word: str) -> str:
 
 def keywords(text: str) -> frozenset[str]:
     """The words that tell what a text is about."""
-    return frozenset(map(keyword, set(words(text)))) - {""}
+    said = text.lower().translate(_PUNCTUATION).split() if text.isascii() else words(text)
+    return frozenset(map(keyword, said)) - {""}
 
 
 def topics(text: str) -> frozenset[str]:

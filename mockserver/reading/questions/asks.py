@@ -1,5 +1,6 @@
 """What one clause asks for: the kind of answer, the noun phrase, and the words around it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from simmock.mockserver.reading.fields import kind_named
@@ -40,6 +41,7 @@ class Ask(NamedTuple):
     yours: bool = False
 
 
+@lru_cache(maxsize=2048)
 def read_ask(clause: str) -> Ask:
     words = _without_infinitives(read_words(clause[:_LONGEST_CLAUSE]))
     kind, start = _question_word(words)

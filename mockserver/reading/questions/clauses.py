@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from simmock.mockserver.reading.fields.vocabulary import read_words, vocabulary
@@ -47,14 +48,12 @@ def asking_clauses(reading: Reading) -> list[list[Clause]]:
     for sentence in said:
         text, line = sentence.text[:_LONGEST_SENTENCE].lower(), sentence.line
         is_listed = bool(line.depth or line.cells) or (len(text) < 60 and text[-1] not in ".!?:")
-        if typed := _words_to_type(sentence.text[:_LONGEST_SENTENCE]):
-            clauses = [Clause("yes_no", f"go ahead: {text}", to_type=typed)]
-        elif lead_in and is_listed:
+        if lead_in and is_listed:
             clauses = list(_item_clauses(sentence, text, lead_in))
-        elif (
-            is_listed and line.kind != "paragraph" and "?" not in text and "please" not in text
-        ) or not cues.MAY_ASK.search(text):
-            clauses = []
+        elif is_listed and line.kind != "paragraph" and "?" not in text and "please" not in text:
+            continue  # a heading, or an item that only tells
+        elif typed := _words_to_type(sentence.text[:_LONGEST_SENTENCE]):
+            clauses = [Clause("yes_no", f"go ahead: {text}", to_type=typed)]
         else:
             clauses = _sentence_clauses(text)
         if not is_listed:
@@ -105,7 +104,7 @@ def _announces_list(sentence: str, clauses: list[Clause]) -> bool:
 def _item_clauses(sentence: Sentence, text: str, lead_in: str) -> Iterator[Clause]:
     """An item asks in its own words ("Size: which do you take?") or else by its label."""
     label, _, rest = cues.ITEM_REMARK.sub("\n", text, count=1).partition("\n")
-    if cues.MAY_ASK.search(rest or label) and (own := _sentence_clauses(rest.strip() or label)):
+    if own := _sentence_clauses(rest.strip() or label):
         yield from (clause._replace(topic=label) if rest else clause for clause in own)
     elif cues.FILLED_ITEM.search(sentence.text[:200]):
         if "confirm" in lead_in:  # "Order: A-17" is read back, not asked for
@@ -115,7 +114,10 @@ def _item_clauses(sentence: Sentence, text: str, lead_in: str) -> Iterator[Claus
         yield from _sentence_clauses(f"share {rest.strip() if is_heading else label}")
 
 
+@lru_cache(maxsize=2048)  # agents repeat their sentences from one conversation to the next
 def _sentence_clauses(sentence: str) -> list[Clause]:
+    if not cues.MAY_ASK.search(sentence):
+        return []
     if courtesy := cues.COURTESY.search(sentence):
         if not courtesy.start():
             return []
