@@ -114,7 +114,10 @@ def _needed(matched: list[Matched]) -> Iterator[Matched]:
             one.ask.focus or one.ask.kind != "thing" or cues.WH.search(one.clause.text)
         )
         names_something = names_something or cues.PICKS.search(one.clause.sentence)
-        if one.fields or (names_something and one.clause.form != "maybe" and not is_spared):
+        is_spared = is_spared or cues.SAID_BEFORE.match(one.clause.text)
+        if (one.fields and not cues.SAID_BEFORE.match(one.clause.text)) or (
+            names_something and one.clause.form != "maybe" and not is_spared
+        ):
             yield one
 
 
@@ -153,7 +156,7 @@ def _with_options(
     is_open = _OR_OTHER.search(offered[-1])
     if flags := flags_named(said, fields):
         yield Question("data", offering[0], flags)
-    elif _PROCEEDS.search(offered[0]) and cues.YES_NO.match(offered[-1]):
+    elif _PROCEEDS.search(offered[0]) and (len(offered) > 2 or len(offered[-1].split()) > 3):
         yield Question("yes_no", offering[0])  # "shall I proceed, or would you like to...?"
     elif not is_open and (_CHECKS.search(offered[0]) or offered[-1].startswith("not")):
         yield Question("yes_no", offering[0])

@@ -87,8 +87,9 @@ def _in_context(clause: Clause, sentence: str, previous: str, is_code_sent: bool
         is_pronoun = cues.PRONOUN.match(text)
         if is_code_sent and (is_pronoun or cues.THE_CODE.search(text)):
             text = "verification code"
-        elif is_pronoun and (noun := cues.ANTECEDENT.search(previous)):
-            text = previous[noun.end() :]
+        elif is_pronoun:
+            noun = cues.ANTECEDENT.search(previous) or cues.ANY_ANTECEDENT.search(previous)
+            text = previous[noun.end() :] if noun else text
     return Clause(clause.form, text, clause.joint, topic, sentence, previous, clause.to_type)
 
 
@@ -106,6 +107,8 @@ def _item_clauses(sentence: Sentence, text: str, lead_in: str) -> Iterator[Claus
     label, _, rest = cues.ITEM_REMARK.sub("\n", text, count=1).partition("\n")
     if own := _sentence_clauses(rest.strip() or label):
         yield from (clause._replace(topic=label) if rest else clause for clause in own)
+    elif label.startswith(("whether ", "if you ")) and " or " not in label:
+        yield Clause("yes_no", label)
     elif cues.FILLED_ITEM.search(sentence.text[:200]):
         if "confirm" in lead_in:  # "Order: A-17" is read back, not asked for
             yield Clause("yes_no", "confirm")

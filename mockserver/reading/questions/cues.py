@@ -106,6 +106,12 @@ SPELT_OUT = (
             (?= (?:your|the) (?!.{0,60} (?:is|are|was|can|may|will) ))"""),
         "; share",
     ),
+    (
+        pattern(r"""^(?:once|when) you have ((?:the|your) [^,]{1,60}), (?:please )?
+            (?:let (?:me|us) know|\w+ (?:it|them))\b.*|.*\blet (?:me|us) know (?:when|once) you have
+            [ ]((?:the|your) [^,]{1,60}).*"""),
+        r"share \1\2",
+    ),
     (re.compile(r"(?<!and)(?<! or) first(?=, if|[.?!])"), ""),
     (re.compile(r"\bsource of (?:the )?(?:money|funds|payment)"), "payment method"),
     (re.compile(r"\bwhat(?= \w+ you (?:\w+ ){0,2}(?:pay|paying|owe)(?: for|\?))"), "how much"),
@@ -133,7 +139,9 @@ ELSEWHERE = pattern(r"""\b(?:click|tap|go to|head to|navigate|log ?in(?:to| to)|
     |(?:in|inside) (?:the|our) (?:app|portal|box|package|form)|prompted|checkout, |try \w+ing)""")
 ON_A_SCREEN = frozenset({"enter", "re-enter", "type", "select", "choose", "input", "include"})
 NEEDS_LIST = re.compile(r"\b(?:i|we)(?:'ll| will)? (?:\w+ )?(?:need|require)\b[^:]{0,80}:$")
-ANTECEDENT = re.compile(r"\b(?:your|that|the) ")
+ANTECEDENT = pattern(r"\b(?:your|the) (?=(?:\w+ ){0,2}(?:id|number|code)\b)")
+ANY_ANTECEDENT = re.compile(r"\b(?:your|that|the) ")
+SAID_BEFORE = pattern(r" ?(?:this|these|that|the (?:following|above)) (?:details|information)\b")
 PRONOUN = pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
     (?: (?:again|here|below|back|out|in|with me|to me|for me|over|handy|in (?:the|this) chat)){0,3}
     (?: when .{1,30})?\W*$| ?what does it say""")
@@ -144,7 +152,8 @@ SENT_CODE = pattern(rf"""\b(?:(?:re)?sent|sending|texted|emailed|receive|get) (?
       (?:an?|the|your|another) {_CODE}
     |\b(?:an?|the|your|what) {_CODE}(?: [\w']+){{0,4}} (?:sent|texted|emailed|received?|got)\b
     |\bthe {_CODE} (?:from|in) (?:the|your|our) (?:text|sms|authenticator)""")
-AWAITS_YES = pattern(r"""\(yes(?:/| or )no\)|\bsay the word\b|\bgive (?:me|us) the (?:go-ahead
+AWAITS_YES = pattern(r"""confirm (?:with|by \w+ing) (?:an? )?["']?yes
+    |\(yes(?:/| or )no\)|\bsay the word\b|\bgive (?:me|us) the (?:go-ahead
       |green light|ok|okay)\b|\b(?:once|when|after|as soon as|if) you(?:'ve
       | have)? (?:confirm(?:ed)?|approved?|agreed?)(?: it| this| that)?(?:[,.!]|$| (?:i|we)\b)
     |(?:^|\b(?:please|kindly|just|you) )confirm(?: it| this| that)?,?(?: (?:and|so|then
@@ -169,9 +178,9 @@ COURTESY = pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
         |change)).*|^(?:so,? )?(?:what(?:'s| is| happens| comes)? (?:next|now)
       |what (?:does )?th\w+ means?(?: for you)?|what to expect|how (?:does )?it works?
       |(?:the )?good news)\W*$""")
-AWAITS_ORDER = pattern(r"""if you(?:(?:'d| would)? (?:like|want|wish|prefer|decide)(?: me)? to
-      | have an?y? pref)[^,]{1,120}, (?:please |just )*(?:let (?:me|us) know|confirm)(?:\W*$
-      |,? (?:and|so) )""")
+AWAITS_ORDER = pattern(r"""if you(?: [\w ]{1,25} and)?(?:(?:'d| would)? (?:like|want|wish|prefer
+        |decide)(?: me)? to| have an?y? pref)[^,]{1,120}, (?:please |just )*(?:let (?:me|us) know
+      |confirm)(?:\W*$|,? (?:and|so) )""")
 MENU = re.compile(r"(?:please )?(?:reply|press|type|enter|send) \d for ")
 MENU_ENTRY = re.compile(r"\b\d for (?:(?! or \d| and \d)[^,.;]){1,60}")
 SUMS_UP = re.compile(r"(?:confirm|verify): (?!your (?!.{1,60} is )|the )")

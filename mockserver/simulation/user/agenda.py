@@ -248,6 +248,8 @@ def _items_in(sentence: str, agenda: Agenda) -> Iterator[Item]:
         clause = clause[waits.end() :] if waits else clause
         clause = f"I {clause}" if at and re.match(phrasing.OWN_VERB, clause) else clause
         own, clause = _split_condition(clause, agenda)
+        if at and condition and not own and re.match("I (?:can|will) ", clause):
+            continue  # what the user would go on to do by itself
         condition = own or condition
         if not clause or (phrasing.LABELLED.fullmatch(clause) and "budget" not in clause):
             continue
@@ -318,7 +320,7 @@ def _classify(clause: str, agenda: Agenda, is_fallback: bool) -> tuple[ItemKind,
     if phrasing.RULES_OUT.search(text):
         return "preference" if phrasing.INDIFFERENT.search(text) else "rules out", text
     if not (wanting or is_choosy):
-        return "detail", text
+        return "detail" if keywords(text) else "stage direction", text
     if is_fallback:
         verb = wanting.start("verb") if wanting and wanting["verb"] else None
         is_means = phrasing.MEANS.match(text, verb) if verb else is_choosy

@@ -30,6 +30,7 @@ _ASKS_FOR_WISH = pattern(r"\b(?:like|want|wish|need|looking|trying|interested|pr
 _ASKS_FOR_TASTE = pattern(r"\bprefer|\b(?:would you|you'd|you would) like\b|\b(?:work|suit)s?\b")
 _ASKS_IF_ANY = pattern(r"(?:\w+, )?(?:do|does|did|is|are|was|were|ha[sv]e?) (?:\w+ ){0,3}any")
 _PAYS = pattern(r"\b(?:pay\w*|card|refund\w* (?:to|on)|to (?:\w+ )?use (?:up )?my)\b")
+_COURSE_OF_ACTION = pattern(r"(?:\S+ ){4}|\b(?:other|another|different|alternative)\b")
 _IDENTIFIERS = word_set("id number email phone postcode")
 _MATTERS_OF_TASTE = word_set("when date time where place size")
 _VALUES = _MATTERS_OF_TASTE | word_set("name person year count money duration since country")
@@ -50,11 +51,16 @@ class Answers:
         """The yes, the no or the choice, which is said first."""
         self.told: list[Item] = []
         self.lacking: list[str] = []
-        self.understood = True
+        self._guess: list[Item] = []
+        """What comes nearest to a question that the user could not make out."""
 
     @cached_property
     def _known(self) -> Knowledge:
         return Knowledge(self._wishes)
+
+    @property
+    def understood(self) -> bool:
+        return not self._guess
 
     @property
     def _is_agreed(self) -> bool:
@@ -77,9 +83,9 @@ class Answers:
     def said(self) -> Iterator[str]:
         """The answers from the agenda, as many as a customer would type."""
         words, before = 0, None
-        for item in dict.fromkeys(self.told):
+        for item in {item.text: item for item in self.told or self._guess}.values():
             is_stale = item.is_wish and self._wishes.is_told(item)
-            if self.verdict and (item.text == self.verdict.text or (is_stale and self._is_agreed)):
+            if self.verdict and (item.text in self.verdict.text or (is_stale and self._is_agreed)):
                 continue
             words += len(item.text.split())
             if before and words > _MOST_WORDS:
@@ -100,6 +106,8 @@ class Answers:
     def _open(self, question: Question) -> None:
         clause, kind = question.clause, question.ask.kind
         named = " ".join([word.text for word in question.ask.focus]).replace("-", " ")
+        with_of = named.replace(" ", " of ", 1)  # "date of birth"
+        named = with_of if with_of in clause.text else named
         if kind == "reason" or _ASKS_WHY.search(clause.sentence):
             self._give_reason(question)
         elif kind in _IDENTIFIERS:
@@ -141,9 +149,8 @@ class Answers:
         ):
             self._lack(question, named + " details" * ("details" in clause.text))
         elif not clause.joint:
-            self.understood = False
             nearest = self._known.relevant(clause.sentence, least=0.1)
-            self.told += [*nearest, *self._wishes.untold("detail"), current][:1]
+            self._guess = [*nearest, *self._wishes.untold("detail"), current][:1]
 
     def _means_of_payment(self) -> list[Item]:
         means = [item for item in self._known.items if item.kind == "preference"]
@@ -164,12 +171,14 @@ class Answers:
         options = [Option([text]) for text in question.options]
         if not options and "reason" in question.clause.text:
             options = next(iter(self._reading.part(listed_options)), [])
-            options = options if all(len(o.label.split()) < 6 for o in options) else []
+            options = options if not any(re.search(r"\d|.{40}", o.label) for o in options) else []
         known = keywords(" ".join([item.text for item in reasons]))
         matching = [option for option in options if share(option.keywords, known) > 0.5]
         if chosen := matching or ([] if reasons else options):
             reasons = [Item.saying(f'The reason is "{self._as_written(chosen[0].label)}"')]
-        self.told += reasons[:1] or [self._wishes.current]
+        self.told += reasons[:1] or [
+            Item.saying(re.sub("^I (?=want|need)", "I just ", self._wishes.current.text))
+        ]
 
     def _lists_for(self, question: Question) -> list[list[Option]]:
         """The lists in the message, unless it asks "which" of something that it does not list."""
@@ -208,7 +217,7 @@ class Answers:
         known = keywords(" ".join([item.text for item in self._known.items]))
         if choice.broken:
             self._decide("decline", self._wishes.use(choice.broken))
-        elif len(text.split()) > 4 and share(choice.option.keywords, known) <= 0.5:
+        elif _COURSE_OF_ACTION.search(text) and share(choice.option.keywords, known) <= 0.5:
             self.told += self._known.wanted()  # courses of action, and none is what it came for
         else:
             text = re.sub(r"\byou(r)?\b", lambda m: "my" if m[1] else "me", self._as_written(text))

@@ -45,12 +45,14 @@ def objection(
     """Why the user turns an offer down, if it does."""
     asked, offer = question.clause.text, proposal(question)
     for item in known.items:
-        if item.kind != "detail" and (
-            _rules_out(item, question, wishes.current) or over_budget(item.text, reading)
-        ):
+        if item.kind != "detail" and over_budget(item.text, reading):
+            return Part("decline", f"That's too much. {wishes.use(item)}")
+        if item.kind != "detail" and _rules_out(item, question, wishes.current):
             return Part("decline", wishes.use(item))
     everything = " ".join([wish.text for wish in (wishes.current, *wishes.open)])
-    is_substitute = "instead" in asked and not known.relevant(offer.partition("instead")[0])
+    is_substitute = "instead" in asked and not known.relevant(
+        offer.partition("instead")[0], least=1.5
+    )
     if is_substitute or (not question.clause.to_type and opposes(everything, offer)):
         return Part("decline", wishes.use(wishes.current))
     if HANDOFF.search(offer):

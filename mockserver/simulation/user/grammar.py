@@ -113,7 +113,9 @@ class _Speaker:
 
     def say(self, sentence: str) -> str:
         sentence = self._with_subject(sentence)
-        the_user = re.compile(rf"(?i)\b(?:{'|'.join(self._names)})\b('s)?(?! (?:id|service)\b)")
+        the_user = re.compile(
+            rf"(?i)\b(?:{'|'.join(self._names)})\b('s)?(?! (?:id|service|support|care)\b)"
+        )
         sentence = the_user.sub(lambda match: "my" if match[1] else "I", sentence)
         sentence = re.sub(
             r"(\w+) I\b", lambda m: f"{m[1]} me" if _BEFORE_OBJECT.match(m[1]) else m[0], sentence

@@ -85,6 +85,8 @@ class Knowledge:
         more = [item for item in wishes.untold("preference") if item.wish is wish][:1]
         if more and more[0].verb == wish.verb and wish.gist <= more[0].keywords:
             return more  # it is the wish again, in fuller words
+        if len(together) > 1 and together[0].text[:-1] in wish.whole:
+            together = [Item.saying(wish.whole)]
         return [*(together or [wish]), *more]
 
 
@@ -100,6 +102,7 @@ def _phrase(text: str, kind: str, asked: str) -> str:
     found = _DAY.findall(text) if kind in ("when", "date", "since") else []
     if kind in ("where", "place") and "place" not in kinds_in(text.lower()):
         found = _PLACE.findall(text)
-        side = "from" if "origin" in topics(asked) and not asked.endswith("to?") else "to"
-        found = [phrase for phrase in found if len(found) == 1 or phrase.startswith(side)]
+        ends = topics(asked) & {"origin", "destination"}
+        side = "from" if "origin" in ends and not asked.endswith("to?") else "to"
+        found = [phrase for phrase in found if phrase.startswith(side) or not ends]
     return found[0] if len(found) == 1 else ""

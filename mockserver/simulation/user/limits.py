@@ -61,7 +61,7 @@ def over_budget(text: str, reading: Reading) -> bool:
     budget = budget_in(text)
     if budget is None:
         return False
-    said = [sentence.text.lower() for sentence in reading.own[-40:]]
+    said = [part for sentence in reading.own[-40:] for part in sentence.text.lower().split(", ")]
     charging = [text for text in said if _CHARGE.search(text) and not _NO_CHARGE.search(text)]
     amounts = [amount for text in charging for amount in map(_money, values_in(text)) if amount]
     return bool(amounts) and amounts[-1] > budget

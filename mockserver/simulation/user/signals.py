@@ -21,8 +21,9 @@ WRAPS_UP = pattern(r"""thing else|(?:further|other|more|any|additional) (?:quest
 GREETING = pattern(r"""^\W*(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|day))\b
     |\bwelcome (?:to|back)|\bthank(?:s| you) for (?:contacting|calling|reaching)""")
 UNAVAILABLE = pattern(r"""unfortunately|unavailable|out of stock|sold out|fully booked
-    |(?:not|n't|no longer) (?:\w+ )?(?:available|in stock|possible)|there (?:is|are) no
-    |(?:n't|not) (?:have|find) an|\bno [\w -]{1,40} (?:available|left|free)""")
+    |(?:not|n't|no longer) (?:\w+ )?(?:available|in stock|possible)|there (?:is|are) no|no record
+    |(?:n't|not) (?:see|locate)|(?:n't|not) (?:have|find) an|\bno [\w -]{1,40} (?:available|left
+      |free)""")
 INSTRUCTS = pattern(r"""(?:^|[.!?:\n] ?|\b(?:please|could you|can you|then|now|first),? )(?:try
       |restart|reboot|turn|toggle|switch (?:it|o[nf])|press|hold (?:the|down)|unplug|plug|tap|click
       |open|go to|clear|reinstall|log (?:in|out)|sign (?:in|out)|run|disable|enable

@@ -1,6 +1,5 @@
 """What the simulated user does on its turn, and when it leaves."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -145,9 +144,13 @@ class SimulatedUser:
         lead = [Part("decline", wishes.use(item)) for item in ruled_out[:1]]
         arguments = wishes.untold("argument")
         arguments += [item for item in wishes.untold("detail") if len(item.keywords & heard) > 1]
+        arguments = [item for item in arguments if len(item.keywords - wishes.current.keywords) > 1]
         if arguments and not is_expected:
             best = max(arguments, key=lambda i: len(i.keywords & heard - wishes.current.keywords))
-            return [*lead, Part("insist", self._voice.briefly(wishes.use(best)))]
+            return [
+                *lead,
+                Part("insist", self._voice.briefly(wishes.use(best).replace(" also ", " "))),
+            ]
         insists = self._scenario.persona.insists
         if insists is None:
             insists = _PERSISTENT_INSISTS if self._agenda.is_persistent else self._traits.insists
@@ -155,14 +158,16 @@ class SimulatedUser:
         if wishes.refusals[wishes.current] <= insists:
             wishes.use(wishes.current)
             return [*lead, Part("insist", self._voice.briefly(wishes.current.without_reason))]
-        return lead + self._next_wish() or [Part("accept_refusal")] * is_expected
+        return (
+            lead + self._next_wish() if wishes.waiting else [Part("accept_refusal")] * is_expected
+        )
 
     def _leads_on(self, question: Question) -> bool:
         """After a refusal, an offer of something that the goal never names leads nowhere."""
         if question.form != "yes_no" or not goes_on(question):
             return goes_on(question)
         terms = f"{question.clause.previous} {question.clause.sentence}"
-        is_substitute = re.search(r"\b(?:offer|instead|alternative)", terms)
+        is_substitute = "offer" in terms or "instead" in question.clause.sentence
         known = Knowledge(self._wishes)
         is_accepted = any(item.kind == "preference" for item in known.relevant(terms))
         return not is_substitute or is_accepted or bool(known.relevant(question.clause.text))
@@ -187,7 +192,12 @@ class SimulatedUser:
         parts += self._give(asked, is_all=not (parts or told or answers.lacking))
         if told:
             parts.append(
-                Part("restate" if answers.told[0].is_wish and not parts else "answer", told)
+                Part(
+                    "restate"
+                    if answers.told[:1] == [self._wishes.current] and not parts
+                    else "answer",
+                    told,
+                )
             )
         if answers.lacking:
             parts += self._admit(answers.lacking, gave_some=bool(parts))

@@ -152,11 +152,7 @@ class Voice:
 
     def lacking(self, names: Sequence[str]) -> str:
         """What the user was asked for and does not have, to follow "the"."""
-        said = [
-            spoken(name).replace("date birth", "date of birth")
-            for name in dict.fromkeys(names)
-            if 0 < len(name.split()) < 4
-        ]
+        said = [spoken(name) for name in dict.fromkeys(names) if 0 < len(name.split()) < 5]
         is_plain = 0 < len(said) == len(set(names)) < 3 and not self.gives_away(" ".join(said))
         return " or ".join(said) if is_plain else "other details" if said else "details"
 

@@ -13,6 +13,7 @@ from simmock.mockserver.simulation.user.agenda import Agenda, Item, ItemKind
 from simmock.mockserver.simulation.user.conditions import comes_true, is_about_failure
 from simmock.mockserver.simulation.user.signals import (
     HOLDING,
+    UNAVAILABLE,
     WRAPS_UP,
     ending_of,
     goes_on,
@@ -119,11 +120,16 @@ class Wishes:
             # The agent may refuse in other words than the wish has.
             refused = [wish for wish in wishes if wish.kind == "wish" and wish.gist & against][:1]
             refused = refused or [self.current] * (is_closing and self.current.kind == "wish")
+        if is_closing and not (done or refused) and self.current.kind == "wish":
+            lacking = [s.text for s in reading.own[:3] if UNAVAILABLE.search(s.text.lower())]
+            refused = [self.current] * bool(self.current.gist & keywords(" ".join(lacking)))
         return granted, refused, bool(done)
 
     def _seems_met(self, reading: Reading, wraps_up: bool) -> bool:
         """Whether a message that reports nothing as done still seems to meet the current wish."""
         said = reading.part(keywords_of)
+        if not self.open:
+            return False
         if self.current.keywords & said or len(said) > 8:
             return wraps_up or self.current.kind == "question"
         return wraps_up and bool(len(reading.heard) > 1 or _AGREES.match(reading.heard[-1]))
@@ -133,18 +139,21 @@ class Wishes:
         covered = [w for w in self.open if is_closing and self._is_named(w, self._heard, 0.3)]
         settled = {*granted, *covered} or {self.current}
         self.open = [wish for wish in self.open if wish not in settled]
-        self.waiting = [
-            wish
-            for wish in self.waiting
-            if (wish.verb and wish.verb not in said)
-            or not self._is_named(wish, self._heard if self.refusals[wish] else said, 0.6)
-        ]
+        self.waiting = [wish for wish in self.waiting if not self._is_met_unasked(wish, said)]
         if is_closing:  # what the agent passed over is brought up once more, by itself
             spoken_alone = {*self._used, self._agenda.wishes[0]}
             self.waiting[:0] = [wish for wish in self.open if wish not in spoken_alone]
             self.open, self._heard = [], set()
         elif self.open:
             self.current = self.open[0]
+
+    def _is_met_unasked(self, wish: Item, said: frozenset[str]) -> bool:
+        """As a wish for a refund is by "it is cancelled, and the refund is on its way"."""
+        things = (self._agenda.telling[wish] or wish.gist) - {wish.verb}
+        is_named = share(things, self._heard if self.refusals[wish] else said) >= 0.5
+        if wish.kind == "question":
+            return share(things, said) > 0.7
+        return is_named and (not wish.verb or wish.verb in said)
 
     def _raise(self, wish: Item) -> None:
         self.waiting = [other for other in self.waiting if other is not wish]
@@ -155,7 +164,10 @@ class Wishes:
 
     def _unused_fallbacks(self) -> list[Item]:
         unused = [item for item in self._agenda.spoken if item.condition and item not in self._used]
-        return [i for i in unused if i.wish not in self.waiting or i.wish is self.current.wish]
+        later = [
+            wish for wish in self.waiting if not wish.whole or wish.whole != self.current.whole
+        ]
+        return [item for item in unused if item.wish not in later or item.wish is self.current.wish]
 
     def _fallbacks_due(self, reading: Reading, questions: Sequence[Question]) -> list[Item]:
         """The items under the first condition that this message makes true."""

@@ -46,6 +46,8 @@ def named(field: Field) -> Form:
         label = "name"
     if "count" in field.kinds and _is_plural(label):
         label = f"number of {label}"
+    if "id" in field.kinds and " and " in field.value and not label.endswith("s"):
+        label += "s"
     owner = "my" if is_self or "birth" in label or field.kinds & PRIVATE_KINDS else "the"
     return f"{owner} {spoken(label)} {'are' if _is_plural(label) else 'is'} ", ""
 
