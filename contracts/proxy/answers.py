@@ -74,7 +74,8 @@ class AnswerRules:
             elif run and is_clear and step.reply.status not in _NOT_THE_SERVERS_FAULT:
                 yield from _refusal(step, run, chat)
         elif chat and is_clear and step.asked.step == "turn":
-            if rule := _MUST_REFUSE.get((step.asked.operation, step.goes_against, chat.state)):
+            rule = _MUST_REFUSE.get((step.asked.operation, step.goes_against, chat.state))
+            if rule:
                 yield rule, step.reply.ok and "was accepted"
         if step.told and (checks := self._by_operation.get(step.asked.operation)):
             yield from checks(step, step.told)

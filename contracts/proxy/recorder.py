@@ -49,7 +49,7 @@ class _Recording:
 
 
 class Recorder:
-    """It writes only to files that it made. The first dataset gets `path`, and others its siblings."""
+    """It overwrites only its own files. The first dataset gets `path`, and others its siblings."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
