@@ -64,7 +64,11 @@ def forgets_the_keys(call):
 
 
 SEEN_WITH_A_RIGHT_CLIENT = [
-    (F, "answers.status", lambda call: Answer(500, {}) if call.given("messages") else call.forward()),
+    (
+        F,
+        "answers.status",
+        lambda call: Answer(500, {}) if call.given("messages") else call.forward(),
+    ),
     (F, "answers.content-type", None),
     (F, "answers.body", None),
     (F, "answers.body", editing("sendMessage", lambda result, call: result.pop("message_history"))),
@@ -141,7 +145,11 @@ SEEN_WITH_A_BROKEN_CLIENT = [
     ("refusals.bad-message", accepting("sendMessage", 400), sends_a_blank),
     ("refusals.bad-status", ELSEWHERE[F]["refusals.bad-status"], misspells_a_status),
     ("refusals.bad-body", accepting("updateRunStatus", 400), misspells_a_runs_status),
-    ("chat.send-before-initiate", accepting("sendMessage", 400), by_name("sends_before_initiating")),
+    (
+        "chat.send-before-initiate",
+        accepting("sendMessage", 400),
+        by_name("sends_before_initiating"),
+    ),
     ("chat.send-after-end", accepting("sendMessage", 400), by_name("sends_after_the_end")),
     ("refusals.answer-twice", accepting("agentResponse", 409), by_name("answers_a_turn_twice")),
     ("refusals.answer-after-stop", accepting("agentResponse", 409), by_name("answers_after_stop")),

@@ -43,7 +43,9 @@ def user_lines(conversations):
 @pytest.mark.parametrize("requirement", ["agent-simulate", "netra-sdk==1.2.2", "netra-sdk==0.1.96"])
 def test_a_real_sdks_run_is_recorded_and_replays_offline(serve, tmp_path, requirement):
     scripts = [[f"Chat {n}: {{{{name}}}}", "é", {"end": "goal_achieved"}] for n in range(12)]
-    hosted = serve({"name": "plain", "scenarios": [{"goal": "Help.", "script": s} for s in scripts]})
+    hosted = serve(
+        {"name": "plain", "scenarios": [{"goal": "Help.", "script": s} for s in scripts]}
+    )
     url = hosted.url + "/telemetry" * ("netra" in requirement)
     result = through(url, tmp_path, *sdk(requirement), options=["--strict"])
     assert (result.returncode, result.rules) == (0, []), result.output

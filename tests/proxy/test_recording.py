@@ -11,9 +11,22 @@ from tests.proxy.support import proxied
 from tests.server_checks.proxy import dataset, editing, serving, setting
 from tests.support import scripted
 
-PLAY = {"futureagi": lambda api, name: api.run(name), "netra": lambda api, name: api.netra_run(name)}
+PLAY = {
+    "futureagi": lambda api, name: api.run(name),
+    "netra": lambda api, name: api.netra_run(name),
+}
 BOTH = pytest.mark.parametrize("platform", PLAY)
-AWKWARD = ["{name}", "{{name}}", '{"a": {b}}', "{{{x}}}", " padded ", "NO", "01234", "a\r\n\tb\n", "~"]
+AWKWARD = [
+    "{name}",
+    "{{name}}",
+    '{"a": {b}}',
+    "{{{x}}}",
+    " padded ",
+    "NO",
+    "01234",
+    "a\r\n\tb\n",
+    "~",
+]
 
 
 def user_lines(api, platform="futureagi"):
@@ -36,7 +49,9 @@ def round_trip(serve, file, data, platform):
 
 @BOTH
 @settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(lines=st.lists(st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1), min_size=1))
+@given(
+    lines=st.lists(st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1), min_size=1)
+)
 @example(lines=AWKWARD)
 @example(lines=[f"Line {number}" for number in range(50)])
 def test_any_lines_come_back(serve, tmp_path_factory, platform, lines):
@@ -107,7 +122,9 @@ def test_a_conversation_that_is_cut_short_or_too_long_is_kept_and_tagged(serve, 
 
 @pytest.mark.parametrize("line", ["", "\0", "My key is test-secret-key."])
 def test_a_line_that_no_dataset_may_hold_is_replaced(tmp_path, line):
-    saying = editing("sendMessage", lambda result, _: result["output_message"][0].update(content=line))
+    saying = editing(
+        "sendMessage", lambda result, _: result["output_message"][0].update(content=line)
+    )
     with serving(saying, dataset(1)) as server, proxied(server.url, tmp_path / "run.yaml") as api:
         api.run()
     [recorded] = load_datasets([tmp_path / "run.yaml"])

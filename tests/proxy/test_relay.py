@@ -83,7 +83,9 @@ def test_an_answer_that_ends_with_its_connection_is_whole():
 
 
 def test_the_upstreams_path_goes_first_and_an_offer_to_upgrade_is_dropped():
-    request = b"POST /a HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 1\r\n\r\n1"
+    request = (
+        b"POST /a HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 1\r\n\r\n1"
+    )
     with raw_upstream(OK) as upstream, proxied(f"{upstream.url}/api/telemetry") as api:
         assert exchange(api, request, expect=len(OK)) == OK
     [sent] = upstream.requests
