@@ -69,6 +69,7 @@ def _interrupt_again(swallowed: "sys.UnraisableHookArgs") -> None:
         check_server,
         check_client,
         fuzz_client,
+        proxy,
         schema,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
