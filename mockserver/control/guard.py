@@ -1,6 +1,7 @@
 """Who may use the control API and the dashboard."""
 
 from hmac import compare_digest
+from urllib.parse import quote, unquote, urlencode
 
 from flask import Response, request
 from werkzeug.exceptions import Forbidden, Unauthorized
@@ -8,16 +9,15 @@ from werkzeug.exceptions import Forbidden, Unauthorized
 from simmock.mockserver.addresses import is_loopback
 from simmock.mockserver.settings import Settings
 
-_COOKIE = "simmock-token"
-
 
 def admit(settings: Settings) -> None:
     """Run before each request to a guarded route."""
     if settings.token is not None:
-        if not compare_digest(_presented_token().encode(), settings.token.encode()):
+        token = settings.token.encode()
+        if not any(compare_digest(each.encode(), token) for each in _presented_tokens()):
             raise Unauthorized(
                 "This needs the token that `simmock serve` printed. Send it as "
-                "`Authorization: Bearer TOKEN`, or open the dashboard's URL with `?token=TOKEN`."
+                "`Authorization: Bearer TOKEN`, or open the dashboard's link."
             )
     # A page can point its own domain at 127.0.0.1, but it cannot change the Host that is sent.
     elif not is_loopback(_host_name()):
@@ -26,16 +26,28 @@ def admit(settings: Settings) -> None:
         raise Forbidden("Requests from another site's page are refused.")
 
 
-def remember_token(response: Response) -> Response:
-    """Run after a page is served, so that its links need no token."""
-    if "token" in request.args and response.status_code < 400:
-        response.set_cookie(_COOKIE, request.args["token"], httponly=True, samesite="Strict")
+def trade_token_for_cookie(settings: Settings) -> Response | None:
+    """Run once a page's request is admitted, so that the token leaves the address bar."""
+    if settings.token is None or request.method != "GET" or "token" not in request.args:
+        return None
+    query = urlencode({name: value for name, value in request.args.items() if name != "token"})
+    response = Response(status=303, headers={"Location": f"{request.path}?{query}".rstrip("?")})
+    # Under Strict, a link that is opened from another page would arrive without the cookie.
+    response.set_cookie(_cookie(), quote(settings.token), httponly=True, samesite="Lax")
     return response
 
 
-def _presented_token() -> str:
+def _cookie() -> str:
+    """Browsers share a host's cookies among its ports, and each mock has its own token."""
+    return f"simmock-token-{request.host.removeprefix(_host_name()).lstrip(':')}"
+
+
+def _presented_tokens() -> list[str]:
     bearer = request.authorization.token if request.authorization else None
-    return bearer or request.args.get("token") or request.cookies.get(_COOKIE, "")
+    in_query = request.args.get("token", "")
+    # A + that was pasted into the address arrives as a space.
+    pasted = in_query.replace(" ", "+")
+    return [bearer or "", in_query, pasted, unquote(request.cookies.get(_cookie(), ""))]
 
 
 def _host_name() -> str:

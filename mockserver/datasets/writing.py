@@ -6,6 +6,7 @@ import yaml
 from pydantic import BaseModel
 
 from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset, ReplyRule
+from simmock.mockserver.datasets.persona import Persona
 
 
 def to_data(dataset: Dataset) -> dict[str, Any]:
@@ -50,6 +51,8 @@ def _fields(part: BaseModel) -> dict[str, Any]:
         for name, field in type(part).model_fields.items()
         if (value := getattr(part, name)) != _default(field)
     }
+    if isinstance(part, Persona) and part.name and Persona(name=part.name).base != part.base:
+        return {"base": part.base, **fields}  # or a name such as "Frustrated" would choose the base
     return {"when": fields["when"], **fields} if isinstance(part, ReplyRule) else fields
 
 

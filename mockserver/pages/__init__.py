@@ -1,7 +1,8 @@
 """The dashboard and the HTML report, which share their templates and load nothing from outside.
 
 `routes` guards the dashboard and maps its URLs to the views in `browsing`, `editing`, `runs` and
-`playground`. They see the mock through a `Site`.
+`playground`. They see the mock through a `Site`. An edit goes from `controls` through `forms` to
+`storing`, which writes the dataset's file.
 """
 
 from simmock.mockserver.pages.report import report_page

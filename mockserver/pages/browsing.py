@@ -8,6 +8,7 @@ from simmock.mockserver.pages.paging import Page, has_all, search_words
 from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import NO_CLIENT, Entry, Site
 from simmock.mockserver.pages.snippets import snippets
+from simmock.mockserver.pages.storing import deleted_files, obstacle
 
 
 def datasets(site: Site) -> str:
@@ -24,31 +25,45 @@ def datasets(site: Site) -> str:
         "datasets.html",
         page=Page(shown),
         has_any=bool(entries),
+        deleted=deleted_files(site)[:20],
+        refusals=site.mock.catalog.refused.values(),
         tags=sorted({tag for each in entries for tag in each.dataset.tags}),
     )
 
 
 def dataset(site: Site, owner: int, dataset_id: str) -> str:
+    from simmock.mockserver.simulation.user.agenda import explain_agenda  # slow to load
+
     entry = site.entry(owner, dataset_id)
     needs_own_key = owner != NO_CLIENT or site.mock.settings.api_key is not None
+    positions = [position for _, position in matching_scenarios([entry], False)]
+    at = request.args.get("at", type=int)
     return render(
         "dataset.html",
         entry=entry,
-        page=Page(matching_scenarios([entry]), 25),
+        page=Page(positions, 25, holding=at),
+        at=at,
+        explain_agenda=explain_agenda,
+        obstacle=obstacle(entry),
+        refusal=site.mock.catalog.refused.get(entry.dataset.source),
         warnings=warnings(entry.dataset),
-        snippets=snippets(entry, request.host_url.rstrip("/"), needs_own_key),
+        snippets=snippets(entry.listing.id, request.host_url.rstrip("/"), needs_own_key),
         needs_own_key=needs_own_key,
     )
 
 
-def matching_scenarios(entries: list[Entry]) -> list[tuple[Entry, int]]:
+def matching_scenarios(entries: list[Entry], or_dataset: bool) -> list[tuple[Entry, int]]:
+    """A dataset's name narrows a search. It is the whole match only if no scenario matches."""
     words = search_words()
-    return [
-        (entry, position)
+    found = [
+        (entry, position, texts)
         for entry in entries
         for position, scenario in enumerate(entry.dataset.scenarios)
-        if has_all(words, entry.dataset.name, scenario.name, scenario.goal)
+        for texts in [(scenario.name, scenario.goal, *scenario.tags)]
+        if has_all(words, *texts, entry.dataset.name if or_dataset else "")
     ]
+    own = [each for each in found if any(has_all([word], *each[2]) for word in words)]
+    return [(entry, position) for entry, position, _ in own or found]
 
 
 def download(site: Site, owner: int, dataset_id: str) -> Response:

@@ -1,114 +1,166 @@
-"""The forms that create, edit and delete datasets and scenarios."""
+"""The views that create, edit, delete and restore datasets and scenarios."""
 
 from collections.abc import Callable
-from typing import get_args
+from typing import Any
 
 from flask import redirect, request, url_for
 from werkzeug import Response
+from werkzeug.exceptions import Conflict, NotFound
 
-from simmock.mockserver.datasets import Dataset, Scenario
-from simmock.mockserver.datasets.evaluator import INPUTS
-from simmock.mockserver.datasets.persona import PersonaName
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.pages import changes
-from simmock.mockserver.pages.forms import DatasetForm, Form, ScenarioForm
+from simmock.mockserver.pages import storing
+from simmock.mockserver.pages.forms import Data, DatasetForm, Form, Mistakes, ScenarioForm
+from simmock.mockserver.pages.paging import place
 from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import Entry, Site, fingerprint
-from simmock.mockserver.state.mock import OverLimit
+from simmock.mockserver.pages.storing import Draft, Stale
 
-_Save = Callable[[], str]
-"""Makes the change, and returns the URL to go to."""
-
-
-class _Stale(InputError):
-    """What the form was filled from is no longer what the mock holds."""
+_STALE = "This {} was changed or deleted after you opened the form. Your text is kept below."
 
 
 def new_dataset(site: Site) -> Response:
-    form = DatasetForm({"name": ""})
+    form = DatasetForm({})
 
     def save() -> str:
-        entry = changes.create_dataset(site.mock, form.edited_data())
-        return entry.url("new_scenario", done="created")
+        draft = Draft(site, None)
+        draft.header = form.edited()
+        return draft.save().announced("created", "new_scenario")
 
-    return _serve(form, save, None)
+    return _serve(site, form, save, None)
 
 
 def edit_dataset(site: Site, owner: int, dataset_id: str) -> Response:
-    entry = site.entry(owner, dataset_id)
-    form = DatasetForm(changes.header_data(entry.dataset))
+    try:
+        entry, draft = _open(site, owner, dataset_id)
+    except InputError as error:
+        return _keep_text(site, DatasetForm({}), error)
+    form, version = DatasetForm(draft.header), fingerprint(draft.header)
 
     def save() -> str:
-        _check_current(entry.dataset)
+        if _action() == "copy":
+            return draft.save().announced("saved")
+        if request.form.get("version") != version:
+            raise Stale(_STALE.format("dataset"))
         if _action() == "delete":
-            entry.catalog.remove(entry.listing)
+            storing.delete(site, entry)
             return url_for(".datasets", done="deleted")
-        return changes.change_header(site.mock, entry, form.edited_data()).url(done="saved")
+        draft.header = form.edited()
+        return draft.save().announced("saved", **place())
 
-    return _serve(form, save, entry, fingerprint(entry.dataset))
+    return _serve(site, form, save, entry, version)
 
 
 def new_scenario(site: Site, owner: int, dataset_id: str) -> Response:
-    entry, form = site.entry(owner, dataset_id), ScenarioForm({"goal": ""})
+    return edit_scenario(site, owner, dataset_id, None)
+
+
+def edit_scenario(site: Site, owner: int, dataset_id: str, position: int | None) -> Response:
+    try:
+        entry, draft = _open(site, owner, dataset_id)
+    except InputError as error:
+        return _keep_text(site, ScenarioForm({}), error)
+    if position is None or _action() == "add":
+        position, version = len(draft.scenarios), ""
+    elif (position := _find(draft.scenarios, position)) is None:
+        return _keep_text(site, ScenarioForm({}), Stale(_STALE.format("scenario")), entry)
+    else:
+        version = fingerprint(draft.scenarios[position])
+    form = ScenarioForm(draft.scenarios[position] if version else {})
 
     def save() -> str:
-        changes.put_scenario(site.mock, entry, len(entry.dataset.scenarios), form.edited_data())
-        return entry.url(done="saved")
+        if _action() == "delete" and version:
+            draft.remove_scenario(position)
+            return draft.save().announced("removed", **place())
+        scenario = form.edited(draft.dataset.long_conversations)
+        names = [each.name for n, each in enumerate(draft.dataset.scenarios) if n != position]
+        if form.changes().get("name") in names:
+            raise Mistakes([("name", "another scenario of this dataset has this name")])
+        draft.scenarios[position : position + 1] = [scenario]
+        _follow_goal(draft, position, form.changes().get("goal"))
+        return draft.save().announced("saved", **place(), at=position, _anchor=f"s{position}")
 
-    return _serve(form, save, entry)
-
-
-def edit_scenario(site: Site, owner: int, dataset_id: str, position: int) -> Response:
-    entry = site.entry(owner, dataset_id)
-    if request.method == "POST" and position >= len(entry.dataset.scenarios):
-        return _serve(ScenarioForm({}), _refuse_as_stale, entry)
-    scenario = entry.scenario(position)
-    form = ScenarioForm(changes.scenario_data(scenario))
-
-    def save() -> str:
-        _check_current(scenario)
-        if _action() == "delete":
-            changes.remove_scenario(site.mock, entry, position)
-            return entry.url(done="deleted")
-        changes.put_scenario(site.mock, entry, position, form.edited_data())
-        return entry.url(done="saved")
-
-    return _serve(form, save, entry, fingerprint(scenario))
+    return _serve(site, form, save, entry, version)
 
 
-def _check_current(part: Dataset | Scenario) -> None:
-    if request.form.get("version") != fingerprint(part):
-        _refuse_as_stale()
+def restore(site: Site) -> Response:
+    wanted = request.form.get("file")
+    for deleted in storing.deleted_files(site):
+        if fingerprint(deleted.hidden) == wanted:
+            try:
+                return redirect(storing.restore(site, deleted).announced("restored"), 303)
+            except InputError as error:
+                raise Conflict(f"{deleted.file.name} was not restored. {error}") from None
+    raise NotFound("This file is no longer among the deleted ones.")
 
 
-def _refuse_as_stale() -> str:
-    raise _Stale(
-        "This was changed, moved or deleted after you opened the form. Your text is kept below: "
-        "open the dataset in another tab, and copy it over."
-    )
+def _open(site: Site, owner: int, dataset_id: str) -> tuple[Entry, Draft]:
+    """A dataset that was renamed in its file has another id, so a form also names the file."""
+    file = request.form.get("file")
+    same_file = (e for e in site.entries() if (e.owner, e.file_mark) == (owner, file))
+    try:
+        entry = next(same_file, None) or site.entry(owner, dataset_id)
+    except NotFound:
+        if request.method != "POST":
+            raise
+        raise Stale(_STALE.format("dataset")) from None
+    return entry, Draft(site, entry)
+
+
+def _find(scenarios: list[Data], position: int) -> int | None:
+    """Where the form's scenario is now, as others may have been added or removed before it."""
+    if request.method != "POST":
+        if position >= len(scenarios):
+            raise NotFound("This scenario is no longer in its dataset.")
+        return position
+    nearest_first = sorted(range(len(scenarios)), key=lambda each: abs(each - position))
+    version = request.form.get("version")
+    return next((each for each in nearest_first if fingerprint(scenarios[each]) == version), None)
+
+
+def _follow_goal(draft: Draft, position: int, goal: str | None) -> None:
+    """Netra's API reads an item back as it was sent, and its `input` may be the goal."""
+    item: dict[str, Any] = draft.sent_items.get(position, {})
+    if goal and item and item["input"] == draft.dataset.scenarios[position].goal:
+        draft.sent_items[position] = item | {"input": goal}
 
 
 def _action() -> str:
     return request.form.get("action", "save")
 
 
-def _serve(form: Form, save: _Save, entry: Entry | None, version: str = "") -> Response:
+def _keep_text(site: Site, form: Form, error: InputError, entry: Entry | None = None) -> Response:
+    """There is nothing left to apply the form to, but what was typed must not be lost."""
+    if request.method != "POST":
+        raise Conflict(str(error))
+    form.problems = [("", line) for line in str(error).splitlines()]
+    return _page(site, form, entry, "", 409)
+
+
+def _serve(
+    site: Site, form: Form, save: Callable[[], str], entry: Entry | None, version: str = ""
+) -> Response:
     status = 200
     try:
-        if request.method == "POST" and _action() in ("save", "delete"):
+        if request.method == "POST" and _action() in ("save", "add", "copy", "delete"):
             return redirect(save(), 303)
-        if isinstance(form, ScenarioForm):
-            form.rearrange(_action())
+        form.rearrange(_action())
+    except Mistakes as mistakes:
+        form.problems, status = mistakes.problems, 422
     except InputError as error:
-        form.problems = str(error).splitlines()
-        status = {_Stale: 409, OverLimit: 429}.get(type(error), 422)
+        form.problems = [("", line) for line in str(error).splitlines()]
+        status = 409 if isinstance(error, Stale) else 422
+    return _page(site, form, entry, version, status)
+
+
+def _page(site: Site, form: Form, entry: Entry | None, version: str, status: int) -> Response:
     html = render(
-        "scenario_form.html" if isinstance(form, ScenarioForm) else "dataset_form.html",
+        f"{form.noun}_form.html",
         form=form,
         entry=entry,
+        obstacle=storing.obstacle(entry) if entry else "",
+        folder=site.mock.settings.dataset_folder,
         # A stale form stays stale, however often it is sent.
         version=request.form.get("version", version),
-        evaluators=INPUTS,
-        personas=get_args(PersonaName),
+        is_stale=status == 409,
     )
     return Response(html, status, mimetype="text/html")

@@ -1,75 +1,185 @@
 """A person plays the agent.
 
-The server keeps nothing. The form carries the agent's turns so far, and as a conversation is
-deterministic, playing them again brings it back.
+The form carries the turns so far. They are played again through Future AGI's own handlers, under
+a key that no report sees, so the verdict is the one that `run` would give.
 """
 
-from typing import Annotated
+from copy import copy
+from dataclasses import replace
+from typing import Annotated, NamedTuple
 
 import msgspec
 from flask import request
 from werkzeug.exceptions import BadRequest
 
 from simmock.mockserver.pages.browsing import matching_scenarios
-from simmock.mockserver.pages.forms import split_commas, typed
+from simmock.mockserver.pages.controls import as_text, split_commas, typed
 from simmock.mockserver.pages.paging import Page
-from simmock.mockserver.pages.rendering import render
-from simmock.mockserver.pages.site import Site, fingerprint
+from simmock.mockserver.pages.rendering import arguments_of, render
+from simmock.mockserver.pages.site import Entry, Site, fingerprint
+from simmock.mockserver.platforms.base import Exchange
+from simmock.mockserver.platforms.futureagi.calls import send_message, update_call
+from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.report import conversation_report
-from simmock.mockserver.simulation.conversation import Conversation
-from simmock.mockserver.state.runs import Chat, Run
-from simmock.mockserver.turns import AgentReply, ToolCall
+from simmock.mockserver.simulation.conversation import Conversation, MakeUser
+from simmock.mockserver.spec import Json
+from simmock.mockserver.state.lifecycle import FINISHED
+from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.state.runs import Chat
+from simmock.mockserver.state.workspace import Workspace
+from simmock.mockserver.turns import UserLine
 
 LONGEST_REPLY = 10_000
 
-_Turn = tuple[Annotated[str, msgspec.Meta(max_length=LONGEST_REPLY)], list[str]]
-"""The agent's words, and the names of the tools that it calls."""
+_Text = Annotated[str, msgspec.Meta(max_length=LONGEST_REPLY)]
+
+
+class _TypedCall(NamedTuple):
+    name: _Text
+    arguments: _Text = ""
+    result: _Text = ""
+
+
+class _TypedTurn(NamedTuple):
+    text: _Text = ""
+    calls: tuple[_TypedCall, ...] = ()
+
+
+class _History(NamedTuple):
+    turns: tuple[_TypedTurn, ...] = ()
+    lines: tuple[UserLine, ...] = ()
+    """What the user has said. A model is not asked again, as it might say something else."""
 
 
 def choose(site: Site) -> str:
-    return render("scenarios.html", page=Page(matching_scenarios(site.entries()), 25))
+    return render("scenarios.html", page=Page(matching_scenarios(site.entries(), True), 25))
 
 
 def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
     entry = site.entry(owner, dataset_id)
-    scenario = entry.scenario(position)
-    version = fingerprint(scenario)
+    version = fingerprint((entry.scenario(position), entry.dataset.guidelines))
     changed = request.form.get("version", version) != version
-    turns, draft = ([], _typed_turn()) if changed else _turns_and_draft()
-    conversation = Conversation(scenario, site.mock.settings.seed)
-    for text, tools in turns:
-        if not conversation.ending:
-            calls = (ToolCall(f"call_{n}", name, "") for n, name in enumerate(tools, 1))
-            conversation.answer(AgentReply(text, tuple(calls)))
-    # No workspace holds this run, so it reaches no report.
-    chat = Chat("", Run("", "playground", entry.listing, 1), position, conversation=conversation)
+    history, draft = _history_and_draft(changed)
+    chat = _played(site.mock, entry, position, history)
+    live = chat.conversation
+    assert live is not None, "it was opened"
+    played = _History(history.turns[: len(live.turns) + bool(chat.refused)], tuple(live.lines))
     return render(
         "playground.html",
         entry=entry,
         position=position,
-        live=conversation,
+        live=live,
+        is_over=chat.state in FINISHED,
         conversation=conversation_report(site.mock, chat),
+        guidelines=_guidelines(chat, live),
         version=version,
         changed=changed,
-        turns=msgspec.json.encode(turns[: len(conversation.turns)]).decode(),
+        history=msgspec.json.encode(played).decode(),
+        can_undo=bool(played.turns),
         draft=draft,
+        offered_calls=_offered_calls(entry, position, draft),
         longest=LONGEST_REPLY,
     )
 
 
-def _turns_and_draft() -> tuple[list[_Turn], _Turn]:
-    """The turns to play, and what to leave in the reply box."""
-    action, new = request.form.get("action"), _typed_turn()
+def _history_and_draft(starts_again: bool) -> tuple[_History, _TypedTurn]:
+    """What to play, and what to leave in the reply box."""
+    action = request.form.get("action")
     try:
-        turns = msgspec.json.decode(request.form.get("turns", "[]"), type=list[_Turn])
-        msgspec.convert(new, _Turn)
-    except msgspec.DecodeError as error:
+        turns, lines = msgspec.json.decode(request.form.get("history", "[]"), type=_History)
+        new = msgspec.convert(msgspec.to_builtins(_typed_turn()), _TypedTurn)
+    except ValueError as error:
         raise BadRequest(f"The form's turns are unusable: {error}.") from None
+    if starts_again:
+        return _History(), new
     if action == "undo" and turns:
-        return turns[:-1], turns[-1]
-    return [*turns, new] if action == "send" and any(new) else turns, ("", [])
+        return _History(turns[:-1], lines[: len(turns)]), turns[-1]
+    return _History((*turns, new) if action == "send" and any(new) else turns, lines), _TypedTurn()
 
 
-def _typed_turn() -> _Turn:
-    tools = [*request.form.getlist("tool"), *split_commas(typed("other_tools"))]
-    return typed("text").strip(), tools
+def _typed_turn() -> _TypedTurn:
+    columns = (map(as_text, request.form.getlist(f"call.{name}")) for name in _TypedCall._fields)
+    offered = enumerate(map(_TypedCall._make, zip(*columns, strict=False)))
+    ticked = [call for number, call in offered if str(number) in request.form.getlist("call")]
+    others = map(_TypedCall, split_commas(typed("other_tools")))
+    return _TypedTurn(typed("text").strip(), (*ticked, *others))
+
+
+def _offered_calls(entry: Entry, position: int, draft: _TypedTurn) -> list[tuple[_TypedCall, bool]]:
+    """The calls to tick, each with whether it is ticked: those typed, expected and forbidden."""
+    scenario = entry.scenario(position)
+    expected = [_TypedCall(each.name, arguments_of(each)) for each in scenario.success.tools_called]
+    forbidden = (*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call)
+    offered = dict.fromkeys([*expected, *map(_TypedCall, forbidden)], False)
+    return list((offered | dict.fromkeys(draft.calls, True)).items())
+
+
+def _played(mock: Mock, entry: Entry, position: int, history: _History) -> Chat:
+    if mock.slow:
+        user, mock = mock.user, copy(mock)
+        mock.user = lambda conversation: _RememberingUser(conversation, history.lines, user)
+    workspace = Workspace(mock.settings, mock.catalog)
+    dataset = entry.dataset.model_copy(update={"scenarios": (entry.scenario(position),)})
+    run = workspace.start_run("futureagi", replace(entry.listing, dataset=dataset))
+    [chat] = workspace.hand_out(run, 1)
+
+    def exchange(body: Json) -> Exchange:
+        return Exchange(mock, workspace, {}, {"call_execution_id": chat.id}, (), b"", body)
+
+    send_message(exchange({"initiate_chat": True}))
+    for number, turn in enumerate(history.turns):
+        try:
+            if chat.state not in FINISHED:
+                send_message(exchange({"messages": _messages(turn, number)}))
+        except Refusal:
+            update_call(exchange({"status": "failed"}))  # as the SDK does
+    return chat
+
+
+def _messages(turn: _TypedTurn, number: int) -> list[Json]:
+    calls = {f"call_{number}_{n}": call for n, call in enumerate(turn.calls)}
+    tool_calls = [
+        {"id": id_, "type": "function", "function": {"name": name, "arguments": arguments or "{}"}}
+        for id_, (name, arguments, _) in calls.items()
+    ]
+    results = (
+        {"role": "tool", "tool_call_id": id_, "content": call.result}
+        for id_, call in calls.items()
+        if call.result.strip()
+    )
+    return [{"role": "assistant", "content": turn.text, "tool_calls": tool_calls}, *results]
+
+
+class _RememberingUser:
+    def __init__(
+        self, conversation: Conversation, lines: tuple[UserLine, ...], make_user: MakeUser
+    ) -> None:
+        self._conversation, self._lines, self._user = conversation, lines, make_user(conversation)
+
+    def opening(self) -> UserLine:
+        return self._remembered() or self._user.opening()
+
+    def reply(self, at_limit: bool) -> UserLine:
+        return self._remembered() or self._user.reply(at_limit)
+
+    def _remembered(self) -> UserLine | None:
+        said = len(self._conversation.lines)
+        return self._lines[said] if said < len(self._lines) else None
+
+
+def _guidelines(chat: Chat, live: Conversation) -> list[tuple[str, str]]:
+    """The tone and the note of each. What the agent has yet to say is no fault so far."""
+    # Judging is slow to load, and serving needs none of it.
+    from simmock.mockserver.verdicts.evaluators.criteria import guideline_adherence
+    from simmock.mockserver.verdicts.evaluators.evidence import Evidence
+    from simmock.mockserver.verdicts.evaluators.finished import FinishedConversation
+
+    dataset, ending = chat.run.listing.dataset, live.ending or "unfinished"
+    so_far = FinishedConversation(dataset, live.scenario, live.turns, ending, live.progress)
+    return [
+        (
+            "good" if mark.good else "bad" if mark.basis == "exact" or live.ending else "idle",
+            mark.note,
+        )
+        for mark in guideline_adherence(Evidence(so_far, {}))
+    ]

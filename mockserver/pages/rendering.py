@@ -1,14 +1,20 @@
 """Templates, and the policy that lets a page use its own style and script and nothing else."""
 
+import json
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from secrets import token_hex
 
 from flask import request, url_for
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from simmock.mockserver.datasets.model import ExpectedCall
+from simmock.mockserver.pages.paging import place
+from simmock.mockserver.pages.site import fingerprint
+from simmock.mockserver.pages.transcripts import rendered_markdown
 from simmock.mockserver.printable import counted, printable, shorten
 
 
@@ -36,16 +42,34 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(counted=counted, shorten=shorten, grouped="{:,}".format)
+    environment.filters.update(
+        arguments_of=arguments_of,
+        counted=counted,
+        fingerprint=fingerprint,
+        grouped="{:,}".format,
+        markdown=rendered_markdown,
+        shorten=shorten,
+    )
     environment.globals.update(
-        asset=_asset, content_policy=content_policy, request=request, url_for=url_for
+        asset=_asset,
+        content_policy=content_policy,
+        place=place,
+        random_hex=token_hex,
+        request=request,
+        url_for=url_for,
     )
     return environment
 
 
 def _shown(value: object) -> object:
     """Spells out control characters. A form's values must come back unchanged, so they use `|e`."""
-    return printable(value) if type(value) is str and not value.isprintable() else value
+    if type(value) is not str or value.isprintable():
+        return value
+    return printable(value.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def arguments_of(call: ExpectedCall) -> str:
+    return json.dumps(call.model_dump()["arguments"], ensure_ascii=False) if call.arguments else ""
 
 
 @cache

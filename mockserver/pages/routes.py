@@ -6,10 +6,11 @@ from flask import Blueprint, Response, request
 from werkzeug.exceptions import HTTPException, NotFound
 
 from simmock.mockserver.control import CONTROL_PREFIX
-from simmock.mockserver.control.guard import admit, remember_token
+from simmock.mockserver.control.guard import admit, trade_token_for_cookie
 from simmock.mockserver.pages import browsing, editing, playground, runs
 from simmock.mockserver.pages.rendering import content_policy, render
 from simmock.mockserver.pages.site import Site
+from simmock.mockserver.pages.submissions import Submissions
 from simmock.mockserver.settings import MAX_BODY_BYTES
 from simmock.mockserver.state.mock import Mock
 
@@ -27,9 +28,11 @@ _UNBIDDEN = (
 
 def dashboard(mock: Mock) -> Blueprint:
     pages, site = Blueprint("dashboard", __name__), Site(mock)
+    submissions = Submissions()
     pages.before_request(partial(_admit, mock))
-    pages.after_request(remember_token)
-    pages.after_request(_protect)
+    pages.before_request(submissions.replay)
+    pages.after_request(_protect)  # Flask runs these from the last to the first
+    pages.after_request(submissions.keep)
     pages.register_error_handler(HTTPException, _explain)
     pages.register_error_handler(NotFound, _explain)  # or the control API would answer in JSON
     for path, view, methods in (
@@ -37,6 +40,7 @@ def dashboard(mock: Mock) -> Blueprint:
         (_DATASET, browsing.dataset, _READ),
         (f"{_DATASET}/download", browsing.download, _READ),
         (f"{_UI}/datasets/new", editing.new_dataset, _FORM),
+        (f"{_UI}/datasets/restore", editing.restore, _FORM),
         (f"{_DATASET}/edit", editing.edit_dataset, _FORM),
         (f"{_DATASET}/scenarios/new", editing.new_scenario, _FORM),
         (f"{_DATASET}/scenarios/<int:position>", editing.edit_scenario, _FORM),
@@ -52,9 +56,10 @@ def dashboard(mock: Mock) -> Blueprint:
     return pages
 
 
-def _admit(mock: Mock) -> None:
+def _admit(mock: Mock) -> Response | None:
     admit(mock.settings)
     request.max_form_memory_size = MAX_BODY_BYTES
+    return trade_token_for_cookie(mock.settings)
 
 
 def _protect(response: Response) -> Response:

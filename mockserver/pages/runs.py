@@ -1,5 +1,6 @@
 """What clients have done: runs, conversations, findings and refused requests."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import quote
 
@@ -11,29 +12,29 @@ from simmock.mockserver.masking import masked
 from simmock.mockserver.pages.paging import Page
 from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import Site
-from simmock.mockserver.pages.tally import Tally
-from simmock.mockserver.report import conversation_report
+from simmock.mockserver.pages.summaries import RunSummary
+from simmock.mockserver.report import conversation_report, conversation_reports
+from simmock.mockserver.report.model import PassRate
 from simmock.mockserver.rules import Finding
-from simmock.mockserver.state.audit import findings_of
+from simmock.mockserver.state.audit import findings_by_run, findings_of
 from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.state.workspace import Workspace
 
 _VERDICT_NAMES = {False: "failed", None: "not judged", True: "passed"}
 _STANDINGS = ("failed", "unfinished", "not judged", "passed", "judging")
+_MOST_COMPARED = 19
 
 
 def overview(site: Site) -> Response:
     clients = site.clients()
-    runs = Page(
-        [
-            (owner, run)
-            for owner, workspace in reversed(clients.items())
-            for run in reversed(workspace.runs.values())
-            if not run.is_orphan
-        ],
-        20,
-    )
+    started = [
+        (owner, run)
+        for owner, workspace in clients.items()
+        for run in workspace.runs.values()
+        if not run.is_orphan
+    ]
+    runs = Page(sorted(started, key=lambda each: each[1].started_at, reverse=True), 20)
     refused = [
         (owner, record)
         for owner, workspace in clients.items()
@@ -41,71 +42,101 @@ def overview(site: Site) -> Response:
         if record.refusal
     ]
     refused.sort(key=lambda each: each[1].at, reverse=True)
-    tallies = site.judge.tallies([(clients[owner], run) for owner, run in runs.items])
+    summaries = site.summaries.of([(clients[owner], run) for owner, run in runs.items])
     html = render(
         "runs.html",
         runs=runs,
-        tallies=tallies,
+        summaries=summaries,
         findings=Page(_findings(site, clients), 10, "findings"),
         refused=Page(refused, 10, "refused"),
         evicted=sum(each.evicted for each in clients.values()),
         dropped=sum(each.journal.dropped for each in clients.values()),
     )
-    return _respond(site, html, tallies)
+    return _respond(site, html, summaries)
 
 
-def _findings(site: Site, clients: dict[int, Workspace]) -> list[tuple[int | None, Finding]]:
-    found: list[tuple[int | None, Finding]] = [
-        (owner, finding)
+def _findings(
+    site: Site, clients: dict[int, Workspace]
+) -> list[tuple[int | None, Run | None, Finding]]:
+    found: list[tuple[int | None, Run | None, Finding]] = [
+        (owner, run, finding)
         for owner, workspace in clients.items()
-        for finding in findings_of([workspace])
+        for run, finding in findings_by_run(workspace)
     ]
-    found += [(None, finding) for finding in findings_of([], site.mock.faults)]
-    return sorted(found, key=lambda each: each[1].level != "must")
+    found += [(None, None, finding) for finding in findings_of([], site.mock.faults)]
+    return sorted(found, key=lambda each: each[2].level != "must")
 
 
 def one_run(site: Site, owner: int, run_id: str) -> Response:
     workspace, run = _find(site, owner, run_id)
-    [tally] = site.judge.tallies([(workspace, run)])
+    # An edit makes a new listing, so runs of other versions do not count as repeats.
+    alike = [each for each in workspace.runs.values() if each is not run and _repeats(each, run)]
+    runs = [run, *alike[-_MOST_COMPARED:]]
+    summaries = site.summaries.of([(workspace, each) for each in runs])
     by_standing: dict[str, list[Chat]] = {standing: [] for standing in _STANDINGS}
     for chat in run.chats.values():
-        by_standing[_standing(chat, tally)].append(chat)
+        by_standing[_standing(chat, summaries[0])].append(chat)
     chats = by_standing.get(request.args.get("show", ""))
     if chats is None:
         chats = [chat for group in by_standing.values() for chat in group]
-    page = Page(chats)
+    page = Page(chats, holding=run.chats.get(request.args.get("at", -1, type=int)))
+    finished = [chat.state in FINISHED for chat in page.items]
     html = render(
         "run.html",
         owner=owner,
         run=run,
-        tally=tally,
+        summary=summaries[0],
         page=page,
-        rows=[
-            (chat, conversation_report(site.mock, chat), chat.state in FINISHED)
-            for chat in page.items
-        ],
+        rows=zip(page.items, conversation_reports(site.mock, page.items), finished, strict=True),
         standings=[standing for standing, group in by_standing.items() if group],
+        rates=_pass_rates(runs, summaries),
+        run_count=len(runs),
+        findings=[finding for its_run, finding in findings_by_run(workspace) if its_run is run],
     )
-    return _respond(site, html, [tally])
+    return _respond(site, html, summaries)
 
 
-def _standing(chat: Chat, tally: Tally) -> str:
-    if outcome := tally.outcomes.get(chat.position):
-        return _VERDICT_NAMES[outcome.passed]
+def _repeats(other: Run, run: Run) -> bool:
+    return (other.listing.id, other.listing.added_at) == (run.listing.id, run.listing.added_at)
+
+
+def _pass_rates(runs: list[Run], summaries: list[RunSummary]) -> dict[str, PassRate]:
+    """Of the scenarios that were judged more than once, by name."""
+    verdicts = defaultdict(list)
+    for run, summary in zip(runs, summaries, strict=True):
+        for position, passed in summary.passed.items():
+            if passed is not None:
+                verdicts[run.listing.dataset.scenarios[position].name].append(passed)
+    dataset = runs[0].listing.dataset.name
+    return {
+        name: PassRate(dataset=dataset, scenario=name, passed=sum(given), judged=len(given))
+        for name, given in verdicts.items()
+        if len(given) > 1
+    }
+
+
+def _standing(chat: Chat, summary: RunSummary) -> str:
+    if chat.position in summary.passed:
+        return _VERDICT_NAMES[summary.passed[chat.position]]
     return "judging" if chat.state in FINISHED else "unfinished"
 
 
 def one_conversation(site: Site, owner: int, run_id: str, position: int) -> Response:
-    _, run = _find(site, owner, run_id)
+    workspace, run = _find(site, owner, run_id)
     chat = run.chats.get(position)
     if chat is None:
         raise NotFound("The run has no such conversation. It may have been evicted to save memory.")
+    [summary] = site.summaries.of([(workspace, run)])
+    failures = sorted(each for each, passed in summary.passed.items() if passed is False)
     html = render(
         "conversation.html",
         owner=owner,
         run=run,
-        conversation=conversation_report(site.mock, chat),
+        position=position,
         finished=chat.state in FINISHED,
+        conversation=conversation_report(site.mock, chat),
+        previous_failure=max((each for each in failures if each < position), default=None),
+        next_failure=min((each for each in failures if each > position), default=None),
     )
     return _respond(site, html)
 
@@ -117,9 +148,9 @@ def _find(site: Site, owner: int, run_id: str) -> tuple[Workspace, Run]:
     return workspace, workspace.runs[run_id]
 
 
-def _respond(site: Site, html: str, tallies: Sequence[Tally] = ()) -> Response:
+def _respond(site: Site, html: str, summaries: Sequence[RunSummary] = ()) -> Response:
     response = Response(_without_credentials(site, html))
-    if any(tally.awaiting_verdict for tally in tallies):
+    if any(summary.awaiting_verdict for summary in summaries):
         response.headers["Refresh"] = "1"
     return response
 

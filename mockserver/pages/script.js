@@ -22,3 +22,20 @@ document.addEventListener("keydown", (event) => {
     event.target.form.querySelector("button").click();
   }
 });
+
+// A form that is on its way is not sent again: a model may take seconds to answer as the user.
+document.addEventListener("submit", (event) => {
+  if (event.target.ariaBusy) event.preventDefault();
+  event.target.ariaBusy = "true";
+  setTimeout(() => (event.target.ariaBusy = null), 30000); // the person may have pressed Stop
+});
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+addEventListener("DOMContentLoaded", () => {
+  for (const time of document.querySelectorAll("time")) {
+    time.title = time.textContent;
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
+  }
+});

@@ -10,7 +10,7 @@ from flask import url_for
 from werkzeug.exceptions import NotFound
 
 from simmock.mockserver.datasets import Dataset, Scenario
-from simmock.mockserver.pages.tally import Judge
+from simmock.mockserver.pages.summaries import Summaries
 from simmock.mockserver.state.catalog import Catalog, Listing
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.workspace import Workspace
@@ -38,11 +38,25 @@ class Entry(NamedTuple):
     def url(self, view: str = "dataset", **values: Any) -> str:
         return url_for(f".{view}", owner=self.owner, dataset_id=self.listing.id, **values)
 
+    def announced(self, done: str, view: str = "dataset", **values: Any) -> str:
+        """The URL of a page that says what was done, for as long as that is still true."""
+        return self.url(view, done=done, of=self.version, **values)
+
+    @property
+    def version(self) -> str:
+        return fingerprint(self.listing.added_at)
+
+    @property
+    def file_mark(self) -> str:
+        return fingerprint(self.dataset.source or self.listing.id)
+
 
 class Site:
     def __init__(self, mock: Mock) -> None:
         self.mock = mock
-        self.judge = Judge(mock)
+        self.summaries = Summaries(mock)
+        self.folders = {mock.settings.dataset_folder}
+        """Where deleted files may be."""
         self._numbers: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
         self._unused = count(1)
 
@@ -62,7 +76,7 @@ class Site:
         for each in self._entries():
             if (each.owner, each.listing.id) == (owner, dataset_id):
                 return each
-        raise NotFound("This dataset is no longer in the mock. It was deleted or renamed.")
+        raise NotFound("This dataset is no longer in the mock. It was deleted, or its id changed.")
 
     def _entries(self) -> Iterator[Entry]:
         for owner, workspace in self.clients().items():
@@ -78,7 +92,6 @@ class Site:
         return set(filter(None, (*workspaces, *sent, *given)))
 
 
-def fingerprint(part: Dataset | Scenario) -> str:
-    """A form carries it, to tell whether what it shows has changed. Scenarios have their own."""
-    text = part.model_dump_json(exclude={"scenarios"})
-    return blake2b(text.encode(), digest_size=12).hexdigest()
+def fingerprint(value: object) -> str:
+    """A form carries it, to tell whether what it shows has changed."""
+    return blake2b(ascii(value).encode(), digest_size=12).hexdigest()

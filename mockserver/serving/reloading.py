@@ -4,62 +4,82 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from simmock.mockserver.datasets import dataset_files, load_datasets
+from simmock.mockserver.datasets import Dataset, dataset_files, load_datasets
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.mock import Mock
 
 _Stamp = tuple[int, int, int] | None
+"""None for a file that is gone."""
 
 
 class Reloader:
-    """Create it before the files are first read, so that no edit falls in between."""
+    def __init__(self, paths: Sequence[Path], default_folder: Path) -> None:
+        """The folder is served if there are no paths. Unlike them, it need not exist yet."""
+        self._paths, self._default_folder = paths, default_folder
+        self._loaded: dict[Path, _Stamp] = {}
+        self._seen: dict[Path, _Stamp] = {}
 
-    def __init__(self, paths: Sequence[Path]) -> None:
-        self._paths = paths
-        self._loaded = self._seen = self._stamps()
-        self._refused: set[Path] = set()
+    def load(self) -> list[Dataset]:
+        """The datasets to start with. A folder's dangling link is left for `poll` to report."""
+        files = [file for file in self._files() if file.exists() or file in self._paths]
+        self._loaded = self._seen = {file: _stamp(file) for file in files}
+        return load_datasets(files)  # after the stamps, so that no edit falls in between
 
     def poll(self, mock: Mock) -> Iterator[str]:
         """Apply what has changed, and say what happened.
 
         A file must look the same on two polls first, since editors save in several steps.
         """
-        before, self._seen = self._seen, self._stamps()
+        with mock.lock:  # the dashboard may have made a file outside the served paths
+            sources = [each.dataset.source for each in mock.catalog if each.dataset.source]
+        files = dict.fromkeys((*self._files(), *sources))
+        before, self._seen = self._seen, {file: _stamp(file) for file in files}
         changed = [
             file
             for file in self._loaded | self._seen
             if self._loaded.get(file) != self._seen.get(file) == before.get(file)
         ]
+        # A change may have freed a name that kept another file out.
+        waiting = [f for f in mock.catalog.refused if f and f not in changed] if changed else []
         # Removals come first, so that a renamed file does not clash with itself.
-        for file in sorted(changed, key=lambda file: self._seen.get(file) is not None):
+        for file in sorted(changed, key=lambda file: self._seen.get(file) is not None) + waiting:
             self._loaded = self._loaded | {file: self._seen.get(file)}
-            self._refused.discard(file)
+            refused = {each: why for each, why in mock.catalog.refused.items() if each != file}
             try:
-                yield _reload(mock, file) if self._seen.get(file) else _unload(mock, file)
+                news = _reload(mock, file) if self._seen.get(file) else _unload(mock, file)
             except InputError as error:
-                self._refused.add(file)
-                yield f"{error}\n{file} was not loaded. Its last good version, if any, stays."
-        # The change may have freed a name that kept another file out.
-        for file in sorted(self._refused.difference(changed)) if changed else ():
-            with suppress(InputError):
-                yield _reload(mock, file)
-                self._refused.discard(file)
+                refused[file] = (
+                    f"{error}\n{file} was not loaded. Its last good version, if any, stays."
+                )
+                news = "" if file in waiting else refused[file]
+            mock.catalog.refused = refused
+            if news:
+                yield news
 
-    def _stamps(self) -> dict[Path, _Stamp]:
-        stamps: dict[Path, _Stamp] = {}
-        for path in self._paths:
-            with suppress(InputError, OSError):  # it may be mid-save, or gone
-                for file in dataset_files([path]):
-                    stat = file.stat()
-                    stamps[file] = stat.st_mtime_ns, stat.st_size, stat.st_ino
-        return stamps
+    def _files(self) -> Iterator[Path]:
+        for path in self._paths or [self._default_folder]:
+            with suppress(InputError, OSError):  # a folder may be empty for now
+                yield from dataset_files([path]) if path.is_dir() or not self._paths else [path]
+
+
+def _stamp(file: Path) -> _Stamp:
+    with suppress(OSError):
+        stat = file.stat() if file.exists() else file.lstat()
+        return stat.st_mtime_ns, stat.st_size, stat.st_ino
+    return None
 
 
 def _reload(mock: Mock, file: Path) -> str:
+    if file.is_symlink() and not file.exists():
+        raise InputError(f"{file}: a link to nothing")
+    stamp = _stamp(file)
     [dataset] = load_datasets([file])
     listing = Listing.of(dataset)
     with mock.lock:
+        # The dashboard puts what it saves in the catalog itself, perhaps while this was loading.
+        if _stamp(file) != stamp or any(each.dataset == dataset for each in mock.catalog):
+            return f"{file} loads again." if file in mock.catalog.refused else ""
         for other in mock.catalog:
             clashes = other.id == listing.id or other.dataset.name == dataset.name
             if clashes and other.dataset.source not in (None, dataset.source):
@@ -71,7 +91,7 @@ def _reload(mock: Mock, file: Path) -> str:
 
 def _unload(mock: Mock, file: Path) -> str:
     with mock.lock:
-        for listing in list(mock.catalog):
-            if listing.dataset.source and listing.dataset.source.resolve() == file.resolve():
-                mock.catalog.remove(listing)
-    return f"{file} is gone, and so is its dataset."
+        listings = [each for each in mock.catalog if each.dataset.source == file]
+        for listing in listings:
+            mock.catalog.remove(listing)
+    return f"{file} is gone, and so is its dataset." if listings else ""

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from simmock.mockserver.datasets import Dataset
+from simmock.mockserver.errors import InputError
 from simmock.mockserver.selection import EVERYTHING, Pick, Selection
 from simmock.mockserver.state.logical import derived_id
 
@@ -28,7 +30,7 @@ class Listing:
 
     @classmethod
     def of(cls, dataset: Dataset, uploaded_bytes: int = 0) -> "Listing":
-        listed_id = dataset.uuid or derived_id("dataset", dataset.name)
+        listed_id = dataset.uuid or derived_id("dataset", dataset.id or dataset.name)
         return cls(dataset, listed_id, uploaded_bytes=uploaded_bytes)
 
     def narrowed(self, selection: Selection) -> "Listing":
@@ -59,6 +61,8 @@ class Catalog:
         self._under = under
         self._hidden: set[str] = set()
         self.own: dict[str, Listing] = {}
+        self.refused: dict[Path | None, str] = {}
+        """The served files that do not load at present, each with the reason."""
 
     def __iter__(self) -> Iterator[Listing]:
         for listing in self._under or ():
@@ -82,6 +86,12 @@ class Catalog:
 
     def replace(self, listing: Listing) -> None:
         """Takes the place of any with the same id or name."""
+        new, twin = listing.dataset, self.own.get(listing.id, listing).dataset
+        if new.source and twin.source not in (None, new.source) and twin.name != new.name:
+            raise InputError(
+                f"{new.source} and {twin.source} have the same id. A renamed dataset keeps the id "
+                "of its old name, so give one of them another name or `id`."
+            )
         while old := self.named(listing.dataset.name):
             self.remove(old)
         self.add(listing)

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import click
 
+from simmock.cli.model_options import model_options
 from simmock.cli.options import quirk_option, seed_option
 from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.models.options import ModelOptions
 from simmock.mockserver.printable import counted, printable
 from simmock.mockserver.settings import Limits, Quirk, Settings
 
@@ -37,6 +39,7 @@ _RELOAD_SECONDS = 0.2
     show_default=True,
     help="Finished conversations to keep. Never fewer than twice the scenarios.",
 )
+@model_options
 def serve(
     paths: tuple[Path, ...],
     host: str,
@@ -47,42 +50,52 @@ def serve(
     token: str | None,
     quirks: tuple[Quirk, ...],
     keep: int,
+    models: ModelOptions,
 ) -> None:
     """Serve both platforms and the dashboard.
 
     Each PATH is a dataset file or a folder of them. Edits are picked up while it runs.
+    The dashboard saves new datasets in the first folder, or else in ./simmock-datasets, which is
+    served if no PATH is given.
     """
     if secret_key is not None and not api_key:
         raise click.UsageError("--secret-key needs --api-key.")
 
     gc.disable()  # start-up makes many objects and no garbage
     from secrets import token_urlsafe
+    from urllib.parse import quote
 
     from simmock.mockserver.app import create_app
-    from simmock.mockserver.datasets import load_datasets
     from simmock.mockserver.serving import Server
+    from simmock.mockserver.serving.models import use_models
     from simmock.mockserver.serving.reloading import Reloader
     from simmock.mockserver.state.mock import Mock
 
-    new_token = None if token or is_loopback(host) else token_urlsafe(24)
+    folder = next(filter(Path.is_dir, paths), Settings.dataset_folder)
     settings = Settings(
         seed=seed,
         api_key=api_key or None,
         secret_key=secret_key,
         quirks=frozenset(quirks),
-        token=token or new_token,
+        token=token or (None if is_loopback(host) else token_urlsafe(24)),
+        dataset_folder=folder,
         limits=Limits(finished_conversations=keep),
     )
-    reloader = Reloader(paths)
-    mock = Mock(load_datasets(paths), settings)
+    reloader = Reloader(paths, folder)
+    mock = Mock(reloader.load(), settings)
+    use_models(mock, models)
     app = create_app(mock)
     gc.freeze()
     gc.enable()
     with Server(app, host, port) as server, suppress(KeyboardInterrupt):
         click.echo(f"simmock is serving at {server.url}")
         # The rest goes to stderr, so that a script may read one line and leave the pipe alone.
-        if new_token:
-            click.echo(f"The dashboard needs its token: {server.url}/?token={new_token}", err=True)
+        if settings.token:
+            link = f"{server.url}/?token={quote(settings.token, safe='')}"
+            click.echo(f"The dashboard needs its token: {link}", err=True)
+        if models.tape:
+            urls = f"OPENAI_BASE_URL={server.url}/v1 ANTHROPIC_BASE_URL={server.url}"
+            click.echo(f"For the agent's model calls to use the tape, set {urls}", err=True)
         with mock.lock:
             sizes = [len(listing.dataset.scenarios) for listing in mock.catalog]
         loaded = f"{counted(len(sizes), 'dataset')}, {counted(sum(sizes), 'scenario')}"

@@ -85,7 +85,11 @@ def test_the_same_data_gives_the_same_text():
         (lambda d: d.update(name="Store"), "name: Shop  #", "name: Store  #"),
         (lambda d: d["tags"].append("NO"), '"EU, UK" ]', "\"EU, UK\", 'NO' ]"),
         (lambda d: d["scenarios"][0].pop("outcome"), "  outcome: ~\n", ""),
-        (lambda d: d["scenarios"][1].update(goal="Short."), "|\n    A block\n    of text", "Short."),
+        (
+            lambda d: d["scenarios"][1].update(goal="Short."),
+            "|\n    A block\n    of text",
+            "Short.",
+        ),
         (lambda d: d["scenarios"][1].update(behavior="Calm."), "behavior:", "behavior: Calm."),
         (
             lambda d: d["scenarios"][1].update(persona="confused"),

@@ -1,5 +1,6 @@
 """Two ways to use the pages: a real browser, and a quick stand-in that fills in forms."""
 
+import json
 import os
 import shutil
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from bs4 import BeautifulSoup
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
+
+from simmock.mockserver.datasets import load_datasets
 
 _FLAGS = (
     "--headless",
@@ -54,6 +57,9 @@ class Browser(webdriver.Chrome):
         action()
         self.until("return !window.left && document.readyState == 'complete'")
 
+    def save(self):
+        self.leave_by(self.one("button.primary").click)
+
     def until(self, script):
         WebDriverWait(self, 20, 0.02).until(lambda _: self.execute_script(script))
 
@@ -95,6 +101,47 @@ def browser(chromium):
     assert [each for each in chromium.get_log("browser") if each["source"] != "network"] == []
 
 
+def set_up(browser, command, on, off):
+    browser.execute_cdp_cmd(command, on)
+    yield
+    browser.execute_cdp_cmd(command, off)
+
+
+@pytest.fixture
+def _phone(browser):
+    size = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}
+    usual = size | {"width": 0, "height": 0}
+    yield from set_up(browser, "Emulation.setDeviceMetricsOverride", size, usual)
+
+
+@pytest.fixture
+def _no_scripts(browser):
+    command = "Emulation.setScriptExecutionDisabled"
+    yield from set_up(browser, command, {"value": True}, {"value": False})
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Where the dashboard writes new datasets."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "simmock-datasets"
+
+
+@pytest.fixture
+def serve_file(serve, folder):
+    """Serves one file, which the result has as `.file`."""
+
+    def start(content, name="plain.yaml", **options):
+        folder.mkdir(exist_ok=True)
+        file = folder / name
+        file.write_bytes((content if isinstance(content, str) else json.dumps(content)).encode())
+        api = serve(*load_datasets([file]), **options)
+        api.file = file
+        return api
+
+    return start
+
+
 @dataclass
 class Page:
     response: requests.Response
@@ -124,7 +171,7 @@ class Page:
             elif control.name == "select":
                 value = control.select_one("[selected]")["value"]
             elif control.get("type") != "checkbox" or control.has_attr("checked"):
-                value = control.get("value", "on")
+                value = control.get("value", "on" * control.has_attr("checked"))
             else:
                 continue
             fields.setdefault(control["name"], []).append(value.replace("\n", "\r\n"))

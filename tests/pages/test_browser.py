@@ -17,27 +17,8 @@ def marked(label):
     return f"{label}{MARKUP}"
 
 
-def set_up(browser, command, on, off):
-    browser.execute_cdp_cmd(command, on)
-    yield
-    browser.execute_cdp_cmd(command, off)
-
-
 @pytest.fixture
-def _phone(browser):
-    size = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}
-    usual = size | {"width": 0, "height": 0}
-    yield from set_up(browser, "Emulation.setDeviceMetricsOverride", size, usual)
-
-
-@pytest.fixture
-def _no_scripts(browser):
-    command = "Emulation.setScriptExecutionDisabled"
-    yield from set_up(browser, command, {"value": True}, {"value": False})
-
-
-@pytest.fixture
-def api_with_markup(serve):
+def api_with_markup(serve_file):
     texts = ("name", "goal", "behavior", "provider", "model")
     scenario = {field: marked(field) for field in texts} | {
         "persona": {"name": marked("persona"), "patience": 5},
@@ -54,7 +35,7 @@ def api_with_markup(serve):
         "evaluators": [{"use": "factual_accuracy", "name": marked("judge"), "model": MARKUP}],
         "scenarios": [scenario],
     }
-    api = serve(dataset)
+    api = serve_file(dataset)
     [listing] = api.mock.catalog
     started = api.post(f"/simulate/run-tests/{listing.id}/chat-execute/").json()["result"]
     [call] = api.batch(started["execution_id"]).json()["result"]["call_execution_ids"]
@@ -89,13 +70,13 @@ def test_markup_stays_text_on_every_page(browser, api_with_markup, tmp_path):
     browser.get(api.url)
     check(browser, "dataset", "tag")
     browser.leave_by(browser.one("a.name").click)
-    check(browser, "dataset", "description", "name", "goal")
+    check(browser, "dataset", "description", "name", "goal", "behavior", "line", "value", "judge")
     browser.press("Edit dataset")
-    check(browser, "dataset", "description", "tag")
-    browser.press("Save dataset")
+    check(browser, "dataset", "description")
+    browser.save()
     browser.press("Edit")
     browser.fill("#max_turns", marked("turns"))
-    browser.press("Save scenario")
+    browser.save()
     check(browser, "name", "goal", "behavior", "field", "value", "fact", "phrase", "tool", "turns")
     browser.press("Playground")
     browser.fill("#q", MARKUP)
@@ -132,7 +113,7 @@ def test_from_an_empty_mock_to_a_verdict_with_a_token_and_no_scripts(browser, se
     browser.fill("[name='facts.name']", "fee")
     browser.press("Add rows")
     browser.leave_by(lambda: browser.fill("[name='facts.value']", "$5").send_keys(Keys.ENTER))
-    assert "Saved in the running mock" in browser.text
+    assert "Saved to simmock-datasets/refunds.yaml" in browser.text
     assert not browser.one("[data-copy]").is_displayed()
     browser.press("Play")
     browser.fill("#text", "The fee is five dollars.")
@@ -140,7 +121,7 @@ def test_from_an_empty_mock_to_a_verdict_with_a_token_and_no_scripts(browser, se
     assert browser.one("[role=status]").text.startswith("Passed")
     browser.press("Refunds")
     browser.press("Edit dataset")
-    browser.one("summary").click()
+    browser.one("summary.danger").click()
     browser.press("Delete dataset")
     assert "No datasets yet" in browser.text
 

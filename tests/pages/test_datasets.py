@@ -1,6 +1,5 @@
 """The list of datasets, a dataset's page, its download and its snippets."""
 
-import ast
 import os
 import subprocess
 import sys
@@ -24,9 +23,7 @@ def test_the_list_covers_every_key_and_filters(serve, visit):
     page, listing = visit(api), api.mock.catalog.named("refunds")
     made, _, refunds = page.texts("tbody tr")
     assert made.startswith("made client 1")
-    assert refunds == (
-        f"refunds {listing.id}Copy multi shop a&b 3 {listing.added_at:%Y-%m-%d %H:%M} UTC"
-    )
+    assert refunds == f"refunds {listing.id}Copy multi shop a&b 3 in memory only"
     assert names(page.follow("shop")) == ["made", "refunds"]
     assert names(page.follow("a&b")) == ["refunds"]
     assert names(visit(api, "/?tag=shop&turn_type=single")) == ["made"]
@@ -40,15 +37,15 @@ def test_a_client_keeps_its_number_when_another_is_reset(api, visit):
     second.post("/__mock__/datasets", scripted("same"))
     form = visit(api).follow("same").follow("Edit dataset")
     first.post("/__mock__/reset")
-    assert form.submit(action="delete").status == 404
+    assert form.submit(action="delete").status == 409
     assert visit(api).texts(".badge") == ["client 2"]
 
 
 def test_scenarios_come_in_pages_and_can_be_searched(serve, visit):
     api = serve(scripted(size=60))
     page = visit(api).follow("plain")
-    assert len(page.texts("tbody .name")) == 25
-    assert page.follow("Last").texts("tbody .name") == [f"s{n}" for n in range(51, 61)]
+    assert len(page.texts("article .name")) == 25
+    assert page.follow("Last").texts("article .name") == [f"s{n}" for n in range(51, 61)]
     assert visit(api, "/__mock__/ui/playground?q=plain+s47").texts("tbody .name") == ["s47"]
     for number in ("0", "-1", "x", "999"):
         assert visit(api, f"/__mock__/ui/playground?page={number}").texts("tbody .name")
@@ -68,16 +65,6 @@ def test_the_download_loads_as_the_same_dataset(serve, visit, name, file):
 def snippets(api, visit, nth=0):
     page = visit(api, visit(api).html.select("a.name")[nth]["href"])
     return [code.get_text() for code in page.html.select(".snippet code")]
-
-
-@pytest.mark.parametrize(
-    ("name", "argument"), [("Chat test é", "run_test_name"), (ODD_NAME, "run_id"), ("..", "run_id")]
-)
-def test_a_snippet_asks_by_id_when_the_sdk_would_mangle_the_name(serve, visit, name, argument):
-    api = serve(scripted(name))
-    tree = ast.parse(snippets(api, visit)[0])
-    given = {node.arg: node.value for node in ast.walk(tree) if isinstance(node, ast.keyword)}
-    assert api.mock.catalog.find(given[argument].value).dataset.name == name
 
 
 @pytest.mark.parametrize("own_key", [False, True], ids=["any key", "one key's dataset"])

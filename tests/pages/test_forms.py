@@ -1,14 +1,11 @@
-"""Creating, editing and deleting through the forms."""
+"""What the forms show, and what a submission changes."""
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from simmock.mockserver.datasets import load_datasets, parse_dataset, to_data
-from simmock.mockserver.settings import Limits
-from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.datasets import load_datasets, parse_dataset, to_data, to_yaml
 from tests.support import scripted
-from tests.support.cli import write
 
 RICH = {
     "name": "rich",
@@ -38,13 +35,20 @@ RICH = {
 
 
 @pytest.fixture
-def rich(serve, tmp_path):
-    (tmp_path / "receipt.txt").write_text("paid")
-    return serve(*load_datasets([write(tmp_path / "rich.json", RICH)]))
+def rich(serve_file, folder):
+    folder.mkdir()
+    (folder / "receipt.txt").write_text("paid")
+    return serve_file(RICH, "rich.json")
+
+
+@pytest.fixture
+def api(serve_file):
+    return serve_file(scripted())
 
 
 def held(api):
     [listing] = api.mock.catalog
+    assert load_datasets([listing.dataset.source]) == [listing.dataset]
     return to_data(listing.dataset)
 
 
@@ -52,19 +56,21 @@ def test_a_dataset_made_in_the_forms_can_be_run(serve, visit):
     api = serve()
     assert "No datasets yet" in visit(api).text
     form = visit(api).follow("New dataset")
-    assert "never writes your files" in form.text
     assert form.submit(name=" ").texts(".field .error") == ["must not be blank"]
     form = form.submit(name="New", tags="a, b", evaluators=["factual_accuracy"])
-    table = {"user_data.name": ["zip", ""], "user_data.value": ["01234", ""]}
+    table = {
+        "user_data.name": ["zip", ""],
+        "user_data.value": ["01234", ""],
+        "persona.base": "friendly",
+    }
     page = form.submit(
         table,
         goal="Pay.",
         behavior="Calm.",
-        persona="friendly",
         max_turns="3",
         facts='{"fee": 1.10}',
     )
-    assert "Saved in the running mock" in page.text
+    assert "Saved to simmock-datasets/new.yaml" in page.text
     assert held(api) == {
         "name": "New",
         "tags": ["a", "b"],
@@ -85,10 +91,12 @@ def test_a_dataset_made_in_the_forms_can_be_run(serve, visit):
     assert api.report()["passed"] is True
 
 
-def test_an_edit_changes_only_what_was_edited(rich, visit, tmp_path):
-    before, files = held(rich), {file: file.read_bytes() for file in tmp_path.iterdir()}
+def test_an_edit_changes_only_what_was_edited(rich, visit):
+    before = held(rich)
     page = visit(rich).follow("rich")
-    page.follow("Edit").submit({"success.agent_says": "over\r\nout"}, persona="confused")
+    page.follow("Edit").submit(
+        {"success.agent_says": "over\r\nout\r\n/a+/", "persona.base": "confused"}
+    )
     page.follow("Edit dataset").submit(
         description="New.", evaluators=["factual_accuracy", "conversational_flow"]
     )
@@ -97,7 +105,6 @@ def test_an_edit_changes_only_what_was_edited(rich, visit, tmp_path):
     scenario["success"]["agent_says"] = ["over", "out", {"regex": "a+"}]
     evaluators = [RICH["evaluators"][1], "conversational_flow"]
     assert held(rich) == before | {"description": "New.", "evaluators": evaluators}
-    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == files
     run, [item] = rich.initialize("hosted-7")
     [attachment] = rich.first_turn(run, item).json()["data"]["attachments"]
     assert rich.http.get(attachment["downloadUrl"]).text == "paid"
@@ -113,11 +120,12 @@ def test_saving_an_untouched_form_changes_nothing(api, visit, text, user_data, p
     success = {"agent_says": phrases, "tools_called": phrases}
     data = {"name": "odd", "tags": phrases, "scenarios": [scenario | {"success": success}]}
     dataset = parse_dataset(data)
-    api.mock.reset([dataset])
+    api.file.write_text(written := to_yaml(dataset), encoding="utf-8")
+    api.mock.reset(load_datasets([api.file]))
     page = visit(api).follow("odd")
     assert page.follow("Edit").submit().status == 200
     assert page.follow("Edit dataset").submit().status == 200
-    assert held(api) == to_data(dataset)
+    assert api.file.read_text(encoding="utf-8") == written
 
 
 @pytest.mark.parametrize(
@@ -127,16 +135,22 @@ def test_saving_an_untouched_form_changes_nothing(api, visit, text, user_data, p
         ({"max_turns": "11"}, "must be from 1 to 10"),
         ({"max_turns": "many"}, "whole number"),
         ({"name": "s2"}, "another scenario"),
-        ({"facts": '{"a": }'}, "line 1: not valid JSON"),
-        ({"facts": '{"a": 1, "a": 2}'}, "'a' is repeated"),
-        ({"facts": "[" * 5000 + "]" * 5000}, "nested more than"),
-        ({"facts.name": ["a", "a"], "facts.value": ["1", "2"]}, "'a' is repeated"),
-        ({"facts.name": ["fee"], "facts.value": [""]}, "fee: must not be blank"),
-        ({"user_data.name": [""], "user_data.value": ["x"]}, "name must have"),
+        ({"facts": '{"a": }'}, "line 1 is not valid JSON"),
+        ({"facts": '{"a": 1, "a": 2}'}, "has 'a' twice"),
+        ({"facts": '{"a":' * 5000 + "1" + "}" * 5000}, "nested more than"),
+        ({"facts.name": ["a", "a"], "facts.value": ["1", "2"]}, "has 'a' twice"),
+        ({"facts.name": ["fee"], "facts.value": [""]}, "row 1 needs a value"),
+        ({"user_data.name": [""], "user_data.value": ["x"]}, "row 1 needs a name"),
+        ({"persona.insists": "99"}, "at most 50"),
+        ({"success.agent_says": "/(/"}, "not a valid regex"),
+        ({"success.tools_called.arguments": ['{"a": 1}']}, "row 1 needs something in “Tool”"),
+        ({"success.tools_called.arguments": ["a=1"]}, "row 1, Arguments: must start with {"),
+        ({"rules.say": ["No."]}, "row 1: needs something in “When the agent says”"),
+        ({"guidelines.never_call": "pay(1)"}, "name alone"),
     ],
 )
-def test_a_mistake_is_shown_beside_the_kept_input(serve, visit, changes, problem):
-    api = serve(scripted(size=2))
+def test_a_mistake_is_shown_beside_the_kept_input(serve_file, visit, changes, problem):
+    api = serve_file(scripted(size=2))
     before = held(api)
     page = visit(api).follow("plain").follow("Edit").submit(changes, behavior="Keep <me>")
     assert page.status == 422
@@ -149,12 +163,12 @@ def test_a_mistake_is_shown_beside_the_kept_input(serve, visit, changes, problem
 
 def test_an_edit_cannot_break_what_the_form_does_not_show(rich, visit):
     form = visit(rich).follow("rich").follow("Edit")
-    assert "{zip} is not in user_data" in form.submit(user_data="{}").text
+    assert "{zip} is not in the user data" in form.submit(user_data="{}").text
     assert "no scenario has 'facts.fee'" in form.submit(facts='{"cost": "$5"}').text
 
 
-def test_long_conversations_stay_on_while_a_scenario_needs_them(serve, visit):
-    api = serve(scripted(max_turns=20) | {"long_conversations": True})
+def test_long_conversations_stay_on_while_a_scenario_needs_them(serve_file, visit):
+    api = serve_file(scripted(max_turns=20) | {"long_conversations": True})
     form = visit(api).follow("plain").follow("Edit dataset")
     assert "must be from 1 to 10, not 20" in form.submit(long_conversations=[]).text
     assert held(api)["long_conversations"] is True
@@ -173,12 +187,11 @@ def test_a_table_becomes_json_and_back_without_saving(api, visit):
     assert (scenario["facts"], scenario["user_data"]) == ({"fee.late": "1.50"}, "I live in Oslo.")
 
 
-@pytest.mark.parametrize("position", [0, 1, 2])
 @pytest.mark.parametrize("action", ["save", "delete"])
-def test_a_stale_form_touches_no_scenario(serve, visit, position, action):
-    api = serve(scripted(size=3))
+def test_a_stale_form_touches_no_scenario(serve_file, visit, action):
+    api = serve_file(scripted(size=3))
     page = visit(api).follow("plain")
-    stale = page.follow("Edit", position)
+    stale = page.follow("Edit")
     page.follow("Edit").submit(action="delete")
     for _ in range(2):
         stale = stale.submit(goal="Typed late.", action=action)
@@ -202,10 +215,10 @@ def test_renaming_and_deleting(serve, visit):
     for taken in ({"name": "other"}, {"name": "hosted"}, {"id": "hosted"}):
         assert "'other' has this name or id" in form.submit(taken).text
     assert visit(api).follow("New dataset").submit(name="plain").status == 422
+    before = api.mock.catalog.named("plain").id
     page = form.submit(name="renamed")
     assert (api.look_up("plain").status_code, api.look_up("renamed").status_code) == (400, 200)
-    renamed = api.mock.catalog.named("renamed")
-    assert renamed.id == Listing.of(renamed.dataset).id
+    assert api.mock.catalog.named("renamed").id == before
     assert page.follow("Edit dataset").submit(action="delete").texts("a.name") == ["other"]
     assert len(api.chat(call)) == 3  # a run under way keeps its version
 
@@ -216,27 +229,74 @@ def test_a_form_names_no_local_file(api, visit):
     assert held(api)["scenarios"][1] == {"name": "scenario-2", "goal": "Read it."}
 
 
-def test_forms_share_the_room_for_uploads(serve, visit):
-    api = serve(scripted(), limits=Limits(upload_bytes=3000))
-    form = visit(api).follow("plain").follow("Add scenario")
-    page = form.submit(goal="x" * 2000)
-    refused = form.submit(goal="y" * 2000)
-    assert (refused.status, refused.fields["goal"]) == (429, ["y" * 2000])
-    page.follow("Edit", 1).submit(action="delete")
-    assert form.submit(goal="y" * 2000).status == 200
+def test_the_new_keys_are_written_and_read_back(api, visit):
+    typed = {
+        "persona.insists": "2",
+        "success.agent_says": "refunded | /sent (a | b)/\r\nsorry",
+        "success.tools_called.name": ["verify", "refund"],
+        "success.tools_called.arguments": ["", '{"amount": 129.90, "id": {"regex": "A.*"}}'],
+        "success.tools_called.after": ["", "verify"],
+        "success.refuses": "on",
+        "guidelines.never_call": "close, wipe",
+        "rules.when": ["fee"],
+        "rules.say": ["No."],
+        "rules.times": ["1"],
+        "criteria": "It is polite.",
+    }
+    page = visit(api).follow("plain").follow("Add scenario").submit(typed, goal="Pay.")
+    arguments = {"amount": "129.90", "id": {"regex": "A.*"}}
+    assert held(api)["scenarios"][1] == {
+        "name": "scenario-2",
+        "goal": "Pay.",
+        "persona": {"insists": 2},
+        "success": {
+            "agent_says": [{"any": ["refunded", {"regex": "sent (a | b)"}]}, "sorry"],
+            "tools_called": [
+                "verify",
+                {"name": "refund", "arguments": arguments, "after": ["verify"]},
+            ],
+            "refuses": True,
+        },
+        "criteria": ["It is polite."],
+        "guidelines": {"never_call": ["close", "wipe"]},
+        "rules": [{"when": ["fee"], "say": "No.", "times": 1}],
+    }
+    form = page.follow("Edit", 1)
+    assert form.fields["success.agent_says"] == [typed["success.agent_says"]]
+    form.submit({"success.tools_called.name": ["", "pay"], "success.refuses": []})
+    success = held(api)["scenarios"][1]["success"]
+    assert success["tools_called"] == [{"name": "pay", "arguments": arguments, "after": ["verify"]}]
+    assert "refuses" not in success
 
 
-def test_editing_a_dataset_from_netra_keeps_its_id_its_owner_and_its_other_items(api, visit):
-    made = api.post("/evaluations/dataset", {"name": "made"}).json()["data"]["id"]
-    items = f"/evaluations/dataset/{made}/items"
-    for text in ("one", "two", "three"):
-        assert api.post(items, {"input": text, "metadata": {"n": text}}).status_code == 200
-    page = visit(api).follow("made").follow("Edit").submit(action="delete")
-    page.follow("Edit").submit(goal="2")
-    page.follow("Edit dataset").submit(name="renamed")
-    read = api.get(f"/evaluations/dataset/{made}").json()["data"]
-    assert [(item["input"], item["metadata"]) for item in read] == [
-        ("2", None),
-        ("three", {"n": "three"}),
-    ]
-    assert api.as_key("another").look_up("renamed").status_code == 400
+@pytest.mark.parametrize(
+    ("written", "changes", "after"),
+    [
+        ("- situation: Pay.\n  persona: {name: Al, age: 30}\n", {"goal": "Go."}, ("Pay.", "Go.")),
+        ("- scenario: Pay.\n  maxTurns: 3\n", {"max_turns": "4"}, ("3", "4")),
+        (
+            "- goal: Pay.\n  metadata:\n    team: a\n    reference_facts: {fee: $5}\n",
+            {"facts.value": "$6"},
+            ("$5", "$6"),
+        ),
+        (
+            "- goal: Pay.\n  user_data:\n    home: {zip: 01234, town: Oslo}\n",
+            {"user_data": '{"home": {"zip": "01234", "town": "Bergen"}}'},
+            ("Oslo", "Bergen"),
+        ),
+    ],
+)
+def test_a_change_goes_where_and_how_the_key_was_written(
+    serve_file, visit, written, changes, after
+):
+    api = serve_file(written)
+    assert visit(api).follow("plain").follow("Edit").submit(changes).status == 200
+    assert api.file.read_text() == written.replace(*after)
+
+
+def test_a_vendors_persona_gains_a_base_and_the_user_still_knows_its_profile(serve_file, visit):
+    api = serve_file("- situation: Pay.\n  persona: {name: Al, age: 30}\n")
+    visit(api).follow("plain").follow("Edit").submit({"persona.base": "confused"})
+    [scenario] = held(api)["scenarios"]
+    assert scenario["persona"]["base"] == "confused"
+    assert scenario["user_data"] == {"name": "Al", "age": "30"}

@@ -41,10 +41,13 @@ def test_every_view_needs_the_token(serve):
         refused = api.get(path, params={"token": "wrong"})
         assert (refused.status_code, "plain" in refused.text) == (401, False)
         assert not refused.cookies
-    assert api.get("/", params={"token": "open-sesame"}).status_code == 200
+    assert api.get("/", params={"token": "open-sesame"}).headers["Location"] == "/"
     for path in paths:
         page = api.get(path)  # by the cookie
-        assert (page.status_code, "open-sesame" in page.text) == (200, False)
+        assert (page.status_code, "open-sesame" in page.text) == (
+            404 if path.endswith("restore") else 200,
+            False,
+        )
 
 
 @pytest.mark.parametrize(
@@ -56,10 +59,13 @@ def test_every_view_needs_the_token(serve):
         {"Sec-Fetch-Site": "cross-site"},
     ],
 )
-def test_another_site_can_neither_read_nor_send_a_form(api, visit, headers):
+def test_another_site_can_neither_read_nor_send_a_form(serve_file, visit, folder, headers):
+    api = serve_file(scripted())
     assert visit(api, headers=headers).status == 403
     assert visit(api, NEW).submit(name="planted", headers=headers).status == 403
-    assert api.mock.catalog.named("planted") is None
+    form = visit(api).follow("plain").follow("Edit dataset")
+    assert form.submit(action="delete", headers=headers).status == 403
+    assert list(folder.iterdir()) == [api.file]
 
 
 @pytest.mark.parametrize("path", ["/", "/__mock__/ui/runs/9/gone"])
@@ -105,7 +111,8 @@ def test_a_key_that_is_a_word_of_the_pages_breaks_no_link(api, visit):
 def test_starting_a_mock_compiles_no_template():
     code = (
         "import jinja2; jinja2.Environment.compile = None\n"
-        "from simmock.mockserver.app import create_app; from mockserver.state.mock import Mock\n"
+        "from simmock.mockserver.app import create_app\n"
+        "from simmock.mockserver.state.mock import Mock\n"
         "create_app(Mock())"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

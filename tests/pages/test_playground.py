@@ -3,6 +3,7 @@
 import pytest
 
 from simmock.mockserver.report import build_report
+from simmock.mockserver.turns import UserLine
 from tests.support import scripted
 
 REFUND = {
@@ -14,8 +15,8 @@ REFUND = {
 
 
 @pytest.fixture
-def api(serve):
-    return serve({"name": "plain", "scenarios": [REFUND]}, seed=7)
+def api(serve_file):
+    return serve_file({"name": "plain", "scenarios": [REFUND]}, seed=7)
 
 
 @pytest.fixture
@@ -25,9 +26,9 @@ def start(api, visit):
 
 def test_criteria_tick_off_until_the_verdict_and_no_report_sees_it(api, start):
     page = start.submit(action="send", text="Your refund has been issued.")
-    assert page.texts(".checks .good b") == ["refund has been issued"]
-    page = page.submit(action="send", tool="issue_refund", other_tools="log, mail")
-    assert page.texts(".chat pre") == ["issue_refund()", "log()", "mail()"]
+    assert page.texts(".checks .good") == ["“refund has been issued”Said on turn 1"]
+    page = page.submit(action="send", text="Done.", call="0", other_tools="log, mail")
+    assert page.texts(".chat pre") == ["issue_refund({})", "log({})", "mail({})"]
     assert len(page.texts(".checks .good")) == 2
     page = page.submit(action="send", text="Refunds take five to seven business days.")
     assert page.texts("[role=status]")[0].startswith("Passed goal_achieved")
@@ -48,9 +49,9 @@ def test_the_user_says_what_it_says_to_a_client(api, start):
 
 def test_undo_gives_the_line_back_and_restart_forgets_all(start):
     one = start.submit(action="send", text="What is your order number?")
-    undone = one.submit(action="send", text="Oops.", tool="issue_refund").submit(action="undo")
+    undone = one.submit(action="send", text="Oops.", call="0").submit(action="undo")
     assert undone.texts(".chat p") == one.texts(".chat p")
-    assert (undone.fields["text"], undone.fields["tool"]) == (["Oops."], ["issue_refund"])
+    assert (undone.fields["text"], undone.fields["call"]) == (["Oops."], ["0"])
     assert one.follow("Restart").texts(".chat p") == start.texts(".chat p")
     assert start.submit(action="send", text=" ").texts(".chat p") == start.texts(".chat p")
 
@@ -63,7 +64,42 @@ def test_a_changed_scenario_starts_again(api, start):
     assert (len(page.texts(".chat p")), page.fields["text"]) == (1, ["Kept."])
 
 
-@pytest.mark.parametrize("fields", [{"turns": "{"}, {"turns": "[1]"}, {"text": "x" * 10_001}])
+@pytest.mark.parametrize("fields", [{"history": "{"}, {"history": "[1]"}, {"text": "x" * 10_001}])
 def test_an_unusable_form_is_refused(serve, visit, fields):
     page = visit(serve(scripted())).follow("Playground").follow("Play")
     assert page.submit(fields, action="send").status == 400
+
+
+def test_a_call_is_judged_by_its_arguments_and_its_result(serve, visit):
+    expected = {"name": "pay", "arguments": {"amount": "5"}}
+    api = serve(
+        {"name": "plain", "scenarios": [{"goal": "Pay.", "success": {"tools_called": [expected]}}]}
+    )
+    start = visit(api).follow("Playground").follow("Play")
+    turn = {"action": "send", "text": "Paid.", "call": "0"}
+    assert start.submit(turn).texts(".tools > .good")
+    assert start.submit(turn | {"call.result": "Error: no"}).texts(".tools > .bad")
+    wrong = start.submit(turn | {"call.arguments": '{"amount": 6}'})
+    assert wrong.texts(".differences td") == ["amount", "5", "6"]
+
+
+def test_a_slow_user_is_asked_once_for_each_line_and_holds_nobody_up(api, visit):
+    asked = []
+
+    class Model:
+        def __init__(self, conversation):
+            pass
+
+        def opening(self):
+            return self.reply(False)
+
+        def reply(self, at_limit):
+            asked.append(api.look_up().status_code)
+            return UserLine(f"Line {len(asked)}")
+
+    api.mock.user, api.mock.slow = Model, True
+    page = visit(api).follow("Playground").follow("Play")
+    for action in ("send", "send", "undo", "send"):
+        page = page.submit(action=action, text="Hello.")
+    assert page.texts(".chat > :not(.agent) p") == ["Line 1", "Line 2", "Line 4"]
+    assert asked == [200] * 4

@@ -28,7 +28,7 @@ def parsed(report):
     ],
 )
 def test_the_headline_is_the_verdict(serve, script, runs, misbehaves, headline):
-    api = serve(scripted(script=script))
+    api = serve(scripted(script=script, max_turns=1))
     if runs:
         api.run()
     if misbehaves:

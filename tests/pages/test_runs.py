@@ -1,6 +1,8 @@
 """Runs, conversations, findings and refused requests."""
 
-from simmock.mockserver.pages import tally
+import re
+
+from simmock.mockserver.pages import summaries
 from simmock.mockserver.settings import Limits
 from tests.support import scripted
 
@@ -22,7 +24,7 @@ def test_runs_of_every_key_and_platform(serve, visit):
     api.run(text="The fee is $5.")
     api.as_key("other").initialize()
     page = visit(api, RUNS)
-    assert page.texts("tbody tr") == [
+    assert [re.sub(r" [\d-]+ [\d:]+ UTC", "", row) for row in page.texts("tbody tr")] == [
         "plain client 2 · Netra · run 1 · run in progress 3 unfinished",
         "plain client 1 · Future AGI · run 1 completed 1 passed 1 failed 1 not judged "
         "max_turns × 2 goal_achieved × 1",
@@ -73,7 +75,7 @@ def test_a_verdict_is_not_kept_once_the_chat_is_reopened(api, visit):
 
 
 def test_a_large_run_is_judged_over_several_requests(serve, visit, monkeypatch):
-    monkeypatch.setattr(tally, "MOST_JUDGED_AT_ONCE", 2)
+    monkeypatch.setattr(summaries, "MOST_JUDGED_AT_ONCE", 2)
     api = serve(scripted(size=5))
     api.run()
     pages = [visit(api, RUNS) for _ in range(3)]
