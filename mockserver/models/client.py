@@ -21,7 +21,7 @@ from simmock.mockserver.models.tally import (
     Caller,
     CallTally,
 )
-from simmock.mockserver.models.tape import POLL_SECONDS, Claim, Tape
+from simmock.mockserver.models.tape import POLL_SECONDS, RECORDING_HEADER, Claim, Tape
 from simmock.mockserver.models.upstream import Upstream, trusted_roots
 from simmock.mockserver.printable import shorten
 
@@ -170,12 +170,15 @@ class ModelClient:
             raise InputError(self._tape.explain_miss(request))
         import openai
 
+        headers = {RECORDING_HEADER: self._tape.id} if self._tape else {}
         where = f"at {self._upstream.url}"
         try:
             with self._slots, _connect(self._upstream, self._timeout) as client:
                 # Not `chat.completions.create`: the agent's tracing may have wrapped that, and the
                 # tape needs the answer's own text.
-                text = client.post("/chat/completions", body=body, cast_to=str)
+                text = client.post(
+                    "/chat/completions", body=body, cast_to=str, options={"headers": headers}
+                )
             return fit_to_record(200, "application/json", text.encode(), self.keys())
         except openai.APITimeoutError:
             late = f"did not answer within {self._timeout:g} seconds"

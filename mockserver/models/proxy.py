@@ -6,11 +6,11 @@ It stands in front of the WSGI bridge, so that a stream is passed on as it comes
 import asyncio
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from hmac import compare_digest
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from simmock.mockserver.addresses import is_loopback_origin
 from simmock.mockserver.errors import InputError
@@ -24,23 +24,28 @@ from simmock.mockserver.models.responses import (
     may_end_stream,
 )
 from simmock.mockserver.models.tally import TAPE_ANSWERS, CallTally
-from simmock.mockserver.models.tape import POLL_SECONDS, Claim, Tape
+from simmock.mockserver.models.tape import POLL_SECONDS, RECORDING_HEADER, Claim, Tape
 from simmock.mockserver.models.upstream import Upstream, secrets_in_query, trusted_roots
 from simmock.mockserver.settings import MB
 
 if TYPE_CHECKING:
     import httpx
 
+T = TypeVar("T")
+
 MAX_CALL_BYTES = 64 * MB
 """Of a request, and of an answer."""
 
+_MAX_PENDING_BYTES = 256 * MB
 _UPSTREAM_SECONDS = 600  # as long as both vendors' SDKs wait
 _TELEMETRY = ("/v1/traces", "/v1/metrics", "/v1/logs")
 _PLAIN_PATH = re.compile(r"(?:/[\w:-][\w.:-]*)+/?", re.ASCII)
-_SECRET_HEADER = re.compile("key|secret|token|auth|cookie")
+_SECRET_HEADER = re.compile(
+    "(?:^|[-_])(?:api)?(?:key|secret|token|password|auth|authorization)(?![a-z])"
+)
 _OWN_HOP = frozenset(
     "accept-encoding connection content-encoding content-length expect host keep-alive "  # noqa: SIM905
-    "proxy-authorization te trailer transfer-encoding upgrade".split()
+    "cookie set-cookie proxy-authorization te trailer transfer-encoding upgrade".split()
 )
 
 
@@ -71,6 +76,7 @@ class TapeProxy:
         self._tally = tally
         self._keys = keys
         self._token = token
+        self._pending_bytes = 0
 
     @staticmethod
     def serves(path: str) -> bool:
@@ -79,7 +85,7 @@ class TapeProxy:
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         reply = _Reply(scope, receive, send)
         try:
-            if (body := await _receive(receive)) is None:
+            if (body := await self._receive(receive)) is None:
                 return
             call = self._read(scope, body)
             if not await self._replay(call, reply):
@@ -89,6 +95,23 @@ class TapeProxy:
         except InputError as error:
             self._tally.broke(TAPE_ANSWERS, str(error))
             await reply.error(400, str(error))
+
+    async def _receive(self, receive: Any) -> bytes | None:
+        """None if the client left."""
+        body = bytearray()
+        try:
+            while (message := await receive())["type"] != "http.disconnect":
+                body += message["body"]
+                self._pending_bytes += len(message["body"])
+                if len(body) > MAX_CALL_BYTES:
+                    raise InputError(f"A model call was larger than {MAX_CALL_BYTES // MB} MB.")
+                if not message["more_body"]:
+                    return bytes(body)
+                if self._pending_bytes > _MAX_PENDING_BYTES:
+                    raise _Turned(429, "Too many large bodies are arriving.")
+            return None
+        finally:
+            self._pending_bytes -= len(body)
 
     def _read(self, scope: Any, body: bytes) -> _Call:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
@@ -138,6 +161,11 @@ class TapeProxy:
             self._check_token(call.headers)  # the explanation quotes the tape
             raise _Turned(400, explanation)
         self._check_token(call.headers)
+        if call.headers.get(RECORDING_HEADER) == self._tape.id:
+            raise InputError(
+                "A forwarded call came back to the same tape. When simmock starts, OPENAI_BASE_URL "
+                "and ANTHROPIC_BASE_URL must name the real servers, or not be set."
+            )
         claim = Claim(self._tape, call.request)
         while not claim.take():
             await asyncio.sleep(POLL_SECONDS)
@@ -155,32 +183,43 @@ class TapeProxy:
         url = upstream.url + call.target.removeprefix("/v1" if request.api == "openai" else "")
         if upstream.query:
             url += f"{'&' if '?' in url else '?'}{upstream.query}"
-        headers = self._headers_for(upstream, call)
-        try:
-            async with (
-                httpx.AsyncClient(
-                    verify=trusted_roots(),
-                    trust_env=not upstream.is_local,
-                    timeout=httpx.Timeout(_UPSTREAM_SECONDS, connect=10),
-                ) as client,
-                client.stream(request.method, url, headers=headers, content=call.body) as answer,
-            ):
-                await self._relay(call, answer, reply)
-        except (httpx.HTTPError, httpx.InvalidURL, Unfit) as error:
-            cause = str(error) or type(error).__name__
-            what = f"The answer {cause}" if isinstance(error, Unfit) else f"It failed ({cause})"
-            message = masked(
-                f"{request.method} {request.path} went to {upstream.url}. {what}, so it was not "
-                "recorded, and replay will miss it.",
-                call.keys,
-            )
+
+        def give_up(cause: str) -> str:
+            message = f"{request.method} {request.path} went to {upstream.url}, but {cause}. "
+            message = masked(message + "It was not recorded, so replay will miss it.", call.keys)
             self._tally.not_recorded(request.digest, message)
-            await reply.error(502, message)
+            return message
+
+        try:
+            async with httpx.AsyncClient(
+                verify=trusted_roots(),
+                trust_env=not upstream.is_local,
+                timeout=httpx.Timeout(_UPSTREAM_SECONDS, connect=10),
+            ) as client:
+                sent = client.build_request(
+                    request.method,
+                    url,
+                    headers=self._headers_for(upstream, call),
+                    content=call.body,
+                )
+                # A client that timed out will retry, and the retry must not wait behind this call.
+                if answer := await reply.unless_client_leaves(client.send(sent, stream=True)):
+                    await self._relay(call, answer, reply)
+                else:
+                    give_up("the client left before the answer began")
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            await reply.error(502, give_up(f"that failed ({str(error) or type(error).__name__})"))
+        except Unfit as unfit:
+            await reply.error(502, give_up(f"the answer {unfit}"))
+        except asyncio.CancelledError:
+            give_up("the mock stopped before the answer was whole")
+            raise
 
     def _headers_for(self, upstream: Upstream, call: _Call) -> list[tuple[bytes, bytes]]:
         headers = {name: value for name, value in call.headers.items() if name not in _OWN_HOP}
-        if self._token:  # it stood in for a key, which this process holds
-            headers = {name: value for name, value in headers.items() if self._token not in value}
+        headers[RECORDING_HEADER] = self._tape.id
+        if self._token:  # it may have stood in for a key, which this process then supplies
+            headers = {n: v for n, v in headers.items() if self._token not in _secrets_in({n: v})}
             if upstream.key and call.request.api == "openai":
                 headers.setdefault("authorization", f"Bearer {upstream.key}")
             elif upstream.key:
@@ -191,39 +230,33 @@ class TapeProxy:
 
     async def _relay(self, call: _Call, answer: "httpx.Response", reply: "_Reply") -> None:
         """The call is stored before its end is sent, since the client may exit on seeing that."""
-        kind, received, stored = answer.headers.get("content-type", ""), bytearray(), 0
+        status, headers = answer.status_code, answer.headers.multi_items()
+        kind, received = answer.headers.get("content-type", ""), bytearray()
         streams = is_stream(kind) and answer.is_success
-
-        def store() -> ModelResponse:
-            nonlocal stored
-            response = fit_to_record(answer.status_code, kind, bytes(received), call.keys)
-            self._tape.add(call.request, response)
-            if not stored:
-                self._tally.recorded(call.request.digest)
-                self._tally.answered("agent", response, replayed=False)
-            stored = len(received)
-            return response
-
         if streams:
-            await reply.start(answer.status_code, answer.headers.multi_items())
+            await reply.start(status, headers)
         async for chunk in answer.aiter_bytes():
             received += chunk
             if len(received) > MAX_CALL_BYTES:
                 raise Unfit(f"was larger than {MAX_CALL_BYTES // MB} MB")
+            if streams and may_end_stream(received, len(chunk)):
+                with suppress(Unfit):  # if it is still so at the end, that is said below
+                    self._store(call, status, kind, received)
+                    await reply.finish(status, headers, chunk)
+                    return
             if streams:
-                if may_end_stream(received, len(chunk)):
-                    with suppress(Unfit):  # said below, if it is still so at the end
-                        store()
                 await reply.part(chunk)
-        rest = b"" if streams else bytes(received)
         try:
-            if not stored or stored < len(received):
-                body = store().body
-                rest = b"" if streams else body
-        except Unfit:
-            await reply.finish(answer.status_code, answer.headers.multi_items(), rest)
-            raise
-        await reply.finish(answer.status_code, answer.headers.multi_items(), rest)
+            self._store(call, status, kind, received)
+        finally:
+            text = masked(received.decode(errors="replace"), call.keys)
+            await reply.finish(status, headers, b"" if streams else text.encode())
+
+    def _store(self, call: _Call, status: int, kind: str, body: bytearray) -> None:
+        response = fit_to_record(status, kind, bytes(body), call.keys)
+        self._tape.add(call.request, response)
+        self._tally.recorded(call.request.digest)
+        self._tally.answered("agent", response, replayed=False)
 
 
 class _Reply:
@@ -266,31 +299,29 @@ class _Reply:
             await self.finish(status, headers, json.dumps(error).encode())
         elif not self._finished:
             self._transport.close()
-            while (await self._receive())["type"] != "http.disconnect":
-                pass
+            await self._disconnection()
 
+    async def unless_client_leaves(self, work: Coroutine[Any, Any, T]) -> T | None:
+        task, left = asyncio.create_task(work), asyncio.create_task(self._disconnection())
+        try:
+            await asyncio.wait((task, left), return_when=asyncio.FIRST_COMPLETED)
+            return task.result() if task.done() else None
+        finally:
+            task.cancel()
+            left.cancel()
 
-async def _receive(receive: Any) -> bytes | None:
-    """None if the client left."""
-    body = bytearray()
-    while (message := await receive())["type"] != "http.disconnect":
-        body += message["body"]
-        if len(body) > MAX_CALL_BYTES:
-            raise InputError(f"A model call was larger than {MAX_CALL_BYTES // MB} MB.")
-        if not message["more_body"]:
-            return bytes(body)
-    return None
+    async def _disconnection(self) -> None:
+        while (await self._receive())["type"] != "http.disconnect":
+            pass
 
 
 def _secrets_in(headers: Mapping[str, str]) -> list[str]:
-    """Such as the key in `Bearer KEY`, and each cookie's value."""
-    secrets = []
-    for name, value in headers.items():
-        if name == "cookie":
-            secrets += [each.partition("=")[2] for each in value.split(";")]
-        elif _is_secret(name):
-            secrets.append(value.partition(" ")[2] or value if "auth" in name else value)
-    return secrets
+    """Of `Authorization: Bearer KEY`, only the key."""
+    return [
+        (value.partition(" ")[2] or value) if "auth" in name else value
+        for name, value in headers.items()
+        if _is_secret(name)
+    ]
 
 
 @lru_cache(maxsize=256)

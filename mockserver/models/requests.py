@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -10,7 +10,7 @@ from hashlib import sha256
 from os.path import commonprefix
 from typing import Any, Literal, Self
 
-from simmock.mockserver.masking import masked, masked_url
+from simmock.mockserver.masking import masked, masked_url, masked_value
 
 Api = Literal["openai", "anthropic"]
 
@@ -42,9 +42,12 @@ class ModelRequest:
         """Without keys, and without the text that varies between runs."""
         path = masked_url(self.path, keys) if "?" in self.path else masked(self.path, keys)
         body = self.body
-        if ignored or any(_canonical(key)[1:-1] in self._text for key in keys) or "%" in self._text:
-            body = _with_each_text(body, lambda text: _blanked(masked(text, keys), ignored))
-        elif path == self.path:
+        # Most calls hold no key, plain or escaped, and one search of the whole text shows that.
+        if any(_canonical(each)[1:-1] in self._text for each in (*keys, "%", "\\")):
+            body = masked_value(body, tuple(keys))
+        if ignored:
+            body = _blanked(body, ignored)
+        if body is self.body and path == self.path:
             return self
         route, mark, query = path.partition("?")
         return type(self)(self.api, self.method, route + mark + _blanked(query, ignored), body)
@@ -63,18 +66,14 @@ class ModelRequest:
         return [f"{self.method} {self.path}", *_lines(self.body, "")]
 
 
-def _blanked(text: str, ignored: Sequence[re.Pattern[str]]) -> str:
-    for pattern in ignored:
-        text = pattern.sub(lambda match: IGNORED if match[0] else "", text)
-    return text
-
-
-def _with_each_text(value: Any, change: Callable[[str], str]) -> Any:
+def _blanked(value: Any, ignored: Sequence[re.Pattern[str]]) -> Any:
     if isinstance(value, dict):
-        return {name: _with_each_text(item, change) for name, item in value.items()}
+        return {name: _blanked(item, ignored) for name, item in value.items()}
     if isinstance(value, list):
-        return [_with_each_text(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
+        return [_blanked(item, ignored) for item in value]
+    for pattern in ignored if isinstance(value, str) else ():
+        value = pattern.sub(lambda match: IGNORED if match[0] else "", value)
+    return value
 
 
 def _lines(value: Any, place: str) -> Iterator[str]:

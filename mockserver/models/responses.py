@@ -39,10 +39,10 @@ def is_stream(content_type: str) -> bool:
 
 def may_end_stream(received: bytes | bytearray, latest: int) -> bool:
     """A quick test of whether the `latest` bytes can have completed a stream's last event."""
-    if not received.endswith((b"\n\n", b"\r\n\r\n")):
+    blank_line = b"\r\n\r\n" if received.endswith(b"\r\n") else b"\n\n"
+    if not received.endswith(blank_line):
         return False
-    before = len(received) - latest
-    event_start = max(received.rfind(end, 0, before) for end in (b"\n\n", b"\r\n\r\n"))
+    event_start = received.rfind(blank_line, 0, len(received) - latest)
     return _MAY_END.search(received, max(event_start, 0)) is not None
 
 

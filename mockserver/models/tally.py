@@ -53,9 +53,9 @@ class ModelUsage(BaseModel):
             if count.calls:
                 tokens = f"{count.input_tokens:,} tokens in and {count.output_tokens:,} out"
                 yield f"{name} made {counted(count.calls, 'call')}, with {tokens}."
-        if self.replayed or self.recorded:
-            added = f", and recorded {self.recorded:,}" if self.recorded else ""
-            yield f"The tape replayed {counted(self.replayed, 'call')}{added}."
+        done = {"replayed": self.replayed, "recorded": self.recorded}
+        if said := [f"{verb} {counted(count, 'call')}" for verb, count in done.items() if count]:
+            yield f"The tape {' and '.join(said)}."
         if self.unused:
             files = f"{counted(len(self.unused), 'unused file')}: {listed(self.unused)}."
             yield f"Deleted from the tape {files}" if self.pruned else f"The tape has {files}"

@@ -22,6 +22,8 @@ from simmock.mockserver.models.responses import ModelResponse
 
 VERSION = 1
 POLL_SECONDS = 0.02
+RECORDING_HEADER = "x-simmock-recording"
+"""Carries a tape's id on each forwarded call, so that one which comes back is noticed."""
 
 _ENTRY = re.compile(r"[0-9a-f]{20}\.json")
 
@@ -40,6 +42,7 @@ class Tape:
         self.folder = folder.absolute()  # a test may change the working folder
         self.records = record
         self.ignored = ignored
+        self.id = sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
         self._shown = folder
         self._used: set[str] = set()
         self._index: tuple[dict[str, ModelRequest], dict[str, str]] | None = None
@@ -75,7 +78,9 @@ class Tape:
         self._used.add(name)
 
     def explain_miss(self, request: ModelRequest) -> str:
-        missing = f"The tape {self._shown} has no answer to this {request.method} {request.path}."
+        missing = (
+            f"This {request.method} {request.path} is not on the tape in {self._shown}{os.sep}."
+        )
         advice = "Add it with --record, or blank text that varies with --tape-ignore."
         if not (recorded := self._recorded()[0]):
             return f"{missing} The tape is empty. Fill it with --record."
@@ -155,9 +160,8 @@ class Claim:
     def __init__(self, tape: Tape, request: ModelRequest) -> None:
         from filelock import FileLock
 
-        self._entry = Path(os.path.realpath(tape.folder), f"{request.digest}.json")
-        name = sha256(os.fsencode(self._entry)).hexdigest()[:32]
-        self._path = Path(gettempdir(), f"simmock-{name}.lock")
+        self._entry = tape.folder / f"{request.digest}.json"
+        self._path = Path(gettempdir(), f"simmock-{tape.id}-{request.digest}.lock")
         self._lock = FileLock(self._path, thread_local=False, blocking=False)
 
     def take(self) -> bool:
