@@ -3,8 +3,8 @@
     python benchmarks/proxy.py [SECONDS]
 
 Needs wrk and Node; installs Prism with npm into benchmarks/node_modules. Each proxy stands before
-a mock of its own, and validates whole ten-turn conversations in both directions. Prism is given only
-the operations that it needs, with logging off. simmock runs with its defaults.
+a mock of its own, and validates whole ten-turn conversations in both directions. Prism is given
+only the operations that it needs, with logging off. simmock runs with its defaults.
 """
 
 import subprocess

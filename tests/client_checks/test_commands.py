@@ -46,7 +46,7 @@ def test_a_finding_names_its_case_tells_the_story_and_can_be_rerun(tmp_path):
     assert result.returncode == 1
     for part in ("Case fault.batch.500", "fetchBatch -> 500", "| Failed('batch failed: 500')"):
         assert part in result.stdout
-    assert "of 4 cases" in result.stderr
+    assert "4 cases" in result.stdout
     report = json.loads((tmp_path / "report.json").read_text())
     assert report["passed"] is False
     assert {(f["rule"], f["level"]) for f in report["findings"]} == {

@@ -36,11 +36,13 @@ def raw_upstream(answer, tls=None):
     upstream = SimpleNamespace(url=url, host=url.partition("//")[2].encode(), requests=[])
 
     def talk(connection):
-        with suppress(OSError), connection:
-            with tls.wrap_socket(connection, server_side=True) if tls else connection as peer:
-                while request := _read_request(peer):
-                    upstream.requests.append(request)
-                    answer(peer) if callable(answer) else peer.sendall(answer)
+        with (
+            suppress(OSError),
+            tls.wrap_socket(connection, server_side=True) if tls else connection as peer,
+        ):
+            while request := _read_request(peer):
+                upstream.requests.append(request)
+                answer(peer) if callable(answer) else peer.sendall(answer)
 
     def accept():
         with suppress(OSError):

@@ -37,9 +37,12 @@ def sides(api):
 
 @pytest.mark.parametrize("platform", [F, N])
 def test_a_right_pair_has_no_finding(platform):
-    with serving(data=dataset(25)) as server, proxied(server.url) as api:
-        with ThreadPoolExecutor(3) as pool:
-            list(pool.map(right_client, [api] * 3, [platform] * 3))
+    with (
+        serving(data=dataset(25)) as server,
+        proxied(server.url) as api,
+        ThreadPoolExecutor(3) as pool,
+    ):
+        list(pool.map(right_client, [api] * 3, [platform] * 3))
     assert (api.result.passed, api.broken) == (True, [])
     turns = api.result.operations["sendMessage" if platform == F else "agentResponse"]
     assert turns.successes == 3 * 25 * (4 if platform == F else 3)
