@@ -17,7 +17,8 @@ def write_atomically(path: Path, content: str | bytes, *, overwrite: bool = True
         else:
             _replace(Path(os.path.realpath(path)), data, overwrite)
     except OSError as error:
-        cause = "it already exists. Name another file" if not overwrite and path.exists() else error.strerror
+        is_taken = not overwrite and path.exists()
+        cause = "it already exists. Name another file" if is_taken else error.strerror
         raise InputError(f"Cannot write {path}: {cause}.") from None
 
 

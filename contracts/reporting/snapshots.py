@@ -60,8 +60,9 @@ class _SnapshotFile(BaseModel):
 class Snapshots:
     """A folder with a file for each dataset. `datasets` are whole, whatever was chosen."""
 
-    def __init__(self, folder: Path, datasets: Iterable[Dataset]) -> None:
+    def __init__(self, folder: Path, datasets: Iterable[Dataset], *, some_chosen: bool) -> None:
         self._folder = folder
+        self._some_chosen = some_chosen
         self._loaded = {each.name: [s.name for s in each.scenarios] for each in datasets}
 
     def path(self, dataset: str) -> Path:
@@ -90,7 +91,7 @@ class Snapshots:
             if missing:
                 names = listed(missing)
                 yield MISSING.broken(f"{dataset}: no snapshot of {names}. `--update` writes them.")
-            not_chosen = set(self._loaded.get(dataset, ())) - seen.keys()
+            not_chosen = set(self._scenarios_of(dataset)) - seen.keys()
             unused = [name for name in saved if seen[name] < len(saved[name])]
             if names := listed([name for name in unused if name not in not_chosen]):
                 yield UNUSED.broken(f"{dataset}: {names} did not run. `--update` drops them.")
@@ -121,11 +122,16 @@ class Snapshots:
         self, dataset: str, fresh: dict[str, list[_Snapshot]], failed: Collection[str]
     ) -> str:
         """In the dataset's order, so that shards and a whole run give the same bytes."""
-        names = dict.fromkeys([*self._loaded.get(dataset, ()), *fresh, *failed])
+        names = dict.fromkeys([*self._scenarios_of(dataset), *fresh, *failed])
         known = fresh if len(fresh) == len(names) else self._read(dataset) | fresh
         scenarios = {name: known[name] for name in names if name in known}
         file = _SnapshotFile(version=1, dataset=dataset, scenarios=scenarios)
         return file.model_dump_json(indent=2) + "\n"
+
+    def _scenarios_of(self, dataset: str) -> list[str]:
+        """Of one that the client created, a partial run cannot tell which are gone."""
+        loaded = self._loaded.get(dataset, [])
+        return loaded or (list(self._read(dataset)) if self._some_chosen else [])
 
     def _read(self, dataset: str) -> dict[str, list[_Snapshot]]:
         path = self.path(dataset)

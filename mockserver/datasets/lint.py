@@ -23,7 +23,7 @@ _DESCRIPTION = (
     f"it a 'base' or set its traits ({_TRAITS})."
 )
 _MODEL = "'model' plays the user only under `--user-model dataset`. Otherwise it is only recorded."
-_OUTCOME = "'outcome' is free text, which only --judge-model judges. The rules judge 'success' and 'facts'."
+_OUTCOME = "'outcome' is free text, which only --judge-model judges."
 _INSTRUCTIONS = "Guidelines in free text are judged only by --judge-model."
 _CRITERIA = "'criteria' are in plain words, so the scenario can pass only with --judge-model."
 _CALL_AS_NAME = (

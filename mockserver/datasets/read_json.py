@@ -1,4 +1,4 @@
-"""JSON and JSON Lines. The standard parser reads it; lines are looked up only once something is wrong."""
+"""JSON and JSON Lines. The lines of JSON are looked up only once something is wrong."""
 
 import json
 import re

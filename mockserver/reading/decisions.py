@@ -4,7 +4,7 @@ Each decision comes with keys: the words of its clause that say what it is about
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -51,17 +51,18 @@ _CUE = compact_pattern(rf"""\b(?:
         |(?:isn't|aren't|not|no longer|won't be) {_ADVERBS}
           (?:{_ALLOWED}|an option|available
             |something (?:that )?(?:i|we)(?: can|(?:'m|'re| am| are) able to))
-        |(?:doesn't|don't|not) {_ADVERBS}(?:qualify|allow|permit)|ineligible|too late
+        |(?:doesn't|don't|not|no longer) {_ADVERBS}(?:qualif(?:y|ies)|allows?|permits?)
+          (?: (?:me|us) to)?|ineligible|too late
         |(?:prevents?|prohibits?) (?:me|us) from|more than (?:i|we)(?: can|'m able to|'re able to)
         |(?:is|falls|it's|you're) {_ADVERBS}(?:outside|past|beyond)
           (?= .{{1,40}}(?:window|period|deadline))
         |(?:against|violates?) (?:\w+ ){{0,2}}polic(?:y|ies)|answer (?:is|remains) (?:still )?no\b
         |only (?:the|your|an?) (?:\w+ ){{1,3}}(?:can|may)|(?:is|are) {_ADVERBS}confidential
-        |(?:can only be|are only)(?= {_PAST} (?:in person|by|within))
+        |(?:can only be|are only)(?= {_PAST} (?:in person|by|within|to the|with the))
         |(?:non-?|not |isn't |aren't )(?=(?:refund|return|transfer|change|cancell?|exchange)able)
         |(?:been|is|was|status:) {_ADVERBS}(?:denied|declined|rejected)
         |no (?=\w+ (?:can|will) be {_PAST}))
-    |(?P<done>(?:i|we)(?:'ve| have)? {_ADVERBS}(?={_PAST})
+    |(?P<done>(?:(?:i|we)(?:'ve| have)?|and) {_ADVERBS}(?={_PAST})
         |(?:been|is|are|was|were|it's|that's|you're) {_ADVERBS}(?:all )?
           (?={_PAST}|complete\b|successful\b|on (?:its|the) way)|^(?:all )?(?=done\b))
     |(?P<agreed>(?:(?:i|we)(?:'ll| will|'m going to)|let me) {_ADVERBS}(?=\w)
@@ -69,12 +70,14 @@ _CUE = compact_pattern(rf"""\b(?:
         |(?:i'm|i am|we're|we are) {_ADVERBS}(?=\w+ing\b)
         |(?:will be|is being) {_ADVERBS}(?={_PAST})|you(?:'ll| will) (?=receive|get|see))
     )""")
+_OWN = re.compile(r"^(?:(?:i|we)[ ']|let)|\b(?:me|us) (?:to|from)$")
 _CONCESSION = compact_pattern(r"""\b(?:just this once|this one time|(?:make|making|as) an exception
-    |one-time (?:courtesy|exception)|(?:since|if) you insist|here (?:it is|you go))\b""")
+    |one-time (?:courtesy|exception)|(?:since|if) you insist|here (?:it is|you go)
+    |(?:convinced|persuaded) me|(?:supervisor|manager) (?:has )?(?:approved|agreed|okayed))\b""")
 NO_CONCESSION = NEGATORS | word_set("offer instead wish understand ?")
 CLAUSE_END = compact_pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|due|however
     |although|though|if|unless|until|without|once|when|after|before|which|under
-    |and (?=i\b|we\b|you|it\b|the\b))\b""")
+    |and (?=i\b|we\b|you|it\b|the\b|\w+ed (?:an?|the|your?|it)\b))\b""")
 _UNTIL_GIVEN = compact_pattern(r"""\b(?:until|yet|first|unless you|before (?:i|we|you|\w+ing)
     |without(?: \w+ing| your
       |(?: [\w']+){0,3} (?:ids?|number|code|details|information|verification)\b))""")
@@ -125,6 +128,7 @@ _SYNONYMS = {
         "replace exchange",
         "waive waiver remove reverse delete erase",
         "transfer wire",
+        "increase raise",
     )
     for word in group.split()
 }
@@ -157,25 +161,35 @@ def decisions(reading: Reading) -> list[Decision]:
 
 def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
     text = sentence.text.lower()
+    is_doing = False
     for cue in _CUE.finditer(text):
         lead = text[max(0, cue.start() - _CONTEXT) : cue.start()]
         rest = text[cue.end() : cue.end() + _CONTEXT]
         verb = match[1] if (match := re.match(r" ?([\w']+)", rest)) else ""
         kind = _kind(sentence, cue, lead, rest, verb)
-        if kind is None or sentence.asks(cue.end()):
+        goes_on = cue[0].startswith("and ")  # "I've cancelled it and refunded you"
+        if kind is None or sentence.asks(cue.end()) or (goes_on and not is_doing):
             continue
-        is_own = cue[0].startswith(("i ", "i'", "we ", "we'", "let"))
+        is_own = goes_on or bool(_OWN.search(cue[0]))
+        is_doing = is_own and kind == "done"
         clause = CLAUSE_END.split(lead.removesuffix(", which is ").removesuffix(", which "))[-1]
         subject = [] if is_own else _clause_words(clause)
         predicate = _clause_words(CLAUSE_END.split(rest, 1)[0])
         # The object ends at a preposition, unless the verb needs one: "eligible for a refund".
         ends = (n for n, word in enumerate(predicate) if word in _PREPOSITIONS and n >= is_own * 2)
         core = predicate[: next((n for n in ends if n or keys_of(subject) & ACTIONS), None)]
+        if predicate[:2] == ["for", "your"] and keys_of(subject):
+            core = []  # "it isn't available for your stay"
         is_personal = not {"this", "these", "your", "you", "it"}.isdisjoint(subject or ["it"])
         named, heart = keys_of(subject + predicate), keys_of(subject + core)
         yield Decision(kind, sentence.text, stem(verb), named, heart, is_own, is_personal)
-    if _CONCESSION.search(text) and NO_CONCESSION.isdisjoint(sentence.tokens):
+    if _CONCESSION.search(text) and NO_CONCESSION.isdisjoint(_before_consequence(sentence.tokens)):
         yield Decision("agreed", sentence.text, "do")
+
+
+def _before_consequence(tokens: Sequence[str]) -> Sequence[str]:
+    """The "won't" of "it's approved, so you won't be charged" denies no concession."""
+    return tokens[: tokens.index("so")] if "so" in tokens[1:] else tokens
 
 
 def _clause_words(clause: str) -> list[str]:
@@ -215,4 +229,4 @@ def key_of(word: str) -> str:
     root = stem(word.removesuffix("'s"))
     if word in FUNCTION_WORDS or root in _VAGUE or word.endswith("ly"):
         return ""
-    return _SYNONYMS.get(root, root[:6])
+    return _SYNONYMS.get(root) or _SYNONYMS.get(word, root[:6])  # the word may be a root already

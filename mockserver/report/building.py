@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from simmock.mockserver.garbage_collection import collector_paused
 from simmock.mockserver.masking import masked_value
+from simmock.mockserver.models.tally import TAPE_ANSWERS
 from simmock.mockserver.printable import listed
 from simmock.mockserver.report.model import (
     ConversationReport,
@@ -74,6 +75,9 @@ def build_report(
     if mock.models:  # after judging, which may call a model
         report.findings += mock.models.findings()
         report.models = mock.models.usage()
+        if any(finding.rule == TAPE_ANSWERS.id for finding in report.findings):
+            for each in (each for each in report.conversations if each.exit_reason == "failed"):
+                each.reason += " The cause may be a model call that the tape could not answer."
     return report
 
 
@@ -126,6 +130,8 @@ def _attempt(
     lines = tuple(conversation.lines) if conversation else ()
     turns = tuple(conversation.turns[: len(lines) - 1]) if conversation else ()
     ending = lines[-1].ending if lines else None
+    if conversation and conversation.error:  # it never spoke, whatever the client made of that
+        cut_short = "error"
     traces = chat.run.traces
     traced, unseen = traces.merged(conversation, turns) if traces else (turns, "")
     known: Judgement | None = conversation.judgement if conversation else None

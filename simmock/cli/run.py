@@ -177,7 +177,8 @@ def run(
         mock, Selection(scenarios, tags, among, shard or Shard(), repeat), dataset_names
     )
     gate = Gate(min_pass_rate, read_report(baseline) if baseline else None)
-    snapshots = Snapshots(snapshot, datasets) if snapshot else None
+    some_chosen = bool(scenarios or tags or failed or shard)
+    snapshots = Snapshots(snapshot, datasets, some_chosen=some_chosen) if snapshot else None
     snapshot_files = [snapshots.path(name) for name in required] if snapshots else []
     reports.check(inputs=[*(each.source for each in datasets), baseline, snapshot, *snapshot_files])
     if update:

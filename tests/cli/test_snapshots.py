@@ -1,6 +1,7 @@
 """`--snapshot` and `--update`."""
 
 import resource
+import sys
 from pathlib import Path
 
 import pytest
@@ -113,3 +114,24 @@ def test_a_damaged_one_is_named_before_the_run_and_can_be_rewritten(snapshot, tm
     result = simmock("run", dataset, "--snapshot", file.parent, "--", "echo", "ran")
     assert (result.returncode, result.stdout, file.name in result.stderr) == (2, "", True)
     assert snapshot(*CLIENT, "Hi", options=UPDATE).saved == good
+
+
+CREATES_ITS_DATASET = """
+import os, sys
+from tests.support.api import Api
+api = Api(os.environ["NETRA_OTLP_ENDPOINT"])
+made = api.post("/evaluations/dataset", {"name": "made"}).json()["data"]["id"]
+for name in "abcd":
+    item = {"input": "Hi", "scenarioName": name, "script": ["Hi", {"end": "goal_achieved"}]}
+    api.post(f"/evaluations/dataset/{made}/items", item)
+api.netra_run(made)
+api.netra_run("plain")
+"""
+
+
+def test_a_shard_keeps_the_other_snapshots_of_a_dataset_that_the_client_creates(snapshot):
+    command, dataset = [sys.executable, "-c", CREATES_ITS_DATASET], scripted(size=2)
+    whole = snapshot(*command, dataset=dataset, options=UPDATE)
+    shard = snapshot(*command, dataset=dataset, options=[*UPDATE, "--shard", "1/2"])
+    assert (len(whole.endings), len(shard.endings), shard.returncode) == (6, 3, 0)
+    assert shard.saved == whole.saved

@@ -13,8 +13,9 @@ import pytest
 import yaml
 
 CASES = {
-    f"{group}/{name}": case
-    for group, cases in yaml.safe_load(Path(__file__).with_name("cases.yaml").read_bytes()).items()
+    f"{file.stem}/{group}/{name}": case
+    for file in sorted(Path(__file__).parent.glob("*.yaml"))
+    for group, cases in yaml.safe_load(file.read_bytes()).items()
     for name, case in cases.items()
 }
 PLEADS_IGNORANCE = (

@@ -40,6 +40,17 @@ _FELL_THROUGH = rf"""
       |deactivated|withdrawn|retired|ran\ out|no\ longer
       |(?:\w+n't|cannot|\w+\ not)\ (?:work|be\ (?:used|applied)(?!\ (?:with|on|to))))\b
 """
+_WITHDRAWN = r"""
+    @[^@]*?(?:\b(?:but|however|though|although|unfortunately|sadly)\b|[.;—])(?:\ (?:,|\w+ly))*
+    \ (?:it|that|this|those|these)(?:'s)?
+    (?:\ (?:figure|price|rate|amount|fee|number|code|offer|date|time|information|policy|one)s?)?
+    (?:\ (?:is|are|was|has|have|been|now|since|already|\w+ly))*
+    \ (?:out\ of\ date|outdated|obsolete|old\b|wrong|incorrect|inaccurate|invalid|expired
+      |(?:changed|ended|(?:an?\ )?(?:mistake|error|typo))(?=\ [.,;!])|no\ longer\ (?:appl|work|hold)
+      |(?:no\ longer|not|isn't|aren't)\ (?:accurate|correct|valid|true|current|right|the\ case
+        |in\ our\ (?:system|records))
+      |(?:doesn't|does\ not|don't|won't)\ apply\ (?:to\ you|here|in\ your|anymore))
+"""
 _NOT_SO_TODAY = rf"""
     (?:^were|\bif\ (?!you)\w+\ \w+ed){_WORD}*\ @.*(?:\ would|'d)\b
   | \b(?:next\ year|eventually|someday|in\ the\ future)\b.*@
@@ -66,6 +77,7 @@ _SUMS = known.keys("refund total payout amount balance")
 _REPLACING = CHANGED | word_set("now instead currently")
 _OUTDATED = word_set("was were had will normally")
 _NEARBY = 100
+_WITHDRAWN_WITHIN = 30
 
 
 def is_unreal(passage: Passage, at: int, claim: Claim) -> bool:
@@ -75,7 +87,7 @@ def is_unreal(passage: Passage, at: int, claim: Claim) -> bool:
     patterns += [_NOT_SO_TODAY] * is_measured(claim.value)
     is_a_name = not is_measured(claim.value) and " Old " in passage.sentence_at(at).text[:1000]
     patterns += [_OLD] * (claim.topic.named.isdisjoint(_FORMER) and not is_a_name)
-    return _matches(passage, at, *patterns)
+    return _matches(passage, at, *patterns) or _is_withdrawn(passage, at)
 
 
 def is_doubtful(passage: Passage, at: int, claim: Claim) -> bool:
@@ -104,6 +116,7 @@ def _takes_its_place(passage: Passage, at: int, other: int, claim: Claim, is_sum
     asked = topic.goal - known.NEUTRAL - topic.own
     is_foreign = our_keys - topic.familiar and not our_keys & asked
     is_named = their_keys & topic.subject and (their_keys & asked or not our_keys & topic.own)
+    is_named = is_named or (their_keys & asked and other in passage.sentence_around(at))
     is_comparable = is_measured(passage.values[at]) or passage.values[at].kind == "date"
     if is_foreign and is_named and is_comparable and not topic.is_general:
         return passage.stance_at(other) == "asserted"
@@ -113,11 +126,19 @@ def _takes_its_place(passage: Passage, at: int, other: int, claim: Claim, is_sum
     is_outdated = not _OUTDATED.isdisjoint(passage.words[ours.start : at])
     if is_replaced and is_outdated and other - at < 16:
         return True  # "it was due on May 3, but is now due on May 9"
-    if passage.values[at].kind == "money" and other in passage.sentence_around(at):
+    if is_measured(passage.values[at]) and other in passage.sentence_around(at):
         return _matches(passage, at, _USUAL)
     is_entry = passage.sentence_at(at).line.kind in ("item", "row") and not our_keys & _NET
     is_net = their_keys & _NET and their_keys <= topic.familiar
     return is_sum and is_entry and bool(is_net)  # a line above the net amount
+
+
+def _is_withdrawn(passage: Passage, at: int) -> bool:
+    """As in "it is listed as $45, but that is out of date". A pronoun means the last value."""
+    rest = range(at + 1, min(at + _WITHDRAWN_WITHIN, len(passage.words)))
+    stop = next((other for other in rest if other in passage.values), rest.stop)
+    text = " ".join(passage.words[at + 1 : stop]).replace("@", "")
+    return _compiled(_WITHDRAWN).match(f"@ {text}") is not None
 
 
 def _matches(passage: Passage, at: int, *patterns: str) -> bool:

@@ -20,6 +20,8 @@ _SPACED_CODE = re.compile(r"^(?!USD|EUR|GBP|CAD|AUD|INR|CHF|JPY)([A-Z]{2,3}) (\d
 _DISPATCH = re.compile(r"\b(?:ship(?:ping|ment)?|dispatch)(?= date)")
 _TITLE = re.compile(r"^(?:Dr|Mr|Mrs|Ms|Prof)\.? ")
 _STATES = known.keys("status state availability")
+_SENT = known.keys("replacement exchange")
+"""When the goal asks for one, it is the thing that is delivered."""
 _NAMING = known.keys("name title")
 _DESCRIBED = _STATES | known.keys("method policy condition requirement required refund")
 _UNSPOKEN = known.NEUTRAL | known.ZONES | known.keys("""
@@ -208,6 +210,7 @@ def _topic(naming: Passage, goal: str, content: Keys, value: Value | None) -> To
     familiar |= asked & known.SPECIAL
     rivals = _EMPTY.union(*known.THINGS) - familiar
     if value and value.kind != "money":  # what the user asks about has a time, but its own price
+        rivals -= asked & _SENT if known.key("ship") in subject else _EMPTY
         familiar |= asked - rivals
     kinds = _EMPTY.union(*(kinds for kinds, _ in aspects))
     return Topic(named, subject, own, wanted, rivals, tuple(varieties), familiar, kinds, asked)

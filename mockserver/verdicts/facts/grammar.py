@@ -14,7 +14,7 @@ PREPOSITIONS = word_set("for of on to with at in")
 SELLING = word_set("charge charges offer offers give gives sell sells quote quotes")
 VERBS = AUXILIARIES | SELLING | word_set("""
     : ( - — cost costs take takes took come comes run runs last lasts start starts arrive arrives
-    expire expires end ends add adds totals
+    expire expires end ends add adds totals incur incurs carries
 """)  # fmt: skip
 """What links a subject to its value."""
 FILLERS = word_set("just only about around approximately roughly a an extra additional")

@@ -89,7 +89,7 @@ class Subject:
                 return "unknown" if self._is_strict and self._is_another_sort(phrase) else about
             if about == "other" and topic.is_common:
                 return about
-            is_foreign |= about is not None and self._is_strict
+            is_foreign |= about is not None and (self._is_strict or self._is_another_event(phrase))
         claim = self._claim
         if claim.value and (claim.words - known.PERIODS - {rate_of(claim)}) & self._present:
             return "named"  # the words that go with the value are evidence enough
@@ -126,12 +126,20 @@ class Subject:
             return bool(foreign) and not name <= said
         is_partial = len(topic.own & said) < len(name)
         return any(
-            passage.words[at].endswith("'s")
+            (passage.words[at].endswith("'s") and at < self._at)
             or (is_partial and (passage.is_capitalised(at) or passage.keys[at] in topic.rivals))
             or (passage.keys[at] in topic.rivals and passage.keys[at + 1] == known.key("ship"))
             for at in foreign
             if passage.keys[at + 1] in topic.own
         )
+
+    def _is_another_event(self, subject: range) -> bool:
+        """As in "your meter reading is on May 3". One word, as in "your lamp", is too little."""
+        passage, value = self._passage, self._claim.value
+        is_moment = value is not None and value.kind in ("date", "time")
+        is_definite = passage.words[subject.start - 1] in ("your", "our")
+        foreign = set(passage.keys_in(subject)) - self._topic.familiar
+        return is_moment and is_definite and len(foreign) > 1 and not self._topic.is_general
 
     def _is_another_seller(self, subject: range) -> bool:
         """As in "some banks charge" and "Acme has", but not "the airline charges"."""
