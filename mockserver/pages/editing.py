@@ -8,6 +8,7 @@ from werkzeug import Response
 from werkzeug.exceptions import Conflict, NotFound
 
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.garbage_collection import collector_paused
 from simmock.mockserver.pages import storing
 from simmock.mockserver.pages.forms import Data, DatasetForm, Form, Mistakes, ScenarioForm
 from simmock.mockserver.pages.paging import place
@@ -15,7 +16,10 @@ from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import Entry, Site, fingerprint
 from simmock.mockserver.pages.storing import Draft, Stale
 
-_STALE = "This {} was changed or deleted after you opened the form. Your text is kept below."
+_STALE = (
+    "This {} was changed or deleted after you opened the form. Your text is kept below. To see "
+    "what changed, open Datasets in another tab."
+)
 
 
 def new_dataset(site: Site) -> Response:
@@ -59,7 +63,7 @@ def edit_scenario(site: Site, owner: int, dataset_id: str, position: int | None)
         entry, draft = _open(site, owner, dataset_id)
     except InputError as error:
         return _keep_text(site, ScenarioForm({}), error)
-    if position is None or _action() == "add":
+    if position is None or _action() == "add" or request.form.get("version") == "":
         position, version = len(draft.scenarios), ""
     elif (position := _find(draft.scenarios, position)) is None:
         return _keep_text(site, ScenarioForm({}), Stale(_STALE.format("scenario")), entry)
@@ -103,7 +107,8 @@ def _open(site: Site, owner: int, dataset_id: str) -> tuple[Entry, Draft]:
         if request.method != "POST":
             raise
         raise Stale(_STALE.format("dataset")) from None
-    return entry, Draft(site, entry)
+    with collector_paused():
+        return entry, Draft(site, entry)
 
 
 def _find(scenarios: list[Data], position: int) -> int | None:
@@ -142,7 +147,8 @@ def _serve(
     status = 200
     try:
         if request.method == "POST" and _action() in ("save", "add", "copy", "delete"):
-            return redirect(save(), 303)
+            with collector_paused():
+                return redirect(save(), 303)
         form.rearrange(_action())
     except Mistakes as mistakes:
         form.problems, status = mistakes.problems, 422
@@ -160,7 +166,7 @@ def _page(site: Site, form: Form, entry: Entry | None, version: str, status: int
         obstacle=storing.obstacle(entry) if entry else "",
         folder=site.mock.settings.dataset_folder,
         # A stale form stays stale, however often it is sent.
-        version=request.form.get("version", version),
+        version="" if _action() == "add" else request.form.get("version", version),
         is_stale=status == 409,
     )
     return Response(html, status, mimetype="text/html")

@@ -63,7 +63,8 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
     chat = _played(site.mock, entry, position, history)
     live = chat.conversation
     assert live is not None, "it was opened"
-    played = _History(history.turns[: len(live.turns) + bool(chat.refused)], tuple(live.lines))
+    said = [line for line in live.lines if not live.error or line.text != live.line]
+    played = _History(history.turns[: len(live.turns) + bool(chat.refused)], tuple(said))
     return render(
         "playground.html",
         entry=entry,

@@ -158,7 +158,7 @@ class Draft:
         text = _edited(self._text, data, file) if self.file else block_yaml(data)
         if len(text.encode()) > MAX_FILE_BYTES:
             raise InputError(f"{file} would be {TOO_LARGE}")
-        if _plain(_data_of(text, file)) != _plain(data):
+        if not _holds(text, data, file):
             raise InputError(f"This change would alter more of {file}. Make it in an editor.")
         if self.file and _text_of(file) != self._text:
             raise Stale(f"{file} changed on disk at this very moment. Save again.")
@@ -206,8 +206,12 @@ def _edited(text: str, data: Any, file: Path) -> str:
     return bom + (new.replace("\n", "\r\n") if "\r\n" in text else new)
 
 
-def _plain(data: Any) -> Any:
-    return plain_copy(Document("", data))
+def _holds(text: str, data: Any, file: Path) -> bool:
+    try:
+        read = _data_of(text, file)
+    except InputError:
+        return False
+    return bool(read == data or plain_copy(Document("", read)) == plain_copy(Document("", data)))
 
 
 def _checked(data: Any, file: Path, advice: str) -> Dataset:
@@ -229,7 +233,11 @@ def _data_of_listing(listing: Listing) -> Data:
     for position, item in listing.sent_items.items():
         notes = {k: v for k, v in (item.get(METADATA) or {}).items() if k not in SCENARIO_KEYS}
         notes = changed(notes, {"expectedOutput": item.get("expectedOutput")})
-        data["scenarios"][position] |= {METADATA: notes} if notes else {}
+        kept = {
+            METADATA: notes or None,
+            "tags": [*filter(str.strip, item.get("tags") or ())] or None,
+        }
+        data["scenarios"][position] = changed(data["scenarios"][position], kept)
     return data
 
 

@@ -1,5 +1,6 @@
 """Following edits to dataset files while the mock runs."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -57,10 +58,14 @@ class Reloader:
             if news:
                 yield news
 
-    def _files(self) -> Iterator[Path]:
+    def _files(self) -> list[Path]:
+        """Each once, under the first path that leads to it."""
+        files: dict[str, Path] = {}
         for path in self._paths or [self._default_folder]:
             with suppress(InputError, OSError):  # a folder may be empty for now
-                yield from dataset_files([path]) if path.is_dir() or not self._paths else [path]
+                for file in dataset_files([path]) if path.is_dir() or not self._paths else [path]:
+                    files.setdefault(os.path.realpath(file), file)
+        return list(files.values())
 
 
 def _stamp(file: Path) -> _Stamp:

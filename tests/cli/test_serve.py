@@ -61,7 +61,10 @@ def test_thirty_servers_start_at_once():
 @pytest.mark.parametrize(
     ("module", "unwanted"),
     [
-        ("simmock.mockserver.app, simmock.mockserver.serving", "schemathesis hypothesis pytest requests"),
+        (
+            "simmock.mockserver.app, simmock.mockserver.serving",
+            "schemathesis hypothesis pytest requests",
+        ),
         ("simmock.cli", "flask pydantic yaml requests"),
         ("simmock.pytest_plugin", "mockserver contracts flask pydantic"),
         ("simmock; simmock.MockServer", "schemathesis hypothesis"),

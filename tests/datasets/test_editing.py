@@ -53,6 +53,38 @@ scenarios:
 # The last word
 """
 
+UNUSUAL = """\
+# The shop's tests
+%YAML 1.1
+---
+"name":   !!str 12   # tagged
+x-a: &a
+  !!map
+  k: &k key
+  kept: |+
+    text
+
+x-b: &b {q: 1, name: é😀}
+scenarios:   # the list
+    -   # a dash alone
+        goal: 'it''s
+          long'
+        <<: [*a, *b]
+    - - nested
+      - - deeper
+    -
+      script: [
+          one,   # first
+          {say: two},
+        ]
+      empty: {}
+    - goal: | # a header
+        block
+      none: []
+...
+# The last word
+"""
+
 
 def data_of(text):
     document = Document("")
@@ -135,8 +167,8 @@ def collections_in(value):
 
 
 @settings(max_examples=200)
-@given(st.data())
-def test_any_edits_give_a_file_that_holds_the_new_data(draws):
+@given(st.sampled_from([FILE, UNUSUAL]), st.data())
+def test_any_edits_give_a_file_that_holds_the_new_data(text, draws):
     def change(data):
         for _ in range(draws.draw(st.integers(1, 3))):
             part = draws.draw(st.sampled_from(list(collections_in(data))))
@@ -151,7 +183,7 @@ def test_any_edits_give_a_file_that_holds_the_new_data(draws):
             else:
                 part.insert(draws.draw(st.integers(0, len(part))), draws.draw(values))
 
-    edited = edit(change, edit(change))
+    edited = edit(change, edit(change, text))
     assert edited.startswith("# The shop's tests\n")
     assert edited.endswith("# The last word\n")
 

@@ -137,3 +137,15 @@ def test_the_copy_button_and_the_enter_key(browser, serve):
     box.send_keys(Keys.SHIFT, Keys.INSERT, Keys.ENTER, Keys.NULL, "is the id")
     browser.leave_by(lambda: box.send_keys(Keys.ENTER))
     assert browser.one(".agent p").text == f"{api.mock.catalog.named('plain').id}\nis the id"
+
+
+def test_another_sites_page_cannot_send_a_form_even_with_the_cookie(browser, serve, folder):
+    api, other = serve(token="open-sesame"), serve()
+    browser.get(f"{api.url}/?token=open-sesame")
+    browser.get(f"{other.url}/__mock__/health")  # another origin, with no policy of its own
+    fields = "<input name=name value=planted><input name=version>"
+    form = f"<form method=post action={api.url}/__mock__/ui/datasets/new>{fields}</form>"
+    script = "document.body.innerHTML = arguments[0]; document.forms[0].submit()"
+    browser.leave_by(lambda: browser.execute_script(script, form))
+    assert "another site's page" in browser.text
+    assert not folder.exists()

@@ -63,7 +63,7 @@ def test_a_change_made_on_disk_meanwhile_is_never_overwritten(serve_file, visit)
     assert (refused.status, refused.fields["goal"]) == (409, ["Theirs."])
     second.submit(goal="Moved.")
     assert api.file.read_text() == on_disk.replace("Ask in Tromsø.", "Moved.")
-    refused.submit(action="add", name="three")
+    refused.submit(action="add").submit(name="three")  # its own name is taken
     goals = [each.goal for each in load_datasets([api.file])[0].scenarios]
     assert goals == ["New.", "Mine.", "Moved.", "Theirs."]
 

@@ -300,3 +300,17 @@ def test_a_vendors_persona_gains_a_base_and_the_user_still_knows_its_profile(ser
     [scenario] = held(api)["scenarios"]
     assert scenario["persona"]["base"] == "confused"
     assert scenario["user_data"] == {"name": "Al", "age": "30"}
+
+
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.data())
+def test_whatever_is_typed_is_saved_or_explained(serve_file, visit, draws):
+    api = serve_file(to_yaml(parse_dataset(scripted())))
+    form = visit(api).follow("plain").follow(draws.draw(st.sampled_from(["Edit", "Edit dataset"])))
+    boxes = form.html.select("textarea, input:not([type])")
+    names = sorted({box["name"] for box in boxes} | {"facts", "user_data"})
+    pieces = ['{"a": ', "[]", "null", '"\\ud800"', "}", *' \n,"|/{#:&*1é\0\x1b']
+    typed = st.lists(st.sampled_from(pieces), max_size=4).map("".join)
+    page = form.submit(draws.draw(st.dictionaries(st.sampled_from(names), typed, max_size=2)))
+    assert (page.status, bool(page.texts(".field .error"))) in ((200, False), (422, True))
+    held(api)

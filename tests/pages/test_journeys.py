@@ -172,7 +172,7 @@ def test_a_refused_turn_is_shown_with_our_cause_and_the_run_is_over(
     api.send(call, {"messages": messages})
     api.set_status(call, "failed")
     browser.get(f"{api.url}/__mock__/ui/runs")
-    assert "running" not in browser.one("tbody").text
+    assert texts(browser, "tbody td")[2] == "finished"
     (file := tmp_path / "report.html").write_text(report_page(build_report(api.mock)), "utf-8")
     for show in (lambda: open_conversation(browser, api), lambda: browser.get(file.as_uri())):
         show()
@@ -227,7 +227,7 @@ def test_the_playground_shows_guidelines_and_fails_a_tool_with_no_text_as_run_do
     api.send(call, {"messages": [{"role": "assistant", "content": "", "tool_calls": [PAY]}]})
     api.set_status(call, "failed")
     [conversation] = api.report()["conversations"]
-    assert browser.one("[role=status]").text == f"Failed failed\n{conversation['reason']}"
+    assert browser.one("[role=status]").text == f"Failed\n{conversation['reason']}"
 
 
 def test_runs_come_newest_first_with_times_and_findings_lead_to_their_run(browser, api):
@@ -298,7 +298,7 @@ def test_failures_lead_to_each_other_and_show_calls_misunderstandings_and_rates(
     api.run(text="Hello.")
     first, *others = api.calls()
     api.initiate(first)
-    asks = {"role": "assistant", "content": "Why is that?", "tool_calls": [PAY]}
+    asks = {"role": "assistant", "content": "How did the quux blint?", "tool_calls": [PAY]}
     api.send(first, {"messages": [asks]})
     api.say(first)
     for call in others:

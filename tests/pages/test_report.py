@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 
 from simmock.mockserver.pages import report_page
 from simmock.mockserver.report import build_report
+from simmock.mockserver.report.model import Change
 from simmock.mockserver.rules import Finding
 from tests.support import ROOT, scripted
 from tests.support.cli import simmock
@@ -70,3 +71,16 @@ def test_the_manuals_command_writes_a_page_that_stands_alone(tmp_path):
     assert page.select(".facts .good q")
     links = [each.get("href") or each["src"] for each in page.select("[href], [src]")]
     assert all(link.startswith(("#", "data:")) for link in links)
+
+
+def test_rates_excuses_and_changes_are_shown(api):
+    api.run()
+    report = build_report(api.mock)
+    [one] = report.conversations
+    report.conversations += [one.model_copy(update={"passed": False, "excused": "As before."})]
+    report.changes = [Change(dataset="plain", scenario="s1", kind="better", before="a", now="b")]
+    page = parsed(report)
+    assert page.h1.string == "Passed"
+    assert "1 of 2 passed flaky" in page.select_one("#rates").get_text()
+    assert "Excused: As before." in page.select_one(".why").get_text()
+    assert page.select_one("#changes .good").string == "better"
