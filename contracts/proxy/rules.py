@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from simmock.contracts.client.platforms import CAPABILITIES
 from simmock.contracts.client.rules import catalogue as client_catalogue
-from simmock.contracts.reporting.rules import COMMAND_SUCCEEDS, SOMETHING_RUNS
 from simmock.contracts.server.platforms import TRAITS
 from simmock.mockserver.rules import CLIENT_RULES, Level, Rule
 
@@ -68,8 +67,6 @@ CONVERSATIONS_END = Rule(
     "run.conversations-end", "must", "Every conversation that is handed out is played to its end."
 )
 READABLE = Rule("run.readable", "must", "The proxy can read, judge and record all that it should.")
-ABOUT_THE_RUN = (COMMAND_SUCCEEDS, SOMETHING_RUNS, READABLE)
-"""No option turns these off."""
 
 _ON_BOTH = (AVAILABLE, HAPPY_PATH, ANSWERS["status"], ANSWERS["content-type"], ANSWERS["body"])
 SERVER_RULES = {

@@ -67,7 +67,7 @@ class Session:
         try:
             with self._http:
                 yield
-        except (LookupError, TypeError) as error:
+        except (LookupError, TypeError, UnicodeError) as error:
             raise ClientError(f"An answer did not have the expected shape: {error!r}") from error
 
     def _send(self, method: str, path: str, body: object) -> requests.Response:

@@ -87,8 +87,8 @@ def read_answer(operation: str, body: Any) -> Told | None:
         return None
 
 
-def _text(value: Any) -> str:
-    if not isinstance(value, str):
+def _id(value: Any) -> str:
+    if not (value and isinstance(value, str)):
         raise TypeError
     return value
 
@@ -99,13 +99,13 @@ def _result(body: Any, snake_case: str, camel_case: str) -> Any:
 
 
 def _execution(body: Any) -> Told:
-    return Told(_text(_result(body, "execution_id", "executionId")), has_more=True)
+    return Told(_id(_result(body, "execution_id", "executionId")), has_more=True)
 
 
 def _batch(body: Any) -> Told:
     calls = _result(body, "call_execution_ids", "callExecutionIds")
     has_more = bool(_result(body, "has_more", "hasMore"))
-    return Told(chat_ids=list(map(_text, calls)), has_more=has_more)
+    return Told(chat_ids=list(map(_id, calls)), has_more=has_more)
 
 
 def _message(body: Any) -> Told:
@@ -118,14 +118,14 @@ def _run(body: Any) -> Told:
     """The older generation's answer brings each item's first turn with it."""
     data = body["data"]
     items = data["userMessages"] if "userMessages" in data else data["items"]
-    ids = [_text(item["testRunItemId"]) for item in items]
+    ids = [_id(item["testRunItemId"]) for item in items]
     lines = list(map(_line, items, ids)) if "userMessages" in data else []
     # The SDKs never close a run that has no items.
-    return Told(_text(data["id"]), ids, needs_closing=bool(ids), lines=lines)
+    return Told(_id(data["id"]), ids, needs_closing=bool(ids), lines=lines)
 
 
 def _line(turn: Any, chat_id: str | None = None) -> SaidLine:
-    return SaidLine(_text(turn.get("userMessage") or ""), chat_id, _text(turn["turnId"]))
+    return SaidLine(str(turn.get("userMessage") or ""), chat_id, _id(turn["turnId"]))
 
 
 def _decision(body: Any) -> Told:

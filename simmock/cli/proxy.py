@@ -87,7 +87,7 @@ def proxy(
 
             def tick() -> None:
                 stop_if_interrupted()
-                show(referee.progress())
+                show(f"{referee.requests()} passed on")
                 referee.save_now_and_then()
 
             if command:

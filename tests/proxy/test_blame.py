@@ -5,18 +5,19 @@ import json
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from random import Random
 
 import brotli
 import pytest
 import requests
 
 from simmock import ClientError, FutureAgiClient, NetraClient
-from simmock.contracts.proxy import referee, rules
-from simmock.contracts.server.check import server_rules
+from simmock.contracts.proxy import referee, rules, watching
+from simmock.contracts.server.check import check_server, server_rules
 from tests.mock.test_client_rules import BROKEN as BROKEN_CLIENTS
 from tests.proxy.support import proxied
 from tests.server_checks import broken_futureagi, broken_netra
-from tests.server_checks.proxy import Answer, accepting, dataset, editing, serving, setting
+from tests.server_checks.proxy import Answer, accepting, dataset, editing, serving, setting, target
 from tests.support import scripted
 
 F, N = "futureagi", "netra"
@@ -54,6 +55,14 @@ def test_a_broken_client_breaks_the_same_rule_as_on_the_mock(serve, client):
     with proxied(mock.url) as api:
         client(api)
     assert sides(api) == mock.rules_broken() == [BROKEN_CLIENTS[client]]
+
+
+@pytest.mark.parametrize("platform", [F, N])
+def test_a_right_server_is_never_blamed_however_it_is_provoked(platform):
+    with serving() as server, proxied(server.url) as api:
+        assert check_server(target(api, platform, examples=3)).passed
+    assert "client.known-ids" in api.broken
+    assert [rule for rule in api.broken if not rule.startswith("client.")] == [UNFINISHED]
 
 
 def refuses_the_later_turns(call):
@@ -205,6 +214,29 @@ def test_compressed_answers_are_judged(encoding, pack, expected):
     assert api.broken == expected
 
 
+@pytest.mark.parametrize("platform", [F, N])
+@pytest.mark.parametrize("seed", range(4))
+def test_no_answer_trips_up_the_proxy_or_shifts_the_blame(tmp_path, platform, seed):
+    random = Random(seed)
+
+    def damaged(value):
+        if random.random() < 0.02:
+            return random.choice([None, 1, True, "", "\ud800", [], [None], {}, [[]]])
+        if isinstance(value, dict):
+            return {name: damaged(item) for name, item in value.items() if random.random() > 0.01}
+        return list(map(damaged, value)) if isinstance(value, list) else value
+
+    def damaging(call):
+        answer = call.forward()
+        return Answer(answer.status, damaged(answer.json), answer.headers)
+
+    with serving(damaging, dataset(3)) as server, proxied(server.url, tmp_path / "a.yaml") as api:
+        for _ in range(15):
+            right_client(api, platform)
+    assert sides(api)
+    assert [str(f) for f in api.result.findings if f.rule.startswith(("client", "run.read"))] == []
+
+
 def test_a_chunked_turn_is_judged(api):
     with proxied(api.url) as client:
         [call] = client.calls()
@@ -280,7 +312,7 @@ def test_old_runs_are_judged_before_they_are_forgotten(api, monkeypatch):
 
 
 def test_a_bug_in_judging_lets_the_traffic_through_and_is_no_pass(api, monkeypatch):
-    monkeypatch.setattr(referee, "read_answer", lambda *_: 1 / 0)
+    monkeypatch.setattr(watching, "read_answer", lambda *_: 1 / 0)
     with proxied(api.url) as client:
         assert client.look_up().ok
     assert client.broken == ["run.readable"]
