@@ -81,7 +81,8 @@ def _node(event: Any, events: Iterator[Any], anchors: dict[str, Any], text: str)
         while not isinstance(inner := next(events), yaml.CollectionEndEvent):
             node.children.append(_node(inner, events, anchors, text))
         # A block's own end lies past the comments that follow it.
-        node.end = node.children[-1].end if node.is_block else inner.end_mark.index
+        closing: Any = inner.end_mark
+        node.end = node.children[-1].end if node.is_block else closing.index
         node.value = [child.value for child in node.children]
         if isinstance(event, yaml.MappingStartEvent):
             own = {_name(key): value.value for key, value in _pairs(node)}

@@ -106,11 +106,15 @@ class Draft:
             if value in taken:
                 raise Mistakes([(name, f"the dataset {taken[value]!r} has this name or id")])
         self._write(file, data)
-        listing = Listing.of(*load_datasets([file]))
+        listing = Listing.of(load_datasets([file])[0])
         if entry and replaced:
             entry.catalog.remove(replaced)
-            kinds = {"turn_type": replaced.turn_type, "dataset_type": replaced.dataset_type}
-            listing = replace(listing, sent_items=self.sent_items, **kinds)  # type: ignore[arg-type]
+            listing = replace(
+                listing,
+                turn_type=replaced.turn_type,
+                dataset_type=replaced.dataset_type,
+                sent_items=self.sent_items,
+            )
         catalog.add(listing)
         return Entry(NO_CLIENT, catalog, listing)
 
@@ -302,7 +306,7 @@ def restore(site: Site, deleted: Deleted) -> Entry:
     catalog = site.mock.catalog
     _move(deleted.hidden, deleted.file)
     try:
-        listing = Listing.of(*load_datasets([deleted.file]))
+        listing = Listing.of(load_datasets([deleted.file])[0])
         if other := catalog.named(listing.dataset.name) or catalog.with_id(listing.id):
             raise InputError(f"The dataset {other.dataset.name!r} now has its name or id.")
     except InputError:
