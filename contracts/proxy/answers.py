@@ -58,7 +58,8 @@ class AnswerRules:
 
     def judge(self, step: PlayedStep, place: Callable[[], str]) -> None:
         for rule, wrong in self._checks(step):
-            if self._scores.breaks(rule, wrong):
+            self._scores.tested(rule)
+            if wrong:
                 self._scores.blame(rule, f"{place()} {wrong}.", actual=step.reply.summary())
 
     def forget(self, id_: str) -> None:

@@ -20,7 +20,7 @@ from typing import Protocol, cast
 import httptools
 from uvicorn.loops.auto import auto_loop_factory
 
-from simmock.contracts.proxy.upstream import Upstream
+from simmock.contracts.proxy.upstream import UpstreamUrl
 from simmock.mockserver.addresses import is_loopback
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.serving.connection import MAX_HEAD_BYTES
@@ -34,6 +34,8 @@ _REUSE_SECONDS = 1
 """A server may close an idle connection just as a request is sent, which then cannot be retried."""
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _OUR_HEADERS = re.compile(rb"(?im)^(?:host|upgrade):.*\n")
+_NOT_HTTP_1 = (b"PRI * HTTP/2", b"\x16\x03")
+"""How HTTP/2 and TLS begin."""
 _PARSER_ERRORS = (httptools.HttpParserError, httptools.HttpParserUpgrade)
 
 
@@ -89,7 +91,7 @@ class Observer(Protocol):
 
 
 class Relay:
-    def __init__(self, upstream: Upstream, observer: Observer, timeout: float) -> None:
+    def __init__(self, upstream: UpstreamUrl, observer: Observer, timeout: float) -> None:
         self.upstream, self.observer, self.timeout = upstream, observer, timeout
         self.tls = ssl.create_default_context() if upstream.uses_tls else None
         self.clients: set[_ClientSide] = set()
@@ -170,11 +172,12 @@ class _ClientSide(asyncio.Protocol):
 
     def finish(self, *, keep_alive: bool) -> None:
         self._is_waiting = False
-        if not (keep_alive and self._keeps_alive) or (self._has_left and not self._buffer):
-            self.transport.close()
-        elif self._buffer and not self.transport.is_closing():
+        goes_on = keep_alive and self._keeps_alive and not self.transport.is_closing()
+        if goes_on and self._buffer:
             self.transport.resume_reading()
             self._read()
+        if not goes_on or (self._has_left and not self._is_waiting):
+            self.transport.close()
 
     def refuse(self, status: int, cause: str) -> None:
         """In a form from which both platforms' SDKs can read the message."""
@@ -191,6 +194,9 @@ class _ClientSide(asyncio.Protocol):
             self.transport.write(data)
 
     def _read(self) -> None:
+        if self._request is None and self._buffer.startswith(_NOT_HTTP_1):
+            self.refuse(505, "Only plain HTTP/1.1 is served.")  # a gRPC trace is nobody's fault
+            return
         try:
             request = self._request = self._request or self._read_head()
             if request and self._read_body(request):

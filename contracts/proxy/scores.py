@@ -1,6 +1,7 @@
 """Which rules were put to the test, and a few examples of each breach."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from dataclasses import dataclass
 
 from simmock.contracts.reporting import Failure, Outcome
 from simmock.mockserver.masking import masked
@@ -12,12 +13,20 @@ _LONGEST = 600
 _MOST_KEYS = 200
 
 
+@dataclass
+class _Example:
+    expected: str
+    actual: str
+    count: int = 0
+
+
 class RuleScores:
     def __init__(self) -> None:
         self.keys: dict[str, None] = {}
         """The latest credentials seen. They are held only so that they can be masked."""
         self._tested: set[str] = set()
-        self._breaches: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+        self._breaches: dict[str, dict[str, _Example]] = defaultdict(dict)
+        """By the rule's id, and then by message."""
 
     def hide(self, key: str) -> None:
         if key and key not in self.keys:
@@ -28,24 +37,27 @@ class RuleScores:
     def tested(self, *rules: Rule) -> None:
         self._tested.update([rule.id for rule in rules])
 
-    def breaks(self, rule: Rule, is_broken: object) -> bool:
-        """Notes that the rule was tested. If it was broken, go on to call `blame`."""
-        self._tested.add(rule.id)
-        return bool(is_broken)
-
     def blame(self, rule: Rule, message: str, expected: str = "", actual: str = "") -> None:
-        cases = self._breaches[rule.id]
-        case = tuple(shorten(masked(t, self.keys), _LONGEST) for t in (message, expected, actual))
-        if len(cases) >= _EXAMPLES and case not in cases:
-            case = "Further cases are not listed.", "", ""
-        cases[case] += 1
+        message, examples = self._shown(message), self._breaches[rule.id]
+        if len(examples) >= _EXAMPLES and message not in examples:
+            message, expected, actual = "Further cases are not listed.", "", ""
+        if message not in examples:
+            examples[message] = _Example(self._shown(expected), self._shown(actual))
+        examples[message].count += 1
 
     def outcome(self, rule: Rule) -> Outcome:
-        failures = []
-        for case, count in self._breaches[rule.id].items():
-            # Again, since a key may have been quoted before it was seen in a header.
-            message, expected, actual = (masked(text, self.keys) for text in case)
-            times = f" This happened {count:,} times." * (count > 1)
-            failures.append(Failure(message=message + times, expected=expected, actual=actual))
+        # Masked again, since a key may have been quoted before it was seen in a header.
+        failures = [
+            Failure(
+                message=self._shown(message)
+                + f" This happened {each.count:,} times." * (each.count > 1),
+                expected=self._shown(each.expected),
+                actual=self._shown(each.actual),
+            )
+            for message, each in self._breaches[rule.id].items()
+        ]
         untested = not failures and rule.id not in self._tested
         return Outcome(rule, failures, needs="traffic that puts it to the test" * untested)
+
+    def _shown(self, text: str) -> str:
+        return shorten(masked(text, self.keys), _LONGEST)

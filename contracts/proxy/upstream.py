@@ -13,7 +13,7 @@ _NETRA_SUFFIX = TRAITS["netra"].url_suffix
 _POINTERS = ("FI_BASE_URL", "HARNESS_PLATFORM_URL", "NETRA_OTLP_ENDPOINT", "NO_PROXY", "no_proxy")
 
 
-class Upstream(NamedTuple):
+class UpstreamUrl(NamedTuple):
     url: str
     host: str
     port: int
@@ -24,7 +24,7 @@ class Upstream(NamedTuple):
     """Goes before the path of every request."""
 
     @classmethod
-    def parse(cls, url: str) -> "Upstream":
+    def parse(cls, url: str) -> "UpstreamUrl":
         # The URL is never quoted here, because a wrong one may hold a password.
         wrong = InputError(
             "Give the server's base URL, as in http://127.0.0.1:8000, with no user or query."

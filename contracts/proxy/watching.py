@@ -115,8 +115,8 @@ class WatchedRequest:
         if self._operation is None:
             target = masked_url(self._request.target, self._scores.keys)
             return f"{self._request.method} {shorten(target, 200)}"
-        ids = list(self._args.values()) or [self._asked and self._asked.turn_id]
-        return f"{self._operation.id} on {ids[-1]}" if ids[-1] else self._operation.id
+        subject = next(reversed(self._args.values()), self._asked.turn_id if self._asked else None)
+        return f"{self._operation.id} on {subject}" if subject else self._operation.id
 
     @_guarded
     def arrived(self) -> None:
@@ -239,7 +239,8 @@ class WatchedRequest:
             if reply.ok and self._request.headers.keys() & {"authorization", "cookie"}:
                 return
             scores.blame(client.AUTHENTICATED, f"{operation.id} lacked a key.")
-            if scores.breaks(rule := _MUST_NEED_KEYS[operation.platform], reply.ok):
+            scores.tested(rule := _MUST_NEED_KEYS[operation.platform])
+            if reply.ok:
                 scores.blame(rule, f"{operation.id} was accepted, though it lacked a key.")
         elif reply.ok:
             so_far.accepted_keys = self._keys
@@ -257,9 +258,10 @@ class WatchedRequest:
         scores.tested(client.VALID_REQUEST)
         if self._invalid:
             self._blame_for_body(self._invalid)
-            rule = _MUST_REFUSE_BODY.get(operation.id) if isinstance(self._body, dict) else None
-            if rule and scores.breaks(rule, reply.ok):
-                scores.blame(rule, f"{self.place()} was accepted, though {self._invalid.message}")
+            if isinstance(self._body, dict) and (rule := _MUST_REFUSE_BODY.get(operation.id)):
+                scores.tested(rule)
+                if reply.ok:
+                    scores.blame(rule, f"{self.place()} was accepted. {self._invalid.message}")
 
     def _judge_ids(self, operation: Operation, reply: Reply) -> None:
         """An id may date from before the proxy started, so only the server can say it is wrong."""

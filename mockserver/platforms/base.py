@@ -82,7 +82,8 @@ class Exchange:
     def keep_refused(self, chat: Chat, refusal: Refusal, reply: AgentReply | None) -> None:
         """Keep a turn that was turned away, so that the reports can show it with its cause."""
         if chat.allows(Event.SEND):
-            self.workspace.refuse(chat, RefusedTurn(reply, refusal.message), len(self.raw_body))
+            kept = len(self.raw_body) if reply else 0
+            self.workspace.refuse(chat, RefusedTurn(reply, refusal.message), kept)
 
     @contextmanager
     def _waiting_for_user(self, chat: Chat) -> Iterator[None]:

@@ -20,6 +20,8 @@ _RUN_BYTES = 1000
 _CHAT_BYTES = 700
 _CONVERSATION_BYTES = 1000
 _TURN_BYTES = 400
+_READING_FACTOR = 10
+"""A text that was read takes this many times its length, until the conversation is judged."""
 _MESSAGES_PER_RULE = 20
 _EARLIER_ATTEMPTS = 10
 
@@ -94,6 +96,8 @@ class Workspace:
 
     def send(self, chat: Chat, conversation: Conversation, size: int) -> None:
         """A turn was played. `size` is that of the request that brought it."""
+        if chat.scenario.has_targets:
+            size += _READING_FACTOR * len(conversation.turns[-1].agent.text)
         self._user_spoke(chat, _TURN_BYTES + size)
         if conversation.ending:
             chat.set_status("completed")

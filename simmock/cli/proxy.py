@@ -1,5 +1,6 @@
 """`simmock proxy`."""
 
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from math import inf
@@ -65,12 +66,12 @@ def proxy(
     from simmock.contracts.proxy.referee import Referee
     from simmock.contracts.proxy.relay import Relay
     from simmock.contracts.proxy.rules import catalogue
-    from simmock.contracts.proxy.upstream import Upstream
+    from simmock.contracts.proxy.upstream import UpstreamUrl
 
     policy = checks.policy(catalogue())
     if url is None or not timeout > 0:
         raise click.UsageError("Give the server's base URL, and a timeout above 0.")
-    upstream = Upstream.parse(url)
+    upstream = UpstreamUrl.parse(url)
     if record:
         _check_new_dataset(record)
         checks.reports.check(inputs=[record])
@@ -87,7 +88,8 @@ def proxy(
 
             def tick() -> None:
                 stop_if_interrupted()
-                show(f"{referee.requests()} passed on")
+                if command or sys.stderr.isatty():  # a log would grow for as long as it serves
+                    show(f"{referee.requests()} passed on")
                 referee.save_now_and_then()
 
             if command:

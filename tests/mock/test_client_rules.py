@@ -4,9 +4,11 @@ import pytest
 
 from simmock.mockserver.platforms import PLATFORMS
 from simmock.mockserver.rules import CLIENT_RULES
+from simmock.mockserver.state.audit import findings_by_run
 from tests.support import scripted
 
 UNKNOWN_ID = "00000000-0000-4000-8000-000000000000"
+CALL = {"id": "c1", "type": "function", "function": {"name": "look_up", "arguments": "{}"}}
 
 
 def sends_a_bad_body(api):
@@ -155,6 +157,35 @@ def test_a_chat_that_the_client_ends_first_has_failed_whatever_status_it_sent(ap
     report = api.report()
     assert (report["passed"], report["findings"]) == (False, [])
     assert report["conversations"][0]["exit_reason"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        ({"role": "assistant", "content": None, "tool_calls": [CALL]}, "Empty messages"),
+        ({"role": "tool", "content": "", "tool_call_id": "c1"}, "Empty messages"),
+        ({"role": "assistant", "content": ["part"]}, "`messages[0].content` cannot be"),
+    ],
+)
+def test_a_refused_turn_is_the_reason_and_its_run_is_over(api, message, cause):
+    [call] = api.calls()
+    api.initiate(call)
+    assert api.send(call, {"messages": [message]}).status_code == 400
+    [workspace] = api.mock.workspaces.values()
+    [run] = workspace.runs.values()
+    assert not run.is_over
+    api.set_status(call, "failed")
+    assert cause in api.report()["conversations"][0]["reason"]
+    assert (run.status, run.is_over) == ("running", True)
+    assert [each for each, _ in findings_by_run(workspace)] == [run]
+
+
+def test_only_the_latest_attempts_are_kept_and_the_loss_is_reported(api):
+    [call] = api.calls()
+    for _ in range(30):
+        api.initiate(call)
+    assert [each["attempt"] for each in api.report()["conversations"]] == list(range(20, 31))
+    assert "mock.within-limits" in api.rules_broken()
 
 
 def test_scenarios_that_were_never_fetched_are_unfinished(api):

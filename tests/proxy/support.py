@@ -10,7 +10,7 @@ import httptools
 from simmock.contracts.proxy.referee import Referee
 from simmock.contracts.proxy.relay import HttpMessage, Relay
 from simmock.contracts.proxy.rules import catalogue
-from simmock.contracts.proxy.upstream import Upstream
+from simmock.contracts.proxy.upstream import UpstreamUrl
 from simmock.contracts.reporting import Policy
 from tests.support.api import Api
 
@@ -19,7 +19,7 @@ from tests.support.api import Api
 def proxied(url, record=None, timeout=20):
     """Yields a client of the proxy. Afterwards it has `.result` and the rules `.broken`."""
     referee = Referee(record)
-    with Relay(Upstream.parse(url), referee, timeout).serving() as own_url:
+    with Relay(UpstreamUrl.parse(url), referee, timeout).serving() as own_url:
         api = Api(own_url)
         yield api
     api.notes = []

@@ -139,7 +139,7 @@ def test_nobody_else_is_contacted(monkeypatch):
     [
         (b"GET / HTTP/1.1\r\nContent-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n", 400),
         (b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n", 400),
-        (b"\x16\x03\x01 /\n\n", 400),
+        (b"\xff\xfe /\n\n", 400),
         (b"POST / HTTP/1.1\r\nContent-Length: 999999999\r\n\r\n", 413),
         ((b"GET / HTTP/1.1\r\nA: " + b"a" * 70_000)[: 64 * 1024], 431),
     ],
@@ -166,6 +166,13 @@ def test_an_upstream_that_fails_gets_the_blame(answer, status, cause):
         response = api.look_up()
     assert (response.status_code, cause in response.json()["detail"]) == (status, True)
     assert api.broken == ["run.something-runs", "server.flow.available"]
+
+
+def test_a_grpc_trace_is_refused_and_is_nobodys_fault(api):
+    with proxied(api.url) as client:
+        assert exchange(client, b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n").startswith(b"HTTP/1.1 505")
+        client.run()
+    assert client.broken == []
 
 
 def test_an_upstream_that_is_down_is_502():
