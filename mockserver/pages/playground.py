@@ -63,8 +63,7 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
     chat = _played(site.mock, entry, position, history)
     live = chat.conversation
     assert live is not None, "it was opened"
-    said = [line for line in live.lines if not live.error or line.text != live.line]
-    played = _History(history.turns[: len(live.turns) + bool(chat.refused)], tuple(said))
+    played = _History(history.turns[: len(live.turns) + bool(chat.refused)], tuple(live.lines))
     return render(
         "playground.html",
         entry=entry,
@@ -164,8 +163,9 @@ class _RememberingUser:
         return self._remembered() or self._user.reply(at_limit)
 
     def _remembered(self) -> UserLine | None:
+        """Only a model's line. The rules must speak again, as they keep track of what they say."""
         said = len(self._conversation.lines)
-        return self._lines[said] if said < len(self._lines) else None
+        return next((line for line in self._lines[said : said + 1] if line.move == "model"), None)
 
 
 def _guidelines(chat: Chat, live: Conversation) -> list[tuple[str, str]]:

@@ -37,7 +37,9 @@ def test_criteria_tick_off_until_the_verdict_and_no_report_sees_it(api, start):
     assert (report.conversations, report.findings, report.not_run) == ([], [], ["plain"])
 
 
-def test_the_user_says_what_it_says_to_a_client(api, start):
+@pytest.mark.parametrize("slow", [False, True], ids=["rules alone", "as with a judge model"])
+def test_the_user_says_what_it_says_to_a_client(api, start, slow):
+    api.mock.slow = slow
     api.run(text="What is your order number?")
     page = start
     while page.html.select("#text"):
@@ -95,7 +97,7 @@ def test_a_slow_user_is_asked_once_for_each_line_and_holds_nobody_up(api, visit)
 
         def reply(self, at_limit):
             asked.append(api.look_up().status_code)
-            return UserLine(f"Line {len(asked)}")
+            return UserLine(f"Line {len(asked)}", move="model")
 
     api.mock.user, api.mock.slow = Model, True
     page = visit(api).follow("Playground").follow("Play")
