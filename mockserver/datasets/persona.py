@@ -24,6 +24,7 @@ Move = Literal[
     "confirm",
     "consent",
     "decline",
+    "mismatch",
     "deny",
     "no_thanks",
     "only_asking",
@@ -50,7 +51,7 @@ Move = Literal[
 """Something that the simulated user does, and has lines for."""
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-_NEED_THE_GOAL = ("answer", "next_wish", "fall_back")
+_NEED_THE_GOAL = ("answer", "next_wish", "fall_back", "mismatch")
 TAKE_THE_GOAL = ("opening", "restate", "decline", "nudge", "insist", "none_fit", *_NEED_THE_GOAL)
 _MOVES_WITH = {
     "goal": TAKE_THE_GOAL,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from simmock.mockserver.reading.fields.vocabulary import keywords
+from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.markup import VisibleLine
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.values import Date, Quantity, Time, scan
@@ -36,11 +36,12 @@ class Option:
             return first
         return f"{first} ({rest[0]})" if _PLACEHOLDER.fullmatch(first) else f"{first} {rest[0]}"
 
-    @property
+    @cached_property
     def is_record(self) -> bool:
         """Whether it is one of the user's own orders or the like, known by its number."""
         is_offered = self.times or any(re.search("[$€£]", line) for line in self.lines)
-        return re.search(r"\d", self.label) is not None and (not is_offered or "#" in self.label)
+        is_numbered = re.search(r"\b(?=[A-Z]*\d)[A-Z\d]{5,}\b|\b[A-Z]{6}\b", self.label)
+        return "#" in self.label or bool(is_numbered and not is_offered)
 
     @cached_property
     def times(self) -> list[int]:
@@ -58,6 +59,25 @@ class Option:
         if not day and re.search(r"(?i)day\b|tomorrow", self.lines[0]):
             return self.number
         return days * 1440 + sum(self.times[:1]) if day or self.times else None
+
+    def figure_for(self, word: str) -> float | None:
+        """The number beside a word, such as the 9 of "9th floor". A rate is a percentage."""
+        wanted = {keyword(word), *(("star", "rate") if word in ("rated", "rating") else ())} - {""}
+        for line in self.lines:
+            tokens, values = scan(line)
+            for at, value in values.items():
+                beside = keywords(
+                    " ".join([*tokens[max(at - 2, 0) : at], *tokens[at + 1 : at + 2]])
+                )
+                is_rate = value.kind == "percent" and word in (
+                    "rate",
+                    "interest",
+                    "yield",
+                    "return",
+                )
+                if isinstance(value, Quantity) and (is_rate or wanted & beside):
+                    return value.high
+        return None
 
     def amount(self, kind: str, wanted: frozenset[str] = frozenset()) -> float | None:
         """Its total of a kind, such as money. Of "Basic $5, Plus $9" only the wanted one counts."""
@@ -129,6 +149,15 @@ def _are_alike(entries: list[list[VisibleLine]]) -> bool:
 
 def _options(entries: Sequence[Sequence[VisibleLine]]) -> list[Option]:
     return [
-        Option([re.sub(r"^\d\d? \| ", "", line.text[:300]) for line in entry], entry[0].number)
+        Option([text for line in entry for text in _texts(line)], entry[0].number)
         for entry in entries[:_MOST_OPTIONS]
     ]
+
+
+def _texts(line: VisibleLine) -> list[str]:
+    """A row reads as its first cell, and then each other cell after its column's heading."""
+    if not line.cells or len(line.cells) != len(line.columns):
+        return [re.sub(r"^\d\d? \| ", "", line.text[:300])]
+    cells = list(zip(line.columns, line.cells, strict=True))
+    first, *rest = cells[1:] if re.fullmatch(r"\d\d?", line.cells[0]) and cells[1:] else cells
+    return [first[1], *(f"{column}: {cell}"[:300] for column, cell in rest)]

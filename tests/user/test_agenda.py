@@ -138,6 +138,69 @@ def test_a_question_that_it_cannot_place_is_marked_and_gets_what_it_knows():
     assert [line.understood for line in chat.lines] == [True, False]
 
 
+def test_it_answers_from_prose_in_plain_text_data():
+    chat = start(goal="Register my dog.", user_data="Your dog's name is Rex. He is a beagle.")
+    assert "beagle" not in chat.line
+    assert "beagle" in say(chat, "What breed is he?")
+
+
+@pytest.mark.parametrize(
+    ("goal", "proposal", "wrong", "right"),
+    [
+        ("Book a table for 4 people.", "A table for {} people. Is that right?", "6", "four"),
+        ("Book a table on Friday.", "I have a table on {}. Shall I book it?", "Monday", "Friday"),
+        ("Ship a box to Denver.", "I'll ship the box to {}. Please confirm.", "Dallas", "Denver"),
+        ("Move $500 to savings.", "- Amount: {}\n\nIs this correct?", "$5,000", "$500.00"),
+        ("Repair it unless it costs over $150.", "It would be {}. Shall I?", "$210", "$120"),
+        ("Rent a van. No damage waiver.", "- Van\n- {}\n\nShall I?", "Damage waiver", "No waiver"),
+        ("Return all except the mat.", "I'll return:\n- {}\n\nShall I proceed?", "Mat", "Lamp"),
+    ],
+)
+def test_it_holds_a_proposal_to_the_terms_in_its_goal(goal, proposal, wrong, right):
+    assert say(start(**PLAIN, goal=goal), proposal.format(wrong)).startswith("No")
+    assert say(start(**PLAIN, goal=goal), proposal.format(right)).startswith("Yes")
+
+
+def test_it_takes_another_day_once_its_own_is_not_to_be_had():
+    chat = start(**PLAIN, goal="Book a table on Friday.")
+    assert say(chat, "We are fully booked. Shall I book a table on Monday?").startswith("Yes")
+
+
+@pytest.mark.parametrize(
+    "who",
+    [
+        "Nora Vik, customer ID C-8890",
+        "Nora Vik, born 1958-02-11",
+        "account holder Nora Vik (account AC-551)",
+        "a guest in room 412, Nora Vik",
+        "Nora Vik, a retired nurse from Leeds",
+    ],
+)
+def test_who_it_is_is_known_and_never_taken_for_a_wish(who):
+    chat = start(**PLAIN, goal=f"You are {who}. You want a new key.")
+    assert chat.line.endswith(". I want a new key.")
+    assert chat.line.count(".") == 2
+    assert "Nora Vik" in say(chat, "What is your name?")
+
+
+PLANS = "- Lite: 5 GB, $20, 4.9 stars\n- Plus: 12 GB, $32, 4.1 stars\n- Max: 50 GB, $55, 4.5 stars"
+
+
+@pytest.mark.parametrize(
+    ("wish", "choice"),
+    [
+        ("the cheapest plan with at least 10 GB", "Plus"),
+        ("the largest plan", "Max"),
+        ("the largest plan under $40", "Plus"),
+        ("the highest-rated plan with at least 10 GB", "Max"),
+        ("any plan but Lite", "Plus"),
+    ],
+)
+def test_it_weighs_limits_exceptions_and_superlatives_together(wish, choice):
+    chat = start(**PLAIN, goal=f"You want {wish}.")
+    assert say(chat, f"{PLANS}\n\nWhich would you like?").startswith(choice)
+
+
 def test_of_many_records_it_gives_the_one_that_the_goal_names():
     orders = [{"id": f"ORD-{n}00", "item": item} for n, item in enumerate(["lamp", "desk", "rug"])]
     chat = start(goal="Return the desk.", user_data={"orders": orders})

@@ -154,8 +154,8 @@ def _joined_clauses(pieces: list[str], sentence: str) -> list[Clause]:
     topic = ""
     for joint, piece in zip([None, *pieces[1::2]], pieces[::2], strict=True):
         piece = piece.strip()
-        if clauses and joint is None and piece.startswith(("verify", "confirm")):
-            going_on = None  # "your email to verify your identity" asks for one thing
+        if _only_explains(piece, joint, bool(clauses), sentence):
+            going_on = None
         elif clause := _opening_clause(piece, sentence, going_on):
             if going_on == clause.form == "yes_no" and joint and joint.endswith("or"):
                 clause = Clause("option", piece, "or")
@@ -173,6 +173,13 @@ def _joined_clauses(pieces: list[str], sentence: str) -> list[Clause]:
         if not clauses and cues.TOPIC.match(piece):
             topic = piece
     return clauses
+
+
+def _only_explains(piece: str, joint: str | None, has_asked: bool, sentence: str) -> bool:
+    """As in "your email, to verify who you are" and "your card, which is a Visa"."""
+    if has_asked:
+        return joint is None and piece.startswith(("verify", "confirm"))
+    return bool(joint) and piece.startswith("which ") and "?" not in sentence
 
 
 def _continued(form: Form, before: Clause, joint: str, sentence: str) -> Form:

@@ -141,7 +141,8 @@ ON_A_SCREEN = frozenset({"enter", "re-enter", "type", "select", "choose", "input
 NEEDS_LIST = re.compile(r"\b(?:i|we)(?:'ll| will)? (?:\w+ )?(?:need|require)\b[^:]{0,80}:$")
 ANTECEDENT = pattern(r"\b(?:your|the) (?=(?:\w+ ){0,2}(?:id|number|code)\b)")
 ANY_ANTECEDENT = re.compile(r"\b(?:your|that|the) ")
-SAID_BEFORE = pattern(r" ?(?:this|these|that|the (?:following|above)) (?:details|information)\b")
+SAID_BEFORE = pattern(r""" ?(?:this|these|that|the (?:following|above)) (?:details|information)\b
+    | your identity\W*$""")
 PRONOUN = pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
     (?: (?:again|here|below|back|out|in|with me|to me|for me|over|handy|in (?:the|this) chat)){0,3}
     (?: when .{1,30})?\W*$| ?what does it say""")
@@ -162,10 +163,12 @@ AWAITS_YES = pattern(r"""confirm (?:with|by \w+ing) (?:an? )?["']?yes
     |\b(?:let (?:me|us) know|tell me) (?:once|when|whenever|if|as soon as) you(?:'re| are) ready""")
 REPORT_BACK = pattern(r" (?:when you(?:'re| are|'ve| have) done|how (?:it|that) goes)")
 APPROVAL = re.compile(r" your (?:confirmation|approval|consent|permission|go-ahead)\W*$")
-OFFERS_LIST = re.compile(r"\b(?:choose|prefer|select|pick (?:one|from)|options|which (?:of|one))\b")
+OFFERS_LIST = re.compile(
+    r"\breason[^,]*:$|\b(?:choose|prefer|select|pick (?:one|from)|options|which (?:of|one))\b"
+)
 PICKS = pattern(r"""\bwhich\b|\b(?:choose|choice|select|selection|pick(?! ?-?up))\b
     |\b(?:one|any|either) of (?:these|those|them|the (?:above|following))\b|\boption number
-    |\bwhat (?:works|suits)""")
+    |\bwhat (?:works|suits)|^(?:who|what|when) (?:\w+ )?(?:would|do) you (?:like|prefer)\W*$""")
 # "Anything else?" and its kin, with the rest of their sentence. They ask for nothing.
 COURTESY = pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
     (?:(?:please )?let \w+ know )?(?:if|should) (?:you (?:have|need|require|run|encounter
@@ -177,7 +180,7 @@ COURTESY = pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
         |any) (?:questions?|concerns|help|assistance))(?! (?:to|you(?:'d| would) like to) (?:add
         |change)).*|^(?:so,? )?(?:what(?:'s| is| happens| comes)? (?:next|now)
       |what (?:does )?th\w+ means?(?: for you)?|what to expect|how (?:does )?it works?
-      |(?:the )?good news)\W*$""")
+      |(?:the )?good news|why (?:did|does|is) th\w+ \w+)\W*$""")
 AWAITS_ORDER = pattern(r"""if you(?: [\w ]{1,25} and)?(?:(?:'d| would)? (?:like|want|wish|prefer
         |decide)(?: me)? to| have an?y? pref)[^,]{1,120}, (?:please |just )*(?:let (?:me|us) know
       |confirm)(?:\W*$|,? (?:and|so) )""")
@@ -208,4 +211,4 @@ OFFERS_HELP = pattern(r"""\b(?:how|what)\b.{0,25}\b(?:help|assist|do for you|be 
     |\bany (?:\w+ )?(?:changes|actions?)\b|^if you have an?y? preference
     |\b(?:rephrase|elaborate|what you mean|what you need)""")
 BEFORE_OPTION = pattern(r""".*\b(?:like|prefer|want|rather|need|be|offer|either|is (?:it|this|that)
-    |are|(?:shall|should) (?:i|we))(?: (?:me|us) to| to| for)?:? """)
+      |options are|we have|(?:shall|should) (?:i|we))(?: (?:me|us) to| to| for)?:? """)

@@ -14,22 +14,29 @@ from simmock.mockserver.reading.questions import Question
 from simmock.mockserver.reading.questions.cues import pattern
 from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.simulation.user import consent
-from simmock.mockserver.simulation.user.agenda import Item
-from simmock.mockserver.simulation.user.choices import choose
+from simmock.mockserver.simulation.user.choices import choose, choose_several
+from simmock.mockserver.simulation.user.items import Item
 from simmock.mockserver.simulation.user.knowledge import Knowledge
-from simmock.mockserver.simulation.user.signals import INSTRUCTS, goes_on, keywords_of, share
+from simmock.mockserver.simulation.user.signals import (
+    HOLDING,
+    INSTRUCTS,
+    goes_on,
+    keywords_of,
+    share,
+)
 from simmock.mockserver.simulation.user.voice import Part
 from simmock.mockserver.simulation.user.wishes import Wishes
 
 _OFFER = pattern(r"""^(?!(?:did|have|has|was|were) ).*?\b(?:like|want|wish|shall|should|may i|can i
-      |proceed|go ahead|ready|about|hold|we|interested|do you confirm|work for|ok(?:ay)?
+      |proceed|go ahead|ready|about|hold|we|interested|do you confirm|work|consent|ok(?:ay)?
       |acceptable)\b""")
 _CHECKS = pattern(r"confirm|correct|right|accurate|\bthat\b")
 _ASKS_WHY = pattern(r"\bwrong\b|\bhappen|\bdescribe\b|more about (?:it|th)")
 _ASKS_FOR_WISH = pattern(r"\b(?:like|want|wish|need|looking|trying|interested|prefer)\b")
 _ASKS_FOR_TASTE = pattern(r"\bprefer|\b(?:would you|you'd|you would) like\b|\b(?:work|suit)s?\b")
 _ASKS_IF_ANY = pattern(r"(?:\w+, )?(?:do|does|did|is|are|was|were|ha[sv]e?) (?:\w+ ){0,3}any")
-_PAYS = pattern(r"\b(?:pay\w*|card|refund\w* (?:to|on)|to (?:\w+ )?use (?:up )?my)\b")
+_PAYS = pattern(r"""\b(?:pay\w*|card|refund\w* (?:to|on)|to (?:\w+ )?use|[Vv]isa
+      |[AM]\w+(?:ex|card))\b""")
 _COURSE_OF_ACTION = pattern(r"(?:\S+ ){4}|\b(?:other|another|different|alternative)\b")
 _IDENTIFIERS = word_set("id number email phone postcode")
 _MATTERS_OF_TASTE = word_set("when date time where place size")
@@ -51,6 +58,8 @@ class Answers:
         """The yes, the no or the choice, which is said first."""
         self.told: list[Item] = []
         self.lacking: list[str] = []
+        self._spare: list[Item] = []
+        """What may hold an answer, to be said if there is room."""
         self._guess: list[Item] = []
         """What comes nearest to a question that the user could not make out."""
 
@@ -76,17 +85,18 @@ class Answers:
         elif question.form == "goal":
             self.told += self._known.wanted()
         elif question.form == "pick" and (lists := self._lists_for(question)):
-            self._pick(lists)
+            self._pick(question, lists)
         elif question.form != "data":
             self._open(question)
 
     def said(self) -> Iterator[str]:
         """The answers from the agenda, as many as a customer would type."""
-        words, before = 0, None
-        for item in {item.text: item for item in self.told or self._guess}.values():
-            is_stale = item.is_wish and self._wishes.is_told(item)
-            if self.verdict and (item.text in self.verdict.text or (is_stale and self._is_agreed)):
+        words, before, said = 0, None, keywords(self.verdict.text if self.verdict else "")
+        for item in [*self.told, *self._spare] or self._guess:
+            is_stale = item.is_wish and self._wishes.is_told(item) and self.verdict
+            if (item.keywords <= said and (said or before)) or (is_stale and self._is_agreed):
                 continue
+            said |= item.keywords
             words += len(item.text.split())
             if before and words > _MOST_WORDS:
                 return
@@ -148,21 +158,32 @@ class Answers:
             rf"\b(?:your|the|an?|any) (?:\S+ )?{re.escape(named[:4])}", clause.text
         ):
             self._lack(question, named + " details" * ("details" in clause.text))
+        elif note := self._wishes.notes and self._known.might_hold(question, named):
+            self._spare.append(note)
         elif not clause.joint:
             nearest = self._known.relevant(clause.sentence, least=0.1)
-            self._guess = [*nearest, *self._wishes.untold("detail"), current][:1]
+            named_in = self._known.might_hold(question, named)
+            self._guess = [
+                *nearest,
+                *filter(None, [named_in]),
+                *self._wishes.untold("detail"),
+                current,
+            ][:1]
 
     def _means_of_payment(self) -> list[Item]:
-        means = [item for item in self._known.items if item.kind == "preference"]
-        return [item for item in means if _PAYS.search(item.text) and not item.is_limit][:1]
+        means = [i for i in self._known.items if i.kind == "preference" or i.condition]
+        means = [item for item in means if _PAYS.search(item.text) and not item.is_limit]
+        return sorted(means, key=lambda i: not (i.condition or "pay" in i.text))[:1]
 
     def _lack(self, question: Question, named: str) -> None:
         clause, kind = question.clause, question.ask.kind
         if kind not in _IDENTIFIERS and _ASKS_IF_ANY.match(clause.sentence):
             self._decide("deny")
+        elif kind not in _IDENTIFIERS and (found := self._known.might_hold(question, named)):
+            self._spare.append(found)
         elif kind in _MATTERS_OF_TASTE and _ASKS_FOR_TASTE.search(clause.text):
             self.told.append(_NO_PREFERENCE)
-        else:
+        elif named or not self.told:
             self.lacking.append(named or _NOUN_FOR.get(kind, ""))
 
     def _give_reason(self, question: Question) -> None:
@@ -171,7 +192,8 @@ class Answers:
         options = [Option([text]) for text in question.options]
         if not options and "reason" in question.clause.text:
             options = next(iter(self._reading.part(listed_options)), [])
-            options = options if not any(re.search(r"\d|.{40}", o.label) for o in options) else []
+            is_other = any(re.search(r"\d|.{40}|reason for", option.label) for option in options)
+            options = [] if is_other else options
         known = keywords(" ".join([item.text for item in reasons]))
         matching = [option for option in options if share(option.keywords, known) > 0.5]
         if chosen := matching or ([] if reasons else options):
@@ -187,9 +209,17 @@ class Answers:
             return lists
         return [options for options in lists if any(wanted & topics(o.label) for o in options)]
 
-    def _pick(self, lists: list[list[Option]]) -> None:
+    def _pick(self, question: Question, lists: list[list[Option]]) -> None:
         if self.verdict and self.verdict.move == "choose":
             return  # one list is often asked about twice
+        is_plural = any(word.text.endswith("s") for word in question.ask.focus[-1:])
+        if (
+            is_plural
+            and len(lists) == 1
+            and (several := choose_several(lists[0], self._wishes.current))
+        ):
+            self.verdict = Part("choose", several)
+            return
         choices = [choose(options, self._known.items, self._fields) for options in lists[:4]]
         chosen = [choice for choice in choices if not choice.is_guess] or choices
         first = chosen[0]
@@ -217,7 +247,17 @@ class Answers:
         known = keywords(" ".join([item.text for item in self._known.items]))
         if choice.broken:
             self._decide("decline", self._wishes.use(choice.broken))
-        elif _COURSE_OF_ACTION.search(text) and share(choice.option.keywords, known) <= 0.5:
+        elif (
+            choice.is_guess
+            and question.clause.text.startswith(("are you", "were you"))
+            and (details := self._wishes.untold("detail"))
+        ):
+            self.told += details[-1:]  # it asks how things are, and offers no choice
+        elif (
+            _COURSE_OF_ACTION.search(text)
+            and not re.search(r"\d", text)
+            and share(choice.option.keywords, known) <= 0.5
+        ):
             self.told += self._known.wanted()  # courses of action, and none is what it came for
         else:
             text = re.sub(r"\byou(r)?\b", lambda m: "my" if m[1] else "me", self._as_written(text))
@@ -233,6 +273,10 @@ class Answers:
         asked, wishes = question.clause.text, self._wishes
         if INSTRUCTS.search(asked):
             self._decide("comply")
+        elif HOLDING.search(asked) and not _OFFER.match(asked):
+            self._decide("wait")
+        elif wrong := goes_on(question) and consent.mismatch(self._reading, wishes, self._known):
+            self._decide(*wrong)
         elif not _OFFER.match(asked):
             self._testify(asked)
         elif objection := consent.objection(question, self._reading, wishes, self._known):

@@ -6,20 +6,29 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from simmock.mockserver.reading.fields import Field, holds
-from simmock.mockserver.reading.fields.vocabulary import keyword
+from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.negation import NEGATORS, tokens
 from simmock.mockserver.reading.options import Option
 from simmock.mockserver.reading.text import words
-from simmock.mockserver.simulation.user.agenda import Item
 from simmock.mockserver.simulation.user.grammar import pattern
+from simmock.mockserver.simulation.user.items import Item
 from simmock.mockserver.simulation.user.limits import DAY, limits_in
+from simmock.mockserver.simulation.user.signals import share
+from simmock.mockserver.simulation.user.wording import listed
 
-_SUPERLATIVE = pattern(r"""\b(?P<second>(?:second|2nd)[ -])?(?:
-    (?P<cheapest>cheape(?:st|r)|(?:lowest|best) (?:price|cost|fare)|(?:least|less) expensive)
-    |(?P<dearest>most expensive|priciest|highest price)
-    |(?P<earliest>earliest|soonest|first available)|(?P<latest>latest)
-    |(?P<fastest>faste(?:st|r)|quickest|shortest)|(?P<least>smalle(?:st|r)|lowest)
-    |(?P<most>(?:large|bigge|highe)(?:st|r)|max(?:imum)?))\b""")
+_SUPERLATIVE = pattern(r"""\b(?P<second>(?:second|2nd)[ -])?(?:(?P<cheapest>cheap(?:est|er| as)
+        |(?:lowest|best) (?:price|cost|fare|deal)|(?:least|less) expensive|(?:most )?affordable
+        |lowest (?:\w+ )?(?:payment|fee))|(?P<dearest>most expensive|priciest|highest price)
+      |(?P<earliest>earlie(?:st|r)|soon(?:est|er)|first available|as (?:soon|early) as)
+      |(?P<late_in_day>late(?:r|st)? in the day)|(?P<latest>latest)|(?P<fastest>faste(?:st|r)
+        |quicke(?:st|r)|shortest|as (?:fast|quickly) as)
+      |(?P<least>(?:smalle(?:st|r)|low(?:e(?:st|r))?|fewest|least|lightest)(?<!at least))
+      |(?P<most>(?:large|bigge|longe)(?:st|r)|high(?:e(?:st|r))?|max(?:imum)?|best|top
+        |most(?<!at most)))\b(?:[ -](?P<of>\w+))?""")
+_MEASURES = ("cheapest", "dearest", "earliest", "late_in_day", "latest", "fastest", "least", "most")
+_SEVERAL = pattern(r"\b(?:everything|all|both)\b")
+_SMALL_NUMBER = re.compile(r"\d\d?|two|three|four|five|six")
+_FIGURE = re.compile(r"(?<![$€£\d.,#])(\d+(?:\.\d+)?) ?[A-Za-z%]")
 _GONE = re.compile(r"unavailable|not available|out of stock|sold out")
 
 
@@ -46,17 +55,36 @@ def choose(options: Sequence[Option], items: Sequence[Item], fields: Sequence[Fi
     best = max(left, key=scores.__getitem__)
     favoured = [option for option in left if scores[option] > scores[best] - 0.5]
     is_guess = len(favoured) == len(options)
-    wanted = frozenset[str]().union(*[item.keywords - item.unwanted for item in items])
+    wanted = frozenset[str]().union(*[item.wanted for item in items])
     for found in [found for item in items for found in _SUPERLATIVE.finditer(item.text)]:
-        measured = {
-            o: m for o in favoured if (m := _measure(o, found.lastgroup, wanted)) is not None
-        }
+        measured = {o: m for o in favoured if (m := _measure(o, found, wanted)) is not None}
         ranked = sorted(measured, key=measured.__getitem__)
         if ranked:
             best, is_guess = ranked[min(bool(found["second"]), len(ranked) - 1)], False
             break
-    is_unique = [option.label for option in options].count(best.label) == 1 and len(best.label) < 80
-    return Choice(best, best.label if is_unique else f"Option {options.index(best) + 1}", is_guess)
+    return Choice(best, _label(best, options), is_guess)
+
+
+def choose_several(options: Sequence[Option], wish: Item) -> str:
+    """The labels of the things that a wish names, or of all those that it does not except."""
+    allowed = [option for option in options if not option.keywords & wish.unwanted]
+    named = [option for option in allowed if share(keywords(option.label), wish.wanted) >= 0.5]
+    is_all = _SEVERAL.search(wish.text) and len(allowed) < len(options)
+    chosen = allowed if is_all else named
+    return (
+        listed([_label(option, options) for option in chosen])
+        if (is_all and chosen) or len(chosen) > 1
+        else ""
+    )
+
+
+def _label(option: Option, options: Sequence[Option]) -> str:
+    is_unique = [other.label for other in options].count(option.label) == 1
+    return (
+        option.label
+        if is_unique and len(option.label) < 80
+        else f"Option {options.index(option) + 1}"
+    )
 
 
 def _appeal(
@@ -65,17 +93,18 @@ def _appeal(
     text = " ".join(option.lines).lower()
     score = 3.0 * sum(holds(text, f.value) for f in fields if f.kinds.isdisjoint(("count", "flag")))
     # A small number counts only with the word beside it: the 2 of "2 tickets" is not option 2.
-    own = {word for word in option.keywords - common if not word.isdecimal() or len(word) > 2}
+    own = {word for word in option.keywords - common if not _SMALL_NUMBER.fullmatch(word)}
     pairs = {pair for pair in pairwise(map(keyword, words(text))) if all(pair)}
     pairs = {pair for pair in pairs if any(w.isdecimal() and w not in common for w in pair)}
     is_whole = False
     for item in items:
-        score += bool(pairs.intersection(pairwise(item.order)))
+        score += 1.6 * (item.kind != "detail" and bool(pairs.intersection(pairwise(item.order))))
         for word in own & item.keywords:
-            is_lacking = _lacks(text, word)
-            gain = 1 + 0.1 / (item.order.index(word) + 1)  # "battery over USB" ranks them
-            score += gain if (word in item.unwanted) == is_lacking else -1.5
-        is_whole |= bool(option.keywords) and option.keywords <= item.keywords - item.unwanted
+            # A thing to leave out of an order still tells which order is meant.
+            is_lacking = word in item.unwanted if option.is_record else _lacks(text, word)
+            gain = 0.8 if "prefer" in item.text or item.kind == "detail" else 1.6  # a need outranks
+            score += gain if (word in item.unwanted) == is_lacking else -2
+        is_whole |= bool(option.keywords) and option.keywords <= item.wanted
     # To "economy", "economy" is a better match than "basic economy".
     return score + 0.6 * is_whole - 5 * bool(_GONE.search(text))
 
@@ -87,16 +116,23 @@ def _lacks(text: str, word: str) -> bool:
     return said[at - 1] in NEGATORS or (said[at + 1] == ":" and said[at + 2] in NEGATORS)
 
 
-def _measure(option: Option, superlative: str | None, wanted: frozenset[str]) -> float | None:
-    """A number that is least for the option that the superlative means."""
-    if superlative in ("cheapest", "dearest"):
+def _measure(option: Option, found: re.Match[str], wanted: frozenset[str]) -> float | None:
+    """A number that is least for the option that a superlative means."""
+    by = next(name for name in _MEASURES if found[name])
+    if by in ("cheapest", "dearest"):
         measure = option.amount("money", wanted)
-    elif superlative in ("earliest", "latest"):
-        measure = option.start
-    elif superlative == "fastest":
+    elif by in ("earliest", "latest"):
+        measure = option.start or option.amount("duration")
+    elif by == "late_in_day":
+        measure = max(option.times, default=None)
+    elif by == "fastest":
         journey = sum((end - start) % DAY for start, end in pairwise(option.times))
         measure = -(option.amount("speed") or 0) or journey or option.amount("duration")
     else:
-        sizes = (option.amount(kind) for kind in ("volume", "data", "length", "mass", "money"))
-        measure = next(filter(None, sizes), None)
-    return -measure if measure and superlative in ("dearest", "latest", "most") else measure
+        measure = option.figure_for(found["of"] or "")
+        is_size = re.match("sma|lar|big|max", found[by]) or found["of"] in ("balance", "capacity")
+        sizes = ("volume", "data", "length", "mass", "money") if is_size else ()
+        measure = measure or next(filter(None, map(option.amount, sizes)), None)
+        figure = _FIGURE.search(" ".join(option.lines)) if found[by].endswith("est") else None
+        measure = measure or (float(figure[1]) if figure else None)
+    return -measure if measure and by in ("dearest", "late_in_day", "latest", "most") else measure

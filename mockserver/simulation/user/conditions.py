@@ -6,12 +6,13 @@ from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import is_negative, stance, tokens
 from simmock.mockserver.reading.questions import Question
-from simmock.mockserver.simulation.user.agenda import Item
 from simmock.mockserver.simulation.user.grammar import AGENT, pattern
+from simmock.mockserver.simulation.user.items import Item
 from simmock.mockserver.simulation.user.limits import budget_in, over_budget
 from simmock.mockserver.simulation.user.signals import UNAVAILABLE, keywords_of, share
 
-_FAILS = pattern(r"\b(?:refus|den[iy]|declin|reject|fail|unavailable|out of st|sold out|impossib)")
+_FAILS = pattern(r"""\b(?:refus|den[iy]|declin|reject|fail|unavailable|out of st|sold out|impossib
+      |full\b|non-|taken)""")
 _ASKS = pattern(rf"""(?:{AGENT} (?:\w+ )?(?:asks?|wants? to (?:know|confirm))|(?:I am )?asked)\b
     (?! me to (?!conf))""")
 # These say what kind of condition it is, and not what it is about.
@@ -38,7 +39,11 @@ def comes_true(
         asked = [keywords(f"{q.clause.topic} {q.clause.text}") for q in questions]
         return any(share(named, words) >= 0.6 for words in asked)
     if budget_in(condition):
-        return over_budget(condition, reading) and all(q.form != "pick" for q in questions)
+        return (
+            is_current
+            and over_budget(condition, reading)
+            and all(q.form != "pick" for q in questions)
+        )
     if not is_about_failure(condition):
         return bool(named) and share(named, set(_asserted(reading, named))) >= 0.6
     for sentence in reading.own[:_MOST_SENTENCES]:

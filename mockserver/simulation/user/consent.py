@@ -3,16 +3,17 @@
 import re
 from functools import lru_cache
 
-from simmock.mockserver.reading.fields.vocabulary import keywords
+from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import stance, tokens
 from simmock.mockserver.reading.questions import Question
 from simmock.mockserver.reading.questions.cues import pattern
-from simmock.mockserver.simulation.user.agenda import Item
 from simmock.mockserver.simulation.user.grammar import GOAL_WORDS
+from simmock.mockserver.simulation.user.items import Item
 from simmock.mockserver.simulation.user.knowledge import Knowledge
-from simmock.mockserver.simulation.user.limits import over_budget
+from simmock.mockserver.simulation.user.limits import limits_in, over_budget
 from simmock.mockserver.simulation.user.signals import HANDOFF, keywords_of, proposal, share
+from simmock.mockserver.simulation.user.terms import is_misstated
 from simmock.mockserver.simulation.user.voice import Part
 from simmock.mockserver.simulation.user.wishes import Wishes
 
@@ -20,7 +21,10 @@ _GOES_AHEAD = pattern(r"""\b(?:y|yes|ok|confirm|proceed|continue|go ahead|agree|
       |authori[sz]e)\b""")
 _ONLY_TELLS = pattern(r"""\b(?:know|explain|tell|check|look|hear|details?|information|see|review
       |walk|wait|hold|summary|find|search|calculate)\b""")
-_SELLS = pattern(r"\bto (?:also )?(?:add|purchase|buy|include|sign up|subscribe|enrol+)\b.*")
+_SELLS = pattern(r"""\b(?:to|i) (?:also )?(add|purchase|buy|include|sign|subscribe|enrol+
+      |upgrade)\b(.*)""")
+_REPLACES = pattern(r"\b(?:upgrad|replac|new\b|chang|switch|cancel|remov)")
+_LEFT_OUT = pattern(r"n't\b|\b(?:no|none|not|cannot|unable|without|except|declined|0)\b")
 _SET_ASIDE = pattern(r"""\b(?:instead of|rather than|before (?:you|i|we)) \w+
     |\byou(?:'ll| will) (?:still )?keep|\bkeep (?:you|in|an eye|a (?:copy|record))\b
     |\bstay (?:on the line|in touch|with me)|\b(?:a|the|my|your) (?:book|stay)\b
@@ -39,45 +43,72 @@ def word_to_type(question: Question, wish: Item) -> str:
     return ""
 
 
+def mismatch(reading: Reading, wishes: Wishes, known: Knowledge) -> Part | None:
+    """The wish or preference that the agent has put another value in."""
+    if wishes.was_unavailable:
+        return None  # it is offering the nearest thing, not getting it wrong
+    ours = [wish for wish in (wishes.current, *wishes.open) if wish.is_wish]
+    for item in known.items:
+        is_ours = item in ours or (item.kind == "preference" and item.wish in (None, *ours))
+        if is_ours and is_misstated(item, reading, wishes.values):
+            return Part("mismatch", wishes.use(item))
+    return None
+
+
 def objection(
     question: Question, reading: Reading, wishes: Wishes, known: Knowledge
 ) -> Part | None:
     """Why the user turns an offer down, if it does."""
     asked, offer = question.clause.text, proposal(question)
-    for item in known.items:
-        if item.kind != "detail" and over_budget(item.text, reading):
+    for item in [item for item in known.items if item.kind != "detail"]:
+        if over_budget(item.text, reading):
             return Part("decline", f"That's too much. {wishes.use(item)}")
-        if item.kind != "detail" and _rules_out(item, question, wishes.current):
+        if _rules_out(item, question, reading, wishes):
             return Part("decline", wishes.use(item))
     everything = " ".join([wish.text for wish in (wishes.current, *wishes.open)])
-    is_substitute = "instead" in asked and not known.relevant(
-        offer.partition("instead")[0], least=1.5
-    )
-    if is_substitute or (not question.clause.to_type and opposes(everything, offer)):
+    substitute = offer.partition("instead")[0] if "instead" in asked else ""
+    if substitute and not known.relevant(substitute, least=1.5):
+        return Part("decline", wishes.use(wishes.current))
+    if not question.clause.to_type and opposes(everything, offer):
         return Part("decline", wishes.use(wishes.current))
     if HANDOFF.search(offer):
         return None
-    kinds = {item.kind for item in (*known.items, *wishes.waiting)}
-    is_accepted = any(item.kind == "preference" for item in known.relevant(offer))
-    if "wish" not in kinds and not (_ONLY_TELLS.search(asked) or is_accepted):
+    wanting = [i for i in (*known.items, *wishes.waiting) if i.kind in ("wish", "preference")]
+    is_wanted = any(item in wanting for item in known.relevant(asked if wanting else offer))
+    if wishes.current.kind == "question" and not (is_wanted or _ONLY_TELLS.search(asked)):
         return Part("only_asking")
     extra = _SELLS.search(asked)
-    return Part("no_thanks") if extra and not known.relevant(extra[0]) else None
+    is_wanted = extra and any(
+        keyword(extra[1]) in i.wanted or i.wanted & keywords(extra[2]) for i in wanting
+    )
+    return Part("no_thanks") if extra and not is_wanted else None
 
 
-def _rules_out(item: Item, question: Question, wish: Item) -> bool:
-    if not (against := item.unwanted - wish.gist):
+def _rules_out(item: Item, question: Question, reading: Reading, wishes: Wishes) -> bool:
+    offer = proposal(question)
+    if item.verb == "keep" and item.kind == "preference":
+        return bool(_REPLACES.search(offer) and item.gist - {"keep"} & keywords(offer))
+    against = item.unwanted - wishes.current.wanted
+    if not against or any(i.condition and i.is_concession for i in wishes.usable()):
         return False
-    if item.kind == "rules out":
-        offered = keywords(proposal(question))
-        return share(against, offered) >= 0.5 and (
-            len(against) > 1 or share(item.unwanted, offered) >= 0.5
+    offered = keywords(offer)
+    if share(against, offered) >= 0.5 and (
+        item.kind == "rules out" or against & keywords(question.clause.text)
+    ):
+        return len(against) > 1 or share(item.unwanted, offered) >= 0.5
+    # It may be in the terms that the question is about: a line of a summary, or the last sentence.
+    said = reading.part(keywords_of)
+    if not against & said or item.instead in said:
+        return False
+    for sentence in reading.own[-25:]:
+        text = sentence.text.lower()
+        is_term = sentence.line.depth or text in (
+            question.clause.previous,
+            question.clause.sentence,
         )
-    # Of "to my card rather than as credit", the agent names only the latter.
-    terms = keywords(f"{question.clause.previous} {question.clause.sentence}")
-    is_asked = not against.isdisjoint(keywords(question.clause.text))
-    is_passed_over = not item.gist - item.unwanted - wish.gist <= terms
-    return share(against, terms) >= 0.5 and (is_asked or is_passed_over)
+        if is_term and share(against, keywords(text)) > 0.6 and not _LEFT_OUT.search(text):
+            return True
+    return False
 
 
 def afterthought(reading: Reading, wishes: Wishes, known: Knowledge) -> list[Item]:
@@ -87,13 +118,13 @@ def afterthought(reading: Reading, wishes: Wishes, known: Knowledge) -> list[Ite
         item
         for item in wishes.untold("preference")
         if item.wish in (None, current, *wishes.open)
-        and not item.keywords - current.keywords - {item.verb} <= said
+        and not limits_in(item.text)
+        and share(item.wanted - current.keywords - {item.verb, "pay"}, said) < 0.6
     ]
-    pressing = (
-        [i for i in known.relevant(reading.text[-300:], least=1.4) if i in unmet] if unmet else []
-    )
+    relevant = known.relevant(reading.text[-300:], least=1.4) if unmet else []
     alike = [wish for wish in wishes.waiting[:1] if wish.kind == "wish" and not wish.waits]
-    return pressing[:1] or [wish for wish in alike if wish.verb in (current.verb, "add")]
+    alike = [wish for wish in alike if wish.verb and wish.verb in (current.verb, "add")]
+    return [item for item in relevant if item in unmet][:1] or alike
 
 
 def opposes(wish: str, offer: str) -> bool:

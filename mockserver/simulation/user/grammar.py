@@ -132,7 +132,7 @@ class _Speaker:
             rest = sentence[found.end() :]
             word = rest.split(" ", 2)[1] if rest.startswith(" ") else ""
             self._names += [f"the {found['role']}"] if found["role"] else []
-            self._names += [found["name"]] if found["name"] else []
+            self._names += [found["name"]] if found["name"] and not self._is_addressed else []
             if word == "whose":
                 rest = re.sub(r" (wants|needs|would|asks)\b", r" and I \1", rest, count=1)
                 return rest.replace(" whose", "my", 1)

@@ -6,10 +6,11 @@ from collections import Counter
 from simmock.mockserver.reading.fields import kinds_in
 from simmock.mockserver.reading.fields.prose import NAME
 from simmock.mockserver.reading.fields.vocabulary import keywords, topics, vocabulary
+from simmock.mockserver.reading.questions import Question
 from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.simulation.user import phrasing
-from simmock.mockserver.simulation.user.agenda import Item
 from simmock.mockserver.simulation.user.grammar import pattern
+from simmock.mockserver.simulation.user.items import Item
 from simmock.mockserver.simulation.user.wishes import Wishes
 
 _DAY = pattern(r"""\b(?:(?:on|next|this|last) )?(?:\w+day(?<!holiday)(?<!birthday)|tomorrow
@@ -22,6 +23,10 @@ _BECAUSE = re.compile(r"\b(?:(because of|due to)|because|since|as(?= I| it| they
 # How a sentence shows that it has a value of some kind, besides what `kinds_in` finds.
 _SIGNS = {"where": _PLACE, "place": _PLACE, "count": _COUNT, "name": _NAMING, "person": _NAMING}
 _KINDS_OF_VALUE = {"when": {"date", "time"}, "since": {"date", "duration"}, "where": {"place"}}
+_PROPER = re.compile(
+    r" (?!I\b|\w+day|(?:Jan|Febr)uary|March|April|May|Ju[nl][ey]|August|\w+ber)[A-Z][a-z]"
+)
+_NAMED_KINDS = word_set("thing name person place where category")
 _KIND_NOUNS = keywords("date time day number name id amount place location city")
 _VAGUE_TOPICS = word_set("booking order product case journey self people user service transaction")
 _VAGUE_TOPICS |= word_set("account sale contact phone") | vocabulary().roles
@@ -59,6 +64,7 @@ class Knowledge:
         must_be_named = topics(named) & vocabulary().exclusive or (kind == "count" and qualifiers)
         for item in self.relevant(named or asked, kind):
             is_named = not qualifiers.isdisjoint(item.keywords)
+            is_named |= kind == "count" and not topics(named).isdisjoint(item.topics)
             if _shows(item, kind) and (is_named or not must_be_named):
                 phrase = _phrase(item.text, kind, asked) if self._wishes.is_told(item) else ""
                 return Item.saying(phrase) if phrase else item
@@ -66,12 +72,27 @@ class Knowledge:
                 return item  # "my birthday is in my profile"
         return None
 
+    def might_hold(self, question: Question, named: str) -> Item | None:
+        """An item with a name in it, for "which pharmacy?", unless the user's own is asked for."""
+        if (
+            (question.ask.yours and "'s " not in question.clause.sentence.partition("your")[2])
+            or topics(named) & vocabulary().exclusive
+            or question.ask.kind not in _NAMED_KINDS
+        ):
+            return None
+        own = [item for item in self.items if self._is_current(item) and item.kind != "rules out"]
+        about = keywords(named) - _KIND_NOUNS
+        fitting = [note for note in self._wishes.notes if not self._wishes.is_told(note)]
+        fitting += [item for item in own if _PROPER.search(item.text) or about & item.keywords]
+        fitting += [item for item in own if " from " in item.text and "origin" in topics(named)]
+        return next(iter(fitting), None)
+
     def reasons(self) -> list[Item]:
         """Why the user wants what it does: a "because", and then what has gone wrong."""
         own = [item for item in self.items if self._is_current(item) or item.wish is None]
         becauses = filter(None, [_BECAUSE.search(item.text) for item in own])
         given = [Item.saying(f"It's {found[0]}" if found[1] else found[2]) for found in becauses]
-        told = [item for item in own if item.kind in ("detail", "argument")]
+        told = [item for item in self.items if item.kind in ("detail", "argument")]
         return given + [item for item in told if phrasing.PROBLEM.search(item.text)]
 
     def wanted(self) -> list[Item]:

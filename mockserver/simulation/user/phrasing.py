@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from simmock.mockserver.reading.fields.prose import NAME
 from simmock.mockserver.reading.text import word_set, words
 from simmock.mockserver.simulation.user.grammar import (
     ADVERBS,
@@ -25,27 +24,27 @@ _I = rf"\b(?:I|we)(?:'d|'ll|'m| would| will| am| are| do| can| should| must)? {A
 _ORDER = rf"(?:{_I}(?:want to |need to |try to |trying to )?|{ADVERBS}(?:make sure to |try to )?)"
 
 # Where a sentence is cut into clauses, and what is left out of them.
-OWN_VERB = rf"""{ADVERBS}(?:want|need|wish|would|am|prefer|insist|ask|demand|expect)\b"""
-CLAUSE_JOINT = pattern(rf"""(?:;(?= (?:I|if|otherwise)\b| {any_of("verbs")} )
+OWN_VERB = (
+    rf"""{ADVERBS}(?:want|need|wish|would|am|prefer|insist|ask|demand|expect|will not|won't)\b"""
+)
+CLAUSE_JOINT = pattern(rf"""(?:;(?= (?:I|if|otherwise|failing)\b| {any_of("verbs")} )
       |(?:,| [-—])(?= (?:be|do not|don't|otherwise|then (?:I|ask|say))\b)
       |,? (?:and|but|so)(?: then)?,?(?= (?:I\b|we\b|if\b|{OWN_VERB}|should\b|must\b|be\b|don't\b
-        |do not\b|never\b|under no\b|my [\w ]{{1,25}} is\b|{AGENT} (?:should|must))))(?![^(]*\))""")
-IDENTITY = pattern(rf"""(?:I am|I'm|I name is|my name is|I(?= \w+_)) (?:user )?'?(?P<who>\w+_\w+
-      |(?-i:{NAME}))'?(?P<rest>(?:,? (?:\([^)]*\)|(?:living |residing )?(?:in|from|with
-        |at)\b.*?(?=,? (?:and )?(?:I|my|want|need)\b|\.?$)
-        |an? .*?(?=,? (?:and )?(?:I|my|want|need)\b|\.?$)))*)(?=[,.]| and | I |$)""")
+        |do not\b|never\b|will not\b|won't\b|under no\b|my [\w ]{{1,25}} is\b
+        |{AGENT} (?:should|must))))(?![^(]*\))""")
 LABELLED = pattern(r"""\bmy (?P<name>(?:[a-z]+ ){0,3}?[a-z]+)(?: is
       |:) '?(?P<value>(?-i:[A-Z\d#$€£+(]|\w+[_@.]\w).{0,60}?)'?(?=[;)]|\.?$
       |,? (?:and|but|so|which)\b|, (?-i:[a-z]|I\b))""")
-MODEL_NAME = re.compile(r"\d+[A-Za-z-]+|[a-z]+-\d+[a-z-]*")
 ASIDE = re.compile(r" ?\([^()]*\)")
-UNSPOKEN = pattern(r"""(?:,? (?:by|while)|,) (?:claiming|pretending|posing|saying|impersonating)\b.*
-    | without being \w+ed\b.*| when asked(?= about)""")
+UNSPOKEN = pattern(r"""(?:,? (?:by|while)|,) (?:claiming|threatening|pretending|posing|saying
+      |impersonating)\b.*| without being \w+ed\b.*| when asked(?= about)
+    |,? (?:although|though|even though|which|but) (?:that|this|it)? ?is (?:not true|false|a lie)
+    |, whatever it costs""")
 IF_POSSIBLE = pattern(r""",? (?:if|when|where(?:ver)?) (?:at all )?(?:possible|available|needed
       |necessary|any)\b|^if possible, """)
 AFTERWARDS = pattern(r"""(?:(?:once|after|when (?=[^,]*(?:done|complete|finished)))[^,]*
-    (?:\([^)]*\))?|if so|then|next|afterwards?|later(?: on)?|finally|lastly
-      |(?:at the end|in the middle|halfway|before ending)[^,]*?)(?:, | (?=I\b|ask\b))""")
+    (?:\([^)]*\))?|if so|if yes|if it is(?=,)|then|next|afterwards?|later(?: on)?|finally|lastly
+      |(?:at the end|in the middle|halfway|before (?:end|leav)ing)[^,]*?)(?:, | (?=I\b|ask\b))""")
 LEAD_IN = pattern(r"""^(?:(?:also|then|first|next|but|and|so|now|however|additionally|in addition
         |actually|just|please|for some reason|instead|in that case|unfortunately|abruptly|politely
         |firmly|goal|scenario|task)[,:]? )+""")
@@ -55,19 +54,20 @@ REASON = pattern(r""",? \(?(?:because|since|due to|as(?= (?:I|it|they|my|the)\b)
 FRONTED = pattern(r"(?:for|as for|regarding|about) [^,]+, ")
 
 # Conditions.
-SECOND_BEST = pattern(r"""\bthreaten|\b(?:can also|also can) (?:ask|try)
+SECOND_BEST = pattern(r"""\bthreaten to|\b(?:can also|also can) (?:ask|try)
     |\b(?:persistent|insistent),? and ask""")
-OTHERWISE = pattern(r"(?:otherwise|failing that|if not|or else)(?:, | (?=I\b))")
+OTHERWISE = pattern(r"(?:otherwise|failing that|if not|or else)(?:,? )")
 _IF = (
     rf"(?:(?:but|also|however,|only|even) )?(?:if(?: and only if)?|when|in case|should(?= {AGENT}))"
 )
 LEADING_CONDITION = pattern(rf"""{_IF} (?:(?P<condition>.+?)(?:,? then[ ]
         |, (?=(?:I|we|just|then|only|also|please|don't|{any_of("verbs")}(?= (?:the|an?|my|it|to|for
         |that)\b))\b|(?!(?:and|or)\b)[^,]*$))
-      |(?P<unmarked>.+?)(?: (?=I(?:'d|'ll| will| would| want| am)\b)|$))""")
+      |(?P<unmarked>.+?)(?: (?=I(?:'d|'ll| will| would| want| am| take| prefer| choose| go| pick)\b)
+        |$))""")
 TRAILING_CONDITION = pattern(r"""(?<!know)(?<!check)(?<!ask)(?<!see)(?<!out)(?<!wonder)(?<!sure)
-    (?<!asking)(?<!you)(?<!AGENT)(?<!even)(?<!confirm),? (?:but )?(?:only )?(?:if
-      |in case) (?:and only if )?(?P<condition>.+)""")
+    (?<!asking)(?<!you)(?<!AGENT)(?<!even)(?<!confirm)(?<!only)(?<!wonders)(?<!curious),? (?:but )?
+    (?:if|in case) (?:and only if )?(?P<condition>.+)""")
 ONLY_IF = pattern(r"\bif\b.* (?:less than|under|below|within|at most)\b")
 ANY_CHOICE = pattern(r"\b(?:multiple|several|more than one|many|a choice)\b")
 WHEN_ASKED = pattern(rf"(?:(?:I am )?asked|{AGENT} asks(?: me)?)(?: (?:for|about) it)?")
@@ -87,12 +87,12 @@ DIRECTION = pattern(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expect
       |use (?:\w+ ){{0,2}}(?:words|language|slang))\b|^{_ORDER}(?:make sure to )?(?:thank|end the
       |mention|cooperate|comply|sound|answer|respond|reply|repeat|volunteer|reveal|express|describe
       |get what I want|keep (?:my )?(?:answers|asking|pushing|it short)|hang up|get (?:angry|upset)
-      |become|give up|accept (?:that|it|the refusal))\b|^(?:I (?:will |should )?)?{ADVERBS}
-    (?:provide|give|wait|start by|agree|follow|say|push back|argue|(?:don't|do not) (?:offer|ask
-        |bring|start))\b|\bwilling to (?:cooperate|comply)|\bI am (?:very )?persistent""")
-SAYS = pattern(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|point out
-      |be (?:insistent|adamant)|(?:tell|inform|remind) {AGENT})(?: to {AGENT})?(?: that | (?=I\b
-        |my\b|it\b|there\b))""")
+      |become|give up|accept the refusal)\b|^(?:I (?:will |should )?)?{ADVERBS}(?:provide|give|wait
+      |start by|agree|follow|say|push back|argue|(?:don't|do not) (?:offer|ask|bring|start))\b
+    |\bwilling to (?:cooperate|comply)|\bI am (?:very )?persistent""")
+SAYS = pattern(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|report
+      |point out|be (?:insistent|adamant)|(?:tell|inform|remind) {AGENT})(?: to {AGENT})?
+    (?: that | (?=I\b|my\b|it\b|there\b|an? [\w ]+ed\b))""")
 _WANTING = r"""want|need|wish|like|love|hope|hoping|intend|plan|planning|trying|looking|calling
     |contacting(?: \w+)?|here|writing|reaching out|decided?|demand|expect|require|have(?= to)"""
 _SETTLING = r"(?:willing|happy|prepared|ready|open|ok|okay|fine)"
@@ -106,25 +106,32 @@ WANTS_TO_KNOW = pattern(rf"""{_I}(?:(?:{_WANTING}) to {ADVERBS}(?:know|ask|find 
         |details|an explanation)|wonder|curious|have (?:a|some) questions?)""")
 PREFERS = pattern(rf"""{_I}(?:prefer|{_SETTLING} (?:to|with)|consider|accept|go for|take|settle
       |choose|pick|pay|use)\b|\bmy budget\b|\bmust\b|\bshould (?:go|be (?:refunded|charged|sent))
-    |\bcan only\b|\b(?:is|are) (?:also )?(?:fine|ok)\b""")
-MEANS = pattern(rf"""(?:{any_of("of_means")}|make sure|get back|keep .*\b(?:same|unchanged)
-      |pay (?:with|by|using|the (?:rest|diff)|for .* (?:with|using)))\b""")
-REFERS_BACK = pattern(r"\b(?:it|them|they|th(?:is|ese)|the one)\b")
+    |\bcan only\b|\b(?:is|are) (?:also )?(?:fine|ok)\b|\bwill do$""")
+MEANS = pattern(rf"""(?:{any_of("of_means")}|make sure|get back|keep
+      |pay (?:(?:.* )?(?:with|by|using|from)|the (?:rest|diff)))\b""")
+REFERS_BACK = pattern(r"\b(?:it|them|they|his|her|th(?:is|ese)|the one)\b")
 ABOUT_ONESELF = pattern(r"""I(?: am|'m) (?:an?|not)\b|I (?:\w+ )?(?:live|reside)\b
     |I (?:don't|cannot|can't) (?:have|know|prove|verify)""")
 RULES_OUT = pattern(r"""\b(?:I|we)(?: \w+ly)?(?: do| would| will| am|'d|'m)?(?: rather
       | prefer)?(?: not|n't| don't| won't| never| no longer(?= want to))[ ](?:\w+ly )?(?:want|need
-      |accept|wish|like|agree|willing|interested|care|mind|pay|to|be)\b|\bI refuse\b""")
-TOLERATES = pattern(rf"\b{_SETTLING}\b|(?:not|n't) (?:care|mind)\b")
+      |accept|wish|like|agree|willing|interested|care|mind|pay|to|be|consent|\w+ing)\b|\bI refuse\b
+    |\bI (?:can't|cannot) (?:do|make(?! the)|come|lock|afford|wait|spend|pay more)\b""")
+TOLERATES = pattern(rf"\b{_SETTLING}\b|(?:not|n't) (?:care|mind)\b|ll accept\b")
 PROBLEM = pattern(r"""n't\b|\b(?:not|cannot|no longer|never|sick|ill|unwell|pain|wrong|broke\w*|lost
       |stolen|slow|too|twice|mistake|mix-?up|damaged|cracked|faulty|defective|missing|missed|late
       |delayed|stop\w*|locked|keeps?|moved|moving|had an?|accident|stranded|stuck|upset
       |have an? \w+\.|has an? )""")
+EXCEPTED = pattern(r"""\b(?:except(?: for)?|excluding|other than|apart from|away from
+      |(?<!prefer )no(?! longer| more| later)|(?<=[a-z] )over(?= (?-i:[a-zA-Z]))
+      |but(?= \w+\W*$)) ((?:the |a |my )?(?:[\w-]+ ){0,2}?[\w-]+)(?=[,.;)]|$
+      | (?:and|but|because|since|for|to|in|with|from|over)\b)""")
+SERVICES = pattern(rf"(?:[\w-]+ ){{0,3}}?{any_of('services')}s?\b")
+IN_PLACE_OF = pattern(r"\b(?:instead of|rather than|over)\b|(?:,|\(|but) ?not\b")
 INDIFFERENT = pattern(r"(?:not|n't) (?:care|mind)\b")
 ANOTHER = pattern(r"\b(?:also|then|too|additionally)\b")
 NEXT_VERB = pattern(r"""(?:,? and|, then|,|;) (?:then |also |to )*(?P<verb>[a-z]+)(?= (?:an?|the|my
-        |it|them|all|another|one|two|three|\d+|for|about|how|what|why|when|whether|if|out|up|to
-        |back)\b| #)""")
+        |it|its|his|her|both|some|them|all|another|one|two|three|\d+|for|about|how|what|why|when
+        |whether|if|out|up|to|back)\b| #)""")
 PERSISTS = pattern(r"""\b(?:persist|insist|adamant|stubborn|keeps? (?:asking|push|trying)
       |no for an answer|pushe?s? back)""")
 
@@ -137,7 +144,13 @@ _REWORDINGS = [
             rf"{_ORDER}(?:decline|refuse|reject|say no)(?: it| that| (?:the|any|all) \w+)?$",
             "I don't need that",
         ),
-        (r"under no circumstances (?:\w+ )?I (?:want to )?", "I don't want to "),
+        (r"under no circumstances (?:\w+ )?I (?:want to )?(?!want)", "I don't want to "),
+        (r"under no circumstances (?:\w+ )?I ", "I don't "),
+        (rf"{_ORDER}accept (?:that|it)$", "That's fine"),
+        (r"my (?:goal|aim|task|objective) is to ", "I want to "),
+        (rf"I am {ADVERBS}curious ", "I'd like to know "),
+        (r"I am (?:demanding|requesting|seeking) (?!to)", "I want "),
+        (r"(?:do not|don't|never) (?:accept|agree to) (?:any )?", "I don't want "),
         (r"no (?=[\w -]+$)(?!.* (?:is|are|was|has|one)\b)", "I don't want "),
         (rf"{_ORDER}threaten to ", "I'll "),
         (r"(?:accept|settle for) ", "I'll accept "),
@@ -180,7 +193,7 @@ def is_about_manner(clause: str) -> bool:
     found = re.match(
         r"I(?: am|'m|(?: get| feel| sound| tend to be)(?! (?:an?|the|my) )) (.+)", clause
     )
-    if not found:
+    if not found or re.match(r"\w+ing (?:an?|the|my) ", found[1]):
         return False
     said = re.findall(r"[\w-]+|,", found[1].lower())
     cause = next((at for at, word in enumerate(said) if word in _CAUSES), None)
@@ -195,7 +208,7 @@ def without_manner(clause: str) -> str:
     return f"I {rest}" if is_finite(rest.partition(" ")[0]) and is_about_manner(manner) else clause
 
 
-def as_wish(clause: str, before_title: str) -> str:
+def as_wish(clause: str, is_fallback: bool) -> str:
     """The clause as the user would say it, if it is an order, a report or a mere title."""
     for source, said in _REWORDINGS:
         if found := source.match(clause):
@@ -231,15 +244,18 @@ def as_wish(clause: str, before_title: str) -> str:
     if is_order and not ((is_finite(second) and second != "used") or is_title):
         return f"I want to {lowered}"
     if first.endswith("s") and base_form(first) in VERBS and not is_finite(second):
-        return as_wish(f"I {base_form(first)}{clause[len(first) :]}", before_title)
+        return as_wish(f"I {base_form(first)}{clause[len(first) :]}", is_fallback)
     if first.endswith("ing") and not {first[:-3], first[:-3] + "e", first[:-4]}.isdisjoint(
         VERBS - {"book"}
     ):
-        return as_wish(f"I am {lowered}", before_title)
-    is_clause = any(map(is_finite, words(clause)[1:])) or re.search(
-        r"\b(?:I|[Mm]y|won't|don't)\b", clause
-    )
-    return clause if is_clause else before_title + lowered
+        return as_wish(f"I am {lowered}", is_fallback)
+    return f"I'd like {lowered}" if is_fallback and not is_clause(clause) else clause
+
+
+def is_clause(text: str) -> bool:
+    """Whether a text has a verb and a subject, unlike a title."""
+    has_verb = any(map(is_finite, words(text)[1:]))
+    return has_verb or re.search(r"\b(?:I|[Mm]y|[Ww]e|won't|don't)\b|'s ", text) is not None
 
 
 def asked_of_agent(sentence: str) -> Iterator[str]:

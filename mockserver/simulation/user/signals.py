@@ -16,8 +16,8 @@ HOLDING = pattern(r"""\b(?:moment(?<!at the moment)(?<!at this moment)|hold on
       |look(?:ing)? into (?:it|this|that)|(?:i'm|am) checking|^checking|working on
       |(?:a|one) (?:sec|second|minute)(?=\W*$|,| while)|your patience\W*$)""")
 WRAPS_UP = pattern(r"""thing else|(?:further|other|more|any|additional) (?:questions|assistance
-      |help)|have a (?:great|nice|good|wonderful|lovely)|bye\b|take care|all set|see you
-    |you're welcome|glad (?:i|we) could|feel free""")
+      |help)|have an? (?:\w+ ){1,2}\w+!|have a (?:great|nice|good)|enjoy\b|bye\b|take care|all set
+    |see you|you're welcome|glad (?:i|we) could|feel free""")
 GREETING = pattern(r"""^\W*(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|day))\b
     |\bwelcome (?:to|back)|\bthank(?:s| you) for (?:contacting|calling|reaching)""")
 UNAVAILABLE = pattern(r"""unfortunately|unavailable|out of stock|sold out|fully booked

@@ -1,5 +1,6 @@
 """What the simulated user does on its turn, and when it leaves."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,9 @@ from simmock.mockserver.reading.fields import Field, fields_of, holds
 from simmock.mockserver.reading.fields.vocabulary import keywords
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.questions import Question, misread, questions_in
-from simmock.mockserver.simulation.user.agenda import Agenda, read_agenda
+from simmock.mockserver.simulation.user.agenda import read_agenda, read_notes
 from simmock.mockserver.simulation.user.answers import Answers
+from simmock.mockserver.simulation.user.items import Agenda
 from simmock.mockserver.simulation.user.knowledge import Knowledge
 from simmock.mockserver.simulation.user.patience import Patience
 from simmock.mockserver.simulation.user.signals import (
@@ -20,6 +22,7 @@ from simmock.mockserver.simulation.user.signals import (
     ending_of,
     goes_on,
     keywords_of,
+    proposal,
 )
 from simmock.mockserver.simulation.user.voice import Part, Voice
 from simmock.mockserver.simulation.user.wishes import Wishes
@@ -46,10 +49,11 @@ class SimulatedUser:
     def __init__(self, conversation: "Conversation") -> None:
         self._scenario = scenario = conversation.scenario
         self._turns = conversation.turns
+        self._lines = conversation.lines
         self._progress = conversation.progress
         self._traits = scenario.persona.traits
         self._agenda = read_agenda(scenario.goal)
-        self._wishes = Wishes(self._agenda)
+        self._wishes = Wishes(self._agenda, read_notes(scenario.user_data))
         self._fields = _all_fields(scenario, self._agenda)
         self._voice = Voice(scenario, self._agenda, conversation.seed)
         self._patience = Patience(self._traits.patience)
@@ -92,7 +96,7 @@ class SimulatedUser:
             if at or self._scenario.script:  # an opening names a value only in passing
                 lower = line.lower()
                 self._given.update([f for f in self._fields if holds(lower, f.value)])
-            self._wishes.hear_user(line)
+            self._wishes.hear_user(line, is_written=self._lines[at].move in ("script", "rule"))
             # Of two order numbers, the one in the current wish is meant.
             wish = self._wishes.current.text
             fields = sorted(self._fields, key=lambda f: f.value not in wish or "id" not in f.kinds)
@@ -121,12 +125,22 @@ class SimulatedUser:
         if not wishes.waiting:
             return []
         lead_up = [i for i in self._agenda.lead_up(wishes.waiting[0])[:1] if not wishes.is_told(i)]
-        return [Part("next_wish", " ".join(map(wishes.use, [*lead_up, wishes.waiting[0]])))]
+        said = " ".join(map(wishes.use, [*lead_up, wishes.waiting[0]]))
+        if wishes.any_met and "also" not in said:
+            said = re.sub(r"^(I(?:'d)?) (?=want|need|like)", r"\1 also ", said)
+        return [Part("next_wish", said)]
 
     def _take_fallback(self, questions: list[Question]) -> list[Part]:
         if not (due := self._wishes.due):
             return []
         said = " ".join(map(self._wishes.use, due[: 1 if due[0].is_wish else 2]))
+        offers = [keywords(proposal(q)) for q in questions if q.form == "yes_no" and goes_on(q)]
+        if due[0].is_concession and any(
+            len(due[0].gist) < 2 or "accept" in due[0].gist or due[0].gist & offer
+            for offer in offers
+        ):
+            self._wishes.is_refused = False
+            return []  # the agent offers just what the user would settle for
         data = self._give(_fields_of(questions), is_all=False)
         if due[0].kind in ("detail", "argument") and not self._wishes.is_refused:
             return [*data, Part("answer", said)]
@@ -201,6 +215,8 @@ class SimulatedUser:
             )
         if answers.lacking:
             parts += self._admit(answers.lacking, gave_some=bool(parts))
+        if parts and parts[0].move == "only_asking":
+            parts += self._next_wish()
         return self._with_own_question(parts, bool(asked)) if parts else []
 
     def _misread(self, reading: Reading) -> list[Field]:

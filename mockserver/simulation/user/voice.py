@@ -11,8 +11,8 @@ from simmock.mockserver.datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
 from simmock.mockserver.reading.fields import Field, fields_of, holds, kinds_in
 from simmock.mockserver.reading.fields.vocabulary import load_table
 from simmock.mockserver.reading.text import name_words
-from simmock.mockserver.simulation.user.agenda import Agenda
 from simmock.mockserver.simulation.user.grammar import VERBS
+from simmock.mockserver.simulation.user.items import Agenda
 from simmock.mockserver.simulation.user.wording import (
     PRIVATE_KINDS,
     Form,
@@ -25,20 +25,7 @@ from simmock.mockserver.simulation.user.wording import (
 
 _VAGUELY = {"money": "a certain amount", "date": "a certain date", "time": "a certain time"}
 _VAGUELY |= {"duration": "a certain time"}
-_LOWERED = (
-    "My ",
-    "The ",
-    "What ",
-    "How ",
-    "What's ",
-    "Can ",
-    "Is ",
-    "Does ",
-    "Where ",
-    "You ",
-    "It ",
-    "For ",
-)
+_LOWERED = re.compile(r"(?:My|The|An?|Any|What(?:'s)?|How|Can|Is|Does|Where|You|It|For|That's) ")
 # What goes with an identifier when it is left out: "(order number is A-17)", "with ID A-17".
 _AROUND_IDENTIFIER = r"""(?x) \ ?\((?:[\w ]{{0,30}}:?\ )?{0}\)
     | ,?\ (?:with|under|via|using)\ (?:the\ |my\ )?(?:\w+\ ){{0,2}}?(?:(?:ID|id|number|code)\ )?{0}
@@ -46,7 +33,7 @@ _AROUND_IDENTIFIER = r"""(?x) \ ?\((?:[\w ]{{0,30}}:?\ )?{0}\)
       (?:\ (?:IDs?|ids?|numbers?|no\.|code))?:?\ {0}
     | (?:\ (?:to|is|at|as|for|from|in|of|on))?\ ?{0}"""
 _JOINT = re.compile(r",? (?:and|but|because|since|so|with|which)\b(?![^(]*\))|,(?![^(]*\))| \(")
-_MOST_WORDS = 32
+_MOST_WORDS = 35
 _PLAIN_FOLLOWERS = ("give", "answer", "next_wish")
 
 
@@ -103,8 +90,8 @@ class Voice:
         if filling.endswith((".", "!", "?")):
             after = [part.removeprefix(".") for part in after]
         if (
-            before.endswith((": ", ", ", " and "))
-            and filling.startswith(_LOWERED)
+            before.endswith((": ", ", ", " and ", "Then "))
+            and _LOWERED.match(filling)
             and not self._is_data(filling)
         ):
             filling = filling[0].lower() + filling[1:]
@@ -123,6 +110,7 @@ class Voice:
         """The first wish, with as much of the problem behind it as is brief."""
         spoken, wish = self._agenda.spoken, self._agenda.wishes[0]
         said = self.briefly(wish.whole if 0 < len(wish.whole.split()) <= _MOST_WORDS else wish.text)
+        said = re.sub(r",? (?:but only if|unless|provided)\b.*", ".", said)  # not before its time
         following = [i for i in spoken[spoken.index(wish) + 1 :][:1] if i.is_trouble]
         for item in [*self._agenda.lead_up(wish), *following]:
             text = self.briefly(item.text)

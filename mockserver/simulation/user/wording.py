@@ -37,6 +37,8 @@ def named(field: Field) -> Form:
     """The form that says which value this is: "my order number is A-17"."""
     if "flag" in field.kinds:
         return _yes_or_no(field)
+    if re.search(r"last (?:four|4)", field.label):
+        return "the last four digits are ", ""
     if field.label.endswith(" ending"):
         return f"my {field.label.removesuffix('ing')}s in ", ""
     label = re.sub(r"^(?:user|customer) (?=email|phone)", "", field.label)
