@@ -74,7 +74,8 @@ class Recorder:
         if self.is_full:
             return
         self.has_news = True
-        if script := self._scripts.get(args.get("call_execution_id", "")):
+        shows_a_call = asked is None or asked.step == "report"
+        if shows_a_call and (script := self._scripts.get(args.get("call_execution_id", ""))):
             script.name = _text_at(reply, "scenario_name") or script.name
             script.reason = _text_at(reply, "ended_reason") or script.reason
         if asked is None or told is None:
@@ -90,7 +91,7 @@ class Recorder:
         for chat_id in told.chat_ids:
             self._script(chat_id, told.run_id or asked.run_id)
         if told.lines or told.ended:
-            self._hear(asked, told, _text_at(reply, "data.reason"))
+            self._hear(asked, told, _text_at(reply, "data.reason") if told.ended else "")
 
     def snapshot(self) -> list[_Recording]:
         """A copy, which can be saved while the traffic goes on."""

@@ -1,4 +1,4 @@
-"""Findings: those noted as requests arrived, and those that show only in what was left undone."""
+"""Gathering findings: those noted as requests arrived, and those about what was left undone."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

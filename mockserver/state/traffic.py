@@ -60,7 +60,7 @@ class Told(Struct, gc=False):
 
 def initiates(body: Mapping[str, Any]) -> bool:
     flag = body.get("initiate_chat")
-    return flag.lower() in _TRUE_WORDS if isinstance(flag, str) else bool(flag)
+    return flag is not None and (flag.lower() in _TRUE_WORDS if type(flag) is str else bool(flag))
 
 
 def read_request(operation: str, args: Mapping[str, str], body: Any) -> Asked | None:
@@ -109,9 +109,14 @@ def _batch(body: Any) -> Told:
 
 
 def _message(body: Any) -> Told:
-    output = _result(body, "output_message", "outputMessage") or ()
-    line = SaidLine("\n".join([message["content"] for message in output]))
-    return Told(lines=(line,), ended=bool(_result(body, "chat_ended", "chatEnded")))
+    """It runs on every turn, so it avoids `_result`."""
+    result = body["result"]
+    if "chat_ended" in result:
+        output, ended = result["output_message"], result["chat_ended"]
+    else:
+        output, ended = result["outputMessage"], result["chatEnded"]
+    text = "\n".join([message["content"] for message in output or ()])
+    return Told(lines=(SaidLine(text),), ended=bool(ended))
 
 
 def _run(body: Any) -> Told:

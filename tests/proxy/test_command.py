@@ -18,6 +18,7 @@ from tests.support.rule_tables import with_rule_table
 from tests.support.sdks import QUIET, sdk_python
 
 CLIENTS = ROOT / "examples" / "clients"
+PAGE = (ROOT / "docs" / "proxy.md").read_text(encoding="utf-8")
 ENV = KEYS | QUIET | {"SIMMOCK_DATASET": "plain"}
 REFERENCE = [sys.executable, "-m", "simmock.reference"]
 
@@ -145,7 +146,15 @@ def test_bad_input_is_exit_2_before_anything_is_sent(api, tmp_path, arguments, c
     assert ((tmp_path / "old.yaml").read_text(), api.mock.journal()) == ("mine", [])
 
 
+def test_the_pages_commands_record_a_run_and_replay_it(api, tmp_path):
+    (tmp_path / "agent.py").write_text("from simmock.reference import main; main()")
+    commands = re.search(r"(?s)```sh\n(.*?)```", PAGE)[1].replace("http://127.0.0.1:8000", api.url)
+    for line in commands.splitlines():
+        words = [sys.executable if word == "python" else word for word in line.split()[1:]]
+        result = simmock(*words, cwd=tmp_path, env=ENV)
+        assert result.returncode == 0, result.output
+
+
 def test_the_page_lists_every_rule():
-    page = (ROOT / "docs" / "proxy.md").read_text(encoding="utf-8")
     listed = [rule for rule in rules.catalogue() if not rule.id.startswith("client.")]
-    assert with_rule_table(page, "proxy", [*listed, rules.READABLE]) == page
+    assert with_rule_table(PAGE, "proxy", [*listed, rules.READABLE]) == PAGE
