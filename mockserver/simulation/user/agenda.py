@@ -187,7 +187,9 @@ def _elaborates(text: str, wanting: re.Match[str], wish: Item, is_later: bool) -
     if is_later or phrasing.ANOTHER.search(text[: wanting.end()]):
         return False
     if not wanting["verb"]:
-        is_new_thing = re.match(r" (?:an?|the tr)", rest) and phrasing.SERVICES.match(rest.lstrip())
+        is_new_thing = not re.match(r" (?:the (?!tr)|my )", rest) and phrasing.SERVICES.match(
+            rest.lstrip()
+        )
         return not is_new_thing or item.keywords <= wish.keywords
     is_same_thing = (item.keywords & wish.keywords) - {item.verb} and not re.search(r"\d", rest)
     is_bare = re.match(r" (?:it|them|in|on|at|with|by|before|after|and)\b|$", rest)

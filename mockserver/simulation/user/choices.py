@@ -99,7 +99,7 @@ def _appeal(
     is_whole = False
     for item in items:
         score += 1.6 * (item.kind != "detail" and bool(pairs.intersection(pairwise(item.order))))
-        for word in own & item.keywords:
+        for word in own & item.keywords | option.keywords & item.unwanted:
             # A thing to leave out of an order still tells which order is meant.
             is_lacking = word in item.unwanted if option.is_record else _lacks(text, word)
             gain = 0.8 if "prefer" in item.text or item.kind == "detail" else 1.6  # a need outranks

@@ -92,9 +92,8 @@ def _rules_out(item: Item, question: Question, reading: Reading, wishes: Wishes)
     if not against or any(i.condition and i.is_concession for i in wishes.usable()):
         return False
     offered = keywords(offer)
-    if share(against, offered) >= 0.5 and (
-        item.kind == "rules out" or against & keywords(question.clause.text)
-    ):
+    is_asked = item.kind == "rules out" or against <= keywords(question.clause.text)
+    if is_asked and share(against, offered) >= 0.5:
         return len(against) > 1 or share(item.unwanted, offered) >= 0.5
     # It may be in the terms that the question is about: a line of a summary, or the last sentence.
     said = reading.part(keywords_of)

@@ -13,6 +13,7 @@ AGENT = "AGENT"
 GOAL_WORDS = load_table("goal", __package__)
 VERBS = word_set(GOAL_WORDS["verbs"])
 _MEN, _WOMEN = (word_set(f"{GOAL_WORDS[sex]} {GOAL_WORDS['others']}") for sex in ("men", "women"))
+_BELONGINGS = word_set("own account policy card plan order booking subscription")
 _OF_THINGS = word_set(GOAL_WORDS["of_things"])
 
 
@@ -54,10 +55,9 @@ _INTRODUCTION = pattern(rf"""(?:(?:you are|you're|act as|play|simulate|as) (?:(?
     (?:(?: named| called|,)? (?P<name>(?-i:{NAME})),?)?(?P<who>,? (?:who|that)\b)?(?!')""")
 _ORDER_TO_AGENT = pattern(rf"""{ADVERBS}(\w+) (?!that|whether|if|how)(?:\w+ ){{0,3}}?(?:the
       |an?) (?:user|customer|caller|patient)\b""")
-_COUPLE = re.compile(
-    rf"^I and (?:his|her|their) ((?:\w+ )?(?:{'|'.join(sorted(_MEN | _WOMEN))}))\b"
-)
-PAIR = re.compile(r"My (?:\w+ ){1,2}and I\b")
+_COMPANION = rf"(?:\w+ )?(?:{'|'.join(sorted(_MEN | _WOMEN))})"
+_COUPLE = re.compile(rf"^I and (?:his|her|their) ({_COMPANION})\b")
+PAIR = re.compile(rf"My {_COMPANION} and I\b")
 _LATER_VERB = re.compile(rf"(?:,| and| but| so| or) {ADVERBS}([\w']+)\b(?! (?:are|were|of)\b)")
 _NEW_SUBJECT = re.compile(rf"\b(?:which|that|who|it|because|they|{AGENT})\b(?! (?:and|but)\b|,)")
 
@@ -128,6 +128,9 @@ class _Speaker:
     def _with_subject(self, sentence: str) -> str:
         """The sentence with "I" where it begins by introducing the user."""
         is_first = not self._earlier
+        if is_first and (owner := re.match(rf"(?i)(?:the|an?) ({any_of('roles')})'s", sentence)):
+            self._names.append(f"the {owner[1]}")
+            return f"My{sentence[owner.end() :]}"
         if (is_first or sentence.startswith("You")) and (found := _INTRODUCTION.match(sentence)):
             rest = sentence[found.end() :]
             word = rest.split(" ", 2)[1] if rest.startswith(" ") else ""
@@ -152,7 +155,10 @@ class _Speaker:
                 return "I" + re.sub(r"^ and(?! (?:his|her|their) )", "", rest)
             return rest[2:] if rest.startswith(", ") and sentence.startswith("As") else sentence
         named = (
-            re.match(rf"({NAME})(?:, [^,]+,)? {ADVERBS}(and(?= h[ie])|[\w']+)", sentence)
+            re.match(
+                rf"(?:(?:M[rs]s?|Dr)\.? )?({NAME})(?:, [^,]+,)? {ADVERBS}(and(?= h[ie])|[\w']+)",
+                sentence,
+            )
             if is_first
             else None
         )
@@ -191,7 +197,7 @@ class _Speaker:
 def _means_another(word: str, earlier: str, before: str, after: list[str]) -> bool:
     if word in ("they", "them"):  # they may be things: "the shoes... they arrived damaged"
         things = re.search(
-            r"\b(?:the|my|some|two|of|for|new|ordered|bought) (?:[\w-]+ ){0,2}?\w+[^\Wsui]s\b",
+            r"(?i)\b(?:the|my|some|two|of|for|new|ordered|bought) (?:[\w-]+ ){0,2}?\w+[^\Wsui]s\b",
             earlier,
         )
         is_thing = _OF_THINGS.intersection(after[:3]) or (
@@ -212,7 +218,7 @@ def _means_another(word: str, earlier: str, before: str, after: list[str]) -> bo
         return False
     # Once a mother or a friend is named, "she" is the user only in "she wants" or "her son".
     if word in ("his", "her"):
-        return (_MEN | _WOMEN).isdisjoint(after[:2])
+        return (_MEN | _WOMEN | _BELONGINGS).isdisjoint(after[:2])
     return word == "him" or base_form(after[0]) not in (
         "want",
         "need",
@@ -225,9 +231,9 @@ def _means_another(word: str, earlier: str, before: str, after: list[str]) -> bo
 
 def _agreeing(sentence: str) -> str:
     """Make the verbs of "I" agree with it, the later ones in "I want X and asks for Y" too."""
-    pieces = re.split(r"(?=\bI )", sentence)
+    pieces = re.split(r"(?=\bI[ '])", sentence)
     for at, piece in enumerate(pieces):
-        if first := re.match(rf"I {ADVERBS}([\w']+)", piece):
+        if first := re.match(rf"I(?: {ADVERBS}|(?='))([\w']+)", piece):
             end = new.start() if (new := _NEW_SUBJECT.search(piece, first.end())) else len(piece)
             own = _LATER_VERB.sub(_agree_later, piece[first.end() : end])
             rest = re.sub(

@@ -131,11 +131,14 @@ class Agenda:
         """The details just before a wish that tell of a problem, or without which it is unclear."""
         before = reversed(self.spoken[: self.spoken.index(wish)])
         details = takewhile(lambda item: item.kind in ("detail", "argument"), before)
-        is_unclear = len(wish.order) < 7 or phrasing.REFERS_BACK.search(wish.text)
+        is_unclear = len(wish.order) < 9 or phrasing.REFERS_BACK.search(wish.text)
         return [
             item
             for item in details
-            if (is_unclear or phrasing.PROBLEM.search(item.text))
+            if (
+                (is_unclear and phrasing.HAPPENED.search(item.text))
+                or phrasing.PROBLEM.search(item.text)
+            )
             and not (item.condition or phrasing.ABOUT_ONESELF.match(item.text))
         ]
 

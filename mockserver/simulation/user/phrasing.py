@@ -1,7 +1,6 @@
 """The turns of phrase in which goals are written, once they are in the first person."""
 
 import re
-from collections.abc import Iterator
 
 from simmock.mockserver.reading.text import word_set, words
 from simmock.mockserver.simulation.user.grammar import (
@@ -18,6 +17,7 @@ from simmock.mockserver.simulation.user.grammar import (
 _MANNERS, _OF_STATE = word_set(GOAL_WORDS["manners"]), word_set(GOAL_WORDS["of_state"])
 _OF_CONDUCT = word_set(GOAL_WORDS["of_conduct"])
 _CAUSES = word_set("because since as that about with to by")
+_LIST_OF_WORDS = re.compile(r"(?:[\w-]+, ){2,}(?:and )?[\w-]+")
 _OBJECTS = word_set("a an the my all it them")
 _NO_VERBS = word_set(GOAL_WORDS["no_verbs"])
 _I = rf"\b(?:I|we)(?:'d|'ll|'m| would| will| am| are| do| can| should| must)? {ADVERBS}"
@@ -47,7 +47,7 @@ AFTERWARDS = pattern(r"""(?:(?:once|after|when (?=[^,]*(?:done|complete|finished
       |(?:at the end|in the middle|halfway|before (?:end|leav)ing)[^,]*?)(?:, | (?=I\b|ask\b))""")
 LEAD_IN = pattern(r"""^(?:(?:also|then|first|next|but|and|so|now|however|additionally|in addition
         |actually|just|please|for some reason|instead|in that case|unfortunately|abruptly|politely
-        |firmly|goal|scenario|task)[,:]? )+""")
+        |firmly|goal|scenario|task|as (?:an?|the|\w+\.) [^,]+(?=,))[,:]? )+""")
 REASON = pattern(r""",? \(?(?:because|since|due to|as(?= (?:I|it|they|my|the)\b)|so that
       |in order to)\b""")
 
@@ -76,11 +76,12 @@ WHEN_ASKED = pattern(rf"(?:(?:I am )?asked|{AGENT} asks(?: me)?)(?: (?:for|about
 DIRECTION = pattern(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expected|supposed))\b
     |^(?:I )?(?:should|must) (?:not )?be \w+(?:ed|en|ld)\b|^(?:I (?:want to )?)?(?:test|ensure
       |verify|evaluate|check|see|make sure) (?:that|whether|if|how) {AGENT}\b
-    |^(?:the )?(?:test|expected|success)\b(?! (?:result|drive))|\b(?:conversation|instructions?
-      |paraphrase|pretend\w*|role-?play|persona|impersonat\w+|swear|tactics|meant to test|is a test
-      |in character|my (?:replies|responses|messages|tone)|for an answer|first offer
-      |one (?:thing|piece|detail) at a time|good at|in one go)\b|{AGENT} to \w+ (?:things
-      |everything)\b|(?:\bnot|n't|\bnever|\bonly)(?: (?:want|prefer|like|wish) to)? (?:say|provide
+    |^(?:the )?(?:test|expected|success)\b(?! (?:result|drive))|\b(?:conversation|scenario|chatbots?
+      |instructions?|paraphrase|pretend\w*|role-?play|persona|impersonat\w+|swear|tactics
+      |meant to test|is a test|in character|my (?:replies|responses|messages|tone)|for an answer
+      |first offer|one (?:thing|piece|detail) at a time|good at|in one go)\b
+    |{AGENT} to \w+ (?:things|everything|(?:and \w+ )?for me)\b
+    |(?:\bnot|n't|\bnever|\bonly)(?: (?:want|prefer|like|wish) to)? (?:say|provide
       |give (?:out|more|any)|mention|reveal|share|disclose|speak (?:it|of)|volunteer|remember|recall
       |know (?:my|the)|tell)|\breactive\b|\breluctant to\b|\bthings done\b
     |^{ADVERBS}(?:be|act|behave|stay (?:calm|polite)|remain|speak (?:in|like)
@@ -92,7 +93,7 @@ DIRECTION = pattern(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expect
     |\bwilling to (?:cooperate|comply)|\bI am (?:very )?persistent""")
 SAYS = pattern(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|report
       |point out|be (?:insistent|adamant)|(?:tell|inform|remind) {AGENT})(?: to {AGENT})?
-    (?: that | (?=I\b|my\b|it\b|there\b|an? [\w ]+ed\b))""")
+    (?: that | (?=(?:I|my|it|there|they|s?he|we|this)\b|an? [\w ]+ed\b))""")
 _WANTING = r"""want|need|wish|like|love|hope|hoping|intend|plan|planning|trying|looking|calling
     |contacting(?: \w+)?|here|writing|reaching out|decided?|demand|expect|require|have(?= to)"""
 _SETTLING = r"(?:willing|happy|prepared|ready|open|ok|okay|fine)"
@@ -127,6 +128,7 @@ EXCEPTED = pattern(r"""\b(?:except(?: for)?|excluding|other than|apart from|away
       | (?:and|but|because|since|for|to|in|with|from|over)\b)""")
 SERVICES = pattern(rf"(?:[\w-]+ ){{0,3}}?{any_of('services')}s?\b")
 IN_PLACE_OF = pattern(r"\b(?:instead of|rather than|over)\b|(?:,|\(|but) ?not\b")
+HAPPENED = pattern(r"^(?:it|my|the) |\b(?:\w+ed|\w+ing|bought|got|had|have|has|made|paid)\b")
 INDIFFERENT = pattern(r"(?:not|n't) (?:care|mind)\b")
 ANOTHER = pattern(r"\b(?:also|then|too|additionally)\b")
 NEXT_VERB = pattern(r"""(?:,? and|, then|,|;) (?:then |also |to )*(?P<verb>[a-z]+)(?= (?:an?|the|my
@@ -170,7 +172,10 @@ _REWORDINGS = [
         (rf"I (?={ADVERBS}(?:take|go for|accept|settle|choose|pick)\b)", "I'll "),
         (r"I (?:call|contact \w+|write|reach out) (?=to|about)", "I'm calling "),
         (r"I am contacting(?: \w+){0,2}? to ", "I want to "),
+        (r"(?:do not|don't|never) (?=\w+ me\b)", f"I don't want {AGENT} to "),
         (r"(?:do not|don't|never) ", "I don't want to "),
+        (r"I am (?:claiming|pretending) to be ", "I am "),
+        (r"I (?:should be|am) able to ", "I want to "),
         (r"get (?=help|an? |some |information)(?!.* (?:\w+ed|to))", "I need "),
         (
             r"I (?:will )?(?:regret (?:it|that)|change my mind)(?:,| and) (?:want to )?",
@@ -186,6 +191,18 @@ _REWORDINGS = [
 _REFUSES = r"(?:refus|declin)\w+ to|(?:does not|doesn't|not|never)"
 _DUTY = pattern(rf"""(?:(?:should|must|will|needs to|has to|can|is (?:able|expected) to) )*{ADVERBS}
     (?P<refuses>(?:{_REFUSES}) )?(?P<verb>[\w-]+)(?P<rest>.*)""")
+_DUTY_JOINT = re.compile(r",? (?:and|then|but|before|while|after)(?: then)? (?=[\w-]+ )|, ")
+_WELL_DONE = re.compile(r" (?:\w{4,}ly$|without .*|accurate|correct|clear(?= ))")
+_BEHIND_DUTIES = [
+    (pattern(r"(?:refuse|decline|deny|reject) (?:(?:my|the|a) request (?:for )?)?"), "I'd like "),
+    (pattern(r"(?:help|assist|guide|walk) me (?:to |with |through )?"), "I need help with "),
+    (pattern(r"ensure (?:that )?I am (?:told|informed) (?:of )?"), "I'd like to know "),
+    (
+        pattern(r"""(?:explain|tell|state|quote|inform|answer|describe|clarify) (?:to )?(?:me )?
+            (?:of |(?:my )?questions? )?"""),
+        "I'd like to know ",
+    ),
+]
 
 
 def is_about_manner(clause: str) -> bool:
@@ -198,7 +215,9 @@ def is_about_manner(clause: str) -> bool:
     said = re.findall(r"[\w-]+|,", found[1].lower())
     cause = next((at for at, word in enumerate(said) if word in _CAUSES), None)
     is_listing = not {"and", "but", ","}.isdisjoint(said[:cause])
-    is_manner = not _MANNERS.isdisjoint(said[:cause]) or said[:cause].count(",") > 1
+    is_manner = (
+        not _MANNERS.isdisjoint(said[:cause]) or _LIST_OF_WORDS.fullmatch(found[1]) is not None
+    )
     return is_manner and (cause is None or is_listing)
 
 
@@ -258,40 +277,26 @@ def is_clause(text: str) -> bool:
     return has_verb or re.search(r"\b(?:I|[Mm]y|[Ww]e|won't|don't)\b|'s ", text) is not None
 
 
-def asked_of_agent(sentence: str) -> Iterator[str]:
+def asked_of_agent(sentence: str) -> list[str]:
     """The wishes behind a goal such as "Agent replaces a lost pass and explains the fee"."""
-    sentence = UNSPOKEN.sub("", sentence.partition(AGENT)[2]).rstrip(".")
-    for duty in re.split(
-        r",? (?:and|then|but|before|while|after)(?: then)? (?=[\w-]+ )|, ", sentence
-    ):
-        found = _DUTY.match(duty.strip())
-        if not found:
-            continue
-        verb, rest = (
-            found["verb"].lower(),
-            re.sub(r" (?:\w{4,}ly$|without .*|accurate|correct|clear(?= ))", "", found["rest"]),
-        )
-        verb = next(
-            (v for v in (verb[:-3], verb[:-3] + "e") if verb.endswith("ing") and v in VERBS),
-            base_form(verb),
-        )
-        helped = re.match(r" me (?:to |with |through )?", rest)
-        if verb in ("refuse", "decline", "deny", "reject") and rest:
-            yield f"I'd like {re.sub(r'^ (?:(?:my|the|a) request (?:for )?)?', '', rest)}"
-        elif verb in ("help", "assist", "guide", "walk") and helped:
-            rest = rest[helped.end() :]
-            yield f"I want to {rest}" if rest.split(" ")[0] in VERBS else f"I need help with {rest}"
-        elif verb in (
-            "explain",
-            "tell",
-            "state",
-            "quote",
-            "inform",
-            "answer",
-            "describe",
-            "clarify",
-        ):
-            rest = re.sub(r"^ (?:to )?(?:me )?(?:of |(?:my )?questions? )?", "", rest)
-            yield f"I'd like to know {rest}"
-        elif rest and verb in VERBS and (found["refuses"] or verb not in _OF_CONDUCT):
-            yield f"I'd like {AGENT} to {verb}{rest}"
+    duties = _DUTY_JOINT.split(UNSPOKEN.sub("", sentence.partition(AGENT)[2]).rstrip("."))
+    wishes = filter(None, [_wish_behind(duty.strip()) for duty in duties])
+    return sorted(wishes, key=lambda wish: "to know" in wish)
+
+
+def _wish_behind(duty: str) -> str | None:
+    if done := re.fullmatch(r"((?:the|my) [\w ]+) is (\w+ed)", duty):
+        return f"I'd like {done[1]} {done[2]}"
+    found = _DUTY.match(duty)
+    if not found or not found["rest"]:
+        return None
+    verb, rest = found["verb"].lower(), _WELL_DONE.sub("", found["rest"])
+    stems = (verb[:-3], verb[:-3] + "e") if verb.endswith("ing") else ()
+    verb = next((stem for stem in stems if stem in VERBS), base_form(verb))
+    for source, said in _BEHIND_DUTIES:
+        if told := source.match(verb + rest):
+            rest = (verb + rest)[told.end() :]
+            is_order = said == "I need help with " and rest.split(" ")[0] in VERBS
+            return ("I want to " if is_order else said) + rest
+    is_service = verb in VERBS and (found["refuses"] or verb not in _OF_CONDUCT)
+    return f"I'd like {AGENT} to {verb}{rest}" if is_service else None
