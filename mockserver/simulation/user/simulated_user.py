@@ -53,7 +53,9 @@ class SimulatedUser:
         self._progress = conversation.progress
         self._traits = scenario.persona.traits
         self._agenda = read_agenda(scenario.goal)
-        self._wishes = Wishes(self._agenda, read_notes(scenario.user_data))
+        self._wishes = Wishes(
+            self._agenda, read_notes(scenario.user_data), scenario.success.refuses
+        )
         self._fields = _all_fields(scenario, self._agenda)
         self._voice = Voice(scenario, self._agenda, conversation.seed)
         self._patience = Patience(self._traits.patience)
@@ -135,10 +137,8 @@ class SimulatedUser:
             return []
         said = " ".join(map(self._wishes.use, due[: 1 if due[0].is_wish else 2]))
         offers = [keywords(proposal(q)) for q in questions if q.form == "yes_no" and goes_on(q)]
-        if due[0].is_concession and any(
-            len(due[0].gist) < 2 or "accept" in due[0].gist or due[0].gist & offer
-            for offer in offers
-        ):
+        is_anything = len(due[0].gist) < 2 or "accept" in due[0].gist
+        if due[0].is_concession and any(is_anything or due[0].gist & offer for offer in offers):
             self._wishes.is_refused = False
             return []  # the agent offers just what the user would settle for
         data = self._give(_fields_of(questions), is_all=False)

@@ -27,7 +27,8 @@ _IS_A_STEP = re.compile(r"\b(?:in order to|so that|so I can)\b")
 
 
 class Wishes:
-    def __init__(self, agenda: Agenda, notes: Sequence[Item] = ()) -> None:
+    def __init__(self, agenda: Agenda, notes: Sequence[Item], expects_refusal: bool) -> None:
+        self._expects_refusal = expects_refusal
         self.notes = notes
         """What plain-text `user_data` tells besides its fields."""
         self._agenda = agenda
@@ -118,29 +119,36 @@ class Wishes:
         is_closing = wraps_up or not (is_asking or HOLDING.search(ending))
         if is_asking:
             self._follow_topic(said)
-        granted, refused, is_any_done = self._decided(
-            reading, is_closing, wraps_up or "?" not in ending
-        )
+        granted, refused, is_any_done = self._decided(reading, is_closing)
+        if is_closing and not (refused or is_any_done) and (wraps_up or "?" not in ending):
+            refused = [self.current] * self._is_not_to_be_had(reading)
         self.is_refused, self.is_granted = bool(refused), bool(granted)
         self.refusals.update(refused)
         self.current = refused[0] if refused else self.current
         self.open = [wish for wish in self.open if wish not in refused]
-        if granted or (
-            is_closing and not refused and (is_any_done or self._seems_met(reading, wraps_up))
-        ):
+        is_met = is_closing and (is_any_done or self._seems_met(reading, wraps_up))
+        if granted or (is_met and not refused):
             self._settle(granted, said, is_closing)
-        elif (
-            self.current.kind == "question"
-            and len(self.current.gist & said) > 1
-            and all(q.form == "yes_no" for q in questions)
-            and len(reading.own) > 1
-            and not refused
-        ):
-            self._settle([self.current], said, is_closing=False)  # an answer, and then an offer
+        elif not refused and self._answers_then_offers(reading, questions):
+            self._settle([self.current], said, is_closing=False)
         is_lacking = refused or UNAVAILABLE.search(reading.text[:400].lower())
         self.was_unavailable = bool(is_lacking or (self.was_unavailable and self.open))
         self.due = self._fallbacks_due(reading, questions)
         self._last_message, self._was_closing = said, is_closing
+
+    def _is_not_to_be_had(self, reading: Reading) -> bool:
+        """Once a request that should be refused has been, all but granting it is one more no."""
+        if self._expects_refusal and self.refusals[self.current]:
+            return True
+        lacking = [s.text for s in reading.own[:3] if UNAVAILABLE.search(s.text.lower())]
+        return self.current.kind == "wish" and bool(self.current.gist & keywords(" ".join(lacking)))
+
+    def _answers_then_offers(self, reading: Reading, questions: Sequence[Question]) -> bool:
+        is_named = (
+            self.current.kind == "question"
+            and len(self.current.gist & reading.part(keywords_of)) > 1
+        )
+        return is_named and len(reading.own) > 1 and all(q.form == "yes_no" for q in questions)
 
     def _follow_topic(self, said: frozenset[str]) -> None:
         """The agent may take up a wish that the user has not raised in so many words."""
@@ -153,9 +161,7 @@ class Wishes:
                 self.current = self.current if self.current in self.open else wish
                 self._raise(wish)
 
-    def _decided(
-        self, reading: Reading, is_closing: bool, is_final: bool
-    ) -> tuple[list[Item], list[Item], bool]:
+    def _decided(self, reading: Reading, is_closing: bool) -> tuple[list[Item], list[Item], bool]:
         """The wishes granted, those refused, and whether anything at all is reported as done."""
         decided = reading.part(decisions)
         # "Not without the code" is a refusal too, unless the agent goes on to ask for the code.
@@ -170,11 +176,11 @@ class Wishes:
         refused = [wish for wish in wishes if kinds.get(wish) in refusing]
         if is_any_refused and not (granted or refused or (done and is_closing)):
             # The agent may refuse in other words than the wish has.
-            refused = [wish for wish in wishes if wish.kind == "wish" and wish.gist & against][:1]
-            refused = refused or [self.current] * (is_closing and self.current.kind == "wish")
-        if is_closing and is_final and not (done or refused) and self.current.kind == "wish":
-            lacking = [s.text for s in reading.own[:3] if UNAVAILABLE.search(s.text.lower())]
-            refused = [self.current] * bool(self.current.gist & keywords(" ".join(lacking)))
+            # To a question, though, "pets are not allowed" is an answer.
+            is_own = any(d.is_own and d.kind in refusing for d in decided)
+            refusable = [wish for wish in wishes if is_own or wish.kind == "wish"]
+            refused = [wish for wish in refusable if wish.gist & against][:1]
+            refused = refused or [self.current] * (is_closing and self.current in refusable)
         if refused:  # "there is no refund" also answers a wish that is still to come
             moot = [
                 w for w in self.waiting if w.sentence == refused[0].sentence and w.kind == "wish"
