@@ -29,13 +29,13 @@ def make_environment(folder, *requirements):
 
 
 @cache
-def sdk_python(requirement):
+def sdk_python(*requirements):
     """An interpreter that has the SDK. It is installed once, inside the tests' own environment."""
     _FOLDER.mkdir(exist_ok=True)
-    folder = _FOLDER / requirement.replace("==", "-")
+    folder = _FOLDER / "+".join(requirements).replace("==", "-")
     ready = folder / "ready"
     with FileLock(f"{folder}.lock"):
         if not ready.exists():
-            python = make_environment(folder, requirement)
+            python = make_environment(folder, *requirements)
             ready.write_text(python, encoding="utf-8")
     return ready.read_text(encoding="utf-8")
