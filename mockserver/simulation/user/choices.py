@@ -103,6 +103,7 @@ def _appeal(
             # A thing to leave out of an order still tells which order is meant.
             is_lacking = word in item.unwanted if option.is_record else _lacks(text, word)
             gain = 0.8 if "prefer" in item.text or item.kind == "detail" else 1.6  # a need outranks
+            gain += bool(item.condition)  # and a fallback outranks what it replaces
             score += gain if (word in item.unwanted) == is_lacking else -2
         is_whole |= bool(option.keywords) and option.keywords <= item.wanted
     # To "economy", "economy" is a better match than "basic economy".

@@ -78,7 +78,9 @@ class SimulatedUser:
             is_new and any(q.form not in ("open", "goal") for q in questions)
         ):
             return self._say(self._next_wish()) if wishes.waiting else self._leave("satisfied")
-        if parts := self._take_fallback(questions) or self._meet_refusal(reading, questions):
+        if parts := self._take_fallback(reading, questions) or self._meet_refusal(
+            reading, questions
+        ):
             self._patience.restore()
             return self._say(parts)
         self._patience.spend(
@@ -132,7 +134,7 @@ class SimulatedUser:
             said = re.sub(r"^(I(?:'d)?) (?=want|need|like)", r"\1 also ", said)
         return [Part("next_wish", said)]
 
-    def _take_fallback(self, questions: list[Question]) -> list[Part]:
+    def _take_fallback(self, reading: Reading, questions: list[Question]) -> list[Part]:
         if not (due := self._wishes.due):
             return []
         said = " ".join(map(self._wishes.use, due[: 1 if due[0].is_wish else 2]))
@@ -144,7 +146,12 @@ class SimulatedUser:
         data = self._give(_fields_of(questions), is_all=False)
         if due[0].kind in ("detail", "argument") and not self._wishes.is_refused:
             return [*data, Part("answer", said)]
-        return [Part(_FALLBACK_MOVES.get(due[0].kind, "fall_back"), said), *data]
+        picks = [q for q in questions if q.form == "pick" and due[0].kind == "preference"]
+        answers = Answers(reading, self._wishes, self._fields)
+        for question in picks:
+            answers.take(question)
+        choice = [part for part in [answers.verdict] if part and part.move == "choose"]
+        return [Part(_FALLBACK_MOVES.get(due[0].kind, "fall_back"), said), *choice, *data]
 
     def _meet_refusal(self, reading: Reading, questions: list[Question]) -> list[Part]:
         """Argue, insist or go on to the next wish, unless the agent shows a way forward."""
