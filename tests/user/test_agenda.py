@@ -138,6 +138,13 @@ def test_a_question_that_it_cannot_place_is_marked_and_gets_what_it_knows():
     assert [line.understood for line in chat.lines] == [True, False]
 
 
+def test_restating_the_goal_is_never_passed_off_as_an_answer():
+    chat = start(**PLAIN, goal="File a claim.")
+    assert "location" in say(chat, "Where did it happen?")
+    say(chat, "Can you describe what happened?")
+    assert [line.understood for line in chat.lines] == [True, True, False]
+
+
 def test_it_answers_from_prose_in_plain_text_data():
     chat = start(goal="Register my dog.", user_data="Your dog's name is Rex. He is a beagle.")
     assert "beagle" not in chat.line

@@ -41,7 +41,7 @@ _COURSE_OF_ACTION = pattern(r"(?:\S+ ){4}|\b(?:other|another|different|alternati
 _IDENTIFIERS = word_set("id number email phone postcode")
 _MATTERS_OF_TASTE = word_set("when date time where place size")
 _VALUES = _MATTERS_OF_TASTE | word_set("name person year count money duration since country")
-_NOUN_FOR = {"when": "date", "since": "date", "where": "address", "money": "amount"}
+_NOUN_FOR = {"when": "date", "since": "date", "where": "location", "money": "amount"}
 _ACTS = keywords("change do help action")
 _NO_PREFERENCE = Item.saying("I have no preference")
 _MOST_WORDS = 45
@@ -118,7 +118,7 @@ class Answers:
         named = " ".join([word.text for word in question.ask.focus]).replace("-", " ")
         with_of = named.replace(" ", " of ", 1)  # "date of birth"
         named = with_of if with_of in clause.text else named
-        if kind == "reason" or _ASKS_WHY.search(clause.sentence):
+        if kind == "reason" or (kind not in _VALUES and _ASKS_WHY.search(clause.sentence)):
             self._give_reason(question)
         elif kind in _IDENTIFIERS:
             self._lack(question, named)
@@ -198,9 +198,14 @@ class Answers:
         matching = [option for option in options if share(option.keywords, known) > 0.5]
         if chosen := matching or ([] if reasons else options):
             reasons = [Item.saying(f'The reason is "{self._as_written(chosen[0].label)}"')]
-        self.told += reasons[:1] or [
-            Item.saying(re.sub("^I (?=want|need)", "I just ", self._wishes.current.text))
-        ]
+        if reasons:
+            self.told.append(reasons[0])
+        elif _ASKS_WHY.search(question.clause.sentence):  # the goal does not say what happened
+            self._guess = [self._wishes.current]
+        else:
+            self.told.append(
+                Item.saying(re.sub("^I (?=want|need)", "I just ", self._wishes.current.text))
+            )
 
     def _lists_for(self, question: Question) -> list[list[Option]]:
         """The lists in the message, unless it asks "which" of something that it does not list."""
