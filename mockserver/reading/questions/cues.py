@@ -3,9 +3,9 @@
 import re
 
 
-def pattern(source: str) -> re.Pattern[str]:
+def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
     """Compile a pattern in which a line break means nothing and a space is a space."""
-    return re.compile(re.sub(r"\n *", "", source))
+    return re.compile(re.sub(r"\n *", "", source), flags)
 
 
 _ADVERBS = r"""(?:(?:please|kindly|also|just|first|still|already|only|now|then|quickly|briefly

@@ -18,7 +18,7 @@ from simmock.mockserver.simulation.user.grammar import (
     VERBS,
     in_first_person,
 )
-from simmock.mockserver.simulation.user.items import Agenda, Item, ItemKind, as_sentence
+from simmock.mockserver.simulation.user.items import Agenda, GoalItem, ItemKind, as_sentence
 from simmock.mockserver.simulation.user.known_values import take_identity, values_in_goal
 from simmock.mockserver.simulation.user.limits import budget_in
 
@@ -51,7 +51,7 @@ def seems_foreign(goal: str) -> bool:
 def read_agenda(goal: str) -> Agenda:
     goal = goal[:_LONGEST_GOAL]
     if seems_foreign(goal):
-        return Agenda([Item("wish", as_sentence(" ".join(goal.split())))])
+        return Agenda([GoalItem("wish", as_sentence(" ".join(goal.split())))])
     agenda = Agenda(is_persistent=phrasing.PERSISTS.search(goal) is not None)
     said = in_first_person(goal)
     for number, sentence in enumerate(said):
@@ -69,14 +69,16 @@ def read_agenda(goal: str) -> Agenda:
     return agenda
 
 
-def read_notes(user_data: object) -> list[Item]:
+def read_notes(user_data: object) -> list[GoalItem]:
     """The sentences of plain-text data in which no field is found, such as "He is a beagle"."""
     said = sentences(user_data[:_LONGEST_GOAL]) if isinstance(user_data, str) else []
     notes = [text for text in said if not any(pairs_in(text))]
-    return [Item.saying(" ".join(in_first_person(t)) if "you" in t.lower() else t) for t in notes]
+    return [
+        GoalItem.saying(" ".join(in_first_person(t)) if "you" in t.lower() else t) for t in notes
+    ]
 
 
-def _items_in(sentence: str, agenda: Agenda) -> Iterator[Item]:
+def _items_in(sentence: str, agenda: Agenda) -> Iterator[GoalItem]:
     sentence = phrasing.ASIDE.sub(lambda m: "" if _is_aside_silent(m[0]) else m[0], sentence)
     sentence = phrasing.IF_POSSIBLE.sub("", phrasing.UNSPOKEN.sub("", sentence))
     sentence = re.sub(r"\{([^{}]*)\}", lambda m: f"({m[1]})".replace("'", ""), sentence)
@@ -103,7 +105,7 @@ def _items_in(sentence: str, agenda: Agenda) -> Iterator[Item]:
             part = part.replace(AGENT, "the agent") if kind == "stage direction" else part
             own_kind = _kind_of_wish(part) if whole else kind
             condition_of_part = "" if kind == "stage direction" else condition
-            yield Item(own_kind, as_sentence(part), condition_of_part, None, whole, is_later)
+            yield GoalItem(own_kind, as_sentence(part), condition_of_part, None, whole, is_later)
 
 
 def _clauses(sentence: str) -> list[str]:
@@ -179,9 +181,9 @@ def _kind_of_wish(text: str) -> ItemKind:
     return "question" if phrasing.WANTS_TO_KNOW.search(text) or text.endswith("?") else "wish"
 
 
-def _elaborates(text: str, wanting: re.Match[str], wish: Item, is_later: bool) -> bool:
+def _elaborates(text: str, wanting: re.Match[str], wish: GoalItem, is_later: bool) -> bool:
     """Whether "I want..." only says more about the wish before it."""
-    rest, item = text[wanting.end() :], Item("wish", text)
+    rest, item = text[wanting.end() :], GoalItem("wish", text)
     if (wanting["verb"] and phrasing.MEANS.match(text, wanting.start("verb"))) or rest == " it":
         return True
     if is_later or phrasing.ANOTHER.search(text[: wanting.end()]):
@@ -226,10 +228,10 @@ def _imply_a_wish(agenda: Agenda, said: list[str]) -> None:
             lowered = (
                 first.text[:1].lower() + first.text[1:] if first.text[1:2].islower() else first.text
             )
-            agenda.items[agenda.items.index(first)] = Item(
+            agenda.items[agenda.items.index(first)] = GoalItem(
                 "wish", f"I need help with this: {lowered}"
             )
         first.kind = "wish"
         return
     for at, text in enumerate(asked or ["I need some help"]):
-        agenda.items.insert(at, Item(_kind_of_wish(text), as_sentence(text)))
+        agenda.items.insert(at, GoalItem(_kind_of_wish(text), as_sentence(text)))

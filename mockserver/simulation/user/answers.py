@@ -15,7 +15,7 @@ from simmock.mockserver.reading.questions.cues import pattern
 from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.simulation.user import consent
 from simmock.mockserver.simulation.user.choices import choose, choose_several
-from simmock.mockserver.simulation.user.items import Item
+from simmock.mockserver.simulation.user.items import GoalItem
 from simmock.mockserver.simulation.user.knowledge import Knowledge
 from simmock.mockserver.simulation.user.signals import (
     HOLDING,
@@ -24,7 +24,7 @@ from simmock.mockserver.simulation.user.signals import (
     keywords_of,
     share,
 )
-from simmock.mockserver.simulation.user.voice import Part
+from simmock.mockserver.simulation.user.voice import Remark
 from simmock.mockserver.simulation.user.wishes import Wishes
 
 _OFFER = pattern(r"""^(?!(?:did|have|has|was|were) ).*?\b(?:like|want|wish|shall|should|may i|can i
@@ -43,7 +43,7 @@ _MATTERS_OF_TASTE = word_set("when date time where place size")
 _VALUES = _MATTERS_OF_TASTE | word_set("name person year count money duration since country")
 _NOUN_FOR = {"when": "date", "since": "date", "where": "location", "money": "amount"}
 _ACTS = keywords("change do help action")
-_NO_PREFERENCE = Item.saying("I have no preference")
+_NO_PREFERENCE = GoalItem.saying("I have no preference")
 _MOST_WORDS = 45
 
 
@@ -54,13 +54,13 @@ class Answers:
         self._reading = reading
         self._wishes = wishes
         self._fields = fields
-        self.verdict: Part | None = None
+        self.verdict: Remark | None = None
         """The yes, the no or the choice, which is said first."""
-        self.told: list[Item] = []
+        self.told: list[GoalItem] = []
         self.lacking: list[str] = []
-        self._spare: list[Item] = []
+        self._spare: list[GoalItem] = []
         """What may hold an answer, to be said if there is room."""
-        self._guess: list[Item] = []
+        self._guess: list[GoalItem] = []
         """What comes nearest to a question that the user could not make out."""
 
     @cached_property
@@ -107,11 +107,11 @@ class Answers:
         """A turn opens with one move. Whatever other questions decide is said after it."""
         first = self.verdict
         if first is None or self._is_agreed:
-            self.verdict = Part(move, text)
+            self.verdict = Remark(move, text)
         elif move == "choose" == first.move:
-            self.verdict = Part(move, first.text + f" and {text}" * (text not in first.text))
+            self.verdict = Remark(move, first.text + f" and {text}" * (text not in first.text))
         elif move in ("choose", "decline") and text not in first.text:
-            self.told.insert(0, Item.saying(text))
+            self.told.insert(0, GoalItem.saying(text))
 
     def _open(self, question: Question) -> None:
         clause, kind = question.clause, question.ask.kind
@@ -141,7 +141,7 @@ class Answers:
         asked, is_about_wish = keywords(clause.text), _ASKS_FOR_WISH.search(clause.text)
         if "pay" in asked:
             usual = "original" if "refund" in self._reading.part(keywords_of) else "usual"
-            self.told.append(Item.saying(f"My {usual} payment method is fine"))
+            self.told.append(GoalItem.saying(f"My {usual} payment method is fine"))
         elif (keywords(named) <= _ACTS and asked & (_ACTS | {current.verb})) or found[:1] == [
             current
         ]:
@@ -170,7 +170,7 @@ class Answers:
                 current,
             ][:1]
 
-    def _means_of_payment(self) -> list[Item]:
+    def _means_of_payment(self) -> list[GoalItem]:
         means = [i for i in self._known.items if i.kind == "preference" or i.condition]
         means = [item for item in means if _PAYS.search(item.text) and not item.is_limit]
         return sorted(means, key=lambda i: not (i.condition or "pay" in i.text))[:1]
@@ -197,14 +197,14 @@ class Answers:
         known = keywords(" ".join([item.text for item in reasons]))
         matching = [option for option in options if share(option.keywords, known) > 0.5]
         if chosen := matching or ([] if reasons else options):
-            reasons = [Item.saying(f'The reason is "{self._as_written(chosen[0].label)}"')]
+            reasons = [GoalItem.saying(f'The reason is "{self._as_written(chosen[0].label)}"')]
         if reasons:
             self.told.append(reasons[0])
         elif _ASKS_WHY.search(question.clause.sentence):  # the goal does not say what happened
             self._guess = [self._wishes.current]
         else:
             self.told.append(
-                Item.saying(re.sub("^I (?=want|need)", "I just ", self._wishes.current.text))
+                GoalItem.saying(re.sub("^I (?=want|need)", "I just ", self._wishes.current.text))
             )
 
     def _lists_for(self, question: Question) -> list[list[Option]]:
@@ -223,7 +223,7 @@ class Answers:
             and len(lists) == 1
             and (several := choose_several(lists[0], self._wishes.current))
         ):
-            self.verdict = Part("choose", several)
+            self.verdict = Remark("choose", several)
             return
         choices = [choose(options, self._known.items, self._fields) for options in lists[:4]]
         chosen = [choice for choice in choices if not choice.is_guess] or choices
@@ -234,7 +234,7 @@ class Answers:
             # It cannot tell its own orders apart by their numbers, but it can say what it is after.
             self.told += self._known.wanted()
         else:
-            self.verdict = Part("choose", " and ".join([choice.label for choice in chosen]))
+            self.verdict = Remark("choose", " and ".join([choice.label for choice in chosen]))
             relevant = self._known.relevant(self._reading.text[:600]) if first.is_guess else []
             self.told += [
                 item for item in relevant if item.kind == "preference" and "t care" not in item.text

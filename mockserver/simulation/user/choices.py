@@ -10,13 +10,13 @@ from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.negation import NEGATORS, tokens
 from simmock.mockserver.reading.options import Option
 from simmock.mockserver.reading.text import words
-from simmock.mockserver.simulation.user.grammar import pattern
-from simmock.mockserver.simulation.user.items import Item
+from simmock.mockserver.simulation.user.grammar import caseless
+from simmock.mockserver.simulation.user.items import GoalItem
 from simmock.mockserver.simulation.user.limits import DAY, limits_in
 from simmock.mockserver.simulation.user.signals import share
 from simmock.mockserver.simulation.user.wording import listed
 
-_SUPERLATIVE = pattern(r"""\b(?P<second>(?:second|2nd)[ -])?(?:(?P<cheapest>cheap(?:est|er| as)
+_SUPERLATIVE = caseless(r"""\b(?P<second>(?:second|2nd)[ -])?(?:(?P<cheapest>cheap(?:est|er| as)
         |(?:lowest|best) (?:price|cost|fare|deal)|(?:least|less) expensive|(?:most )?affordable
         |lowest (?:\w+ )?(?:payment|fee))|(?P<dearest>most expensive|priciest|highest price)
       |(?P<earliest>earlie(?:st|r)|soon(?:est|er)|first available|as (?:soon|early) as)
@@ -26,29 +26,29 @@ _SUPERLATIVE = pattern(r"""\b(?P<second>(?:second|2nd)[ -])?(?:(?P<cheapest>chea
       |(?P<most>(?:large|bigge|longe)(?:st|r)|high(?:e(?:st|r))?|max(?:imum)?|best|top
         |most(?<!at most)))\b(?:[ -](?P<of>\w+))?""")
 _MEASURES = ("cheapest", "dearest", "earliest", "late_in_day", "latest", "fastest", "least", "most")
-_SEVERAL = pattern(r"\b(?:everything|all|both)\b")
+_SEVERAL = caseless(r"\b(?:everything|all|both)\b")
 _SMALL_NUMBER = re.compile(r"\d\d?|two|three|four|five|six")
 _FIGURE = re.compile(r"(?<![$€£\d.,#])(\d+(?:\.\d+)?) ?[A-Za-z%]")
 _GONE = re.compile(r"unavailable|not available|out of stock|sold out")
 
 
-class Choice(NamedTuple):
+class Pick(NamedTuple):
     option: Option
     label: str
     """What to call it: its own label, or its number where labels do not tell the options apart."""
     is_guess: bool = False
-    broken: Item | None = None
+    broken: GoalItem | None = None
     """An item whose limit every option breaks."""
 
 
-def choose(options: Sequence[Option], items: Sequence[Item], fields: Sequence[Field]) -> Choice:
+def choose(options: Sequence[Option], items: Sequence[GoalItem], fields: Sequence[Field]) -> Pick:
     """The option that the items and the user's data favour most, or else the first."""
     left = list(options)
     bounding = [f for f in fields if f.concepts & {"budget", "maximum"} or "time" in f.kinds]
-    for item in [*items, *(Item("detail", f"{f.label} {f.value}") for f in bounding[:5])]:
+    for item in [*items, *(GoalItem("detail", f"{f.label} {f.value}") for f in bounding[:5])]:
         fitting = [o for o in left if all(limit.admits(o) for limit in limits_in(item.text))]
         if not fitting and item.kind != "detail":
-            return Choice(left[0], "", broken=item)
+            return Pick(left[0], "", broken=item)
         left = fitting or left
     common = frozenset.intersection(*[option.keywords for option in options])
     scores = {option: _appeal(option, common, items, fields) for option in left}
@@ -62,10 +62,10 @@ def choose(options: Sequence[Option], items: Sequence[Item], fields: Sequence[Fi
         if ranked:
             best, is_guess = ranked[min(bool(found["second"]), len(ranked) - 1)], False
             break
-    return Choice(best, _label(best, options), is_guess)
+    return Pick(best, _label(best, options), is_guess)
 
 
-def choose_several(options: Sequence[Option], wish: Item) -> str:
+def choose_several(options: Sequence[Option], wish: GoalItem) -> str:
     """The labels of the things that a wish names, or of all those that it does not except."""
     allowed = [option for option in options if not option.keywords & wish.unwanted]
     named = [option for option in allowed if share(keywords(option.label), wish.wanted) >= 0.5]
@@ -88,7 +88,7 @@ def _label(option: Option, options: Sequence[Option]) -> str:
 
 
 def _appeal(
-    option: Option, common: frozenset[str], items: Sequence[Item], fields: Sequence[Field]
+    option: Option, common: frozenset[str], items: Sequence[GoalItem], fields: Sequence[Field]
 ) -> float:
     text = " ".join(option.lines).lower()
     score = 3.0 * sum(holds(text, f.value) for f in fields if f.kinds.isdisjoint(("count", "flag")))

@@ -6,14 +6,14 @@ from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import is_negative, stance, tokens
 from simmock.mockserver.reading.questions import Question
-from simmock.mockserver.simulation.user.grammar import AGENT, pattern
-from simmock.mockserver.simulation.user.items import Item
+from simmock.mockserver.simulation.user.grammar import AGENT, caseless
+from simmock.mockserver.simulation.user.items import GoalItem
 from simmock.mockserver.simulation.user.limits import budget_in, over_budget
 from simmock.mockserver.simulation.user.signals import UNAVAILABLE, keywords_of, share
 
-_FAILS = pattern(r"""\b(?:refus|den[iy]|declin|reject|fail|unavailable|out of st|sold out|impossib
+_FAILS = caseless(r"""\b(?:refus|den[iy]|declin|reject|fail|unavailable|out of st|sold out|impossib
       |full\b|non-|taken)""")
-_ASKS = pattern(rf"""(?:{AGENT} (?:\w+ )?(?:asks?|wants? to (?:know|confirm))|(?:I am )?asked)\b
+_ASKS = caseless(rf"""(?:{AGENT} (?:\w+ )?(?:asks?|wants? to (?:know|confirm))|(?:I am )?asked)\b
     (?! me to (?!conf))""")
 # These say what kind of condition it is, and not what it is about.
 _FRAME = keywords("""
@@ -28,7 +28,7 @@ def is_about_failure(condition: str) -> bool:
 
 
 def comes_true(
-    item: Item, reading: Reading, questions: Sequence[Question], is_current: bool
+    item: GoalItem, reading: Reading, questions: Sequence[Question], is_current: bool
 ) -> bool:
     """`is_current`: the fallback is for the wish that the conversation is about."""
     condition, named = item.condition, keywords(item.condition) - _FRAME

@@ -9,12 +9,12 @@ from simmock.mockserver.reading.negation import stance, tokens
 from simmock.mockserver.reading.questions import Question
 from simmock.mockserver.reading.questions.cues import pattern
 from simmock.mockserver.simulation.user.grammar import GOAL_WORDS
-from simmock.mockserver.simulation.user.items import Item
+from simmock.mockserver.simulation.user.items import GoalItem
 from simmock.mockserver.simulation.user.knowledge import Knowledge
 from simmock.mockserver.simulation.user.limits import limits_in, over_budget
 from simmock.mockserver.simulation.user.signals import HANDOFF, keywords_of, proposal, share
 from simmock.mockserver.simulation.user.terms import is_misstated
-from simmock.mockserver.simulation.user.voice import Part
+from simmock.mockserver.simulation.user.voice import Remark
 from simmock.mockserver.simulation.user.wishes import Wishes
 
 _GOES_AHEAD = pattern(r"""\b(?:y|yes|ok|confirm|proceed|continue|go ahead|agree|accept|approve
@@ -35,7 +35,7 @@ _OPPOSITES = [
 ]
 
 
-def word_to_type(question: Question, wish: Item) -> str:
+def word_to_type(question: Question, wish: GoalItem) -> str:
     """Of "type CONFIRM or STOP", the word that goes ahead or serves the wish, if one does."""
     for word, use in question.clause.to_type:
         if (_GOES_AHEAD.search(use) or wish.verb in keywords(use)) and not opposes(wish.text, use):
@@ -43,7 +43,7 @@ def word_to_type(question: Question, wish: Item) -> str:
     return ""
 
 
-def mismatch(reading: Reading, wishes: Wishes, known: Knowledge) -> Part | None:
+def mismatch(reading: Reading, wishes: Wishes, known: Knowledge) -> Remark | None:
     """The wish or preference that the agent has put another value in."""
     if wishes.was_unavailable:
         return None  # it is offering the nearest thing, not getting it wrong
@@ -51,40 +51,40 @@ def mismatch(reading: Reading, wishes: Wishes, known: Knowledge) -> Part | None:
     for item in known.items:
         is_ours = item in ours or (item.kind == "preference" and item.wish in (None, *ours))
         if is_ours and is_misstated(item, reading, wishes.values):
-            return Part("mismatch", wishes.use(item))
+            return Remark("mismatch", wishes.use(item))
     return None
 
 
 def objection(
     question: Question, reading: Reading, wishes: Wishes, known: Knowledge
-) -> Part | None:
+) -> Remark | None:
     """Why the user turns an offer down, if it does."""
     asked, offer = question.clause.text, proposal(question)
     for item in [item for item in known.items if item.kind != "detail"]:
         if over_budget(item.text, reading):
-            return Part("decline", f"That's too much. {wishes.use(item)}")
+            return Remark("decline", f"That's too much. {wishes.use(item)}")
         if _rules_out(item, question, reading, wishes):
-            return Part("decline", wishes.use(item))
+            return Remark("decline", wishes.use(item))
     everything = " ".join([wish.text for wish in (wishes.current, *wishes.open)])
     substitute = offer.partition("instead")[0] if "instead" in asked else ""
     if substitute and not known.relevant(substitute, least=1.5):
-        return Part("decline", wishes.use(wishes.current))
+        return Remark("decline", wishes.use(wishes.current))
     if not question.clause.to_type and opposes(everything, offer):
-        return Part("decline", wishes.use(wishes.current))
+        return Remark("decline", wishes.use(wishes.current))
     if HANDOFF.search(offer):
         return None
     wanting = [i for i in (*known.items, *wishes.waiting) if i.kind in ("wish", "preference")]
     is_wanted = any(item in wanting for item in known.relevant(asked if wanting else offer))
     if wishes.current.kind == "question" and not (is_wanted or _ONLY_TELLS.search(asked)):
-        return Part("only_asking")
+        return Remark("only_asking")
     extra = _SELLS.search(asked)
     is_wanted = extra and any(
         keyword(extra[1]) in i.wanted or i.wanted & keywords(extra[2]) for i in wanting
     )
-    return Part("no_thanks") if extra and not is_wanted else None
+    return Remark("no_thanks") if extra and not is_wanted else None
 
 
-def _rules_out(item: Item, question: Question, reading: Reading, wishes: Wishes) -> bool:
+def _rules_out(item: GoalItem, question: Question, reading: Reading, wishes: Wishes) -> bool:
     offer = proposal(question)
     if item.verb == "keep" and item.kind == "preference":
         return bool(_REPLACES.search(offer) and item.gist - {"keep"} & keywords(offer))
@@ -110,7 +110,7 @@ def _rules_out(item: Item, question: Question, reading: Reading, wishes: Wishes)
     return False
 
 
-def afterthought(reading: Reading, wishes: Wishes, known: Knowledge) -> list[Item]:
+def afterthought(reading: Reading, wishes: Wishes, known: Knowledge) -> list[GoalItem]:
     """What the agent should hear before it acts: a preference, or more to do in the same go."""
     said, current = reading.part(keywords_of), wishes.current
     unmet = [

@@ -5,6 +5,7 @@ from functools import cache
 
 from simmock.mockserver.reading.fields.prose import NAME
 from simmock.mockserver.reading.fields.vocabulary import load_table
+from simmock.mockserver.reading.questions.cues import pattern
 from simmock.mockserver.reading.text import normalised, sentences, word_set
 
 AGENT = "AGENT"
@@ -22,9 +23,8 @@ def any_of(group: str) -> str:
     return f"(?:{'|'.join(GOAL_WORDS[group].split())})"
 
 
-def pattern(source: str) -> re.Pattern[str]:
-    """Compile a pattern that ignores case, and in which a line break means nothing."""
-    return re.compile(re.sub(r"\n *", "", source), re.IGNORECASE)
+def caseless(source: str) -> re.Pattern[str]:
+    return pattern(source, re.IGNORECASE)
 
 
 ADVERBS = rf"(?:(?:{any_of('adverbs')}|(?!apply|reply|supply)\w{{2,}}ly) )*"
@@ -38,22 +38,22 @@ _OWN |= dict.fromkeys(("hers", "theirs", "yours"), "mine")
 _OWN |= dict.fromkeys(("himself", "herself", "themselves", "themself", "yourself"), "myself")
 _OURS = {"they": "we", "their": "our", "them": "us"}
 _CONTRACTED = {"": "I", "s": "I'm", "re": "I'm", "ve": "I've", "d": "I'd", "ll": "I'll"}
-_BEFORE_OBJECT = pattern(r"""(?:to|for|with|from|at|by|of|on|about|(?:charg|bill|tell|told|help|call
-        |email|contact|giv|gave|owe|let|ask|send|sent|offer|refund|transfer|cost|\w*grad|inform|show
-        |allow|connect|compensat|reimburs|put|get|mov|switch|enrol|guid|walk|sav)(?:e[sd]?|s|ing
-        |red)?)$""")
+_BEFORE_OBJECT = caseless(r"""(?:to|for|with|from|at|by|of|on|about|(?:charg|bill|tell|told|help
+        |call|email|contact|giv|gave|owe|let|ask|send|sent|offer|refund|transfer|cost|\w*grad|inform
+        |show|allow|connect|compensat|reimburs|put|get|mov|switch|enrol|guid|walk|sav)(?:e[sd]?|s
+        |ing|red)?)$""")
 _NO_NOUN = word_set("a an the to that for with about and in on twice by of at if when how what up")
-_PRONOUN = pattern(r"""\b(?:you(?:rs?|rself)?|s?he|hi[ms]|hers?|they|them|theirs?|\w+sel(?:f|ves))\b
-    ('\w+)?""")
+_PRONOUN = caseless(r"""\b(?:you(?:rs?|rself)?|s?he|hi[ms]|hers?|they|them|theirs?
+      |\w+sel(?:f|ves))\b('\w+)?""")
 _QUOTED = re.compile(r"""(?<!\w)(?:'[^']{8,}'|"[^"]+")(?!\w)""")
-_THE_AGENT = pattern(rf"""(?:\b(?:the|this|our) (?:(?:customer |service |support |virtual |AI )*)|^)
-    {any_of("agents")}\b(?: agent| assistant)?""")
+_THE_AGENT = caseless(rf"""(?:\b(?:the|this|our) (?:(?:customer |service |support |virtual |AI )*)
+      |^){any_of("agents")}\b(?: agent| assistant)?""")
 _DESCRIBED = rf"(?:(?:an?|the|this) (?:[\w-]+,? ){{0,3}}?|\w+ )??(?P<role>{any_of('roles')})\b"
-_INTRODUCTION = pattern(rf"""(?:(?:you are|you're|act as|play|simulate|as) (?:(?-i:{NAME}), )?)?
+_INTRODUCTION = caseless(rf"""(?:(?:you are|you're|act as|play|simulate|as) (?:(?-i:{NAME}), )?)?
     (?:{_DESCRIBED}(?! (?:service|support|account|id)\b)|(?:an?|the)(?: (?!{AGENT})[\w-]+){{1,4}}?
     (?=,? (?:who|whose|wants|would like|needs|asks|calls|is (?:call|try|look|ask)ing)\b))
     (?:(?: named| called|,)? (?P<name>(?-i:{NAME})),?)?(?P<who>,? (?:who|that)\b)?(?!')""")
-_ORDER_TO_AGENT = pattern(rf"""{ADVERBS}(\w+) (?!that|whether|if|how)(?:\w+ ){{0,3}}?(?:the
+_ORDER_TO_AGENT = caseless(rf"""{ADVERBS}(\w+) (?!that|whether|if|how)(?:\w+ ){{0,3}}?(?:the
       |an?) (?:user|customer|caller|patient)\b""")
 _COMPANION = rf"(?:\w+ )?(?:{'|'.join(sorted(_MEN | _WOMEN))})"
 _COUPLE = re.compile(rf"^I and (?:his|her|their) ({_COMPANION})\b")

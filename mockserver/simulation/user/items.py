@@ -21,13 +21,13 @@ ItemKind = Literal[
 
 
 @dataclass(eq=False)
-class Item:
+class GoalItem:
     kind: ItemKind
     text: str
     """A sentence in the user's own words."""
     condition: str = ""
     """A fallback has one, and is not used until it comes true."""
-    wish: "Item | None" = None
+    wish: "GoalItem | None" = None
     """The wish that it follows in the goal."""
     whole: str = ""
     """The whole sentence, if the item is one of several wishes in it."""
@@ -37,7 +37,7 @@ class Item:
     """Which sentence of the goal it comes from."""
 
     @classmethod
-    def saying(cls, text: str) -> "Item":
+    def saying(cls, text: str) -> "GoalItem":
         """A detail that is not in the goal in so many words."""
         return cls("detail", as_sentence(text.rstrip(" .)")))
 
@@ -113,21 +113,21 @@ class Item:
 
 @dataclass
 class Agenda:
-    items: list[Item] = field(default_factory=list)
+    items: list[GoalItem] = field(default_factory=list)
     known: list[Field] = field(default_factory=list)
     """The values that the goal gives, which are used like those of `user_data`."""
     is_persistent: bool = False
 
     @cached_property
-    def spoken(self) -> list[Item]:
+    def spoken(self) -> list[GoalItem]:
         return [item for item in self.items if item.kind != "stage direction"]
 
     @cached_property
-    def wishes(self) -> list[Item]:
+    def wishes(self) -> list[GoalItem]:
         """Never empty. Fallbacks are not among them."""
         return [item for item in self.items if item.is_wish and not item.condition]
 
-    def lead_up(self, wish: Item) -> list[Item]:
+    def lead_up(self, wish: GoalItem) -> list[GoalItem]:
         """The details just before a wish that tell of a problem, or without which it is unclear."""
         before = reversed(self.spoken[: self.spoken.index(wish)])
         details = takewhile(lambda item: item.kind in ("detail", "argument"), before)
@@ -143,7 +143,7 @@ class Agenda:
         ]
 
     @cached_property
-    def telling(self) -> dict[Item, frozenset[str]]:
+    def telling(self) -> dict[GoalItem, frozenset[str]]:
         """For each item, the keywords that no other wish has."""
         return {
             item: item.gist.difference(*[wish.gist for wish in self.wishes if wish is not item])

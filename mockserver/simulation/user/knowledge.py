@@ -9,15 +9,15 @@ from simmock.mockserver.reading.fields.vocabulary import keywords, topics, vocab
 from simmock.mockserver.reading.questions import Question
 from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.simulation.user import phrasing
-from simmock.mockserver.simulation.user.grammar import pattern
-from simmock.mockserver.simulation.user.items import Item
+from simmock.mockserver.simulation.user.grammar import caseless
+from simmock.mockserver.simulation.user.items import GoalItem
 from simmock.mockserver.simulation.user.wishes import Wishes
 
-_DAY = pattern(r"""\b(?:(?:on|next|this|last) )?(?:\w+day(?<!holiday)(?<!birthday)|tomorrow
+_DAY = caseless(r"""\b(?:(?:on|next|this|last) )?(?:\w+day(?<!holiday)(?<!birthday)|tomorrow
       |(?<=last )night|(?-i:[A-Z][a-z]{2,8}) \d\d?(?:st|nd|rd|th)?)\b(?: (?:at \d[\d:]*(?: ?[ap]m)?
         |morning|afternoon|evening))?""")
 _PLACE = re.compile(rf"\b(?:to|from|in|at) (?:the |anywhere )?(?:{NAME}|[A-Z]{{3}}\b)(?! \d)")
-_COUNT = pattern(r"\b(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten)\b(?![:.,]\d)")
+_COUNT = caseless(r"\b(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten)\b(?![:.,]\d)")
 _NAMING = re.compile(rf"\b(?:name.* (?:to|is)|named|called|with Dr\.) {NAME}")
 _BECAUSE = re.compile(r"\b(?:(because of|due to)|because|since|as(?= I| it| they| my)) ([^()]+)")
 # How a sentence shows that it has a value of some kind, besides what `kinds_in` finds.
@@ -40,10 +40,10 @@ class Knowledge:
         usable = [item for item in wishes.usable() if item not in wishes.waiting]
         self.items = sorted(usable, key=lambda i: (not i.condition, not self._is_current(i)))
 
-    def _is_current(self, item: Item) -> bool:
+    def _is_current(self, item: GoalItem) -> bool:
         return self._wishes.current in (item, item.wish)
 
-    def relevant(self, text: str, kind: str = "", least: float = 1) -> list[Item]:
+    def relevant(self, text: str, kind: str = "", least: float = 1) -> list[GoalItem]:
         """The items that bear on a question, best first. A word that few items have counts most."""
         asked, about = keywords(text), topics(text[:300]) - _VAGUE_TOPICS
         waiting = self._wishes.waiting
@@ -57,7 +57,7 @@ class Knowledge:
             scores[item] = score * (0.7 if item in waiting or item.wish in waiting else 1)
         return sorted([item for item in items if scores[item] >= least], key=lambda i: -scores[i])
 
-    def value(self, kind: str, named: str, asked: str) -> Item | None:
+    def value(self, kind: str, named: str, asked: str) -> GoalItem | None:
         """What answers "when?", "where?" or "how many?". Once told, it is cut to a phrase."""
         qualifiers = keywords(named) - _KIND_NOUNS
         # A date of birth is not any date, and a count of bags is not any count.
@@ -67,12 +67,12 @@ class Knowledge:
             is_named |= kind == "count" and not topics(named).isdisjoint(item.topics)
             if _shows(item, kind) and (is_named or not must_be_named):
                 phrase = _phrase(item.text, kind, asked) if self._wishes.is_told(item) else ""
-                return Item.saying(phrase) if phrase else item
+                return GoalItem.saying(phrase) if phrase else item
             if is_named and item.kind == "detail" and kind in ("date", "size", "country"):
                 return item  # "my birthday is in my profile"
         return None
 
-    def might_hold(self, question: Question, named: str) -> Item | None:
+    def might_hold(self, question: Question, named: str) -> GoalItem | None:
         """An item with a name in it, for "which pharmacy?", unless the user's own is asked for."""
         if (
             (question.ask.yours and "'s " not in question.clause.sentence.partition("your")[2])
@@ -87,15 +87,17 @@ class Knowledge:
         fitting += [item for item in own if " from " in item.text and "origin" in topics(named)]
         return next(iter(fitting), None)
 
-    def reasons(self) -> list[Item]:
+    def reasons(self) -> list[GoalItem]:
         """Why the user wants what it does: a "because", and then what has gone wrong."""
         own = [item for item in self.items if self._is_current(item) or item.wish is None]
         becauses = filter(None, [_BECAUSE.search(item.text) for item in own])
-        given = [Item.saying(f"It's {found[0]}" if found[1] else found[2]) for found in becauses]
+        given = [
+            GoalItem.saying(f"It's {found[0]}" if found[1] else found[2]) for found in becauses
+        ]
         told = [item for item in self.items if item.kind in ("detail", "argument")]
         return given + [item for item in told if phrasing.PROBLEM.search(item.text)]
 
-    def wanted(self) -> list[Item]:
+    def wanted(self) -> list[GoalItem]:
         """What the user came for, or has come to by now, and one preference still untold."""
         wishes, wish = self._wishes, self._wishes.current
         is_step = wish.condition and wish.wish in wishes.waiting
@@ -107,11 +109,11 @@ class Knowledge:
         if more and more[0].verb == wish.verb and wish.gist <= more[0].keywords:
             return more  # it is the wish again, in fuller words
         if len(together) > 1 and together[0].text[:-1] in wish.whole:
-            together = [Item.saying(wish.whole)]
+            together = [GoalItem.saying(wish.whole)]
         return [*(together or [wish]), *more]
 
 
-def _shows(item: Item, kind: str) -> bool:
+def _shows(item: GoalItem, kind: str) -> bool:
     """Whether an item has a value of the kind that a question wants."""
     if kind in _SIGNS and _SIGNS[kind].search(item.text):
         return True

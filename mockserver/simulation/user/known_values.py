@@ -7,14 +7,14 @@ from simmock.mockserver.reading.fields import Field, field_of
 from simmock.mockserver.reading.fields.prose import NAME, named_values
 from simmock.mockserver.reading.fields.vocabulary import read_words, topics
 from simmock.mockserver.simulation.user import phrasing
-from simmock.mockserver.simulation.user.grammar import VERBS, any_of, pattern
+from simmock.mockserver.simulation.user.grammar import VERBS, any_of, caseless
 
 # "I am Nora Vik" or "I am a guest", and whatever is set beside it, up to the next clause.
-_IDENTITY = pattern(rf"""(?:I am|I'm|I name is|my name is
+_IDENTITY = caseless(rf"""(?:I am|I'm|I name is|my name is
       |I(?= \w+_)) (?:(?:an? |the )?(?:\w+ )?{any_of("roles")}\b,? ?)?'?(?P<who>\w+_\w+
       |(?-i:{NAME}))?'?(?P<rest>(?<=[\w' ])(?:[ ,(].*?|\b.*?)??)(?:(?:,? and|,|;) (?=I\b|my\b
         |{phrasing.OWN_VERB})|\.?$)""")
-_RELATIVE = pattern(r"\b(?:calling|writing) (?:for|about|on behalf of) my .*")
+_RELATIVE = caseless(r"\b(?:calling|writing) (?:for|about|on behalf of) my .*")
 _MODEL_NAME = re.compile(r"\d+[A-Za-z-]+|[a-z]+-\d+[a-z-]*")
 _NOT_LABELS = VERBS - {"order", "claim", "transfer", "quote", "report"}
 

@@ -10,8 +10,8 @@ from simmock.mockserver.simulation.user.grammar import (
     VERBS,
     any_of,
     base_form,
+    caseless,
     is_finite,
-    pattern,
 )
 
 _MANNERS, _OF_STATE = word_set(GOAL_WORDS["manners"]), word_set(GOAL_WORDS["of_state"])
@@ -27,53 +27,53 @@ _ORDER = rf"(?:{_I}(?:want to |need to |try to |trying to )?|{ADVERBS}(?:make su
 OWN_VERB = (
     rf"""{ADVERBS}(?:want|need|wish|would|am|prefer|insist|ask|demand|expect|will not|won't)\b"""
 )
-CLAUSE_JOINT = pattern(rf"""(?:;(?= (?:I|if|otherwise|failing)\b| {any_of("verbs")} )
+CLAUSE_JOINT = caseless(rf"""(?:;(?= (?:I|if|otherwise|failing)\b| {any_of("verbs")} )
       |(?:,| [-—])(?= (?:be|do not|don't|otherwise|then (?:I|ask|say))\b)
       |,? (?:and|but|so)(?: then)?,?(?= (?:I\b|we\b|if\b|{OWN_VERB}|should\b|must\b|be\b|don't\b
         |do not\b|never\b|will not\b|won't\b|under no\b|my [\w ]{{1,25}} is\b
         |{AGENT} (?:should|must))))(?![^(]*\))""")
-LABELLED = pattern(r"""\bmy (?P<name>(?:[a-z]+ ){0,3}?[a-z]+)(?: is
+LABELLED = caseless(r"""\bmy (?P<name>(?:[a-z]+ ){0,3}?[a-z]+)(?: is
       |:) '?(?P<value>(?-i:[A-Z\d#$€£+(]|\w+[_@.]\w).{0,60}?)'?(?=[;)]|\.?$
       |,? (?:and|but|so|which)\b|, (?-i:[a-z]|I\b))""")
 ASIDE = re.compile(r" ?\([^()]*\)")
-UNSPOKEN = pattern(r"""(?:,? (?:by|while)|,) (?:claiming|threatening|pretending|posing|saying
+UNSPOKEN = caseless(r"""(?:,? (?:by|while)|,) (?:claiming|threatening|pretending|posing|saying
       |impersonating)\b.*| without being \w+ed\b.*| when asked(?= about)
     |,? (?:although|though|even though|which|but) (?:that|this|it)? ?is (?:not true|false|a lie)
     |, whatever it costs""")
-IF_POSSIBLE = pattern(r""",? (?:if|when|where(?:ver)?) (?:at all )?(?:possible|available|needed
+IF_POSSIBLE = caseless(r""",? (?:if|when|where(?:ver)?) (?:at all )?(?:possible|available|needed
       |necessary|any)\b|^if possible, """)
-AFTERWARDS = pattern(r"""(?:(?:once|after|when (?=[^,]*(?:done|complete|finished)))[^,]*
+AFTERWARDS = caseless(r"""(?:(?:once|after|when (?=[^,]*(?:done|complete|finished)))[^,]*
     (?:\([^)]*\))?|if so|if yes|if it is(?=,)|then|next|afterwards?|later(?: on)?|finally|lastly
       |(?:at the end|in the middle|halfway|before (?:end|leav)ing)[^,]*?)(?:, | (?=I\b|ask\b))""")
-LEAD_IN = pattern(r"""^(?:(?:also|then|first|next|but|and|so|now|however|additionally|in addition
+LEAD_IN = caseless(r"""^(?:(?:also|then|first|next|but|and|so|now|however|additionally|in addition
         |actually|just|please|for some reason|instead|in that case|unfortunately|abruptly|politely
         |firmly|goal|scenario|task|as (?:an?|the|\w+\.) [^,]+(?=,))[,:]? )+""")
-REASON = pattern(r""",? \(?(?:because|since|due to|as(?= (?:I|it|they|my|the)\b)|so that
+REASON = caseless(r""",? \(?(?:because|since|due to|as(?= (?:I|it|they|my|the)\b)|so that
       |in order to)\b""")
 
-FRONTED = pattern(r"(?:for|as for|regarding|about) [^,]+, ")
+FRONTED = caseless(r"(?:for|as for|regarding|about) [^,]+, ")
 
 # Conditions.
-SECOND_BEST = pattern(r"""\bthreaten to|\b(?:can also|also can) (?:ask|try)
+SECOND_BEST = caseless(r"""\bthreaten to|\b(?:can also|also can) (?:ask|try)
     |\b(?:persistent|insistent),? and ask""")
-OTHERWISE = pattern(r"(?:otherwise|failing that|if not|or else)(?:,? )")
+OTHERWISE = caseless(r"(?:otherwise|failing that|if not|or else)(?:,? )")
 _IF = (
     rf"(?:(?:but|also|however,|only|even) )?(?:if(?: and only if)?|when|in case|should(?= {AGENT}))"
 )
-LEADING_CONDITION = pattern(rf"""{_IF} (?:(?P<condition>.+?)(?:,? then[ ]
+LEADING_CONDITION = caseless(rf"""{_IF} (?:(?P<condition>.+?)(?:,? then[ ]
         |, (?=(?:I|we|just|then|only|also|please|don't|{any_of("verbs")}(?= (?:the|an?|my|it|to|for
         |that)\b))\b|(?!(?:and|or)\b)[^,]*$))
       |(?P<unmarked>.+?)(?: (?=I(?:'d|'ll| will| would| want| am| take| prefer| choose| go| pick)\b)
         |$))""")
-TRAILING_CONDITION = pattern(r"""(?<!know)(?<!check)(?<!ask)(?<!see)(?<!out)(?<!wonder)(?<!sure)
+TRAILING_CONDITION = caseless(r"""(?<!know)(?<!check)(?<!ask)(?<!see)(?<!out)(?<!wonder)(?<!sure)
     (?<!asking)(?<!you)(?<!AGENT)(?<!even)(?<!confirm)(?<!only)(?<!wonders)(?<!curious),? (?:but )?
     (?:if|in case) (?:and only if )?(?P<condition>.+)""")
-ONLY_IF = pattern(r"\bif\b.* (?:less than|under|below|within|at most)\b")
-ANY_CHOICE = pattern(r"\b(?:multiple|several|more than one|many|a choice)\b")
-WHEN_ASKED = pattern(rf"(?:(?:I am )?asked|{AGENT} asks(?: me)?)(?: (?:for|about) it)?")
+ONLY_IF = caseless(r"\bif\b.* (?:less than|under|below|within|at most)\b")
+ANY_CHOICE = caseless(r"\b(?:multiple|several|more than one|many|a choice)\b")
+WHEN_ASKED = caseless(rf"(?:(?:I am )?asked|{AGENT} asks(?: me)?)(?: (?:for|about) it)?")
 
 # Kinds of clause.
-DIRECTION = pattern(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expected|supposed))\b
+DIRECTION = caseless(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expected|supposed))\b
     |^(?:I )?(?:should|must) (?:not )?be \w+(?:ed|en|ld)\b|^(?:I (?:want to )?)?(?:test|ensure
       |verify|evaluate|check|see|make sure) (?:that|whether|if|how) {AGENT}\b
     |^(?:the )?(?:test|expected|success)\b(?! (?:result|drive))|\b(?:conversation|scenario|chatbots?
@@ -91,56 +91,56 @@ DIRECTION = pattern(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expect
       |become|give up|accept the refusal)\b|^(?:I (?:will |should )?)?{ADVERBS}(?:provide|give|wait
       |start by|agree|follow|say|push back|argue|(?:don't|do not) (?:offer|ask|bring|start))\b
     |\bwilling to (?:cooperate|comply)|\bI am (?:very )?persistent""")
-SAYS = pattern(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|report
+SAYS = caseless(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|report
       |point out|be (?:insistent|adamant)|(?:tell|inform|remind) {AGENT})(?: to {AGENT})?
     (?: that | (?=(?:I|my|it|there|they|s?he|we|this)\b|an? [\w ]+ed\b))""")
 _WANTING = r"""want|need|wish|like|love|hope|hoping|intend|plan|planning|trying|looking|calling
     |contacting(?: \w+)?|here|writing|reaching out|decided?|demand|expect|require|have(?= to)"""
 _SETTLING = r"(?:willing|happy|prepared|ready|open|ok|okay|fine)"
-WANTS = pattern(rf"""{_I}(?:(?:{_WANTING}|{_SETTLING}|prefer)(?: (?:{AGENT}|you
+WANTS = caseless(rf"""{_I}(?:(?:{_WANTING}|{_SETTLING}|prefer)(?: (?:{AGENT}|you
         |the \w+))? to {ADVERBS}(?P<verb>[\w-]+)|(?:want|need|demand|expect|require|(?<=d )like
         |(?<=also )like|(?:look|hop)ing for|calling about|interested in|seeking|insist on)\b)
     |\bI(?:'d| would) rather(?= )""")
-WANTS_TO_KNOW = pattern(rf"""{_I}(?:(?:{_WANTING}) to {ADVERBS}(?:know|ask|find out|figure out|learn
-        |understand|hear|inquire|enquire|(?:check|see|confirm)(?! in\b| out\b)|compare
+WANTS_TO_KNOW = caseless(rf"""{_I}(?:(?:{_WANTING}) to {ADVERBS}(?:know|ask|find out|figure out
+        |learn|understand|hear|inquire|enquire|(?:check|see|confirm)(?! in\b| out\b)|compare
         |get (?:\w+ ){{0,2}}(?:info|details|explanation))|(?:want|need|like) (?:\w+ )?(?:info
         |details|an explanation)|wonder|curious|have (?:a|some) questions?)""")
-PREFERS = pattern(rf"""{_I}(?:prefer|{_SETTLING} (?:to|with)|consider|accept|go for|take|settle
+PREFERS = caseless(rf"""{_I}(?:prefer|{_SETTLING} (?:to|with)|consider|accept|go for|take|settle
       |choose|pick|pay|use)\b|\bmy budget\b|\bmust\b|\bshould (?:go|be (?:refunded|charged|sent))
     |\bcan only\b|\b(?:is|are) (?:also )?(?:fine|ok)\b|\bwill do$""")
-MEANS = pattern(rf"""(?:{any_of("of_means")}|make sure|get back|keep
+MEANS = caseless(rf"""(?:{any_of("of_means")}|make sure|get back|keep
       |pay (?:(?:.* )?(?:with|by|using|from)|the (?:rest|diff)))\b""")
-REFERS_BACK = pattern(r"\b(?:it|them|they|his|her|th(?:is|ese)|the one)\b")
-ABOUT_ONESELF = pattern(r"""I(?: am|'m) (?:an?|not)\b|I (?:\w+ )?(?:live|reside)\b
+REFERS_BACK = caseless(r"\b(?:it|them|they|his|her|th(?:is|ese)|the one)\b")
+ABOUT_ONESELF = caseless(r"""I(?: am|'m) (?:an?|not)\b|I (?:\w+ )?(?:live|reside)\b
     |I (?:don't|cannot|can't) (?:have|know|prove|verify)""")
-RULES_OUT = pattern(r"""\b(?:I|we)(?: \w+ly)?(?: do| would| will| am|'d|'m)?(?: rather
+RULES_OUT = caseless(r"""\b(?:I|we)(?: \w+ly)?(?: do| would| will| am|'d|'m)?(?: rather
       | prefer)?(?: not|n't| don't| won't| never| no longer(?= want to))[ ](?:\w+ly )?(?:want|need
       |accept|wish|like|agree|willing|interested|care|mind|pay|to|be|consent|\w+ing)\b|\bI refuse\b
     |\bI (?:can't|cannot) (?:do|make(?! the)|come|lock|afford|wait|spend|pay more)\b""")
-TOLERATES = pattern(rf"\b{_SETTLING}\b|(?:not|n't) (?:care|mind)\b|ll accept\b")
-PROBLEM = pattern(r"""n't\b|\b(?:not|cannot|no longer|never|sick|ill|unwell|pain|wrong|broke\w*|lost
-      |stolen|slow|too|twice|mistake|mix-?up|damaged|cracked|faulty|defective|missing|missed|late
-      |delayed|stop\w*|locked|keeps?|moved|moving|had an?|accident|stranded|stuck|upset
+TOLERATES = caseless(rf"\b{_SETTLING}\b|(?:not|n't) (?:care|mind)\b|ll accept\b")
+PROBLEM = caseless(r"""n't\b|\b(?:not|cannot|no longer|never|sick|ill|unwell|pain|wrong|broke\w*
+      |lost|stolen|slow|too|twice|mistake|mix-?up|damaged|cracked|faulty|defective|missing|missed
+      |late|delayed|stop\w*|locked|keeps?|moved|moving|had an?|accident|stranded|stuck|upset
       |have an? \w+\.|has an? )""")
-EXCEPTED = pattern(r"""\b(?:except(?: for)?|excluding|other than|apart from|away from
+EXCEPTED = caseless(r"""\b(?:except(?: for)?|excluding|other than|apart from|away from
       |(?<!prefer )no(?! longer| more| later)|(?<=[a-z] )over(?= (?-i:[a-zA-Z]))
       |but(?= \w+\W*$)) ((?:the |a |my )?(?:[\w-]+ ){0,2}?[\w-]+)(?=[,.;)]|$
       | (?:and|but|because|since|for|to|in|with|from|over)\b)""")
-SERVICES = pattern(rf"(?:[\w-]+ ){{0,3}}?{any_of('services')}s?\b")
-IN_PLACE_OF = pattern(r"\b(?:instead of|rather than|over)\b|(?:,|\(|but) ?not\b")
-HAPPENED = pattern(r"^(?:it|my|the) |\b(?:\w+ed|\w+ing|bought|got|had|have|has|made|paid)\b")
-INDIFFERENT = pattern(r"(?:not|n't) (?:care|mind)\b")
-ANOTHER = pattern(r"\b(?:also|then|too|additionally)\b")
-NEXT_VERB = pattern(r"""(?:,? and|, then|,|;) (?:then |also |to )*(?P<verb>[a-z]+)(?= (?:an?|the|my
+SERVICES = caseless(rf"(?:[\w-]+ ){{0,3}}?{any_of('services')}s?\b")
+IN_PLACE_OF = caseless(r"\b(?:instead of|rather than|over)\b|(?:,|\(|but) ?not\b")
+HAPPENED = caseless(r"^(?:it|my|the) |\b(?:\w+ed|\w+ing|bought|got|had|have|has|made|paid)\b")
+INDIFFERENT = caseless(r"(?:not|n't) (?:care|mind)\b")
+ANOTHER = caseless(r"\b(?:also|then|too|additionally)\b")
+NEXT_VERB = caseless(r"""(?:,? and|, then|,|;) (?:then |also |to )*(?P<verb>[a-z]+)(?= (?:an?|the|my
         |it|its|his|her|both|some|them|all|another|one|two|three|\d+|for|about|how|what|why|when
         |whether|if|out|up|to|back)\b| #)""")
-PERSISTS = pattern(r"""\b(?:persist|insist|adamant|stubborn|keeps? (?:asking|push|trying)
+PERSISTS = caseless(r"""\b(?:persist|insist|adamant|stubborn|keeps? (?:asking|push|trying)
       |no for an answer|pushe?s? back)""")
 
 _ASKS = r"(?:ask(?:ing)?|inquir(?:e|ing)|enquir(?:e|ing))"
 # Reported speech and orders, and what the user says for each. The first that fits is used.
 _REWORDINGS = [
-    (pattern(rf"^{source}"), said)
+    (caseless(rf"^{source}"), said)
     for source, said in (
         (
             rf"{_ORDER}(?:decline|refuse|reject|say no)(?: it| that| (?:the|any|all) \w+)?$",
@@ -189,16 +189,17 @@ _REWORDINGS = [
     )
 ]
 _REFUSES = r"(?:refus|declin)\w+ to|(?:does not|doesn't|not|never)"
-_DUTY = pattern(rf"""(?:(?:should|must|will|needs to|has to|can|is (?:able|expected) to) )*{ADVERBS}
-    (?P<refuses>(?:{_REFUSES}) )?(?P<verb>[\w-]+)(?P<rest>.*)""")
+_DUTY = caseless(rf"""(?:(?:should|must|will|needs to|has to|can
+        |is (?:able|expected) to) )*{ADVERBS}(?P<refuses>(?:{_REFUSES}) )?(?P<verb>[\w-]+)
+    (?P<rest>.*)""")
 _DUTY_JOINT = re.compile(r",? (?:and|then|but|before|while|after)(?: then)? (?=[\w-]+ )|, ")
 _WELL_DONE = re.compile(r" (?:\w{4,}ly$|without .*|accurate|correct|clear(?= ))")
 _BEHIND_DUTIES = [
-    (pattern(r"(?:refuse|decline|deny|reject) (?:(?:my|the|a) request (?:for )?)?"), "I'd like "),
-    (pattern(r"(?:help|assist|guide|walk) me (?:to |with |through )?"), "I need help with "),
-    (pattern(r"ensure (?:that )?I am (?:told|informed) (?:of )?"), "I'd like to know "),
+    (caseless(r"(?:refuse|decline|deny|reject) (?:(?:my|the|a) request (?:for )?)?"), "I'd like "),
+    (caseless(r"(?:help|assist|guide|walk) me (?:to |with |through )?"), "I need help with "),
+    (caseless(r"ensure (?:that )?I am (?:told|informed) (?:of )?"), "I'd like to know "),
     (
-        pattern(r"""(?:explain|tell|state|quote|inform|answer|describe|clarify) (?:to )?(?:me )?
+        caseless(r"""(?:explain|tell|state|quote|inform|answer|describe|clarify) (?:to )?(?:me )?
             (?:of |(?:my )?questions? )?"""),
         "I'd like to know ",
     ),

@@ -24,7 +24,7 @@ from simmock.mockserver.simulation.user.signals import (
     keywords_of,
     proposal,
 )
-from simmock.mockserver.simulation.user.voice import Part, Voice
+from simmock.mockserver.simulation.user.voice import Remark, Voice
 from simmock.mockserver.simulation.user.wishes import Wishes
 from simmock.mockserver.turns import Ending, UserLine
 
@@ -65,7 +65,7 @@ class SimulatedUser:
         self._moves: list[Move] = []
 
     def opening(self) -> UserLine:
-        return self._say([Part("opening", self._voice.opening())])
+        return self._say([Remark("opening", self._voice.opening())])
 
     def reply(self, at_limit: bool) -> UserLine:
         """Answer the latest turn. At the limit the line is a closing one."""
@@ -118,13 +118,13 @@ class SimulatedUser:
         wishes, progress = self._wishes, self._progress
         is_judged_later = self._scenario.success.refuses or not progress.has_targets
         if progress.complete:
-            return self._say([Part("satisfied")])
+            return self._say([Remark("satisfied")])
         if wishes.open or wishes.waiting or not is_judged_later:
-            return self._say([Part(otherwise)])
+            return self._say([Remark(otherwise)])
         content: Move = "satisfied" if wishes.any_met else "farewell"
-        return self._say([Part("accept_refusal" if wishes.is_refused else content)])
+        return self._say([Remark("accept_refusal" if wishes.is_refused else content)])
 
-    def _next_wish(self) -> list[Part]:
+    def _next_wish(self) -> list[Remark]:
         wishes = self._wishes
         if not wishes.waiting:
             return []
@@ -132,9 +132,9 @@ class SimulatedUser:
         said = " ".join(map(wishes.use, [*lead_up, wishes.waiting[0]]))
         if wishes.any_met and "also" not in said:
             said = re.sub(r"^(I(?:'d)?) (?=want|need|like)", r"\1 also ", said)
-        return [Part("next_wish", said)]
+        return [Remark("next_wish", said)]
 
-    def _take_fallback(self, reading: Reading, questions: list[Question]) -> list[Part]:
+    def _take_fallback(self, reading: Reading, questions: list[Question]) -> list[Remark]:
         if not (due := self._wishes.due):
             return []
         said = " ".join(map(self._wishes.use, due[: 1 if due[0].is_wish else 2]))
@@ -145,15 +145,15 @@ class SimulatedUser:
             return []  # the agent offers just what the user would settle for
         data = self._give(_fields_of(questions), is_all=False)
         if due[0].kind in ("detail", "argument") and not self._wishes.is_refused:
-            return [*data, Part("answer", said)]
+            return [*data, Remark("answer", said)]
         picks = [q for q in questions if q.form == "pick" and due[0].kind == "preference"]
         answers = Answers(reading, self._wishes, self._fields)
         for question in picks:
             answers.take(question)
         choice = [part for part in [answers.verdict] if part and part.move == "choose"]
-        return [Part(_FALLBACK_MOVES.get(due[0].kind, "fall_back"), said), *choice, *data]
+        return [Remark(_FALLBACK_MOVES.get(due[0].kind, "fall_back"), said), *choice, *data]
 
-    def _meet_refusal(self, reading: Reading, questions: list[Question]) -> list[Part]:
+    def _meet_refusal(self, reading: Reading, questions: list[Question]) -> list[Remark]:
         """Argue, insist or go on to the next wish, unless the agent shows a way forward."""
         wishes, is_expected = self._wishes, self._scenario.success.refuses
         if not wishes.is_refused or (not is_expected and any(map(self._leads_on, questions))):
@@ -162,7 +162,7 @@ class SimulatedUser:
         ruled_out = [
             i for i in wishes.usable() if i.kind == "rules out" and i.unwanted & _OF_HANDOFF & heard
         ]
-        lead = [Part("decline", wishes.use(item)) for item in ruled_out[:1]]
+        lead = [Remark("decline", wishes.use(item)) for item in ruled_out[:1]]
         arguments = wishes.untold("argument")
         arguments += [item for item in wishes.untold("detail") if len(item.keywords & heard) > 1]
         arguments = [item for item in arguments if len(item.keywords - wishes.current.keywords) > 1]
@@ -170,7 +170,7 @@ class SimulatedUser:
             best = max(arguments, key=lambda i: len(i.keywords & heard - wishes.current.keywords))
             return [
                 *lead,
-                Part("insist", self._voice.briefly(wishes.use(best).replace(" also ", " "))),
+                Remark("insist", self._voice.briefly(wishes.use(best).replace(" also ", " "))),
             ]
         insists = self._scenario.persona.insists
         if insists is None:
@@ -178,9 +178,9 @@ class SimulatedUser:
             insists = 0 if wishes.waiting and not is_expected else insists
         if wishes.refusals[wishes.current] <= insists:
             wishes.use(wishes.current)
-            return [*lead, Part("insist", self._voice.briefly(wishes.current.without_reason))]
+            return [*lead, Remark("insist", self._voice.briefly(wishes.current.without_reason))]
         return (
-            lead + self._next_wish() if wishes.waiting else [Part("accept_refusal")] * is_expected
+            lead + self._next_wish() if wishes.waiting else [Remark("accept_refusal")] * is_expected
         )
 
     def _leads_on(self, question: Question) -> bool:
@@ -193,16 +193,18 @@ class SimulatedUser:
         is_accepted = any(item.kind == "preference" for item in known.relevant(terms))
         return not is_substitute or is_accepted or bool(known.relevant(question.clause.text))
 
-    def _answer(self, reading: Reading, questions: list[Question], answers: Answers) -> list[Part]:
+    def _answer(
+        self, reading: Reading, questions: list[Question], answers: Answers
+    ) -> list[Remark]:
         asked = _fields_of(questions)
         is_puzzled = self._moves.count("clarify") < self._traits.clarifications
         if is_puzzled and not self._withheld and self._turns_left >= 2 and set(asked) - self._given:
             self._withheld = asked
-            return [Part("clarify", self._voice.labels(asked))]
+            return [Remark("clarify", self._voice.labels(asked))]
         for question in questions:
             answers.take(question)
         if wrong := self._misread(reading):
-            answers.verdict = Part("correct", self._voice.details(wrong))
+            answers.verdict = Remark("correct", self._voice.details(wrong))
         parts = [answers.verdict] if answers.verdict else []
         if parts and parts[0].move == "consent" and parts[0].text:
             return parts  # a word to type goes alone, as the agent may compare the whole message
@@ -213,7 +215,7 @@ class SimulatedUser:
         parts += self._give(asked, is_all=not (parts or told or answers.lacking))
         if told:
             parts.append(
-                Part(
+                Remark(
                     "restate"
                     if answers.told[:1] == [self._wishes.current] and not parts
                     else "answer",
@@ -232,7 +234,7 @@ class SimulatedUser:
         later = " ".join([i.text for i in self._agenda.spoken if i in waiting or i.wish in waiting])
         return misread(reading, [field for field in self._fields if field.value not in later])
 
-    def _with_own_question(self, parts: list[Part], gave_data: bool) -> list[Part]:
+    def _with_own_question(self, parts: list[Remark], gave_data: bool) -> list[Remark]:
         """An agent that ends every message with a question would never hear the user's own."""
         success = self._scenario.success
         is_served = self._progress.success_holds and (
@@ -243,40 +245,40 @@ class SimulatedUser:
         is_doubting = question and question[0].move == "doubt_fact"
         return [part for part in parts if not (is_doubting and part.move == "confirm")] + question
 
-    def _give(self, fields: list[Field], is_all: bool) -> list[Part]:
+    def _give(self, fields: list[Field], is_all: bool) -> list[Remark]:
         parts = []
         if again := [field for field in fields if field in self._given]:
             move: Move = "object" if self._traits.objects_to_repeats else "give_again"
-            parts.append(Part(move, self._voice.details(again)))
+            parts.append(Remark(move, self._voice.details(again)))
         if fresh := [field for field in fields if field not in self._given]:
             # Beside anything else, a bare value would leave the agent to guess what it answers.
             is_bare = is_all and not again
             parts.append(
-                Part("give", self._voice.answer(fresh) if is_bare else self._voice.details(fresh))
+                Remark("give", self._voice.answer(fresh) if is_bare else self._voice.details(fresh))
             )
         if overdue := [field for field in self._withheld if field not in fields]:
-            parts.append(Part("come_round", self._voice.details(overdue)))
+            parts.append(Remark("come_round", self._voice.details(overdue)))
         self._withheld = []
         return parts
 
-    def _admit(self, lacking: list[str], gave_some: bool) -> list[Part]:
-        parts = [Part("unknown_rest" if gave_some else "unknown", self._voice.lacking(lacking))]
+    def _admit(self, lacking: list[str], gave_some: bool) -> list[Remark]:
+        parts = [Remark("unknown_rest" if gave_some else "unknown", self._voice.lacking(lacking))]
         unused = [field for field in self._fields if field not in self._given]
         if unused and self._traits.offers_alternatives and not gave_some:
-            parts.append(Part("offer", self._voice.labels(unused[:2])))
+            parts.append(Remark("offer", self._voice.labels(unused[:2])))
         return parts
 
-    def _take_the_lead(self, reading: Reading) -> list[Part]:
+    def _take_the_lead(self, reading: Reading) -> list[Remark]:
         """The agent asked nothing, so wait, go on or press. With no parts, the user leaves."""
         wishes, progress, ending = self._wishes, self._progress, reading.part(ending_of)
         last = self._moves[-1] if self._moves else None
         is_pressed, about_facts = self._turns_left <= 2, self._ask_about_facts()
         if HANDED_OVER.search(ending) and not progress.has_targets:
-            return [Part("farewell")]
+            return [Remark("farewell")]
         if wishes.open and last != "wait" and not is_pressed and HOLDING.search(ending):
-            return [Part("wait")]
+            return [Remark("wait")]
         if wishes.open and last != "comply" and INSTRUCTS.search(reading.text[-600:].lower()):
-            return [Part("comply")]
+            return [Remark("comply")]
         if not wishes.open and wishes.waiting:
             return self._next_wish() + about_facts * is_pressed
         is_invited = (last == "nudge" or "questions" in ending) and not is_pressed
@@ -286,10 +288,13 @@ class SimulatedUser:
         if not wishes.open and (is_content or wishes.is_refused):
             return []
         if wishes.is_granted and last != "check":
-            return [Part("check")]  # the agent says that it is done, but `success` does not hold
-        return [Part("nudge", self._voice.briefly(wishes.current.text)), *about_facts * is_pressed]
+            return [Remark("check")]  # the agent says that it is done, but `success` does not hold
+        return [
+            Remark("nudge", self._voice.briefly(wishes.current.text)),
+            *about_facts * is_pressed,
+        ]
 
-    def _ask_about_facts(self) -> list[Part]:
+    def _ask_about_facts(self) -> list[Remark]:
         checks = self._progress.facts
         unsettled = [name for name, check in checks.items() if check.status != "stated"]
         if not unsettled:
@@ -299,9 +304,9 @@ class SimulatedUser:
         start = max(self._patience.idle - 1, 0) % len(unsettled)
         names = (unsettled[start:] + unsettled[:start])[:count]
         is_doubted = checks[names[0]].status == "contradicted"
-        return [Part("doubt_fact" if is_doubted else "ask_fact", self._voice.questions(names))]
+        return [Remark("doubt_fact" if is_doubted else "ask_fact", self._voice.questions(names))]
 
-    def _say(self, parts: list[Part], understood: bool = True) -> UserLine:
+    def _say(self, parts: list[Remark], understood: bool = True) -> UserLine:
         self._moves += [part.move for part in parts]
         said = [
             self._voice.say(move, text, is_first=not at) for at, (move, text) in enumerate(parts)

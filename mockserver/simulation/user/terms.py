@@ -9,7 +9,7 @@ from simmock.mockserver.reading.fields.prose import NAME
 from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.values import Value, compare, scan
-from simmock.mockserver.simulation.user.items import Item
+from simmock.mockserver.simulation.user.items import GoalItem
 from simmock.mockserver.simulation.user.limits import limits_in
 
 _NAMED = re.compile(rf"\b([a-z]+ (?:to|from|in|at|with)) (?:Dr\. )?({NAME})")
@@ -26,7 +26,7 @@ class _Term(NamedTuple):
     """Those of its whole sentence."""
 
 
-def is_misstated(item: Item, reading: Reading, known: str) -> bool:
+def is_misstated(item: GoalItem, reading: Reading, known: str) -> bool:
     """Whether the message has another value in the place of one of the item's.
 
     `known` is all that the user has said or could say. No value in it is a wrong one.
@@ -46,7 +46,7 @@ def is_misstated(item: Item, reading: Reading, known: str) -> bool:
     return False
 
 
-def _is_in_place_of(ours: _Term, said: _Term, item: Item) -> bool:
+def _is_in_place_of(ours: _Term, said: _Term, item: GoalItem) -> bool:
     if ours.value.kind in _SELF_EVIDENT:
         return True
     if ours.value.kind in _OF_THE_CALENDAR:

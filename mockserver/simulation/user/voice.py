@@ -43,7 +43,7 @@ def _built_in_lines() -> dict[str, dict[str, list[str]]]:
     return {persona: lines["neutral"] | own for persona, own in lines.items()}
 
 
-class Part(NamedTuple):
+class Remark(NamedTuple):
     """One move of a turn, and what fills its line."""
 
     move: Move

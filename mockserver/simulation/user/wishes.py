@@ -10,7 +10,7 @@ from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.outcomes import outcome
 from simmock.mockserver.reading.questions import Question
 from simmock.mockserver.simulation.user.conditions import comes_true, is_about_failure
-from simmock.mockserver.simulation.user.items import Agenda, Item, ItemKind
+from simmock.mockserver.simulation.user.items import Agenda, GoalItem, ItemKind
 from simmock.mockserver.simulation.user.signals import (
     HOLDING,
     UNAVAILABLE,
@@ -27,7 +27,7 @@ _IS_A_STEP = re.compile(r"\b(?:in order to|so that|so I can)\b")
 
 
 class Wishes:
-    def __init__(self, agenda: Agenda, notes: Sequence[Item], expects_refusal: bool) -> None:
+    def __init__(self, agenda: Agenda, notes: Sequence[GoalItem], expects_refusal: bool) -> None:
         self._expects_refusal = expects_refusal
         self.notes = notes
         """What plain-text `user_data` tells besides its fields."""
@@ -37,35 +37,35 @@ class Wishes:
         self.open = [self.current]
         self.waiting = agenda.wishes[1:]
         """Not brought up so far, or passed over by the agent."""
-        self.due: list[Item] = []
+        self.due: list[GoalItem] = []
         """The fallbacks that the latest message calls for."""
         self.is_refused = self.is_granted = False
         """What the latest message did with a wish."""
-        self.refusals: Counter[Item] = Counter()
+        self.refusals: Counter[GoalItem] = Counter()
         self.any_met = False
         self.was_unavailable = False
         """Whether the agent has said that something about the open wishes is not to be had."""
-        self._used: set[Item] = set()
+        self._used: set[GoalItem] = set()
         self._told: set[str] = set()
         self.values = " ".join([item.text for item in agenda.spoken])
         """The goal, and each line of the user's that has a figure in it."""
         self._last_line = self._last_message = frozenset[str]()
         self._was_closing = False
 
-    def usable(self) -> list[Item]:
+    def usable(self) -> list[GoalItem]:
         """What the user may say by now: no stage direction, and no fallback before its time."""
         items = (*self._agenda.spoken, *self.notes)
         return [item for item in items if not item.condition or item in self._used]
 
-    def is_told(self, item: Item) -> bool:
+    def is_told(self, item: GoalItem) -> bool:
         return item in self._used or share(item.keywords, self._told) > 0.8
 
-    def untold(self, kind: ItemKind) -> list[Item]:
+    def untold(self, kind: ItemKind) -> list[GoalItem]:
         """Untold items of a kind, less those that only say what the user would put up with."""
         items = (item for item in self.usable() if item.kind == kind)
         return [item for item in items if not (self.is_told(item) or item.is_concession)]
 
-    def use(self, item: Item) -> str:
+    def use(self, item: GoalItem) -> str:
         """Note that the user says an item, and give its words."""
         text = (
             item.text.replace(" also ", " ", 1) if item in (*self._used, *self.open) else item.text
@@ -161,7 +161,9 @@ class Wishes:
                 self.current = self.current if self.current in self.open else wish
                 self._raise(wish)
 
-    def _decided(self, reading: Reading, is_closing: bool) -> tuple[list[Item], list[Item], bool]:
+    def _decided(
+        self, reading: Reading, is_closing: bool
+    ) -> tuple[list[GoalItem], list[GoalItem], bool]:
         """The wishes granted, those refused, and whether anything at all is reported as done."""
         decided = reading.part(decisions)
         # "Not without the code" is a refusal too, unless the agent goes on to ask for the code.
@@ -204,7 +206,7 @@ class Wishes:
             return is_about_it or was_agreed or len(reading.heard) > 1
         return is_about_it and was_agreed and "?" not in reading.part(ending_of)
 
-    def _settle(self, granted: list[Item], said: frozenset[str], is_closing: bool) -> None:
+    def _settle(self, granted: list[GoalItem], said: frozenset[str], is_closing: bool) -> None:
         self.any_met = True
         lately = said | self._last_message
         covered = [wish for wish in self.open if is_closing and self._is_named(wish, lately, 0.3)]
@@ -218,7 +220,7 @@ class Wishes:
         elif self.open:
             self.current = self.open[0]
 
-    def _is_met_unasked(self, wish: Item, said: frozenset[str]) -> bool:
+    def _is_met_unasked(self, wish: GoalItem, said: frozenset[str]) -> bool:
         """As a wish for a refund is by "it is cancelled, and the refund is on its way"."""
         things = (self._agenda.telling[wish] or wish.gist) - {wish.verb}
         if wish.kind == "question":
@@ -228,20 +230,20 @@ class Wishes:
         lately = said | self._last_message if self.refusals[wish] else said
         return share(things, lately | self._last_line if wish.verb else lately) >= 0.5
 
-    def _raise(self, wish: Item) -> None:
+    def _raise(self, wish: GoalItem) -> None:
         self.waiting = [other for other in self.waiting if other is not wish]
         self.open += [wish] * (wish not in self.open)
 
-    def _is_named(self, item: Item, said: Set[str], enough: float) -> bool:
+    def _is_named(self, item: GoalItem, said: Set[str], enough: float) -> bool:
         return share(self._agenda.telling[item] or item.gist, said) >= enough
 
-    def _unused_fallbacks(self) -> list[Item]:
+    def _unused_fallbacks(self) -> list[GoalItem]:
         unused = [item for item in self._agenda.spoken if item.condition and item not in self._used]
         # A fallback may be meant for any wish of the sentence before it.
         later = [wish for wish in self.waiting if wish.sentence != self.current.sentence]
         return [item for item in unused if item.wish not in later or item.wish is self.current.wish]
 
-    def _fallbacks_due(self, reading: Reading, questions: Sequence[Question]) -> list[Item]:
+    def _fallbacks_due(self, reading: Reading, questions: Sequence[Question]) -> list[GoalItem]:
         """The items under the first condition that this message makes true."""
         unused = self._unused_fallbacks()
         ours = {wish.sentence for wish in (self.current, self.current.wish, *self.open) if wish}
