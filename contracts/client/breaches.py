@@ -127,7 +127,8 @@ class BreachFinder:
         for chat in self._chats:
             lines = [line.text for line in chat.conversation.lines] if chat.conversation else []
             for index, messages in chat.sent_messages.items():
-                for text in (each["content"] for each in messages if each["role"] != "tool"):
+                texts = [each["content"] for each in messages if each["role"] != "tool"]
+                for text in texts[:-1]:  # the last is the reply, which other rules judge
                     if text in lines[:index] and tokens_in(text):
                         yield rules.NO_HISTORY, f"Turn {index + 1} repeats the line {quoted(text)}."
 
