@@ -20,7 +20,6 @@ from simmock.mockserver.datasets import parse_text
 from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
 from simmock.mockserver.spec import bundled_spec
 from tests.support import ROOT
-from tests.support.cli import simmock
 from tests.support.rule_tables import with_rule_table
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -48,17 +47,29 @@ def shell(tmp_path):
     return shell
 
 
-def test_the_readmes_transcript_is_the_demos():
-    [transcript] = blocks("README.md", "text")
-    assert transcript in simmock("demo", env={"COLUMNS": "100"}).stdout
-
-
 def test_the_readmes_dataset_passes_with_the_example_agent(shell, tmp_path):
-    [dataset], [command] = blocks("README.md", "yaml"), blocks("README.md", "sh")
+    [dataset], [command, _] = blocks("README.md", "yaml"), blocks("README.md", "sh")
     assert "2 passed" in shell(command)
     assert parse_text(dataset, "yaml")
     (tmp_path / "examples" / "refunds.yaml").write_text(dataset)
     assert "1 passed" in shell(command)
+
+
+def test_the_readmes_tape_replays_with_no_key(shell):
+    assert "PASSED" in shell("unset OPENAI_API_KEY\n" + blocks("README.md", "sh")[1])
+
+
+def test_tutorial(shell, tmp_path):
+    page = "docs/tutorial.md"
+    [script], [reason] = blocks(page, "python"), blocks(page, "text")
+    (first_run, judged_run), (dataset, criteria, workflow) = blocks(page, "sh"), blocks(page, "yaml")
+    (tmp_path / "simulate.py").write_text(script)
+    (tmp_path / "refunds.yaml").write_text(dataset)
+    assert "PASSED" in shell(first_run)
+    (tmp_path / "refunds.yaml").write_text(dataset + criteria)
+    assert reason.strip() in " ".join(shell(f"! {judged_run}").split())
+    (tmp_path / "simulate.py").write_text(script.replace("12.99", "129.90"))
+    assert "1 passed" in shell(yaml.safe_load(workflow)["jobs"]["simulate"]["steps"][-1]["run"])
 
 
 def test_running(shell):
