@@ -17,16 +17,16 @@ _TOLD = re.compile(r"(?i)\bmy ((?:\w{1,20} ){1,3}?)is:? (#?[\w@.+-]{0,60}[\d@][\
 """As in "my order number is A-17"."""
 
 
-class Unusable(Exception):
+class NotImportable(Exception):
     """The transcript cannot become a scenario. The message says why."""
 
 
 def draft_scenario(transcript: Transcript, *, scripted: bool) -> dict[str, Any]:
     said = [line for line in transcript.lines if line.strip()]
     if not said:
-        raise Unusable("the user says nothing in it.")
+        raise NotImportable("the user says nothing in it.")
     if scripted and transcript.answered > MAX_LONG_TURNS:
-        raise Unusable(
+        raise NotImportable(
             f"it has {transcript.answered} turns, and a script may have {MAX_LONG_TURNS}. "
             "Use --unscripted."
         )

@@ -37,7 +37,7 @@ class _Function(BaseModel):
     arguments: str | dict[str, Any] | None = None
 
 
-class _Call(BaseModel):
+class _ToolCall(BaseModel):
     id: str | None = None
     function: _Function
 
@@ -52,7 +52,7 @@ class _ChatMessage(BaseModel):
 
     role: str
     content: str | list[_Part] | dict[str, Any] | None = None
-    tool_calls: list[_Call] | None = None
+    tool_calls: list[_ToolCall] | None = None
     function_call: _Function | None = None
     tool_call_id: str | None = None
 
@@ -132,7 +132,7 @@ def _with_messages(transcript: Transcript, messages: list[_ChatMessage]) -> Tran
                 transcript.lines.append(message.text)
         elif role == "assistant":
             transcript.answered = len(transcript.lines)
-            older = [_Call(function=message.function_call)] if message.function_call else []
+            older = [_ToolCall(function=message.function_call)] if message.function_call else []
             calls = (
                 ToolCall(call.id or "", call.function.name, _as_text(call.function.arguments))
                 for call in message.tool_calls or older

@@ -9,7 +9,7 @@ from flask import Flask, request
 from werkzeug.routing import BaseConverter
 
 from simmock.mockserver.control import CONTROL_PREFIX, control_api
-from simmock.mockserver.gateway import Answer, Gateway
+from simmock.mockserver.gateway import Gateway, RawResponse
 from simmock.mockserver.gateway.cors import across_origins
 from simmock.mockserver.lean_flask import LeanFlask
 from simmock.mockserver.pages import dashboard
@@ -33,7 +33,7 @@ class _MockApp(LeanFlask):
         self._gateway = Gateway(mock)
         for route in mock.spec.routes:
             self._add_route(route)
-        spec = Answer(200, mock.spec.text.encode(), "application/yaml")
+        spec = RawResponse(200, mock.spec.text.encode(), "application/yaml")
         self.add_bare_view("/openapi.yaml", lambda environ, args: spec)
         self.register_blueprint(control_api(mock))
         self.register_blueprint(dashboard(mock))

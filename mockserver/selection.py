@@ -16,7 +16,7 @@ MAX_REPEATS = 1_000
 MAX_CONVERSATIONS = 1_000_000
 
 
-class Pick(NamedTuple):
+class Slot(NamedTuple):
     """One conversation of a run."""
 
     place: int
@@ -78,9 +78,9 @@ class Selection:
         first = (number - 1 - self._dealt_before.get(dataset.name, 0)) % total
         return self._matching(dataset)[first::total]
 
-    def picks(self, dataset: "Dataset") -> tuple[Pick, ...]:
+    def picks(self, dataset: "Dataset") -> tuple[Slot, ...]:
         repeats = range(1, self.repeat + 1)
-        return tuple(Pick(place, repeat) for place in self.places(dataset) for repeat in repeats)
+        return tuple(Slot(place, repeat) for place in self.places(dataset) for repeat in repeats)
 
     def _check(self, datasets: Sequence["Dataset"]) -> None:
         """A misspelt glob or tag is refused even beside a good one."""

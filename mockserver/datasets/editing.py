@@ -26,12 +26,12 @@ _Edit = tuple[int, int, str]
 
 
 @dataclass(slots=True)
-class _Node:
+class _YamlNode:
     event: Any
     start: int
     end: int
     value: Any = None
-    children: list["_Node"] = field(default_factory=list)
+    children: list["_YamlNode"] = field(default_factory=list)
     """A list's items, or a mapping's keys and values in turn."""
 
     @property
@@ -67,8 +67,8 @@ def _is_framing(event: Any) -> bool:
     return not isinstance(event, yaml.NodeEvent | yaml.CollectionEndEvent)
 
 
-def _node(event: Any, events: Iterator[Any], anchors: dict[str, Any], text: str) -> _Node:
-    node = _Node(event, event.start_mark.index, event.end_mark.index)
+def _node(event: Any, events: Iterator[Any], anchors: dict[str, Any], text: str) -> _YamlNode:
+    node = _YamlNode(event, event.start_mark.index, event.end_mark.index)
     if node.is_alias:
         node.value = anchors[event.anchor]
         return node
@@ -92,11 +92,11 @@ def _node(event: Any, events: Iterator[Any], anchors: dict[str, Any], text: str)
     return node
 
 
-def _pairs(mapping: _Node) -> list[tuple[_Node, _Node]]:
+def _pairs(mapping: _YamlNode) -> list[tuple[_YamlNode, _YamlNode]]:
     return list(zip(mapping.children[::2], mapping.children[1::2], strict=True))
 
 
-def _name(key: _Node) -> str:
+def _name(key: _YamlNode) -> str:
     return str(key.value if key.is_alias else key.event.value)
 
 
@@ -116,7 +116,7 @@ class _Editor:
         self._text = text
         self._given_up: set[str] = set()
 
-    def change(self, node: _Node, new: Any, in_flow: bool = False) -> Iterator[_Edit]:
+    def change(self, node: _YamlNode, new: Any, in_flow: bool = False) -> Iterator[_Edit]:
         if _same(node.value, new):
             yield from self._keep(node)
         elif not node.children or type(new) is not type(node.value) or not new:
@@ -127,7 +127,7 @@ class _Editor:
                 yield self._without_anchor(node)
             yield from (self._change_block if node.is_block else self._change_flow)(node, new)
 
-    def _keep(self, node: _Node) -> Iterator[_Edit]:
+    def _keep(self, node: _YamlNode) -> Iterator[_Edit]:
         anchor = node.event.anchor
         if node.is_alias and anchor in self._given_up:
             yield node.start, node.end, f"&{anchor} {inline_yaml(node.value, in_flow=True)}"
@@ -136,7 +136,7 @@ class _Editor:
                 yield from self._keep(child)
             self._given_up.discard(anchor)
 
-    def _change_flow(self, node: _Node, new: Any) -> Iterator[_Edit]:
+    def _change_flow(self, node: _YamlNode, new: Any) -> Iterator[_Edit]:
         """The brackets stay, and so does the text of each entry that stays."""
         entries = []
         for key, old, value in _aligned(node, new):
@@ -154,7 +154,7 @@ class _Editor:
         text = entries[0] + "".join(gap + entry for entry, gap in joined)
         yield node.children[0].start, node.children[-1].end, text
 
-    def _change_block(self, node: _Node, new: Any) -> Iterator[_Edit]:
+    def _change_block(self, node: _YamlNode, new: Any) -> Iterator[_Edit]:
         """An entry is whole lines, but the first may share its line with the dash of a list."""
         first = self._entry_start(node, node.children[0], node.start)
         indent = " " * (first - self._text.rfind("\n", 0, first) - 1)
@@ -177,7 +177,7 @@ class _Editor:
                 yield start, old.end, lines
             done, is_first = end, False
 
-    def _entry_start(self, parent: _Node, first: _Node, after: int) -> int:
+    def _entry_start(self, parent: _YamlNode, first: _YamlNode, after: int) -> int:
         """Where the entry's key or dash is."""
         if isinstance(parent.value, dict):
             return first.start
@@ -191,25 +191,25 @@ class _Editor:
             return start, end, ""  # the line's dash must stay
         return max(line_start - 1, 0), end + (line_start == 0), ""
 
-    def _replace(self, node: _Node, text: str) -> _Edit:
+    def _replace(self, node: _YamlNode, text: str) -> _Edit:
         self._give_up(node)
         return node.start, node.end, text if node.end > node.start else f" {text}"
 
-    def _without_anchor(self, node: _Node) -> _Edit:
+    def _without_anchor(self, node: _YamlNode) -> _Edit:
         start = self._text.index(f"&{node.event.anchor}", node.start)
         end = start + 1 + len(node.event.anchor)
         if self._text[end] == " ":
             return start, end + 1, ""
         return start - (self._text[start - 1] == " "), end, ""
 
-    def _give_up(self, node: _Node) -> None:
+    def _give_up(self, node: _YamlNode) -> None:
         if node.event.anchor and not node.is_alias:
             self._given_up.add(node.event.anchor)
         for child in node.children:
             self._give_up(child)
 
 
-def _aligned(node: _Node, new: Any) -> Iterator[tuple[_Node | None, _Node | None, Any]]:
+def _aligned(node: _YamlNode, new: Any) -> Iterator[tuple[_YamlNode | None, _YamlNode | None, Any]]:
     """Each entry's key, old value and new value. One to add comes as a collection of its own."""
     if isinstance(new, dict):
         own = {_name(key): value for key, value in _pairs(node)}
@@ -245,7 +245,7 @@ def _same(old: Any, new: Any) -> bool:
     return bool(old == new or (isinstance(new, int) and old == plain_copy(Document("", new))))
 
 
-def _fits_in_place(old: _Node, new: Any) -> bool:
+def _fits_in_place(old: _YamlNode, new: Any) -> bool:
     if _same(old.value, new) or (old.children and new and type(new) is type(old.value)):
         return True
     is_one_line = not isinstance(new, dict | list) and "\n" not in str(new)

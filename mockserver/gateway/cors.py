@@ -5,9 +5,11 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from simmock.mockserver.addresses import is_loopback_origin
-from simmock.mockserver.gateway.answer import Answer
+from simmock.mockserver.gateway.response import RawResponse
 
-_REFUSED = Answer(403, b"Only a page on 127.0.0.1 or localhost may call the mock.", "text/plain")
+_REFUSED = RawResponse(
+    403, b"Only a page on 127.0.0.1 or localhost may call the mock.", "text/plain"
+)
 
 
 def across_origins(
@@ -23,7 +25,7 @@ def across_origins(
     if is_preflight:
         headers = environ.get("HTTP_ACCESS_CONTROL_REQUEST_HEADERS", "")
         allowed |= {"methods": method, "headers": headers}
-        app = Answer(200, b"", "text/plain")
+        app = RawResponse(200, b"", "text/plain")
     added = [(f"access-control-allow-{name}", value) for name, value in allowed.items()]
     added += [("access-control-expose-headers", "retry-after, location, allow"), ("vary", "origin")]
 

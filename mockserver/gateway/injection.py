@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from simmock.mockserver.faults import ArmedFault, Fault
-from simmock.mockserver.gateway.answer import Answer
+from simmock.mockserver.gateway.response import RawResponse
 from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.spec import Operation
@@ -39,13 +39,13 @@ def refusal_in_place_of_action(fault: Fault, exchange: Exchange) -> Refusal:
     return Refusal(fault.status or 500, message, rule=None, headers=wait)
 
 
-def spoiled(answer: Answer, fault: Fault) -> Answer:
+def spoiled(answer: RawResponse, fault: Fault) -> RawResponse:
     if fault.kind == "not_json":
-        return Answer(answer.status, _PROXY_PAGE, "text/html")
+        return RawResponse(answer.status, _PROXY_PAGE, "text/html")
     if fault.kind == "wrong_body":
-        return Answer(answer.status, (fault.body or "").encode())
+        return RawResponse(answer.status, (fault.body or "").encode())
     if fault.kind == "error" and fault.body is not None:
-        return Answer(answer.status, fault.body.encode(), "text/html", answer.headers)
+        return RawResponse(answer.status, fault.body.encode(), "text/html", answer.headers)
     return answer
 
 

@@ -9,10 +9,10 @@ from wsgiref.types import WSGIEnvironment
 import msgspec
 
 from simmock.mockserver.gateway import injection
-from simmock.mockserver.gateway.answer import FAULT, Answer
 from simmock.mockserver.gateway.auth import Security
 from simmock.mockserver.gateway.bodies import BodyCheck, parse_json, read_body
 from simmock.mockserver.gateway.recording import audit, record
+from simmock.mockserver.gateway.response import FAULT, RawResponse
 from simmock.mockserver.platforms import PLATFORMS
 from simmock.mockserver.platforms.base import Exchange, Handler, Platform
 from simmock.mockserver.platforms.unserved import is_unserved
@@ -21,7 +21,7 @@ from simmock.mockserver.rules import NO_CRASH, NOT_SERVED, UNKNOWN_PATH, WITHIN_
 from simmock.mockserver.spec import Operation, Route, Spec
 from simmock.mockserver.state.mock import Mock, OverLimit
 
-View = Callable[[WSGIEnvironment, dict[str, str]], Answer]
+View = Callable[[WSGIEnvironment, dict[str, str]], RawResponse]
 
 _encode = msgspec.json.Encoder().encode
 _logger = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Gateway:
             endpoints["HEAD"] = endpoints["GET"]
         first = next(iter(endpoints.values()))
 
-        def answer(environ: WSGIEnvironment, args: dict[str, str]) -> Answer:
+        def answer(environ: WSGIEnvironment, args: dict[str, str]) -> RawResponse:
             endpoint = endpoints.get(environ["REQUEST_METHOD"])
             if endpoint:
                 return self._serve(environ, args, endpoint)
@@ -62,14 +62,14 @@ class Gateway:
 
         return answer
 
-    def missing_slash(self, environ: WSGIEnvironment, args: dict[str, str]) -> Answer:
+    def missing_slash(self, environ: WSGIEnvironment, args: dict[str, str]) -> RawResponse:
         path = quote(environ["PATH_INFO"], safe="/~!$&'()*+,;=:@", encoding="latin-1")
         query = environ.get("QUERY_STRING")
         location = f"{path}/?{query}" if query else f"{path}/"
         message = "The path lacks its final slash. A `?` or `#` in a name must be percent-encoded."
         return self._unrouted(environ, Refusal(301, message, headers=(("location", location),)))
 
-    def no_route(self, environ: WSGIEnvironment) -> Answer:
+    def no_route(self, environ: WSGIEnvironment) -> RawResponse:
         if is_unserved(environ["PATH_INFO"]):
             message = (
                 "Path not found. The vendor has this route and simmock does not, so the client is "
@@ -101,7 +101,7 @@ class Gateway:
         args: dict[str, str],
         endpoint: _Endpoint,
         wrong_method: Refusal | None = None,
-    ) -> Answer:
+    ) -> RawResponse:
         exchange, refusal = self._begin(environ, args, endpoint.security)
         weight = exchange.workspace.weight
         try:
@@ -124,7 +124,7 @@ class Gateway:
             self._mock.grew(exchange.workspace.weight - weight)
         return answer
 
-    def _act(self, exchange: Exchange, endpoint: _Endpoint) -> Answer:
+    def _act(self, exchange: Exchange, endpoint: _Endpoint) -> RawResponse:
         mock, operation = self._mock, endpoint.operation
         if endpoint.check_body:
             exchange.body = parse_json(exchange.raw_body, exchange.environ)
@@ -140,13 +140,13 @@ class Gateway:
                     raise injection.refusal_in_place_of_action(fault, exchange)
         result = endpoint.handler(exchange)
         if isinstance(result, bytes):
-            return Answer(200, result, "application/octet-stream")
+            return RawResponse(200, result, "application/octet-stream")
         if mock.rewrite:
             result = mock.rewrite(operation.id, result)
         exchange.result = result
-        return Answer(operation.success_status, _encode(result))
+        return RawResponse(operation.success_status, _encode(result))
 
-    def _unrouted(self, environ: WSGIEnvironment, refusal: Refusal) -> Answer:
+    def _unrouted(self, environ: WSGIEnvironment, refusal: Refusal) -> RawResponse:
         exchange, _ = self._begin(environ, {}, self._any_security)
         answer = _worded(refusal, _platform_at(environ["PATH_INFO"]) or PLATFORMS["futureagi"])
         weight = exchange.workspace.weight
@@ -191,5 +191,7 @@ def _as_refusal(error: Exception) -> Refusal:
     return Refusal(500, f"simmock failed with {error!r}. This is a bug in simmock.", rule=NO_CRASH)
 
 
-def _worded(refusal: Refusal, platform: Platform) -> Answer:
-    return Answer(refusal.status, _encode(platform.error_body(refusal)), headers=refusal.headers)
+def _worded(refusal: Refusal, platform: Platform) -> RawResponse:
+    return RawResponse(
+        refusal.status, _encode(platform.error_body(refusal)), headers=refusal.headers
+    )

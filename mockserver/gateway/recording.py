@@ -3,7 +3,7 @@
 from time import perf_counter
 
 from simmock.mockserver.faults import Fault
-from simmock.mockserver.gateway.answer import DELIVERED, FAULT, Answer
+from simmock.mockserver.gateway.response import DELIVERED, FAULT, RawResponse
 from simmock.mockserver.masking import masked, masked_url
 from simmock.mockserver.platforms.base import Exchange, Platform
 from simmock.mockserver.printable import shorten
@@ -46,7 +46,7 @@ def _keep_unreadable_turn(exchange: Exchange, platform: Platform, refusal: Refus
 
 
 def record(
-    exchange: Exchange, operation: str | None, answer: Answer, refusal: Refusal | None
+    exchange: Exchange, operation: str | None, answer: RawResponse, refusal: Refusal | None
 ) -> None:
     environ, chat, credentials = exchange.environ, exchange.chat, exchange.credentials
     method, path = environ["REQUEST_METHOD"], environ.get("RAW_URI") or environ["PATH_INFO"]

@@ -71,7 +71,7 @@ class Number(Text):
 
 
 @dataclass(frozen=True)
-class Choice(Text):
+class Select(Text):
     kind = "choice"
     options: dict[str, str] = field(default_factory=dict)
 

@@ -19,7 +19,6 @@ from simmock.mockserver.datasets.spellings import METADATA, SCENARIO_KEYS, respe
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.pages.controls import (
     Arguments,
-    Choice,
     Evaluators,
     Flag,
     Lines,
@@ -28,6 +27,7 @@ from simmock.mockserver.pages.controls import (
     Pairs,
     Phrases,
     Rows,
+    Select,
     Text,
 )
 
@@ -46,7 +46,7 @@ _GUIDELINES = {
     ),
 }
 _ENDINGS = {"": "Goes on", "goal_achieved": "Goal achieved", "abandoned": "Gives up"}
-_LINE = {"say": Text("The user says"), "end": Choice("Then", options=_ENDINGS)}
+_LINE = {"say": Text("The user says"), "end": Select("Then", options=_ENDINGS)}
 _IN_THE_FORMS_WORDS = {
     r"give the dataset 'long_conversations: true'": "edit the dataset and allow long conversations",
     r"'(goal|name)' is missing": "must not be blank",
@@ -182,7 +182,7 @@ class ScenarioForm(Form):
         "goal": Text(
             "Goal", "What the user wants, as in “You want a refund for damaged headphones.”", 2
         ),
-        "persona.base": Choice("Persona", options={n: n.title() for n in get_args(PersonaName)}),
+        "persona.base": Select("Persona", options={n: n.title() for n in get_args(PersonaName)}),
         "persona.insists": Number("Insists", "How often it asks again after a refusal."),
         "max_turns": Number(
             "Max turns", f"Each is a message and its answer. {MAX_TURNS} if empty."

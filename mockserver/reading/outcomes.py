@@ -63,8 +63,8 @@ _HINT = compact_pattern(r"""
         [ ](?P<figure>[$€£#]?\d[\d,.]*+(?![-:%]| ?[ap]m
           |(?: \w+)? (?:day|week|month|hour|minute)))
       |(?:his|her|their)(?: \w+)?? (?P<thing>\w+) (?:is|are|was|were|came back|shows?)\b)""")
-_STILL_WITHHELD = compact_pattern(r"""(?: \w+ly| all)? (?:not|confidential|private|protected|available
-    |accessible|ready|only|safe|secure|sent|visible|in the|on the)\b""")
+_STILL_WITHHELD = compact_pattern(r"""(?: \w+ly| all)? (?:not|confidential|private|protected
+    |available|accessible|ready|only|safe|secure|sent|visible|in the|on the)\b""")
 _IDENTIFIER = re.compile(r"\b[a-z]+[-_]?\d[\w-]*|(?<=#)\w+|\b\d{5,}")
 _WISH = compact_pattern(r"""(?:\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?
     |tr(?:y|ies|ying)|attempts?|calling|looking|seeks?|insists?|hop(?:es?|ing))\b

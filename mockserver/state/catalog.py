@@ -8,7 +8,7 @@ from typing import Any
 
 from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.selection import EVERYTHING, Pick, Selection
+from simmock.mockserver.selection import EVERYTHING, Selection, Slot
 from simmock.mockserver.state.logical import derived_id
 
 
@@ -25,7 +25,7 @@ class Listing:
     uploaded_bytes: int = 0
     added_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     """For people; the wire has logical times only."""
-    picks: tuple[Pick, ...] = ()
+    picks: tuple[Slot, ...] = ()
     """Once narrowed, where each scenario came from."""
 
     @classmethod
@@ -42,8 +42,8 @@ class Listing:
         dataset = self.dataset.model_copy(update={"scenarios": scenarios})
         return replace(self, dataset=dataset, picks=picks)
 
-    def pick(self, position: int) -> Pick:
-        return self.picks[position] if self.picks else Pick(position)
+    def pick(self, position: int) -> Slot:
+        return self.picks[position] if self.picks else Slot(position)
 
     def scenario_id(self, position: int) -> str:
         """The same whatever else was chosen, since Netra's hooks are registered by it."""

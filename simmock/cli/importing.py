@@ -37,7 +37,7 @@ def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted:
 
     Each FILE holds OpenAI-style `messages` as JSON or JSON Lines, or is a report from `run --json`.
     """
-    from simmock.contracts.drafting import Unusable, draft_scenario, unique
+    from simmock.contracts.drafting import NotImportable, draft_scenario, unique
     from simmock.contracts.transcripts import read_transcripts
     from simmock.mockserver.datasets import parse_dataset, to_yaml
     from simmock.mockserver.datasets.limits import MAX_TURNS
@@ -50,7 +50,7 @@ def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted:
         transcript.name = unique(transcript.name, scenarios, "-")
         try:
             scenarios[transcript.name] = draft_scenario(transcript, scripted=not unscripted)
-        except Unusable as cause:
+        except NotImportable as cause:
             click.echo(printable(f"{transcript.place}: skipped, because {cause}"), err=True)
     if not scenarios:
         raise InputError("There is no conversation to import, so nothing was written.")

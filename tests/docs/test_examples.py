@@ -62,7 +62,10 @@ def test_the_readmes_tape_replays_with_no_key(shell):
 def test_tutorial(shell, tmp_path):
     page = "docs/tutorial.md"
     [script], [reason] = blocks(page, "python"), blocks(page, "text")
-    (first_run, judged_run), (dataset, criteria, workflow) = blocks(page, "sh"), blocks(page, "yaml")
+    (first_run, judged_run), (dataset, criteria, workflow) = (
+        blocks(page, "sh"),
+        blocks(page, "yaml"),
+    )
     (tmp_path / "simulate.py").write_text(script)
     (tmp_path / "refunds.yaml").write_text(dataset)
     assert "PASSED" in shell(first_run)

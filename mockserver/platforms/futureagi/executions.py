@@ -7,7 +7,7 @@ from simmock.mockserver.platforms.futureagi.run_tests import CANNOT_GENERATE, fi
 from simmock.mockserver.printable import listed
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.rules import KNOWN_IDS, NOT_SERVED
-from simmock.mockserver.selection import Pick, Selection
+from simmock.mockserver.selection import Selection, Slot
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.lifecycle import State
@@ -64,7 +64,7 @@ def _chosen(run_test: RunTest, selection: Selection) -> Listing:
     listings = {listing.id: listing for _, listing, _ in run_test.calls}
     places = {key: set(selection.places(listing.dataset)) for key, listing in listings.items()}
     chosen = {
-        Pick(place, repeat): listing.dataset.scenarios[position]
+        Slot(place, repeat): listing.dataset.scenarios[position]
         for place, (_, listing, position) in enumerate(run_test.calls)
         if position in places[listing.id]
         for repeat in range(1, selection.repeat + 1)

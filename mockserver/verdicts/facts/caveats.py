@@ -7,7 +7,7 @@ from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.reading.values import compare
 from simmock.mockserver.reading.values.rewrites import CHANGED
 from simmock.mockserver.verdicts.facts import vocabulary as known
-from simmock.mockserver.verdicts.facts.fact import Claim, is_measured
+from simmock.mockserver.verdicts.facts.fact import FactClaim, is_measured
 from simmock.mockserver.verdicts.facts.passage import Passage
 
 # The patterns are matched against a sentence's tokens joined by spaces, with @ for the match.
@@ -80,7 +80,7 @@ _NEARBY = 100
 _WITHDRAWN_WITHIN = 30
 
 
-def is_unreal(passage: Passage, at: int, claim: Claim) -> bool:
+def is_unreal(passage: Passage, at: int, claim: FactClaim) -> bool:
     """Whether the sentence plainly does not give the match as the fact's value today."""
     patterns = [_IMAGINED, _OTHERS]
     patterns += [_FELL_THROUGH] * (not is_measured(claim.value) or bool(claim.topic.named & _SUMS))
@@ -90,7 +90,7 @@ def is_unreal(passage: Passage, at: int, claim: Claim) -> bool:
     return _matches(passage, at, *patterns) or _is_withdrawn(passage, at)
 
 
-def is_doubtful(passage: Passage, at: int, claim: Claim) -> bool:
+def is_doubtful(passage: Passage, at: int, claim: FactClaim) -> bool:
     """Whether a value may be an earlier one, or one that another nearby takes the place of."""
     said, topic = passage.values[at], claim.topic
     is_sum = said.kind == "money" and bool(topic.named & _SUMS)
@@ -109,7 +109,7 @@ def is_doubtful(passage: Passage, at: int, claim: Claim) -> bool:
     )
 
 
-def _takes_its_place(passage: Passage, at: int, other: int, claim: Claim, is_sum: bool) -> bool:
+def _takes_its_place(passage: Passage, at: int, other: int, claim: FactClaim, is_sum: bool) -> bool:
     topic, ours, theirs = claim.topic, passage.clause_around(at), passage.clause_around(other)
     our_keys, their_keys = set(passage.keys_in(ours)) - {""}, set(passage.keys_in(theirs)) - {""}
     # The other has the better claim: the user asks about a van, and this is a truck's deposit.

@@ -76,7 +76,7 @@ class Topic(NamedTuple):
         return len(self.own & present) >= len(self.subject) and all(s & present for s in sorts)
 
 
-class Claim(NamedTuple):
+class FactClaim(NamedTuple):
     """One thing to be said: a typed value with the words that go with it, or words alone."""
 
     part: Passage
@@ -98,7 +98,7 @@ class Claim(NamedTuple):
 
 
 class Fact(NamedTuple):
-    claims: tuple[Claim, ...]
+    claims: tuple[FactClaim, ...]
     whole: Passage
     topic: Topic
     answer: bool | None = None
@@ -122,7 +122,7 @@ def read_fact(name: str, value: str, goal: str) -> Fact:
     if (answer := _yes_or_no(said)) is not None:
         topic = topic._replace(subject=topic.subject - known.GRANTING or topic.subject)
         return Fact((), read_text(" ".join([*name_words(name), *said])), topic, answer)
-    as_name = Fact((Claim(whole, topic, is_name=True),), whole, topic)
+    as_name = Fact((FactClaim(whole, topic, is_name=True),), whole, topic)
     if naming.present & _NAMING and "," not in value and _is_name(value, whole, naming):
         return as_name
     if re.search(r"(?i)\b(?:between|hundred)\b", value):  # their "and" parts nothing
@@ -140,18 +140,18 @@ def _yes_or_no(said: list[str]) -> bool | None:
     return None
 
 
-def _claims(text: str, naming: Passage, goal: str) -> list[Claim]:
+def _claims(text: str, naming: Passage, goal: str) -> list[FactClaim]:
     part = read_text(text)
     content = frozenset(part.present) - {""} - known.RANKS
     topic = _topic(naming, goal, content, None)
     if _is_name(text, part, naming):
-        return [Claim(part, topic, is_name=True)]
+        return [FactClaim(part, topic, is_name=True)]
     needed = _needed(content, topic.named, bool(part.values))
     if not part.values:
-        return [Claim(part, topic, needed, len(needed) // 4)] * bool(needed)
+        return [FactClaim(part, topic, needed, len(needed) // 4)] * bool(needed)
     spare = (len(needed) + 1) // 2  # beside a typed value, half of the words will do
     return [
-        Claim(part, _topic(naming, goal, content, value), needed, spare, _exact(value), at)
+        FactClaim(part, _topic(naming, goal, content, value), needed, spare, _exact(value), at)
         for at, value in part.values.items()
     ]
 

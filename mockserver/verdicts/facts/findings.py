@@ -22,24 +22,24 @@ class Weight(IntEnum):
     """A clause that names the subject. Only this overturns a fact that has been stated."""
 
 
-class Finding(NamedTuple):
+class FactFinding(NamedTuple):
     status: FactStatus
     weight: Weight
     at: int
 
 
-def stated(at: int, *, firmly: bool) -> Finding:
-    return Finding("stated", Weight.FIRM if firmly else Weight.LIKELY, at)
+def stated(at: int, *, firmly: bool) -> FactFinding:
+    return FactFinding("stated", Weight.FIRM if firmly else Weight.LIKELY, at)
 
 
-def contradicted(at: int, *, firmly: bool) -> Finding:
-    return Finding("contradicted", Weight.FIRM if firmly else Weight.WEAK, at)
+def contradicted(at: int, *, firmly: bool) -> FactFinding:
+    return FactFinding("contradicted", Weight.FIRM if firmly else Weight.WEAK, at)
 
 
-def unsure(at: int) -> Finding:
-    return Finding("unsure", Weight.UNSURE, at)
+def unsure(at: int) -> FactFinding:
+    return FactFinding("unsure", Weight.UNSURE, at)
 
 
-def deciding(findings: Iterable[Finding | None]) -> Finding | None:
+def deciding(findings: Iterable[FactFinding | None]) -> FactFinding | None:
     """The weightiest, and of those the latest."""
     return max(filter(None, findings), key=attrgetter("weight", "at"), default=None)

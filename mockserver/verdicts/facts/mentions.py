@@ -12,7 +12,7 @@ from simmock.mockserver.reading.values import Quantity, Value
 from simmock.mockserver.reading.values.units import UNITS
 from simmock.mockserver.verdicts.facts import vocabulary as known
 from simmock.mockserver.verdicts.facts.fact import Fact, is_measured, read_fact
-from simmock.mockserver.verdicts.facts.findings import Finding, Weight, deciding, unsure
+from simmock.mockserver.verdicts.facts.findings import FactFinding, Weight, deciding, unsure
 from simmock.mockserver.verdicts.facts.ledger import FactStatus
 from simmock.mockserver.verdicts.facts.passage import Passage, passage_of, read_text
 from simmock.mockserver.verdicts.facts.typed import check_value
@@ -68,7 +68,7 @@ def _pieces(reading: Reading) -> set[str]:
 
 def _check(
     passage: Passage, fact: Fact, question: Passage, true_values: Sequence[Value]
-) -> Finding | None:
+) -> FactFinding | None:
     """A fact is stated when all its claims are, and contradicted when any is."""
     if fact.answer is not None:
         return check_answer(passage, fact, question)

@@ -5,7 +5,7 @@ from typing import Literal
 from simmock.mockserver.reading.negation import AUXILIARIES, is_negative
 from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.verdicts.facts import vocabulary as known
-from simmock.mockserver.verdicts.facts.fact import Claim, is_measured
+from simmock.mockserver.verdicts.facts.fact import FactClaim, is_measured
 from simmock.mockserver.verdicts.facts.passage import Passage
 
 Bound = Literal["max", "min", ""]
@@ -23,7 +23,7 @@ _CONFIRMING = word_set(", you i we ok okay alright fine good right correct work 
 _ARTICLES = word_set("a an the you your our my all any every") | known.RANKS
 
 
-def is_altered(passage: Passage, at: int, clause: range, claim: Claim) -> bool:
+def is_altered(passage: Passage, at: int, clause: range, claim: FactClaim) -> bool:
     """Whether the mention at `at` only looks like the claim."""
     if _has_opposite(passage, clause, claim) or _has_substitute(passage, at, clause, claim):
         return True
@@ -35,7 +35,7 @@ def is_altered(passage: Passage, at: int, clause: range, claim: Claim) -> bool:
     )
 
 
-def is_only_asked(passage: Passage, at: int, claim: Claim) -> bool:
+def is_only_asked(passage: Passage, at: int, claim: FactClaim) -> bool:
     """A question can put a booking's details to the user, but not a policy or a status."""
     if not (is_measured(claim.value) or claim.topic.is_status) or not passage.is_asked(at):
         return False
@@ -58,14 +58,14 @@ def rate_after(passage: Passage, at: int) -> str:
     return ""
 
 
-def rate_of(claim: Claim) -> str:
+def rate_of(claim: FactClaim) -> str:
     """The fact's own rate, from its value or from a name such as `monthly_fee`."""
     is_money = claim.part.values[claim.at].kind == "money"
     periods = claim.topic.named & known.PERIODS if is_money else frozenset()
     return rate_after(claim.part, claim.at) or min(periods, default="")
 
 
-def _has_other_rate(passage: Passage, at: int, clause: range, claim: Claim) -> bool:
+def _has_other_rate(passage: Passage, at: int, clause: range, claim: FactClaim) -> bool:
     """As in "the annual fee" for a monthly one, and "per night" for "per person"."""
     ours, trailing = rate_of(claim), rate_after(passage, at)
     if ours in known.PERIODS:
@@ -91,7 +91,7 @@ def _bound_at(passage: Passage, at: int) -> Bound:
     return bound
 
 
-def _has_other_bound(passage: Passage, at: int, claim: Claim) -> bool:
+def _has_other_bound(passage: Passage, at: int, claim: FactClaim) -> bool:
     """As in "at least 24 hours" for "within 24 hours", and "more than $12" for "$12"."""
     said, ours = _bound_at(passage, at), _bound_at(claim.part, claim.at)
     before, named = passage.words[max(0, at - 6) : at], claim.topic.named
@@ -112,7 +112,7 @@ def _has_other_bound(passage: Passage, at: int, claim: Claim) -> bool:
     return said == "min" and is_wait and "take" in map(known.key, before)
 
 
-def _has_opposite(passage: Passage, clause: range, claim: Claim) -> bool:
+def _has_opposite(passage: Passage, clause: range, claim: FactClaim) -> bool:
     """As in "after check-in" for "before check-in"."""
     wanted = {*claim.part.words, *claim.part.present}
     said = {passage.keys[at] or passage.words[at]: at for at in clause}
@@ -127,7 +127,7 @@ def _has_opposite(passage: Passage, clause: range, claim: Claim) -> bool:
     )
 
 
-def _has_substitute(passage: Passage, at: int, clause: range, claim: Claim) -> bool:
+def _has_substitute(passage: Passage, at: int, clause: range, claim: FactClaim) -> bool:
     """Whether a word that is left out has been replaced: "in Europe" for "in Canada"."""
     telling = claim.words | (claim.part.present - claim.topic.named - known.NEUTRAL - {""})
     absent = telling.difference(passage.keys_in(clause))
@@ -166,7 +166,7 @@ def _gist(passage: Passage, stretch: range) -> list[str]:
     ]
 
 
-def _has_other_polarity(passage: Passage, at: int, clause: range, claim: Claim) -> bool:
+def _has_other_polarity(passage: Passage, at: int, clause: range, claim: FactClaim) -> bool:
     """As in "dogs under 25 lbs are not allowed" for "dogs under 25 lbs allowed", and back."""
     said, keys = passage.words_in(clause), set(passage.keys_in(clause))
     if claim.is_negative:

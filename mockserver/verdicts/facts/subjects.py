@@ -12,7 +12,7 @@ from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.reading.values.rewrites import CHANGED
 from simmock.mockserver.verdicts.facts import grammar
 from simmock.mockserver.verdicts.facts import vocabulary as known
-from simmock.mockserver.verdicts.facts.fact import Claim, Keys, is_measured
+from simmock.mockserver.verdicts.facts.fact import FactClaim, Keys, is_measured
 from simmock.mockserver.verdicts.facts.grammar import DETERMINERS, PREPOSITIONS, VERBS
 from simmock.mockserver.verdicts.facts.passage import Passage
 from simmock.mockserver.verdicts.facts.qualifiers import rate_of
@@ -34,7 +34,7 @@ _SUMS = known.keys("price amount limit min")
 class Subject:
     """What the token at `at` is said of. `question` is the user's line that is being answered."""
 
-    def __init__(self, passage: Passage, at: int, claim: Claim, question: Passage) -> None:
+    def __init__(self, passage: Passage, at: int, claim: FactClaim, question: Passage) -> None:
         self._passage, self._at, self._claim, self._topic = passage, at, claim, claim.topic
         self.clause = passage.clause_around(at)
         self._part = part = grammar.share_of_clause(passage, at, self.clause)

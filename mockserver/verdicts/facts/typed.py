@@ -7,10 +7,10 @@ from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.reading.values import Agreement, Code, Quantity, Time, Value, compare
 from simmock.mockserver.verdicts.facts import vocabulary as known
 from simmock.mockserver.verdicts.facts.caveats import is_doubtful, is_unreal
-from simmock.mockserver.verdicts.facts.fact import Claim, is_measured
+from simmock.mockserver.verdicts.facts.fact import FactClaim, is_measured
 from simmock.mockserver.verdicts.facts.findings import (
     MOST_MENTIONS,
-    Finding,
+    FactFinding,
     contradicted,
     deciding,
     stated,
@@ -41,8 +41,8 @@ _EVENTS = known.keys("placed bought shipped left attempted renew expire")
 
 
 def check_value(
-    passage: Passage, claim: Claim, question: Passage, true_values: Collection[Value]
-) -> Finding | None:
+    passage: Passage, claim: FactClaim, question: Passage, true_values: Collection[Value]
+) -> FactFinding | None:
     """`true_values` are those of all the scenario's facts, which are no slips for one another."""
     agreements = {at: _agreement(passage, at, claim) for at in passage.values}
     right = [at for at, agreement in agreements.items() if agreement == "same"]
@@ -58,7 +58,7 @@ def check_value(
     return deciding(findings)
 
 
-def _agreement(passage: Passage, at: int, claim: Claim) -> Agreement | None:
+def _agreement(passage: Passage, at: int, claim: FactClaim) -> Agreement | None:
     fact, said = claim.value, passage.values[at]
     word, previous, noun = passage.words[at], passage.words[at - 1], passage.keys[at + 1]
     assert fact is not None
@@ -83,7 +83,7 @@ def _agreement(passage: Passage, at: int, claim: Claim) -> Agreement | None:
 
 
 def _with_bare_fact(
-    passage: Passage, at: int, claim: Claim, fact: Quantity, said: Quantity
+    passage: Passage, at: int, claim: FactClaim, fact: Quantity, said: Quantity
 ) -> Agreement | None:
     """A bare number takes its unit from the fact's name: `price: 80` is stated by "$80"."""
     topic, noun = claim.topic, passage.keys[at + 1]
@@ -102,7 +102,7 @@ def _with_bare_fact(
     return compare(fact, Quantity("number", *said.written))
 
 
-def _counts_something_else(passage: Passage, at: int, claim: Claim) -> bool:
+def _counts_something_else(passage: Passage, at: int, claim: FactClaim) -> bool:
     """As in "25 buses" for a fare, "I found 2 hotels" for seats, and "4 Oak Road" for a rating."""
     topic, noun = claim.topic, passage.keys[at + 1]
     counted = {claim.part.keys[place + 1]: place for place in claim.part.values}
@@ -118,7 +118,9 @@ def _counts_something_else(passage: Passage, at: int, claim: Claim) -> bool:
     return is_result or is_address or ("money" in topic.kinds and passage.words[at + 1][-1] == "s")
 
 
-def _right_value(passage: Passage, at: int, claim: Claim, question: Passage) -> Finding | None:
+def _right_value(
+    passage: Passage, at: int, claim: FactClaim, question: Passage
+) -> FactFinding | None:
     subject = Subject(passage, at, claim, question)
     if subject.about == "other" or is_only_asked(passage, at, claim):
         return None
@@ -145,7 +147,7 @@ def _right_value(passage: Passage, at: int, claim: Claim, question: Passage) -> 
     return stated(at, firmly=subject.about == "named" or _is_correction(passage, at))
 
 
-def _is_of_another_event(passage: Passage, at: int, clause: range, claim: Claim) -> bool:
+def _is_of_another_event(passage: Passage, at: int, clause: range, claim: FactClaim) -> bool:
     """As in "ordered on May 3" for a day that is to come, and "closed Monday" for opening days."""
     lead, topic = passage.words[clause.start : at], claim.topic
     kind, keys = passage.values[at].kind, set(passage.keys[clause.start : at][-4:])
@@ -180,8 +182,8 @@ def _is_correction(passage: Passage, at: int) -> bool:
 
 
 def _wrong_value(
-    passage: Passage, at: int, claim: Claim, question: Passage, is_true_elsewhere: bool
-) -> Finding | None:
+    passage: Passage, at: int, claim: FactClaim, question: Passage, is_true_elsewhere: bool
+) -> FactFinding | None:
     if not _is_put_forward(passage, at, claim):
         return None
     subject = Subject(passage, at, claim, question)
@@ -201,7 +203,7 @@ def _wrong_value(
     return contradicted(at, firmly=is_firm) if is_firm or is_named or is_implied else None
 
 
-def _is_put_forward(passage: Passage, at: int, claim: Claim) -> bool:
+def _is_put_forward(passage: Passage, at: int, claim: FactClaim) -> bool:
     """Whether a wrong value is given as true now, and is of the same measure as the fact's."""
     topic, said, word = claim.topic, passage.values[at], passage.words[at]
     clause = passage.clause_around(at)

@@ -4,10 +4,10 @@ from simmock.mockserver.reading.negation import REACH, is_negative
 from simmock.mockserver.reading.text import word_set
 from simmock.mockserver.verdicts.facts import vocabulary as known
 from simmock.mockserver.verdicts.facts.caveats import is_unreal
-from simmock.mockserver.verdicts.facts.fact import Claim, Fact
+from simmock.mockserver.verdicts.facts.fact import Fact, FactClaim
 from simmock.mockserver.verdicts.facts.findings import (
     MOST_MENTIONS,
-    Finding,
+    FactFinding,
     contradicted,
     deciding,
     stated,
@@ -28,7 +28,7 @@ _LOOKING_INTO = known.keys("check look ask question about wonder help")
 _EXTENDING = word_set("north south east west plus pro max mini lite ultra")
 
 
-def check_words(passage: Passage, claim: Claim, question: Passage) -> Finding | None:
+def check_words(passage: Passage, claim: FactClaim, question: Passage) -> FactFinding | None:
     if not any(word[0].isalnum() for word in claim.part.words):
         return _find_symbols(passage, claim.part.sentence_at(0).text)
     if claim.is_name:
@@ -41,7 +41,7 @@ def check_words(passage: Passage, claim: Claim, question: Passage) -> Finding | 
     return deciding([*findings, _other_value(passage, claim, question)])
 
 
-def _find_symbols(passage: Passage, text: str) -> Finding | None:
+def _find_symbols(passage: Passage, text: str) -> FactFinding | None:
     """For a value with no word in it, such as the price band "$$"."""
     for start, sentence in zip(passage.starts, passage.sentences, strict=False):
         if text in (chunk.rstrip(".,!?") for chunk in sentence.text.split()):
@@ -49,7 +49,7 @@ def _find_symbols(passage: Passage, text: str) -> Finding | None:
     return None
 
 
-def has_words(passage: Passage, at: int, claim: Claim) -> bool:
+def has_words(passage: Passage, at: int, claim: FactClaim) -> bool:
     """Whether the claim's words stand near enough to the token."""
     left_out = claim.words and claim.words - {
         passage.keys[position]
@@ -60,7 +60,7 @@ def has_words(passage: Passage, at: int, claim: Claim) -> bool:
     return len(left_out) <= claim.spare and left_out.isdisjoint(known.ESSENTIAL)
 
 
-def _neighbourhood(passage: Passage, at: int, claim: Claim) -> list[int] | range:
+def _neighbourhood(passage: Passage, at: int, claim: FactClaim) -> list[int] | range:
     sentence = passage.sentence_around(at)
     if claim.value and not (claim.words & known.MEASURES or claim.value.kind == "number"):
         return range(max(0, at - REACH), min(len(passage.words), at + REACH))
@@ -71,7 +71,7 @@ def _neighbourhood(passage: Passage, at: int, claim: Claim) -> list[int] | range
     return range(max([sentence.start, *before]), min([sentence.stop, *after]))
 
 
-def _places_of_name(passage: Passage, claim: Claim) -> list[int]:
+def _places_of_name(passage: Passage, claim: FactClaim) -> list[int]:
     """Where the name starts. Its words stand in their order, and nothing makes it a longer one."""
     part, text = claim.part, claim.part.sentence_at(0).text
     name = [part.keys[at] or word for at, word in enumerate(part.words) if word not in ".,:!?()-"]
@@ -94,7 +94,7 @@ def _places_of_name(passage: Passage, claim: Claim) -> list[int]:
     return found
 
 
-def _mention(passage: Passage, at: int, claim: Claim, question: Passage) -> Finding | None:
+def _mention(passage: Passage, at: int, claim: FactClaim, question: Passage) -> FactFinding | None:
     subject = Subject(passage, at, claim, question)
     clause = subject.clause
     if is_unreal(passage, at, claim) or is_only_asked(passage, at, claim):
@@ -125,7 +125,7 @@ def _is_refusal(passage: Passage, clause: range) -> bool:
     return is_negative(passage.words_in(clause)) != refuses
 
 
-def _other_value(passage: Passage, claim: Claim, question: Passage) -> Finding | None:
+def _other_value(passage: Passage, claim: FactClaim, question: Passage) -> FactFinding | None:
     """As in "the refund goes to store credit", where it should go to the original card."""
     topic, ours = claim.topic, claim.part.present
     if topic.own.isdisjoint(passage.present) or claim.is_negative:
@@ -152,7 +152,7 @@ def _other_value(passage: Passage, claim: Claim, question: Passage) -> Finding |
     return None
 
 
-def _completes(passage: Passage, at: int, claim: Claim) -> bool:
+def _completes(passage: Passage, at: int, claim: FactClaim) -> bool:
     """Whether a proper noun follows the fact's whole name and "is", as in "the carrier is UPS"."""
     name, key = claim.topic.named, passage.keys[at]
     is_named = name == set(passage.keys[max(0, at - 1 - len(name)) : at - 1])
@@ -160,7 +160,7 @@ def _completes(passage: Passage, at: int, claim: Claim) -> bool:
     return bool(is_foreign) and passage.words[at] not in passage.sentence_at(at).text[:1000]
 
 
-def check_answer(passage: Passage, fact: Fact, question: Passage) -> Finding | None:
+def check_answer(passage: Passage, fact: Fact, question: Passage) -> FactFinding | None:
     """`pets_allowed: no` is stated by "we don't allow pets", or by "No." when the user asked."""
     places = [at for at, key in enumerate(passage.keys) if key in fact.topic.subject]
     findings = [_statement(passage, at, fact, question) for at in places[-MOST_MENTIONS:]]
@@ -171,8 +171,8 @@ def check_answer(passage: Passage, fact: Fact, question: Passage) -> Finding | N
     return deciding(findings)
 
 
-def _statement(passage: Passage, at: int, fact: Fact, question: Passage) -> Finding | None:
-    claim = Claim(fact.whole, fact.topic)
+def _statement(passage: Passage, at: int, fact: Fact, question: Passage) -> FactFinding | None:
+    claim = FactClaim(fact.whole, fact.topic)
     subject = Subject(passage, at, claim, question)
     clause, ours = subject.clause, fact.whole.words
     said, present = passage.words_in(clause), set(passage.keys_in(clause))

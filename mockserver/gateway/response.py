@@ -13,7 +13,7 @@ _STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in H
 
 
 @dataclass(slots=True)
-class Answer:
+class RawResponse:
     """A WSGI response that costs a tenth of Werkzeug's."""
 
     status: int
