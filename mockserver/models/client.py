@@ -4,8 +4,10 @@ import json
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from threading import BoundedSemaphore
+from functools import partial
+from threading import BoundedSemaphore, Event, Thread
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
@@ -29,6 +31,9 @@ if TYPE_CHECKING:
     from openai import OpenAI
 
 T = TypeVar("T")
+
+TURN_SECONDS = 100
+"""For one line of the user's. Future AGI's SDK waits 120 seconds for it."""
 
 _WRAPPED = re.compile(r"\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?(.*)```|(.*?))\s*", re.DOTALL)
 
@@ -82,7 +87,9 @@ class ModelClient:
     def ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
         """`read` takes the answer, or raises `Unusable`. The model then gets one more try."""
         try:
-            return self._ask(caller, prompt, read)
+            if caller == "user" and self._upstream:
+                return self._within_a_turn(partial(self._ask, caller, prompt, read))
+            return self._ask(caller, prompt, read, Event())
         except InputError as error:
             self._tally.broke(TAPE_ANSWERS, f"For the {caller} model: {error}")
             raise ModelFailure("The tape could not answer or record the model's call.") from None
@@ -106,7 +113,28 @@ class ModelClient:
     def warn_unnamed(self, message: str) -> None:
         self._tally.broke(MODEL_NAMED, message)
 
-    def _ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
+    def _within_a_turn(self, ask: Callable[[Event], T]) -> T:
+        """Give up before the platform's SDK does, or the report would blame the client."""
+        seconds, given_up, answer = max(TURN_SECONDS, self._timeout), Event(), Future[T]()
+
+        def run() -> None:
+            try:
+                answer.set_result(ask(given_up))
+            except BaseException as error:
+                answer.set_exception(error)
+
+        Thread(target=run, name="simmock-model", daemon=True).start()
+        if not wait([answer], seconds).done:
+            given_up.set()
+            raise ModelFailure(
+                f"gave no line within {seconds:g} seconds, counting retries and the wait for other "
+                "calls. Run fewer conversations at once, or use a faster model."
+            )
+        return answer.result()
+
+    def _ask(
+        self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T], given_up: Event
+    ) -> T:
         fresh: list[tuple[ModelRequest, ModelResponse]] = []
 
         def attempt(body: dict[str, Any]) -> T:
@@ -114,7 +142,7 @@ class ModelClient:
             response = self._tape.find(request) if self._tape else None
             replayed = response is not None
             if response is None:
-                response = self._send(body, request)
+                response = self._send(body, request, given_up)
                 fresh.append((request, response))
             self._tally.answered(caller, response, replayed=replayed)
             return read(_answer_in(response))
@@ -164,7 +192,7 @@ class ModelClient:
         finally:
             claim.release()
 
-    def _send(self, body: dict[str, Any], request: ModelRequest) -> ModelResponse:
+    def _send(self, body: dict[str, Any], request: ModelRequest, given_up: Event) -> ModelResponse:
         if self._upstream is None:
             assert self._tape
             raise InputError(self._tape.explain_miss(request))
@@ -174,6 +202,8 @@ class ModelClient:
         where = f"at {self._upstream.url}"
         try:
             with self._slots, _connect(self._upstream, self._timeout) as client:
+                if given_up.is_set():
+                    raise ModelFailure("was no longer waited for.")
                 # Not `chat.completions.create`: the agent's tracing may have wrapped that, and the
                 # tape needs the answer's own text.
                 text = client.post(
@@ -216,7 +246,10 @@ def _connect(upstream: Upstream, timeout: float) -> "OpenAI":
 
 def _answer_in(response: ModelResponse) -> dict[str, Any]:
     try:
-        content = json.loads(response.body)["choices"][0]["message"]["content"]
+        choice = json.loads(response.body)["choices"][0]
+        if "finish_reason" in choice and choice["finish_reason"] == "length":
+            raise Unusable("it was cut off at the server's limit of tokens")
+        content = choice["message"]["content"]
         # A server that ignores the response format leaves the model's own wrapping on.
         inner = _WRAPPED.fullmatch(content)
         answer = json.loads(inner[1] or inner[2], strict=False) if inner else None

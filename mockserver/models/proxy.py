@@ -187,7 +187,8 @@ class TapeProxy:
         def give_up(cause: str) -> str:
             message = f"{request.method} {request.path} went to {upstream.url}, but {cause}. "
             message = masked(message + "It was not recorded, so replay will miss it.", call.keys)
-            self._tally.not_recorded(request.digest, message)
+            if self._tape.find(request) is None:  # or it was whole before the line dropped
+                self._tally.not_recorded(request.digest, message)
             return message
 
         try:
@@ -231,32 +232,33 @@ class TapeProxy:
     async def _relay(self, call: _Call, answer: "httpx.Response", reply: "_Reply") -> None:
         """The call is stored before its end is sent, since the client may exit on seeing that."""
         status, headers = answer.status_code, answer.headers.multi_items()
-        kind, received = answer.headers.get("content-type", ""), bytearray()
-        streams = is_stream(kind) and answer.is_success
-        if streams:
+        kind, received, stored = answer.headers.get("content-type", ""), bytearray(), 0
+
+        def store() -> None:
+            nonlocal stored
+            response = fit_to_record(status, kind, bytes(received), call.keys)
+            self._tape.add(call.request, response)
+            if not stored:
+                self._tally.recorded(call.request.digest)
+                self._tally.answered("agent", response, replayed=False)
+            stored = len(received)
+
+        if streams := is_stream(kind) and answer.is_success:
             await reply.start(status, headers)
         async for chunk in answer.aiter_bytes():
             received += chunk
             if len(received) > MAX_CALL_BYTES:
                 raise Unfit(f"was larger than {MAX_CALL_BYTES // MB} MB")
-            if streams and may_end_stream(received, len(chunk)):
-                with suppress(Unfit):  # if it is still so at the end, that is said below
-                    self._store(call, status, kind, received)
-                    await reply.finish(status, headers, chunk)
-                    return
             if streams:
+                if may_end_stream(received, len(chunk)):
+                    with suppress(Unfit):  # if it is still so at the end, that is said below
+                        store()
                 await reply.part(chunk)
         try:
-            self._store(call, status, kind, received)
+            if not stored or stored < len(received):
+                store()
         finally:
-            text = masked(received.decode(errors="replace"), call.keys)
-            await reply.finish(status, headers, b"" if streams else text.encode())
-
-    def _store(self, call: _Call, status: int, kind: str, body: bytearray) -> None:
-        response = fit_to_record(status, kind, bytes(body), call.keys)
-        self._tape.add(call.request, response)
-        self._tally.recorded(call.request.digest)
-        self._tally.answered("agent", response, replayed=False)
+            await reply.finish(status, headers, b"" if streams else _masked(received, call.keys))
 
 
 class _Reply:
@@ -313,6 +315,13 @@ class _Reply:
     async def _disconnection(self) -> None:
         while (await self._receive())["type"] != "http.disconnect":
             pass
+
+
+def _masked(body: bytearray, keys: Sequence[str]) -> bytes:
+    try:
+        return masked(body.decode(), keys).encode()
+    except UnicodeDecodeError:  # such as audio
+        return bytes(body)
 
 
 def _secrets_in(headers: Mapping[str, str]) -> list[str]:

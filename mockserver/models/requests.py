@@ -15,6 +15,7 @@ from simmock.mockserver.masking import masked, masked_url, masked_value
 Api = Literal["openai", "anthropic"]
 
 IGNORED = "<ignored>"
+_COMPARED = 2000
 _SHOWN_LINES = 4
 _SHOWN_BEFORE, _SHOWN_WIDTH = 40, 140
 
@@ -90,17 +91,20 @@ def _lines(value: Any, place: str) -> Iterator[str]:
 
 
 def nearest(wanted: ModelRequest, recorded: dict[str, ModelRequest]) -> str:
-    """The name of the one with the fewest lines that differ, and then the fewest words."""
+    """The name of the one with the fewest lines that differ, and then the most alike of them."""
     lines = set(wanted.lines)
     distances = {name: len(lines.symmetric_difference(r.lines)) for name, r in recorded.items()}
     least = min(distances.values())
-    words = _words(wanted)
-    tied = [name for name, distance in distances.items() if distance == least]
-    return min(tied, key=lambda name: (len(words ^ _words(recorded[name])), name))
+
+    def unlikeness(name: str) -> tuple[int, str]:
+        other = set(recorded[name].lines)
+        return len(_trigrams(lines - other) ^ _trigrams(other - lines)), name
+
+    return min((name for name, distance in distances.items() if distance == least), key=unlikeness)
 
 
-def _words(request: ModelRequest) -> set[str]:
-    return set(re.findall(r"\w+", "\n".join(request.lines)))
+def _trigrams(lines: set[str]) -> set[str]:
+    return {line[at : at + 3] for line in lines for at in range(min(len(line), _COMPARED))}
 
 
 def short_diff(recorded: ModelRequest, wanted: ModelRequest) -> str:

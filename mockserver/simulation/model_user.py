@@ -48,7 +48,7 @@ class ModelUser:
         self._model = model
 
     def opening(self) -> UserLine:
-        return self._speak("The chat is about to begin. Write your first message.")
+        return self._speak("The chat is about to begin.")
 
     def reply(self, at_limit: bool) -> UserLine:
         said = [
@@ -57,14 +57,16 @@ class ModelUser:
             for speaker, text in (("you", turn.user), ("agent", turn.agent.text))
         ]
         record = "\n".join(json.dumps(each, ensure_ascii=False) for each in said)
-        line = self._speak(f"The conversation so far:\n{record}\n\nWrite your next message.")
+        line = self._speak(f"The conversation so far:\n{record}")
         if at_limit and line.ending is None:
             is_done = self._conversation.progress.complete
             return line._replace(ending="goal_achieved" if is_done else "max_turns")
         return line
 
-    def _speak(self, request: str) -> UserLine:
+    def _speak(self, situation: str) -> UserLine:
         conversation = self._conversation
+        # Said again last, since a model drifts into playing the helpful agent.
+        request = f"{situation}\n\nYou are the customer. Write your next message to the agent."
         messages = [
             {"role": "system", "content": _INSTRUCTIONS + "\n".join(_about(conversation.scenario))},
             {"role": "user", "content": request},

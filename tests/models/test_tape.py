@@ -1,0 +1,361 @@
+"""The agent's own calls, over HTTP and through the real `openai` and `anthropic` packages."""
+
+import json
+import os
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import anthropic
+import openai
+import pytest
+import requests
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simmock import InputError, MockServer
+from tests.support.api import Api
+from tests.support.cli import eventually, serving
+from tests.support.model_server import KEY, ModelServer, Raw, delta, stream
+
+CHAT = "/v1/chat/completions"
+HELLO = [{"role": "user", "content": "Hello"}]
+
+
+@contextmanager
+def taped(tape, **options):
+    """A mock whose `.call` posts a model call. The test looks at the findings itself."""
+    with MockServer(tape=tape, **options).serving() as mock:
+
+        def call(text="Hello", path=CHAT, key=KEY, options=None, headers=None, **body):
+            body = {"model": "m", "messages": [{"role": "user", "content": text}], **body}
+            headers = {"authorization": f"Bearer {key}"} | (headers or {})
+            return api.post(path, body, headers=headers, **options or {})
+
+        api = mock.api = Api(mock.url)
+        mock.call = call
+        mock.rules = lambda: [finding.rule for finding in mock.report().findings]
+        yield mock
+
+
+def stored(tape):
+    return "".join(file.read_text(encoding="utf-8") for file in sorted(tape.glob("*")))
+
+
+def every_kind_of_call():
+    with openai.OpenAI() as gpt, anthropic.Anthropic() as claude:
+        chat = {"model": "m", "messages": HELLO}
+        results = [
+            gpt.chat.completions.create(**chat),
+            *gpt.chat.completions.create(**chat, stream=True),
+            gpt.responses.create(model="m", input=HELLO),
+            *gpt.responses.create(model="m", input=HELLO, stream=True),
+            gpt.embeddings.create(model="m", input="Hello"),
+            claude.messages.create(**chat, max_tokens=9),
+        ]
+        with claude.messages.stream(**chat, max_tokens=9) as events:
+            results.append(events.get_final_message())
+    return [each.to_json(warnings=False) for each in results]
+
+
+def test_the_real_packages_replay_every_kind_of_call_with_the_server_stopped(
+    model, tape, monkeypatch
+):
+    with MockServer(tape=tape, record=True) as mock:
+        recorded = every_kind_of_call()
+    usage = mock.report().models
+    assert (usage.recorded, usage.agent.input_tokens, usage.agent.output_tokens) == (7, 70, 30)
+    assert {call.path for call in model.calls} == {
+        CHAT,
+        "/v1/responses",
+        "/v1/embeddings",
+        "/v1/messages",
+    }
+    assert all(KEY in str(call.headers) for call in model.calls)
+    model.stop()
+    monkeypatch.delenv("OPENAI_API_KEY")
+    with MockServer(tape=tape) as mock:
+        assert KEY not in (os.environ["OPENAI_API_KEY"], os.environ["ANTHROPIC_API_KEY"])
+        assert every_kind_of_call() == recorded
+    replayed = mock.report().models
+    assert (replayed.replayed, replayed.agent, replayed.unused) == (7, usage.agent, [])
+    assert "OPENAI_API_KEY" not in os.environ
+    assert os.environ["OPENAI_BASE_URL"] == model.env["OPENAI_BASE_URL"]
+
+
+def test_any_answer_replays_byte_for_byte(model, tape):
+    tape.mkdir()
+    with taped(tape, record=True) as recorder, taped(tape) as player:
+        numbers = iter(range(10**6))
+
+        @settings(max_examples=25)
+        @given(st.lists(st.text()), st.sampled_from([b"\n", b"\r\n"]), st.integers(1, 90))
+        def check(texts, newline, size):
+            events = stream(*map(delta, texts), "[DONE]", b": a comment\n\n")
+            body = b"".join(events.chunks).replace(b"\n", newline)
+            chunks = [body[start : start + size] for start in range(0, len(body), size)]
+            model.next.append(events._replace(chunks=chunks))
+            prompt = f"{next(numbers)} {texts} \ud83d"
+            assert recorder.call(prompt).content == body == player.call(prompt).content
+
+        check()
+
+
+def test_a_call_is_found_by_its_content_and_not_its_spelling_or_order(model, tape):
+    with taped(tape, record=True) as mock, ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda n: mock.call(f"é {n}", top_p=1.0).content, range(16)))
+    assert len(set(answers)) == 16
+    with taped(tape) as mock:
+        for n in reversed(range(16)):
+            body = f'{{ "top_p":1, "messages":[{{"content":"é {n}","role":"user"}}],"model":"m"}}'
+            assert mock.api.post(CHAT, data=body.encode()).content == answers[n]
+        assert mock.call("é 1", top_p=0.5).status_code == 400
+        assert mock.call("é 1", path="/v1/responses", top_p=1).status_code == 400
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_identical_calls_share_one_answer_even_across_processes(model, tape, streamed):
+    release = threading.Event()
+    model.agent = lambda call, answer=model.agent: release.wait(20) and answer(call)
+    body = {"model": "m", "messages": HELLO, "stream": streamed}
+    with (
+        serving("--tape", tape, "--record") as other,
+        taped(tape, record=True) as mock,
+        ThreadPoolExecutor(8) as pool,
+    ):
+        answers = [pool.submit(Api(url).post, CHAT, body) for url in [other.url, mock.url] * 4]
+        eventually(lambda: model.calls)
+        assert other.get("/__mock__/health").ok  # nobody else is held up
+        threading.Timer(0.2, release.set).start()
+        assert len({each.result().content for each in answers}) == 1
+    assert (len(model.calls), len(list(tape.iterdir()))) == (1, 1)
+
+
+def test_a_stream_is_passed_on_as_it_comes(model, tape):
+    first_seen = threading.Event()
+    model.next.append(stream(delta("one"), lambda: first_seen.wait(60), delta("two"), "[DONE]"))
+    with taped(tape, record=True) as mock:
+        chunks = mock.call(options={"stream": True, "timeout": 10}).iter_content(None)
+        assert b"one" in next(chunks)
+        assert not tape.exists()
+        first_seen.set()
+        assert any(b"[DONE]" in chunk for chunk in chunks)
+        assert "two" in stored(tape)
+
+
+def test_a_retry_does_not_wait_behind_the_call_that_timed_out(model, tape):
+    never = threading.Event()
+    model.agent = lambda call: "late" if len(model.calls) == 1 and never.wait(60) else "prompt"
+    with taped(tape, record=True) as mock:
+        with pytest.raises(requests.Timeout):
+            mock.call(options={"timeout": 0.5})
+        assert "prompt" in mock.call(options={"timeout": 10}).text
+        never.set()
+        assert mock.rules() == []
+
+
+ANTHROPIC_ERROR = {"type": "error", "error": {"type": "overloaded_error"}}
+FAILED_RESPONSE = {"type": "response.failed", "response": {"error": {"code": "server_error"}}}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Raw([b'{"error": {"message": "Slow down."}}'], 429, {"retry-after": "7"}),
+        Raw([b"{}"], 500),
+        Raw([b'{"error": {"message": "No credit."}}']),
+        Raw([b"<html>Log in</html>"], headers={"content-type": "text/html"}),
+        Raw([b"\xff\xfe"], headers={"content-type": "audio/mpeg"}),
+        Raw([]),
+        stream(delta("cut")),
+        stream(delta("[DONE]")),
+        stream(delta("a"), {"error": {"message": "Oops."}}, "[DONE]"),
+        stream({"type": "message_start"}, ANTHROPIC_ERROR),
+        stream(FAILED_RESPONSE, "[DONE]"),
+    ],
+)
+def test_an_error_is_passed_on_and_not_recorded(model, tape, answer):
+    model.next.append(answer)
+    with taped(tape, record=True) as mock:
+        got = mock.call()
+        assert (got.status_code, got.content) == (answer.status, b"".join(answer.chunks))
+        assert answer.headers.items() <= {k.lower(): v for k, v in got.headers.items()}.items()
+        assert (stored(tape), eventually(mock.rules)) == ("", ["tape.complete"])
+        assert mock.call().ok
+        assert (mock.rules(), len(list(tape.iterdir()))) == ([], 1)
+
+
+def test_a_connection_that_drops_is_not_recorded(model, tape):
+    model.next += [stream(delta("cut"), None), Raw([b'{"id"', None])]
+    with taped(tape, record=True) as mock:
+        with pytest.raises(requests.exceptions.ChunkedEncodingError):
+            mock.call()
+        assert mock.call().status_code == 502
+        model.stop()
+        assert model.url in mock.call().json()["error"]["message"]
+        assert (stored(tape), mock.rules()) == ("", ["tape.complete"])
+
+
+def test_a_miss_shows_the_nearest_request_and_contacts_nobody(model, tape):
+    preamble = "Be kind. " * 50
+    with taped(tape, record=True) as mock:
+        for text in ("Track parcel 7", f"{preamble}Today is Monday.\nRefund it", "Cancel it"):
+            mock.call(text)
+    with taped(tape) as mock:
+        with openai.OpenAI(base_url=f"{mock.url}/v1") as client:
+            messages = [{"role": "user", "content": f"{preamble}Today is Friday.\nRefund it"}]
+            with pytest.raises(openai.BadRequestError, match="not on the tape"):
+                client.chat.completions.create(model="m", messages=messages)
+        [finding] = mock.report().findings
+        with pytest.raises(AssertionError, match=r"tape\.answers"):
+            mock.verify()
+    _, old, new = finding.message.split("\n")
+    assert (finding.level, finding.count, len(model.calls)) == ("must", 1, 3)
+    assert old.startswith("- messages[0].content: …")
+    assert old.endswith('Be kind. Today is Monday."')
+    assert len(old) < 80
+    assert new == old.replace("- ", "+ ").replace("Monday", "Friday")
+
+
+@pytest.mark.parametrize("while_recording", [(), r"\d{4}-\d\d-\d\d"])
+def test_ignored_text_may_vary(model, tape, while_recording):
+    with taped(tape, record=True, tape_ignore=while_recording) as mock:
+        answer = mock.call("It is 2026-01-02. Hello").content
+    assert "2026-01-02" in model.calls[0].prompt
+    with taped(tape, tape_ignore=["x*", r"\d{4}-\d\d-\d\d"]) as mock:
+        assert mock.call("It is 2027-03-04. Hello").content == answer
+        assert mock.report().models.unused == []
+        assert mock.call("It is 2027-03-04. Bye").status_code == 400
+
+
+def test_no_credential_is_stored(model, tape, monkeypatch):
+    own, gateway, in_query = "sk-own/9f8e7d6c5b4a", "gateway-1a2b3c4d", "query-5e6f7a8b"
+    login = model.url.replace("//", "//me:password-9c0d@")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", f"{login}?api-key=3e4f5a6b-3e4f")
+    secrets = [KEY, own, gateway, in_query, "password-9c0d", "3e4f5a6b-3e4f"]
+    model.agent = lambda call: " ".join(secrets)  # streamed six characters at a time
+    calls = [
+        {"path": f"{path}?key={in_query}", "stream": streamed}
+        for path in (CHAT, "/v1/messages", "/v1/responses")
+        for streamed in (False, True)
+    ]
+    with taped(tape, record=True) as mock:
+        for call in calls:
+            prompt = json.dumps(own).replace("/", r"\/")
+            assert mock.call(prompt, key=own, headers={"x-gateway-token": gateway}, **call).ok
+    assert model.calls[2].path == f"/v1/messages?key={in_query}&api-key=3e4f5a6b-3e4f"
+    assert model.calls[2].headers["authorization"].startswith("Basic ")
+    pieces = {secret[start : start + 6] for secret in secrets for start in range(len(secret) - 5)}
+    assert [piece for piece in pieces if piece in stored(tape).replace("stand-in", "")] == []
+    with taped(tape) as mock:
+        for call in calls:
+            assert "*** *** ***" in mock.call('"other-key-123"', key="other-key-123", **call).text
+
+
+def test_calls_go_only_to_the_configured_upstream(model, tape, monkeypatch):
+    with ModelServer() as other:
+        monkeypatch.setenv("HTTP_PROXY", other.url)
+        monkeypatch.setenv("NO_PROXY", "")
+        model.next.append(Raw([], 307, {"location": other.url + CHAT}))
+        with taped(tape, record=True) as mock:
+            assert "location" not in mock.call().headers
+            assert mock.call(headers={"host": other.url.removeprefix("http://")}).ok
+            assert mock.call(path="/v1/%2e%2e%2fadmin").status_code == 404
+            assert mock.call(headers={"origin": "https://shop.example"}).status_code == 403
+            assert mock.call(headers={"host": "shop.example"}).status_code == 403
+        assert (len(model.calls), other.calls) == (2, [])
+
+
+def test_with_a_token_only_its_holder_may_record(model, tape):
+    body, token = {"model": "m", "messages": HELLO}, "the-token-of-serve"
+    with serving("--tape", tape, "--record", "--token", token) as api:
+        refused = api.post(CHAT, body, headers={"authorization": f"Bearer {KEY}"})
+        assert (refused.status_code, model.calls) == (401, [])
+        answer = api.post(CHAT, body, headers={"authorization": f"Bearer {token}"})
+        assert api.post(CHAT, body).content == answer.content
+    [call] = model.calls
+    assert call.headers["authorization"] == f"Bearer {KEY}"
+    assert token not in str(call.headers) + stored(tape)
+    with serving("--tape", tape, "--token", token) as api:
+        assert "Hello" not in api.post(CHAT, {"model": "m", "messages": []}).text
+
+
+def test_forwarding_to_itself_is_an_error_and_not_a_hang(model, tape, monkeypatch):
+    with taped(tape, record=True) as mock:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{mock.url}/v1")
+        mock.reset(tape=tape, record=True)
+        assert "came back to the same tape" in mock.call().text
+
+
+def test_a_reset_inside_the_block_still_forwards_to_the_real_server(model, tape):
+    with MockServer(tape=tape, record=True) as mock:
+        mock.reset(tape=tape / "second", record=True)
+        with openai.OpenAI() as client:
+            client.embeddings.create(model="m", input="Hello")
+    assert len(list((tape / "second").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("<<<<<<< HEAD", "Expecting value"),
+        ("[]", "not a recorded call"),
+        ('{"version": 2}', "needs a newer simmock"),
+    ],
+)
+def test_a_damaged_file_is_named_and_kept(model, tape, content, cause):
+    with taped(tape, record=True) as mock:
+        mock.call()
+        [file] = tape.iterdir()
+        file.write_text(content)
+        assert mock.call().status_code == 400
+        [finding] = mock.report().findings
+    assert cause in finding.message
+    assert str(file) in finding.message
+    assert file.read_text() == content
+
+
+def test_a_tape_of_version_1_replays_even_after_an_editor_saved_it(tape):
+    shutil.copytree(Path(__file__).with_name("tape-v1"), tape)
+    for file in tape.iterdir():
+        file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    with taped(tape) as mock:
+        assert mock.call("Héllo", stream=True, top_p=0.5).text.endswith("data: [DONE]\n\n")
+        assert mock.call("Héllo", path="/v1/messages?beta=true").json()["type"] == "message"
+
+
+@pytest.mark.parametrize("body", [b"--boundary", b"[" * 100_000, b"\xff"])
+def test_a_body_that_is_not_json_is_refused(model, tape, body):
+    with taped(tape, record=True) as mock:
+        assert "is not JSON" in mock.api.post("/v1/audio/transcriptions", data=body).text
+        assert (mock.rules(), model.calls) == (["tape.answers"], [])
+
+
+def test_traces_are_not_model_calls(model, tape):
+    with taped(tape, record=True) as mock:
+        assert mock.api.post("/v1/traces", {"resourceSpans": []}).ok
+    assert model.calls == []
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"tape": "nowhere"}, "no tape at nowhere"),
+        ({"tape": __file__}, "a tape is a folder"),
+        ({"tape": ""}, "--tape is empty"),
+        ({"record": True}, "needs --tape"),
+        ({"tape": ".", "tape_ignore": "("}, "not a regex"),
+        ({"user_model": "m", "model_url": "localhost:11434"}, "--model-url must be a URL"),
+        ({"model_url": "http://127.0.0.1/v1"}, "needs --user-model"),
+        ({"user_model": "m", "model_timeout": 0}, "--model-timeout"),
+        ({"user_model": "m", "model_concurrency": 0}, "--model-concurrency"),
+        ({"judge_model": "m"}, "OPENAI_API_KEY is not set"),
+    ],
+)
+def test_bad_options(options, message, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_API_BASE"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(InputError, match=message):
+        MockServer(**options)
