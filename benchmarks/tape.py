@@ -6,7 +6,7 @@ Needs Node and `pip install vcrpy`; installs aimock with npm into benchmarks/nod
 first records the same calls from a stand-in on loopback, which is then stopped. Start-up is a
 server's launch, or vcrpy's loading of its cassette. Every answer is checked. Figures are medians.
 
-vcrpy works inside the client, so the clients must be ones that it can patch: Python's `http.client`,
+vcrpy works inside the client, so each client is one that it can patch: Python's `http.client`,
 which hides little, and the `openai` package, whose own parsing every tool has to wait for.
 """
 

@@ -76,6 +76,8 @@ class Models:
 
     def reset(self) -> None:
         self._tally.reset()
+        if self._tape:
+            self._tape.reset()
 
 
 def _upstream(environ: Mapping[str, str], vendor: str, default: str) -> Upstream:

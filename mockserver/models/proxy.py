@@ -26,6 +26,7 @@ from simmock.mockserver.models.responses import (
 from simmock.mockserver.models.tally import TAPE_ANSWERS, CallTally
 from simmock.mockserver.models.tape import POLL_SECONDS, RECORDING_HEADER, Claim, Tape
 from simmock.mockserver.models.upstream import Upstream, secrets_in_query, trusted_roots
+from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
 from simmock.mockserver.settings import MB
 
 if TYPE_CHECKING:
@@ -49,8 +50,8 @@ _OWN_HOP = frozenset(
 )
 
 
-class _Turned(Exception):
-    """A call that is turned away, with the status and the message for its client."""
+class _TurnedAway(Exception):
+    """Holds the status and the message for the client. The run does not fail because of it."""
 
 
 class _Call(NamedTuple):
@@ -90,7 +91,7 @@ class TapeProxy:
             call = self._read(scope, body)
             if not await self._replay(call, reply):
                 await self._answer_miss(call, reply)
-        except _Turned as turned:
+        except _TurnedAway as turned:
             await reply.error(*turned.args)
         except InputError as error:
             self._tally.broke(TAPE_ANSWERS, str(error))
@@ -108,18 +109,20 @@ class TapeProxy:
                 if not message["more_body"]:
                     return bytes(body)
                 if self._pending_bytes > _MAX_PENDING_BYTES:
-                    raise _Turned(429, "Too many large bodies are arriving.")
+                    raise _TurnedAway(429, "Too many large bodies are arriving.")
             return None
         finally:
             self._pending_bytes -= len(body)
 
     def _read(self, scope: Any, body: bytes) -> _Call:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-        if not self._token and not _comes_from_this_machine(headers):
-            raise _Turned(403, "Without a token, the tape answers only on 127.0.0.1 or localhost.")
+        if not (self._token or _is_from_this_machine(headers.get("host"), headers.get("origin"))):
+            raise _TurnedAway(
+                403, "Without a token, the tape answers only on 127.0.0.1 or localhost."
+            )
         path, query = scope["raw_path"].decode("latin-1"), scope["query_string"].decode("latin-1")
         if not _PLAIN_PATH.fullmatch(path):
-            raise _Turned(404, "This is not the path of a model API.")
+            raise _TurnedAway(404, "This is not the path of a model API.")
         keys = (*self._keys(), *_secrets_in(headers), *secrets_in_query(query))
         is_anthropic = "anthropic-version" in headers or path.startswith("/v1/messages")
         target = f"{path}?{'&'.join(sorted(query.split('&')))}" if query else path
@@ -142,7 +145,7 @@ class TapeProxy:
         if self._token and not any(
             compare_digest(each.encode(), self._token.encode()) for each in _secrets_in(headers)
         ):
-            raise _Turned(
+            raise _TurnedAway(
                 401,
                 "This call is not on the tape. To record it, or to see why, give the token of "
                 "`simmock serve` as the model's API key.",
@@ -155,11 +158,13 @@ class TapeProxy:
         return response is not None
 
     async def _answer_miss(self, call: _Call, reply: "_Reply") -> None:
+        if is_too_deep(call.request.body):
+            raise InputError(f"A model call was nested more than {MAX_NESTING} levels deep.")
         if not self._tape.records:
             explanation = await asyncio.to_thread(self._tape.explain_miss, call.request)
             self._tally.broke(TAPE_ANSWERS, explanation)
             self._check_token(call.headers)  # the explanation quotes the tape
-            raise _Turned(400, explanation)
+            raise _TurnedAway(400, explanation)
         self._check_token(call.headers)
         if call.headers.get(RECORDING_HEADER) == self._tape.id:
             raise InputError(
@@ -338,7 +343,7 @@ def _is_secret(header: str) -> bool:
     return _SECRET_HEADER.search(header) is not None
 
 
-def _comes_from_this_machine(headers: Mapping[str, str]) -> bool:
+@lru_cache(maxsize=16)
+def _is_from_this_machine(host: str | None, origin: str | None) -> bool:
     """A web page can reach loopback, but it cannot choose the Host or the Origin that it sends."""
-    host = f"http://{headers.get('host', '')}"
-    return is_loopback_origin(host) and is_loopback_origin(headers.get("origin", host))
+    return is_loopback_origin(f"http://{host}") and (origin is None or is_loopback_origin(origin))

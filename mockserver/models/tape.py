@@ -25,6 +25,7 @@ POLL_SECONDS = 0.02
 RECORDING_HEADER = "x-simmock-recording"
 """Carries a tape's id on each forwarded call, so that one which comes back is noticed."""
 
+_MOST_EXPLAINED = 50  # each takes a search of the whole tape
 _ENTRY = re.compile(r"[0-9a-f]{20}\.json")
 
 
@@ -44,9 +45,13 @@ class Tape:
         self.ignored = ignored
         self.id = sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
         self._shown = folder
-        self._used: set[str] = set()
-        self._index: tuple[dict[str, ModelRequest], dict[str, str]] | None = None
         self._indexing = Lock()
+        self.reset()
+
+    def reset(self) -> None:
+        self._used: set[str] = set()
+        self._explained: set[str] = set()
+        self._index: tuple[dict[str, ModelRequest], dict[str, str]] | None = None
 
     def find(self, request: ModelRequest) -> ModelResponse | None:
         """Raises `InputError` if the file is damaged."""
@@ -84,6 +89,9 @@ class Tape:
         advice = "Add it with --record, or blank text that varies with --tape-ignore."
         if not (recorded := self._recorded()[0]):
             return f"{missing} The tape is empty. Fill it with --record."
+        if request.digest not in self._explained and len(self._explained) >= _MOST_EXPLAINED:
+            return f"{missing} {advice}"
+        self._explained.add(request.digest)
         name = nearest(request, recorded)
         return (
             f"{missing} {advice} The nearest recorded request is {name} (- recorded, + sent):\n"
@@ -166,9 +174,13 @@ class Claim:
 
     def take(self) -> bool:
         """False while another holds it."""
-        with suppress(TimeoutError):
+        try:
             self._lock.acquire()
-        return self._lock.is_locked
+        except TimeoutError:
+            return False
+        except OSError as error:
+            raise InputError(f"Cannot lock {self._path}: {error.strerror}.") from None
+        return True
 
     def release(self) -> None:
         self._lock.release()

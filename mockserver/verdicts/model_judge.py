@@ -111,7 +111,8 @@ class ModelJudge:
             # How a model chose to leave is its own view, and says nothing about the agent.
             results = [_without(each, "ending") for each in results]
         # A Netra client may ask before its traces arrive. The verdict is made again once they do.
-        if any(mark.basis == "unchecked" for each in results for mark in each.marks):
+        failed = (r for r in results if r.evaluation.counts and r.evaluation.passed is False)
+        if any(mark.basis == "unchecked" for each in failed for mark in each.marks):
             return verdict_of(conversation, results)
 
         models = [self._model_for(each.choice) for each in results]

@@ -358,6 +358,15 @@ def test_a_conversation_is_judged_once(model):
     assert len(model.calls) == 1
 
 
+def test_netras_results_show_a_failed_judge(model):
+    model.judge = lambda call: "?"
+    with MockServer(scripted() | QUIET, judge_model="j").serving() as mock:
+        api = Api(mock.url)
+        results = api.get(f"/evaluations/run/{api.netra_run()}")
+    assert results.ok
+    assert "The judge failed" in results.text
+
+
 def test_criteria_that_no_model_judged_do_not_pass(model):
     data = scripted(criteria=["It is polite."])
     data["evaluators"] = [{"use": "conversational_flow", "model": "j"}]

@@ -326,10 +326,12 @@ def test_a_tape_of_version_1_replays_even_after_an_editor_saved_it(tape):
         assert mock.call("Héllo", path="/v1/messages?beta=true").json()["type"] == "message"
 
 
-@pytest.mark.parametrize("body", [b"--boundary", b"[" * 100_000, b"\xff"])
-def test_a_body_that_is_not_json_is_refused(model, tape, body):
+@pytest.mark.parametrize(
+    "body", [b"--boundary", b"[" * 100_000, b"[" * 600 + b"]" * 600, b"\xff"], ids=len
+)
+def test_a_body_that_is_not_json_or_is_too_deep_is_refused(model, tape, body):
     with taped(tape, record=True) as mock:
-        assert "is not JSON" in mock.api.post("/v1/audio/transcriptions", data=body).text
+        assert "nested" in mock.api.post("/v1/audio/transcriptions", data=body).text
         assert (mock.rules(), model.calls) == (["tape.answers"], [])
 
 
