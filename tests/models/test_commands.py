@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from simmock import MockServer
 from simmock.mockserver.models.tally import MODEL_RULES
 from tests.models.record_example import EXAMPLE
 from tests.support import ROOT, scripted
+from tests.support.api import Api
 from tests.support.cli import CLIENT, run, simmock, write
 from tests.support.rule_tables import with_rule_table
 from tests.support.sdks import QUIET, sdk_python
@@ -134,6 +136,16 @@ def test_the_marker_records_with_the_option_and_then_replays(model, pytester, mo
     model.stop()
     monkeypatch.delenv("OPENAI_API_KEY")
     tests().assert_outcomes(passed=1)
+
+
+def test_the_manuals_dataset_is_judged(model, tmp_path):
+    page = (ROOT / "docs" / "models.md").read_text(encoding="utf-8")
+    [dataset] = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "refunds.yaml").write_text(dataset, encoding="utf-8")
+    with MockServer(tmp_path / "refunds.yaml", user_model="u", judge_model="j") as mock:
+        Api(mock.url).run("Refunds")
+        mock.report().assert_passed()
+    assert len(model.asked("judge")) == 4
 
 
 def test_the_table_of_rules_is_current():
