@@ -80,8 +80,8 @@ class Connection:
             raise ConnectionError(f"{path} got {self._parser.get_status_code()}.")
         return b"".join(self._chunks)
 
-    def turns(self, run_test):
-        """Plays one execution, yielding after each turn."""
+    def calls(self, run_test):
+        """Starts an execution, and yields its calls' ids batch by batch."""
 
         def result(path):
             return json.loads(self.request("POST", f"/simulate/{path}", "{}"))["result"]
@@ -90,12 +90,16 @@ class Connection:
         batch = {"has_more": True}
         while batch["has_more"]:
             batch = result(f"test-executions/{execution}/chat/call-executions/batch/")
-            for call in batch["call_execution_ids"]:
-                path = f"/simulate/call-executions/{call}/chat/send-message/"
-                answer = self.request("POST", path, '{"initiate_chat": true}')
-                while b'"chat_ended":true' not in answer[-30:]:
-                    answer = self.request("POST", path, TURN)
-                    yield
+            yield from batch["call_execution_ids"]
+
+    def turns(self, run_test):
+        """Plays one execution, yielding after each turn."""
+        for call in self.calls(run_test):
+            path = f"/simulate/call-executions/{call}/chat/send-message/"
+            answer = self.request("POST", path, '{"initiate_chat": true}')
+            while b'"chat_ended":true' not in answer[-30:]:
+                answer = self.request("POST", path, TURN)
+                yield
 
 
 class Running(NamedTuple):

@@ -146,6 +146,19 @@ def measure_simmock(folder, kind):
     return measure(serve_command(folder), probe, thousand_turns, lambda server: chats(server, kind))
 
 
+def memory_when_reopened(folder):
+    """A broken client that initiates the same 100 chats again and again, 100,000 times or more."""
+    with launched(serve_command(folder)) as server:
+        calls, opened = list(server.connection.calls(RUN_TESTS["scripted"])), 0
+        url = f"http://127.0.0.1:{server.port}"
+        while opened < MEMORY_TURNS:
+            load = wrk(url, "reopen.lua", *calls, threads=1, connections=16, seconds=3)
+            if load.wrong or not load.turns:
+                raise SystemExit(f"simmock gave wrong answers: {load}")
+            opened += load.turns
+        return server.megabytes()
+
+
 def row(name, figures, ours):
     """Each figure, and how many times better scripted simmock does."""
     formats = ("{:.2f} s", "{:.2f} s", "{:,.0f}", "{:,.0f} MB")
@@ -166,6 +179,7 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         results = {f"simmock, {kind}": measure_simmock(folder, kind) for kind in RUN_TESTS}
+        reopened = memory_when_reopened(folder)
         for name in peers:
             print(f"Measuring {name}", file=sys.stderr)
             results[name] = measure_peer(PEERS[name](folder))
@@ -178,6 +192,7 @@ def main():
     ]
     ours = results["simmock, scripted"]
     print_table(header, [row(name, figures, ours) for name, figures in results.items()])
+    print(f"With 100 chats initiated again and again, simmock holds {reopened:,.0f} MB.")
 
 
 if __name__ == "__main__":

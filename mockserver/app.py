@@ -12,7 +12,7 @@ from simmock.mockserver.control import CONTROL_PREFIX, control_api
 from simmock.mockserver.gateway import Gateway, RawResponse
 from simmock.mockserver.gateway.cors import across_origins
 from simmock.mockserver.lean_flask import LeanFlask
-from simmock.mockserver.pages import dashboard
+from simmock.mockserver.pages.routes import dashboard
 from simmock.mockserver.settings import MAX_BODY_BYTES
 from simmock.mockserver.spec import Route
 from simmock.mockserver.state.mock import Mock

@@ -19,7 +19,6 @@ from simmock.mockserver.control.guard import admit
 from simmock.mockserver.datasets import Dataset, parse_text, to_data
 from simmock.mockserver.errors import InputError, compressed
 from simmock.mockserver.faults import Fault
-from simmock.mockserver.report import build_report
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.mock import Mock, OverLimit
@@ -78,6 +77,8 @@ class _Control:
         return _json(control_spec())
 
     def report(self) -> Response:
+        from simmock.mockserver.report import build_report  # slow to load
+
         report = build_report(self._mock, [self._to_read()])
         return Response(report.model_dump_json(), mimetype="application/json")
 

@@ -4,8 +4,3 @@
 `playground`. They see the mock through a `Site`. An edit goes from `controls` through `forms` to
 `storing`, which writes the dataset's file.
 """
-
-from simmock.mockserver.pages.report import report_page
-from simmock.mockserver.pages.routes import dashboard
-
-__all__ = ["dashboard", "report_page"]

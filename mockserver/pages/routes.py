@@ -1,15 +1,14 @@
 """The dashboard's URLs, and what guards them."""
 
-from functools import partial
+from functools import cache, partial
+from pkgutil import resolve_name
+from typing import Any
 
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import HTTPException, NotFound
 
 from simmock.mockserver.control import CONTROL_PREFIX
 from simmock.mockserver.control.guard import admit, trade_token_for_cookie
-from simmock.mockserver.pages import browsing, editing, playground, runs
-from simmock.mockserver.pages.rendering import content_policy, render
-from simmock.mockserver.pages.site import Site
 from simmock.mockserver.pages.submissions import Submissions
 from simmock.mockserver.settings import MAX_BODY_BYTES
 from simmock.mockserver.state.mock import Mock
@@ -27,8 +26,13 @@ _UNBIDDEN = (
 
 
 def dashboard(mock: Mock) -> Blueprint:
-    pages, site = Blueprint("dashboard", __name__), Site(mock)
-    submissions = Submissions()
+    """The views are loaded with the first page, since most mocks never show one."""
+    pages, submissions = Blueprint("dashboard", __name__), Submissions()
+    site = cache(lambda: _loaded("site:Site")(mock))
+
+    def show(view: str, **arguments: Any) -> Any:
+        return _loaded(view)(site(), **arguments)
+
     pages.before_request(partial(_admit, mock))
     pages.before_request(submissions.replay)
     pages.after_request(_protect)  # Flask runs these from the last to the first
@@ -36,24 +40,28 @@ def dashboard(mock: Mock) -> Blueprint:
     pages.register_error_handler(HTTPException, _explain)
     pages.register_error_handler(NotFound, _explain)  # or the control API would answer in JSON
     for path, view, methods in (
-        ("/", browsing.datasets, _READ),
-        (_DATASET, browsing.dataset, _READ),
-        (f"{_DATASET}/download", browsing.download, _READ),
-        (f"{_UI}/datasets/new", editing.new_dataset, _FORM),
-        (f"{_UI}/datasets/restore", editing.restore, _FORM),
-        (f"{_DATASET}/edit", editing.edit_dataset, _FORM),
-        (f"{_DATASET}/scenarios/new", editing.new_scenario, _FORM),
-        (f"{_DATASET}/scenarios/<int:position>", editing.edit_scenario, _FORM),
-        (f"{_UI}/playground", playground.choose, _READ),
-        (f"{_DATASET}/scenarios/<int:position>/play", playground.play, _FORM),
-        (f"{_UI}/runs", runs.overview, _READ),
-        (_RUN, runs.one_run, _READ),
-        (f"{_RUN}/<int:position>", runs.one_conversation, _READ),
+        ("/", "browsing:datasets", _READ),
+        (_DATASET, "browsing:dataset", _READ),
+        (f"{_DATASET}/download", "browsing:download", _READ),
+        (f"{_UI}/datasets/new", "editing:new_dataset", _FORM),
+        (f"{_UI}/datasets/restore", "editing:restore", _FORM),
+        (f"{_DATASET}/edit", "editing:edit_dataset", _FORM),
+        (f"{_DATASET}/scenarios/new", "editing:new_scenario", _FORM),
+        (f"{_DATASET}/scenarios/<int:position>", "editing:edit_scenario", _FORM),
+        (f"{_UI}/playground", "playground:choose", _READ),
+        (f"{_DATASET}/scenarios/<int:position>/play", "playground:play", _FORM),
+        (f"{_UI}/runs", "runs:overview", _READ),
+        (_RUN, "runs:one_run", _READ),
+        (f"{_RUN}/<int:position>", "runs:one_conversation", _READ),
     ):
-        pages.add_url_rule(path, view.__name__, partial(view, site), methods=methods)
+        pages.add_url_rule(path, view.partition(":")[2], partial(show, view), methods=methods)
     for path in _UNBIDDEN:
         pages.add_url_rule(path, view_func=_nothing)
     return pages
+
+
+def _loaded(name: str) -> Any:
+    return resolve_name(f"{__package__}.{name}")
 
 
 def _admit(mock: Mock) -> Response | None:
@@ -63,6 +71,8 @@ def _admit(mock: Mock) -> Response | None:
 
 
 def _protect(response: Response) -> Response:
+    from simmock.mockserver.pages.rendering import content_policy
+
     response.headers.update(
         {
             "Content-Security-Policy": f"{content_policy()}; frame-ancestors 'none'",
@@ -77,6 +87,8 @@ def _protect(response: Response) -> Response:
 
 
 def _explain(error: HTTPException) -> Response:
+    from simmock.mockserver.pages.rendering import render
+
     return Response(render("error.html", error=error), error.code)
 
 

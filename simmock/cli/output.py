@@ -154,7 +154,7 @@ def _rendered(report: "Report | CheckReport", format_name: str) -> str:
 
         return markdown(report)
     if format_name == "html":
-        from simmock.mockserver.pages import report_page
+        from simmock.mockserver.pages.report import report_page
         from simmock.mockserver.report import Report
 
         assert isinstance(report, Report), "no check offers --html"

@@ -6,7 +6,7 @@ import shlex
 import pytest
 from bs4 import BeautifulSoup
 
-from simmock.mockserver.pages import report_page
+from simmock.mockserver.pages.report import report_page
 from simmock.mockserver.report import build_report
 from simmock.mockserver.report.model import Change
 from simmock.mockserver.rules import Finding

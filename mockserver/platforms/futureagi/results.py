@@ -19,7 +19,6 @@ from simmock.mockserver.platforms.futureagi.executions import (
 from simmock.mockserver.platforms.futureagi.paging import PageQuery, query_of
 from simmock.mockserver.platforms.futureagi.run_tests import find_run_test
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.report import conversation_reports
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import State
 from simmock.mockserver.state.logical import derived_id, logical_time
@@ -250,6 +249,8 @@ def _summary(eval_id: str, outputs: list[Json]) -> Json:
 
 def _eval_outputs(exchange: Exchange, chats: list[Chat]) -> list[dict[str, Json]]:
     """For each chat, by the evaluator's id. One that had nothing to judge is left out."""
+    from simmock.mockserver.report import conversation_reports  # slow to load
+
     judged = [chat for chat in chats if chat.state is State.ENDED and _has_evals(chat)]
     reports = conversation_reports(exchange.mock, judged) if judged else []
     evaluations = {chat: report.evaluations for chat, report in zip(judged, reports, strict=True)}

@@ -1,16 +1,22 @@
 """Reading a run's results. Netra's own demo shows three of these fields; the rest are ours."""
 
+from typing import TYPE_CHECKING
+
 from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.report import ConversationReport, conversation_reports
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.logical import derived_id
 from simmock.mockserver.state.runs import Chat
 
+if TYPE_CHECKING:
+    from simmock.mockserver.report import ConversationReport
+
 _EVAL_STATUSES = {True: "passed", False: "failed", None: "not_available"}
 
 
 def get_results(exchange: Exchange) -> Json:
+    from simmock.mockserver.report import conversation_reports  # slow to load
+
     run = exchange.find_run(exchange.args["run_id"], "netra", "Run")
     # Noted before judging, during which the client may go on.
     chats, status = list(run.chats.values()), run.status
@@ -31,7 +37,7 @@ def get_results(exchange: Exchange) -> Json:
     return {"data": results}
 
 
-def _item(chat: Chat, is_finished: bool, report: ConversationReport) -> Json:
+def _item(chat: Chat, is_finished: bool, report: "ConversationReport") -> Json:
     scored = [each for each in report.evaluations if is_finished and each.score is not None]
     return {
         "testRunItemId": chat.id,
