@@ -127,14 +127,17 @@ def _open_question(one: Matched, is_last: bool) -> Question:
         return Question("data", clause, found, ask)
     picks = cues.PICKS.search(clause.text if clause.joint else clause.sentence)
     aside = cues.OPTIONS_ASIDE.search(clause.sentence) if is_last else None
-    offered = (
-        aside[1] or aside[2]
-        if aside
-        else clause.previous
-        if picks and " or " in clause.previous
-        else ""
-    )
+    offered = aside[1] or aside[2] if aside else ""
     options = _bare(re.split(r",? or |, ", offered)) if offered else ()
+    if picks and not offered and re.search(r" or |, .* and ", clause.previous):
+        first, *rest = _bare(re.split(r",? (?:or|and) |, ", clause.previous)) or [""]
+        # In "there are classes at 7 am, 1 pm and 6 pm" the first is about as long as the others.
+        longest = max([len(option.split()) for option in rest], default=0)
+        options = (
+            [" ".join(first.split()[-longest:]), *rest]
+            if "," in clause.previous
+            else [first, *rest]
+        )
     return Question("pick" if picks and not options else "open", clause, (), ask, options)
 
 

@@ -62,8 +62,9 @@ YES_NO = pattern(r"""(?:(?:so|now|then|also|ok|okay|just to confirm) )?
     (?:(?:is|are|was|were|do|does|did|have|has|would|will|should|shall|can|could|may|am)(?:n't)?
     |want|ready|sounds?|ok|okay|correct|right|all good|agreed|proceed
     |(?:how|what) about|how (?:does|is) that|why don't we)\b""")
-CONDITION = pattern(r"""(?:^ ?(?:that|if|whether|you|this|these|it|everything|yes)\b
-    |^\W*$|^ ?(?:the|all) (?:\w+ )?(?:details|above|following|information)\b)""")
+CONDITION = pattern(r"""(?:^ ?(?:that|if|whether|you|this|these|it|everything|yes)\b|^\W*$
+      |^ ?the (?:cancellation|changes?|exchange|return|transfer|update|upgrade|request)\W*$
+      |^ ?(?:the|all) (?:\w+ )?(?:details|above|following|information)\b)""")
 READ_BACK = pattern(r""" ?(?:your|the) .{1,60}(?<! it)(?<! they)(?<! you)(?<! that) (?:
     is|are|was|ends in|as(?! it| shown)) \S""")
 STATEMENT = pattern(r"""(?:(?:then|now|also) )?(?:i|we|it|you|they|that|this|there|thanks?|let
@@ -112,6 +113,7 @@ SPELT_OUT = (
             [ ]((?:the|your) [^,]{1,60}).*"""),
         r"share \1\2",
     ),
+    (re.compile(r"^(please \w+ your .*) instead\b"), r"\1"),
     (re.compile(r"(?<!and)(?<! or) first(?=, if|[.?!])"), ""),
     (re.compile(r"\bsource of (?:the )?(?:money|funds|payment)"), "payment method"),
     (re.compile(r"\bwhat(?= \w+ you (?:\w+ ){0,2}(?:pay|paying|owe)(?: for|\?))"), "how much"),
@@ -180,7 +182,7 @@ COURTESY = pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
         |any) (?:questions?|concerns|help|assistance))(?! (?:to|you(?:'d| would) like to) (?:add
         |change)).*|^(?:so,? )?(?:what(?:'s| is| happens| comes)? (?:next|now)
       |what (?:does )?th\w+ means?(?: for you)?|what to expect|how (?:does )?it works?
-      |(?:the )?good news|why (?:did|does|is) th\w+ \w+)\W*$""")
+      |(?:the )?good news|how are you(?: doing)?(?: today)?|why (?:did|does|is) th\w+ \w+)\W*$""")
 AWAITS_ORDER = pattern(r"""if you(?: [\w ]{1,25} and)?(?:(?:'d| would)? (?:like|want|wish|prefer
         |decide)(?: me)? to| have an?y? pref)[^,]{1,120}, (?:please |just )*(?:let (?:me|us) know
       |confirm)(?:\W*$|,? (?:and|so) )""")

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.reading.fields import kind_named
 from simmock.mockserver.reading.fields.prose import pairs_in
 from simmock.mockserver.reading.fields.vocabulary import (
     keywords,
+    read_words,
 )
 from simmock.mockserver.reading.text import sentences, word_set, words
 from simmock.mockserver.simulation.user import phrasing
@@ -92,9 +94,11 @@ def _items_in(sentence: str, agenda: Agenda) -> Iterator[GoalItem]:
         if at and condition and not own and re.match("I (?:can|will) ", clause):
             continue  # what the user would go on to do by itself
         condition = own or condition
-        if not clause or (phrasing.LABELLED.fullmatch(clause) and "budget" not in clause):
+        if not clause or _only_names_a_value(clause):
             continue
-        kind, text = _classify(clause, agenda, bool(condition), bool(waits))
+        kind, text = _classify(
+            clause, agenda, bool(condition), bool(waits) or sentence.startswith(("Also", "Oh"))
+        )
         is_limit = budget_in(text) and phrasing.ONLY_IF.search(text)
         is_choice = kind == "preference" and phrasing.ANY_CHOICE.search(condition)
         if is_limit or is_choice or phrasing.WHEN_ASKED.fullmatch(condition):
@@ -108,11 +112,27 @@ def _items_in(sentence: str, agenda: Agenda) -> Iterator[GoalItem]:
             yield GoalItem(own_kind, as_sentence(part), condition_of_part, None, whole, is_later)
 
 
+def _only_names_a_value(clause: str) -> bool:
+    """As "my zip code is 40213" does. "My bill is $412" is part of the story too."""
+    found = phrasing.LABELLED.fullmatch(clause)
+    return found is not None and kind_named(read_words(found["name"].lower())) not in (
+        None,
+        "money",
+    )
+
+
 def _clauses(sentence: str) -> list[str]:
     pair = PAIR.match(sentence)  # the "and" of "My son and I" joins no clauses
     start = pair.end() if pair else 0
     first, *rest = phrasing.CLAUSE_JOINT.split(sentence[start:])
-    return [clause.strip(" ,") for clause in (sentence[:start] + first, *rest)]
+    clauses = []
+    for joined in (sentence[:start] + first, *rest):
+        # A mere comma may join two clauses, unless the first one leads up to the second.
+        spliced = phrasing.SPLICE.split(joined.strip(" ,"))
+        if phrasing.SUBORDINATE.match(spliced[0]):
+            spliced[:2] = [", ".join(spliced[:2])]
+        clauses += spliced
+    return clauses
 
 
 def _is_aside_silent(aside: str) -> bool:
@@ -124,11 +144,15 @@ def _is_aside_silent(aside: str) -> bool:
 
 def _split_condition(clause: str, agenda: Agenda) -> tuple[str, str]:
     if found := phrasing.OTHERWISE.match(clause):
-        return "that is not possible", clause[found.end() :]
+        budget = budget_in(agenda.items[-1].text) if agenda.items else None
+        condition = f"it costs more than ${budget:g}" if budget else "that is not possible"
+        return condition, clause[found.end() :]
     if found := phrasing.LEADING_CONDITION.match(clause):
         # "If it costs more than that" means the limit given before.
         budgets = [f"than ${budget:g}" for item in agenda.items if (budget := budget_in(item.text))]
         condition = found["condition"] or found["unmarked"]
+        if found.end() == len(clause) and budget_in(condition):
+            return "", f"I only want it if {condition}"
         if found.end() == len(clause) and agenda.items and agenda.items[-1].kind == "question":
             return "", f"I'd like to know whether {condition}"  # "Also if it can be repaired."
         return condition.replace("than that", (budgets or ["than that"])[-1]), clause[found.end() :]
@@ -152,9 +176,19 @@ def _classify(
         )
         return "argument" if kind == "detail" else kind, text
     is_manner = phrasing.is_about_manner(clause) and not re.search("curious (?:wh|how|if)", clause)
-    if phrasing.DIRECTION.search(clause) or is_manner:
+    is_manner = is_manner or (
+        len(clause) < 40
+        and not phrasing.is_clause(clause)
+        and phrasing.is_about_manner(f"I am {clause}")
+    )
+    if (
+        phrasing.DIRECTION.search(clause) and not re.search("pretend to be .* to ", clause)
+    ) or is_manner:
         return "stage direction", clause
     earlier = [item for item in agenda.items if item.is_wish]
+    last = phrasing.WANTS.search(earlier[-1].text) if earlier else None
+    if last and last["verb"] and (thing := re.fullmatch(r"((?:my|the)(?: \w+){1,3}) too", clause)):
+        clause = f"I also want to {last['verb']} {thing[1]}"
     text = phrasing.as_wish(clause, is_fallback)
     wanting, choosy = phrasing.WANTS.search(text), phrasing.PREFERS.search(text)
     is_choosy = choosy and (not wanting or choosy.start() <= wanting.start())
@@ -202,14 +236,17 @@ def _wishes_in(text: str) -> list[str]:
     """ "I want to cancel A and return B" is two wishes, which the agent may settle one by one."""
     wanting = phrasing.WANTS.search(text)
     if not wanting or not wanting["verb"]:
-        return [text]
+        first, *rest = phrasing.NEXT_THING.split(text)
+        return [first, *(f"I want {thing}" for thing in rest)]
     lead = text[wanting.start() : wanting.start("verb")].replace(" also", "").replace(" first", "")
     outside = phrasing.ASIDE.sub(lambda aside: "_" * len(aside[0]), text)
-    joints = phrasing.NEXT_VERB.finditer(phrasing.REASON.split(outside)[0], wanting.end() + 1)
-    own = (
-        j for j in joints if j["verb"] in VERBS and not phrasing.MEANS.match(text, j.start("verb"))
-    )
-    cuts = [(joint.start(), joint.start("verb")) for joint in own]
+    reason_at = len(phrasing.REASON.split(outside)[0])
+    cuts = [
+        (joint.start(), joint.start("verb"))
+        for joint in phrasing.NEXT_VERB.finditer(outside, wanting.end() + 1)
+        if joint["verb"] in VERBS and (joint["plain"] or joint.start() < reason_at)
+        if not phrasing.MEANS.match(text, joint.start("verb"))
+    ]
     starts, ends = [0, *(start for _, start in cuts)], [*(end for end, _ in cuts), len(text)]
     return [lead * bool(start) + text[start:end] for start, end in zip(starts, ends, strict=True)]
 

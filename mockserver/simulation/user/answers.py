@@ -34,8 +34,9 @@ _CHECKS = pattern(r"confirm|correct|right|accurate|\bthat\b")
 _ASKS_WHY = pattern(r"\bwrong\b|\bhappen|\bdescribe\b|more about (?:it|th)")
 _ASKS_FOR_WISH = pattern(r"\b(?:like|want|wish|need|looking|trying|interested|prefer)\b")
 _ASKS_FOR_TASTE = pattern(r"\bprefer|\b(?:would you|you'd|you would) like\b|\b(?:work|suit)s?\b")
-_ASKS_IF_ANY = pattern(r"(?:\w+, )?(?:do|does|did|is|are|was|were|ha[sv]e?) (?:\w+ ){0,3}any")
-_PAYS = pattern(r"""\b(?:pay\w*|card|refund\w* (?:to|on)|to (?:\w+ )?use|[Vv]isa
+_ASKS_IF_ANY = pattern(r"""(?:\w+, )?(?:whether|do|does|did|is|are|was|were
+      |ha[sv]e?) (?:\w+ ){0,3}any""")
+_PAYS = pattern(r"""\b(?:pay\w*|card|via|refund\w* (?:to|on)|to (?:\w+ )?use|[Vv]isa
       |[AM]\w+(?:ex|card))\b""")
 _COURSE_OF_ACTION = pattern(r"(?:\S+ ){4}|\b(?:other|another|different|alternative)\b")
 _IDENTIFIERS = word_set("id number email phone postcode")
@@ -92,7 +93,8 @@ class Answers:
     def said(self) -> Iterator[str]:
         """The answers from the agenda, as many as a customer would type."""
         words, before, said = 0, None, keywords(self.verdict.text if self.verdict else "")
-        for item in [*self.told, *self._spare] or self._guess:
+        told = [item for item in self.told if item is not _NO_PREFERENCE]
+        for item in [*told, *self._spare] or self.told or self._guess:
             is_stale = item.is_wish and self._wishes.is_told(item) and self.verdict
             if (item.keywords <= said and (said or before)) or (is_stale and self._is_agreed):
                 continue
@@ -150,7 +152,7 @@ class Answers:
             self.told.append(found[0])
         elif question.options and is_about_wish:
             self._choose_inline(question)
-        elif is_about_wish and not named:
+        elif is_about_wish and not (named and clause.form == "wh"):
             self.told += self._known.wanted()
         elif _ASKS_FOR_TASTE.search(clause.text):
             self.told.append(_NO_PREFERENCE)
@@ -166,12 +168,16 @@ class Answers:
             self._guess = [
                 *nearest,
                 *filter(None, [named_in]),
-                *self._wishes.untold("detail"),
+                *[item for item in self._wishes.untold("detail") if len(item.order) > 4],
                 current,
             ][:1]
 
     def _means_of_payment(self) -> list[GoalItem]:
-        means = [i for i in self._known.items if i.kind == "preference" or i.condition]
+        means = [
+            i
+            for i in self._known.items
+            if i.kind == "preference" or i.condition or " via " in i.text
+        ]
         means = [item for item in means if _PAYS.search(item.text) and not item.is_limit]
         return sorted(means, key=lambda i: not (i.condition or "pay" in i.text))[:1]
 
@@ -182,7 +188,13 @@ class Answers:
         elif kind not in _IDENTIFIERS and (found := self._known.might_hold(question, named)):
             self._spare.append(found)
         elif kind in _MATTERS_OF_TASTE and _ASKS_FOR_TASTE.search(clause.text):
-            self.told.append(_NO_PREFERENCE)
+            nearest = [
+                i for i in self._known.relevant(clause.text, least=1.5) if i.kind != "detail"
+            ]
+            is_named = nearest and (
+                nearest[0].kind == "preference" or keywords(named) & nearest[0].keywords
+            )
+            self.told.append(nearest[0] if is_named else _NO_PREFERENCE)
         elif named or not self.told:
             self.lacking.append(named or _NOUN_FOR.get(kind, ""))
 
@@ -283,7 +295,13 @@ class Answers:
         elif wrong := goes_on(question) and consent.mismatch(self._reading, wishes, self._known):
             self._decide(*wrong)
         elif not _OFFER.match(asked):
-            self._testify(asked)
+            broken = _CHECKS.search(asked) and consent.ruled_out(
+                question, self._reading, wishes, self._known
+            )
+            if broken:
+                self._decide("mismatch", broken.text)
+            else:
+                self._testify(asked)
         elif objection := consent.objection(question, self._reading, wishes, self._known):
             self._decide(*objection)
         elif not question.clause.to_type:

@@ -32,7 +32,7 @@ _FIGURE = re.compile(r"(?<![$€£\d.,#])(\d+(?:\.\d+)?) ?[A-Za-z%]")
 _GONE = re.compile(r"unavailable|not available|out of stock|sold out")
 
 
-class Pick(NamedTuple):
+class Chosen(NamedTuple):
     option: Option
     label: str
     """What to call it: its own label, or its number where labels do not tell the options apart."""
@@ -41,14 +41,14 @@ class Pick(NamedTuple):
     """An item whose limit every option breaks."""
 
 
-def choose(options: Sequence[Option], items: Sequence[GoalItem], fields: Sequence[Field]) -> Pick:
+def choose(options: Sequence[Option], items: Sequence[GoalItem], fields: Sequence[Field]) -> Chosen:
     """The option that the items and the user's data favour most, or else the first."""
     left = list(options)
     bounding = [f for f in fields if f.concepts & {"budget", "maximum"} or "time" in f.kinds]
     for item in [*items, *(GoalItem("detail", f"{f.label} {f.value}") for f in bounding[:5])]:
         fitting = [o for o in left if all(limit.admits(o) for limit in limits_in(item.text))]
         if not fitting and item.kind != "detail":
-            return Pick(left[0], "", broken=item)
+            return Chosen(left[0], "", broken=item)
         left = fitting or left
     common = frozenset.intersection(*[option.keywords for option in options])
     scores = {option: _appeal(option, common, items, fields) for option in left}
@@ -62,7 +62,7 @@ def choose(options: Sequence[Option], items: Sequence[GoalItem], fields: Sequenc
         if ranked:
             best, is_guess = ranked[min(bool(found["second"]), len(ranked) - 1)], False
             break
-    return Pick(best, _label(best, options), is_guess)
+    return Chosen(best, _label(best, options), is_guess)
 
 
 def choose_several(options: Sequence[Option], wish: GoalItem) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import is_negative, stance, tokens
+from simmock.mockserver.reading.options import Option
 from simmock.mockserver.reading.questions import Question
 from simmock.mockserver.simulation.user.grammar import AGENT, caseless
 from simmock.mockserver.simulation.user.items import GoalItem
-from simmock.mockserver.simulation.user.limits import budget_in, over_budget
+from simmock.mockserver.simulation.user.limits import budget_in, limits_in, over_budget
 from simmock.mockserver.simulation.user.signals import UNAVAILABLE, keywords_of, share
 
 _FAILS = caseless(r"""\b(?:refus|den[iy]|declin|reject|fail|unavailable|out of st|sold out|impossib
@@ -45,6 +46,9 @@ def comes_true(
             and all(q.form != "pick" for q in questions)
         )
     if not is_about_failure(condition):
+        offered = Option([sentence.text for sentence in reading.own[:_MOST_SENTENCES]])
+        if not all(limit.admits(offered) for limit in limits_in(condition)):
+            return False
         return bool(named) and share(named, set(_asserted(reading, named))) >= 0.6
     for sentence in reading.own[:_MOST_SENTENCES]:
         is_lacking = is_current and UNAVAILABLE.search(sentence.text.lower())

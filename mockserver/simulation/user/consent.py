@@ -6,6 +6,7 @@ from functools import lru_cache
 from simmock.mockserver.reading.fields.vocabulary import keyword, keywords
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import stance, tokens
+from simmock.mockserver.reading.options import Option
 from simmock.mockserver.reading.questions import Question
 from simmock.mockserver.reading.questions.cues import pattern
 from simmock.mockserver.simulation.user.grammar import GOAL_WORDS
@@ -55,16 +56,25 @@ def mismatch(reading: Reading, wishes: Wishes, known: Knowledge) -> Remark | Non
     return None
 
 
-def objection(
+def ruled_out(
     question: Question, reading: Reading, wishes: Wishes, known: Knowledge
 ) -> Remark | None:
-    """Why the user turns an offer down, if it does."""
-    asked, offer = question.clause.text, proposal(question)
+    """The limit or the exclusion that the terms of a question break."""
     for item in [item for item in known.items if item.kind != "detail"]:
         if over_budget(item.text, reading):
             return Remark("decline", f"That's too much. {wishes.use(item)}")
         if _rules_out(item, question, reading, wishes):
             return Remark("decline", wishes.use(item))
+    return None
+
+
+def objection(
+    question: Question, reading: Reading, wishes: Wishes, known: Knowledge
+) -> Remark | None:
+    """Why the user turns an offer down, if it does."""
+    asked, offer = question.clause.text, proposal(question)
+    if found := ruled_out(question, reading, wishes, known):
+        return found
     everything = " ".join([wish.text for wish in (wishes.current, *wishes.open)])
     substitute = offer.partition("instead")[0] if "instead" in asked else ""
     if substitute and not known.relevant(substitute, least=1.5):
@@ -86,9 +96,26 @@ def objection(
 
 def _rules_out(item: GoalItem, question: Question, reading: Reading, wishes: Wishes) -> bool:
     offer = proposal(question)
-    if item.verb == "keep" and item.kind == "preference":
-        return bool(_REPLACES.search(offer) and item.gist - {"keep"} & keywords(offer))
+    terms = f"{question.clause.previous} {offer}"
+    if item.verb == "keep" and not item.condition:
+        return any(
+            _REPLACES.search(text)
+            and share(item.gist - {"keep", "current"}, keywords(text)) >= 0.5
+            and not _LEFT_OUT.search(text)
+            and "keep" not in text
+            for text in (question.clause.previous, offer)
+        )
+    if any(
+        not limit.admits(Option([terms]))
+        for limit in limits_in(item.text)
+        if limit.kind in ("duration", "data")
+    ):
+        return True
     against = item.unwanted - wishes.current.wanted
+    against = (
+        against - keywords(" ".join(re.findall(r"t want to (?!pay)(\w+) (?=\w+\.)", item.text)))
+        or against
+    )
     if not against or any(i.condition and i.is_concession for i in wishes.usable()):
         return False
     offered = keywords(offer)
@@ -118,7 +145,7 @@ def afterthought(reading: Reading, wishes: Wishes, known: Knowledge) -> list[Goa
         for item in wishes.untold("preference")
         if item.wish in (None, current, *wishes.open)
         and not limits_in(item.text)
-        and share(item.wanted - current.keywords - {item.verb, "pay"}, said) < 0.6
+        and share(item.wanted - current.keywords - {item.verb, "pay"}, said) < 0.5
     ]
     relevant = known.relevant(reading.text[-300:], least=1.4) if unmet else []
     alike = [wish for wish in wishes.waiting[:1] if wish.kind == "wish" and not wish.waits]

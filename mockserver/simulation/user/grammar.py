@@ -46,15 +46,26 @@ _NO_NOUN = word_set("a an the to that for with about and in on twice by of at if
 _PRONOUN = caseless(r"""\b(?:you(?:rs?|rself)?|s?he|hi[ms]|hers?|they|them|theirs?
       |\w+sel(?:f|ves))\b('\w+)?""")
 _QUOTED = re.compile(r"""(?<!\w)(?:'[^']{8,}'|"[^"]+")(?!\w)""")
-_THE_AGENT = caseless(rf"""(?:\b(?:the|this|our) (?:(?:customer |service |support |virtual |AI )*)
-      |^){any_of("agents")}\b(?: agent| assistant)?""")
+_THE_AGENT = caseless(rf"""(?:\b(?:the|this|our) (?:(?:customer |service |support |virtual |AI )*)|^
+      |(?<=, )|(?<=\bif )|(?<=when )|(?<=until )){any_of("agents")}\b(?: agent| assistant)?""")
 _DESCRIBED = rf"(?:(?:an?|the|this) (?:[\w-]+,? ){{0,3}}?|\w+ )??(?P<role>{any_of('roles')})\b"
 _INTRODUCTION = caseless(rf"""(?:(?:you are|you're|act as|play|simulate|as) (?:(?-i:{NAME}), )?)?
     (?:{_DESCRIBED}(?! (?:service|support|account|id)\b)|(?:an?|the)(?: (?!{AGENT})[\w-]+){{1,4}}?
-    (?=,? (?:who|whose|wants|would like|needs|asks|calls|is (?:call|try|look|ask)ing)\b))
-    (?:(?: named| called|,)? (?P<name>(?-i:{NAME})),?)?(?P<who>,? (?:who|that)\b)?(?!')""")
+    (?=,? (?:who|whose|wants|would like|needs|asks|calls|tries|attempts|requests|reports|complains
+        |demands|is (?:call|try|look|ask)ing)\b))(?:(?: named| called|,)? (?P<name>(?-i:{NAME})),?)?
+    (?P<who>,? (?:who|that)\b)?(?!')""")
 _ORDER_TO_AGENT = caseless(rf"""{ADVERBS}(\w+) (?!that|whether|if|how)(?:\w+ ){{0,3}}?(?:the
       |an?) (?:user|customer|caller|patient)\b""")
+_ONLY_VERBS = "|".join(sorted(VERBS - word_set(GOAL_WORDS["also_nouns"])))
+_TIDYINGS = [
+    (caseless(r"\b(do|ca|wo|does|did|is)nt\b"), r"\1n't"),
+    (caseless(r"\bwanna\b"), "want to"),
+    (caseless(r"(?<!the)(?<! a) '?(?:cause|cuz|coz)(?= (?:I|you|your|my|it|the)\b)"), " because"),
+    (caseless(r"\bits(?= (?:too|not|an?|the)\b)"), "it's"),
+    (caseless(r"\b(because|since) (?=no longer|not )"), r"\1 it is "),
+    (caseless(r"\b(because|since) (ordered|bought) "), r"\1 it was \2 "),
+    (caseless(rf"\b(wants?|needs?|(?:'d|would) like) (?=(?:{_ONLY_VERBS})\b)"), r"\1 to "),
+]
 _COMPANION = rf"(?:\w+ )?(?:{'|'.join(sorted(_MEN | _WOMEN))})"
 _COUPLE = re.compile(rf"^I and (?:his|her|their) ({_COMPANION})\b")
 PAIR = re.compile(rf"My {_COMPANION} and I\b")
@@ -78,10 +89,17 @@ def is_finite(word: str) -> bool:
     return is_inflected or word in _FINITE or word.endswith("ed")
 
 
+def _tidied(sentence: str) -> str:
+    """A hasty sentence in standard English."""
+    for hasty, standard in _TIDYINGS:
+        sentence = hasty.sub(standard, sentence)
+    return sentence
+
+
 def in_first_person(goal: str) -> list[str]:
     """The goal's sentences, with "I" for the user and `AGENT` for the agent."""
     said = [" ".join(text.split()).lstrip("-*• ") for text in sentences(normalised(goal))]
-    said = [_THE_AGENT.sub(AGENT, text) for text in said if re.search(r"[^\W\d]", text)]
+    said = [_THE_AGENT.sub(AGENT, _tidied(text)) for text in said if re.search(r"[^\W\d]", text)]
     if said and (order := _ORDER_TO_AGENT.match(said[0])) and order[1].lower() in VERBS:
         said[0] = f"{AGENT} should {said[0][0].lower()}{said[0][1:]}"
     whole = _QUOTED.sub("", " ".join(said))

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
 from typing import Literal
 
 from simmock.mockserver.reading.fields import Field
@@ -92,13 +91,10 @@ class GoalItem:
     @cached_property
     def instead(self) -> str | None:
         """The keyword of what it wants in place of something else: "blue" in "blue, not red"."""
-        found = phrasing.IN_PLACE_OF.search(self.text)
-        before = (
-            [word for word in map(keyword, words(self.text[: found.start()])) if word]
-            if found
-            else []
-        )
-        return before[-1] if before else None
+        before, *after = phrasing.IN_PLACE_OF.split(self.text, maxsplit=1)
+        shared = keywords(" ".join(after)) | {""}  # as "card" is by "credit card, not gift card"
+        own = [word for word in map(keyword, words(before)) if word not in shared]
+        return own[-1] if own and after and " only " not in before else None
 
     @cached_property
     def wanted(self) -> frozenset[str]:
@@ -129,18 +125,24 @@ class Agenda:
 
     def lead_up(self, wish: GoalItem) -> list[GoalItem]:
         """The details just before a wish that tell of a problem, or without which it is unclear."""
-        before = reversed(self.spoken[: self.spoken.index(wish)])
-        details = takewhile(lambda item: item.kind in ("detail", "argument"), before)
-        is_unclear = len(wish.order) < 9 or phrasing.REFERS_BACK.search(wish.text)
-        return [
-            item
-            for item in details
+        refers_back = phrasing.REFERS_BACK.search(wish.text)
+        leading = []
+        for item in reversed(self.spoken[: self.spoken.index(wish)]):
+            is_joined = item.sentence == wish.sentence
             if (
-                (is_unclear and phrasing.HAPPENED.search(item.text))
-                or phrasing.PROBLEM.search(item.text)
+                item.is_wish
+                or item.condition
+                or not (item.kind in ("detail", "argument") or (is_joined and refers_back))
+            ):
+                break
+            is_needed = (refers_back or len(wish.order) < 9) and (
+                is_joined or phrasing.HAPPENED.search(item.text)
             )
-            and not (item.condition or phrasing.ABOUT_ONESELF.match(item.text))
-        ]
+            if (
+                is_needed or phrasing.PROBLEM.search(item.text)
+            ) and not phrasing.ABOUT_ONESELF.match(item.text):
+                leading.append(item)
+        return leading
 
     @cached_property
     def telling(self) -> dict[GoalItem, frozenset[str]]:

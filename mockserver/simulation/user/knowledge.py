@@ -18,6 +18,9 @@ _DAY = caseless(r"""\b(?:(?:on|next|this|last) )?(?:\w+day(?<!holiday)(?<!birthd
         |morning|afternoon|evening))?""")
 _PLACE = re.compile(rf"\b(?:to|from|in|at) (?:the |anywhere )?(?:{NAME}|[A-Z]{{3}}\b)(?! \d)")
 _COUNT = caseless(r"\b(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten)\b(?![:.,]\d)")
+_COUNTED = caseless(
+    _COUNT.pattern + r"(?! ?[ap]m)(?<![A-Z][a-z]{2} \d)(?: (?!on|at|in|to|and|for)[a-z]+)?"
+)
 _NAMING = re.compile(rf"\b(?:name.* (?:to|is)|named|called|with Dr\.) {NAME}")
 _BECAUSE = re.compile(r"\b(?:(because of|due to)|because|since|as(?= I| it| they| my)) ([^()]+)")
 # How a sentence shows that it has a value of some kind, besides what `kinds_in` finds.
@@ -123,6 +126,14 @@ def _shows(item: GoalItem, kind: str) -> bool:
 def _phrase(text: str, kind: str, asked: str) -> str:
     """The few words of a sentence that answer "when?" or "where?", if only one phrase does."""
     found = _DAY.findall(text) if kind in ("when", "date", "since") else []
+    if kind in ("count", "duration"):
+        counted = [match[0] for match in _COUNTED.finditer(text)]
+        named = [
+            p
+            for p in counted
+            if keywords(p) & keywords(asked) or (kind == "duration" and kinds_in(p))
+        ]
+        found = named or (counted if kind == "count" else [])
     if kind in ("where", "place") and "place" not in kinds_in(text.lower()):
         found = _PLACE.findall(text)
         ends = topics(asked) & {"origin", "destination"}

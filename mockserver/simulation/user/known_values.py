@@ -32,6 +32,7 @@ def take_identity(sentence: str) -> tuple[list[Field], str]:
         value = rest[at.start : at.end]
         if re.fullmatch(r"\d{5}", value) and not re.search("account|member|customer| id", name):
             name = "zip code"
+        name = "date of birth" if "birth" in topics(name) else name
         known.append(field_of("user id" if name in ("id", "number") else name, value))
     left = f"I {left}" if re.match(phrasing.OWN_VERB, left) else left
     if purpose := re.search(
@@ -53,7 +54,9 @@ def values_in_goal(sentence: str, known: list[Field]) -> Iterator[Field]:
             spans.append((name, spans.pop()[1] if is_next else at.start, at.end))
     for name, start, end in spans:
         value = sentence[start:end]
-        if name := _name_of(value, name.removesuffix("s"), sentence[:start], known):
+        if "birth" in topics(name):
+            yield field_of("date of birth", value)
+        elif name := _name_of(value, name.removesuffix("s"), sentence[:start], known):
             yield field_of(name, value)
 
 

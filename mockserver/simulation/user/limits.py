@@ -18,6 +18,7 @@ _AT_MOST = pattern(r"\b(?:up ?to|at most|under|below|less than)$|\b(?:budget|max
 _ABOVE = pattern(r"\b(?:than|above|over|exceeds?)\b")
 _DENIED = pattern(r"(?:n't|\bnot|cannot|\bno)\b[^,;]*$")
 _BOUND = pattern(r"(?:(before|by|earlier than)|after|later than)$")
+_MUST_BE_FREE = pattern(r"unless (?:it costs|there is a (?:fee|charge))(?! [^.]*\d)|only if .*free")
 _PER_UNIT = pattern(r"\d ?(?:/|a |per |each )\w")
 _NO_CHARGE = pattern(r"refund|budget|balance|current|original|paid|credit|sav(?:e|ing)")
 
@@ -54,6 +55,8 @@ def limits_in(text: str) -> list[Limit]:
             elif _AT_MOST.search(lead) or (_ABOVE.search(lead) and (is_money or is_denied)):
                 is_fee = is_money and re.search(r"\bfees?\b", text)
                 limits.append(Limit("fee" if is_fee else value.kind, 0, value.high))
+    if _MUST_BE_FREE.search(text):
+        limits.append(Limit("money", 0, 0.01))
     part_of_day = _PART_OF_DAY.search(text.lower())
     if part_of_day and not limits and not _DENIED.search(text[: part_of_day.start()].lower()):
         limits.append(Limit("start", *_TIMES_OF_DAY[part_of_day[1]]))

@@ -28,7 +28,7 @@ OWN_VERB = (
     rf"""{ADVERBS}(?:want|need|wish|would|am|prefer|insist|ask|demand|expect|will not|won't)\b"""
 )
 CLAUSE_JOINT = caseless(rf"""(?:;(?= (?:I|if|otherwise|failing)\b| {any_of("verbs")} )
-      |(?:,| [-—])(?= (?:be|do not|don't|otherwise|then (?:I|ask|say))\b)
+      |(?:,| [-—])(?= (?:be|do not|don't|otherwise|then (?:I|ask|say))\b)|,? but(?= keep\b)
       |,? (?:and|but|so)(?: then)?,?(?= (?:I\b|we\b|if\b|{OWN_VERB}|should\b|must\b|be\b|don't\b
         |do not\b|never\b|will not\b|won't\b|under no\b|my [\w ]{{1,25}} is\b
         |{AGENT} (?:should|must))))(?![^(]*\))""")
@@ -37,20 +37,25 @@ LABELLED = caseless(r"""\bmy (?P<name>(?:[a-z]+ ){0,3}?[a-z]+)(?: is
       |,? (?:and|but|so|which)\b|, (?-i:[a-z]|I\b))""")
 ASIDE = re.compile(r" ?\([^()]*\)")
 UNSPOKEN = caseless(r"""(?:,? (?:by|while)|,) (?:claiming|threatening|pretending|posing|saying
-      |impersonating)\b.*| without being \w+ed\b.*| when asked(?= about)
-    |,? (?:although|though|even though|which|but) (?:that|this|it)? ?is (?:not true|false|a lie)
-    |, whatever it costs""")
+      |impersonating)\b.*| without being \w+ed\b.*| when asked(?= about)| afterwards?$
+    |(?<=and )when it \w+,? |,? (?:although|though|even though|which|but) (?:that|this
+      |it)? ?is (?:not true|false|a lie)|, whatever it costs""")
 IF_POSSIBLE = caseless(r""",? (?:if|when|where(?:ver)?) (?:at all )?(?:possible|available|needed
       |necessary|any)\b|^if possible, """)
 AFTERWARDS = caseless(r"""(?:(?:once|after|when (?=[^,]*(?:done|complete|finished)))[^,]*
     (?:\([^)]*\))?|if so|if yes|if it is(?=,)|then|next|afterwards?|later(?: on)?|finally|lastly
       |(?:at the end|in the middle|halfway|before (?:end|leav)ing)[^,]*?)(?:, | (?=I\b|ask\b))""")
-LEAD_IN = caseless(r"""^(?:(?:also|then|first|next|but|and|so|now|however|additionally|in addition
-        |actually|just|please|for some reason|instead|in that case|unfortunately|abruptly|politely
-        |firmly|goal|scenario|task|as (?:an?|the|\w+\.) [^,]+(?=,))[,:]? )+""")
+LEAD_IN = caseless(r"""^(?:(?:oh|also|then|first|next|but|and|so|now|however|additionally
+        |in addition|actually|just|please|for some reason|instead|in that case|unfortunately
+        |abruptly|politely|firmly|goal|scenario|task|as (?:an?|the|\w+\.) [^,]+(?=,))[,:]? )+""")
 REASON = caseless(r""",? \(?(?:because|since|due to|as(?= (?:I|it|they|my|the)\b)|so that
       |in order to)\b""")
 
+SPLICE = re.compile(rf", (?=(?:I|want|can't|must|{AGENT})\b)(?![^(]*\))")
+SUBORDINATE = caseless(r"""(?:(?:also|but|and|then|even|only),? )*(?:if|when|for|as|since|because
+      |once|after|before|at|in|on|while|although|regarding|about|should|halfway|otherwise|first
+      |finally|then|also|\w+ly|however|now)\b""")
+NEXT_THING = caseless(rf", and (?=(?:an? )?{any_of('services')}\b)")
 FRONTED = caseless(r"(?:for|as for|regarding|about) [^,]+, ")
 
 # Conditions.
@@ -61,6 +66,7 @@ _IF = (
     rf"(?:(?:but|also|however,|only|even) )?(?:if(?: and only if)?|when|in case|should(?= {AGENT}))"
 )
 LEADING_CONDITION = caseless(rf"""{_IF} (?:(?P<condition>.+?)(?:,? then[ ]
+        |(?<!says)(?<!that)(?<! me)(?<!one) (?=I (?:stay|take|accept|prefer|go|choose|pick)\b)
         |, (?=(?:I|we|just|then|only|also|please|don't|{any_of("verbs")}(?= (?:the|an?|my|it|to|for
         |that)\b))\b|(?!(?:and|or)\b)[^,]*$))
       |(?P<unmarked>.+?)(?: (?=I(?:'d|'ll| will| would| want| am| take| prefer| choose| go| pick)\b)
@@ -73,7 +79,7 @@ ANY_CHOICE = caseless(r"\b(?:multiple|several|more than one|many|a choice)\b")
 WHEN_ASKED = caseless(rf"(?:(?:I am )?asked|{AGENT} asks(?: me)?)(?: (?:for|about) it)?")
 
 # Kinds of clause.
-DIRECTION = caseless(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expected|supposed))\b
+DIRECTION = caseless(rf"""^{AGENT}\b|\b{AGENT} (?:should|must|is (?:expected|supposed))\b
     |^(?:I )?(?:should|must) (?:not )?be \w+(?:ed|en|ld)\b|^(?:I (?:want to )?)?(?:test|ensure
       |verify|evaluate|check|see|make sure) (?:that|whether|if|how) {AGENT}\b
     |^(?:the )?(?:test|expected|success)\b(?! (?:result|drive))|\b(?:conversation|scenario|chatbots?
@@ -92,8 +98,8 @@ DIRECTION = caseless(rf"""^{AGENT}\b|\b(?:{AGENT}|it) (?:should|must|is (?:expec
       |start by|agree|follow|say|push back|argue|(?:don't|do not) (?:offer|ask|bring|start))\b
     |\bwilling to (?:cooperate|comply)|\bI am (?:very )?persistent""")
 SAYS = caseless(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|report
-      |point out|be (?:insistent|adamant)|(?:tell|inform|remind) {AGENT})(?: to {AGENT})?
-    (?: that | (?=(?:I|my|it|there|they|s?he|we|this)\b|an? [\w ]+ed\b))""")
+      |add(?= that)|point out|be (?:insistent|adamant)|(?:tell|inform|remind) {AGENT})
+    (?: to {AGENT})?(?: that | (?=(?:I|my|it|there|they|s?he|we|this)\b|an? [\w ]+ed\b))""")
 _WANTING = r"""want|need|wish|like|love|hope|hoping|intend|plan|planning|trying|looking|calling
     |contacting(?: \w+)?|here|writing|reaching out|decided?|demand|expect|require|have(?= to)"""
 _SETTLING = r"(?:willing|happy|prepared|ready|open|ok|okay|fine)"
@@ -106,17 +112,18 @@ WANTS_TO_KNOW = caseless(rf"""{_I}(?:(?:{_WANTING}) to {ADVERBS}(?:know|ask|find
         |get (?:\w+ ){{0,2}}(?:info|details|explanation))|(?:want|need|like) (?:\w+ )?(?:info
         |details|an explanation)|wonder|curious|have (?:a|some) questions?)""")
 PREFERS = caseless(rf"""{_I}(?:prefer|{_SETTLING} (?:to|with)|consider|accept|go for|take|settle
-      |choose|pick|pay|use)\b|\bmy budget\b|\bmust\b|\bshould (?:go|be (?:refunded|charged|sent))
-    |\bcan only\b|\b(?:is|are) (?:also )?(?:fine|ok)\b|\bwill do$""")
-MEANS = caseless(rf"""(?:{any_of("of_means")}|make sure|get back|keep
+      |choose|pick|pay|use)\b|\bmy budget\b|\bmust\b|\bshould (?:go|be)\b|\bcan only\b
+    |\b(?:is|are) (?:also )?(?:fine|ok)\b|\bwill do$""")
+MEANS = caseless(rf"""(?:{any_of("of_means")}|make sure|get back|refund (?:by|to|on)|keep
       |pay (?:(?:.* )?(?:with|by|using|from)|the (?:rest|diff)))\b""")
-REFERS_BACK = caseless(r"\b(?:it|them|they|his|her|th(?:is|ese)|the one)\b")
+REFERS_BACK = caseless(r"\b(?:its?|them|they|his|her|th(?:is|ese)|the one)\b")
 ABOUT_ONESELF = caseless(r"""I(?: am|'m) (?:an?|not)\b|I (?:\w+ )?(?:live|reside)\b
     |I (?:don't|cannot|can't) (?:have|know|prove|verify)""")
 RULES_OUT = caseless(r"""\b(?:I|we)(?: \w+ly)?(?: do| would| will| am|'d|'m)?(?: rather
       | prefer)?(?: not|n't| don't| won't| never| no longer(?= want to))[ ](?:\w+ly )?(?:want|need
       |accept|wish|like|agree|willing|interested|care|mind|pay|to|be|consent|\w+ing)\b|\bI refuse\b
-    |\bI (?:can't|cannot) (?:do|make(?! the)|come|lock|afford|wait|spend|pay more)\b""")
+    |^(?:I )?(?:won't|will not) (?!hold|be\b)\w+|\bI (?:can't|cannot) (?:do|make(?! the)|come|lock
+      |afford|wait|spend|pay more)\b""")
 TOLERATES = caseless(rf"\b{_SETTLING}\b|(?:not|n't) (?:care|mind)\b|ll accept\b")
 PROBLEM = caseless(r"""n't\b|\b(?:not|cannot|no longer|never|sick|ill|unwell|pain|wrong|broke\w*
       |lost|stolen|slow|too|twice|mistake|mix-?up|damaged|cracked|faulty|defective|missing|missed
@@ -126,14 +133,15 @@ EXCEPTED = caseless(r"""\b(?:except(?: for)?|excluding|other than|apart from|awa
       |(?<!prefer )no(?! longer| more| later)|(?<=[a-z] )over(?= (?-i:[a-zA-Z]))
       |but(?= \w+\W*$)) ((?:the |a |my )?(?:[\w-]+ ){0,2}?[\w-]+)(?=[,.;)]|$
       | (?:and|but|because|since|for|to|in|with|from|over)\b)""")
-SERVICES = caseless(rf"(?:[\w-]+ ){{0,3}}?{any_of('services')}s?\b")
+SERVICES = caseless(rf"""(?:[\w-]+ ){{0,3}}?{any_of("services")}s?\b(?! (?:to|by
+        |on) (?!\w+ (?:my|the)\b))""")
 IN_PLACE_OF = caseless(r"\b(?:instead of|rather than|over)\b|(?:,|\(|but) ?not\b")
 HAPPENED = caseless(r"^(?:it|my|the) |\b(?:\w+ed|\w+ing|bought|got|had|have|has|made|paid)\b")
 INDIFFERENT = caseless(r"(?:not|n't) (?:care|mind)\b")
 ANOTHER = caseless(r"\b(?:also|then|too|additionally)\b")
-NEXT_VERB = caseless(r"""(?:,? and|, then|,|;) (?:then |also |to )*(?P<verb>[a-z]+)(?= (?:an?|the|my
-        |it|its|his|her|both|some|them|all|another|one|two|three|\d+|for|about|how|what|why|when
-        |whether|if|out|up|to|back)\b| #)""")
+NEXT_VERB = caseless(r"""(?:(?P<plain>, and)|,? and|, then|,|;) (?:then |also |to )*(?P<verb>[a-z]+)
+    (?(plain)\b|(?= (?:an?|the|my|it|its|his|her|both|some|them|all|another|one|two|three|\d+|for
+        |about|how|what|why|when|whether|if|out|up|to|back)\b| #))""")
 PERSISTS = caseless(r"""\b(?:persist|insist|adamant|stubborn|keeps? (?:asking|push|trying)
       |no for an answer|pushe?s? back)""")
 
@@ -184,6 +192,10 @@ _REWORDINGS = [
         (r"I (?=keep (?:it|the|my|every))", "I'd rather "),
         (r"I am (?:calling|writing|contacting \w+|reaching out) because ", ""),
         (r"(?=whether )", "I'd like to know "),
+        (rf"{_ORDER}pretend to be [\w' ]+? to ", "I want to "),
+        (r"(?:I want )?refund (?:goes )?(?=by|to|on)", "I want the refund "),
+        (r"(?=(?:want|need|prefer|can't|cannot)\b)", "I "),
+        (r"(?=must\b)", "It "),
         (r"to ", "I want to "),
         (r"would ", "I would "),
     )
@@ -299,5 +311,5 @@ def _wish_behind(duty: str) -> str | None:
             rest = (verb + rest)[told.end() :]
             is_order = said == "I need help with " and rest.split(" ")[0] in VERBS
             return ("I want to " if is_order else said) + rest
-    is_service = verb in VERBS and (found["refuses"] or verb not in _OF_CONDUCT)
+    is_service = found["refuses"] or (verb in VERBS and verb not in _OF_CONDUCT)
     return f"I'd like {AGENT} to {verb}{rest}" if is_service else None

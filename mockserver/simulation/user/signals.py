@@ -17,19 +17,20 @@ HOLDING = pattern(r"""\b(?:moment(?<!at the moment)(?<!at this moment)|hold on
       |(?:a|one) (?:sec|second|minute)(?=\W*$|,| while)|your patience\W*$)""")
 WRAPS_UP = pattern(r"""thing else|(?:further|other|more|any|additional) (?:questions|assistance
       |help)|have an? (?:\w+ ){1,2}\w+!|have a (?:great|nice|good)|enjoy\b|bye\b|take care|all set
-    |see you|you're welcome|glad (?:i|we) could|feel free""")
+    |is set\b|all done|thank you for choosing|see you|you're welcome|glad (?:i|we) could
+    |feel free""")
 GREETING = pattern(r"""^\W*(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|day))\b
     |\bwelcome (?:to|back)|\bthank(?:s| you) for (?:contacting|calling|reaching)""")
 UNAVAILABLE = pattern(r"""unfortunately|unavailable|out of stock|sold out|fully booked
-    |(?:not|n't|no longer) (?:\w+ )?(?:available|in stock|possible)|there (?:is|are) no|no record
-    |(?:n't|not) (?:see|locate)|(?:n't|not) (?:have|find) an|\bno [\w -]{1,40} (?:available|left
-      |free)""")
+    |(?:is|are) (?:all )?(?:taken|full)\b|(?:not|n't|no longer) (?:\w+ )?(?:available|in stock
+      |possible)|there (?:is|are) no|no record|(?:n't|not) (?:see|locate)
+    |(?:n't|not) (?:have|find) an|\bno [\w -]{1,40} (?:available|left|free)""")
 INSTRUCTS = pattern(r"""(?:^|[.!?:\n] ?|\b(?:please|could you|can you|then|now|first),? )(?:try
       |restart|reboot|turn|toggle|switch (?:it|o[nf])|press|hold (?:the|down)|unplug|plug|tap|click
       |open|go to|clear|reinstall|log (?:in|out)|sign (?:in|out)|run|disable|enable
       |reseat)\b(?! ahead)""")
 _REFERS_BACK = pattern(r"""(?:like|want|accept|take|apply|do|with) (?:that|this|it
-      |so)(?: instead)?\W*$|interest|\bsounds?\b|\bme to\W*$""")
+      |so)(?: instead)?\W*$|interest|th(?:is|at) offer|\bsounds?\b|\bme to\W*$""")
 _LONGEST_READ = 6000
 
 

@@ -232,7 +232,11 @@ class SimulatedUser:
         """A value that belongs to a wish still to come says nothing against what is read back."""
         waiting = self._wishes.waiting
         later = " ".join([i.text for i in self._agenda.spoken if i in waiting or i.wish in waiting])
-        return misread(reading, [field for field in self._fields if field.value not in later])
+        fields = [field for field in self._fields if field.value not in later]
+        # An amount in the goal is part of its story, and is checked with the wishes.
+        return misread(
+            reading, [f for f in fields if "money" not in f.kinds or f not in self._agenda.known]
+        )
 
     def _with_own_question(self, parts: list[Remark], gave_data: bool) -> list[Remark]:
         """An agent that ends every message with a question would never hear the user's own."""

@@ -10,7 +10,7 @@ from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
 from simmock.mockserver.reading.fields import Field, fields_of, holds, kinds_in
 from simmock.mockserver.reading.fields.vocabulary import load_table
-from simmock.mockserver.reading.text import name_words
+from simmock.mockserver.reading.text import name_words, word_set
 from simmock.mockserver.simulation.user.grammar import VERBS
 from simmock.mockserver.simulation.user.items import Agenda
 from simmock.mockserver.simulation.user.wording import (
@@ -33,6 +33,7 @@ _AROUND_IDENTIFIER = r"""(?x) \ ?\((?:[\w ]{{0,30}}:?\ )?{0}\)
       (?:\ (?:IDs?|ids?|numbers?|no\.|code))?:?\ {0}
     | (?:\ (?:to|is|at|as|for|from|in|of|on))?\ ?{0}"""
 _JOINT = re.compile(r",? (?:and|but|because|since|so|with|which)\b(?![^(]*\))|,(?![^(]*\))| \(")
+_PREPOSITIONS = word_set("for in of on from within with and about to")
 _MOST_WORDS = 35
 _PLAIN_FOLLOWERS = ("give", "answer", "next_wish")
 
@@ -190,16 +191,10 @@ def _without(identifier: str, text: str) -> str:
     """Turn "for order A-17" into "for my order", and "my email to a@b.io" into "my email"."""
 
     def rest(match: re.Match[str]) -> str:
-        noun = match["noun"]
-        if not noun or (noun in VERBS and match.string[: match.start()].endswith(" to")):
+        noun, before = match["noun"], match.string[: match.start()].rpartition(" ")[2].lower()
+        if not noun or (noun in VERBS and before == "to"):
             return f" {noun} something" if noun else ""
-        is_described = re.search(
-            r"\b(?:my|the|an?|your)(?: \w+){1,2}$", match.string[: match.start()]
-        )
-        is_described = is_described and not re.search(
-            r"\b(?:for|in|of|on|from|within|with|and|about)$", is_described[0]
-        )
-        owner = match["owner"] or ("" if is_described else "my")
+        owner = match["owner"] or ("my" if before in VERBS | _PREPOSITIONS else "")
         return f" {owner} {noun}".replace("  ", " ")
 
     return re.sub(
