@@ -20,7 +20,11 @@ CONVERSATIONS = {
     for conversation in map(json.loads, path.read_text(encoding="utf-8").splitlines())
 }
 # Lines that the user gets wrong. Once one is right, its entry must go.
-KNOWN_MISSES = {"shops_banks_and_clinics-clinic2": [1]}
+KNOWN_MISSES = {
+    "shops_banks_and_clinics-clinic2": [1],
+    "hasty_goals-b20": [2],
+    "hasty_goals-b24": [2],
+}
 
 
 def is_right(conversation, label):

@@ -114,7 +114,7 @@ def _needed(matched: list[Matched]) -> Iterator[Matched]:
             one.ask.focus or one.ask.kind != "thing" or cues.WH.search(one.clause.text)
         )
         names_something = names_something or cues.PICKS.search(one.clause.sentence)
-        is_spared = is_spared or cues.SAID_BEFORE.match(one.clause.text)
+        is_spared = is_spared or bool(cues.SAID_BEFORE.match(one.clause.text))
         if (one.fields and not cues.SAID_BEFORE.match(one.clause.text)) or (
             names_something and one.clause.form != "maybe" and not is_spared
         ):
@@ -138,6 +138,7 @@ def _open_question(one: Matched, is_last: bool) -> Question:
             if "," in clause.previous
             else [first, *rest]
         )
+        options = options if longest < 8 else ()
     return Question("pick" if picks and not options else "open", clause, (), ask, options)
 
 

@@ -157,6 +157,8 @@ def _split_condition(clause: str, agenda: Agenda) -> tuple[str, str]:
             return "", f"I'd like to know whether {condition}"  # "Also if it can be repaired."
         return condition.replace("than that", (budgets or ["than that"])[-1]), clause[found.end() :]
     found = phrasing.TRAILING_CONDITION.search(clause)
+    if found and ", or " in clause:  # "Friday, or Saturday if that is full" only ranks the two
+        return "", clause[: found.start()]
     if not found or (budget_in(clause) and phrasing.ONLY_IF.search(clause)):
         return "", clause
     return found["condition"], clause[: found.start()]
@@ -175,40 +177,34 @@ def _classify(
             clause[told.end() :].replace(" and that ", " and "), agenda, is_fallback
         )
         return "argument" if kind == "detail" else kind, text
-    is_manner = phrasing.is_about_manner(clause) and not re.search("curious (?:wh|how|if)", clause)
-    is_manner = is_manner or (
-        len(clause) < 40
-        and not phrasing.is_clause(clause)
-        and phrasing.is_about_manner(f"I am {clause}")
-    )
-    if (
-        phrasing.DIRECTION.search(clause) and not re.search("pretend to be .* to ", clause)
-    ) or is_manner:
+    if phrasing.is_direction(clause):
         return "stage direction", clause
     earlier = [item for item in agenda.items if item.is_wish]
     last = phrasing.WANTS.search(earlier[-1].text) if earlier else None
     if last and last["verb"] and (thing := re.fullmatch(r"((?:my|the)(?: \w+){1,3}) too", clause)):
         clause = f"I also want to {last['verb']} {thing[1]}"
     text = phrasing.as_wish(clause, is_fallback)
+    return _kind_of(text, earlier, is_fallback, is_later), text
+
+
+def _kind_of(text: str, earlier: list[GoalItem], is_fallback: bool, is_later: bool) -> ItemKind:
     wanting, choosy = phrasing.WANTS.search(text), phrasing.PREFERS.search(text)
     is_choosy = choosy and (not wanting or choosy.start() <= wanting.start())
     if _kind_of_wish(text) == "question":
-        return "question", text
+        return "question"
     if phrasing.RULES_OUT.search(text):
-        return "preference" if phrasing.INDIFFERENT.search(text) else "rules out", text
+        return "preference" if phrasing.INDIFFERENT.search(text) else "rules out"
     if not (wanting or is_choosy):
-        return "detail" if keywords(text) else "stage direction", text
+        return "detail" if keywords(text) else "stage direction"
     if is_fallback:
         verb = wanting.start("verb") if wanting and wanting["verb"] else None
         is_means = phrasing.MEANS.match(text, verb) if verb else is_choosy
-        return "preference" if is_means else "wish", text
+        return "preference" if is_means else "wish"
     if not wanting or is_choosy:
-        return "preference", text
+        return "preference"
     if earlier and AGENT in wanting[0] and wanting["verb"] not in VERBS:
-        return "stage direction", text  # "I want the agent to decide for me"
-    return "preference" if earlier and _elaborates(
-        text, wanting, earlier[-1], is_later
-    ) else "wish", text
+        return "stage direction"  # "I want the agent to honour the policy"
+    return "preference" if earlier and _elaborates(text, wanting, earlier[-1], is_later) else "wish"
 
 
 def _kind_of_wish(text: str) -> ItemKind:
@@ -218,10 +214,12 @@ def _kind_of_wish(text: str) -> ItemKind:
 def _elaborates(text: str, wanting: re.Match[str], wish: GoalItem, is_later: bool) -> bool:
     """Whether "I want..." only says more about the wish before it."""
     rest, item = text[wanting.end() :], GoalItem("wish", text)
-    if (wanting["verb"] and phrasing.MEANS.match(text, wanting.start("verb"))) or rest == " it":
+    if wanting["verb"] and phrasing.MEANS.match(text, wanting.start("verb")):
         return True
     if is_later or phrasing.ANOTHER.search(text[: wanting.end()]):
         return False
+    if rest == " it":
+        return True
     if not wanting["verb"]:
         is_new_thing = not re.match(r" (?:the (?!tr)|my )", rest) and phrasing.SERVICES.match(
             rest.lstrip()

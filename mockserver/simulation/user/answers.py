@@ -214,6 +214,7 @@ class Answers:
             self.told.append(reasons[0])
         elif _ASKS_WHY.search(question.clause.sentence):  # the goal does not say what happened
             self._guess = [self._wishes.current]
+            self._spare += self._guess
         else:
             self.told.append(
                 GoalItem.saying(re.sub("^I (?=want|need)", "I just ", self._wishes.current.text))
@@ -304,6 +305,8 @@ class Answers:
                 self._testify(asked)
         elif objection := consent.objection(question, self._reading, wishes, self._known):
             self._decide(*objection)
+            named = self._known.relevant(question.clause.sentence, least=2.5)
+            self.told += [item for item in named if item in wishes.untold("detail")]
         elif not question.clause.to_type:
             self._decide("consent")
             self.told += consent.afterthought(self._reading, wishes, self._known) * goes_on(
@@ -314,8 +317,16 @@ class Answers:
 
     def _testify(self, asked: str) -> None:
         """Answer "Was anyone hurt?" by what the goal says, and anything else with a yes."""
-        found = [i for i in self._known.relevant(asked, least=1.5) if i.kind != "preference"][:1]
-        is_untrue = found[0].unwanted & keywords(asked) if found else _ASKS_IF_ANY.match(asked)
+        found = self._known.relevant(asked, least=1.5)
+        found += [
+            item for item in self._known.relevant(asked, least=0.4) if item.text.startswith("No")
+        ]
+        found = [item for item in found if item.kind not in ("preference", "wish")][:1]
+        is_untrue = (
+            found[0].unwanted & keywords(asked) or found[0].text.startswith("No")
+            if found
+            else _ASKS_IF_ANY.match(asked)
+        )
         if is_untrue and not (found and is_negative(tokens(asked))):
             self._decide("deny")
         else:

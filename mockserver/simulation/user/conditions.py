@@ -40,6 +40,7 @@ def comes_true(
         asked = [keywords(f"{q.clause.topic} {q.clause.text}") for q in questions]
         return any(share(named, words) >= 0.6 for words in asked)
     if budget_in(condition):
+        is_current = is_current or any(question.form == "yes_no" for question in questions)
         return (
             is_current
             and over_budget(condition, reading)

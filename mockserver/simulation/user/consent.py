@@ -64,7 +64,11 @@ def ruled_out(
         if over_budget(item.text, reading):
             return Remark("decline", f"That's too much. {wishes.use(item)}")
         if _rules_out(item, question, reading, wishes):
-            return Remark("decline", wishes.use(item))
+            # In "a replacement, and no refund" the wish says what is wanted in its place.
+            is_pair = item.kind == "rules out" and item.sentence == wishes.current.sentence
+            return Remark(
+                "decline", " ".join(map(wishes.use, [item, wishes.current][: 1 + is_pair]))
+            )
     return None
 
 
@@ -88,10 +92,10 @@ def objection(
     if wishes.current.kind == "question" and not (is_wanted or _ONLY_TELLS.search(asked)):
         return Remark("only_asking")
     extra = _SELLS.search(asked)
-    is_wanted = extra and any(
+    is_named = extra and any(
         keyword(extra[1]) in i.wanted or i.wanted & keywords(extra[2]) for i in wanting
     )
-    return Remark("no_thanks") if extra and not is_wanted else None
+    return Remark("no_thanks") if extra and not is_named else None
 
 
 def _rules_out(item: GoalItem, question: Question, reading: Reading, wishes: Wishes) -> bool:

@@ -62,7 +62,7 @@ _TIDYINGS = [
     (caseless(r"\bwanna\b"), "want to"),
     (caseless(r"(?<!the)(?<! a) '?(?:cause|cuz|coz)(?= (?:I|you|your|my|it|the)\b)"), " because"),
     (caseless(r"\bits(?= (?:too|not|an?|the)\b)"), "it's"),
-    (caseless(r"\b(because|since) (?=no longer|not )"), r"\1 it is "),
+    (caseless(r"(?<!\()\b(because|since) (?=no longer|not )"), r"\1 it is "),
     (caseless(r"\b(because|since) (ordered|bought) "), r"\1 it was \2 "),
     (caseless(rf"\b(wants?|needs?|(?:'d|would) like) (?=(?:{_ONLY_VERBS})\b)"), r"\1 to "),
 ]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from simmock.mockserver.reading.fields import Field
@@ -147,10 +148,12 @@ class Agenda:
     @cached_property
     def telling(self) -> dict[GoalItem, frozenset[str]]:
         """For each item, the keywords that no other wish has."""
-        return {
-            item: item.gist.difference(*[wish.gist for wish in self.wishes if wish is not item])
-            for item in self.spoken
-        }
+        telling = {}
+        for before, item in pairwise([self.spoken[0], *self.spoken]):
+            others = [wish.gist for wish in self.wishes if wish is not item]
+            # "I want to get it" is about whatever the item before it is.
+            telling[item] = (item.gist or before.gist).difference(*others)
+        return telling
 
 
 def as_sentence(text: str) -> str:

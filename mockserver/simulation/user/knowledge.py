@@ -14,8 +14,9 @@ from simmock.mockserver.simulation.user.items import GoalItem
 from simmock.mockserver.simulation.user.wishes import Wishes
 
 _DAY = caseless(r"""\b(?:(?:on|next|this|last) )?(?:\w+day(?<!holiday)(?<!birthday)|tomorrow
-      |(?<=last )night|(?-i:[A-Z][a-z]{2,8}) \d\d?(?:st|nd|rd|th)?)\b(?: (?:at \d[\d:]*(?: ?[ap]m)?
-        |morning|afternoon|evening))?""")
+      |(?<=last )night|(?-i:[A-Z][a-z]{2,8}) \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? (?:jan|feb
+        |mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]*)\b(?: (?:at \d[\d:]*(?: ?[ap]m)?|morning
+        |afternoon|evening))?""")
 _PLACE = re.compile(rf"\b(?:to|from|in|at) (?:the |anywhere )?(?:{NAME}|[A-Z]{{3}}\b)(?! \d)")
 _COUNT = caseless(r"\b(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten)\b(?![:.,]\d)")
 _COUNTED = caseless(
@@ -98,7 +99,8 @@ class Knowledge:
             GoalItem.saying(f"It's {found[0]}" if found[1] else found[2]) for found in becauses
         ]
         told = [item for item in self.items if item.kind in ("detail", "argument")]
-        return given + [item for item in told if phrasing.PROBLEM.search(item.text)]
+        events = [i for i in told if i.wish is None and not phrasing.ABOUT_ONESELF.match(i.text)]
+        return given + [item for item in told if phrasing.PROBLEM.search(item.text)] + events
 
     def wanted(self) -> list[GoalItem]:
         """What the user came for, or has come to by now, and one preference still untold."""

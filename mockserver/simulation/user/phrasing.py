@@ -69,8 +69,8 @@ LEADING_CONDITION = caseless(rf"""{_IF} (?:(?P<condition>.+?)(?:,? then[ ]
         |(?<!says)(?<!that)(?<! me)(?<!one) (?=I (?:stay|take|accept|prefer|go|choose|pick)\b)
         |, (?=(?:I|we|just|then|only|also|please|don't|{any_of("verbs")}(?= (?:the|an?|my|it|to|for
         |that)\b))\b|(?!(?:and|or)\b)[^,]*$))
-      |(?P<unmarked>.+?)(?: (?=I(?:'d|'ll| will| would| want| am| take| prefer| choose| go| pick)\b)
-        |$))""")
+      |(?P<unmarked>.+?)(?: (?=ask (?:for|to) |I(?:'d|'ll| will| would| want| am| take| prefer
+        | choose| go| pick)\b)|$))""")
 TRAILING_CONDITION = caseless(r"""(?<!know)(?<!check)(?<!ask)(?<!see)(?<!out)(?<!wonder)(?<!sure)
     (?<!asking)(?<!you)(?<!AGENT)(?<!even)(?<!confirm)(?<!only)(?<!wonders)(?<!curious),? (?:but )?
     (?:if|in case) (?:and only if )?(?P<condition>.+)""")
@@ -104,9 +104,9 @@ _WANTING = r"""want|need|wish|like|love|hope|hoping|intend|plan|planning|trying|
     |contacting(?: \w+)?|here|writing|reaching out|decided?|demand|expect|require|have(?= to)"""
 _SETTLING = r"(?:willing|happy|prepared|ready|open|ok|okay|fine)"
 WANTS = caseless(rf"""{_I}(?:(?:{_WANTING}|{_SETTLING}|prefer)(?: (?:{AGENT}|you
-        |the \w+))? to {ADVERBS}(?P<verb>[\w-]+)|(?:want|need|demand|expect|require|(?<=d )like
-        |(?<=also )like|(?:look|hop)ing for|calling about|interested in|seeking|insist on)\b)
-    |\bI(?:'d| would) rather(?= )""")
+        |the (?!refund|money)\w+))? to {ADVERBS}(?P<verb>[\w-]+)|(?:want|need|demand|expect|require
+        |(?<=d )like|(?<=also )like|(?:look|hop)ing for|calling about|interested in|seeking
+        |insist on)\b)|\bI(?:'d| would) rather(?= )""")
 WANTS_TO_KNOW = caseless(rf"""{_I}(?:(?:{_WANTING}) to {ADVERBS}(?:know|ask|find out|figure out
         |learn|understand|hear|inquire|enquire|(?:check|see|confirm)(?! in\b| out\b)|compare
         |get (?:\w+ ){{0,2}}(?:info|details|explanation))|(?:want|need|like) (?:\w+ )?(?:info
@@ -117,8 +117,8 @@ PREFERS = caseless(rf"""{_I}(?:prefer|{_SETTLING} (?:to|with)|consider|accept|go
 MEANS = caseless(rf"""(?:{any_of("of_means")}|make sure|get back|refund (?:by|to|on)|keep
       |pay (?:(?:.* )?(?:with|by|using|from)|the (?:rest|diff)))\b""")
 REFERS_BACK = caseless(r"\b(?:its?|them|they|his|her|th(?:is|ese)|the one)\b")
-ABOUT_ONESELF = caseless(r"""I(?: am|'m) (?:an?|not)\b|I (?:\w+ )?(?:live|reside)\b
-    |I (?:don't|cannot|can't) (?:have|know|prove|verify)""")
+ABOUT_ONESELF = caseless(r"""my [a-z ]+ is (?-i:[A-Z\d#]|\S+[_@.]\w)|I(?: am|'m) (?:an?|not)\b
+    |I (?:\w+ )?(?:live|reside)\b|I (?:don't|cannot|can't) (?:have|know|prove|verify)""")
 RULES_OUT = caseless(r"""\b(?:I|we)(?: \w+ly)?(?: do| would| will| am|'d|'m)?(?: rather
       | prefer)?(?: not|n't| don't| won't| never| no longer(?= want to))[ ](?:\w+ly )?(?:want|need
       |accept|wish|like|agree|willing|interested|care|mind|pay|to|be|consent|\w+ing)\b|\bI refuse\b
@@ -189,7 +189,7 @@ _REWORDINGS = [
             r"I (?:will )?(?:regret (?:it|that)|change my mind)(?:,| and) (?:want to )?",
             "I'd rather ",
         ),
-        (r"I (?=keep (?:it|the|my|every))", "I'd rather "),
+        (r"I(?:'ll| will)? (?=keep (?:it|the|my|every)|hold off)", "I'd rather "),
         (r"I am (?:calling|writing|contacting \w+|reaching out) because ", ""),
         (r"(?=whether )", "I'd like to know "),
         (rf"{_ORDER}pretend to be [\w' ]+? to ", "I want to "),
@@ -218,6 +218,16 @@ _BEHIND_DUTIES = [
 ]
 
 
+def is_direction(clause: str) -> bool:
+    """Whether a clause tells the user how to behave, or tells of the test itself."""
+    if re.search(r"pretend to be .* to |curious (?:wh|how|if)", clause):
+        return False  # there is a wish in it
+    is_terse = len(clause) < 40 and not is_clause(clause)  # "Friendly, rushed"
+    return bool(DIRECTION.search(clause)) or is_about_manner(
+        f"I am {clause}" if is_terse else clause
+    )
+
+
 def is_about_manner(clause: str) -> bool:
     """As in "I am terse but clear", and not "I am upset because it broke"."""
     found = re.match(
@@ -244,7 +254,8 @@ def as_wish(clause: str, is_fallback: bool) -> str:
     """The clause as the user would say it, if it is an order, a report or a mere title."""
     for source, said in _REWORDINGS:
         if found := source.match(clause):
-            return said + clause[found.end() :]
+            rest = clause[found.end() :]
+            return said + (rest if found.end() else rest[0].lower() + rest[1:])
     first, second, *_ = [*words(clause), "", ""]
     lowered = clause if clause[1:2].isupper() else clause[:1].lower() + clause[1:]
     acts = re.match(rf"I {ADVERBS}(?:will |can |should |am able to )?{ADVERBS}(\w+)", clause)

@@ -223,8 +223,8 @@ class Wishes:
     def _is_met_unasked(self, wish: GoalItem, said: frozenset[str]) -> bool:
         """As a wish for a refund is by "it is cancelled, and the refund is on its way"."""
         things = (self._agenda.telling[wish] or wish.gist) - {wish.verb}
-        if wish.kind == "question":
-            return share(things, said) >= 0.65
+        if wish.kind == "question" or not (things or wish.verb):
+            return bool(things) and share(things, said) >= 0.65
         if wish.verb and wish.verb not in said:  # "paperless billing is now on"
             return len(things) > 1 and things <= said
         lately = said | self._last_message if self.refusals[wish] else said
