@@ -48,9 +48,9 @@ REQUEST = pattern(rf"""
     |\b(?:i'm|we're|i am) {_ADVERBS}missing\b|\bmissing is\b
     |\b(?:can't|cannot|unable to) [^,]{{0,60}}without(?= your)
     |^(?:is|are) there(?= (?:an?|any) )|^(?:how|what) about(?= your)""")
-NEEDED = pattern(r"""(?:either |just )?((?:your|the|an?) [^.;]{1,120}?) (?:
-    (?:would|will) (?:work|do)\b(?! )
-    |(?:is|are|will be|would be) (?:also )?(?:required|needed|necessary|helpful)\b)""")
+NEEDED = pattern(r"""(?:if [^,]{1,60}, |alternatively, )?(?:either |just )?((?:your|the
+        |an?) [^.;]{1,120}?) (?:(?:would|will) (?:work|do)\b(?! (?!too|as well|instead))
+      |(?:is|are|will be|would be) (?:also )?(?:required|needed|necessary|helpful)\b)""")
 WH = pattern(r"""\b(?:whats?|which|where|whereabouts|who|whom|whose|why|how
     |when(?! (?:you|i|we|it|they|the|your|ready)\b))\b""")
 UNMARKED_WH = pattern(r"""(?:\w+ ){0,2}?(?:what|which|when|where|who|whom|how)
@@ -168,9 +168,10 @@ APPROVAL = re.compile(r" your (?:confirmation|approval|consent|permission|go-ahe
 OFFERS_LIST = re.compile(
     r"\breason[^,]*:$|\b(?:choose|prefer|select|pick (?:one|from)|options|which (?:of|one))\b"
 )
-PICKS = pattern(r"""\bwhich\b|\b(?:choose|choice|select|selection|pick(?! ?-?up))\b
-    |\b(?:one|any|either) of (?:these|those|them|the (?:above|following))\b|\boption number
-    |\bwhat (?:works|suits)|^(?:who|what|when) (?:\w+ )?(?:would|do) you (?:like|prefer)\W*$""")
+PICKS = pattern(r"""\bwhich\b|\b(?:choose|choices?|select|selections?|your preference(?=\W*$)
+      |pick(?! ?-?up))\b|\b(?:one|any|either) of (?:these|those|them|the (?:above|following))\b
+    |\boption number|\bwhat (?:works|suits)|^(?:who|what|when) (?:\w+ )?(?:would|do) you (?:like
+      |prefer)\W*$""")
 # "Anything else?" and its kin, with the rest of their sentence. They ask for nothing.
 COURTESY = pattern(r"""^(?:(?:and|but|otherwise|also|in the meantime),? )?
     (?:(?:please )?let \w+ know )?(?:if|should) (?:you (?:have|need|require|run|encounter

@@ -39,6 +39,7 @@ _ASKS_IF_ANY = pattern(r"""(?:\w+, )?(?:whether|do|does|did|is|are|was|were
 _PAYS = pattern(r"""\b(?:pay\w*|card|via|refund\w* (?:to|on)|to (?:\w+ )?use|[Vv]isa
       |[AM]\w+(?:ex|card))\b""")
 _COURSE_OF_ACTION = pattern(r"(?:\S+ ){4}|\b(?:other|another|different|alternative)\b")
+_CHOICES = pattern("option|choice|selection|one")
 _IDENTIFIERS = word_set("id number email phone postcode")
 _MATTERS_OF_TASTE = word_set("when date time where place size")
 _VALUES = _MATTERS_OF_TASTE | word_set("name person year count money duration since country")
@@ -117,7 +118,10 @@ class Answers:
 
     def _open(self, question: Question) -> None:
         clause, kind = question.clause, question.ask.kind
-        named = " ".join([word.text for word in question.ask.focus]).replace("-", " ")
+        focus = question.ask.focus
+        # Of "the ID of the pending order", the user says that it lacks the ID.
+        end = next((n for n, w in enumerate(focus, 1) if w.kind == kind == "id" and n > 1), None)
+        named = " ".join([word.text for word in focus[:end]]).replace("-", " ")
         with_of = named.replace(" ", " of ", 1)  # "date of birth"
         named = with_of if with_of in clause.text else named
         if kind == "reason" or (kind not in _VALUES and _ASKS_WHY.search(clause.sentence)):
@@ -230,12 +234,12 @@ class Answers:
     def _pick(self, question: Question, lists: list[list[Option]]) -> None:
         if self.verdict and self.verdict.move == "choose":
             return  # one list is often asked about twice
-        is_plural = any(word.text.endswith("s") for word in question.ask.focus[-1:])
-        if (
-            is_plural
-            and len(lists) == 1
-            and (several := choose_several(lists[0], self._wishes.current))
-        ):
+        is_plural = any(
+            word.text.endswith("s") and not _CHOICES.match(word.text)
+            for word in question.ask.focus[-1:]
+        )
+        listed = [option for options in lists for option in options]
+        if is_plural and (several := choose_several(listed, self._wishes.current)):
             self.verdict = Remark("choose", several)
             return
         choices = [choose(options, self._known.items, self._fields) for options in lists[:4]]

@@ -70,12 +70,8 @@ def choose_several(options: Sequence[Option], wish: GoalItem) -> str:
     allowed = [option for option in options if not option.keywords & wish.unwanted]
     named = [option for option in allowed if share(keywords(option.label), wish.wanted) >= 0.5]
     is_all = _SEVERAL.search(wish.text) and len(allowed) < len(options)
-    chosen = allowed if is_all else named
-    return (
-        listed([_label(option, options) for option in chosen])
-        if (is_all and chosen) or len(chosen) > 1
-        else ""
-    )
+    labels = list(dict.fromkeys(option.label for option in (allowed if is_all else named)))
+    return listed(labels) if len(labels) > (not is_all) else ""
 
 
 def _label(option: Option, options: Sequence[Option]) -> str:
@@ -99,7 +95,7 @@ def _appeal(
     is_whole = False
     for item in items:
         score += 1.6 * (item.kind != "detail" and bool(pairs.intersection(pairwise(item.order))))
-        for word in own & item.keywords | option.keywords & item.unwanted:
+        for word in sorted(own & item.keywords | option.keywords & item.unwanted):
             # A thing to leave out of an order still tells which order is meant.
             is_lacking = word in item.unwanted if option.is_record else _lacks(text, word)
             gain = 0.8 if "prefer" in item.text or item.kind == "detail" else 1.6  # a need outranks

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from math import fsum
 
 from simmock.mockserver.reading.fields import kinds_in
 from simmock.mockserver.reading.fields.prose import NAME
@@ -55,7 +56,7 @@ class Knowledge:
         spread = Counter([word for item in items for word in item.keywords & asked])
         scores = {}
         for item in items:
-            score = sum([1.5 / spread[word] for word in item.keywords & asked])
+            score = fsum([1.5 / spread[word] for word in item.keywords & asked])  # in any order
             score += 0 if about.isdisjoint(item.topics) else 0.6 if item.kind == "detail" else 1
             score += 1.2 * bool(kind and _shows(item, kind))
             scores[item] = score * (0.7 if item in waiting or item.wish in waiting else 1)
@@ -136,7 +137,11 @@ def _phrase(text: str, kind: str, asked: str) -> str:
             if keywords(p) & keywords(asked) or (kind == "duration" and kinds_in(p))
         ]
         found = named or (counted if kind == "count" else [])
-    if kind in ("where", "place") and "place" not in kinds_in(text.lower()):
+    if (
+        kind in ("where", "place")
+        and "address" not in asked
+        and "place" not in kinds_in(text.lower())
+    ):
         found = _PLACE.findall(text)
         ends = topics(asked) & {"origin", "destination"}
         side = "from" if "origin" in ends and not asked.endswith("to?") else "to"
