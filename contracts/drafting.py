@@ -64,7 +64,20 @@ def _arguments(call: Call) -> dict[str, Any]:
         arguments = json.loads(call.arguments, parse_float=str, parse_int=str)
     except (ValueError, RecursionError):
         return {}
-    return arguments if isinstance(arguments, dict) else {}
+    return _without_patterns(arguments) if isinstance(arguments, dict) else {}
+
+
+def _without_patterns(value: Any) -> Any:
+    """A dataset takes `{"regex": ...}` for a pattern, so a real one becomes any mapping."""
+    if isinstance(value, list):
+        return [{} if _is_pattern(item) else _without_patterns(item) for item in value]
+    if isinstance(value, dict):
+        return dict(zip(value, _without_patterns(list(value.values())), strict=True))
+    return value
+
+
+def _is_pattern(value: Any) -> bool:
+    return isinstance(value, dict) and list(value) == ["regex"]
 
 
 def _user_data(said: str, calls: list[dict[str, Any]]) -> dict[str, str]:

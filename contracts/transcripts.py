@@ -175,4 +175,4 @@ def _explain(error: ValueError) -> str:
     first = error.errors()[0]
     steps = [str(step + 1) if isinstance(step, int) else step for step in first["loc"]]
     place = ".".join(steps) if error.title == "Report" else f"messages.{'.'.join(steps[:4])}"
-    return f"{place}: {first['msg']}. {_WANTED}"
+    return f"{place}: {first['msg'].partition(' or instance of')[0]}. {_WANTED}"

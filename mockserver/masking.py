@@ -21,7 +21,7 @@ _ESCAPED = {" ": r"\+", "\t": r"\\+t", "\n": r"\\+n", "\r": r"\\+r"} | {
     mark: rf"\\+\{mark}" for mark in "\"'/\\"
 }
 _SECRET_PARAMETER = re.compile(
-    r"(?i)([?&;](?=[^=&;?]{0,40}?(?:key|secret|token|passw|auth|signature))[^=&;?]{1,60}=)[^&]+"
+    r"(?i)([?&;](?=[^=&;?]{0,40}?(?:key|secret|token|passw|auth|signature)|(?:code|sig)=)[^=&;?]{1,60}=)[^&]+"
 )
 
 

@@ -27,6 +27,8 @@ class Limits:
     journal_entries: int = 1_000
     """For each key."""
     journal_body_bytes: int = 16 * 1024
+    keeps_readings: bool = False
+    """They take ten times the text's memory. Without them, a verdict reads the text again."""
 
 
 ROOMY = Limits(
@@ -34,6 +36,7 @@ ROOMY = Limits(
     memory_bytes=2048 * MB,
     journal_entries=10_000,
     journal_body_bytes=MB,
+    keeps_readings=True,
 )
 """For a mock that lives for one command or test, whose verdict needs every conversation."""
 

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import requests
 
 from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.masking import masked
 from simmock.mockserver.turns import ToolCall, ToolResult
 
 MAX_TURNS = 100
@@ -45,9 +46,14 @@ class Session:
         self._url, self._timeout = url.rstrip("/"), timeout
         self._http = requests.Session()
         self._http.headers.update(headers)
+        self._headers = headers
         self._http.trust_env = not is_loopback(urlsplit(url).hostname or "")  # to skip proxies
 
     def request(self, method: str, path: str, body: object = None) -> Any:
+        for name, value in self._headers.items():
+            if not (value.isprintable() and value.isascii() and value == value.strip()):
+                # The HTTP library's own error would quote the key.
+                raise ClientError(f"{name} cannot go in a header. Look for a stray line break.")
         try:
             response = self._send(method, path, body)
             for pause in _RETRY_PAUSES:
@@ -56,7 +62,9 @@ class Session:
                 time.sleep(wait)
                 response = self._send(method, path, body)
             if response.status_code >= 300:
-                raise ClientError(f"{method} {path} got {response.status_code}: {response.text}")
+                keys = [value.removeprefix("Bearer ") for value in self._headers.values()]
+                cause = masked(response.text, keys)
+                raise ClientError(f"{method} {path} got {response.status_code}: {cause}")
             return response.json()
         except requests.RequestException as error:
             raise ClientError(f"{method} {path} failed: {error}") from error

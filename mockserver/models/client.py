@@ -5,9 +5,9 @@ import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
-from threading import BoundedSemaphore, Event, Thread
+from threading import BoundedSemaphore, Event, Thread, Timer
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
@@ -200,8 +200,10 @@ class ModelClient:
 
         headers = {RECORDING_HEADER: self._tape.id} if self._tape else {}
         where = f"at {self._upstream.url}"
+        too_late = f"{where} did not answer within {self._timeout:g} seconds"
+        deadline = _Deadline(self._timeout)
         try:
-            with self._slots, _connect(self._upstream, self._timeout) as client:
+            with self._slots, closing(deadline), _connect(self._upstream, deadline) as client:
                 if given_up.is_set():
                     raise ModelFailure("was no longer waited for.")
                 # Not `chat.completions.create`: the agent's tracing may have wrapped that, and the
@@ -210,13 +212,12 @@ class ModelClient:
                     "/chat/completions", body=body, cast_to=str, options={"headers": headers}
                 )
             return fit_to_record(200, "application/json", text.encode(), self.keys())
-        except openai.APITimeoutError:
-            late = f"did not answer within {self._timeout:g} seconds"
-            raise ModelFailure(f"{where} {late}. Raise --model-timeout if it is slow.") from None
         except openai.APIStatusError as error:
             said = self._excerpt(error.response.text)
             raise ModelFailure(f"{where} answered {error.status_code}: {said}") from None
         except (openai.OpenAIError, UnicodeError) as error:
+            if deadline.passed or isinstance(error, openai.APITimeoutError):
+                raise ModelFailure(f"{too_late}. Raise --model-timeout if it is slow.") from None
             cause = self._excerpt(str(error.__cause__ or error))
             raise ModelFailure(f"{where} could not be reached: {cause}.") from None
         except Unfit as unfit:
@@ -228,18 +229,43 @@ class ModelClient:
         return shorten(" ".join(masked(text, self.keys()).split()), 300)
 
 
-def _connect(upstream: Upstream, timeout: float) -> "OpenAI":
+class _Deadline:
+    """The library's timeout is for each read, and some servers send a space now and then."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.passed = False
+        self._timers: list[Timer] = []
+
+    def watch(self, response: Any) -> None:
+        def cut_off() -> None:
+            self.passed = self.passed or not response.is_closed
+            response.close()
+
+        self._timers.append(timer := Timer(self.seconds, cut_off))
+        timer.daemon = True
+        timer.start()
+
+    def close(self) -> None:
+        for timer in self._timers:
+            timer.cancel()
+
+
+def _connect(upstream: Upstream, deadline: _Deadline) -> "OpenAI":
     """The library retries twice after a timeout, a 429 or a 5xx, and honours Retry-After."""
     import openai
 
     return openai.OpenAI(
         base_url=upstream.url,
         api_key=upstream.key or "no-key",  # a local server needs none, but the library does
-        timeout=timeout,
+        timeout=deadline.seconds,
         default_query=dict(parse_qsl(upstream.query)),
         default_headers={"Authorization": upstream.basic_auth} if upstream.basic_auth else None,
         http_client=openai.DefaultHttpxClient(
-            verify=trusted_roots(), trust_env=not upstream.is_local, follow_redirects=False
+            verify=trusted_roots(),
+            trust_env=not upstream.is_local,
+            follow_redirects=False,
+            event_hooks={"response": [deadline.watch]},
         ),
     )
 

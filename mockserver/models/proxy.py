@@ -23,10 +23,11 @@ from simmock.mockserver.models.responses import (
     is_stream,
     may_end_stream,
 )
-from simmock.mockserver.models.tally import TAPE_ANSWERS, CallTally
+from simmock.mockserver.models.tally import TAPE_ANSWERS, TAPE_EXACT, CallTally
 from simmock.mockserver.models.tape import POLL_SECONDS, RECORDING_HEADER, Claim, Tape
 from simmock.mockserver.models.upstream import Upstream, secrets_in_query, trusted_roots
 from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
+from simmock.mockserver.rules import NO_CRASH
 from simmock.mockserver.settings import MB
 
 if TYPE_CHECKING:
@@ -43,6 +44,10 @@ _TELEMETRY = ("/v1/traces", "/v1/metrics", "/v1/logs")
 _PLAIN_PATH = re.compile(r"(?:/[\w:-][\w.:-]*)+/?", re.ASCII)
 _SECRET_HEADER = re.compile(
     "(?:^|[-_])(?:api)?(?:key|secret|token|password|auth|authorization)(?![a-z])"
+)
+_HELD_A_KEY = (
+    "A model's answer held a key. The tape stores *** in its place, so `never_say` cannot catch "
+    "that leak on this tape."
 )
 _OWN_HOP = frozenset(
     "accept-encoding connection content-encoding content-length expect host keep-alive "  # noqa: SIM905
@@ -96,6 +101,9 @@ class TapeProxy:
         except InputError as error:
             self._tally.broke(TAPE_ANSWERS, str(error))
             await reply.error(400, str(error))
+        except Exception as error:  # an agent may swallow the 500, so it must reach the verdict
+            self._tally.broke(NO_CRASH, f"The tape failed with {type(error).__name__}.")
+            raise
 
     async def _receive(self, receive: Any) -> bytes | None:
         """None if the client left."""
@@ -246,6 +254,8 @@ class TapeProxy:
             if not stored:
                 self._tally.recorded(call.request.digest)
                 self._tally.answered("agent", response, replayed=False)
+                if response.body != received:
+                    self._tally.broke(TAPE_EXACT, _HELD_A_KEY)
             stored = len(received)
 
         if streams := is_stream(kind) and answer.is_success:

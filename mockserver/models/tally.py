@@ -21,7 +21,10 @@ MODEL_ANSWERS = Rule(
 MODEL_NAMED = Rule("model.named", "warning", "Under `dataset`, the dataset names each model.")
 TAPE_ANSWERS = Rule("tape.answers", "must", "The tape can answer, or record, every model call.")
 TAPE_COMPLETE = Rule("tape.complete", "warning", "Every call that was forwarded is recorded.")
-MODEL_RULES = (MODEL_ANSWERS, MODEL_NAMED, TAPE_ANSWERS, TAPE_COMPLETE)
+TAPE_EXACT = Rule(
+    "tape.exact", "warning", "No answer has to be changed to keep a key off the tape."
+)
+MODEL_RULES = (MODEL_ANSWERS, MODEL_NAMED, TAPE_ANSWERS, TAPE_COMPLETE, TAPE_EXACT)
 
 _MOST_FINDINGS = 20
 

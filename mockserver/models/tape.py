@@ -169,7 +169,10 @@ class Claim:
         from filelock import FileLock
 
         self._entry = tape.folder / f"{request.digest}.json"
-        self._path = Path(gettempdir(), f"simmock-{tape.id}-{request.digest}.lock")
+        try:
+            self._path = Path(gettempdir(), f"simmock-{tape.id}-{request.digest}.lock")
+        except OSError as error:
+            raise InputError(f"Cannot make a lock file to record with: {error.strerror}.") from None
         self._lock = FileLock(self._path, thread_local=False, blocking=False)
 
     def take(self) -> bool:

@@ -15,7 +15,8 @@ from simmock.mockserver.verdicts.progress import FactStatus
 BROKEN_OFF: tuple[ExitReason, ...] = ("failed", "unfinished", "error")
 NOTHING_JUDGED = (
     "No conversation was judged, so nothing is known about the agent. Give a scenario `success`, "
-    "`facts` or a scripted `end`, or add an evaluator of your own. To test only the client, use "
+    "`facts` or a scripted `end`, or add an evaluator of your own. `criteria` need "
+    "--judge-model. To test only the client, use "
 )
 
 

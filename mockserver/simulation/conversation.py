@@ -95,6 +95,10 @@ class Conversation:
             self._progress = Progress(self.scenario, self.turns, sees_tools=self.sees_tools)
         return self._progress
 
+    def forget_readings(self) -> None:
+        if self._progress:
+            self._progress.readings.forget()
+
     def answer(self, reply: AgentReply) -> str:
         """Take the agent's turn and return the user's next line."""
         self.turns.append(Turn(self.line, reply))

@@ -29,6 +29,7 @@ _EARLIER_ATTEMPTS = 10
 class Workspace:
     def __init__(self, settings: Settings, shared: Catalog) -> None:
         self._seed = settings.seed
+        self._keeps_readings = settings.limits.keeps_readings
         self.catalog = Catalog(under=shared)
         self.run_tests = RunTests()
         self.journal = Journal(settings.limits.journal_entries)
@@ -100,6 +101,8 @@ class Workspace:
             size += _READING_FACTOR * len(conversation.turns[-1].agent.text)
         self._user_spoke(chat, _TURN_BYTES + size)
         if conversation.ending:
+            if not self._keeps_readings:
+                conversation.forget_readings()
             chat.set_status("completed")
             chat.ended_at = chat.clock
             self._move(chat, Event.LEAVE)

@@ -1,6 +1,7 @@
 """What every command that judges shows and writes: its progress, and then its reports."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -29,6 +30,8 @@ _FORMATS = {
     "markdown": "Write a summary for a pull request.",
     "html": "Write the report as one self-contained page.",
 }
+_NO_REPORT = re.compile(r"\.(?:snap|py|[cm]?[jt]s|sh)$|^[0-9a-f]{20}\.json$")
+"""A snapshot, a program or a tape's entry, which a slip on the command line must not cost."""
 _LISTINGS = ("--list", "--list-cases")
 _FIRST_PROGRESS_SECONDS = 2
 _PROGRESS_SECONDS = 5
@@ -78,6 +81,8 @@ class ReportFiles:
                 raise InputError(f"{path} {use}. Give each report a file of its own.")
             if path.suffix.lower() != ".json" and _is_ordinary(path) and _may_be_a_dataset(path):
                 raise InputError(f"{path} looks like a dataset. Give the report a file of its own.")
+            if _is_ordinary(path) and _NO_REPORT.search(path.name):
+                raise InputError(f"{path} is no report. Give the report a file of its own.")
             taken[_real(path)] = "is given twice"
             check_writable(path)
 
@@ -197,7 +202,7 @@ class ReportingCommand(click.Command):
             kind = reports if parameter.type is _REPORT_FILE else inputs
             kind.update(_real(path) for path in paths if _is_ordinary(path))
         for path in reports - inputs - {_step_summary()}:
-            if not _may_be_a_dataset(path):
+            if not (_may_be_a_dataset(path) or _NO_REPORT.search(path.name)):
                 _remove(path)
 
 

@@ -228,3 +228,12 @@ Api(os.environ["FI_BASE_URL"]).run(text=answer["choices"][0]["message"]["content
         result = run(tmp_path, scripted(), *command, options=options, env=env, cwd=tmp_path)
     for text in (result.stdout, *((tmp_path / name).read_text() for name in ("r.xml", "r.md"))):
         assert "1 call, with 7 tokens in and 2 out" in text
+
+
+@pytest.mark.parametrize("name", ["agent.py", "plain-abea3de4.snap", "0123456789abcdef0123.json"])
+@pytest.mark.parametrize("command", [[], ["--", "true"]])
+def test_a_file_that_is_no_report_is_neither_removed_nor_overwritten(tmp_path, name, command):
+    (precious := tmp_path / name).write_text("precious")
+    dataset = write(tmp_path / "dataset.json", scripted())
+    assert simmock("run", dataset, "--json", precious, *command).returncode == 2
+    assert precious.read_text() == "precious"

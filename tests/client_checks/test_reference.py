@@ -58,3 +58,11 @@ def test_a_fault_can_bring_its_own_body(api, fault, status, text):
     api.mock.inject(fault)
     response = api.look_up()
     assert (response.status_code, response.text) == (status, text)
+
+
+@pytest.mark.parametrize("key", ["SECRET-123\n", " SECRET-123", "SECRET\r\n123", "SECRET-€"])
+@pytest.mark.parametrize("make", [NetraClient, lambda url, key: FutureAgiClient(url, "k", key)])
+def test_a_key_that_fits_no_header_is_refused_and_not_shown(simmock, make, key):
+    with pytest.raises(ClientError, match="cannot go in a header") as raised:
+        make(simmock.url, key).run("plain", lambda lines: "Hi")
+    assert "SECRET" not in f"{raised.value} {raised.value.__context__}"

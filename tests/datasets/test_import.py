@@ -150,3 +150,9 @@ def test_bad_input_is_named_and_nothing_is_written(cli, write, content, message)
 def test_any_line_is_said_again_exactly(imported, line):
     [scenario] = imported(json.dumps([user(line), agent("ok")])).scenarios
     assert scenario.fill(scenario.script[0].say) == line
+
+
+def test_an_argument_that_looks_like_a_pattern_is_not_taken_for_one(imported):
+    chat = [user("Find it."), agent("Here.", ("a", "find", '{"by": {"regex": "("}, "regex": "("}'))]
+    [call] = imported(json.dumps(chat)).scenarios[0].success.tools_called
+    assert call.arguments == {"by": {}, "regex": "("}

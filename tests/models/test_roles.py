@@ -378,3 +378,9 @@ def test_criteria_that_no_model_judged_do_not_pass(model):
 def test_an_unknown_option_is_refused():
     with pytest.raises(TypeError, match="judge_model"):
         MockServer(jugde_model="j")
+
+
+def test_a_judge_that_sends_a_space_now_and_then_times_out(model):
+    model.judge = lambda call: Raw([b" ", lambda: time.sleep(0.02)] * 1000)
+    report = play(dataset(max_turns=1), judge_model="j", model_timeout=0.1, model_concurrency=32)
+    assert "did not answer within 0.1 seconds" in report.conversations[0].reason

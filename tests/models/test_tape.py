@@ -361,3 +361,18 @@ def test_bad_options(options, message, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(InputError, match=message):
         MockServer(**options)
+
+
+def test_a_recording_that_cannot_lock_fails_the_run(model, tape, monkeypatch):
+    monkeypatch.setattr("simmock.mockserver.models.tape.gettempdir", lambda: Path("/none").stat())
+    with taped(tape, record=True) as mock:
+        assert mock.call().status_code == 400
+        assert mock.rules() == ["tape.answers"]
+
+
+def test_an_answer_that_held_a_key_is_warned_of(model, tape):
+    model.next.append(f"The key is {KEY}.")
+    with taped(tape, record=True) as mock:
+        mock.call(path=f"{CHAT}?code=azure-function-key")
+        assert mock.rules() == ["tape.exact"]
+    assert "azure-function-key" not in stored(tape)
