@@ -29,6 +29,10 @@ class _LazyRequest(Request):
     def __init__(self, environ: WSGIEnvironment) -> None:
         self.environ = environ
 
+    def close(self) -> None:
+        if "method" in vars(self):  # otherwise no file can have been opened
+            super().close()
+
     def __getattr__(self, name: str) -> Any:
         if "method" not in vars(self):
             super().__init__(self.environ)

@@ -1,6 +1,7 @@
 """One conversation: who speaks for the user on each turn, and when it ends."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol
 
 from simmock.mockserver.datasets.model import Line, ReplyRule, Scenario
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
     from simmock.mockserver.verdicts.progress import Progress
 
 _FAILED_LINE = "(The simulated user failed.)"
+_written_line = lru_cache(maxsize=256)(UserLine)
+"""Many conversations say the same scripted lines, and can share them."""
 
 
 class User(Protocol):
@@ -95,6 +98,10 @@ class Conversation:
             self._progress = Progress(self.scenario, self.turns, sees_tools=self.sees_tools)
         return self._progress
 
+    @property
+    def is_being_read(self) -> bool:
+        return self._progress is not None
+
     def forget_readings(self) -> None:
         if self._progress:
             self._progress.readings.forget()
@@ -118,7 +125,7 @@ class Conversation:
 
     def _opening(self) -> UserLine:
         if scripted := self._next_scripted():
-            return UserLine(self.scenario.fill(scripted.say), None, "script")
+            return _written_line(self.scenario.fill(scripted.say), None, "script")
         # Neither platform can end a conversation with its opening line.
         return self._ask_user(lambda user: user.opening())._replace(ending=None)
 
@@ -133,7 +140,7 @@ class Conversation:
         ending: Ending | None = written.end
         if at_limit and ending is None:
             ending = "goal_achieved" if self.progress.complete else "max_turns"
-        return UserLine(self.scenario.fill(written.say), ending, "rule" if rule else "script")
+        return _written_line(self.scenario.fill(written.say), ending, "rule" if rule else "script")
 
     def _matching_rule(self) -> Line | None:
         for number, rule in enumerate(self.scenario.rules):

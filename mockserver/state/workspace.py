@@ -97,7 +97,7 @@ class Workspace:
 
     def send(self, chat: Chat, conversation: Conversation, size: int) -> None:
         """A turn was played. `size` is that of the request that brought it."""
-        if chat.scenario.has_targets:
+        if conversation.is_being_read:
             size += _READING_FACTOR * len(conversation.turns[-1].agent.text)
         self._user_spoke(chat, _TURN_BYTES + size)
         if conversation.ending:

@@ -86,6 +86,7 @@ def serve(
     use_models(mock, models)
     app = create_app(mock)
     gc.freeze()
+    gc.set_threshold(20_000)  # requests leave almost no cycles behind
     gc.enable()
     with Server(app, host, port) as server, suppress(KeyboardInterrupt):
         click.echo(f"simmock is serving at {server.url}")
