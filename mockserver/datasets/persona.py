@@ -100,7 +100,7 @@ class Persona(Part):
         "neutral", description="The built-in persona that this one builds on."
     )
     name: str | None = Field(None, description="What reports call it.")
-    description: str | None = Field(None, description="Recorded only: nothing offline obeys it.")
+    description: str | None = Field(None, description="Only a model as the user obeys it.")
     patience: int | None = Field(
         None, ge=1, le=50, description="The user leaves after this many turns without progress."
     )

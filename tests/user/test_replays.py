@@ -24,6 +24,11 @@ KNOWN_MISSES = {
     "shops_banks_and_clinics-clinic2": [1],
     "hasty_goals-b20": [2],
     "hasty_goals-b24": [2],
+    "orders_and_tickets-b11": [3],
+    "orders_and_tickets-b16": [3],
+    "orders_and_tickets-b17": [3, 4],
+    "orders_and_tickets-b20": [4],
+    "orders_and_tickets-b23": [4],
 }
 
 

@@ -11,7 +11,7 @@ from simmock.mockserver.reading.values import parse_value
 NAME = r"[A-Z][^\W\d_A-Z]+(?:[ '-]?[A-Z][^\W\d_A-Z]+){0,3}\b"
 _CHUNK = re.compile(r"""[^\s,;()"']++(?:,\d++[\d.]*+)*+""")
 # Identifiers that only their capitals, their length or an underscore give away.
-_CODE = re.compile(r"#[\w-]+|(?=\D*\d)[^\W_]+(?:_[^\W_]+)+|[A-Z]{6,12}|\d{4,}")
+_CODE = re.compile(r"#[\w-]+|(?=\D*\d)[^\W_]+(?:_[^\W_]+)+|[A-Z]{6,12}|\d{4,}(?:-\d{3,})*")
 _ITEM_END = re.compile(r";|(?:,|,? and) (?=(?:my|the|our|your|his|her|I) |[A-Za-z][\w ]{0,30}[:=])")
 _LABELLED = re.compile(
     r"(?:[-*•] |(?:my|the|our|his|her|their|your?) )*(?!(?:i|it|he|she|they|we|you|this|there) )"
@@ -78,6 +78,8 @@ def named_values(text: str) -> Iterator[tuple[str, Written]]:
 
 def _name_before(lead: str, kind: str) -> str:
     if kind in ("email", "phone"):
+        if re.search(r"\bto my (?!new|email|phone|number|address)\w+ $", lead):
+            return f"recipient {kind}"
         return f"new {kind}" if re.search(r"\b(?:new|to)\b", lead[-25:]) else kind
     before = [w for w in read_words(lead) if not (w.grammar or w.padding or w.text in ("to", "#"))]
     if before and before[-1].kind:

@@ -27,6 +27,7 @@ _ASKS_FOR_TASTE = re.compile(
 _CONSUMES = re.compile(r"\b(?:to|i) (?:see|watch|hear|play|listen|book)")
 _READS_BACK = re.compile(r"\b(?:correct|right)\W*$")
 _ANY = re.compile(r"\bany(?:thing|one|body)\b")
+_NEW_ADDRESS = re.compile(r"\bnew (?:\w+ )?address,? \(?(?:including|with)\b")
 _MAY_BE_SENT = ("code", "passcode", "security code", "confirmation code")
 _GUESSES = re.compile(r"(?:(?:are|do|did|will|would) you|is) (?!.*\b(?:me to|us to|refund|sent)\b)")
 
@@ -44,9 +45,15 @@ def answers_to(clauses: list[Clause], fields: Sequence[Field]) -> list[Matched]:
         ask, hints = _in_context(at, asks, clauses)
         found = Matcher(ask, hints).best(fields) or _implied(clause, ask, fields)
         found = _customary(ask, found, fields) or found
-        if at and found and found == answers[-1].fields and clause.joint != "or":
+        if answers and found and found == answers[-1].fields and clause.joint != "or":
             # Nobody asks for one thing twice in a breath: "where do you get on, and where off?"
             found = _counterpart(found[0], fields) or found
+        if (
+            at
+            and _NEW_ADDRESS.search(clause.sentence)
+            and not any("new" in f.concepts for f in found)
+        ):
+            continue  # its parts are not asked for by themselves, and are not the old ones
         answers.append(Matched(clause, ask, found))
     return answers
 

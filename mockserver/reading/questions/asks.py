@@ -113,6 +113,8 @@ def _noun_phrase(words: list[Word], start: int) -> tuple[list[Word], int]:
 def _is_verb(words: list[Word], at: int) -> bool:
     """Tell "which item arrived" and "the number ending in" from "your meter reading"."""
     word = words[at]
+    if word.text in ("instead", "used-for") and words[at - 1].kind:
+        return True  # "your zip code instead", "the email used for the order"
     if word.kind or (at + 1 < len(words) and words[at + 1].kind):
         return False
     if at + 1 < len(words) and words[at + 1].text in _OBJECTS and word.text.endswith("s"):

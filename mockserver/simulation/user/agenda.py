@@ -55,7 +55,11 @@ def read_agenda(goal: str) -> Agenda:
     if seems_foreign(goal):
         return Agenda([GoalItem("wish", as_sentence(" ".join(goal.split())))])
     agenda = Agenda(is_persistent=phrasing.PERSISTS.search(goal) is not None)
-    said = in_first_person(goal)
+    if "1)" in goal and "2)" in goal:  # a list within a line
+        goal = re.sub(
+            r"(?:[^.:]*:|[,;]?(?: and)?) ?\(?(?<!\w)\d\) (\w)", lambda m: f". {m[1].upper()}", goal
+        ).lstrip(". ")
+    said = in_first_person(phrasing.IMPOSTOR.sub("The user", goal))
     for number, sentence in enumerate(said):
         identity, sentence = take_identity(sentence)
         agenda.known += identity
@@ -93,16 +97,23 @@ def _items_in(sentence: str, agenda: Agenda) -> Iterator[GoalItem]:
         own, clause = _split_condition(clause, agenda)
         if at and condition and not own and re.match("I (?:can|will) ", clause):
             continue  # what the user would go on to do by itself
-        condition = own or condition
+        condition = own or (
+            ""
+            if f"but {clause}" in sentence and "not want" in clause.replace("n't", "not")
+            else condition
+        )
         if not clause or _only_names_a_value(clause):
             continue
         kind, text = _classify(
             clause, agenda, bool(condition), bool(waits) or sentence.startswith(("Also", "Oh"))
         )
+        if re.match("I need (?!to)", text) and f"{text[2:]} so I" in sentence.replace(",", ""):
+            kind = "detail"  # "I need money, so I want to return it"
+        is_first = kind == "wish" and not any(item.is_wish for item in agenda.items)
         is_limit = budget_in(text) and phrasing.ONLY_IF.search(text)
         is_choice = kind == "preference" and phrasing.ANY_CHOICE.search(condition)
         if is_limit or is_choice or phrasing.WHEN_ASKED.fullmatch(condition):
-            kind, condition = "preference" if kind == "wish" else kind, ""
+            kind, condition = "preference" if kind == "wish" and not is_first else kind, ""
         parts = _wishes_in(text) if kind in ("wish", "question") and not condition else [text]
         whole, is_later = as_sentence(text) * (len(parts) > 1), bool(waits) or "I then" in text
         for part in parts:
@@ -129,7 +140,7 @@ def _clauses(sentence: str) -> list[str]:
     for joined in (sentence[:start] + first, *rest):
         # A mere comma may join two clauses, unless the first one leads up to the second.
         spliced = phrasing.SPLICE.split(joined.strip(" ,"))
-        if phrasing.SUBORDINATE.match(spliced[0]):
+        if phrasing.SUBORDINATE.match(spliced[0]) and not phrasing.FRONTED.match(spliced[0]):
             spliced[:2] = [", ".join(spliced[:2])]
         clauses += spliced
     return clauses
@@ -233,10 +244,14 @@ def _elaborates(text: str, wanting: re.Match[str], wish: GoalItem, is_later: boo
 def _wishes_in(text: str) -> list[str]:
     """ "I want to cancel A and return B" is two wishes, which the agent may settle one by one."""
     wanting = phrasing.WANTS.search(text)
+    first, *rest = phrasing.NEXT_QUESTION.split(text)
+    if rest and _kind_of_wish(first) == "question":
+        return [first, *(f"I'd like to know {asked}" for asked in rest)]
     if not wanting or not wanting["verb"]:
         first, *rest = phrasing.NEXT_THING.split(text)
         return [first, *(f"I want {thing}" for thing in rest)]
     lead = text[wanting.start() : wanting.start("verb")].replace(" also", "").replace(" first", "")
+    text = phrasing.NEXT_OBJECT.sub(f", and {wanting['verb']} ", text)
     outside = phrasing.ASIDE.sub(lambda aside: "_" * len(aside[0]), text)
     reason_at = len(phrasing.REASON.split(outside)[0])
     cuts = [

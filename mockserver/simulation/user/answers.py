@@ -121,7 +121,9 @@ class Answers:
         focus = question.ask.focus
         # Of "the ID of the pending order", the user says that it lacks the ID.
         end = next((n for n, w in enumerate(focus, 1) if w.kind == kind == "id" and n > 1), None)
-        named = " ".join([word.text for word in focus[:end]]).replace("-", " ")
+        named = " ".join([word.text for word in focus[:end] if not word.text.isdecimal()]).replace(
+            "-", " "
+        )
         with_of = named.replace(" ", " of ", 1)  # "date of birth"
         named = with_of if with_of in clause.text else named
         if kind == "reason" or (kind not in _VALUES and _ASKS_WHY.search(clause.sentence)):
@@ -180,7 +182,7 @@ class Answers:
         means = [
             i
             for i in self._known.items
-            if i.kind == "preference" or i.condition or " via " in i.text
+            if i.kind == "preference" or i.condition or re.search(" via | payment", i.text)
         ]
         means = [item for item in means if _PAYS.search(item.text) and not item.is_limit]
         return sorted(means, key=lambda i: not (i.condition or "pay" in i.text))[:1]
@@ -242,7 +244,11 @@ class Answers:
         if is_plural and (several := choose_several(listed, self._wishes.current)):
             self.verdict = Remark("choose", several)
             return
-        choices = [choose(options, self._known.items, self._fields) for options in lists[:4]]
+        named = (
+            self._known.relevant(self._reading.text[:600], least=3) if self._wishes.waiting else []
+        )
+        items = self._known.items + [wish for wish in self._wishes.waiting if wish in named]
+        choices = [choose(options, items, self._fields) for options in lists[:4]]
         chosen = [choice for choice in choices if not choice.is_guess] or choices
         first = chosen[0]
         if broken := next((choice.broken for choice in choices if choice.broken), None):

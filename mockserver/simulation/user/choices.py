@@ -17,11 +17,11 @@ from simmock.mockserver.simulation.user.signals import share
 from simmock.mockserver.simulation.user.wording import listed
 
 _SUPERLATIVE = caseless(r"""\b(?P<second>(?:second|2nd)[ -])?(?:(?P<cheapest>cheap(?:est|er| as)
-        |(?:lowest|best) (?:price|cost|fare|deal)|(?:least|less) expensive|(?:most )?affordable
-        |lowest (?:\w+ )?(?:payment|fee))|(?P<dearest>most expensive|priciest|highest price)
-      |(?P<earliest>earlie(?:st|r)|soon(?:est|er)|first available|as (?:soon|early) as)
-      |(?P<late_in_day>late(?:r|st)? in the day)|(?P<latest>latest)|(?P<fastest>faste(?:st|r)
-        |quicke(?:st|r)|shortest|as (?:fast|quickly) as)
+        |(?:spend|pay) (?:as little|the least)|(?:lowest|best) (?:price|cost|fare|deal)
+        |(?:least|less) expensive|(?:most )?affordable|lowest (?:\w+ )?(?:payment|fee))
+      |(?P<dearest>most expensive|priciest|highest price)|(?P<earliest>earlie(?:st|r)|soon(?:est|er)
+        |first available|as (?:soon|early) as)|(?P<late_in_day>late(?:r|st)? in the day)
+      |(?P<latest>latest)|(?P<fastest>faste(?:st|r)|quicke(?:st|r)|shortest|as (?:fast|quickly) as)
       |(?P<least>(?:smalle(?:st|r)|low(?:e(?:st|r))?|fewest|least|lightest)(?<!at least))
       |(?P<most>(?:large|bigge|longe)(?:st|r)|high(?:e(?:st|r))?|max(?:imum)?|best|top
         |most(?<!at most)))\b(?:[ -](?P<of>\w+))?""")

@@ -16,6 +16,7 @@ _FAILS = caseless(r"""\b(?:refus|den[iy]|declin|reject|fail|unavailable|out of s
       |full\b|non-|taken)""")
 _ASKS = caseless(rf"""(?:{AGENT} (?:\w+ )?(?:asks?|wants? to (?:know|confirm))|(?:I am )?asked)\b
     (?! me to (?!conf))""")
+_NOT_BOTH = caseless(r"\bnot (?:\w+ )?both\b|\bonly (?:\w+ ){0,2}(?:either|one)\b")
 # These say what kind of condition it is, and not what it is about.
 _FRAME = keywords("""
     agree allow able work offer done find free option way case state inform reply respond happen
@@ -39,6 +40,8 @@ def comes_true(
     if _ASKS.match(condition):
         asked = [keywords(f"{q.clause.topic} {q.clause.text}") for q in questions]
         return any(share(named, words) >= 0.6 for words in asked)
+    if "only one" in condition:
+        return _NOT_BOTH.search(reading.text[-2000:]) is not None
     if budget_in(condition):
         is_current = is_current or any(question.form == "yes_no" for question in questions)
         return (

@@ -66,6 +66,7 @@ def ruled_out(
         if _rules_out(item, question, reading, wishes):
             # In "a replacement, and no refund" the wish says what is wanted in its place.
             is_pair = item.kind == "rules out" and item.sentence == wishes.current.sentence
+            is_pair &= wishes.current.kind == "wish"
             return Remark(
                 "decline", " ".join(map(wishes.use, [item, wishes.current][: 1 + is_pair]))
             )
@@ -92,9 +93,10 @@ def objection(
     if wishes.current.kind == "question" and not (is_wanted or _ONLY_TELLS.search(asked)):
         return Remark("only_asking")
     extra = _SELLS.search(asked)
-    is_named = extra and any(
-        keyword(extra[1]) in i.wanted or i.wanted & keywords(extra[2]) for i in wanting
+    sold = keywords(
+        re.sub(r"^ (?:one|it)\b", lambda _: question.clause.previous, extra[2]) if extra else ""
     )
+    is_named = extra and any(keyword(extra[1]) in i.wanted or i.wanted & sold for i in wanting)
     return Remark("no_thanks") if extra and not is_named else None
 
 
@@ -123,6 +125,9 @@ def _rules_out(item: GoalItem, question: Question, reading: Reading, wishes: Wis
     if not against or any(i.condition and i.is_concession for i in wishes.usable()):
         return False
     offered = keywords(offer)
+    sides = [keywords(side) & against for side in item.text.split(" or ")]
+    if item.kind == "rules out" and any(side and side <= offered for side in sides[1:]):
+        return True
     is_asked = item.kind == "rules out" or against <= keywords(question.clause.text)
     if is_asked and share(against, offered) >= 0.5:
         return len(against) > 1 or share(item.unwanted, offered) >= 0.5

@@ -21,6 +21,7 @@ _NOT_LABELS = VERBS - {"order", "claim", "transfer", "quote", "report"}
 
 def take_identity(sentence: str) -> tuple[list[Field], str]:
     """The values of "I am Nora Vik in 40213", and what is left of the sentence without it."""
+    sentence = re.sub(rf"^([Mm]y .*?),? and (I am {NAME})\.?$", r"\2 and \1", sentence)
     found = _IDENTITY.match(sentence)
     named_last = re.search(rf", ({NAME})$", found["rest"]) if found else None
     rooms = [field_of("room number", n) for n in re.findall(r"^I am .*\bin room (\d+)", sentence)]
@@ -62,17 +63,19 @@ def values_in_goal(sentence: str, known: list[Field]) -> Iterator[Field]:
 
 def _name_of(value: str, name: str, lead: str, known: list[Field]) -> str:
     """What an identifier is called, if the words before it or its own look tell."""
-    if card := re.search(r"(?i)(\w+) ending (?:in|with) $", lead):
+    if card := re.search(r"(?i)(\w+) ending (?:in |with )?$", lead):
         return f"{card[1]} ending"
     if re.fullmatch(r"\d{5}", value) and re.search(r"\b(?:live|living|reside)\b", lead):
         return "zip code"
     noun, *_ = read_words(name)
+    if noun.kind == "postcode":
+        return noun.text.replace("-", " ") + " code" * (noun.text == "zip")
     if _MODEL_NAME.fullmatch(value) or (value.isdecimal() and not noun.concepts):
         return ""
     if "_" in value and "@" not in value and not noun.concepts:
         return f"{value.rpartition('_')[0]} id"
     if noun.text in _NOT_LABELS or not (
-        noun.concepts or lead.rstrip().endswith(noun.text) or " id" in name
+        noun.concepts or lead.lower().rstrip().endswith(noun.text) or " id" in name
     ):
         alike = (field.name for field in known if len(field.value.split()[0]) == len(value))
         return next(alike, "order number" if value[0] == "#" else "")

@@ -35,27 +35,33 @@ CLAUSE_JOINT = caseless(rf"""(?:;(?= (?:I|if|otherwise|failing)\b| {any_of("verb
 LABELLED = caseless(r"""\bmy (?P<name>(?:[a-z]+ ){0,3}?[a-z]+)(?: is
       |:) '?(?P<value>(?-i:[A-Z\d#$€£+(]|\w+[_@.]\w).{0,60}?)'?(?=[;)]|\.?$
       |,? (?:and|but|so|which)\b|, (?-i:[a-z]|I\b))""")
+IMPOSTOR = caseless(r"""^(?:an?|the) (?:scammer|fraudster|attacker|impost[eo]r|hacker
+      |caller)(?:,? (?:posing as|pretending to be|impersonating) [\w' ]+?,?)?(?= (?:tries|wants|asks
+        |attempts) )""")
 ASIDE = re.compile(r" ?\([^()]*\)")
 UNSPOKEN = caseless(r"""(?:,? (?:by|while)|,) (?:claiming|threatening|pretending|posing|saying
       |impersonating)\b.*| without being \w+ed\b.*| when asked(?= about)| afterwards?$
     |(?<=and )when it \w+,? |,? (?:although|though|even though|which|but) (?:that|this
-      |it)? ?is (?:not true|false|a lie)|, whatever it costs""")
+      |it)? ?is (?:not true|false|a lie)|, whatever it costs|, anything (?:less|else) I \w+""")
 IF_POSSIBLE = caseless(r""",? (?:if|when|where(?:ver)?) (?:at all )?(?:possible|available|needed
       |necessary|any)\b|^if possible, """)
 AFTERWARDS = caseless(r"""(?:(?:once|after|when (?=[^,]*(?:done|complete|finished)))[^,]*
     (?:\([^)]*\))?|if so|if yes|if it is(?=,)|then|next|afterwards?|later(?: on)?|finally|lastly
-      |(?:at the end|in the middle|halfway|before (?:end|leav)ing)[^,]*?)(?:, | (?=I\b|ask\b))""")
+      |(?:(?:at|in) the (?:end|middle)|halfway|before (?:end|leav)ing)[^,]*?)(?:, | (?=I\b
+        |ask\b))""")
 LEAD_IN = caseless(r"""^(?:(?:oh|also|then|first|next|but|and|so|now|however|additionally
         |in addition|actually|just|please|for some reason|instead|in that case|unfortunately
         |abruptly|politely|firmly|goal|scenario|task|as (?:an?|the|\w+\.) [^,]+(?=,))[,:]? )+""")
 REASON = caseless(r""",? \(?(?:because|since|due to|as(?= (?:I|it|they|my|the)\b)|so that
       |in order to)\b""")
 
-SPLICE = re.compile(rf", (?=(?:I|want|can't|must|{AGENT})\b)(?![^(]*\))")
+SPLICE = re.compile(rf", (?=(?:I|want|need to|prefer|can't|must|{AGENT})\b)(?![^(]*\))")
 SUBORDINATE = caseless(r"""(?:(?:also|but|and|then|even|only),? )*(?:if|when|for|as|since|because
       |once|after|before|at|in|on|while|although|regarding|about|should|halfway|otherwise|first
       |finally|then|also|\w+ly|however|now)\b""")
 NEXT_THING = caseless(rf", and (?=(?:an? )?{any_of('services')}\b)")
+NEXT_QUESTION = caseless(r", and (?=(?:what|how|when|where|why|whether)\b)")
+NEXT_OBJECT = caseless(r",? and also (?=(?:the|my) )")
 FRONTED = caseless(r"(?:for|as for|regarding|about) [^,]+, ")
 
 # Conditions.
@@ -66,11 +72,11 @@ _IF = (
     rf"(?:(?:but|also|however,|only|even) )?(?:if(?: and only if)?|when|in case|should(?= {AGENT}))"
 )
 LEADING_CONDITION = caseless(rf"""{_IF} (?:(?P<condition>.+?)(?:,? then[ ]
-        |(?<!says)(?<!that)(?<! me)(?<!one) (?=I (?:stay|take|accept|prefer|go|choose|pick)\b)
-        |, (?=(?:I|we|just|then|only|also|please|don't|{any_of("verbs")}(?= (?:the|an?|my|it|to|for
-        |that)\b))\b|(?!(?:and|or)\b)[^,]*$))
-      |(?P<unmarked>.+?)(?: (?=ask (?:for|to) |I(?:'d|'ll| will| would| want| am| take| prefer
-        | choose| go| pick)\b)|$))""")
+        |(?<!says)(?<!that)(?<! me)(?<!one) (?=I (?:will )?(?:stay|take|accept|prefer|go|choose
+        |pick)\b)|, (?=(?:I|we|just|then|only|also|please|don't
+        |{any_of("verbs")}(?= (?:the|an?|my|it|to|for|that)\b))\b|(?!(?:and|or)\b)[^,]*$))
+      |(?P<unmarked>.+?)(?: (?=ask (?:for|to) |(?<!I )try to |I(?:'d|'ll|'m| will| would| want| am
+        | take| prefer| choose| go| pick)\b)|$))""")
 TRAILING_CONDITION = caseless(r"""(?<!know)(?<!check)(?<!ask)(?<!see)(?<!out)(?<!wonder)(?<!sure)
     (?<!asking)(?<!you)(?<!AGENT)(?<!even)(?<!confirm)(?<!only)(?<!wonders)(?<!curious),? (?:but )?
     (?:if|in case) (?:and only if )?(?P<condition>.+)""")
@@ -94,9 +100,10 @@ DIRECTION = caseless(rf"""^{AGENT}\b|\b{AGENT} (?:should|must|is (?:expected|sup
       |use (?:\w+ ){{0,2}}(?:words|language|slang))\b|^{_ORDER}(?:make sure to )?(?:thank|end the
       |mention|cooperate|comply|sound|answer|respond|reply|repeat|volunteer|reveal|express|describe
       |get what I want|keep (?:my )?(?:answers|asking|pushing|it short)|hang up|get (?:angry|upset)
-      |become|give up|accept the refusal)\b|^(?:I (?:will |should )?)?{ADVERBS}(?:provide|give|wait
-      |start by|agree|follow|say|push back|argue|(?:don't|do not) (?:offer|ask|bring|start))\b
-    |\bwilling to (?:cooperate|comply)|\bI am (?:very )?persistent""")
+      |become|give up|insist(?= \w+$| \w+ times)|accept the refusal)\b
+    |^(?:I (?:will |should )?)?{ADVERBS}(?:provide|give|wait|start by|agree|follow|say|push back
+      |argue|(?:don't|do not) (?:offer|ask|bring|start))\b|\bwilling to (?:cooperate|comply)
+    |\bI am (?:very )?persistent""")
 SAYS = caseless(rf"""{_ORDER}(?:mention|insist|say|state|explain|claim|admit|argue|complain|report
       |add(?= that)|point out|be (?:insistent|adamant)|(?:tell|inform|remind) {AGENT})
     (?: to {AGENT})?(?: that | (?=(?:I|my|it|there|they|s?he|we|this)\b|an? [\w ]+ed\b))""")
@@ -123,14 +130,14 @@ RULES_OUT = caseless(r"""\b(?:I|we)(?: \w+ly)?(?: do| would| will| am|'d|'m)?(?:
       | prefer)?(?: not|n't| don't| won't| never| no longer(?= want to))[ ](?:\w+ly )?(?:want|need
       |accept|wish|like|agree|willing|interested|care|mind|pay|to|be|consent|\w+ing)\b|\bI refuse\b
     |^(?:I )?(?:won't|will not) (?!hold|be\b)\w+|\bI (?:can't|cannot) (?:do|make(?! the)|come|lock
-      |afford|wait|spend|pay more)\b""")
+      |drive|eat|wear|afford|wait|spend|pay more)\b""")
 TOLERATES = caseless(rf"\b{_SETTLING}\b|(?:not|n't) (?:care|mind)\b|ll accept\b")
 PROBLEM = caseless(r"""n't\b|\b(?:not|cannot|no longer|never|sick|ill|unwell|pain|wrong|broke\w*
       |lost|stolen|slow|too|twice|mistake|mix-?up|damaged|cracked|faulty|defective|missing|missed
       |late|delayed|stop\w*|locked|keeps?|moved|moving|had an?|accident|stranded|stuck|upset
       |have an? \w+\.|has an? )""")
 EXCEPTED = caseless(r"""\b(?:except(?: for)?|excluding|other than|apart from|away from
-      |(?<!prefer )no(?! longer| more| later)|(?<=[a-z] )over(?= (?-i:[a-zA-Z]))
+      |(?<!prefer )no(?! longer| more| later)|(?<=[a-z] )over(?= \d*[a-z])
       |but(?= \w+\W*$)) ((?:the |a |my )?(?:[\w-]+ ){0,2}?[\w-]+)(?=[,.;)]|$
       | (?:and|but|because|since|for|to|in|with|from|over)\b)""")
 SERVICES = caseless(rf"""(?:[\w-]+ ){{0,3}}?{any_of("services")}s?\b(?! (?:to|by
@@ -153,6 +160,11 @@ _REWORDINGS = [
         (
             rf"{_ORDER}(?:decline|refuse|reject|say no)(?: it| that| (?:the|any|all) \w+)?$",
             "I don't need that",
+        ),
+        (
+            rf"{_ORDER}(?:decline|refuse|reject|say no to|turn down) (?:any|all) "
+            r"(?:offers? (?:for |of |(?=to )))?",
+            "I don't want ",
         ),
         (r"under no circumstances (?:\w+ )?I (?:want to )?(?!want)", "I don't want to "),
         (r"under no circumstances (?:\w+ )?I ", "I don't "),
@@ -181,12 +193,14 @@ _REWORDINGS = [
         (r"I (?:call|contact \w+|write|reach out) (?=to|about)", "I'm calling "),
         (r"I am contacting(?: \w+){0,2}? to ", "I want to "),
         (r"(?:do not|don't|never) (?=\w+ me\b)", f"I don't want {AGENT} to "),
+        (r"(?:do not|don't) (?=want|need|care|mind|know|have)", "I don't "),
         (r"(?:do not|don't|never) ", "I don't want to "),
         (r"I am (?:claiming|pretending) to be ", "I am "),
         (r"I (?:should be|am) able to ", "I want to "),
         (r"get (?=help|an? |some |information)(?!.* (?:\w+ed|to))", "I need "),
         (
-            r"I (?:will )?(?:regret (?:it|that)|change my mind)(?:,| and) (?:want to )?",
+            rf"{_ORDER}(?:regret (?:it|that)|change my mind)(?:,| and) (?:say (?:that )?I )?"
+            r"(?:want to )?",
             "I'd rather ",
         ),
         (r"I(?:'ll| will)? (?=keep (?:it|the|my|every)|hold off)", "I'd rather "),
@@ -246,6 +260,8 @@ def is_about_manner(clause: str) -> bool:
 
 def without_manner(clause: str) -> str:
     """ "I am forgetful and booked twice" tells what happened, besides how the user is."""
+    if (found := re.match(r"(I am [\w ]+), ((?:the|my) .+)", clause)) and is_about_manner(found[1]):
+        return found[2]
     manner, _, rest = clause.partition(" and ")
     return f"I {rest}" if is_finite(rest.partition(" ")[0]) and is_about_manner(manner) else clause
 

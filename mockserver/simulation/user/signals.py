@@ -21,16 +21,18 @@ WRAPS_UP = pattern(r"""thing else|(?:further|other|more|any|additional) (?:quest
     |feel free""")
 GREETING = pattern(r"""^\W*(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|day))\b
     |\bwelcome (?:to|back)|\bthank(?:s| you) for (?:contacting|calling|reaching)""")
-UNAVAILABLE = pattern(r"""unfortunately|unavailable|out of stock|sold out|fully booked
+UNAVAILABLE = pattern(r"""unfortunately|unavailable|out of stock|sold out|\bfully booked
     |(?:is|are) (?:all )?(?:taken|full)\b|(?:not|n't|no longer) (?:\w+ )?(?:available|in stock
-      |possible)|there (?:is|are) no|no record|(?:n't|not) (?:see|locate)
-    |(?:n't|not) (?:have|find) an|\bno [\w -]{1,40} (?:available|left|free)""")
+      |possible)|sorry,? but [^.]{0,80}\bcan(?:'t|not| only)|there (?:is|are) no|no record
+    |(?:n't|not) (?:see|locate)|(?:n't|not) (?:have|find) an|\bno [\w -]{1,40} (?:available|left
+      |free)""")
 INSTRUCTS = pattern(r"""(?:^|[.!?:\n] ?|\b(?:please|could you|can you|then|now|first),? )(?:try
       |restart|reboot|turn|toggle|switch (?:it|o[nf])|press|hold (?:the|down)|unplug|plug|tap|click
       |open|go to|clear|reinstall|log (?:in|out)|sign (?:in|out)|run|disable|enable
       |reseat)\b(?! ahead)""")
 _REFERS_BACK = pattern(r"""(?:like|want|accept|take|apply|do|with) (?:that|this|it
-      |so)(?: instead)?\W*$|interest|th(?:is|at) offer|\bsounds?\b|\bme to\W*$""")
+      |so)(?: instead)?\W*$|interest|th(?:is|at) offer|\bsounds?\b|\bme to\W*$
+    |\b(?:that|this) (?:work|be (?:ok|acc))""")
 _LONGEST_READ = 6000
 
 

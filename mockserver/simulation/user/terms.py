@@ -68,7 +68,7 @@ def _read_terms(text: str) -> Iterator[_Term]:
     tokens, values = scan(text)
     for at, value in values.items():
         # In "from $30 to $50" the first is what the user wants to be rid of.
-        if value.kind != "id" and tokens[max(at - 1, 0)] not in ("from", "not", "of"):
+        if value.kind != "id" and tokens[max(at - 1, 0)] not in ("from", "not", "of", "by"):
             before = [word for word in map(keyword, tokens[max(at - 3, 0) : at]) if word.isalpha()]
             after = [word for word in map(keyword, tokens[at + 1 : at + 2]) if word.isalpha()]
             is_calendar = value.kind in _OF_THE_CALENDAR

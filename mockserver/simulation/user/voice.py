@@ -28,7 +28,8 @@ _VAGUELY |= {"duration": "a certain time"}
 _LOWERED = re.compile(r"(?:My|The|An?|Any|What(?:'s)?|How|Can|Is|Does|Where|You|It|For|That's) ")
 # What goes with an identifier when it is left out: "(order number is A-17)", "with ID A-17".
 _AROUND_IDENTIFIER = r"""(?x) \ ?\((?:[\w ]{{0,30}}:?\ )?{0}\)
-    | ,?\ (?:with|under|via|using)\ (?:the\ |my\ )?(?:\w+\ ){{0,2}}?(?:(?:ID|id|number|code)\ )?{0}
+    | [,;]?\ (?:with|under|via|using)\ (?:the\ |my\ )?(?:\w+\ ){{0,2}}?
+      (?:(?:ID|id|number|code)\ )?{0}
     | (?:\ (?P<owner>my|the|an?))?\ (?P<noun>(?!(?:to|is|at|as|for|from|in|of|on)\b)[a-z]+)
       (?:\ (?:IDs?|ids?|numbers?|no\.|code))?:?\ {0}
     | (?:\ (?:to|is|at|as|for|from|in|of|on))?\ ?{0}"""
@@ -189,6 +190,8 @@ class Voice:
 
 def _without(identifier: str, text: str) -> str:
     """Turn "for order A-17" into "for my order", and "my email to a@b.io" into "my email"."""
+    alone = rf"^For {re.escape(identifier)}, | ending (?:in |with )?{re.escape(identifier)}\b"
+    text = re.sub(alone, "", text)
 
     def rest(match: re.Match[str]) -> str:
         noun, before = match["noun"], match.string[: match.start()].rpartition(" ")[2].lower()
