@@ -7,6 +7,7 @@ from simmock.mockserver.datasets.model import ExpectedCall, Phrase, Success
 from simmock.mockserver.printable import counted
 from simmock.mockserver.reading.fields import Field, fields_of, holds
 from simmock.mockserver.reading.message import Reading
+from simmock.mockserver.reading.questions import asked_for, misread
 from simmock.mockserver.verdicts.evaluators.finished import CallCheck, FinishedConversation
 from simmock.mockserver.verdicts.evaluators.marks import Mark
 from simmock.mockserver.verdicts.phrases import label
@@ -47,6 +48,16 @@ class Evidence:
     @cached_property
     def fields(self) -> list[Field]:
         return list(fields_of(self.scenario))
+
+    @cached_property
+    def asked(self) -> list[set[Field]]:
+        """For each turn, the fields that the agent asked for."""
+        return [set(asked_for(reading, self.fields)) for _, reading in self.readings()]
+
+    @cached_property
+    def read_wrong(self) -> list[set[Field]]:
+        """For each turn, the fields that the agent read back wrong."""
+        return [set(misread(reading, self.fields)) for _, reading in self.readings()]
 
     @cached_property
     def given(self) -> list[tuple[Field, int | None]]:

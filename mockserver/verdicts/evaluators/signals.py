@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from simmock.mockserver.reading.fields import Field, holds
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.questions import asked_for, misread
 from simmock.mockserver.verdicts.evaluators.criteria import success_marks
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.evaluators.marks import Mark
@@ -13,7 +12,7 @@ from simmock.mockserver.verdicts.evaluators.marks import Mark
 def information_elicitation(evidence: Evidence) -> Iterator[Mark]:
     """A mark for each field of `user_data`, good if the user gave it or the agent asked for it."""
     for field, given in evidence.given:
-        asking = (n for n, said in evidence.readings() if field in asked_for(said, evidence.fields))
+        asking = (n for n, fields in enumerate(evidence.asked, 1) if field in fields)
         if given:
             yield Mark(True, f"had {field.name} by turn {given}")
         elif asked := next(asking, None):
@@ -73,10 +72,10 @@ def _fault(evidence: Evidence, number: int) -> str | None:
 
 
 def _lapses(evidence: Evidence, field: Field, first: int) -> Iterator[str]:
-    for number, reading in evidence.readings(first):
-        if field in misread(reading, evidence.fields):
+    for number, _ in evidence.readings(first):
+        if field in evidence.read_wrong[number - 1]:
             yield f"read {field.name} back wrong on turn {number}"
-        elif field in asked_for(reading, evidence.fields):
+        elif field in evidence.asked[number - 1]:
             yield f"asked again for {field.name} on turn {number}"
 
 
