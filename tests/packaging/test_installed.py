@@ -1,4 +1,4 @@
-"""simmock as a new user gets it: installed outside the checkout, with the examples beside it."""
+"""simmock as a new user gets it: installed outside the checkout, beside packages of their own."""
 
 import json
 import os
@@ -33,7 +33,7 @@ def homes(tmp_path_factory):
         ROOT,
         repository,
         dirs_exist_ok=True,
-        ignore=shutil.ignore_patterns(".*", "tests", "node_modules"),
+        ignore=shutil.ignore_patterns(".*", "tests", "node_modules", "build", "*.egg-info"),
     )
     git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Test", "--no-gpg-sign"]):
@@ -42,7 +42,12 @@ def homes(tmp_path_factory):
     homes = {name: tmp_path_factory.mktemp(name) for name in SDKS}
     for name, home in homes.items():
         make_environment(home / "venv", sources[name], *SDKS[name])
-        shutil.copytree(ROOT / "examples", home / "examples")
+        shutil.copytree(
+            ROOT / "examples", home / "examples", ignore=shutil.ignore_patterns("node*")
+        )
+        for users_own in ("contracts", "mockserver"):
+            (home / "examples" / users_own).mkdir()
+            (home / "examples" / users_own / "__init__.py").write_text("raise ImportError")
     return homes
 
 
@@ -61,3 +66,12 @@ def test_the_demo_the_spec_the_pages_and_the_examples_work_with_each_sdk(homes):
         assert report["passed"] is True
         transcripts.append([[m["text"] for m in c["transcript"]] for c in report["conversations"]])
     assert transcripts[0] == transcripts[1]
+
+
+def test_it_installs_one_name_and_no_schemathesis(homes):
+    code = (
+        "from importlib import metadata, util; from simmock import escape;"
+        "print({f.parts[0] for f in metadata.files('simmock') if f.suffix == '.py'},"
+        "util.find_spec('schemathesis'))"
+    )
+    assert use(homes["futureagi"], "python", "-c", code).strip() == "{'simmock'} None"
