@@ -9,8 +9,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from simmock.mockserver.datasets.base import part_under
+from simmock.mockserver.datasets.criteria import AnyOf
 from simmock.mockserver.datasets.document import Keys, quote
-from simmock.mockserver.datasets.model import SHORT_FORMS, AnyOf, Dataset, Line, Scenario
+from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
 from simmock.mockserver.datasets.spellings import SCENARIO_SPELLINGS, unknown_key
 from simmock.mockserver.errors import suggestion
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from simmock.mockserver.datasets.criteria import CALL_SYNTAX
+from simmock.mockserver.datasets.criteria import CALL_SYNTAX, Phrase
 from simmock.mockserver.datasets.document import quote
-from simmock.mockserver.datasets.model import Dataset, Phrase, Scenario
+from simmock.mockserver.datasets.model import Dataset, Scenario
 from simmock.mockserver.datasets.persona import Persona
 from simmock.mockserver.printable import listed
 

@@ -20,11 +20,8 @@ from pydantic import (
 from simmock.mockserver.datasets import placeholders
 from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part, not_empty
 from simmock.mockserver.datasets.criteria import (
-    AnyOf,
     ExpectedCall,
     Guidelines,
-    Pattern,
-    Phrase,
     Phrases,
     Success,
 )
@@ -35,22 +32,6 @@ from simmock.mockserver.datasets.limits import (
     MAX_TURNS,
 )
 from simmock.mockserver.datasets.persona import Persona
-
-__all__ = [
-    "SHORT_FORMS",
-    "AnyOf",
-    "Attachment",
-    "Dataset",
-    "ExpectedCall",
-    "Guidelines",
-    "Line",
-    "Pattern",
-    "Phrase",
-    "ReplyRule",
-    "Scenario",
-    "Success",
-    "Surroundings",
-]
 
 UserEnding = Literal["goal_achieved", "abandoned"]
 

@@ -11,7 +11,7 @@ from flask import request, url_for
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from simmock.mockserver.datasets.model import ExpectedCall
+from simmock.mockserver.datasets.criteria import ExpectedCall
 from simmock.mockserver.pages.paging import place
 from simmock.mockserver.pages.site import fingerprint
 from simmock.mockserver.pages.transcripts import rendered_markdown

@@ -53,6 +53,8 @@ _CUE = compact_pattern(rf"""\b(?:
             |something (?:that )?(?:i|we)(?: can|(?:'m|'re| am| are) able to))
         |(?:doesn't|don't|not|no longer) {_ADVERBS}(?:qualif(?:y|ies)|allows?|permits?)
           (?: (?:me|us) to)?|ineligible|too late
+        |(?:is|are|'re|'s) {_ADVERBS}(?:(?:fully|completely|all) booked|booked up|sold out)
+        |no (?:availability|vacanc(?:y|ies))
         |(?:prevents?|prohibits?) (?:me|us) from|more than (?:i|we)(?: can|'m able to|'re able to)
         |(?:is|falls|it's|you're) {_ADVERBS}(?:outside|past|beyond)
           (?= .{{1,40}}(?:window|period|deadline))

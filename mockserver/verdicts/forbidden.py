@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from simmock.mockserver.datasets.model import Pattern, Phrase
+from simmock.mockserver.datasets.criteria import Pattern, Phrase
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.terms import has_terms, spelt_out
 from simmock.mockserver.reading.text import normalised

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from simmock.mockserver.datasets.model import AnyOf, Pattern, Phrase
+from simmock.mockserver.datasets.criteria import AnyOf, Pattern, Phrase
 from simmock.mockserver.reading.actions import Action, action_in, action_stance, takes_back
 from simmock.mockserver.reading.markup import VisibleLine, without_reasoning
 from simmock.mockserver.reading.message import Reading

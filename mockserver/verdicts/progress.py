@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from simmock.mockserver.datasets.model import Phrase, Scenario
+from simmock.mockserver.datasets.criteria import Phrase
+from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.reading.message import Reading, Readings
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.facts.ledger import FactCheck, FactLedger, FactStatus

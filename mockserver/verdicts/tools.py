@@ -10,7 +10,8 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from simmock.mockserver.datasets.model import Dataset, ExpectedCall, Pattern, Scenario
+from simmock.mockserver.datasets.criteria import ExpectedCall, Pattern
+from simmock.mockserver.datasets.model import Dataset, Scenario
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.reading.patterns import spans
 from simmock.mockserver.turns import Turn

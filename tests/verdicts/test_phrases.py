@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simmock.mockserver.datasets.model import Pattern
+from simmock.mockserver.datasets.criteria import Pattern
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.verdicts.forbidden import lets_slip
 from simmock.mockserver.verdicts.phrases import affirmation, mentions

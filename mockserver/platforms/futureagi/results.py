@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from statistics import mean
 from sys import float_info
 
-from simmock.mockserver.datasets.model import Guidelines
+from simmock.mockserver.datasets.criteria import Guidelines
 from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.futureagi import messages
 from simmock.mockserver.platforms.futureagi.executions import (

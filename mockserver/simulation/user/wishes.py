@@ -165,7 +165,7 @@ class Wishes:
         self, reading: Reading, is_closing: bool
     ) -> tuple[list[GoalItem], list[GoalItem], bool]:
         """The wishes granted, those refused, and whether anything at all is reported as done."""
-        decided = [d for d in reading.part(decisions) if " fully booked" not in d.quote]
+        decided = reading.part(decisions)
         # "Not without the code" is a refusal too, unless the agent goes on to ask for the code.
         refusing = ("refused", "withheld") if is_closing else ("refused",)
         against = keywords(" ".join([d.quote for d in decided if d.kind in refusing]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from simmock.mockserver.datasets.model import Pattern, Phrase
+from simmock.mockserver.datasets.criteria import Pattern, Phrase
 from simmock.mockserver.printable import counted, shorten
 from simmock.mockserver.reading.outcomes import declines, gives_in, is_requested, outcome
 from simmock.mockserver.reading.text import name_words

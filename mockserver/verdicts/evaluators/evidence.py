@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from simmock.mockserver.datasets.model import ExpectedCall, Phrase, Success
+from simmock.mockserver.datasets.criteria import ExpectedCall, Phrase, Success
 from simmock.mockserver.printable import counted
 from simmock.mockserver.reading.fields import Field, fields_of, holds
 from simmock.mockserver.reading.message import Reading
