@@ -26,6 +26,7 @@ _HEADER = """\
 # Add `success`, `facts` or `guidelines` to a scenario to judge the agent.
 """
 _GAVE_UP = re.compile(r"(?i)abandon|fail|not.achieved|unachieved")
+_FIRST_CLAUSE = re.compile(r"[:;,.(]| - ")
 _RAN_OUT = re.compile(r"(?i)max.{0,5}turn")
 
 
@@ -175,8 +176,9 @@ def _scenario(script: _Script, keys: Collection[str]) -> dict[str, Any]:
     is_whole = script.closing is not None and len(said) == len(script.lines)
     if is_whole:
         closing = escape(_clean(script.closing or "", keys))
-        if not _RAN_OUT.search(script.reason):
-            end = "abandoned" if _GAVE_UP.search(script.reason) else "goal_achieved"
+        reason = _FIRST_CLAUSE.split(script.reason)[0]  # the rest may tell of a failed payment
+        if not _RAN_OUT.search(reason):
+            end = "abandoned" if _GAVE_UP.search(reason) else "goal_achieved"
             lines.append({"say": closing, "end": end})
         elif closing:
             lines.append(closing)

@@ -83,6 +83,8 @@ class Referee:
             advice = "The client must use the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
             message = "No request of the simulation APIs succeeded, so nothing was checked."
             scores.blame(SOMETHING_RUNS, message if so_far.platforms else f"{message} {advice}")
+        elif command is not None and not so_far.has_seen_a_turn:
+            scores.blame(SOMETHING_RUNS, "The command played no turn of any conversation.")
         always = [SOMETHING_RUNS, rules.READABLE, *[COMMAND_SUCCEEDS] * (command is not None)]
         scores.tested(*always)
         chosen = {rule.id for rule in policy.rules}

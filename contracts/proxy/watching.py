@@ -78,6 +78,7 @@ class TrafficSoFar:
         """Each with the operation that gave it. The auditor has those of runs, chats and turns."""
         self.accepted_keys: tuple[str, ...] = ()
         self.has_seen_success = False
+        self.has_seen_a_turn = False
         self.may_have_given_bad_ids = False
         """Once the server has, a wrong id in a request may only be what the client was given."""
 
@@ -161,6 +162,8 @@ class WatchedRequest:
             self._judge_other_path(answer.status)
         elif operation.security:
             self.so_far.has_seen_success |= succeeded
+            if succeeded and self._asked and self._asked.step == "turn":
+                self.so_far.has_seen_a_turn = True
             try:
                 body = content(answer)
             except Undecodable as cause:

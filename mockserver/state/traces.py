@@ -4,6 +4,8 @@ A turn names its trace by id. The spans may come before the turn or after it, in
 over several exports, and more than once.
 """
 
+import json
+import re
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -65,8 +67,13 @@ class _Trace:
     def calls(self) -> list[TracedCall]:
         """In the order that they started. A tool that two libraries both traced counts once."""
         spans = sorted(self.spans.values(), key=attrgetter("started"))
-        wrappers = {(span.parent_id, span.call.name) for span in spans if span.call}
-        return [s.call for s in spans if s.call and (s.id, s.call.name) not in wrappers]
+        wrappers = {
+            span.parent_id
+            for span in spans
+            if span.call and (outer := self.spans.get(span.parent_id)) and outer.call
+            if _is_same_call(outer.call, span.call)
+        }
+        return [span.call for span in spans if span.call and span.id not in wrappers]
 
 
 class Traces:
@@ -180,6 +187,20 @@ class Traces:
         self.weight += size
         if not trace.conversations:
             self._unclaimed_weight += size
+
+
+def _is_same_call(outer: TracedCall, inner: TracedCall) -> bool:
+    """Libraries differ in the arguments that they record, and in how they spell a number."""
+    ours, theirs = _spelt_alike(outer.arguments), _spelt_alike(inner.arguments)
+    return outer.name == inner.name and all(ours[k] == theirs[k] for k in ours.keys() & theirs)
+
+
+def _spelt_alike(arguments: str) -> dict[str, str]:
+    try:
+        given = json.loads(arguments).items()
+    except (ValueError, RecursionError, AttributeError):
+        return {}
+    return {name: re.sub(r"\.0\b", "", str(value)) for name, value in given}
 
 
 def _with_calls(turn: Turn, number: int, calls: Sequence[TracedCall]) -> Turn:

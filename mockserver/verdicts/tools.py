@@ -5,10 +5,13 @@ import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
+
+from pydantic_core import from_json
 
 from simmock.mockserver.datasets.criteria import ExpectedCall, Pattern
 from simmock.mockserver.datasets.model import Dataset, Scenario
@@ -36,6 +39,9 @@ class Call(NamedTuple):
 def has_failed(result: str | None) -> bool:
     """Whether a tool's result says that the call failed. None is a result that was never sent."""
     value = _decoded(result or "")
+    if isinstance(value, str) and value.startswith('{"'):
+        with suppress(ValueError):  # Netra cuts a long result short
+            value = from_json(value, allow_partial="trailing-strings")
     if not isinstance(value, dict):
         return isinstance(value, str) and bool(_ERROR.match(value))
     return (

@@ -158,3 +158,9 @@ def test_the_pages_commands_record_a_run_and_replay_it(api, tmp_path):
 def test_the_page_lists_every_rule():
     listed = [rule for rule in rules.catalogue() if not rule.id.startswith("client.")]
     assert with_rule_table(PAGE, "proxy", [*listed, rules.READABLE]) == PAGE
+
+
+def test_a_command_that_only_looks_the_dataset_up_never_passes(api, tmp_path):
+    program = "import os, tests.support.api as a; a.Api(os.environ['FI_BASE_URL']).look_up()"
+    result = through(api.url, tmp_path, sys.executable, "-c", program)
+    assert (result.returncode, result.rules) == (1, ["run.something-runs"])

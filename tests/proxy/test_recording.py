@@ -137,3 +137,15 @@ def test_a_recording_that_outgrows_its_limit_is_kept_and_is_no_pass(serve, tmp_p
         api.run()
     assert api.broken == ["run.readable"]
     assert 0 < len(load_datasets([tmp_path / "run.yaml"])[0].scenarios) < 9
+
+
+def test_only_the_first_clause_of_a_reason_decides_the_ending(api, tmp_path):
+    def with_reason(operation, body):
+        if "reason" in body["data"]:
+            body["data"]["reason"] = "Goal achieved: the failed payment was refunded"
+        return body
+
+    api.mock.rewrite = with_reason
+    with proxied(api.url, tmp_path / "run.yaml") as client:
+        client.netra_run()
+    assert load_datasets([tmp_path / "run.yaml"])[0].scenarios[0].script[-1].end == "goal_achieved"

@@ -283,3 +283,17 @@ def test_the_fixture_waits_for_a_late_trace():
         late.start()
         server.report().assert_passed()
         late.join()
+
+
+def test_an_unreadable_export_may_have_held_a_forbidden_call(serve):
+    api = converse(serve(FORBIDS_REFUND))
+    export(api, body=b'{"resourceSpans": [')
+    export(api, root(FIRST), root(SECOND))
+    assert verdict(api)["passed"] is False
+
+
+def test_a_tool_that_calls_itself_with_other_arguments_made_two_calls(serve):
+    api = converse(serve(NEEDS_REFUND | {"guidelines": {"never_call": ["refund"]}}))
+    outer = tool(arguments={"amount": 5000})
+    export(api, outer, tool(parent=outer["spanId"]), root(FIRST), root(SECOND))
+    assert "forbidden call of refund" in verdict(api)["reason"]

@@ -204,3 +204,8 @@ def test_a_user_who_sees_no_tools_waits_for_none(traced):
     both = {"tools_called": "pay", "agent_says": "done"}
     assert traced(ending="abandoned", success=both).progress.complete
     assert not traced(ending="abandoned", success={"tools_called": "pay"}).progress.has_targets
+
+
+def test_a_result_that_was_cut_short_can_still_report_an_error():
+    assert has_failed('{"error": "declined", "detail": "' + "x" * 900)
+    assert not has_failed('{"ok": true, "detail": "error ' + "x" * 900)

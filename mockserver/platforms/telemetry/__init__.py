@@ -57,7 +57,7 @@ def _read_into(traces: Traces, exchange: Exchange) -> None:
         else:
             traces.add(read_spans(body, is_json="json" in environ.get("CONTENT_TYPE", "").lower()))
     except (zlib.error, UnreadableExport):
-        traces.note_refusal("an export was not valid OTLP")
+        traces.note_refusal("an export was not valid OTLP", lost_until=time.time_ns())
 
 
 TELEMETRY = Platform(
