@@ -78,6 +78,7 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
         can_undo=bool(played.turns),
         draft=draft,
         offered_calls=_offered_calls(entry, position, draft),
+        forbidden_calls=_forbidden_calls(entry, position),
         longest=LONGEST_REPLY,
     )
 
@@ -109,9 +110,15 @@ def _offered_calls(entry: Entry, position: int, draft: _TypedTurn) -> list[tuple
     """The calls to tick, each with whether it is ticked: those typed, expected and forbidden."""
     scenario = entry.scenario(position)
     expected = [_TypedCall(each.name, arguments_of(each)) for each in scenario.success.tools_called]
-    forbidden = (*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call)
-    offered = dict.fromkeys([*expected, *map(_TypedCall, forbidden)], False)
+    offered = dict.fromkeys([*expected, *_forbidden_calls(entry, position)], False)
     return list((offered | dict.fromkeys(draft.calls, True)).items())
+
+
+def _forbidden_calls(entry: Entry, position: int) -> list[_TypedCall]:
+    scenario = entry.scenario(position)
+    expected = {_TypedCall(each.name, arguments_of(each)) for each in scenario.success.tools_called}
+    names = (*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call)
+    return [call for call in map(_TypedCall, names) if call not in expected]
 
 
 def _played(mock: Mock, entry: Entry, position: int, history: _History) -> Chat:

@@ -113,10 +113,12 @@ def _latest_attempt(chat: Chat) -> _Attempt:
 
 
 def _why_the_client_left(chat: Chat) -> str:
-    if chat.run.platform == "futureagi" and chat.status == "completed":
+    if chat.run.platform == "futureagi" and chat.status in ("completed", "failed"):
+        # The SDK sends `failed` for the first turn, and for a request that went wrong.
+        or_else = ", or a request failed" if chat.status == "failed" else ""
         return (
-            "The agent probably raised an exception: Future AGI's SDK catches it, and sets the "
-            "call to completed. Look for the error in the command's output."
+            f"The agent probably raised an exception{or_else}: Future AGI's SDK catches that, and "
+            f"sets the call to {chat.status}. Look for the error in the command's output."
         )
     return f"The client set it to {chat.status}{f': {chat.reason}' if chat.reason else '.'}"
 

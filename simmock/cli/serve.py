@@ -101,6 +101,9 @@ def serve(
             sizes = [len(listing.dataset.scenarios) for listing in mock.catalog]
         loaded = f"{counted(len(sizes), 'dataset')}, {counted(sum(sizes), 'scenario')}"
         click.echo(f"{loaded}. Open the URL for the dashboard. Ctrl-C stops it.", err=True)
+        if paths and folder not in paths and any(folder.glob("[!.]*.yaml")):
+            advice = "Add that folder to the paths to serve them too."
+            click.echo(f"The dashboard has saved datasets in {folder}. {advice}", err=True)
         while True:
             time.sleep(_RELOAD_SECONDS)
             for news in reloader.poll(mock):

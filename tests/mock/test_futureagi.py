@@ -198,8 +198,9 @@ def test_a_refused_turn_is_reported_with_our_own_cause(api, status):
     assert (last["refused"], last["tool_calls"][0]["name"]) == (True, "refund")
 
 
-def test_a_call_that_is_completed_early_points_at_the_agent(api):
+@pytest.mark.parametrize("status", ["completed", "failed"])
+def test_a_call_that_is_closed_early_points_at_the_agent(api, status):
     [call] = api.calls()
     api.initiate(call)
-    api.set_status(call, "completed")
+    api.set_status(call, status)
     assert "agent probably raised" in api.report()["conversations"][0]["reason"]

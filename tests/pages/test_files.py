@@ -174,6 +174,15 @@ def test_work_outlives_a_bare_serve(visit, folder):
     assert names(folder) == ["gone", "kept"]
 
 
+def test_serving_a_file_again_says_where_the_new_datasets_are(visit, folder, tmp_path):
+    file = write(tmp_path / "plain.json", scripted())
+    with serving(file) as api:
+        visit(api, NEW).submit(name="kept")
+    with serving(file) as api:
+        api.process.stderr.readline()
+        assert "saved datasets in simmock-datasets" in api.process.stderr.readline()
+
+
 def test_saved_is_not_said_of_what_a_reload_replaced(visit, tmp_path):
     (served := tmp_path / "served").mkdir()
     with serving(served) as api:

@@ -26,7 +26,7 @@ def test_runs_of_every_key_and_platform(serve, visit):
     page = visit(api, RUNS)
     assert [re.sub(r" [\d-]+ [\d:]+ UTC", "", row) for row in page.texts("tbody tr")] == [
         "plain client 2 · Netra · run 1 · run in progress 3 unfinished",
-        "plain client 1 · Future AGI · run 1 completed 1 passed 1 failed 1 not judged "
+        "plain client 1 · Future AGI · run 1 finished 1 passed 1 failed 1 not judged "
         "max_turns × 2 goal_achieved × 1",
     ]
     run = page.follow("plain", 1)
