@@ -200,6 +200,12 @@ class Dataset(Part):
         """Places in its file that could have been meant another way."""
         return self._doubts
 
+    def needs_tools(self, scenario: Scenario) -> bool:
+        """Whether the scenario's verdict cannot be given without the agent's tool calls."""
+        forbidden = self.guidelines.never_call or scenario.guidelines.never_call
+        fed = any("tools_called" in choice.variables for choice in self.evaluators or ())
+        return bool(scenario.success.tools_called or forbidden or fed)
+
     def attachment_path(self, attachment: Attachment) -> Path | None:
         """Where the file is, or None if it is no longer one that may be served."""
         try:

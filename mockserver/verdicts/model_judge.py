@@ -22,7 +22,7 @@ from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.evaluators.finished import FinishedConversation
 from simmock.mockserver.verdicts.evaluators.marks import Mark, account, as_sentence, quoted
 from simmock.mockserver.verdicts.progress import FactCheck
-from simmock.mockserver.verdicts.tools import calls_in, needs_tools
+from simmock.mockserver.verdicts.tools import calls_in
 from simmock.mockserver.verdicts.verdict import Verdict, verdict_of
 
 PASS_MARK = 0.6

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json
 
 from simmock.mockserver.datasets.criteria import ExpectedCall, Pattern
-from simmock.mockserver.datasets.model import Dataset, Scenario
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.reading.patterns import spans
 from simmock.mockserver.turns import Turn
@@ -49,13 +48,6 @@ def has_failed(result: str | None) -> bool:
         or any(str(value.get(flag)).lower() == "false" for flag in ("ok", "success"))
         or str(value.get("status")).lower() in ("error", "failed", "failure")
     )
-
-
-def needs_tools(dataset: Dataset, scenario: Scenario) -> bool:
-    """Whether the verdict cannot be given without the agent's tool calls."""
-    forbidden = dataset.guidelines.never_call or scenario.guidelines.never_call
-    fed = any("tools_called" in choice.variables for choice in dataset.evaluators or ())
-    return bool(scenario.success.tools_called or forbidden or fed)
 
 
 def calls_in(turns: Sequence[Turn]) -> list[Call]:

@@ -3,19 +3,28 @@
 import io
 import signal
 import sys
+from pkgutil import resolve_name
 from typing import NoReturn
 
 import click
 
-from simmock.cli.check_client import check_client, fuzz_client
-from simmock.cli.check_server import check_server
-from simmock.cli.datasets import init, lint, schema
-from simmock.cli.importing import import_
-from simmock.cli.proxy import proxy
-from simmock.cli.run import demo, run
-from simmock.cli.serve import serve
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.printable import printable
+
+_COMMANDS = {
+    "demo": "run:demo",
+    "init": "datasets:init",
+    "import": "importing:import_",
+    "lint": "datasets:lint",
+    "run": "run:run",
+    "serve": "serve:serve",
+    "check-server": "check_server:check_server",
+    "check-client": "check_client:check_client",
+    "fuzz-client": "check_client:fuzz_client",
+    "proxy": "proxy:proxy",
+    "schema": "datasets:schema",
+}
+"""Where each is in this package. Only the one that runs is loaded."""
 
 
 class _Commands(click.Group):
@@ -37,7 +46,13 @@ class _Commands(click.Group):
             ctx.exit(128 + (interrupt.args or (signal.SIGINT,))[0])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For an unknown name, load them all, so that click can suggest the nearest.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            self.add_command(resolve_name(f"{__name__}.{_COMMANDS[name]}"), name)
+        return super().get_command(ctx, cmd_name)
 
 
 def _interrupt(number: int, frame: object) -> NoReturn:
@@ -59,19 +74,6 @@ def _interrupt_again(swallowed: "sys.UnraisableHookArgs") -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[
-        demo,
-        init,
-        import_,
-        lint,
-        run,
-        serve,
-        check_server,
-        check_client,
-        fuzz_client,
-        proxy,
-        schema,
-    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="simmock")

@@ -8,7 +8,6 @@ from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import FINISHED, Event
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.turns import AgentReply
-from simmock.mockserver.verdicts.tools import needs_tools
 
 _IN_PROGRESS = "in_progress"
 _REASON_LENGTH = 1000
@@ -38,7 +37,7 @@ def _start(exchange: Exchange) -> Run:
     chosen = listing.narrowed(exchange.mock.selection)
     run = exchange.run = exchange.workspace.start_run("netra", chosen)
     run.name, run.status = shorten(exchange.body["name"], 200), _IN_PROGRESS
-    if any(needs_tools(chosen.dataset, each) for each in chosen.dataset.scenarios):
+    if any(chosen.dataset.needs_tools(each) for each in chosen.dataset.scenarios):
         run.traces = exchange.workspace.traces
         run.traces.wanted = True
     exchange.workspace.hand_out(run, run.size)
@@ -61,7 +60,7 @@ def agent_response(exchange: Exchange) -> Json:
     chat = _awaiting(exchange, exchange.body["turnId"])
     text = (exchange.body["agentResponse"].get("message") or "").strip()
     conversation = exchange.play(chat, AgentReply(text))
-    if chat.run.traces and needs_tools(chat.run.listing.dataset, chat.scenario):
+    if chat.run.traces and chat.run.listing.dataset.needs_tools(chat.scenario):
         chat.run.traces.claim(conversation, exchange.body.get("traceId"))
     if conversation.ending:
         return {"data": {"decision": "stop", "reason": conversation.ending}}
