@@ -204,8 +204,8 @@ def _about_the_goal(scenario: Scenario) -> Iterator[_Question]:
 
 def _entries(conversation: FinishedConversation, keys: Sequence[str]) -> Iterator[_Entry]:
     """Ids, latencies and traces that nobody waited for would differ between runs."""
-    is_certain = conversation.progress.sees_tools or needs_tools(
-        conversation.dataset, conversation.scenario
+    is_certain = conversation.progress.sees_tools or conversation.dataset.needs_tools(
+        conversation.scenario
     )
     calls = calls_in(conversation.turns) if is_certain else []
     for number, turn in enumerate(conversation.turns, 1):
