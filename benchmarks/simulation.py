@@ -38,7 +38,7 @@ LARGE = {
     "prose": "We looked at parcel N today. Could you share the order number of parcel N? ",
     "no spaces": "a",
     "question marks": "?",
-    "short questions": "N? ",
+    "short questions": "N days? ",
     "newlines": "\n",
     "list items": "Please provide:\n- item N\n",
     "one long question": "what is your name and N, ",

@@ -52,5 +52,7 @@ def spoiled(answer: RawResponse, fault: Fault) -> RawResponse:
 def stall(fault: Fault, exchange: Exchange) -> None:
     """Keep the user of the request's chat talking, or every user of its run."""
     run, chat = exchange.run, exchange.chat
+    if run and not chat:
+        run.stalls_until = fault.turns
     for each in [chat] if chat else run.chats.values() if run else ():
         each.stalls_until = fault.turns

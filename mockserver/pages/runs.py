@@ -74,12 +74,13 @@ def one_run(site: Site, owner: int, run_id: str) -> Response:
     runs = [run, *alike[-_MOST_COMPARED:]]
     summaries = site.summaries.of([(workspace, each) for each in runs])
     by_standing: dict[str, list[Chat]] = {standing: [] for standing in _STANDINGS}
-    for chat in run.chats.values():
+    all_chats = run.all_chats()
+    for chat in all_chats.values():
         by_standing[_standing(chat, summaries[0])].append(chat)
     chats = by_standing.get(request.args.get("show", ""))
     if chats is None:
         chats = [chat for group in by_standing.values() for chat in group]
-    page = Page(chats, holding=run.chats.get(request.args.get("at", -1, type=int)))
+    page = Page(chats, holding=all_chats.get(request.args.get("at", -1, type=int)))
     finished = [chat.state in FINISHED for chat in page.items]
     html = render(
         "run.html",
@@ -123,7 +124,7 @@ def _standing(chat: Chat, summary: RunSummary) -> str:
 
 def one_conversation(site: Site, owner: int, run_id: str, position: int) -> Response:
     workspace, run = _find(site, owner, run_id)
-    chat = run.chats.get(position)
+    chat = run.new_chat(position) if position in run.to_come else run.chats.get(position)
     if chat is None:
         raise NotFound("The run has no such conversation. It may have been evicted to save memory.")
     [summary] = site.summaries.of([(workspace, run)])

@@ -27,10 +27,11 @@ class RunSummary:
         self.passed = {position: each.passed for position, each in judged.items()}
         self.verdicts = Counter(self.passed.values())
         self.exits = Counter(each.exit_reason for each in judged.values())
-        self.unfinished = sum(chat.state not in FINISHED for chat in chats)
+        finished = sum(chat.state in FINISHED for chat in chats)
+        self.unfinished = len(chats) - finished + len(run.to_come)
         self.reopened = sum(chat.attempts > 1 for chat in chats)
-        self.evicted = run.size - len(chats)
-        self.awaiting_verdict = len(chats) - self.unfinished - len(judged)
+        self.evicted = run.handed_out - len(chats)
+        self.awaiting_verdict = finished - len(judged)
 
 
 class Summaries:

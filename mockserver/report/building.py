@@ -57,7 +57,7 @@ def build_report(
         shared_faults = mock.faults if workspaces is None else []
         workspaces = mock.all_workspaces if workspaces is None else workspaces
         runs = [run for each in workspaces for run in each.runs.values() if not run.is_orphan]
-        chats = sorted((chat for run in runs for chat in run.chats.values()), key=_report_order)
+        chats = sorted((c for run in runs for c in run.all_chats().values()), key=_report_order)
         started = {
             run.listing.dataset.name for each in workspaces for run in each.newest_runs.values()
         }

@@ -30,8 +30,10 @@ class Run:
     traces: Traces | None = None
     """Where its tool calls are, if the protocol has none and a verdict needs them."""
     chats: dict[int, "Chat"] = field(default_factory=dict)
-    """By the scenario's position. Evicted chats are gone from it."""
+    """Those handed out and not evicted, by position. The others take up no memory."""
     handed_out: int = 0
+    stalls_until: int = 0
+    """For the chats that are still to be handed out."""
     statuses: Counter[str] = field(default_factory=Counter)
     """Of the chats handed out."""
     run_test: RunTest | None = None
@@ -50,7 +52,20 @@ class Run:
         """Whether nothing is left to play. `status` may lag, as it does on the real platforms."""
         if self.status in ("completed", "failed", "cancelled"):
             return True
-        return all(chat.state in FINISHED for chat in self.chats.values())
+        return not self.to_come and all(chat.state in FINISHED for chat in self.chats.values())
+
+    @property
+    def to_come(self) -> range:
+        """The positions that have not been handed out."""
+        return range(self.handed_out, self.size)
+
+    def new_chat(self, position: int) -> "Chat":
+        chat_id = self.listing.chat_id(self.id, position)
+        return Chat(chat_id, self, position, stalls_until=self.stalls_until)
+
+    def all_chats(self) -> dict[int, "Chat"]:
+        """With a stand-in for each that is still to come."""
+        return self.chats | {position: self.new_chat(position) for position in self.to_come}
 
     @property
     def is_orphan(self) -> bool:

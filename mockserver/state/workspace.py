@@ -17,6 +17,8 @@ from simmock.mockserver.state.runs import Chat, RefusedTurn, Run
 from simmock.mockserver.state.traces import Traces
 
 _RUN_BYTES = 1000
+_SCENARIO_BYTES = 50
+"""A scenario costs nothing until it is handed out, but a report must list each one."""
 _CHAT_BYTES = 700
 _CONVERSATION_BYTES = 1000
 _TURN_BYTES = 400
@@ -69,21 +71,19 @@ class Workspace:
         previous = self.newest_runs.get((listing.id, platform))
         number = previous.number + 1 if previous else 1
         run = Run(derived_id(self._seed, listing.id, platform, number), platform, listing, number)
-        run.chats = {
-            position: Chat(listing.chat_id(run.id, position), run, position, weight=_CHAT_BYTES)
-            for position in range(run.size)
-        }
         self.runs[run.id] = self.newest_runs[listing.id, platform] = run
-        self.chats_weight += _RUN_BYTES + _CHAT_BYTES * run.size
+        self.chats_weight += _weight_of(run)
         return run
 
     def hand_out(self, run: Run, count: int) -> list[Chat]:
         """The run's next chats, in the dataset's order."""
-        end = min(run.handed_out + count, run.size)
-        chats = [run.chats[position] for position in range(run.handed_out, end)]
-        self.chats.update((chat.id, chat) for chat in chats)
+        chats = [run.new_chat(position) for position in run.to_come[:count]]
+        for chat in chats:
+            run.chats[chat.position] = self.chats[chat.id] = chat
+            chat.weight = _CHAT_BYTES
+        self.chats_weight += _CHAT_BYTES * len(chats)
         run.statuses["pending"] += len(chats)
-        run.handed_out = end
+        run.handed_out += len(chats)
         return chats
 
     def open(self, chat: Chat, conversation: Conversation) -> None:
@@ -141,7 +141,8 @@ class Workspace:
             run = next(iter(self.runs.values()))
             for chat in list(run.chats.values()):
                 self._evict(chat)
-            self._forget(run)  # one for which no scenario was chosen never had a chat
+            self.evicted += len(run.to_come)
+            self._forget(run)
 
     def _name(self, id_: str) -> str:
         if chat := self.chats.get(id_):
@@ -177,13 +178,13 @@ class Workspace:
             self.traces.forget(conversation)
         self.chats_weight -= chat.weight
         self.evicted += 1
-        if not run.chats:
+        if not (run.chats or run.to_come):
             self._forget(run)
 
     def _forget(self, run: Run) -> None:
         self.auditor.forget(run.id)
         if self.runs.pop(run.id, None):
-            self.chats_weight -= _RUN_BYTES
+            self.chats_weight -= _weight_of(run)
 
     def _user_spoke(self, chat: Chat, weight: int) -> None:
         chat.clock += 1
@@ -198,3 +199,7 @@ class Workspace:
             self.finished[chat] = None
         else:
             self.finished.pop(chat, None)
+
+
+def _weight_of(run: Run) -> int:
+    return _RUN_BYTES + _SCENARIO_BYTES * run.size

@@ -179,7 +179,7 @@ def test_eviction_hits_the_busiest_key_and_its_report_cannot_pass(serve, limits)
 
 
 def test_runs_that_are_never_played_are_evicted_too(serve):
-    api = serve(scripted(size=20), limits=Limits(memory_bytes=100_000))
+    api = serve(scripted(size=200), limits=Limits(memory_bytes=100_000))
     for _ in range(50):
         api.execute()
     assert len(api.mock.workspace("test-api-key").runs) < 10
@@ -196,3 +196,11 @@ def test_abandoned_runs_go_before_a_chat_that_has_just_ended(serve):
         api.execute()
         assert api.get(f"/simulate/call-executions/{call}/").ok
     assert "mock.within-limits" in api.rules_broken()
+
+
+def test_runs_that_are_hardly_played_push_out_no_other(serve):
+    api = serve(scripted(size=1000), limits=Limits(memory_bytes=2_000_000))
+    first = api.batch(api.execute()).json()["result"]["call_execution_ids"][0]
+    for _ in range(20):
+        api.batch(api.execute())
+    assert api.initiate(first).ok

@@ -88,7 +88,7 @@ def scenario_of(chat: Chat) -> VendorScenario:
 
 def calls_of(run: Run) -> list[Chat]:
     """To Future AGI's clients, a call exists once a batch has handed it out."""
-    return [chat for chat in run.chats.values() if chat.position < run.handed_out]
+    return list(run.chats.values())
 
 
 def fetch_batch(exchange: Exchange) -> Json:
