@@ -14,6 +14,7 @@ from pathlib import Path
 from harness import SIMMOCK, print_table, write_json
 
 TRIES = 5
+INSTALLED_PLUGINS = ("simmock", "anyio", "hypothesispytest")  # what a plain install adds to pytest
 DATASET = {
     "name": "long",
     "scenarios": [{"goal": "Chat.", "script": ["Hello.", {"say": "Bye.", "end": "goal_achieved"}]}],
@@ -35,12 +36,13 @@ def cpu_seconds(folder, *command, status=0):
     return min(once() for _ in range(TRIES))
 
 
-def pytest_ratio(folder, tests):
+def pytest_ratio(folder, tests, plugins=("simmock",)):
     source = f"import pytest\n@pytest.mark.parametrize('n', range({tests}))\ndef test(n): pass"
     (folder / "test_unrelated.py").write_text(source)
     # Other plugins would hide the cost among their own.
     pytest = [sys.executable, "-m", "pytest", "--disable-plugin-autoload"]
-    return cpu_seconds(folder, *pytest, "-p", "simmock") / cpu_seconds(folder, *pytest)
+    loaded = [word for plugin in plugins for word in ("-p", plugin)]
+    return cpu_seconds(folder, *pytest, *loaded) / cpu_seconds(folder, *pytest)
 
 
 def run(folder, reply, *options, status=0):
@@ -65,6 +67,7 @@ def main():
         folder = Path(name)
         ratios = {
             "pytest with one empty test, against no simmock": pytest_ratio(folder, 1),
+            "The same, with its dependencies' plugins": pytest_ratio(folder, 1, INSTALLED_PLUGINS),
             "pytest with 2,000 empty tests, against no simmock": pytest_ratio(folder, 2000),
             "`run` with a 100 KB snapshot diff, against 10 KB": snapshot_diff(folder, 100_000)
             / snapshot_diff(folder, 10_000),
