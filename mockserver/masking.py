@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -16,6 +16,7 @@ MASK = "***"
 SHORTEST_KEY = 8
 """A shorter one, such as `test`, is no secret, and masking it would mangle ordinary words."""
 
+_MODEL_KEY_VARIABLES = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 _SHORTEST_PIECE = 4
 _ESCAPED = {" ": r"\+", "\t": r"\\+t", "\n": r"\\+n", "\r": r"\\+r"} | {
     mark: rf"\\+\{mark}" for mark in "\"'/\\"
@@ -23,6 +24,11 @@ _ESCAPED = {" ": r"\+", "\t": r"\\+t", "\n": r"\\+n", "\r": r"\\+r"} | {
 _SECRET_PARAMETER = re.compile(
     r"(?i)([?&;](?=[^=&;?]{0,40}?(?:key|secret|token|passw|auth|signature)|(?:code|sig)=)[^=&;?]{1,60}=)[^&]+"
 )
+
+
+def model_keys(environ: Mapping[str, str]) -> tuple[str, ...]:
+    """An agent that fails often says its error, and the error may quote one of these."""
+    return tuple(filter(None, (environ.get(name, "").strip() for name in _MODEL_KEY_VARIABLES)))
 
 
 def masked(text: str, keys: Iterable[str]) -> str:

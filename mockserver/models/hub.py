@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.masking import model_keys
 from simmock.mockserver.models.client import ModelClient
 from simmock.mockserver.models.options import ModelOptions
 from simmock.mockserver.models.proxy import TapeProxy
@@ -14,7 +15,7 @@ from simmock.mockserver.models.upstream import ANTHROPIC_URL, OPENAI_URL, Upstre
 from simmock.mockserver.rules import Finding
 
 DUMMY_KEY = "simmock-model-key"
-_KEY_VARIABLES = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+_DUMMY_KEYS = {"OPENAI_API_KEY": DUMMY_KEY, "ANTHROPIC_API_KEY": DUMMY_KEY}
 
 
 class Models:
@@ -37,7 +38,7 @@ class Models:
             upstreams["anthropic"] = _upstream(environ, "ANTHROPIC", ANTHROPIC_URL)
         ours = _for_roles(options, environ) if options.has_roles and not self._replays else None
 
-        known = {DUMMY_KEY, token, *(environ.get(name, "").strip() for name in _KEY_VARIABLES)}
+        known = {DUMMY_KEY, token, *model_keys(environ)}
         known.update(key for each in (*upstreams.values(), ours) if each for key in each.secrets)
         fixed = tuple(filter(None, known))
 
@@ -59,7 +60,7 @@ class Models:
             "ANTHROPIC_API_URL": url,
             "ANTHROPIC_API_BASE": url,
         }
-        return variables | dict.fromkeys(_KEY_VARIABLES[:2] if self._replays else (), DUMMY_KEY)
+        return variables | _DUMMY_KEYS if self._replays else variables
 
     def findings(self) -> list[Finding]:
         return self._tally.findings()

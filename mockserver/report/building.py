@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from simmock.mockserver.garbage_collection import collector_paused
-from simmock.mockserver.masking import masked_value
+from simmock.mockserver.masking import masked_value, model_keys
 from simmock.mockserver.models.tally import TAPE_ANSWERS
 from simmock.mockserver.printable import listed
 from simmock.mockserver.report.model import (
@@ -29,9 +29,6 @@ from simmock.mockserver.verdicts.progress import Progress
 if TYPE_CHECKING:  # slow to load, and serving needs none of it
     from simmock.mockserver.report.judging import Judgement
     from simmock.mockserver.verdicts.verdict import Verdict
-
-_MODEL_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY")
-"""An agent that fails often says its error, and the error may quote its key."""
 
 
 class _Attempt(NamedTuple):
@@ -158,11 +155,11 @@ def _reports(
 ) -> list[ConversationReport]:
     from simmock.mockserver.report.judging import verdicts
 
-    model_keys = tuple(filter(None, map(os.environ.get, _MODEL_KEYS)))
+    keys = model_keys(os.environ)
     with mock.unlocked():
         given = verdicts(mock, [attempt.judgement for attempt in attempts], evaluators)
         return [
-            masked_value(_report(attempt, verdict), attempt.chat.credentials + model_keys)
+            masked_value(_report(attempt, verdict), attempt.chat.credentials + keys)
             for attempt, verdict in zip(attempts, given, strict=True)
         ]
 

@@ -48,8 +48,10 @@ def test_a_key_that_is_only_in_a_query(api):
     assert "?a=1&api_key=***&Secret-Key=***" in shown(api)
 
 
-def test_a_models_key_in_the_agents_error(api, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-Zq7xK9Wv")
+@pytest.mark.parametrize("name", ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"])
+@pytest.mark.parametrize("value", ["sk-Zq7xK9Wv", "sk-Zq7xK9Wv\n"])
+def test_a_models_key_in_the_agents_error(api, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
     api.run(text="Error: incorrect API key sk-Zq7xK9Wv")
     assert api.report()["conversations"][0]["transcript"][1]["text"].endswith("key ***")
 
