@@ -7,7 +7,7 @@ from simmock.contracts.client import rules
 from simmock.contracts.client.runner import DEFAULT_TIMEOUT, Runner
 from simmock.contracts.client.trial import Trial
 from simmock.contracts.reporting import CheckReport, Failure, Outcome, Policy
-from simmock.contracts.reporting.terminal import one_line
+from simmock.mockserver.printable import one_line
 from simmock.mockserver.rules import Rule
 
 _SLOW_STORM_SECONDS = 5

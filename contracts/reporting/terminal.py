@@ -10,7 +10,7 @@ from click import style
 
 from simmock.contracts.reporting import summary
 from simmock.contracts.reporting.results import CheckReport, Failure, RuleResult
-from simmock.mockserver.printable import printable, shorten
+from simmock.mockserver.printable import one_line, printable, shorten
 from simmock.mockserver.report import ConversationReport, Report
 from simmock.mockserver.report.model import Change, PassRate
 from simmock.mockserver.rules import Finding, Rule
@@ -44,10 +44,6 @@ def rule_list(rules: Sequence[Rule]) -> Iterator[str]:
     for rule in rules:
         yield f"{style(rule.id, bold=True)}  {rule.level.upper()}"
         yield _wrapped(rule.requirement, 4)
-
-
-def one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n")
 
 
 def _wrapped(text: str, indent: int, lead: str = "") -> str:

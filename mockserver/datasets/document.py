@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from simmock.mockserver.datasets.limits import MAX_DEPTH
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import printable, shorten
+from simmock.mockserver.printable import one_line, shorten
 
 Keys = tuple[str | int, ...]
 
@@ -81,7 +81,7 @@ def _most_telling(problems: list[Problem]) -> list[Problem]:
 
 
 def refusal(messages: Sequence[str]) -> InputError:
-    return InputError("\n".join(printable(line).replace("\n", "\\n") for line in messages))
+    return InputError("\n".join(map(one_line, messages)))
 
 
 def quote(text: str) -> str:

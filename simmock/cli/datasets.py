@@ -11,7 +11,7 @@ import click
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import write_atomically
-from simmock.mockserver.printable import listed, printable
+from simmock.mockserver.printable import listed, one_line
 
 if TYPE_CHECKING:
     from simmock.mockserver.datasets import Dataset
@@ -26,7 +26,7 @@ def init(path: str) -> None:
     file = Path(path)
     if not file.suffix or file.is_dir():
         file /= _STARTER_NAME
-    shown = _one_line(str(file))
+    shown = one_line(str(file))
     if file.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{shown}: the starter dataset is YAML, so its name must end in .yaml")
     starter = (files("simmock.mockserver.datasets") / "starter.yaml").read_bytes()
@@ -45,9 +45,9 @@ def lint(paths: tuple[str, ...], explain: bool) -> None:
     from simmock.mockserver.datasets import load_datasets, warnings
 
     for dataset in load_datasets(paths):
-        click.echo(_one_line(_summary(dataset)))
+        click.echo(one_line(_summary(dataset)))
         for warning in (*warnings(dataset), *_about_language(dataset)):
-            click.echo(f"  {click.style('warning', fg='yellow')}: {_one_line(warning)}")
+            click.echo(f"  {click.style('warning', fg='yellow')}: {one_line(warning)}")
         if explain:
             click.echo("\n".join(_agendas(dataset)))
 
@@ -85,10 +85,6 @@ def _agendas(dataset: "Dataset") -> Iterator[str]:
     from simmock.mockserver.simulation.user.agenda import explain_agenda
 
     for scenario in dataset.scenarios:
-        yield f"\n  {click.style(_one_line(scenario.name), bold=True)}"
+        yield f"\n  {click.style(one_line(scenario.name), bold=True)}"
         for label, text in explain_agenda(scenario):
-            yield f"    {label:16} {_one_line(text)}"
-
-
-def _one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n")
+            yield f"    {label:16} {one_line(text)}"
