@@ -1,6 +1,9 @@
 import re
 from ipaddress import ip_address
 
+UUID_PATTERN = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+"""The only form of an id that Future AGI routes."""
+
 
 def is_loopback(host: str) -> bool:
     """Judged from the text alone: a name that merely resolves to loopback today does not count."""

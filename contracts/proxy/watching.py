@@ -18,6 +18,7 @@ from simmock.contracts.reporting import Traffic
 from simmock.contracts.server.conformance import Conformance
 from simmock.contracts.server.exchanges import NOTHING, Probe, Reply
 from simmock.mockserver import rules as client
+from simmock.mockserver.addresses import UUID_PATTERN
 from simmock.mockserver.gateway.auth import Security
 from simmock.mockserver.gateway.bodies import BodyCheck, parse_json
 from simmock.mockserver.masking import masked_url
@@ -37,7 +38,7 @@ _P = ParamSpec("_P")
 OTHER_PATHS = "(other paths)"
 
 _KEY_HEADERS = ("x-api-key", "x-secret-key", "authorization")
-_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_ID = re.compile(UUID_PATTERN)
 _MUST_NEED_KEYS = {"futureagi": rules.BOTH_KEYS, "netra": rules.KEY_NEEDED}
 _MUST_REFUSE_BODY = {
     "sendMessage": rules.BAD_MESSAGE,

@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from simmock.mockserver.addresses import UUID_PATTERN
 from simmock.mockserver.datasets import placeholders
 from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part, not_empty
 from simmock.mockserver.datasets.criteria import (
@@ -188,7 +189,7 @@ class Dataset(Part):
     def uuid(self) -> str | None:
         """The id in the only form that Future AGI routes, if it has that form."""
         given = (self.id or "").lower()
-        return given if re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", given) else None
+        return given if re.fullmatch(UUID_PATTERN, given) else None
 
     @property
     def source(self) -> Path | None:

@@ -2,16 +2,17 @@
 
 import re
 
-_ID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+from simmock.mockserver.addresses import UUID_PATTERN
+
 _ROUTES = (
     "/simulate/(api|export|agent-definitions|simulator-agents)(/.*)?",
     "/simulate/(run-tests|scenarios)/?",
-    f"/simulate/scenarios/{_ID}/.+",
-    f"/simulate/run-tests/{_ID}(/|/(analytics|sdk-code|eval-configs|run-new-evals"
+    f"/simulate/scenarios/{UUID_PATTERN}/.+",
+    f"/simulate/run-tests/{UUID_PATTERN}(/|/(analytics|sdk-code|eval-configs|run-new-evals"
     "|rerun-test-executions|eval-summary-comparison|delete-test-executions)(/.*)?)?",
-    f"/simulate/test-executions/{_ID}/(analytics|performance-summary|eval-explanation-summary"
+    f"/simulate/test-executions/{UUID_PATTERN}/(analytics|performance-summary|eval-explanation-summary"
     "|delete)(/.*)?",
-    f"/simulate/call-executions/{_ID}/delete/?",
+    f"/simulate/call-executions/{UUID_PATTERN}/delete/?",
     "/evaluations/(test_run|run/[^/]+/item(/[^/]+/local-evaluations)?)",
 )
 

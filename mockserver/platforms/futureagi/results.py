@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from statistics import mean
 from sys import float_info
 
+from simmock.mockserver.addresses import UUID_PATTERN
 from simmock.mockserver.datasets.criteria import Guidelines
 from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.futureagi import messages
@@ -25,7 +26,6 @@ from simmock.mockserver.state.logical import derived_id, logical_time
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.turns import AgentReply
 
-_UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _VOICE_AND_RATING_KPIS = (
     "avg_score",
     "avg_response",
@@ -223,7 +223,7 @@ def _percentage(part: int, whole: int) -> float:
 
 def get_eval_summary(exchange: Exchange) -> Json:
     wanted = query_of(exchange).get("execution_id")
-    if wanted is not None and not re.fullmatch(_UUID, wanted.lower()):
+    if wanted is not None and not re.fullmatch(UUID_PATTERN, wanted.lower()):
         raise Refusal(400, "`execution_id` must be a UUID.", field="execution_id")
     runs = [run for run in _executions(exchange) if wanted is None or wanted.lower() == run.id]
     outputs: dict[str, list[Json]] = defaultdict(list)
