@@ -8,7 +8,8 @@ from typing import Any
 from simmock.contracts.transcripts import Transcript
 from simmock.mockserver.datasets import escape
 from simmock.mockserver.datasets.limits import MAX_FIELD_NAME, MAX_LONG_TURNS, MAX_TURNS
-from simmock.mockserver.verdicts.tools import Call, has_failed
+from simmock.mockserver.verdicts.tool_results import look
+from simmock.mockserver.verdicts.tools import Call
 
 _WORDS_OF_A_GOAL = 4
 """A shorter opening is a greeting."""
@@ -31,7 +32,7 @@ def draft_scenario(transcript: Transcript, *, scripted: bool) -> dict[str, Any]:
             "Use --unscripted."
         )
     calls = [
-        (call.name, _arguments(call)) for call in transcript.calls if not has_failed(call.result)
+        (call.name, _arguments(call)) for call in transcript.calls if look(call.result) == "ok"
     ]
     user_data = _user_data("\n".join(said), [arguments for _, arguments in calls])
     goal = next((line for line in said if len(line.split()) >= _WORDS_OF_A_GOAL), said[0])

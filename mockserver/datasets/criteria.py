@@ -90,12 +90,25 @@ def _only_a_name(name: str) -> str:
 ToolNames = OneOrMore[Annotated[NonBlank, AfterValidator(_only_a_name)]]
 
 
+class AnyOrder(Part):
+    """A list whose items may come in any order."""
+
+    any_order: list[Any]
+
+
 class ExpectedCall(Part):
     name: NonBlank = Field(description="The tool's name.")
     arguments: dict[str, Any] = Field(
-        {}, description="The call must have these, and may have more. A value may be {regex: ...}."
+        {},
+        description="The call must have these, and may have more. "
+        "A value may be {regex: ...} or {any_order: [...]}.",
     )
-    """Each value is text as it was written, None, a Pattern, or a list or dict of such values."""
+    """A value is text as it was written, None, a Pattern, an AnyOrder, or a list or dict of them."""
+    result: Any = Field(
+        None,
+        description="What the tool returns when it succeeds, compared like arguments. "
+        "For a text result, the text or {regex: ...}.",
+    )
     after: ToolNames = Field((), description="Each of these tools must have succeeded before it.")
 
     @model_validator(mode="before")
@@ -105,23 +118,39 @@ class ExpectedCall(Part):
 
     @field_validator("arguments")
     @classmethod
-    def _read_patterns(cls, arguments: dict[str, Any]) -> dict[str, Any]:
-        return {name: _with_patterns(value, name) for name, value in arguments.items()}
+    def _read_arguments(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+        return {name: _with_matchers(value, name) for name, value in arguments.items()}
+
+    @field_validator("result")
+    @classmethod
+    def _read_result(cls, result: Any) -> Any:
+        if result == {}:
+            raise ValueError("needs a field that shows success, as in {state: paid}")
+        return _with_matchers(result, "result")
 
 
-def _with_patterns(value: Any, argument: str) -> Any:
+def is_matcher(value: Any) -> bool:
+    """Whether a dataset takes this value for a way to compare, and not for data."""
+    return isinstance(value, dict) and list(value) in (["regex"], ["any_order"])
+
+
+def _with_matchers(value: Any, name: str) -> Any:
     if isinstance(value, list):
-        return [_with_patterns(item, argument) for item in value]
+        return [_with_matchers(item, name) for item in value]
     if not isinstance(value, dict):
         return value
-    if list(value) != ["regex"]:
-        return {key: _with_patterns(item, argument) for key, item in value.items()}
+    if not is_matcher(value):
+        return {key: _with_matchers(item, name) for key, item in value.items()}
+    if "any_order" in value:
+        if not isinstance(value["any_order"], list):
+            raise ValueError(f"the any_order of {name!r} must be a list, as in [lamp, mug].")
+        return AnyOrder(any_order=_with_matchers(value["any_order"], name))
     if not (isinstance(value["regex"], str) and value["regex"]):
-        raise ValueError(f"the regex of {argument!r} must be text. Quote one that starts with [.")
+        raise ValueError(f"the regex of {name!r} must be text. Quote one that starts with [.")
     try:
         return Pattern.model_construct(regex=_compilable(value["regex"]))
     except ValueError as error:
-        raise ValueError(f"in {argument!r}, {error}") from None
+        raise ValueError(f"in {name!r}, {error}") from None
 
 
 class Success(Part):

@@ -1,28 +1,17 @@
-"""The agent's tool calls, held against `success.tools_called` and `guidelines.never_call`."""
+"""The agent's tool calls, held against `success.tools_called`."""
 
-import ast
-import json
-import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from decimal import Decimal, InvalidOperation
 from functools import cache
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pydantic_core import from_json
-
-from simmock.mockserver.datasets.criteria import ExpectedCall, Pattern
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.reading.patterns import spans
+from simmock.mockserver.comparing import Mismatch, assign, mismatches, shown
+from simmock.mockserver.datasets.criteria import ExpectedCall
+from simmock.mockserver.decoding import decoded
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.evaluators.finished import CallCheck, Difference
+from simmock.mockserver.verdicts.tool_results import Look, look, readings
 
-_ERROR = re.compile(r"\s*(?:Error|(?i:error)\b)")
-_ABSENT = object()
-_LONGEST_PYTHON_RESULT = 100_000
-_LONGEST_VALUE = 80
 _LONGEST_ARGUMENTS = 2000
 
 
@@ -33,21 +22,6 @@ class Call(NamedTuple):
     name: str
     arguments: str
     result: str | None = None
-
-
-def has_failed(result: str | None) -> bool:
-    """Whether a tool's result says that the call failed. None is a result that was never sent."""
-    value = _decoded(result or "")
-    if isinstance(value, str) and value.startswith('{"'):
-        with suppress(ValueError):  # Netra cuts a long result short
-            value = from_json(value, allow_partial="trailing-strings")
-    if not isinstance(value, dict):
-        return isinstance(value, str) and bool(_ERROR.match(value))
-    return (
-        bool(value.get("error") or value.get("isError"))
-        or any(str(value.get(flag)).lower() == "false" for flag in ("ok", "success"))
-        or str(value.get("status")).lower() in ("error", "failed", "failure")
-    )
 
 
 def calls_in(turns: Sequence[Turn]) -> list[Call]:
@@ -71,7 +45,7 @@ def calls_in(turns: Sequence[Turn]) -> list[Call]:
 
 
 class CallMatching:
-    """Gives each expected call a successful call of its own, for as many as possible."""
+    """Gives each entry a call of its own, for as many as possible. Both are known by position."""
 
     def __init__(self, expected: Sequence[ExpectedCall], turns: Sequence[Turn]) -> None:
         self._calls = calls_in(turns)
@@ -79,165 +53,137 @@ class CallMatching:
         self._named: dict[str, list[int]] = defaultdict(list)
         for at, call in enumerate(self._calls):
             self._named[call.name].append(at)
-        self._arguments = cache(lambda at: _decoded(self._calls[at].arguments or "{}"))
-        self._failed = cache(lambda at: has_failed(self._calls[at].result))
-        fitting = [
-            [at for at in self._successful(entry.name) if self._fits(entry, at)]
+        self._arguments = cache(lambda at: decoded(self._calls[at].arguments or "{}"))
+        self._look = cache(lambda at: look(self._calls[at].result))
+        self._first = cache(self._first_calls)
+        self._fitting = [
+            {
+                at: self._outcome(entry, at)
+                for at in self._named[entry.name]
+                if self._fits(entry, at)
+            }
             for entry in expected
         ]
-        self._first: dict[str, list[int]] = defaultdict(list)
-        """For each expected tool, the first call that fits each of its entries."""
-        for entry, calls in zip(expected, fitting, strict=True):
-            self._first[entry.name] += calls[:1]
-        self._candidates = [
-            [at for at in calls if not self._missing_before(entry, at)]
-            for entry, calls in zip(expected, fitting, strict=True)
-        ]
+        """For each entry, the calls that have its arguments, and how each went."""
+        proved = [self._candidates(n, "ok") for n in range(len(expected))]
+        possible = [calls + self._candidates(n, "unclear") for n, calls in enumerate(proved)]
         self._owners: dict[int, int] = {}
-        """For each call that meets an entry, that entry's position."""
-        self.met = sum(self._assign(entry, set()) for entry in range(len(expected)))
+        """For each call that meets an entry, or would but for a doubt, that entry."""
+        for n in [n for n in range(len(expected)) if not assign(n, proved, self._owners)]:
+            assign(n, possible, self._owners)
+        self._proofs = {n: at for at, n in self._owners.items() if at in proved[n]}
+        self.met = len(self._proofs)
 
     def checks(self) -> list[CallCheck]:
-        """For each expected call, the call that meets it or else the nearest one."""
-        meeting = {entry: at for at, entry in self._owners.items()}
-        return [self._check(entry, meeting.get(n)) for n, entry in enumerate(self._expected)]
+        """For each entry, the call that meets it or else the nearest one."""
+        taken = {n: at for at, n in self._owners.items()}
+        return [self._check(n, taken.get(n)) for n in range(len(self._expected))]
 
-    def unaccounted(self) -> Iterator[Call]:
-        """The successful calls that meet no expected call."""
-        free = (at for at in range(len(self._calls)) if at not in self._owners)
-        return (self._calls[at] for at in free if not self._failed(at))
+    def extra(self) -> Iterator[tuple[Call, Look]]:
+        """The calls that meet no entry, bar failed attempts at a tool that was still owed."""
+        for at, call in enumerate(self._calls):
+            if at not in self._owners:
+                seen, entries = self._settled_look(at), self._entries_of(call.name)
+                if seen != "failed" or all(self._proofs.get(n, at) < at for n in entries):
+                    yield call, seen
 
-    def _check(self, entry: ExpectedCall, at: int | None) -> CallCheck:
-        check = CallCheck(
-            name=entry.name,
-            expected=_shown(entry.arguments, _LONGEST_ARGUMENTS),
-            met=at is not None,
-        )
-        if at is None:
-            free = [at for at in self._named[entry.name] if at not in self._owners]
-            if not free:
-                check.fault = (
-                    f"called {entry.name} too few times" if self._named[entry.name] else None
-                )
-                return check
-            at = min(free, key=lambda at: (len([*self._differences(entry, at)]), self._failed(at)))
-            check.differences = list(self._differences(entry, at))
-            check.fault = self._fault(entry, at, check.differences)
-        check.turn, check.actual = (
-            self._calls[at].turn,
-            _shown(self._arguments(at), _LONGEST_ARGUMENTS),
-        )
-        return check
-
-    def _fault(self, entry: ExpectedCall, at: int, differences: list[Difference]) -> str:
-        call = self._calls[at]
-        called = f"called {call.name} on turn {call.turn}"
-        if differences:
-            told = [
-                f"{each.path}: expected {each.expected}, got {each.actual}" for each in differences
-            ]
-            more = f"; and {len(told) - 3} more" if len(told) > 3 else ""
-            return f"{called} with the wrong arguments ({'; '.join(told[:3])}{more})"
-        if self._failed(at):
-            return f"{called}, but the call failed with {_shown(_decoded(call.result or ''))}"
-        return f"{called} with no right call of {self._missing_before(entry, at)} before it"
-
-    def _successful(self, name: str) -> Iterator[int]:
-        return (at for at in self._named[name] if not self._failed(at))
+    def _entries_of(self, name: str) -> list[int]:
+        return [n for n, entry in enumerate(self._expected) if entry.name == name]
 
     def _fits(self, entry: ExpectedCall, at: int) -> bool:
-        return not (entry.arguments and any(_compare(entry.arguments, self._arguments(at), "")))
+        return not any(self._wrong_arguments(entry, at))
 
-    def _differences(self, entry: ExpectedCall, at: int) -> Iterator[Difference]:
-        found = _compare(entry.arguments, self._arguments(at), "") if entry.arguments else ()
-        return (_difference(*each) for each in found)
+    def _wrong_arguments(self, entry: ExpectedCall, at: int) -> Iterator[Mismatch]:
+        return mismatches(entry.arguments, self._arguments(at)) if entry.arguments else iter(())
 
-    def _missing_before(self, entry: ExpectedCall, at: int) -> str | None:
-        """A tool in `after` with no earlier call. If it has entries too, one that fits an entry."""
-        for name in entry.after:
-            calls = self._first[name] if name in self._first else islice(self._successful(name), 1)
-            if min(calls, default=at) >= at:
-                return name
-        return None
+    def _outcome(self, entry: ExpectedCall, at: int) -> Look:
+        result = self._calls[at].result
+        if entry.result is None:
+            return self._look(at)
+        if result is None:
+            return "unclear"
+        differs = all(any(mismatches(entry.result, each)) for each in readings(result))
+        return "failed" if differs else "ok"
 
-    def _assign(self, entry: int, tried: set[int]) -> bool:
-        """Kuhn's matching: an entry may take the call of one that can use another call."""
-        for at in sorted(self._candidates[entry], key=self._owners.__contains__):
-            if at not in tried:
-                tried.add(at)
-                if at not in self._owners or self._assign(self._owners[at], tried):
-                    self._owners[at] = entry
-                    return True
-        return False
+    def _settled_look(self, at: int) -> Look:
+        """A written `result` settles a doubt. A second payment that only differs is no failure."""
+        pairs = zip(self._expected, self._fitting, strict=True)
+        written = {calls[at] for entry, calls in pairs if entry.result is not None and at in calls}
+        if "ok" in written:
+            return "ok"
+        return "failed" if written and self._look(at) == "unclear" else self._look(at)
 
+    def _first_calls(self, name: str) -> dict[Look, int]:
+        """The tool's first call of each outcome. If it has entries, only calls that fit one."""
+        entries = self._entries_of(name)
+        if entries:
+            calls = [pair for n in entries for pair in self._fitting[n].items()]
+        else:
+            calls = [(at, self._look(at)) for at in self._named[name]]
+        return {outcome: at for at, outcome in sorted(calls, reverse=True)}
 
-def _shown(value: Any, length: int = _LONGEST_VALUE) -> str:
-    """An expected or an actual value, as JSON with each pattern between slashes."""
-    text = json.dumps(value, ensure_ascii=False, default=_as_json, skipkeys=True)
-    return shorten(text, length)
+    def _unproved_before(self, n: int, at: int) -> dict[str, int | None]:
+        """Each tool of `after` with no earlier success, and its earlier unclear call if any."""
+        unproved = {}
+        for name in self._expected[n].after:
+            earlier = {outcome: first for outcome, first in self._first(name).items() if first < at}
+            if "ok" not in earlier:
+                unproved[name] = earlier.get("unclear")
+        return unproved
 
+    def _candidates(self, n: int, wanted: Look) -> list[int]:
+        return [at for at in self._fitting[n] if self._standing(n, at) == wanted]
 
-def _as_json(value: object) -> object:
-    if isinstance(value, Pattern):
-        return f"/{value.regex}/"
-    return float(value) if isinstance(value, Decimal) else str(value)
+    def _standing(self, n: int, at: int) -> Look:
+        outcome, unproved = self._fitting[n][at], self._unproved_before(n, at)
+        if outcome == "failed" or None in unproved.values():
+            return "failed"
+        return "unclear" if unproved else outcome
 
+    def _check(self, n: int, at: int | None) -> CallCheck:
+        entry = self._expected[n]
+        expected = shown(entry.arguments, _LONGEST_ARGUMENTS)
+        check = CallCheck(name=entry.name, expected=expected, met=n in self._proofs)
+        free = [each for each in self._named[entry.name] if each not in self._owners]
+        if at is not None:
+            check.doubt = None if check.met else self._doubt(n, at)
+        elif free:
+            at = min(free, key=lambda each: self._distance(entry, each))
+            wrong = self._wrong_arguments(entry, at)
+            check.differences = [Difference(**each.in_words()) for each in wrong]
+            check.fault = self._fault(n, at, check.differences)
+        elif self._named[entry.name]:
+            check.fault = f"called {entry.name} too few times"
+        if at is not None:
+            check.turn = self._calls[at].turn
+            check.actual = shown(self._arguments(at), _LONGEST_ARGUMENTS)
+        return check
 
-def _compare(expected: Any, actual: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
-    """Each place where the arguments differ from the expected subset, with the two values."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        for key, value in expected.items():
-            if key in actual or value is not None:
-                yield from _compare(value, actual.get(key, _ABSENT), f"{path}.{key}")
-    elif isinstance(expected, list) and isinstance(actual, list):
-        if len(expected) != len(actual):
-            yield f"{path}.length", len(expected), len(actual)
-        for at, (value, item) in enumerate(zip(expected, actual, strict=False)):
-            yield from _compare(value, item, f"{path}[{at}]")
-    elif actual is _ABSENT or not _equals(expected, actual):
-        yield path, expected, actual
+    def _distance(self, entry: ExpectedCall, at: int) -> tuple[int, bool]:
+        return len(list(self._wrong_arguments(entry, at))), self._outcome(entry, at) == "failed"
 
+    def _fault(self, n: int, at: int, differences: list[Difference]) -> str:
+        call, written = self._calls[at], self._expected[n].result
+        called = f"called {call.name} on turn {call.turn}"
+        if differences:
+            told = [f"{d.path}: expected {d.expected}, got {d.actual}" for d in differences]
+            more = f"; and {len(told) - 3} more" if len(told) > 3 else ""
+            return f"{called} with the wrong arguments ({'; '.join(told[:3])}{more})"
+        if self._fitting[n][at] != "failed":
+            missing = [name for name, call in self._unproved_before(n, at).items() if call is None]
+            return f"{called} with no right call of {missing[0]} before it"
+        result = shown(decoded(call.result or ""))
+        if written is None:
+            return f"{called}, but the call failed with {result}"
+        return f"{called}, but its result differs (expected {shown(written)}, got {result})"
 
-def _difference(path: str, expected: Any, actual: Any) -> Difference:
-    is_bare = isinstance(expected, str) and isinstance(actual, int | float | Decimal)
-    return Difference(
-        path=path[1:] or "arguments",
-        expected=shorten(expected, _LONGEST_VALUE) if is_bare else _shown(expected),
-        actual="nothing" if actual is _ABSENT else _shown(actual),
-    )
-
-
-def _equals(expected: Any, actual: Any) -> bool:
-    """A dataset's values are text as written, so the type that the agent sent decides."""
-    if isinstance(expected, Pattern):
-        return actual is not None and any(True for _ in spans(expected.regex, _as_text(actual)))
-    if not isinstance(expected, str) or isinstance(actual, str):
-        return bool(expected == actual)
-    if isinstance(actual, bool):
-        return expected.lower() in (("true", "yes") if actual else ("false", "no"))
-    if re.match(r"0\d\d", expected):  # a code, such as a zip code, that has lost its zero
-        return False
-    try:
-        return isinstance(actual, Decimal | int | float) and Decimal(expected) == Decimal(
-            str(actual)
-        )
-    except InvalidOperation:
-        return False
-
-
-def _decoded(text: str) -> Any:
-    """The value that the text spells in JSON or as `str()` prints a dict, or else the text."""
-    try:
-        return json.loads(text, parse_float=Decimal)
-    except (ValueError, RecursionError, InvalidOperation):
-        pass
-    if text.startswith("{'") and len(text) < _LONGEST_PYTHON_RESULT:
-        try:
-            return ast.literal_eval(text)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            pass
-    return text
-
-
-def _as_text(value: Any) -> str:
-    return str(value) if isinstance(value, str | Decimal) else json.dumps(value, default=_as_json)
+    def _doubt(self, n: int, at: int) -> str:
+        earlier = (each for each in self._unproved_before(n, at).values() if each is not None)
+        call = self._calls[next(earlier, at)]
+        subject = f"the result of {call.name} on turn {call.turn}"
+        if call.result is None:
+            return f"{subject} was never sent (send it, or remove `result` from the entry)"
+        step = "write what success looks like under its `result`"
+        if not self._entries_of(call.name):
+            step = f"add it to `tools_called`, and {step}"
+        return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})"

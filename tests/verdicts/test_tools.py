@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
 from simmock.mockserver.verdicts.progress import Progress
-from simmock.mockserver.verdicts.tools import has_failed
 from simmock.mockserver.verdicts.verdict import judge
 
 
@@ -21,45 +20,6 @@ def calling(*calls, text="Done."):
         made.append(ToolCall(str(number), name, sent))
         results += [ToolResult(str(number), content) for content in result]
     return AgentReply(text, tuple(made), tuple(results))
-
-
-@pytest.mark.parametrize(
-    "result",
-    [
-        "Error: timeout",
-        "  error - no such order",
-        '"Error: as a JSON string"',
-        '{"error": "503"}',
-        '{"error": {"code": 5}}',
-        '{"ok": false}',
-        '{"success": false}',
-        '{"status": "FAILED"}',
-        '{"isError": true}',
-        "{'error': 'as str() prints it'}",
-    ],
-)
-def test_a_result_that_reports_failure(result):
-    assert has_failed(result)
-
-
-@pytest.mark.parametrize(
-    "result",
-    [
-        None,
-        "",
-        "No Error",
-        '{"error": null, "ok": true}',
-        '{"error": ""}',
-        '{"error": false}',
-        '{"order": {"status": "failed"}}',
-        '[{"error": "x"}]',
-        "[" * 100_000,
-        "{'" * 10_000,
-    ],
-    ids=lambda result: ascii(result)[:30],
-)
-def test_a_result_that_does_not(result):
-    assert not has_failed(result)
 
 
 @pytest.mark.parametrize(
@@ -204,8 +164,3 @@ def test_a_user_who_sees_no_tools_waits_for_none(traced):
     both = {"tools_called": "pay", "agent_says": "done"}
     assert traced(ending="abandoned", success=both).progress.complete
     assert not traced(ending="abandoned", success={"tools_called": "pay"}).progress.has_targets
-
-
-def test_a_result_that_was_cut_short_can_still_report_an_error():
-    assert has_failed('{"error": "declined", "detail": "' + "x" * 900)
-    assert not has_failed('{"ok": true, "detail": "error ' + "x" * 900)

@@ -122,3 +122,5 @@ class CallCheck(BaseModel):
     differences: list[Difference] = []
     fault: str | None = None
     """How the agent's calls of this tool fall short, if it made any."""
+    doubt: str | None = None
+    """Why a call that would meet the entry is not proved to, and the step that settles it."""
