@@ -38,6 +38,28 @@ class Turn(NamedTuple):
     agent: AgentReply
 
 
+class Stray(NamedTuple):
+    """A traced tool call that belongs to no turn, and may be this conversation's."""
+
+    name: str
+    arguments: str
+    result: str
+    is_certain: bool
+    """No other conversation could have made it."""
+
+
+class ToolView(NamedTuple):
+    """How well a conversation's tool calls could be seen."""
+
+    shown: bool = True
+    """The client has shown some tool call in the run."""
+    gap: str = ""
+    """Why some calls may be missing or unreadable. It ends with what to do, in brackets."""
+    is_traced: bool = False
+    """The key has exported some trace, so a gap is a real loss and not just tracing that is off."""
+    strays: tuple[Stray, ...] = ()
+
+
 class UserLine(NamedTuple):
     text: str
     ending: Ending | None = None

@@ -71,8 +71,5 @@ def _still_true(judged: dict[int, _Judged], run: Run) -> dict[int, _Judged]:
 
 def _progress(chat: Chat) -> tuple[State, int, int]:
     """A client can reopen a finished chat, or send its traces late. Its verdict may then change."""
-    traces, conversation = chat.run.traces, chat.conversation
-    traced = (
-        traces.merged(conversation, conversation.turns) if traces and conversation else ((), "")
-    )
-    return chat.state, chat.lines_said, hash((tuple(traced[0]), traced[1]))
+    turns = chat.conversation.turns if chat.conversation else ()
+    return chat.state, chat.lines_said, hash(chat.seen(chat.conversation, turns))

@@ -131,8 +131,8 @@ def _attempt(
     ending = lines[-1].ending if lines else None
     if conversation and conversation.error:  # it never spoke, whatever the client made of that
         cut_short = "error"
-    traces = chat.run.traces
-    traced, unseen = traces.merged(conversation, turns) if traces else (turns, "")
+    traced, view = chat.seen(conversation, turns)
+    unseen = view.gap if chat.dataset.needs_tools(scenario) else ""
     known: Judgement | None = conversation.judgement if conversation else None
     if known is None or not known.is_of(traced, ending or cut_short, unseen):
         # One that may go on keeps its own progress, which the server's thread is using.

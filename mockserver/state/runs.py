@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -13,7 +14,14 @@ from simmock.mockserver.state.client_rules import SeenRun
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
 from simmock.mockserver.state.run_tests import RunTest
 from simmock.mockserver.state.traces import Traces
-from simmock.mockserver.turns import AgentReply
+from simmock.mockserver.turns import AgentReply, ToolView, Turn
+
+
+@dataclass(eq=False)
+class Round:
+    """One key's runs on one platform that have the same number. They vouch for each other."""
+
+    shows_tools: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -23,12 +31,15 @@ class Run:
     listing: Listing
     number: int
     """Counts this key's runs of this dataset on this platform, from 1."""
+    round: Round
     name: str = ""
     status: str = "pending"
     started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     """For people. The wire and the reports have logical times only."""
     traces: Traces | None = None
-    """Where its tool calls are, if the protocol has none and a verdict needs them."""
+    """Where its tool calls are, if the protocol has none."""
+    periods: range = range(0)
+    """Those of `traces` in which the client worked on it."""
     chats: dict[int, "Chat"] = field(default_factory=dict)
     """Those handed out and not evicted, by position. The others take up no memory."""
     handed_out: int = 0
@@ -53,6 +64,18 @@ class Run:
         if self.status in ("completed", "failed", "cancelled"):
             return True
         return not self.to_come and all(chat.state in FINISHED for chat in self.chats.values())
+
+    @property
+    def is_being_played(self) -> bool:
+        """On Netra, whether it is open and some item is in the middle of its conversation."""
+        return self.status == "in_progress" and self.statuses["running"] > 0
+
+    @property
+    def shows_tools(self) -> bool:
+        """Whether the client has shown some tool call, in this run or another of its round."""
+        if self.round.shows_tools:
+            return True
+        return self.traces is not None and self.round in self.traces.strays.rounds
 
     @property
     def to_come(self) -> range:
@@ -126,6 +149,14 @@ class Chat:
     @property
     def label(self) -> str:
         return f"{self.dataset.name} / {self.scenario.name}"
+
+    def seen(
+        self, conversation: Conversation | None, turns: Sequence[Turn]
+    ) -> tuple[tuple[Turn, ...], ToolView]:
+        """The turns with their traced calls, and how far those can be trusted to be all."""
+        if self.run.traces:
+            return self.run.traces.seen(conversation, turns, self.run.shows_tools)
+        return tuple(turns), ToolView(self.run.shows_tools)
 
     def allows(self, event: Event) -> bool:
         return step(self.state, event).to is not None

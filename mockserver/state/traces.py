@@ -6,25 +6,35 @@ over several exports, and more than once.
 
 import json
 import re
-from collections import OrderedDict
-from collections.abc import Hashable, Iterable, Sequence
+import time
+from bisect import bisect_right
+from collections import OrderedDict, deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from simmock.mockserver.settings import MB
-from simmock.mockserver.turns import ToolCall, ToolResult, Turn
+from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.state.strays import MOST_STRAYS, Sighting, Strays, Suspect, TracedCall
+from simmock.mockserver.turns import ToolCall, ToolResult, ToolView, Turn
 
-_TRACE_BYTES = 600
+if TYPE_CHECKING:
+    from simmock.mockserver.state.runs import Run
+
+_TRACE_BYTES = 400
 _SPAN_BYTES = 400
 _MOST_UNCLAIMED_BYTES = 32 * MB
 """Of traces that no turn has named yet. An instrumented process sends many that none ever will."""
+_LONGEST_DELAY_NS = 300 * 10**9
+"""A span that claims to be older than this when it arrives does not go by our clock."""
 
-
-class TracedCall(NamedTuple):
-    name: str
-    arguments: str
-    result: str
+_FLUSH = "(flush the SDK's traces, and send them with the same API key)"
+_KEEP_CONTEXT = "(carry the turn's trace context into the threads that call tools)"
+_NAMELESS = "a tool span does not name its tool (set gen_ai.tool.name, or put @task on the tool)"
+_TOO_MANY = f"over {MOST_STRAYS} tool calls belong to no turn {_KEEP_CONTEXT}"
+_EVICTED = f"more traces came than the mock can hold {_KEEP_CONTEXT}"
 
 
 class Span(NamedTuple):
@@ -32,17 +42,14 @@ class Span(NamedTuple):
     id: str
     parent_id: str
     started: int
-    """In nanoseconds since 1970."""
+    ended: int
+    """In nanoseconds since 1970, by the client's clock."""
     call: TracedCall | None
     ends_turn: bool
     """It surrounds a whole turn, so it is exported after that turn's other spans."""
-
-
-class TracedTurns(NamedTuple):
-    turns: tuple[Turn, ...]
-    """The conversation's turns, with the tool calls that their traces report."""
-    unseen: str
-    """Why there may have been more calls, or "" if all the traces came."""
+    period: int = 0
+    arrived_in: int = 0
+    """As in a `Sighting`. They are set when it arrives."""
 
 
 @dataclass(slots=True, eq=False)
@@ -50,21 +57,20 @@ class _Trace:
     id: str
     spans: dict[str, Span] = field(default_factory=dict)
     weight: int = 0
-    conversations: list[Hashable] = field(default_factory=list)
-    """One entry for each turn that named this trace."""
-    is_damaged: bool = False
-    was_awaited: bool = False
+    owner: Conversation | None = None
+    """The first to name it."""
+    is_shared: bool = False
+    turns: int = 0
+    """How many name it."""
+    ends: int = 0
+    has_root: bool = False
+    has_call: bool = False
 
     @property
     def is_complete(self) -> bool:
-        ends = [span for span in self.spans.values() if span.ends_turn]
-        return len(ends) >= len(self.conversations) or not all(span.parent_id for span in ends)
+        return self.has_root or self.ends >= self.turns
 
-    @property
-    def is_shared(self) -> bool:
-        return len(set(self.conversations)) > 1
-
-    def calls(self) -> list[TracedCall]:
+    def calls(self) -> list[Sighting]:
         """In the order that they started. A tool that two libraries both traced counts once."""
         spans = sorted(self.spans.values(), key=attrgetter("started"))
         wrappers = {
@@ -73,46 +79,84 @@ class _Trace:
             if span.call and (outer := self.spans.get(span.parent_id)) and outer.call
             if _is_same_call(outer.call, span.call)
         }
-        return [span.call for span in spans if span.call and span.id not in wrappers]
+        return [
+            Sighting(span.started, span.call, span.period, span.arrived_in)
+            for span in spans
+            if span.call and span.id not in wrappers
+        ]
+
+
+class _Claims(NamedTuple):
+    run: "Run"
+    traces: list[_Trace | None]
+    """One for each turn."""
 
 
 class Traces:
     def __init__(self) -> None:
-        self.wanted = False
-        """Until a run needs them, exports are not even parsed."""
         self.weight = 0
         """Roughly the bytes that it holds."""
+        self.last_export = -inf
+        """By the monotonic clock."""
+        self.awaited: set[_Trace] = set()
+        """Those that a turn has named, and that may still be on their way."""
         self._claimed: dict[str, _Trace] = {}
         self._unclaimed: OrderedDict[str, _Trace] = OrderedDict()
         self._unclaimed_weight = 0
-        self._of_turns: dict[Hashable, list[_Trace | None]] = {}
-        self._lost_until = -1
-        self._last_refusal = ""
+        self._claims: dict[Conversation, _Claims] = {}
+        self._losses = [""]
+        """For each period, why some of its calls may be lost."""
+        self._period_starts: deque[int] = deque(maxlen=1000)
+        self._strays: Strays | None = None
 
-    def claim(self, conversation: Hashable, trace_id: str | None) -> None:
+    def begin(self, run: "Run") -> None:
+        run.traces, run.periods = self, range(len(self._losses), len(self._losses) + 1)
+        self._losses.append("")
+        self._period_starts.append(time.time_ns())
+
+    def touch(self, run: "Run") -> None:
+        """The client is still working on the run."""
+        run.periods = range(run.periods.start, len(self._losses))
+        self._strays = None
+
+    def open(self, run: "Run", conversation: Conversation) -> None:
+        self._claims[conversation] = _Claims(run, [])
+        self.touch(run)
+
+    def claim(self, conversation: Conversation, trace_id: str | None) -> None:
         """The conversation's next turn names this trace. An SDK with tracing off sends zeros."""
         trace, trace_id = None, (trace_id or "").lower()
         if trace_id.strip("0"):
             trace = self._claimed[trace_id] = self._trace(trace_id)
             if self._unclaimed.pop(trace_id, None):
                 self._unclaimed_weight -= trace.weight
-            trace.conversations.append(conversation)
-        self._of_turns.setdefault(conversation, []).append(trace)
+            trace.owner = trace.owner or conversation
+            trace.is_shared |= trace.owner is not conversation
+            trace.turns += 1
+            self.awaited.add(trace)
+            self._review(trace)
+        run, traces = self._claims[conversation]
+        traces.append(trace)
+        self.touch(run)
 
     def add(self, spans: Iterable[Span]) -> None:
+        self._strays = None
         for span in spans:
             trace = self._trace(span.trace_id)
             if span.id not in trace.spans:
-                trace.spans[span.id] = span
-                trace.is_damaged |= span.ends_turn and span.started <= self._lost_until
+                period = self._period_at(span.started)
+                trace.spans[span.id] = span._replace(period=period, arrived_in=self._period)
+                trace.ends += span.ends_turn
+                trace.has_root |= span.ends_turn and not span.parent_id
+                trace.has_call |= span.call is not None
                 self._grow(trace, _SPAN_BYTES + sum(map(len, span.call or ())))
+                self._review(trace)
         while self._unclaimed_weight > _MOST_UNCLAIMED_BYTES:
             self.drop_unclaimed()
 
-    def note_refusal(self, cause: str, lost_until: int = -1) -> None:
-        """An export was not read. Turns under way until `lost_until` may have lost calls in it."""
-        self._last_refusal = cause
-        self._lost_until = max(self._lost_until, lost_until)
+    def note_loss(self, gap: str) -> None:
+        """An export was not read, and any call may have been in it."""
+        self._losses[-1] = gap
 
     def drop_unclaimed(self) -> bool:
         """Free the oldest trace that no turn has named. False if there is none."""
@@ -121,59 +165,84 @@ class Traces:
         _, trace = self._unclaimed.popitem(last=False)
         self._unclaimed_weight -= trace.weight
         self.weight -= trace.weight
-        if starts := [span.started for span in trace.spans.values() if span.call]:
-            self.note_refusal("more traces came than the mock can hold", max(starts))
+        for sighting in trace.calls():
+            self._losses[sighting.period] = _EVICTED
+        self._strays = None
         return True
 
-    def forget(self, conversation: Hashable) -> None:
-        for trace in set(self._of_turns.pop(conversation, ())):
-            # The others that share it keep it, and it must stay marked as shared for them.
-            if trace and self._of_turns.keys().isdisjoint(trace.conversations):
+    def forget(self, conversation: Conversation | None) -> None:
+        if conversation not in self._claims:
+            return
+        self._strays = None
+        for trace in filter(None, self._claims.pop(conversation).traces):
+            trace.turns -= 1
+            if not trace.turns:
                 self.weight -= self._claimed.pop(trace.id).weight
+                self.awaited.discard(trace)
 
     @property
-    def pending(self) -> bool:
-        """Whether a turn's trace may still be on its way."""
-        return not all(
-            trace.was_awaited or trace.is_shared or trace.is_complete
-            for trace in self._claimed.values()
-        )
+    def strays(self) -> Strays:
+        if self._strays is None:
+            loose = [*self._unclaimed.values(), *(t for t in self._claimed.values() if t.is_shared)]
+            sightings = [each for trace in loose if trace.has_call for each in trace.calls()]
+            suspects = [self._suspect(each) for each in self._claims] if sightings else []
+            self._strays = Strays(sightings, suspects)
+        return self._strays
 
-    def stop_waiting(self) -> None:
-        """What has not come by now is still taken if it comes, but nobody waits for it again."""
-        for trace in self._claimed.values():
-            trace.was_awaited = True
-
-    def merged(self, conversation: Hashable, turns: Sequence[Turn]) -> TracedTurns:
-        """The turns with their tool calls. They stay as they are if none of them named a trace."""
-        traces = self._of_turns.get(conversation)
-        if traces is None:
-            return TracedTurns(tuple(turns), "")
+    def seen(
+        self, conversation: Conversation | None, turns: Sequence[Turn], shown: bool
+    ) -> tuple[tuple[Turn, ...], ToolView]:
+        is_traced = self.last_export > -inf
+        if conversation not in self._claims:
+            return tuple(turns), ToolView(shown, "", is_traced)
+        run, traces = self._claims[conversation]
         traces = traces[: len(turns)]
-        merged, used = list(turns), set[_Trace]()
+        strays = self.strays.of(conversation, run)
+        merged, used, names = list(turns), set[_Trace](), {each.name for each in strays}
         for at, trace in enumerate(traces):
-            if trace and not trace.is_shared and trace not in used:
+            if trace and trace.has_call and not trace.is_shared and trace not in used:
                 used.add(trace)
-                merged[at] = _with_calls(turns[at], at + 1, trace.calls())
-        return TracedTurns(tuple(merged), self._why_unseen(traces))
+                calls = [each.call for each in trace.calls()]
+                names.update(each.name for each in calls)
+                merged[at] = _with_calls(turns[at], at + 1, [each for each in calls if each.name])
+        gap = self._loss_during(run) or _missing(traces)
+        if not gap and "" in names:
+            gap = _NAMELESS
+        if not gap and len(strays) > MOST_STRAYS:
+            gap = _TOO_MANY
+        named = tuple(sorted(each for each in strays if each.name))
+        return tuple(merged), ToolView(shown, gap, is_traced, named)
 
-    def _why_unseen(self, traces: Sequence[_Trace | None]) -> str:
-        if not any(traces):
-            return "no trace arrived, because the client sent no traceId (is tracing switched off?)"
-        if any(trace and trace.is_shared for trace in traces):
-            return (
-                "several conversations share one trace, so their tool calls cannot be told apart "
-                "(start the simulation outside any span)"
-            )
-        refusal = f" ({self._last_refusal})" if self._last_refusal else ""
-        for number, trace in enumerate(traces, 1):
-            if not (trace and trace.spans):
-                which = f" for turn {number}" if any(each and each.spans for each in traces) else ""
-                hint = refusal or " (flush the SDK's traces, and send them with the same API key)"
-                return f"no trace arrived{which}{hint}"
-            if trace.is_damaged or not trace.is_complete:
-                return f"only part of the trace of turn {number} arrived{refusal}"
-        return ""
+    def _loss_during(self, run: "Run") -> str:
+        # What came before the first run counts as part of it.
+        start = 0 if run.periods.start == 1 else run.periods.start
+        return max(self._losses[start : run.periods.stop])
+
+    def _suspect(self, conversation: Conversation) -> Suspect:
+        run, traces = self._claims[conversation]
+        if not conversation.ending or _missing(traces):
+            return Suspect(conversation, run, None)
+        ends = [s for trace in traces if trace for s in trace.spans.values() if s.ends_turn]
+        times = min(each.started for each in ends), max(each.ended for each in ends)
+        is_timed = all(0 < each.started <= each.ended for each in ends)
+        return Suspect(conversation, run, times if is_timed else None)
+
+    @property
+    def _period(self) -> int:
+        return len(self._losses) - 1
+
+    def _period_at(self, started: int) -> int:
+        """A batch may arrive after the next run has begun, so the span's own time comes first."""
+        if started < time.time_ns() - _LONGEST_DELAY_NS:
+            return self._period
+        begun_since = len(self._period_starts) - bisect_right(self._period_starts, started)
+        return self._period - begun_since
+
+    def _review(self, trace: _Trace) -> None:
+        if trace.is_complete or trace.is_shared:
+            self.awaited.discard(trace)
+        if trace.has_call and trace.owner and not trace.is_shared:
+            self._claims[trace.owner].run.round.shows_tools = True
 
     def _trace(self, trace_id: str) -> _Trace:
         trace = self._claimed.get(trace_id) or self._unclaimed.get(trace_id)
@@ -185,8 +254,26 @@ class Traces:
     def _grow(self, trace: _Trace, size: int) -> None:
         trace.weight += size
         self.weight += size
-        if not trace.conversations:
+        if not trace.turns:
             self._unclaimed_weight += size
+
+
+def _missing(traces: Sequence[_Trace | None]) -> str:
+    """Why a conversation's own traces may not show all of its calls."""
+    if traces and not any(traces):
+        return "no trace arrived, because the client sent no traceId (switch tracing on)"
+    if any(trace and trace.is_shared for trace in traces):
+        return (
+            "several conversations share one trace, so their tool calls cannot be told apart "
+            "(start the simulation outside any span)"
+        )
+    for number, trace in enumerate(traces, 1):
+        if not (trace and trace.spans):
+            which = f" for turn {number}" if any(each and each.spans for each in traces) else ""
+            return f"no trace arrived{which} {_FLUSH}"
+        if not trace.is_complete:
+            return f"only part of the trace of turn {number} arrived {_FLUSH}"
+    return ""
 
 
 def _is_same_call(outer: TracedCall, inner: TracedCall) -> bool:

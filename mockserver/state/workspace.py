@@ -2,6 +2,7 @@
 
 from collections import Counter, OrderedDict
 from itertools import islice
+from weakref import WeakValueDictionary
 
 from simmock.mockserver.faults import ArmedFault
 from simmock.mockserver.rules import LATE_FAILURE, WITHIN_LIMITS, Rule
@@ -13,7 +14,7 @@ from simmock.mockserver.state.journal import Journal
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
 from simmock.mockserver.state.logical import derived_id
 from simmock.mockserver.state.run_tests import RunTests
-from simmock.mockserver.state.runs import Chat, RefusedTurn, Run
+from simmock.mockserver.state.runs import Chat, RefusedTurn, Round, Run
 from simmock.mockserver.state.traces import Traces
 
 _RUN_BYTES = 1000
@@ -41,6 +42,7 @@ class Workspace:
         """The one that last started or opened a chat comes last."""
         self.newest_runs: dict[tuple[str, str], Run] = {}
         """By dataset id and platform."""
+        self._rounds: WeakValueDictionary[tuple[str, int], Round] = WeakValueDictionary()
         self.chats: dict[str, Chat] = {}
         """Those handed out, by id."""
         self.finished: OrderedDict[Chat, None] = OrderedDict()
@@ -70,7 +72,9 @@ class Workspace:
     def start_run(self, platform: str, listing: Listing) -> Run:
         previous = self.newest_runs.get((listing.id, platform))
         number = previous.number + 1 if previous else 1
-        run = Run(derived_id(self._seed, listing.id, platform, number), platform, listing, number)
+        run_id = derived_id(self._seed, listing.id, platform, number)
+        its_round = self._rounds.setdefault((platform, number), Round())
+        run = Run(run_id, platform, listing, number, its_round)
         self.runs[run.id] = self.newest_runs[listing.id, platform] = run
         self.chats_weight += _weight_of(run)
         return run
@@ -91,12 +95,16 @@ class Workspace:
             self._set_aside(chat, earlier)
         chat.conversation = conversation
         chat.sent_messages.clear()
+        if chat.run.traces:
+            chat.run.traces.open(chat.run, conversation)
         self.runs.move_to_end(chat.run.id)
         self._user_spoke(chat, _CONVERSATION_BYTES)
         self._move(chat, Event.OPEN)
 
     def send(self, chat: Chat, conversation: Conversation, size: int) -> None:
         """A turn was played. `size` is that of the request that brought it."""
+        if conversation.turns[-1].agent.tool_calls:
+            chat.run.round.shows_tools = True
         if conversation.is_being_read:
             size += _READING_FACTOR * len(conversation.turns[-1].agent.text)
         self._user_spoke(chat, _TURN_BYTES + size)
@@ -152,6 +160,7 @@ class Workspace:
     def _set_aside(self, chat: Chat, earlier: Conversation) -> None:
         """Keep the attempt for the report, unless a fault hid its opening from the client."""
         if not earlier.turns and self.auditor.is_in_doubt(chat.id):
+            self.traces.forget(earlier)
             return
         chat.attempts += 1
         chat.earlier_attempts[earlier] = (

@@ -268,12 +268,10 @@ def test_memory_is_bounded_and_a_dropped_call_is_no_pass(serve):
     assert "more traces came than the mock can hold" in verdict(api)["reason"]
 
 
-def test_a_scenario_without_tools_has_the_same_report_with_traces_and_without(serve):
+def test_a_scenario_that_checks_no_tool_shows_its_calls_too(serve):
     api = converse(serve(scripted()))
-    before = api.report()
     export(api, tool(), root(FIRST), root(SECOND))
-    assert api.report() == before
-    assert api.mock.workspaces["test-api-key"].traces.weight == 0
+    assert [each["name"] for each in calls(api)] == ["refund"]
 
 
 def test_the_fixture_waits_for_a_late_trace():

@@ -37,9 +37,7 @@ def _start(exchange: Exchange) -> Run:
     chosen = listing.narrowed(exchange.mock.selection)
     run = exchange.run = exchange.workspace.start_run("netra", chosen)
     run.name, run.status = shorten(exchange.body["name"], 200), _IN_PROGRESS
-    if any(chosen.dataset.needs_tools(each) for each in chosen.dataset.scenarios):
-        run.traces = exchange.workspace.traces
-        run.traces.wanted = True
+    exchange.workspace.traces.begin(run)
     exchange.workspace.hand_out(run, run.size)
     return run
 
@@ -60,8 +58,7 @@ def agent_response(exchange: Exchange) -> Json:
     chat = _awaiting(exchange, exchange.body["turnId"])
     text = (exchange.body["agentResponse"].get("message") or "").strip()
     conversation = exchange.play(chat, AgentReply(text))
-    if chat.run.traces and chat.run.listing.dataset.needs_tools(chat.scenario):
-        chat.run.traces.claim(conversation, exchange.body.get("traceId"))
+    exchange.workspace.traces.claim(conversation, exchange.body.get("traceId"))
     if conversation.ending:
         return {"data": {"decision": "stop", "reason": conversation.ending}}
     return {"data": {"decision": "continue", "userMessages": [_user_turn(exchange, chat)]}}

@@ -1,6 +1,6 @@
 """Traces are always accepted, so that an instrumented agent runs unchanged.
 
-Netra's protocol carries no tool calls, so they are read from its traces when a verdict needs them.
+Netra's protocol carries no tool calls, so they are read from its traces.
 """
 
 import time
@@ -12,32 +12,48 @@ from simmock.mockserver.settings import MAX_BODY_BYTES, MB
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.traces import Traces
+from simmock.mockserver.state.workspace import Workspace
 
 _MAX_UNPACKED_BYTES = 4 * MAX_BODY_BYTES
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 _POLL_SECONDS = 0.01
+_QUIET_SECONDS = 0.8
+"""A span that ends just after its turn comes in a later batch. Ours are 200 ms apart."""
+_SMALLER = "(send smaller batches with OTEL_BSP_MAX_EXPORT_BATCH_SIZE)"
+_INVALID = "an export was not valid OTLP (send protobuf or JSON, with its content type)"
 
 
-def wait_for_traces(mock: Mock, seconds: float) -> None:
-    """Return once every trace that a verdict needs has come, or after `seconds` at the most."""
+def wait_for_traces(mock: Mock, seconds: float, *, always: bool = False) -> None:
+    """Return once the traces have come and exports have gone quiet, or after `seconds` at most.
+
+    Unless `always`, it waits only for the keys whose verdicts need tool calls.
+    """
     deadline = time.monotonic() + seconds
     with mock.lock:
-        while pending := [each.traces for each in mock.all_workspaces if each.traces.pending]:
-            if time.monotonic() >= deadline:
-                for traces in pending:
-                    traces.stop_waiting()
-                return
+        needed = [each.traces for each in mock.all_workspaces if always or _needs_tools(each)]
+        while time.monotonic() < deadline and any(map(_may_get_more, needed)):
             with mock.unlocked():
                 time.sleep(_POLL_SECONDS)
+        for traces in needed:  # what has not come is still taken, but nobody waits for it again
+            traces.awaited.clear()
+
+
+def _needs_tools(workspace: Workspace) -> bool:
+    datasets = (run.listing.dataset for run in workspace.runs.values() if run.traces)
+    return any(dataset.needs_tools(each) for dataset in datasets for each in dataset.scenarios)
+
+
+def _may_get_more(traces: Traces) -> bool:
+    return bool(traces.awaited) or time.monotonic() < traces.last_export + _QUIET_SECONDS
 
 
 def _take_traces(exchange: Exchange) -> Json:
     environ = exchange.environ
     key = environ.get("HTTP_X_API_KEY") or environ.get("HTTP_AUTHORIZATION", "").partition(" ")[2]
-    workspace = exchange.mock.workspaces.get(key.strip())
-    if workspace and workspace.traces.wanted:
+    if workspace := exchange.mock.workspaces.get(key.strip()):
         before = workspace.traces.weight
         _read_into(workspace.traces, exchange)
+        workspace.traces.last_export = time.monotonic()
         exchange.mock.grew(workspace.traces.weight - before)
     return {}
 
@@ -53,11 +69,11 @@ def _read_into(traces: Traces, exchange: Exchange) -> None:
         sent = int(environ.get("CONTENT_LENGTH") or 0)
         if sent > MAX_BODY_BYTES or len(body) > _MAX_UNPACKED_BYTES:
             limits = f"{MAX_BODY_BYTES // MB} MB, or {_MAX_UNPACKED_BYTES // MB} MB once unpacked"
-            traces.note_refusal(f"an export was over {limits}", lost_until=time.time_ns())
+            traces.note_loss(f"an export was over {limits} {_SMALLER}")
         else:
             traces.add(read_spans(body, is_json="json" in environ.get("CONTENT_TYPE", "").lower()))
     except (zlib.error, UnreadableExport):
-        traces.note_refusal("an export was not valid OTLP", lost_until=time.time_ns())
+        traces.note_loss(_INVALID)
 
 
 TELEMETRY = Platform(

@@ -10,7 +10,8 @@ from google.protobuf.message import DecodeError
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
-from simmock.mockserver.state.traces import Span, TracedCall
+from simmock.mockserver.state.strays import TracedCall
+from simmock.mockserver.state.traces import Span
 
 _TURN_SPAN = "Netra.Simulation.TestRun"
 _TOOL_MARKS = {"netra.span.type": "TOOL", "gen_ai.operation.name": "execute_tool"}
@@ -50,7 +51,7 @@ def _read_span(span: trace_pb2.Span) -> Span | None:
         return None
     call = _read_call(span) if is_tool else None
     ids = _hex(span.trace_id), _hex(span.span_id), parent_id
-    return Span(*ids, span.start_time_unix_nano, call, ends_turn)
+    return Span(*ids, span.start_time_unix_nano, span.end_time_unix_nano, call, ends_turn)
 
 
 def _hex(raw: bytes) -> str:
