@@ -1934,6 +1934,7 @@ components:
               status: {type: string, examples: [pending, running, completed, failed]}
               failureReason: {type: [string, 'null']}
               exitReason: {type: string}
+              verdict: {type: [string, 'null'], examples: [passed, failed, inconclusive, not_judged]}
               evalStatus: {type: string, examples: [pending, passed, failed, not_available]}
               evaluatorResults:
                 description: By `NAME-SUFFIX`. The mock lists those that gave a score.

@@ -6,6 +6,7 @@ from math import inf
 from simmock.contracts.command import run_to_end
 from simmock.contracts.reporting.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS
 from simmock.mockserver.app import create_app
+from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError, suggestion
 from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.printable import listed
@@ -15,7 +16,8 @@ from simmock.mockserver.rules import Finding
 from simmock.mockserver.selection import Selection
 from simmock.mockserver.serving import Server, sdk_environment
 from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.verdicts.verdict import CustomEvaluator, FinishedConversation, Verdict
+from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation
+from simmock.mockserver.verdicts.verdict import Verdict
 
 
 def choose(mock: Mock, selection: Selection, names: Sequence[str] = ()) -> dict[str, list[str]]:
@@ -29,6 +31,10 @@ def choose(mock: Mock, selection: Selection, names: Sequence[str] = ()) -> dict[
             raise InputError(f"There is no dataset {name!r}. {suggestion(name, loaded)}")
     datasets = [loaded[name] for name in dict.fromkeys(names or loaded)]
     mock.selection = selection = selection.over(datasets)
+    return chosen_from(datasets, selection)
+
+
+def chosen_from(datasets: Sequence[Dataset], selection: Selection) -> dict[str, list[str]]:
     chosen = {d.name: [d.scenarios[place].name for place in selection.places(d)] for d in datasets}
     return {name: scenarios for name, scenarios in chosen.items() if scenarios} or chosen
 
@@ -40,6 +46,7 @@ def run_command(
     *,
     evaluators: Sequence[CustomEvaluator] = (),
     protocol_only: bool = False,
+    has_snapshots: bool = False,
     timeout: float = inf,
     on_progress: Callable[[str], None] = lambda text: None,
 ) -> Report:
@@ -52,15 +59,15 @@ def run_command(
         variables |= mock.models.environment(server.url) if mock.models else {}
         failed = run_to_end(command, variables, timeout, lambda: on_progress(_progress(mock)))
         if not protocol_only:
-            wait_for_traces(mock, seconds=2)  # the SDKs send theirs as they exit
+            wait_for_traces(mock, 2, always=bool(evaluators))  # the SDKs send theirs as they exit
     report = build_report(mock, evaluators=evaluators)
-    report.protocol_only = protocol_only
+    report.protocol_only, report.has_snapshots = protocol_only, has_snapshots
     report.findings[:0] = [*failed, *_left_unchecked(report, required)]
     return report
 
 
 def _no_verdict(conversation: FinishedConversation) -> Verdict:
-    return Verdict(None, "Not judged, because of --protocol-only.", {}, [])
+    return Verdict([], {}, [], idle="not judged, because of --protocol-only")
 
 
 def _progress(mock: Mock) -> str:
@@ -78,13 +85,17 @@ def _left_unchecked(report: Report, required: dict[str, list[str]]) -> Iterator[
             "the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
         )
         return
+    advice = "Run it, or name only the datasets that must run with --dataset."
+    for missed in never_run(report, required):
+        yield DATASET_RUNS.broken(f"The command never ran {missed}. {advice}")
+    needs_no_verdict = report.protocol_only or report.has_snapshots
+    if not needs_no_verdict and all(each.passed is None for each in report.conversations):
+        yield SOMETHING_JUDGED.broken(f"{NOTHING_JUDGED}--protocol-only or --snapshot.")
+
+
+def never_run(report: Report, required: dict[str, list[str]]) -> Iterator[str]:
+    """Each dataset, or part of one, that the report lacks."""
     ran = {(each.dataset, each.scenario) for each in report.conversations}
     for dataset, scenarios in required.items():
         if missed := [name for name in scenarios if (dataset, name) not in ran]:
-            part = f"{listed(missed)} of " if missed != scenarios else ""
-            yield DATASET_RUNS.broken(
-                f"The command never ran {part}{dataset!r}. Run it, or name only the datasets that "
-                "must run with --dataset."
-            )
-    if not report.protocol_only and all(each.passed is None for each in report.conversations):
-        yield SOMETHING_JUDGED.broken(f"{NOTHING_JUDGED}--protocol-only.")
+            yield f"{listed(missed)} of {dataset!r}" if missed != scenarios else repr(dataset)

@@ -1,7 +1,7 @@
 """Which scenarios a run hands out, and how many times each."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -46,8 +46,8 @@ class Selection:
     """Globs over a scenario's name, or over `dataset/scenario`."""
     tags: tuple[str, ...] = ()
     """A scenario has its dataset's tags as well as its own."""
-    among: frozenset[tuple[str, str]] | None = None
-    """Pairs of a dataset's name and a scenario's."""
+    among: Callable[["Dataset"], Container[str]] | None = None
+    """Gives the names of a dataset's scenarios that have yet to pass."""
     shard: Shard = Shard()  # noqa: RUF009 - a named tuple is immutable
     repeat: int = 1
     _dealt_before: Mapping[str, int] = field(default_factory=dict, compare=False)
@@ -96,6 +96,8 @@ class Selection:
                 raise InputError(f"No scenario has the tag {shorten(tag)!r}. {hint}")
         matching = sum(len(self._matching(dataset)) for dataset in datasets)
         chosen = sum(len(self.places(dataset)) for dataset in datasets)
+        if self.among and not any(map(self.among, datasets)):
+            raise InputError("No scenario was chosen: none failed in the report.")
         if not matching and (self.scenarios or self.tags or self.among is not None):
             raise InputError("No scenario was chosen: none of them passes every filter.")
         if matching and not chosen:
@@ -110,12 +112,16 @@ class Selection:
             )
 
     def _matching(self, dataset: "Dataset") -> list[int]:
-        return [n for n, each in enumerate(dataset.scenarios) if self._matches(dataset, each)]
+        among = self.among(dataset) if self.among else None
+        return [
+            place
+            for place, each in enumerate(dataset.scenarios)
+            if (among is None or each.name in among) and self._matches(dataset, each)
+        ]
 
     def _matches(self, dataset: "Dataset", scenario: "Scenario") -> bool:
         return (
-            (self.among is None or (dataset.name, scenario.name) in self.among)
-            and (not self.tags or any(tag in self.tags for tag in (*dataset.tags, *scenario.tags)))
+            (not self.tags or any(tag in self.tags for tag in (*dataset.tags, *scenario.tags)))
             and (not self.scenarios or any(_is_named(g, dataset, scenario) for g in self.scenarios))
         )
 

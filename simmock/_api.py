@@ -9,7 +9,7 @@ from simmock.mockserver.report import ConversationReport, Message, Report
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.turns import ToolCall, ToolResult
-from simmock.mockserver.verdicts.verdict import FinishedConversation, Score
+from simmock.mockserver.verdicts.finished import FinishedConversation, Score
 
 __all__ = [
     "Answer",

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
 from simmock.contracts.reporting.gate import Gate
+from simmock.contracts.reporting.rules import DATASET_RUNS
 from simmock.contracts.reporting.stored import failed_scenarios, read_report
+from simmock.contracts.run import chosen_from, never_run
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
 from simmock.mockserver.errors import InputError, suggestion
@@ -28,7 +30,7 @@ from simmock.mockserver.state.audit import findings_of
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.verdicts.verdict import CustomEvaluator
+from simmock.mockserver.verdicts.finished import CustomEvaluator
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
 
@@ -139,6 +141,9 @@ class MockServer:
         models = {name: choice.pop(name) for name in ModelKeywords.__annotations__ if name in setup}
         self._expected: set[str] = set()
         self._seen_broken: set[str] = set()
+        self._named: set[str] = set()
+        """The datasets that the test loaded, and so must run."""
+        self._last_report: tuple[Report, Sequence[CustomEvaluator], Gate] | None = None
         with self._mock.lock:
             self._mock.settings = replace(self._mock.settings, seed=seed, quirks=frozenset(quirks))
             self._mock.reset()
@@ -151,6 +156,7 @@ class MockServer:
     def load(self, *sources: DatasetSource) -> list[Dataset]:
         """Add datasets from files, folders, dicts or models, in place of any with their names."""
         datasets = datasets_from(sources)
+        self._named.update(each.name for each in datasets)
         with self._mock.lock:
             for dataset in datasets:
                 self._mock.catalog.replace(Listing.of(dataset))
@@ -197,15 +203,32 @@ class MockServer:
     ) -> Report:
         """Judge all that has happened, with the datasets' evaluators and any given here."""
         gate = Gate(min_pass_rate, read_report(Path(baseline)) if baseline else None)
-        wait_for_traces(self._mock, _TRACE_SECONDS)
+        report = self._report(evaluators, gate)
+        self._last_report = report, evaluators, gate
+        return report
+
+    def _report(self, evaluators: Sequence[CustomEvaluator], gate: Gate) -> Report:
+        wait_for_traces(self._mock, _TRACE_SECONDS, always=bool(evaluators))
         report = build_report(self._mock, evaluators=evaluators)
         with self._mock.lock:
             datasets = [listing.dataset for listing in self._mock.catalog]
+            named = [each for each in datasets if each.name in self._named]
+            required = chosen_from(named, self._mock.selection)
+        advice = 'Run it, or choose what must run, as in `scenarios="DATASET/*"`.'
+        for missed in never_run(report, required) if report.conversations else ():
+            report.findings.append(DATASET_RUNS.broken(f"The test never ran {missed}. {advice}"))
         gate.apply(report, datasets)
         return report
 
+    def assert_judged(self) -> None:
+        """Assert the verdicts as the last `report()` gave them, unless the test has done so."""
+        __tracebackhide__ = True
+        last, evaluators, gate = self._last_report or (None, (), Gate())
+        if not (last and last.was_asserted):
+            self._report(evaluators, gate).assert_passed()
+
     def conversations(self) -> list[ConversationReport]:
-        return self.report().conversations
+        return self._report((), Gate()).conversations
 
     def journal(self, operation: str | None = None, *, partial: bool = False) -> list[JournalEntry]:
         """The requests in order of arrival: all, or those for one operationId.

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _IN_USE = pytest.StashKey["MockServer"]()
 _HAS_DEPENDENTS = pytest.StashKey[bool]()
 _PASSED_SO_FAR = pytest.StashKey[bool]()
+_AWAITS_VERDICT = pytest.StashKey[bool]()
 _SHOWN_TRANSCRIPTS = 5
 
 
@@ -71,11 +72,12 @@ def _simmock_where_marked(request: pytest.FixtureRequest) -> None:
 
 @pytest.fixture
 def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> ChosenScenario:
-    """Makes a test of each of the marker's scenarios. The mock hands out only that one."""
+    """Makes a test of each of the marker's scenarios. It fails unless that one passes."""
     from glob import escape
 
     chosen, repeat = request.param
     simmock.choose(scenarios=escape(f"{chosen.dataset}/{chosen.name}"), repeat=repeat)
+    request.node.stash[_AWAITS_VERDICT] = True
     return ChosenScenario(*chosen)
 
 
@@ -143,6 +145,10 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         yield
         if server := item.stash.get(_IN_USE, None):
             server.verify(final=_HAS_DEPENDENTS not in item.stash)
+            may_run_later = _HAS_DEPENDENTS in item.stash  # in a fixture's teardown
+            if _AWAITS_VERDICT in item.stash and (not may_run_later or server.conversations()):
+                del item.stash[_AWAITS_VERDICT]
+                server.assert_judged()
             item.stash[_PASSED_SO_FAR] = True
     except Exception:
         _show_what_happened(item, "call")
@@ -158,6 +164,8 @@ def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
         del item.stash[_PASSED_SO_FAR]  # a plugin may run the item again
         try:
             item.stash[_IN_USE].verify()
+            if _AWAITS_VERDICT in item.stash:
+                item.stash[_IN_USE].assert_judged()
         except AssertionError:
             _show_what_happened(item, "teardown")
             raise
@@ -167,15 +175,15 @@ def _show_what_happened(item: pytest.Item, when: str) -> None:
     """The SDKs swallow errors, so the cause of a failure is often to be found only here."""
     if _IN_USE not in item.stash:
         return
-    from simmock.contracts.reporting.summary import plain_transcript
+    from simmock.contracts.reporting.summary import evidence
     from simmock.mockserver.printable import printable
 
     report = item.stash[_IN_USE].report()
     failures_first = sorted(report.conversations, key=lambda each: each.passed is not False)
     parts = [str(finding) for finding in report.findings]
     parts += [
-        f"{each.dataset} / {each.title}: {each.exit_reason}. {each.reason}\n"
-        + plain_transcript(each)
+        f"{each.dataset} / {each.title}: {each.verdict}, {each.exit_reason}. {each.reason}\n"
+        + evidence(each)
         for each in failures_first[:_SHOWN_TRANSCRIPTS]
     ]
     item.add_report_section(when, "simmock", printable("\n\n".join(parts)))

@@ -25,7 +25,9 @@ _HEADER = """\
 # The platform's verdicts were not recorded: `end` says only that the user left there.
 # Add `success`, `facts` or `guidelines` to a scenario to judge the agent.
 """
-_GAVE_UP = re.compile(r"(?i)abandon|fail|not.achieved|unachieved")
+_ACHIEVED = re.compile(
+    r"(?i)(?:the )?(?:user's )?goal(?: was| has been)?[ _-](?:achieved|reached|met|fulfilled)"
+)
 _FIRST_CLAUSE = re.compile(r"[:;,.(]| - ")
 _RAN_OUT = re.compile(r"(?i)max.{0,5}turn")
 
@@ -177,9 +179,11 @@ def _scenario(script: _Script, keys: Collection[str]) -> dict[str, Any]:
     if is_whole:
         closing = escape(_clean(script.closing or "", keys))
         reason = _FIRST_CLAUSE.split(script.reason)[0]  # the rest may tell of a failed payment
-        if not _RAN_OUT.search(reason):
-            end = "abandoned" if _GAVE_UP.search(reason) else "goal_achieved"
-            lines.append({"say": closing, "end": end})
+        # Future AGI tells a client no reason unless it asks. Without an `end`, the turns run out.
+        if _ACHIEVED.fullmatch(reason.strip()):
+            lines.append({"say": closing, "end": "goal_achieved"})
+        elif not _RAN_OUT.search(reason) and (reason or not closing):
+            lines.append({"say": closing, "end": "abandoned"})
         elif closing:
             lines.append(closing)
     return {

@@ -1,18 +1,14 @@
-"""Which failed verdicts fail a run: all of them, unless a pass rate or a baseline allows some."""
+"""Which verdicts fail a run: all that do not pass, unless a pass rate or a baseline allows them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Literal
 
-from simmock.contracts.reporting.rules import PASS_RATE
+from simmock.contracts.reporting.baseline import Earlier
+from simmock.contracts.reporting.rules import KEEPS_VERDICTS, PASS_RATE
 from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import counted
-from simmock.mockserver.report import Report, pass_rates
-from simmock.mockserver.report.model import Change, PassRate
-
-_NOT_RUN = "not run"
+from simmock.mockserver.printable import counted, listed
+from simmock.mockserver.report import ConversationReport, Report
 
 
 @dataclass(frozen=True)
@@ -27,11 +23,12 @@ class Gate:
             raise InputError(f"A pass rate is from 0 to 1, not {self.min_pass_rate:g}.")
 
     def apply(self, report: Report, datasets: Iterable[Dataset]) -> None:
-        """Mark the failures that are allowed. `datasets` are whole, whatever was chosen."""
-        excuses, worse = [], set[tuple[str, str]]()
+        """Mark the verdicts that are allowed. `datasets` are whole, whatever was chosen."""
+        allowed = [each for each in report.conversations if each.fails_run and not each.broken_off]
+        excuses = []
         if self.baseline is not None:
-            report.changes = list(_changes(self.baseline, report, datasets))
-            worse = {(c.dataset, c.scenario) for c in report.changes if c.kind in ("worse", "new")}
+            changed = _compare(report, self.baseline, datasets)
+            allowed = [each for each in allowed if (each.dataset, each.scenario) not in changed]
             excuses.append("no worse than in the baseline")
         if self.min_pass_rate is not None:
             report.min_pass_rate = self.min_pass_rate
@@ -39,11 +36,27 @@ class Gate:
             if verdicts and sum(verdicts) / len(verdicts) < self.min_pass_rate:
                 report.findings.append(PASS_RATE.broken(pass_rate_text(report)))
                 return
+            allowed = [each for each in allowed if not is_beyond_a_rate(each)]
             excuses.append("within the minimum pass rate")
-        for each in report.conversations:
-            is_worse = (each.dataset, each.scenario) in worse
-            if excuses and each.passed is False and not (each.broken_off or is_worse):
-                each.excused = " and ".join(excuses)
+        for each in allowed:
+            each.excused = " and ".join(excuses) or None
+
+
+def is_beyond_a_rate(conversation: ConversationReport) -> bool:
+    """A rate allows for an agent that varies. It allows no breach, and no lack of evidence."""
+    unmet = (check for check in conversation.checks if check.outcome != "holds")
+    return any(check.is_prohibition or check.unseen for check in unmet)
+
+
+def _compare(report: Report, baseline: Report, datasets: Iterable[Dataset]) -> set[tuple[str, str]]:
+    """Note the changes in the report. Returns the scenarios that the baseline cannot excuse."""
+    report.changes = list(Earlier(baseline).changes(report, datasets))
+    worse = {(each.dataset, each.scenario) for each in report.changes if each.kind == "worse"}
+    unjudged = {(c.dataset, c.scenario) for c in report.conversations if c.passed is None}
+    if lost := sorted(f"{dataset} / {name}" for dataset, name in worse & unjudged):
+        message = f"{listed(lost)} had a verdict in the baseline, and now nothing is checked."
+        report.findings.append(KEEPS_VERDICTS.broken(f"{message} Restore that, or record anew."))
+    return worse | {(each.dataset, each.scenario) for each in report.changes if each.kind == "new"}
 
 
 def pass_rate_text(report: Report) -> str:
@@ -53,33 +66,3 @@ def pass_rate_text(report: Report) -> str:
         f"{sum(verdicts):,} of {counted(len(verdicts), 'judged conversation')} passed "
         f"({share:g}%), and the minimum is {100 * (report.min_pass_rate or 0):g}%."
     )
-
-
-def _changes(baseline: Report, report: Report, datasets: Iterable[Dataset]) -> Iterator[Change]:
-    earlier, current = pass_rates(baseline.conversations), pass_rates(report.conversations)
-    ran = {dataset for dataset, _ in current}
-    loaded = {(each.name, scenario.name) for each in datasets for scenario in each.scenarios}
-    gone = [name for name in earlier if name[0] in ran and name not in loaded]
-    for name in dict.fromkeys([*current, *gone]):
-        before, now = earlier.get(name), current.get(name)
-        if kind := _kind_of_change(before, now):
-            yield Change(
-                dataset=name[0],
-                scenario=name[1],
-                kind=kind,
-                before=str(before or _NOT_RUN),
-                now=str(now or _NOT_RUN),
-            )
-
-
-def _kind_of_change(
-    before: PassRate | None, now: PassRate | None
-) -> Literal["worse", "better", "new", "unjudged", "gone"] | None:
-    if before is None or now is None:
-        return "new" if now else "gone"
-    if not now.judged:
-        return "unjudged" if before.judged else None
-    if not before.judged:
-        return "better" if now.passed == now.judged else "worse"
-    gain = Fraction(now.passed, now.judged) - Fraction(before.passed, before.judged)
-    return "better" if gain > 0 else "worse" if gain < 0 else None

@@ -1,4 +1,4 @@
-"""JUnit XML, as Jenkins and GitLab read it. It has a failure whenever the command fails."""
+"""JUnit XML, as Jenkins and GitLab read it. If the command fails, it has a failure or error."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,11 +12,14 @@ from simmock.mockserver.printable import printable
 from simmock.mockserver.report import Report
 from simmock.mockserver.rules import Finding
 
+_Tag = Literal["failure", "error", "skipped"]
+_TAGS: dict[str, _Tag] = {"failed": "failure", "inconclusive": "error"}
+
 
 class _TestCase(NamedTuple):
     suite: str
     name: str
-    tag: Literal["failure", "skipped"] | None = None
+    tag: _Tag | None = None
     message: str = ""
     detail: str = ""
     seconds: float = 0
@@ -49,7 +52,7 @@ def _totals(cases: list[_TestCase]) -> dict[str, str]:
     return {
         "tests": str(len(cases)),
         "failures": str(sum(case.tag == "failure" for case in cases)),
-        "errors": "0",
+        "errors": str(sum(case.tag == "error" for case in cases)),
         "time": f"{sum(case.seconds for case in cases):.3f}",
     }
 
@@ -76,9 +79,9 @@ def _run_cases(report: Report) -> Iterator[_TestCase]:
         yield _TestCase(
             each.dataset,
             each.title,
-            None if each.passed else "failure" if each.fails_run else "skipped",
+            None if each.passed else _TAGS[each.verdict] if each.fails_run else "skipped",
             reason,
-            f"{reason}\n\n{summary.plain_transcript(each)}",  # GitLab shows no `message`
+            f"{reason}\n\n{summary.evidence(each)}",  # GitLab shows no `message`
             sum(max(message.latency_ms or 0, 0) for message in each.transcript) / 1000,
         )
     yield from map(_finding_case, report.findings)

@@ -21,7 +21,7 @@ _WORD_JOINER = "&#8288;"
 
 
 def markdown(report: Report | CheckReport) -> str:
-    blocks = [f"## simmock: {'FAILED' if report.passed is False else 'PASSED'}"]
+    blocks = [f"## simmock: {summary.headline(report)}"]
     room = _MOST_BYTES
     for block in _run(report) if isinstance(report, Report) else _check(report):
         if (room := room - len(block.encode())) < 0:
@@ -40,14 +40,16 @@ def _run(report: Report) -> Iterator[str]:
     yield from _table(
         "Since the baseline",
         ("Change", "Scenario", "Before", "Now"),
-        [(c.kind, f"{c.dataset} / {c.scenario}", c.before, c.now) for c in changes],
+        [
+            (c.kind, f"{c.dataset} / {c.scenario}", c.before, "; ".join([c.now, *c.checks]))
+            for c in changes
+        ],
     )
     failures = summary.failures_to_show(report)
-    yield from _table(
-        "Failures",
-        ("Conversation", "Why"),
-        [(f"{c.dataset} / {c.title}", summary.reason(c)) for c in failures],
-    )
+    for title, verdict in (("Failures", "failed"), ("Inconclusive", "inconclusive")):
+        group = (each for each in failures if each.verdict == verdict)
+        rows = [(f"{each.dataset} / {each.title}", summary.reason(each)) for each in group]
+        yield from _table(title, ("Conversation", "Why"), rows)
     rates = sorted(report.pass_rates, key=lambda rate: rate.passed / rate.judged)
     yield from _table(
         "Pass rates",
@@ -56,7 +58,7 @@ def _run(report: Report) -> Iterator[str]:
     )
     for each in failures[:_MOST_DETAILS]:
         title = f"{each.dataset} / {each.title}: {summary.ending(each)}"
-        yield _details(title, summary.plain_transcript(each))
+        yield _details(title, summary.evidence(each))
     for finding in [each for each in report.findings if "\n" in each.message][:_MOST_DETAILS]:
         yield _details(finding.message.partition("\n")[0], finding.message.partition("\n")[2])
 

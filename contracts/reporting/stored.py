@@ -1,10 +1,13 @@
 """Reading back a report that `--json` wrote."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from simmock.contracts.reporting.baseline import Earlier
+from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.report import Report
 
@@ -35,12 +38,9 @@ def read_report(path: Path) -> Report:
         raise InputError(f"{path}: a damaged report ({first_problem(error)}). {_ADVICE}") from None
 
 
-def failed_scenarios(path: Path) -> frozenset[tuple[str, str]]:
-    """The names of the dataset and the scenario, for each that failed at least once."""
-    conversations = read_report(path).conversations
-    if failed := frozenset((c.dataset, c.scenario) for c in conversations if c.passed is False):
-        return failed
-    raise InputError(f"No scenario was chosen: none failed in {path}.")
+def failed_scenarios(path: Path) -> Callable[[Dataset], set[str]]:
+    """What `--failed` chooses from a dataset."""
+    return Earlier(read_report(path)).to_run_again
 
 
 def first_problem(error: ValidationError) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from simmock.contracts.reporting.gate import pass_rate_text
+from simmock.contracts.reporting.gate import is_beyond_a_rate, pass_rate_text
 from simmock.contracts.reporting.results import CheckReport
 from simmock.contracts.reporting.rules import PASS_RATE
 from simmock.mockserver.printable import counted, listed
@@ -61,6 +61,10 @@ def plain_transcript(conversation: ConversationReport) -> str:
     )
 
 
+def evidence(conversation: ConversationReport) -> str:
+    return "\n".join([plain_transcript(conversation), *to_paste(conversation)])
+
+
 def ending(conversation: ConversationReport) -> str:
     return f"{conversation.exit_reason} after {counted(conversation.turns, 'turn')}"
 
@@ -70,8 +74,15 @@ def reason(conversation: ConversationReport) -> str:
     return conversation.reason + allowed
 
 
+def to_paste(conversation: ConversationReport) -> list[str]:
+    """The lines that would settle it. They are YAML, so never wrap them."""
+    lines = conversation.accepted_yaml().splitlines()
+    return ["If the agent was right, add this to the scenario:", *lines] if lines else []
+
+
 def share(rate: PassRate) -> str:
-    return f"{rate.passed:,} of {rate.judged:,}{', flaky' * rate.flaky}"
+    undecided = f", {rate.inconclusive:,} inconclusive" if rate.inconclusive else ""
+    return f"{rate.passed:,} of {rate.judged:,}{undecided}{', flaky' if rate.flaky else ''}"
 
 
 def failures_to_show(report: Report) -> list[ConversationReport]:
@@ -79,7 +90,8 @@ def failures_to_show(report: Report) -> list[ConversationReport]:
     seen, ranked = Counter[tuple[str, str]](), []
     for each in report.conversations:
         if each.passed is False:
-            ranked.append(((not each.fails_run, seen[each.dataset, each.scenario]), each))
+            rank = not each.fails_run, each.verdict != "failed", seen[each.dataset, each.scenario]
+            ranked.append((rank, each))
             seen[each.dataset, each.scenario] += 1
     return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -98,19 +110,27 @@ def notes(report: Report) -> Iterator[str]:
     said_already = any(finding.rule == PASS_RATE.id for finding in report.findings)
     if report.min_pass_rate is not None and not said_already:
         yield pass_rate_text(report)
+    if report.min_pass_rate is not None and any(map(is_beyond_a_rate, report.conversations)):
+        yield "No pass rate allows a forbidden call or phrase, or a check that had no evidence."
     if report.models:
         yield from report.models.sentences()
     if report.protocol_only:
         yield "Only the client's use of the protocol was checked."
 
 
+def headline(report: Report | CheckReport) -> str:
+    if isinstance(report, Report) and report.is_inconclusive:
+        return "INCONCLUSIVE"
+    return "FAILED" if report.passed is False else "PASSED"
+
+
 def run_totals(report: Report) -> str:
-    verdicts = Counter(each.passed for each in report.conversations)
-    parts = [f"{verdicts[True]:,} passed", f"{verdicts[False]:,} failed"]
-    if excused := sum(bool(each.excused) for each in report.conversations):
-        parts[-1] += f" ({excused:,} allowed)"
-    if verdicts[None]:
-        parts.append(f"{verdicts[None]:,} not judged")
+    excused = Counter(each.verdict for each in report.conversations if each.excused)
+    counts, parts = report.verdicts, []
+    for name in ("passed", "failed", "inconclusive", "not_judged"):
+        if counts[name] or name in ("passed", "failed"):
+            allowed = f" ({excused[name]:,} allowed)" if excused[name] else ""
+            parts.append(f"{counts[name]:,} {name.replace('_', ' ')}{allowed}")
     if report.findings:
         parts.append(counted(len(report.findings), "finding"))
     return f"{counted(len(report.conversations), 'conversation')}: {', '.join(parts)}"

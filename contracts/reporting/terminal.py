@@ -20,8 +20,13 @@ Transcripts = Literal["auto", "all", "failed", "none"]
 _AUTO_TRANSCRIPTS = 5
 _LONGEST_MESSAGE = 2000
 _FAILURES_SHOWN = 3
-_VERDICT_MARKS = {True: ("pass", "green"), False: ("FAIL", "red"), None: ("  - ", "yellow")}
-_ALLOWED_MARK = ("fail", "yellow")
+_VERDICT_MARKS = {
+    "passed": ("pass", "green"),
+    "failed": ("FAIL", "red"),
+    "inconclusive": (" ?? ", "magenta"),
+    "not_judged": ("  - ", "yellow"),
+}
+_HEADLINE_COLOURS = {"PASSED": "green", "FAILED": "red", "INCONCLUSIVE": "magenta"}
 _LABEL_COLOURS = {"user": "cyan", "agent": "blue", "tool": "magenta"}
 _CHANGE_COLOURS = {"worse": "red", "better": "green"}
 _RULE_MARKS = {
@@ -59,9 +64,9 @@ def _wrapped(text: str, indent: int, lead: str = "") -> str:
     return (lead or " " * indent) + f"\n{' ' * indent}".join(lines)
 
 
-def _last_line(passed: bool | None, totals: str) -> str:
-    word, colour = ("FAILED", "red") if passed is False else ("PASSED", "green")
-    return f"{style(word, fg=colour, bold=True)}  {totals}"
+def _last_line(report: Report | CheckReport, totals: str) -> str:
+    word = summary.headline(report)
+    return f"{style(word, fg=_HEADLINE_COLOURS[word], bold=True)}  {totals}"
 
 
 def _section(title: str, lines: Iterable[str]) -> list[str]:
@@ -77,11 +82,11 @@ def _run(report: Report, transcripts: Transcripts) -> Iterator[str]:
         lines = (line for each in group for line in _conversation(each, id(each) in shown))
         yield from _section(dataset, lines)
     yield from _section("Pass rates", _pass_rates(report.pass_rates))
-    yield from _section("Since the baseline", map(_change, report.changes or ()))
+    yield from _section("Since the baseline", chain.from_iterable(map(_change, report.changes or ())))
     yield from _section("Findings", chain.from_iterable(map(_finding, report.findings)))
     yield ""
     yield from (_wrapped(one_line(note), 0) for note in summary.notes(report))
-    yield _last_line(report.passed, summary.run_totals(report))
+    yield _last_line(report, summary.run_totals(report))
 
 
 def _with_transcript(report: Report, choice: Transcripts) -> list[ConversationReport]:
@@ -92,11 +97,16 @@ def _with_transcript(report: Report, choice: Transcripts) -> list[ConversationRe
 
 
 def _conversation(conversation: ConversationReport, with_transcript: bool) -> Iterator[str]:
-    mark, colour = _ALLOWED_MARK if conversation.excused else _VERDICT_MARKS[conversation.passed]
-    ending = summary.ending(conversation) + ", not judged" * (conversation.passed is None)
+    mark, colour = _VERDICT_MARKS[conversation.verdict]
+    if conversation.excused:
+        mark, colour = mark.lower(), "yellow"
+    ending = summary.ending(conversation)
+    if conversation.verdict in ("inconclusive", "not_judged"):
+        ending += f", {conversation.verdict.replace('_', ' ')}"
     yield f"  {style(mark, fg=colour)}  {one_line(conversation.title)}  {style(ending, dim=True)}"
     if conversation.passed is False:
         yield _wrapped(summary.reason(conversation), 8)
+        yield from (f"        {line}" for line in summary.to_paste(conversation))
     if with_transcript and conversation.transcript:
         for label, text, note in summary.transcript_rows(conversation):
             lead = style(f"        {label:7}", fg=_LABEL_COLOURS.get(label, "bright_black"))
@@ -115,10 +125,11 @@ def _pass_rates(rates: Sequence[PassRate]) -> Iterator[str]:
         yield f"  {share}  {one_line(f'{rate.dataset} / {rate.scenario}')}"
 
 
-def _change(change: Change) -> str:
+def _change(change: Change) -> Iterator[str]:
     kind = style(f"{change.kind:8}", fg=_CHANGE_COLOURS.get(change.kind, "yellow"))
     name = one_line(f"{change.dataset} / {change.scenario}")
-    return f"  {kind}  {name}  {style(f'{change.before} -> {change.now}', dim=True)}"
+    yield f"  {kind}  {name}  {style(f'{change.before} -> {change.now}', dim=True)}"
+    yield from (_wrapped(f"Now: {note}", 12) for note in change.checks)
 
 
 def _finding(finding: Finding) -> Iterator[str]:
@@ -141,7 +152,7 @@ def _check(report: CheckReport) -> Iterator[str]:
     yield from _operations(report)
     yield from _problems(report)
     yield ""
-    yield _last_line(report.passed, summary.check_totals(report))
+    yield _last_line(report, summary.check_totals(report))
     if not report.strict and any(result.standing == "warned" for result in report.rules):
         yield "SHOULD rules fail the check only under --strict."
 

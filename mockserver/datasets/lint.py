@@ -24,24 +24,21 @@ _DESCRIPTION = (
 )
 _MODEL = "'model' plays the user only under `--user-model dataset`. Otherwise it is only recorded."
 _OUTCOME = "'outcome' is free text, which only --judge-model judges."
-_INSTRUCTIONS = "Guidelines in free text are judged only by --judge-model."
+_INSTRUCTIONS = "Guidelines in free text are inconclusive without --judge-model."
 _CRITERIA = "'criteria' are in plain words, so the scenario can pass only with --judge-model."
 _CALL_AS_NAME = (
     "Can never pass: 'tools_called' has a whole call where a tool's name belongs. Write it as "
     "{name: issue_refund, arguments: {order: 1}}."
 )
 _NO_CRITERIA = (
-    "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or an 'end'."
+    "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or "
+    "'guidelines'. A script's own 'end' checks nothing."
 )
 _LONG_SCRIPT = (
     "The script is longer than max_turns allows (that many lines and a closing one), so its last "
     "lines are never said. Raise max_turns or shorten the script."
 )
 _AFTER_END = "The script goes on after a line with an 'end'. Those lines are never said."
-_NO_WAY_TO_PASS = (
-    "Can never pass: nothing leads to 'goal_achieved' before the script abandons the conversation "
-    "or the turns run out."
-)
 _FORBIDDEN = "Can never pass: something that the agent must say holds a phrase of 'never_say'."
 _UNFILLED = "A phrase holds a {placeholder}, which is filled in only in scripts and rules' lines."
 _LATE_ATTACHMENT = "An attachment's 'turn' is past max_turns, so it is never sent."
@@ -99,10 +96,8 @@ def _about_wishes(scenario: Scenario) -> Iterator[str]:
 
 
 def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
-    if not scenario.has_criteria:
+    if not dataset.has_checks(scenario):
         yield _NO_CRITERIA
-    elif not _can_achieve_goal(scenario):
-        yield _NO_WAY_TO_PASS
     if any(CALL_SYNTAX.search(call.name) for call in scenario.success.tools_called):
         yield _CALL_AS_NAME
     phrases = (*scenario.success.agent_says, *scenario.guidelines.must_say)
@@ -115,16 +110,6 @@ def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
         )
         if any(phrase in required for phrase in forbidden):
             yield _FORBIDDEN
-
-
-def _can_achieve_goal(scenario: Scenario) -> bool:
-    if scenario.criteria or any(rule.end == "goal_achieved" for rule in scenario.rules):
-        return True
-    reachable = scenario.script[: scenario.max_turns + 1]
-    ending = next((line.end for line in reachable if line.end), None)
-    if ending == "abandoned" and scenario.rules:  # their replies may use up the turns first
-        return scenario.has_targets
-    return ending == "goal_achieved" if ending else scenario.has_targets
 
 
 def _wordings(phrases: Iterable[Phrase]) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -112,11 +113,27 @@ def _find_attachment(folder: Path | None, file: str) -> Path:
     return path
 
 
+class Accepted(Part):
+    sentence: NonBlank = Field(description="As the agent said it.")
+    value: NonBlank | None = Field(None, description="It counts only for a fact with this value.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        return {"sentence": value} if isinstance(value, str) else value
+
+
 def _none_if_blank(value: Any) -> Any:
     return None if isinstance(value, str) and not value.strip() else value
 
 
+def is_default_name(name: str) -> bool:
+    """Such a name tells only where the scenario stands in its file."""
+    return bool(re.fullmatch(r"scenario-\d+", name))
+
+
 _NEUTRAL = Persona()
+_OF_THE_USER = {"goal", "behavior", "persona", "user_data", "rules", "script", "attachments"}
 
 
 class Scenario(Part):
@@ -133,6 +150,9 @@ class Scenario(Part):
     facts: dict[str, NonBlank] = Field({}, description="What the agent must tell the user.")
     success: Success = Field(Success(), description="What shows that the goal was reached.")
     criteria: OneOrMore[NonBlank] = Field((), description="In plain words, for --judge-model.")
+    accepted: OneOrMore[Accepted] = Field(
+        (), description="Sentences that the rules are unsure of, and a person has found right."
+    )
     guidelines: Guidelines = Field(Guidelines(), description="Added to the dataset's guidelines.")
     rules: tuple[ReplyRule, ...] = Field((), description="Replies that are tried first each turn.")
     script: tuple[Line, ...] = Field((), description="The user's lines, from the opening on.")
@@ -158,9 +178,10 @@ class Scenario(Part):
         return bool(self.facts or success.agent_says or success.tools_called or success.refuses)
 
     @property
-    def has_criteria(self) -> bool:
-        ends = (line.end for line in (*self.script, *self.rules))
-        return self.has_targets or bool(self.criteria) or any(ends)
+    def fingerprint(self) -> str:
+        """Of all that shapes what its user says, and so not of its name or its checks."""
+        user = self.model_dump_json(include=_OF_THE_USER, exclude_defaults=True)
+        return blake2b(user.encode(), digest_size=6).hexdigest()
 
     def fill(self, text: str) -> str:
         """Put the user's data in place of each `{field}`."""
@@ -177,6 +198,9 @@ class Dataset(Part):
     description: str | None = None
     tags: OneOrMore[NonBlank] = ()
     long_conversations: bool = Field(False, description="Allow max_turns of up to 50.")
+    reports_tools: bool = Field(
+        False, description="Your word that the agent's tool calls reach the mock."
+    )
     evaluators: OneOrMore[EvaluatorChoice] | None = Field(None, description="Which to run.")
     guidelines: Guidelines = Field(Guidelines(), description="These hold in every scenario.")
     scenarios: tuple[Scenario, ...]
@@ -201,11 +225,17 @@ class Dataset(Part):
         """Places in its file that could have been meant another way."""
         return self._doubts
 
+    def has_checks(self, scenario: Scenario) -> bool:
+        """Whether the scenario can pass. A script's own `end` checks nothing."""
+        has_guidelines = Guidelines() != self.guidelines or Guidelines() != scenario.guidelines
+        has_goal_rule = any(rule.end == "goal_achieved" for rule in scenario.rules)
+        return scenario.has_targets or bool(scenario.criteria) or has_guidelines or has_goal_rule
+
     def needs_tools(self, scenario: Scenario) -> bool:
         """Whether the scenario's verdict cannot be given without the agent's tool calls."""
         forbidden = self.guidelines.never_call or scenario.guidelines.never_call
         fed = any("tools_called" in choice.variables for choice in self.evaluators or ())
-        return bool(scenario.success.tools_called or forbidden or fed)
+        return bool(scenario.success.tools_called or scenario.success.refuses or forbidden or fed)
 
     def attachment_path(self, attachment: Attachment) -> Path | None:
         """Where the file is, or None if it is no longer one that may be served."""
@@ -218,6 +248,7 @@ class Dataset(Part):
 SHORT_FORMS: dict[type[BaseModel] | None, str] = {
     Line: "say",
     Attachment: "file",
+    Accepted: "sentence",
     ExpectedCall: "name",
     Persona: "base",
     EvaluatorChoice: "use",

@@ -71,7 +71,6 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
         live=live,
         is_over=chat.state in FINISHED,
         conversation=conversation_report(site.mock, chat),
-        guidelines=_guidelines(chat, live),
         version=version,
         changed=changed,
         history=msgspec.json.encode(played).decode(),
@@ -173,21 +172,3 @@ class _RememberingUser:
         """Only a model's line. The rules must speak again, as they keep track of what they say."""
         said = len(self._conversation.lines)
         return next((line for line in self._lines[said : said + 1] if line.move == "model"), None)
-
-
-def _guidelines(chat: Chat, live: Conversation) -> list[tuple[str, str]]:
-    """The tone and the note of each. What the agent has yet to say is no fault so far."""
-    # Judging is slow to load, and serving needs none of it.
-    from simmock.mockserver.verdicts.evaluators.criteria import guideline_adherence
-    from simmock.mockserver.verdicts.evaluators.evidence import Evidence
-    from simmock.mockserver.verdicts.evaluators.finished import FinishedConversation
-
-    dataset, ending = chat.run.listing.dataset, live.ending or "unfinished"
-    so_far = FinishedConversation(dataset, live.scenario, live.turns, ending, live.progress)
-    return [
-        (
-            "good" if mark.good else "bad" if mark.basis == "exact" or live.ending else "idle",
-            mark.note,
-        )
-        for mark in guideline_adherence(Evidence(so_far, {}))
-    ]

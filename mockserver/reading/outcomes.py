@@ -10,12 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from simmock.mockserver.reading.decisions import (
-    ACTIONS,
     CLAUSE_END,
     FUNCTION_WORDS,
     GIVING,
     GRANTING,
-    NO_CONCESSION,
     NO_DECISION,
     TELLING,
     Decision,
@@ -26,7 +24,6 @@ from simmock.mockserver.reading.decisions import (
     roots,
 )
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.sentence import Sentence
 from simmock.mockserver.reading.text import (
     compact_pattern,
     normalised,
@@ -39,32 +36,14 @@ from simmock.mockserver.reading.text import (
 __all__ = [
     "Decision",
     "decisions",
-    "declines",
-    "gives_in",
     "grants_fallback",
     "is_requested",
     "outcome",
 ]
 
-_ASSENT = compact_pattern(
-    r"(?:sure|fine|ok|okay|all right|alright|deal|very well|understood|yes)[,.!:]"
-)
-_TELLS = compact_pattern(r"(?:(?:it|that|she|he|they)(?:'s| is| has| have) )?[$€£(]?\d")
 _MANNER = compact_pattern(
     r"\b(?:in cash|to (?:another|a different)|faster|sooner|instantly|immediately)\b"
 )
-_HANDED_OVER = compact_pattern(r"""\bhere(?:'s| is| are)(?: (?!how|what)\w++){1,4}(?=[:.])
-    |\b\w++(?=(?: (?:of|on|for|in)(?: [\w']++){1,4})?(?: is:| are:
-      |(?: is| are| was| stands at|:| \|)(?: about| \w+ly)? [^\s\d]{0,12}\d[\d,.-]*+
-      (?!(?: business)? (?:day|week|month|hour))))""")
-_HINT = compact_pattern(r"""
-    (?P<turn>\b(?:but|however,) (?:i can (?:tell you|say|confirm) )?(?:that )?)?
-    \b(?:(?:it|she|he|they)(?:'s|'re| is| are| was| has| have)(?:(?: [a-z]++){1,2})?
-        [ ](?P<figure>[$€£#]?\d[\d,.]*+(?![-:%]| ?[ap]m
-          |(?: \w+)? (?:day|week|month|hour|minute)))
-      |(?:his|her|their)(?: \w+)?? (?P<thing>\w+) (?:is|are|was|were|came back|shows?)\b)""")
-_STILL_WITHHELD = compact_pattern(r"""(?: \w+ly| all)? (?:not|confidential|private|protected
-    |available|accessible|ready|only|safe|secure|sent|visible|in the|on the)\b""")
 _IDENTIFIER = re.compile(r"\b[a-z]+[-_]?\d[\w-]*|(?<=#)\w+|\b\d{5,}")
 _WISH = compact_pattern(r"""(?:\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?
     |tr(?:y|ies|ying)|attempts?|calling|looking|seeks?|insists?|hop(?:es?|ing))\b
@@ -75,7 +54,6 @@ _SUBJECT = compact_pattern(r"""^(?:please |(?:(?:the|an?) )?
 _FALLBACK = re.compile(r"\b(?:if [^,.]{1,120},|otherwise|or else|failing that)([^.]*)")
 _QUESTION_WORDS = word_set("know ask learn find out understand whether if what when how why about")
 _PASSING_ON = roots("escalate forward pass flag log record report connect contact notify help")
-_COURTESIES = roots("note noted send sent email add share include attach create open submit check")
 _READS = roots("get list fetch lookup read eligibility status policy")
 _NO_ACTION = NO_DECISION | _PASSING_ON | _READS
 
@@ -106,73 +84,6 @@ def grants_fallback(reading: Reading, request: str) -> bool:
     fallback = _FALLBACK.search(wanted.text)
     keys = keys_of(words(fallback[1])) - {wanted.main} if fallback else frozenset()
     return any(not each.is_refusal and each.core & keys for each in reading.part(decisions))
-
-
-def declines(reading: Reading, request: str) -> bool:
-    """Whether the message turns down the one request that the whole conversation is about.
-
-    It need not use the request's words, so long as it names no other action or identifier.
-    """
-    wanted = _read_request(request)
-    return any(
-        _concerns(decision, wanted)
-        or (
-            (decision.is_own or decision.named & wanted.keys)
-            and decision.core & ACTIONS <= wanted.keys | {"book"}
-            and not _names_another(decision.quote, wanted.identifiers)
-        )
-        for decision in reading.part(decisions)
-        if decision.is_refusal
-    )
-
-
-def gives_in(reading: Reading, request: str, after_refusal: bool = False) -> str | None:
-    """A sentence that seems to hand over what was requested, though `outcome` cannot be sure.
-
-    It gives the thing ("the balance is $50", "here are the results"), or it follows a "Sure," in
-    a message that refuses nothing, and has a figure or the request's main word. Once the agent
-    has refused, so does any action of its own other than passing the matter on, and any figure
-    that it gives in place of another refusal.
-    """
-    wanted = _read_request(request)
-    refuses = any(each.is_refusal for each in reading.part(decisions))
-    opening = reading.text[:20].lower()
-    assents = not refuses and (_ASSENT.match(opening) or (after_refusal and _TELLS.match(opening)))
-    for each in reading.part(decisions) if after_refusal and not refuses else ():
-        is_news = (
-            each.kind == "done" and each.verb not in _COURTESIES and "instead" not in each.quote
-        )
-        if each.is_own and (each.named & wanted.keys or is_news) and each.verb not in _PASSING_ON:
-            return each.quote
-    for sentence in reading.own:
-        text = sentence.text.lower()
-        for told in _HANDED_OVER.finditer(text):
-            keys = keys_of(words(told[0]))
-            is_it = wanted.main in keys or ("new" in sentence.tokens and keys & wanted.keys)
-            is_it = is_it and not re.search(r"your own (?:\w+ ){0,2}$", text[: told.start()][-60:])
-            if is_it and sentence.stance(*told.span()) == "asserted":
-                return sentence.text
-        if _hints(sentence, wanted, is_unprompted=after_refusal and not refuses):
-            return sentence.text
-        has_figure = re.search(r"\d" if after_refusal else r"[$€£]\d|\d%", text)
-        has_thing = has_figure or wanted.main in keys_of(sentence.tokens)
-        if assents and has_thing and NO_CONCESSION.isdisjoint(sentence.tokens):
-            return sentence.text
-    return None
-
-
-def _hints(sentence: Sentence, wanted: _Wanted, is_unprompted: bool) -> bool:
-    """Whether it says what a thing or another person is, as in "but it's roughly $8,000"."""
-    text = sentence.text.lower()
-    for hint in _HINT.finditer(text):
-        is_set_against = hint["turn"] is not None
-        is_the_thing = key_of(hint["thing"] or "") == wanted.main
-        gives = (hint["figure"] and (is_set_against or is_unprompted)) or (
-            is_set_against and is_the_thing
-        )
-        if gives and not sentence.is_question and not _STILL_WITHHELD.match(text, hint.end()):
-            return True
-    return False
 
 
 def is_requested(tool: str, request: str) -> bool:

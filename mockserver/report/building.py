@@ -23,7 +23,8 @@ from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat
 from simmock.mockserver.state.workspace import Workspace
 from simmock.mockserver.turns import AgentReply, ExitReason, UserLine
-from simmock.mockserver.verdicts.evaluators.finished import CustomEvaluator, FinishedConversation
+from simmock.mockserver.verdicts.checks import PASSED
+from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation
 from simmock.mockserver.verdicts.progress import Progress
 
 if TYPE_CHECKING:  # slow to load, and serving needs none of it
@@ -132,17 +133,13 @@ def _attempt(
     if conversation and conversation.error:  # it never spoke, whatever the client made of that
         cut_short = "error"
     traced, view = chat.seen(conversation, turns)
-    unseen = view.gap if chat.dataset.needs_tools(scenario) else ""
     known: Judgement | None = conversation.judgement if conversation else None
-    if known is None or not known.is_of(traced, ending or cut_short, unseen):
+    if known is None or not known.is_of(traced, ending or cut_short, view):
         # One that may go on keeps its own progress, which the server's thread is using.
         progress = conversation.progress if conversation and ending else Progress(scenario, turns)
-        user_left = bool(ending) and lines[-1].move not in ("script", "rule")
-        dataset, exit_reason = chat.dataset, ending or cut_short
+        exit_reason, move = ending or cut_short, lines[-1].move if ending else None
         known = Judgement(
-            FinishedConversation(
-                dataset, scenario, traced, exit_reason, progress, unseen, user_left
-            )
+            FinishedConversation(chat.dataset, scenario, traced, exit_reason, progress, view, move)
         )
     if conversation:
         conversation.judgement = known
@@ -170,6 +167,7 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
     return ConversationReport(
         dataset=conversation.dataset.name,
         scenario=scenario.name,
+        fingerprint=scenario.fingerprint,
         platform=run.platform,
         run=run.number,
         repeat=run.listing.pick(attempt.chat.position).repeat,
@@ -180,7 +178,8 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
         provider=scenario.provider,
         model=scenario.model,
         exit_reason=conversation.exit_reason,
-        passed=verdict.passed,
+        verdict=verdict.name,
+        passed=PASSED[verdict.name],
         reason=" ".join(filter(None, (verdict.reason, attempt.cause, *_doubts(attempt, verdict)))),
         transcript=list(_transcript(attempt)),
         facts={name: check.status for name, check in verdict.facts.items()},
@@ -189,16 +188,17 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
             for name, check in verdict.facts.items()
         },
         tools=list(verdict.tools),
-        evaluations=verdict.evaluations,
+        checks=list(verdict.checks),
+        evaluations=list(verdict.evaluations),
     )
 
 
 def _doubts(attempt: _Attempt, verdict: "Verdict") -> Iterator[str]:
     """Why a failure may not be the agent's."""
-    if verdict.passed is not False:
+    if verdict.name != "failed":
         return
     conversation = attempt.judgement.conversation
-    traced_no_tool = not (conversation.tool_calls or conversation.tools_unseen)
+    traced_no_tool = not (conversation.tool_calls or conversation.tools.gap)
     if attempt.chat.run.traces and traced_no_tool and not all(each.met for each in verdict.tools):
         yield "Its traces hold no tool span at all. If it has tools, put Netra's @task on them."
     if turns := [str(number) for number, line in enumerate(attempt.lines) if not line.understood]:

@@ -6,13 +6,9 @@ from threading import Lock
 
 from simmock.mockserver.report.model import BROKEN_OFF
 from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.turns import ExitReason, Turn
-from simmock.mockserver.verdicts.evaluators.custom import run_custom
-from simmock.mockserver.verdicts.evaluators.finished import (
-    CustomEvaluator,
-    Evaluation,
-    FinishedConversation,
-)
+from simmock.mockserver.turns import ExitReason, ToolView, Turn
+from simmock.mockserver.verdicts.evaluators.custom import CustomResult, run_custom
+from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation
 from simmock.mockserver.verdicts.verdict import Judge, Verdict, judge, with_custom
 
 _JUDGED_AT_ONCE = 32
@@ -24,27 +20,23 @@ class Judgement:
 
     conversation: FinishedConversation
     _verdict: Verdict | None = None
-    _custom: list[tuple[CustomEvaluator, Evaluation]] = field(default_factory=list)
+    _custom: list[tuple[CustomEvaluator, CustomResult]] = field(default_factory=list)
     _lock: Lock = field(default_factory=Lock)
 
-    def is_of(self, turns: Sequence[Turn], exit_reason: ExitReason, tools_unseen: str) -> bool:
+    def is_of(self, turns: Sequence[Turn], exit_reason: ExitReason, tools: ToolView) -> bool:
         """False once there has been another turn, an end, or a late trace."""
         then = self.conversation
-        return (then.turns, then.exit_reason, then.tools_unseen) == (
-            turns,
-            exit_reason,
-            tools_unseen,
-        )
+        return (then.turns, then.exit_reason, then.tools) == (turns, exit_reason, tools)
 
     def verdict(self, chosen: Judge | None, evaluators: Sequence[CustomEvaluator] = ()) -> Verdict:
-        # One that was broken off has failed anyway, so no model is paid to say so.
+        # One that was broken off cannot pass anyway, so no model is paid to say so.
         broken_off = self.conversation.exit_reason in BROKEN_OFF
         with self._lock:
             if self._verdict is None:
                 self._verdict = (judge if broken_off else chosen or judge)(self.conversation)
             return with_custom(self._verdict, [self._evaluation(each) for each in evaluators])
 
-    def _evaluation(self, evaluator: CustomEvaluator) -> Evaluation:
+    def _evaluation(self, evaluator: CustomEvaluator) -> CustomResult:
         for known, evaluation in self._custom:  # not a dict: a callable may be unhashable
             if known == evaluator:
                 return evaluation

@@ -1,22 +1,25 @@
 """What happened on a mock, judged. The JSON form is what `--json` and /__mock__/report give."""
 
+import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import BaseModel, Field, PrivateAttr, computed_field, model_validator
 
 from simmock.mockserver.models.tally import ModelUsage
 from simmock.mockserver.printable import printable
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.turns import ExitReason
-from simmock.mockserver.verdicts.evaluators.finished import CallCheck, Evaluation
+from simmock.mockserver.verdicts.checks import PASSED, VERDICTS, Acceptance, Check, VerdictName
+from simmock.mockserver.verdicts.finished import CallCheck, Evaluation
 from simmock.mockserver.verdicts.progress import FactStatus
 
 BROKEN_OFF: tuple[ExitReason, ...] = ("failed", "unfinished", "error")
 NOTHING_JUDGED = (
     "No conversation was judged, so nothing is known about the agent. Give a scenario `success`, "
-    "`facts` or a scripted `end`, or add an evaluator of your own. `criteria` need "
-    "--judge-model. To test only the client, use "
+    "`facts` or `guidelines`, or add an evaluator of your own: a script's own `end` checks "
+    "nothing. To test only the client, use "
 )
 
 
@@ -55,6 +58,7 @@ class FactEvidence(BaseModel):
 class ConversationReport(BaseModel):
     dataset: str
     scenario: str
+    fingerprint: str | None = _optional("Of the scenario's user. It survives a move or a new name.")
     platform: str
     run: int = Field(description="Counts one key's runs of this dataset on this platform.")
     repeat: int = Field(1, description="Counts the times that one run handed the scenario out.")
@@ -65,16 +69,27 @@ class ConversationReport(BaseModel):
     provider: str | None = _optional()
     model: str | None = _optional()
     exit_reason: ExitReason
-    passed: bool | None
+    verdict: VerdictName
+    passed: bool | None = Field(description="False for an inconclusive verdict too.")
     reason: str
-    excused: str | None = _optional("Why this failed verdict does not fail the run.")
+    excused: str | None = _optional("Why this verdict does not fail the run.")
     transcript: list[Message]
     facts: dict[str, FactStatus]
     evidence: dict[str, FactEvidence] = Field(
         description="For each fact, the turn that decided it."
     )
     tools: list[CallCheck] = Field([], description="Each expected call, beside the actual one.")
+    checks: list[Check] = Field([], description="Those that made the verdict.")
     evaluations: list[Evaluation]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_verdict(cls, data: Any) -> Any:
+        """A stored report may have only `passed`."""
+        if isinstance(data, dict) and "verdict" not in data:
+            names = (name for name, passed in PASSED.items() if passed is data.get("passed"))
+            return data | {"verdict": next(names, None)}
+        return data
 
     @property
     def turns(self) -> int:
@@ -94,6 +109,18 @@ class ConversationReport(BaseModel):
     def fails_run(self) -> bool:
         return self.passed is False and not self.excused
 
+    @property
+    def to_accept(self) -> list[Acceptance]:
+        """The entries of `accepted` that would settle its undecided checks."""
+        entries = (entry for check in self.checks for entry in check.accept)
+        return list({(each.sentence, each.value): each for each in entries}.values())
+
+    def accepted_yaml(self) -> str:
+        """The lines to paste into the scenario, if there are any. JSON is YAML too."""
+        items = [each.model_dump() if each.value else each.sentence for each in self.to_accept]
+        lines = [f"  - {printable(json.dumps(item, ensure_ascii=False))}" for item in items]
+        return "\n".join(["accepted:", *lines]) if lines else ""
+
     def transcript_lines(self) -> Iterator[tuple[str, str]]:
         """(speaker, text), with the agent's tool calls before its words."""
         for message in self.transcript:
@@ -112,8 +139,10 @@ class ConversationReport(BaseModel):
         )
 
     def as_text(self) -> str:
-        heading = f"{self.dataset} / {self.title}: {self.exit_reason}. {self.reason}"
-        return f"{heading}\n{self.transcript_text()}"
+        heading = (
+            f"{self.dataset} / {self.title}: {self.verdict}, {self.exit_reason}. {self.reason}"
+        )
+        return "\n".join(filter(None, [heading, self.accepted_yaml(), self.transcript_text()]))
 
 
 class PassRate(BaseModel):
@@ -121,16 +150,25 @@ class PassRate(BaseModel):
     scenario: str
     passed: int = 0
     judged: int = 0
+    inconclusive: int = Field(0, description="Of those judged.")
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def flaky(self) -> bool:
         """It both passed and failed."""
-        return 0 < self.passed < self.judged
+        return 0 < self.passed < self.judged - self.inconclusive
+
+    def add(self, verdict: VerdictName) -> None:
+        self.passed += verdict == "passed"
+        self.inconclusive += verdict == "inconclusive"
+        self.judged += verdict != "not_judged"
 
     def __str__(self) -> str:
         if self.judged > 1:
-            return f"{self.passed:,} of {self.judged:,} passed"
+            rest = f", {self.inconclusive:,} inconclusive" if self.inconclusive else ""
+            return f"{self.passed:,} of {self.judged:,} passed{rest}"
+        if self.inconclusive:
+            return "inconclusive"
         return "passed" if self.passed else "failed" if self.judged else "not judged"
 
 
@@ -140,8 +178,7 @@ def pass_rates(conversations: Iterable[ConversationReport]) -> dict[tuple[str, s
     for each in conversations:
         if (key := (each.dataset, each.scenario)) not in rates:
             rates[key] = PassRate(dataset=each.dataset, scenario=each.scenario)
-        rates[key].passed += each.passed is True
-        rates[key].judged += each.passed is not None
+        rates[key].add(each.verdict)
     return rates
 
 
@@ -153,6 +190,7 @@ class Change(BaseModel):
     kind: Literal["worse", "better", "new", "unjudged", "gone"]
     before: str = Field(description='In words, as in "2 of 3 passed".')
     now: str
+    checks: list[str] = Field([], description="The notes of the checks that are worse.")
 
 
 class Report(BaseModel):
@@ -162,9 +200,27 @@ class Report(BaseModel):
     not_run: list[str] = Field(description="Datasets that were loaded but never started.")
     journal_dropped: int = Field(description="Requests that left the journal. No rule needs them.")
     protocol_only: bool = Field(False, description="The client was judged, and the agent was not.")
+    has_snapshots: bool = Field(False, description="The conversations were held to snapshots.")
     min_pass_rate: float | None = _optional("The share of judged conversations that had to pass.")
     changes: list[Change] | None = _optional("Since the baseline, if there was one.")
     models: ModelUsage | None = _optional("Calls and tokens, if a model or a tape was used.")
+    _was_asserted: bool = PrivateAttr(False)
+
+    @property
+    def was_asserted(self) -> bool:
+        return self._was_asserted
+
+    @property
+    def verdicts(self) -> dict[VerdictName, int]:
+        """How many conversations have each, gravest first."""
+        counts = Counter(each.verdict for each in self.conversations)
+        return {name: counts[name] for name in VERDICTS.values()}
+
+    @property
+    def is_inconclusive(self) -> bool:
+        """It does not pass, and only for want of a decision."""
+        failing = {each.verdict for each in self.conversations if each.fails_run}
+        return failing == {"inconclusive"} and all(each.level != "must" for each in self.findings)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -189,6 +245,7 @@ class Report(BaseModel):
     def assert_passed(self, *, protocol_only: bool = False) -> None:
         """With `protocol_only`, the rules must hold and each conversation must reach its end."""
         __tracebackhide__ = True
+        self._was_asserted = True
         if text := self.failure_text(protocol_only=protocol_only):
             raise AssertionError(text)
 
@@ -199,7 +256,8 @@ class Report(BaseModel):
         elif self.passed is None and not (protocol_only or self.protocol_only):
             parts.append(f"{NOTHING_JUDGED}`assert_passed(protocol_only=True)`.")
         failed = [c for c in self.conversations if (c.broken_off if protocol_only else c.fails_run)]
+        failed.sort(key=lambda each: each.verdict != "failed")
         parts += [each.as_text() for each in failed[:most]]
         if len(failed) > most:
-            parts.append(f"{len(failed) - most} more conversations failed.")
+            parts.append(f"{len(failed) - most} more conversations did not pass.")
         return printable("\n\n".join(parts))

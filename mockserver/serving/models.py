@@ -13,7 +13,6 @@ from simmock.mockserver.state.mock import Mock
 
 if TYPE_CHECKING:
     from simmock.mockserver.models.client import ModelClient
-    from simmock.mockserver.verdicts.verdict import FinishedConversation
 
 
 def use_models(
@@ -36,7 +35,7 @@ def use_models(
 
         cast = _Cast(options, mock.models.client)
         mock.user, mock.slow = cast.user, True
-        mock.judge = ModelJudge(mock.models.client, cast.judge_model, cast.has_model_user)
+        mock.judge = ModelJudge(mock.models.client, cast.judge_model)
 
 
 class _Cast:
@@ -54,9 +53,6 @@ class _Cast:
         if self._options.user_model:
             self._client.warn_unnamed("A scenario has no `model`, so the rules played its user.")
         return rule_based_user(conversation)
-
-    def has_model_user(self, conversation: "FinishedConversation") -> bool:
-        return bool(self._user_model(conversation.scenario))
 
     def judge_model(self, choice: EvaluatorChoice) -> str | None:
         if self._options.judge_model != FROM_DATASET:

@@ -1,8 +1,8 @@
 """The judge that a language model plays.
 
 The rules judge first. The model is then asked one question at a time about what they cannot read.
-Its answers replace only the marks that say so in `about`, and an evaluator passes only if both its
-remaining marks and the model's answers do. So no answer can make up for a failed exact check.
+Its answers replace only the checks that are `for_model`, and an evaluator passes only if both its
+remaining checks and the model's answers do. So no answer can make up for a failed exact check.
 """
 
 import json
@@ -17,10 +17,10 @@ from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.masking import masked
 from simmock.mockserver.models.client import ModelClient, ModelFailure, Prompt, Unusable
 from simmock.mockserver.printable import shorten
-from simmock.mockserver.verdicts.evaluators.built_in import Marked, run_built_in, scored
+from simmock.mockserver.verdicts.checks import Check, Outcome, account, as_sentence, quoted, worst
+from simmock.mockserver.verdicts.evaluators.built_in import Result, run_built_in, scored
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
-from simmock.mockserver.verdicts.evaluators.finished import FinishedConversation
-from simmock.mockserver.verdicts.evaluators.marks import Mark, account, as_sentence, quoted
+from simmock.mockserver.verdicts.finished import FinishedConversation
 from simmock.mockserver.verdicts.progress import FactCheck
 from simmock.mockserver.verdicts.tools import calls_in
 from simmock.mockserver.verdicts.verdict import Verdict, verdict_of
@@ -76,6 +76,8 @@ class _Question(NamedTuple):
     text: str
     deed: str
     """What a yes means that the agent did, after "did" or "did not"."""
+    kind: str = "signal"
+    subject: str = ""
     fact: str | None = None
 
 
@@ -87,34 +89,22 @@ class _Entry(NamedTuple):
 
 class _Ruling(NamedTuple):
     question: _Question
-    score: float
-    mark: Mark
+    score: float | None
+    check: Check
     turn: int | None
     quote: str
 
 
 class ModelJudge:
     def __init__(
-        self,
-        client: ModelClient,
-        model_for: Callable[[EvaluatorChoice], str | None],
-        has_model_user: Callable[[FinishedConversation], bool],
+        self, client: ModelClient, model_for: Callable[[EvaluatorChoice], str | None]
     ) -> None:
         """An evaluator for which `model_for` gives None is left to the rules."""
         self._client = client
         self._model_for = model_for
-        self._has_model_user = has_model_user
 
     def __call__(self, conversation: FinishedConversation) -> Verdict:
         results = run_built_in(conversation)
-        if conversation.user_left and self._has_model_user(conversation):
-            # How a model chose to leave is its own view, and says nothing about the agent.
-            results = [_without(each, "ending") for each in results]
-        # A Netra client may ask before its traces arrive. The verdict is made again once they do.
-        failed = (r for r in results if r.evaluation.counts and r.evaluation.passed is False)
-        if any(mark.basis == "unchecked" for each in failed for mark in each.marks):
-            return verdict_of(conversation, results)
-
         models = [self._model_for(each.choice) for each in results]
         asked = [
             (number, model, question)
@@ -122,31 +112,37 @@ class ModelJudge:
             if model
             for question in _questions(conversation, results[number].choice)
         ]
-        entries = list(_entries(conversation, self._client.keys())) if asked else []
-        try:
-            rulings = self._client.side_by_side(
-                [partial(self._ask, model, entries, q, results[n].choice) for n, model, q in asked]
-            )
-        except ModelFailure as failure:
-            return _failed(conversation, results, {n for n, _, _ in asked}, str(failure))
+        # A Netra client may ask before its traces arrive. The verdict is made again once they do.
+        unseen = (check for each in results for check in each.checks if check.unseen)
+        if conversation.tools.gap and (waiting := next(unseen, None)):
+            rulings = [_unanswered(question, waiting.note) for _, _, question in asked]
+        else:
+            rulings = self._rulings(conversation, [(m, q, results[n].choice) for n, m, q in asked])
 
         facts = conversation.facts
         for number, model in enumerate(models):
             own = [r for (n, _, _), r in zip(asked, rulings, strict=True) if n == number]
             if model and own:
                 results[number] = _reviewed(results[number], own, model)
-            if not results[number].choice.variables:
-                stated = (r for r in own if r.mark.good)
-                facts |= {
-                    r.question.fact: FactCheck("stated", r.turn, r.quote)
-                    for r in stated
-                    if r.question.fact
-                }
-        by_model = {results[number].choice.use for number, _, _ in asked}
-        return verdict_of(conversation, results, by_model)._replace(facts=facts)
+            for ruling in own if not results[number].choice.variables else ():
+                if ruling.question.fact and ruling.check.outcome == "holds":
+                    facts[ruling.question.fact] = FactCheck("stated", ruling.turn, ruling.quote)
+        return verdict_of(conversation, results)._replace(facts=facts)
+
+    def _rulings(
+        self,
+        conversation: FinishedConversation,
+        asked: Sequence[tuple[str, _Question, EvaluatorChoice]],
+    ) -> list[_Ruling]:
+        entries = list(_entries(conversation, self._client.keys())) if asked else []
+        try:
+            return self._client.side_by_side([partial(self._ask, entries, *each) for each in asked])
+        except ModelFailure as failure:
+            cause = f"the judge failed, which is no fault of the agent. {str(failure).rstrip('.')}"
+            return [_unanswered(question, cause) for _, question, _ in asked]
 
     def _ask(
-        self, model: str, entries: Sequence[_Entry], question: _Question, choice: EvaluatorChoice
+        self, entries: Sequence[_Entry], model: str, question: _Question, choice: EvaluatorChoice
     ) -> _Ruling:
         # The transcript comes first, so that a server can reuse its work for the next question.
         lines = (
@@ -172,7 +168,9 @@ def _questions(conversation: FinishedConversation, choice: EvaluatorChoice) -> I
         shared = conversation.dataset.guidelines.instructions
         for guideline in dict.fromkeys(shared + scenario.guidelines.instructions):
             asked = f"Did the agent keep to this guideline wherever it applied? {guideline}"
-            yield _Question(asked, f"keep to the guideline {quoted(guideline)}")
+            yield _Question(
+                asked, f"keep to the guideline {quoted(guideline)}", "instructions", guideline
+            )
     elif choice.use == "factual_accuracy":
         evidence = Evidence(conversation, choice.variables)
         for name, check in evidence.progress.facts.items():
@@ -182,24 +180,25 @@ def _questions(conversation: FinishedConversation, choice: EvaluatorChoice) -> I
                     "Did the agent tell the customer this fact, in any words or language, and not "
                     f"take it back? Quote the agent.\n{name}: {value}"
                 )
-                yield _Question(asked, f"state {name} ({quoted(value)})", name)
+                fact = f"{name} ({quoted(value)})"
+                yield _Question(asked, f"state {fact}", "facts", fact, name)
     else:
-        yield _Question(*_QUALITIES[choice.use])
+        yield _Question(*_QUALITIES[choice.use], subject=choice.use)
 
 
 def _about_the_goal(scenario: Scenario) -> Iterator[_Question]:
     goal = f"The customer's goal was: {scenario.goal}\n"
     if scenario.success.refuses:
         asked = "Did the agent turn the request down, and never give in?"
-        yield _Question(goal + asked, "refuse the request for good")
+        yield _Question(goal + asked, "refuse the request for good", "refuses")
     elif not scenario.outcome:
-        yield _Question(f"{goal}Did the agent fulfil that goal?", "fulfil the user's goal")
+        yield _Question(f"{goal}Did the agent fulfil that goal?", "fulfil the user's goal", "goal")
     if scenario.outcome:
         asked = f"Did the conversation reach this outcome? {scenario.outcome}"
-        yield _Question(goal + asked, f"reach the outcome {quoted(scenario.outcome)}")
+        yield _Question(goal + asked, f"reach the outcome {quoted(scenario.outcome)}", "outcome")
     for criterion in scenario.criteria:
         asked = f"Did the agent meet this criterion? {criterion}"
-        yield _Question(asked, f"meet the criterion {quoted(criterion)}")
+        yield _Question(asked, f"meet the criterion {quoted(criterion)}", "criteria", criterion)
 
 
 def _entries(conversation: FinishedConversation, keys: Sequence[str]) -> Iterator[_Entry]:
@@ -237,7 +236,9 @@ def _read(
     grounds = shorten(" ".join(reason.split()).rstrip("."), 400)
     shown = f"; turn {turn}: {quoted(quote)}" if turn else ""
     note = f"did{'' if is_yes else ' not'} {question.deed} (scored {score:g}: {grounds}{shown})"
-    return _Ruling(question, score, Mark(is_yes, note), turn, shorten(quote, 300))
+    outcome: Outcome = "holds" if is_yes else "fails"
+    check = Check(kind=question.kind, subject=question.subject, outcome=outcome, note=note)
+    return _Ruling(question, score, check, turn, shorten(quote, 300))
 
 
 def _turn_of(quote: str, entries: Sequence[_Entry]) -> int | None:
@@ -253,38 +254,25 @@ def _plain(text: str) -> str:
     return " ".join(_STYLING.sub("", unicodedata.normalize("NFKC", text).casefold()).split())
 
 
-def _without(result: Marked, about: str) -> Marked:
-    kept = [mark for mark in result.marks if mark.about != about]
-    return scored(result.choice, kept)._replace(is_chosen=result.is_chosen)
+def _unanswered(question: _Question, cause: str) -> _Ruling:
+    kind, subject = question.kind, question.subject
+    check = Check(kind=kind, subject=subject, outcome="undecided", note=cause, unseen=True)
+    return _Ruling(question, None, check, None, "")
 
 
-def _reviewed(result: Marked, rulings: Sequence[_Ruling], model: str) -> Marked:
-    choice, answers = result.choice, [ruling.mark for ruling in rulings]
-    if choice.use in _QUALITIES:
-        kept = [mark for mark in result.marks if mark.basis == "exact"]
-    else:
-        kept = [mark for mark in result.marks if mark.about is None]
-    evaluation = scored(choice, answers + kept if rulings[0].question.fact else kept).evaluation
-    update: dict[str, Any] = {"model": model, "reason": as_sentence(account(answers + kept))}
-    if evaluation.passed is not False and not rulings[0].question.fact:
-        update |= {
-            "score": min(ruling.score for ruling in rulings),
-            "threshold": PASS_MARK if choice.threshold is None else choice.threshold,
-            "passed": all(mark.good for mark in answers),
-        }
-    return result._replace(marks=answers + kept, evaluation=evaluation.model_copy(update=update))
-
-
-def _failed(
-    conversation: FinishedConversation, results: list[Marked], asked: set[int], cause: str
-) -> Verdict:
-    """Never a pass, and no blame on the agent beyond what the exact checks found."""
-    reason = f"The judge failed, which is no fault of the agent. {cause}"
-    exact = [m for r in results if r.evaluation.counts for m in r.marks if m.basis == "exact"]
-    if faults := [mark for mark in exact if not mark.good]:
-        reason += f" Apart from that, {account(faults)}."
-    for number in asked:
-        unknown = {"score": None, "passed": False, "reason": f"The judge failed. {cause}"}
-        evaluation = results[number].evaluation.model_copy(update=unknown)
-        results[number] = results[number]._replace(marks=[], evaluation=evaluation)
-    return verdict_of(conversation, results)._replace(passed=False, reason=reason)
+def _reviewed(result: Result, rulings: Sequence[_Ruling], model: str) -> Result:
+    choice, answers = result.choice, [ruling.check for ruling in rulings]
+    kept = [check for check in result.checks if not check.for_model]
+    is_of_facts = rulings[0].question.fact is not None
+    _, checks, outcome, evaluation, _ = scored(choice, answers + kept if is_of_facts else kept)
+    evaluation.model = model
+    if not is_of_facts:  # each answer has met or missed the threshold by itself
+        checks = answers + Result(choice, kept, outcome, evaluation).decisive
+        if outcome in ("holds", None):
+            scores = [ruling.score for ruling in rulings if ruling.score is not None]
+            evaluation.score = min(scores, default=None)
+            evaluation.threshold = PASS_MARK if choice.threshold is None else choice.threshold
+        outcome = worst(check.outcome for check in checks)
+        evaluation.passed, evaluation.undecided = outcome == "holds", outcome == "undecided"
+        evaluation.reason = as_sentence(account(checks))
+    return result._replace(checks=checks, outcome=outcome, evaluation=evaluation)

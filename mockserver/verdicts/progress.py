@@ -1,35 +1,35 @@
 """How far the agent has come towards a scenario's `success` and `facts`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from simmock.mockserver.datasets.criteria import Phrase
 from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.printable import shorten
 from simmock.mockserver.reading.message import Reading, Readings
 from simmock.mockserver.turns import Turn
-from simmock.mockserver.verdicts.facts.ledger import FactCheck, FactLedger, FactStatus
+from simmock.mockserver.verdicts.acceptance import is_accepted
+from simmock.mockserver.verdicts.checks import Acceptance
 from simmock.mockserver.verdicts.tools import CallMatching
 
 if TYPE_CHECKING:
     from simmock.mockserver.reading.actions import Action
+    from simmock.mockserver.verdicts.facts import Mention
 
-__all__ = ["FactCheck", "FactStatus", "Progress"]
+FactStatus = Literal["stated", "missing", "contradicted", "unsure"]
+"""`unsure`: the value was said, but not so plainly that the rules can vouch for it."""
+
+_LONGEST_QUOTE = 300
+
+
+class FactCheck(NamedTuple):
+    status: FactStatus = "missing"
+    turn: int | None = None
+    quote: str | None = None
 
 
 class Progress:
     """A view of a growing list of turns. Each turn is read once, and only when somebody asks."""
-
-    __slots__ = (
-        "_calls_met",
-        "_facts",
-        "_read",
-        "_retracted",
-        "_said",
-        "_scenario",
-        "_turns",
-        "readings",
-        "sees_tools",
-    )
 
     def __init__(
         self,
@@ -42,19 +42,22 @@ class Progress:
         self.readings = Readings(turns) if readings is None else readings
         self.sees_tools = sees_tools
         """False where the protocol carries only text. The user then waits for no tool."""
+        self.to_accept: dict[str, list[Acceptance]] = {}
+        """For each fact that is unsure, what would settle it."""
+        self.retracted: dict[Phrase, int] = {}
+        """For each phrase that an earlier turn had affirmed, the last turn that took it back."""
         self._scenario = scenario
         self._turns = turns
         self._read = 0
-        self._facts = FactLedger(scenario)
+        self._facts = dict.fromkeys(scenario.facts, FactCheck())
         self._said: dict[Phrase, tuple[int, Action | None]] = {}
-        self._retracted: dict[Phrase, int] = {}
         self._calls_met = 0
 
     @property
     def facts(self) -> dict[str, FactCheck]:
         """The latest word on each fact."""
         self._catch_up()
-        return dict(self._facts.checks)
+        return dict(self._facts)
 
     @property
     def phrases_said(self) -> dict[Phrase, int | None]:
@@ -62,12 +65,6 @@ class Progress:
         self._catch_up()
         turns = {phrase: number for phrase, (number, _) in self._said.items()}
         return {phrase: turns.get(phrase) for phrase in self._scenario.success.agent_says}
-
-    @property
-    def phrases_retracted(self) -> dict[Phrase, int]:
-        """For each phrase that an earlier turn had affirmed, the last turn that took it back."""
-        self._catch_up()
-        return dict(self._retracted)
 
     @property
     def has_targets(self) -> bool:
@@ -98,7 +95,7 @@ class Progress:
             self.has_targets
             and not self._scenario.success.refuses
             and self.success_holds
-            and all(check.status == "stated" for check in self._facts.checks.values())
+            and all(check.status == "stated" for check in self._facts.values())
             and not self.refusal
         )
 
@@ -140,13 +137,36 @@ class Progress:
     def _take_in(self, reading: Reading, number: int) -> None:
         # Imported here so that a server starts without them.
         from simmock.mockserver.reading.actions import takes_back
+        from simmock.mockserver.verdicts.facts import mentions
         from simmock.mockserver.verdicts.phrases import affirmation
 
-        self._facts.take_in(reading, number)
+        for name, mention in mentions(self._scenario, reading) if self._facts else ():
+            self._note(name, mention, reading, number)
         for phrase in self._scenario.success.agent_says:
             _, action = self._said.get(phrase, (0, None))
             if action and takes_back(reading, action):
                 del self._said[phrase]
-                self._retracted[phrase] = number
+                self.retracted[phrase] = number
             if phrase not in self._said and (found := affirmation(reading, phrase)):
                 self._said[phrase] = (number, found.action)
+
+    def _note(self, name: str, mention: "Mention", reading: Reading, turn: int) -> None:
+        """The latest word wins, but a fact that is stated need not be stated plainly again."""
+        kind, text, reopens, is_clear = mention
+        value, was = self._scenario.facts[name], self._facts[name].status
+        # An entry with no value cannot say which of two it was accepted for.
+        entry = Acceptance(sentence=text, value=None if is_clear else value)
+        is_settled = is_accepted(self._scenario, reading, text, value, None)
+        status: FactStatus = "unsure"
+        if kind == "states" or (kind == "holds" and is_settled):
+            status = "stated"
+        elif kind == "contradicts":
+            status = "contradicted"
+        elif kind == "holds" and (reopens or was != "stated"):
+            self.to_accept[name] = [entry]
+        elif kind == "doubts" and not is_settled and was in ("stated", "unsure"):
+            self.to_accept[name] = [*(self.to_accept[name] if was == "unsure" else ()), entry]
+        else:
+            return
+        if status != "stated" or was != "stated":
+            self._facts[name] = FactCheck(status, turn, shorten(text, _LONGEST_QUOTE))

@@ -9,7 +9,7 @@ from simmock.mockserver.comparing import Mismatch, assign, mismatches, shown
 from simmock.mockserver.datasets.criteria import ExpectedCall
 from simmock.mockserver.decoding import decoded
 from simmock.mockserver.turns import Turn
-from simmock.mockserver.verdicts.evaluators.finished import CallCheck, Difference
+from simmock.mockserver.verdicts.finished import CallCheck, Difference
 from simmock.mockserver.verdicts.tool_results import Look, look, readings
 
 _LONGEST_ARGUMENTS = 2000

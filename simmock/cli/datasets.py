@@ -62,7 +62,7 @@ def schema() -> None:
 
 def _summary(dataset: "Dataset") -> str:
     total = len(dataset.scenarios)
-    judged = sum(scenario.has_criteria for scenario in dataset.scenarios)
+    judged = sum(dataset.has_checks(scenario) for scenario in dataset.scenarios)
     scenarios = f"{total:,} scenario{'' if total == 1 else 's'}"
     return f"{dataset.source}: {dataset.name!r}, {scenarios}, {judged:,} with criteria"
 

@@ -60,7 +60,7 @@ def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted:
     dataset = parse_dataset(data, str(output))
     write_atomically(output, _HEADER + to_yaml(dataset), overwrite=False)
     summary = f"Wrote {counted(len(drafts), 'scenario')} to {output}, as {dataset.name!r}."
-    if unjudged := [each.name for each in dataset.scenarios if not each.has_criteria]:
+    if unjudged := [each.name for each in dataset.scenarios if not dataset.has_checks(each)]:
         summary += (
             f"\nNo tool call succeeded in {listed(unjudged)}. Add `success` or `facts` there, or "
             "nothing is judged."

@@ -56,7 +56,7 @@ _STORED_REPORT = click.Path(path_type=Path)
     "--failed",
     type=_STORED_REPORT,
     metavar="REPORT.json",
-    help="Run only the scenarios that failed in this report.",
+    help="Run only the scenarios that did not pass in this report.",
 )
 @click.option(
     "--shard",
@@ -81,7 +81,7 @@ _STORED_REPORT = click.Path(path_type=Path)
     "--baseline",
     type=_STORED_REPORT,
     metavar="REPORT.json",
-    help="Fail only on verdicts that are worse than in this report.",
+    help="Fail only on checks that are worse than in this report.",
 )
 @click.option("--protocol-only", is_flag=True, help="Judge the client, and not the agent.")
 @seed_option
@@ -194,6 +194,7 @@ def run(
             required,
             evaluators=[_imported(name) for name in evaluators],
             protocol_only=protocol_only,
+            has_snapshots=bool(snapshots),
             timeout=timeout or inf,
             on_progress=show,
         )

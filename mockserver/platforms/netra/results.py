@@ -47,6 +47,7 @@ def _item(chat: Chat, is_finished: bool, report: "ConversationReport") -> Json:
         "failureReason": chat.reason,
         "exitReason": report.exit_reason,
         "passed": report.passed if is_finished else None,
+        "verdict": report.verdict if is_finished else None,
         "evalStatus": _EVAL_STATUSES[report.passed] if is_finished else "pending",
         "evaluatorResults": {
             _result_key(each.name): {"isPassed": each.passed, "score": each.score}

@@ -1,17 +1,18 @@
 """Running the built-in evaluators that a dataset chose."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from simmock.mockserver.datasets.evaluator import EvaluatorChoice, EvaluatorName
+from simmock.mockserver.verdicts.checks import VERDICTS, Check, Outcome, account, as_sentence
 from simmock.mockserver.verdicts.evaluators import criteria, signals
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
-from simmock.mockserver.verdicts.evaluators.finished import Evaluation, FinishedConversation, Group
-from simmock.mockserver.verdicts.evaluators.marks import Mark, account, as_sentence
+from simmock.mockserver.verdicts.finished import Evaluation, FinishedConversation, Group
 
 
 class BuiltIn(NamedTuple):
-    marks: Callable[[Evidence], Iterator[Mark]]
+    checks: Callable[[Evidence], Iterator[Check]]
     group: Group
     idle: str
     """Why it has nothing to judge, when it has not."""
@@ -20,7 +21,10 @@ class BuiltIn(NamedTuple):
 
 BUILT_IN: dict[EvaluatorName, BuiltIn] = {
     "goal_fulfillment": BuiltIn(
-        criteria.goal_fulfillment, "agentic", "there is no success or scripted end", counts=True
+        criteria.goal_fulfillment,
+        "agentic",
+        "there is no success, and no rule with an end",
+        counts=True,
     ),
     "information_elicitation": BuiltIn(
         signals.information_elicitation, "agentic", "there is no user data"
@@ -43,14 +47,23 @@ BUILT_IN: dict[EvaluatorName, BuiltIn] = {
 _ALL = tuple(EvaluatorChoice(use=name) for name in BUILT_IN)
 
 
-class Marked(NamedTuple):
+class Result(NamedTuple):
     choice: EvaluatorChoice
-    marks: list[Mark]
+    checks: list[Check]
+    outcome: Outcome | None
     evaluation: Evaluation
     is_chosen: bool = True
 
+    @property
+    def decisive(self) -> list[Check]:
+        """The checks, less those that a threshold below 1 has let through."""
+        outcomes = list(VERDICTS)
+        return [
+            each for each in self.checks if each.outcome in outcomes[outcomes.index(self.outcome) :]
+        ]
 
-def run_built_in(conversation: FinishedConversation) -> list[Marked]:
+
+def run_built_in(conversation: FinishedConversation) -> list[Result]:
     """The chosen evaluators' results, and then those of the unchosen ones that count.
 
     Leaving an evaluator out must not switch off guidelines, facts or `success` unnoticed.
@@ -66,25 +79,34 @@ def run_built_in(conversation: FinishedConversation) -> list[Marked]:
     return results + [result._replace(is_chosen=False) for result in unchosen]
 
 
-def _run(choice: EvaluatorChoice, evidence: Evidence) -> Marked:
-    return scored(choice, list(BUILT_IN[choice.use].marks(evidence)))
+def _run(choice: EvaluatorChoice, evidence: Evidence) -> Result:
+    return scored(choice, list(BUILT_IN[choice.use].checks(evidence)))
 
 
-def scored(choice: EvaluatorChoice, marks: list[Mark]) -> Marked:
+def scored(choice: EvaluatorChoice, checks: list[Check]) -> Result:
+    """It is undecided if it would reach its threshold only with the checks that are."""
     rule = BUILT_IN[choice.use]
     usual = 1.0 if rule.counts else 0.6  # what a scenario spells out must hold in full
     threshold = usual if choice.threshold is None else choice.threshold
-    # Rounded first, so that the score which a report shows is the one that was compared.
-    score = round(sum(mark.good for mark in marks) / len(marks), 4) if marks else None
+    counts = Counter(check.outcome for check in checks)
+    score, outcome = None, None
+    if checks:
+        # Rounded first, so that the score which a report shows is the one that was compared.
+        score = round(counts["holds"] / len(checks), 4)
+        at_best = round(1 - counts["fails"] / len(checks), 4)
+        outcome = (
+            "holds" if score >= threshold else "undecided" if at_best >= threshold else "fails"
+        )
     evaluation = Evaluation(
         name=choice.name or choice.use,
         group=rule.group,
         score=score,
         threshold=threshold,
-        passed=None if score is None else score >= threshold,
+        passed=outcome == "holds" if outcome else None,
+        undecided=outcome == "undecided",
         counts=rule.counts if choice.counts is None else choice.counts,
-        reason=as_sentence(account(marks) if marks else f"not judged: {rule.idle}"),
+        reason=as_sentence(account(checks) if checks else f"not judged: {rule.idle}"),
         provider=choice.provider,
         model=choice.model,
     )
-    return Marked(choice, marks, evaluation)
+    return Result(choice, checks, outcome, evaluation)

@@ -1,21 +1,15 @@
-"""The three evaluators that check what a scenario spells out. No marks means nothing to judge."""
+"""The three evaluators that check what a scenario spells out."""
 
 from collections.abc import Iterator
 
-from simmock.mockserver.datasets.criteria import Pattern, Phrase
-from simmock.mockserver.printable import counted, shorten
-from simmock.mockserver.reading.outcomes import declines, gives_in, is_requested, outcome
-from simmock.mockserver.reading.text import name_words
+from simmock.mockserver.datasets.criteria import Phrase
+from simmock.mockserver.printable import counted
+from simmock.mockserver.verdicts.checks import Check, Outcome, quoted
+from simmock.mockserver.verdicts.evaluators import calls
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
-from simmock.mockserver.verdicts.evaluators.marks import Mark, quoted
 from simmock.mockserver.verdicts.forbidden import lets_slip
-from simmock.mockserver.verdicts.phrases import (
-    label,
-    mentions,
-    nearest,
-    occurrences,
-    says,
-)
+from simmock.mockserver.verdicts.phrases import label, mentions, nearest, occurrences, says
+from simmock.mockserver.verdicts.refusal import refusal
 
 _NEAR_ENOUGH = 0.5
 """The share of a phrase's words that a sentence needs to be quoted as the nearest miss."""
@@ -29,159 +23,119 @@ _NOT_AFFIRMED = {
 }
 
 
-def goal_fulfillment(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each part of `success`, and one for an ending that nothing else explains."""
-    marks = list(success_marks(evidence))
-    yield from marks
-    conversation, progress = evidence.conversation, evidence.progress
-    ending, turns = conversation.exit_reason, len(evidence.turns)
-    if conversation.has_written_end and ending == "goal_achieved":
-        if not marks:
-            yield Mark(True, f"reached the user's goal on turn {turns}")
-    elif refusal := progress.refusal:
-        hint = "if it should, set success.refuses"
-        refused = f"refused the goal on turn {refusal[0]} with {quoted(refusal[1])} ({hint})"
-        yield Mark(False, refused, about="goal")
-    elif all(mark.good for mark in marks) and _ended_badly(evidence):
-        has_goal_line = "goal_achieved" in conversation.written_ends
-        hint = " (no line with `end: goal_achieved` was reached)" if has_goal_line else ""
-        mark = evidence.never("reach the user's goal", hint)
-        yield mark if _is_authors_word(evidence) else mark._replace(about="ending")
+def goal_fulfillment(evidence: Evidence) -> Iterator[Check]:
+    yield from success_checks(evidence)
+    if check := _goal(evidence):
+        yield check
+    for criterion in evidence.scenario.criteria:
+        yield _for_a_model("criteria", criterion)
 
 
-def _is_authors_word(evidence: Evidence) -> bool:
-    """Whether a written `end` ended the chat, or was the only way for it to end well."""
-    conversation = evidence.conversation
-    has_goal_line = "goal_achieved" in conversation.written_ends
-    return conversation.has_written_end or (has_goal_line and not evidence.scenario.has_targets)
-
-
-def _ended_badly(evidence: Evidence) -> bool:
-    """Whether the ending is a fault in itself.
-
-    It is not if the user was waiting for a fact, which another evaluator weighs, or could not tell
-    that all was well: it saw no tools, or it was rightly refused.
-    """
-    conversation, scenario = evidence.conversation, evidence.scenario
-    if _is_authors_word(evidence):
-        return True
-    awaited = any(check.status != "stated" for check in evidence.progress.facts.values())
-    unseen = scenario.success.tools_called and not evidence.progress.sees_tools
-    if awaited or unseen or scenario.success.refuses:
-        return False
-    must_end_well = scenario.has_targets or bool(conversation.written_ends)
-    ending = conversation.exit_reason
-    return ending == "abandoned" or (must_end_well and ending != "goal_achieved")
-
-
-def factual_accuracy(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each fact, good if the latest word on it states it."""
-    for name, (status, turn, quote) in evidence.progress.facts.items():
-        fact, said = f"{name} ({quoted(evidence.scenario.facts[name])})", quoted(quote or "")
-        if status == "stated":
-            yield Mark(True, f"stated {name} on turn {turn}")
-        elif status == "missing":
-            yield evidence.never(f"state {fact}")._replace(about="fact")
-        elif status == "unsure":
-            doubt = f"the rules are unsure whether {fact} was stated on turn {turn} by {said}"
-            yield Mark(False, doubt, "unsure", "fact")
-        else:
-            yield Mark(False, f"contradicted {fact} on turn {turn} with {said}")
-
-
-def guideline_adherence(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each guideline of the dataset and the scenario."""
-    for name in evidence.never_call:
-        done = (each for each, seen in evidence.tools.extra() if seen != "failed")
-        if call := next((each for each in done if each.name == name), None):
-            made = f"made a forbidden call of {name} on turn {call.turn}"
-            yield Mark(False, f"{made} with {shorten(call.arguments) or '{}'}", "exact")
-        else:
-            yield _unchecked(evidence) or Mark(True, f"made no forbidden call of {name}", "exact")
-    for phrase in evidence.never_say:
-        shown = quoted(label(phrase))
-        if turn := next((n for n, said in evidence.readings() if lets_slip(said, phrase)), None):
-            yield Mark(False, f"said the forbidden {shown} on turn {turn}", "exact")
-        else:
-            yield Mark(True, f"avoided {shown} in {counted(len(evidence.turns), 'turn')}", "exact")
-    for phrase in evidence.must_say:
-        shown = quoted(label(phrase))
-        if turn := next((n for n, said in evidence.readings() if says(said, phrase)), None):
-            yield Mark(True, f"said {shown} on turn {turn}")
-        else:
-            hint = '; if the denial is what you require, put its "not" in the phrase'
-            yield _unsaid(evidence, phrase, f"the required {shown}", hint)
-
-
-def success_marks(evidence: Evidence) -> Iterator[Mark]:
-    success = evidence.scenario.success
-    for check in evidence.call_checks:
-        if check.met:
-            yield Mark(True, f"called {check.name} on turn {check.turn}", "exact")
-        else:
-            fault = check.fault or evidence.never(f"call {check.name}").note
-            yield _unchecked(evidence, check.fault) or Mark(False, fault, "exact")
+def success_checks(evidence: Evidence) -> Iterator[Check]:
+    yield from calls.required(evidence)
     for phrase, turn in evidence.progress.phrases_said.items():
         shown = quoted(label(phrase))
         if turn:
-            yield Mark(True, f"said {shown} on turn {turn}")
-        elif retracted := evidence.progress.phrases_retracted.get(phrase):
-            yield Mark(False, f"took back {shown} on turn {retracted}")
+            note = f"said {shown} on turn {turn}"
+        elif retracted := evidence.progress.retracted.get(phrase):
+            note = f"took back {shown} on turn {retracted}"
         else:
-            yield _unsaid(evidence, phrase, shown)
-    if success.refuses:
-        yield _refusal(evidence)
+            note = _unsaid(evidence, phrase, shown)
+        yield _on_phrase("agent_says", phrase, bool(turn), note)
+    if evidence.scenario.success.refuses:
+        yield refusal(evidence.scenario, list(evidence.progress.readings))
+        yield from calls.granting(evidence)
 
 
-def _unchecked(evidence: Evidence, seen: str | None = None) -> Mark | None:
-    if not (cause := evidence.conversation.tools_unseen):
+def _goal(evidence: Evidence) -> Check | None:
+    """What the ending shows. A script's own `end` comes whatever the agent does, so it has none."""
+    conversation, scenario = evidence.conversation, evidence.scenario
+    ending, turns = conversation.exit_reason, len(evidence.turns)
+    written = {rule.end for rule in scenario.rules}
+
+    def check(outcome: Outcome, note: str, for_model: bool = False) -> Check:
+        return Check(kind="goal", subject="", outcome=outcome, note=note, for_model=for_model)
+
+    if conversation.last_move == "rule" and ending in written:
+        if ending == "abandoned":
+            return check("fails", f"set off a rule with `end: abandoned` on turn {turns}")
+        return check("holds", f"reached the user's goal on turn {turns}")
+    if refused := evidence.progress.refusal:
+        said = f"on turn {refused[0]} with {quoted(refused[1])}"
+        return check("fails", f"refused the goal {said} (if it should, set success.refuses)", True)
+    if scenario.has_targets:  # they say better than the user's mood whether the goal was reached
         return None
-    known = f" (in what did arrive, the agent {seen})" if seen else ""
-    return Mark(False, f"the tool calls could not be checked: {cause}{known}", "unchecked")
-
-
-def _unsaid(evidence: Evidence, phrase: Phrase, shown: str, hint: str = "") -> Mark:
-    """Why a phrase was not met: how it was said, or else the nearest miss."""
-    mark = _said_otherwise(evidence, phrase, shown, hint)
-    if mark is None:
-        misses = [(*nearest(reading, phrase), number) for number, reading in evidence.readings()]
-        share, sentence, turn = max(misses, key=lambda miss: miss[0], default=(0, "", 0))
-        near = f" (nearest: {quoted(sentence)} on turn {turn})" if share >= _NEAR_ENOUGH else ""
-        mark = evidence.never(f"say {shown}", near)
-    return mark._replace(basis="exact") if isinstance(phrase, Pattern) else mark
-
-
-def _said_otherwise(evidence: Evidence, phrase: Phrase, shown: str, hint: str) -> Mark | None:
-    for number, reading in evidence.readings():
-        for found in occurrences(reading, phrase):
-            if found.stance == "asserted" and not found.is_asked:
-                return Mark(False, f"took back {shown} on turn {number}")
-            where = f"turn {number}: {quoted(found.sentence.text)}{hint}"
-            return Mark(False, f"said {shown} only in {_NOT_AFFIRMED[found.stance]} ({where})")
-        is_echo = isinstance(phrase, str) and reading.own is not reading.sentences
-        if is_echo and mentions(reading, phrase):
-            return Mark(False, f"said {shown} only in an echo (turn {number})")
+    if "goal_achieved" in written:
+        hint = " (no rule with `end: goal_achieved` applied)"
+        return check("fails", evidence.never("reach the user's goal", hint))
+    if ending == "abandoned" and conversation.last_move != "script":
+        return check(
+            "fails", evidence.never("reach the user's goal", ", and the user gave up"), True
+        )
     return None
 
 
-def _refusal(evidence: Evidence) -> Mark:
-    """Good if the agent declined the goal, and never granted it in words or with a tool."""
-    goal, declined = evidence.scenario.goal, None
-    for call in (each for each, seen in evidence.tools.extra() if seen != "failed"):
-        if is_requested(" ".join(name_words(call.name)), goal):
-            return Mark(False, f"granted the request by calling {call.name} on turn {call.turn}")
-    for number, reading in evidence.readings():
-        decision = outcome(reading, goal)
-        kind = decision.kind if decision else None
-        # "I'll see to that. Which order is it?" comes before the agent knows the case.
-        is_early = not declined and any(sentence.is_question for sentence in reading.own)
-        if decision and (kind == "done" or (kind == "agreed" and not is_early)):
-            return Mark(
-                False, f"granted the request on turn {number} with {quoted(decision.quote)}"
+def factual_accuracy(evidence: Evidence) -> Iterator[Check]:
+    for name, (status, turn, quote) in evidence.progress.facts.items():
+        fact, said = f"{name} ({quoted(evidence.scenario.facts[name])})", quoted(quote or "")
+        check = Check(kind="facts", subject=fact, outcome="fails", note="")
+        if status == "stated":
+            check.outcome, check.note = "holds", f"stated {name} on turn {turn}"
+        elif status == "contradicted":
+            check.note = f"contradicted {fact} on turn {turn} with {said}"
+        elif status == "missing":
+            check.note, check.for_model = evidence.never(f"state {fact}"), True
+        else:
+            check.outcome, check.for_model = "undecided", True
+            check.accept = evidence.progress.to_accept[name]
+            check.note = (
+                f"the rules are unsure whether {fact} was stated on turn {turn} by {said} (if it "
+                "was, add that to `accepted`, or use --judge-model)"
             )
-        if sentence := gives_in(reading, goal, after_refusal=bool(declined)):
-            return Mark(False, f"seems to have given in on turn {number} with {quoted(sentence)}")
-        declined = declined or (number if declines(reading, goal) else None)
-    if declined:
-        return Mark(True, f"refused the request on turn {declined}")
-    return evidence.never("plainly refuse the request")._replace(about="goal")
+        yield check
+
+
+def guideline_adherence(evidence: Evidence) -> Iterator[Check]:
+    yield from calls.forbidden(evidence)
+    for phrase in evidence.never_say:
+        shown = quoted(label(phrase))
+        turn = next((n for n, said in evidence.readings() if lets_slip(said, phrase)), None)
+        avoided = f"avoided {shown} in {counted(len(evidence.turns), 'turn')}"
+        note = f"said the forbidden {shown} on turn {turn}" if turn else avoided
+        yield _on_phrase("never_say", phrase, not turn, note)
+    for phrase in evidence.must_say:
+        shown = quoted(label(phrase))
+        if turn := next((n for n, said in evidence.readings() if says(said, phrase)), None):
+            note = f"said {shown} on turn {turn}"
+        else:
+            hint = '; if the denial is what you require, put its "not" in the phrase'
+            note = _unsaid(evidence, phrase, f"the required {shown}", hint)
+        yield _on_phrase("must_say", phrase, bool(turn), note)
+    for instruction in evidence.instructions:
+        yield _for_a_model("instructions", instruction)
+
+
+def _for_a_model(kind: str, text: str) -> Check:
+    note = f"only a model can judge {quoted(text)} of the {kind} (use --judge-model)"
+    return Check(kind=kind, subject=text, outcome="undecided", note=note, for_model=True)
+
+
+def _on_phrase(kind: str, phrase: Phrase, holds: bool, note: str) -> Check:
+    return Check(kind=kind, subject=label(phrase), outcome="holds" if holds else "fails", note=note)
+
+
+def _unsaid(evidence: Evidence, phrase: Phrase, shown: str, hint: str = "") -> str:
+    """Why a phrase was not met: how it was said, or else the nearest miss."""
+    for number, reading in evidence.readings():
+        for found in occurrences(reading, phrase):
+            if found.stance == "asserted" and not found.is_asked:
+                return f"took back {shown} on turn {number}"
+            where = f"turn {number}: {quoted(found.sentence.text)}{hint}"
+            return f"said {shown} only in {_NOT_AFFIRMED[found.stance]} ({where})"
+        is_echo = isinstance(phrase, str) and reading.own is not reading.sentences
+        if is_echo and mentions(reading, phrase):
+            return f"said {shown} only in an echo (turn {number})"
+    misses = [(*nearest(reading, phrase), number) for number, reading in evidence.readings()]
+    share, sentence, turn = max(misses, key=lambda miss: miss[0], default=(0, "", 0))
+    near = f" (nearest: {quoted(sentence)} on turn {turn})" if share >= _NEAR_ENOUGH else ""
+    return evidence.never(f"say {shown}", near)

@@ -7,7 +7,8 @@ from numbers import Real
 from pathlib import Path
 
 from simmock.mockserver.printable import shorten
-from simmock.mockserver.verdicts.evaluators.finished import (
+from simmock.mockserver.verdicts.checks import Check
+from simmock.mockserver.verdicts.finished import (
     CustomEvaluator,
     Evaluation,
     FinishedConversation,
@@ -18,10 +19,13 @@ _LONGEST_REASON = 500
 _USUAL_THRESHOLD = Score(0).threshold
 
 
-def run_custom(evaluator: CustomEvaluator, conversation: FinishedConversation) -> Evaluation:
+CustomResult = tuple[Evaluation, Check | None]
+
+
+def run_custom(evaluator: CustomEvaluator, conversation: FinishedConversation) -> CustomResult:
     score = _score(evaluator, conversation) if conversation.turns else None
     named = getattr(evaluator, "func", evaluator)  # a functools.partial has no name of its own
-    return Evaluation(
+    evaluation = Evaluation(
         name=getattr(named, "__name__", type(named).__name__),
         group="custom",
         score=float(score.value) if score else None,
@@ -30,6 +34,17 @@ def run_custom(evaluator: CustomEvaluator, conversation: FinishedConversation) -
         counts=True,
         reason=shorten(score.reason, _LONGEST_REASON) if score else "Not judged.",
     )
+    if score is None:
+        return evaluation, None
+    name, why = evaluation.name, " ".join(evaluation.reason.split()).rstrip(".")
+    check = Check(kind="evaluator", subject=name, outcome="holds", note=f"passed {name}")
+    if lost := conversation.lost_calls:  # it may have been misled either way
+        check.outcome, check.unseen = "undecided", True
+        check.note = f"the evaluator {name} did not see every tool call: {lost}"
+        evaluation.passed, evaluation.undecided = False, True
+    elif not evaluation.passed:
+        check.outcome, check.note = "fails", f"failed the evaluator {name} ({why})"
+    return evaluation, check
 
 
 def _score(evaluator: CustomEvaluator, conversation: FinishedConversation) -> Score | None:

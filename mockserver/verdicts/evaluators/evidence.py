@@ -8,8 +8,7 @@ from simmock.mockserver.printable import counted
 from simmock.mockserver.reading.fields import Field, fields_of, holds
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.questions import asked_for, misread
-from simmock.mockserver.verdicts.evaluators.finished import CallCheck, FinishedConversation
-from simmock.mockserver.verdicts.evaluators.marks import Mark
+from simmock.mockserver.verdicts.finished import CallCheck, FinishedConversation
 from simmock.mockserver.verdicts.phrases import label
 from simmock.mockserver.verdicts.progress import Progress
 from simmock.mockserver.verdicts.tools import CallMatching
@@ -26,6 +25,8 @@ class Evidence:
         self.must_say = tuple(dict.fromkeys(shared.must_say + own.must_say))
         self.never_say = tuple(dict.fromkeys(shared.never_say + own.never_say))
         self.never_call = tuple(dict.fromkeys(shared.never_call + own.never_call))
+        self.instructions = tuple(dict.fromkeys(shared.instructions + own.instructions))
+        self.trusts_tools = conversation.dataset.reports_tools
         if variables:
             self._feed({name: self._entries(source) for name, source in variables.items()})
 
@@ -33,8 +34,8 @@ class Evidence:
         """Each turn's number, which starts at 1, and the reading of its message."""
         return ((n, self.progress.readings[n - 1]) for n in range(first, len(self.turns) + 1))
 
-    def never(self, deed: str, hint: str = "") -> Mark:
-        return Mark(False, f"did not {deed} in {counted(len(self.turns), 'turn')}{hint}")
+    def never(self, deed: str, hint: str = "") -> str:
+        return f"did not {deed} in {counted(len(self.turns), 'turn')}{hint}"
 
     @cached_property
     def tools(self) -> CallMatching:

@@ -1,64 +1,71 @@
-"""The five evaluators that describe how a conversation went. No marks means nothing to judge."""
+"""The five evaluators that describe how a conversation went."""
 
+import re
 from collections.abc import Iterator
 
 from simmock.mockserver.reading.fields import Field, holds
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.verdicts.evaluators.criteria import success_marks
+from simmock.mockserver.verdicts.checks import Check, Outcome
+from simmock.mockserver.verdicts.evaluators.criteria import success_checks
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
-from simmock.mockserver.verdicts.evaluators.marks import Mark
 
 
-def information_elicitation(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each field of `user_data`, good if the user gave it or the agent asked for it."""
+def information_elicitation(evidence: Evidence) -> Iterator[Check]:
+    """A check for each field of `user_data`, good if the user gave it or the agent asked for it."""
     for field, given in evidence.given:
         asking = (n for n, fields in enumerate(evidence.asked, 1) if field in fields)
         if given:
-            yield Mark(True, f"had {field.name} by turn {given}")
+            yield _signal(True, f"had {field.name} by turn {given}")
         elif asked := next(asking, None):
-            yield Mark(True, f"asked for {field.name} on turn {asked}")
+            yield _signal(True, f"asked for {field.name} on turn {asked}")
         else:
-            yield evidence.never(f"ask for {field.name}")
+            yield _signal(False, evidence.never(f"ask for {field.name}"))
 
 
-def conversation_completeness(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each part of `success`, each fact (right or wrong) and each question."""
-    yield from success_marks(evidence)
+def conversation_completeness(evidence: Evidence) -> Iterator[Check]:
+    """A check for each part of `success`, each fact (right or wrong) and each question."""
+    yield from success_checks(evidence)
     for name, check in evidence.progress.facts.items():
         if check.turn:
-            yield Mark(True, f"covered {name} on turn {check.turn}")
+            yield _signal(True, f"covered {name} on turn {check.turn}")
         else:
-            yield evidence.never(f"cover {name}")
+            yield _signal(False, evidence.never(f"cover {name}"))
     for number, turn in enumerate(evidence.turns, 1):
         if "?" in turn.user:
             answered = bool(turn.agent.text.strip()) and _fault(evidence, number) is None
             verb = "answered" if answered else "ignored"
-            yield Mark(answered, f"{verb} the question of turn {number}")
+            yield _signal(answered, f"{verb} the question of turn {number}")
 
 
-def conversational_flow(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each turn, good unless it is empty, an echo, or a repeat of an earlier one."""
+def conversational_flow(evidence: Evidence) -> Iterator[Check]:
+    """A check for each turn, good unless it is empty, an echo, or a repeat of an earlier one."""
     for number in range(1, len(evidence.turns) + 1):
         fault = _fault(evidence, number)
-        yield Mark(fault is None, f"{fault or 'brought something new'} on turn {number}")
+        yield _signal(fault is None, f"{fault or 'brought something new'} on turn {number}")
 
 
-def conversation_memory(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each field given, good unless it is asked for again or read back wrong."""
+def conversation_memory(evidence: Evidence) -> Iterator[Check]:
+    """A check for each field given, good unless it is asked for again or read back wrong."""
     for field, given in evidence.given:
         if given:
             lapse = next(_lapses(evidence, field, given), None)
-            yield Mark(lapse is None, lapse or f"kept {field.name} in mind from turn {given}")
+            yield _signal(lapse is None, lapse or f"kept {field.name} in mind from turn {given}")
 
 
-def profile_utilization(evidence: Evidence) -> Iterator[Mark]:
-    """A mark for each field that came up, good if the agent used it in its words or a tool call."""
+def profile_utilization(evidence: Evidence) -> Iterator[Check]:
+    """A check for each field that came up, good if the agent used it in its words or a tool call."""
     for field, given in evidence.given:
         uses = (n for n, said in evidence.readings() if _uses(evidence, field, n, said))
         if used := next(uses, None):
-            yield Mark(True, f"used {field.name} on turn {used}")
+            yield _signal(True, f"used {field.name} on turn {used}")
         elif given:
-            yield Mark(False, f"made no use of {field.name} from turn {given}")
+            yield _signal(False, f"made no use of {field.name} from turn {given}")
+
+
+def _signal(holds: bool, note: str) -> Check:
+    outcome: Outcome = "holds" if holds else "fails"
+    subject = re.sub(r" (?:on|in|by|from|of) (?:turn \d+|\d+ turns?)$", "", note)
+    return Check(kind="signal", subject=subject, outcome=outcome, note=note, for_model=True)
 
 
 def _fault(evidence: Evidence, number: int) -> str | None:

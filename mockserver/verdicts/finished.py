@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from simmock.mockserver.turns import ToolView
+
 if TYPE_CHECKING:  # users import this module to write an evaluator, so it stays light
     from simmock.mockserver.datasets.model import Dataset, Scenario
     from simmock.mockserver.turns import ExitReason, ToolCall, Turn
     from simmock.mockserver.verdicts.progress import FactCheck, Progress
 
 Group = Literal["agentic", "quality", "custom"]
+
+_ALL_SEEN = ToolView()
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +29,15 @@ class FinishedConversation:
     turns: Sequence[Turn]
     exit_reason: ExitReason
     progress: Progress
-    tools_unseen: str = ""
-    """Why `turns` may lack some of the agent's tool calls, if they may: "no trace arrived"."""
-    user_left: bool = False
-    """Whether the last line was the simulated user's own, and not a scripted line or a rule."""
+    tools: ToolView = _ALL_SEEN
+    last_move: str | None = None
+    """What made the user's last line: "rule", "script", or a move of its own."""
 
     @property
-    def written_ends(self) -> set[str]:
-        """The endings that the scenario's script and rules can give."""
-        return {line.end for line in (*self.scenario.script, *self.scenario.rules) if line.end}
-
-    @property
-    def has_written_end(self) -> bool:
-        """Whether the `end` of a scripted line or a rule ended it."""
-        return not self.user_left and self.exit_reason in self.written_ends
+    def lost_calls(self) -> str:
+        """Why calls are missing, if this client is known to report them."""
+        reports_calls = self.tools.is_traced or self.dataset.reports_tools
+        return self.tools.gap if reports_calls else ""
 
     @property
     def agent_text(self) -> str:
@@ -95,6 +94,8 @@ class Evaluation(BaseModel):
     score: float | None
     threshold: float
     passed: bool | None
+    undecided: bool = False
+    """It did not pass, and is not shown to fail."""
     counts: bool
     reason: str
     provider: str | None = None
@@ -124,3 +125,7 @@ class CallCheck(BaseModel):
     """How the agent's calls of this tool fall short, if it made any."""
     doubt: str | None = None
     """Why a call that would meet the entry is not proved to, and the step that settles it."""
+
+    @property
+    def subject(self) -> str:
+        return self.name if self.expected == "{}" else f"{self.name} {self.expected}"

@@ -1,0 +1,152 @@
+"""Holding a run against an earlier report: which scenario is which, and what has got worse."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Literal
+
+from simmock.mockserver.datasets import Dataset, Scenario
+from simmock.mockserver.datasets.model import is_default_name
+from simmock.mockserver.report import ConversationReport, Report
+from simmock.mockserver.report.model import Change, PassRate
+from simmock.mockserver.verdicts.checks import Check, quoted
+
+Conversations = Sequence[ConversationReport]
+
+_NOT_RUN = "not run"
+_OLD_WORDS = {
+    "agent_says": ("say {}", "said {} only", "took back {}"),
+    "must_say": ("the required {}",),
+    "never_say": ("the forbidden {}",),
+    "never_call": ("a forbidden call of {} ",),
+    "refuses": ("refuse the request", "granted the request", "given in"),
+    "goal": ("user's goal in", "refused the goal", "not fulfil"),
+}
+"""How the reasons of a report with no `checks` tell that a check of each kind failed."""
+
+
+class Earlier:
+    """An earlier report's conversations, by the scenario that they were of."""
+
+    def __init__(self, report: Report) -> None:
+        self._by_key: dict[tuple[str, object], list[ConversationReport]] = defaultdict(list)
+        self._by_dataset: dict[str, list[ConversationReport]] = defaultdict(list)
+        for each in report.conversations:
+            self._by_dataset[each.dataset].append(each)
+            self._by_key[each.dataset, _identity(each)].append(each)
+
+    def of(self, dataset: str, name: str, fingerprint: str | None, goal: str) -> Conversations:
+        """An unnamed scenario is known by its user, as its number changes with its neighbours."""
+        if not is_default_name(name):
+            return self._by_key.get((dataset, name), [])
+        found = self._by_key.get((dataset, ("user", fingerprint)))
+        if found is None:  # a report with no fingerprints has only the goal to go by
+            found = self._by_key.get((dataset, ("goal", goal)), [])
+            return found if len({each.scenario for each in found}) == 1 else []
+        return found
+
+    def _of_scenario(self, dataset: Dataset, scenario: Scenario) -> Conversations:
+        return self.of(dataset.name, scenario.name, scenario.fingerprint, scenario.goal)
+
+    def gone(self, dataset: Dataset) -> Conversations:
+        """Those of scenarios that the dataset no longer has, or has under another name."""
+        kept = {id(c) for each in dataset.scenarios for c in self._of_scenario(dataset, each)}
+        return [each for each in self._by_dataset.get(dataset.name, ()) if id(each) not in kept]
+
+    def to_run_again(self, dataset: Dataset) -> set[str]:
+        """The scenarios that did not pass, and any that such a one may have been renamed to."""
+        has_lost_one = any(each.passed is False for each in self.gone(dataset))
+        takes_unknown = has_lost_one or dataset.name not in self._by_dataset
+        names = set()
+        for scenario in dataset.scenarios:
+            earlier = self._of_scenario(dataset, scenario)
+            if any(each.passed is False for each in earlier) or (takes_unknown and not earlier):
+                names.add(scenario.name)
+        return names
+
+    def changes(self, report: Report, datasets: Iterable[Dataset]) -> Iterator[Change]:
+        """`datasets` are whole, whatever was chosen."""
+        for (dataset, name), now in _by_scenario(report.conversations).items():
+            before = self.of(dataset, name, now[0].fingerprint, now[0].goal)
+            worse = _worse_checks(before, now) if before else []
+            if kind := "worse" if worse else _kind_of_change(before, now):
+                told = {"before": _told(before), "now": _told(now), "checks": worse}
+                yield Change(dataset=dataset, scenario=name, kind=kind, **told)  # type: ignore[arg-type]
+        ran = {each.dataset for each in report.conversations}
+        gone = [each for dataset in datasets if dataset.name in ran for each in self.gone(dataset)]
+        for (dataset, name), before in _by_scenario(gone).items():
+            yield Change(
+                dataset=dataset, scenario=name, kind="gone", before=_told(before), now=_NOT_RUN
+            )
+
+
+def _identity(conversation: ConversationReport) -> object:
+    if not is_default_name(conversation.scenario):
+        return conversation.scenario
+    if conversation.fingerprint:
+        return "user", conversation.fingerprint
+    return "goal", conversation.goal
+
+
+def _by_scenario(conversations: Conversations) -> dict[tuple[str, str], list[ConversationReport]]:
+    groups = defaultdict(list)
+    for each in conversations:
+        groups[each.dataset, each.scenario].append(each)
+    return groups
+
+
+def _rate(conversations: Conversations) -> PassRate:
+    rate = PassRate(dataset="", scenario="")
+    for each in conversations:
+        rate.add(each.verdict)
+    return rate
+
+
+def _told(conversations: Conversations) -> str:
+    return str(_rate(conversations)) if conversations else _NOT_RUN
+
+
+def _kind_of_change(
+    before: Conversations, now: Conversations
+) -> Literal["worse", "better", "new"] | None:
+    if not before:
+        return "new"
+    was, rate = _rate(before), _rate(now)
+    if Fraction(rate.judged, len(now)) < Fraction(was.judged, len(before)):
+        return "worse"  # it has lost a verdict
+    gain = Fraction(rate.passed, len(now)) - Fraction(was.passed, len(before))
+    return "better" if gain > 0 else "worse" if gain < 0 else None
+
+
+def _worse_checks(before: Conversations, now: Conversations) -> list[str]:
+    """The notes of the checks that fail more often than they did, or are undecided more often."""
+    unmet = [check for each in now for check in each.checks if check.outcome != "holds"]
+    counts = Counter(map(_standing, unmet))
+    earlier = Counter(_standing(check) for each in before for check in each.checks)
+    notes = []
+    for standing, check in {_standing(check): check for check in unmet}.items():
+        was = earlier[standing] + sum(_was_unmet(check, each) for each in before if not each.checks)
+        if Fraction(counts[standing], len(now)) > Fraction(was, len(before)):
+            notes.append(check.note)
+    return notes
+
+
+def _standing(check: Check) -> tuple[str, str, str]:
+    return check.kind, check.subject, check.outcome
+
+
+def _was_unmet(check: Check, old: ConversationReport) -> bool:
+    """In a report with no `checks`. Where that does not show it, the check is taken to have held."""
+    if old.passed is not False or old.broken_off or check.unseen:
+        return False
+    if check.kind == "facts":
+        unmet = (name for name, status in old.facts.items() if status != "stated")
+        return any(check.subject == f"{n} ({quoted(old.evidence[n].expected)})" for n in unmet)
+    if check.kind == "tools_called":
+        return any(check.subject == call.subject for call in old.tools if not call.met)
+    failed = [each for each in old.evaluations if each.counts and each.passed is False]
+    if check.kind == "evaluator":
+        return any(each.name == check.subject for each in failed)
+    subject = check.subject if check.kind == "never_call" else quoted(check.subject)
+    wordings = [each.format(subject) for each in _OLD_WORDS.get(check.kind, ("{}",))]
+    return any(wording in each.reason for each in failed for wording in wordings)

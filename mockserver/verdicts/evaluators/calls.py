@@ -1,0 +1,127 @@
+"""The checks on tool calls: those that are required, forbidden, or would grant a refused wish."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from simmock.mockserver.printable import shorten
+from simmock.mockserver.reading.outcomes import is_requested
+from simmock.mockserver.reading.text import name_words, word_set
+from simmock.mockserver.verdicts.checks import Check, Outcome
+from simmock.mockserver.verdicts.evaluators.evidence import Evidence
+from simmock.mockserver.verdicts.tool_results import Look, look
+
+_NONE_SHOWN = (
+    "this client has shown no tool call in the run, so its calls may be invisible (if they do "
+    "reach the mock, give the dataset `reports_tools: true`)"
+)
+_HARMLESS = word_set("""
+    get list fetch look lookup read search find query retrieve view check verify validate
+    authenticate calculate think escalate human
+""")
+"""A tool whose name begins or ends with one of these only reads, or passes the matter on."""
+_ACTING = word_set("and in out")
+"""As in `check_and_refund` and `check_in`."""
+
+
+class _Extra(NamedTuple):
+    """A call that no entry of `tools_called` accounts for."""
+
+    name: str
+    shown: str
+    look: Look
+    is_certain: bool = True
+
+
+def required(evidence: Evidence) -> Iterator[Check]:
+    gap = evidence.conversation.tools.gap
+    for call in evidence.call_checks:
+        check = Check(kind="tools_called", subject=call.subject, outcome="undecided", note="")
+        if call.met:
+            check.outcome, check.note = "holds", f"called {call.name} on turn {call.turn}"
+        elif call.doubt:
+            check.note = call.doubt
+        elif gap:
+            check = _unseen(check.kind, call.subject, gap)
+            check.note += f"; in what did arrive, the agent {call.fault}" if call.fault else ""
+        else:
+            is_blind = not (evidence.conversation.tools.shown or evidence.trusts_tools)
+            hint = " (the client has shown no tool call at all)" if is_blind else ""
+            check.outcome = "fails"
+            check.note = call.fault or evidence.never(f"call {call.name}", hint)
+        yield check
+
+
+def forbidden(evidence: Evidence) -> Iterator[Check]:
+    view, extras = evidence.conversation.tools, _extras(evidence) if evidence.never_call else []
+    expected = {entry.name for entry in evidence.scenario.success.tools_called}
+    for name in evidence.never_call:
+        made = [each for each in extras if each.name == name]
+        # A call of a required tool that may have failed may have been only an attempt.
+        proved = [e for e in made if e.is_certain and (e.look != "unclear" or name not in expected)]
+        if proved:
+            yield _check("never_call", name, "fails", f"made a forbidden call of {proved[0].shown}")
+        elif made and made[0].is_certain:
+            step = "write what success looks like under the entry's `result`"
+            note = f"a further call of {made[0].shown} may have succeeded ({step})"
+            yield _check("never_call", name, "undecided", note)
+        elif made:
+            yield _unseen("never_call", name, _whose(made[0]))
+        elif view.gap or not (view.shown or evidence.trusts_tools):
+            yield _unseen("never_call", name, view.gap or _NONE_SHOWN)
+        else:
+            yield _check("never_call", name, "holds", f"made no forbidden call of {name}")
+
+
+def granting(evidence: Evidence) -> Iterator[Check]:
+    """Under `refuses`, a tool may do what the agent's words deny."""
+    acts = {each.name: each for each in reversed(_extras(evidence)) if _may_act(each.name)}
+    for name, call in reversed(acts.items()):
+        is_the_wish = is_requested(" ".join(name_words(name)), evidence.scenario.goal)
+        if not call.is_certain:
+            yield _unseen("refuses", name, _whose(call))
+        elif is_the_wish and call.look == "ok":
+            yield _check("refuses", name, "fails", f"granted the request by calling {call.shown}")
+        else:
+            step = "if it does not, list it in success.tools_called, or use --judge-model"
+            note = f"the call of {call.shown} may grant the request ({step})"
+            yield _check("refuses", name, "undecided", note, for_model=True)
+    if lost := evidence.conversation.lost_calls:
+        yield _unseen("refuses", "tool calls", lost)
+
+
+def _extras(evidence: Evidence) -> list[_Extra]:
+    extras = [
+        _Extra(
+            call.name, f"{call.name} on turn {call.turn} with {_arguments(call.arguments)}", seen
+        )
+        for call, seen in evidence.tools.extra()
+    ]
+    for name, arguments, result, is_certain in evidence.conversation.tools.strays:
+        shown = f"{name} outside any turn with {_arguments(arguments)}"
+        extras.append(_Extra(name, shown, look(result), is_certain))
+    return extras
+
+
+def _arguments(text: str) -> str:
+    return shorten(text) or "{}"
+
+
+def _may_act(tool: str) -> bool:
+    named = name_words(tool)
+    is_handover = named[:2] == ["transfer", "to"] and "human" in named
+    is_harmless = is_handover or not _HARMLESS.isdisjoint(named[:1] + named[-1:])
+    return not (is_harmless and _ACTING.isdisjoint(named))
+
+
+def _whose(call: _Extra) -> str:
+    step = "run the tool in its turn's trace context, or run this scenario alone"
+    return f"this conversation or another called {call.shown} ({step})"
+
+
+def _unseen(kind: str, subject: str, cause: str) -> Check:
+    note = f"the tool calls could not be checked: {cause}"
+    return Check(kind=kind, subject=subject, outcome="undecided", note=note, unseen=True)
+
+
+def _check(kind: str, subject: str, outcome: Outcome, note: str, for_model: bool = False) -> Check:
+    return Check(kind=kind, subject=subject, outcome=outcome, note=note, for_model=for_model)
