@@ -6,7 +6,7 @@ import traceback
 from numbers import Real
 from pathlib import Path
 
-from simmock.mockserver.printable import shorten
+from simmock.mockserver.printable import printable, shorten
 from simmock.mockserver.verdicts.evaluators.finished import (
     CustomEvaluator,
     Evaluation,
@@ -28,7 +28,7 @@ def run_custom(evaluator: CustomEvaluator, conversation: FinishedConversation) -
         threshold=float(score.threshold) if score else _USUAL_THRESHOLD,
         passed=bool(score.value >= score.threshold) if score else None,
         counts=True,
-        reason=shorten(score.reason, _LONGEST_REASON) if score else "Not judged.",
+        reason=shorten(printable(score.reason), _LONGEST_REASON) if score else "Not judged.",
     )
 
 
