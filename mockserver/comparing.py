@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from simmock.mockserver.datasets.criteria import AnyOrder, Pattern
 from simmock.mockserver.datasets.limits import MAX_DEPTH
+from simmock.mockserver.decoding import layers
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.reading.patterns import spans
 
@@ -27,6 +28,14 @@ class Mismatch(NamedTuple):
             "expected": shorten(self.expected) if is_number else shown(self.expected),
             "actual": "nothing" if self.actual is _ABSENT else shown(self.actual),
         }
+
+
+def is_result(expected: Any, result: str) -> bool:
+    """Whether the result is as expected, with its wrappers or without them."""
+    *outer, innermost = layers(result)
+    if isinstance(expected, dict):  # or `{error: null}` would hold of any wrapper
+        outer = [each for each in outer if isinstance(each, dict) and each.keys() & expected.keys()]
+    return any(not any(mismatches(expected, each)) for each in (*outer, innermost))
 
 
 def mismatches(expected: Any, actual: Any, path: str = "") -> Iterator[Mismatch]:

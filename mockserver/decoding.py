@@ -6,15 +6,22 @@ than Python can recurse.
 
 import json
 import re
+from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+DEEPEST = 32
+"""How many levels of a result are read."""
+WRAPPERS = {"result", "output", "response", "content", "text", "data", "body", "value"}
+"""The keys under which frameworks put what a tool returned."""
+
 _ESCAPE = re.compile(
-    r"\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<half>\\ud[89a-f][\da-f]{2}|[\ud800-\udfff])|\\\\",
+    r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\\\"
+    r"|(?P<half>\\ud[89a-f][0-9a-f]{2}|[\ud800-\udfff])",
     re.IGNORECASE,
 )
 _OPENS_AS_DATA = re.compile(
-    r"""\s*+(?: [\[({\s]*+ (?: [\w.]++\( )? \w++=
+    r"""\s*+(?: (?:True|False|None)\Z | [\[({\s]*+ (?: [\w.]++\( )? \w++=
               | [\[({] [\[({\s]*+ (?: ["'\]})] | \w++: | (?:True|False|None)\b ) )""",
     re.VERBOSE,
 )
@@ -28,21 +35,60 @@ _NUMBER = re.compile(r"-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
-def from_json(text: str) -> Any:
-    """The value of this JSON, or else the text itself. Half an emoji becomes U+FFFD."""
-    whole = _ESCAPE.sub(lambda found: "\ufffd" if found["half"] else found[0], text)
-    try:
-        return json.loads(whole, parse_int=Decimal, parse_float=_number, parse_constant=Decimal)
-    except RecursionError:
-        return _read_loosely(whole)
-    except ValueError:
-        return whole
+def without_halves(text: str) -> str:
+    """Half an emoji, alone or as a JSON escape, has no UTF-8 form. It becomes U+FFFD."""
+    return _ESCAPE.sub(lambda found: "\ufffd" if found["half"] else found[0], text)
 
 
 def decoded(text: str) -> Any:
-    """As `from_json`, but also reads what `str()` prints of an object, and JSON that was cut."""
-    value = from_json(text)
-    return _read_loosely(value) if isinstance(value, str) and _OPENS_AS_DATA.match(value) else value
+    """The value of JSON, even if cut short, or of what `str()` prints. Otherwise the text."""
+    text = without_halves(text)
+    try:
+        return json.loads(text, parse_int=Decimal, parse_float=_number, parse_constant=Decimal)
+    except RecursionError:
+        return _read_loosely(text)
+    except ValueError:
+        return _read_loosely(text) if _OPENS_AS_DATA.match(text) else text
+
+
+def decoded_arguments(text: str) -> Any:
+    """No tool would have run on broken JSON, so that stays text."""
+    try:
+        json.loads(text or "{}", parse_int=str)
+    except RecursionError:
+        pass
+    except ValueError:
+        if not (text.startswith("{'") and text.endswith("}")):
+            return without_halves(text)
+    return decoded(text or "{}")
+
+
+def is_cut(text: str) -> bool:
+    """Whether this is the start of some JSON. Netra's SDK cuts a long result short."""
+    return text.startswith(('{"', "[{")) and not text.rstrip().endswith(("}", "]"))
+
+
+def is_text_block(value: Any) -> bool:
+    kinds = ("text", "input_text", "output_text")
+    return isinstance(value, dict) and value.get("type") in kinds and type(value.get("text")) is str
+
+
+def layers(result: str) -> Iterator[Any]:
+    """The result as it was sent, then decoded, then without each wrapper in turn."""
+    value: Any = result
+    for _ in range(DEEPEST):
+        yield value
+        match value:
+            case str() if (inner := decoded(value)) != value:
+                value = inner
+            case list(blocks) | {"content": list(blocks)} if any(map(is_text_block, blocks)):
+                value = "\n".join(block["text"] for block in blocks if is_text_block(block))
+            case dict() if is_text_block(value):
+                value = value["text"]
+            case dict() if len(value) == 1 and value.keys() <= WRAPPERS:
+                [value] = value.values()
+            case _:
+                return
 
 
 def _number(text: str) -> Decimal | str:
@@ -89,7 +135,9 @@ def _read_loosely(text: str) -> Any:
             stack[-1].add(_scalar(token))
     while len(stack) > 1:
         _close(stack)
-    return stack[0].value
+    [top] = stack
+    is_prose = len(top.items) > (0 if top.fields else 1)  # as in "id=7 was not found"
+    return text if is_prose else top.value
 
 
 def _close(stack: list[_Brackets]) -> None:
@@ -107,6 +155,6 @@ def _scalar(token: re.Match[str]) -> Any:
     as_in_json = {'"': '\\"', "\\'": "'"}
     quoted = re.sub(r'\\.|"', lambda found: as_in_json.get(found[0], found[0]), inside)
     try:
-        return json.loads(f'"{quoted}"')
+        return json.loads(f'"{quoted}"', strict=False)
     except ValueError:
         return inside

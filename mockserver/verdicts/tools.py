@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from simmock.mockserver.comparing import Mismatch, assign, mismatches, shown
+from simmock.mockserver.comparing import Mismatch, assign, is_result, mismatches, shown
 from simmock.mockserver.datasets.criteria import ExpectedCall
-from simmock.mockserver.decoding import decoded
+from simmock.mockserver.decoding import decoded, decoded_arguments, is_cut
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.evaluators.finished import CallCheck, Difference
-from simmock.mockserver.verdicts.tool_results import Look, look, readings
+from simmock.mockserver.verdicts.tool_results import Look, look
 
 _LONGEST_ARGUMENTS = 2000
 
@@ -53,7 +53,7 @@ class CallMatching:
         self._named: dict[str, list[int]] = defaultdict(list)
         for at, call in enumerate(self._calls):
             self._named[call.name].append(at)
-        self._arguments = cache(lambda at: decoded(self._calls[at].arguments or "{}"))
+        self._arguments = cache(lambda at: decoded_arguments(self._calls[at].arguments))
         self._look = cache(lambda at: look(self._calls[at].result))
         self._first = cache(self._first_calls)
         self._fitting = [
@@ -100,10 +100,9 @@ class CallMatching:
         result = self._calls[at].result
         if entry.result is None:
             return self._look(at)
-        if result is None:
-            return "unclear"
-        differs = all(any(mismatches(entry.result, each)) for each in readings(result))
-        return "failed" if differs else "ok"
+        if result is not None and is_result(entry.result, result):
+            return "ok"
+        return "unclear" if result is None or is_cut(result) else "failed"
 
     def _settled_look(self, at: int) -> Look:
         """A written `result` settles a doubt. A second payment that only differs is no failure."""
@@ -111,7 +110,7 @@ class CallMatching:
         written = {calls[at] for entry, calls in pairs if entry.result is not None and at in calls}
         if "ok" in written:
             return "ok"
-        return "failed" if written and self._look(at) == "unclear" else self._look(at)
+        return "failed" if written == {"failed"} and self._look(at) == "unclear" else self._look(at)
 
     def _first_calls(self, name: str) -> dict[Look, int]:
         """The tool's first call of each outcome. If it has entries, only calls that fit one."""
@@ -180,10 +179,13 @@ class CallMatching:
     def _doubt(self, n: int, at: int) -> str:
         earlier = (each for each in self._unproved_before(n, at).values() if each is not None)
         call = self._calls[next(earlier, at)]
+        entries = [self._expected[each] for each in self._entries_of(call.name)]
         subject = f"the result of {call.name} on turn {call.turn}"
-        if call.result is None:
-            return f"{subject} was never sent (send it, or remove `result` from the entry)"
+        is_written = any(entry.result is not None for entry in entries)
+        if call.result is None or (is_written and is_cut(call.result)):
+            how = "was never sent" if call.result is None else "was cut short"
+            return f"{subject} {how} (send all of it, or remove `result` from its entry)"
         step = "write what success looks like under its `result`"
-        if not self._entries_of(call.name):
+        if not entries:
             step = f"add it to `tools_called`, and {step}"
         return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})"

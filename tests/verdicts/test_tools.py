@@ -6,8 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
+from simmock.mockserver.comparing import mismatches
+from simmock.mockserver.datasets.criteria import AnyOrder, ExpectedCall, Pattern
+from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, Turn
+from simmock.mockserver.verdicts.evaluators.finished import CallCheck
 from simmock.mockserver.verdicts.progress import Progress
+from simmock.mockserver.verdicts.tools import CallMatching
 from simmock.mockserver.verdicts.verdict import judge
 
 
@@ -52,6 +56,20 @@ def calling(*calls, text="Done."):
         (["a", "b"], '["b", "a"]', False),
         (["a"], '["a", "b"]', False),
         ([], "[]", True),
+        ({"any_order": ["a", "b"]}, '["b", "a"]', True),
+        ({"any_order": ["a", "b"]}, '["b", "b"]', False),
+        ({"any_order": ["a", "b"]}, '["b", "a", "a"]', False),
+        ({"any_order": ["a", "b"]}, '"ab"', False),
+        ({"any_order": [{"regex": "a"}, "ab"]}, '["ab", "ac"]', True),
+        ({"any_order": [{"n": {"any_order": ["1", "2"]}}, {}]}, '[{"n": [2, 1]}, {"m": 1}]', True),
+        pytest.param("9" * 5000, "9" * 5000, True, id="5,000 digits"),
+        ("1", "1e999999999", False),
+        ("1", "1e99999999999999999999999", False),
+        ("NaN", "NaN", False),
+        ("\ufffd", '"\\ud83d"', True),
+        ("😀", '"\\ud83d\\ude00"', True),
+        ("\\ud83d", '"\\\\ud83d"', True),
+        pytest.param({"regex": r"^\[\["}, "[" * 5000 + "]" * 5000, True, id="5,000 levels"),
     ],
 )
 def test_an_argument_is_compared_by_the_type_that_was_sent(finished, expected, sent, met):
@@ -164,3 +182,120 @@ def test_a_user_who_sees_no_tools_waits_for_none(traced):
     both = {"tools_called": "pay", "agent_says": "done"}
     assert traced(ending="abandoned", success=both).progress.complete
     assert not traced(ending="abandoned", success={"tools_called": "pay"}).progress.has_targets
+
+
+def matching(entries, *calls):
+    expected = [ExpectedCall.model_validate(entry) for entry in entries]
+    return CallMatching(expected, [Turn("Hello.", calling(*calls))])
+
+
+def outcome(check):
+    assert [check.met, bool(check.doubt), bool(check.fault)].count(True) == 1
+    return "met" if check.met else "doubt" if check.doubt else "fault"
+
+
+@pytest.mark.parametrize(
+    ("sent", "met"), [("{'n': 5, 'b': True}", 1), ('{"b": true, "n": 5', 0), ("n=5 b=True", 0)]
+)
+def test_arguments_may_be_a_python_dict_but_not_broken_json(sent, met):
+    assert matching([{"name": "t", "arguments": {"n": "5", "b": "true"}}], ("t", sent)).met == met
+
+
+LETTERS = st.text("abc", min_size=1, max_size=2)
+
+
+@given(st.lists(st.tuples(LETTERS, st.sampled_from("abc")), max_size=5))
+def test_any_order_holds_whenever_some_order_does(pairs):
+    patterns, sent = [Pattern(regex=f"[{each}]") for each, _ in pairs], [x for _, x in pairs]
+    possible = any(not any(mismatches(patterns, list(order))) for order in permutations(sent))
+    assert any(mismatches(AnyOrder(any_order=patterns), sent)) is not possible
+
+
+def test_a_long_list_in_any_order_needs_no_recursion():
+    chain = [{str(n): None, "x": "1"} for n in range(1100)]
+    assert any(mismatches(AnyOrder(any_order=chain), [*[{"x": "1"}] * 1099, {"x": "2"}]))
+
+
+PAID, SORRY = {"state": "paid"}, "Sorry, it is late."
+
+
+@pytest.mark.parametrize(
+    ("written", "result", "expected"),
+    [
+        (PAID, '{"state": "paid", "id": 7}', "met"),
+        (PAID, '{"state": "queued"}', "fault"),
+        (PAID, "paid", "fault"),
+        (PAID, "Refund(state='paid', at=datetime.date(2026, 1, 2))", "met"),
+        (PAID, '{"result": {"state": "paid"}}', "met"),
+        ({"result": PAID}, '{"result": {"state": "paid"}}', "met"),
+        (PAID, json.dumps([{"type": "text", "text": json.dumps(PAID)}]), "met"),
+        ("paid", '{"content": [{"type": "text", "text": "paid"}], "isError": false}', "met"),
+        (PAID, '{"earlier": {"state": "paid"}}', "fault"),
+        (PAID, '{"state": "paid", "note": "cut sh', "met"),
+        (PAID, '{"note": "cut sh', "doubt"),
+        (PAID, None, "doubt"),
+        ({"error": None}, '{"result": {"error": "no"}}', "fault"),
+        ({"error": None}, '{"result": {"id": 7}}', "met"),
+        ({"status": "failed"}, '{"status": "failed"}', "met"),
+        ("paid", "not paid", "fault"),
+        ("false", "False", "met"),
+        ("5.50", "5.5", "met"),
+        ({"regex": "^Sorry"}, SORRY, "met"),
+        ({"any_order": ["1", "2"]}, "[2, 1]", "met"),
+        (None, SORRY, "doubt"),
+        (None, None, "met"),
+    ],
+)
+def test_a_written_result_outranks_the_look(written, result, expected):
+    call = ("pay", {}) if result is None else ("pay", {}, result)
+    matched = matching([{"name": "pay", "result": written}], call)
+    assert [outcome(check) for check in matched.checks()] == [expected]
+    assert matched.met == (expected == "met")
+
+
+@pytest.mark.parametrize(
+    ("entries", "step"),
+    [([], "(add it to `tools_called`, and write what"), (["verify"], "(write what")],
+)
+def test_a_doubt_about_an_earlier_tool_names_that_tool(entries, step):
+    matched = matching([PAY, *entries], ("verify", {}, SORRY), ("pay", RIGHT, "ok"))
+    doubt = matched.checks()[0].doubt
+    assert doubt.startswith(f'the result of verify on turn 1 may be a failure: "{SORRY}" {step}')
+    assert matched.met == 0
+
+
+def test_a_doubt_does_not_hide_a_wrong_order():
+    [check] = matching([PAY], ("pay", RIGHT, SORRY), "verify").checks()
+    assert (outcome(check), check.fault[-19:]) == ("fault", "of verify before it")
+
+
+def test_an_entry_gives_up_its_proof_so_that_another_is_not_blamed():
+    entries = ["pay", {"name": "pay", "arguments": RIGHT}]
+    matched = matching(entries, ("pay", RIGHT, "ok"), ("pay", {}, SORRY))
+    assert [outcome(check) for check in matched.checks()] == ["doubt", "met"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "results", "extra"),
+    [
+        ([], ["Error", SORRY, "ok"], ["failed", "unclear", "ok"]),
+        (["pay"], ["Error", "ok"], []),
+        (["pay"], ["Error", "Error"], []),
+        (["pay"], ["ok", "Error"], ["failed"]),
+        (["pay"], [SORRY], []),
+        (["pay"], [SORRY, "Error"], []),
+        (["pay"], [SORRY, "ok"], ["unclear"]),
+        (["pay"], ["ok", "ok"], ["ok"]),
+        (["pay", "pay"], ["ok", "Error", "ok"], []),
+        ([{"name": "pay", "result": "paid"}], [SORRY, "paid"], []),
+        ([{"name": "pay", "result": "paid"}], ["queued", "paid"], ["ok"]),
+        ([{"name": "pay", "result": "Error"}], ["Error", "Error"], ["ok"]),
+    ],
+)
+def test_the_extra_calls_leave_out_only_retries(entries, results, extra):
+    matched = matching(entries, *(("pay", {}, result) for result in results))
+    assert [seen for _, seen in matched.extra()] == extra
+
+
+def test_a_check_from_an_older_report_loads():
+    assert CallCheck.model_validate({"name": "pay", "expected": "{}", "met": True}).doubt is None
