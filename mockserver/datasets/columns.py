@@ -33,6 +33,8 @@ _DATASET_COLUMNS = {
     "long_conversations": "long_conversations",
 }
 _FREE_FIELDS = ("user_data", "facts")
+_TOOLS_OWN = ("arguments", "result")
+"""The names under these are the tool's, so they stay as written."""
 _NAME_LISTS = ("tags", "tools_called", "never_call", "after", "evaluators")
 _PHRASE_LISTS = ("agent_says", "must_say", "never_say", "when", "any", "criteria")
 _TEXTS = (
@@ -94,8 +96,9 @@ def _walk(root: type[BaseModel], steps: list[str]) -> Column:
     keys: list[str | int] = []
     model: type[BaseModel] | None = root
     for index, step in enumerate(steps):
-        if keys and keys[-1] == "arguments":  # their names are the tool's, so they stay as written
-            return Column(root is Dataset, (*keys, *steps[index:]), "data")
+        if keys and keys[-1] in _TOOLS_OWN:
+            content: Content = "speech" if steps[-1] == "regex" else "data"
+            return Column(root is Dataset, (*keys, *steps[index:]), content)
         if step.isdecimal() and len(step) < 7 and keys:
             keys.append(int(step))
             continue

@@ -103,7 +103,7 @@ class ExpectedCall(Part):
         description="The call must have these, and may have more. "
         "A value may be {regex: ...} or {any_order: [...]}.",
     )
-    """A value is text as it was written, None, a Pattern, an AnyOrder, or a list or dict of them."""
+    """A value is text as written, None, a Pattern, an AnyOrder, or a list or dict of values."""
     result: Any = Field(
         None,
         description="What the tool returns when it succeeds, compared like arguments. "

@@ -26,6 +26,7 @@ def json_schema() -> dict[str, Any]:
     dataset = Dataset.model_json_schema(schema_generator=_AsWritten)
     parts = dataset.pop("$defs")
     _widen_scenario(parts)
+    _add_matchers(parts)
     _add_spellings(dataset, DATASET_SPELLINGS)
     dataset["patternProperties"] = {OTHER_TOOLS_KEYS.pattern: {}}
     dataset["if"] = {"required": ["long_conversations"]}
@@ -102,6 +103,24 @@ def _widen_scenario(parts: dict[str, Any]) -> None:
     names = _short_form(parts["Persona"]["properties"]["base"])["enum"]
     names.append("custom")
     names += [name.title() for name in names]  # as Netra shows them
+
+
+def _add_matchers(parts: dict[str, Any]) -> None:
+    """A mapping whose only key is `regex` or `any_order` says how to compare, at any depth."""
+    value = {"$ref": "#/$defs/ExpectedValue"}
+    matchers = {
+        "regex": {"type": _TEXT, "description": "A regular expression in RE2 syntax."},
+        "any_order": {"type": "array", "items": value, "description": "These, in any order."},
+    }
+    parts["ExpectedValue"] = {
+        "if": {"maxProperties": 1},
+        "then": {"properties": matchers, "additionalProperties": value},
+        "else": {"additionalProperties": value},
+        "items": value,
+    }
+    fields = parts["ExpectedCall"]["properties"]
+    fields["arguments"]["additionalProperties"] = value
+    fields["result"] = {"description": fields["result"]["description"], "minProperties": 1, **value}
 
 
 def _add_spellings(part: dict[str, Any], spellings: dict[str, str]) -> None:

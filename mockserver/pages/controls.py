@@ -22,6 +22,7 @@ from simmock.mockserver.datasets.evaluator import INPUTS, EvaluatorChoice
 from simmock.mockserver.datasets.read_json import decoder, explain
 from simmock.mockserver.datasets.values import flatten, plain_copy
 
+_OPENINGS = ("{", "[", '"')
 _LOOKS_LIKE_JSON = re.compile(r'\s*(\{|\[\s*["{\[]|"[^"\n]*"\s*:)')
 
 
@@ -150,19 +151,33 @@ class Arguments(Text):
         return json_object(text) or None if text.strip() else None
 
 
+class Result(Text):
+    """Plain text, or JSON if it starts as JSON does."""
+
+    def show(self, value: Any) -> str:
+        is_json = isinstance(value, dict | list) or as_text(value).lstrip().startswith(_OPENINGS)
+        return json.dumps(value, ensure_ascii=False) if is_json else as_text(value)
+
+    def read(self, text: str, old: Any) -> Any:
+        return _json(text) if text.lstrip().startswith(_OPENINGS) else text.strip() or None
+
+
 def json_object(text: str) -> dict[str, Any]:
+    if not text.lstrip().startswith("{"):
+        raise ValueError('must start with {, as in {"order": "A-1"}')
+    return dict(_json(text))
+
+
+def _json(text: str) -> Any:
     def refuse(name: str) -> None:
         raise ValueError(f"has {quote(name)} twice. Keep one of them.")
 
-    if not text.lstrip().startswith("{"):
-        raise ValueError('must start with {, as in {"order": "A-1"}')
     try:
-        value: dict[str, Any] = decoder(refuse).decode(text)
+        return decoder(refuse).decode(text)
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno} is {explain(error)}") from None
     except RecursionError:
         raise ValueError(f"is {TOO_DEEP}") from None
-    return value
 
 
 class Evaluators(Text):

@@ -26,6 +26,7 @@ from simmock.mockserver.pages.controls import (
     Number,
     Pairs,
     Phrases,
+    Result,
     Rows,
     Select,
     Text,
@@ -197,10 +198,12 @@ class ScenarioForm(Form):
         "success.agent_says": Phrases("The agent must say", _PHRASES, 2),
         "success.tools_called": Rows(
             "The agent must call",
-            'Arguments are optional JSON, such as {"order_id": "A-1"}. The call may have more.',
+            'Arguments are optional JSON, such as {"order_id": "A-1"}. The call may have more. '
+            "Result is optional too: the text or the JSON that shows success.",
             columns={
                 "name": Text("Tool"),
                 "arguments": Arguments("Arguments"),
+                "result": Result("Result"),
                 "after": Names("Only after"),
             },
             short_form="name",

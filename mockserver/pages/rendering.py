@@ -48,6 +48,7 @@ def _environment() -> Environment:
         fingerprint=fingerprint,
         grouped="{:,}".format,
         markdown=rendered_markdown,
+        result_of=result_of,
         shorten=shorten,
     )
     environment.globals.update(
@@ -70,6 +71,10 @@ def _shown(value: object) -> object:
 
 def arguments_of(call: ExpectedCall) -> str:
     return json.dumps(call.model_dump()["arguments"], ensure_ascii=False) if call.arguments else ""
+
+
+def result_of(call: ExpectedCall) -> str:
+    return json.dumps(call.model_dump()["result"], ensure_ascii=False)
 
 
 @cache

@@ -1,10 +1,13 @@
 """Tool calls, alternatives and guidelines, as people write and miswrite them."""
 
+import json
+
 import pytest
 import yaml
 
-from simmock.mockserver.datasets import parse_dataset, to_data, warnings
-from simmock.mockserver.datasets.criteria import AnyOf, ExpectedCall, Pattern
+from simmock.mockserver.datasets import parse_dataset, to_data, to_yaml, warnings
+from simmock.mockserver.datasets.criteria import AnyOf, AnyOrder, ExpectedCall, Pattern
+from simmock.mockserver.errors import InputError
 from tests.datasets.test_commands import SCHEMA
 
 EVERY_KEY = """
@@ -104,3 +107,46 @@ def test_in_csv_a_call_can_be_spread_over_columns(load):
     )
     assert scenario.success.agent_says == (AnyOf(any=("a", "b")),)
     assert scenario.guidelines.never_call == ("x", "y")
+
+
+def calls(entry):
+    return one(f"success: {{tools_called: [{{name: t, {entry}}}]}}")
+
+
+def test_a_result_and_any_order_are_read_from_every_format_and_written_back(load):
+    text = calls(
+        "arguments: {xs: {any_order: [a, {regex: b}]}}, result: {refundID: {regex: '[r]'}}"
+    )
+    dataset = load(text)
+    [call] = dataset.scenarios[0].success.tools_called
+    assert call.arguments == {"xs": AnyOrder(any_order=["a", Pattern(regex="b")])}
+    assert call.result == {"refundID": Pattern(regex="[r]")}
+    assert SCHEMA.is_valid(yaml.safe_load(text))
+    columns = ("", ".arguments.xs.any_order", ".result.refundID.regex")
+    header = ",".join(f"success.tools_called.1{column}" for column in columns)
+    row = """g,t,"[""a"", {""regex"": ""b""}]",[r]"""
+    for again in (
+        load(to_yaml(dataset)),
+        load(json.dumps(to_data(dataset)), "d.json"),
+        load(f"goal,{header}\n{row}\n", "d.csv"),
+        parse_dataset(
+            {"name": "d", "scenarios": [{"goal": "g", "success": {"tools_called": call}}]}
+        ),
+    ):
+        assert again.scenarios[0].success.tools_called == (call,)
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("arguments: {xs: {any_order: a}}", "the any_order of 'xs' must be a list"),
+        ("result: [{any_order: {a: b}}]", "the any_order of 'result' must be a list"),
+        ("result: {any_order: [{regex: [a]}]}", "the regex of 'result' must be text"),
+        ("result: {}", "result: needs a field that shows success"),
+        ("results: ok", "Did you mean 'result'"),
+    ],
+)
+def test_a_misused_result_or_any_order_is_explained(load, entry, message):
+    with pytest.raises(InputError, match=message):
+        load(calls(entry))
+    assert not SCHEMA.is_valid(yaml.safe_load(calls(entry)))

@@ -1,5 +1,7 @@
 """What the forms show, and what a submission changes."""
 
+import json
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -314,3 +316,20 @@ def test_whatever_is_typed_is_saved_or_explained(serve_file, visit, draws):
     page = form.submit(draws.draw(st.dictionaries(st.sampled_from(names), typed, max_size=2)))
     assert (page.status, bool(page.texts(".field .error"))) in ((200, False), (422, True))
     held(api)
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("Refund issued", "Refund issued"),
+        ('"[done]"', "[done]"),
+        ('{"ids": {"any_order": ["a", "b"]}}', {"ids": {"any_order": ["a", "b"]}}),
+    ],
+)
+def test_a_result_is_saved_and_shown_and_survives_another_edit(api, visit, typed, written):
+    cells = {"success.tools_called.name": ["pay"], "success.tools_called.result": [typed]}
+    page = visit(api).follow("plain").follow("Add scenario").submit(cells, goal="Pay.")
+    assert f"returning {json.dumps(written)}" in page.text
+    page.follow("Edit", 1).submit({"success.tools_called.name": ["refund"]})
+    [entry] = held(api)["scenarios"][1]["success"]["tools_called"]
+    assert entry == {"name": "refund", "result": written}
