@@ -1,19 +1,25 @@
 """From a transcript to a scenario that its author can edit."""
 
-import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from simmock.contracts.transcripts import Transcript
 from simmock.mockserver.datasets import escape
-from simmock.mockserver.datasets.limits import MAX_FIELD_NAME, MAX_LONG_TURNS, MAX_TURNS
+from simmock.mockserver.datasets.criteria import is_matcher
+from simmock.mockserver.datasets.limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_LONG_TURNS, MAX_TURNS
+from simmock.mockserver.datasets.values import UNUSABLE
+from simmock.mockserver.decoding import decoded, decoded_arguments, is_cut
 from simmock.mockserver.verdicts.tool_results import look
 from simmock.mockserver.verdicts.tools import Call
 
 _WORDS_OF_A_GOAL = 4
 """A shorter opening is a greeting."""
 _SHORTEST_VALUE = 3
+_DEEPEST_VALUE = MAX_DEPTH - 8
+"""The dataset's own keys take up the other levels."""
 _TOLD = re.compile(r"(?i)\bmy ((?:\w{1,20} ){1,3}?)is:? (#?[\w@.+-]{0,60}[\d@][\w@.+-]{0,60}\w)")
 """As in "my order number is A-17"."""
 
@@ -31,17 +37,15 @@ def draft_scenario(transcript: Transcript, *, scripted: bool) -> dict[str, Any]:
             f"it has {transcript.answered} turns, and a script may have {MAX_LONG_TURNS}. "
             "Use --unscripted."
         )
-    calls = [
-        (call.name, _arguments(call)) for call in transcript.calls if look(call.result) == "ok"
-    ]
-    user_data = _user_data("\n".join(said), [arguments for _, arguments in calls])
+    calls = [entry for call in transcript.calls if (entry := _entry(call))]
+    user_data = _user_data("\n".join(said), [entry["arguments"] for entry in calls])
     goal = next((line for line in said if len(line.split()) >= _WORDS_OF_A_GOAL), said[0])
     scenario: dict[str, Any] = {
         "name": transcript.name,
         "goal": transcript.goal or goal.strip(),
         "max_turns": min(max(transcript.answered, 1 if scripted else MAX_TURNS), MAX_LONG_TURNS),
         "user_data": user_data,
-        "success": {"tools_called": [{"name": name, "arguments": each} for name, each in calls]},
+        "success": {"tools_called": calls},
     }
     if scripted:
         scenario["script"] = list(_script(transcript, user_data, judged=bool(calls)))
@@ -60,25 +64,47 @@ def _script(transcript: Transcript, user_data: dict[str, str], judged: bool) -> 
         yield closing
 
 
-def _arguments(call: Call) -> dict[str, Any]:
-    try:
-        arguments = json.loads(call.arguments, parse_float=str, parse_int=str)
-    except (ValueError, RecursionError):
-        return {}
-    return _without_patterns(arguments) if isinstance(arguments, dict) else {}
+def _entry(call: Call) -> dict[str, Any] | None:
+    """An entry that the call meets. None if it failed, or if no entry could prove it."""
+    seen, arguments = look(call.result), decoded_arguments(call.arguments)
+    if seen == "failed" or not call.name.strip() or UNUSABLE.search(call.name):
+        return None
+    entry = {"name": call.name, "arguments": _fields(arguments, 0)}
+    if seen == "ok" or call.result is None:
+        return entry
+    with suppress(_Unwritable):
+        result = _written(decoded(call.result), 0)
+        if result != {} and not is_cut(call.result):
+            return entry | {"result": result}
+    return None
 
 
-def _without_patterns(value: Any) -> Any:
-    """A dataset takes `{"regex": ...}` for a pattern, so a real one becomes any mapping."""
+class _Unwritable(Exception):
+    """No dataset can ask for this value."""
+
+
+def _fields(value: Any, depth: int) -> dict[str, Any]:
+    """A call may have more than its entry, so the fields that cannot be written are left out."""
+    fields = {}
+    for key, item in value.items() if isinstance(value, dict) else ():
+        with suppress(_Unwritable):
+            fields[_written(key, depth)] = _written(item, depth + 1)
+    return fields
+
+
+def _written(value: Any, depth: int) -> Any:
+    if depth > _DEEPEST_VALUE or (isinstance(value, str) and UNUSABLE.search(value)):
+        raise _Unwritable
+    if isinstance(value, Decimal):
+        if value.is_nan():
+            raise _Unwritable
+        return str(value)
     if isinstance(value, list):
-        return [{} if _is_pattern(item) else _without_patterns(item) for item in value]
+        return [_written(item, depth + 1) for item in value]
     if isinstance(value, dict):
-        return dict(zip(value, _without_patterns(list(value.values())), strict=True))
+        fields = _fields(value, depth)
+        return {} if is_matcher(fields) else fields  # real data must not become a way to compare
     return value
-
-
-def _is_pattern(value: Any) -> bool:
-    return isinstance(value, dict) and list(value) == ["regex"]
 
 
 def _user_data(said: str, calls: list[dict[str, Any]]) -> dict[str, str]:

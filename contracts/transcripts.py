@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from simmock.mockserver.datasets import read_json
 from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, refusal
 from simmock.mockserver.datasets.files import read_text
+from simmock.mockserver.decoding import without_halves
 from simmock.mockserver.report import ConversationReport, Report
 from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, Turn
 from simmock.mockserver.verdicts.tools import Call, calls_in
@@ -43,6 +44,8 @@ class _ToolCall(BaseModel):
 
 
 class _Part(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     type: str = "text"
     text: str = ""
 
@@ -62,6 +65,14 @@ class _ChatMessage(BaseModel):
             return "\n".join(part.text for part in self.content if part.text)
         return _as_text(self.content)
 
+    @property
+    def result(self) -> str:
+        """A tool may return a list of its own, which has no text parts."""
+        if self.text or not isinstance(self.content, list):
+            return self.text
+        items = [part.model_dump(exclude_unset=True) for part in self.content]
+        return json.dumps(items, ensure_ascii=False)
+
 
 _MESSAGES = TypeAdapter(list[_ChatMessage])
 
@@ -75,7 +86,8 @@ def read_transcripts(path: Path) -> list[Transcript]:
 
 
 def _transcripts(path: Path, document: Document) -> Iterator[Transcript]:
-    entries = list(_entries(read_text(path, document).removeprefix("\ufeff"), document))
+    text = without_halves(read_text(path, document).removeprefix("\ufeff"))
+    entries = list(_entries(text, document))
     if not entries:
         raise document.give_up(f"holds no conversation. {_WANTED}")
     if _has(entries[0][1], "role"):
@@ -139,7 +151,7 @@ def _with_messages(transcript: Transcript, messages: list[_ChatMessage]) -> Tran
             )
             replies.append(AgentReply(message.text, tuple(calls)))
         elif role in ("tool", "function"):
-            replies.append(AgentReply("", (), (ToolResult(message.tool_call_id, message.text),)))
+            replies.append(AgentReply("", (), (ToolResult(message.tool_call_id, message.result),)))
     transcript.calls = calls_in([Turn("", reply) for reply in replies])
     return transcript
 

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from simmock import load_datasets
 from simmock.mockserver.datasets import to_data
+from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, Turn
+from simmock.mockserver.verdicts.tools import CallMatching
 from tests.support import scripted
 
 
@@ -156,3 +158,35 @@ def test_an_argument_that_looks_like_a_pattern_is_not_taken_for_one(imported):
     chat = [user("Find it."), agent("Here.", ("a", "find", '{"by": {"regex": "("}, "regex": "("}'))]
     [call] = imported(json.dumps(chat)).scenarios[0].success.tools_called
     assert call.arguments == {"by": {}, "regex": "("}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "content", "written"),
+    [
+        ('{"by": {"any_order": [1]}}', "ok", {"arguments": {"by": {}}}),
+        ('{"by": {"regex": "a", "b": NaN}}', "ok", {"arguments": {"by": {}}}),
+        ('{"a": "\\ud83d", "b": ["\\u0000"]}', "\ud83d", {"arguments": {"a": "\ufffd"}}),
+        ("{'n': 1e999999999}", "ok", {"arguments": {"n": "1E+999999999"}}),
+        (
+            '{"a": 1}',
+            '{"refunded": false}',
+            {"arguments": {"a": "1"}, "result": {"refunded": "false"}},
+        ),
+        ("{}", "No flights found.", {"result": "No flights found."}),
+    ],
+    ids=ascii,
+)
+def test_a_drafted_entry_is_met_by_its_own_call(imported, arguments, content, written):
+    chat = [user("Hi \ud83d"), agent("Here.", ("a", "find", arguments)), result("a", content)]
+    dataset = imported(json.dumps(chat))
+    assert to_data(dataset)["scenarios"][0]["success"]["tools_called"] == [
+        {"name": "find"} | written
+    ]
+    reply = AgentReply("", (ToolCall("a", "find", arguments),), (ToolResult("a", content),))
+    assert CallMatching(dataset.scenarios[0].success.tools_called, [Turn("", reply)]).met == 1
+
+
+def test_a_result_that_is_a_list_is_not_taken_for_an_empty_one(imported):
+    chat = [user("Hi"), agent("Here.", ("a", "find", "{}")), result("a", [{"error": "503"}])]
+    [call] = imported(json.dumps(chat)).scenarios[0].success.tools_called
+    assert call.result == [{"error": "503"}]
