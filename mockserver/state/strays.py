@@ -12,11 +12,11 @@ from heapq import heappop, heappush
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from simmock.mockserver.turns import Stray
-
 if TYPE_CHECKING:
     from simmock.mockserver.state.runs import Round, Run
 
+POSITIONAL = "*args"
+"""The key of the arguments that a span gives without names. No parameter can be called this."""
 MOST_STRAYS = 200
 """Of one run's strays that could be anyone's, and of the conversations that one is placed in.
 Without a limit, the work would be conversations times strays."""
@@ -27,6 +27,8 @@ class TracedCall(NamedTuple):
     """Empty if the span does not say which tool it is."""
     arguments: str
     result: str
+    gap: str = ""
+    """What the span leaves out, if that is known."""
 
 
 class Sighting(NamedTuple):
@@ -38,6 +40,11 @@ class Sighting(NamedTuple):
     """0 if it came before the first run."""
     arrived_in: int
     """The period of its export, which may be a later one."""
+
+
+class Blame(NamedTuple):
+    call: TracedCall
+    is_certain: bool
 
 
 class Suspect(NamedTuple):
@@ -54,19 +61,19 @@ class Strays:
         self.rounds: set[Round] = set()
         """Those in which a stray has shown that the client's tools are visible."""
         self._untimed = {each.conversation for each in suspects if not each.times}
-        self._placed: defaultdict[Hashable, list[Stray]] = defaultdict(list)
-        self._all: list[tuple[int, Stray]] = []
-        self._unplaced: list[tuple[int, Stray]] = []
+        self._placed: defaultdict[Hashable, list[Blame]] = defaultdict(list)
+        self._all: list[tuple[int, Blame]] = []
+        self._unplaced: list[tuple[int, Blame]] = []
         everyone = _Census(each.run for each in suspects)
         untimed = _Census(each.run for each in suspects if not each.times)
         for sighting, under_way in _under_way(sightings, suspects):
             period = max(sighting.period, 1)
             for each in under_way:
                 is_alone = len(under_way) == 1 and not untimed.count(period)
-                self._placed[each.conversation].append(Stray(*sighting.call, is_alone))
+                self._placed[each.conversation].append(Blame(sighting.call, is_alone))
                 self.rounds.add(each.run.round)
             is_alone = not under_way and everyone.count(sighting.period) == 1
-            self._all.append((period, Stray(*sighting.call, is_alone)))
+            self._all.append((period, Blame(sighting.call, is_alone)))
             if not under_way:
                 self._unplaced.append(self._all[-1])
         self._all.sort()
@@ -74,7 +81,7 @@ class Strays:
         runs = {each.run for each in suspects}
         self.rounds.update(run.round for run in runs if _during(run, self._unplaced))
 
-    def of(self, conversation: Hashable, run: "Run") -> list[Stray]:
+    def of(self, conversation: Hashable, run: "Run") -> list[Blame]:
         if conversation in self._untimed:
             strays = _during(run, self._all)
         elif run.is_being_played:  # the unplaced ones are mostly of turns that are not yet in
@@ -113,7 +120,7 @@ def _under_way(
         yield sighting, [each for each in found if each.run.periods.start <= sighting.arrived_in]
 
 
-def _during(run: "Run", strays: Sequence[tuple[int, Stray]]) -> list[Stray]:
+def _during(run: "Run", strays: Sequence[tuple[int, Blame]]) -> list[Blame]:
     """One more than the limit at most, which shows that there are too many."""
     start, stop = (bisect_left(strays, (edge,)) for edge in (run.periods.start, run.periods.stop))
     return [stray for _, stray in strays[start : min(stop, start + MOST_STRAYS + 1)]]

@@ -17,8 +17,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from simmock.mockserver.settings import MB
 from simmock.mockserver.simulation.conversation import Conversation
-from simmock.mockserver.state.strays import MOST_STRAYS, Sighting, Strays, Suspect, TracedCall
-from simmock.mockserver.turns import ToolCall, ToolResult, ToolView, Turn
+from simmock.mockserver.state.strays import (
+    MOST_STRAYS,
+    POSITIONAL,
+    Sighting,
+    Strays,
+    Suspect,
+    TracedCall,
+)
+from simmock.mockserver.turns import Stray, ToolCall, ToolResult, ToolView, Turn
 
 if TYPE_CHECKING:
     from simmock.mockserver.state.runs import Run
@@ -32,7 +39,6 @@ _LONGEST_DELAY_NS = 300 * 10**9
 
 _FLUSH = "(flush the SDK's traces, and send them with the same API key)"
 _KEEP_CONTEXT = "(carry the turn's trace context into the threads that call tools)"
-_NAMELESS = "a tool span does not name its tool (set gen_ai.tool.name, or put @task on the tool)"
 _TOO_MANY = f"over {MOST_STRAYS} tool calls belong to no turn {_KEEP_CONTEXT}"
 _EVICTED = f"more traces came than the mock can hold {_KEEP_CONTEXT}"
 
@@ -77,7 +83,7 @@ class _Trace:
             span.parent_id
             for span in spans
             if span.call and (outer := self.spans.get(span.parent_id)) and outer.call
-            if _is_same_call(outer.call, span.call)
+            if outer is not span and _is_same_call(outer.call, span.call)
         }
         return [
             Sighting(span.started, span.call, span.period, span.arrived_in)
@@ -198,20 +204,18 @@ class Traces:
         run, traces = self._claims[conversation]
         traces = traces[: len(turns)]
         strays = self.strays.of(conversation, run)
-        merged, used, names = list(turns), set[_Trace](), {each.name for each in strays}
+        merged, used, gaps = list(turns), set[_Trace](), {call.gap for call, _ in strays}
         for at, trace in enumerate(traces):
             if trace and trace.has_call and not trace.is_shared and trace not in used:
                 used.add(trace)
                 calls = [each.call for each in trace.calls()]
-                names.update(each.name for each in calls)
+                gaps.update(each.gap for each in calls)
                 merged[at] = _with_calls(turns[at], at + 1, [each for each in calls if each.name])
-        gap = self._loss_during(run) or _missing(traces)
-        if not gap and "" in names:
-            gap = _NAMELESS
-        if not gap and len(strays) > MOST_STRAYS:
-            gap = _TOO_MANY
-        named = tuple(sorted(each for each in strays if each.name))
-        return tuple(merged), ToolView(shown, gap, is_traced, named)
+        if len(strays) > MOST_STRAYS:
+            gaps.add(_TOO_MANY)
+        gap = self._loss_during(run) or _missing(traces) or max(gaps, default="")
+        named = sorted(Stray(c.name, c.arguments, c.result, sure) for c, sure in strays if c.name)
+        return tuple(merged), ToolView(shown, gap, is_traced, tuple(named))
 
     def _loss_during(self, run: "Run") -> str:
         # What came before the first run counts as part of it.
@@ -278,16 +282,18 @@ def _missing(traces: Sequence[_Trace | None]) -> str:
 
 def _is_same_call(outer: TracedCall, inner: TracedCall) -> bool:
     """Libraries differ in the arguments that they record, and in how they spell a number."""
-    ours, theirs = _spelt_alike(outer.arguments), _spelt_alike(inner.arguments)
-    return outer.name == inner.name and all(ours[k] == theirs[k] for k in ours.keys() & theirs)
+    if not outer.name or outer.name != inner.name:
+        return False
+    try:
+        ours, theirs = _spelt_alike(outer.arguments), _spelt_alike(inner.arguments)
+    except (ValueError, RecursionError, AttributeError):
+        return outer.arguments == inner.arguments
+    compared = ours.keys() & theirs.keys() | {POSITIONAL}
+    return all(ours.get(name) == theirs.get(name) for name in compared)
 
 
 def _spelt_alike(arguments: str) -> dict[str, str]:
-    try:
-        given = json.loads(arguments).items()
-    except (ValueError, RecursionError, AttributeError):
-        return {}
-    return {name: re.sub(r"\.0\b", "", str(value)) for name, value in given}
+    return {name: re.sub(r"\.0\b", "", str(value)) for name, value in json.loads(arguments).items()}
 
 
 def _with_calls(turn: Turn, number: int, calls: Sequence[TracedCall]) -> Turn:

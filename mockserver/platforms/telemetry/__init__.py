@@ -5,12 +5,13 @@ Netra's protocol carries no tool calls, so they are read from its traces.
 
 import time
 import zlib
+from contextlib import suppress
 
 from simmock.mockserver.platforms.base import Exchange, Platform
 from simmock.mockserver.platforms.netra import NETRA
 from simmock.mockserver.settings import MAX_BODY_BYTES, MB
 from simmock.mockserver.spec import Json
-from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.state.mock import Mock, OverLimit
 from simmock.mockserver.state.traces import Traces
 from simmock.mockserver.state.workspace import Workspace
 
@@ -50,11 +51,13 @@ def _may_get_more(traces: Traces) -> bool:
 def _take_traces(exchange: Exchange) -> Json:
     environ = exchange.environ
     key = environ.get("HTTP_X_API_KEY") or environ.get("HTTP_AUTHORIZATION", "").partition(" ")[2]
-    if workspace := exchange.mock.workspaces.get(key.strip()):
-        before = workspace.traces.weight
-        _read_into(workspace.traces, exchange)
-        workspace.traces.last_export = time.monotonic()
-        exchange.mock.grew(workspace.traces.weight - before)
+    if key.strip():
+        with suppress(OverLimit):  # that key can start no run either
+            traces = exchange.mock.workspace(key.strip()).traces
+            before = traces.weight
+            _read_into(traces, exchange)
+            traces.last_export = time.monotonic()
+            exchange.mock.grew(traces.weight - before)
     return {}
 
 
