@@ -13,6 +13,7 @@ QUIRKS: tuple[Quirk, ...] = get_args(Quirk)
 
 MB = 1024 * 1024
 MAX_BODY_BYTES = 8 * MB
+MAX_KEY_CHARACTERS = 1024
 MAX_TURN_CHARACTERS = 2_000_000
 """Reading a turn holds up every other client, for up to a second a million characters."""
 

@@ -88,7 +88,7 @@ class _Control:
         return _json({"entries": entries, "dropped": journal.dropped})
 
     def reset(self) -> Response:
-        self._mock.workspaces.pop(_key(), None)
+        self._mock.reset_key(_key())
         return _json({"status": "ok"})
 
     def list_datasets(self) -> Response:

@@ -5,10 +5,8 @@ from wsgiref.types import WSGIEnvironment
 
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.rules import AUTHENTICATED
-from simmock.mockserver.settings import Settings
+from simmock.mockserver.settings import MAX_KEY_CHARACTERS, Settings
 from simmock.mockserver.spec import Credential
-
-_LONGEST_KEY = 1024
 
 
 class Security:
@@ -30,7 +28,7 @@ class Security:
             ]
             if any(values):
                 # Each is kept in memory, so one of absurd length counts as missing.
-                return tuple([each if len(each) <= _LONGEST_KEY else "" for each in values])
+                return tuple([each if len(each) <= MAX_KEY_CHARACTERS else "" for each in values])
         return ("",)
 
     def check(self, credentials: tuple[str, ...]) -> None:

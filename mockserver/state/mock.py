@@ -1,5 +1,6 @@
 """The root of a mock's state."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from threading import RLock
@@ -50,11 +51,15 @@ class Mock:
         """Set by `use_models`, if the options name a model or a tape."""
         self.rewrite: Callable[[str, Json], Json] | None = None
         """Given an operationId and a successful answer, returns the one to send in its place."""
+        self.workspaces: dict[str, Workspace] = {}
+        self._last_reset = 0
+        """When a key that had played on Netra was last freed, in nanoseconds since 1970."""
         self.reset(datasets)
 
     def reset(self, datasets: Iterable[Dataset] = ()) -> None:
         self.catalog = Catalog()
-        self.workspaces: dict[str, Workspace] = {}
+        for key in list(self.workspaces):
+            self.reset_key(key)
         self.keyless = Workspace(self.settings, self.catalog)
         """Takes the requests that carry no key, or one too many."""
         self.faults: list[ArmedFault] = []
@@ -65,6 +70,11 @@ class Mock:
             self.models.reset()
         for dataset in datasets:
             self.catalog.replace(Listing.of(dataset))
+
+    def reset_key(self, key: str) -> None:
+        workspace = self.workspaces.pop(key, None)
+        if workspace and any(run.traces for run in workspace.newest_runs.values()):
+            self._last_reset = time.time_ns()
 
     @contextmanager
     def unlocked(self) -> Iterator[None]:
@@ -89,6 +99,7 @@ class Mock:
                     "one with POST /__mock__/reset."
                 )
             workspace = self.workspaces[key] = Workspace(self.settings, self.catalog)
+            workspace.traces.reset_at = self._last_reset
         return workspace
 
     @property

@@ -57,7 +57,10 @@ class Suspect(NamedTuple):
 class Strays:
     """Who may have made which, as things stand. It is made anew when anything changes."""
 
-    def __init__(self, sightings: Iterable[Sighting], suspects: Sequence[Suspect]) -> None:
+    def __init__(
+        self, sightings: Iterable[Sighting], suspects: Sequence[Suspect], wiped: range
+    ) -> None:
+        """A call that started in `wiped` is left out, unless a conversation was under way."""
         self.rounds: set[Round] = set()
         """Those in which a stray has shown that the client's tools are visible."""
         self._untimed = {each.conversation for each in suspects if not each.times}
@@ -67,6 +70,8 @@ class Strays:
         everyone = _Census(each.run for each in suspects)
         untimed = _Census(each.run for each in suspects if not each.times)
         for sighting, under_way in _under_way(sightings, suspects):
+            if sighting.started in wiped and not under_way:
+                continue
             period = max(sighting.period, 1)
             for each in under_way:
                 is_alone = len(under_way) == 1 and not untimed.count(period)

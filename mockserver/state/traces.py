@@ -104,6 +104,8 @@ class Traces:
         """Roughly the bytes that it holds."""
         self.last_export = -inf
         """By the monotonic clock."""
+        self.reset_at = 0
+        """Spans from just before this are of runs that a reset has wiped. They may still arrive."""
         self.awaited: set[_Trace] = set()
         """Those that a turn has named, and that may still be on their way."""
         self._claimed: dict[str, _Trace] = {}
@@ -192,7 +194,8 @@ class Traces:
             loose = [*self._unclaimed.values(), *(t for t in self._claimed.values() if t.is_shared)]
             sightings = [each for trace in loose if trace.has_call for each in trace.calls()]
             suspects = [self._suspect(each) for each in self._claims] if sightings else []
-            self._strays = Strays(sightings, suspects)
+            wiped = range(self.reset_at - _LONGEST_DELAY_NS, self.reset_at)
+            self._strays = Strays(sightings, suspects, wiped)
         return self._strays
 
     def seen(
@@ -224,7 +227,7 @@ class Traces:
 
     def _suspect(self, conversation: Conversation) -> Suspect:
         run, traces = self._claims[conversation]
-        if not conversation.ending or _missing(traces):
+        if not (conversation.ending and traces) or _missing(traces):
             return Suspect(conversation, run, None)
         ends = [s for trace in traces if trace for s in trace.spans.values() if s.ends_turn]
         times = min(each.started for each in ends), max(each.ended for each in ends)

@@ -2,83 +2,33 @@
 
 import gzip
 import json
-import threading
-from base64 import b64encode
 from itertools import count
 
 import pytest
-from google.protobuf import json_format
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
-from simmock import MockServer
 from simmock.mockserver.settings import MB, Limits
 from tests.support import scripted
-from tests.support.api import Api
+from tests.traces.otlp import (
+    FIRST,
+    FORBIDS_REFUND,
+    NEEDS_REFUND,
+    REFUND,
+    RIGHT,
+    SECOND,
+    as_json,
+    as_protobuf,
+    calls,
+    converse,
+    export,
+    root,
+    span,
+    tool,
+    verdict,
+)
 
-FIRST, SECOND = "a1" * 16, "b2" * 16
-REFUND = {"name": "refund", "arguments": {"order": "A-1", "amount": "129.90"}}
-RIGHT = {"order": "A-1", "amount": 129.9}
-NEEDS_REFUND = scripted(success={"tools_called": [REFUND]})
-FORBIDS_REFUND = scripted(guidelines={"never_call": ["refund"]})
 _ids = count(1)
-
-
-def span(trace, name, attributes=None, parent="f" * 16, start=10, **fields):
-    pairs = [{"key": k, "value": {"stringValue": v}} for k, v in (attributes or {}).items()]
-    ids = {"traceId": trace, "spanId": f"{next(_ids):016x}", "parentSpanId": parent}
-    return {**ids, "name": name, "startTimeUnixNano": str(start), "attributes": pairs, **fields}
-
-
-def root(trace):
-    return span(trace, "Netra.Simulation.TestRun", parent="", start=1)
-
-
-def tool(trace=FIRST, name="refund", arguments=RIGHT, extra=None, **fields):
-    attributes = {"netra.span.type": "TOOL", "input": json.dumps(arguments), "output": "ok"}
-    return span(trace, name, attributes | (extra or {}), **fields)
-
-
-def as_json(spans):
-    return json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}).encode()
-
-
-def as_protobuf(spans):
-    ids = ("traceId", "spanId", "parentSpanId")
-    spans = [s | {key: b64encode(bytes.fromhex(s[key])).decode() for key in ids} for s in spans]
-    return json_format.Parse(as_json(spans), TracesData()).SerializeToString()
-
-
-def export(api, *spans, body=None, path="/v1/traces", **headers):
-    key = api.http.headers["x-api-key"]
-    sent = {"x-api-key": None, "authorization": f"Bearer {key}", "content-type": "application/json"}
-    sent |= {name.replace("_", "-"): value for name, value in headers.items()}
-    response = api.post(path, data=body or as_json(list(spans)), headers=sent)
-    assert (response.status_code, response.json()) == (200, {})
-
-
-def converse(api, traces=(FIRST, SECOND), started=None):
-    """Both turns of each conversation, each naming its trace."""
-    run, items = started or api.initialize()
-    for item in items:
-        turn = api.first_turn(run, item).json()["data"]
-        for trace in traces:
-            body = {"turnId": turn["turnId"], "agentResponse": {"message": "Ok."}, "traceId": trace}
-            data = api.post("/evaluations/turn/agent-response", body).json()["data"]
-            [turn] = data.get("userMessages") or [None]
-    api.close_run(run)
-    return api
-
-
-def verdict(api):
-    return api.report()["conversations"][0]
-
-
-def calls(api):
-    return [
-        call for message in verdict(api)["transcript"] for call in message.get("tool_calls", ())
-    ]
 
 
 @pytest.mark.parametrize("path", ["/v1/traces", "/telemetry/v1/traces"])
@@ -272,15 +222,6 @@ def test_a_scenario_that_checks_no_tool_shows_its_calls_too(serve):
     api = converse(serve(scripted()))
     export(api, tool(), root(FIRST), root(SECOND))
     assert [each["name"] for each in calls(api)] == ["refund"]
-
-
-def test_the_fixture_waits_for_a_late_trace():
-    with MockServer(NEEDS_REFUND) as server:
-        api = converse(Api(server.url, server.api_key))
-        late = threading.Timer(0.3, export, (api, tool(), root(FIRST), root(SECOND)))
-        late.start()
-        server.report().assert_passed()
-        late.join()
 
 
 def test_an_unreadable_export_may_have_held_a_forbidden_call(serve):

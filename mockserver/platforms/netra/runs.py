@@ -116,6 +116,7 @@ def update_item_status(exchange: Exchange) -> Json:
 def update_run_status(exchange: Exchange) -> Json:
     run = _run(exchange)
     run.status = exchange.body["status"]
+    exchange.workspace.traces.touch(run)
     if run.status == "failed":
         for chat in run.chats.values():
             if chat.state not in FINISHED:

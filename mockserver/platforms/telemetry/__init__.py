@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from simmock.mockserver.platforms.base import Exchange, Platform
 from simmock.mockserver.platforms.netra import NETRA
-from simmock.mockserver.settings import MAX_BODY_BYTES, MB
+from simmock.mockserver.settings import MAX_BODY_BYTES, MAX_KEY_CHARACTERS, MB
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.mock import Mock, OverLimit
 from simmock.mockserver.state.traces import Traces
@@ -51,7 +51,7 @@ def _may_get_more(traces: Traces) -> bool:
 def _take_traces(exchange: Exchange) -> Json:
     environ = exchange.environ
     key = environ.get("HTTP_X_API_KEY") or environ.get("HTTP_AUTHORIZATION", "").partition(" ")[2]
-    if key.strip():
+    if 0 < len(key.strip()) <= MAX_KEY_CHARACTERS:
         with suppress(OverLimit):  # that key can start no run either
             traces = exchange.mock.workspace(key.strip()).traces
             before = traces.weight

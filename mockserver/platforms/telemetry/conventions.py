@@ -29,7 +29,7 @@ _CONVENTIONS = (
     _Convention(("traceloop.span.kind", "tool"), "traceloop.entity.name",  # OpenLLMetry
                 "traceloop.entity.input", "traceloop.entity.output"),
     _Convention(("netra.span.kind", "tool"), "netra.entity.name",  # the same, renamed by Netra
-                "netra.entity.input", "netra.entity.output"),
+                "input", "output"),
 )
 _NO_NAMES = {
     "", "anonymous", "call tool", "execute tool", "function", "lambda", "none", "null",
