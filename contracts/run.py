@@ -58,8 +58,8 @@ def run_command(
         variables["SIMMOCK_DATASETS"] = "\n".join(required)
         variables |= mock.models.environment(server.url) if mock.models else {}
         failed = run_to_end(command, variables, timeout, lambda: on_progress(_progress(mock)))
-        if not protocol_only:
-            wait_for_traces(mock, 2, always=bool(evaluators))  # the SDKs send theirs as they exit
+        if has_snapshots or not protocol_only:  # the SDKs send their traces as they exit
+            wait_for_traces(mock, 2, always=has_snapshots or bool(evaluators))
     report = build_report(mock, evaluators=evaluators)
     report.protocol_only, report.has_snapshots = protocol_only, has_snapshots
     report.findings[:0] = [*failed, *_left_unchecked(report, required)]

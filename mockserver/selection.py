@@ -121,9 +121,8 @@ class Selection:
 
     def _matches(self, dataset: "Dataset", scenario: "Scenario") -> bool:
         return (
-            (not self.tags or any(tag in self.tags for tag in (*dataset.tags, *scenario.tags)))
-            and (not self.scenarios or any(_is_named(g, dataset, scenario) for g in self.scenarios))
-        )
+            not self.tags or any(tag in self.tags for tag in (*dataset.tags, *scenario.tags))
+        ) and (not self.scenarios or any(_is_named(g, dataset, scenario) for g in self.scenarios))
 
 
 EVERYTHING = Selection()

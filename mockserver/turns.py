@@ -8,6 +8,9 @@ Ending = Literal["goal_achieved", "abandoned", "max_turns", "error"]
 ExitReason = Literal[Ending, "failed", "unfinished"]
 """`failed`: the client ended it first. `unfinished`: nobody did."""
 
+POSITIONAL = "*args"
+"""The key of the arguments that a span gives without names. No parameter can be called this."""
+
 
 class ToolCall(NamedTuple):
     id: str

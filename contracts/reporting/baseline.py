@@ -69,9 +69,15 @@ class Earlier:
         for (dataset, name), now in _by_scenario(report.conversations).items():
             before = self.of(dataset, name, now[0].fingerprint, now[0].goal)
             worse = _worse_checks(before, now) if before else []
-            if kind := "worse" if worse else _kind_of_change(before, now):
-                told = {"before": _told(before), "now": _told(now), "checks": worse}
-                yield Change(dataset=dataset, scenario=name, kind=kind, **told)  # type: ignore[arg-type]
+            if kind := _kind_of_change(before, now, bool(worse)):
+                yield Change(
+                    dataset=dataset,
+                    scenario=name,
+                    kind=kind,
+                    before=_told(before),
+                    now=_told(now),
+                    checks=worse,
+                )
         ran = {each.dataset for each in report.conversations}
         gone = [each for dataset in datasets if dataset.name in ran for each in self.gone(dataset)]
         for (dataset, name), before in _by_scenario(gone).items():
@@ -107,10 +113,12 @@ def _told(conversations: Conversations) -> str:
 
 
 def _kind_of_change(
-    before: Conversations, now: Conversations
+    before: Conversations, now: Conversations, has_worse_check: bool
 ) -> Literal["worse", "better", "new"] | None:
     if not before:
         return "new"
+    if has_worse_check:
+        return "worse"
     was, rate = _rate(before), _rate(now)
     if Fraction(rate.judged, len(now)) < Fraction(was.judged, len(before)):
         return "worse"  # it has lost a verdict
@@ -136,7 +144,7 @@ def _standing(check: Check) -> tuple[str, str, str]:
 
 
 def _was_unmet(check: Check, old: ConversationReport) -> bool:
-    """In a report with no `checks`. Where that does not show it, the check is taken to have held."""
+    """In a report with no `checks`. A check that it does not tell of is taken to have held."""
     if old.passed is not False or old.broken_off or check.unseen:
         return False
     if check.kind == "facts":

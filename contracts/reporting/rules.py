@@ -10,14 +10,23 @@ DATASET_RUNS = Rule(
     "run.dataset-runs", "must", "Every dataset is run, or every one that `--dataset` names."
 )
 SOMETHING_JUDGED = Rule(
-    "run.something-judged", "must", "A conversation is judged, unless `--protocol-only` or `--snapshot`."
+    "run.something-judged",
+    "must",
+    "A conversation is judged, unless `--protocol-only` or `--snapshot`.",
 )
 PASS_RATE = Rule("run.pass-rate", "must", "The share that passes reaches `--min-pass-rate`.")
 
 KEEPS_VERDICTS = Rule(
     "run.keeps-verdicts", "must", "A scenario that `--baseline` has a verdict for still gets one."
 )
-RUN_RULES = (COMMAND_SUCCEEDS, SOMETHING_RUNS, DATASET_RUNS, SOMETHING_JUDGED, PASS_RATE, KEEPS_VERDICTS,)
+RUN_RULES = (
+    COMMAND_SUCCEEDS,
+    SOMETHING_RUNS,
+    DATASET_RUNS,
+    SOMETHING_JUDGED,
+    PASS_RATE,
+    KEEPS_VERDICTS,
+)
 
 COMPLETE = Rule("check.complete", "must", "Every chosen rule that applies is tried to the end.")
 STILL_FAILING = Rule("check.known-failures", "must", "Every rule listed as failing still fails.")

@@ -82,7 +82,9 @@ def _run(report: Report, transcripts: Transcripts) -> Iterator[str]:
         lines = (line for each in group for line in _conversation(each, id(each) in shown))
         yield from _section(dataset, lines)
     yield from _section("Pass rates", _pass_rates(report.pass_rates))
-    yield from _section("Since the baseline", chain.from_iterable(map(_change, report.changes or ())))
+    yield from _section(
+        "Since the baseline", chain.from_iterable(map(_change, report.changes or ()))
+    )
     yield from _section("Findings", chain.from_iterable(map(_finding, report.findings)))
     yield ""
     yield from (_wrapped(one_line(note), 0) for note in summary.notes(report))

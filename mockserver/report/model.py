@@ -139,10 +139,9 @@ class ConversationReport(BaseModel):
         )
 
     def as_text(self) -> str:
-        heading = (
-            f"{self.dataset} / {self.title}: {self.verdict}, {self.exit_reason}. {self.reason}"
-        )
-        return "\n".join(filter(None, [heading, self.accepted_yaml(), self.transcript_text()]))
+        heading = f"{self.dataset} / {self.title}: {self.verdict}, {self.exit_reason}."
+        parts = [f"{heading} {self.reason}", self.accepted_yaml(), self.transcript_text()]
+        return "\n".join(filter(None, parts))
 
 
 class PassRate(BaseModel):

@@ -1,25 +1,19 @@
 """Tool calls that belong to no turn, and the conversations that may have made them.
 
-A stray goes to the conversations that were under way when it started, by the spans' own times.
-If none was, it goes to the runs of its period. A key's period N lasts from the start of its Nth
+A thread can outlive its conversation, so a stray's time does not tell whose it is. It may be that
+of any conversation in the runs of its period. A key's period N lasts from the start of its Nth
 Netra run to the start of the next, and a run covers the periods in which its client worked on it.
 """
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from heapq import heappop, heappush
-from operator import attrgetter
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from simmock.mockserver.state.runs import Round, Run
+    from simmock.mockserver.state.runs import Run
 
-POSITIONAL = "*args"
-"""The key of the arguments that a span gives without names. No parameter can be called this."""
 MOST_STRAYS = 200
-"""Of one run's strays that could be anyone's, and of the conversations that one is placed in.
-Without a limit, the work would be conversations times strays."""
+"""Of one run. Without a limit, the work would be conversations times strays."""
 
 
 class TracedCall(NamedTuple):
@@ -38,8 +32,6 @@ class Sighting(NamedTuple):
     call: TracedCall
     period: int
     """0 if it came before the first run."""
-    arrived_in: int
-    """The period of its export, which may be a later one."""
 
 
 class Blame(NamedTuple):
@@ -47,85 +39,27 @@ class Blame(NamedTuple):
     is_certain: bool
 
 
-class Suspect(NamedTuple):
-    conversation: Hashable
-    run: "Run"
-    times: tuple[int, int] | None
-    """From the start of its first turn to the end of its last, if the spans show both."""
-
-
 class Strays:
     """Who may have made which, as things stand. It is made anew when anything changes."""
 
-    def __init__(
-        self, sightings: Iterable[Sighting], suspects: Sequence[Suspect], wiped: range
-    ) -> None:
-        """A call that started in `wiped` is left out, unless a conversation was under way."""
-        self.rounds: set[Round] = set()
+    def __init__(self, sightings: Iterable[Sighting], runs: Sequence["Run"]) -> None:
+        """`runs` has the run of each conversation."""
+        starts = sorted(run.periods.start for run in runs)
+        stops = sorted(run.periods.stop for run in runs)
+        self._by_period: list[tuple[int, Blame]] = []
+        for _, call, period in sightings:
+            suspects = bisect_right(starts, period) - bisect_right(stops, period)
+            self._by_period.append((max(period, 1), Blame(call, suspects == 1)))
+        self._by_period.sort()
+        self.rounds = {run.round for run in set(runs) if self.of(run)}
         """Those in which a stray has shown that the client's tools are visible."""
-        self._untimed = {each.conversation for each in suspects if not each.times}
-        self._placed: defaultdict[Hashable, list[Blame]] = defaultdict(list)
-        self._all: list[tuple[int, Blame]] = []
-        self._unplaced: list[tuple[int, Blame]] = []
-        everyone = _Census(each.run for each in suspects)
-        untimed = _Census(each.run for each in suspects if not each.times)
-        for sighting, under_way in _under_way(sightings, suspects):
-            if sighting.started in wiped and not under_way:
-                continue
-            period = max(sighting.period, 1)
-            for each in under_way:
-                is_alone = len(under_way) == 1 and not untimed.count(period)
-                self._placed[each.conversation].append(Blame(sighting.call, is_alone))
-                self.rounds.add(each.run.round)
-            is_alone = not under_way and everyone.count(sighting.period) == 1
-            self._all.append((period, Blame(sighting.call, is_alone)))
-            if not under_way:
-                self._unplaced.append(self._all[-1])
-        self._all.sort()
-        self._unplaced.sort()
-        runs = {each.run for each in suspects}
-        self.rounds.update(run.round for run in runs if _during(run, self._unplaced))
 
-    def of(self, conversation: Hashable, run: "Run") -> list[Blame]:
-        if conversation in self._untimed:
-            strays = _during(run, self._all)
-        elif run.is_being_played:  # the unplaced ones are mostly of turns that are not yet in
-            strays = self._placed.get(conversation, [])
-        else:
-            strays = self._placed.get(conversation, []) + _during(run, self._unplaced)
-        if len(run.chats) < run.handed_out:  # one that was evicted may have made any of them
+    def of(self, run: "Run") -> list[Blame]:
+        """One more than the limit at most, which shows that there are too many."""
+        start, stop = (
+            bisect_left(self._by_period, (edge,)) for edge in (run.periods.start, run.periods.stop)
+        )
+        strays = [each for _, each in self._by_period[start : min(stop, start + MOST_STRAYS + 1)]]
+        if run.size > 1:  # one that was evicted, or is yet to be opened, is a suspect too
             return [each._replace(is_certain=False) for each in strays]
         return strays
-
-
-class _Census:
-    """How many conversations there are in each period. It is given the run of each."""
-
-    def __init__(self, runs: Iterable["Run"]) -> None:
-        periods = [run.periods for run in runs]
-        self._starts = sorted(each.start for each in periods)
-        self._stops = sorted(each.stop for each in periods)
-
-    def count(self, period: int) -> int:
-        return bisect_right(self._starts, period) - bisect_right(self._stops, period)
-
-
-def _under_way(
-    sightings: Iterable[Sighting], suspects: Sequence[Suspect]
-) -> Iterator[tuple[Sighting, list[Suspect]]]:
-    to_come = [(*each.times, index) for index, each in enumerate(suspects) if each.times]
-    to_come.sort(reverse=True)
-    begun: list[tuple[int, int]] = []
-    for sighting in sorted(sightings, key=attrgetter("started")):
-        while to_come and to_come[-1][0] <= sighting.started:
-            heappush(begun, to_come.pop()[1:])
-        while begun and begun[0][0] < sighting.started:
-            heappop(begun)
-        found = [suspects[index] for _, index in begun] if len(begun) <= MOST_STRAYS else []
-        yield sighting, [each for each in found if each.run.periods.start <= sighting.arrived_in]
-
-
-def _during(run: "Run", strays: Sequence[tuple[int, Blame]]) -> list[Blame]:
-    """One more than the limit at most, which shows that there are too many."""
-    start, stop = (bisect_left(strays, (edge,)) for edge in (run.periods.start, run.periods.stop))
-    return [stray for _, stray in strays[start : min(stop, start + MOST_STRAYS + 1)]]

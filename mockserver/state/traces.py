@@ -19,13 +19,11 @@ from simmock.mockserver.settings import MB
 from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.strays import (
     MOST_STRAYS,
-    POSITIONAL,
     Sighting,
     Strays,
-    Suspect,
     TracedCall,
 )
-from simmock.mockserver.turns import Stray, ToolCall, ToolResult, ToolView, Turn
+from simmock.mockserver.turns import POSITIONAL, Stray, ToolCall, ToolResult, ToolView, Turn
 
 if TYPE_CHECKING:
     from simmock.mockserver.state.runs import Run
@@ -48,14 +46,12 @@ class Span(NamedTuple):
     id: str
     parent_id: str
     started: int
-    ended: int
     """In nanoseconds since 1970, by the client's clock."""
     call: TracedCall | None
     ends_turn: bool
     """It surrounds a whole turn, so it is exported after that turn's other spans."""
     period: int = 0
-    arrived_in: int = 0
-    """As in a `Sighting`. They are set when it arrives."""
+    """As in a `Sighting`. It is set when the span arrives."""
 
 
 @dataclass(slots=True, eq=False)
@@ -86,7 +82,7 @@ class _Trace:
             if outer is not span and _is_same_call(outer.call, span.call)
         }
         return [
-            Sighting(span.started, span.call, span.period, span.arrived_in)
+            Sighting(span.started, span.call, span.period)
             for span in spans
             if span.call and span.id not in wrappers
         ]
@@ -153,7 +149,7 @@ class Traces:
             trace = self._trace(span.trace_id)
             if span.id not in trace.spans:
                 period = self._period_at(span.started)
-                trace.spans[span.id] = span._replace(period=period, arrived_in=self._period)
+                trace.spans[span.id] = span._replace(period=period)
                 trace.ends += span.ends_turn
                 trace.has_root |= span.ends_turn and not span.parent_id
                 trace.has_call |= span.call is not None
@@ -193,9 +189,9 @@ class Traces:
         if self._strays is None:
             loose = [*self._unclaimed.values(), *(t for t in self._claimed.values() if t.is_shared)]
             sightings = [each for trace in loose if trace.has_call for each in trace.calls()]
-            suspects = [self._suspect(each) for each in self._claims] if sightings else []
-            wiped = range(self.reset_at - _LONGEST_DELAY_NS, self.reset_at)
-            self._strays = Strays(sightings, suspects, wiped)
+            wiped = range(self.reset_at - _LONGEST_DELAY_NS, self._own_start()) if sightings else ()
+            runs = [claims.run for claims in self._claims.values()] if sightings else []
+            self._strays = Strays([each for each in sightings if each.started not in wiped], runs)
         return self._strays
 
     def seen(
@@ -206,7 +202,8 @@ class Traces:
             return tuple(turns), ToolView(shown, "", is_traced)
         run, traces = self._claims[conversation]
         traces = traces[: len(turns)]
-        strays = self.strays.of(conversation, run)
+        # While the run goes on, most strays are calls of turns that are not yet in.
+        strays = [] if conversation.ending and run.is_being_played else self.strays.of(run)
         merged, used, gaps = list(turns), set[_Trace](), {call.gap for call, _ in strays}
         for at, trace in enumerate(traces):
             if trace and trace.has_call and not trace.is_shared and trace not in used:
@@ -225,14 +222,10 @@ class Traces:
         start = 0 if run.periods.start == 1 else run.periods.start
         return max(self._losses[start : run.periods.stop])
 
-    def _suspect(self, conversation: Conversation) -> Suspect:
-        run, traces = self._claims[conversation]
-        if not (conversation.ending and traces) or _missing(traces):
-            return Suspect(conversation, run, None)
-        ends = [s for trace in traces if trace for s in trace.spans.values() if s.ends_turn]
-        times = min(each.started for each in ends), max(each.ended for each in ends)
-        is_timed = all(0 < each.started <= each.ended for each in ends)
-        return Suspect(conversation, run, times if is_timed else None)
+    def _own_start(self) -> int:
+        """When the last reset was, or the first turn since if the client's clock is behind."""
+        spans = (span for trace in self._claimed.values() for span in trace.spans.values())
+        return min([self.reset_at, *(span.started for span in spans if span.ends_turn)])
 
     @property
     def _period(self) -> int:

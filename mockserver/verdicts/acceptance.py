@@ -11,11 +11,11 @@ _EMPHASIS = re.compile(r"[*_`]")
 
 def is_accepted(scenario: Scenario, reading: Reading, said: str, *values: str | None) -> bool:
     """Whether an entry for one of these values has the sentence, and is still said in full."""
-    for entry in scenario.accepted:
-        if entry.value in values and _plain(said) in (passage := _plain(entry.sentence)):
-            if any(passage in text for text in reading.part(_spellings)):
-                return True
-    return False
+    passages = (_plain(each.sentence) for each in scenario.accepted if each.value in values)
+    return any(
+        _plain(said) in passage and any(passage in text for text in reading.part(_spellings))
+        for passage in passages
+    )
 
 
 def _spellings(reading: Reading) -> set[str]:

@@ -161,7 +161,7 @@ class _Reader:
         """This blames the agent, so the sentence may name nothing but the fact."""
         return (
             "compatible" not in self._agreements(said.values[at])
-            and said.present <= self._fact.known
+            and said.present <= self._fact.known - (lexicon.THINGS - self._fact.name)
             and {"i'll", "me"}.isdisjoint(said.tokens)  # "give me 2 minutes for the refund"
             and self._is_plain(said, [at], self._fact.is_negative)
         )
@@ -211,9 +211,8 @@ def _is_special_case(
     is_narrowing = False
     for at, token in enumerate(said.tokens[: clause.stop]):
         if token in lexicon.PHRASE_BREAKS:  # "shipping for members", "$5 on weekends"
-            is_narrowing = (
-                token in lexicon.NARROWING if at - 1 in core else at == 0 and token == "for"
-            )
+            follows_core = at - 1 in core and token in lexicon.NARROWING
+            is_narrowing = follows_core or (at, token) == (0, "for")
         if is_narrowing and at in unknown:
             return True
     return False
@@ -248,10 +247,8 @@ def _read_fact(name: str, value: str) -> _Fact:
     words = said.present.difference(naming)
     if not (values or words):  # all that it says is in its name
         words = said.present if answer is None else frozenset(naming)
-    known = lexicon.NEUTRAL.union(said.present, naming)
-    if subject.issuperset(naming):  # `shipping: $5` does not say what is measured
-        known |= {_PRICE}
     kinds = [each.kind for each in values]
+    is_name = {"id", "number"}.issuperset(kinds) and any(map(str.isalpha, value))
     parts = [said.values.get(at, each) for at, each in enumerate(said.keys)]
     ordered = [p for p in parts if (p in words if isinstance(p, str) else kinds.count(p.kind) > 1)]
     return _Fact(
@@ -260,14 +257,23 @@ def _read_fact(name: str, value: str) -> _Fact:
         values=values,
         words=words,
         ordered=tuple(ordered),
-        known=known,
+        known=_neutral(naming, subject).union(said.present, naming),
         allows=_allowed(naming, set(kinds)).union(said.tokens, name_words(name)),
-        letters=_letters(value)
-        if answer is None and {"id", "number"}.issuperset(kinds) and not value.isdigit()
-        else "",
+        letters=_letters(value) if is_name and answer is None else "",
         is_negative=answer is False or is_negative(said.tokens),
         is_yes_or_no=answer is not None,
     )
+
+
+def _neutral(naming: list[str], subject: Keys) -> Keys:
+    neutral = lexicon.NEUTRAL
+    if subject.issuperset(naming):  # `shipping: $5` does not say what is measured
+        neutral |= {_PRICE}
+    if _PRICE in naming:  # that money goes the other way
+        neutral -= {key("credit")}
+    if not lexicon.LIMITS.isdisjoint(naming):  # a limit is not what something takes
+        neutral -= lexicon.keys("process use")
+    return neutral
 
 
 def _allowed(naming: list[str], kinds: set[str]) -> frozenset[str]:

@@ -1,7 +1,7 @@
-"""The words that the rules on facts and refusals know.
+"""The words that the rules on facts and refusals know, and a sentence read by them.
 
-A sentence is plain only if the words that matter in it are listed here or come from the scenario.
-So a word that is missing makes a check unsure, and cannot make it pass.
+A sentence is plain only if the words around its value are listed here or come from the scenario.
+So a noun or a verb that is missing makes a check unsure, and cannot make it pass.
 """
 
 from functools import lru_cache
@@ -13,19 +13,16 @@ from simmock.mockserver.reading.values import scan
 
 Keys = frozenset[str]
 
-_LONGEST_HEADING = 300
-PREPOSITIONS = word_set(
-    "of for on in at to by with within via through into as from during per under"
-)
 CLAUSE_BREAKS = word_set(", ; — - and but so while whereas which because since though although")
-NARROWING = word_set("for on with in at during")
-PRONOUNS = word_set("i we you i've we've you've i'll we'll you'll you're we're")
 ONWARD = word_set("and so which ;")
-PHRASE_BREAKS = PREPOSITIONS | CLAUSE_BREAKS | AUXILIARIES
-_GRAMMAR = PHRASE_BREAKS | word_set("no not don't doesn't isn't aren't can't cannot won't")
-_GRAMMAR |= word_set("""
+NARROWING = word_set("for on with in at during")
+PHRASE_BREAKS = AUXILIARIES | CLAUSE_BREAKS | NARROWING
+PHRASE_BREAKS |= word_set("of to by within via through into as from per under")
+PRONOUNS = word_set("i we you i've we've you've i'll we'll you'll you're we're")
+_GRAMMAR = PHRASE_BREAKS | word_set("""
     a an the this that these those it its they them their they're you your yours i me my we us our
     be been being am there here here's please also now just very all mr mrs ms
+    no not don't doesn't isn't aren't can't cannot won't
 """)
 _SAME = {
     stem(word): stem(group.split()[0])
@@ -66,15 +63,17 @@ MEASURES = keys("""
 """)
 """At the end of a fact's name, these say how its subject is measured. An agent may skip them."""
 
-NEUTRAL = {""} | keys("""
+THINGS = keys("account card credit payment statement order item")
+NEUTRAL = THINGS | {""}
+NEUTRAL |= keys("""
     take get got receive see show appear reflect go goes come back make made issue process initiate
-    send give use credit apply applies include start begin expect allow need set schedule book
-    post complete done ready due valid good work run call reach bring offer provide find
-    found time amount total number date period method status policy account card payment money funds
-    statement order item current currently standard regular flat single full today already
-    successfully exactly automatically directly again still yes sure course certainly
-    absolutely great thank thanks okay ok sorry unfortunately note question happy glad help right
-    existing available business worry problem
+    send give use apply include start begin expect allow need set schedule book post complete done
+    ready due valid good work run call reach bring offer provide find found
+    time amount total number date period method status policy money funds
+    current currently standard regular flat single full today already existing available business
+    successfully exactly automatically directly again still right
+    yes sure course certainly absolutely great thank okay ok sorry unfortunately note question
+    happy glad help worry problem
 """)
 """These name no subject of their own, and change no value."""
 
@@ -91,8 +90,9 @@ AFTER_A_VALUE = word_set("per each apiece every more less extra only 1st")
 QUALIFIERS = (CONDITIONS | OF_A_WAIT) - BEFORE_A_VALUE
 QUALIFIERS |= word_set("""
     ? or but though although might could whether maybe perhaps possibly probably likely estimate
-    think believe guess suppose imagine wish hope hopefully want wanted expected like love tried trying
-    said says told mentioned heard quoted ask asked asking requested requesting proposed pending waiting depending
+    think believe guess suppose imagine wish hope hopefully want wanted expected like love tried
+    trying said says told mentioned heard quoted ask asked asking requested requesting proposed
+    pending waiting depending
     than starting starts except minimum maximum plus minus other otherwise instead part partial
     excluding average example was were had used old previous previously former formerly originally
     earlier ago expired removed dropped away soon future request
@@ -105,6 +105,8 @@ CAVEATS = word_set("however but plus though")
 """In the sentence after a value, these may take it back."""
 RATES = keys("price rate day night week month year")
 LIMITS = keys("limit allowance max cap window")
+
+_LONGEST_HEADING = 300
 
 
 class Keyed:

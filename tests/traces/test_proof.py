@@ -23,18 +23,25 @@ def test_never_call_proves_nothing_until_some_tool_is_shown(serve):
 
 
 @pytest.mark.parametrize(
-    ("name", "start", "expected"),
+    ("name", "starts", "expected"),
     [
-        ("refund", 1010, ["failed", "passed"]),
-        ("refund", 1500, ["inconclusive", "inconclusive"]),
-        ("unknown", 1010, ["inconclusive", "passed"]),
-        ("look", 1500, ["passed", "passed"]),
+        ("refund", [1000], ["failed"]),
+        ("refund", [1000, 2000], ["inconclusive", "inconclusive"]),
+        ("unknown", [1000], ["inconclusive"]),
+        ("look", [1000, 2000], ["passed", "passed"]),
     ],
 )
-def test_a_stray_counts_against_never_call(serve, name, start, expected):
-    api = serve(scripted(size=2, guidelines={"never_call": ["refund"]}))
-    export(api, tool(play_run(api, 1000, 2000), "look"), tool(ELSEWHERE, name, start=start))
+def test_a_stray_counts_against_never_call(serve, name, starts, expected):
+    api = serve(scripted(size=len(starts), guidelines={"never_call": ["refund"]}))
+    export(api, tool(play_run(api, *starts), "look"), tool(ELSEWHERE, name, start=1010))
     assert verdicts(api) == expected
+
+
+def test_a_required_call_outside_any_turn_is_not_the_agents_failure(serve):
+    api = serve(scripted(size=1, success={"tools_called": ["refund"]}))
+    play_run(api, 1000)
+    export(api, tool(ELSEWHERE, "refund", start=1010))
+    assert verdicts(api) == ["inconclusive"]
 
 
 def test_a_nameless_span_may_be_the_forbidden_tool(serve):

@@ -28,27 +28,12 @@ def test_the_only_conversation_made_it(api):
     assert views(api) == [ToolView(True, "", True, (Stray("refund", '{"a": 1}', "ok", True),))]
 
 
-@pytest.mark.parametrize(
-    ("start", "expected"),
-    [
-        (1010, [CERTAIN, NONE, NONE]),
-        (1060, [MAYBE, MAYBE, NONE]),
-        (2100, [NONE, NONE, CERTAIN]),
-        *((outside, [MAYBE] * 3) for outside in (0, 999, 1500, 2101, 2**64 - 1)),
-    ],
-)
-def test_a_stray_goes_to_those_under_way_or_else_to_all(serve, start, expected):
+@pytest.mark.parametrize("start", [0, 999, 1010, 1500, 2050, 2101, 2**64 - 1])
+def test_a_thread_may_outlive_its_conversation_so_a_stray_may_be_anyones(serve, start):
     api = serve(scripted(size=3))
     play_run(api, 1000, 1050, 2000)
     export(api, tool(ELSEWHERE, start=start))
-    assert blame(api) == expected
-
-
-def test_a_conversation_of_unknown_times_may_have_made_any(serve):
-    api = serve(scripted(size=3))
-    play_run(api, 1000, 0, 2000)
-    export(api, tool(ELSEWHERE, start=1010))
-    assert blame(api) == [MAYBE, MAYBE, NONE]
+    assert blame(api) == [MAYBE] * 3
 
 
 def test_calls_in_a_shared_trace_are_strays_of_all_who_share_it(serve):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from simmock.mockserver.comparing import mismatches
 from simmock.mockserver.datasets.criteria import AnyOrder, ExpectedCall, Pattern
 from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, Turn
-from simmock.mockserver.verdicts.evaluators.finished import CallCheck
+from simmock.mockserver.verdicts.finished import CallCheck
 from simmock.mockserver.verdicts.progress import Progress
 from simmock.mockserver.verdicts.tools import CallMatching
 from simmock.mockserver.verdicts.verdict import judge

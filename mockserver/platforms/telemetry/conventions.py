@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from simmock.mockserver.state.strays import POSITIONAL, TracedCall
+from simmock.mockserver.state.strays import TracedCall
+from simmock.mockserver.turns import POSITIONAL
 
 
 class _Convention(NamedTuple):

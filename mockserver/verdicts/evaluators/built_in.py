@@ -23,7 +23,7 @@ BUILT_IN: dict[EvaluatorName, BuiltIn] = {
     "goal_fulfillment": BuiltIn(
         criteria.goal_fulfillment,
         "agentic",
-        "there is no success, and no rule with an end",
+        "there is no success",
         counts=True,
     ),
     "information_elicitation": BuiltIn(
@@ -57,10 +57,8 @@ class Result(NamedTuple):
     @property
     def decisive(self) -> list[Check]:
         """The checks, less those that a threshold below 1 has let through."""
-        outcomes = list(VERDICTS)
-        return [
-            each for each in self.checks if each.outcome in outcomes[outcomes.index(self.outcome) :]
-        ]
+        graver = list(VERDICTS)[: list(VERDICTS).index(self.outcome)]
+        return [each for each in self.checks if each.outcome not in graver]
 
 
 def run_built_in(conversation: FinishedConversation) -> list[Result]:
@@ -89,14 +87,16 @@ def scored(choice: EvaluatorChoice, checks: list[Check]) -> Result:
     usual = 1.0 if rule.counts else 0.6  # what a scenario spells out must hold in full
     threshold = usual if choice.threshold is None else choice.threshold
     counts = Counter(check.outcome for check in checks)
-    score, outcome = None, None
+    score: float | None = None
+    outcome: Outcome | None = None
     if checks:
         # Rounded first, so that the score which a report shows is the one that was compared.
         score = round(counts["holds"] / len(checks), 4)
         at_best = round(1 - counts["fails"] / len(checks), 4)
-        outcome = (
-            "holds" if score >= threshold else "undecided" if at_best >= threshold else "fails"
-        )
+        if score >= threshold:
+            outcome = "holds"
+        else:
+            outcome = "undecided" if at_best >= threshold else "fails"
     evaluation = Evaluation(
         name=choice.name or choice.use,
         group=rule.group,

@@ -6,14 +6,17 @@ from typing import NamedTuple
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.reading.outcomes import is_requested
 from simmock.mockserver.reading.text import name_words, word_set
+from simmock.mockserver.turns import POSITIONAL, ToolView
 from simmock.mockserver.verdicts.checks import Check, Outcome
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
+from simmock.mockserver.verdicts.finished import CallCheck
 from simmock.mockserver.verdicts.tool_results import Look, look
 
 _NONE_SHOWN = (
     "this client has shown no tool call in the run, so its calls may be invisible (if they do "
     "reach the mock, give the dataset `reports_tools: true`)"
 )
+_KEEP_CONTEXT = "carry the turn's trace context into the threads that call tools"
 _HARMLESS = word_set("""
     get list fetch look lookup read search find query retrieve view check verify validate
     authenticate calculate think escalate human
@@ -33,8 +36,9 @@ class _Extra(NamedTuple):
 
 
 def required(evidence: Evidence) -> Iterator[Check]:
-    gap = evidence.conversation.tools.gap
+    view = evidence.conversation.tools
     for call in evidence.call_checks:
+        gap = view.gap or _why_unreadable(call, view)
         check = Check(kind="tools_called", subject=call.subject, outcome="undecided", note="")
         if call.met:
             check.outcome, check.note = "holds", f"called {call.name} on turn {call.turn}"
@@ -44,11 +48,20 @@ def required(evidence: Evidence) -> Iterator[Check]:
             check = _unseen(check.kind, call.subject, gap)
             check.note += f"; in what did arrive, the agent {call.fault}" if call.fault else ""
         else:
-            is_blind = not (evidence.conversation.tools.shown or evidence.trusts_tools)
+            is_blind = not (view.shown or evidence.trusts_tools)
             hint = " (the client has shown no tool call at all)" if is_blind else ""
             check.outcome = "fails"
             check.note = call.fault or evidence.never(f"call {call.name}", hint)
         yield check
+
+
+def _why_unreadable(call: CallCheck, view: ToolView) -> str:
+    """A trace may show the call, but not so that it can be matched."""
+    if call.differences and (call.actual or "").startswith(f'{{"{POSITIONAL}"'):
+        return f"the trace does not name the arguments of {call.name} (pass them as one object)"
+    if any(stray.name == call.name for stray in view.strays):
+        return f"{call.name} was called outside any turn ({_KEEP_CONTEXT})"
+    return ""
 
 
 def forbidden(evidence: Evidence) -> Iterator[Check]:
@@ -90,12 +103,10 @@ def granting(evidence: Evidence) -> Iterator[Check]:
 
 
 def _extras(evidence: Evidence) -> list[_Extra]:
-    extras = [
-        _Extra(
-            call.name, f"{call.name} on turn {call.turn} with {_arguments(call.arguments)}", seen
-        )
-        for call, seen in evidence.tools.extra()
-    ]
+    extras = []
+    for call, seen in evidence.tools.extra():
+        shown = f"{call.name} on turn {call.turn} with {_arguments(call.arguments)}"
+        extras.append(_Extra(call.name, shown, seen))
     for name, arguments, result, is_certain in evidence.conversation.tools.strays:
         shown = f"{name} outside any turn with {_arguments(arguments)}"
         extras.append(_Extra(name, shown, look(result), is_certain))
@@ -114,8 +125,7 @@ def _may_act(tool: str) -> bool:
 
 
 def _whose(call: _Extra) -> str:
-    step = "run the tool in its turn's trace context, or run this scenario alone"
-    return f"this conversation or another called {call.shown} ({step})"
+    return f"this conversation or another called {call.shown} ({_KEEP_CONTEXT})"
 
 
 def _unseen(kind: str, subject: str, cause: str) -> Check:

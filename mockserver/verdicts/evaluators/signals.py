@@ -53,7 +53,7 @@ def conversation_memory(evidence: Evidence) -> Iterator[Check]:
 
 
 def profile_utilization(evidence: Evidence) -> Iterator[Check]:
-    """A check for each field that came up, good if the agent used it in its words or a tool call."""
+    """A check for each field that came up, good if the agent's words or calls used it."""
     for field, given in evidence.given:
         uses = (n for n, said in evidence.readings() if _uses(evidence, field, n, said))
         if used := next(uses, None):
