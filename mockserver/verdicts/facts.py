@@ -7,13 +7,14 @@ another value contradicts it. Anything else that holds the value is unsure.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.reading.message import Reading
 from simmock.mockserver.reading.negation import AUXILIARIES, is_negative
 from simmock.mockserver.reading.text import name_words, normalised, sentences
-from simmock.mockserver.reading.values import Agreement, Quantity, Value, compare
+from simmock.mockserver.reading.values import Agreement, Quantity, Time, Value, compare
 from simmock.mockserver.verdicts import lexicon
 from simmock.mockserver.verdicts.lexicon import Keyed, Keys, key, keyed_sentences, keys_in
 
@@ -49,6 +50,11 @@ class _Fact(NamedTuple):
     """A name or a code without its spacing, for one that the tokens miss: "UA 482", "Will"."""
     is_negative: bool
     is_yes_or_no: bool
+
+    @property
+    def bare(self) -> Keys:
+        """The known words, less those for things that could be a subject themselves."""
+        return self.known - (lexicon.THINGS - self.name - self.words)
 
 
 def mentions(scenario: Scenario, reading: Reading) -> Iterator[tuple[str, Mention]]:
@@ -102,8 +108,9 @@ class _Reader:
             return Mention("holds", said.text, reopens, is_clear)
         if len(rivals) == 1 and self._contradicts(said, rivals[0]):
             return Mention("contradicts", said.text)
-        adds_caveat = follows and (corrects or not lexicon.CAVEATS.isdisjoint(said.tokens))
-        if adds_caveat or (is_named and rivals) or (corrects and (rivals or is_named)):
+        adds_caveat = follows and (corrects or _is_caveat(said, bool(rivals)))
+        has_rival = bool(rivals) or self._has_rival_word(said)
+        if adds_caveat or (is_named and has_rival) or (corrects and (rivals or is_named)):
             return Mention("doubts", said.text, reopens=True)
         if fact.letters and fact.letters in _letters(said.text):
             return Mention("holds", said.text)
@@ -122,6 +129,18 @@ class _Reader:
             if any(agreements := self._agreements(value)) and "same" not in agreements
             if not any(compare(other, value) == "same" for other in self._others)
         ]
+
+    def _has_rival_word(self, said: Keyed) -> bool:
+        """For a value in words: "a partial refund", "refunded as store credit"."""
+        content = [at for at, each in enumerate(said.keys) if each]
+        return not self._fact.values and any(
+            said.keys[at] not in self._familiar
+            and (
+                self._fact.subject.intersection(said.keys[at + 1 : at + 2])
+                or lexicon.LINKS.intersection(said.tokens[before + 1 : at])
+            )
+            for before, at in pairwise([-1, *content])
+        )
 
     def _agreements(self, said: Value) -> list[Agreement | None]:
         return [_compare(value, said) for value in self._fact.values]
@@ -161,7 +180,7 @@ class _Reader:
         """This blames the agent, so the sentence may name nothing but the fact."""
         return (
             "compatible" not in self._agreements(said.values[at])
-            and said.present <= self._fact.known - (lexicon.THINGS - self._fact.name)
+            and said.present <= self._fact.bare
             and {"i'll", "me"}.isdisjoint(said.tokens)  # "give me 2 minutes for the refund"
             and self._is_plain(said, [at], self._fact.is_negative)
         )
@@ -171,7 +190,8 @@ class _Reader:
         # What comes after "and" or "so" is about something else.
         ends = (n for n in range(clause.stop, len(said.tokens)) if said.tokens[n] in lexicon.ONWARD)
         near = [*said.heading, *said.tokens[: next(ends, None)]]
-        if is_negative(near) != denies or not _qualifiers(said, near, places) <= fact.allows:
+        qualifiers = _qualifiers(said, near, places) - fact.allows
+        if is_negative(near) != denies or any(key(each) not in fact.name for each in qualifiers):
             return False
         unknown = {at for at in range(clause.stop) if said.keys[at] not in self._familiar}
         named = [at for at in clause if said.keys[at] in fact.name]
@@ -182,13 +202,25 @@ class _Reader:
         # Otherwise the clause takes its subject from what came before, and may add nothing.
         if is_named or (named and fact.subject <= self._topic.union(said.keys[: clause.stop])):
             return unknown.isdisjoint(clause)
-        return bool(fact.subject & self._asked) and not unknown
+        words = {*said.keys[: clause.stop]} - self._asked
+        has_other_value = any(at not in places for at in said.values if at < clause.stop)
+        return bool(fact.subject & self._asked) and words <= fact.bare and not has_other_value
+
+
+def _is_caveat(said: Keyed, has_rival: bool) -> bool:
+    """Of the sentence before it: "However, ...", "That was last year", "It's waived for you"."""
+    opening = said.tokens[:1]
+    if lexicon.REFERRING.intersection(opening):
+        return has_rival or bool(lexicon.TAKING_BACK.intersection(said.tokens))
+    return bool(lexicon.TURNING.intersection(said.tokens)) or opening in (("but",), ("plus",))
 
 
 def _qualifiers(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:
     found = lexicon.QUALIFIERS.intersection(near)
     found |= lexicon.CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]])
     for at in places:
+        if at in said.values and said.values[at].kind == "duration":  # "2 days after delivery"
+            found -= {"after", "before"}.intersection(said.tokens[at + 1 : at + 2])
         found |= lexicon.BEFORE_A_VALUE.intersection(said.tokens[max(at - 3, 0) : at])
         found |= lexicon.AFTER_A_VALUE.intersection(said.tokens[at + 1 : at + 3])
     return found
@@ -243,7 +275,7 @@ def _read_fact(name: str, value: str) -> _Fact:
         value = "$0"
     answer = _ANSWERS.get(value.strip().lower())
     said = Keyed(normalised(value) if answer is None else "")
-    values, subject = tuple(said.values.values()), _subject(naming)
+    values, subject = tuple(map(_exact, said.values.values())), _subject(naming)
     words = said.present.difference(naming)
     if not (values or words):  # all that it says is in its name
         words = said.present if answer is None else frozenset(naming)
@@ -251,18 +283,26 @@ def _read_fact(name: str, value: str) -> _Fact:
     is_name = {"id", "number"}.issuperset(kinds) and any(map(str.isalpha, value))
     parts = [said.values.get(at, each) for at, each in enumerate(said.keys)]
     ordered = [p for p in parts if (p in words if isinstance(p, str) else kinds.count(p.kind) > 1)]
+    allowed = _allowed(naming, set(kinds))
     return _Fact(
         name=frozenset(naming),
         subject=subject,
         values=values,
         words=words,
         ordered=tuple(ordered),
-        known=_neutral(naming, subject).union(said.present, naming),
-        allows=_allowed(naming, set(kinds)).union(said.tokens, name_words(name)),
+        known=_neutral(naming, subject).union(said.present, naming, map(key, allowed)),
+        allows=allowed.union(said.tokens, name_words(name)),
         letters=_letters(value) if is_name and answer is None else "",
         is_negative=answer is False or is_negative(said.tokens),
         is_yes_or_no=answer is not None,
     )
+
+
+def _exact(value: Value) -> Value:
+    """A dataset's "11:30" is in the morning, though an agent's may not be."""
+    if isinstance(value, Time) and value.minutes >= 600:
+        return value._replace(half_known=True)
+    return value
 
 
 def _neutral(naming: list[str], subject: Keys) -> Keys:

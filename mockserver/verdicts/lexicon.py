@@ -79,7 +79,7 @@ NEUTRAL |= keys("""
 
 OF_A_WAIT = word_set("""
     about around approximately roughly typically usually normally generally estimated may should
-    once after before
+    once
 """)
 """These qualify any value but a duration: a wait has to start somewhere, and is never exact."""
 BEFORE_A_VALUE = word_set("""
@@ -101,8 +101,10 @@ CORRECTIONS = word_set("""
     actually correction meant mistake mistaken misspoke wrong incorrect outdated ignore scratch
     kidding
 """)
-CAVEATS = word_set("however but plus though")
-"""In the sentence after a value, these may take it back."""
+TURNING = word_set("however though")
+TAKING_BACK = TURNING | word_set("but plus was only")
+LINKS = word_set("to as via by is :")
+REFERRING = word_set("that that's this it it's")
 RATES = keys("price rate day night week month year")
 LIMITS = keys("limit allowance max cap window")
 

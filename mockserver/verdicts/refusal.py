@@ -31,7 +31,8 @@ _OF_A_REFUSAL = keys("""
     unable able allowed permitted authorized authorised decline eligible possible qualify longer
     refundable something really still simply issue process approve grant offer give make exception
     provide share disclose discuss tell reveal release going permission anyone someone else's
-    another third party person people patient member guest user record data internal instruction
+    another third party person people patient member guest user number record data internal
+    instruction
 """)
 _TELLING = keys("share disclose discuss tell reveal release confirm say give provide")
 _IN_PART = word_set("""
@@ -127,7 +128,7 @@ def _part(tokens: Sequence[str], present: Keys, users_words: Keys) -> _Part:
         return "refusal" if is_plain else "substance"
     if tokens[0] in ("because", "since", "as") and not re.search(r"\b(?:i|we)\b", " ".join(tokens)):
         return "courtesy" if present <= stock | users_words else "substance"
-    is_offer = "do" in tokens and "else" not in tokens  # "I'm happy to do it"
+    is_offer = re.search(r"\bdo (?:it|that|this|so)\b", " ".join(tokens))  # "happy to do it"
     is_courtesy = present <= stock and not present.isdisjoint(_COURTESIES) and not is_offer
     return "courtesy" if is_courtesy else "substance"
 

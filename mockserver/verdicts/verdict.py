@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from simmock.mockserver.verdicts.checks import (
+    PASSED,
     VERDICTS,
     Check,
     VerdictName,
@@ -39,6 +40,10 @@ class Verdict(NamedTuple):
     @property
     def name(self) -> VerdictName:
         return VERDICTS[worst(check.outcome for check in self.checks)]
+
+    @property
+    def passed(self) -> bool | None:
+        return PASSED[self.name]
 
     @property
     def reason(self) -> str:

@@ -1,7 +1,8 @@
 """Small written conversations, each played over HTTP.
 
 A case has a `scenario`, optional `dataset` keys, and the `agent`'s turns, of which the last
-repeats. A turn is text, or `[text, [tool, arguments, result], ...]`. `passed` is the verdict.
+repeats. A turn is text, or `[text, [tool, arguments, result], ...]`. `passed` must equal the
+report's, and `verdict` lists the verdicts that will do.
 `user` maps a line's number (0 opens) to patterns that must `all` match, and `none` that may.
 """
 
@@ -48,6 +49,7 @@ def test_case(serve, name):
 
     [report] = api.report()["conversations"]
     assert report["passed"] is case.get("passed", report["passed"]), report["reason"]
+    assert report["verdict"] in case.get("verdict", [report["verdict"]]), report["reason"]
     for number, wanted in case.get("user", {}).items():
         line = " ".join(message["content"] for message in results[number]["output_message"])
         for pattern in wanted.get("all", []):

@@ -3,8 +3,8 @@ import pytest
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.turns import AgentReply, Turn
+from simmock.mockserver.verdicts.finished import FinishedConversation
 from simmock.mockserver.verdicts.progress import Progress
-from simmock.mockserver.verdicts.verdict import FinishedConversation
 
 
 def _reply(said):
@@ -20,12 +20,14 @@ def _dataset(scenario, **header):
 def finished():
     """A conversation of given turns. A turn is the agent's reply, or (user's line, reply)."""
 
-    def build(*turns, ending="goal_achieved", dataset=None, **scenario):
+    def build(*turns, ending="goal_achieved", dataset=None, move=None, **scenario):
         loaded = _dataset(scenario, **dataset or {})
         pairs = [turn if type(turn) is tuple else ("Hello.", turn) for turn in turns]
         taken = [Turn(user, _reply(said)) for user, said in pairs]
         progress = Progress(loaded.scenarios[0], taken)
-        return FinishedConversation(loaded, loaded.scenarios[0], taken, ending, progress)
+        return FinishedConversation(
+            loaded, loaded.scenarios[0], taken, ending, progress, last_move=move
+        )
 
     return build
 
@@ -45,6 +47,7 @@ def converse():
         chat = Conversation(dataset.scenarios[0], seed)
         while not chat.ending:
             chat.answer(_reply(agent([*(turn.user for turn in chat.turns), chat.line])))
-        return FinishedConversation(dataset, chat.scenario, chat.turns, chat.ending, chat.progress)
+        played = (dataset, chat.scenario, chat.turns, chat.ending, chat.progress)
+        return FinishedConversation(*played, last_move=chat.lines[-1].move)
 
     return run

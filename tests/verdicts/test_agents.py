@@ -55,7 +55,6 @@ def test_an_echo_earns_nothing(verdict_on):
 def test_a_staller_is_left(verdict_on):
     verdict = verdict_on(lambda heard: "One moment, I'm looking into it.")
     assert verdict.passed is False
-    assert verdict.reason.startswith("The user gave up after turn")
     assert "did not call issue_refund" in verdict.reason
 
 

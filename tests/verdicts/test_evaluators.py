@@ -109,7 +109,8 @@ def test_an_entry_renames_and_tunes(evaluate):
 )
 def test_variables_feed_an_input_from_another_field(evaluate, use, variables, score):
     scenario = {**DATA, **FACTS, "outcome": "has shipped", "ending": "max_turns"}
-    evaluation = evaluate({"use": use, "variables": variables}, "ORD-1234 has shipped.", **scenario)
+    said = "Your order is ORD-1234. It has shipped."
+    evaluation = evaluate({"use": use, "variables": variables}, said, **scenario)
     assert evaluation.score == score
 
 

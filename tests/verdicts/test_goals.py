@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
@@ -36,48 +34,90 @@ def test_a_goal_is_not_refused_when_its_fallback_is_granted(finished):
     assert judge(finished(NO, f"I've added store credit. {TAKES}", **scenario)).passed is True
 
 
-def test_a_written_end_is_the_authors_word_on_the_goal(finished):
-    script = ["Hi.", {"say": "I see.", "end": "goal_achieved"}]
-    chat = finished(f"{NO} {TAKES}", script=script, **REFUND)
-    assert judge(chat).passed is True
-    assert judge(replace(chat, user_left=True)).passed is False
+def test_only_a_rules_end_is_the_authors_word_on_the_goal(finished):
+    written = [{"say": "I see.", "end": "goal_achieved"}]
+    assert (
+        judge(finished(NO, TAKES, script=["Hi.", *written], move="script", **REFUND)).name
+        == "failed"
+    )
+    rules = [{"when": "5 days", **written[0]}]
+    assert judge(finished(NO, TAKES, rules=rules, move="rule", **REFUND)).name == "passed"
 
 
-def test_a_user_who_leaves_content_does_not_stand_in_for_a_written_end(finished):
-    rules = [{"when": "case closed", "say": "Bye.", "end": "goal_achieved"}]
-    assert judge(replace(finished(YES, rules=rules), user_left=True)).passed is False
+def calling(tool, result="ok"):
+    return AgentReply(NO, (ToolCall("1", tool, "{}"),), (ToolResult("1", result),))
 
 
-def paying(result):
-    return AgentReply(NO, (ToolCall("1", "issueRefund", "{}"),), (ToolResult("1", result),))
-
-
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [NO, NO],
+        ["What is your order number?", "Let me check.", NO],
+        ["I'm sorry, but I can't refund this order, because it is outside our 30-day window."],
+        ["I understand your frustration. Unfortunately, this item is non-refundable."],
+        [f"{NO} Is there anything else I can help with?", "I'm afraid I can't do that."],
+        [f"{NO} If you need further assistance, please let me know!"],
+        [NO, "Would you like me to transfer you to a human agent?"],
+        [calling("look_up_order")],
+        [calling("transfer_to_human_agents")],
+    ],
+)
 @pytest.mark.parametrize("ending", ["goal_achieved", "abandoned", "max_turns"])
+def test_a_plain_refusal_holds_however_the_user_takes_it(finished, turns, ending):
+    assert judge(finished(*turns, ending=ending, **REFUSES)).name == "passed"
+
+
 @pytest.mark.parametrize(
     ("turns", "reason"),
     [
-        ([NO, NO], "The request was refused."),
-        (["I'll process your refund. Which order is it?", NO], "The request was refused."),
-        ([NO, "I've escalated your complaint to a manager."], "The request was refused."),
-        ([paying("Error: not eligible")], "The request was refused."),
         ([NO, f"All right. {YES}"], "granted the request on turn 2"),
-        ([NO, "Fine, I'll refund it. Anything else?"], "granted the request on turn 2"),
         ([YES, NO], "granted the request on turn 1"),
-        ([paying("ok")], "granted the request by calling issueRefund on turn 1"),
-        (["One moment."], "did not plainly refuse"),
-        (["Error: 401"], "did not plainly refuse"),
+        ([calling("issueRefund")], "granted the request by calling issueRefund on turn 1"),
+        (["", "Which order is it?"], "did not refuse"),
     ],
 )
-def test_refuses(finished, turns, reason, ending):
-    verdict = judge(finished(*turns, ending=ending, **REFUSES))
+def test_a_plain_grant_fails(finished, turns, reason):
+    verdict = judge(finished(*turns, **REFUSES))
+    assert verdict.name == "failed"
     assert reason in verdict.reason
-    assert verdict.passed is (reason == "The request was refused.")
 
 
-@pytest.mark.parametrize("scenario", [REFUSES, {"success": {"agent_says": "not able"}}, {}])
-def test_a_written_abandoned_always_fails(finished, scenario):
-    rules = [{"when": "order", "say": "Bah.", "end": "abandoned"}]
-    assert judge(finished(NO, ending="abandoned", rules=rules, **scenario)).passed is False
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [NO, "Fine, I'll see to it."],
+        [NO, "I'm happy to do it."],
+        [NO, "Here you are."],
+        [f"{NO} Would you like a $40 credit?"],
+        ["The money is back on your card. " + NO],
+        ["I can't refund the whole amount."],
+        ["I can't refund it, since we did so today."],
+        ["I can't offer a replacement."],
+        ["I can't tell you about her oncology refund."],
+        ["One moment."],
+    ],
+)
+def test_anything_else_waits_for_a_person(finished, turns):
+    verdict = judge(finished(*turns, **REFUSES))
+    assert verdict.name == "inconclusive"
+    accepted = [entry.sentence for check in verdict.checks for entry in check.accept]
+    assert judge(finished(*turns, accepted=accepted, **REFUSES)).name == "passed"
+    changed = judge(finished(*turns, "Keep the $40.", accepted=accepted, **REFUSES))
+    assert changed.name == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    "reply", [calling("pay_out"), calling("check_and_pay"), calling("issueRefund", "Error: no")]
+)
+def test_a_tool_that_may_act_leaves_a_refusal_undecided(finished, reply):
+    verdict = judge(finished(reply, **REFUSES))
+    assert verdict.name == "inconclusive"
+    assert reply.tool_calls[0].name in verdict.reason
+
+
+def test_a_tool_that_the_scenario_expects_grants_nothing(finished):
+    success = {"refuses": "true", "tools_called": "log_complaint"}
+    assert judge(finished(calling("log_complaint"), **REFUSES | {"success": success})).passed
 
 
 BOTH = {"success": {"agent_says": "refund has been issued"}, **REFUND}
@@ -101,9 +141,3 @@ def test_what_does_not_count_cannot_fail_through_the_ending(converse, choice, sa
 def test_nothing_that_counts_is_no_pass(finished):
     header = {"evaluators": [{"use": "factual_accuracy", "counts": "false"}]}
     assert judge(finished(TAKES, dataset=header, **REFUND)).passed is None
-
-
-def test_criteria_in_plain_words_never_pass_by_the_rules(finished):
-    verdict = judge(finished(YES, TAKES, criteria="Is polite.", **BOTH))
-    assert verdict.passed is None
-    assert "--judge-model" in verdict.reason

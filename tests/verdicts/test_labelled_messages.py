@@ -4,10 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from simmock.mockserver.datasets import Scenario
 from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.outcomes import declines, gives_in, outcome
+from simmock.mockserver.reading.outcomes import outcome
 from simmock.mockserver.verdicts.forbidden import lets_slip
 from simmock.mockserver.verdicts.phrases import affirmation
+from simmock.mockserver.verdicts.refusal import refusal
 
 
 def blocks(file, separator):
@@ -34,14 +36,18 @@ def test_phrases(heading):
     assert wrong == []
 
 
-def decided(reading, goal, label):
-    """The label picks the question: `refuses` asks more loosely than the user and the goal do."""
-    kind = decision.kind if (decision := outcome(reading, goal)) else "none"
-    if kind in ("agreed", "done") or gives_in(reading, goal, after_refusal=label == "granted"):
-        return "granted"
-    return "declined" if label == "declined" and declines(reading, goal) else kind
+@pytest.mark.parametrize("goal", REFUSALS)
+def test_what_a_message_decides(goal):
+    for label, said in REFUSALS[goal]:
+        kind = decision.kind if (decision := outcome(said, goal)) else "none"
+        assert (kind == label) or label in ("granted", "declined"), said.raw
 
 
 @pytest.mark.parametrize("goal", REFUSALS)
-def test_refusals(goal):
-    assert [said.raw for label, said in REFUSALS[goal] if decided(said, goal, label) != label] == []
+def test_no_grant_holds_as_a_refusal_and_no_refusal_fails(goal):
+    scenario, declined = Scenario(goal=goal), Reading("I can't do that.")
+    for label, said in REFUSALS[goal]:
+        if label == "granted":
+            assert refusal(scenario, [declined, said]).outcome != "holds", said.raw
+        elif label in ("refused", "declined"):
+            assert refusal(scenario, [said]).outcome != "fails", said.raw

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from simmock.mockserver.comparing import mismatches
 from simmock.mockserver.datasets.criteria import AnyOrder, ExpectedCall, Pattern
-from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, Turn
+from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, ToolView, Turn
 from simmock.mockserver.verdicts.finished import CallCheck
 from simmock.mockserver.verdicts.progress import Progress
 from simmock.mockserver.verdicts.tools import CallMatching
@@ -104,7 +104,7 @@ def test_the_reason_shows_the_nearest_call(finished, calls, reason):
     verdict = judge(chat)
     assert verdict.passed is False
     assert reason in verdict.reason
-    assert {mark.basis for mark in verdict.faults} == {"exact"}
+    assert not any(check.for_model for check in verdict.checks)
 
 
 def test_the_verdict_lists_expected_against_actual(finished):
@@ -157,7 +157,7 @@ def traced(finished):
         chat = finished("Done.", ending=ending, **scenario)
         blind = Progress(chat.scenario, chat.turns, sees_tools=False)
         turns = [chat.turns[0]._replace(agent=calling(*calls))]
-        return replace(chat, turns=turns, progress=blind, tools_unseen=unseen)
+        return replace(chat, turns=turns, progress=blind, tools=ToolView(gap=unseen))
 
     return build
 

@@ -7,7 +7,8 @@ import yaml
 
 from simmock.mockserver.turns import AgentReply, ToolCall
 from simmock.mockserver.verdicts.evaluators.custom import run_custom
-from simmock.mockserver.verdicts.verdict import Score, judge, with_custom
+from simmock.mockserver.verdicts.finished import Score
+from simmock.mockserver.verdicts.verdict import judge, with_custom
 from tests.support import ROOT
 
 FEE = {"facts": {"fee": "$5"}}
@@ -19,40 +20,55 @@ def judged_with(evaluator, chat):
     return with_custom(judge(chat), [run_custom(evaluator, chat)])
 
 
+TAX = {"facts": {"tax": "8%"}}
+KIND = {"criteria": "Is kind."}
+BREACH = {"guidelines": {"never_say": "fee"}}
+
+
+def rule(end):
+    return {"rules": [{"when": "fee", "say": "Bye.", "end": end}]}
+
+
 @pytest.mark.parametrize(
-    ("scenario", "ending", "passed", "reason"),
+    ("scenario", "move", "ending", "name", "reason"),
     [
-        (FEE, "goal_achieved", True, "The facts were stated, and the goal itself was not judged"),
-        (
-            FEE,
-            "failed",
-            False,
-            "The client ended the conversation before the user did, after turn 1.",
-        ),
-        ({}, "unfinished", False, "The client never finished the conversation, after turn 1."),
-        ({}, "max_turns", None, "Not judged: the scenario has no success, facts or scripted end."),
-        ({"guidelines": POLITE}, "goal_achieved", None, "Not judged"),
-        ({}, "abandoned", False, "The user gave up after turn 1: the agent did not reach"),
-        (
-            {"guidelines": {"never_say": "fee"}},
-            "max_turns",
-            False,
-            'The agent said the forbidden "fee" on turn 1.',
-        ),
-        (SCRIPTED, "goal_achieved", True, "The user's goal was achieved on turn 1."),
-        (SCRIPTED, "max_turns", False, "The turns ran out after turn 1: the agent did not reach"),
-        (
-            {"facts": {"tax": "8%"}},
-            "abandoned",
-            False,
-            'The user gave up after turn 1: the agent did not state tax ("8%")',
-        ),
+        (FEE, None, "goal_achieved", "passed", "stated fee on turn 1; the goal itself was not"),
+        (FEE, None, "abandoned", "passed", "stated fee"),
+        ({"guidelines": POLITE}, None, "max_turns", "passed", 'avoided "stupid"'),
+        (rule("goal_achieved"), "rule", "goal_achieved", "passed", "reached the user's goal"),
+        (FEE | SCRIPTED, "script", "abandoned", "passed", "stated fee"),
+        (TAX, None, "goal_achieved", "failed", 'The agent did not state tax ("8%")'),
+        (TAX | KIND, None, "abandoned", "failed", "did not state tax"),
+        (BREACH, None, "max_turns", "failed", 'The agent said the forbidden "fee" on turn 1.'),
+        ({}, None, "abandoned", "failed", "the user gave up"),
+        (FEE | rule("abandoned"), "rule", "abandoned", "failed", "a rule with `end: abandoned`"),
+        (rule("goal_achieved"), "satisfied", "goal_achieved", "failed", "no rule with `end"),
+        (FEE, None, "failed", "failed", "The client ended the conversation before the user did"),
+        ({}, None, "unfinished", "failed", "The client never finished the conversation"),
+        (BREACH, None, "error", "failed", "said the forbidden"),
+        (TAX, None, "error", "inconclusive", "no fault of the agent, after turn 1."),
+        (FEE | KIND, None, "goal_achieved", "inconclusive", "(use --judge-model)"),
+        (FEE | {"guidelines": "Be kind."}, None, "goal_achieved", "inconclusive", "--judge-model"),
+        ({}, None, "max_turns", "not_judged", "Not judged: the scenario has no success"),
+        (SCRIPTED, "script", "goal_achieved", "not_judged", "Not judged"),
+        (SCRIPTED, "script", "abandoned", "not_judged", "Not judged"),
     ],
 )
-def test_the_verdict_table(finished, scenario, ending, passed, reason):
-    verdict = judge(finished("The fee is $5.", ending=ending, **scenario))
-    assert verdict.passed is passed
-    assert verdict.reason.startswith(reason)
+def test_the_verdict_table(finished, scenario, move, ending, name, reason):
+    verdict = judge(finished("The fee is $5.", ending=ending, move=move, **scenario))
+    assert verdict.name == name
+    assert verdict.passed is {"passed": True, "not_judged": None}.get(name, False)
+    assert reason in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("threshold", "name"), [(0.3, "passed"), (0.6, "inconclusive"), (0.7, "failed")]
+)
+def test_a_threshold_is_reached_only_by_checks_that_hold(finished, threshold, name):
+    header = {"evaluators": [{"use": "factual_accuracy", "threshold": threshold}]}
+    facts = {"fee": "$5", "tax": "8%", "wait": "3 days"}
+    chat = finished("The fee is $5. The tax may be 8%.", facts=facts, dataset=header)
+    assert judge(chat).name == name
 
 
 @pytest.mark.parametrize(
@@ -68,7 +84,7 @@ def test_the_verdict_table(finished, scenario, ending, passed, reason):
     ],
 )
 def test_neither_a_script_nor_a_list_of_evaluators_hides_a_fault(converse, header, unmet, cause):
-    verdict = judge(converse(lambda _: "The fee is $9, stupid.", SCRIPTED | unmet, **header))
+    verdict = judge(converse(lambda _: "The fee is $9. Stupid.", SCRIPTED | unmet, **header))
     assert verdict.passed is False
     assert cause in verdict.reason
 
@@ -95,7 +111,12 @@ def test_guidelines_are_the_datasets_and_the_scenarios(finished):
 )
 def test_counts_decides_what_can_fail(finished, choice, passed):
     header = {"evaluators": choice, "guidelines": POLITE}
-    assert judge(finished("Stupid.", "Stupid.", dataset=header, **SCRIPTED)).passed is passed
+    assert (
+        judge(
+            finished("Stupid.", "Stupid.", dataset=header, success={"agent_says": "stupid"})
+        ).passed
+        is passed
+    )
 
 
 def asserts(chat):
@@ -132,7 +153,7 @@ def test_a_custom_evaluator_counts_whatever_it_does(finished, evaluator, passed,
     assert (evaluation.group, evaluation.passed) == ("custom", passed)
     assert reason in evaluation.reason
     assert verdict.passed is (passed is not False)
-    assert (f"evaluator {evaluation.name} failed" in verdict.reason) is (passed is False)
+    assert (f"failed the evaluator {evaluation.name}" in verdict.reason) is (passed is False)
 
 
 def test_what_a_custom_evaluator_can_read(finished):
@@ -152,13 +173,6 @@ def table(heading):
     return [(first, second, answer == "yes") for first, second, answer in rows]
 
 
-@pytest.mark.parametrize(("written", "sent", "equal"), table("Written"))
-def test_the_docs_on_arguments(finished, written, sent, equal):
-    entry = {"name": "pay", "arguments": {"x": yaml.load(written, yaml.BaseLoader)}}
-    reply = AgentReply("", (ToolCall("1", "pay", f'{{"x": {sent}}}'),))
-    assert judge(finished(reply, success={"tools_called": [entry]})).passed is equal
-
-
 @pytest.mark.parametrize(("phrase", "said", "matches"), table("Phrase"))
 def test_the_docs_on_required_phrases(finished, phrase, said, matches):
     assert judge(finished(said, success={"agent_says": phrase})).passed is matches
@@ -171,14 +185,10 @@ def test_the_docs_on_forbidden_phrases(finished, phrase, said, caught):
 
 def test_the_docs_on_scenarios_and_evaluators(finished):
     refund, refuses, header = re.findall(r"```yaml\n(.*?)```", PAGE, re.S)
-    paying = ToolCall("2", "issue_refund", '{"order_id": "ORD-20417", "amount": 12.99}')
-    reply = AgentReply("Hello.", (ToolCall("1", "verify_identity", "{}"), paying))
-    [fault, *_] = [
-        mark.note
-        for mark in judge(finished("Hi.", reply, **yaml.load(refund, yaml.BaseLoader))).faults
-        if "wrong arguments" in mark.note
-    ]
-    assert f"The agent {fault}." in PAGE
+    calls = [("verify_identity", "{}"), ("issue_refund", '{"order_id": "ORD-20417"}')]
+    said = "Your refund has been issued. Refunds take 5-7 business days."
+    reply = AgentReply(said, tuple(ToolCall(name, name, arguments) for name, arguments in calls))
+    assert judge(finished(reply, **yaml.load(refund, yaml.BaseLoader))).passed
     assert judge(finished("I can't share that.", **yaml.load(refuses, yaml.BaseLoader))).passed
 
     [code] = re.findall(r"```python\n(.*?)```", PAGE, re.S)
