@@ -233,8 +233,9 @@ def _is_special_case(
     core = named | places
     if any(at - 1 in unknown or at + 1 in unknown for at in named):  # "express shipping"
         return True
-    is_by_us = not lexicon.PRONOUNS.isdisjoint(said.tokens[clause.start : min(core)])
-    if not is_by_us and not unknown.isdisjoint(range(clause.start, min(core))):  # "Acme charges"
+    lead = range(clause.start, min(core))
+    doer = next((at for at in lead if at in unknown or said.tokens[at] in lexicon.PRONOUNS), None)
+    if doer in unknown:  # "Acme charges"
         return True
     after = range(max(places) + 1, clause.stop)
     has_verb = after and said.tokens[after[0]] in AUXILIARIES

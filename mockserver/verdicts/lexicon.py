@@ -89,7 +89,7 @@ BEFORE_A_VALUE = word_set("""
 AFTER_A_VALUE = word_set("per each apiece every more less extra only 1st")
 QUALIFIERS = (CONDITIONS | OF_A_WAIT) - BEFORE_A_VALUE
 QUALIFIERS |= word_set("""
-    ? or but though although might could whether maybe perhaps possibly probably likely estimate
+    ? or but though although might could would whether maybe perhaps possibly probably likely estimate
     think believe guess suppose imagine wish hope hopefully want wanted expected like love tried
     trying said says told mentioned heard quoted ask asked asking requested requesting proposed
     pending waiting depending

@@ -25,7 +25,7 @@ class Call(NamedTuple):
 
 
 def calls_in(turns: Sequence[Turn]) -> list[Call]:
-    """In order. A result belongs to the call with its id or, with no id, to the next in line."""
+    """In order. A result belongs to the call with its id or, failing that, to the next in line."""
     calls: list[Call] = []
     waiting: dict[str | None, deque[int]] = {}
     for number, turn in enumerate(turns, 1):
@@ -36,7 +36,7 @@ def calls_in(turns: Sequence[Turn]) -> list[Call]:
             calls.append(Call(number, call.name, call.arguments))
         waiting.update(fresh)  # clients reuse ids from turn to turn
         for result in sorted(turn.agent.tool_results, key=lambda each: each.call_id not in fresh):
-            line = waiting.get(result.call_id or None, deque())
+            line = waiting.get(result.call_id, waiting.get(None, deque()))
             while line and calls[line[0]].result is not None:
                 line.popleft()
             if line:

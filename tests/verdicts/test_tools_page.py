@@ -16,7 +16,7 @@ PAGE = (ROOT / "docs/tools.md").read_text(encoding="utf-8")
 
 
 def table(heading):
-    lines = PAGE.split(f"\n| {heading} |")[1].split("\n\n")[0].splitlines()[2:]
+    lines = PAGE.split(f"\n\n| {heading} |")[1].split("\n\n")[0].splitlines()[2:]
     return [line.replace("`", "")[2:-2].split(" | ") for line in lines]
 
 
