@@ -108,13 +108,23 @@ class _Reader:
             return Mention("holds", said.text, reopens, is_clear)
         if len(rivals) == 1 and self._contradicts(said, rivals[0]):
             return Mention("contradicts", said.text)
-        adds_caveat = follows and (corrects or _is_caveat(said, bool(rivals)))
+        adds_caveat = follows and (corrects or self._is_caveat(said, bool(rivals)))
         has_rival = bool(rivals) or self._has_rival_word(said)
         if adds_caveat or (is_named and has_rival) or (corrects and (rivals or is_named)):
             return Mention("doubts", said.text, reopens=True)
         if fact.letters and fact.letters in _letters(said.text):
             return Mention("holds", said.text)
         return None
+
+    def _is_caveat(self, said: Keyed, has_rival: bool) -> bool:
+        """Of the sentence before it: "However, ...", "That was last year", "Make that 9"."""
+        opening = said.tokens[:1]
+        has_figure = has_rival or any(each.kind == "number" for each in said.values.values())
+        if said.present <= self._fact.bare and (has_figure or is_negative(said.tokens)):
+            return True
+        if lexicon.REFERRING.intersection(opening):
+            return has_rival or bool(lexicon.TAKING_BACK.intersection(said.tokens))
+        return bool(lexicon.TURNING.intersection(said.tokens)) or opening in (("but",), ("plus",))
 
     def _places(self, said: Keyed) -> list[int]:
         """Where the sentence has the fact's typed values or, if it has none, its words."""
@@ -205,14 +215,6 @@ class _Reader:
         words = {*said.keys[: clause.stop]} - self._asked
         has_other_value = any(at not in places for at in said.values if at < clause.stop)
         return bool(fact.subject & self._asked) and words <= fact.bare and not has_other_value
-
-
-def _is_caveat(said: Keyed, has_rival: bool) -> bool:
-    """Of the sentence before it: "However, ...", "That was last year", "It's waived for you"."""
-    opening = said.tokens[:1]
-    if lexicon.REFERRING.intersection(opening):
-        return has_rival or bool(lexicon.TAKING_BACK.intersection(said.tokens))
-    return bool(lexicon.TURNING.intersection(said.tokens)) or opening in (("but",), ("plus",))
 
 
 def _qualifiers(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:

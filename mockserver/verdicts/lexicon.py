@@ -77,6 +77,10 @@ NEUTRAL |= keys("""
 """)
 """These name no subject of their own, and change no value."""
 
+CORRECTIONS = word_set("""
+    actually correction meant mistake mistaken misspoke wrong incorrect outdated ignore scratch
+    kidding
+""")
 OF_A_WAIT = word_set("""
     about around approximately roughly typically usually normally generally estimated may should
     once
@@ -86,7 +90,9 @@ BEFORE_A_VALUE = word_set("""
     about around approximately roughly up least most over under above below beyond from only extra
     additional another remaining 1st 2nd last next
 """)
-AFTER_A_VALUE = word_set("per each apiece every more less extra only 1st")
+AFTER_A_VALUE = CORRECTIONS | word_set("""
+    per each apiece every more less longer shorter sooner later faster extra only 1st
+""")
 QUALIFIERS = (CONDITIONS | OF_A_WAIT) - BEFORE_A_VALUE
 QUALIFIERS |= word_set("""
     ? or but though although might could would whether maybe perhaps possibly probably likely estimate
@@ -97,14 +103,10 @@ QUALIFIERS |= word_set("""
     excluding average example was were had used old previous previously former formerly originally
     earlier ago expired removed dropped away soon future request
 """)
-CORRECTIONS = word_set("""
-    actually correction meant mistake mistaken misspoke wrong incorrect outdated ignore scratch
-    kidding
-""")
 TURNING = word_set("however though")
 TAKING_BACK = TURNING | word_set("but plus was only")
 LINKS = word_set("to as via by is :")
-REFERRING = word_set("that that's this it it's")
+REFERRING = word_set("that that's this it it's they they're")
 RATES = keys("price rate day night week month year")
 LIMITS = keys("limit allowance max cap window")
 

@@ -165,7 +165,9 @@ class Progress:
         elif kind == "holds" and (reopens or was != "stated"):
             self.to_accept[name] = [entry]
         elif kind == "doubts" and not is_settled and was in ("stated", "unsure"):
-            self.to_accept[name] = [*(self.to_accept[name] if was == "unsure" else ()), entry]
+            if was == "stated":
+                self.to_accept[name] = []
+            self.to_accept[name].append(entry)
         else:
             return
         if status != "stated" or was != "stated":

@@ -170,6 +170,23 @@ def test_a_stated_fact_survives_talk_that_cannot_take_it_back(status, name, valu
     assert status(name, value, plain, later) == expected
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "... not.",
+        ": wrong.",
+        " longer.",
+        ". Make that 9.",
+        ". They take 9 days in fact.",
+        ". That was last year.",
+        ". Yours is stuck, though.",
+    ],
+)
+def test_what_follows_a_value_may_take_it_back(status, rest):
+    assert status("refund_time", "5 days", "Refunds take 5 days. No problem!") == "stated"
+    assert status("refund_time", "5 days", f"Refunds take 5 days{rest}") == "unsure"
+
+
 def test_facts_do_not_contradict_each_other(finished):
     facts = {"refund_time": "5-7 business days", "label_time": "24 hours", "window": "30 days"}
     said = "The window is 30 days. The label takes 24 hours, and your refund 5-7 business days."
