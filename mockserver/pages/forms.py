@@ -159,6 +159,9 @@ class DatasetForm(Form):
         "tags": Names("Tags", 'With commas between them. Quote one that holds a comma: "EU, UK".'),
         "id": Text("Id", "Optional. The hosted dataset's id lets existing code run unchanged."),
         "long_conversations": Flag(f"Allow long conversations, of up to {MAX_LONG_TURNS} turns"),
+        "reports_tools": Flag(
+            "The agent's tool calls reach the mock: if none is seen, none was made"
+        ),
         "evaluators": Evaluators(
             "Evaluators",
             "Facts, success and guidelines can fail a conversation even if their evaluator is off. "
@@ -210,6 +213,13 @@ class ScenarioForm(Form):
             needs=("name",),
         ),
         "success.refuses": Flag("The agent must refuse the request"),
+        "accepted": Rows(
+            "Sentences that a person found right",
+            "One with a value counts only for a fact with that value. Empty a row to remove it.",
+            columns={"sentence": Text("Sentence"), "value": Text("Value")},
+            short_form="sentence",
+            needs=("sentence",),
+        ),
         **_GUIDELINES,
         "script": Rows(
             "Script",
@@ -233,7 +243,7 @@ class ScenarioForm(Form):
     def __init__(self, written: Data) -> None:
         """The controls know our own names for the keys. The file may use a vendor's."""
         self._written = written
-        super().__init__(_in_our_names(written))
+        super().__init__(in_our_names(written))
 
     @property
     def unshown(self) -> list[str]:
@@ -253,7 +263,7 @@ class ScenarioForm(Form):
         with suppress(GiveUp):
             check_scenario(document, "unnamed", long_conversations)
         self._refuse(document.problems)
-        return self._as_written(changes, fields)
+        return as_written(self._written, changes)
 
     def _in_long_form(self) -> Data:
         written = self.data.get("persona") or {}
@@ -262,20 +272,21 @@ class ScenarioForm(Form):
         own = written if is_ours else persona.model_dump(mode="json", exclude_unset=True)
         return super()._in_long_form() | {"persona": own | {"base": persona.base}}
 
-    def _as_written(self, changes: Data, fields: Data) -> Data:
-        """Each change goes where its key was written. Failing that, our own names take over."""
-        rest = deepcopy(self._written)
-        places = respell_scenario(rest, (), Document(""))
-        in_place = self._written
-        for key, value in changes.items():
-            in_place = _changed_at(in_place, places.place((key,)), value)
-        if changed({}, _in_our_names(in_place)) == changed({}, fields):
-            return in_place
-        notes = {k: v for k, v in (rest.get(METADATA) or {}).items() if k not in SCENARIO_KEYS}
-        return changed(fields, {METADATA: notes or None})
+
+def as_written(written: Data, changes: Data) -> Data:
+    """Each change goes where its key was written. Failing that, our own names take over."""
+    fields, rest = changed(in_our_names(written), changes), deepcopy(written)
+    places = respell_scenario(rest, (), Document(""))
+    in_place = written
+    for key, value in changes.items():
+        in_place = _changed_at(in_place, places.place((key,)), value)
+    if changed({}, in_our_names(in_place)) == changed({}, fields):
+        return in_place
+    notes = {k: v for k, v in (rest.get(METADATA) or {}).items() if k not in SCENARIO_KEYS}
+    return changed(fields, {METADATA: notes or None})
 
 
-def _in_our_names(written: Data) -> Data:
+def in_our_names(written: Data) -> Data:
     return respell_scenario(deepcopy(written), (), Document("")).fields
 
 

@@ -12,6 +12,7 @@ import msgspec
 from flask import request
 from werkzeug.exceptions import BadRequest
 
+from simmock.mockserver.pages.accepting import identity, offer
 from simmock.mockserver.pages.browsing import matching_scenarios
 from simmock.mockserver.pages.controls import as_text, split_commas, typed
 from simmock.mockserver.pages.paging import Page
@@ -57,10 +58,18 @@ def choose(site: Site) -> str:
 
 def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
     entry = site.entry(owner, dataset_id)
-    version = fingerprint((entry.scenario(position), entry.dataset.guidelines))
+    position = _moved_to(entry, position)
+    version = _version(entry, position)
     changed = request.form.get("version", version) != version
     history, draft = _history_and_draft(changed)
     chat = _played(site.mock, entry, position, history)
+    conversation = conversation_report(site.mock, chat)
+    offered = offer(site, entry, chat.scenario, conversation.to_accept)
+    if offered.accepted:  # the verdict has changed, and the user may now leave sooner
+        entry = site.successor(owner, entry.dataset) or entry
+        position = _moved_to(entry, position)
+        chat = _played(site.mock, entry, position, history)
+        conversation = conversation_report(site.mock, chat)
     live = chat.conversation
     assert live is not None, "it was opened"
     played = _History(history.turns[: len(live.turns) + bool(chat.refused)], tuple(live.lines))
@@ -70,7 +79,8 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
         position=position,
         live=live,
         is_over=chat.state in FINISHED,
-        conversation=conversation_report(site.mock, chat),
+        conversation=conversation,
+        offer=offered,
         version=version,
         changed=changed,
         history=msgspec.json.encode(played).decode(),
@@ -80,6 +90,18 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
         forbidden_calls=_forbidden_calls(entry, position),
         longest=LONGEST_REPLY,
     )
+
+
+def _version(entry: Entry, position: int) -> str:
+    return fingerprint((identity(entry.scenario(position)), entry.dataset.guidelines))
+
+
+def _moved_to(entry: Entry, position: int) -> int:
+    """Where the form's scenario is now, as others may have been added or removed before it."""
+    if not (version := request.form.get("version")):
+        return position
+    nearest_first = sorted(range(len(entry.dataset.scenarios)), key=lambda n: abs(n - position))
+    return next((n for n in nearest_first if _version(entry, n) == version), position)
 
 
 def _history_and_draft(starts_again: bool) -> tuple[_History, _TypedTurn]:
@@ -125,7 +147,9 @@ def _played(mock: Mock, entry: Entry, position: int, history: _History) -> Chat:
         user, mock = mock.user, copy(mock)
         mock.user = lambda conversation: _RememberingUser(conversation, history.lines, user)
     workspace = Workspace(mock.settings, mock.catalog)
-    dataset = entry.dataset.model_copy(update={"scenarios": (entry.scenario(position),)})
+    # The person is the agent, so no call of theirs is hidden.
+    update = {"scenarios": (entry.scenario(position),), "reports_tools": True}
+    dataset = entry.dataset.model_copy(update=update)
     run = workspace.start_run("futureagi", replace(entry.listing, dataset=dataset))
     [chat] = workspace.hand_out(run, 1)
 

@@ -9,13 +9,13 @@ from simmock.mockserver.report import Report
 def report_page(report: Report) -> str:
     conversations = report.conversations
     groups = {
-        verdict: [each for each in conversations if each.passed is verdict]
-        for verdict in (False, None, True)
+        verdict: [each for each in conversations if each.verdict == verdict]
+        for verdict in ("failed", "inconclusive", "not_judged", "passed")
     }
     return render(
         "report.html",
         report=report,
         groups=groups,
-        verdicts={verdict: len(group) for verdict, group in groups.items()},
+        verdicts=report.verdicts,
         exits=Counter(each.exit_reason for each in conversations),
     )

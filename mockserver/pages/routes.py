@@ -52,7 +52,7 @@ def dashboard(mock: Mock) -> Blueprint:
         (f"{_DATASET}/scenarios/<int:position>/play", "playground:play", _FORM),
         (f"{_UI}/runs", "runs:overview", _READ),
         (_RUN, "runs:one_run", _READ),
-        (f"{_RUN}/<int:position>", "runs:one_conversation", _READ),
+        (f"{_RUN}/<int:position>", "runs:one_conversation", _FORM),
     ):
         pages.add_url_rule(path, view.partition(":")[2], partial(show, view), methods=methods)
     for path in _UNBIDDEN:

@@ -1,6 +1,5 @@
 """What clients have done: runs, conversations, findings and refused requests."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import quote
 
@@ -9,6 +8,7 @@ from markupsafe import escape
 from werkzeug.exceptions import NotFound
 
 from simmock.mockserver.masking import masked
+from simmock.mockserver.pages.accepting import offer
 from simmock.mockserver.pages.paging import Page
 from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import Site
@@ -21,8 +21,7 @@ from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.state.workspace import Workspace
 
-_VERDICT_NAMES = {False: "failed", None: "not judged", True: "passed"}
-_STANDINGS = ("failed", "unfinished", "not judged", "passed", "judging")
+_STANDINGS = ("failed", "inconclusive", "unfinished", "not judged", "passed", "judging")
 _MOST_COMPARED = 19
 
 
@@ -103,22 +102,19 @@ def _repeats(other: Run, run: Run) -> bool:
 
 def _pass_rates(runs: list[Run], summaries: list[RunSummary]) -> dict[str, PassRate]:
     """Of the scenarios that were judged more than once, by name."""
-    verdicts = defaultdict(list)
+    rates: dict[str, PassRate] = {}
     for run, summary in zip(runs, summaries, strict=True):
-        for position, passed in summary.passed.items():
-            if passed is not None:
-                verdicts[run.listing.dataset.scenarios[position].name].append(passed)
-    dataset = runs[0].listing.dataset.name
-    return {
-        name: PassRate(dataset=dataset, scenario=name, passed=sum(given), judged=len(given))
-        for name, given in verdicts.items()
-        if len(given) > 1
-    }
+        dataset = run.listing.dataset
+        for position, verdict in summary.verdict_at.items():
+            if (name := dataset.scenarios[position].name) not in rates:
+                rates[name] = PassRate(dataset=dataset.name, scenario=name)
+            rates[name].add(verdict)
+    return {name: rate for name, rate in rates.items() if rate.judged > 1}
 
 
 def _standing(chat: Chat, summary: RunSummary) -> str:
-    if chat.position in summary.passed:
-        return _VERDICT_NAMES[summary.passed[chat.position]]
+    if chat.position in summary.verdict_at:
+        return summary.verdict_at[chat.position].replace("_", " ")
     return "judging" if chat.state in FINISHED else "unfinished"
 
 
@@ -128,16 +124,18 @@ def one_conversation(site: Site, owner: int, run_id: str, position: int) -> Resp
     if chat is None:
         raise NotFound("The run has no such conversation. It may have been evicted to save memory.")
     [summary] = site.summaries.of([(workspace, run)])
-    failures = sorted(each for each, passed in summary.passed.items() if passed is False)
+    conversation = conversation_report(site.mock, chat)
     html = render(
         "conversation.html",
         owner=owner,
         run=run,
         position=position,
         finished=chat.state in FINISHED,
-        conversation=conversation_report(site.mock, chat),
-        previous_failure=max((each for each in failures if each < position), default=None),
-        next_failure=min((each for each in failures if each > position), default=None),
+        conversation=conversation,
+        offer=offer(
+            site, site.successor(owner, chat.dataset), chat.scenario, conversation.to_accept
+        ),
+        verdict_at=summary.verdict_at,
     )
     return _respond(site, html)
 

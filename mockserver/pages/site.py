@@ -78,6 +78,13 @@ class Site:
                 return each
         raise NotFound("This dataset is no longer in the mock. It was deleted, or its id changed.")
 
+    def successor(self, owner: int, played: Dataset) -> Entry | None:
+        """What the client would get now. Its own version hides the shared one."""
+        seen = (each for each in self._entries() if each.owner in (NO_CLIENT, owner))
+        origin = played.source or played.name
+        same = [each for each in seen if origin in (each.dataset.source, each.dataset.name)]
+        return same[-1] if same else None
+
     def _entries(self) -> Iterator[Entry]:
         for owner, workspace in self.clients().items():
             catalog = self.mock.catalog if owner == NO_CLIENT else workspace.catalog

@@ -10,13 +10,14 @@ from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat, Run
 from simmock.mockserver.state.workspace import Workspace
 from simmock.mockserver.turns import ExitReason
+from simmock.mockserver.verdicts.checks import VerdictName
 
 MOST_JUDGED_AT_ONCE = 1_000
 """Clients wait while a page is made. One that needs more verdicts shows these, and reloads."""
 
 
 class _Judged(NamedTuple):
-    passed: bool | None
+    verdict: VerdictName
     exit_reason: ExitReason
     as_of: tuple[State, int, int]
 
@@ -24,8 +25,8 @@ class _Judged(NamedTuple):
 class RunSummary:
     def __init__(self, run: Run, judged: dict[int, _Judged]) -> None:
         chats = run.chats.values()
-        self.passed = {position: each.passed for position, each in judged.items()}
-        self.verdicts = Counter(self.passed.values())
+        self.verdict_at = {position: each.verdict for position, each in judged.items()}
+        self.verdicts = Counter(self.verdict_at.values())
         self.exits = Counter(each.exit_reason for each in judged.values())
         finished = sum(chat.state in FINISHED for chat in chats)
         self.unfinished = len(chats) - finished + len(run.to_come)
@@ -50,7 +51,7 @@ class Summaries:
             states = {chat: _progress(chat) for chat in due[:allowance]}
             allowance -= len(states)
             for chat, report in zip(states, conversation_reports(self._mock, states), strict=True):
-                judged[chat.position] = _Judged(report.passed, report.exit_reason, states[chat])
+                judged[chat.position] = _Judged(report.verdict, report.exit_reason, states[chat])
             known[run.id] = _still_true(judged, run)  # clients went on during the judging
             summaries.append(RunSummary(run, known[run.id]))
         return summaries
