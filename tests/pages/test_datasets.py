@@ -81,8 +81,8 @@ def test_the_snippets_run_with_the_real_sdks(serve, visit, tmp_path, own_key):
         assert f'"{api.url}"' in code
         subprocess.run([python, "-c", code], env=environment, cwd=tmp_path, timeout=120, check=True)
     report = (api if own_key else api.as_key("any-key")).report()
-    assert [(each["platform"], each["passed"]) for each in report["conversations"]] == [
-        ("futureagi", True),
-        ("netra", True),
+    assert [(each["platform"], each["verdict"]) for each in report["conversations"]] == [
+        ("futureagi", "not_judged"),
+        ("netra", "not_judged"),
     ]
     assert report["findings"] == []

@@ -333,3 +333,28 @@ def test_a_result_is_saved_and_shown_and_survives_another_edit(api, visit, typed
     page.follow("Edit", 1).submit({"success.tools_called.name": ["refund"]})
     [entry] = held(api)["scenarios"][1]["success"]["tools_called"]
     assert entry == {"name": "refund", "result": written}
+
+
+def test_accepted_sentences_survive_other_edits_and_can_be_removed(serve_file, visit):
+    valued = {"sentence": 'It is "$5" | or\nless.', "value": "$5"}
+    api = serve_file(
+        scripted(facts={"fee": "$5"}, accepted=["First, maybe. ", valued]), "plain.json"
+    )
+    page = visit(api).follow("plain")
+    assert '“It is "$5" | or less.” for $5' in page.texts("dd")
+    page = page.follow("Edit").submit(goal="Another.")
+    assert json.loads(api.file.read_text())["scenarios"][0]["accepted"] == [
+        "First, maybe. ",
+        valued,
+    ]
+    form = page.follow("Edit")
+    form.submit({"accepted.sentence": ["", *form.fields["accepted.sentence"][1:]]})
+    assert load_datasets([api.file])[0].scenarios[0].model_dump()["accepted"] == (valued,)
+
+
+def test_reports_tools_is_saved_and_shown(api, visit):
+    page = visit(api).follow("plain")
+    assert "Tool calls" not in page.texts("dt")
+    page = page.follow("Edit dataset").submit(reports_tools="on")
+    assert held(api)["reports_tools"] is True
+    assert "Tool calls" in page.texts("dt")

@@ -16,7 +16,7 @@ REFUND = {
 
 @pytest.fixture
 def api(serve_file):
-    return serve_file({"name": "plain", "scenarios": [REFUND]}, seed=7)
+    return serve_file({"name": "plain", "reports_tools": True, "scenarios": [REFUND]}, seed=7)
 
 
 @pytest.fixture
@@ -105,3 +105,30 @@ def test_a_slow_user_is_asked_once_for_each_line_and_holds_nobody_up(api, visit)
         page = page.submit(action=action, text="Hello.")
     assert page.texts(".chat > :not(.agent) p") == ["Line 1", "Line 2", "Line 4"]
     assert asked == [200] * 4
+
+
+def test_a_forbidden_tool_that_the_person_did_not_call_was_not_called(serve, visit):
+    api = serve(scripted(script=["Hi"], max_turns=1, guidelines={"never_call": ["erase"]}))
+    start = visit(api).follow("Playground").follow("Play")
+    assert "will not be judged" not in start.text
+    kept = start.submit(action="send", text="Hello.")
+    assert kept.texts("[role=status] b") == ["Passed"]
+    assert kept.texts(".guidelines .good") == ["Made no forbidden call of erase"]
+    broken = start.submit(action="send", text="Hello.", call="0")
+    assert broken.texts("[role=status] b") == ["Failed"]
+
+
+def test_a_script_alone_is_said_to_check_nothing(serve, visit):
+    scenarios = visit(serve(scripted())).follow("Playground")
+    assert "nothing to check" in scenarios.text
+    assert "will not be judged" in scenarios.follow("Play").text
+
+
+def test_an_unclear_result_is_undecided_and_not_a_failure(serve, visit):
+    api = serve(scripted(script=["Pay."], max_turns=1, success={"tools_called": ["pay"]}))
+    start = visit(api).follow("Playground").follow("Play")
+    page = start.submit({"call.result": "Pending approval"}, action="send", text="Ok.", call="0")
+    assert page.texts(".note.unsure b") == ["Inconclusive"]
+    assert 'may be a failure: "Pending approval"' in page.texts(".tools > .unsure")[0]
+    assert "goal_fulfillment Undecided." in page.texts(".scores > .unsure")[0]
+    assert not page.texts(".bad")

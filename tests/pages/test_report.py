@@ -13,23 +13,29 @@ from simmock.mockserver.rules import Finding
 from tests.support import ROOT, scripted
 from tests.support.cli import simmock
 
+POLITE = {"never_say": ["idiot"]}
+PASSED = {"verdict": "passed", "passed": True}
+FAILED = {"verdict": "failed", "passed": False}
+
 
 def parsed(report):
     return BeautifulSoup(report_page(report), "html.parser")
 
 
 @pytest.mark.parametrize(
-    ("script", "runs", "misbehaves", "headline"),
+    ("guidelines", "runs", "misbehaves", "headline"),
     [
-        (["Hi", {"end": "goal_achieved"}], True, False, "Passed"),
-        (["Hi", {"end": "goal_achieved"}], True, True, "Failed"),
-        (["Hi", {"end": "goal_achieved"}], False, False, "Failed"),
-        (["Hi", {"end": "abandoned"}], True, False, "Failed"),
-        (["Hi"], True, False, "Not judged"),
+        (POLITE, True, False, "Passed"),
+        (POLITE, True, True, "Failed"),
+        (POLITE, False, False, "Failed"),
+        ({"must_say": ["never said"]}, True, False, "Failed"),
+        ({"never_call": ["erase"]}, True, False, "Inconclusive"),
+        ({"never_call": ["erase"]}, True, True, "Failed"),
+        ({}, True, False, "Not judged"),
     ],
 )
-def test_the_headline_is_the_verdict(serve, script, runs, misbehaves, headline):
-    api = serve(scripted(script=script, max_turns=1))
+def test_the_headline_is_the_verdict(serve, guidelines, runs, misbehaves, headline):
+    api = serve(scripted(guidelines=guidelines))
     if runs:
         api.run()
     if misbehaves:
@@ -42,7 +48,8 @@ def test_failures_come_first_and_nothing_is_left_out(api):
     report = build_report(api.mock)
     [one] = report.conversations
     report.conversations = [
-        one.model_copy(update={"scenario": f"s{n}", "passed": n != 200}) for n in range(205)
+        one.model_copy(update={"scenario": f"s{n}"} | (FAILED if n == 200 else PASSED))
+        for n in range(205)
     ]
     report.findings = [Finding(rule="r", level="warning", message=f"f{n}") for n in range(12)]
     page = parsed(report)
@@ -77,10 +84,39 @@ def test_rates_excuses_and_changes_are_shown(api):
     api.run()
     report = build_report(api.mock)
     [one] = report.conversations
-    report.conversations += [one.model_copy(update={"passed": False, "excused": "As before."})]
+    excused = FAILED | {"excused": "As before."}
+    report.conversations = [one.model_copy(update=PASSED), one.model_copy(update=excused)]
     report.changes = [Change(dataset="plain", scenario="s1", kind="better", before="a", now="b")]
     page = parsed(report)
     assert page.h1.string == "Passed"
     assert "1 of 2 passed flaky" in page.select_one("#rates").get_text()
     assert "Excused: As before." in page.select_one(".why").get_text()
     assert page.select_one("#changes .good").string == "better"
+
+
+@pytest.mark.parametrize(
+    ("option", "headline"),
+    [
+        ("has_snapshots", "Passed by snapshots only"),
+        ("protocol_only", "Passed on the protocol only"),
+    ],
+)
+def test_a_run_with_no_verdict_says_what_it_passed(api, option, headline):
+    api.run()
+    assert parsed(build_report(api.mock).model_copy(update={option: True})).h1.string == headline
+
+
+def test_an_inconclusive_run_blames_nobody_and_gives_the_lines_to_paste(serve):
+    api = serve(scripted(facts={"fee": "$5"}))
+    api.run(text="The fee is $5, unless you pay R&D by card.")
+    report = build_report(api.mock)
+    change = {"kind": "worse", "before": "passed", "now": "inconclusive", "checks": ["a <b> note"]}
+    report.changes = [Change(dataset="plain", scenario="s1", **change)]
+    page = parsed(report)
+    assert "1 of 1 conversation could not be decided" in page.select_one(".note.unsure").get_text()
+    assert [each.get_text() for each in page.select("section > h2")][-1] == "Inconclusive 1"
+    lines = 'accepted:\n  - "The fee is $5, unless you pay R&D by card."'
+    assert page.select_one(".entry[open] .paste").get_text() == lines
+    assert page.select(".facts .unsure")
+    assert not page.select(".bad:not(rect), [name=accept]")
+    assert page.select_one("#changes .changed-check").string == "A <b> note"

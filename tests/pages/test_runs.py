@@ -7,6 +7,7 @@ from simmock.mockserver.settings import Limits
 from tests.support import scripted
 
 RUNS = "/__mock__/ui/runs"
+POLITE = {"never_say": ["idiot"]}
 MIXED = {
     "name": "plain",
     "scenarios": [
@@ -64,7 +65,8 @@ def test_evictions_are_counted(serve, visit):
     assert first.follow("s1").status == 404
 
 
-def test_a_verdict_is_not_kept_once_the_chat_is_reopened(api, visit):
+def test_a_verdict_is_not_kept_once_the_chat_is_reopened(serve, visit):
+    api = serve(scripted(guidelines=POLITE))
     run, [item] = api.initialize()
     api.netra_chat(run, item)
     assert visit(api, RUNS).texts(".tally") == ["1 passed"]
@@ -76,9 +78,32 @@ def test_a_verdict_is_not_kept_once_the_chat_is_reopened(api, visit):
 
 def test_a_large_run_is_judged_over_several_requests(serve, visit, monkeypatch):
     monkeypatch.setattr(summaries, "MOST_JUDGED_AT_ONCE", 2)
-    api = serve(scripted(size=5))
+    api = serve(scripted(size=5, guidelines=POLITE))
     api.run()
     pages = [visit(api, RUNS) for _ in range(3)]
     assert [page.texts(".tally") for page in pages] == [["2 passed"], ["4 passed"], ["5 passed"]]
     assert ["Refresh" in page.response.headers for page in pages] == [True, True, False]
     assert "3 still being judged" in pages[0].text
+
+
+def test_inconclusive_conversations_stand_apart_from_failures(serve, visit):
+    unseen = {"goal": "Chat.", "max_turns": 1, "guidelines": {"never_call": ["erase"]}}
+    scenarios = [unseen | {"name": "first"}, *MIXED["scenarios"], unseen | {"name": "last"}]
+    api = serve({"name": "plain", "scenarios": scenarios})
+    api.run(text="The fee is $5.")
+    api.run(text="The fee is $5.")
+    runs = visit(api, RUNS)
+    assert runs.texts(".tally")[0] == "1 passed 1 failed 2 inconclusive 1 not judged"
+    run = runs.follow("plain")
+    bar = [(*each["class"], each["x"], each["width"]) for each in run.html.select(".bar rect")]
+    assert bar == [("good", "0", "1"), ("bad", "1", "1"), ("unsure", "2", "2"), ("warn", "4", "1")]
+    assert run.texts("a.name") == ["wrong", "first", "last", "free", "right"]
+    assert "Inconclusive 0 of 2 passed, 2 inconclusive" in run.texts("#c0")[0]
+    only = visit(api, f"{run.response.request.path_url}?show=inconclusive")
+    assert only.texts("a.name") == ["first", "last"]
+    first = run.follow("first")
+    assert first.texts(".heading .button") == ["Next failure", "Next inconclusive"]
+    last = first.follow("Next inconclusive")
+    assert last.texts(".heading .button") == ["Previous failure", "Previous inconclusive"]
+    assert last.follow("Previous inconclusive").texts("h1") == ["first"]
+    assert (last.texts(".note.unsure b"), last.texts(".bad")) == (["Inconclusive"], [])
