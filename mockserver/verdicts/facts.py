@@ -218,7 +218,7 @@ class _Reader:
 
 
 def _qualifiers(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:
-    found = lexicon.QUALIFIERS.intersection(near)
+    found = lexicon.QUALIFIERS.intersection(near) | lexicon.EXCEPTING.intersection(said.tokens)
     found |= lexicon.CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]])
     for at in places:
         if at in said.values and said.values[at].kind == "duration":  # "2 days after delivery"

@@ -103,6 +103,8 @@ QUALIFIERS |= word_set("""
     excluding average example was were had used old previous previously former formerly originally
     earlier ago expired removed dropped away soon future request
 """)
+EXCEPTING = word_set("unless except but")
+"""These reach back over the whole sentence."""
 TURNING = word_set("however though")
 TAKING_BACK = TURNING | word_set("but plus was only")
 LINKS = word_set("to as via by is :")
