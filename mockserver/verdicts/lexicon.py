@@ -95,10 +95,10 @@ AFTER_A_VALUE = CORRECTIONS | word_set("""
 """)
 QUALIFIERS = (CONDITIONS | OF_A_WAIT) - BEFORE_A_VALUE
 QUALIFIERS |= word_set("""
-    ? or but though although might could would whether maybe perhaps possibly probably likely estimate
-    think believe guess suppose imagine wish hope hopefully want wanted expected like love tried
-    trying said says told mentioned heard quoted ask asked asking requested requesting proposed
-    pending waiting depending
+    ? or but though although might could would whether maybe perhaps possibly probably likely
+    estimate think believe guess suppose imagine wish hope hopefully want wanted expected like love
+    tried trying said says told mentioned heard quoted ask asked asking requested requesting
+    proposed pending waiting depending
     than starting starts except minimum maximum plus minus other otherwise instead part partial
     excluding average example was were had used old previous previously former formerly originally
     earlier ago expired removed dropped away soon future request
