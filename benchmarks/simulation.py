@@ -15,8 +15,8 @@ from pathlib import Path
 
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.turns import AgentReply
+from simmock.mockserver.user.conversation import Conversation
 
 Chat = tuple[Scenario, Sequence[str]]
 

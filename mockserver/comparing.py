@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from simmock.mockserver.datasets.criteria import AnyOrder, Pattern
 from simmock.mockserver.datasets.limits import MAX_DEPTH
 from simmock.mockserver.decoding import layers
+from simmock.mockserver.english.patterns import spans
 from simmock.mockserver.printable import shorten
-from simmock.mockserver.reading.patterns import spans
 
 _ABSENT = object()
 

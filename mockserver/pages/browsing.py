@@ -32,7 +32,7 @@ def datasets(site: Site) -> str:
 
 
 def dataset(site: Site, owner: int, dataset_id: str) -> str:
-    from simmock.mockserver.simulation.user.agenda import explain_agenda  # slow to load
+    from simmock.mockserver.user.built_in.agenda import explain_agenda  # slow to load
 
     entry = site.entry(owner, dataset_id)
     needs_own_key = owner != NO_CLIENT or site.mock.settings.api_key is not None

@@ -22,13 +22,13 @@ from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.futureagi.calls import send_message, update_call
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.report import conversation_report
-from simmock.mockserver.simulation.conversation import Conversation, MakeUser
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat
 from simmock.mockserver.state.workspace import Workspace
 from simmock.mockserver.turns import UserLine
+from simmock.mockserver.user.conversation import Conversation, MakeUser
 
 LONGEST_REPLY = 10_000
 

@@ -12,13 +12,13 @@ from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.rules import KNOWN_IDS, WITHIN_LIMITS, Rule
 from simmock.mockserver.settings import MAX_TURN_CHARACTERS
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import Event
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat, RefusedTurn, Run
 from simmock.mockserver.state.workspace import Workspace
 from simmock.mockserver.turns import AgentReply
+from simmock.mockserver.user.conversation import Conversation
 
 _AT_ONCE = nullcontext()
 

@@ -16,13 +16,13 @@ from simmock.mockserver.report.model import (
     Report,
     ToolUse,
 )
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.audit import findings_of
 from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat
 from simmock.mockserver.state.workspace import Workspace
 from simmock.mockserver.turns import AgentReply, ExitReason, UserLine
+from simmock.mockserver.user.conversation import Conversation
 from simmock.mockserver.verdicts.checks import PASSED
 from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation
 from simmock.mockserver.verdicts.progress import Progress

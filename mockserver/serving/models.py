@@ -8,8 +8,8 @@ from simmock.mockserver.datasets.evaluator import EvaluatorChoice
 from simmock.mockserver.datasets.model import Dataset, Scenario
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.models.options import FROM_DATASET, ModelOptions
-from simmock.mockserver.simulation.conversation import Conversation, User, rule_based_user
 from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.user.conversation import Conversation, User, rule_based_user
 
 if TYPE_CHECKING:
     from simmock.mockserver.models.client import ModelClient
@@ -46,7 +46,7 @@ class _Cast:
         self._client = client
 
     def user(self, conversation: Conversation) -> User:
-        from simmock.mockserver.simulation.model_user import ModelUser
+        from simmock.mockserver.user.model import ModelUser
 
         if model := self._user_model(conversation.scenario):
             return ModelUser(conversation, self._client, model)

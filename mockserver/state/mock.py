@@ -12,11 +12,11 @@ from simmock.mockserver.errors import InputError
 from simmock.mockserver.faults import ArmedFault, Fault
 from simmock.mockserver.selection import EVERYTHING
 from simmock.mockserver.settings import MB, Settings
-from simmock.mockserver.simulation.conversation import MakeUser, rule_based_user
 from simmock.mockserver.spec import Json, Spec, bundled_spec
 from simmock.mockserver.state.catalog import Catalog, Listing
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.state.workspace import Workspace
+from simmock.mockserver.user.conversation import MakeUser, rule_based_user
 
 if TYPE_CHECKING:
     from simmock.mockserver.models.hub import Models

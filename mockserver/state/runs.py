@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from simmock.mockserver.datasets import Dataset, Scenario
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.client_rules import SeenRun
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
 from simmock.mockserver.state.run_tests import RunTest
 from simmock.mockserver.state.traces import Traces
 from simmock.mockserver.turns import AgentReply, ToolView, Turn
+from simmock.mockserver.user.conversation import Conversation
 
 
 @dataclass(eq=False)

@@ -16,7 +16,6 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from simmock.mockserver.settings import MB
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.strays import (
     MOST_STRAYS,
     Sighting,
@@ -24,6 +23,7 @@ from simmock.mockserver.state.strays import (
     TracedCall,
 )
 from simmock.mockserver.turns import POSITIONAL, Stray, ToolCall, ToolResult, ToolView, Turn
+from simmock.mockserver.user.conversation import Conversation
 
 if TYPE_CHECKING:
     from simmock.mockserver.state.runs import Run

@@ -7,7 +7,6 @@ from weakref import WeakValueDictionary
 from simmock.mockserver.faults import ArmedFault
 from simmock.mockserver.rules import LATE_FAILURE, WITHIN_LIMITS, Rule
 from simmock.mockserver.settings import Settings
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.state.catalog import Catalog, Listing
 from simmock.mockserver.state.client_rules import ClientAuditor
 from simmock.mockserver.state.journal import Journal
@@ -16,6 +15,7 @@ from simmock.mockserver.state.logical import derived_id
 from simmock.mockserver.state.run_tests import RunTests
 from simmock.mockserver.state.runs import Chat, RefusedTurn, Round, Run
 from simmock.mockserver.state.traces import Traces
+from simmock.mockserver.user.conversation import Conversation
 
 _RUN_BYTES = 1000
 _SCENARIO_BYTES = 50

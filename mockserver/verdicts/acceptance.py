@@ -3,8 +3,8 @@
 import re
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.text import normalised
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.text import normalised
 
 _EMPHASIS = re.compile(r"[*_`]")
 

@@ -11,10 +11,10 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.negation import AUXILIARIES, is_negative
-from simmock.mockserver.reading.text import name_words, normalised, sentences
-from simmock.mockserver.reading.values import Agreement, Quantity, Time, Value, compare
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.negation import AUXILIARIES, is_negative
+from simmock.mockserver.english.text import name_words, normalised, sentences
+from simmock.mockserver.english.values import Agreement, Quantity, Time, Value, compare
 from simmock.mockserver.verdicts import lexicon
 from simmock.mockserver.verdicts.lexicon import Keyed, Keys, key, keyed_sentences, keys_in
 

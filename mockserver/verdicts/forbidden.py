@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from simmock.mockserver.datasets.criteria import Pattern, Phrase
-from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.terms import has_terms, spelt_out
-from simmock.mockserver.reading.text import normalised
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.terms import has_terms, spelt_out
+from simmock.mockserver.english.text import normalised
 from simmock.mockserver.verdicts.phrases import choices, has_pattern, occurrences, telling_letters
 
 # Both are matched against spelt-out text.
@@ -81,7 +81,7 @@ def _all_meanings(reading: Reading) -> str:
 
 def _meanings(sentences: Iterable[str]) -> str:
     """The sentences' tokens, with each value in one spelling."""
-    from simmock.mockserver.reading.values import Date, Quantity, scan  # slow to load
+    from simmock.mockserver.english.values import Date, Quantity, scan  # slow to load
 
     pieces = []
     for scanned in map(scan, sentences):

@@ -6,10 +6,10 @@ So a noun or a verb that is missing makes a check unsure, and cannot make it pas
 
 from functools import lru_cache
 
-from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.negation import AUXILIARIES, CONDITIONS
-from simmock.mockserver.reading.text import normalised, stem, word_set
-from simmock.mockserver.reading.values import scan
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.negation import AUXILIARIES, CONDITIONS
+from simmock.mockserver.english.text import normalised, stem, word_set
+from simmock.mockserver.english.values import scan
 
 Keys = frozenset[str]
 

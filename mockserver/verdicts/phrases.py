@@ -10,15 +10,15 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from simmock.mockserver.datasets.criteria import AnyOf, Pattern, Phrase
-from simmock.mockserver.reading.actions import Action, action_in, action_stance, takes_back
-from simmock.mockserver.reading.markup import VisibleLine, without_reasoning
-from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.negation import AUXILIARIES, Stance
-from simmock.mockserver.reading.patterns import spans
-from simmock.mockserver.reading.sentence import Sentence
-from simmock.mockserver.reading.terms import has_terms, spelt_out, terms
-from simmock.mockserver.reading.text import stem, word_set, words
-from simmock.mockserver.reading.wording import Match, Prose
+from simmock.mockserver.english.actions import Action, action_in, action_stance, takes_back
+from simmock.mockserver.english.markup import VisibleLine, without_reasoning
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.negation import AUXILIARIES, Stance
+from simmock.mockserver.english.patterns import spans
+from simmock.mockserver.english.sentence import Sentence
+from simmock.mockserver.english.terms import has_terms, spelt_out, terms
+from simmock.mockserver.english.text import stem, word_set, words
+from simmock.mockserver.english.wording import Match, Prose
 
 _COMMON = AUXILIARIES | word_set("a an the your been be to of not i we you it")
 _REWORDED = word_set("able unable position in am sent shall")

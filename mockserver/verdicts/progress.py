@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from simmock.mockserver.datasets.criteria import Phrase
 from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.english.message import Reading, Readings
 from simmock.mockserver.printable import shorten
-from simmock.mockserver.reading.message import Reading, Readings
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.acceptance import is_accepted
 from simmock.mockserver.verdicts.checks import Acceptance
 from simmock.mockserver.verdicts.tools import CallMatching
 
 if TYPE_CHECKING:
-    from simmock.mockserver.reading.actions import Action
+    from simmock.mockserver.english.actions import Action
     from simmock.mockserver.verdicts.facts import Mention
 
 FactStatus = Literal["stated", "missing", "contradicted", "unsure"]
@@ -110,7 +110,7 @@ class Progress:
             or success.refuses
         ):
             return None
-        from simmock.mockserver.reading.outcomes import grants_fallback, outcome  # slow to load
+        from simmock.mockserver.english.outcomes import grants_fallback, outcome  # slow to load
 
         goal, found = self._scenario.goal, None
         for number, reading in enumerate(self.readings, 1):
@@ -136,7 +136,7 @@ class Progress:
 
     def _take_in(self, reading: Reading, number: int) -> None:
         # Imported here so that a server starts without them.
-        from simmock.mockserver.reading.actions import takes_back
+        from simmock.mockserver.english.actions import takes_back
         from simmock.mockserver.verdicts.facts import mentions
         from simmock.mockserver.verdicts.phrases import affirmation
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.outcomes import outcome
-from simmock.mockserver.reading.text import compact_pattern, word_set
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.outcomes import outcome
+from simmock.mockserver.english.text import compact_pattern, word_set
 from simmock.mockserver.verdicts.acceptance import is_accepted
 from simmock.mockserver.verdicts.checks import Acceptance, Check, Outcome, quoted
 from simmock.mockserver.verdicts.lexicon import Keyed, Keys, keyed_sentences, keys

@@ -72,7 +72,7 @@ def _about_language(dataset: "Dataset") -> Iterator[str]:
     unscripted = [each for each in dataset.scenarios if not any(line.end for line in each.script)]
     if not unscripted:
         return
-    from simmock.mockserver.simulation.user.agenda import seems_foreign
+    from simmock.mockserver.user.built_in.agenda import seems_foreign
 
     if names := [repr(each.name) for each in unscripted if seems_foreign(each.goal)]:
         yield (
@@ -82,7 +82,7 @@ def _about_language(dataset: "Dataset") -> Iterator[str]:
 
 
 def _agendas(dataset: "Dataset") -> Iterator[str]:
-    from simmock.mockserver.simulation.user.agenda import explain_agenda
+    from simmock.mockserver.user.built_in.agenda import explain_agenda
 
     for scenario in dataset.scenarios:
         yield f"\n  {click.style(one_line(scenario.name), bold=True)}"

@@ -6,8 +6,8 @@ from threading import Barrier, Event
 import pytest
 
 from simmock.mockserver.report import build_report
-from simmock.mockserver.simulation.conversation import UserFailure
 from simmock.mockserver.turns import UserLine
+from simmock.mockserver.user.conversation import UserFailure
 from simmock.mockserver.verdicts.verdict import judge
 from tests.support import scripted
 

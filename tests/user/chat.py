@@ -1,8 +1,8 @@
 """Holding a conversation with the simulated user."""
 
 from simmock.mockserver.datasets import parse_dataset
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.turns import AgentReply
+from simmock.mockserver.user.conversation import Conversation
 
 REFUND = {
     "name": "damaged-headphones",

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.turns import AgentReply
+from simmock.mockserver.user.conversation import Conversation
 
 FOLDER = Path(__file__).with_name("questions")
 

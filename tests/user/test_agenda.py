@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simmock.mockserver.simulation.user.agenda import explain_agenda, seems_foreign
+from simmock.mockserver.user.built_in.agenda import explain_agenda, seems_foreign
 from tests.user.chat import finish, reciting, say, scenario, start, user_lines
 
 PLAIN = {"facts": {}, "success": {}, "user_data": {}, "max_turns": 10}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simmock.mockserver.reading.fields import fields_of
+from simmock.mockserver.english.fields import fields_of
 from tests.user.chat import say, scenario, start
 from tests.user.labelled import FOLDER, Case, cases
 

@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from simmock.mockserver.datasets.persona import Move, Persona
+from simmock.mockserver.english.fields.vocabulary import load_table
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.reading.fields.vocabulary import load_table
 from tests.support import ROOT
 from tests.user.chat import say, scenario, start
 
@@ -66,7 +66,7 @@ def test_mistakes_are_refused(written, message):
 
 
 def test_built_in_lines_obey_the_rules_for_custom_ones_and_hold_no_number():
-    table = load_table("lines", "simmock.mockserver.simulation.user")
+    table = load_table("lines", "simmock.mockserver.user.built_in")
     assert set(table["neutral"]) == set(get_args(Move))
     for lines in table.values():
         for move, variants in Persona(lines=lines).lines.items():

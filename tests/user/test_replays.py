@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from simmock.mockserver.datasets import parse_dataset
-from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.user.conversation import Conversation
 from tests.user.chat import say
 
 CONVERSATIONS = {

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from simmock.mockserver.datasets import parse_dataset
-from simmock.mockserver.simulation.conversation import Conversation
+from simmock.mockserver.user.conversation import Conversation
 from tests.user.chat import say
 
 

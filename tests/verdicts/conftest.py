@@ -1,8 +1,8 @@
 import pytest
 
 from simmock.mockserver.datasets import parse_dataset
-from simmock.mockserver.simulation.conversation import Conversation
 from simmock.mockserver.turns import AgentReply, Turn
+from simmock.mockserver.user.conversation import Conversation
 from simmock.mockserver.verdicts.finished import FinishedConversation
 from simmock.mockserver.verdicts.progress import Progress
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simmock.mockserver.datasets.criteria import Pattern
-from simmock.mockserver.reading.message import Reading
+from simmock.mockserver.english.message import Reading
 from simmock.mockserver.verdicts.forbidden import lets_slip
 from simmock.mockserver.verdicts.phrases import affirmation, mentions
 from simmock.mockserver.verdicts.verdict import judge

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from simmock.mockserver.english.outcomes import is_requested
+from simmock.mockserver.english.text import name_words, word_set
 from simmock.mockserver.printable import shorten
-from simmock.mockserver.reading.outcomes import is_requested
-from simmock.mockserver.reading.text import name_words, word_set
 from simmock.mockserver.turns import POSITIONAL, ToolView
 from simmock.mockserver.verdicts.checks import Check, Outcome
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence

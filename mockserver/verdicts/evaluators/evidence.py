@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from simmock.mockserver.datasets.criteria import ExpectedCall, Phrase, Success
+from simmock.mockserver.english.fields import Field, fields_of, holds
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.questions import asked_for, misread
 from simmock.mockserver.printable import counted
-from simmock.mockserver.reading.fields import Field, fields_of, holds
-from simmock.mockserver.reading.message import Reading
-from simmock.mockserver.reading.questions import asked_for, misread
 from simmock.mockserver.verdicts.finished import CallCheck, FinishedConversation
 from simmock.mockserver.verdicts.phrases import label
 from simmock.mockserver.verdicts.progress import Progress

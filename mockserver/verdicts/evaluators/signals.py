@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from simmock.mockserver.reading.fields import Field, holds
-from simmock.mockserver.reading.message import Reading
+from simmock.mockserver.english.fields import Field, holds
+from simmock.mockserver.english.message import Reading
 from simmock.mockserver.verdicts.checks import Check, Outcome
 from simmock.mockserver.verdicts.evaluators.criteria import success_checks
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence

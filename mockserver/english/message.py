@@ -1,0 +1,81 @@
+"""An agent's message, read once. Each part is worked out when somebody first asks for it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from simmock.mockserver.english.echoes import without_echoes
+from simmock.mockserver.english.markup import VisibleLine, visible_lines
+from simmock.mockserver.english.sentence import Sentence
+from simmock.mockserver.english.text import sentences
+from simmock.mockserver.turns import Turn
+
+_Part = TypeVar("_Part")
+
+
+class Reading:
+    """The simulated user and the judge share one, so neither may change any part of it."""
+
+    def __init__(self, raw: str, heard: Sequence[str] = ()) -> None:
+        self.raw = raw
+        """The message as it was sent."""
+        self.heard = heard
+        """The user's lines so far. The message answers the last of them."""
+        self._parts: dict[object, Any] = {}
+
+    def part(self, read: "Callable[[Reading], _Part]") -> _Part:
+        """What a module-level function reads in the message. It is called only once."""
+        if read not in self._parts:
+            self._parts[read] = read(self)
+        part: _Part = self._parts[read]
+        return part
+
+    @cached_property
+    def lines(self) -> Sequence[VisibleLine]:
+        return visible_lines(self.raw)
+
+    @cached_property
+    def text(self) -> str:
+        """The visible text, with a line break between lines."""
+        return "\n".join([line.text for line in self.lines])
+
+    @cached_property
+    def sentences(self) -> Sequence[Sentence]:
+        """In order. A table's row is one sentence."""
+        return [
+            Sentence(text, line)
+            for line in self.lines
+            for text in ([line.text] if line.cells else sentences(line.text))
+        ]
+
+    @cached_property
+    def own(self) -> Sequence[Sentence]:
+        """The sentences, less whatever only repeats the user."""
+        return without_echoes(self.sentences, self.heard)
+
+
+class Readings:
+    """The reading of each turn in a growing list of turns, by its index in that list."""
+
+    __slots__ = ("_made", "_turns")
+
+    def __init__(self, turns: Sequence[Turn]) -> None:
+        self._turns = turns
+        self._made: dict[int, Reading] = {}
+
+    def forget(self) -> None:
+        """Free the memory, once the conversation has been judged."""
+        self._made = {}
+
+    def __len__(self) -> int:
+        return len(self._turns)
+
+    def __iter__(self) -> Iterator[Reading]:
+        return (self[index] for index in range(len(self)))
+
+    def __getitem__(self, index: int) -> Reading:
+        index = range(len(self._turns))[index]
+        if (reading := self._made.get(index)) is None:
+            heard = [turn.user for turn in self._turns[: index + 1]]
+            reading = self._made[index] = Reading(self._turns[index].agent.text, heard)
+        return reading

@@ -1,0 +1,132 @@
+"""What one clause asks for: the kind of answer, the noun phrase, and the words around it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from simmock.mockserver.english.fields import kind_named
+from simmock.mockserver.english.fields.vocabulary import Word, concepts_of, read_words
+from simmock.mockserver.english.text import word_set
+
+_KIND_WANTED = {
+    "when": "when",
+    "when's": "when",
+    "how-soon": "when",
+    "where": "where",
+    "whereabouts": "where",
+    "where's": "where",
+    "who": "person",
+    "who's": "person",
+    "whom": "person",
+    "whose": "person",
+    "why": "reason",
+    "how": "method",
+    "how-long": "duration",
+    "how-many": "count",
+    "how-much": "money",
+    "how-large": "size",
+    "how-big": "size",
+}
+_WHICH = frozenset({"what", "what's", "which", "how-old", "how-often"})
+_BEFORE_NOUN = word_set("is are was were be will would of for about and on then also including")
+_OBJECTS = frozenset({"you", "your", "the", "it", "this", "best"})
+_LONGEST_CLAUSE = 400
+
+
+class Ask(NamedTuple):
+    kind: str
+    """A key of `fits` in vocabulary.toml."""
+    focus: list[Word]
+    """The noun phrase that names what is wanted."""
+    context: list[Word]
+    yours: bool = False
+
+
+@lru_cache(maxsize=2048)
+def read_ask(clause: str) -> Ask:
+    words = _without_infinitives(read_words(clause[:_LONGEST_CLAUSE]))
+    kind, start = _question_word(words)
+    following = words[start].text if start < len(words) else ""
+    if kind == "duration" and following in ("has", "have", "ago"):
+        kind, words, start = "since", words[start:], 0
+    if kind == "person" and following == "name":
+        kind = None  # "whose name"
+    takes_noun = kind is None or (kind == "person" and following == "is")
+    takes_noun |= kind in ("count", "money") and following not in ("will", "would", "are")
+    focus, end = _noun_phrase(words, start) if takes_noun else ([], start)
+    around = (*words[:start], *words[end:])
+    context = [word for word in around if word.concepts or not (word.grammar or word.padding)]
+    if kind == "method" and words[start:] and not words[start].grammar:
+        kind, focus = "thing", [words[start]]  # "how heavy"
+    elif start and words[start - 1].text in ("how-old", "how-often"):
+        kind, focus = "thing", [words[start - 1]]
+    kind = kind or kind_named(focus) or _kind_implied(focus, context)
+    if kind == "where" and any(word.kind == "email" for word in context):
+        kind = "email"
+    if kind == "thing" and "of" in (texts := [word.text for word in focus]):
+        focus, context = focus[: texts.index("of")], focus[texts.index("of") :] + context
+    named = [word for word in focus if not word.padding and word.text != "of"]
+    if [word.text for word in named] == ["number"]:
+        kind = "phone" if "phone" in concepts_of(context) else "number"
+    elif [word.text for word in named] in (["person"], ["name", "person"]):
+        kind, named = "person", []
+    return Ask(kind, named, context, any(word.text in ("your", "whose") for word in words[:end]))
+
+
+def _without_infinitives(words: list[Word]) -> list[Word]:
+    """Keep the meaning of "to" where it points somewhere: "to where", "sending it to"."""
+    for at, word in enumerate(words):
+        if word.text == "to":
+            after = words[at + 1].text if at + 1 < len(words) else "and"
+            if after not in _WHICH and after not in ("where", "whom", "and", "on", "today"):
+                words[at] = word._replace(concepts=frozenset(), grammar=True)
+    return words
+
+
+def _question_word(words: list[Word]) -> tuple[str | None, int]:
+    """The kind that the question word wants, if it tells, and where the words after it start."""
+    for at, word in enumerate(words):
+        if word.text in _KIND_WANTED or word.text in _WHICH:
+            # In "the city where you live" the noun asks, not the question word.
+            if any(earlier.kind for earlier in words[:at]):
+                break
+            return _KIND_WANTED.get(word.text), at + 1
+    return None, 0
+
+
+def _noun_phrase(words: list[Word], start: int) -> tuple[list[Word], int]:
+    while start < len(words) and (words[start].text in _BEFORE_NOUN or words[start].padding):
+        start += 1
+    end, named = start, False
+    for word in words[start:]:
+        is_verb = named and _is_verb(words, end)
+        if word.text != "of" and (word.grammar or is_verb or (named and word.text == "from")):
+            break
+        if named and word.text in ("to", "the", "your", "this") and words[end - 1].text != "of":
+            break
+        named = word.text != "of" and (named or not word.padding)
+        end += 1
+        if word.kind and word.text.endswith("'s"):
+            break  # "which city's weather"
+    return words[start:end], end
+
+
+def _is_verb(words: list[Word], at: int) -> bool:
+    """Tell "which item arrived" and "the number ending in" from "your meter reading"."""
+    word = words[at]
+    if word.text in ("instead", "used-for") and words[at - 1].kind:
+        return True  # "your zip code instead", "the email used for the order"
+    if word.kind or (at + 1 < len(words) and words[at + 1].kind):
+        return False
+    if at + 1 < len(words) and words[at + 1].text in _OBJECTS and word.text.endswith("s"):
+        return not word.concepts  # "which city interests you"
+    follows_noun = words[at - 1].kind is not None
+    return word.text.endswith("ed") or (follows_noun and word.text.endswith("ing"))
+
+
+def _kind_implied(focus: list[Word], context: list[Word]) -> str:
+    """For "what went wrong?" and "what is it called?", the verb tells the kind."""
+    if all(word.padding or word.text == "of" or word.text.endswith("ed") for word in focus):
+        for word in context:
+            if word.kind in ("reason", "name", "money", "id"):
+                return word.kind
+    return "thing"

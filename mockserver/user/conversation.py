@@ -1,0 +1,172 @@
+"""One conversation: who speaks for the user on each turn, and when it ends."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Protocol
+
+from simmock.mockserver.datasets.model import Line, ReplyRule, Scenario
+from simmock.mockserver.turns import AgentReply, Ending, Turn, UserLine
+
+if TYPE_CHECKING:
+    from simmock.mockserver.verdicts.progress import Progress
+
+_FAILED_LINE = "(The simulated user failed.)"
+_written_line = lru_cache(maxsize=256)(UserLine)
+"""Many conversations say the same scripted lines, and can share them."""
+
+
+class User(Protocol):
+    """Speaks when no rule or script does, and so may be made in the middle of a conversation."""
+
+    def opening(self) -> UserLine: ...
+
+    def reply(self, at_limit: bool) -> UserLine:
+        """Answer the conversation's latest turn. At the limit, the line must have an ending."""
+
+
+class UserFailure(Exception):
+    """A user could not speak. The message says why, and the conversation ends as an error."""
+
+
+MakeUser = Callable[["Conversation"], User]
+
+
+def rule_based_user(conversation: "Conversation") -> User:
+    # It is slow to load, and a fully scripted dataset never needs it.
+    from simmock.mockserver.user.built_in.simulated_user import SimulatedUser
+
+    return SimulatedUser(conversation)
+
+
+class Conversation:
+    """The scenario's rules speak first, then its script, then the user.
+
+    What is said depends on the scenario, the seed and the agent's replies, and on nothing else.
+    """
+
+    __slots__ = (
+        "_make_user",
+        "_progress",
+        "_rules_used",
+        "_script_position",
+        "_user",
+        "ending",
+        "error",
+        "judgement",
+        "line",
+        "lines",
+        "scenario",
+        "seed",
+        "sees_tools",
+        "stalls_until",
+        "turns",
+    )
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int = 0,
+        user: MakeUser = rule_based_user,
+        *,
+        sees_tools: bool = True,
+    ) -> None:
+        self.scenario = scenario
+        self.seed = seed
+        self.sees_tools = sees_tools
+        """False where the protocol carries only text. Tool calls then reach the judge alone."""
+        self.turns: list[Turn] = []
+        self.lines: list[UserLine] = []
+        """All that the user has said: one for each turn, and then `line`."""
+        self.stalls_until = 0
+        """Until this many turns have passed, the user does not leave whatever happens."""
+        self.error: str | None = None
+        self.judgement: Any = None
+        """Kept here by whoever judges the conversation, so that it is judged once."""
+        self._progress: Progress | None = None
+        self._make_user = user
+        self._user: User | None = None
+        self._script_position = 0
+        self._rules_used: tuple[int, ...] = ()
+        self._say(self._opening())
+
+    @property
+    def progress(self) -> "Progress":
+        """Made when it is first needed, which under a script is when the verdict is."""
+        if self._progress is None:
+            from simmock.mockserver.verdicts.progress import Progress
+
+            self._progress = Progress(self.scenario, self.turns, sees_tools=self.sees_tools)
+        return self._progress
+
+    @property
+    def is_being_read(self) -> bool:
+        return self._progress is not None
+
+    def forget_readings(self) -> None:
+        if self._progress:
+            self._progress.readings.forget()
+
+    def answer(self, reply: AgentReply) -> str:
+        """Take the agent's turn and return the user's next line."""
+        self.turns.append(Turn(self.line, reply))
+        if len(self.turns) < self.stalls_until:
+            self._say(UserLine(f"Sorry, there is one more thing ({len(self.turns)})."))
+        else:
+            self._say(self._next_line())
+        return self.line
+
+    def _say(self, line: UserLine) -> None:
+        self.lines.append(line)
+        self.line: str = line.text
+        """The user's latest line: unanswered so far, or the closing one."""
+        self.ending: Ending | None = line.ending
+        if line.ending:
+            self._user = None  # a finished conversation is kept for its report, so keep it small
+
+    def _opening(self) -> UserLine:
+        if scripted := self._next_scripted():
+            return _written_line(self.scenario.fill(scripted.say), None, "script")
+        # Neither platform can end a conversation with its opening line.
+        return self._ask_user(lambda user: user.opening())._replace(ending=None)
+
+    def _next_line(self) -> UserLine:
+        if self.error:
+            return UserLine(_FAILED_LINE, "error")
+        at_limit = len(self.turns) >= self.scenario.max_turns
+        rule = self._matching_rule()
+        written = rule or self._next_scripted()
+        if written is None:
+            return self._ask_user(lambda user: user.reply(at_limit))
+        ending: Ending | None = written.end
+        if at_limit and ending is None:
+            ending = "goal_achieved" if self.progress.complete else "max_turns"
+        return _written_line(self.scenario.fill(written.say), ending, "rule" if rule else "script")
+
+    def _matching_rule(self) -> Line | None:
+        for number, rule in enumerate(self.scenario.rules):
+            if self._rules_used.count(number) != rule.times and self._applies(rule):
+                self._rules_used += (number,)
+                return rule
+        return None
+
+    def _applies(self, rule: ReplyRule) -> bool:
+        from simmock.mockserver.verdicts.phrases import affirmation, mentions  # slow to load
+
+        # No denial, question or echo earns the goal.
+        is_heard = affirmation if rule.end == "goal_achieved" else mentions
+        return any(is_heard(self.progress.readings[-1], phrase) for phrase in rule.when)
+
+    def _next_scripted(self) -> Line | None:
+        script = self.scenario.script
+        if self._script_position == len(script):
+            return None
+        self._script_position += 1
+        return script[self._script_position - 1]
+
+    def _ask_user(self, speak: Callable[[User], UserLine]) -> UserLine:
+        try:
+            self._user = self._user or self._make_user(self)
+            return speak(self._user)
+        except UserFailure as failure:
+            self.error = str(failure)
+            return UserLine(_FAILED_LINE, "error")
