@@ -33,9 +33,9 @@ MakeUser = Callable[["Conversation"], User]
 
 def rule_based_user(conversation: "Conversation") -> User:
     # It is slow to load, and a fully scripted dataset never needs it.
-    from simmock.mockserver.user.built_in.simulated_user import SimulatedUser
+    from simmock.mockserver.user.built_in.speaker import BuiltInUser
 
-    return SimulatedUser(conversation)
+    return BuiltInUser(conversation)
 
 
 class Conversation:

@@ -76,9 +76,9 @@ class Progress:
 
     @property
     def advances(self) -> int:
-        """How many facts, phrases and tool calls are met so far."""
+        """How many facts and phrases are met so far."""
         stated = sum(check.status == "stated" for check in self.facts.values())
-        return stated + len(self._said) + self._calls_met
+        return stated + len(self._said)
 
     @property
     def success_holds(self) -> bool:

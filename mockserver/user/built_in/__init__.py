@@ -1,6 +1,5 @@
-"""The rule-based user, which speaks when no rule or script does.
+"""The user that rules play: good at giving data, and candid about the rest.
 
-`agenda` reads the goal into items, with `grammar` and `phrasing`. On each turn `wishes` notes where
-they stand, `answers` and `choices` meet the agent's questions, `simulated_user` decides on the
-moves, and `voice` puts them into words.
+A goal is put in the `first_person` and read into an `agenda`. On each turn the `speaker` takes its
+`answers` to what was asked, or else takes the lead, and the `voice` puts that into words.
 """

@@ -4,15 +4,15 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+import tomllib
+from importlib.resources import files
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
 from simmock.mockserver.english.fields import Field, fields_of, holds, kinds_in
-from simmock.mockserver.english.fields.vocabulary import load_table
-from simmock.mockserver.english.text import name_words, word_set
-from simmock.mockserver.user.built_in.grammar import VERBS
-from simmock.mockserver.user.built_in.items import Agenda
+from simmock.mockserver.english.lexicon import word_list
+from simmock.mockserver.english.text import name_words
+from simmock.mockserver.user.built_in.agenda import Agenda
 from simmock.mockserver.user.built_in.wording import (
     PRIVATE_KINDS,
     Form,
@@ -26,30 +26,13 @@ from simmock.mockserver.user.built_in.wording import (
 _VAGUELY = {"money": "a certain amount", "date": "a certain date", "time": "a certain time"}
 _VAGUELY |= {"duration": "a certain time"}
 _LOWERED = re.compile(r"(?:My|The|An?|Any|What(?:'s)?|How|Can|Is|Does|Where|You|It|For|That's) ")
-# What goes with an identifier when it is left out: "(order number is A-17)", "with ID A-17".
-_AROUND_IDENTIFIER = r"""(?x) \ ?\((?:[\w ]{{0,30}}:?\ )?{0}\)
-    | [,;]?\ (?:with|under|via|using)\ (?:the\ |my\ )?(?:\w+\ ){{0,2}}?
-      (?:(?:ID|id|number|code)\ )?{0}
-    | (?:\ (?P<owner>my|the|an?))?\ (?P<noun>(?!(?:to|is|at|as|for|from|in|of|on)\b)[a-z]+)
-      (?:\ (?:IDs?|ids?|numbers?|no\.|code))?:?\ {0}
-    | (?:\ (?:to|is|at|as|for|from|in|of|on))?\ ?{0}"""
-_JOINT = re.compile(r",? (?:and|but|because|since|so|with|which)\b(?![^(]*\))|,(?![^(]*\))| \(")
-_PREPOSITIONS = word_set("for in of on from within with and about to")
-_MOST_WORDS = 35
 _PLAIN_FOLLOWERS = ("give", "answer", "next_wish")
 
 
 @cache
 def _built_in_lines() -> dict[str, dict[str, list[str]]]:
-    lines = load_table("lines", __package__)
+    lines = tomllib.loads(files(__package__).joinpath("lines.toml").read_text(encoding="utf-8"))
     return {persona: lines["neutral"] | own for persona, own in lines.items()}
-
-
-class Remark(NamedTuple):
-    """One move of a turn, and what fills its line."""
-
-    move: Move
-    text: str = ""
 
 
 class Voice:
@@ -70,7 +53,7 @@ class Voice:
         persona = self._scenario.persona
         if move in TAKE_THE_GOAL:
             filling = self._discreet(filling)
-        is_plain = (move == "confirm" and filling) or (move in _PLAIN_FOLLOWERS and not is_first)
+        is_plain = move in _PLAIN_FOLLOWERS and not is_first
         if (move == "consent" and filling) or (is_plain and move not in persona.lines):
             return filling + "." * (move == "give")
         if move == "choose" and any(
@@ -108,25 +91,11 @@ class Voice:
         text = text.lower()
         return any(secret in text and holds(text, secret) for secret in self._secrets)
 
-    def opening(self) -> str:
-        """The first wish, with as much of the problem behind it as is brief."""
-        spoken, wish = self._agenda.spoken, self._agenda.wishes[0]
-        said = self.briefly(wish.whole if 0 < len(wish.whole.split()) <= _MOST_WORDS else wish.text)
-        said = re.sub(r",? (?:but only if|unless|provided)\b.*", ".", said)  # not before its time
-        following = [i for i in spoken[spoken.index(wish) + 1 :][:1] if i.is_trouble]
-        for item in [*self._agenda.lead_up(wish), *following]:
-            text = self.briefly(item.text)
-            longer = f"{said} {text}" if item in following else f"{text} {said}"
-            said = longer if len(longer.split()) <= _MOST_WORDS else said
-        return said
-
-    def briefly(self, text: str) -> str:
-        """A sentence without the goal's identifiers, and cut at a joint if it is long."""
+    def without_identifiers(self, text: str) -> str:
+        """So that the agent has to ask for them."""
         for field in self._agenda.known:
-            if "id" in field.kinds and field.value in text:
+            if field.kinds & PRIVATE_KINDS and field.value in text:
                 text = _without(field.value, text)
-        while len(text.split()) > _MOST_WORDS and (joints := list(_JOINT.finditer(text, 30))):
-            text = text[: joints[-1].start()] + "."
         return text
 
     def _discreet(self, text: str) -> str:
@@ -140,11 +109,10 @@ class Voice:
                 text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", vaguely, text)
         return text
 
-    def lacking(self, names: Sequence[str]) -> str:
+    def lacking(self, asked_for: str) -> str:
         """What the user was asked for and does not have, to follow "the"."""
-        said = [spoken(name) for name in dict.fromkeys(names) if 0 < len(name.split()) < 5]
-        is_plain = 0 < len(said) == len(set(names)) < 3 and not self.gives_away(" ".join(said))
-        return " or ".join(said) if is_plain else "other details" if said else "details"
+        is_plain = len(asked_for.split()) < 8 and not self.gives_away(asked_for)
+        return spoken(asked_for) if is_plain else "details"
 
     def details(self, fields: Sequence[Field]) -> str:
         """Values with their names: "My order number is A-17 and the purchase date is 3 May"."""
@@ -190,18 +158,15 @@ class Voice:
 
 def _without(identifier: str, text: str) -> str:
     """Turn "for order A-17" into "for my order", and "my email to a@b.io" into "my email"."""
-    alone = rf"^For {re.escape(identifier)}, | ending (?:in |with )?{re.escape(identifier)}\b"
-    text = re.sub(alone, "", text)
+    value = rf"#?(?<!\w){re.escape(identifier.lstrip('#'))}(?!\w)"
+    text = re.sub(rf" ?\([\w :]{{0,30}}{value}\)| ending (?:in |with )?{value}", "", text)
 
-    def rest(match: re.Match[str]) -> str:
-        noun, before = match["noun"], match.string[: match.start()].rpartition(" ")[2].lower()
-        if not noun or (noun in VERBS and before == "to"):
-            return f" {noun} something" if noun else ""
-        owner = match["owner"] or ("my" if before in VERBS | _PREPOSITIONS else "")
-        return f" {owner} {noun}".replace("  ", " ")
+    def rest(found: re.Match[str]) -> str:
+        before, noun = found["before"] or "", found["noun"] or ""
+        if not noun or noun in word_list("prepositions") | {"is", "and"}:
+            return before.rstrip()
+        needs_owner = before.strip() in word_list("prepositions") | word_list("user.verbs")
+        return f"{before}my {noun}" if needs_owner else f"{before}{noun}"
 
-    return re.sub(
-        _AROUND_IDENTIFIER.format(rf"\#?(?<!\w){re.escape(identifier.lstrip('#'))}(?!\w)"),
-        rest,
-        text,
-    )
+    around = rf"\b(?P<before>\w+ )?(?P<noun>(?!id |number |code )[a-z]+) (?:(?:ID|id|number|code):? )?{value}"
+    return re.sub(rf" ?{value}", "", re.sub(around, rest, text))

@@ -1,0 +1,118 @@
+"""Saying a goal's sentence as the user would: "She wants her plan closed" is "I want my plan...".
+
+Only pronouns and the verbs that agree with them change, so nothing that the goal says is lost.
+"""
+
+import re
+
+from simmock.mockserver.english.fields.prose import NAME
+from simmock.mockserver.english.lexicon import word_list
+
+
+def _any_of(name: str) -> str:
+    return f"(?:{'|'.join(sorted(word_list(f'user.{name}')))})"
+
+
+VERBS = word_list("user.verbs")
+AGENT = rf"(?:[Tt]he |[Oo]ur )?(?:\w+ )??(?i:{_any_of('agents')})\b"
+_ROLE = _any_of("roles")
+_WANTS = r"(?:wants|needs|wishes|asks|requests|would like|is (?:trying|looking|calling|asking))\b"
+_SUBJECT = re.compile(
+    rf"""^(?: (?:(?:The|An?|This)\ )?(?:[\w-]+\ ){{0,2}}?(?i:{_ROLE})\b(?:,\ {NAME},|\ {NAME})?
+              (?='s|\ (?:who\ )?(?:\w+s|\w+ed|was|would|will|can|cannot|\w+n't|forgot|lost)\b)
+            | (?:(?:The|An?)(?:\ [\w-]+){{1,3}}? | {NAME})(?=\ {_WANTS}) )(?:\ who\b)?""",
+    re.VERBOSE,
+)
+_THE_USER = re.compile(r"\b[Tt]he (?:customer|user|caller|client)\b")
+_THE_AGENT = re.compile(rf"\b[Tt]he {_any_of('agents')}\b")
+_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
+_OF_YOU = {"your": "my", "yours": "mine", "yourself": "myself", "you're": "I'm"}
+_OF_YOU |= {"you've": "I've", "you'd": "I'd", "you'll": "I'll"}
+_OF_THEM = {"his": "my", "their": "my", "him": "me", "himself": "myself", "herself": "myself"}
+_AGREEING = {"is": "am", "are": "am", "were": "was", "has": "have", "does": "do"}
+_AGREEING |= {"isn't": "am not", "aren't": "am not", "hasn't": "haven't", "doesn't": "don't"}
+_AGREEING_WITH_YOU = _AGREEING | {"is": "are", "was": "were", "isn't": "aren't"}
+# They stand in for the two parties while the other pronouns are being changed.
+_USER, _AGENT = "USERSELF", "AGENTSELF"
+
+
+def first_person(sentence: str, goal_before: str) -> str:
+    """`goal_before` is the goal up to this sentence, which tells who "he" or "you" may be."""
+    marked = _THE_USER.sub(_USER, _SUBJECT.sub(_USER, sentence))
+    so_far = f"{goal_before} {sentence}"
+    is_own = re.search(r"\b(?:I|[Mm]y)\b", so_far) and not re.match(r"\W*Your?\b", so_far)
+    if not is_own:  # or "you" is the agent already
+        marked = _swapped(_THE_AGENT.sub(_AGENT, marked), goal_before)
+    said = _agreeing(marked).replace(_AGENT, "you")
+    return _as_a_wish(said[:1].upper() + said[1:])
+
+
+def _swapped(sentence: str, goal_before: str) -> str:
+    is_addressed = bool(re.search(r"(?i)\byour?\b", f"{goal_before} {sentence}"))
+
+    def swap(found: re.Match[str]) -> str:
+        word, before = found[0].lower(), sentence[: found.start()]
+        following = _WORD.findall(sentence[found.end() :][:40].lower().partition(",")[0])[:2]
+        if found[0].startswith(_USER) or word == "you":
+            return "my" if word.endswith("'s") else _i_or_me(before, following)
+        if is_addressed or word in _OF_YOU:
+            return _OF_YOU.get(word, found[0])
+        wants = bool(following) and base_of(following[0]) in word_list("user.of_a_person")
+        has_company = word_list("user.relatives").intersection(_WORD.findall(goal_before + before))
+        if (word == "they" and wants) or (word in ("he", "she") and (wants or not has_company)):
+            return "I"
+        if word == "her":
+            is_owner = following and following[0] not in word_list("prepositions")
+            return "my" if is_owner else "me"
+        return _OF_THEM.get(word, found[0])
+
+    return _WORD.sub(swap, sentence)
+
+
+def _i_or_me(before: str, following: list[str]) -> str:
+    previous = before.lower().split()[-1:]
+    if not previous or not previous[0][-1].isalpha():
+        return "I"
+    verb = next((each for each in following if each not in word_list("user.adverbs")), "")
+    is_verb = verb in word_list("auxiliaries") or verb.endswith(("ed", "n't"))
+    is_verb = is_verb or base_of(verb) in VERBS
+    is_object = previous[0] in word_list("user.before_an_object")
+    return "I" if previous[0] in word_list("user.conjunctions") or (is_verb and not is_object) else "me"
+
+
+def _agreeing(sentence: str) -> str:
+    """A verb agrees with the "I" before it, and so does one that "and" joins to it."""
+    said, subject, last = sentence.split(" "), "", ""
+    for at, word in enumerate(said):
+        bare = word.rstrip(".,;:!?")
+        is_joined = last in ("and", "but", "then") and base_of(bare) in VERBS
+        if subject and (last == subject or (is_joined and bare not in ("is", "are", "were"))):
+            forms = _AGREEING if subject == "I" else _AGREEING_WITH_YOU
+            said[at] = (forms.get(bare) or base_of(bare)) + word[len(bare) :]
+        subject = bare if bare in ("I", _AGENT) else subject
+        last = last if bare in word_list("user.adverbs") else bare
+    return " ".join(said)
+
+
+def base_of(verb: str) -> str:
+    """ "Wishes" gives "wish", and "tries" gives "try"."""
+    if verb in ("has", "is", "does", "was") or not verb.endswith("s") or verb.endswith("ss"):
+        return {"has": "have", "does": "do"}.get(verb, verb)
+    if verb.endswith("ies") and len(verb) > 4:
+        return f"{verb[:-3]}y"
+    return verb[:-2] if verb.endswith(("shes", "ches", "sses", "xes", "oes")) else verb[:-1]
+
+
+def _as_a_wish(sentence: str) -> str:
+    """An order such as "Cancel the plan" is what the user wants."""
+    first, second, *_ = [*sentence.lower().rstrip(".").split(), "", ""]
+    is_grammar = any(first in word_list(name) for name in ("auxiliaries", "pronouns"))
+    is_grammar = is_grammar or first in word_list("prepositions") | word_list("user.conjunctions")
+    takes_object = second in ("a", "an", "the", "my") and first.isalpha() and not is_grammar
+    if first == "get" and second in ("a", "an", "help"):
+        return f"I need{sentence[3:]}"
+    if (first in VERBS and not is_grammar and second not in word_list("auxiliaries")) or takes_object:
+        return f"I want to {sentence[0].lower()}{sentence[1:]}"
+    if re.match(r"(?:Wants|Needs|Asks) ", sentence):
+        return f"I {base_of(first)}{sentence[len(first) :]}"
+    return sentence
