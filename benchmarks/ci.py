@@ -17,6 +17,7 @@ TRIES = 5
 INSTALLED_PLUGINS = ("simmock", "anyio", "hypothesispytest")  # what a plain install adds to pytest
 DATASET = {
     "name": "long",
+    "guidelines": {"never_say": ["guarantee"]},
     "scenarios": [{"goal": "Chat.", "script": ["Hello.", {"say": "Bye.", "end": "goal_achieved"}]}],
 }
 AGENT = """

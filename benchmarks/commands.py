@@ -55,7 +55,10 @@ def command(*words, repeats=1, cwd=None):
 
 
 def at_size(folder, size):
-    file = write_json(folder / "dataset.json", dataset("scripted", size))
+    guidelines = {"never_say": ["guarantee"]}  # a script alone is not judged
+    file = write_json(
+        folder / "dataset.json", dataset("scripted", size) | {"guidelines": guidelines}
+    )
     client = ["--", sys.executable, "-c", CLIENT, RUN_TESTS["scripted"]]
     reports = [f"--{kind}={folder / f'report.{kind}'}" for kind in ("json", "junit", "html")]
     snapshots = [f"--snapshot={folder / str(size)}", "--update"]

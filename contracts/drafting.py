@@ -53,7 +53,7 @@ def draft_scenario(transcript: Transcript, *, scripted: bool) -> dict[str, Any]:
 
 
 def _script(transcript: Transcript, user_data: dict[str, str], judged: bool) -> Iterator[Any]:
-    """With nothing to judge, an `end` would pass any agent. The turns run out there instead."""
+    """With no successful call, nothing shows that the goal was achieved, so the turns run out."""
     lines = [escape(line, user_data) for line in transcript.lines]
     answered = max(transcript.answered, 1)
     yield from lines[:answered]

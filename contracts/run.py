@@ -59,7 +59,7 @@ def run_command(
         variables |= mock.models.environment(server.url) if mock.models else {}
         failed = run_to_end(command, variables, timeout, lambda: on_progress(_progress(mock)))
         if has_snapshots or not protocol_only:  # the SDKs send their traces as they exit
-            wait_for_traces(mock, 2, always=has_snapshots or bool(evaluators))
+            wait_for_traces(mock, 2, always=bool(has_snapshots or evaluators or mock.judge))
     report = build_report(mock, evaluators=evaluators)
     report.protocol_only, report.has_snapshots = protocol_only, has_snapshots
     report.findings[:0] = [*failed, *_left_unchecked(report, required)]

@@ -143,7 +143,8 @@ class MockServer:
         self._seen_broken: set[str] = set()
         self._named: set[str] = set()
         """The datasets that the test loaded, and so must run."""
-        self._last_report: tuple[Report, Sequence[CustomEvaluator], Gate] | None = None
+        self._reports: list[Report] = []
+        self._last_asked: tuple[Sequence[CustomEvaluator], Gate] = (), Gate()
         with self._mock.lock:
             self._mock.settings = replace(self._mock.settings, seed=seed, quirks=frozenset(quirks))
             self._mock.reset()
@@ -203,12 +204,12 @@ class MockServer:
     ) -> Report:
         """Judge all that has happened, with the datasets' evaluators and any given here."""
         gate = Gate(min_pass_rate, read_report(Path(baseline)) if baseline else None)
-        report = self._report(evaluators, gate)
-        self._last_report = report, evaluators, gate
-        return report
+        self._last_asked = evaluators, gate
+        self._reports.append(self._report(evaluators, gate))
+        return self._reports[-1]
 
     def _report(self, evaluators: Sequence[CustomEvaluator], gate: Gate) -> Report:
-        wait_for_traces(self._mock, _TRACE_SECONDS, always=bool(evaluators))
+        wait_for_traces(self._mock, _TRACE_SECONDS, always=bool(evaluators or self._mock.judge))
         report = build_report(self._mock, evaluators=evaluators)
         with self._mock.lock:
             datasets = [listing.dataset for listing in self._mock.catalog]
@@ -223,9 +224,8 @@ class MockServer:
     def assert_judged(self) -> None:
         """Assert the verdicts as the last `report()` gave them, unless the test has done so."""
         __tracebackhide__ = True
-        last, evaluators, gate = self._last_report or (None, (), Gate())
-        if not (last and last.was_asserted):
-            self._report(evaluators, gate).assert_passed()
+        if not any(report.was_asserted for report in self._reports):
+            self._report(*self._last_asked).assert_passed()
 
     def conversations(self) -> list[ConversationReport]:
         return self._report((), Gate()).conversations

@@ -147,7 +147,6 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
             server.verify(final=_HAS_DEPENDENTS not in item.stash)
             may_run_later = _HAS_DEPENDENTS in item.stash  # in a fixture's teardown
             if _AWAITS_VERDICT in item.stash and (not may_run_later or server.conversations()):
-                del item.stash[_AWAITS_VERDICT]
                 server.assert_judged()
             item.stash[_PASSED_SO_FAR] = True
     except Exception:

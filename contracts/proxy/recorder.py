@@ -23,12 +23,12 @@ MAX_CHARACTERS = 10_000_000
 _HEADER = """\
 # Recorded by `simmock proxy`. The user says the same lines, whatever the agent answers.
 # The platform's verdicts were not recorded: `end` says only that the user left there.
-# Add `success`, `facts` or `guidelines` to a scenario to judge the agent.
+# Add `success`, `facts` or `guidelines` to a scenario to judge the agent, or use --snapshot.
 """
 _ACHIEVED = re.compile(
     r"(?i)(?:the )?(?:user's )?goal(?: was| has been)?[ _-](?:achieved|reached|met|fulfilled)"
 )
-_FIRST_CLAUSE = re.compile(r"[:;,.(]| - ")
+_FIRST_CLAUSE = re.compile(r"(?i)[:;,.(](?! *(?:false|no)\W*$)| - ")
 _RAN_OUT = re.compile(r"(?i)max.{0,5}turn")
 
 

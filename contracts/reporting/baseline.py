@@ -66,8 +66,18 @@ class Earlier:
 
     def changes(self, report: Report, datasets: Iterable[Dataset]) -> Iterator[Change]:
         """`datasets` are whole, whatever was chosen."""
-        for (dataset, name), now in _by_scenario(report.conversations).items():
-            before = self.of(dataset, name, now[0].fingerprint, now[0].goal)
+        current = Earlier(report)
+        unnamed = (each for each in report.conversations if is_default_name(each.scenario))
+        users = {(each.dataset, each.goal, each.fingerprint) for each in unnamed}
+        users_with_goal = Counter((dataset, goal) for dataset, goal, _ in users)
+        for (dataset, name), (first, *_) in _by_scenario(report.conversations).items():
+            # Unnamed scenarios with the same user cannot be told apart, so they count as repeats.
+            before, now = (
+                each.of(dataset, name, first.fingerprint, first.goal) for each in (self, current)
+            )
+            is_matched_by_goal = is_default_name(name) and before and not before[0].fingerprint
+            if is_matched_by_goal and users_with_goal[dataset, first.goal] > 1:
+                before = []
             worse = _worse_checks(before, now) if before else []
             if kind := _kind_of_change(before, now, bool(worse)):
                 yield Change(
@@ -155,6 +165,8 @@ def _was_unmet(check: Check, old: ConversationReport) -> bool:
     failed = [each for each in old.evaluations if each.counts and each.passed is False]
     if check.kind == "evaluator":
         return any(each.name == check.subject for each in failed)
+    if check.kind == "refuses" and check.subject:  # a tool: failing in words excuses no deed
+        return any(f"by calling {check.subject} on" in each.reason for each in failed)
     subject = check.subject if check.kind == "never_call" else quoted(check.subject)
     wordings = [each.format(subject) for each in _OLD_WORDS.get(check.kind, ("{}",))]
     return any(wording in each.reason for each in failed for wording in wordings)

@@ -19,9 +19,9 @@ from simmock.mockserver.datasets.spellings import (
     unknown_key,
 )
 
-Content = Literal["text", "speech", "line", "names", "phrases", "data"]
+Content = Literal["text", "speech", "line", "names", "phrases", "sentences", "data"]
 """Trimmed text; untouched text; speech or a JSON line; then, each of which may be JSON instead:
-names with commas between them; a phrase on each line; text."""
+names with commas between them; a phrase on each line; a sentence on each line; text."""
 
 _SCENARIO_KEYS = [*Scenario.model_fields, *sorted(SCENARIO_KEYS - Scenario.model_fields.keys())]
 _DATASET_KEYS = [key for key in Dataset.model_fields if key != "scenarios"]
@@ -31,6 +31,7 @@ _DATASET_COLUMNS = {
     "dataset_id": "id",
     "evaluators": "evaluators",
     "long_conversations": "long_conversations",
+    "reports_tools": "reports_tools",
 }
 _FREE_FIELDS = ("user_data", "facts")
 _TOOLS_OWN = ("arguments", "result")
@@ -44,6 +45,7 @@ _TEXTS = (
     "behavior",
     "description",
     "regex",
+    "sentence",
     "conversation_branch",
     "branch_category",
     *SCENARIO_SPELLINGS,
@@ -132,4 +134,6 @@ def _content(keys: list[str | int], model: type[BaseModel] | None) -> Content:
         return "names"
     if last in _PHRASE_LISTS:
         return "phrases"
+    if last == "accepted":
+        return "sentences"
     return "text" if last in _TEXTS or PROVIDER_CONFIG in keys[:-1] else "data"

@@ -120,6 +120,12 @@ class Accepted(Part):
     @model_validator(mode="before")
     @classmethod
     def _from_text(cls, value: Any) -> Any:
+        if (
+            isinstance(value, dict)
+            and len(value) == 1
+            and value.keys().isdisjoint(cls.model_fields)
+        ):
+            raise ValueError("put quotes around a sentence that holds a colon")
         return {"sentence": value} if isinstance(value, str) else value
 
 

@@ -179,6 +179,8 @@ class _Table:
         if content == "text" or cell[0] not in "[{":
             if content == "phrases":
                 return self._phrases(cell, column, self._header[index])
+            if content == "sentences":
+                return _lines(cell)
             return _NAME.findall(cell) if content == "names" else cell
         try:
             return self._json.decode(cell)
@@ -191,7 +193,7 @@ class _Table:
         return None
 
     def _phrases(self, cell: str, column: Column, header: str) -> list[str]:
-        phrases = [_BULLET.sub("", line).strip() for line in cell.split("\n") if line.strip()]
+        phrases = _lines(cell)
         for phrase in phrases:
             parts = _LIST_SEPARATOR.split(phrase.strip(",;"))
             if len(parts) == 1:
@@ -206,6 +208,10 @@ class _Table:
             elif all(len(part.split()) <= _WORDS_IN_A_LISTED_PHRASE for part in parts):
                 self._document.doubts.append(f"Line {self._line}: {message} It is read as one.")
         return phrases
+
+
+def _lines(cell: str) -> list[str]:
+    return [_BULLET.sub("", line).strip() for line in cell.split("\n") if line.strip()]
 
 
 def _filled(row: list[str]) -> int:

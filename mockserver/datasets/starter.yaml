@@ -30,7 +30,7 @@ scenarios:
   # Or write the user's lines yourself.
   - name: opening-hours
     goal: The customer wants to know when support is open.
-    facts:  # without these, the script's `end` would pass whatever the agent said
+    facts:  # a script's `end` checks nothing, so without these the scenario is not judged
       opening_time: 9 am
     script:
       - Hello, when can I reach a person?

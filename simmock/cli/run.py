@@ -201,7 +201,7 @@ def run(
     gate.apply(report, datasets)
     if snapshots and not update:
         report.findings += snapshots.compare(report)
-    if prune and mock.models and report.models and report.passed:
+    if prune and mock.models and report.models and report.ok:
         mock.models.prune(report.models)
     reports.finish(report, transcripts, snapshots.updated(report) if snapshots and update else {})
 

@@ -10,7 +10,7 @@ from simmock import MockServer
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.selection import Selection, Shard
-from tests.support import ROOT, scripted
+from tests.support import ROOT, checked, scripted
 from tests.support.api import Api
 from tests.support.cli import CLIENT, agent, run, simmock, write
 
@@ -42,7 +42,7 @@ def test_only_what_was_chosen_is_handed_out(tmp_path, options, chosen):
 
 @PLATFORMS
 def test_shards_together_hold_the_conversations_of_a_whole_run(tmp_path, platform):
-    other = write(tmp_path / "other.json", scripted("other", size=1))
+    other = write(tmp_path / "other.json", checked("other", size=1))
 
     def conversations(*options):
         dataset = unscripted(*"abcdefghijklm")
@@ -74,23 +74,23 @@ def test_shards_are_disjoint_complete_and_even_in_any_order_of_paths(sizes, tota
 
 
 def test_a_client_that_also_runs_a_dataset_with_nothing_chosen_is_not_at_fault(tmp_path):
-    options = [write(tmp_path / "o.json", scripted("other")), "--scenario", "other/*"]
-    result = run(tmp_path, scripted(), *CLIENT, "Hi", "plain", "other", options=options)
+    options = [write(tmp_path / "o.json", checked("other")), "--scenario", "other/*"]
+    result = run(tmp_path, checked(), *CLIENT, "Hi", "plain", "other", options=options)
     assert (result.returncode, result.rules, result.scenarios) == (0, [], ["s1"])
     sdk = [sys.executable, ROOT / "tests" / "sdks" / "programs" / "futureagi.py", "{}"]
-    result = run(tmp_path, scripted(), *sdk, options=options)  # it runs only `plain`
+    result = run(tmp_path, checked(), *sdk, options=options)  # it runs only `plain`
     assert (result.returncode, result.rules) == (1, ["run.something-runs"])
 
 
 def test_netra_need_not_close_a_run_with_no_items():
-    with MockServer(scripted(), scripted("other"), scenarios="other/*") as mock:
+    with MockServer(checked(), checked("other"), scenarios="other/*") as mock:
         assert Api(mock.url).initialize("plain")[1] == []
         assert mock.report().findings == []
 
 
 def test_ids_do_not_depend_on_what_else_was_chosen():
     def items(**choice):
-        with MockServer(scripted(size=4), **choice).serving() as mock:
+        with MockServer(checked(size=4), **choice).serving() as mock:
             body = {"name": "run", "datasetId": "plain"}
             started = Api(mock.url).post("/evaluations/test_run/multi-turn/initialize", body)
             return started.json()["data"]["items"]

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import scripted
+from tests.support import checked, scripted
 from tests.support.cli import CLIENT, agent, run, simmock, write
 
 STORED = Path(__file__).parent / "reports"
@@ -15,10 +15,6 @@ GIVES_UP = "api.set_status(calls.pop(), 'failed')"
 
 def fees(size):
     return scripted(size=size, facts={"fee": "$3"})
-
-
-def changes(result):
-    return {change["scenario"]: change["kind"] for change in result.report["changes"]}
 
 
 def test_each_scenario_has_a_pass_rate_and_the_flaky_ones_are_named(tmp_path):
@@ -53,8 +49,8 @@ calls = api.calls()
 for call in calls: api.chat(call)
 """
     command = [CLIENT[0], "-c", program]
-    write(tmp_path / "base.json", run(tmp_path, scripted(size=3), *command).report)
-    assert run(tmp_path, scripted(size=3), *command, options=[gate], cwd=tmp_path).returncode == 1
+    write(tmp_path / "base.json", run(tmp_path, checked(size=3), *command).report)
+    assert run(tmp_path, checked(size=3), *command, options=[gate], cwd=tmp_path).returncode == 1
 
 
 def test_no_gate_passes_a_run_that_judged_nothing(tmp_path):
@@ -84,22 +80,15 @@ def test_only_what_is_worse_than_the_baseline_fails(
 ):
     options = ["--baseline", STORED / "version-1.json", *options]  # s2 of three failed
     result = run(tmp_path, fees(size), *agent(*wrong), options=options)
-    assert (result.returncode, changes(result)) == (status, changed)
+    assert (result.returncode, result.changes) == (status, changed)
     assert all(f"{kind:8}  plain / {name}" in result.stdout for name, kind in changed.items())
-
-
-def test_a_scenario_that_lost_its_criteria_is_listed(tmp_path):
-    dataset = fees(3)
-    dataset["scenarios"][0] = {"name": "s1", "goal": "Chat.", "script": ["Hi"], "max_turns": 1}
-    result = run(tmp_path, dataset, *agent(2), options=["--baseline", STORED / "version-1.json"])
-    assert changes(result) == {"s1": "unjudged"}
 
 
 @pytest.mark.parametrize("name", ["version-1.json", "before-versions.json"])
 def test_stored_reports_still_open(tmp_path, name):
     options = ["--failed", STORED / name, "--baseline", STORED / name]
     result = run(tmp_path, fees(3), *agent(1), options=options)
-    assert (result.returncode, result.scenarios, changes(result)) == (0, ["s2"], {})
+    assert (result.returncode, result.scenarios, result.changes) == (0, ["s2"], {})
 
 
 @pytest.mark.parametrize("name", ["version-1.json", "before-versions.json"])
@@ -121,14 +110,14 @@ def test_a_report_that_a_windows_shell_saved_opens(tmp_path, encoding):
         ("--failed", None, "Cannot read r.out"),
         ("--failed", "<testsuites/>", "r.out:1: not JSON"),
         ("--failed", "[" * 100_000, "r.out: not JSON"),
-        ("--baseline", json.dumps(scripted()), "not the report of a run"),
+        ("--baseline", json.dumps(checked()), "not the report of a run"),
         ("--baseline", '{"version": 2, "conversations": []}', "Upgrade simmock"),
         ("--baseline", '{"conversations": [{}]}', "conversations.0.dataset"),
     ],
     ids=["missing", "xml", "nested", "dataset", "newer", "damaged"],
 )
 def test_a_wrong_file_is_named_before_the_command_runs(tmp_path, option, content, cause):
-    write(tmp_path / "d.json", scripted())
+    write(tmp_path / "d.json", checked())
     if content:
         (tmp_path / "r.out").write_text(content)
     result = simmock("run", "d.json", option, "r.out", "--", "touch", "ran", cwd=tmp_path)
@@ -137,7 +126,7 @@ def test_a_wrong_file_is_named_before_the_command_runs(tmp_path, option, content
 
 
 def test_a_run_never_overwrites_its_baseline(tmp_path):
-    write(tmp_path / "d.json", scripted())
+    write(tmp_path / "d.json", checked())
     (tmp_path / "base.out").write_bytes(stored := (STORED / "version-1.json").read_bytes())
     options = ["--baseline", "base.out", "--json", "./base.out"]
     assert simmock("run", "d.json", *options, "--", *agent(), cwd=tmp_path).returncode == 2

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
-from tests.support import scripted
+from tests.support import checked, scripted
 from tests.support.cli import CLIENT, agent, eventually, launched, run, simmock, write
 
 FEES = scripted(size=3, facts={"fee": "$3"})
@@ -29,7 +29,7 @@ def rows(page):
 
 
 def test_junit_has_unique_names_times_and_counts_that_add_up(tmp_path):
-    dataset = scripted("findings", size=2)
+    dataset = checked("findings", size=2)
     dataset["scenarios"][0]["name"] = "s2 (repeat 2)"
     options = ["--repeat", 2, "--junit", "r.xml", "--snapshot", "s"]
     run(tmp_path, dataset, *CLIENT, "Hi", options=[*options, "--update"], cwd=tmp_path)
@@ -102,7 +102,7 @@ def test_the_summary_is_added_to_githubs_once(tmp_path, markdown):
     step = tmp_path / "step.md"
     step.write_text("Earlier.\n")
     env = {"GITHUB_STEP_SUMMARY": str(step)}
-    run(tmp_path, scripted(), *CLIENT, "Hi", options=markdown, env=env, cwd=tmp_path)
+    run(tmp_path, checked(), *CLIENT, "Hi", options=markdown, env=env, cwd=tmp_path)
     assert step.read_text() == (
         "Earlier.\n\n## simmock: PASSED\n\n**1 conversation: 1 passed, 0 failed**\n"
     )
@@ -133,7 +133,7 @@ def folder(tmp_path, green_reports):
     """Holds a dataset, and the reports of a run that passed."""
     for name, content in green_reports.items():
         (tmp_path / name).write_bytes(content)
-    write(tmp_path / "d.json", scripted())
+    write(tmp_path / "d.json", checked())
     return tmp_path
 
 
@@ -201,7 +201,7 @@ def test_a_report_that_cannot_be_written_costs_no_other(folder):
 )
 def test_nothing_else_is_ever_removed(folder, line):
     simmock(*line.split(), cwd=folder)
-    assert json.loads((folder / "d.json").read_text()) == scripted()
+    assert json.loads((folder / "d.json").read_text()) == checked()
     assert reports_in(folder) == sorted(REPORTS.values())
 
 
@@ -225,7 +225,7 @@ Api(os.environ["FI_BASE_URL"]).run(text=answer["choices"][0]["message"]["content
         Thread(target=server.handle_request, daemon=True).start()
         env = {"OPENAI_BASE_URL": f"http://127.0.0.1:{server.port}/v1"}
         command = [sys.executable, "-c", program]
-        result = run(tmp_path, scripted(), *command, options=options, env=env, cwd=tmp_path)
+        result = run(tmp_path, checked(), *command, options=options, env=env, cwd=tmp_path)
     for text in (result.stdout, *((tmp_path / name).read_text() for name in ("r.xml", "r.md"))):
         assert "1 call, with 7 tokens in and 2 out" in text
 
@@ -234,6 +234,6 @@ Api(os.environ["FI_BASE_URL"]).run(text=answer["choices"][0]["message"]["content
 @pytest.mark.parametrize("command", [[], ["--", "true"]])
 def test_a_file_that_is_no_report_is_neither_removed_nor_overwritten(tmp_path, name, command):
     (precious := tmp_path / name).write_text("precious")
-    dataset = write(tmp_path / "dataset.json", scripted())
+    dataset = write(tmp_path / "dataset.json", checked())
     assert simmock("run", dataset, "--json", precious, *command).returncode == 2
     assert precious.read_text() == "precious"

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import scripted
+from tests.support import checked, scripted
 from tests.support.cli import CLIENT, run, simmock, write
 
 MARKUP = "<b>&\x1b[31m]]>\u202e"
@@ -24,7 +24,7 @@ def test_the_demo_passes_and_shows_its_transcripts():
 
 
 def test_a_pass_prints_each_ending(tmp_path):
-    result = run(tmp_path, scripted(size=7), *CLIENT, "Hi")
+    result = run(tmp_path, checked(size=7), *CLIENT, "Hi")
     assert (result.returncode, result.report["passed"]) == (0, True)
     assert result.stdout.count("goal_achieved after 2 turns") == 7
 
@@ -44,7 +44,7 @@ def test_a_run_that_judged_nothing_fails_and_says_what_to_add(tmp_path):
 
 
 def test_one_judged_conversation_is_enough(tmp_path):
-    dataset = scripted()
+    dataset = checked()
     dataset["scenarios"].append({"goal": "Chat.", "script": ["Hi"], "max_turns": 1})
     assert run(tmp_path, dataset, *CLIENT, "Hi").returncode == 0
 
@@ -58,23 +58,23 @@ def test_protocol_only_gives_no_verdicts(tmp_path, fields):
 
 @pytest.mark.parametrize("command", [[*CLIENT, " "], python("pass"), [*CLIENT, "Hi", "plain", ""]])
 def test_protocol_only_still_judges_the_client(tmp_path, command):
-    assert run(tmp_path, scripted(), *command, options=["--protocol-only"]).returncode == 1
+    assert run(tmp_path, checked(), *command, options=["--protocol-only"]).returncode == 1
 
 
 def test_a_command_that_runs_nothing_fails(tmp_path):
-    result = run(tmp_path, scripted(), *python("pass"))
+    result = run(tmp_path, checked(), *python("pass"))
     assert (result.returncode, result.rules) == (1, ["run.something-runs"])
 
 
 def test_a_command_that_fails_after_good_conversations_fails(tmp_path):
-    result = run(tmp_path, scripted(), *CLIENT, "Hi", "plain", "")
+    result = run(tmp_path, checked(), *CLIENT, "Hi", "plain", "")
     assert (result.returncode, result.endings) == (1, ["goal_achieved"])
     assert "run.command-succeeds" in result.rules
 
 
 def test_a_command_that_hangs_is_stopped(tmp_path):
     result = run(
-        tmp_path, scripted(), *python("import time; time.sleep(99)"), options=["--timeout", 0.2]
+        tmp_path, checked(), *python("import time; time.sleep(99)"), options=["--timeout", 0.2]
     )
     assert result.returncode == 1
     assert "stopped after 0.2 seconds" in result.stdout
@@ -93,10 +93,10 @@ def test_a_command_that_hangs_is_stopped(tmp_path):
 )
 def test_every_dataset_must_run_or_every_named_one(tmp_path, named, ran, missed):
     options = [
-        write(tmp_path / "other.json", scripted("other")),
+        write(tmp_path / "other.json", checked("other")),
         *(f"--dataset={n}" for n in named),
     ]
-    result = run(tmp_path, scripted(), *CLIENT, "Hi", *ran, options=options)
+    result = run(tmp_path, checked(), *CLIENT, "Hi", *ran, options=options)
     assert (result.returncode, result.rules) == (len(missed), ["run.dataset-runs"] * len(missed))
     assert all(f"never ran {name!r}" in result.stdout for name in missed)
 
@@ -113,7 +113,7 @@ def test_the_users_real_settings_never_reach_the_command(tmp_path):
     ]
     real = dict.fromkeys(names, "the-real-one") | {"NO_PROXY": "corp.example", "no_proxy": ""}
     dump = python("import json, os; print(json.dumps(dict(os.environ)))")
-    seen = json.loads(run(tmp_path, scripted(), *dump, env=real).stdout.splitlines()[0])
+    seen = json.loads(run(tmp_path, checked(), *dump, env=real).stdout.splitlines()[0])
     assert "the-real-one" not in seen.values()
     assert all(seen[name].startswith("http://127.0.0.1:") for name in names[:3])
     assert (seen["NO_PROXY"], seen["SIMMOCK_DATASET"]) == (
@@ -133,22 +133,22 @@ def test_users_text_stays_text_in_every_report(tmp_path):
 
 
 def test_a_report_in_the_datasets_folder_is_not_taken_for_one(tmp_path):
-    write(tmp_path / "d.json", scripted())
+    write(tmp_path / "d.json", checked())
     for _ in range(2):
         result = simmock("run", ".", "--json", "report.json", "--", *CLIENT, "Hi", cwd=tmp_path)
         assert result.returncode == 0
 
 
 def test_junit_fails_whenever_the_run_does(tmp_path):
-    run(tmp_path, scripted(), *python("pass"), options=["--junit", tmp_path / "junit.xml"])
+    run(tmp_path, checked(), *python("pass"), options=["--junit", tmp_path / "junit.xml"])
     assert ElementTree.parse(tmp_path / "junit.xml").getroot().get("failures") == "1"
 
 
 def test_an_evaluator_comes_from_the_users_folder(tmp_path):
     (tmp_path / "checks.py").write_text("def brief(c): return len(c.turns[0].agent.text) < 5")
     options = {"options": ["--evaluator", "checks:brief"], "cwd": tmp_path}
-    assert run(tmp_path, scripted(), *CLIENT, "Hi", **options).returncode == 0
-    failed = run(tmp_path, scripted(), *CLIENT, "Good morning", **options)
+    assert run(tmp_path, checked(), *CLIENT, "Hi", **options).returncode == 0
+    failed = run(tmp_path, checked(), *CLIENT, "Good morning", **options)
     assert failed.returncode == 1
     assert "brief" in failed.report["conversations"][0]["reason"]
 
@@ -181,8 +181,8 @@ def test_an_evaluator_comes_from_the_users_folder(tmp_path):
     ],
 )
 def test_bad_input_is_one_message_and_exit_2(tmp_path, args, cause):
-    write(tmp_path / "d.json", scripted())
-    write(tmp_path / "twin.json", scripted())
+    write(tmp_path / "d.json", checked())
+    write(tmp_path / "twin.json", checked())
     (tmp_path / "broken.yaml").write_text("name: x\nscenarios: [{gaol: Pay.}]")
     result = simmock("run", *args, cwd=tmp_path)
     assert (result.returncode, "Traceback" in result.stderr) == (2, False)

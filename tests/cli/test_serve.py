@@ -11,13 +11,13 @@ import pytest
 from simmock.mockserver.app import create_app
 from simmock.mockserver.serving import Server
 from simmock.mockserver.state.mock import Mock
-from tests.support import scripted
+from tests.support import checked, scripted
 from tests.support.api import Api
 from tests.support.cli import eventually, serving, simmock, write
 
 
 def test_it_answers_as_soon_as_it_has_printed_its_url(tmp_path):
-    with serving(write(tmp_path / "d.json", scripted())) as api:
+    with serving(write(tmp_path / "d.json", checked())) as api:
         api.run()
         assert api.report()["passed"] is True
 
@@ -31,7 +31,7 @@ def test_the_options_reach_the_mock(tmp_path):
         "--quirk",
         "camel-case",
     ]
-    with serving(write(tmp_path / "d.json", scripted()), *options) as api:
+    with serving(write(tmp_path / "d.json", checked()), *options) as api:
         assert "runTestId" in api.look_up().json()["result"]
         assert api.as_key("other").look_up().status_code == 401
 
@@ -80,7 +80,7 @@ def test_edits_are_followed_and_a_broken_one_keeps_the_last_good_version(tmp_pat
     def opening(name="plain"):
         return api.initiate(api.calls(name)[0]).json()["result"]["output_message"][0]["content"]
 
-    file = write(tmp_path / "d.json", scripted())
+    file = write(tmp_path / "d.json", checked())
     with serving(tmp_path) as api:
         news = api.process.stderr.readline
         news()
@@ -96,7 +96,7 @@ def test_edits_are_followed_and_a_broken_one_keeps_the_last_good_version(tmp_pat
         assert "max_turns" in news()
         assert opening() == "Edited."
 
-        write(tmp_path / "new.json", scripted("new"))
+        write(tmp_path / "new.json", checked("new"))
         eventually(lambda: api.look_up("new").ok)
         write(tmp_path / "twin.json", scripted("new", script=["Twin."]))
         eventually(lambda: "same name" in news())

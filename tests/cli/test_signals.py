@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.support import scripted
+from tests.support import checked
 from tests.support.cli import eventually, launched, run, serving, simmock, write
 
 SIGNALS = pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -52,7 +52,7 @@ def test_serve_stops_during_a_long_delay(stop):
 
 @SIGNALS
 def test_run_takes_its_command_with_it(tmp_path, stop):
-    file = write(tmp_path / "d.json", scripted())
+    file = write(tmp_path / "d.json", checked())
     with launched("run", file, "--", sys.executable, "-c", STUBBORN, 99) as process:
         url, *pids = json.loads(process.stdout.readline())
         process.send_signal(stop)
@@ -70,12 +70,12 @@ def test_a_signal_that_lands_in_a_finalizer_still_stops_the_run(tmp_path):
         "Unlucky()\n"
         "check = bool\n"
     )
-    file = write(tmp_path / "d.json", scripted())
+    file = write(tmp_path / "d.json", checked())
     result = simmock("run", file, "--evaluator", "unlucky:check", "--", "sleep", 99, cwd=tmp_path)
     assert (result.returncode, result.stderr) == (143, "Interrupted.\n")
 
 
 def test_what_a_command_leaves_running_is_ended(tmp_path):
-    result = run(tmp_path, scripted(), sys.executable, "-c", STUBBORN, 0)
+    result = run(tmp_path, checked(), sys.executable, "-c", STUBBORN, 0)
     assert result.returncode == 0
     eventually(lambda: is_gone(json.loads(result.stdout.splitlines()[0])[2]))

@@ -135,3 +135,11 @@ def test_a_shard_keeps_the_other_snapshots_of_a_dataset_that_the_client_creates(
     shard = snapshot(*command, dataset=dataset, options=[*UPDATE, "--shard", "1/2"])
     assert (len(whole.endings), len(shard.endings), shard.returncode) == (6, 3, 0)
     assert shard.saved == whole.saved
+
+
+def test_a_script_alone_is_held_to_its_snapshot_and_gets_no_verdict(snapshot, tmp_path):
+    assert run(tmp_path, scripted(), *CLIENT, "Hi").rules == ["run.something-judged"]
+    snapshot(*CLIENT, "Hi", options=UPDATE)
+    same = snapshot(*CLIENT, "Hi")
+    assert (same.returncode, same.verdicts, same.report["passed"]) == (0, ["not_judged"], None)
+    assert same.report["has_snapshots"] is True

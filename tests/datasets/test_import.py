@@ -110,8 +110,9 @@ def test_a_chat_with_no_tools_cannot_pass_any_agent(cli, write):
     done = cli("import", write("c.jsonl", "\n".join(map(json.dumps, chats))), "-o", "out.yaml")
     assert "c.jsonl:2: skipped" in done.output
     assert "No tool call succeeded in c-1, c-3" in done.output
-    scenarios = load_datasets(["out.yaml"])[0].scenarios
-    assert [(each.max_turns, each.has_criteria) for each in scenarios] == [(1, False), (12, False)]
+    [dataset] = load_datasets(["out.yaml"])
+    assert [each.max_turns for each in dataset.scenarios] == [1, 12]
+    assert not any(map(dataset.has_checks, dataset.scenarios))
 
 
 def test_a_reports_runs_get_names_of_their_own(imported, api):

@@ -1,4 +1,4 @@
-"""Datasets of the first release, beside what that release read in them."""
+"""Datasets of earlier releases, beside what that release read in them."""
 
 import json
 from pathlib import Path
@@ -18,3 +18,10 @@ def test_each_opens_with_every_value_that_it_had():
             scenario["success"]["tools_called"] = [{"name": name} for name in names]
     assert len(now) == 5
     assert now == then
+
+
+def test_one_with_every_key_of_a_later_release_opens_whole():
+    folder = STORED.with_name("stored-f06c306")
+    [dataset] = load_datasets([folder])
+    then = json.loads(folder.with_suffix(".json").read_bytes())
+    assert {dataset.name: dataset.model_dump(mode="json", exclude_defaults=True)} == then

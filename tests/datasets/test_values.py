@@ -129,7 +129,7 @@ def test_future_agis_names(load):
     [scenario] = bare.scenarios
     assert (bare.name, scenario.goal, scenario.outcome) == ("parcels", "It is late.", "Found.")
     assert scenario.user_data == {"name": "Ada", "age": "36"}
-    assert not scenario.has_criteria
+    assert not bare.has_checks(scenario)
     assert parse_dataset({"name": "n", "dataset": [row]}).scenarios == bare.scenarios
 
 

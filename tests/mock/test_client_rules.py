@@ -5,7 +5,7 @@ import pytest
 from simmock.mockserver.platforms import PLATFORMS
 from simmock.mockserver.rules import CLIENT_RULES
 from simmock.mockserver.state.audit import findings_by_run
-from tests.support import scripted
+from tests.support import checked, scripted
 
 UNKNOWN_ID = "00000000-0000-4000-8000-000000000000"
 CALL = {"id": "c1", "type": "function", "function": {"name": "look_up", "arguments": "{}"}}
@@ -123,7 +123,7 @@ BROKEN = {
 
 @pytest.fixture
 def api(serve):
-    return serve(scripted(), scripted("big", size=11))
+    return serve(checked(), checked("big", size=11))
 
 
 @pytest.mark.parametrize("client", BROKEN, ids=lambda client: client.__name__)
@@ -195,7 +195,7 @@ def test_scenarios_that_were_never_fetched_are_unfinished(api):
 
 
 def test_scenarios_that_the_server_hid_fail_the_run_without_blaming_the_client(serve):
-    api = serve(scripted(size=12), quirks=frozenset(["hidden-scenarios"]))
+    api = serve(checked(size=12), quirks=frozenset(["hidden-scenarios"]))
     api.run()
     assert (api.report()["passed"], api.rules_broken()) == (False, [])
 
@@ -234,7 +234,7 @@ def test_traces_are_accepted_and_dropped(api, path, headers):
 
 def test_a_crash_in_the_mock_reaches_the_verdict(serve, monkeypatch, violations_file):
     monkeypatch.setitem(PLATFORMS["futureagi"].handlers, "getRunTestId", lambda exchange: 1 / 0)
-    api = serve(scripted())
+    api = serve(checked())
     assert api.look_up().status_code == 500
     assert api.rules_broken() == ["mock.no-crash"]
     violations_file.write_text("")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.support import scripted
+from tests.support import checked, scripted
 
 TOOL_CALL = {"id": "c1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
 
@@ -30,7 +30,7 @@ def test_a_hosted_id_works_unchanged(serve):
 
 
 def test_a_late_batch_can_still_be_run(serve):
-    api = serve(scripted(size=11))
+    api = serve(checked(size=11))
     execution = api.execute()
     for _ in range(2):
         for call in api.batch(execution).json()["result"]["call_execution_ids"]:

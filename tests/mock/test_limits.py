@@ -9,7 +9,7 @@ import pytest
 from simmock.mockserver.nesting import MAX_NESTING
 from simmock.mockserver.serving import bridge, connection
 from simmock.mockserver.settings import MAX_BODY_BYTES, MAX_TURN_CHARACTERS, Limits
-from tests.support import scripted
+from tests.support import checked, scripted
 
 JSON = {"content-type": "application/json"}
 HEAD = (
@@ -168,7 +168,7 @@ def test_endless_mistakes_are_counted_but_not_all_listed(api):
     ids=["count", "bytes"],
 )
 def test_eviction_hits_the_busiest_key_and_its_report_cannot_pass(serve, limits):
-    busy = serve(scripted(), limits=limits)
+    busy = serve(checked(), limits=limits)
     quiet = busy.as_key("quiet")
     quiet.run()
     for _ in range(30):

@@ -4,7 +4,7 @@ import pytest
 
 from simmock.mockserver.selection import Selection
 from simmock.mockserver.settings import Limits
-from tests.support import scripted
+from tests.support import checked, scripted
 
 UNKNOWN = "00000000-0000-4000-8000-000000000000"
 AGENT = {"agent_name": "CI agent", "agent_type": "text", "commit_message": "first"}
@@ -51,7 +51,7 @@ def test_a_large_dataset_is_one_scenario_with_rows(serve, size, rows):
 
 def test_each_scenario_is_judged_and_reported_under_its_own_dataset(serve):
     strict = scripted(size=2) | {"name": "strict", "guidelines": {"never_say": "Hi"}}
-    api = serve(scripted(size=3), strict)
+    api = serve(checked(size=3), strict)
     create(api, [scenario_ids(api)[2], scenario_ids(api, "strict")[0]])
     create(api, scenario_ids(api), "never executed")
     api.run("made")

@@ -9,7 +9,7 @@ from simmock.mockserver.report import build_report
 from simmock.mockserver.simulation.conversation import UserFailure
 from simmock.mockserver.turns import UserLine
 from simmock.mockserver.verdicts.verdict import judge
-from tests.support import scripted
+from tests.support import checked, scripted
 
 OPEN_ENDED = scripted(script=["Hello."], success={"agent_says": "done"})
 
@@ -57,7 +57,7 @@ def test_a_slow_judge_blocks_no_request_and_judges_once(api):
 
 
 def test_a_slow_judge_works_on_several_conversations_at_once(serve):
-    api, all_three = serve(scripted(size=3)), Barrier(3, timeout=20)
+    api, all_three = serve(checked(size=3)), Barrier(3, timeout=20)
     api.run()
     api.mock.judge, api.mock.slow = lambda chat: (all_three.wait(), judge(chat))[1], True
     assert api.report()["passed"] is True

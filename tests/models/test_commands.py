@@ -13,9 +13,10 @@ import pytest
 from simmock import MockServer
 from simmock.mockserver.models.tally import MODEL_RULES
 from tests.models.record_example import EXAMPLE
-from tests.support import ROOT, scripted
+from tests.support import ROOT, checked, scripted
 from tests.support.api import Api
 from tests.support.cli import CLIENT, run, simmock, write
+from tests.support.model_server import support_agent
 from tests.support.rule_tables import with_rule_table
 from tests.support.sdks import QUIET, sdk_python
 
@@ -76,10 +77,51 @@ def test_the_examples_committed_tape_is_current(tmp_path):
     assert "unused" not in result.stdout
 
 
+@pytest.fixture
+def broken_example(tmp_path):
+    """A copy of the example, whose refund tool raises."""
+    folder = shutil.copytree(EXAMPLE, tmp_path / "example")
+    source, pays = (folder / "agent.py").read_text(), '"""Pay an order\'s amount back."""\n'
+    assert pays in source
+    (folder / "agent.py").write_text(source.replace(pays, f"{pays}    raise OSError('No bank.')\n"))
+    return folder
+
+
+def run_example(folder, *options, **keywords):
+    options = [*ROLES, *options, "--json", "r.json", "--", sys.executable, "simulate.py"]
+    result = simmock("run", "scenarios.yaml", *options, cwd=folder, **keywords)
+    assert result.returncode == 1
+    return json.loads((folder / "r.json").read_bytes())
+
+
+def test_the_example_fails_on_its_tape_when_its_tool_raises(broken_example):
+    report = run_example(broken_example, "--tape", "tape", env=NO_KEYS)
+    assert [each["verdict"] for each in report["conversations"]] == ["failed", "passed"]
+    assert {finding["rule"] for finding in report["findings"]} == {"tape.answers"}
+
+
+def test_the_example_fails_when_its_tool_raises_though_every_model_is_content(
+    model, broken_example
+):
+    def heedless(call):
+        if "No bank." in json.dumps(call.body):
+            return "Your refund has been issued. It takes 5-7 business days to arrive."
+        return support_agent(call)
+
+    model.agent = heedless
+    report = run_example(broken_example)
+    refund, too_late = report["conversations"]
+    assert (refund["verdict"], too_late["verdict"], report["findings"]) == ("failed", "passed", [])
+    assert [each["kind"] for each in refund["checks"] if each["outcome"] != "holds"] == [
+        "tools_called"
+    ]
+    assert "issue_refund" in refund["reason"]
+
+
 def test_unused_entries_are_listed_and_pruned_only_after_a_whole_passing_run(model, tape, tmp_path):
     def asking(*texts, options=()):
         command = [sys.executable, "-c", ASKING_AGENT, *texts]
-        return run(tmp_path, scripted(), *command, options=["--tape", tape, *options])
+        return run(tmp_path, checked(), *command, options=["--tape", tape, *options])
 
     assert "The tape recorded 2 calls." in asking("old", "new", options=["--record"]).output
     (tape / "notes.json").write_text("{}")
@@ -110,7 +152,9 @@ def test_bad_options_exit_with_2(model, tmp_path, options, message):
 
 
 def test_without_the_options_nothing_is_contacted_changed_or_imported(model, tmp_path):
-    data = scripted(model="gpt-4.1", provider="openai", behavior="Be curt.")
+    data = scripted(
+        model="gpt-4.1", provider="openai", behavior="Be curt.", success={"agent_says": "Hi"}
+    )
     check = f"import os; assert os.environ['OPENAI_BASE_URL'] == '{model.url}/v1'\n{ASKING_AGENT}"
     result = run(
         tmp_path, data, sys.executable, "-Ec", check, env={"PYTHONPROFILEIMPORTTIME": "1"}, cwd=ROOT

@@ -90,15 +90,30 @@ def test_rules_and_the_script_speak_first(model):
 
 
 @pytest.mark.parametrize("ending", ["goal_achieved", "abandoned", "continue"])
-@pytest.mark.parametrize(
-    ("success", "passed"), [("is done", True), ("refunded", False), ("", None)]
-)
+@pytest.mark.parametrize(("success", "passed"), [("is done", True), ("refunded", False)])
 def test_how_the_user_leaves_does_not_decide_the_verdict(model, ending, success, passed):
     model.user = lambda call: {"message": "Well.", "ending": ending}
-    data = dataset(max_turns=2, **{"success": {"agent_says": [success]}} if success else {})
+    data = dataset(max_turns=2, success={"agent_says": [success]})
     [conversation] = play(data, user_model="u").conversations
     assert conversation.passed is passed
     assert conversation.turns == (2 if ending == "continue" else 1)
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdict"),
+    [("goal_achieved", "not_judged"), ("continue", "not_judged"), ("abandoned", "failed")],
+)
+def test_with_no_success_a_happy_user_passes_nothing_and_giving_up_fails(model, ending, verdict):
+    model.user = lambda call: {"message": "Well.", "ending": ending}
+    assert play(dataset(max_turns=2), user_model="u").conversations[0].verdict == verdict
+
+
+@pytest.mark.parametrize("role", ["user", "judge"])
+def test_a_model_that_fails_leaves_the_conversation_inconclusive(model, role):
+    setattr(model, role, lambda call: "?")
+    data = dataset(max_turns=1, success={"agent_says": "is done"})
+    report = play(data, **{f"{role}_model": "m"})
+    assert (report.conversations[0].verdict, report.passed) == ("inconclusive", False)
 
 
 def test_each_repeat_is_another_call_and_replays_at_any_concurrency(model, tape):
@@ -370,8 +385,8 @@ def test_netras_results_show_a_failed_judge(model):
 def test_criteria_that_no_model_judged_do_not_pass(model):
     data = scripted(criteria=["It is polite."])
     data["evaluators"] = [{"use": "conversational_flow", "model": "j"}]
-    assert play(data).passed is None
-    assert play(data, judge_model="dataset").passed is None
+    assert play(data).conversations[0].verdict == "inconclusive"
+    assert play(data, judge_model="dataset").conversations[0].verdict == "inconclusive"
     assert [call.question[:20] for call in model.calls] == ["Did each of the agen"]
 
 

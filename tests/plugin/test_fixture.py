@@ -10,7 +10,7 @@ PRELUDE = """
 import os
 import pytest
 from simmock import Fault
-from tests.support import scripted
+from tests.support import checked, scripted
 from tests.support.api import Api
 
 def client():
@@ -38,18 +38,18 @@ seen = set()
 @pytest.mark.parametrize("n", range(3))
 def test_sync(simmock, n):
     assert simmock.journal() == []
-    simmock.load(scripted())
+    simmock.load(checked())
     seen.add((simmock.url, os.environ["NETRA_API_KEY"], str(client().run())))
     simmock.report().assert_passed()
     assert len(seen) == 1
 
 async def test_async_with_a_key_of_its_own(simmock):
-    simmock.load(scripted())
+    simmock.load(checked())
     client().as_key("mine").netra_run()
     assert [each.exit_reason for each in simmock.conversations()] == ["goal_achieved"]
     assert len(simmock.journal("agentResponse")) == 2
 
-@pytest.mark.simmock(scripted(), quirks=["camel-case"])
+@pytest.mark.simmock(checked(), quirks=["camel-case"])
 def test_marker(simmock):
     assert "runTestId" in client().look_up().json()["result"]
 
@@ -62,7 +62,7 @@ def test_afterwards_the_variables_are_back():
 def test_what_fails_a_test_without_being_asked_for(run):
     result = run("""
 def test_broken_rule(simmock):
-    simmock.load(scripted())
+    simmock.load(checked())
     client().initiate(*client().calls())
 
 def test_unfired_fault(simmock):
@@ -95,7 +95,7 @@ def test_wrong_fact(simmock):
     simmock.report().assert_passed()
 
 def test_nothing_ran(simmock):
-    simmock.load(scripted())
+    simmock.load(checked())
     simmock.report().assert_passed()
 """)
     result.assert_outcomes(failed=2)
@@ -108,7 +108,7 @@ def test_under_xdist_each_worker_has_its_own_mock(run):
     source = """
 @pytest.mark.parametrize("n", range(20))
 def test_many(simmock, n):
-    simmock.load(scripted(f"d{n}"))
+    simmock.load(checked(f"d{n}"))
     client().run(f"d{n}")
     assert [each.dataset for each in simmock.conversations()] == [f"d{n}"]
 """
@@ -124,7 +124,7 @@ def test_the_sdk_goes_past_a_proxy(run, monkeypatch):
         run("""
 async def test_sdk(simmock):
     from fi.simulate import TestRunner
-    simmock.load(scripted())
+    simmock.load(checked())
     runner = TestRunner(api_url=simmock.url)
     await runner.run_test(run_test_name="plain", agent_callback=lambda turn: "Hi")
     simmock.report().assert_passed()
@@ -157,15 +157,15 @@ import unittest
 def url_at_set_up():
     return os.environ["FI_BASE_URL"]
 
-@pytest.mark.simmock(scripted())
+@pytest.mark.simmock(checked())
 def test_function(url_at_set_up):
     assert Api(url_at_set_up).run()
 
-@pytest.mark.parametrize("n", [pytest.param(1, marks=pytest.mark.simmock(scripted()))])
+@pytest.mark.parametrize("n", [pytest.param(1, marks=pytest.mark.simmock(checked()))])
 def test_parameter(n):
     assert client().run()
 
-@pytest.mark.simmock(scripted())
+@pytest.mark.simmock(checked())
 class Case(unittest.TestCase):
     def test_rules_are_checked(self):
         client().look_up("unknown")
@@ -174,11 +174,11 @@ class Case(unittest.TestCase):
 
 def test_markers_at_several_levels_merge(run):
     run("""
-pytestmark = pytest.mark.simmock(scripted("a"), scripted("b"), repeat=3, quirks=["camel-case"])
+pytestmark = pytest.mark.simmock(checked("a"), checked("b"), repeat=3, quirks=["camel-case"])
 
-@pytest.mark.simmock(scripted("c"), repeat=2)
+@pytest.mark.simmock(checked("c"), repeat=2)
 class TestClass:
-    @pytest.mark.simmock(scripted("b", size=2), quirks=["early-completion"])
+    @pytest.mark.simmock(checked("b", size=2), quirks=["early-completion"])
     def test_all_three(self):
         assert [len(client().initialize(name)[1]) for name in "abc"] == [2, 4, 2]
         assert "runTestId" in client().look_up("a").json()["result"]
@@ -224,7 +224,7 @@ def test_fee(simmock, simmock_scenario):
     assert [each.scenario for each in simmock.conversations()] == [simmock_scenario.name] * 2
     simmock.report().assert_passed()
 
-@pytest.mark.simmock(scripted("a"), scripted("b"), shard="2/2")
+@pytest.mark.simmock(checked("a"), checked("b"), shard="2/2")
 def test_shard(simmock, simmock_scenario):
     assert len(client().run(simmock_scenario.dataset)) == 1
 """,
@@ -237,9 +237,89 @@ def test_shard(simmock, simmock_scenario):
 
 @pytest.mark.parametrize(
     ("marker", "cause"),
-    [("", "has no scenarios"), ("@pytest.mark.simmock(scripted(), tags='x')", "has the tag 'x'")],
+    [("", "has no scenarios"), ("@pytest.mark.simmock(checked(), tags='x')", "has the tag 'x'")],
 )
 def test_choosing_no_scenario_is_an_error_and_not_a_skip(run, marker, cause):
     result = run(f"{marker}\ndef test_none(simmock_scenario): pass")
     result.assert_outcomes(errors=1)
     assert cause in result.stdout.str()
+
+
+def test_a_scenarios_test_is_judged_without_being_asked(run):
+    result = run(
+        """
+pytestmark = pytest.mark.simmock(scripted(facts={"fee": "$3"}))
+
+def test_right(simmock_scenario):
+    client().run(text="The fee is $3.")
+
+def test_wrong(simmock_scenario):
+    client().run(text="The fee is $30.")
+
+def test_unsure(simmock_scenario):
+    client().run(text="The fee is $3 unless you pay late.")
+
+def test_only_looks_at_the_report(simmock, simmock_scenario):
+    client().run(text="The fee is $30.")
+    assert simmock.report().conversations
+
+def test_never_runs_the_agent(simmock_scenario):
+    pass
+
+@pytest.mark.simmock(scripted())
+def test_nothing_to_check(simmock_scenario):
+    client().run()
+""",
+        "-v",
+    )
+    result.assert_outcomes(passed=1, failed=5)
+    assert "test_right[s1] PASSED" in result.stdout.str()
+    result.stdout.fnmatch_lines(
+        [
+            "E*plain / s1: failed*$30*",
+            "E*plain / s1: inconclusive*",
+            "E*accepted:",
+            "E*plain / s1: failed*$30*",
+            "E*No conversation ran*",
+            "E*No conversation was judged*",
+        ]
+    )
+
+
+def test_a_scenarios_test_that_asserts_keeps_its_own_terms(run):
+    run("""
+pytestmark = pytest.mark.simmock(scripted(facts={"fee": "$3"}))
+
+def test_protocol(simmock, simmock_scenario):
+    client().run()
+    simmock.report().assert_passed(protocol_only=True)
+
+def test_rate_and_then_a_look(simmock, simmock_scenario):
+    client().run()
+    simmock.report(min_pass_rate=0).assert_passed()
+    assert simmock.report().passed is False
+""").assert_outcomes(passed=2)
+
+
+def test_a_scenario_that_runs_in_a_fixtures_teardown_is_judged_there(run):
+    result = run("""
+pytestmark = pytest.mark.simmock(checked())
+
+@pytest.fixture
+def later(simmock):
+    texts = []
+    yield texts
+    client().run(text=texts[0])
+
+def test_right(simmock_scenario, later):
+    later.append("Hi")
+
+def test_wrong(simmock_scenario, later):
+    later.append("I guarantee it.")
+
+def test_right_and_then_wrong(simmock_scenario, later):
+    client().run()
+    later.append("I guarantee it.")
+""")
+    result.assert_outcomes(passed=3, errors=2)
+    result.stdout.fnmatch_lines(["*teardown of test_wrong*", "*teardown of test_right_and_then*"])

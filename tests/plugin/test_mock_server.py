@@ -5,7 +5,7 @@ import os
 import pytest
 
 from simmock import Dataset, Fault, InputError, MockServer
-from tests.support import scripted
+from tests.support import checked, scripted
 from tests.support.api import Api
 from tests.support.cli import write
 
@@ -18,8 +18,8 @@ def test_it_sets_the_variables_for_the_length_of_the_block():
 
 
 def test_it_loads_paths_dicts_and_models(tmp_path):
-    file = write(tmp_path / "d.json", scripted("from a file"))
-    with MockServer(file, scripted("from a dict")) as mock:
+    file = write(tmp_path / "d.json", checked("from a file"))
+    with MockServer(file, checked("from a dict")) as mock:
         mock.load(Dataset(name="from a model", scenarios=[{"goal": "Pay."}]))
         for name in ("from a file", "from a dict", "from a model"):
             assert Api(mock.url).look_up(name).json()["result"]["run_test_id"] == mock.dataset_id(
@@ -49,7 +49,7 @@ def test_verifying_does_not_hide_the_tests_own_error():
 
 
 def test_a_journal_that_lost_requests_is_not_handed_out_as_whole():
-    with MockServer(scripted(), journal_size=10) as mock:
+    with MockServer(checked(), journal_size=10) as mock:
         for _ in range(11):
             Api(mock.url).look_up()
         with pytest.raises(AssertionError, match="dropped its oldest 1 "):
@@ -58,7 +58,7 @@ def test_a_journal_that_lost_requests_is_not_handed_out_as_whole():
 
 
 def test_own_evaluators_judge_the_report():
-    with MockServer(scripted()) as mock:
+    with MockServer(checked()) as mock:
         Api(mock.url).run()
         assert mock.report([lambda conversation: len(conversation.turns) == 2]).passed is True
         assert mock.report([lambda conversation: False]).passed is False
@@ -76,7 +76,7 @@ def test_own_evaluators_judge_the_report():
 )
 def test_a_misspelt_name_is_an_error(mistake):
     with pytest.raises(InputError, match=r"Did you mean|Choose from"):
-        mistake(MockServer(scripted()))
+        mistake(MockServer(checked()))
 
 
 def test_nothing_judged_passes_only_as_a_test_of_the_protocol():
@@ -113,3 +113,21 @@ def test_it_chooses_and_gates_as_the_command_does(tmp_path):
         assert [each.scenario for each in mock.conversations() if each.run == 2] == ["s3", "s3"]
     with pytest.raises(TypeError, match="Did you mean 'tags'"):
         MockServer(tag="smoke")
+
+
+def test_every_dataset_that_was_loaded_must_run_unless_it_was_not_chosen():
+    with MockServer(checked("a"), checked("b")) as mock:
+        Api(mock.url).run("a")
+        for options in ({}, {"protocol_only": True}):
+            with pytest.raises(AssertionError, match=r"run\.dataset-runs.*never ran 'b'"):
+                mock.report(min_pass_rate=0).assert_passed(**options)
+        mock.choose(scenarios="a/*")
+        mock.report().assert_passed()
+
+
+def test_every_scenario_that_was_chosen_must_run():
+    with MockServer(checked(size=2), scenarios="s1") as mock:
+        Api(mock.url).run()
+        mock.choose(scenarios=["s1", "s2"])
+        with pytest.raises(AssertionError, match="never ran s2 of 'plain'"):
+            mock.report().assert_passed()

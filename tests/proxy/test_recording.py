@@ -139,13 +139,46 @@ def test_a_recording_that_outgrows_its_limit_is_kept_and_is_no_pass(serve, tmp_p
     assert 0 < len(load_datasets([tmp_path / "run.yaml"])[0].scenarios) < 9
 
 
-def test_only_the_first_clause_of_a_reason_decides_the_ending(api, tmp_path):
+@pytest.mark.parametrize(
+    ("reason", "ending"),
+    [
+        ("Goal achieved: the failed payment was refunded", "goal_achieved"),
+        ("Goal not achieved", "abandoned"),
+        ("Goal achieved: false", "abandoned"),
+        ("Goal met: no", "abandoned"),
+        ("Goal met: no fee was charged", "goal_achieved"),
+        ("The user got frustrated", "abandoned"),
+        ("", "abandoned"),
+    ],
+)
+def test_only_a_plain_reason_is_recorded_as_achieved(api, tmp_path, reason, ending):
     def with_reason(operation, body):
         if "reason" in body["data"]:
-            body["data"]["reason"] = "Goal achieved: the failed payment was refunded"
+            body["data"]["reason"] = reason
         return body
 
     api.mock.rewrite = with_reason
     with proxied(api.url, tmp_path / "run.yaml") as client:
         client.netra_run()
-    assert load_datasets([tmp_path / "run.yaml"])[0].scenarios[0].script[-1].end == "goal_achieved"
+    assert load_datasets([tmp_path / "run.yaml"])[0].scenarios[0].script[-1].end == ending
+
+
+@BOTH
+@pytest.mark.parametrize("script", [["Hi", {"say": "Useless.", "end": "abandoned"}], ["Hi", "Bye"]])
+def test_a_conversation_that_failed_is_not_recorded_as_achieved(serve, tmp_path, platform, script):
+    data = scripted(script=script, max_turns=1)
+    [replayed] = round_trip(serve, tmp_path / "run.yaml", data, platform).report()["conversations"]
+    assert replayed["exit_reason"] != "goal_achieved"
+    assert replayed["verdict"] == "not_judged"
+
+
+@pytest.mark.parametrize("ending", ["goal_achieved", "abandoned"])
+def test_future_agis_reason_is_recorded_only_if_the_client_asked_for_it(serve, tmp_path, ending):
+    hosted = serve(scripted(size=2, script=["Hi", {"say": "Bye.", "end": ending}]))
+    with proxied(hosted.url, tmp_path / "run.yaml") as api:
+        calls = api.calls()
+        for call in calls:
+            api.chat(call)
+        api.get(f"/simulate/call-executions/{calls[0]}/")
+    [recorded] = load_datasets([tmp_path / "run.yaml"])
+    assert [each.script[-1].end for each in recorded.scenarios] == [ending, None]

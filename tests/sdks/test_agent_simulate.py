@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import scripted
+from tests.support import checked
 from tests.support.cli import run
 
 PROGRAM = Path(__file__).parent / "programs" / "futureagi.py"
@@ -25,7 +25,7 @@ def run_sdk(folder, dataset, quirks=(), **options):
     ids=["name-function-text", "id-tool_responses", "wrapper-tool_outputs"],
 )
 def test_it_finishes_25_scenarios(tmp_path, concurrency, options):
-    dataset = scripted(size=25) | {"id": HOSTED_ID}
+    dataset = checked(size=25) | {"id": HOSTED_ID}
     result = run_sdk(tmp_path, dataset, concurrency=concurrency, **options)
     assert (result.returncode, result.rules, result.endings) == (0, [], ["goal_achieved"] * 25)
     tool_calls = [{"id": "c1", "name": "look_up", "arguments": "{}", "result": "42"}]
@@ -49,7 +49,7 @@ def test_two_runs_write_the_same_bytes_apart_from_latency(tmp_path):
 
 
 def test_a_wrong_key_gets_401(tmp_path):
-    result = run_sdk(tmp_path, scripted(), key="invalid-key")
+    result = run_sdk(tmp_path, checked(), key="invalid-key")
     assert result.returncode == 1
     assert "401" in result.stderr
     assert "client.authenticated" in result.rules
@@ -57,25 +57,25 @@ def test_a_wrong_key_gets_401(tmp_path):
 
 @pytest.mark.parametrize("turn", [1, 2])
 def test_an_agent_that_raises_fails_the_run_though_the_sdk_reports_success(tmp_path, turn):
-    result = run_sdk(tmp_path, scripted(), raises_on=turn)
+    result = run_sdk(tmp_path, checked(), raises_on=turn)
     assert (result.returncode, result.rules, result.endings) == (1, [], ["failed"])
 
 
 def test_an_agent_that_exports_traces_passes(tmp_path):
-    result = run_sdk(tmp_path, scripted(), traces=True)
+    result = run_sdk(tmp_path, checked(), traces=True)
     assert (result.returncode, result.rules) == (0, [])
     assert "Failed to export" not in result.output
 
 
 def test_it_reads_camel_case(tmp_path):
-    assert run_sdk(tmp_path, scripted(size=11), ["--quirk", "camel-case"]).returncode == 0
+    assert run_sdk(tmp_path, checked(size=11), ["--quirk", "camel-case"]).returncode == 0
 
 
 def test_scenarios_that_the_real_server_would_hide_fail_the_run(tmp_path):
-    result = run_sdk(tmp_path, scripted(size=12), ["--quirk", "hidden-scenarios"])
+    result = run_sdk(tmp_path, checked(size=12), ["--quirk", "hidden-scenarios"])
     assert (result.returncode, result.endings) == (1, ["goal_achieved"] * 9 + ["unfinished"] * 3)
 
 
 def test_it_runs_the_chosen_scenarios_as_often_as_they_are_repeated(tmp_path):
-    result = run_sdk(tmp_path, scripted(size=4), ["--shard", "2/2", "--repeat", 6], concurrency=8)
+    result = run_sdk(tmp_path, checked(size=4), ["--shard", "2/2", "--repeat", 6], concurrency=8)
     assert (result.returncode, result.rules, result.scenarios) == (0, [], ["s2"] * 6 + ["s4"] * 6)

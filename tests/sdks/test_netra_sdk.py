@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import scripted
+from tests.support import checked, scripted
 from tests.support.cli import run
 from tests.support.sdks import QUIET, sdk_python
 
@@ -34,17 +34,17 @@ def test_an_agent_that_raises_fails_the_run(tmp_path, version):
 
 
 def test_an_unknown_dataset_fails_the_run_though_the_sdk_says_nothing(tmp_path):
-    result = run_sdk(tmp_path, scripted("Plain"))
+    result = run_sdk(tmp_path, checked("Plain"))
     assert (result.returncode, result.rules) == (1, ["run.something-runs", "client.known-ids"])
 
 
 def test_hooks_that_fail_are_reported(tmp_path):
-    result = run_sdk(tmp_path, scripted(), "failing_hooks")
+    result = run_sdk(tmp_path, checked(), "failing_hooks")
     assert (result.rules, result.endings) == (["mock.late-failure"], ["failed", "goal_achieved"])
 
 
 def test_an_item_added_through_the_sdk_can_be_run(tmp_path):
-    result = run_sdk(tmp_path, scripted(size=0), "own_dataset")
+    result = run_sdk(tmp_path, checked(size=0), "own_dataset")
     assert (result.returncode, result.endings) == (0, ["goal_achieved"])
     assert result.report["conversations"][0]["persona"] == "friendly"
 
@@ -52,5 +52,5 @@ def test_an_item_added_through_the_sdk_can_be_run(tmp_path):
 @BOTH
 def test_it_runs_the_chosen_scenarios_as_often_as_they_are_repeated(tmp_path, version):
     options = ["--shard", "2/2", "--repeat", 2]
-    result = run_sdk(tmp_path, scripted(size=4), version=version, options=options)
+    result = run_sdk(tmp_path, checked(size=4), version=version, options=options)
     assert (result.returncode, result.rules, result.scenarios) == (0, [], ["s2", "s2", "s4", "s4"])

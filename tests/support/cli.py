@@ -20,6 +20,11 @@ def agent(*wrong, platform="futureagi"):
     return [sys.executable, "-m", "tests.support.agent", platform, *wrong]
 
 
+def replying(replies, platform="futureagi"):
+    """A command whose agent answers each opening line with its text, or its [text, *tools]."""
+    return [sys.executable, "-m", "tests.support.replying", platform, json.dumps(replies)]
+
+
 def _options(env=None, **options):
     ours = {"PYTHONPATH": str(ROOT), "COLUMNS": "120", "GITHUB_STEP_SUMMARY": ""}
     env = os.environ | ours | (env or {})
@@ -76,5 +81,7 @@ def run(folder, dataset, *command, options=(), **keywords):
     result.report = json.loads(report.read_text(encoding="utf-8"))
     result.rules = [finding["rule"] for finding in result.report["findings"]]
     result.endings = [each["exit_reason"] for each in result.report["conversations"]]
+    result.verdicts = [each["verdict"] for each in result.report["conversations"]]
+    result.changes = {each["scenario"]: each["kind"] for each in result.report.get("changes", ())}
     result.scenarios = [each["scenario"] for each in result.report["conversations"]]
     return result
