@@ -187,6 +187,7 @@ class Change(BaseModel):
     dataset: str
     scenario: str
     kind: Literal["worse", "better", "new", "unjudged", "gone"]
+    """Only stored reports have `unjudged`. Losing a verdict is `worse`."""
     before: str = Field(description='In words, as in "2 of 3 passed".')
     now: str
     checks: list[str] = Field([], description="The notes of the checks that are worse.")

@@ -72,7 +72,8 @@ def test_markdown_leads_with_the_result_and_lists_failures_and_changes(tmp_path)
     page = rendered(tmp_path / "r.md")
     assert (page.h2.text, page.p.text) == ("simmock: FAILED", "3 conversations: 2 passed, 1 failed")
     worse, better, failure = rows(page)
-    assert (worse, better[0]) == (["worse", "plain / s2", "passed", "failed"], "better")
+    assert (worse[:3], better[0]) == (["worse", "plain / s2", "passed"], "better")
+    assert worse[3].startswith("failed; contradicted fee")
     assert (failure[0], "$30" in failure[1]) == ("plain / s2", True)
     assert "agent: The fee is $30." in page.pre.text
 

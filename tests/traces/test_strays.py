@@ -91,11 +91,20 @@ def test_what_arrives_after_a_reset_from_before_it_is_left_out(api, whole_mock):
         api.mock.reset([listing.dataset for listing in api.mock.catalog])
     else:
         api.post("/__mock__/reset")
-    play_run(api, 2000)
+    play_run(api, time.time_ns())
     export(api, late)
     assert blame(api) == [NONE]
     export(api, tool(ELSEWHERE, start=time.time_ns()))
     assert blame(api) == [CERTAIN]
+
+
+def test_a_reset_hides_no_call_of_a_client_whose_clock_is_behind(api):
+    play_run(api, 1000)
+    clock = time.time_ns()
+    api.post("/__mock__/reset")
+    play_run(api, clock)
+    export(api, tool(ELSEWHERE, start=clock + 1))
+    assert blame(api) == [MAYBE]
 
 
 def test_an_evicted_stray_leaves_a_gap_in_its_own_run_alone(serve):

@@ -142,25 +142,25 @@ def api_with_order(serve):
         ((FIRST, SECOND), [], "no trace arrived"),
         ((FIRST, SECOND), [root(FIRST)], "no trace arrived for turn 2"),
         ((FIRST, SECOND), [tool(name="look"), root(SECOND)], "only part of the trace of turn 1"),
-        (("0" * 32, "0" * 32), [tool("0" * 32), root("0" * 32)], "sent no traceId"),
+        (("0" * 32, "0" * 32), [tool("0" * 32, "look"), root("0" * 32)], "sent no traceId"),
         ((None, ""), [], "sent no traceId"),
     ],
 )
-def test_what_was_not_seen_fails_without_blame(serve, dataset, traces, spans, cause):
+def test_what_was_not_seen_is_inconclusive(serve, dataset, traces, spans, cause):
     api = converse(serve(dataset), traces)
     export(api, *spans)
     result = verdict(api)
-    assert result["passed"] is False
+    assert result["verdict"] == "inconclusive"
     assert cause in result["reason"]
     assert "never called" not in result["reason"]
 
 
 def test_a_forbidden_tool_passes_only_with_every_trace_and_no_call(serve):
     api = converse(serve(FORBIDS_REFUND))
-    export(api, root(FIRST), root(SECOND))
-    assert verdict(api)["passed"] is True
+    export(api, tool(name="look"), root(FIRST), root(SECOND))
+    assert verdict(api)["verdict"] == "passed"
     export(api, tool(SECOND))
-    assert verdict(api)["passed"] is False
+    assert verdict(api)["verdict"] == "failed"
 
 
 def test_another_keys_traces_are_not_used(serve):
@@ -210,7 +210,7 @@ def test_memory_is_bounded_and_a_dropped_call_is_no_pass(serve):
     started = api.initialize()
     export(api, tool())
     for number in range(1, 30):
-        export(api, tool(f"{number:032x}", extra={"output": "x" * 100_000}))
+        export(api, tool(f"{number:032x}", "look", extra={"output": "x" * 100_000}))
     assert api.mock.workspaces["test-api-key"].traces.weight <= MB
     converse(api, started=started)
     export(api, root(FIRST), root(SECOND))
