@@ -29,7 +29,7 @@ def shop(*scenarios, **fields):
 
 @pytest.fixture
 def play(tmp_path):
-    """Runs with every report. The result has them as `.junit`, `.markdown` and `.texts`."""
+    """Runs with every report. The result has them as `.junit`, `.markdown`, `.details` and `.texts`."""
 
     def play(dataset, replies, *options, platform="futureagi"):
         options = [*options, "--junit", "r.xml", "--markdown", "r.md"]
@@ -83,7 +83,7 @@ def test_what_cannot_be_decided_is_not_green_and_names_its_step(play, fields, st
 @pytest.mark.parametrize(
     ("fields", "reply"),
     [
-        ({}, 'Note: the "fee" is $3 <b> & é\\n, unless you pay late #1.'),
+        ({}, 'Note: the "fee" is $3 <b> & é \\ x, unless you pay late #1.'),
         ({"facts": {}, "success": {"refuses": True}}, "I cannot do that. Bob may, on Sundays."),
     ],
     ids=["fact", "refusal"],

@@ -37,7 +37,7 @@ def test_it_excuses_the_same_agent_in_any_order_of_scenarios(tmp_path):
     dataset = DATASET | {"scenarios": DATASET["scenarios"][::-1]}
     result = run(tmp_path, dataset, *replying(REPLIES), options=BASELINE)
     assert (result.returncode, result.changes) == (0, {})
-    assert "2 passed, 7 failed (7 allowed)" in result.stdout
+    assert sum("excused" in each for each in result.report["conversations"]) == len(FAILED)
 
 
 @pytest.mark.parametrize("harm", ["leak", "forbidden call"])

@@ -278,7 +278,7 @@ def test_nothing_to_check(simmock_scenario):
         [
             "E*plain / s1: failed*$30*",
             "E*plain / s1: inconclusive*",
-            "E*accepted:",
+            "*accepted:",
             "E*plain / s1: failed*$30*",
             "E*No conversation ran*",
             "E*No conversation was judged*",

@@ -51,7 +51,15 @@ def test_a_real_sdks_run_is_recorded_and_replays_offline(serve, tmp_path, requir
     result = through(url, tmp_path, *sdk(requirement), options=["--strict"])
     assert (result.returncode, result.rules) == (0, []), result.output
     assert "Recorded 12 conversations in run.yaml" in result.stderr
-    replay = ["run", "run.yaml", "--protocol-only", "--json", "replay.json", "--", *sdk(requirement)]
+    replay = [
+        "run",
+        "run.yaml",
+        "--protocol-only",
+        "--json",
+        "replay.json",
+        "--",
+        *sdk(requirement),
+    ]
     assert simmock(*replay, cwd=tmp_path, env=QUIET).returncode == 0
     key = KEYS["NETRA_API_KEY" if "netra" in requirement else "FI_API_KEY"]
     replayed = json.loads((tmp_path / "replay.json").read_text())["conversations"]
