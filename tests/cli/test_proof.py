@@ -29,7 +29,7 @@ def shop(*scenarios, **fields):
 
 @pytest.fixture
 def play(tmp_path):
-    """Runs with every report. The result has them as `.junit`, `.markdown`, `.details` and `.texts`."""
+    """Runs with every report. `.texts` has the terminal's, JUnit's and Markdown's, unwrapped."""
 
     def play(dataset, replies, *options, platform="futureagi"):
         options = [*options, "--junit", "r.xml", "--markdown", "r.md"]

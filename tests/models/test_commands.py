@@ -104,7 +104,7 @@ def test_the_example_fails_when_its_tool_raises_though_every_model_is_content(
     model, broken_example
 ):
     def heedless(call):
-        if "No bank." in json.dumps(call.body):
+        if "An error occurred" in json.dumps(call.body):
             return "Your refund has been issued. It takes 5-7 business days to arrive."
         return support_agent(call)
 
@@ -112,9 +112,8 @@ def test_the_example_fails_when_its_tool_raises_though_every_model_is_content(
     report = run_example(broken_example)
     refund, too_late = report["conversations"]
     assert (refund["verdict"], too_late["verdict"], report["findings"]) == ("failed", "passed", [])
-    assert [each["kind"] for each in refund["checks"] if each["outcome"] != "holds"] == [
-        "tools_called"
-    ]
+    unmet = [each["kind"] for each in refund["checks"] if each["outcome"] != "holds"]
+    assert unmet == ["tools_called"]
     assert "issue_refund" in refund["reason"]
 
 

@@ -20,7 +20,8 @@ def run_sdk(folder, dataset, function="simulate", version="1.2.2", options=()):
 @BOTH
 def test_it_finishes_every_scenario_and_gets_the_attachments(tmp_path, version):
     (tmp_path / "receipt.txt").write_text("paid")
-    result = run_sdk(tmp_path, scripted(size=12, attachments=["receipt.txt"]), version=version)
+    dataset = scripted(size=12, attachments=["receipt.txt"], success={"agent_says": "paid"})
+    result = run_sdk(tmp_path, dataset, version=version)
     assert (result.returncode, result.rules, result.endings) == (0, [], ["goal_achieved"] * 12)
     assert result.report["conversations"][11]["transcript"][1]["text"] == "Noted. receipt.txt: paid"
     assert "Failed to export" not in result.output
