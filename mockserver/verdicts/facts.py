@@ -124,7 +124,9 @@ class _Reader:
             return True
         if lexicon.REFERRING.intersection(opening):
             return has_rival or bool(lexicon.TAKING_BACK.intersection(said.tokens))
-        return bool(lexicon.TURNING.intersection(said.tokens)) or opening in (("but",), ("plus",))
+        return bool(lexicon.TURNING.intersection(said.tokens)) or bool(
+            lexicon.ADDING.intersection(opening)
+        )
 
     def _places(self, said: Keyed) -> list[int]:
         """Where the sentence has the fact's typed values or, if it has none, its words."""

@@ -105,6 +105,7 @@ QUALIFIERS |= word_set("""
 """)
 EXCEPTING = word_set("unless except but")
 """These reach back over the whole sentence."""
+ADDING = EXCEPTING | word_set("plus only provided assuming or")
 TURNING = word_set("however though")
 TAKING_BACK = TURNING | word_set("but plus was only")
 LINKS = word_set("to as via by is :")

@@ -176,6 +176,8 @@ def test_a_stated_fact_survives_talk_that_cannot_take_it_back(status, name, valu
         "... not.",
         ": wrong.",
         " longer.",
+        ". Unless you pay late.",
+        "\nunless you pay late.",
         " and more, unless you pay.",
         " for R&D, unless you pay.",
         ". Make that 9.",
