@@ -79,7 +79,7 @@ def load_table(name: str, package: str) -> dict[str, Any]:
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(load_table("vocabulary", __package__))
+    return Vocabulary(load_table("words", "simmock.mockserver.english"))
 
 
 @lru_cache(maxsize=10_000)

@@ -1,0 +1,69 @@
+"""The word lists of words.toml, and the keys by which words are compared."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from simmock.mockserver.english.text import stem, words
+
+_ORDINAL_END = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
+
+
+@cache
+def _words_file() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+
+
+def entry(name: str) -> Any:
+    """What words.toml has under a name. A dot leads into a table: "facts.qualifiers"."""
+    found = _words_file()
+    for part in name.split("."):
+        found = found[part]
+    return found
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(entry(name).split())
+
+
+@cache
+def grammar() -> frozenset[str]:
+    """The words that only hold a sentence together."""
+    classes = ("prepositions", "determiners", "pronouns", "auxiliaries", "conjunctions")
+    return word_list("particles").union(*map(word_list, classes))
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    groups = [group.split() for group in entry("synonyms")]
+    return {stem(word): stem(group[0]) for group in groups for word in group}
+
+
+@lru_cache(maxsize=20_000)
+def key(word: str) -> str:
+    """What a lower-case word shares with its inflections and synonyms. Empty for grammar."""
+    if word in grammar() or word.endswith("n't") or not word[:1].isalnum():
+        return ""
+    root = stem(word.removesuffix("'s"))
+    return _synonyms().get(root, root)
+
+
+@cache
+def key_list(name: str) -> frozenset[str]:
+    """A list that is matched in any inflection, and by synonyms."""
+    return frozenset(map(key, word_list(name))) - {""}
+
+
+def keywords(text: str) -> frozenset[str]:
+    """The keys that tell what a text is about."""
+    return frozenset(map(_keyword, words(text))) - {""}
+
+
+@lru_cache(maxsize=20_000)
+def _keyword(word: str) -> str:
+    if word in word_list("filler") or word in word_list("negators"):
+        return ""
+    return key(_ORDINAL_END.sub("", word))
