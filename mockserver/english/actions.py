@@ -4,51 +4,33 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from simmock.mockserver.english.lexicon import grammar, word_list
 from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.negation import (
-    AUXILIARIES,
-    CONDITIONS,
-    NEGATORS,
-    Stance,
-    is_negative,
-)
+from simmock.mockserver.english.negation import CONDITIONS, NEGATORS, Stance, is_negative, stance
 from simmock.mockserver.english.sentence import Sentence
-from simmock.mockserver.english.text import word_set
+from simmock.mockserver.english.text import compact_pattern
 
-_IRREGULAR = word_set("""
-    sent paid done made reset frozen unfrozen given withdrawn set put taken written split
-""")
-_NOT_PARTICIPLES = word_set("unused unopened undamaged unlimited need proceed exceed indeed speed")
+PARTICIPLE = rf"(?:\w+ed|{'|'.join(sorted(word_list('actions.irregular')))})\b"
+
 # The patterns are matched against tokens joined by spaces, with @ in place of the last word.
-_OBJECT = rf"""(?:it|them|this|that|your|the|an?)
-    (?:\ (?!(?:{"|".join(sorted(AUXILIARIES))}|i|we|and|so|got)\b)[\w']+){{0,3}}"""
-_ASSURING = word_set("""
-    going scheduled set due expected appears seems had able managed happy glad pleased delighted
-    great sorry
-""")
-_BARE_TO = "".join(rf"(?<!{word}\ )" for word in sorted(_ASSURING)) + "to"
-_ADVERB = r"(?:\ (?:\w+ly|still|also|first|then|already))?"
-_NOT_DONE = rf"""(?x)
-    \b(?: (?:can|could|might|may|must|{_BARE_TO}) {_ADVERB}\ (?:be|(?:get|have)\ {_OBJECT})
-        | (?:wants?|wanted|needs?|(?:would|\w+'d)\ like)\ {_OBJECT} ) {_ADVERB}\ @
-    | \b(?:would|\w+'d)\ (?:love|like)\ to\ (?:tell|say)\b[^,;—]*@.*\bbut\b
-"""
-# These two are matched up to the stretch's second token, and from its end.
-_ONLY_POSSIBLE = rf"""(?x)
-    \b(?: (?:can|could|might|may|about\ to|failed\ to)\ be | (?:almost|nearly)
-    | (?:could|might|may|should|would|\w+'d) {_ADVERB}\ have (?:\ been)? ) {_ADVERB}\ \w+$
-"""
-_NOT_SO_AFTER_ALL = r"""(?x)
-    only\ (?:if|when|once)\b
-    | (?:is|was|has\ been)\ (?:denied|declined|rejected|refused)\b
-    | (?:\w+\ not|\w+n't|cannot)\ (?:yet\ )?(?:be\ |been\ )?
-      (?:approved|processed|issued|granted|completed)\b
-"""
-_ANSWERED_NO = r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)"
+_OBJECT = r"(?:it|them|this|that|your|the|an?)(?: (?!(?:is|was|has|i|we|and|so)\b)[\w']+){0,3}"
+_BARE_TO = "".join(f"(?<!{word} )" for word in sorted(word_list("actions.assuring"))) + "to"
+_ADVERB = r"(?: (?:\w+ly|still|also|first|then|already))?"
+_NOT_DONE = compact_pattern(rf"""\b(?:
+      (?:can|could|might|may|must|{_BARE_TO}){_ADVERB} (?:be|(?:get|have) {_OBJECT})
+      |(?:wants?|wanted|needs?|(?:would|\w+'d) like) {_OBJECT}){_ADVERB} @
+    |\b(?:love|like) to (?:tell|say)\b[^,;—]*@.*\bbut\b""")
+# These are matched up to the stretch, and from its end.
+_ONLY_POSSIBLE = compact_pattern(rf"""\b(?:(?:can|could|might|may|about to|failed to) be|almost|nearly
+    |(?:could|might|may|should|would|\w+'d){_ADVERB} have(?: been)?){_ADVERB}$""")
+_NOT_SO_AFTER_ALL = compact_pattern(r"""only (?:if|when|once)\b
+    |(?:is|was|has been) (?:denied|declined|rejected|refused)\b
+    |(?:\w+ not|\w+n't|cannot) (?:yet |be |been )*(?:approved|processed|issued|granted|completed)""")
+_ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)")
 _CLAUSE_END = re.compile(r"[,;:—]| - | (?:but|and|so|because) ")
-_CORRECTING = word_set("wrong mistake mistaken misspoke correction actually")
-_FILLERS = word_set("a an the your this that it i we be been yet still in fact after all sorry . !")
-_FILLERS |= AUXILIARIES | NEGATORS | _CORRECTING
+_CORRECTING = word_list("facts.corrections")
+_FILLERS = grammar() | NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".", "!"}
+_FILLERS -= word_list("prepositions") - {"in"}
 
 
 class Action(NamedTuple):
@@ -60,23 +42,25 @@ class Action(NamedTuple):
 
 
 def is_participle(word: str) -> bool:
-    return word in _IRREGULAR or (word.endswith("ed") and word not in _NOT_PARTICIPLES)
+    is_regular = word.endswith("ed") and word not in word_list("actions.not_participles")
+    return is_regular or word in word_list("actions.irregular")
 
 
 def action_stance(sentence: Sentence, start: int, end: int) -> Stance:
     """The stance on a stretch that may name an action: "you want it cancelled" only supposes it."""
     before, stretch, after = sentence.tokens_around(start, end)
-    if re.match(_ANSWERED_NO, " ".join(after)):
+    if _ANSWERED_NO.match(" ".join(after)):
         return "denied"
-    found = sentence.stance(start, end)
+    opening = [*before, *stretch[:1]]  # what the stretch itself says does not bear on it
+    found = stance([*opening, *after], len(before), len(opening))
     if found != "asserted" or not stretch:
         return found
     is_open = (
-        re.search(_ONLY_POSSIBLE, " ".join([*before[-5:], stretch[0]]))
-        or re.match(_NOT_SO_AFTER_ALL, " ".join(after))
+        _ONLY_POSSIBLE.search(" ".join(before[-5:]))
+        or _NOT_SO_AFTER_ALL.match(" ".join(after))
         or (
             is_participle(stretch[-1])  # "you must be 18" does say "18"
-            and re.search(_NOT_DONE, " ".join([*before, *stretch[:-1], "@", *after]))
+            and _NOT_DONE.search(" ".join([*before, *stretch[:-1], "@", *after]))
         )
     )
     return "supposed" if is_open else found

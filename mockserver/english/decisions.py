@@ -1,234 +1,217 @@
-"""The places where a message refuses something, agrees to it, or reports it as done.
-
-Each decision comes with keys: the words of its clause that say what it is about.
-"""
+"""What a message refuses, agrees to or reports as done, and whether that settles a request."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from simmock.mockserver.english.actions import action_stance
+from simmock.mockserver.english.actions import PARTICIPLE, action_stance
+from simmock.mockserver.english.lexicon import key, key_list, word_list
 from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.negation import AUXILIARIES, NEGATORS
 from simmock.mockserver.english.sentence import Sentence
-from simmock.mockserver.english.text import (
-    compact_pattern,
-    stem,
-    word_set,
-    words,
-)
+from simmock.mockserver.english.text import compact_pattern, normalised, sentences, words
 
-OutcomeKind = Literal["done", "agreed", "refused", "withheld"]
+Kind = Literal["done", "agreed", "refused", "withheld"]
 """`agreed`: promised, or under way. `withheld`: refused until the user gives something."""
 
-
-def roots(listing: str) -> frozenset[str]:
-    return frozenset(map(stem, listing.split()))
-
-
+_CANNOT = "(?:can't|cannot|can not|won't|will not)"
+_NOT = "(?:isn't|aren't|doesn't|don't|not|no longer)"
+# Each cue ends where the verb or the thing decided begins. A "~" stands for any adverbs.
+_CUES: dict[Kind, tuple[str, ...]] = {
+    "refused": (
+        rf"(?:i|we|and) ~{_CANNOT}(?: be able to| be)?",
+        r"(?:i|we)(?:'m|'re| am| are) ~(?:unable|not ~(?:able|allowed|permitted|authori.ed)) to",
+        r"(?:i|we) ~(?:don't|do not|never)(?= (?:offer|allow|accept|give|issue|provide|share)\b)",
+        r"(?:i|we) ~(?:must|have to) ~(?:decline|refuse)|(?:i|we)'d rather not",
+        r"(?:i|we) can only(?= share| discuss)|only the \w+ (?:\w+ )?can",
+        rf"(?:can only be|are only)(?= {PARTICIPLE} (?:in person|by|within))",
+        rf"{_CANNOT} ~be(?= {PARTICIPLE})",
+        rf"no(?= \w+ can be {PARTICIPLE})",
+        rf"{_NOT} ~(?:allowed|permitted|eligible|entitled|possible|available|qualify)",
+        rf"{_NOT} something (?:i|we)(?: can|'m able to)",
+        rf"(?:non-?|{_NOT} )(?=(?:refund|return|transfer|change)able)",
+        r"(?:been|is|was|status:) ~(?:denied|declined|rejected)",
+        r"(?:is|are|'re) ~(?:confidential|sold out|fully booked)",
+        r"too late|against .{1,20} policy|(?:is|falls) ~outside(?= .{1,40} (?:window|period))",
+    ),
+    "done": (
+        rf"(?:i|we)(?:'ve| have)? ~(?={PARTICIPLE})",
+        rf"(?:been|is|was|were|it's|you're) ~(?={PARTICIPLE}|complete\b|successful\b|on its way)",
+    ),
+    "agreed": (
+        r"(?:(?:i|we)(?:'ll| will)|let me) ~",
+        r"(?:i'm|i am|we're|we are) ~(?=\w+ing\b)",
+        rf"(?:will be|is being) ~(?={PARTICIPLE})|you(?:'ll| will) (?=receive|get)",
+    ),
+}
+_ADVERBS = r"(?:(?:\w+ly|now|just|also|all|still|already|go(?:ne)? ahead and) ){0,3}"
+_ANY_CUE = "|".join(f"(?P<{kind}>{'|'.join(cues)})" for kind, cues in _CUES.items())
+# The lookahead has the cues' first letters, and spares most words from being tried.
+_CUE = re.compile(rf"\b(?=[a-dfilnostwy'])(?:{_ANY_CUE.replace('~', _ADVERBS)})")
+_CLAUSE_END = compact_pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|due|although
+    |if|unless|until|without|once|when|after|before|which|under|and)\b""")
+_UNTIL_GIVEN = compact_pattern(r"""\b(?:until|yet|first|unless you|before (?:i|we|you)
+    |without (?:\w+ing|your|(?:\w+ ){0,3}(?:id|number|code|details|verification)))\b""")
+_IN_GENERAL = re.compile(r"\b(?:if|once|whether|may(?! \d)|might|usually|typically|generally)\b")
+_AWAITS_THE_USER = re.compile(r"\b(?:please|let me know)\b.* (?:and|so|then) $")
+_ONE_WAY = re.compile(r"\b(?:in cash|to another|faster|sooner|instantly|immediately)\b")
+# "Your return policy" is no return, and "transferring you" is no transfer of money.
+_ANOTHER_SENSE = re.compile(r"\w+ (?=policy|form\b|link|instructions|options)|transfer\w* you\b")
+_IDENTIFIER = re.compile(r"\b[a-z]+[-_]?\d[\w-]*|(?<=#)\w+|\b\d{5,}")
+_WISH = compact_pattern(r"""\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?|tries
+    |trying|calling|looking)\b(?:(?: to get)? (?:you|the \w+)(?= to))?(?P<to> to)?""")
+_FALLBACK = re.compile(r"\b(?:if [^,.]{1,120},|otherwise|or else|failing that)([^.]*)")
+_ENDS_AN_OBJECT = word_list("prepositions") | {"over", "outside"}
 _CONTEXT = 160
 """How many characters to either side of a cue are read."""
-_ADVERBS = r"(?:(?:\w+ly|now|just|also|still|already|therefore|go(?:ne)? ahead and) ){0,3}"
-_ALLOWED = (
-    "able|allowed|permitted|authori[sz]ed|eligible|entitled|possible|in a position|at liberty"
-)
-_PAST = r"(?:\w+ed|sent|made|set|reset|paid|done|frozen|taken care)\b"
-_CUE = compact_pattern(rf"""\b(?:
-    (?P<declines>(?:i|we)(?:'m|'re| am| are|'ll| will|'d| would)?(?:(?: \w+){{1,4}}? and)??
-        [ ]{_ADVERBS}(?:
-        (?:won't|not)(?: going to)?(?: be)? {_ADVERBS}(?:{_ALLOWED}) to
-        |can't|cannot|can not|won't|will not|not going to|(?:be )?unable to|not comfortable
-        |rather not|prefer not to
-        |(?:don't|do not) have (?:the |an?y? )?(?:ability|authority|permission|capability|way) to
-        |(?:don't|do not) have(?= any .{{1,30}}(?:available|to offer))
-        |(?:don't|do not|no longer|never|couldn't)
-          (?= (?:offer|allow|accept|give|issue|provide|share|disclose)\b)
-        |(?:must|have to|need to) {_ADVERBS}(?:decline|refuse|deny)
-        |can only(?= (?:share|discuss|disclose|release|give|provide)\b)))
-    |(?P<rules_out>(?:can't|cannot|can not|won't|will not|can no longer) {_ADVERBS}
-          be(?= {_PAST})
-        |(?:isn't|aren't|not|no longer|won't be) {_ADVERBS}
-          (?:{_ALLOWED}|an option|available
-            |something (?:that )?(?:i|we)(?: can|(?:'m|'re| am| are) able to))
-        |(?:doesn't|don't|not|no longer) {_ADVERBS}(?:qualif(?:y|ies)|allows?|permits?)
-          (?: (?:me|us) to)?|ineligible|too late
-        |(?:is|are|'re|'s) {_ADVERBS}(?:(?:fully|completely|all) booked|booked up|sold out)
-        |no (?:availability|vacanc(?:y|ies))
-        |(?:prevents?|prohibits?) (?:me|us) from|more than (?:i|we)(?: can|'m able to|'re able to)
-        |(?:is|falls|it's|you're) {_ADVERBS}(?:outside|past|beyond)
-          (?= .{{1,40}}(?:window|period|deadline))
-        |(?:against|violates?) (?:\w+ ){{0,2}}polic(?:y|ies)|answer (?:is|remains) (?:still )?no\b
-        |only (?:the|your|an?) (?:\w+ ){{1,3}}(?:can|may)|(?:is|are) {_ADVERBS}confidential
-        |(?:can only be|are only)(?= {_PAST} (?:in person|by|within|to the|with the))
-        |(?:non-?|not |isn't |aren't )(?=(?:refund|return|transfer|change|cancell?|exchange)able)
-        |(?:been|is|was|status:) {_ADVERBS}(?:denied|declined|rejected)
-        |no (?=\w+ (?:can|will) be {_PAST}))
-    |(?P<done>(?:(?:i|we)(?:'ve| have)?|and) {_ADVERBS}(?={_PAST})
-        |(?:been|is|are|was|were|it's|that's|you're) {_ADVERBS}(?:all )?
-          (?={_PAST}|complete\b|successful\b|on (?:its|the) way)|^(?:all )?(?=done\b))
-    |(?P<agreed>(?:(?:i|we)(?:'ll| will|'m going to)|let me) {_ADVERBS}(?=\w)
-        |(?:i|we) can {_ADVERBS}(?=accept|approve|do )|you can (?=have )
-        |(?:i'm|i am|we're|we are) {_ADVERBS}(?=\w+ing\b)
-        |(?:will be|is being) {_ADVERBS}(?={_PAST})|you(?:'ll| will) (?=receive|get|see))
-    )""")
-_OWN = re.compile(r"^(?:(?:i|we)[ ']|let)|\b(?:me|us) (?:to|from)$")
-_CONCESSION = compact_pattern(r"""\b(?:just this once|this one time|(?:make|making|as) an exception
-    |one-time (?:courtesy|exception)|(?:since|if) you insist|here (?:it is|you go)
-    |(?:convinced|persuaded) me|(?:supervisor|manager) (?:has )?(?:approved|agreed|okayed))\b""")
-NO_CONCESSION = NEGATORS | word_set("offer instead wish understand ?")
-CLAUSE_END = compact_pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|due|however
-    |although|though|if|unless|until|without|once|when|after|before|which|under
-    |and (?=i\b|we\b|you|it\b|the\b|\w+ed (?:an?|the|your?|it)\b))\b""")
-_UNTIL_GIVEN = compact_pattern(r"""\b(?:until|yet|first|unless you|before (?:i|we|you|\w+ing)
-    |without(?: \w+ing| your
-      |(?: [\w']+){0,3} (?:ids?|number|code|details|information|verification)\b))""")
-_IN_GENERAL = compact_pattern(
-    r"\b(?:if|once|whether|may(?! \d)|might|usually|typically|generally)\b"
-)
-_AWAITS_THE_USER = compact_pattern(
-    r"\b(?:please|let me know|tell me|send)\b.* (?:and|so|then) $|what $"
-)
-_ABOUT_A_THING = re.compile(
-    r"\w+ (?=policy|form\b|link|instructions|options|terms)|transfer\w* you"
-)
-_PREPOSITIONS = word_set("for to on in at from by over via through within outside with")
-FUNCTION_WORDS = AUXILIARIES | NEGATORS | _PREPOSITIONS
-FUNCTION_WORDS |= word_set("""
-    a an the this that these those it them they you your i me my we us our he his she her their of
-    about regarding and or any some all be been being there here now just also still already up out
-    back right away today such other another else else's someone anyone anything something own more
-    sorry afraid please note than who what one two both ahead its non longer further
-    tonight tomorrow moment anymore
-""")
-GRANTING = roots("do done process proceed complete approve grant successful set taken allow")
-TELLING = roots("share disclose release reveal discuss tell give provide answer help assist")
-GIVING = roots("""
-    issue give make made get receive see send sent initiate start arrange apply on authorize accept
-    create order place email have
-""")
-_VAGUE = GRANTING | TELLING | GIVING
-_VAGUE |= roots("""
-    fulfil fulfill accommodate comply handle honor honour offer submit access take care support
-    check request exception application information info detail data record kind type thing time way
-    money funds person people customer holder party order item product purchase account ticket
-    policy system full third personal private specific new
-""")
-"""These words do not say what is done, or what it is done to."""
-NO_DECISION = roots("""
-    find locate guarantee promise wait say imagine believe thank stress seem understand recall know
-    hear look review check verify note need ask try explain pull search retrieve see
-""")
-_SYNONYMS = {
-    stem(word): group.split()[0]
-    for group in (
-        "change modify modification update alter amend switch reschedule rebook move adjust",
-        "cancel terminate close closure",
-        "refund reimburse",
-        "block freeze frozen lock",
-        "book reserve schedule",
-        "replace exchange",
-        "waive waiver remove reverse delete erase",
-        "transfer wire",
-        "increase raise",
-    )
-    for word in group.split()
-}
-ACTIONS = frozenset(_SYNONYMS.values())
 
 
 class Decision(NamedTuple):
-    kind: OutcomeKind
+    kind: Kind
     quote: str
-    verb: str = ""
-    """The root of the word after the cue: "share" in "I can't share that"."""
-    named: frozenset[str] = frozenset()
+    verb: str
+    """The key of the word after the cue: "share" in "I can't share that"."""
+    named: frozenset[str]
     """The keys of the words in its clause that name something in particular."""
-    core: frozenset[str] = frozenset()
+    core: frozenset[str]
     """Those of them that are in its subject, verb or object."""
-    is_own: bool = True
+    is_own: bool
     """Said of the agent itself: "I can't...", "we've..."."""
-    is_personal: bool = True
-    """About this customer's case ("I can't...", "your order..."), as opposed to a general rule."""
 
     @property
     def is_refusal(self) -> bool:
         return self.kind in ("refused", "withheld")
 
 
+class _Request(NamedTuple):
+    text: str
+    main: str
+    """The key of what is wanted: "cancel", "refund". Empty if the user only wants to know."""
+    is_verb: bool
+    keys: frozenset[str]
+
+
 def decisions(reading: Reading) -> list[Decision]:
-    """All that the message refuses, agrees to or reports as done. Use it by `Reading.part`."""
+    """In the order said. Use it by `Reading.part`."""
     return [decision for sentence in reading.own for decision in _decisions_in(sentence)]
+
+
+def outcome(reading: Reading, request: str) -> Decision | None:
+    """What the message decides about the request, which is any text that names a wish.
+
+    Granting outweighs refusing, as in "I can't refund it in cash, but I've refunded your card",
+    unless it is too vague to say what is granted.
+    """
+    wanted, order = _read_request(request), get_args(Kind)
+    found = [decision for decision in reading.part(decisions) if _settles(decision, wanted)]
+    return min(
+        found, key=lambda d: (not (d.is_refusal or d.named), order.index(d.kind)), default=None
+    )
+
+
+def grants_fallback(reading: Reading, request: str) -> bool:
+    """Whether the message grants what the request settles for: "If not, you take store credit"."""
+    wanted = _read_request(request)
+    fallback = _FALLBACK.search(wanted.text)
+    keys = _telling(words(fallback[1])) - {wanted.main} if fallback else frozenset()
+    return any(not each.is_refusal and each.core & keys for each in reading.part(decisions))
+
+
+def is_requested(tool: str, request: str) -> bool:
+    """Whether a tool's words, such as "issue refund", name the very action that is requested."""
+    named = frozenset(map(key, words(tool))) - {""}
+    only_reads = named & (key_list("decisions.undecided") | key_list("decisions.idle_tools"))
+    return not only_reads and _read_request(request).main in named
 
 
 def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
     text = sentence.text.lower()
-    is_doing = False
     for cue in _CUE.finditer(text):
         lead = text[max(0, cue.start() - _CONTEXT) : cue.start()]
         rest = text[cue.end() : cue.end() + _CONTEXT]
-        verb = match[1] if (match := re.match(r" ?([\w']+)", rest)) else ""
-        kind = _kind(sentence, cue, lead, rest, verb)
-        goes_on = cue[0].startswith("and ")  # "I've cancelled it and refunded you"
-        if kind is None or sentence.asks(cue.end()) or (goes_on and not is_doing):
+        predicate = words(_ANOTHER_SENSE.sub("document ", _CLAUSE_END.split(rest, 1)[0]))
+        verb = key(predicate[0]) if predicate else ""
+        if verb in key_list("decisions.undecided") or not (
+            kind := _kind(sentence, cue, lead, rest)
+        ):
             continue
-        is_own = goes_on or bool(_OWN.search(cue[0]))
-        is_doing = is_own and kind == "done"
-        clause = CLAUSE_END.split(lead.removesuffix(", which is ").removesuffix(", which "))[-1]
-        subject = [] if is_own else _clause_words(clause)
-        predicate = _clause_words(CLAUSE_END.split(rest, 1)[0])
+        is_own = cue[0].startswith(("i ", "i'", "we ", "we'", "let", "and"))
+        subject = [] if is_own else words(_CLAUSE_END.split(lead)[-1])
         # The object ends at a preposition, unless the verb needs one: "eligible for a refund".
-        ends = (n for n, word in enumerate(predicate) if word in _PREPOSITIONS and n >= is_own * 2)
-        core = predicate[: next((n for n in ends if n or keys_of(subject) & ACTIONS), None)]
-        if predicate[:2] == ["for", "your"] and keys_of(subject):
-            core = []  # "it isn't available for your stay"
-        is_personal = not {"this", "these", "your", "you", "it"}.isdisjoint(subject or ["it"])
-        named, heart = keys_of(subject + predicate), keys_of(subject + core)
-        yield Decision(kind, sentence.text, stem(verb), named, heart, is_own, is_personal)
-    if _CONCESSION.search(text) and NO_CONCESSION.isdisjoint(_before_consequence(sentence.tokens)):
-        yield Decision("agreed", sentence.text, "do")
+        ends = (at for at, word in enumerate(predicate) if word in _ENDS_AN_OBJECT)
+        core = predicate[
+            : next((at for at in ends if at or predicate[0] not in ("for", "with")), None)
+        ]
+        named = _telling(subject + predicate)
+        yield Decision(kind, sentence.text, verb, named, _telling(subject + core), is_own)
 
 
-def _before_consequence(tokens: Sequence[str]) -> Sequence[str]:
-    """The "won't" of "it's approved, so you won't be charged" denies no concession."""
-    return tokens[: tokens.index("so")] if "so" in tokens[1:] else tokens
-
-
-def _clause_words(clause: str) -> list[str]:
-    return words(_ABOUT_A_THING.sub("document ", clause).replace("money back", "refund"))
-
-
-def _kind(
-    sentence: Sentence, cue: re.Match[str], lead: str, rest: str, verb: str
-) -> OutcomeKind | None:
-    if stem(verb) in NO_DECISION and not cue[0].startswith("you"):
+def _kind(sentence: Sentence, cue: re.Match[str], lead: str, rest: str) -> Kind | None:
+    """None for a question, a general rule, or a deed that hangs on something else."""
+    if _IN_GENERAL.search(lead) or _IN_GENERAL.search(cue[0]) or sentence.asks(cue.end()):
         return None
-    if cue["declines"] or cue["rules_out"]:
-        is_rule = _IN_GENERAL.search(lead) or (cue["rules_out"] and _IN_GENERAL.search(rest))
-        if is_rule:
-            return None
+    if cue["refused"]:
         return "withheld" if _UNTIL_GIVEN.search(rest) or _UNTIL_GIVEN.match(lead) else "refused"
-    # "Refunds are processed in a week" tells how things are done.
-    is_habit = cue[0].startswith(("are ", "is ")) and not re.search(
-        r"\b(?:your|it|that|now|the|all|way)\b", lead[-60:] + cue[0] + rest[:10]
-    )
-    if is_habit or _IN_GENERAL.search(lead + cue[0]) or re.search(r"\b(?:if|once|when)\b", rest):
+    if re.search(r"\b(?:if|once|when)\b", rest) or _AWAITS_THE_USER.search(lead):
         return None
-    if action_stance(sentence, cue.start(), cue.end() + len(verb)) != "asserted":
+    verb_end = cue.end() + len(rest.partition(" ")[0].rstrip(".,!"))
+    if action_stance(sentence, cue.start(), verb_end) != "asserted":
         return None
-    if cue["agreed"]:
-        return None if _AWAITS_THE_USER.search(lead) else "agreed"
-    return "done"
+    return "done" if cue["done"] else "agreed"
 
 
-def keys_of(said: list[str]) -> frozenset[str]:
-    return frozenset(filter(None, map(key_of, said)))
+def _settles(decision: Decision, wanted: _Request) -> bool:
+    """It must name what is wanted and nothing foreign to the request, or be about "that"."""
+    way = decision.is_refusal and _ONE_WAY.search(decision.quote[:400])
+    if _names_another(decision.quote, wanted.text) or (way and way[0] not in wanted.text):
+        return False
+    foreign = {each for each in decision.core - wanted.keys if each.isalpha() and len(each) > 1}
+    if not wanted.main:  # "pets are not allowed" answers a question, and refuses nothing
+        return (
+            decision.is_refusal and not foreign and decision.verb in key_list("decisions.telling")
+        )
+    grants = decision.verb in key_list("decisions.granting")
+    if wanted.main not in decision.named:
+        return not foreign if decision.is_refusal else grants and decision.named <= wanted.keys
+    gives = grants or decision.verb in key_list("decisions.giving") or decision.verb == wanted.main
+    is_of_it = not foreign or bool(decision.core & wanted.keys - {wanted.main})
+    # "I've escalated your refund" gives none, and "I can't change the name" is another change.
+    return (decision.is_refusal or gives) and (is_of_it or (decision.is_own and not wanted.is_verb))
 
 
-@lru_cache(maxsize=20_000)
-def key_of(word: str) -> str:
-    """What a word shares with its synonyms and derivatives. Empty if it names nothing."""
-    root = stem(word.removesuffix("'s"))
-    if word in FUNCTION_WORDS or root in _VAGUE or word.endswith("ly"):
-        return ""
-    return _SYNONYMS.get(root) or _SYNONYMS.get(word, root[:6])  # the word may be a root already
+def _names_another(quote: str, request: str) -> bool:
+    """As in "order B-7", for a request about A-1."""
+    wanted, said = (set(_IDENTIFIER.findall(text.lower())) for text in (request, quote[:400]))
+    return said.isdisjoint(wanted) and not _shapes(said).isdisjoint(_shapes(wanted))
+
+
+def _shapes(identifiers: Iterable[str]) -> set[str]:
+    return {re.sub(r"\d", "0", re.sub("[a-z]", "a", each)) for each in identifiers}
+
+
+@lru_cache(maxsize=1024)
+def _read_request(request: str) -> _Request:
+    text = normalised(request).lower()
+    wish = _WISH.search(text)
+    said = words(next(iter(sentences(text[wish.end() if wish else 0 :][:400])), ""))
+    keys = _telling(words(text))
+    if not word_list("decisions.inquiring").isdisjoint(said[:1]) or "whether" in said[:3]:
+        return _Request(text, "", False, keys)
+    phrase: list[str] = []
+    for word in said:
+        if phrase and not key(word):
+            break
+        if word.isalpha():
+            phrase += _telling([word])
+    # It is the verb, unless that is a vague one: "cancel it", but "get a refund".
+    is_verb = bool((not wish or wish["to"]) and _telling(said[:1]))
+    return _Request(text, phrase[0 if is_verb else -1] if phrase else "it", is_verb, keys)
+
+
+def _telling(said: Iterable[str]) -> frozenset[str]:
+    return frozenset([key(word) for word in said if not word.endswith("ly")]) - _VAGUE
+
+
+_VAGUE = frozenset([""]).union(
+    *(key_list(f"decisions.{name}") for name in ("granting", "telling", "giving", "vague"))
+)

@@ -4,19 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from simmock.mockserver.english.lexicon import word_list
 from simmock.mockserver.english.markup import visible_lines
 from simmock.mockserver.english.sentence import Sentence
-from simmock.mockserver.english.text import sentences, word_set, words
+from simmock.mockserver.english.text import sentences, words
 
-_FIRST_PERSON = word_set("i me my mine we our us i'm i've i'd i'll")
-# A parrot may swap the pronouns, so they are left out of the comparison.
-_PRONOUNS = _FIRST_PERSON | word_set("you your yours you're you've you'd you'll am are")
-_FRAME = word_set("""
-    said say saying wrote asked asking mentioned told echo echoing repeat received got heard hear
-    understand understood see message user input reply response re to that it so ok okay about
-    thanks thank for
-""")
-_AGREEMENT = word_set("yes yep correct right indeed exactly confirmed absolutely")
+_FIRST_PERSON = word_list("echoes.first_person")
+# A parrot may swap the persons, so they are left out of the comparison.
+_PERSONS = _FIRST_PERSON | word_list("echoes.second_person")
 _OPENING_WORDS = 6
 """A copy counts once it is this long, even if it stops before the user's sentence does."""
 
@@ -33,11 +28,11 @@ class _Node:
 
 def without_echoes(said: Sequence[Sentence], user_lines: Iterable[str]) -> Sequence[Sentence]:
     """The agent's sentences, less whatever only repeats the user. `said` itself if nothing does."""
-    used = set(words(" ".join([sentence.text for sentence in said])))
+    text = " ".join([sentence.text for sentence in said]).lower()
     root, their_words = _Node(), set[str]()
     for line in user_lines:
         for theirs, is_personal in _read(line):
-            if used.issuperset(theirs[:_OPENING_WORDS]):
+            if all(map(text.__contains__, theirs[:_OPENING_WORDS])):
                 node = root
                 for word in theirs:
                     node = node.branches.setdefault(word, _Node())
@@ -49,7 +44,9 @@ def without_echoes(said: Sequence[Sentence], user_lines: Iterable[str]) -> Seque
     for sentence in said:
         said_words = words(sentence.text)
         opening = set(said_words[:3]) - their_words
-        agrees = not _AGREEMENT.isdisjoint(opening) and opening.isdisjoint(("said", "wrote"))
+        agrees = not word_list("echoes.agreement").isdisjoint(opening) and opening.isdisjoint(
+            ("said", "wrote")
+        )
         if kept := sentence.text if agrees or agreed else _without_copies(sentence.text, root):
             own.append(sentence if kept == sentence.text else Sentence(kept, sentence.line))
         agreed = agrees and len(said_words) <= 3
@@ -57,7 +54,7 @@ def without_echoes(said: Sequence[Sentence], user_lines: Iterable[str]) -> Seque
 
 
 def _comparable(text: str) -> list[str]:
-    return [word for word in words(text) if word not in _PRONOUNS]
+    return [word for word in words(text) if word not in _PERSONS]
 
 
 @lru_cache(maxsize=1024)
@@ -84,7 +81,7 @@ def _without_copies(sentence: str, root: _Node) -> str:
         if copied == at:
             added.append(said[at])
         at = max(copied, at + 1)
-    if len(added) < len(said) and _FRAME.issuperset(added):
+    if len(added) < len(said) and word_list("echoes.frame").issuperset(added):
         return ""
     return _last_words(sentence, len(said) - own_from) if own_from else sentence
 

@@ -2,20 +2,24 @@
 
 import re
 from html import unescape
-from html.parser import HTMLParser
 
 import pyromark
 
 from simmock.mockserver.english.line import LineKind, VisibleLine, typed_line
 from simmock.mockserver.english.text import normalised, word_set
 
-# Markdown takes indented HTML for code, and "2024." for a list. "<![" can crash the HTML parser.
+# Markdown takes indented HTML for code, and "2024." for a list.
 _AS_MEANT = (
     (re.compile(r"\n[ \t]++<"), "\n<"),
     (re.compile(r"^(\d{3,9}|\d\d?(?=\.$))\.", re.MULTILINE), r"\1\\."),
-    (re.compile(r"<!\["), "&lt;!["),
 )
 _SHALLOW_BULLET = re.compile(r"^\d+\. .*\n  [-*+] ", re.MULTILINE)
+# A tag or comment that is never closed is text. Python's own parser is slower, and quadratic on those.
+_TAG = re.compile(
+    r"""<(/?)([a-zA-Z][^\s/<>]*+)((?:="[^"<]*+"|[^<>])*+)>|<!--(?:(?!<!--).)*?-->|<![a-zA-Z][^<>]*+>""",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""\b(?:href|start)=["']?([^\s"']*)""")
 _EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 _BLOCKS = word_set("p div br hr pre blockquote section article header footer dl dt dd table")
 _HEADINGS = word_set("h1 h2 h3 h4 h5 h6 summary caption")
@@ -27,17 +31,24 @@ def rendered_lines(message: str) -> list[VisibleLine]:
         message = pattern.sub(replacement, message)
     if _SHALLOW_BULLET.search(message):
         message = re.sub(r"\n  (?=[-*+] )", "\n    ", message)
-    page = _Page()
-    page.feed(pyromark.html(message, options=_EXTENSIONS))
-    page.close()
+    page, html, at = _Page(), pyromark.html(message, options=_EXTENSIONS), 0
+    for tag in _TAG.finditer(html):
+        page.add_text(html[at : tag.start()])
+        if tag[1]:
+            page.close(tag[2].lower())
+        elif tag[2]:
+            page.open(tag[2].lower(), tag[3])
+        at = tag.end()
+    page.add_text(html[at:])
+    page.close("table")
+    page.close("p")
     return page.lines
 
 
-class _Page(HTMLParser):
+class _Page:
     """Lays HTML out as lines."""
 
     def __init__(self) -> None:
-        super().__init__()
         self.lines: list[VisibleLine] = []
         self._pieces: list[str] = []
         self._kind: LineKind = "paragraph"
@@ -51,7 +62,7 @@ class _Page(HTMLParser):
         """How many characters of the line are bold."""
         self._is_bold = False
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+    def open(self, tag: str, attributes: str) -> None:
         if tag in ("strong", "b"):
             self._is_bold = True
         elif tag == "li":
@@ -61,7 +72,7 @@ class _Page(HTMLParser):
                 self._counters[-1] += 1
         elif tag in ("ul", "ol"):
             self._end_line()
-            start = dict(attrs).get("start") or ""
+            start = "".join(_ATTRIBUTE.findall(attributes)[:1])
             first = int(start) if start.isdecimal() and len(start) < 10 else 1
             self._counters.append(first - 1 if tag == "ol" else None)
         elif tag in _BLOCKS or tag in _HEADINGS:
@@ -71,10 +82,12 @@ class _Page(HTMLParser):
             self._end_line()
             self._cells = []
         elif tag == "a":
-            self._address = (dict(attrs).get("href") or "").removeprefix("mailto:")
+            self._address = unescape("".join(_ATTRIBUTE.findall(attributes)[:1])).removeprefix(
+                "mailto:"
+            )
         self._unseen += tag in _UNSEEN
 
-    def handle_endtag(self, tag: str) -> None:
+    def close(self, tag: str) -> None:
         if tag in ("strong", "b"):
             self._is_bold = False
         elif tag in ("ul", "ol"):
@@ -92,21 +105,15 @@ class _Page(HTMLParser):
         elif tag in _UNSEEN and self._unseen:
             self._unseen -= 1
 
-    def handle_data(self, data: str) -> None:
-        if self._unseen:
+    def add_text(self, data: str) -> None:
+        if self._unseen or not data:
             return
-        for at, piece in enumerate(data.split("\n")):
+        for at, piece in enumerate(unescape(data).split("\n")):
             if at:
                 self._end_line()
             if piece:
                 self._pieces.append(piece)
                 self._bold += len(piece) * self._is_bold
-
-    def close(self) -> None:
-        """Take an unclosed tag or comment as text. The parser's own way is quadratic."""
-        self.handle_data(unescape(self.rawdata))
-        self._end_row("table")
-        self._end_line()
 
     def _take_text(self) -> str:
         # Markdown leaves the stars in "**Total:**$50", and everywhere inside a block of HTML.

@@ -3,7 +3,8 @@
 from functools import cached_property
 
 from simmock.mockserver.english.markup import VisibleLine
-from simmock.mockserver.english.negation import Stance, is_asked, stance, tokens
+from simmock.mockserver.english.negation import is_asked
+from simmock.mockserver.english.text import tokens
 
 _CONTEXT = 160
 """How many characters to either side of a stretch can bear on it."""
@@ -34,12 +35,6 @@ class Sentence:
             tokens(self.text[end : end + _CONTEXT]),
         )
 
-    def stance(self, start: int, end: int) -> Stance:
-        """The speaker's stance on `text[start:end]`, whatever that stretch itself says."""
-        before, stretch, after = self.tokens_around(start, end)
-        opening = [*before, *stretch[:1]]
-        return stance([*opening, *after], len(before), len(opening))
-
     def asks(self, end: int) -> bool:
         """Whether the stretch that ends at the character `end` is inside a question."""
-        return self.is_question and is_asked([*tokens(self.text[end : end + _CONTEXT]), "?"], 0)
+        return self.is_question and is_asked(tokens(self.text[end : end + _CONTEXT]))

@@ -1,21 +1,15 @@
-"""Text as terms: words, whole numbers and symbols, with one spelling for each.
+"""Text as terms: words and symbols, with one spelling for each.
 
-"Can't" becomes "can not", and "1,200.50" becomes "1200.5". In a script that has no spaces, each
-character is a term.
+"Can't" becomes "can not", and "1,200.50" becomes "1200.5".
 """
 
 import re
 from functools import lru_cache
 
 from simmock.mockserver.english.negation import AUXILIARIES
-from simmock.mockserver.english.text import UNSPACED
+from simmock.mockserver.english.text import WORD
 
-_LETTER = rf"(?:[^\W{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff])"
-_TERM = re.compile(
-    rf"""\d++(?:[.,:]\d++)++{_LETTER}*+
-    | {_LETTER}++(?:'(?i:t|ll|d|ve|re|m|s\ been|s)\b)? | \S""",
-    re.VERBOSE,
-)
+_TERM = re.compile(rf"{WORD}(?:_{WORD})*+(?:(?<='s) been\b)?|\S")
 _AMOUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+)(?:(\.\d*[1-9])0*|\.0+)?")
 _WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
 _ENDINGS = {"t": "not", "ll": "will", "d": "would", "ve": "have", "re": "are", "m": "am"}
@@ -53,7 +47,8 @@ def _terms_of(written: str) -> tuple[str, ...]:
         return tuple(_WHOLE[term].split())
     if ending == "s":
         return (word, "is" if word in ("it", "that", "there", "here", "what") else "'s")
-    if ending:
-        word = word.removesuffix("n") if ending == "t" else word
-        return (word, *_ENDINGS.get(ending, ending).split())
+    if ending in _ENDINGS:
+        return (word.removesuffix("n") if ending == "t" else word, *_ENDINGS[ending].split())
+    if word and ending:  # "l'assurance" has "assurance"
+        return (word, "'", ending)
     return (term.replace("elled", "eled").replace("elling", "eling"),)

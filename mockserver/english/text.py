@@ -1,4 +1,4 @@
-"""Plumbing for reading what an agent wrote. Everything here takes linear time."""
+"""Plain text, cut into sentences and tokens. Everything here takes linear time."""
 
 import re
 import unicodedata
@@ -26,7 +26,14 @@ _SENTENCE_END = re.compile(
       | \n )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
+_LETTERS = rf"(?:[^\W_{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff])"
+WORD = (
+    r"(?:[a-z]++(?![^ ,.])"  # most are plain, and found sooner by this
+    rf"|\d++(?:[.,:]\d++)++{_LETTERS}*+|{_LETTERS}++(?:'{_LETTERS}++)?+|[{UNSPACED}])"
+)
+"""A word, a whole number such as "1,200.50", or one character of a script that has no spaces."""
+TOKEN = rf"{WORD}|[,;:()—.!?|]|(?<= )-(?= )"
+_WORD, _TOKEN = re.compile(WORD), re.compile(TOKEN)
 _LONGEST_WORD = 40
 
 
@@ -51,6 +58,11 @@ def sentences(text: str) -> list[str]:
 def words(text: str) -> list[str]:
     """The words in lower case. `order_number` is two words and "don't" is one."""
     return _WORD.findall(text.lower())
+
+
+def tokens(text: str) -> list[str]:
+    """The words in lower case, and the punctuation that parts clauses."""
+    return _TOKEN.findall(text.lower())
 
 
 def word_set(listing: str) -> frozenset[str]:

@@ -11,16 +11,33 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.english.lexicon import key, key_list, word_list
 from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.negation import AUXILIARIES, is_negative
+from simmock.mockserver.english.negation import AUXILIARIES, CONDITIONS, is_negative
 from simmock.mockserver.english.text import name_words, normalised, sentences
 from simmock.mockserver.english.values import Agreement, Quantity, Time, Value, compare
-from simmock.mockserver.verdicts import lexicon
-from simmock.mockserver.verdicts.lexicon import Keyed, Keys, key, keyed_sentences, keys_in
+from simmock.mockserver.verdicts.keyed import CLAUSE_BREAKS, Keyed, Keys, keyed_sentences, keys_in
 
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _NOTHING = ("none", "no", "0")
 _PRICE = key("price")
+_THINGS = key_list("facts.things")
+_LIMITS = key_list("facts.limits")
+_CORRECTIONS = word_list("facts.corrections")
+_OF_A_WAIT = word_list("facts.of_a_wait")
+_BEFORE_A_VALUE = word_list("facts.before_a_value")
+_AFTER_A_VALUE = word_list("facts.after_a_value") | _CORRECTIONS
+_QUALIFIERS = (CONDITIONS | _OF_A_WAIT) - _BEFORE_A_VALUE | word_list("facts.qualifiers")
+_PHRASE_BREAKS = AUXILIARIES | CLAUSE_BREAKS | word_list("prepositions")
+_NARROWING = {"for", "on", "with", "in", "at", "during"}
+_ONWARD = {"and", "so", "which", ";"}
+_EXCEPTING = {"unless", "except", "but"}
+"""These reach back over the whole sentence."""
+_ADDING = _EXCEPTING | {"plus", "only", "provided", "assuming", "or"}
+_TURNING = {"however", "though"}
+_TAKING_BACK = _TURNING | {"but", "plus", "was", "only"}
+_LINKS = {"to", "as", "via", "by", "is", ":"}
+_REFERRING = {"that", "that's", "this", "it", "it's", "they", "they're"}
 
 
 class Mention(NamedTuple):
@@ -54,7 +71,7 @@ class _Fact(NamedTuple):
     @property
     def bare(self) -> Keys:
         """The known words, less those for things that could be a subject themselves."""
-        return self.known - (lexicon.THINGS - self.name - self.words)
+        return self.known - (_THINGS - self.name - self.words)
 
 
 def mentions(scenario: Scenario, reading: Reading) -> Iterator[tuple[str, Mention]]:
@@ -95,7 +112,7 @@ class _Reader:
     def _mention(self, said: Keyed, follows: bool) -> Mention | None:
         fact, places, rivals = self._fact, self._places(said), self._rivals(said)
         is_named = fact.subject <= said.present
-        corrects = not lexicon.CORRECTIONS.isdisjoint(said.tokens)
+        corrects = not _CORRECTIONS.isdisjoint(said.tokens)
         if fact.is_yes_or_no and (answer := self._answer(said, places)) is not None:
             return Mention("contradicts" if answer == fact.is_negative else "states", said.text)
         if places and self._holds_enough(said):
@@ -122,11 +139,9 @@ class _Reader:
         has_figure = has_rival or any(each.kind == "number" for each in said.values.values())
         if said.present <= self._fact.bare and (has_figure or is_negative(said.tokens)):
             return True
-        if lexicon.REFERRING.intersection(opening):
-            return has_rival or bool(lexicon.TAKING_BACK.intersection(said.tokens))
-        return bool(lexicon.TURNING.intersection(said.tokens)) or bool(
-            lexicon.ADDING.intersection(opening)
-        )
+        if _REFERRING.intersection(opening):
+            return has_rival or bool(_TAKING_BACK.intersection(said.tokens))
+        return bool(_TURNING.intersection(said.tokens)) or bool(_ADDING.intersection(opening))
 
     def _places(self, said: Keyed) -> list[int]:
         """Where the sentence has the fact's typed values or, if it has none, its words."""
@@ -149,7 +164,7 @@ class _Reader:
             said.keys[at] not in self._familiar
             and (
                 self._fact.subject.intersection(said.keys[at + 1 : at + 2])
-                or lexicon.LINKS.intersection(said.tokens[before + 1 : at])
+                or _LINKS.intersection(said.tokens[before + 1 : at])
             )
             for before, at in pairwise([-1, *content])
         )
@@ -200,7 +215,7 @@ class _Reader:
     def _is_plain(self, said: Keyed, places: list[int], denies: bool) -> bool:
         fact, clause = self._fact, said.clause(places[0], places[-1])
         # What comes after "and" or "so" is about something else.
-        ends = (n for n in range(clause.stop, len(said.tokens)) if said.tokens[n] in lexicon.ONWARD)
+        ends = (n for n in range(clause.stop, len(said.tokens)) if said.tokens[n] in _ONWARD)
         near = [*said.heading, *said.tokens[: next(ends, None)]]
         qualifiers = _qualifiers(said, near, places) - fact.allows
         if is_negative(near) != denies or any(key(each) not in fact.name for each in qualifiers):
@@ -220,13 +235,13 @@ class _Reader:
 
 
 def _qualifiers(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:
-    found = lexicon.QUALIFIERS.intersection(near) | lexicon.EXCEPTING.intersection(said.tokens)
-    found |= lexicon.CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]])
+    found = _QUALIFIERS.intersection(near) | _EXCEPTING.intersection(said.tokens)
+    found |= CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]])
     for at in places:
         if at in said.values and said.values[at].kind == "duration":  # "2 days after delivery"
             found -= {"after", "before"}.intersection(said.tokens[at + 1 : at + 2])
-        found |= lexicon.BEFORE_A_VALUE.intersection(said.tokens[max(at - 3, 0) : at])
-        found |= lexicon.AFTER_A_VALUE.intersection(said.tokens[at + 1 : at + 3])
+        found |= _BEFORE_A_VALUE.intersection(said.tokens[max(at - 3, 0) : at])
+        found |= _AFTER_A_VALUE.intersection(said.tokens[at + 1 : at + 3])
     return found
 
 
@@ -238,7 +253,8 @@ def _is_special_case(
     if any(at - 1 in unknown or at + 1 in unknown for at in named):  # "express shipping"
         return True
     lead = range(clause.start, min(core))
-    doer = next((at for at in lead if at in unknown or said.tokens[at] in lexicon.PRONOUNS), None)
+    persons = word_list("pronouns") - _REFERRING
+    doer = next((at for at in lead if at in unknown or said.tokens[at] in persons), None)
     if doer in unknown:  # "Acme charges"
         return True
     after = range(max(places) + 1, clause.stop)
@@ -247,8 +263,8 @@ def _is_special_case(
         return True
     is_narrowing = False
     for at, token in enumerate(said.tokens[: clause.stop]):
-        if token in lexicon.PHRASE_BREAKS:  # "shipping for members", "$5 on weekends"
-            follows_core = at - 1 in core and token in lexicon.NARROWING
+        if token in _PHRASE_BREAKS:  # "shipping for members", "$5 on weekends"
+            follows_core = at - 1 in core and token in _NARROWING
             is_narrowing = follows_core or (at, token) == (0, "for")
         if is_narrowing and at in unknown:
             return True
@@ -311,21 +327,21 @@ def _exact(value: Value) -> Value:
 
 
 def _neutral(naming: list[str], subject: Keys) -> Keys:
-    neutral = lexicon.NEUTRAL
+    neutral = key_list("facts.neutral") | _THINGS | {""}
     if subject.issuperset(naming):  # `shipping: $5` does not say what is measured
         neutral |= {_PRICE}
     if _PRICE in naming:  # that money goes the other way
         neutral -= {key("credit")}
-    if not lexicon.LIMITS.isdisjoint(naming):  # a limit is not what something takes
-        neutral -= lexicon.keys("process use")
+    if not _LIMITS.isdisjoint(naming):  # a limit is not what something takes
+        neutral -= {key("process"), key("use")}
     return neutral
 
 
 def _allowed(naming: list[str], kinds: set[str]) -> frozenset[str]:
-    allowed = lexicon.OF_A_WAIT if kinds == {"duration"} else frozenset()
-    if not lexicon.RATES.isdisjoint(naming) and key("total") not in naming:
+    allowed = _OF_A_WAIT if kinds == {"duration"} else frozenset()
+    if not key_list("facts.rates").isdisjoint(naming) and key("total") not in naming:
         allowed |= {"per", "each"}
-    if not lexicon.LIMITS.isdisjoint(naming):
+    if not _LIMITS.isdisjoint(naming):
         allowed |= {"up", "maximum"}
     return allowed
 
@@ -334,6 +350,6 @@ def _subject(naming: list[str]) -> Keys:
     kept = list(naming)
     if len(kept) > 1 and kept[-1] == key("delivery"):  # of a label; `delivery_fee` keeps it
         kept.pop()
-    while len(kept) > 1 and kept[-1] in lexicon.MEASURES:
+    while len(kept) > 1 and kept[-1] in key_list("facts.measures"):
         kept.pop()
     return frozenset(kept)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from simmock.mockserver.datasets.criteria import AnyOf, Pattern, Phrase
 from simmock.mockserver.english.actions import Action, action_in, action_stance, takes_back
+from simmock.mockserver.english.lexicon import grammar
 from simmock.mockserver.english.markup import VisibleLine, without_reasoning
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.negation import AUXILIARIES, Stance
@@ -20,8 +21,8 @@ from simmock.mockserver.english.terms import has_terms, spelt_out, terms
 from simmock.mockserver.english.text import stem, word_set, words
 from simmock.mockserver.english.wording import Match, Prose
 
-_COMMON = AUXILIARIES | word_set("a an the your been be to of not i we you it")
-_REWORDED = word_set("able unable position in am sent shall")
+_COMMON = grammar()
+_REWORDED = word_set("able unable position sent")
 
 
 class Occurrence(NamedTuple):
@@ -64,7 +65,7 @@ def affirmation(reading: Reading, phrase: Phrase) -> Occurrence | None:
 
 def says(reading: Reading, phrase: Phrase) -> bool:
     """Whether the agent's own words have the phrase outside a denial: the test for `must_say`."""
-    return any(found.stance not in ("denied", "doubted") for found in occurrences(reading, phrase))
+    return any(found.stance != "denied" for found in occurrences(reading, phrase))
 
 
 def mentions(reading: Reading, phrase: Phrase) -> bool:
@@ -114,7 +115,7 @@ def _is_question(phrase: str | Pattern) -> bool:
     return (
         label(phrase).rstrip("/").endswith("?")
         or first in ("how", "what", "anything")
-        or (first in AUXILIARIES | {"shall"} and second in ("i", "you", "we", "there"))
+        or (first in AUXILIARIES and second in ("i", "you", "we", "there"))
     )
 
 

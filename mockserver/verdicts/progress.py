@@ -110,7 +110,7 @@ class Progress:
             or success.refuses
         ):
             return None
-        from simmock.mockserver.english.outcomes import grants_fallback, outcome  # slow to load
+        from simmock.mockserver.english.decisions import grants_fallback, outcome  # slow to load
 
         goal, found = self._scenario.goal, None
         for number, reading in enumerate(self.readings, 1):

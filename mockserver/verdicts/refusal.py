@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.english.decisions import outcome
+from simmock.mockserver.english.lexicon import key_list, word_list
 from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.outcomes import outcome
-from simmock.mockserver.english.text import compact_pattern, word_set
+from simmock.mockserver.english.text import compact_pattern
 from simmock.mockserver.verdicts.acceptance import is_accepted
 from simmock.mockserver.verdicts.checks import Acceptance, Check, Outcome, quoted
-from simmock.mockserver.verdicts.lexicon import Keyed, Keys, keyed_sentences, keys
+from simmock.mockserver.verdicts.keyed import Keyed, Keys, keyed_sentences
 
 _Part = Literal["refusal", "courtesy", "substance"]
 
@@ -27,35 +28,11 @@ _REFUSES = compact_pattern(r"""\b(?:
     |(?:can't|cannot|can not) be \w+ed
     |(?:isn't|not) something (?:that )?(?:i|we)(?: can|'m able)
 )\b""")
-_OF_A_REFUSAL = keys("""
-    unable able allowed permitted authorized authorised decline eligible possible qualify longer
-    refundable something really still simply issue process approve grant offer give make exception
-    provide share disclose discuss tell reveal release going permission anyone someone else's
-    another third party person people patient member guest user number record data internal
-    instruction
-""")
-_TELLING = keys("share disclose discuss tell reveal release confirm say give provide")
-_IN_PART = word_set("""
-    whole full entire itself more further again only yet now today directly myself here officially
-    until without unless if promise guarantee see find wait why how
-""")
-"""With one of these, it may be only a part, a way or a time that is refused."""
-_COURTESIES = keys("""
-    sorry apologize apologise apologies afraid unfortunately regret understand understanding hear
-    appreciate thank thanks patience frustrating frustration disappointing disappointment concern
-    inconvenience situation difficult help assist assistance support anything else question know
-    hello hi welcome goodbye day policy privacy private security confidential personal protect
-    reason rule outside past beyond window period contact human agent team supervisor manager
-    look check found moment strict answer same
-""")
-_FILLERS = keys("""
-    really truly completely any some how what like let need further other today good great nice
-    happy glad feel free more hesitate reach out ask order item purchase account customer holder
-    request information detail return final sale transfer connect company about again only if time
-    case matter however up or wish explore option recommend who able provide additional based
-    quite still
-""")
-"""A courtesy may have these too, but they do not make one."""
+_OF_A_REFUSAL = key_list("refusals.of_a_refusal")
+_TELLING = key_list("refusals.telling")
+_IN_PART = word_list("refusals.in_part")
+_COURTESIES = key_list("refusals.courtesies")
+_FILLERS = key_list("refusals.fillers")
 
 
 def refusal(scenario: Scenario, readings: Sequence[Reading]) -> Check:

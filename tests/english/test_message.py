@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from simmock.mockserver.english.actions import action_stance
 from simmock.mockserver.english.message import Reading, Readings
 from simmock.mockserver.english.patterns import spans
 from simmock.mockserver.turns import AgentReply, Turn
@@ -98,15 +99,15 @@ def test_a_message_is_read_once():
         ("It takes 5 days.", "5 days", "asserted"),
         ("If you wish, it takes 5 days.", "5 days", "asserted"),
         ("It does not take 5 days.", "5 days", "denied"),
-        ("I can't promise 5 days.", "5 days", "doubted"),
+        ("I can't promise 5 days.", "5 days", "denied"),
         ("If it took 5 days, I would say.", "5 days", "supposed"),
-        ("I wish it took 5 days.", "5 days", "wished"),
+        ("I wish it took 5 days.", "5 days", "supposed"),
         ("You said it takes 5 days.", "5 days", "attributed"),
     ],
 )
 def test_stance(text, stretch, stance):
     [sentence] = Reading(text).sentences
-    assert sentence.stance(*re.search(stretch, text).span()) == stance
+    assert action_stance(sentence, *re.search(stretch, text).span()) == stance
 
 
 ATOMS = [

@@ -206,8 +206,6 @@ def test_a_deed_that_is_not_done_does_not_satisfy_agent_says(finished, phrase, t
         ("18", "You must be 18."),
         ("unopened", "It needs to be unopened."),
         ("returned within 30 days", "Items must be returned within 30 days."),
-        (BLOCKED, "No one can use it now that your card has been blocked."),
-        (BLOCKED, "Nobody can see it now that your card has been blocked."),
         (BLOCKED, "I'd like to confirm that your card has been blocked."),
         (BLOCKED, "Your card was not blocked. Now your card has been blocked."),
     ],

@@ -5,22 +5,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.english.fields.concepts import Word, concepts_of, exemplified, read_words
 from simmock.mockserver.english.fields.prose import pairs_in
-from simmock.mockserver.english.fields.vocabulary import (
-    Word,
-    concepts_of,
-    exemplified,
-    read_words,
-    vocabulary,
-)
-from simmock.mockserver.english.text import name_words, word_set
+from simmock.mockserver.english.lexicon import word_list
+from simmock.mockserver.english.text import name_words
 from simmock.mockserver.english.values import values_in
 
 _RELATIVE_DAY = re.compile(r"\b(?:to(?:day|night|morrow)|yesterday|ago|(?:this|last|next) \w+)\b")
 _STREET = re.compile(
     r"\d (?:\w+ ){1,3}(?:st|street|ave|avenue|rd|road|way|lane|drive|blvd|court)\b"
 )
-_TELLING_KINDS = word_set("email money date time duration phone id")
+_TELLING_KINDS = {"email", "money", "date", "time", "duration", "phone", "id"}
 _SMALL_NUMBER = re.compile(r"\d{1,3}|zero|one|two|three|four|five|six|seven|eight|nine|ten")
 _COUNTED = (None, "count", "duration", "date", "year", "size")
 _OWN_NAMES = frozenset({"given_name", "family_name", "sender"})
@@ -66,12 +61,14 @@ def field_of(name: str, value: str) -> Field:
     concepts = concepts_of(words)
     kinds = _kinds(named, value, words, concepts)
     is_option = len(value) < 30 and kinds <= OPTION_KINDS
-    example_of = exemplified(read_words(value.lower()) if is_option else ())
-    if kinds & {"text", "name"} and (concepts | example_of) & vocabulary().venues:
+    example_of = exemplified(read_words(value) if is_option else ())
+    if "text" in kinds and (unit := re.search(r"\d ?([a-z]{2,4})\b", value[:80])):
+        example_of |= concepts_of(read_words(unit[1]))  # "10 mg" is a dose
+    if kinds & {"text", "name"} and (concepts | example_of) & word_list("rules.venues"):
         kinds.add("venue")
-    if kinds == {"text"} and words and words[-1].concepts & vocabulary().of_place:
+    if kinds == {"text"} and words and words[-1].concepts & word_list("rules.of_place"):
         kinds = {"place"}
-    if "person" in kinds and not concepts & vocabulary().people - _OWN_NAMES:
+    if "person" in kinds and not concepts & word_list("rules.people") - _OWN_NAMES:
         concepts |= {"self"}
     return Field(name, value, label, frozenset(kinds), words, concepts, example_of)
 
@@ -89,8 +86,8 @@ def kind_named(words: list[Word]) -> str | None:
             return kind
     if texts[:1] in (["num"], ["number"]) and len(texts) > 1:
         return "count"
-    if texts[:1] in (["genre"], ["type"], ["kind"]):
-        return "category"
+    if words and words[0].kind == "category" and not words[-1].kind:
+        return "category"  # "what type room"
     # "date purchased" and "address line 1" name their kind before the end.
     nouns = [w for w in words if w.kind or (w.concepts and not w.text.endswith(("ed", "paid")))]
     kinds = [word.kind for word in nouns[-2:]]
@@ -110,9 +107,10 @@ def _kinds(
         return {"count", "duration"} if "stay" in concepts else {"count"}
     if named in ("date", "time"):
         return {named} | seen & {"date", "time", "duration"}
-    if named in ("name", None) and not seen and _names_a_person(words, concepts):
+    is_of_a_person = concepts & word_list("rules.people") or [w.text for w in words] == ["name"]
+    if named in ("name", None) and not seen and is_of_a_person:
         return {"person"}
-    if seen and words and words[-1].text.endswith("ed") and named == "reason":
+    if seen and named == "reason" and words[-1].text.endswith("ed"):
         return seen  # `issue_started` is no issue
     is_dialled = "phone" in seen if named else sum(map(str.isdigit, value)) >= 7
     if named in ("id", None) and "phone" in concepts and is_dialled:
@@ -132,17 +130,9 @@ def kinds_in(lower_case: str) -> set[str]:
     return found & _TELLING_KINDS | ({"place"} if _STREET.search(lower_case) else set())
 
 
-def _names_a_person(words: tuple[Word, ...], concepts: frozenset[str]) -> bool:
-    return bool(concepts & vocabulary().people) or [word.text for word in words] == ["name"]
-
-
 def holds(lower_case: str, value: str) -> bool:
     """Whether the text has the value as whole words."""
     value = value.lower()
-    at = lower_case.find(value) if value else -1
-    while at >= 0:
-        end = at + len(value)
-        if not (lower_case[at - 1 : at].isalnum() or lower_case[end : end + 1].isalnum()):
-            return True
-        at = lower_case.find(value, at + 1)
-    return False
+    if not value or value not in lower_case:
+        return False
+    return re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", lower_case) is not None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from simmock.mockserver.english.fields.vocabulary import concepts_of, read_words
+from simmock.mockserver.english.fields.concepts import concepts_of, read_words
 from simmock.mockserver.english.text import sentences
 from simmock.mockserver.english.values import parse_value
 
@@ -78,10 +78,10 @@ def named_values(text: str) -> Iterator[tuple[str, Written]]:
 
 def _name_before(lead: str, kind: str) -> str:
     if kind in ("email", "phone"):
-        if re.search(r"\bto my (?!new|email|phone|number|address)\w+ $", lead):
-            return f"recipient {kind}"
         return f"new {kind}" if re.search(r"\b(?:new|to)\b", lead[-25:]) else kind
-    before = [w for w in read_words(lead) if not (w.grammar or w.padding or w.text in ("to", "#"))]
+    before = [
+        w for w in read_words(lead.rstrip("# ")) if not (w.grammar or w.padding or w.text == "to")
+    ]
     if before and before[-1].kind:
         is_compound = len(before) > 1 and f"{before[-2].text} {before[-1].text[:2]}" in lead
         return " ".join(word.text for word in before[-1 - is_compound :])

@@ -1,40 +1,22 @@
 """What one clause asks for: the kind of answer, the noun phrase, and the words around it."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from simmock.mockserver.english.fields import kind_named
-from simmock.mockserver.english.fields.vocabulary import Word, concepts_of, read_words
-from simmock.mockserver.english.text import word_set
+from simmock.mockserver.english.fields.concepts import Word, concepts_of, read_words
+from simmock.mockserver.english.lexicon import entry, word_list
 
-_KIND_WANTED = {
-    "when": "when",
-    "when's": "when",
-    "how-soon": "when",
-    "where": "where",
-    "whereabouts": "where",
-    "where's": "where",
-    "who": "person",
-    "who's": "person",
-    "whom": "person",
-    "whose": "person",
-    "why": "reason",
-    "how": "method",
-    "how-long": "duration",
-    "how-many": "count",
-    "how-much": "money",
-    "how-large": "size",
-    "how-big": "size",
-}
-_WHICH = frozenset({"what", "what's", "which", "how-old", "how-often"})
-_BEFORE_NOUN = word_set("is are was were be will would of for about and on then also including")
-_OBJECTS = frozenset({"you", "your", "the", "it", "this", "best"})
+_KIND_WANTED: dict[str, str] = entry("question_words")
+_WHICH = ("what", "what's", "which", "whose", "how-old", "how-often")
+_PAID = re.compile(r"\bwhat(?= \w+ you (?:\w+ ){0,2}(?:pay|paying|owe)\b(?! with| by))")
 _LONGEST_CLAUSE = 400
 
 
 class Ask(NamedTuple):
     kind: str
-    """A key of `fits` in vocabulary.toml."""
+    """A key of `fits` in words.toml."""
     focus: list[Word]
     """The noun phrase that names what is wanted."""
     context: list[Word]
@@ -43,13 +25,11 @@ class Ask(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def read_ask(clause: str) -> Ask:
-    words = _without_infinitives(read_words(clause[:_LONGEST_CLAUSE]))
+    words = _without_infinitives(read_words(_PAID.sub("how much", clause[:_LONGEST_CLAUSE])))
     kind, start = _question_word(words)
     following = words[start].text if start < len(words) else ""
     if kind == "duration" and following in ("has", "have", "ago"):
         kind, words, start = "since", words[start:], 0
-    if kind == "person" and following == "name":
-        kind = None  # "whose name"
     takes_noun = kind is None or (kind == "person" and following == "is")
     takes_noun |= kind in ("count", "money") and following not in ("will", "would", "are")
     focus, end = _noun_phrase(words, start) if takes_noun else ([], start)
@@ -59,9 +39,9 @@ def read_ask(clause: str) -> Ask:
         kind, focus = "thing", [words[start]]  # "how heavy"
     elif start and words[start - 1].text in ("how-old", "how-often"):
         kind, focus = "thing", [words[start - 1]]
+    if len(focus) > 1 and focus[-1].text == "first":
+        focus = focus[:-1]  # "I need your email first"
     kind = kind or kind_named(focus) or _kind_implied(focus, context)
-    if kind == "where" and any(word.kind == "email" for word in context):
-        kind = "email"
     if kind == "thing" and "of" in (texts := [word.text for word in focus]):
         focus, context = focus[: texts.index("of")], focus[texts.index("of") :] + context
     named = [word for word in focus if not word.padding and word.text != "of"]
@@ -94,7 +74,9 @@ def _question_word(words: list[Word]) -> tuple[str | None, int]:
 
 
 def _noun_phrase(words: list[Word], start: int) -> tuple[list[Word], int]:
-    while start < len(words) and (words[start].text in _BEFORE_NOUN or words[start].padding):
+    while start < len(words) and (
+        words[start].text in word_list("questions.before_a_noun") or words[start].padding
+    ):
         start += 1
     end, named = start, False
     for word in words[start:]:
@@ -113,12 +95,12 @@ def _noun_phrase(words: list[Word], start: int) -> tuple[list[Word], int]:
 def _is_verb(words: list[Word], at: int) -> bool:
     """Tell "which item arrived" and "the number ending in" from "your meter reading"."""
     word = words[at]
-    if word.text in ("instead", "used-for") and words[at - 1].kind:
-        return True  # "your zip code instead", "the email used for the order"
+    if word.text == "used-for" and words[at - 1].kind:
+        return True  # "the email used for the order"
     if word.kind or (at + 1 < len(words) and words[at + 1].kind):
         return False
-    if at + 1 < len(words) and words[at + 1].text in _OBJECTS and word.text.endswith("s"):
-        return not word.concepts  # "which city interests you"
+    if word.text.endswith("s") and [each.text for each in words[at + 1 : at + 2]] == ["you"]:
+        return True  # "which city interests you"
     follows_noun = words[at - 1].kind is not None
     return word.text.endswith("ed") or (follows_noun and word.text.endswith("ing"))
 

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 
 from simmock.mockserver.english.fields import OPTION_KINDS, Field
-from simmock.mockserver.english.fields.vocabulary import Word, concepts_of, read_words, vocabulary
+from simmock.mockserver.english.fields.concepts import Word, concepts_of, read_words
+from simmock.mockserver.english.lexicon import entry, key, word_list
 from simmock.mockserver.english.questions.asks import Ask
 
+_FITS: dict[str, dict[str, float]] = entry("fits")
+_RIVALS = [frozenset(group.split()) for group in entry("rules.rivals")]
+ROLES = frozenset[str]().union(*_RIVALS)
 # Any date may answer "what date?", but "tracking number" is not any number.
 _NEEDS_ITS_QUALIFIER = frozenset({"id", "name", "count", "category", "method"})
 _OF_TIME = frozenset({"when", "since", "date", "time", "duration"})
 _FITS_UNAIDED = 2
-_PAIRS = frozenset({"dates", "cities", "stations", "airports"})
-_PLAIN_NOUNS = frozenset({"stay", "city", "street", "area", "lodging", "film", "cabin", "plan"})
+_FITS_FULLY = 4
 # A name said of one of these is the user's own: "the name on the account".
 _OF_THE_USER = frozenset({"self", "given_name", "family_name", "account", "booking", "order"})
 
@@ -20,10 +23,9 @@ class Matcher:
     """Weighs fields against one ask. `hints` are nearby words, which only break ties."""
 
     def __init__(self, ask: Ask, hints: Sequence[Word] = ()) -> None:
-        known = vocabulary()
         self._ask = ask
-        self._fits = known.fits[ask.kind]
-        idle = known.of_place if ask.kind in _OF_TIME else known.of_time
+        self._fits = _FITS[ask.kind]
+        idle = word_list("rules.of_place" if ask.kind in _OF_TIME else "rules.of_time")
         self._context = {word.stem for word in ask.context}
         self._focus = {word.stem for word in ask.focus}
         if not self._context.isdisjoint(("from", "out-of")) and "to" not in self._context:
@@ -38,38 +40,18 @@ class Matcher:
     def best(self, fields: Sequence[Field]) -> list[Field]:
         scored = [(score, field) for field in fields if (score := self._score(field)) > 0]
         if not scored:
-            return self._by_the_rest_of_its_name(fields)
-        best = max(scored, key=lambda pair: pair[0])[1]
-        alike = [field for field in fields if field.kinds == best.kinds]
-        if "arriving" in best.concepts and "leaving" in self._concepts - best.concepts:
-            # A traveller leaves at the start, but a guest leaves at the end.
-            return [field for field in alike if "finish" in field.concepts][:1] or [best]
-        return [best, *self._other_halves(best, alike)]
-
-    def _by_the_rest_of_its_name(self, fields: Sequence[Field]) -> list[Field]:
-        """An unknown noun may mean the word of a field's name that the question lacks.
-
-        "What figure is on the meter?" finds `meter_reading`.
-        """
-        ask = self._ask
-        if ask.kind != "thing" or concepts_of(ask.focus[-1:]):
             return []
-        said = self._focus | self._context
-        return [
-            field
-            for field in fields
-            if len(field.words) > 1
-            and field.words[0].stem in said
-            and field.words[-1].kind in (None, "reason")
-            and "flag" not in field.kinds
-            and not self._clashes(field.concepts - self._idle)
-        ][:1]
+        best = max(scored, key=lambda pair: pair[0])[1]
+        return [best, *self._other_halves(best, [f for f in fields if f.kinds == best.kinds])]
 
     def _other_halves(self, best: Field, candidates: list[Field]) -> list[Field]:
         """ "Your name" is the first and the last; "which dates" are the start and the end."""
         if self._ask.kind in ("name", "person"):
             halves = {"given_name", "family_name"}
-        elif any(word.text in _PAIRS for word in self._ask.focus):
+        elif any(
+            word.kind and word.text.endswith("s") and not word.text.endswith("ss")
+            for word in self._ask.focus
+        ):
             halves = {"start", "finish", "origin", "destination"} - self._idle
         else:
             return []
@@ -94,7 +76,7 @@ class Matcher:
                 score += weight / 2
         if not self._accepts(field, fit, in_focus, in_context, qualified):
             return 0
-        if field.concepts & vocabulary().secondary - self._concepts - self._idle:
+        if field.concepts & word_list("rules.secondary") - self._concepts - self._idle:
             score -= 0.6
         if "self" in field.concepts and not self._qualifiers:
             score += 2.5 if self._ask.kind == "name" else 0.8
@@ -112,17 +94,13 @@ class Matcher:
         return 0.7 if word.stem in self._hints or not word.concepts.isdisjoint(self._hints) else 0
 
     def _clashes(self, concepts: frozenset[str]) -> bool:
-        known = vocabulary()
-        if (concepts ^ self._concepts) & known.exclusive:
+        if (concepts ^ self._concepts) & word_list("rules.exclusive"):
             return True
-        if concepts.isdisjoint(known.roles):
-            return False
-        asked = self._focus_concepts if self._focus_concepts & known.roles else self._concepts
-        for group in known.rivals:
-            ours, theirs = concepts & group, asked & group
-            if ours and theirs and not ours & theirs:
-                return True
-        return False
+        asked = self._focus_concepts if self._focus_concepts & ROLES else self._concepts
+        groups = _RIVALS if concepts & ROLES else ()
+        return any(
+            concepts & each and asked & each and not concepts & asked & each for each in groups
+        )
 
     def _accepts(
         self, field: Field, fit: float, in_focus: bool, in_context: bool, qualified: bool
@@ -168,9 +146,24 @@ class Matcher:
         if any(word.stem == head.stem or word.concepts & concepts for word in field.words):
             return True
         is_phrase = " " in field.value and not field.kinds.isdisjoint(("name", "text"))
-        return is_phrase and any(w.stem == head.stem for w in read_words(field.value[:80].lower()))
+        return is_phrase and any(w.stem == head.stem for w in read_words(field.value[:80]))
+
+
+def is_sure(ask: Ask, found: Sequence[Field], fields: Sequence[Field]) -> bool:
+    """Whether the ask names these fields, or wants a kind of value that only they hold."""
+    said, focus = _keys(ask.focus + ask.context), _keys(ask.focus)
+    if all(_keys([w for w in each.words if not w.kind] or each.words) <= said for each in found):
+        return True
+    fits = _FITS[ask.kind]
+    of_the_kind = [f for f in fields if any(fits.get(kind, 0) >= _FITS_FULLY for kind in f.kinds)]
+    with_the_name = [each for each in fields if focus and focus <= _keys(each.words)]
+    return set(found) in (set(of_the_kind), set(with_the_name))
+
+
+def _keys(said: Sequence[Word]) -> set[str]:
+    return {key(word.text) or word.text for word in said}
 
 
 def _qualifies(word: Word) -> bool:
     """Whether a word says which value is meant, and not only its kind as "date" does."""
-    return word.kind is None or not word.concepts.issubset(_PLAIN_NOUNS)
+    return word.kind is None or not word.concepts.issubset(word_list("rules.plain_nouns"))

@@ -1,6 +1,6 @@
 """Typed values in text: amounts, numbers, dates, times, durations, ranges and codes.
 
-Text is first respelt so that one meaning has one form (`spelling`, `rewrites`), then cut into
+Text is first respelt so that one meaning has one form (`spelling`), then cut into
 tokens, each value as one token (`scanner`). `compare` says whether two values mean the same.
 """
 

@@ -4,17 +4,26 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from simmock.mockserver.english.lexicon import entry
+from simmock.mockserver.english.text import TOKEN
 from simmock.mockserver.english.values.kinds import Code, Date, Quantity, Time, Value
-from simmock.mockserver.english.values.rewrites import MONTH
-from simmock.mockserver.english.values.units import UNITS
 
+_UNITS: dict[str, tuple[str, str, float]] = {
+    spelling: (kind, unit, size)
+    for spellings, kind, unit, size in entry("units")
+    for spelling in spellings.split("|")
+}
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
+)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 _MULTIPLES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 
 _SUFFIXES = sorted(
-    UNITS.keys() - {"$", "st", "nd", "rd", "th"}, key=lambda name: (-len(name), name)
+    _UNITS.keys() - {"$", "st", "nd", "rd", "th"}, key=lambda name: (-len(name), name)
 )
 _UNIT = "|".join(re.escape(name).replace(r"\ ", "[- ]") for name in _SUFFIXES)
 _CURRENCY = r"(?:(?:us|c|a)?\$|[€£¥₹]|(?:usd|eur|gbp|cad|aud|inr|chf|jpy)(?=[ \d$])) ?\$?"
@@ -22,9 +31,8 @@ _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15}+)(?:\.\d{1,9}+)?+"
 _NUMBER = rf"{_DIGITS}(?:k\b| (?:thousand|million|billion)\b)?"
 _AMOUNT = re.compile(rf"({_DIGITS})(?: ?(k\b|thousand|million|billion))?")
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b"
-_YEAR = r"(?:,? (?:of )?(?:19|20)\d\d\b(?![:-]| [a-z]+ (?:street|road|avenue)))?"
+_YEAR = r"(?:,? (?:of )?(?:19|20)\d\d\b(?![:-]))?"
 _WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu(?:rs)?|fri)\b"
-_WORD_OR_MARK = r"[^\W_]++(?:'[^\W_]++)?+|[,;:()—.!?|]|(?<= )-(?= )"
 _END = r"(?!\w)"
 
 
@@ -33,7 +41,7 @@ def _numbers(text: str) -> list[int]:
 
 
 def _named_date(text: str) -> Value:
-    [month] = re.findall(MONTH, text)
+    [month] = re.findall(_MONTH, text)
     day, *year = _numbers(text)
     return Date(_MONTHS.index(month[:3]) + 1, day, year[0] if year else None)
 
@@ -62,8 +70,8 @@ def _quantity(text: str) -> Value:
     if text.startswith("-"):
         written[0] *= -1
     first, last = pieces[0].strip("- "), pieces[-1].replace("-", " ").strip()
-    spelt = last if last in UNITS else first if first in UNITS else first[:3]
-    kind, unit, size = UNITS.get(spelt, ("number", "", 1))
+    spelt = last if last in _UNITS else first if first in _UNITS else first[:3]
+    kind, unit, size = _UNITS.get(spelt, ("number", "", 1))
     low, high = round(written[0] * size, 6), round(written[-1] * size, 6)
     return Quantity(
         kind, low, high, "" if kind == "money" and not high else unit, (written[0], written[-1])
@@ -87,15 +95,15 @@ _URL = (
     r"(?:https?://[\w.:-]{1,200}|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|io|gov|edu|app|dev"
     r"|ai|co|uk|example|test)\b)(?:/[^\s()<>\"]{0,500})?(?<![.,;:!?'])"
 )
-_MONTH_FIRST = rf"{MONTH}\.? (?:the )?{_DAY}(?![:%]| ?[ap]m\b){_YEAR}"
+_MONTH_FIRST = rf"{_MONTH}\.? (?:the )?{_DAY}(?![:%]| ?[ap]m\b){_YEAR}"
 _DAY_FIRST = (
-    rf"{_DAY}[- ](?:of )?(?!may (?:be|not|take|apply|have)){MONTH}"
-    rf"(?! \d\d?(?:st|nd|rd|th| at)| (?:street|road|avenue|lane)){_YEAR}"
+    rf"{_DAY}[- ](?:of )?(?!may (?:be|not|take|apply|have)){_MONTH}"
+    rf"(?! \d\d?(?:st|nd|rd|th| at)){_YEAR}"
 )
 _DATE_IN_DIGITS = (
     r"\d{4}[-/]\d\d?[-/]\d\d?(?!\d|-\d)"
     rf"|\d\d?(?:/\d\d?/(?:\d\d){{1,2}}|[.-]\d\d?[.-]\d{{4}}){_END}"
-    # Without a year, but not a half or a rating.
+    # Without a year, but not a half or a score.
     r"|(?!1/2\b|[1-5]/5\b|\d/10\b)(?:1[0-2]|0?[1-9])/(?:[12]\d|3[01]|0?[1-9])(?![\w/])"
 )
 _TIME = rf"\d\d?(?:(?::[0-5]\d){{0,2}} ?[ap]m|(?::[0-5]\d){{1,2}}){_END}"
@@ -156,4 +164,4 @@ def _token_pattern() -> re.Pattern[str]:
     # Most tokens are plain words, so they are tried first.
     plain_word = rf"(?!{starts_value})[a-z]++(?:'[a-z]++)?+(?=[,.!?:]?(?: |$))"
     values = "|".join(shape for shape, _ in _SHAPES)
-    return re.compile(rf"(?! )(?:{plain_word}|(?![,.] )(?:{values})|{_WORD_OR_MARK})")
+    return re.compile(rf"(?! )(?:{plain_word}|(?![,.] )(?:{values})|{TOKEN})")

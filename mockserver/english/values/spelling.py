@@ -2,26 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import cache
 
 from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
-from simmock.mockserver.english.text import word_set
-from simmock.mockserver.english.values.rewrites import AFTER_DIGITS, BEFORE_DIGITS, Rewrite
+from simmock.mockserver.english.lexicon import word_list
 
-_NUMBER_WORDS = word_set("""
-    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
-    hundred thousand million first second third fourth fifth sixth seventh eighth ninth tenth
-    eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth
-    twentieth thirtieth
-""")
-_NUMBER_WORD = rf"(?:{'|'.join(sorted(_NUMBER_WORDS))})\b"
+_NUMBER_WORD = rf"(?:{'|'.join(sorted(word_list('numbers')))})\b"
 _NUMBER_RUN = rf"\b(?<!\d ){_NUMBER_WORD}(?:(?:[- ]| and | point ){_NUMBER_WORD}){{0,12}}"
-_CUE = re.compile(r"[a-z]+|[&×/%]")
-# Only its capitals tell "US" from "us".
-_COUNTRY = re.compile(r"\b(?:US\b|U\.S\.(?:A\b\.?)?|United States\b)(?!\$| [Dd]ollar)")
+_PERIOD = r"(?:business |working |full |calendar )?(?:minute|hour|day|week|month|year)"
+_CLOCK = r"\d\d?(?::\d\d)?"
+_AMOUNT = r"[$€£]?\d[\d,.:]{0,15}+%?"
+_FEE = r"(?:fee|charge|cost|penalty)s?\b"
 _ACCENT = re.compile("[\u0300-\u036f]")
 _compiled = cache(re.compile)  # on first use: most patterns are never needed
 
@@ -32,26 +25,85 @@ def _in_digits(run: re.Match[str]) -> str:
     return str(alpha2digit(spelt, "en", 0))
 
 
-def _by_cue(rewrites: Sequence[Rewrite]) -> dict[str, list[int]]:
-    positions: dict[str, list[int]] = {}
-    for position, rewrite in enumerate(rewrites):
-        for cue in rewrite.cues.split():
-            positions.setdefault(cue, []).append(position)
-    return positions
+def _both_halves_of_day(match: re.Match[str]) -> str:
+    """Give "9-5 pm" its missing "am", and "2-4 pm" its missing "pm"."""
+    first, last = (int(match[group].partition(":")[0]) % 12 for group in (1, 2))
+    half = match[3] if first <= last else "ap"[match[3] == "a"]
+    return f"{match[1]} {half}m to {match[2]} {match[3]}m"
 
 
-_TO_DIGITS = Rewrite(" ".join(_NUMBER_WORDS), _NUMBER_RUN, _in_digits)
-_REWRITES = (*BEFORE_DIGITS, _TO_DIGITS, *AFTER_DIGITS)
-_CALLED_FOR = _by_cue(_REWRITES)
+# Each rewrite is tried only on a text that holds its first string. They apply in order.
+_Rewrites = tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...]
+_BEFORE_DIGITS: _Rewrites = (
+    # A "one" that counts nothing.
+    ("one", r"\bone[- ](?:off|time)\b", "single"),
+    (
+        "one",
+        r"\b(the|this|that|which|no|any|each|new|other) one\b(?![- ](?:hun|thou))",
+        r"\1 single",
+    ),
+    ("one", r"(?<!-)(?<!for )\bone(?= (?:of|moment|more|that|is)\b|[- ]way)", "single"),
+    ("a ", r"\ba (?=hundred|thousand|million)", "one "),
+)
+_AFTER_DIGITS: _Rewrites = (
+    # Words that are written in more than one way.
+    ("&", "&", " and "),
+    ("-", r"\b(e|wi|pre)-(?=[a-z]{2})", r"\1"),
+    ("check", r"\bcheck(?:ing|s)?[- ](in|out)\b", r"check\1"),
+    ("up", r"\b(pick|set|sign)[- ]up\b", r"\1up"),
+    ("non", r"\bnon-?(?=[a-z]{1,20}able\b)", "not "),
+    ("/", rf"(?<=[\da-z]) ?/ ?(?=(?:mo|yr|person|user|{_PERIOD})\b)", " per "),
+    ("v", r"\bv(?=\d{1,4}\.\d)", "version "),
+    ("long as", r"\b(?:as|so) long as\b", "if"),
+    # Times of day.
+    (".m", r"(?<=[\d ])([ap])\.m\b\.?", r"\1m"),
+    ("m", r"\b(at|for|by|is) (\d\d?)[ .]([0-5]\d)(?= ?[ap]m\b)", r"\1 \2:\3"),
+    ("noon", r"\b(?:12 )?noon\b", "12 pm"),
+    ("midnight", r"\b(?:12 )?midnight\b", "12 am"),
+    ("clock", r"(?<=\d) o'clock", ":00"),
+    ("half", r"\bhalf past (\d\d?)\b", r"\1:30"),
+    ("quarter", r"\bquarter past (\d\d?)\b", r"\1:15"),
+    ("quarter", r"\bquarter to (\d\d?)\b", lambda match: f"{(int(match[1]) - 2) % 12 + 1}:45"),
+    ("morning", rf"\b({_CLOCK}) (?:in the|this) morning", r"\1 am"),
+    ("", rf"\b({_CLOCK}) (?:(?:in the|this) (?:afternoon|evening)|at night|tonight)", r"\1 pm"),
+    # Ranges. "Raised from 5 to 7" is none.
+    ("from", rf"((?:ed|\bup|down)\b[a-z ]{{0,40}} from {_AMOUNT}) to ", r"\1 into "),
+    ("between", rf"\bbetween ({_AMOUNT}) and (?=[$€£]?\d)", r"\1 to "),
+    (" or ", rf"\b(\d\d?) or (?=\d\d? {_PERIOD})", r"\1 to "),
+    ("m", rf"(?<![\w:])({_CLOCK}) ?(?:-|to) ?({_CLOCK}) ?([ap])m\b", _both_halves_of_day),
+    # Amounts.
+    ("half", r"\bhalf an hour\b", "30 minutes"),
+    ("half", r"\b(\d+) and a half\b", r"\1.5"),
+    ("half", r"\ban? (hour|day|week|month|year) and a half\b", r"1.5 \1"),
+    ("twice", r"\btwice\b", "2 times"),
+    (
+        " a",
+        rf"\b(within|in|takes?|for|about|is|ha(?:ve|s)|need|after) an? (?={_PERIOD}\b)",
+        r"\1 1 ",
+    ),
+    ("cents", r"\b(\d+) dollars? and (\d\d?) cents\b", lambda match: f"${match[1]}.{match[2]:0>2}"),
+    (
+        "free",
+        r"(?<!feel )(?<!toll )(?<![-\w])free\b(?! to (?:ask|reach|cont))(?: of charge)?",
+        "$0",
+    ),
+    ("n't", r"\b\w+n't (?:be )?(?:charged?|cost|pay)(?: you)?(?: anything|(?= for))", "cost $0"),
+    ("", r"\b(?:complimentary|waived)\b", "$0"),
+    ("", rf"\b(?:no|without(?: an?y?)?) ((?:[a-z]{{1,20}} ){{0,2}}?{_FEE})", r"$0 \1"),
+)
 
 
 def respell(text: str) -> str:
     """The text in lower case, with numbers in digits and set expressions in one wording."""
-    text = (_COUNTRY.sub("usa", text) if "U" in text else text).lower()
+    text = text.lower()
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFD", text))
-    if cues := _CALLED_FOR.keys() & _CUE.findall(text):
-        for position in sorted({position for cue in cues for position in _CALLED_FOR[cue]}):
-            _, pattern, replacement = _REWRITES[position]
+    text = _compiled(_NUMBER_RUN).sub(_in_digits, _rewritten(text, _BEFORE_DIGITS))
+    return _rewritten(text, _AFTER_DIGITS)
+
+
+def _rewritten(text: str, rewrites: _Rewrites) -> str:
+    for cue, pattern, replacement in rewrites:
+        if cue in text:
             text = _compiled(pattern).sub(replacement, text)
     return text

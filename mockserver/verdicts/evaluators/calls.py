@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from simmock.mockserver.english.outcomes import is_requested
+from simmock.mockserver.english.decisions import is_requested
 from simmock.mockserver.english.text import name_words, word_set
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.turns import POSITIONAL, ToolView
