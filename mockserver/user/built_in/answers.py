@@ -16,7 +16,7 @@ from simmock.mockserver.user.built_in.agenda import Item
 from simmock.mockserver.user.built_in.options import Option, best, limits_in, listed_options
 from simmock.mockserver.user.built_in.wishes import Wishes
 
-HANDOFF = re.compile(r"(?:transfer|connect|escalat)\w* (?:you|this|your)\b|\bhuman\b")
+HANDOFF = re.compile(r"(?:transfer|connect|escalat)\w* (?:you|this)\b|\bhuman\b")
 _GO_AHEAD = re.compile(r"\b(?:proceed|go ahead|confirm|continue)")
 _READS_BACK = re.compile(r"\b(?:correct|right|accurate)\b")
 _OFFERS = compact_pattern(r"""\b(?:(?:would|do) you (?:\w+ )?(?:like|want|wish|prefer)|you'd like
@@ -24,7 +24,7 @@ _OFFERS = compact_pattern(r"""\b(?:(?:would|do) you (?:\w+ )?(?:like|want|wish|p
 _SOMETHING_ELSE = re.compile(r"\b(?:instead|add|also|interested)\b")
 _ON_FILE = ("id", "number", "email", "phone", "postcode", "date")
 """A customer either has such a thing or lacks it. No goal's prose can stand in for it."""
-_MOST_WORDS = 40
+_MOST_WORDS = 42
 
 
 class Remark(NamedTuple):
@@ -43,7 +43,7 @@ def answer(question: Question, reading: Reading, wishes: Wishes, fields: Sequenc
     if question.form == "pick":
         options = options or listed_options(reading)
     if options:
-        return _choice(options, wishes, fields)
+        return _choice(options, wishes, fields, question.ask.kind == "reason")
     if question.form == "goal":
         return Remark("restate", wishes.tell([wishes.current]))
     return _from_the_goal(question, wishes, fields)
@@ -52,7 +52,7 @@ def answer(question: Question, reading: Reading, wishes: Wishes, fields: Sequenc
 def proposal(question: Question) -> str:
     """What a yes would agree to. Of "I can offer 20% off. Would you like that?", it is both."""
     clause = question.clause
-    is_bare = len(keywords(clause.text)) < 2
+    is_bare = len(keywords(clause.text)) < 2 or re.search(r"\b(?:that|this|it)\b", clause.text)
     return f"{clause.previous} {clause.sentence}" if is_bare else clause.sentence
 
 
@@ -60,16 +60,22 @@ def _yes_or_no(question: Question, reading: Reading, wishes: Wishes) -> Remark:
     asked, offered = question.clause.sentence, proposal(question)
     about, wish = keywords(offered), wishes.current
     is_summary = bool(_GO_AHEAD.search(asked) or _READS_BACK.search(asked))
-    if objection := _objection(reading, wishes, about, is_summary):
+    if objection := _objection(reading, wishes, about, is_summary, question.clause.previous):
         return Remark("mismatch" if is_summary else "decline", wishes.tell([objection]), False)
     if typed := question.clause.to_type:
         word, _ = max(typed, key=lambda each: len(keywords(each[1]) & wish.keys))
         return Remark("consent", word, None if len(typed) == 1 else False)
+    if HANDOFF.search(offered) and not HANDOFF.search(wish.text) and not wishes.is_met:
+        return Remark("decline", wishes.tell([wish]), False)
     if not (is_summary or _OFFERS.search(asked)):
         return _on_a_matter_of_fact(wishes, keywords(asked))
     if _READS_BACK.search(asked) and not _GO_AHEAD.search(asked):
         return Remark("confirm")
-    if wish.kind == "question" and wishes.is_met:
+    if (
+        wish.kind == "question"
+        and wishes.is_met
+        and not any(w.keys & about for w in wishes.waiting)
+    ):
         return Remark("only_asking")
     opposed = about & keywords(" ".join(word_list("user.staying"))) - wish.keys
     if opposed and wish.keys & keywords(" ".join(word_list("user.leaving"))):
@@ -79,45 +85,43 @@ def _yes_or_no(question: Question, reading: Reading, wishes: Wishes) -> Remark:
         return Remark("decline", wishes.tell([wish]), False)
     if not is_wanted and (wishes.is_met or _SOMETHING_ELSE.search(asked)):
         return Remark("no_thanks", is_sure=False)
-    return Remark("consent", is_sure=None if is_wanted else False)
+    return Remark("consent", is_sure=None if is_wanted and " offer" not in offered else False)
 
 
 def _objection(
-    reading: Reading, wishes: Wishes, about: frozenset[str], is_summary: bool
+    reading: Reading, wishes: Wishes, about: frozenset[str], is_summary: bool, previous: str
 ) -> Item | None:
     """What the offer, or a line of the summary, goes against."""
     affirmed = (each for each in reading.own if is_summary and not is_negative(each.tokens))
-    about = about.union(*(keywords(each.text) for each in affirmed if each.line.depth))
+    near = [each for each in affirmed if each.line.depth or each.text.lower() == previous]
+    about = about.union(*(keywords(each.text) for each in near))
+    said = values_in(reading.text[-1000:])
     for item in wishes.agenda.items:
-        if item.kind == "rules out" and not any(limits_in(item.text)):
-            unwanted = wishes.unwanted(item)
-            if unwanted & about and 3 * len(unwanted & about) >= len(unwanted):
-                return item
-        elif item.is_qualified and item.kind != "fallback":
-            prices = [each for each in limits_in(item.text) if each.value.kind == "money"]
-            if any(each.is_broken_by(values_in(reading.text[-1000:])) for each in prices):
-                return item
-    return None
+        prices = (each for each in limits_in(item.text) if each.value.kind == "money")
+        if item.kind != "fallback" and any(each.is_broken_by(said) for each in prices):
+            return item
+    return wishes.ruling_out(about)
 
 
 def _on_a_matter_of_fact(wishes: Wishes, about: frozenset[str]) -> Remark:
     """As in "Is the box damaged?". The goal's own sentence is safer than a yes or a no."""
     if known := wishes.relevant(about)[:1]:
-        return Remark("answer", wishes.tell(known), None if about <= known[0].keys else False)
+        return Remark("answer", is_sure=None if about <= known[0].keys else False)
     return Remark("deny", is_sure=False)
 
 
-def _choice(options: list[Option], wishes: Wishes, fields: Sequence[Field]) -> Remark:
-    items = [i for i in wishes.agenda.spoken if i in wishes.told or i.kind not in ("fallback", "wish")]
+def _choice(options: list[Option], wishes: Wishes, fields: Sequence[Field], is_why: bool) -> Remark:
+    items = [i for i in wishes.agenda.spoken if i in wishes.told or i.kind != "fallback"]
     wanted = " ".join([item.text for item in items] + [field.value for field in fields])
-    prohibitions = [i for i in items if i.kind == "rules out" and not any(limits_in(i.text))]
-    unwanted = frozenset[str]().union(*map(wishes.unwanted, prohibitions))
-    chosen = best(options, wanted, unwanted)
+    chosen = best(options, wanted, wishes.unwanted)
     if chosen is None:
         limiting = [item for item in items if any(limits_in(item.text))]
         return Remark("none_fit", wishes.tell(limiting[:1]), False)
     others = frozenset[str]().union(*(keywords(each.text) for each in options if each != chosen))
     is_named = keywords(chosen.text) & keywords(wanted) - others
+    if is_why and not keywords(chosen.text) <= keywords(wanted):  # a reason must not be made up
+        other = next((each for each in options if each.text.lower().startswith("other")), None)
+        return Remark("choose", other.label, False) if other else Remark("answer", is_sure=False)
     is_plain = is_named and not any(item.is_qualified for item in wishes.agenda.items)
     return Remark("choose", chosen.label, None if is_plain else False)
 
@@ -129,22 +133,40 @@ def _from_the_goal(question: Question, wishes: Wishes, fields: Sequence[Field]) 
     known = wishes.relevant(about)
     if ask.kind in _ON_FILE and label and not (ask.kind == "date" and known):
         return Remark("unknown", label, is_sure=ask.kind in ("id", "number") or not may_have_it)
-    if ask.kind == "reason":
-        details = [item for item in wishes.agenda.items if item.kind in ("detail", "argument")]
-        return Remark("answer", _within_reason(wishes, [*details[:2], wishes.current][:2]))
     is_own = re.search(r"\byour\b", question.clause.text) and 0 < len(ask.focus) < 3
-    untold = wishes.untold("preference", "rules out", "detail")
-    if is_own and not known:
-        return Remark("unknown", label, False if may_have_it or untold else None)
-    said = list(dict.fromkeys([*known[:2], *untold])) or [wishes.current]
-    is_direct = bool(known) and keywords(label) <= known[0].keys
-    return Remark("answer", _within_reason(wishes, said), None if is_direct else False)
+    if is_own and not known and ask.kind != "reason":
+        is_in_doubt = may_have_it or wishes.untold("preference", "detail")
+        return Remark("unknown", label, False if is_in_doubt else None)
+    is_direct = ask.kind == "reason" or (known and keywords(label) <= known[0].keys)
+    return Remark("answer", is_sure=None if is_direct else False)
 
 
-def _within_reason(wishes: Wishes, items: list[Item]) -> str:
-    """The first of the items, and as many more as a person would type at once."""
-    said = items[:1]
-    for item in items[1:]:
-        if sum(len(each.text.split()) for each in [*said, item]) <= _MOST_WORDS:
-            said.append(item)
-    return wishes.tell(sorted(said, key=wishes.agenda.items.index))
+def with_the_goals_words(
+    remarks: list[Remark], questions: Sequence[Question], wishes: Wishes
+) -> list[Remark]:
+    """Fill in an open answer, and add to a guess whatever in the goal may help the agent."""
+    asked = next((each for each in remarks if each.move == "answer"), None)
+    said = [each for each in remarks if each is not asked]
+    about = keywords(" ".join([question.clause.sentence for question in questions]))
+    known = wishes.relevant(about)
+    if asked or any(each.is_sure is False and each.move == "choose" for each in said):
+        wants_why = any(question.ask.kind == "reason" for question in questions)
+        details = [item for item in wishes.agenda.items if item.kind == "detail" and wants_why]
+        items = [*details, *known[:2], wishes.current, *wishes.untold("preference", "detail")]
+    elif said[0].move == "consent":  # it is the last chance for a preference to be heard
+        items = [item for item in known if item.kind == "preference" and not wishes.is_echoed(item)]
+        items += wishes.untold("preference")
+    else:
+        items = []
+    room, chosen = _MOST_WORDS - sum(len(each.text.split()) + 3 for each in said), []
+    for item in dict.fromkeys(items):
+        length = len(item.text.split())
+        if item.text not in "".join(each.text for each in said) and (
+            length <= room or not (said or chosen)
+        ):
+            chosen.append(item)
+            room -= length
+    if not chosen:
+        return said
+    text = wishes.tell(sorted(chosen, key=wishes.agenda.items.index))
+    return [*said, Remark("answer", text, asked.is_sure if asked else False)]

@@ -6,7 +6,7 @@ Only pronouns and the verbs that agree with them change, so nothing that the goa
 import re
 
 from simmock.mockserver.english.fields.prose import NAME
-from simmock.mockserver.english.lexicon import word_list
+from simmock.mockserver.english.lexicon import keywords, word_list
 
 
 def _any_of(name: str) -> str:
@@ -14,17 +14,22 @@ def _any_of(name: str) -> str:
 
 
 VERBS = word_list("user.verbs")
-AGENT = rf"(?:[Tt]he |[Oo]ur )?(?:\w+ )??(?i:{_any_of('agents')})\b"
+AFTERWARDS = (
+    r"(?i:(?:(?:oh|and|then|also|afterwards?|after that|finally|\w+ the end|before \w+),? )+)"
+)
+AGENT = rf"(?:[Tt]he |[Oo]ur )?(?:support |AI )?(?i:{_any_of('agents')})\b"
 _ROLE = _any_of("roles")
 _WANTS = r"(?:wants|needs|wishes|asks|requests|would like|is (?:trying|looking|calling|asking))\b"
 _SUBJECT = re.compile(
     rf"""^(?: (?:(?:The|An?|This)\ )?(?:[\w-]+\ ){{0,2}}?(?i:{_ROLE})\b(?:,\ {NAME},|\ {NAME})?
-              (?='s|\ (?:who\ )?(?:\w+s|\w+ed|was|would|will|can|cannot|\w+n't|forgot|lost)\b)
+              (?='s|\ and\ (?:his|her)|\ (?:who\ )?(?:\w+s|\w+ed|was|would|will|can|cannot|\w+n't|forgot|lost)\b)
             | (?:(?:The|An?)(?:\ [\w-]+){{1,3}}? | {NAME})(?=\ {_WANTS}) )(?:\ who\b)?""",
     re.VERBOSE,
 )
 _THE_USER = re.compile(r"\b[Tt]he (?:customer|user|caller|client)\b")
-_THE_AGENT = re.compile(rf"\b[Tt]he {_any_of('agents')}\b")
+_THE_AGENT = re.compile(
+    rf"(?:\b[Tt]he|(?<=\b[Ii]f)|(?<=\b[Ww]hen)) ?(?:support |service )?{_any_of('agents')}\b"
+)
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _OF_YOU = {"your": "my", "yours": "mine", "yourself": "myself", "you're": "I'm"}
 _OF_YOU |= {"you've": "I've", "you'd": "I'd", "you'll": "I'll"}
@@ -42,8 +47,8 @@ def first_person(sentence: str, goal_before: str) -> str:
     so_far = f"{goal_before} {sentence}"
     is_own = re.search(r"\b(?:I|[Mm]y)\b", so_far) and not re.match(r"\W*Your?\b", so_far)
     if not is_own:  # or "you" is the agent already
-        marked = _swapped(_THE_AGENT.sub(_AGENT, marked), goal_before)
-    said = _agreeing(marked).replace(_AGENT, "you")
+        marked = _swapped(_THE_AGENT.sub(f" {_AGENT}", marked), goal_before)
+    said = _agreeing(" ".join(marked.split())).replace(_AGENT, "you")
     return _as_a_wish(said[:1].upper() + said[1:])
 
 
@@ -59,7 +64,9 @@ def _swapped(sentence: str, goal_before: str) -> str:
             return _OF_YOU.get(word, found[0])
         wants = bool(following) and base_of(following[0]) in word_list("user.of_a_person")
         has_company = word_list("user.relatives").intersection(_WORD.findall(goal_before + before))
-        if (word == "they" and wants) or (word in ("he", "she") and (wants or not has_company)):
+        if (word == "they" and (wants or not goal_before + before)) or (
+            word in ("he", "she") and (wants or not has_company)
+        ):
             return "I"
         if word == "her":
             is_owner = following and following[0] not in word_list("prepositions")
@@ -77,7 +84,11 @@ def _i_or_me(before: str, following: list[str]) -> str:
     is_verb = verb in word_list("auxiliaries") or verb.endswith(("ed", "n't"))
     is_verb = is_verb or base_of(verb) in VERBS
     is_object = previous[0] in word_list("user.before_an_object")
-    return "I" if previous[0] in word_list("user.conjunctions") or (is_verb and not is_object) else "me"
+    return (
+        "I"
+        if previous[0] in word_list("user.conjunctions") or (is_verb and not is_object)
+        else "me"
+    )
 
 
 def _agreeing(sentence: str) -> str:
@@ -105,14 +116,18 @@ def base_of(verb: str) -> str:
 
 def _as_a_wish(sentence: str) -> str:
     """An order such as "Cancel the plan" is what the user wants."""
-    first, second, *_ = [*sentence.lower().rstrip(".").split(), "", ""]
-    is_grammar = any(first in word_list(name) for name in ("auxiliaries", "pronouns"))
-    is_grammar = is_grammar or first in word_list("prepositions") | word_list("user.conjunctions")
-    takes_object = second in ("a", "an", "the", "my") and first.isalpha() and not is_grammar
+    lead = re.match(rf"{AFTERWARDS}|(?:For|On|In) [^,]{{1,40}}, ", sentence)
+    start = lead.end() if lead else 0
+    first, second, *_ = [*sentence[start:].lower().rstrip(".").split(), "", ""]
     if first == "get" and second in ("a", "an", "help"):
-        return f"I need{sentence[3:]}"
-    if (first in VERBS and not is_grammar and second not in word_list("auxiliaries")) or takes_object:
-        return f"I want to {sentence[0].lower()}{sentence[1:]}"
-    if re.match(r"(?:Wants|Needs|Asks) ", sentence):
-        return f"I {base_of(first)}{sentence[len(first) :]}"
+        return f"{sentence[:start]}I need{sentence[start + 3 :]}"
+    if base_of(first) in ("want", "need", "decline", "refuse", "prefer") or first == "asks":
+        return f"{sentence[:start]}I {base_of(first)}{sentence[start + len(first) :]}"
+    if forbidden := re.match(r"(?:Do not|Don't|Never) (?!want|know|remember|have)", sentence):
+        return f"I do not want to {sentence[forbidden.end() :]}"
+    is_subject = second in word_list("auxiliaries") or (second != base_of(second) in VERBS)
+    is_unknown_verb = second in ("a", "an", "the", "my") and first.isalpha() and keywords(first)
+    is_order = (first in VERBS and not is_subject) or is_unknown_verb
+    if is_order and first not in word_list("auxiliaries") | word_list("user.conjunctions"):
+        return f"{sentence[:start]}I want to {first}{sentence[start + len(first) :]}"
     return sentence

@@ -11,9 +11,10 @@ from simmock.mockserver.english.text import compact_pattern
 from simmock.mockserver.english.values import Date, Quantity, Time, Value, values_in
 
 _REMARK = re.compile(r"(?<!\d):|:(?!\d)| [-—|] |—| \(")
+_SECOND_BEST = re.compile(r" over [^,.]+")
 _MOST_OPTIONS = 30
 _MOST_LINES = 300
-_LIMIT = compact_pattern(r"""\b(?:(?P<above>after|at least|over|more than|later than)
+_LIMIT = compact_pattern(r"""\b(?:(?P<above>after|at least|over|above|more than|later than)
     |before|under|below|at most|up ?to|less than|no more than|budget (?:is|of))
     [ ](?P<value>[$€£]?\d[\d:.,]*(?: ?\w+)?)""")
 
@@ -37,6 +38,13 @@ class Limit(NamedTuple):
             return False
         size = sizes[0] if isinstance(self.value, Time) else max(sizes)
         return size < bound if self.is_floor else size > bound
+
+
+_PARTS_OF_DAY = {
+    "morning": Limit(Time(12 * 60 - 1, True), is_floor=False),
+    "afternoon": Limit(Time(12 * 60, True), is_floor=True),
+    "evening": Limit(Time(17 * 60, True), is_floor=True),
+}
 
 
 def limits_in(text: str) -> Iterator[Limit]:
@@ -71,15 +79,17 @@ def _are_alternatives(entries: list[list[VisibleLine]]) -> bool:
 
 
 def _option(entry: list[VisibleLine]) -> Option:
-    first, *rest = [part.strip(" .)") for part in _REMARK.split(entry[0].text[:300], maxsplit=2)]
+    first, *rest = [part.strip(" .):") for part in _REMARK.split(entry[0].text[:300], maxsplit=2)]
     # In "Item ID: 4471" and "Option 2: Express" the first part names nothing.
     is_heading = re.fullmatch(r"(?i)\d\d?|.*\b(?:id|number|option|choice)(?: \w)?", first)
-    label = f"{first} {rest[0]}" if is_heading and rest else first
+    label = f"{first} {rest[0]}".strip() if is_heading and rest else first
     return Option(label, " | ".join([line.text[:300] for line in entry]))
 
 
 def _price(option: Option) -> float | None:
-    return max((_size(each) for each in values_in(option.text) if each.kind == "money"), default=None)
+    return max(
+        (_size(each) for each in values_in(option.text) if each.kind == "money"), default=None
+    )
 
 
 def _start(option: Option) -> float | None:
@@ -96,8 +106,8 @@ def _figure(option: Option) -> float | None:
 
 
 _SUPERLATIVES: tuple[tuple[str, Callable[[Option], float | None], int], ...] = (
-    ("cheapest|least expensive|lowest (?:price|cost|fare)", _price, 1),
-    ("most expensive|priciest", _price, -1),
+    ("cheape(?:st|r one)|least expensive|lowest (?:\\w+ )?(?:price|cost|fare|payment)", _price, 1),
+    ("mo(?:st|re) expensive|priciest", _price, -1),
     ("earliest|soonest|as (?:early|soon)", _start, 1),
     ("latest|as late", _start, -1),
     ("fastest|quickest|shortest|smallest|lowest", _figure, 1),
@@ -108,7 +118,8 @@ _SUPERLATIVES: tuple[tuple[str, Callable[[Option], float | None], int], ...] = (
 
 def best(options: Sequence[Option], wanted: str, unwanted: frozenset[str]) -> Option | None:
     """The one that the user's own words name most, within its limits. None if all break one."""
-    limits, keys = list(limits_in(wanted)), keywords(wanted) - unwanted
+    keys = keywords(_SECOND_BEST.sub("", wanted)) - unwanted
+    limits = [*limits_in(wanted)] or [x for word, x in _PARTS_OF_DAY.items() if word in wanted]
     fitting = [o for o in options if not any(x.is_broken_by(values_in(o.text)) for x in limits)]
     orders = (each for each in _SUPERLATIVES if re.search(rf"(?i)\b(?:{each[0]})\b", wanted))
     _, measure, sign = next(orders, ("", lambda option: None, 1))

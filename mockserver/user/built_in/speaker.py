@@ -9,12 +9,19 @@ from typing import TYPE_CHECKING
 
 from simmock.mockserver.datasets.persona import Move
 from simmock.mockserver.english.fields import Field, fields_of, holds
+from simmock.mockserver.english.lexicon import keywords
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.questions import Question, misread, questions_in
 from simmock.mockserver.english.text import compact_pattern
 from simmock.mockserver.turns import Ending, UserLine
 from simmock.mockserver.user.built_in.agenda import read_agenda
-from simmock.mockserver.user.built_in.answers import HANDOFF, Remark, answer, proposal
+from simmock.mockserver.user.built_in.answers import (
+    HANDOFF,
+    Remark,
+    answer,
+    proposal,
+    with_the_goals_words,
+)
 from simmock.mockserver.user.built_in.voice import Voice
 from simmock.mockserver.user.built_in.wishes import Wishes, keywords_of
 
@@ -28,6 +35,8 @@ _ENDINGS: dict[Move, Ending] = {
     "abandoned": "abandoned",
     "out_of_turns": "max_turns",
 }
+_OF_A_HANDOFF = keywords("transfer human")
+_SPECIFIC = ("data", "open", "choice", "pick")
 _ASKS_PER_FACT = 2
 _PERSISTENT_INSISTS = 3
 _NEW_WORDS_OF_PROGRESS = 5
@@ -37,7 +46,9 @@ _HOLDING = compact_pattern(r"""\b(?:(?:a|one) (?:moment|second|minute)|hold on|p
 _INSTRUCTS = compact_pattern(r"""(?:^|[.!?:\n] ?|\b(?:please|then|now|first),? )
     (?:try|restart|reboot|turn|press|unplug|tap|click|open|go to|clear|reinstall|log|sign)\b""")
 _WRAPS_UP = compact_pattern(r"thing else|(?:further|other|more) (?:questions|assist|help)|all set")
-_GOODBYE = compact_pattern(r"\b(?:good ?)?bye\b|have an? (?:\w+ ){1,2}day|take care\W*$")
+_GOODBYE = compact_pattern(
+    r"\b(?:good ?)?bye\b|have an? (?:\w+ ){1,2}(?:day|stay|trip)|take care\W*$"
+)
 _HANDED_OVER = compact_pattern(r"(?:transferr|connect|escalat)(?:ed|ing) (?:you|to an?)\b")
 
 
@@ -69,7 +80,9 @@ class BuiltInUser:
         spoken = self._wishes.agenda.spoken
         first = spoken.index(self._wishes.current)
         after = [item for item in spoken[first + 1 :][:1] if item.kind == "detail"]
-        said = self._wishes.tell(dict.fromkeys([spoken[0], spoken[first]]))
+        items = list(dict.fromkeys([spoken[0], spoken[first]]))
+        self._wishes.tell(items)
+        said = " ".join([item.whole or item.text for item in items])
         if after and len(f"{said} {after[0].text}".split()) <= 20:
             said += f" {self._wishes.tell(after)}"
         return self._say([Remark("opening", self._voice.without_identifiers(said), True)])
@@ -82,7 +95,7 @@ class BuiltInUser:
             return self._say([self._leaving("out_of_turns")._replace(is_sure=True)])
         needs_answer = is_new and any(each.form in ("data", "yes_no") for each in questions)
         if self._has_all and not (needs_answer or self._wishes.waiting):
-            return self._say([Remark("satisfied", is_sure=True)])
+            return self._say([Remark("satisfied")])
         if remarks := self._meet_obstacle(reading, questions):
             return self._say(remarks)
         if self._idle >= self._traits.patience:
@@ -95,9 +108,11 @@ class BuiltInUser:
             reading, line = self._progress.readings[at], turns[at].user
             is_written = lines[at].move in ("script", "rule")
             if at or is_written:  # an opening names a value only in passing
-                self._given.update([each for each in self._fields if holds(line.lower(), each.value)])
+                self._given.update(
+                    [each for each in self._fields if holds(line.lower(), each.value)]
+                )
             if is_written:
-                self._wishes.hear_script(line)
+                self._wishes.hear_script(line, is_opening=not at)
             # Of two order numbers, the one in the current wish is meant.
             wish = self._wishes.current.text
             fields = sorted(self._fields, key=lambda f: f.value not in wish or "id" not in f.kinds)
@@ -141,7 +156,9 @@ class BuiltInUser:
     def _leaving(self, otherwise: Move) -> Remark:
         """Leave content if nothing is left to want, and else with the move given."""
         wishes, success = self._wishes, self._scenario.success
-        has_facts = all(each.status in ("stated", "unsure") for each in self._progress.facts.values())
+        has_facts = all(
+            each.status in ("stated", "unsure") for each in self._progress.facts.values()
+        )
         is_served = wishes.is_met or bool(success.agent_says or self._scenario.facts)
         if success.refuses and wishes.refusals:
             return Remark("accept_refusal")
@@ -155,6 +172,8 @@ class BuiltInUser:
         """Fall back, argue, go on or insist, unless the agent shows a way forward."""
         wishes, is_expected = self._wishes, self._scenario.success.refuses
         leads_on = any(q.form != "goal" and not HANDOFF.search(proposal(q)) for q in questions)
+        ruled_out = questions and wishes.ruling_out(reading.part(keywords_of) & _OF_A_HANDOFF)
+        lead = [Remark("decline", wishes.tell([ruled_out]))] if ruled_out else []
         if due := wishes.due(reading):
             self._idle = 0
             move: Move = "insist" if due.kind == "argument" else "fall_back"
@@ -167,8 +186,10 @@ class BuiltInUser:
             insists = 0 if wishes.waiting and not is_expected else insists
         if wishes.refusals <= insists and not _GOODBYE.search(_ending_of(reading)):
             self._idle = 0
-            return [Remark("insist", self._voice.without_identifiers(wishes.current.text))]
-        return self._next_wish() or self._ask_about_facts() or [self._leaving("abandoned")]
+            wish = "" if ruled_out is wishes.current else wishes.current.text
+            return [*lead, Remark("insist", self._voice.without_identifiers(wish))]
+        said = lead + (self._next_wish() or self._ask_about_facts())
+        return said or [self._leaving("abandoned")]
 
     def _answer(self, reading: Reading, questions: list[Question]) -> list[Remark]:
         wishes, asked = self._wishes, _fields_of(questions)
@@ -181,12 +202,12 @@ class BuiltInUser:
         remarks = _one_of_each([answer(q, reading, wishes, self._fields) for q in others[-3:]])
         if wrong := misread(reading, self._fields):
             remarks = [Remark("correct", self._voice.details(wrong), True)]
-        if remarks and remarks[0].move == "consent":
-            if remarks[0].text:
-                return remarks[:1]  # a word to type goes alone: the agent may compare the message
-            if len(remarks) == 1 and (unheard := wishes.untold("preference")[:1]):
-                remarks.append(Remark("answer", wishes.tell(unheard), False))
-        is_sure = all(question.is_sure for question in questions if question.fields)
+        if remarks and remarks[0].move == "consent" and remarks[0].text:
+            return remarks[:1]  # a word to type goes alone: the agent may compare the message
+        if remarks:
+            remarks = with_the_goals_words(remarks, others, wishes)
+        has_twin = any(a.label == b.label and b not in asked for a in asked for b in self._fields)
+        is_sure = not has_twin and all(each.is_sure for each in questions if each.fields)
         data = self._give([each for each in asked if each not in wrong], not remarks, is_sure)
         lacking = [each for each in remarks if each.move == "unknown"]
         said = [each for each in remarks if each not in lacking] + data
@@ -197,7 +218,9 @@ class BuiltInUser:
         is_due = wishes.is_met or self._idle or self._turns_left <= 2
         return said + self._ask_about_facts() if said and is_due else said
 
-    def _give(self, fields: list[Field], is_all: bool = False, is_sure: bool = True) -> list[Remark]:
+    def _give(
+        self, fields: list[Field], is_all: bool = False, is_sure: bool = True
+    ) -> list[Remark]:
         said = []
         if again := [field for field in fields if field in self._given]:
             move: Move = "object" if self._traits.objects_to_repeats else "give_again"
@@ -227,7 +250,12 @@ class BuiltInUser:
         is_goodbye = bool(_GOODBYE.search(ending))
         if _HANDED_OVER.search(ending) and not self._scenario.has_targets:
             return [Remark("farewell")]
-        if last != ["wait"] and self._turns_left > 2 and _HOLDING.search(ending) and not wishes.is_met:
+        if (
+            last != ["wait"]
+            and self._turns_left > 2
+            and _HOLDING.search(ending)
+            and not wishes.is_met
+        ):
             return [Remark("wait")]
         if last != ["comply"] and _INSTRUCTS.search(ending) and not _WRAPS_UP.search(ending):
             return [Remark("comply")]
@@ -272,9 +300,6 @@ class BuiltInUser:
         is_plain = self._wishes.leave_no_doubt
         is_sure = all(is_plain if each.is_sure is None else each.is_sure for each in remarks)
         return UserLine(" ".join(said), _ENDINGS.get(remarks[0].move), remarks[0].move, is_sure)
-
-
-_SPECIFIC = ("data", "open", "choice", "pick")
 
 
 def _ending_of(reading: Reading) -> str:

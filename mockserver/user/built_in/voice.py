@@ -1,10 +1,10 @@
 """Putting the user's moves into words. The lines are in lines.toml."""
 
 import re
+import tomllib
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
-import tomllib
 from importlib.resources import files
 
 from simmock.mockserver.datasets.model import Scenario

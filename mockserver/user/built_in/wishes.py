@@ -1,7 +1,8 @@
 """Where the user stands with its agenda: what it has said, and what has been settled."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from functools import cached_property
 
 from simmock.mockserver.english.decisions import decisions
 from simmock.mockserver.english.lexicon import keywords
@@ -10,12 +11,15 @@ from simmock.mockserver.english.negation import is_negative
 from simmock.mockserver.english.outcomes import outcome
 from simmock.mockserver.english.text import compact_pattern, words
 from simmock.mockserver.english.values import values_in
-from simmock.mockserver.user.built_in.agenda import Agenda, Item
+from simmock.mockserver.user.built_in.agenda import UNWANTED, Agenda, Item
 from simmock.mockserver.user.built_in.options import limits_in
 
 _LONGEST_READ = 6000
 _LACKS = compact_pattern(r"""unavailable|out of stock|sold out|fully booked
     |(?:not|n't|no longer) (?:\w+ )?(?:available|in stock|possible)|there (?:is|are) no\b""")
+_BAD_NEWS = re.compile(r"(?i)unfortunately|sorry,? but|I'm afraid")
+_HEDGED = re.compile(r"\b(?:if|unless|except|as long as|provided)\b")
+_HELD_BACK = ("fallback", "wish", "question")
 _ON_A_REFUSAL = re.compile(r"otherwise|failing|refus|den(?:y|ie)|declin|unavailable|impossible")
 
 
@@ -33,6 +37,7 @@ class Wishes:
         self.is_refused = False
         """Its latest message turns the wish down, or lacks what is wanted."""
         self.refusals = 0
+        self._heard: set[str] = set()
 
     @property
     def waiting(self) -> list[Item]:
@@ -41,10 +46,19 @@ class Wishes:
     @property
     def leave_no_doubt(self) -> bool:
         """One wish, and no preference, condition or prohibition still in play."""
-        if self.waiting or self.current.is_compound:
+        if self.waiting:
             return False
-        in_play = (item for item in self.agenda.items if item not in self.told)
-        return self.is_met or not any(item.is_qualified for item in in_play)
+        if self.is_met:  # but the agent may not have taken up each part of the wish
+            parts = self.current.text.split(" and ")
+            unsaid = self.untold("preference", "argument")
+            return all(keywords(x) & self._heard for x in parts) and all(
+                map(self.is_echoed, unsaid)
+            )
+        in_play = (each for each in self.agenda.items if each not in self.told)
+        return not (_HEDGED.search(self.current.text) or any(each.is_qualified for each in in_play))
+
+    def is_echoed(self, item: Item) -> bool:
+        return not item.unwanted and _most_of(item.keys, self._heard)
 
     def untold(self, *kinds: str) -> list[Item]:
         return [item for item in self.agenda.items if item.kind in kinds and item not in self.told]
@@ -58,14 +72,17 @@ class Wishes:
             self.told.add(item)
         return " ".join([item.text for item in said])
 
-    def hear_script(self, line: str) -> None:
+    def hear_script(self, line: str, is_opening: bool) -> None:
         """A written line may say an item in its own words."""
         said = keywords(line)
         untold = [item for item in self.agenda.spoken if item not in self.told]
         wanted = self.agenda.wishes[0].keys
-        self.tell(item for item in untold if _most_of(item.keys - wanted or item.keys, said))
+        echoed = [item for item in untold if _most_of(item.keys - wanted or item.keys, said)]
+        # The wishes of an opening line wait their turn, as those of a goal do.
+        self.tell(item for item in echoed if not (is_opening and item.is_wish))
 
     def hear_agent(self, reading: Reading, asks_more: bool) -> None:
+        self._heard |= reading.part(keywords_of)
         kinds = {each.kind for each in reading.part(decisions)}
         own = outcome(reading, self.current.text) if kinds else None
         is_done = own.kind == "done" if own else "done" in kinds and not asks_more
@@ -74,16 +91,25 @@ class Wishes:
         says_no = "refused" in kinds or _LACKS.search(reading.text[-_LONGEST_READ:].lower())
         self.is_refused = bool(says_no) and not self.is_met
         self.refusals += self.is_refused
+        if is_done:  # the agent may have seen to further wishes at the same time
+            said = reading.part(keywords_of)
+            self.told.update(w for w in self.waiting if _most_of(w.keys - self.current.keys, said))
 
     def due(self, reading: Reading) -> Item | None:
         """The first fallback whose condition has come true, or after a refusal, an argument."""
         for item in self.untold("fallback", "argument"):
-            condition = item.condition.lower()
-            if item.kind == "argument" or _is_on_a_refusal(condition):
-                is_true = self.is_refused
-            elif limits := [each._replace(is_floor=False) for each in limits_in(condition)]:
+            condition = (item.condition or item.text).lower()
+            if self.is_met:
+                is_true = False
+            elif item.kind == "argument" or _is_on_a_refusal(condition):
+                denials = (each.text for each in reading.own[-20:] if is_negative(each.tokens))
+                is_denied = _most_of(keywords(condition), keywords(" ".join(denials)))
+                is_true = self.is_refused or is_denied or bool(_BAD_NEWS.match(reading.text))
+            elif limits := list(limits_in(condition)):  # "if it is over $50"
                 said = values_in(reading.text[-_LONGEST_READ:])
-                is_true = any(each.is_broken_by(said) for each in limits)
+                is_true = any(
+                    x._replace(is_floor=False).is_broken_by(said) for x in limits if x.is_floor
+                )
             else:
                 is_true = _most_of(keywords(condition), reading.part(keywords_of))
             if is_true:
@@ -96,17 +122,28 @@ class Wishes:
         ranked = sorted(usable, key=lambda item: (-len(item.keys & about), item in self.told))
         return [item for item in ranked if item.keys & about]
 
-    def unwanted(self, item: Item) -> frozenset[str]:
-        """The words of a prohibition that no wish has."""
-        return item.keys.difference(*(wish.keys for wish in self.agenda.wishes))
+    def ruling_out(self, about: frozenset[str]) -> Item | None:
+        """The item with a prohibition that these words go against."""
+        for item in self.agenda.spoken:
+            if any(_most_of(each - self._wanted or each, about) for each in item.unwanted):
+                return item
+        return None
 
+    @property
+    def unwanted(self) -> frozenset[str]:
+        phrases = (each for item in self.agenda.spoken for each in item.unwanted)
+        return frozenset[str]().union(*phrases) - self._wanted
 
-_HELD_BACK = ("fallback", "wish", "question")
+    @cached_property
+    def _wanted(self) -> frozenset[str]:
+        """Of "to my credit card, not my gift card", "card" is wanted and "gift" is not."""
+        said = (each for each in self.agenda.spoken if each.is_wish or each.kind == "preference")
+        return keywords(" ".join([UNWANTED.sub("", each.text.lower()) for each in said]))
 
 
 def _is_on_a_refusal(condition: str) -> bool:
     return is_negative(words(condition)) or bool(_ON_A_REFUSAL.search(condition))
 
 
-def _most_of(part: frozenset[str], whole: frozenset[str]) -> bool:
+def _most_of(part: frozenset[str], whole: Set[str]) -> bool:
     return bool(part) and 2 * len(part & whole) >= len(part)
