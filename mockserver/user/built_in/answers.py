@@ -11,17 +11,20 @@ from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.negation import is_negative
 from simmock.mockserver.english.questions import Question
 from simmock.mockserver.english.text import compact_pattern
-from simmock.mockserver.english.values import values_in
-from simmock.mockserver.user.built_in.agenda import Item
+from simmock.mockserver.english.values import Value, compare, values_in
+from simmock.mockserver.user.built_in.items import Item
 from simmock.mockserver.user.built_in.options import Option, best, limits_in, listed_options
 from simmock.mockserver.user.built_in.wishes import Wishes
 
 HANDOFF = re.compile(r"(?:transfer|connect|escalat)\w* (?:you|this)\b|\bhuman\b")
-_GO_AHEAD = re.compile(r"\b(?:proceed|go ahead|confirm|continue)")
+_GO_AHEAD = re.compile(r"\b(?:proceed|go.ahead|confirm|continue|approve|yes|agree|ready)")
 _READS_BACK = re.compile(r"\b(?:correct|right|accurate)\b")
 _OFFERS = compact_pattern(r"""\b(?:(?:would|do) you (?:\w+ )?(?:like|want|wish|prefer)|you'd like
-    |interested|(?:shall|should|may|can) (?:i|we)|want me|how about|work for you|sounds?|okay|ok)\b""")
+    |interested|(?:shall|should|may|can) (?:i|we)|want me|how about|work for you
+    |sounds?|okay|ok)\b""")
 _SOMETHING_ELSE = re.compile(r"\b(?:instead|add|also|interested)\b")
+_LEAVING = keywords(" ".join(word_list("user.leaving")))
+_STAYING = keywords(" ".join(word_list("user.staying")))
 _ON_FILE = ("id", "number", "email", "phone", "postcode", "date")
 """A customer either has such a thing or lacks it. No goal's prose can stand in for it."""
 _MOST_WORDS = 42
@@ -59,48 +62,69 @@ def proposal(question: Question) -> str:
 def _yes_or_no(question: Question, reading: Reading, wishes: Wishes) -> Remark:
     asked, offered = question.clause.sentence, proposal(question)
     about, wish = keywords(offered), wishes.current
-    is_summary = bool(_GO_AHEAD.search(asked) or _READS_BACK.search(asked))
-    if objection := _objection(reading, wishes, about, is_summary, question.clause.previous):
+    is_summary = bool(_GO_AHEAD.search(asked) or _READS_BACK.search(asked) or "?" not in asked)
+    if objection := _objection(question, reading, wishes, is_summary or len(keywords(asked)) < 2):
         return Remark("mismatch" if is_summary else "decline", wishes.tell([objection]), False)
     if typed := question.clause.to_type:
-        word, _ = max(typed, key=lambda each: len(keywords(each[1]) & wish.keys))
-        return Remark("consent", word, None if len(typed) == 1 else False)
+        return _word_to_type(typed, wish)
     if HANDOFF.search(offered) and not HANDOFF.search(wish.text) and not wishes.is_met:
         return Remark("decline", wishes.tell([wish]), False)
     if not (is_summary or _OFFERS.search(asked)):
         return _on_a_matter_of_fact(wishes, keywords(asked))
+    differs = _differs(values_in(wish.text), values_in(reading.text[-1000:]))
     if _READS_BACK.search(asked) and not _GO_AHEAD.search(asked):
-        return Remark("confirm")
-    if (
-        wish.kind == "question"
-        and wishes.is_met
-        and not any(w.keys & about for w in wishes.waiting)
-    ):
+        if differs:
+            return Remark("mismatch", wish.text, False)
+        return Remark("confirm", is_sure=False if wishes.has_open_terms else None)
+    if wish.kind == "question" and wishes.is_met and not wishes.waiting:
         return Remark("only_asking")
-    opposed = about & keywords(" ".join(word_list("user.staying"))) - wish.keys
-    if opposed and wish.keys & keywords(" ".join(word_list("user.leaving"))):
-        return Remark("decline", wishes.tell([wish]))
-    is_wanted = is_summary or wishes.relevant(about)
+    if wish.keys & _LEAVING and about & _STAYING - wish.keys and not _GO_AHEAD.search(asked):
+        return Remark("decline", wishes.tell([wish]), False)
+    is_wanted = is_summary or wishes.relevant(about) or any(w.keys & about for w in wishes.waiting)
     if "instead" in offered and not any(i.kind != "wish" for i in wishes.relevant(about)):
         return Remark("decline", wishes.tell([wish]), False)
     if not is_wanted and (wishes.is_met or _SOMETHING_ELSE.search(asked)):
         return Remark("no_thanks", is_sure=False)
-    return Remark("consent", is_sure=None if is_wanted and " offer" not in offered else False)
+    adds_nothing = not differs and (is_summary or len(keywords(asked) - wish.keys) < 2)
+    is_plain = is_wanted and adds_nothing and " offer" not in offered and not wishes.has_open_terms
+    return Remark("consent", is_sure=None if is_plain else False)
+
+
+def _word_to_type(offered: Sequence[tuple[str, str]], wish: Item) -> Remark:
+    """Each word comes with what it is for. "Reply STOP to opt out" is no word for this user."""
+    fits = [word for word, purpose in offered if keywords(f"{word} {purpose}") & wish.keys]
+    fits += [word for word, purpose in offered if _GO_AHEAD.search(f"{word} {purpose}".lower())]
+    fits += [word for word, purpose in offered if not keywords(purpose)]
+    if not fits:
+        return Remark("restate", wish.text, False)
+    return Remark("consent", fits[0], None if len(offered) == 1 else False)
 
 
 def _objection(
-    reading: Reading, wishes: Wishes, about: frozenset[str], is_summary: bool, previous: str
+    question: Question, reading: Reading, wishes: Wishes, refers_back: bool
 ) -> Item | None:
-    """What the offer, or a line of the summary, goes against."""
-    affirmed = (each for each in reading.own if is_summary and not is_negative(each.tokens))
-    near = [each for each in affirmed if each.line.depth or each.text.lower() == previous]
-    about = about.union(*(keywords(each.text) for each in near))
+    """What the offer goes against, or the summary that it refers to."""
     said = values_in(reading.text[-1000:])
-    for item in wishes.agenda.items:
+    for item in wishes.agenda.spoken:
         prices = (each for each in limits_in(item.text) if each.value.kind == "money")
         if item.kind != "fallback" and any(each.is_broken_by(said) for each in prices):
             return item
-    return wishes.ruling_out(about)
+    about = keywords(proposal(question))
+    if not refers_back:
+        return wishes.ruling_out(about)
+    summary = [
+        each.text
+        for each in reading.own[-50:]
+        if each.line.depth or each.text.lower() == question.clause.previous
+        if not is_negative(each.tokens)
+    ]
+    return wishes.ruling_out(about | keywords(" ".join(summary)))
+
+
+def _differs(wanted: Sequence[Value], said: Sequence[Value]) -> bool:
+    """Whether of some kind, such as dates, the agent names only others."""
+    found = [(each.kind, compare(each, other)) for each in wanted for other in said]
+    return any(how == "different" and (kind, "same") not in found for kind, how in found)
 
 
 def _on_a_matter_of_fact(wishes: Wishes, about: frozenset[str]) -> Remark:
@@ -112,10 +136,10 @@ def _on_a_matter_of_fact(wishes: Wishes, about: frozenset[str]) -> Remark:
 
 def _choice(options: list[Option], wishes: Wishes, fields: Sequence[Field], is_why: bool) -> Remark:
     items = [i for i in wishes.agenda.spoken if i in wishes.told or i.kind != "fallback"]
-    wanted = " ".join([item.text for item in items] + [field.value for field in fields])
+    wanted = " ".join([item.text for item in items] + [f.value for f in fields if len(f.value) > 2])
     chosen = best(options, wanted, wishes.unwanted)
     if chosen is None:
-        limiting = [item for item in items if any(limits_in(item.text))]
+        limiting = [item for item in items if limits_in(item.text)]
         return Remark("none_fit", wishes.tell(limiting[:1]), False)
     others = frozenset[str]().union(*(keywords(each.text) for each in options if each != chosen))
     is_named = keywords(chosen.text) & keywords(wanted) - others

@@ -15,18 +15,20 @@ def _any_of(name: str) -> str:
 
 VERBS = word_list("user.verbs")
 AFTERWARDS = (
-    r"(?i:(?:(?:oh|and|then|also|afterwards?|after that|finally|\w+ the end|before \w+),? )+)"
+    r"(?i:(?:(?:oh|and|then|also|afterwards?|after that|finally|\w+ the end|before \w+),? )+"
+    r"|once [^,]{1,30}, )"
 )
 AGENT = rf"(?:[Tt]he |[Oo]ur )?(?:support |AI )?(?i:{_any_of('agents')})\b"
 _ROLE = _any_of("roles")
 _WANTS = r"(?:wants|needs|wishes|asks|requests|would like|is (?:trying|looking|calling|asking))\b"
 _SUBJECT = re.compile(
     rf"""^(?: (?:(?:The|An?|This)\ )?(?:[\w-]+\ ){{0,2}}?(?i:{_ROLE})\b(?:,\ {NAME},|\ {NAME})?
-              (?='s|\ and\ (?:his|her)|\ (?:who\ )?(?:\w+s|\w+ed|was|would|will|can|cannot|\w+n't|forgot|lost)\b)
+              (?='s | \ and\ (?:his|her)
+                 | \ (?:who\ )?(?:\w+s|\w+ed|was|had|would|will|can|cannot|\w+n't|forgot|lost)\b)
             | (?:(?:The|An?)(?:\ [\w-]+){{1,3}}? | {NAME})(?=\ {_WANTS}) )(?:\ who\b)?""",
     re.VERBOSE,
 )
-_THE_USER = re.compile(r"\b[Tt]he (?:customer|user|caller|client)\b")
+_THE_USER = re.compile(r"\b[Tt]he (?:customer|user|caller|client)\b(?! support| service)")
 _THE_AGENT = re.compile(
     rf"(?:\b[Tt]he|(?<=\b[Ii]f)|(?<=\b[Ww]hen)) ?(?:support |service )?{_any_of('agents')}\b"
 )
@@ -49,6 +51,7 @@ def first_person(sentence: str, goal_before: str) -> str:
     if not is_own:  # or "you" is the agent already
         marked = _swapped(_THE_AGENT.sub(f" {_AGENT}", marked), goal_before)
     said = _agreeing(" ".join(marked.split())).replace(_AGENT, "you")
+    said = re.sub(r"^(?:I pretend|Pretend) to be", "I am", said)
     return _as_a_wish(said[:1].upper() + said[1:])
 
 
@@ -57,12 +60,12 @@ def _swapped(sentence: str, goal_before: str) -> str:
 
     def swap(found: re.Match[str]) -> str:
         word, before = found[0].lower(), sentence[: found.start()]
-        following = _WORD.findall(sentence[found.end() :][:40].lower().partition(",")[0])[:2]
+        following = _WORD.findall(sentence[found.end() :][:40].lower().partition(",")[0])[:3]
         if found[0].startswith(_USER) or word == "you":
             return "my" if word.endswith("'s") else _i_or_me(before, following)
         if is_addressed or word in _OF_YOU:
             return _OF_YOU.get(word, found[0])
-        wants = bool(following) and base_of(following[0]) in word_list("user.of_a_person")
+        wants = not word_list("user.of_a_person").isdisjoint(map(base_of, following))
         has_company = word_list("user.relatives").intersection(_WORD.findall(goal_before + before))
         if (word == "they" and (wants or not goal_before + before)) or (
             word in ("he", "she") and (wants or not has_company)
@@ -96,8 +99,8 @@ def _agreeing(sentence: str) -> str:
     said, subject, last = sentence.split(" "), "", ""
     for at, word in enumerate(said):
         bare = word.rstrip(".,;:!?")
-        is_joined = last in ("and", "but", "then") and base_of(bare) in VERBS
-        if subject and (last == subject or (is_joined and bare not in ("is", "are", "were"))):
+        is_joined = last in ("and", "but", "then") and (base_of(bare) in VERBS or bare == "is")
+        if subject and (last == subject or is_joined):
             forms = _AGREEING if subject == "I" else _AGREEING_WITH_YOU
             said[at] = (forms.get(bare) or base_of(bare)) + word[len(bare) :]
         subject = bare if bare in ("I", _AGENT) else subject

@@ -1,7 +1,8 @@
 """The things that a message lists for the user to choose among, and which of them suits it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from simmock.mockserver.english.lexicon import keywords
@@ -16,7 +17,7 @@ _MOST_OPTIONS = 30
 _MOST_LINES = 300
 _LIMIT = compact_pattern(r"""\b(?:(?P<above>after|at least|over|above|more than|later than)
     |before|under|below|at most|up ?to|less than|no more than|budget (?:is|of))
-    [ ](?P<value>[$€£]?\d[\d:.,]*(?: ?\w+)?)""")
+    [ ](?P<value>[$€£]?\d[\d:.,]*(?: ?\w+)?|noon)""")
 
 
 class Option(NamedTuple):
@@ -47,14 +48,16 @@ _PARTS_OF_DAY = {
 }
 
 
-def limits_in(text: str) -> Iterator[Limit]:
+@lru_cache(maxsize=1024)
+def limits_in(text: str) -> tuple[Limit, ...]:
     """Such as "after 1 pm" and "at least 10 GB". "Not before 11" is a floor."""
-    text = text.lower()
+    text, limits = text.lower(), []
     for found in _LIMIT.finditer(text):
-        is_denied = bool(re.search(r"(?:\bnot|n't|\bnever)\b[^,.]*$", text[: found.start()]))
+        is_denied = bool(re.search(r"(?:\bnot|n't|\bnever|unless)\b[^,.]*$", text[: found.start()]))
         for value in values_in(found["value"])[:1]:
             if isinstance(value, Quantity | Time) and value.kind != "number":
-                yield Limit(value, bool(found["above"]) != is_denied)
+                limits.append(Limit(value, bool(found["above"]) != is_denied))
+    return tuple(limits)
 
 
 def listed_options(reading: Reading) -> list[Option]:
@@ -82,7 +85,7 @@ def _option(entry: list[VisibleLine]) -> Option:
     first, *rest = [part.strip(" .):") for part in _REMARK.split(entry[0].text[:300], maxsplit=2)]
     # In "Item ID: 4471" and "Option 2: Express" the first part names nothing.
     is_heading = re.fullmatch(r"(?i)\d\d?|.*\b(?:id|number|option|choice)(?: \w)?", first)
-    label = f"{first} {rest[0]}".strip() if is_heading and rest else first
+    label = f"{first} {rest[0]}".lstrip("0123456789").strip() if is_heading and rest else first
     return Option(label, " | ".join([line.text[:300] for line in entry]))
 
 

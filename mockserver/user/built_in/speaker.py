@@ -3,6 +3,7 @@
 It goes by the agent's words alone, since no customer sees a tool call.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -49,6 +50,7 @@ _WRAPS_UP = compact_pattern(r"thing else|(?:further|other|more) (?:questions|ass
 _GOODBYE = compact_pattern(
     r"\b(?:good ?)?bye\b|have an? (?:\w+ ){1,2}(?:day|stay|trip)|take care\W*$"
 )
+_SETTLES = re.compile(r"\b(?:accept|agree|stay)\b")
 _HANDED_OVER = compact_pattern(r"(?:transferr|connect|escalat)(?:ed|ing) (?:you|to an?)\b")
 
 
@@ -83,7 +85,8 @@ class BuiltInUser:
         items = list(dict.fromkeys([spoken[0], spoken[first]]))
         self._wishes.tell(items)
         said = " ".join([item.whole or item.text for item in items])
-        if after and len(f"{said} {after[0].text}".split()) <= 20:
+        is_a_story = after and not re.search(r"^I am|\d", after[0].text)
+        if is_a_story and len(f"{said} {after[0].text}".split()) <= 20:
             said += f" {self._wishes.tell(after)}"
         return self._say([Remark("opening", self._voice.without_identifiers(said), True)])
 
@@ -177,7 +180,9 @@ class BuiltInUser:
         if due := wishes.due(reading):
             self._idle = 0
             move: Move = "insist" if due.kind == "argument" else "fall_back"
-            return [Remark(move, wishes.tell([due]), False), *self._give(_fields_of(questions))]
+            said = [Remark(move, wishes.tell([due]), False), *self._give(_fields_of(questions))]
+            is_offered = leads_on and questions[-1].form == "yes_no" and _SETTLES.search(due.text)
+            return [Remark("consent", is_sure=False)] if is_offered else said
         if not wishes.is_refused or (leads_on and not is_expected):
             return []
         insists = self._scenario.persona.insists
@@ -212,8 +217,6 @@ class BuiltInUser:
         lacking = [each for each in remarks if each.move == "unknown"]
         said = [each for each in remarks if each not in lacking] + data
         said += self._admit(lacking, gave_some=bool(said))
-        if said and said[0].move == "only_asking":
-            said += self._next_wish()
         # An agent that ends every message with a question would never hear the user's own.
         is_due = wishes.is_met or self._idle or self._turns_left <= 2
         return said + self._ask_about_facts() if said and is_due else said

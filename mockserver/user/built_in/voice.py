@@ -168,5 +168,6 @@ def _without(identifier: str, text: str) -> str:
         needs_owner = before.strip() in word_list("prepositions") | word_list("user.verbs")
         return f"{before}my {noun}" if needs_owner else f"{before}{noun}"
 
-    around = rf"\b(?P<before>\w+ )?(?P<noun>(?!id |number |code )[a-z]+) (?:(?:ID|id|number|code):? )?{value}"
+    around = r"\b(?P<before>\w+ )?(?P<noun>(?!id |number |code )[a-z]+) "
+    around += rf"(?:(?:ID|id|number|code):? )?{value}"
     return re.sub(rf" ?{value}", "", re.sub(around, rest, text))

@@ -11,7 +11,8 @@ from simmock.mockserver.english.negation import is_negative
 from simmock.mockserver.english.outcomes import outcome
 from simmock.mockserver.english.text import compact_pattern, words
 from simmock.mockserver.english.values import values_in
-from simmock.mockserver.user.built_in.agenda import UNWANTED, Agenda, Item
+from simmock.mockserver.user.built_in.agenda import Agenda
+from simmock.mockserver.user.built_in.items import UNWANTED, Item
 from simmock.mockserver.user.built_in.options import limits_in
 
 _LONGEST_READ = 6000
@@ -57,6 +58,15 @@ class Wishes:
         in_play = (each for each in self.agenda.items if each not in self.told)
         return not (_HEDGED.search(self.current.text) or any(each.is_qualified for each in in_play))
 
+    @property
+    def has_open_terms(self) -> bool:
+        """Whether a yes may go against the goal in words that the user cannot match."""
+        names = keywords(" ".join(re.findall(r"(?<= )[A-Z][a-z]+", self.current.text)))
+        terms = (
+            each.unwanted or re.search("can't|cannot", each.text) for each in self.agenda.spoken
+        )
+        return not names <= self._heard or any(terms)
+
     def is_echoed(self, item: Item) -> bool:
         return not item.unwanted and _most_of(item.keys, self._heard)
 
@@ -86,9 +96,10 @@ class Wishes:
         kinds = {each.kind for each in reading.part(decisions)}
         own = outcome(reading, self.current.text) if kinds else None
         is_done = own.kind == "done" if own else "done" in kinds and not asks_more
-        is_answered = self.current.kind == "question" and not (asks_more or own)
-        self.is_met = self.is_met or is_done or (is_answered and bool(reading.own))
         says_no = "refused" in kinds or _LACKS.search(reading.text[-_LONGEST_READ:].lower())
+        tells = not all(each.text.endswith("?") for each in reading.own)
+        is_answered = self.current.kind == "question" and tells and not (asks_more or says_no)
+        self.is_met = self.is_met or is_done or is_answered
         self.is_refused = bool(says_no) and not self.is_met
         self.refusals += self.is_refused
         if is_done:  # the agent may have seen to further wishes at the same time
@@ -105,13 +116,14 @@ class Wishes:
                 denials = (each.text for each in reading.own[-20:] if is_negative(each.tokens))
                 is_denied = _most_of(keywords(condition), keywords(" ".join(denials)))
                 is_true = self.is_refused or is_denied or bool(_BAD_NEWS.match(reading.text))
-            elif limits := list(limits_in(condition)):  # "if it is over $50"
+            elif limits := limits_in(condition):  # "if it is over $50"
                 said = values_in(reading.text[-_LONGEST_READ:])
                 is_true = any(
                     x._replace(is_floor=False).is_broken_by(said) for x in limits if x.is_floor
                 )
             else:
-                is_true = _most_of(keywords(condition), reading.part(keywords_of))
+                affirmed = (each.text for each in reading.own[-50:] if not is_negative(each.tokens))
+                is_true = _most_of(keywords(condition), keywords(" ".join(affirmed)))
             if is_true:
                 return item
         return None
