@@ -46,7 +46,7 @@ def lint(paths: tuple[str, ...], explain: bool) -> None:
 
     for dataset in load_datasets(paths):
         click.echo(one_line(_summary(dataset)))
-        for warning in (*warnings(dataset), *_about_language(dataset)):
+        for warning in (*warnings(dataset), *_about_goals(dataset)):
             click.echo(f"  {click.style('warning', fg='yellow')}: {one_line(warning)}")
         if explain:
             click.echo("\n".join(_agendas(dataset)))
@@ -67,17 +67,26 @@ def _summary(dataset: "Dataset") -> str:
     return f"{dataset.source}: {dataset.name!r}, {scenarios}, {judged:,} with criteria"
 
 
-def _about_language(dataset: "Dataset") -> Iterator[str]:
+def _about_goals(dataset: "Dataset") -> Iterator[str]:
     """A script that ends the conversation leaves the simulated user nothing to say."""
     unscripted = [each for each in dataset.scenarios if not any(line.end for line in each.script)]
     if not unscripted:
         return
-    from simmock.mockserver.user.built_in.agenda import seems_foreign
+    from simmock.mockserver.user.built_in.agenda import read_agenda, seems_foreign
 
     if names := [repr(each.name) for each in unscripted if seems_foreign(each.goal)]:
         yield (
             f"{listed(names, 3)}: The goal does not seem to be in English, which is all that the "
             "rule-based user and judge read. Write a script, or use --user-model and --judge-model."
+        )
+    by_doubts: dict[tuple[str, ...], list[str]] = {}
+    for scenario in unscripted:
+        if doubts := read_agenda(scenario.goal).doubts():
+            by_doubts.setdefault(tuple(doubts), []).append(repr(scenario.name))
+    for reasons, names in by_doubts.items():
+        yield (
+            f"{listed(names, 3)}: The goal has {' and '.join(reasons)}, so the built-in user may "
+            "have to guess, and a failure is then inconclusive. Add rules, or use --user-model."
         )
 
 

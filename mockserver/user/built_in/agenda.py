@@ -53,11 +53,9 @@ class Agenda:
     def doubts(self) -> list[str]:
         """Why the built-in user will have to guess, if it will."""
         found = ["several wishes"] if len(self.wishes) > 1 else []
-        for item in self.items:
-            if item.is_qualified:
-                names = {"rules out": "a prohibition", "fallback": "a condition"}
-                found.append(names.get(item.kind, "a preference or a condition"))
-        return list(dict.fromkeys(found))
+        if any(item.is_qualified for item in self.spoken):
+            found.append("a preference, a condition or a prohibition")
+        return found
 
 
 def explain_agenda(scenario: Scenario) -> list[tuple[str, str]]:

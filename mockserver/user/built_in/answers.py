@@ -60,34 +60,40 @@ def proposal(question: Question) -> str:
 
 
 def _yes_or_no(question: Question, reading: Reading, wishes: Wishes) -> Remark:
-    asked, offered = question.clause.sentence, proposal(question)
-    about, wish = keywords(offered), wishes.current
-    is_summary = bool(_GO_AHEAD.search(asked) or _READS_BACK.search(asked) or "?" not in asked)
+    asked, wish = question.clause.sentence, wishes.current
+    is_go_ahead = bool(_GO_AHEAD.search(asked))
+    is_read_back = bool(_READS_BACK.search(asked)) and not is_go_ahead
+    is_summary = is_go_ahead or is_read_back or "?" not in asked
     if objection := _objection(question, reading, wishes, is_summary or len(keywords(asked)) < 2):
         return Remark("mismatch" if is_summary else "decline", wishes.tell([objection]), False)
-    if typed := question.clause.to_type:
-        return _word_to_type(typed, wish)
-    if HANDOFF.search(offered) and not HANDOFF.search(wish.text) and not wishes.is_met:
-        return Remark("decline", wishes.tell([wish]), False)
+    if question.clause.to_type:
+        return _word_to_type(question.clause.to_type, wish)
+    if HANDOFF.search(proposal(question)) and not (HANDOFF.search(wish.text) or wishes.is_met):
+        return Remark("decline", wish.text, False)
     if not (is_summary or _OFFERS.search(asked)):
         return _on_a_matter_of_fact(wishes, keywords(asked))
     differs = _differs(values_in(wish.text), values_in(reading.text[-1000:]))
-    if _READS_BACK.search(asked) and not _GO_AHEAD.search(asked):
-        if differs:
-            return Remark("mismatch", wish.text, False)
-        return Remark("confirm", is_sure=False if wishes.has_open_terms else None)
+    if is_read_back and differs:
+        return Remark("mismatch", wish.text, False)
+    remark = Remark("confirm") if is_read_back else _to_an_offer(question, wishes, is_summary)
+    return remark._replace(is_sure=False) if differs or wishes.has_open_terms else remark
+
+
+def _to_an_offer(question: Question, wishes: Wishes, is_summary: bool) -> Remark:
+    asked, offered, wish = question.clause.sentence, proposal(question), wishes.current
     if wish.kind == "question" and wishes.is_met and not wishes.waiting:
         return Remark("only_asking")
-    if wish.keys & _LEAVING and about & _STAYING - wish.keys and not _GO_AHEAD.search(asked):
-        return Remark("decline", wishes.tell([wish]), False)
-    is_wanted = is_summary or wishes.relevant(about) or any(w.keys & about for w in wishes.waiting)
-    if "instead" in offered and not any(i.kind != "wish" for i in wishes.relevant(about)):
-        return Remark("decline", wishes.tell([wish]), False)
-    if not is_wanted and (wishes.is_met or _SOMETHING_ELSE.search(asked)):
-        return Remark("no_thanks", is_sure=False)
-    adds_nothing = not differs and (is_summary or len(keywords(asked) - wish.keys) < 2)
-    is_plain = is_wanted and adds_nothing and " offer" not in offered and not wishes.has_open_terms
-    return Remark("consent", is_sure=None if is_plain else False)
+    about = keywords(offered)
+    known = wishes.relevant(about)
+    is_opposed = wish.keys & _LEAVING and about & _STAYING - wish.keys and not is_summary
+    is_substitute = "instead" in offered and all(each.kind == "wish" for each in known)
+    if is_opposed or is_substitute:
+        return Remark("decline", wish.text, False)
+    if not (is_summary or known or any(each.keys & about for each in wishes.waiting)):
+        is_extra = wishes.is_met or _SOMETHING_ELSE.search(asked)
+        return Remark("no_thanks" if is_extra else "consent", is_sure=False)
+    adds_nothing = is_summary or len(keywords(asked) - wish.keys) < 2
+    return Remark("consent", is_sure=None if adds_nothing and " offer" not in offered else False)
 
 
 def _word_to_type(offered: Sequence[tuple[str, str]], wish: Item) -> Remark:

@@ -42,7 +42,8 @@ _QUALIFIED = compact_pattern(r"""\b(?:if|unless|only|but|except|instead|rather|w
 UNWANTED = compact_pattern(r"""
     (?:(?:^|, )(?:not|no|never)
        |(?:not|n't|never) (?:want|wish|accept|need|take|like|pay|agree)
-       |\b(?:except|without(?! \w+ing)|rather than|but keep|not the|i (?:decline|refuse|won't|can't do)))
+       |\b(?:except|without(?! \w+ing)|rather than|but keep|not the
+       |i (?:decline|refuse|won't|can't do)))
     (?: to (?:accept|take))?[ ]((?:(?! but | so | because | unless )[^,.;])+)""")
 
 

@@ -116,13 +116,17 @@ class BuiltInUser:
                 )
             if is_written:
                 self._wishes.hear_script(line, is_opening=not at)
-            # Of two order numbers, the one in the current wish is meant.
-            wish = self._wishes.current.text
-            fields = sorted(self._fields, key=lambda f: f.value not in wish or "id" not in f.kinds)
-            questions = questions_in(reading, fields)
+            questions = questions_in(reading, self._meant_first())
             self._wishes.hear_agent(reading, any(each.form in _SPECIFIC for each in questions))
         self._heard = len(turns)
         return reading, questions
+
+    def _meant_first(self) -> list[Field]:
+        """Of two order numbers, the one that the wish names is meant, or whose record it names."""
+        named = [each for each in self._fields if each.value in self._wishes.current.text]
+        records = {_record_of(each) for each in named} - {""}
+        meant = [each for each in self._fields if _record_of(each) in records]
+        return list(dict.fromkeys([*(f for f in named if "id" in f.kinds), *meant, *self._fields]))
 
     def _note_progress(self, reading: Reading, questions: Sequence[Question]) -> bool:
         """Count the turns that bring nothing new. Returns whether the agent asked anything new."""
@@ -307,6 +311,10 @@ class BuiltInUser:
 
 def _ending_of(reading: Reading) -> str:
     return reading.text[-250:].lower()
+
+
+def _record_of(field: Field) -> str:
+    return field.name.rpartition(".")[0]
 
 
 def _fields_of(questions: Sequence[Question]) -> list[Field]:

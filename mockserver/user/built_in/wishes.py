@@ -20,6 +20,7 @@ _LACKS = compact_pattern(r"""unavailable|out of stock|sold out|fully booked
     |(?:not|n't|no longer) (?:\w+ )?(?:available|in stock|possible)|there (?:is|are) no\b""")
 _BAD_NEWS = re.compile(r"(?i)unfortunately|sorry,? but|I'm afraid")
 _HEDGED = re.compile(r"\b(?:if|unless|except|as long as|provided)\b")
+_DENIED = re.compile(r"(?:\bno|\bnot|n't|without)(?: \w+){1,2}")
 _HELD_BACK = ("fallback", "wish", "question")
 _ON_A_REFUSAL = re.compile(r"otherwise|failing|refus|den(?:y|ie)|declin|unavailable|impossible")
 
@@ -122,8 +123,8 @@ class Wishes:
                     x._replace(is_floor=False).is_broken_by(said) for x in limits if x.is_floor
                 )
             else:
-                affirmed = (each.text for each in reading.own[-50:] if not is_negative(each.tokens))
-                is_true = _most_of(keywords(condition), keywords(" ".join(affirmed)))
+                affirmed = _DENIED.sub("", reading.text[-_LONGEST_READ:].lower())
+                is_true = _most_of(keywords(condition), keywords(affirmed))
             if is_true:
                 return item
         return None
