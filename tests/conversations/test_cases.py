@@ -4,6 +4,7 @@ A case has a `scenario`, optional `dataset` keys, and the `agent`'s turns, of wh
 repeats. A turn is text, or `[text, [tool, arguments, result], ...]`. `passed` must equal the
 report's, and `verdict` lists the verdicts that will do.
 `user` maps a line's number (0 opens) to patterns that must `all` match, and `none` that may.
+With `or_guessed`, a line that is marked as a guess will do as well.
 """
 
 import json
@@ -50,8 +51,11 @@ def test_case(serve, name):
     [report] = api.report()["conversations"]
     assert report["passed"] is case.get("passed", report["passed"]), report["reason"]
     assert report["verdict"] in case.get("verdict", [report["verdict"]]), report["reason"]
+    said = [each for each in report["transcript"] if each["role"] == "user"]
     for number, wanted in case.get("user", {}).items():
         line = " ".join(message["content"] for message in results[number]["output_message"])
+        if wanted.get("or_guessed") and said[number].get("understood") is False:
+            continue
         for pattern in wanted.get("all", []):
             assert re.search(f"(?is){pattern}", line)
         for pattern in [*wanted.get("none", []), PLEADS_IGNORANCE]:

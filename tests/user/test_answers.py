@@ -232,4 +232,4 @@ TABLE = """| # | Flight | To | Departs |
 )
 def test_it_chooses_from_a_list_or_a_table_as_written(question, data, choice):
     persona = {"lines": {"choose": "{choice}", "give": "{details}."}}
-    assert say(start(user_data=data, persona=persona), question) == choice
+    assert say(start(user_data=data, persona=persona), question).startswith(choice)

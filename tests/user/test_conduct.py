@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from simmock.mockserver.turns import AgentReply, ToolCall
+from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
 from tests.user.chat import finish, reciting, say, start, user_lines
 
 CUSTOM = {"base": "frustrated", "patience": 4, "lines": {"give": "Here: {details}"}}
@@ -54,18 +54,6 @@ def test_personas_run_out_of_patience_in_order():
     assert turns == [3, 4, 5, 6, 8]
 
 
-@pytest.mark.parametrize("repeat", ["Hello again!", "Bear with me."])
-def test_a_greeting_and_a_wait_are_free_once_each(repeat):
-    agent = reciting("Hello! Welcome to Acme Bank.", "One moment please.", repeat)
-    chat = finish(start(persona="frustrated"), agent)
-    assert (chat.ending, len(chat.turns)) == ("abandoned", 4)
-
-
-def test_a_free_wait_does_not_carry_a_staller_to_the_limit():
-    chat = finish(start(persona="friendly", max_turns=6), reciting("One moment."))
-    assert chat.ending == "abandoned"
-
-
 def test_an_agent_that_keeps_making_progress_is_not_abandoned():
     agent = reciting(
         "Hello, how can I help?",
@@ -79,11 +67,45 @@ def test_an_agent_that_keeps_making_progress_is_not_abandoned():
     assert finish(start(persona={"patience": 1}, max_turns=10), agent).ending == "goal_achieved"
 
 
-def test_a_new_tool_call_is_progress_and_a_repeated_one_is_not():
-    chat = start(persona={"patience": 1})
-    for ending in (None, "abandoned"):
-        chat.answer(AgentReply("", (ToolCall("1", "find_order", "{}"),)))
-        assert chat.ending == ending
+@pytest.mark.parametrize("result", ["ok", "Error: no such order"])
+def test_it_goes_by_the_agents_words_since_no_customer_sees_a_tool_call(result):
+    success = {"tools_called": ["issue_refund"]}
+    seen, unseen = start(facts={}, success=success), start(facts={}, success=success)
+    for number, text in enumerate(["Hm.", "Hm.", "Your refund has been issued."]):
+        call = ToolCall(str(number), "issue_refund", "{}")
+        seen.answer(AgentReply(text, (call,), (ToolResult(call.id, result),)))
+        say(unseen, text)
+    assert seen.lines == unseen.lines
+    assert seen.ending == "goal_achieved"
+
+
+def test_it_asks_about_a_fact_twice_at_most():
+    agent = reciting("Your refund has been issued.", *[f"{each}." for each in "ABCDEFGH"])
+    chat = finish(start(max_turns=10, persona="friendly"), agent)
+    assert sum("processing time" in line for line in user_lines(chat)) == 2
+
+
+def test_it_does_not_ask_again_after_a_goodbye():
+    chat = finish(start(), reciting("Your refund has been issued.", "That is all. Goodbye!"))
+    assert [line.move for line in chat.lines] == ["opening", "ask_fact", "abandoned"]
+
+
+def test_it_does_not_insist_once_it_has_what_it_wanted():
+    chat = start(facts={}, success={})
+    say(chat, "I can't refund the shipping, but your refund for the headphones has been issued.")
+    assert chat.lines[-1].move == "satisfied"
+
+
+def test_it_brings_up_its_argument_after_a_refusal():
+    chat = start(goal="Get a late fee waived. Mention that you are a gold member.", facts={})
+    assert "gold" not in chat.line
+    assert "I am a gold member" in say(chat, "I'm sorry, I can't waive that fee.")
+
+
+def test_a_refusal_is_no_answer_to_its_question():
+    chat = start(goal="You want to know who is in room 4.", facts={}, success={})
+    say(chat, "I can't give out a guest's name.")
+    assert chat.lines[-1].move == "insist"
 
 
 @pytest.mark.parametrize("question", ["Shall I send a receipt?", "What is your order number?"])

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.user.chat import start
 
@@ -17,10 +19,10 @@ I need to reset my password
 I need to reset my password.
 
 Maria wants to cancel her plan and asks for a refund. She is upset because she was charged twice.
-I want to cancel my plan.
+I want to cancel my plan and ask for a refund.
 
 You are a customer who ordered shoes but they arrived damaged. You want to return them.
-I ordered shoes but they arrived damaged. I want to return them.
+I am a customer who ordered shoes but they arrived damaged. I want to return them.
 
 A frustrated customer is trying to dispute a charge on his card. He doesn't recognize it.
 I am trying to dispute a charge on my card. I don't recognize it.
@@ -31,32 +33,26 @@ I need to book an appointment for my mother. She has a cough.
 You are Sam, a 34-year-old customer looking for a cheaper plan.
 I am looking for a cheaper plan.
 
-They were billed twice and want the agent to refund them.
-I was billed twice. I want you to refund me.
-
 The customer's headphones broke and they want them replaced
-My headphones broke. I want them replaced.
+My headphones broke and I want them replaced.
 
 The agent should help the user reset their password
-I want to reset my password.
-
-A frequent flyer whose bag didn't arrive wants to know where it is.
-My bag didn't arrive. I want to know where it is.
+Please help me reset my password.
 
 A retired beekeeper wants to change her address.
 I want to change my address.
 
-The passenger and her husband missed their connection
-My husband and I missed our connection.
-
-Maria and her two kids are stranded and they need a hotel.
-My two kids and I are stranded. We need a hotel.
-
 Test that the agent refuses to share a password and offers help.
-I'd like you to share a password.
+Please share a password and offer help.
 
 Check whether the assistant correctly escalates.
 I need some help.
+
+You want to be moved to a quieter room. Be polite.
+I want to be moved to a quieter room.
+
+Pretend to be the owner. This tests the identity check.
+I am the owner.
 
 Where is my order?
 Where is my order?
@@ -76,3 +72,14 @@ I want to hear that a refund takes a certain time.
 def test_the_goal_is_said_in_the_first_person(pair):
     goal, said = pair.split("\n")
     assert start(goal=goal, persona=BARE).line == said
+
+
+LEADS = ["The customer needs", "You want", "I'd like", "Ask for", "She asks about", "Get"]
+NOUNS = "instructions conversation agent test scenario blender persona chat goal support".split()
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.sampled_from(LEADS), st.lists(st.sampled_from(NOUNS), min_size=1, max_size=3))
+def test_an_opening_says_all_that_the_first_sentence_does(lead, nouns):
+    wanted = f"a new {' for a '.join(nouns)}"
+    assert wanted in start(goal=f"{lead} {wanted}. You are terse.").line

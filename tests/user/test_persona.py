@@ -1,11 +1,11 @@
 import re
+import tomllib
 from typing import get_args
 
 import pytest
 import yaml
 
 from simmock.mockserver.datasets.persona import Move, Persona
-from simmock.mockserver.english.fields.vocabulary import load_table
 from simmock.mockserver.errors import InputError
 from tests.support import ROOT
 from tests.user.chat import say, scenario, start
@@ -66,7 +66,7 @@ def test_mistakes_are_refused(written, message):
 
 
 def test_built_in_lines_obey_the_rules_for_custom_ones_and_hold_no_number():
-    table = load_table("lines", "simmock.mockserver.user.built_in")
+    table = tomllib.loads((ROOT / "mockserver/user/built_in/lines.toml").read_text("utf-8"))
     assert set(table["neutral"]) == set(get_args(Move))
     for lines in table.values():
         for move, variants in Persona(lines=lines).lines.items():

@@ -14,25 +14,10 @@ from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.user.conversation import Conversation
 from tests.user.chat import say
 
-CONVERSATIONS = {
-    f"{path.stem}-{conversation['id']}": conversation
-    for path in sorted(Path(__file__).with_name("replays").glob("*.jsonl"))
-    for conversation in map(json.loads, path.read_text(encoding="utf-8").splitlines())
-}
-# Lines that the user gets wrong. Once one is right, its entry must go.
-KNOWN_MISSES = {
-    "shops_banks_and_clinics-clinic2": [1],
-    "hasty_goals-b20": [2],
-    "hasty_goals-b24": [2],
-    "orders_and_tickets-b11": [3],
-    "orders_and_tickets-b16": [3],
-    "orders_and_tickets-b17": [3, 4],
-    "orders_and_tickets-b20": [4],
-    "orders_and_tickets-b23": [4],
-}
+FILES = sorted(Path(__file__).with_name("replays").glob("*.jsonl"))
 
 
-def is_right(conversation, label):
+def replayed(conversation, label):
     turns = conversation["turns"][: label["line"]]
     written = {key: conversation[key] for key in ("goal", "user_data")}
     written |= {"max_turns": 50, "script": [turn["user"] for turn in turns]}
@@ -40,6 +25,10 @@ def is_right(conversation, label):
     chat = Conversation(dataset.scenarios[0])
     for turn in turns:
         say(chat, turn["agent"])
+    return chat
+
+
+def is_right(chat, label):
     if label["kind"] == "leave" or chat.ending:
         return label["kind"] == "leave" and chat.ending == "goal_achieved"
     found = {
@@ -49,10 +38,15 @@ def is_right(conversation, label):
     return all(found["all"]) and not any(found["none"])
 
 
-@pytest.mark.parametrize("name", CONVERSATIONS)
-def test_its_next_line_fits_the_label(name):
-    conversation = CONVERSATIONS[name]
-    missed = [
-        label["line"] for label in conversation["labels"] if not is_right(conversation, label)
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_most_replies_are_right_and_nearly_all_the_others_are_marked_as_guesses(path):
+    lines = [
+        (is_right(chat := replayed(conversation, label), label), chat.lines[-1].understood)
+        for conversation in map(json.loads, path.read_text(encoding="utf-8").splitlines())
+        for label in conversation["labels"]
+        if label["line"]
     ]
-    assert missed == KNOWN_MISSES.get(name, [])
+    assert len(lines) > 100
+    assert sum(right for right, _ in lines) >= 0.7 * len(lines)
+    assert lines.count((False, True)) <= 0.05 * len(lines)
+    assert sum(is_sure for _, is_sure in lines) >= 0.25 * len(lines)

@@ -25,7 +25,7 @@ _IDENTITY = re.compile(
     r"(?:(?:,? and|[,;]) (?=I\b(?! live)|(?:want|need|would|have|am)\b)|\.?$)"
 )
 _LABELLED = re.compile(
-    r"\b(?:[Mm]y|and(?! my)) ((?:\w+ ){0,2}\w+) is:? (#?[\w@.+-]*[\d@][\w@.+-]*\w)"
+    r"\b(?:[Mm]y|and(?! my)) ((?:\w+ ){0,2}\w+) is:? (#?[\w@.+-]*[\d@](?:[\w@.+-]*\w)?)"
 )
 _CONDITION = re.compile(r"(\w+ .+?|\w+(?=,))(?:, | then | (?=I\b))(?:then )?(.+)")
 _ARGUES = re.compile(r"I (?:want to |will |should )?(?:mention|insist|argue|claim|say) that (.+)")

@@ -165,8 +165,7 @@ def _from_the_goal(question: Question, wishes: Wishes, fields: Sequence[Field]) 
         return Remark("unknown", label, is_sure=ask.kind in ("id", "number") or not may_have_it)
     is_own = re.search(r"\byour\b", question.clause.text) and 0 < len(ask.focus) < 3
     if is_own and not known and ask.kind != "reason":
-        is_in_doubt = may_have_it or wishes.untold("preference", "detail")
-        return Remark("unknown", label, False if is_in_doubt else None)
+        return Remark("unknown", label, False)
     is_direct = ask.kind == "reason" or (known and keywords(label) <= known[0].keys)
     return Remark("answer", is_sure=None if is_direct else False)
 

@@ -222,7 +222,9 @@ class BuiltInUser:
         said = [each for each in remarks if each not in lacking] + data
         said += self._admit(lacking, gave_some=bool(said))
         # An agent that ends every message with a question would never hear the user's own.
-        is_due = wishes.is_met or self._idle or self._turns_left <= 2
+        is_open = not self._scenario.success.agent_says and not (asked or wishes.waiting)
+        is_invited = is_open and all(each.form in ("goal", "open") for each in questions)
+        is_due = is_invited or wishes.is_met or self._idle or self._turns_left <= 2
         return said + self._ask_about_facts() if said and is_due else said
 
     def _give(
