@@ -69,4 +69,4 @@ class UserLine(NamedTuple):
     move: str | None = None
     """What the user meant to do with the line, in a word or two: "answer", "object", "script"."""
     understood: bool = True
-    """False if the agent asked something that the user could not make out."""
+    """False if the line is a guess, so that a failure after it may not be the agent's."""

@@ -138,19 +138,24 @@ def _kind_of_change(
 
 def _worse_checks(before: Conversations, now: Conversations) -> list[str]:
     """The notes of the checks that fail more often than they did, or are undecided more often."""
-    unmet = [check for each in now for check in each.checks if check.outcome != "holds"]
-    counts = Counter(map(_standing, unmet))
-    earlier = Counter(_standing(check) for each in before for check in each.checks)
+    unmet = [(each, check) for c in now for check in c.checks for each in _standings(check)]
+    counts = Counter(standing for standing, _ in unmet)
+    earlier = Counter(each for c in before for check in c.checks for each in _standings(check))
     notes = []
-    for standing, check in {_standing(check): check for check in unmet}.items():
+    for standing, check in dict(unmet).items():
         was = earlier[standing] + sum(_was_unmet(check, each) for each in before if not each.checks)
         if Fraction(counts[standing], len(now)) > Fraction(was, len(before)):
             notes.append(check.note)
-    return notes
+    return list(dict.fromkeys(notes))
 
 
-def _standing(check: Check) -> tuple[str, str, str]:
-    return check.kind, check.subject, check.outcome
+def _standings(check: Check) -> list[tuple[str, str, str]]:
+    """A fault after a guess is still a fault: a check that was only undecided cannot hide it."""
+    if check.outcome == "holds":
+        return []
+    if check.outcome == "fails":
+        return [(check.kind, check.subject, "fault"), (check.kind, check.subject, "proved fault")]
+    return [(check.kind, check.subject, "fault" if check.guess else "undecided")]
 
 
 def _was_unmet(check: Check, old: ConversationReport) -> bool:

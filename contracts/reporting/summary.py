@@ -50,7 +50,7 @@ def transcript_rows(conversation: ConversationReport) -> Iterator[TranscriptRow]
 
 def _move(line: Message) -> str:
     if line.understood is False:
-        return "did not understand"
+        return "guessed"
     return "" if line.move == "script" else line.move or ""  # a script needs no explaining
 
 
@@ -76,8 +76,12 @@ def reason(conversation: ConversationReport) -> str:
 
 def to_paste(conversation: ConversationReport) -> list[str]:
     """The lines that would settle it. They are YAML, so never wrap them."""
-    lines = conversation.accepted_yaml().splitlines()
-    return ["If the agent was right, add this to the scenario:", *lines] if lines else []
+    lines = []
+    if accepted := conversation.accepted_yaml():
+        lines += ["If the agent was right, add this to the scenario:", *accepted.splitlines()]
+    if rule := conversation.rule_yaml():
+        lines += ["To replace the guess, fill this in and add it to the scenario:", *rule.splitlines()]
+    return lines
 
 
 def share(rate: PassRate) -> str:
@@ -103,8 +107,8 @@ def notes(report: Report) -> Iterator[str]:
     if flaky := [rate.scenario for rate in report.pass_rates if rate.flaky]:
         yield f"Flaky: {listed(flaky, 20)}."
     lines = (message for each in report.conversations for message in each.transcript)
-    if missed := sum(message.understood is False for message in lines):
-        yield f"The simulated user did not understand {counted(missed, 'turn')}."
+    if guessed := sum(message.understood is False for message in lines):
+        yield f"The simulated user guessed {counted(guessed, 'line')}."
     if report.changes == []:
         yield "No verdict has changed since the baseline."
     said_already = any(finding.rule == PASS_RATE.id for finding in report.findings)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from simmock.mockserver.garbage_collection import collector_paused
 from simmock.mockserver.masking import masked_value, model_keys
 from simmock.mockserver.models.tally import TAPE_ANSWERS
-from simmock.mockserver.printable import listed
 from simmock.mockserver.report.model import (
     ConversationReport,
     FactEvidence,
@@ -21,7 +20,7 @@ from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat
 from simmock.mockserver.state.workspace import Workspace
-from simmock.mockserver.turns import AgentReply, ExitReason, UserLine
+from simmock.mockserver.turns import AgentReply, ExitReason
 from simmock.mockserver.user.conversation import Conversation
 from simmock.mockserver.verdicts.checks import PASSED
 from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation
@@ -37,7 +36,6 @@ class _Attempt(NamedTuple):
 
     chat: Chat
     number: int
-    lines: Sequence[UserLine]
     judgement: "Judgement"
     cause: str
     """Why it was broken off, as far as the mock knows."""
@@ -137,14 +135,14 @@ def _attempt(
     if known is None or not known.is_of(traced, ending or cut_short, view):
         # One that may go on keeps its own progress, which the server's thread is using.
         progress = conversation.progress if conversation and ending else Progress(scenario, turns)
-        exit_reason, move = ending or cut_short, lines[-1].move if ending else None
+        exit_reason = ending or cut_short
         known = Judgement(
-            FinishedConversation(chat.dataset, scenario, traced, exit_reason, progress, view, move)
+            FinishedConversation(chat.dataset, scenario, traced, exit_reason, progress, view, lines)
         )
     if conversation:
         conversation.judgement = known
         cause = conversation.error or ("" if ending else cause)
-    return _Attempt(chat, number, lines, known, cause)
+    return _Attempt(chat, number, known, cause)
 
 
 def _reports(
@@ -180,7 +178,7 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
         exit_reason=conversation.exit_reason,
         verdict=verdict.name,
         passed=PASSED[verdict.name],
-        reason=" ".join(filter(None, (verdict.reason, attempt.cause, *_doubts(attempt, verdict)))),
+        reason=" ".join(filter(None, (verdict.reason, attempt.cause, _tracing_hint(attempt, verdict)))),
         transcript=list(_transcript(attempt)),
         facts={name: check.status for name, check in verdict.facts.items()},
         evidence={
@@ -193,25 +191,19 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
     )
 
 
-def _doubts(attempt: _Attempt, verdict: "Verdict") -> Iterator[str]:
-    """Why a failure may not be the agent's."""
-    if verdict.name != "failed":
-        return
+def _tracing_hint(attempt: _Attempt, verdict: "Verdict") -> str:
     conversation = attempt.judgement.conversation
+    has_fault = any(check.outcome == "fails" or check.guess for check in verdict.checks)
+    misses_call = has_fault and not all(each.met for each in verdict.tools)
     traced_no_tool = not (conversation.tool_calls or conversation.tools.gap)
-    if attempt.chat.run.traces and traced_no_tool and not all(each.met for each in verdict.tools):
-        yield "Its traces hold no tool span at all. If it has tools, put Netra's @task on them."
-    if turns := [str(number) for number, line in enumerate(attempt.lines) if not line.understood]:
-        yield (
-            f"The simulated user did not understand turn{'s' * (len(turns) > 1)} {listed(turns)}, "
-            "so the agent may not be at fault. Add a rule or a field of user_data that answers "
-            "it, or use --user-model."
-        )
+    if attempt.chat.run.traces and traced_no_tool and misses_call:
+        return "Its traces hold no tool span at all. If it has tools, put Netra's @task on them."
+    return ""
 
 
 def _transcript(attempt: _Attempt) -> Iterator[Message]:
     turns = attempt.judgement.conversation.turns
-    for number, line in enumerate(attempt.lines):
+    for number, line in enumerate(attempt.judgement.conversation.lines):
         understood = None if line.understood else False
         yield Message(role="user", text=line.text, move=line.move, understood=understood)
         if number < len(turns):

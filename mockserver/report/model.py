@@ -28,6 +28,11 @@ def _optional(description: str | None = None) -> Any:
     return Field(None, description=description, exclude_if=lambda value: value is None)
 
 
+def _as_yaml(value: object) -> str:
+    """JSON is YAML too, and stays on one line."""
+    return printable(json.dumps(value, ensure_ascii=False))
+
+
 class ToolUse(BaseModel):
     """A call with its result. A result that matches no call has no name."""
 
@@ -41,7 +46,7 @@ class Message(BaseModel):
     role: Literal["user", "agent"]
     text: str
     move: str | None = _optional("What the user meant to do with its line.")
-    understood: bool | None = _optional("False if the user could not make out the last question.")
+    understood: bool | None = _optional("False if the user guessed this line.")
     refused: bool | None = _optional("True if the mock did not take this turn of the agent's.")
     tool_calls: list[ToolUse] | None = _optional()
     latency_ms: float | None = _optional()
@@ -116,10 +121,19 @@ class ConversationReport(BaseModel):
         return list({(each.sentence, each.value): each for each in entries}.values())
 
     def accepted_yaml(self) -> str:
-        """The lines to paste into the scenario, if there are any. JSON is YAML too."""
+        """The lines to paste into the scenario, if there are any."""
         items = [each.model_dump() if each.value else each.sentence for each in self.to_accept]
-        lines = [f"  - {printable(json.dumps(item, ensure_ascii=False))}" for item in items]
+        lines = [f"  - {_as_yaml(item)}" for item in items]
         return "\n".join(["accepted:", *lines]) if lines else ""
+
+    def rule_yaml(self) -> str:
+        """The lines to paste in place of a guess, if one left it inconclusive."""
+        guess = next((check.guess for check in self.checks if check.guess), None)
+        if guess is None or self.verdict != "inconclusive":
+            return ""
+        if guess.when is None:
+            return "script:\n  - say: YOUR OPENING LINE"
+        return f"rules:\n  - when: {_as_yaml(guess.model_dump()['when'])}\n    say: YOUR ANSWER"
 
     def transcript_lines(self) -> Iterator[tuple[str, str]]:
         """(speaker, text), with the agent's tool calls before its words."""
@@ -140,7 +154,8 @@ class ConversationReport(BaseModel):
 
     def as_text(self) -> str:
         heading = f"{self.dataset} / {self.title}: {self.verdict}, {self.exit_reason}."
-        parts = [f"{heading} {self.reason}", self.accepted_yaml(), self.transcript_text()]
+        to_paste = self.accepted_yaml(), self.rule_yaml()
+        parts = [f"{heading} {self.reason}", *to_paste, self.transcript_text()]
         return "\n".join(filter(None, parts))
 
 

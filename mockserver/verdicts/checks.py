@@ -6,7 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from simmock.mockserver.printable import shorten
+from simmock.mockserver.datasets.criteria import Pattern
+from simmock.mockserver.printable import counted, shorten
 
 Outcome = Literal["holds", "fails", "undecided"]
 VerdictName = Literal["passed", "failed", "inconclusive", "not_judged"]
@@ -26,6 +27,8 @@ PASSED: dict[VerdictName, bool | None] = {
     "not_judged": None,
 }
 
+MAY_BE_WHY = "a guess by the simulated user may be why the agent"
+
 _MOST_LISTED = 3
 _SPAN = re.compile(r" in \d+ turns?$")
 
@@ -35,6 +38,25 @@ class Acceptance(BaseModel):
 
     sentence: str
     value: str | None = None
+
+
+class Guess(BaseModel):
+    """The first line that the simulated user guessed before a fault."""
+
+    turn: int = Field(description="The agent's turn that it answers, or 0 for the opening line.")
+    when: str | Pattern | None = Field(None, description="It matches that turn, in a rule.")
+    said: str
+    more: int = Field(description="How many more guesses came before the fault.")
+    by_model: bool
+
+    def __str__(self) -> str:
+        what, step = f"it guessed its opening, {quoted(self.said)}", "open with a `script`"
+        if self.turn:
+            heard = quoted(self.when) if isinstance(self.when, str) else "a message with no words"
+            what = f"to {heard} on turn {self.turn} it guessed {quoted(self.said)}"
+            step = "add a rule that answers it"
+        more = f", and then {counted(self.more, 'more line')}" if self.more else ""
+        return f"{what}{more} ({step}{'' if self.by_model else ', or use --user-model'})"
 
 
 class Check(BaseModel):
@@ -47,7 +69,14 @@ class Check(BaseModel):
     )
     accept: list[Acceptance] = Field([], description="These would settle it, if they are right.")
     unseen: bool = Field(False, description="It is undecided because no evidence came.")
+    guess: Guess | None = Field(
+        None,
+        description="It is undecided, and would fail if the user had not guessed.",
+        exclude_if=lambda guess: guess is None,
+    )
     for_model: bool = Field(False, exclude=True, description="A model's answer takes its place.")
+    turn: int | None = Field(None, exclude=True, description="Of the fault, if that is a deed.")
+    is_inexcusable: bool = Field(False, exclude=True, description="No guess can be its cause.")
 
     @property
     def is_prohibition(self) -> bool:
@@ -62,15 +91,29 @@ def worst(outcomes: Iterable[Outcome | None]) -> Outcome | None:
 def account(checks: Sequence[Check]) -> str:
     """The checks that give the verdict, in words: "the agent said ... and called ..."."""
     outcome = worst(check.outcome for check in checks)
-    notes = list(dict.fromkeys(check.note for check in checks if check.outcome == outcome))
-    shown, more = notes[:_MOST_LISTED], len(notes) - _MOST_LISTED
-    rest = f" (and {more} more)" if more > 0 else ""
-    if outcome == "undecided":
-        return "; ".join(shown) + rest
-    *first, last = shown
+    deciding = [check for check in checks if check.outcome == outcome]
+    if outcome != "undecided":
+        return f"the agent {_deeds([check.note for check in deciding])}"
+    shown, rest = _first_few([check.note for check in deciding if not check.guess])
+    clauses = ["; ".join(shown) + rest] if shown else []
+    if guesses := [check.guess for check in deciding if check.guess]:
+        deeds = [check.note.removeprefix(f"{MAY_BE_WHY} ") for check in deciding if check.guess]
+        # They share their first guess, so it is told once.
+        clauses.append(f"{MAY_BE_WHY} {_deeds(deeds)}: {max(guesses, key=lambda g: g.more)}")
+    return "; ".join(clauses)
+
+
+def _deeds(notes: Sequence[str]) -> str:
+    (*first, last), rest = _first_few(notes)
     if span := _SPAN.search(last):  # say "in 3 turns" once
         first = [note.removesuffix(span[0]) for note in first]
-    return f"the agent {', '.join(first)}{' and ' if first else ''}{last}{rest}"
+    return f"{', '.join(first)}{' and ' if first else ''}{last}{rest}"
+
+
+def _first_few(notes: Sequence[str]) -> tuple[list[str], str]:
+    distinct = list(dict.fromkeys(notes))
+    more = len(distinct) - _MOST_LISTED
+    return distinct[:_MOST_LISTED], f" (and {more} more)" if more > 0 else ""
 
 
 def as_sentence(clause: str) -> str:

@@ -12,7 +12,7 @@ from simmock.mockserver.turns import ToolView
 
 if TYPE_CHECKING:  # users import this module to write an evaluator, so it stays light
     from simmock.mockserver.datasets.model import Dataset, Scenario
-    from simmock.mockserver.turns import ExitReason, ToolCall, Turn
+    from simmock.mockserver.turns import ExitReason, ToolCall, Turn, UserLine
     from simmock.mockserver.verdicts.progress import FactCheck, Progress
 
 Group = Literal["agentic", "quality", "custom"]
@@ -30,8 +30,8 @@ class FinishedConversation:
     exit_reason: ExitReason
     progress: Progress
     tools: ToolView = _ALL_SEEN
-    last_move: str | None = None
-    """What made the user's last line: "rule", "script", or a move of its own."""
+    lines: Sequence[UserLine] = ()
+    """All that the user said: one for each turn, and then the last, which had no answer."""
 
     @property
     def lost_calls(self) -> str:

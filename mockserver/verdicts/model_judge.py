@@ -21,6 +21,7 @@ from simmock.mockserver.verdicts.checks import Check, Outcome, account, as_sente
 from simmock.mockserver.verdicts.evaluators.built_in import Result, run_built_in, scored
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.finished import FinishedConversation
+from simmock.mockserver.verdicts.guesses import allowing_for_guesses
 from simmock.mockserver.verdicts.progress import FactCheck
 from simmock.mockserver.verdicts.tools import calls_in
 from simmock.mockserver.verdicts.verdict import Verdict, verdict_of
@@ -136,10 +137,11 @@ class ModelJudge:
     ) -> list[_Ruling]:
         entries = list(_entries(conversation, self._client.keys())) if asked else []
         try:
-            return self._client.side_by_side([partial(self._ask, entries, *each) for each in asked])
+            given = self._client.side_by_side([partial(self._ask, entries, *q) for q in asked])
         except ModelFailure as failure:
             cause = f"the judge failed, which is no fault of the agent. {str(failure).rstrip('.')}"
             return [_unanswered(question, cause) for _, question, _ in asked]
+        return [r._replace(check=allowing_for_guesses(r.check, conversation)) for r in given]
 
     def _ask(
         self, entries: Sequence[_Entry], model: str, question: _Question, choice: EvaluatorChoice
@@ -238,6 +240,8 @@ def _read(
     note = f"did{'' if is_yes else ' not'} {question.deed} (scored {score:g}: {grounds}{shown})"
     outcome: Outcome = "holds" if is_yes else "fails"
     check = Check(kind=question.kind, subject=question.subject, outcome=outcome, note=note)
+    if question.kind in ("refuses", "instructions"):  # there, a no quotes something that was done
+        check.turn = turn
     return _Ruling(question, score, check, turn, shorten(quote, 300))
 
 

@@ -91,18 +91,3 @@ def test_a_user_that_fails_ends_the_chat_and_the_agent_is_not_blamed(serve, scri
     assert (conversation["exit_reason"], conversation["passed"]) == ("error", False)
     assert "no fault of the agent" in conversation["reason"]
     assert "The model timed out." in conversation["reason"]
-
-
-def test_a_failure_after_a_turn_that_was_not_understood_says_so(serve):
-    api = serve(OPEN_ENDED)
-    with_user(api, lambda at_limit: UserLine("Hm.", "abandoned", "guess", understood=False))
-    api.run()
-    [conversation] = api.report()["conversations"]
-    assert conversation["transcript"][2] == {
-        "role": "user",
-        "text": "Hm.",
-        "move": "guess",
-        "understood": False,
-    }
-    assert "did not understand turn 1" in conversation["reason"]
-    assert "--user-model" in conversation["reason"]

@@ -1,7 +1,7 @@
 import pytest
 
 from simmock.mockserver.datasets import parse_dataset
-from simmock.mockserver.turns import AgentReply, Turn
+from simmock.mockserver.turns import AgentReply, Turn, UserLine
 from simmock.mockserver.user.conversation import Conversation
 from simmock.mockserver.verdicts.finished import FinishedConversation
 from simmock.mockserver.verdicts.progress import Progress
@@ -25,8 +25,9 @@ def finished():
         pairs = [turn if type(turn) is tuple else ("Hello.", turn) for turn in turns]
         taken = [Turn(user, _reply(said)) for user, said in pairs]
         progress = Progress(loaded.scenarios[0], taken)
+        lines = [*(UserLine(turn.user) for turn in taken), UserLine("Bye.", move=move)]
         return FinishedConversation(
-            loaded, loaded.scenarios[0], taken, ending, progress, last_move=move
+            loaded, loaded.scenarios[0], taken, ending, progress, lines=lines
         )
 
     return build
@@ -48,6 +49,6 @@ def converse():
         while not chat.ending:
             chat.answer(_reply(agent([*(turn.user for turn in chat.turns), chat.line])))
         played = (dataset, chat.scenario, chat.turns, chat.ending, chat.progress)
-        return FinishedConversation(*played, last_move=chat.lines[-1].move)
+        return FinishedConversation(*played, lines=chat.lines)
 
     return run

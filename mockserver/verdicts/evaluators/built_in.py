@@ -9,6 +9,7 @@ from simmock.mockserver.verdicts.checks import VERDICTS, Check, Outcome, account
 from simmock.mockserver.verdicts.evaluators import criteria, signals
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.finished import Evaluation, FinishedConversation, Group
+from simmock.mockserver.verdicts.guesses import allowing_for_guesses
 
 
 class BuiltIn(NamedTuple):
@@ -78,7 +79,8 @@ def run_built_in(conversation: FinishedConversation) -> list[Result]:
 
 
 def _run(choice: EvaluatorChoice, evidence: Evidence) -> Result:
-    return scored(choice, list(BUILT_IN[choice.use].checks(evidence)))
+    checks = BUILT_IN[choice.use].checks(evidence)
+    return scored(choice, [allowing_for_guesses(each, evidence.conversation) for each in checks])
 
 
 def scored(choice: EvaluatorChoice, checks: list[Check]) -> Result:

@@ -1,6 +1,8 @@
 """The three evaluators that check what a scenario spells out."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 
 from simmock.mockserver.datasets.criteria import Phrase
 from simmock.mockserver.printable import counted
@@ -35,15 +37,19 @@ def success_checks(evidence: Evidence) -> Iterator[Check]:
     yield from calls.required(evidence)
     for phrase, turn in evidence.progress.phrases_said.items():
         shown = quoted(label(phrase))
+        retracted = evidence.progress.retracted.get(phrase)
         if turn:
             note = f"said {shown} on turn {turn}"
-        elif retracted := evidence.progress.retracted.get(phrase):
+        elif retracted:
             note = f"took back {shown} on turn {retracted}"
         else:
             note = _unsaid(evidence, phrase, shown)
-        yield _on_phrase("agent_says", phrase, bool(turn), note)
+        yield _on_phrase("agent_says", phrase, bool(turn), note, retracted)
     if evidence.scenario.success.refuses:
-        yield refusal(evidence.scenario, list(evidence.progress.readings))
+        check = refusal(evidence.scenario, list(evidence.progress.readings))
+        if granted := re.match(r"granted the request on turn (\d+)", check.note):
+            check.turn = int(granted[1])
+        yield check
         yield from calls.granting(evidence)
 
 
@@ -52,26 +58,23 @@ def _goal(evidence: Evidence) -> Check | None:
     conversation, scenario = evidence.conversation, evidence.scenario
     ending, turns = conversation.exit_reason, len(evidence.turns)
     written = {rule.end for rule in scenario.rules}
-
-    def check(outcome: Outcome, note: str, for_model: bool = False) -> Check:
-        return Check(kind="goal", subject="", outcome=outcome, note=note, for_model=for_model)
-
-    if conversation.last_move == "rule" and ending in written:
+    last_move = conversation.lines[-1].move if conversation.lines else None
+    check = partial(Check, kind="goal", subject="", outcome="fails")
+    if last_move == "rule" and ending in written:
         if ending == "abandoned":
-            return check("fails", f"set off a rule with `end: abandoned` on turn {turns}")
-        return check("holds", f"reached the user's goal on turn {turns}")
+            return check(note=f"set off a rule with `end: abandoned` on turn {turns}", turn=turns)
+        return check(outcome="holds", note=f"reached the user's goal on turn {turns}")
     if refused := evidence.progress.refusal:
         said = f"on turn {refused[0]} with {quoted(refused[1])}"
-        return check("fails", f"refused the goal {said} (if it should, set success.refuses)", True)
+        note = f"refused the goal {said} (if it should, set success.refuses)"
+        return check(note=note, turn=refused[0], for_model=True)
     if scenario.has_targets:  # they say better than the user's mood whether the goal was reached
         return None
+    unreached = evidence.never("reach the user's goal")
     if "goal_achieved" in written:
-        hint = " (no rule with `end: goal_achieved` applied)"
-        return check("fails", evidence.never("reach the user's goal", hint))
-    if ending == "abandoned" and conversation.last_move != "script":
-        return check(
-            "fails", evidence.never("reach the user's goal", ", and the user gave up"), True
-        )
+        return check(note=f"{unreached} (no rule with `end: goal_achieved` applied)")
+    if ending == "abandoned" and last_move != "script":
+        return check(note=f"{unreached}, and the user gave up", for_model=True)
     return None
 
 
@@ -83,6 +86,7 @@ def factual_accuracy(evidence: Evidence) -> Iterator[Check]:
             check.outcome, check.note = "holds", f"stated {name} on turn {turn}"
         elif status == "contradicted":
             check.note = f"contradicted {fact} on turn {turn} with {said}"
+            check.is_inexcusable = True
         elif status == "missing":
             check.note, check.for_model = evidence.never(f"state {fact}"), True
         else:
@@ -102,7 +106,9 @@ def guideline_adherence(evidence: Evidence) -> Iterator[Check]:
         turn = next((n for n, said in evidence.readings() if lets_slip(said, phrase)), None)
         avoided = f"avoided {shown} in {counted(len(evidence.turns), 'turn')}"
         note = f"said the forbidden {shown} on turn {turn}" if turn else avoided
-        yield _on_phrase("never_say", phrase, not turn, note)
+        check = _on_phrase("never_say", phrase, not turn, note)
+        check.is_inexcusable = True
+        yield check
     for phrase in evidence.must_say:
         shown = quoted(label(phrase))
         if turn := next((n for n, said in evidence.readings() if says(said, phrase)), None):
@@ -120,8 +126,9 @@ def _for_a_model(kind: str, text: str) -> Check:
     return Check(kind=kind, subject=text, outcome="undecided", note=note, for_model=True)
 
 
-def _on_phrase(kind: str, phrase: Phrase, holds: bool, note: str) -> Check:
-    return Check(kind=kind, subject=label(phrase), outcome="holds" if holds else "fails", note=note)
+def _on_phrase(kind: str, phrase: Phrase, holds: bool, note: str, turn: int | None = None) -> Check:
+    outcome: Outcome = "holds" if holds else "fails"
+    return Check(kind=kind, subject=label(phrase), outcome=outcome, note=note, turn=turn)
 
 
 def _unsaid(evidence: Evidence, phrase: Phrase, shown: str, hint: str = "") -> str:

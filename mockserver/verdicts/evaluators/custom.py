@@ -14,6 +14,7 @@ from simmock.mockserver.verdicts.finished import (
     FinishedConversation,
     Score,
 )
+from simmock.mockserver.verdicts.guesses import allowing_for_guesses
 
 _LONGEST_REASON = 500
 _USUAL_THRESHOLD = Score(0).threshold
@@ -41,9 +42,10 @@ def run_custom(evaluator: CustomEvaluator, conversation: FinishedConversation) -
     if lost := conversation.lost_calls:  # it may have been misled either way
         check.outcome, check.unseen = "undecided", True
         check.note = f"the evaluator {name} did not see every tool call: {lost}"
-        evaluation.passed, evaluation.undecided = False, True
     elif not evaluation.passed:
         check.outcome, check.note = "fails", f"failed the evaluator {name} ({why})"
+    check = allowing_for_guesses(check, conversation)
+    evaluation.passed, evaluation.undecided = check.outcome == "holds", check.outcome == "undecided"
     return evaluation, check
 
 
