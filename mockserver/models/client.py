@@ -46,6 +46,14 @@ class Unusable(Exception):
     """What is wrong with an answer, in words that the model is shown before it tries again."""
 
 
+class Doubtful(Unusable):
+    """An answer that is worth a retry, but whose `fallback` is better than a failure."""
+
+    def __init__(self, fault: str, fallback: Any) -> None:
+        super().__init__(fault)
+        self.fallback = fallback
+
+
 class Prompt(NamedTuple):
     model: str
     messages: Sequence[Mapping[str, str]]
@@ -158,7 +166,10 @@ class ModelClient:
                 try:
                     result = attempt(body | {"messages": [*earlier, last]})
                 except Unusable as second:
-                    raise ModelFailure(f"gave an unusable answer twice: {second}.") from None
+                    better = second if isinstance(second, Doubtful) else fault
+                    if not isinstance(better, Doubtful):
+                        raise ModelFailure(f"gave an unusable answer twice: {second}.") from None
+                    result = better.fallback
             # Only now, or --record could never replace a pair of unusable answers.
             for request, response in reversed(fresh) if self._tape else ():
                 self._tape.add(request, response)  # type: ignore[union-attr]
