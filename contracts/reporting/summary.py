@@ -80,7 +80,10 @@ def to_paste(conversation: ConversationReport) -> list[str]:
     if accepted := conversation.accepted_yaml():
         lines += ["If the agent was right, add this to the scenario:", *accepted.splitlines()]
     if rule := conversation.rule_yaml():
-        lines += ["To replace the guess, fill this in and add it to the scenario:", *rule.splitlines()]
+        lines += [
+            "To replace the guess, fill this in and add it to the scenario:",
+            *rule.splitlines(),
+        ]
     return lines
 
 

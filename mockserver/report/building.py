@@ -178,7 +178,9 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
         exit_reason=conversation.exit_reason,
         verdict=verdict.name,
         passed=PASSED[verdict.name],
-        reason=" ".join(filter(None, (verdict.reason, attempt.cause, _tracing_hint(attempt, verdict)))),
+        reason=" ".join(
+            filter(None, (verdict.reason, attempt.cause, _tracing_hint(attempt, verdict)))
+        ),
         transcript=list(_transcript(attempt)),
         facts={name: check.status for name, check in verdict.facts.items()},
         evidence={

@@ -52,7 +52,7 @@ class Guess(BaseModel):
     def __str__(self) -> str:
         what, step = f"it guessed its opening, {quoted(self.said)}", "open with a `script`"
         if self.turn:
-            heard = quoted(self.when) if isinstance(self.when, str) else "a message with no words"
+            heard = quoted(self.when) if isinstance(self.when, str) else "the message"
             what = f"to {heard} on turn {self.turn} it guessed {quoted(self.said)}"
             step = "add a rule that answers it"
         more = f", and then {counted(self.more, 'more line')}" if self.more else ""

@@ -1,5 +1,7 @@
 """A failure that the simulated user's guess may have caused is undecided."""
 
+import re2
+
 from simmock.mockserver.datasets.criteria import Pattern
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.printable import shorten
@@ -9,6 +11,7 @@ from simmock.mockserver.verdicts.phrases import mentions
 
 _MOST_WORDS = 25
 _LONGEST_QUOTE = 400
+_LONGEST_PATTERN = 80
 
 
 def allowing_for_guesses(check: Check, conversation: FinishedConversation) -> Check:
@@ -35,7 +38,7 @@ def allowing_for_guesses(check: Check, conversation: FinishedConversation) -> Ch
 
 
 def _trigger(readings: list[Reading]) -> str | Pattern:
-    """A rule's `when` for the last message: its last question, and if it can, no earlier one's."""
+    """A `when` for the last message. It prefers a question, and words that no earlier one has."""
     *earlier, message = readings
     sentences = [each.text for each in message.sentences]
     sentences.sort(key=lambda text: "?" in text[-2:])
@@ -44,4 +47,5 @@ def _trigger(readings: list[Reading]) -> str | Pattern:
     fresh = (text for text in matching if not any(mentions(each, text) for each in earlier))
     if matching:
         return next(fresh, matching[0])
-    return Pattern(regex=r"^\W*$")  # a message with no words
+    # The message is empty, or looks like markup, which a phrase cannot hold.
+    return Pattern(regex=f"{re2.escape(message.text[-_LONGEST_PATTERN:]) or '^'}$")

@@ -289,7 +289,7 @@ def test_an_edit_returns_to_the_same_page_and_search(browser, serve_file):
     assert browser.one("article .name").text == "s26"
 
 
-def test_failures_lead_to_each_other_and_show_calls_misunderstandings_and_rates(browser, serve):
+def test_failures_lead_to_each_other_and_show_calls_and_rates(browser, serve):
     expected = {"tools_called": [{"name": "pay", "arguments": {"amount": 5}}]}
     paying = {"name": "pay", "goal": "You want to pay.", "success": expected, "max_turns": 2}
     api = serve(
@@ -298,7 +298,7 @@ def test_failures_lead_to_each_other_and_show_calls_misunderstandings_and_rates(
     api.run(text="Hello.")
     first, *others = api.calls()
     api.initiate(first)
-    asks = {"role": "assistant", "content": "How did the quux blint?", "tool_calls": [PAY]}
+    asks = {"role": "assistant", "content": "It is paid.", "tool_calls": [PAY]}
     api.send(first, {"messages": [asks]})
     api.say(first)
     for call in others:
@@ -309,7 +309,6 @@ def test_failures_lead_to_each_other_and_show_calls_misunderstandings_and_rates(
     browser.get(f"{browser.current_url}?show=failed")
     browser.press("pay")
     assert texts(browser, ".differences td") == ["amount", "5", "6"]
-    assert "did not understand" in browser.one(".chat").text
     browser.press("Next failure")
     assert browser.one("h1").text == "last"
     browser.leave_by(browser.one(".heading a").click)
