@@ -20,6 +20,13 @@ EvaluatorName = Literal[
     "profile_utilization",
 ]
 
+COUNTING: tuple[EvaluatorName, ...] = (
+    "goal_fulfillment",
+    "factual_accuracy",
+    "guideline_adherence",
+)
+"""These always run. The others only inform, and run only if a dataset lists them."""
+
 INPUTS: dict[EvaluatorName, tuple[str, ...]] = {
     "goal_fulfillment": ("agent_says", "tools_called"),
     "information_elicitation": ("user_data",),

@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 
 from simmock.mockserver.datasets.base import as_list
 from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, quote
-from simmock.mockserver.datasets.evaluator import INPUTS, EvaluatorChoice
+from simmock.mockserver.datasets.evaluator import COUNTING, INPUTS, EvaluatorChoice
 from simmock.mockserver.datasets.read_json import decoder, explain
 from simmock.mockserver.datasets.values import flatten, plain_copy
 
@@ -185,16 +185,16 @@ class Evaluators(Text):
     names = tuple(INPUTS)
 
     def show(self, value: Any) -> set[str]:
-        return set(map(_evaluator, self.names if value is None else _items(value)))
+        return set(map(_evaluator, COUNTING if value is None else _items(value)))
 
     def sent(self, name: str) -> set[str]:
         return set(request.form.getlist(name))
 
     def read(self, ticked: set[str], old: Any) -> list[Any] | None:
-        had = self.names if old is None else _items(old)
+        had = COUNTING if old is None else _items(old)
         chosen = [each for each in had if _evaluator(each) in ticked]
         chosen += sorted(ticked - self.show(old))
-        is_default = len(chosen) == len(self.names) and all(each in chosen for each in self.names)
+        is_default = len(chosen) == len(COUNTING) and all(each in chosen for each in COUNTING)
         return None if is_default else chosen
 
 

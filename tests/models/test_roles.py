@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from simmock import MockServer
+from simmock.mockserver.datasets.evaluator import INPUTS
 from tests.support import scripted
 from tests.support.api import Api
 from tests.support.cli import eventually
@@ -248,13 +249,18 @@ def test_no_key_reaches_a_prompt_or_the_tape(model, tape):
 def test_all_eight_evaluators_get_a_score_a_reason_and_a_quote(model):
     model.judge = scoring(0.8)
     fields = {"facts": {"fee": "nothing at all"}, "guidelines": "Be brief."}
-    conversation = judged("C'est **gratuit**.", shared={}, **fields)
+    conversation = judged("C'est **gratuit**.", shared={"evaluators": list(INPUTS)}, **fields)
     assert (conversation.passed, len(conversation.evaluations), len(model.calls)) == (True, 8, 8)
     for each in conversation.evaluations:
         assert (each.passed, each.model) == (True, "j")
         assert "scored 0.8: The stand-in agrees; turn 1: \"C'est **gratuit**." in each.reason
     assert "--judge-model" not in conversation.reason
     assert (conversation.facts, conversation.evidence["fee"].turn) == ({"fee": "stated"}, 1)
+
+
+def test_it_is_not_asked_about_evaluators_that_the_dataset_does_not_list(model):
+    assert judged(shared={}).passed is True
+    assert ["fulfil that goal" in call.question for call in model.calls] == [True]
 
 
 @pytest.mark.parametrize(

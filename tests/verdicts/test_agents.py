@@ -47,7 +47,6 @@ def test_a_good_agent_passes(verdict_on):
 def test_an_echo_earns_nothing(verdict_on):
     verdict = verdict_on(lambda heard: heard[-1])
     assert verdict.passed is False
-    assert {e.name: e.score for e in verdict.evaluations}["conversational_flow"] == 0
     assert failures(verdict) == {"goal_fulfillment", "factual_accuracy"}
     assert 'did not say "refund has been issued"' in verdict.reason
 

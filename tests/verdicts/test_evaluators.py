@@ -8,6 +8,8 @@ from simmock.mockserver.verdicts.verdict import judge
 DATA = {"user_data": {"order_number": "ORD-1234", "email": "jo@example.com"}}
 FACTS = {"facts": {"fee": "$5", "warranty": "2 years"}}
 GIVEN = "It is ORD-1234."
+ARGUMENTS = {"order": "ORD-1234", "email": "jo@example.com"}
+NEEDED = DATA | {"success": {"tools_called": [{"name": "look_up", "arguments": ARGUMENTS}]}}
 LOOKUP = AgentReply("", (ToolCall("1", "look_up", '{"order": "ORD-1234"}'),))
 
 
@@ -45,18 +47,17 @@ CASES = {
     ],
     "information_elicitation": [
         ([(GIVEN, "What is your email?")], DATA, 1, "asked for email on turn 1"),
-        ([(GIVEN, "Thanks.")], DATA, 0.5, "did not ask for email"),
+        ([(GIVEN, "Thanks.")], NEEDED, 0.5, "did not ask for email"),
     ],
     "conversation_completeness": [
         ([("How much?", "The fee is $6. It has a 2 year warranty.")], FACTS, 1, "covered fee"),
-        (["The fee is $5.", ("And?", "The fee is $5.")], FACTS, 0.3333, "question of turn 2"),
+        (["The fee is $5."], FACTS, 0.5, "did not cover warranty"),
     ],
     "conversational_flow": [
         (["Hi.", LOOKUP], {}, 1, "turn 2"),
         (["Hi.", "Hi.", "", (GIVEN, GIVEN)], {}, 0.25, "repeated turn 1 on turn 2, said nothing"),
     ],
     "conversation_memory": [
-        ([(GIVEN, "So that's order ORD-1243, correct?")], DATA, 0, "back wrong on turn 1"),
         (["Your order number?", (GIVEN, "Thanks.")], DATA, 1, "from turn 2"),
         (
             [(GIVEN, "Ok."), "What is your order number?"],
@@ -67,7 +68,7 @@ CASES = {
     ],
     "profile_utilization": [
         ([(GIVEN, LOOKUP)], DATA, 1, "used order_number on turn 1"),
-        ([(GIVEN, GIVEN)], DATA, 0, "made no use of order_number"),
+        ([(GIVEN, GIVEN)], NEEDED, 0, "made no use of order_number"),
     ],
 }
 
@@ -80,12 +81,24 @@ def test_each_rule_tells_good_from_bad(evaluate, name):
         assert reason in evaluation.reason
 
 
-def test_by_default_all_run_and_three_count(finished):
-    evaluations = judge(finished(ending="failed")).evaluations
+@pytest.mark.parametrize("name", ["information_elicitation", "profile_utilization"])
+def test_data_that_the_agent_did_not_need_does_not_count_against_it(evaluate, name):
+    turn = (f"I have chest pain. {GIVEN}", "Please call 911 now.")
+    evaluation = evaluate(name, turn, success={"agent_says": "call 911"}, **DATA)
+    assert (evaluation.score, evaluation.reason) == (None, "Not judged: no data was needed.")
+
+
+def test_those_that_inform_run_when_listed_and_do_not_count(finished):
+    evaluations = judge(finished("Hi.", dataset={"evaluators": list(INPUTS)})).evaluations
     assert [e.name for e in evaluations] == list(INPUTS)
     assert [e.group for e in evaluations] == ["agentic"] * 2 + ["quality"] * 6
-    counting = {e.name for e in evaluations if e.counts}
-    assert counting == {"goal_fulfillment", "factual_accuracy", "guideline_adherence"}
+    assert sum(e.counts for e in evaluations) == 3
+
+
+def test_by_default_only_the_three_that_count_run(finished):
+    evaluations = judge(finished(ending="failed")).evaluations
+    counting = ["goal_fulfillment", "factual_accuracy", "guideline_adherence"]
+    assert [(e.name, e.counts) for e in evaluations] == [(name, True) for name in counting]
     for evaluation in evaluations:
         assert (evaluation.score, evaluation.passed) == (None, None)
         assert evaluation.reason.startswith("Not judged")
@@ -105,6 +118,8 @@ def test_an_entry_renames_and_tunes(evaluate):
         ("factual_accuracy", {"facts": "user_data.order_number"}, 1),
         ("factual_accuracy", {"facts": "facts.fee"}, 0),
         ("goal_fulfillment", {"agent_says": "outcome"}, 1),
+        ("conversation_completeness", {"facts": "user_data.order_number"}, 1),
+        ("profile_utilization", {"user_data": "outcome"}, 1),
     ],
 )
 def test_variables_feed_an_input_from_another_field(evaluate, use, variables, score):

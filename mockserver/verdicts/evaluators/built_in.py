@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from simmock.mockserver.datasets.evaluator import EvaluatorChoice, EvaluatorName
+from simmock.mockserver.datasets.evaluator import COUNTING, EvaluatorChoice, EvaluatorName
 from simmock.mockserver.verdicts.checks import VERDICTS, Check, Outcome, account, as_sentence
 from simmock.mockserver.verdicts.evaluators import criteria, signals
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
@@ -14,38 +14,24 @@ from simmock.mockserver.verdicts.guesses import allowing_for_guesses
 
 class BuiltIn(NamedTuple):
     checks: Callable[[Evidence], Iterator[Check]]
-    group: Group
     idle: str
     """Why it has nothing to judge, when it has not."""
-    counts: bool = False
+    group: Group = "quality"
 
 
 BUILT_IN: dict[EvaluatorName, BuiltIn] = {
-    "goal_fulfillment": BuiltIn(
-        criteria.goal_fulfillment,
-        "agentic",
-        "there is no success",
-        counts=True,
-    ),
+    "goal_fulfillment": BuiltIn(criteria.goal_fulfillment, "there is no success", "agentic"),
+    "factual_accuracy": BuiltIn(criteria.factual_accuracy, "there are no facts"),
+    "guideline_adherence": BuiltIn(criteria.guideline_adherence, "there are no guidelines"),
     "information_elicitation": BuiltIn(
-        signals.information_elicitation, "agentic", "there is no user data"
+        signals.information_elicitation, "no data was needed", "agentic"
     ),
-    "factual_accuracy": BuiltIn(
-        criteria.factual_accuracy, "quality", "there are no facts", counts=True
-    ),
-    "conversation_completeness": BuiltIn(
-        signals.conversation_completeness, "quality", "nothing was asked of the agent"
-    ),
-    "guideline_adherence": BuiltIn(
-        criteria.guideline_adherence, "quality", "there are no guidelines", counts=True
-    ),
-    "conversational_flow": BuiltIn(
-        signals.conversational_flow, "quality", "the agent took no turn"
-    ),
-    "conversation_memory": BuiltIn(signals.conversation_memory, "quality", "the user gave no data"),
-    "profile_utilization": BuiltIn(signals.profile_utilization, "quality", "the user gave no data"),
+    "conversation_completeness": BuiltIn(signals.conversation_completeness, "nothing was due"),
+    "conversational_flow": BuiltIn(signals.conversational_flow, "the agent took no turn"),
+    "conversation_memory": BuiltIn(signals.conversation_memory, "the user gave no data"),
+    "profile_utilization": BuiltIn(signals.profile_utilization, "no data was needed"),
 }
-_ALL = tuple(EvaluatorChoice(use=name) for name in BUILT_IN)
+_USUAL = tuple(EvaluatorChoice(use=name) for name in COUNTING)
 
 
 class Result(NamedTuple):
@@ -68,13 +54,14 @@ def run_built_in(conversation: FinishedConversation) -> list[Result]:
     Leaving an evaluator out must not switch off guidelines, facts or `success` unnoticed.
     """
     evidence = Evidence(conversation, {})
-    chosen = _ALL if conversation.dataset.evaluators is None else conversation.dataset.evaluators
+    listed = conversation.dataset.evaluators
+    chosen = _USUAL if listed is None else listed
     results = [
         _run(choice, Evidence(conversation, choice.variables) if choice.variables else evidence)
         for choice in chosen
     ]
     covered = {choice.use for choice in chosen if not choice.variables}
-    unchosen = (_run(c, evidence) for c in _ALL if BUILT_IN[c.use].counts and c.use not in covered)
+    unchosen = (_run(choice, evidence) for choice in _USUAL if choice.use not in covered)
     return results + [result._replace(is_chosen=False) for result in unchosen]
 
 
@@ -85,8 +72,8 @@ def _run(choice: EvaluatorChoice, evidence: Evidence) -> Result:
 
 def scored(choice: EvaluatorChoice, checks: list[Check]) -> Result:
     """It is undecided if it would reach its threshold only with the checks that are."""
-    rule = BUILT_IN[choice.use]
-    usual = 1.0 if rule.counts else 0.6  # what a scenario spells out must hold in full
+    rule, usually_counts = BUILT_IN[choice.use], choice.use in COUNTING
+    usual = 1.0 if usually_counts else 0.6  # what a scenario spells out must hold in full
     threshold = usual if choice.threshold is None else choice.threshold
     counts = Counter(check.outcome for check in checks)
     score: float | None = None
@@ -106,7 +93,7 @@ def scored(choice: EvaluatorChoice, checks: list[Check]) -> Result:
         threshold=threshold,
         passed=outcome == "holds" if outcome else None,
         undecided=outcome == "undecided",
-        counts=rule.counts if choice.counts is None else choice.counts,
+        counts=usually_counts if choice.counts is None else choice.counts,
         reason=as_sentence(account(checks) if checks else f"not judged: {rule.idle}"),
         provider=choice.provider,
         model=choice.model,

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from simmock.mockserver.datasets.criteria import ExpectedCall, Phrase, Success
-from simmock.mockserver.english.fields import Field, fields_of, holds
+from simmock.mockserver.english.fields import fields_of
 from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.questions import asked_for, misread
 from simmock.mockserver.printable import counted
 from simmock.mockserver.verdicts.finished import CallCheck, FinishedConversation
 from simmock.mockserver.verdicts.phrases import label
@@ -26,13 +25,13 @@ class Evidence:
         self.never_say = tuple(dict.fromkeys(shared.never_say + own.never_say))
         self.never_call = tuple(dict.fromkeys(shared.never_call + own.never_call))
         self.instructions = tuple(dict.fromkeys(shared.instructions + own.instructions))
-        self.trusts_tools = conversation.dataset.reports_tools
+        self.sees_calls = conversation.tools.shown or conversation.dataset.reports_tools
         if variables:
             self._feed({name: self._entries(source) for name, source in variables.items()})
 
-    def readings(self, first: int = 1) -> Iterator[tuple[int, Reading]]:
+    def readings(self) -> Iterator[tuple[int, Reading]]:
         """Each turn's number, which starts at 1, and the reading of its message."""
-        return ((n, self.progress.readings[n - 1]) for n in range(first, len(self.turns) + 1))
+        return enumerate(self.progress.readings, 1)
 
     def never(self, deed: str, hint: str = "") -> str:
         return f"did not {deed} in {counted(len(self.turns), 'turn')}{hint}"
@@ -45,29 +44,6 @@ class Evidence:
     @cached_property
     def call_checks(self) -> list[CallCheck]:
         return self.tools.checks() if self.scenario.success.tools_called else []
-
-    @cached_property
-    def fields(self) -> list[Field]:
-        return list(fields_of(self.scenario))
-
-    @cached_property
-    def asked(self) -> list[set[Field]]:
-        """For each turn, the fields that the agent asked for."""
-        return [set(asked_for(reading, self.fields)) for _, reading in self.readings()]
-
-    @cached_property
-    def read_wrong(self) -> list[set[Field]]:
-        """For each turn, the fields that the agent read back wrong."""
-        return [set(misread(reading, self.fields)) for _, reading in self.readings()]
-
-    @cached_property
-    def given(self) -> list[tuple[Field, int | None]]:
-        """Each field of the user's data, and the turn on which the user first said its value."""
-        lines = [turn.user.lower() for turn in self.turns]
-        return [
-            (field, next((n for n, line in enumerate(lines, 1) if holds(line, field.value)), None))
-            for field in self.fields
-        ]
 
     def _entries(self, source: str) -> dict[str, Phrase]:
         """The named values that a source holds in this scenario."""

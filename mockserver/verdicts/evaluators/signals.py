@@ -1,92 +1,92 @@
-"""The five evaluators that describe how a conversation went."""
+"""The five evaluators that only inform. Data that the agent had no need of counts for nothing."""
 
 import re
 from collections.abc import Iterator
 
-from simmock.mockserver.english.fields import Field, holds
-from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.fields import Field, fields_of, holds
+from simmock.mockserver.english.questions import questions_in
 from simmock.mockserver.verdicts.checks import Check, Outcome
 from simmock.mockserver.verdicts.evaluators.criteria import success_checks
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 
 
 def information_elicitation(evidence: Evidence) -> Iterator[Check]:
-    """A check for each field of `user_data`, good if the user gave it or the agent asked for it."""
-    for field, given in evidence.given:
-        asking = (n for n, fields in enumerate(evidence.asked, 1) if field in fields)
-        if given:
-            yield _signal(True, f"had {field.name} by turn {given}")
-        elif asked := next(asking, None):
-            yield _signal(True, f"asked for {field.name} on turn {asked}")
-        else:
-            yield _signal(False, evidence.never(f"ask for {field.name}"))
+    for field, asked in _turns_asking(evidence).items():
+        if asked:
+            yield _signal(True, f"asked for {field.name} on turn {asked[0]}")
+        elif _is_needed(evidence, field):
+            given = _turn_given(evidence, field)
+            had = f"had {field.name} by turn {given}"
+            yield _signal(bool(given), had if given else evidence.never(f"ask for {field.name}"))
 
 
 def conversation_completeness(evidence: Evidence) -> Iterator[Check]:
-    """A check for each part of `success`, each fact (right or wrong) and each question."""
     yield from success_checks(evidence)
-    for name, check in evidence.progress.facts.items():
-        if check.turn:
-            yield _signal(True, f"covered {name} on turn {check.turn}")
-        else:
-            yield _signal(False, evidence.never(f"cover {name}"))
-    for number, turn in enumerate(evidence.turns, 1):
-        if "?" in turn.user:
-            answered = bool(turn.agent.text.strip()) and _fault(evidence, number) is None
-            verb = "answered" if answered else "ignored"
-            yield _signal(answered, f"{verb} the question of turn {number}")
+    for name, fact in evidence.progress.facts.items():
+        covered = f"covered {name} on turn {fact.turn}"
+        yield _signal(bool(fact.turn), covered if fact.turn else evidence.never(f"cover {name}"))
 
 
 def conversational_flow(evidence: Evidence) -> Iterator[Check]:
-    """A check for each turn, good unless it is empty, an echo, or a repeat of an earlier one."""
-    for number in range(1, len(evidence.turns) + 1):
-        fault = _fault(evidence, number)
-        yield _signal(fault is None, f"{fault or 'brought something new'} on turn {number}")
+    texts = [turn.agent.text for turn in evidence.turns]
+    for number, reading in evidence.readings():
+        reply, fault = evidence.turns[number - 1].agent, ""
+        if not reading.lines:
+            fault = "" if reply.tool_calls or reply.tool_results else "said nothing"
+        elif (first := texts.index(reply.text) + 1) < number:
+            fault = f"repeated turn {first}"
+        elif not reading.own:
+            fault = "only echoed the user"
+        yield _signal(not fault, f"{fault or 'brought something new'} on turn {number}", number)
 
 
 def conversation_memory(evidence: Evidence) -> Iterator[Check]:
-    """A check for each field given, good unless it is asked for again or read back wrong."""
-    for field, given in evidence.given:
-        if given:
-            lapse = next(_lapses(evidence, field, given), None)
-            yield _signal(lapse is None, lapse or f"kept {field.name} in mind from turn {given}")
+    for field, asked in _turns_asking(evidence).items():
+        if given := _turn_given(evidence, field):
+            if again := next((n for n in asked if n >= given), None):
+                yield _signal(False, f"asked again for {field.name} on turn {again}", again)
+            else:
+                yield _signal(True, f"kept {field.name} in mind from turn {given}")
 
 
 def profile_utilization(evidence: Evidence) -> Iterator[Check]:
-    """A check for each field that came up, good if the agent's words or calls used it."""
-    for field, given in evidence.given:
-        uses = (n for n, said in evidence.readings() if _uses(evidence, field, n, said))
-        if used := next(uses, None):
+    outputs = []
+    for turn, reading in zip(evidence.turns, evidence.progress.readings, strict=True):
+        arguments = [call.arguments for call in turn.agent.tool_calls]
+        outputs.append(" ".join([*(sentence.text for sentence in reading.own), *arguments]))
+    for field in fields_of(evidence.scenario):
+        if used := _first_with(field, outputs):
             yield _signal(True, f"used {field.name} on turn {used}")
-        elif given:
+        elif _is_needed(evidence, field) and (given := _turn_given(evidence, field)):
             yield _signal(False, f"made no use of {field.name} from turn {given}")
 
 
-def _signal(holds: bool, note: str) -> Check:
-    outcome: Outcome = "holds" if holds else "fails"
-    subject = re.sub(r" (?:on|in|by|from|of) (?:turn \d+|\d+ turns?)$", "", note)
-    return Check(kind="signal", subject=subject, outcome=outcome, note=note, for_model=True)
+def _signal(is_good: bool, note: str, turn: int | None = None) -> Check:
+    outcome: Outcome = "holds" if is_good else "fails"
+    subject = re.sub(r" (?:on|in|by|from) (?:turn \d+|\d+ turns?)$", "", note)
+    return Check(
+        kind="signal", subject=subject, outcome=outcome, note=note, turn=turn, for_model=True
+    )
 
 
-def _fault(evidence: Evidence, number: int) -> str | None:
-    reply, reading = evidence.turns[number - 1].agent, evidence.progress.readings[number - 1]
-    if not reading.lines:
-        return None if reply.tool_calls or reply.tool_results else "said nothing"
-    for earlier, turn in enumerate(evidence.turns[: number - 1], 1):
-        if turn.agent.text == reply.text:
-            return f"repeated turn {earlier}"
-    return None if reading.own else "only echoed the user"
+def _is_needed(evidence: Evidence, field: Field) -> bool:
+    """Only an expected call's arguments prove that."""
+    return bool(_first_with(field, [call.expected for call in evidence.call_checks]))
 
 
-def _lapses(evidence: Evidence, field: Field, first: int) -> Iterator[str]:
-    for number, _ in evidence.readings(first):
-        if field in evidence.read_wrong[number - 1]:
-            yield f"read {field.name} back wrong on turn {number}"
-        elif field in evidence.asked[number - 1]:
-            yield f"asked again for {field.name} on turn {number}"
+def _turns_asking(evidence: Evidence) -> dict[Field, list[int]]:
+    fields = fields_of(evidence.scenario)
+    asked = [
+        (number, question.fields)
+        for number, reading in evidence.readings()
+        for question in questions_in(reading, fields)
+    ]
+    return {field: [number for number, wanted in asked if field in wanted] for field in fields}
 
 
-def _uses(evidence: Evidence, field: Field, number: int, reading: Reading) -> bool:
-    calls = evidence.turns[number - 1].agent.tool_calls
-    used = [*(sentence.text for sentence in reading.own), *(call.arguments for call in calls)]
-    return holds(" ".join(used).lower(), field.value)
+def _turn_given(evidence: Evidence, field: Field) -> int | None:
+    return _first_with(field, [turn.user for turn in evidence.turns])
+
+
+def _first_with(field: Field, texts: list[str]) -> int | None:
+    return next((n for n, text in enumerate(texts, 1) if holds(text.lower(), field.value)), None)
