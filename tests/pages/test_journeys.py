@@ -292,6 +292,7 @@ def test_an_edit_returns_to_the_same_page_and_search(browser, serve_file):
 def test_failures_lead_to_each_other_and_show_calls_and_rates(browser, serve):
     expected = {"tools_called": [{"name": "pay", "arguments": {"amount": 5}}]}
     paying = {"name": "pay", "goal": "You want to pay.", "success": expected, "max_turns": 2}
+    paying["script"] = ["I want to pay.", "Go on."]
     api = serve(
         dataset(paying, FEE | {"max_turns": 1}, FEE | {"name": "last", "facts": {"fee": "$9"}})
     )
