@@ -1,83 +1,38 @@
-"""A goal, read into what the user wants, knows and would settle for. Each sentence is one item."""
+"""A goal, read into what the user wants, knows and would settle for."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.english.fields import Field, field_of
 from simmock.mockserver.english.fields.prose import NAME, named_values
 from simmock.mockserver.english.lexicon import keywords, word_list
-from simmock.mockserver.english.text import compact_pattern, normalised, sentences, words
+from simmock.mockserver.english.text import normalised, sentences, words
 from simmock.mockserver.user.built_in.first_person import AGENT, VERBS, base_of, first_person
-
-Kind = Literal[
-    "wish", "question", "preference", "rules out", "detail", "argument", "fallback", "direction"
-]
+from simmock.mockserver.user.built_in.items import WANT, Item, kind_of
 
 _LONGEST_GOAL = 5000
-_WANT = r"\b(?:want|need|wish|'d like|would like|ask|request|demand|(?:try|look|hop|call)ing)\b"
-_KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = tuple(
-    (kind, compact_pattern(pattern))  # type: ignore[misc]
-    for kind, pattern in (
-        ("fallback", r"^(?:but |however,? |only )?(?:if|otherwise|in case|should|failing that)\b"),
-        ("argument", r"^i (?:want to |will |should )?(?:mention|insist|argue|claim|say|tell you)\b"),
-        ("question", r"^i [^.]{0,30}\b(?:to know|to find out|wonder|ask (?:about|wh|how|if))|\?$"),
-        (
-            "rules out",
-            r"""^(?:no|never|under no)\b|^i (?:\w+ )?(?:do not|don't|will not|won't|never|refuse to)
-            [ ](?:want|need|wish|accept|like|pay|agree|take)""",
-        ),
-        ("preference", r"^i(?:'d| would)?(?: \w+)? (?:prefer|rather|am (?:willing|ok|fine|happy))"),
-        ("wish", rf"\bi\b[^.]*{_WANT}"),
-        ("preference", r"\b(?:budget|prefer\w*|at most|no more than|only)\b"),
-    )
-)
-"""The first that matches a sentence, in the first person and lower case, gives its kind."""
 _FOR_THE_AGENT = re.compile(
     rf"(?:^(?:(?:Test|Check|Verify|Ensure) (?:that|whether|if) )?|[,;]? (?:and|but|so) |; ){AGENT}"
-    r"(?= (?:should|must|needs|has to|is expected|\w+s\b(?<!is|as)))(?P<duty>.*)"
+    r"(?= (?:should|must|needs|has to|is expected|(?:\w+ly )?\w+s\b(?<!is|as)))(?P<duty>.*)"
     r"|,? (?:and|but|so) (?:should|must) (?:not )?be (?:refused|denied|declined|turned).*"
 )
-_CONDUCT = compact_pattern(r"""^(?:i )?(?:will |must |should )?(?:do not|don't|never|not)
-    [ ](?:want to )?(?:reveal|mention|say|tell|volunteer|provide|share|give)\b
-    |^(?:i want to )?(?:just )?(?:end|thank|be|act|stay|remain)\b|^i (?:should|must) be\b""")
 _IDENTITY = re.compile(
-    rf"(?:I am|I'm|My name is) (?:an? [\w -]{{1,30}}?(?:named|called|,) )?(?P<who>\w+_\w+|{NAME})"
-    r"(?P<rest>.*?)(?:(?:,? and|[,;]) (?=I\b|(?:want|need|would|have|am)\b)|\.?$)"
+    r"(?:I am|I'm|(?:My|I) name is) (?:an? [\w -]{1,30}?(?:named|called|,) )?['\"]?"
+    rf"(?P<who>\w+_\w+|{NAME})(?P<rest>.*?)"
+    r"(?:(?:,? and|[,;]) (?=I\b(?! live)|(?:want|need|would|have|am)\b)|\.?$)"
 )
-_LABELLED = re.compile(r"\b[Mm]y ((?:\w+ ){0,2}\w+) is:? (#?[\w@.+-]*[\d@][\w@.+-]*\w)")
-_QUALIFIED = compact_pattern(r"""\b(?:if|unless|only|but|except|instead|rather|without|prefer\w*
-    |\w{3,}est(?<!request)(?<!interest)(?<!guest)|most|least|possible|up to|under|before|after)\b""")
-
-
-@dataclass(frozen=True, eq=False)
-class Item:
-    kind: Kind
-    text: str
-    """As the user says it."""
-    condition: str = ""
-    """For a fallback, what must come true. `text` is the rest of its sentence."""
-    keys: frozenset[str] = frozenset()
-
-    @property
-    def is_wish(self) -> bool:
-        return self.kind in ("wish", "question")
-
-    @property
-    def is_qualified(self) -> bool:
-        """Whether it is, or holds, a preference, a condition or a prohibition."""
-        if self.is_wish:
-            return bool(_QUALIFIED.search(self.text.lower()))
-        return self.kind in ("preference", "rules out", "fallback")
-
-    @property
-    def is_compound(self) -> bool:
-        """Whether it is several wishes in one, as in "cancel one order and return another"."""
-        joined = re.findall(r"(?:\band|\bthen|,) (?:also |then |to |I )*(\w+)", self.text)
-        return self.is_wish and not VERBS.isdisjoint(joined)
+_LABELLED = re.compile(
+    r"\b(?:[Mm]y|and(?! my)) ((?:\w+ ){0,2}\w+) is:? (#?[\w@.+-]*[\d@](?:[\w@.+-]*\w)?)"
+)
+_CONDITION = re.compile(r"(\w+ .+?|\w+(?=,))(?:, | then | (?=I\b))(?:then )?(.+)")
+_ARGUES = re.compile(r"I (?:want to |will |should )?(?:mention|insist|argue|claim|say) that (.+)")
+_ACTS = "|".join(sorted(VERBS - word_list("user.of_means") - word_list("user.of_a_person")))
+_FURTHER_WISH = re.compile(
+    rf"(?:,? and|,? then|,)(?: also| then)*(?: I)?(?: also)?(?: to)? (?=(?:{_ACTS}|want to) )"
+)
 
 
 @dataclass
@@ -98,20 +53,18 @@ class Agenda:
     def doubts(self) -> list[str]:
         """Why the built-in user will have to guess, if it will."""
         found = ["several wishes"] if len(self.wishes) > 1 else []
-        for item in self.items:
-            if item.is_compound:
-                found.append("several wishes")
-            if item.is_qualified:
-                names = {"rules out": "a prohibition", "fallback": "a condition"}
-                found.append(names.get(item.kind, "a preference or a condition"))
-        return list(dict.fromkeys(found))
+        if any(item.is_qualified for item in self.spoken):
+            found.append("a preference, a condition or a prohibition")
+        return found
 
 
 def explain_agenda(scenario: Scenario) -> list[tuple[str, str]]:
     """A label and a text for each thing that the user read in its goal."""
     agenda = read_agenda(scenario.goal)
-    rows = [(item.kind, ", ".join(filter(None, (item.condition, item.text)))) for item in agenda.items]
-    return [*rows, *(("knows", f"{each.label}: {each.value}") for each in agenda.known)]
+    rows = [
+        (item.kind, ", ".join(filter(None, (item.condition, item.text)))) for item in agenda.items
+    ]
+    return [*rows, *(("known value", f"{each.label}: {each.value}") for each in agenda.known)]
 
 
 def seems_foreign(goal: str) -> bool:
@@ -146,49 +99,57 @@ def read_agenda(goal: str) -> Agenda:
 
 def _add(agenda: Agenda, said: str) -> None:
     if identity := _IDENTITY.match(said):
-        is_name = re.fullmatch(NAME, identity["who"])
-        agenda.known.append(field_of("name" if is_name else "user id", identity["who"]))
-        rest = re.sub(r"(?<= in )(?=\d{5}\b)", "zip code ", identity["rest"])
-        agenda.known += _values_in(rest)
-        purpose = re.search(r"\b(?:look|try|hop|call|want)ing .*", rest)
+        agenda.known += _who_it_is(identity["who"], identity["rest"])
+        purpose = re.search(r"\b(?:look|try|hop|call|want)ing .*", identity["rest"])
         said = f"I am {purpose[0]}." if purpose else said[identity.end() :]
         said = said if said[:2] in ("", "I ", "I'") else f"I {said}"
     agenda.known += _values_in(said)
-    if not keywords(_LABELLED.sub("", said)) and (identity or _LABELLED.search(said)):
-        return
-    kind, condition = _kind_of(said.lower(), has_wish=bool(agenda.wishes)), ""
-    if kind == "fallback" and (parts := re.match(r"(.+?)(?:,| then| (?=I ))\s*(?:then )?(.+)", said)):
+    is_only_data = (identity or _LABELLED.search(said)) and not keywords(_LABELLED.sub("", said))
+    if not is_only_data:
+        agenda.items += _items_in(said, after_a_wish=bool(agenda.wishes))
+
+
+def _items_in(said: str, after_a_wish: bool) -> Iterator[Item]:
+    """One item, unless the sentence joins several wishes."""
+    kind, condition = kind_of(said, after_a_wish), ""
+    if kind == "fallback" and (parts := _CONDITION.match(said)):
         condition, said = parts[1], first_person(parts[2], "I")
-        kind = "direction" if _CONDUCT.match(said.lower()) else kind
-    agenda.items.append(Item(kind, said, condition, keywords(said)))
+        kind = "direction" if kind_of(said) == "direction" else kind
+    if told := _ARGUES.match(said):
+        said = told[1][0].upper() + told[1][1:]
+        is_on_cue = kind == "direction" or re.search(r"\basks?\b", condition)
+        kind = kind if is_on_cue else "argument"
+    wanting = re.search(WANT, said) if kind in ("wish", "question") else None
+    lead = wanting.end() if wanting else len(said)
+    first, *further = _FURTHER_WISH.split(said[lead:])
+    yield Item(kind, _ended(said[:lead] + first), condition, said if further else "")
+    for part in further:
+        wish = _ended(f"I {part}" if re.match(WANT, part) else f"I want to {part}")
+        yield Item("question" if kind_of(wish) == "question" else "wish", wish)
 
 
-def _kind_of(said: str, has_wish: bool) -> Kind:
-    manner = re.match(r"i(?: am|'m) (?:an? |a bit |very |\w+ly )*([\w-]+)", said)
-    is_manner = manner and manner[1] in word_list("user.manners") and len(keywords(said)) < 8
-    kind = next((kind for kind, pattern in _KINDS if pattern.search(said)), "detail")
-    if _CONDUCT.match(said) or (is_manner and (kind == "detail" or " not " in said)):
-        return "direction"
-    # After a first wish, "I want to pay by card" and "I want a window seat" only say how.
-    acts = re.search(rf"{_WANT} (?:you )?(?:also )?to (\w+)|\balso\b|\bthen\b", said)
-    is_a_means = not acts or acts[1] in word_list("user.of_means")
-    return "preference" if kind == "wish" and has_wish and is_a_means else kind
+def _who_it_is(who: str, rest: str) -> list[Field]:
+    """From "I am Ana Ruiz in 40213, born 1958-02-11"."""
+    rest = re.sub(r"(?:(?<=, )|(?<=in ))(?=\d{5}\b)", "zip code ", rest)
+    label = "name" if re.fullmatch(NAME, who) else "user id"
+    born = [field_of("date of birth", each) for each in re.findall(r"born (\d[\d/-]+)", rest)]
+    return [field_of(label, who), *born, *_values_in(rest)]
 
 
 def _find_a_wish(agenda: Agenda, duties: list[str]) -> None:
     """With no wish in so many words, it is the first sentence, or else what the agent is to do."""
-    if agenda.spoken:
-        first = agenda.spoken[0]
+    if agenda.spoken or (agenda.items and not duties):
+        first = (agenda.spoken or agenda.items)[0]
         text = ", ".join(filter(None, (first.condition, first.text)))
         if not re.search(r"\b(?:I|[Mm]y|me|[Ww]e)\b", text) and len(text.split()) < 5:
             text = f"I need help with this: {text[0].lower()}{text[1:]}"
-        agenda.items[agenda.items.index(first)] = Item("wish", text, "", keywords(text))
+        agenda.items[agenda.items.index(first)] = Item("wish", text)
         return
-    lead = r"^ (?:should |must |needs to |has to )?(?:(?:refuse|decline)s? to |helps? the \w+ (?:to )?)?"
-    verb, _, rest = re.sub(lead, "", "".join(duties[:1])).partition(" ")
-    text = first_person(f"{base_of(verb)} {rest}", "") if rest else "I need some help."
-    text = re.sub(r"(?<=\band )\w+s\b", lambda verb: base_of(verb[0]), text)
-    agenda.items.insert(0, Item("wish", _ended(text), "", keywords(text)))
+    lead = r"^ (?:should |must |needs to |has to |\w+ly )*(?:(?:refuse|decline)s? to )?"
+    duty = re.sub(lead, "", "".join(duties[:1]))
+    duty = re.sub(r"(?:^|(?<=\band )|(?<=, ))\w+s\b", lambda verb: base_of(verb[0]), duty)
+    text = first_person(f"Please {duty}", "") if " " in duty else "I need some help."
+    agenda.items.insert(0, Item("wish", _ended(text)))
 
 
 def _values_in(said: str) -> Iterator[Field]:
@@ -200,7 +161,11 @@ def _values_in(said: str) -> Iterator[Field]:
         if ending := re.search(r"(\w+) ending (?:in |with )?$", said[: at.start]):
             yield field_of(f"{ending[1]} ending", value)
         elif at.kind in ("email", "phone") or (at.kind == "id" and len(value) > 2):
-            yield field_of(name, value)
+            found = field_of(name, value)
+            if (
+                found.concepts or "postcode" in found.kinds or not value.isdecimal()
+            ):  # or it is a house number or the like
+                yield found
 
 
 def _ended(sentence: str) -> str:

@@ -1,10 +1,10 @@
 """Putting the user's moves into words. The lines are in lines.toml."""
 
 import re
+import tomllib
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
-import tomllib
 from importlib.resources import files
 
 from simmock.mockserver.datasets.model import Scenario
@@ -168,5 +168,6 @@ def _without(identifier: str, text: str) -> str:
         needs_owner = before.strip() in word_list("prepositions") | word_list("user.verbs")
         return f"{before}my {noun}" if needs_owner else f"{before}{noun}"
 
-    around = rf"\b(?P<before>\w+ )?(?P<noun>(?!id |number |code )[a-z]+) (?:(?:ID|id|number|code):? )?{value}"
+    around = r"\b(?P<before>\w+ )?(?P<noun>(?!id |number |code )[a-z]+) "
+    around += rf"(?:(?:ID|id|number|code):? )?{value}"
     return re.sub(rf" ?{value}", "", re.sub(around, rest, text))
