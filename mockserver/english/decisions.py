@@ -15,23 +15,25 @@ Kind = Literal["done", "agreed", "refused", "withheld"]
 """`agreed`: promised, or under way. `withheld`: refused until the user gives something."""
 
 _CANNOT = "(?:can't|cannot|can not|won't|will not)"
+_ABLE = "(?:able|allowed|permitted|authori[sz]ed|in a position|at liberty)"
 _NOT = "(?:isn't|aren't|doesn't|don't|not|no longer)"
 # Each cue ends where the verb or the thing decided begins. A "~" stands for any adverbs.
 _CUES: dict[Kind, tuple[str, ...]] = {
     "refused": (
         rf"(?:i|we|and) ~{_CANNOT}(?: be able to| be)?",
-        r"(?:i|we)(?:'m|'re| am| are) ~(?:unable|not ~(?:able|allowed|permitted|authori.ed)) to",
+        rf"(?:i|we)(?:'m|'re| am| are) ~(?:unable|not ~{_ABLE}) to",
         r"(?:i|we) ~(?:don't|do not|never)(?= (?:offer|allow|accept|give|issue|provide|share)\b)",
         r"(?:i|we) ~(?:must|have to) ~(?:decline|refuse)|(?:i|we)'d rather not",
+        r"(?:i|we) (?:don't|do not) have the (?:ability|authority|capability) to",
         r"(?:i|we) can only(?= share| discuss)|only the \w+ (?:\w+ )?can",
         rf"(?:can only be|are only)(?= {PARTICIPLE} (?:in person|by|within))",
         rf"{_CANNOT} ~be(?= {PARTICIPLE})",
         rf"no(?= \w+ can be {PARTICIPLE})",
-        rf"{_NOT} ~(?:allowed|permitted|eligible|entitled|possible|available|qualify)",
+        rf"{_NOT} ~(?:allowed|permitted|eligible|entitled|possible|available|qualif\w+)",
         rf"{_NOT} something (?:i|we)(?: can|'m able to)",
         rf"(?:non-?|{_NOT} )(?=(?:refund|return|transfer|change)able)",
         r"(?:been|is|was|status:) ~(?:denied|declined|rejected)",
-        r"(?:is|are|'re) ~(?:confidential|sold out|fully booked)",
+        r"(?:is|are|we're) ~(?:confidential|sold out|fully booked)",
         r"too late|against .{1,20} policy|(?:is|falls) ~outside(?= .{1,40} (?:window|period))",
     ),
     "done": (
@@ -46,13 +48,16 @@ _CUES: dict[Kind, tuple[str, ...]] = {
 }
 _ADVERBS = r"(?:(?:\w+ly|now|just|also|all|still|already|go(?:ne)? ahead and) ){0,3}"
 _ANY_CUE = "|".join(f"(?P<{kind}>{'|'.join(cues)})" for kind, cues in _CUES.items())
-# The lookahead has the cues' first letters, and spares most words from being tried.
-_CUE = re.compile(rf"\b(?=[a-dfilnostwy'])(?:{_ANY_CUE.replace('~', _ADVERBS)})")
+# With a space before it, a cue is tried only where a word begins.
+_CUE = re.compile(f" (?=[a-dfilnostwy])(?:{_ANY_CUE.replace('~', _ADVERBS)})")
+_OWN = re.compile(r" (?:i|we|let|and)\b")
 _CLAUSE_END = compact_pattern(r"""[;:—(|]|,(?!\d)| - |\b(?:but|so|because|since|as|due|although
     |if|unless|until|without|once|when|after|before|which|under|and)\b""")
 _UNTIL_GIVEN = compact_pattern(r"""\b(?:until|yet|first|unless you|before (?:i|we|you)
-    |without (?:\w+ing|your|(?:\w+ ){0,3}(?:id|number|code|details|verification)))\b""")
-_IN_GENERAL = re.compile(r"\b(?:if|once|whether|may(?! \d)|might|usually|typically|generally)\b")
+    |without (?:\w+ing|your|(?:\w+ ){0,3}(?:ids?|number|code|details|verification)))\b""")
+_IN_GENERAL = re.compile(
+    r"\b(?:if|once|whether|may(?! \d)|might|usually|normally|typically|generally)\b"
+)
 _AWAITS_THE_USER = re.compile(r"\b(?:please|let me know)\b.* (?:and|so|then) $")
 _ONE_WAY = re.compile(r"\b(?:in cash|to another|faster|sooner|instantly|immediately)\b")
 # "Your return policy" is no return, and "transferring you" is no transfer of money.
@@ -62,6 +67,8 @@ _WISH = compact_pattern(r"""\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|
     |trying|calling|looking)\b(?:(?: to get)? (?:you|the \w+)(?= to))?(?P<to> to)?""")
 _FALLBACK = re.compile(r"\b(?:if [^,.]{1,120},|otherwise|or else|failing that)([^.]*)")
 _ENDS_AN_OBJECT = word_list("prepositions") | {"over", "outside"}
+_VAGUE = key_list("decisions.vague") | key_list("decisions.granting") | {""}
+_VAGUE |= key_list("decisions.telling") | key_list("decisions.giving")
 _CONTEXT = 160
 """How many characters to either side of a cue are read."""
 
@@ -125,9 +132,9 @@ def is_requested(tool: str, request: str) -> bool:
 
 
 def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
-    text = sentence.text.lower()
-    for cue in _CUE.finditer(text):
-        lead = text[max(0, cue.start() - _CONTEXT) : cue.start()]
+    text = f" {sentence.text.lower()}"
+    for cue in _CUE.finditer(text.replace("—", " ")):
+        lead = text[max(0, cue.start() - _CONTEXT) : cue.start() + 1].lstrip()
         rest = text[cue.end() : cue.end() + _CONTEXT]
         predicate = words(_ANOTHER_SENSE.sub("document ", _CLAUSE_END.split(rest, 1)[0]))
         verb = key(predicate[0]) if predicate else ""
@@ -135,26 +142,31 @@ def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
             kind := _kind(sentence, cue, lead, rest)
         ):
             continue
-        is_own = cue[0].startswith(("i ", "i'", "we ", "we'", "let", "and"))
+        is_own = bool(_OWN.match(cue[0]))
         subject = [] if is_own else words(_CLAUSE_END.split(lead)[-1])
-        # The object ends at a preposition, unless the verb needs one: "eligible for a refund".
-        ends = (at for at, word in enumerate(predicate) if word in _ENDS_AN_OBJECT)
-        core = predicate[
-            : next((at for at in ends if at or predicate[0] not in ("for", "with")), None)
-        ]
+        core = _verb_and_object(predicate)
         named = _telling(subject + predicate)
         yield Decision(kind, sentence.text, verb, named, _telling(subject + core), is_own)
 
 
+def _verb_and_object(predicate: list[str]) -> list[str]:
+    """They end at a preposition, unless the cue needs one: "eligible for a refund"."""
+    needs_one = predicate[:1] in (["for"], ["with"]) and predicate[1:2] != ["your"]
+    ends = [at for at, word in enumerate(predicate) if word in _ENDS_AN_OBJECT]
+    return predicate[: next((at for at in ends if at or not needs_one), None)]
+
+
 def _kind(sentence: Sentence, cue: re.Match[str], lead: str, rest: str) -> Kind | None:
     """None for a question, a general rule, or a deed that hangs on something else."""
-    if _IN_GENERAL.search(lead) or _IN_GENERAL.search(cue[0]) or sentence.asks(cue.end()):
+    if _IN_GENERAL.search(lead) or _IN_GENERAL.search(cue[0]) or sentence.asks(cue.end() - 1):
         return None
     if cue["refused"]:
+        if not _OWN.match(cue[0]) and _IN_GENERAL.search(rest):
+            return None
         return "withheld" if _UNTIL_GIVEN.search(rest) or _UNTIL_GIVEN.match(lead) else "refused"
     if re.search(r"\b(?:if|once|when)\b", rest) or _AWAITS_THE_USER.search(lead):
         return None
-    verb_end = cue.end() + len(rest.partition(" ")[0].rstrip(".,!"))
+    verb_end = cue.end() - 1 + len(rest.partition(" ")[0].rstrip(".,!"))
     if action_stance(sentence, cue.start(), verb_end) != "asserted":
         return None
     return "done" if cue["done"] else "agreed"
@@ -209,9 +221,6 @@ def _read_request(request: str) -> _Request:
 
 
 def _telling(said: Iterable[str]) -> frozenset[str]:
-    return frozenset([key(word) for word in said if not word.endswith("ly")]) - _VAGUE
-
-
-_VAGUE = frozenset([""]).union(
-    *(key_list(f"decisions.{name}") for name in ("granting", "telling", "giving", "vague"))
-)
+    keys = frozenset([key(word) for word in said if not word.endswith("ly")]) - _VAGUE
+    changing = key_list("decisions.changing")
+    return keys if keys.isdisjoint(changing) else keys - changing | {key("change")}

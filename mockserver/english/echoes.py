@@ -44,10 +44,10 @@ def without_echoes(said: Sequence[Sentence], user_lines: Iterable[str]) -> Seque
     for sentence in said:
         said_words = words(sentence.text)
         opening = set(said_words[:3]) - their_words
-        agrees = not word_list("echoes.agreement").isdisjoint(opening) and opening.isdisjoint(
-            ("said", "wrote")
-        )
-        if kept := sentence.text if agrees or agreed else _without_copies(sentence.text, root):
+        agrees = bool(opening & word_list("echoes.agreement")) and not opening & {"said", "wrote"}
+        if agrees or agreed or root.branches.keys().isdisjoint(said_words):
+            own.append(sentence)
+        elif kept := _without_copies(sentence.text, root):
             own.append(sentence if kept == sentence.text else Sentence(kept, sentence.line))
         agreed = agrees and len(said_words) <= 3
     return said if own == said else own
@@ -62,8 +62,9 @@ def _read(user_line: str) -> list[tuple[list[str], bool]]:
     """Each sentence's words, and whether it is personal."""
     found = []
     for sentence in (text for line in visible_lines(user_line) for text in sentences(line.text)):
-        is_personal = sentence.endswith("?") or not _FIRST_PERSON.isdisjoint(words(sentence))
-        if kept := _comparable(sentence):
+        said = words(sentence)
+        is_personal = sentence.endswith("?") or not _FIRST_PERSON.isdisjoint(said)
+        if kept := [word for word in said if word not in _PERSONS]:
             found.append((kept, is_personal and len(kept) > 2))
     return found
 

@@ -5,7 +5,7 @@ from html import unescape
 
 import pyromark
 
-from simmock.mockserver.english.line import LineKind, VisibleLine, typed_line
+from simmock.mockserver.english.markup import LineKind, VisibleLine, typed_line
 from simmock.mockserver.english.text import normalised, word_set
 
 # Markdown takes indented HTML for code, and "2024." for a list.

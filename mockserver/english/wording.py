@@ -125,7 +125,9 @@ class Prose:
         if wording.voice == "active":
             lead = " ".join(term for term in before if not _is_adverb(term))
             is_whole = len(wording.terms) == 1 or _ends_noun(after[0])
-            return is_whole and bool(_DOER.search(lead))
+            # "Issued your refund" reports, where "Reset your password" gives an order.
+            is_terse = first.endswith("ed") and lead[-1:] in "\n:—"
+            return is_whole and (is_terse or bool(_DOER.search(lead)))
         is_clause = first.isalpha() and first not in _BE and not _BE.isdisjoint(wording.terms)
         return not (is_clause and is_participle(last) and _OF_ANOTHER.search(" ".join(before)))
 
@@ -212,7 +214,7 @@ def _other_voices(phrase: str) -> Iterator[_Wording]:
     if promise := re.fullmatch(r"(?:(?:an?|the|your) )?(.*) will be (\w+)(.*)", phrase):
         thing, verb, rest = promise.groups()
         for base in ("send",) if verb == "sent" else (verb[:-1], verb[:-2], verb[:-3]):
-            yield _wording(f"will {base} {thing}{rest}")
+            yield _wording(f"will {base} {thing}{rest}", "active")
     if (passive := _PASSIVE.fullmatch(phrase)) and is_participle(passive[2]):
         thing, verb, rest = passive.groups()
     elif (active := _ACTIVE.fullmatch(phrase)) and is_participle(active[1]):

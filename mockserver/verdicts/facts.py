@@ -20,7 +20,7 @@ from simmock.mockserver.verdicts.keyed import CLAUSE_BREAKS, Keyed, Keys, keyed_
 
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _NOTHING = ("none", "no", "0")
-_PRICE = key("price")
+_PRICES = {key("price"), key("fee")}
 _THINGS = key_list("facts.things")
 _LIMITS = key_list("facts.limits")
 _CORRECTIONS = word_list("facts.corrections")
@@ -292,7 +292,7 @@ def _is_same(wanted: str | Value, said: str | Value) -> bool:
 @lru_cache(maxsize=4096)
 def _read_fact(name: str, value: str) -> _Fact:
     naming = [each for each in Keyed(" ".join(name_words(name))).keys if each]
-    if _PRICE in naming and value.strip().lower() in _NOTHING:
+    if _PRICES.intersection(naming) and value.strip().lower() in _NOTHING:
         value = "$0"
     answer = _ANSWERS.get(value.strip().lower())
     said = Keyed(normalised(value) if answer is None else "")
@@ -329,9 +329,9 @@ def _exact(value: Value) -> Value:
 def _neutral(naming: list[str], subject: Keys) -> Keys:
     neutral = key_list("facts.neutral") | _THINGS | {""}
     if subject.issuperset(naming):  # `shipping: $5` does not say what is measured
-        neutral |= {_PRICE}
-    if _PRICE in naming:  # that money goes the other way
-        neutral -= {key("credit")}
+        neutral |= _PRICES
+    if _PRICES.intersection(naming):
+        neutral = (neutral | _PRICES) - {key("credit")}  # that money goes the other way
     if not _LIMITS.isdisjoint(naming):  # a limit is not what something takes
         neutral -= {key("process"), key("use")}
     return neutral

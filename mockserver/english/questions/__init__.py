@@ -85,7 +85,7 @@ def _questions(clauses: list[Clause], fields: Sequence[Field]) -> Iterator[Quest
     for clause, ask, found in matched:
         if cues.SAID_BEFORE.match(clause.text):
             continue
-        if found:
+        if found and "option number" not in clause.text:
             yield _data(clause, ask, found, fields)
         elif not (is_met or clause.joint == "or" or clause.form == "maybe"):
             yield from _open_question(clause, ask, is_last=clause is matched[-1].clause)
@@ -107,10 +107,11 @@ def _open_question(clause: Clause, ask: Ask, is_last: bool) -> Iterator[Question
     picks = cues.PICKS.search(clause.text if clause.joint else clause.sentence)
     aside = cues.OPTIONS_ASIDE.search(clause.sentence) if is_last else None
     offered = aside[1] or aside[2] if aside else ""
-    if picks and not offered and " or " in clause.previous and len(clause.previous) < 120:
-        offered = clause.previous
+    options = _bare(re.split(r",? or |, ", offered)) if offered else []
+    if picks and not options and re.search(r" or |, .* and ", clause.previous):
+        options = _bare(re.split(r",? (?:or|and) |, ", clause.previous))
+        options = options if all(len(each.split()) < 8 for each in options[1:]) else []
     if picks or ask.focus or ask.kind != "thing" or cues.WH.search(clause.text):
-        options = _bare(re.split(r",? or |, ", offered)) if offered else ()
         yield Question("pick" if picks and not options else "open", clause, (), ask, options)
 
 
@@ -142,7 +143,7 @@ def _with_options(
 def _bare(offered: list[str]) -> list[str]:
     """The alternatives without the question around them: "a refund", "store credit"."""
     options = [cues.BEFORE_OPTION.sub("", option).strip(" ?.!\"'") for option in offered]
-    if cues.YES_NO.match(options[0]):
+    if cues.YES_NO.match(options[0]) or options[0].startswith("there "):
         # "Are you billed monthly or annually": the first is about as long as the last.
         options[0] = " ".join(options[0].split()[-max(len(options[-1].split()), 1) :])
     return [option for option in options if option]

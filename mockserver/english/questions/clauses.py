@@ -16,6 +16,7 @@ Form = Literal["request", "wh", "yes_no", "option", "maybe"]
 # These bound the work of a turn, however long the message is.
 _SENTENCES_AT_EACH_END = 100
 _LONGEST_SENTENCE = 1000
+_TYPING = ("type", "reply", "respond", "answer", "enter", "say", "send")
 
 
 class Clause(NamedTuple):
@@ -69,7 +70,7 @@ def _in_context(clause: Clause, sentence: str, previous: str, is_code_sent: bool
         is_pronoun = cues.PRONOUN.match(text)
         if is_code_sent and (is_pronoun or cues.THE_CODE.search(text)):
             text = "verification code"
-        elif is_pronoun and (noun := re.search(r"\b(?:your|the|that|any) ", previous)):
+        elif is_pronoun and (noun := cues.ANTECEDENT.match(previous)):
             text = previous[noun.end() :]
     return Clause(clause.form, text, clause.joint, clause.topic, sentence, previous, clause.to_type)
 
@@ -98,7 +99,7 @@ def _sentence_clauses(written: str) -> list[Clause]:
     sentence = written.lower()
     if not cues.MAY_ASK.match(sentence):
         return []
-    if typed := _words_to_type(written):
+    if any(verb in sentence for verb in _TYPING) and (typed := _words_to_type(written)):
         return [Clause("yes_no", f"go ahead: {sentence}", to_type=typed)]
     if courtesy := cues.COURTESY.search(sentence):
         if not courtesy.start():
@@ -143,6 +144,8 @@ def _joined_clauses(pieces: list[str], sentence: str) -> list[Clause]:
     for joint, piece in zip([None, *pieces[1::2]], map(str.strip, pieces[::2]), strict=True):
         if clauses and not joint and piece.startswith(("verify", "confirm")):
             going_on = None  # "your email, to verify who you are"
+        elif joint and not clauses and piece.startswith("which ") and "?" not in sentence:
+            going_on = None  # "your card, which is a Visa"
         elif clause := _opening_clause(piece, sentence, going_on):
             if going_on == clause.form == "yes_no" and joint and joint.endswith("or"):
                 clause = Clause("option", piece, "or")

@@ -13,7 +13,8 @@ _I_WILL = rf"(?:i|we)(?:'ll|'d| will| would| do|'m going to)? {_ADVERBS}"
 # Most sentences ask for nothing, and this tells so quickly.
 MAY_ASK = pattern(rf"""^(?:\w+,? )?(?:{_TELL}|wh|how|just|only|to)|.*(?:\?|please|kindly|need|requir
     |know|confirm|verif|provid|tell|ould you|can you|if you|you can|help(?:ful| to| if)|your .* work
-    |grab|(?:i|me) (?:get|have|take)|(?:like|have) to|with your|without|reply|free to|missing)""")
+    |grab|(?:i|me) (?:get|have|take)|(?:like|have) to|with your|without|reply|free to|missing
+    |approv|go-ahead|wait)""")
 REQUEST = pattern(rf"""\b(?:
     (?:^|(?:please|kindly|(?:can|could|would|will) you(?: be able to)?|are you able to|you can
         |you could|mind|(?:need|ask|like) you to|if you|once you|you'll need to|free to) )
@@ -32,8 +33,9 @@ NEEDED = pattern(r"""(?:if [^,]{1,60}, |alternatively, )?(?:either |just )?((?:y
     [ ][^.;]{1,120}?) (?:(?:would|will) (?:work|do)\b(?! (?!too|as well|instead))
       |(?:is|are|will be|would be) (?:also )?(?:required|needed|necessary|helpful)\b)""")
 # These lead up to a request, or take another back: "verify your identity with your PIN".
-LEADS_UP = pattern(r"""(?:verify|confirm) your (?:identity|account) (?:with|using|by \w+ing)(?= )
-    |(?:(?:n't|not|no) need\b[^,;—]{1,60}[,;—] ?|^)(?:just|only)(?= your [^,]{1,30}$)""")
+LEADS_UP = pattern(r"""(?=[cjnovw])(?:(?:verify|confirm) your (?:identity|account) (?:with|using|by \w+ing)(?= )
+    |(?:once|when) you have(?= (?:the|your) (?:\w+ ){0,2}(?:ids?|number|code)\b)
+    |(?:(?:n't|not|no) need\b[^,;—]{1,60}[,;—] ?|^)(?:just|only)(?= your [^,]{1,30}$))""")
 WH = pattern(r"""\b(?:whats?|which|where|whereabouts|who|whom|whose|why|how
     |when(?! (?:you|i|we|it|they|the|your|ready)\b))\b""")
 # A question that lacks its question mark.
@@ -51,10 +53,11 @@ TO_CONFIRM = pattern(r""" ?(?:(?:that|if|whether|you|this|these|it|everything|ye
     |the (?:cancellation|changes?|request)\W*$|(?:the|all) (?:\w+ )?(?:details|above|following|info)
     |(?:your|the) (?:(?!wh|how|it |you )[^ ]{1,30} ){1,8}(?:is|are|was|as(?! it| shown)) \S)""")
 AWAITS_YES = pattern(r"""\(yes(?:/| or )no\)|confirm (?:with|by \w+ing) (?:an? )?["']?yes
-    |(?:once|when|if) you(?:'ve| have)? (?:confirm|approve|agree)\w*(?: it| this)?(?:[,.!]|$| i\b)
+    |(?:once|when|if|as soon as) you(?:'ve| have)? (?:confirm|approve|agree)\w*(?: it| this)?(?:[,.!]|$| i\b)
     |confirm(?: it| this| that)?,? (?:(?:and|so|before) (?:i|we)\b|to (?:proceed|continue))
-    |your (?:confirmation|approval|go-ahead)\W*$|know (?:once|when|if) you(?:'re| are) ready
-    |^if you(?:'d| would)? (?:like|want|wish)(?: me)? to[^,]{1,120}, (?:please |just )*
+    |go-ahead|say the word|your (?:confirmation|approval|ok)(?:\W*$| before)
+    |know (?:once|when|if) you(?:'re| are) ready
+    |^(?:just )?to confirm[,:] you|^if you[^,]{0,30}(?:like|want|wish|decide)(?: me)? to[^,]{1,120}, (?:please |just )*
       (?:let (?:me|us) know|confirm)(?:\W*$|,? (?:and|so) )""")
 WANTS_A_YES = pattern(r"(?:'d|would) like|want|wish|should|correct|works|yes|you need to")
 NOT_DATA = pattern(r""" (?:just )?(?:(?:a|one|a few) (?:more )?(?:moment|minute|second)|(?:some|more) time)
@@ -85,7 +88,7 @@ OPTIONS_ASIDE = pattern(rf"""(?:\(|(?:such as|for example|e\.g\.),? )(?:e\.g\.,?
 # A joint in the group carries the question on. Any other ends it.
 JOINT = pattern(r"""(?=[ ,:;/—])(?:(
     (?:, ?|: | )(?:and/or|and|or|&|plus|as well as|along with)(?= )|[,:](?= |$)|(?<=\w\w)/(?=[a-z])
-    |(?:(?<=from when)|(?<=from where)) (?=(?:to|until|till) wh)
+    | (?=(?:to|until|till) wh(?:at|ich|ere|en)\b)(?<!\band )(?<!, )(?<!up )
     |(?: ?—| --?)(?= ?your ))
     |[;—]| --? | (?:but|because|since(?! when)|before|while|unless|so|in order to)(?= )| (?=once )
     | for (?:verification|security)
@@ -94,9 +97,12 @@ JOINT = pattern(r"""(?=[ ,:;/—])(?:(
       |complete|ensure|make sure|access|assist|issue|update|open)\b))""")
 STATEMENT = pattern(r"""(?:(?:then|now|also) )?(?:i|we|it|you|they|that|this|there|thanks?|let
     |please|which|usually|found|just|no|not|don't|do not|never)\b""")
-HAS_VERB_OR_VALUE = pattern(r"\b(?:is|are|was|(?<!for )you|it|that|i)\b|\d\d")
+HAS_VERB_OR_VALUE = pattern(r"\b(?:is|are|was|it|that|i)\b|^(?!(?:and )?the ).*(?<!for )you\b|\d\d")
 PRONOUN = pattern(r""" ?(?:what(?: is|'s) )?(?:it|that|them|those|this)
-    (?: (?:again|here|below|back|(?:with|to|for) me|handy)){0,3}\W*$""")
+    (?: (?:again|here|below|back|(?:with|to|for) me|handy|when .{1,30})){0,3}\W*$""")
+ANTECEDENT = pattern(
+    r".*?\b(?:your|the) (?=(?:\w+ ){0,2}(?:id|number|code)\b)|.*?\b(?:your|the|that|any) "
+)
 THE_CODE = pattern(r"""\b(?:the|that|this|your|what) (?:\S+[- ]digit |one-time |security
     |confirmation )?(?:pass)?code\b""")
 
@@ -108,7 +114,8 @@ OFFERS_LIST = pattern(r"\breason[^,]*:$|\b(?:choose|prefer|select|pick|options|w
 ITEM_REMARK = pattern(r"(?<!\d):|:(?!\d)| [-—] |—")
 FILLED_ITEM = pattern(r":\s*[A-Z\d$€£#]\S*(?: \S+){0,5}$|:\s*\S+@")
 PICKS = pattern(r"""\b(?:which|choose|choices?|select(?:ion)?|your preference(?=\W*$)|pick(?! ?-?up)
-    |(?:one|any|either) of (?:these|those|them)|option number|what (?:works|suits))\b""")
+    |(?:one|any|either) of (?:these|those|them)|option number|what (?:works|suits)
+    |wh(?:o|at) would you (?:like|prefer)(?=\W*$))\b""")
 MENU = pattern(r"(?:please )?(?:reply|press|type|enter|send) \d for ")
 MENU_ENTRY = pattern(r"\b\d for (?:(?! or \d| and \d)[^,.;]){1,60}")
 BEFORE_OPTION = pattern(r""".*\b(?:like|prefer|want|rather|need|be|offer|either|is (?:it|this|that)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from simmock.mockserver.english.fields import Field
-from simmock.mockserver.english.fields.concepts import read_words
+from simmock.mockserver.english.lexicon import key
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.questions.clauses import asking_clauses
 from simmock.mockserver.english.values import Code, Quantity, Value, compare, parse_value, scan
@@ -18,15 +18,19 @@ def misread(reading: Reading, fields: Sequence[Field]) -> list[Field]:
     if not any(c.form == "yes_no" for clauses in reading.part(asking_clauses) for c in clauses):
         return []
     typed = {field: value for field in fields if (value := _typed(field))}
+    if not re.search(r"confirm|correct|right\?", reading.text.lower()):
+        # Outside a check, a bare number is as likely to be another's: a branch's zip code.
+        typed = {field: value for field, value in typed.items() if value.kind != "number"}
     wrong: set[Field] = set()
     right: set[str] = set()  # labels: of several orders, the agent may well name only one
     for sentence in reading.own[-_MOST_SENTENCES:] if typed else ():
         tokens, values = scan(sentence.text)
         for at, said in values.items():
             alike = [field for field, ours in typed.items() if _is_alike(ours, said)]
-            same = {field.label for field in alike if compare(typed[field], said) != "different"}
-            right |= same
-            wrong.update(field for field in alike if not same and _is_named(field, tokens, at))
+            named = [field for field in alike if _is_named(field, tokens, at)]
+            same = [field for field in alike if compare(typed[field], said) != "different"]
+            right.update(field.label for field in same if field in named)
+            wrong.update([] if same else named)
     return [field for field in fields if field in wrong and field.label not in right]
 
 
@@ -47,6 +51,6 @@ def _is_alike(ours: Value, said: Value) -> bool:
 def _is_named(field: Field, tokens: Sequence[str], at: int) -> bool:
     """Whether the words next to a value name the field. "Date" does not name `date_of_birth`."""
     before = takewhile(lambda token: token not in ",;.?!|", reversed(tokens[max(at - 5, 0) : at]))
-    near = read_words(" ".join([*reversed(list(before)), *tokens[at + 1 : at + 2]]))
+    near = {key(token) for token in (*before, *tokens[at + 1 : at + 2])}
     telling = [word for word in field.words if not word.kind] or field.words
-    return any(w.stem == own.stem or w.concepts & own.concepts for w in near for own in telling)
+    return any(key(word.text.replace("-", "")) in near - {""} for word in telling)
