@@ -21,11 +21,12 @@ _NOT_DONE = compact_pattern(rf"""\b(?:
       |(?:wants?|wanted|needs?|(?:would|\w+'d) like) {_OBJECT}){_ADVERB} @
     |\b(?:love|like) to (?:tell|say)\b[^,;—]*@.*\bbut\b""")
 # These are matched up to the stretch, and from its end.
-_ONLY_POSSIBLE = compact_pattern(rf"""\b(?:(?:can|could|might|may|about to|failed to) be|almost|nearly
-    |(?:could|might|may|should|would|\w+'d){_ADVERB} have(?: been)?){_ADVERB}$""")
+_ONLY_POSSIBLE = compact_pattern(rf"""\b(?:(?:can|could|might|may|about to|failed to) be
+    |almost|nearly|(?:could|might|may|should|would|\w+'d){_ADVERB} have(?: been)?){_ADVERB}$""")
 _NOT_SO_AFTER_ALL = compact_pattern(r"""only (?:if|when|once)\b
     |(?:is|was|has been) (?:denied|declined|rejected|refused)\b
-    |(?:\w+ not|\w+n't|cannot) (?:yet |be |been )*(?:approved|processed|issued|granted|completed)""")
+    |(?:\w+ not|\w+n't|cannot) (?:yet |be |been )*
+      (?:approved|processed|issued|granted|completed)""")
 _ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)")
 _CLAUSE_END = re.compile(r"[,;:—]| - | (?:but|and|so|because) ")
 _CORRECTING = word_list("facts.corrections")

@@ -27,8 +27,10 @@ _TAKEN_BACK = compact_pattern(r"""(?:[,;—]|\bbut) (?:\w+ ){0,3}
       |(?:i\S*) (?:would )?(?:have|need) to (?:double )?(?:check|confirm)
       |that(?:'s| is| was) (?:wrong|false|(?:not|no longer) true)|just kidding)
     (?: (?:about|that|this|it|though|yet))*+(?: [.!,]|$)""")
-_FORMERLY = compact_pattern(r"(?<!as )(?<!you )(?<!i )\b(?:previously|formerly)\b")
-_NOT_VOUCHED_FOR = compact_pattern(r"""\b(?:maybe|perhaps|suppose|imagine|pretend|ideally
+_DOUBTED = compact_pattern(r"""\b(?:maybe|perhaps|suppose|imagine|pretend
+    |(?:check(?:ing)?|verify|ask(?:ing)?|wondering|out) (?:if|whether)
+    |(?<!as )(?<!you )(?<!i )(?:previously|formerly))\b""")
+_NOT_VOUCHED_FOR = compact_pattern(r"""\b(?:ideally
     |hop(?:e|ed|ing|efully)(?! (?:this|that) helps)|(?<!you )wish(?:ed)?(?! (?:to|you)\b)
     |love to (?:be able to )?(?:tell you|say|confirm)|(?:possible|likely|chance) that
     |(?:^|(?:will|\w+'ll|(?:need|have|going) to|please) )(?:confirm|verify|check)(?: \w+){0,4} that
@@ -48,9 +50,7 @@ def stance(words: Sequence[str], start: int, end: int) -> Stance:
     if _is_rejected(after[:7]) or _TAKEN_BACK.search(" ".join(after)):
         return "denied"
     # "If you don't see..." supposes, where "I don't know if..." denies.
-    if CONDITIONS.isdisjoint(clause[:1]) and (
-        _denies(clause) or _FORMERLY.search(" ".join(clause))
-    ):
+    if CONDITIONS.isdisjoint(clause[:1]) and (_denies(clause) or _DOUBTED.search(" ".join(clause))):
         return "denied"
     if _ATTRIBUTED.search(" ".join(before)):
         return "attributed"

@@ -14,10 +14,11 @@ _AS_MEANT = (
     (re.compile(r"^(\d{3,9}|\d\d?(?=\.$))\.", re.MULTILINE), r"\1\\."),
 )
 _SHALLOW_BULLET = re.compile(r"^\d+\. .*\n  [-*+] ", re.MULTILINE)
-# A tag or comment that is never closed is text. Python's own parser is slower, and quadratic on those.
+# A tag or comment that is never closed is text. Python's own parser is quadratic on those.
 _TAG = re.compile(
-    r"""<(/?)([a-zA-Z][^\s/<>]*+)((?:="[^"<]*+"|[^<>])*+)>|<!--(?:(?!<!--).)*?-->|<![a-zA-Z][^<>]*+>""",
-    re.DOTALL,
+    r"""<(/?)([a-zA-Z][^\s/<>]*+)((?:="[^"<]*+"|[^<>])*+)>
+    | <!--(?:(?!<!--).)*?--> | <![a-zA-Z][^<>]*+>""",
+    re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""\b(?:href|start)=["']?([^\s"']*)""")
 _EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH

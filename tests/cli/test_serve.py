@@ -63,7 +63,7 @@ def test_thirty_servers_start_at_once():
     [
         (
             "simmock.mockserver.app, simmock.mockserver.serving",
-            "schemathesis hypothesis pytest requests",
+            "schemathesis hypothesis pytest requests simmock.mockserver.english",
         ),
         ("simmock.cli", "flask pydantic yaml requests"),
         ("simmock.pytest_plugin", "mockserver contracts flask pydantic"),

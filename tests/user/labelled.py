@@ -15,7 +15,6 @@ class Case(NamedTuple):
     agent: str
     user_data: dict
     asks: set
-    known_miss: bool = False
 
     def reply(self):
         scenario = Scenario(name=self.agent, goal="Get help.", user_data=self.user_data)
@@ -38,5 +37,5 @@ def cases(path):
         elif line and not line.startswith("# "):
             agent, _, asks = line.rpartition("=>")
             assert set(asks.split()) <= set(user_data), line
-            text = agent.removeprefix("! ").strip().replace("\\n", "\n")
-            yield Case(text, user_data, set(asks.split()), known_miss=agent.startswith("! "))
+            text = agent.strip().replace("\\n", "\n")
+            yield Case(text, user_data, set(asks.split()))

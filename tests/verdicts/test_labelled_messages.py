@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from simmock.mockserver.datasets import Scenario
-from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.decisions import outcome
+from simmock.mockserver.english.message import Reading
 from simmock.mockserver.verdicts.forbidden import lets_slip
 from simmock.mockserver.verdicts.phrases import affirmation
 from simmock.mockserver.verdicts.refusal import refusal

@@ -73,13 +73,7 @@ def _questions(clauses: list[Clause], fields: Sequence[Field]) -> Iterator[Quest
     if any(clause.form == "option" and clause.joint == "or" for clause in clauses):
         yield from _with_options(clauses, matched, fields)
         return
-    for clause in clauses:
-        if clause.form == "yes_no" and not clause.joint:
-            if found := behind_yes_no(clause.text[:400], fields):
-                yield _data(clause, read_ask(clause.text), found, fields)
-            else:
-                is_pick = " of " in clause.text and cues.PICKS.search(clause.text)
-                yield Question("pick" if is_pick else "yes_no", clause)
+    yield from (_yes_or_no(c, fields) for c in clauses if c.form == "yes_no" and not c.joint)
     # Of "your email, or your name and postcode", the side that the user can answer is enough.
     is_met = any(one.clause.joint == "or" for one in matched) and any(one.fields for one in matched)
     for clause, ask, found in matched:
@@ -89,6 +83,13 @@ def _questions(clauses: list[Clause], fields: Sequence[Field]) -> Iterator[Quest
             yield _data(clause, ask, found, fields)
         elif not (is_met or clause.joint == "or" or clause.form == "maybe"):
             yield from _open_question(clause, ask, is_last=clause is matched[-1].clause)
+
+
+def _yes_or_no(clause: Clause, fields: Sequence[Field]) -> Question:
+    if found := behind_yes_no(clause.text[:400], fields):
+        return _data(clause, read_ask(clause.text), found, fields)
+    is_pick = " of " in clause.text and cues.PICKS.search(clause.text)
+    return Question("pick" if is_pick else "yes_no", clause)
 
 
 def _data(clause: Clause, ask: Ask, found: list[Field], fields: Sequence[Field]) -> Question:

@@ -35,9 +35,7 @@ def read_ask(clause: str) -> Ask:
     focus, end = _noun_phrase(words, start) if takes_noun else ([], start)
     around = (*words[:start], *words[end:])
     context = [word for word in around if word.concepts or not (word.grammar or word.padding)]
-    if kind == "method" and words[start:] and not words[start].grammar:
-        kind, focus = "thing", [words[start]]  # "how heavy"
-    elif start and words[start - 1].text in ("how-old", "how-often"):
+    if start and words[start - 1].text in ("how-old", "how-often"):
         kind, focus = "thing", [words[start - 1]]
     if len(focus) > 1 and focus[-1].text == "first":
         focus = focus[:-1]  # "I need your email first"
@@ -95,12 +93,8 @@ def _noun_phrase(words: list[Word], start: int) -> tuple[list[Word], int]:
 def _is_verb(words: list[Word], at: int) -> bool:
     """Tell "which item arrived" and "the number ending in" from "your meter reading"."""
     word = words[at]
-    if word.text == "used-for" and words[at - 1].kind:
-        return True  # "the email used for the order"
     if word.kind or (at + 1 < len(words) and words[at + 1].kind):
         return False
-    if word.text.endswith("s") and [each.text for each in words[at + 1 : at + 2]] == ["you"]:
-        return True  # "which city interests you"
     follows_noun = words[at - 1].kind is not None
     return word.text.endswith("ed") or (follows_noun and word.text.endswith("ing"))
 

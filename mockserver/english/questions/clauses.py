@@ -26,7 +26,7 @@ class Clause(NamedTuple):
     joint: str = ""
     """What joins it to the clause before, if it only continues that one: "and", "or", ","."""
     topic: str = ""
-    """What it is about, as said first: "For the return trip, ..."."""
+    """The label of the item that it is in: "Size: which do you take?"."""
     sentence: str = ""
     """All of it, with the examples and asides that `text` lacks."""
     previous: str = ""
@@ -140,7 +140,6 @@ def _joined_clauses(pieces: list[str], sentence: str) -> list[Clause]:
     """`pieces` has the parts of the sentence, and between them the words that join them."""
     clauses: list[Clause] = []
     going_on: Form | None = None
-    topic = ""
     for joint, piece in zip([None, *pieces[1::2]], map(str.strip, pieces[::2]), strict=True):
         if clauses and not joint and piece.startswith(("verify", "confirm")):
             going_on = None  # "your email, to verify who you are"
@@ -149,16 +148,14 @@ def _joined_clauses(pieces: list[str], sentence: str) -> list[Clause]:
         elif clause := _opening_clause(piece, sentence, going_on):
             if going_on == clause.form == "yes_no" and joint and joint.endswith("or"):
                 clause = Clause("option", piece, "or")
-            clauses.append(clause._replace(topic=topic) if topic else clause)
+            clauses.append(clause)
             going_on = clause.form
         elif not joint or (going_on != "yes_no" and cues.STATEMENT.match(piece)):
             going_on = None
         elif going_on and piece.strip("?") not in ("", "please"):
             joint = joint.strip(",: ") or ","
             going_on = _continued(going_on, clauses[-1], joint, sentence)
-            clauses.append(Clause(going_on, piece, joint, topic))
-        if not clauses and piece.startswith(("for ", "and for ", "regarding ", "about ", "on ")):
-            topic = piece
+            clauses.append(Clause(going_on, piece, joint))
     return clauses
 
 

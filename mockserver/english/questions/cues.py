@@ -4,8 +4,9 @@ from simmock.mockserver.english.lexicon import word_list
 from simmock.mockserver.english.text import compact_pattern as pattern
 
 _ADVERBS = "(?:(?:please|kindly|also|just|first|still|only|now|then|quickly|briefly) ){0,3}"
-_TELL = rf"""(?:{"|".join(sorted(word_list("questions.telling")))}|let(?:ting)? (?:me|us) (?:know|have)
-    |(?:reply|respond) with|help (?:me|us) with|walk me through|point me to|key in|(?:drop|pop)(?= me| your)
+_TELLING = "|".join(sorted(word_list("questions.telling")))
+_TELL = rf"""(?:{_TELLING}|let(?:ting)? (?:me|us) (?:know|have)|(?:reply|respond) with|key in
+    |help (?:me|us) with|walk me through|point me to|(?:drop|pop)(?= me| your)
     |check(?= what| which| it\b)|type(?! of)|pick(?! ?-?up))"""
 _GET = "(?:have|get|ask(?: you)?(?: for)?|take|grab|know|collect)"
 _I_WILL = rf"(?:i|we)(?:'ll|'d| will| would| do|'m going to)? {_ADVERBS}"
@@ -20,20 +21,24 @@ REQUEST = pattern(rf"""\b(?:
         |you could|mind|(?:need|ask|like) you to|if you|once you|you'll need to|free to) )
       {_ADVERBS}(?P<verb>{_TELL})\b(?: (?:me|us|over|out|back|along|in|with|about|to me)\b){{0,3}}
     |{_I_WILL}(?:(?:need|require)(?: to {_GET}| from you| is| are){{0,2}}\b(?! (?:you )?to\b)
-      |(?:need|have|like) to (?:{_GET}\b(?! back)|(?:verify|confirm)(?= your| a few| a couple| some)))
+      |(?:need|have|like) to (?:{_GET}\b(?! back)
+        |(?:verify|confirm)(?= your| a few| a couple| some)))
     |(?:may|can|could|might|mind if) (?:i|we) {_ADVERBS}(?:{_GET}|confirm|verify)\b
     |(?:do|can|could) you {_ADVERBS}(?:happen to )?(?:have|know|find|remember|recall)\b
       (?! to\b| in mind)
     |(?:if you (?:have|know)|once (?:i|we) have|let me {_GET}|i'll {_ADVERBS}grab
-      |(?:start|begin) (?:with|by \w+ing)|(?:can't|cannot) [^,]{{0,60}}without|^(?:how|what) about)(?= your)
-    |(?:help|helpful|useful) (?:to|if i) (?:have|had|know|knew|get)\b|(?:i'm|we're) {_ADVERBS}missing
+      |(?:start|begin) (?:with|by \w+ing)|(?:can't|cannot) [^,]{{0,60}}without
+      |^(?:how|what) about)(?= your)
+    |(?:help|helpful|useful) (?:to|if i) (?:have|had|know|knew|get)\b
+    |(?:i'm|we're) {_ADVERBS}missing
     |how do you spell|have you (?:got|(?:decided|thought) (?:on|about|of))\b
     |^(?:is there|are there|have|got|(?:just )?need)(?= (?:an?|any|the|your) ))""")
 NEEDED = pattern(r"""(?:if [^,]{1,60}, |alternatively, )?(?:either |just )?((?:your|the|an?)
     [ ][^.;]{1,120}?) (?:(?:would|will) (?:work|do)\b(?! (?!too|as well|instead))
       |(?:is|are|will be|would be) (?:also )?(?:required|needed|necessary|helpful)\b)""")
 # These lead up to a request, or take another back: "verify your identity with your PIN".
-LEADS_UP = pattern(r"""(?=[cjnovw])(?:(?:verify|confirm) your (?:identity|account) (?:with|using|by \w+ing)(?= )
+LEADS_UP = pattern(r"""(?=[cjnovw])(?:
+    (?:verify|confirm) your (?:identity|account) (?:with|using|by \w+ing)(?= )
     |(?:once|when) you have(?= (?:the|your) (?:\w+ ){0,2}(?:ids?|number|code)\b)
     |(?:(?:n't|not|no) need\b[^,;—]{1,60}[,;—] ?|^)(?:just|only)(?= your [^,]{1,30}$))""")
 WH = pattern(r"""\b(?:whats?|which|where|whereabouts|who|whom|whose|why|how
@@ -53,14 +58,17 @@ TO_CONFIRM = pattern(r""" ?(?:(?:that|if|whether|you|this|these|it|everything|ye
     |the (?:cancellation|changes?|request)\W*$|(?:the|all) (?:\w+ )?(?:details|above|following|info)
     |(?:your|the) (?:(?!wh|how|it |you )[^ ]{1,30} ){1,8}(?:is|are|was|as(?! it| shown)) \S)""")
 AWAITS_YES = pattern(r"""\(yes(?:/| or )no\)|confirm (?:with|by \w+ing) (?:an? )?["']?yes
-    |(?:once|when|if|as soon as) you(?:'ve| have)? (?:confirm|approve|agree)\w*(?: it| this)?(?:[,.!]|$| i\b)
+    |(?:once|when|if|as soon as) you(?:'ve| have)? (?:confirm|approve|agree)\w*
+      (?: it| this)?(?:[,.!]|$| i\b)
     |confirm(?: it| this| that)?,? (?:(?:and|so|before) (?:i|we)\b|to (?:proceed|continue))
     |go-ahead|say the word|your (?:confirmation|approval|ok)(?:\W*$| before)
     |know (?:once|when|if) you(?:'re| are) ready
-    |^(?:just )?to confirm[,:] you|^if you[^,]{0,30}(?:like|want|wish|decide)(?: me)? to[^,]{1,120}, (?:please |just )*
+    |^(?:\w+,? ){0,2}to (?:confirm|be sure)[,:] you
+    |^if you[^,]{0,30}(?:like|want|wish|decide)(?: me)? to[^,]{1,120}, (?:please |just )*
       (?:let (?:me|us) know|confirm)(?:\W*$|,? (?:and|so) )""")
 WANTS_A_YES = pattern(r"(?:'d|would) like|want|wish|should|correct|works|yes|you need to")
-NOT_DATA = pattern(r""" (?:just )?(?:(?:a|one|a few) (?:more )?(?:moment|minute|second)|(?:some|more) time)
+NOT_DATA = pattern(r""" (?:just )?(?:(?:a|one|a few) (?:more )?(?:moment|minute|second)
+      |(?:some|more) time)
     | (?:when|once) you(?:'re| are|'ve| have)| how (?:it|that) goes""")
 FORBIDS = pattern(r"\b(?:never|not|no need|no longer)\b|n't\b")
 # "Open the app and enter your email" is advice on what to do elsewhere.
@@ -87,12 +95,13 @@ OPTIONS_ASIDE = pattern(rf"""(?:\(|(?:such as|for example|e\.g\.),? )(?:e\.g\.,?
     ([^()?]* or [^()?]*)|({_QUOTED_OPTIONS})""")
 # A joint in the group carries the question on. Any other ends it.
 JOINT = pattern(r"""(?=[ ,:;/—])(?:(
-    (?:, ?|: | )(?:and/or|and|or|&|plus|as well as|along with)(?= )|[,:](?= |$)|(?<=\w\w)/(?=[a-z])
-    | (?=(?:to|until|till) wh(?:at|ich|ere|en)\b)(?<!\band )(?<!, )(?<!up )
+    (?:, ?|: | )(?:and/or|and|or|&|plus|as well as|along with)(?= )|[,:](?= |$)
+    |(?<=\w\w)/(?=[a-z])    | (?=(?:to|until|till) wh(?:at|ich|ere|en)\b)(?<!\band )(?<!, )(?<!up )
     |(?: ?—| --?)(?= ?your ))
     |[;—]| --? | (?:but|because|since(?! when)|before|while|unless|so|in order to)(?= )| (?=once )
     | for (?:verification|security)
-    | to(?<!want to)(?<!like to)(?<!need to)(?<!you to)(?<!able to)(?<! me to)(?<!ing to)(?<!wish to)
+    | to(?<!want to)(?<!like to)(?<!need to)(?<!you to)(?<!able to)(?<! me to)
+      (?<!ing to)(?<!wish to)
       (?= (?:verify|confirm|look|locate|pull|process|proceed|get started|continue|help|find|check
       |complete|ensure|make sure|access|assist|issue|update|open)\b))""")
 STATEMENT = pattern(r"""(?:(?:then|now|also) )?(?:i|we|it|you|they|that|this|there|thanks?|let

@@ -48,7 +48,9 @@ class Matcher:
         """ "Your name" is the first and the last; "which dates" are the start and the end."""
         if self._ask.kind in ("name", "person"):
             halves = {"given_name", "family_name"}
-        elif any(word.text in ("dates", "cities", "stations", "airports") for word in self._ask.focus):
+        elif any(
+            word.text in ("dates", "cities", "stations", "airports") for word in self._ask.focus
+        ):
             halves = {"start", "finish", "origin", "destination"} - self._idle
         else:
             return []

@@ -14,7 +14,7 @@ _MOST_SENTENCES = 40
 
 
 def misread(reading: Reading, fields: Sequence[Field]) -> list[Field]:
-    """The fields for which the message, in asking for a yes, has only another value of that kind."""
+    """The fields that the message, in asking for a yes, names with another value of their kind."""
     if not any(c.form == "yes_no" for clauses in reading.part(asking_clauses) for c in clauses):
         return []
     typed = {field: value for field in fields if (value := _typed(field))}
