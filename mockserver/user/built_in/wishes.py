@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Set
 from functools import cached_property
 
-from simmock.mockserver.english.decisions import decisions
+from simmock.mockserver.english.decisions import decisions, outcome
 from simmock.mockserver.english.lexicon import keywords
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.negation import is_negative
-from simmock.mockserver.english.outcomes import outcome
 from simmock.mockserver.english.text import compact_pattern, words
 from simmock.mockserver.english.values import values_in
 from simmock.mockserver.user.built_in.agenda import Agenda
