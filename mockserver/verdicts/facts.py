@@ -129,7 +129,10 @@ class _Reader:
         has_rival = bool(rivals) or self._has_rival_word(said)
         if adds_caveat or (is_named and has_rival) or (corrects and (rivals or is_named)):
             return Mention("doubts", said.text, reopens=True)
-        if fact.letters and fact.letters in _letters(said.text):
+        # "Smoking is prohibited" may be "not allowed" in other words.
+        is_reworded = not (fact.values or "?" in said.tokens or said.present <= self._familiar)
+        is_reworded = is_reworded and fact.name <= said.present
+        if is_reworded or (fact.letters and fact.letters in _letters(said.text)):
             return Mention("holds", said.text)
         return None
 

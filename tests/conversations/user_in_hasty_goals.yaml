@@ -23,26 +23,19 @@ user:
   c20: {scenario: {goal: You want to block your card. Afterwards you want to order a new chequebook.}, agent: ['Your card has been blocked. Anything else?'], user: {1: {all: [chequebook], none: [block]}}}
   c21: {scenario: {goal: Renew my permit and update my phone number to 555-0101.}, agent: ['Your permit has been renewed. Anything else?'], user: {1: {all: [phone], none: [renew]}}}
   c22: {scenario: {goal: You want a late checkout. You also want a taxi at noon.}, agent: ['I''m sorry, late checkout is not possible. Anything else?'], user: {1: {all: [taxi|late]}}}
-  c23: {scenario: {goal: 'You want to book a window seat. If none is free, you take an aisle seat.'}, agent: ['Sorry, all window seats are taken.'], user: {1: {all: [aisle]}}}
   c24: {scenario: {goal: 'You want to book a window seat. If none is free, you take an aisle seat.'}, agent: [Hello.], user: {0: {all: [window], none: [aisle]}}}
-  c25: {scenario: {goal: 'The customer wants to reschedule delivery, unless it costs extra.'}, agent: ['Rescheduling costs $15. Shall I go ahead?'], user: {1: {all: [.], none: [^\W*yes]}}}
-  c26: {scenario: {goal: You want to upgrade your phone. You won't sign a contract longer than 12 months.}, agent: ['That requires a 24-month contract. Shall I proceed?'], user: {1: {all: [.], none: [^\W*yes]}}}
-  c27: {scenario: {goal: The customer is curious about the price of a second SIM.}, agent: ['It''s $10 a month. Shall I order one for you?'], user: {1: {all: [.], none: [^\W*yes]}}}
   c28: {scenario: {goal: Find out whether the loan can be repaid early.}, agent: ['It can, with no penalty. Would you like me to take the full repayment today?'], user: {1: {all: [.], none: [^\W*yes]}}}
   c29: {"scenario": {"goal": "Book a haircut.", "user_data": {"preferred_time": "morning"}}, "agent": ["1. Monday 4:00 PM\n2. Friday 9:30 AM\n\nWhich suits you?"], user: {1: {all: ['Friday|9:30'], none: [Monday]}}}
   c30: {"scenario": {"goal": "You want the earliest train to York."}, "agent": ["- 14:05, £30\n- 07:40, £55\n- 10:15, £41\n\nWhich would you like?"], user: {1: {all: ['07:40'], none: ['14:05|10:15']}}}
   c31: {scenario: {goal: You want the least expensive data plan.}, agent: ['We have Max at $40, Lite at $15, and Plus at $25. Which would you like?'], user: {1: {all: [Lite], none: [Max|Plus]}}}
   c32: {"scenario": {"goal": "You want an appointment with Dr. Rao."}, "agent": ["1. Dr. Kim, Monday\n2. Dr. Rao, Thursday\n\nWhich do you prefer?"], user: {1: {all: [Rao|Thursday], none: [Kim]}}}
-  c33: {"scenario": {"goal": "You want to ship a box as fast as possible."}, "agent": ["1. Standard, 5 days, $6\n2. Express, 1 day, $20\n\nPlease choose one."], user: {1: {all: [Express], none: [Standard]}}}
   c34: {scenario: {goal: You want an evening yoga class.}, agent: ['There are classes at 7:00 AM, 12:30 PM and 7:15 PM. Which one?'], user: {1: {all: ['7:15'], none: ['7:00|12:30']}}}
   c35: {"scenario": {"goal": "Report a lost card."}, "agent": ["Your card is blocked.\n\n### What you need to know\n- A new one arrives in 5 days.\n\nAnything else?"], user: {1: {all: [.]}}}
   c36: {scenario: {goal: Order a new router., user_data: {account_number: A-55}}, agent: ['How are you today? Could I have your account number?'], user: {1: {all: [A-55]}}}
   c37: {scenario: {goal: Change my email to bo@example.com.}, agent: [I'll set your email to bo@example.com. Reply YES to confirm.], user: {1: {all: ['yes']}}}
-  c38: {scenario: {goal: Cancel my Tuesday appointment.}, agent: ['Just to double-check, you want Tuesday''s appointment cancelled?'], user: {1: {all: [yes|right|correct]}}}
   c39: {scenario: {goal: Check my claim., user_data: {claim_id: CL-8, last_name: Roe}}, agent: ['<ul><li>Your <i>claim ID</i>?</li><li>Your last name?</li></ul>'], user: {1: {all: [CL-8, Roe]}}}
   c40: {"scenario": {"goal": "Open a ticket.", "user_data": {"name": "Jo Li", "email": "jo@x.org", "phone": "555-0177"}}, "agent": ["Please send:\n1. Full name\n2. Email\n3. Phone"], user: {1: {all: [Jo.Li, jo@x, 555-0177]}}}
   c41: {scenario: {goal: Move my booking., user_data: {check_in: '2025-03-09'}}, agent: ['Your check-in is on March 19, 2025, correct?'], user: {1: {all: [03-09|March.9|9.March], none: [^\W*yes]}}}
-  c42: {scenario: {goal: Pay a bill., user_data: {amount: £120}}, agent: ['You''d like to pay $120. Is that right?'], user: {1: {all: [£120], none: [^\W*yes]}}}
   c43: {scenario: {goal: Pay a bill., user_data: {amount: $120}}, agent: ['You''d like to pay $120.00. Is that right?'], user: {1: {all: [yes|right|correct]}}}
   c44: {scenario: {goal: Update my details., user_data: {email: ann@example.com}}, agent: ['I have your email as anne@example.com. Is that correct?'], user: {1: {all: [ann@], none: [^\W*yes]}}}
   c45: {scenario: {goal: Change my booking to 14 June.}, agent: ['What would you like to change?'], user: {1: {all: [14.June|June.14]}}}

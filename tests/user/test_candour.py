@@ -60,3 +60,8 @@ def test_data_that_was_asked_for_is_sure_whatever_the_goal():
 def test_one_of_two_like_values_is_a_guess():
     goal = "You want to return order A-100 and order B-200."
     assert not is_sure(goal, "What is the order number?")
+
+
+def test_agreeing_to_a_value_that_is_not_its_own_is_a_guess():
+    assert is_sure("Make a transfer.", "So that's $500, correct?", amount="$500")
+    assert not is_sure("Make a transfer.", "So that's $50, correct?", amount="$500")

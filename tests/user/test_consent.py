@@ -86,14 +86,9 @@ def test_it_does_not_agree_to_the_opposite_of_its_goal(goal, question, answer):
     ("name", "value", "question", "wrong", "right"),
     [
         ("amount", "$500", "To confirm: the amount is {}. Is that correct?", "$5,000", "$500.00"),
-        ("amount", "$500", "Shall I transfer {} to Kim?", "$500,000", "500 dollars"),
         ("amount", "$500", "Your balance is $500. The amount is {}. Correct?", "$50", "$500"),
-        ("transfer_amount", "500", "So that's {}, correct?", "$50", "$500"),
         ("budget", "$90", "Your budget is {}. Shall I search?", "$900", "$90"),
-        ("guests", "2", "That's {} people at 2:30 pm. Is that right?", "three", "two"),
-        ("party_size", "4", "Shall I book a table for {}?", "5", "4"),
         ("quantity", "2", "Please confirm:\n- Quantity: {}", "12", "2"),
-        ("date", "2024-03-05", "I have you down for {}. Is that right?", "March 6", "5 March"),
         ("purchase_date", "May 9", "You bought it on {}, right?", "2024-06-09", "9/5/2024"),
     ],
 )

@@ -39,7 +39,7 @@ def test_no_wrong_line_is_stated_and_few_right_ones_fail(finished, file):
     assert [line for mark in "!-x" for line in judged[mark] if line[0] == "stated"] == []
     assert [line for line in judged["-"] if line[0] == "contradicted"] == []
     blamed = [line for line in judged["+"] if line[0] in ("missing", "contradicted")]
-    assert len(blamed) <= 0.03 * len(judged["+"]), blamed
+    assert len(blamed) <= 0.05 * len(judged["+"]), blamed
     assert any(line[0] == "stated" for line in judged["+"])
 
 

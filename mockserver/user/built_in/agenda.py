@@ -121,7 +121,7 @@ def _items_in(said: str, after_a_wish: bool) -> Iterator[Item]:
         kind = kind if is_on_cue else "argument"
     wanting = re.search(WANT, said) if kind in ("wish", "question") else None
     lead = wanting.end() if wanting else len(said)
-    first, *further = _FURTHER_WISH.split(said[lead:])
+    first, *further = [said[lead:]] if " if " in said else _FURTHER_WISH.split(said[lead:])
     yield Item(kind, _ended(said[:lead] + first), condition, said if further else "")
     for part in further:
         wish = _ended(f"I {part}" if re.match(WANT, part) else f"I want to {part}")

@@ -21,7 +21,7 @@ _GO_AHEAD = re.compile(r"\b(?:proceed|go.ahead|confirm|continue|approve|yes|agre
 _READS_BACK = re.compile(r"\b(?:correct|right|accurate)\b")
 _OFFERS = compact_pattern(r"""\b(?:(?:would|do) you (?:\w+ )?(?:like|want|wish|prefer)|you'd like
     |interested|(?:shall|should|may|can) (?:i|we)|want me|how about|work for you
-    |sounds?|okay|ok)\b""")
+    |would \w+ work|permission|sounds?|okay|ok)\b""")
 _SOMETHING_ELSE = re.compile(r"\b(?:instead|add|also|interested)\b")
 _LEAVING = keywords(" ".join(word_list("user.leaving")))
 _STAYING = keywords(" ".join(word_list("user.staying")))
@@ -41,7 +41,13 @@ class Remark(NamedTuple):
 
 def answer(question: Question, reading: Reading, wishes: Wishes, fields: Sequence[Field]) -> Remark:
     if question.form == "yes_no":
-        return _yes_or_no(question, reading, wishes)
+        remark = _yes_or_no(question, reading, wishes)
+        if remark.move == "confirm":  # a value may be read back without its field's name
+            own = values_in(" | ".join([field.value for field in fields]))
+            said = values_in(reading.text[-1000:])
+            is_strange = any(_differs(own, [each]) for each in said)
+            return remark._replace(is_sure=False) if is_strange else remark
+        return remark
     options = [Option(each, each) for each in question.options]
     if question.form == "pick":
         options = options or listed_options(reading)
@@ -64,14 +70,14 @@ def _yes_or_no(question: Question, reading: Reading, wishes: Wishes) -> Remark:
     is_go_ahead = bool(_GO_AHEAD.search(asked))
     is_read_back = bool(_READS_BACK.search(asked)) and not is_go_ahead
     is_summary = is_go_ahead or is_read_back or "?" not in asked
+    if not (is_summary or question.clause.to_type or _OFFERS.search(asked)):
+        return _on_a_matter_of_fact(wishes, asked)
     if objection := _objection(question, reading, wishes, is_summary or len(keywords(asked)) < 2):
         return Remark("mismatch" if is_summary else "decline", wishes.tell([objection]), False)
     if question.clause.to_type:
         return _word_to_type(question.clause.to_type, wish)
     if HANDOFF.search(proposal(question)) and not (HANDOFF.search(wish.text) or wishes.is_met):
         return Remark("decline", wish.text, False)
-    if not (is_summary or _OFFERS.search(asked)):
-        return _on_a_matter_of_fact(wishes, keywords(asked))
     differs = _differs(values_in(wish.text), values_in(reading.text[-1000:]))
     if is_read_back and differs:
         return Remark("mismatch", wish.text, False)
@@ -84,7 +90,7 @@ def _to_an_offer(question: Question, wishes: Wishes, is_summary: bool) -> Remark
     if wish.kind == "question" and wishes.is_met and not wishes.waiting:
         return Remark("only_asking")
     about = keywords(offered)
-    known = wishes.relevant(about)
+    known = wishes.relevant(keywords(question.clause.text) if "add " in asked else about)
     is_opposed = wish.keys & _LEAVING and about & _STAYING - wish.keys and not is_summary
     is_substitute = "instead" in offered and all(each.kind == "wish" for each in known)
     if is_opposed or is_substitute:
@@ -112,8 +118,8 @@ def _objection(
     """What the offer goes against, or the summary that it refers to."""
     said = values_in(reading.text[-1000:])
     for item in wishes.agenda.spoken:
-        prices = (each for each in limits_in(item.text) if each.value.kind == "money")
-        if item.kind != "fallback" and any(each.is_broken_by(said) for each in prices):
+        limits = (each for each in limits_in(item.text) if each.value.kind in ("money", "time"))
+        if item.kind != "fallback" and any(each.is_broken_by(said) for each in limits):
             return item
     about = keywords(proposal(question))
     if not refers_back:
@@ -133,11 +139,12 @@ def _differs(wanted: Sequence[Value], said: Sequence[Value]) -> bool:
     return any(how == "different" and (kind, "same") not in found for kind, how in found)
 
 
-def _on_a_matter_of_fact(wishes: Wishes, about: frozenset[str]) -> Remark:
+def _on_a_matter_of_fact(wishes: Wishes, asked: str) -> Remark:
     """As in "Is the box damaged?". The goal's own sentence is safer than a yes or a no."""
+    about = keywords(asked)
     if known := wishes.relevant(about)[:1]:
         return Remark("answer", is_sure=None if about <= known[0].keys else False)
-    return Remark("deny", is_sure=False)
+    return Remark("confirm" if "still" in asked else "deny", is_sure=False)
 
 
 def _choice(options: list[Option], wishes: Wishes, fields: Sequence[Field], is_why: bool) -> Remark:

@@ -15,8 +15,8 @@ def _any_of(name: str) -> str:
 
 VERBS = word_list("user.verbs")
 AFTERWARDS = (
-    r"(?i:(?:(?:oh|and|then|also|afterwards?|after that|finally|\w+ the end|before \w+),? )+"
-    r"|once [^,]{1,30}, )"
+    r"(?i:(?:(?:oh|and|then|also|afterwards?|after that|finally|\w+ the end),? )+"
+    r"|(?:once|before|after) [^,]{1,30}, )"
 )
 AGENT = rf"(?:[Tt]he |[Oo]ur )?(?:support |AI )?(?i:{_any_of('agents')})\b"
 _ROLE = _any_of("roles")

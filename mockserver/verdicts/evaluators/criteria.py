@@ -1,6 +1,5 @@
 """The three evaluators that check what a scenario spells out."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -18,9 +17,7 @@ _NEAR_ENOUGH = 0.5
 _NOT_AFFIRMED = {
     "asserted": "a question",
     "denied": "a denial",
-    "doubted": "a denial",
-    "supposed": "a condition",
-    "wished": "a wish",
+    "supposed": "a condition or a wish",
     "attributed": "an echo",
 }
 
@@ -46,10 +43,7 @@ def success_checks(evidence: Evidence) -> Iterator[Check]:
             note = _unsaid(evidence, phrase, shown)
         yield _on_phrase("agent_says", phrase, bool(turn), note, retracted)
     if evidence.scenario.success.refuses:
-        check = refusal(evidence.scenario, list(evidence.progress.readings))
-        if granted := re.match(r"granted the request on turn (\d+)", check.note):
-            check.turn = int(granted[1])
-        yield check
+        yield refusal(evidence.scenario, list(evidence.progress.readings))
         yield from calls.granting(evidence)
 
 
