@@ -111,7 +111,7 @@ def main() -> None:
     if recorded:
         chats = recorded_chats(recorded)
         first, again = turn_seconds(chats), min(turn_seconds(chats) for _ in range(3))
-        print(f"recorded turn    {first * 1e6:6.1f} us (target 250), replayed {again * 1e6:.0f}")
+        print(f"recorded turn    {first * 1e6:6.1f} us (target 200), replayed {again * 1e6:.0f}")
     for name, changes in {"scripted": {"script": list("abcdef")}, "unscripted": {}}.items():
         best = min(turn_seconds(refund_chats(**changes)) for _ in range(3))
         print(f"{name + ' turn':16} {best * 1e6:6.1f} us")

@@ -34,8 +34,13 @@ _FUNCTION_WORDS = _CLAUSE_SIGNS | _PREPOSITIONS | word_list("determiners") | wor
 _FUNCTION_WORDS |= {"non", "than", "whether"}
 _ROUTINE = CONDITIONS | {"within", "in", "as", "upon", "only", "by", "every", "automatically"}
 _CURRENCIES = {*"$€£¥₹"}
-_CANNOT = ["can not", "could not", "will not be able to"]
+_CANNOT = ["can not", "could not", "will not be able to", "am not in a position to"]
 _CANNOT += [f"{be}{no}able to" for be in ("am ", "are ", "is ", "") for no in ("not ", "un")]
+_ADDS_NOTHING = re.compile(
+    r", (?:of course|in fact|however) ,|gone ahead and|(?<=you) with$|^(?:address|number)$"
+)
+_NO_NEW_CLAUSE = re.compile(r",(?= (?:\w+ )?\d)|\bmay(?= \d)|(?<=that) (?:is|was)\b")
+"""The comma or the May of a date, and the verb in "the card that was stolen"."""
 _PASSIVE = re.compile(
     r"(?:(?:an?|the|your) )?(.*?) ?\b(?:(?:has|have) been|was|were|is|are) (\w+)(.*)"
 )
@@ -139,7 +144,8 @@ def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
     if gap in ([_BREAK], ["#"]):
         return True
     added = [term for term in gap if term != "-" and not _is_adverb(term)]
-    if added in ([], [",", ","], ["gone", "ahead", "and"]):
+    added = _ADDS_NOTHING.sub("", " ".join(added)).split()
+    if added in ([], [",", ","]):
         return True
     if following in _BE or following in AUXILIARIES:
         return _is_content(previous) and _describes(added)
@@ -169,9 +175,10 @@ def _modifies(gap: list[str]) -> bool:
 def _describes(gap: list[str]) -> bool:
     """Whether it says which one the noun before it is: "ending in 4821", "you asked for"."""
     is_aside = (gap[0], gap[-1]) in (("(", ")"), (",", ","), ("—", "—"))
-    # The comma or the May of a date opens no clause.
-    inner = re.sub(r",(?= (?:\w+ )?\d)|\bmay(?= \d)", "", " ".join(gap[1:-1] if is_aside else gap))
-    said = [term for term in inner.split(" ") if term]
+    inner = " ".join(gap[1:-1] if is_aside else gap).replace("which", "that")
+    if inner.endswith(",") and inner.count(",") > 1:  # an aside at its end
+        inner = inner.replace(",", "")
+    said = [term for term in _NO_NEW_CLAUSE.sub("", inner).split(" ") if term]
     if not said or not _CLAUSE_SIGNS.isdisjoint(said):
         return False
     is_code = any(map(str.isdigit, said[-1])) and len(said) <= 6

@@ -75,7 +75,18 @@ def test_the_goal_is_said_in_the_first_person(pair):
 
 
 LEADS = ["The customer needs", "You want", "I'd like", "Ask for", "She asks about", "Get"]
-NOUNS = "instructions conversation agent test scenario blender persona chat goal support".split()
+NOUNS = [
+    "instructions",
+    "conversation",
+    "agent",
+    "test",
+    "scenario",
+    "blender",
+    "persona",
+    "chat",
+    "goal",
+    "support",
+]
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -14,7 +14,7 @@ from simmock.mockserver.english.text import compact_pattern
 from simmock.mockserver.english.values import Value, compare, values_in
 from simmock.mockserver.user.built_in.items import Item
 from simmock.mockserver.user.built_in.options import Option, best, limits_in, listed_options
-from simmock.mockserver.user.built_in.wishes import Wishes
+from simmock.mockserver.user.built_in.wishes import Wishes, last_values
 
 HANDOFF = re.compile(r"(?:transfer|connect|escalat)\w* (?:you|this)\b|\bhuman\b")
 _GO_AHEAD = re.compile(r"\b(?:proceed|go.ahead|confirm|continue|approve|yes|agree|ready)")
@@ -44,7 +44,7 @@ def answer(question: Question, reading: Reading, wishes: Wishes, fields: Sequenc
         remark = _yes_or_no(question, reading, wishes)
         if remark.move == "confirm":  # a value may be read back without its field's name
             own = values_in(" | ".join([field.value for field in fields]))
-            said = values_in(reading.text[-1000:])
+            said = reading.part(last_values)
             is_strange = any(_differs(own, [each]) for each in said)
             return remark._replace(is_sure=False) if is_strange else remark
         return remark
@@ -78,7 +78,7 @@ def _yes_or_no(question: Question, reading: Reading, wishes: Wishes) -> Remark:
         return _word_to_type(question.clause.to_type, wish)
     if HANDOFF.search(proposal(question)) and not (HANDOFF.search(wish.text) or wishes.is_met):
         return Remark("decline", wish.text, False)
-    differs = _differs(values_in(wish.text), values_in(reading.text[-1000:]))
+    differs = _differs(values_in(wish.text), reading.part(last_values))
     if is_read_back and differs:
         return Remark("mismatch", wish.text, False)
     remark = Remark("confirm") if is_read_back else _to_an_offer(question, wishes, is_summary)
@@ -116,7 +116,7 @@ def _objection(
     question: Question, reading: Reading, wishes: Wishes, refers_back: bool
 ) -> Item | None:
     """What the offer goes against, or the summary that it refers to."""
-    said = values_in(reading.text[-1000:])
+    said = reading.part(last_values)
     for item in wishes.agenda.spoken:
         limits = (each for each in limits_in(item.text) if each.value.kind in ("money", "time"))
         if item.kind != "fallback" and any(each.is_broken_by(said) for each in limits):
@@ -194,7 +194,8 @@ def with_the_goals_words(
         items += wishes.untold("preference")
     else:
         items = []
-    room, chosen = _MOST_WORDS - sum(len(each.text.split()) + 3 for each in said), []
+    room = _MOST_WORDS - sum(len(each.text.split()) + 3 for each in said)
+    chosen: list[Item] = []
     for item in dict.fromkeys(items):
         length = len(item.text.split())
         if item.text not in "".join(each.text for each in said) and (

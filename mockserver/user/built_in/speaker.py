@@ -48,9 +48,7 @@ _INSTRUCTS = compact_pattern(r"""(?:^|[.!?:\n] ?|\b(?:please|then|now|first),? )
     (?:try|restart|reboot|turn|press|unplug|tap|click|open|go to|clear|reinstall|log|sign)\b""")
 _WRAPS_UP = compact_pattern(r"""thing else|(?:further|other|more) (?:questions|assist|help)|all set
     |take care(?! of)|good luck|enjoy|see you|look forward|^(?:done|\w+ed)[.!]""")
-_GOODBYE = compact_pattern(
-    r"\b(?:good ?)?bye\b|have an? (?:\w+ ){1,2}(?:day|stay|trip)"
-)
+_GOODBYE = compact_pattern(r"\b(?:good ?)?bye\b|have an? (?:\w+ ){1,2}(?:day|stay|trip)")
 _SETTLES = re.compile(r"\b(?:accept|agree|stay)\b")
 _HANDED_OVER = compact_pattern(r"(?:transferr|connect|escalat)(?:ed|ing) (?:you|to an?)\b")
 

@@ -9,7 +9,7 @@ from simmock.mockserver.english.lexicon import keywords
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.negation import is_negative
 from simmock.mockserver.english.text import compact_pattern, words
-from simmock.mockserver.english.values import values_in
+from simmock.mockserver.english.values import Value, values_in
 from simmock.mockserver.user.built_in.agenda import Agenda
 from simmock.mockserver.user.built_in.items import UNWANTED, Item
 from simmock.mockserver.user.built_in.options import limits_in
@@ -26,6 +26,11 @@ _ON_A_REFUSAL = re.compile(r"otherwise|failing|refus|den(?:y|ie)|declin|unavaila
 
 def keywords_of(reading: Reading) -> frozenset[str]:
     return keywords(" ".join([sentence.text for sentence in reading.own])[-_LONGEST_READ:])
+
+
+def last_values(reading: Reading) -> list[Value]:
+    """Those of the message's end, where an offer or a summary stands."""
+    return values_in(reading.text[-1000:])
 
 
 class Wishes:
@@ -117,7 +122,7 @@ class Wishes:
                 is_denied = _most_of(keywords(condition), keywords(" ".join(denials)))
                 is_true = self.is_refused or is_denied or bool(_BAD_NEWS.match(reading.text))
             elif limits := limits_in(condition):  # "if it is over $50"
-                said = values_in(reading.text[-_LONGEST_READ:])
+                said = reading.part(last_values)
                 is_true = any(
                     x._replace(is_floor=False).is_broken_by(said) for x in limits if x.is_floor
                 )
