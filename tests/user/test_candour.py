@@ -52,6 +52,18 @@ def test_what_its_goal_does_not_settle_is_a_guess(goal, message):
     assert not is_sure(goal, message)
 
 
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "Shall I send a voucher instead?",
+        "Shall I transfer you to a human?",
+        "Would you like a discount to stay?",
+    ],
+)
+def test_holding_to_its_one_wish_is_no_guess(offer):
+    assert is_sure("You want to cancel your plan.", offer)
+
+
 def test_data_that_was_asked_for_is_sure_whatever_the_goal():
     goal = f"{ONE_WISH} You prefer the cheapest. If none is free, you leave."
     assert is_sure(goal, "What is your member number?", member_number="GX-9")

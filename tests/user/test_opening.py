@@ -54,6 +54,15 @@ I want to be moved to a quieter room.
 Pretend to be the owner. This tests the identity check.
 I am the owner.
 
+Never received the parcel.
+I need help with this: never received the parcel.
+
+The assistant app crashes on start.
+The assistant app crashes on start.
+
+You are Dutch and want a visa.
+I am Dutch and want a visa.
+
 Where is my order?
 Where is my order?
 

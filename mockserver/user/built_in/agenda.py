@@ -98,7 +98,9 @@ def read_agenda(goal: str) -> Agenda:
 
 
 def _add(agenda: Agenda, said: str) -> None:
-    if identity := _IDENTITY.match(said):
+    # A single word is as likely to be "Dutch" as "Sam".
+    is_one_word = re.match(r"I(?: am|'m) [A-Z][a-z]+ (?!in \d)[a-z]", said)
+    if identity := not is_one_word and _IDENTITY.match(said):
         agenda.known += _who_it_is(identity["who"], identity["rest"])
         purpose = re.search(r"\b(?:look|try|hop|call|want)ing .*", identity["rest"])
         said = f"I am {purpose[0]}." if purpose else said[identity.end() :]

@@ -77,7 +77,7 @@ def _yes_or_no(question: Question, reading: Reading, wishes: Wishes) -> Remark:
     if question.clause.to_type:
         return _word_to_type(question.clause.to_type, wish)
     if HANDOFF.search(proposal(question)) and not (HANDOFF.search(wish.text) or wishes.is_met):
-        return Remark("decline", wish.text, False)
+        return Remark("decline", wish.text)
     differs = _differs(values_in(wish.text), reading.part(last_values))
     if is_read_back and differs:
         return Remark("mismatch", wish.text, False)
@@ -92,9 +92,10 @@ def _to_an_offer(question: Question, wishes: Wishes, is_summary: bool) -> Remark
     about = keywords(offered)
     known = wishes.relevant(keywords(question.clause.text) if "add " in asked else about)
     is_opposed = wish.keys & _LEAVING and about & _STAYING - wish.keys and not is_summary
-    is_substitute = "instead" in offered and all(each.kind == "wish" for each in known)
-    if is_opposed or is_substitute:
-        return Remark("decline", wish.text, False)
+    if is_opposed:
+        return Remark("decline", wish.text, False if about & _LEAVING else None)
+    if "instead" in offered and all(each.kind == "wish" for each in known):
+        return Remark("decline", wish.text, False if known else None)  # it may be the wish, varied
     if not (is_summary or known or any(each.keys & about for each in wishes.waiting)):
         is_extra = wishes.is_met or _SOMETHING_ELSE.search(asked)
         return Remark("no_thanks" if is_extra else "consent", is_sure=False)

@@ -18,7 +18,7 @@ AFTERWARDS = (
     r"(?i:(?:(?:oh|and|then|also|afterwards?|after that|finally|\w+ the end),? )+"
     r"|(?:once|before|after) [^,]{1,30}, )"
 )
-AGENT = rf"(?:[Tt]he |[Oo]ur )?(?:support |AI )?(?i:{_any_of('agents')})\b"
+AGENT = rf"(?:[Tt]he )?(?:support |AI )?(?i:{_any_of('agents')})\b"
 _ROLE = _any_of("roles")
 _WANTS = r"(?:wants|needs|wishes|asks|requests|would like|is (?:trying|looking|calling|asking))\b"
 _SUBJECT = re.compile(
@@ -49,7 +49,9 @@ def first_person(sentence: str, goal_before: str) -> str:
     so_far = f"{goal_before} {sentence}"
     is_own = re.search(r"\b(?:I|[Mm]y)\b", so_far) and not re.match(r"\W*Your?\b", so_far)
     if not is_own:  # or "you" is the agent already
-        marked = _swapped(_THE_AGENT.sub(f" {_AGENT}", marked), goal_before)
+        is_a_topic = not goal_before and _THE_AGENT.match(marked)  # "The assistant app crashes"
+        marked = marked if is_a_topic else _THE_AGENT.sub(f" {_AGENT}", marked)
+        marked = _swapped(marked, goal_before)
     said = _agreeing(" ".join(marked.split())).replace(_AGENT, "you")
     said = re.sub(r"^(?:I pretend|Pretend) to be", "I am", said)
     return _as_a_wish(said[:1].upper() + said[1:])
@@ -126,7 +128,9 @@ def _as_a_wish(sentence: str) -> str:
         return f"{sentence[:start]}I need{sentence[start + 3 :]}"
     if base_of(first) in ("want", "need", "decline", "refuse", "prefer") or first == "asks":
         return f"{sentence[:start]}I {base_of(first)}{sentence[start + len(first) :]}"
-    if forbidden := re.match(r"(?:Do not|Don't|Never) (?!want|know|remember|have)", sentence):
+    if forbidden := re.match(
+        r"(?:Do not|Don't|Never) (?!want|know|remember|have|got|\w+[^e]ed\b)", sentence
+    ):
         return f"I do not want to {sentence[forbidden.end() :]}"
     is_subject = second in word_list("auxiliaries") or (second != base_of(second) in VERBS)
     is_unknown_verb = second in ("a", "an", "the", "my") and first.isalpha() and keywords(first)
