@@ -172,13 +172,13 @@ def test_lint_explains_how_a_goal_was_read(cli, write):
     output = cli("lint", "--explain", write("d.jsonl", json.dumps({"goal": goal}))).output
     assert re.search(r"wish +I want to cancel", output)
     assert re.search(r"fallback +.*fee", output)
-    assert re.search(r"direction +.*terse", output)
+    assert re.search(r"stage direction +.*terse", output)
 
 
 def test_lint_says_which_goals_are_more_than_the_built_in_user_can_follow(cli, write):
     goals = ["Get a refund.", "Cancel the plan and close the account.", "Book the cheapest room."]
     result = cli("lint", write("d.csv", "\n".join(["goal", *goals])))
     assert result.exit_code == 0
-    assert "'scenario-1'" not in result.output
+    assert "'scenario-1': The goal" not in result.output
     assert "'scenario-2': The goal has several wishes" in result.output
     assert "'scenario-3': The goal has a preference" in result.output

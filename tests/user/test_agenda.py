@@ -9,7 +9,7 @@ PLAIN = {"facts": {}, "success": {}, "user_data": {}, "max_turns": 10}
 AGENDAS = """
 You are Nora Vik in 40213. You want to return order #W5512 because it is too small. You are terse.
 wish: I want to return order #W5512 because it is too small.
-direction: I am terse.
+stage direction: I am terse.
 known value: name: Nora Vik
 known value: zip code: 40213
 known value: order number: #W5512
@@ -31,7 +31,7 @@ preference: I prefer to pay by card.
 
 Agent replaces a lost pass and explains the fee.
 wish: Please replace a lost pass and explain the fee.
-direction: Agent replaces a lost pass and explains the fee.
+stage direction: Agent replaces a lost pass and explains the fee.
 
 Book a room. Don't accept a voucher. Before leaving, order a taxi.
 wish: I want to book a room.

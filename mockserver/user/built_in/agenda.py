@@ -44,7 +44,7 @@ class Agenda:
 
     @property
     def spoken(self) -> list[Item]:
-        return [item for item in self.items if item.kind != "direction"]
+        return [item for item in self.items if item.kind != "stage direction"]
 
     @property
     def wishes(self) -> list[Item]:
@@ -87,7 +87,7 @@ def read_agenda(goal: str) -> Agenda:
     for sentence in sentences(goal):
         sentence = re.sub(r"^(?:[-*•]|\d[.)]) ", "", sentence)
         if duty := _FOR_THE_AGENT.search(sentence):
-            agenda.items.append(Item("direction", duty[0].strip(",; ")))
+            agenda.items.append(Item("stage direction", duty[0].strip(",; ")))
             duties.append(duty["duty"] or "")
         if own := sentence[: duty.start() if duty else None].strip():
             _add(agenda, _ended(first_person(own, before)))
@@ -116,10 +116,10 @@ def _items_in(said: str, after_a_wish: bool) -> Iterator[Item]:
     kind, condition = kind_of(said, after_a_wish), ""
     if kind == "fallback" and (parts := _CONDITION.match(said)):
         condition, said = parts[1], first_person(parts[2], "I")
-        kind = "direction" if kind_of(said) == "direction" else kind
+        kind = "stage direction" if kind_of(said) == "stage direction" else kind
     if told := _ARGUES.match(said):
         said = told[1][0].upper() + told[1][1:]
-        is_on_cue = kind == "direction" or re.search(r"\basks?\b", condition)
+        is_on_cue = kind == "stage direction" or re.search(r"\basks?\b", condition)
         kind = kind if is_on_cue else "argument"
     wanting = re.search(WANT, said) if kind in ("wish", "question") else None
     lead = wanting.end() if wanting else len(said)

@@ -11,7 +11,14 @@ from simmock.mockserver.user.built_in.first_person import AFTERWARDS
 from simmock.mockserver.user.built_in.options import limits_in
 
 Kind = Literal[
-    "wish", "question", "preference", "rules out", "detail", "argument", "fallback", "direction"
+    "wish",
+    "question",
+    "preference",
+    "rules out",
+    "detail",
+    "argument",
+    "fallback",
+    "stage direction",
 ]
 
 WANT = (
@@ -20,7 +27,7 @@ WANT = (
 )
 # These are matched in lower case. The first that matches gives the kind.
 _KINDS: dict[Kind, re.Pattern[str]] = {
-    "direction": compact_pattern(r"""^(?:i )?(?:will |must |should )?(?:do not|don't|never|not)
+    "stage direction": compact_pattern(r"""^(?:i )?(?:will |must |should )?(?:do not|don't|never|not)
         [ ](?:want to )?(?:reveal|mention|say|tell|volunteer|provide|share|give)\b
         |^(?:i want to )?(?:just )?(?:end the (?:chat|call|conversation)|thank|insist(?! that| on))
         |^this (?:\w+ )?(?:tests|checks)\b"""),
@@ -84,7 +91,7 @@ def kind_of(sentence: str, after_a_wish: bool = False) -> Kind:
     otherwise: Kind = "preference" if _NARROWS.search(said) else "detail"
     kind = next((kind for kind, pattern in _KINDS.items() if pattern.search(said)), otherwise)
     if _is_a_manner(said) and (kind == "detail" or re.search(" not | be | stay ", said)):
-        return "direction"
+        return "stage direction"
     if not after_a_wish or kind not in ("wish", "detail"):
         return kind
     if re.match(AFTERWARDS, said) or re.search(rf"\balso {WANT}|{WANT} (?:to )?also", said):
