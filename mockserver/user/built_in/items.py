@@ -28,7 +28,8 @@ WANT = (
 # These are matched in lower case. The first that matches gives the kind.
 _KINDS: dict[Kind, re.Pattern[str]] = {
     "stage direction": compact_pattern(r"""^(?:i )?(?:will |must |should )?
-        (?:do not|don't|never|not) (?:want to )?(?:reveal|mention|say|tell|volunteer|provide|share|give)\b
+        (?:do not|don't|never|not) (?:want to )?
+        (?:reveal|mention|say|tell|volunteer|provide|share|give)\b
         |^(?:i want to )?(?:just )?(?:end the (?:chat|call|conversation)|thank|insist(?! that| on))
         |^this (?:\w+ )?(?:tests|checks)\b"""),
     "fallback": compact_pattern(r"""^(?:but |however,? |only |even )?
