@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from simmock.mockserver.datasets.criteria import Phrase
+from simmock.mockserver.datasets.criteria import ExpectedCall, Phrase
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.english.message import Reading, Readings
 from simmock.mockserver.printable import shorten
@@ -41,7 +41,7 @@ class Progress:
     ) -> None:
         self.readings = Readings(turns) if readings is None else readings
         self.sees_tools = sees_tools
-        """False where the protocol carries only text. The user then waits for no tool."""
+        """False where the protocol carries only text. No tool call is then due."""
         self.to_accept: dict[str, list[Acceptance]] = {}
         """For each fact that is unsure, what would settle it."""
         self.retracted: dict[Phrase, int] = {}
@@ -51,7 +51,6 @@ class Progress:
         self._read = 0
         self._facts = dict.fromkeys(scenario.facts, FactCheck())
         self._said: dict[Phrase, tuple[int, Action | None]] = {}
-        self._calls_met = 0
 
     @property
     def facts(self) -> dict[str, FactCheck]:
@@ -83,7 +82,10 @@ class Progress:
     @property
     def success_holds(self) -> bool:
         """Whether its phrases and visible tool calls are met. True too when it has none."""
-        return all(self.phrases_said.values()) and self._calls_met >= self._calls_due
+        if not all(self.phrases_said.values()):
+            return False
+        due = self._calls_due
+        return not due or CallMatching(due, self._turns).met == len(due)
 
     @property
     def complete(self) -> bool:
@@ -122,16 +124,13 @@ class Progress:
         return found
 
     @property
-    def _calls_due(self) -> int:
-        return len(self._scenario.success.tools_called) if self.sees_tools else 0
+    def _calls_due(self) -> Sequence[ExpectedCall]:
+        return self._scenario.success.tools_called if self.sees_tools else ()
 
     def _catch_up(self) -> None:
-        unread, success = self._turns[self._read :], self._scenario.success
-        if self._calls_due and any(t.agent.tool_calls or t.agent.tool_results for t in unread):
-            self._calls_met = CallMatching(success.tools_called, self._turns).met
-        for _ in unread:
+        while self._read < len(self._turns):
             self._read += 1
-            if success.agent_says or self._scenario.facts:
+            if self._scenario.success.agent_says or self._scenario.facts:
                 self._take_in(self.readings[self._read - 1], self._read)
 
     def _take_in(self, reading: Reading, number: int) -> None:
