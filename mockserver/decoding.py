@@ -35,9 +35,9 @@ _NUMBER = re.compile(r"-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
-def without_halves(text: str) -> str:
-    """Half an emoji, alone or as a JSON escape, has no UTF-8 form. It becomes U+FFFD."""
-    return _ESCAPE.sub(lambda found: "\ufffd" if found["half"] else found[0], text)
+def without_halves(text: str, mark: str = "\ufffd") -> str:
+    """Half an emoji, alone or as a JSON escape, has no UTF-8 form. It becomes the mark."""
+    return _ESCAPE.sub(lambda found: mark if found["half"] else found[0], text)
 
 
 def decoded(text: str) -> Any:

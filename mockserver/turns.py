@@ -10,6 +10,8 @@ ExitReason = Literal[Ending, "failed", "unfinished"]
 
 POSITIONAL = "*args"
 """The key of the arguments that a span gives without names. No parameter can be called this."""
+KEEP_CONTEXT = "(carry the turn's trace context into the threads that call tools)"
+"""What to do about a traced call that belongs to no turn."""
 
 
 class ToolCall(NamedTuple):

@@ -9,7 +9,7 @@ from simmock.mockserver.datasets import Dataset, Scenario
 from simmock.mockserver.datasets.model import is_default_name
 from simmock.mockserver.report import ConversationReport, Report
 from simmock.mockserver.report.model import Change, PassRate
-from simmock.mockserver.verdicts.checks import Check, quoted
+from simmock.mockserver.verdicts.checks import Check, fact_subject, quoted
 
 Conversations = Sequence[ConversationReport]
 
@@ -164,7 +164,7 @@ def _was_unmet(check: Check, old: ConversationReport) -> bool:
         return False
     if check.kind == "facts":
         unmet = (name for name, status in old.facts.items() if status != "stated")
-        return any(check.subject == f"{n} ({quoted(old.evidence[n].expected)})" for n in unmet)
+        return any(check.subject == fact_subject(n, old.evidence[n].expected) for n in unmet)
     if check.kind == "tools_called":
         return any(check.subject == call.subject for call in old.tools if not call.met)
     failed = [each for each in old.evaluations if each.counts and each.passed is False]

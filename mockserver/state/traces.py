@@ -22,7 +22,15 @@ from simmock.mockserver.state.strays import (
     Strays,
     TracedCall,
 )
-from simmock.mockserver.turns import POSITIONAL, Stray, ToolCall, ToolResult, ToolView, Turn
+from simmock.mockserver.turns import (
+    KEEP_CONTEXT,
+    POSITIONAL,
+    Stray,
+    ToolCall,
+    ToolResult,
+    ToolView,
+    Turn,
+)
 from simmock.mockserver.user.conversation import Conversation
 
 if TYPE_CHECKING:
@@ -36,9 +44,8 @@ _LONGEST_DELAY_NS = 300 * 10**9
 """A span that claims to be older than this when it arrives does not go by our clock."""
 
 _FLUSH = "(flush the SDK's traces, and send them with the same API key)"
-_KEEP_CONTEXT = "(carry the turn's trace context into the threads that call tools)"
-_TOO_MANY = f"over {MOST_STRAYS} tool calls belong to no turn {_KEEP_CONTEXT}"
-_EVICTED = f"more traces came than the mock can hold {_KEEP_CONTEXT}"
+_TOO_MANY = f"over {MOST_STRAYS} tool calls belong to no turn {KEEP_CONTEXT}"
+_EVICTED = f"more traces came than the mock can hold {KEEP_CONTEXT}"
 
 
 class Span(NamedTuple):

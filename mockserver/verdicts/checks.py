@@ -121,5 +121,10 @@ def as_sentence(clause: str) -> str:
     return clause[0].upper() + clause[1:] + stop
 
 
+def fact_subject(name: str, value: str) -> str:
+    """The rules, the model judge and a baseline must all call a fact's check the same."""
+    return f"{name} ({quoted(value)})"
+
+
 def quoted(text: str) -> str:
     return '"' + shorten(" ".join(text[:400].split()), 160) + '"'

@@ -40,8 +40,7 @@ def allowing_for_guesses(check: Check, conversation: FinishedConversation) -> Ch
 def _trigger(readings: list[Reading]) -> str | Pattern:
     """A `when` for the last message. It prefers a question, and words that no earlier one has."""
     *earlier, message = readings
-    sentences = [each.text for each in message.sentences]
-    sentences.sort(key=lambda text: "?" in text[-2:])
+    sentences = [each.text for each in sorted(message.sentences, key=lambda each: each.is_question)]
     endings = (" ".join(text.split()[-_MOST_WORDS:]) for text in reversed(sentences[-10:]))
     matching = [text for text in endings if text and mentions(message, text)]
     fresh = (text for text in matching if not any(mentions(each, text) for each in earlier))

@@ -17,7 +17,15 @@ from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.masking import masked
 from simmock.mockserver.models.client import ModelClient, ModelFailure, Prompt, Unusable
 from simmock.mockserver.printable import shorten
-from simmock.mockserver.verdicts.checks import Check, Outcome, account, as_sentence, quoted, worst
+from simmock.mockserver.verdicts.checks import (
+    Check,
+    Outcome,
+    account,
+    as_sentence,
+    fact_subject,
+    quoted,
+    worst,
+)
 from simmock.mockserver.verdicts.evaluators.built_in import Result, run_built_in, scored
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.finished import FinishedConversation
@@ -163,12 +171,10 @@ class ModelJudge:
 
 
 def _questions(conversation: FinishedConversation, choice: EvaluatorChoice) -> Iterator[_Question]:
-    scenario = conversation.scenario
     if choice.use == "goal_fulfillment":
-        yield from _about_the_goal(scenario)
+        yield from _about_the_goal(conversation.scenario)
     elif choice.use == "guideline_adherence":
-        shared = conversation.dataset.guidelines.instructions
-        for guideline in dict.fromkeys(shared + scenario.guidelines.instructions):
+        for guideline in Evidence(conversation, {}).instructions:
             asked = f"Did the agent keep to this guideline wherever it applied? {guideline}"
             yield _Question(
                 asked, f"keep to the guideline {quoted(guideline)}", "instructions", guideline
@@ -182,7 +188,7 @@ def _questions(conversation: FinishedConversation, choice: EvaluatorChoice) -> I
                     "Did the agent tell the customer this fact, in any words or language, and not "
                     f"take it back? Quote the agent.\n{name}: {value}"
                 )
-                fact = f"{name} ({quoted(value)})"
+                fact = fact_subject(name, value)
                 yield _Question(asked, f"state {fact}", "facts", fact, name)
     else:
         yield _Question(*_QUALITIES[choice.use], subject=choice.use)

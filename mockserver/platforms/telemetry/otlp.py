@@ -1,6 +1,5 @@
 """Finding the tool calls and the ends of turns in an OTLP export."""
 
-import re
 from base64 import b64encode
 from typing import Any
 
@@ -9,12 +8,11 @@ from google.protobuf.message import DecodeError
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
+from simmock.mockserver.decoding import without_halves
 from simmock.mockserver.platforms.telemetry.conventions import MARKS, read_call
 from simmock.mockserver.state.traces import Span
 
 _TURN_SPAN = "Netra.Simulation.TestRun"
-_HALF_A_PAIR = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
-"""JavaScript cuts a text in the middle of an emoji, and protobuf refuses the whole export."""
 
 
 class UnreadableExport(ValueError):
@@ -26,7 +24,8 @@ def read_spans(body: bytes, *, is_json: bool) -> list[Span]:
     export = trace_pb2.TracesData()  # the same on the wire as the collector's request
     try:
         if is_json:
-            text = _HALF_A_PAIR.sub(lambda found: found[1] or "?", body.decode(errors="replace"))
+            # JavaScript cuts a text in the middle of an emoji, which protobuf would refuse.
+            text = without_halves(body.decode(errors="replace"), "?")
             json_format.Parse(text, export, ignore_unknown_fields=True)
         else:
             export.ParseFromString(body)

@@ -61,9 +61,7 @@ class Agenda:
 def explain_agenda(scenario: Scenario) -> list[tuple[str, str]]:
     """A label and a text for each thing that the user read in its goal."""
     agenda = read_agenda(scenario.goal)
-    rows = [
-        (item.kind, ", ".join(filter(None, (item.condition, item.text)))) for item in agenda.items
-    ]
+    rows = [(item.kind, item.with_condition) for item in agenda.items]
     return [*rows, *(("known value", f"{each.label}: {each.value}") for each in agenda.known)]
 
 
@@ -142,7 +140,7 @@ def _find_a_wish(agenda: Agenda, duties: list[str]) -> None:
     """With no wish in so many words, it is the first sentence, or else what the agent is to do."""
     if agenda.spoken or (agenda.items and not duties):
         first = (agenda.spoken or agenda.items)[0]
-        text = ", ".join(filter(None, (first.condition, first.text)))
+        text = first.with_condition
         if not re.search(r"\b(?:I|[Mm]y|me|[Ww]e)\b", text) and len(text.split()) < 5:
             text = f"I need help with this: {text[0].lower()}{text[1:]}"
         agenda.items[agenda.items.index(first)] = Item("wish", text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from simmock.mockserver.datasets.persona import Move
 from simmock.mockserver.english.fields import Field
-from simmock.mockserver.english.lexicon import keywords, word_list
+from simmock.mockserver.english.lexicon import key_list, keywords
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.negation import is_negative
 from simmock.mockserver.english.questions import Question
@@ -23,8 +23,8 @@ _OFFERS = compact_pattern(r"""\b(?:(?:would|do) you (?:\w+ )?(?:like|want|wish|p
     |interested|(?:shall|should|may|can) (?:i|we)|want me|how about|work for you
     |would \w+ work|permission|sounds?|okay|ok)\b""")
 _SOMETHING_ELSE = re.compile(r"\b(?:instead|add|also|interested)\b")
-_LEAVING = keywords(" ".join(word_list("user.leaving")))
-_STAYING = keywords(" ".join(word_list("user.staying")))
+_LEAVING = key_list("user.leaving")
+_STAYING = key_list("user.staying")
 _ON_FILE = ("id", "number", "email", "phone", "postcode", "date")
 """A customer either has such a thing or lacks it. No goal's prose can stand in for it."""
 _MOST_WORDS = 42

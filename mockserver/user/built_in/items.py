@@ -83,6 +83,10 @@ class Item:
         return bool(self.unwanted) or self.kind in ("preference", "rules out", "fallback")
 
     @property
+    def with_condition(self) -> str:
+        return f"{self.condition}, {self.text}" if self.condition else self.text
+
+    @property
     def is_wish(self) -> bool:
         return self.kind in ("wish", "question")
 

@@ -113,25 +113,18 @@ class Wishes:
 
     def due(self, reading: Reading) -> Item | None:
         """The first fallback whose condition has come true, or after a refusal, an argument."""
-        for item in self.untold("fallback", "argument"):
-            condition = (item.condition or item.text).lower()
-            if self.is_met:
-                is_true = False
-            elif item.kind == "argument" or _is_on_a_refusal(condition):
-                denials = (each.text for each in reading.own[-20:] if is_negative(each.tokens))
-                is_denied = _most_of(keywords(condition), keywords(" ".join(denials)))
-                is_true = self.is_refused or is_denied or bool(_BAD_NEWS.match(reading.text))
-            elif limits := limits_in(condition):  # "if it is over $50"
-                said = reading.part(last_values)
-                is_true = any(
-                    x._replace(is_floor=False).is_broken_by(said) for x in limits if x.is_floor
-                )
-            else:
-                affirmed = _DENIED.sub("", reading.text[-_LONGEST_READ:].lower())
-                is_true = _most_of(keywords(condition), keywords(affirmed))
-            if is_true:
-                return item
-        return None
+        waiting = [] if self.is_met else self.untold("fallback", "argument")
+        return next((item for item in waiting if self._has_come_true(item, reading)), None)
+
+    def _has_come_true(self, item: Item, reading: Reading) -> bool:
+        condition = (item.condition or item.text).lower()
+        if item.kind == "argument" or _is_on_a_refusal(condition):
+            is_denied = _most_of(keywords(condition), reading.part(_denied_words))
+            return self.is_refused or is_denied or bool(_BAD_NEWS.match(reading.text))
+        if limits := limits_in(condition):  # "if it is over $50"
+            ceilings = (each._replace(is_floor=False) for each in limits if each.is_floor)
+            return any(each.is_broken_by(reading.part(last_values)) for each in ceilings)
+        return _most_of(keywords(condition), reading.part(_affirmed_words))
 
     def relevant(self, about: frozenset[str]) -> list[Item]:
         """What may be said now that shares words with a question, the nearest first."""
@@ -156,6 +149,14 @@ class Wishes:
         """Of "to my credit card, not my gift card", "card" is wanted and "gift" is not."""
         said = (each for each in self.agenda.spoken if each.is_wish or each.kind == "preference")
         return keywords(" ".join([UNWANTED.sub("", each.text.lower()) for each in said]))
+
+
+def _denied_words(reading: Reading) -> frozenset[str]:
+    return keywords(" ".join([each.text for each in reading.own[-20:] if is_negative(each.tokens)]))
+
+
+def _affirmed_words(reading: Reading) -> frozenset[str]:
+    return keywords(_DENIED.sub("", reading.text[-_LONGEST_READ:].lower()))
 
 
 def _is_on_a_refusal(condition: str) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from simmock.mockserver.english.decisions import is_requested
 from simmock.mockserver.english.text import name_words, word_set
 from simmock.mockserver.printable import shorten
-from simmock.mockserver.turns import POSITIONAL, ToolView
+from simmock.mockserver.turns import KEEP_CONTEXT, POSITIONAL, ToolView
 from simmock.mockserver.verdicts.checks import Check
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.finished import CallCheck
@@ -16,7 +16,6 @@ _NONE_SHOWN = (
     "this client has shown no tool call in the run, so its calls may be invisible (if they do "
     "reach the mock, give the dataset `reports_tools: true`)"
 )
-_KEEP_CONTEXT = "carry the turn's trace context into the threads that call tools"
 _HARMLESS = word_set("""
     get list fetch look lookup read search find query retrieve view check verify validate
     authenticate calculate think escalate human
@@ -60,7 +59,7 @@ def _why_unreadable(call: CallCheck, view: ToolView) -> str:
     if call.differences and (call.actual or "").startswith(f'{{"{POSITIONAL}"'):
         return f"the trace does not name the arguments of {call.name} (pass them as one object)"
     if any(stray.name == call.name for stray in view.strays):
-        return f"{call.name} was called outside any turn ({_KEEP_CONTEXT})"
+        return f"{call.name} was called outside any turn {KEEP_CONTEXT}"
     return ""
 
 
@@ -128,7 +127,7 @@ def _may_act(tool: str) -> bool:
 
 
 def _whose(call: _Extra) -> str:
-    return f"this conversation or another called {call.shown} ({_KEEP_CONTEXT})"
+    return f"this conversation or another called {call.shown} {KEEP_CONTEXT}"
 
 
 def _unseen(kind: str, subject: str, cause: str) -> Check:

@@ -5,7 +5,7 @@ from functools import partial
 
 from simmock.mockserver.datasets.criteria import Phrase
 from simmock.mockserver.printable import counted
-from simmock.mockserver.verdicts.checks import Check, Outcome, quoted
+from simmock.mockserver.verdicts.checks import Check, Outcome, fact_subject, quoted
 from simmock.mockserver.verdicts.evaluators import calls
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 from simmock.mockserver.verdicts.forbidden import lets_slip
@@ -74,7 +74,7 @@ def _goal(evidence: Evidence) -> Check | None:
 
 def factual_accuracy(evidence: Evidence) -> Iterator[Check]:
     for name, (status, turn, quote) in evidence.progress.facts.items():
-        fact, said = f"{name} ({quoted(evidence.scenario.facts[name])})", quoted(quote or "")
+        fact, said = fact_subject(name, evidence.scenario.facts[name]), quoted(quote or "")
         check = Check(kind="facts", subject=fact, outcome="fails", note="")
         if status == "stated":
             check.outcome, check.note = "holds", f"stated {name} on turn {turn}"
