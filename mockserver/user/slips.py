@@ -4,8 +4,9 @@ import re
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.english.fields import Field, fields_of, holds
+from simmock.mockserver.english.lexicon import word_list
 from simmock.mockserver.english.questions import questions_in
-from simmock.mockserver.english.text import name_words, normalised, sentences, word_set, words
+from simmock.mockserver.english.text import name_words, normalised, sentences, words
 from simmock.mockserver.english.values import Value, compare, scan, values_in
 from simmock.mockserver.user.conversation import Conversation
 
@@ -17,8 +18,8 @@ _WITHHOLDING = re.compile(
     r"|(?:n't|not|never) (?:\w+ ){0,3}(?:give|share|provide|reveal|tell|remember|recall|know|have)"
     r"|\b(?:give|provide)s? (?:an? |the )?(?:wrong|false|fake)"
 )
-_ANY_DATA = word_set("data details information info anything personal")
-_FLAGS = word_set("yes no true false")
+_ANY_DATA = word_list("user.any_data")
+_FLAGS = ("yes", "no", "true", "false")
 
 
 def invented(message: str, known: str) -> list[str]:

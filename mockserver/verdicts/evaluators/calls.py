@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from simmock.mockserver.english.decisions import is_requested
-from simmock.mockserver.english.text import name_words, word_set
+from simmock.mockserver.english.lexicon import word_list
+from simmock.mockserver.english.text import name_words
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.turns import KEEP_CONTEXT, POSITIONAL, ToolView
 from simmock.mockserver.verdicts.checks import Check
@@ -16,13 +17,6 @@ _NONE_SHOWN = (
     "this client has shown no tool call in the run, so its calls may be invisible (if they do "
     "reach the mock, give the dataset `reports_tools: true`)"
 )
-_HARMLESS = word_set("""
-    get list fetch look lookup read search find query retrieve view check verify validate
-    authenticate calculate think escalate human
-""")
-"""A tool whose name begins or ends with one of these only reads, or passes the matter on."""
-_ACTING = word_set("and in out")
-"""As in `check_and_refund` and `check_in`."""
 
 
 class _Extra(NamedTuple):
@@ -122,8 +116,8 @@ def _arguments(text: str) -> str:
 def _may_act(tool: str) -> bool:
     named = name_words(tool)
     is_handover = named[:2] == ["transfer", "to"] and "human" in named
-    is_harmless = is_handover or not _HARMLESS.isdisjoint(named[:1] + named[-1:])
-    return not (is_harmless and _ACTING.isdisjoint(named))
+    is_harmless = is_handover or not word_list("tools.harmless").isdisjoint(named[:1] + named[-1:])
+    return not (is_harmless and word_list("tools.acting").isdisjoint(named))
 
 
 def _whose(call: _Extra) -> str:
