@@ -164,7 +164,7 @@ def test_without_the_options_nothing_is_contacted_changed_or_imported(model, tmp
 
 
 def test_the_marker_records_with_the_option_and_then_replays(model, pytester, monkeypatch):
-    page = (ROOT / "docs" / "models.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "tape.md").read_text(encoding="utf-8")
     [source] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     shutil.copy(ROOT / "examples" / "refunds.yaml", pytester.path)
     pytester.makepyfile(source)
