@@ -35,7 +35,8 @@ _HEADER = """\
 def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted: bool) -> None:
     """Turn transcripts into scenarios.
 
-    Each FILE holds OpenAI-style `messages` as JSON or JSON Lines, or is a report from `run --json`.
+    Each FILE is a report from `run --json`, or holds messages as JSON or JSON Lines, in the style
+    of OpenAI, Anthropic, Gemini, Bedrock, Vercel's AI SDK or ShareGPT.
     """
     from simmock.contracts.drafting import NotImportable, draft_scenario, unique
     from simmock.contracts.transcripts import read_transcripts
@@ -48,6 +49,8 @@ def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted:
     scenarios: dict[str, dict[str, Any]] = {}
     for transcript in (each for file in files for each in read_transcripts(file)):
         transcript.name = unique(transcript.name, scenarios, "-")
+        if lost := [counted(count, name) for name, count in transcript.left_out.items()]:
+            click.echo(printable(f"{transcript.place}: left out {', '.join(lost)}."), err=True)
         try:
             scenarios[transcript.name] = draft_scenario(transcript, scripted=not unscripted)
         except NotImportable as cause:
