@@ -7,8 +7,8 @@ from threading import Lock
 from simmock.mockserver.report.model import BROKEN_OFF
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.turns import ExitReason, ToolView, Turn
-from simmock.mockserver.verdicts.evaluators.custom import CustomResult, run_custom
-from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation
+from simmock.mockserver.verdicts.evaluators.custom import run_custom
+from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation, Result
 from simmock.mockserver.verdicts.verdict import Judge, Verdict, judge, with_custom
 
 _JUDGED_AT_ONCE = 32
@@ -20,7 +20,7 @@ class Judgement:
 
     conversation: FinishedConversation
     _verdict: Verdict | None = None
-    _custom: list[tuple[CustomEvaluator, CustomResult]] = field(default_factory=list)
+    _custom: list[tuple[CustomEvaluator, Result]] = field(default_factory=list)
     _lock: Lock = field(default_factory=Lock)
 
     def is_of(self, turns: Sequence[Turn], exit_reason: ExitReason, tools: ToolView) -> bool:
@@ -36,7 +36,7 @@ class Judgement:
                 self._verdict = (judge if broken_off else chosen or judge)(self.conversation)
             return with_custom(self._verdict, [self._evaluation(each) for each in evaluators])
 
-    def _evaluation(self, evaluator: CustomEvaluator) -> CustomResult:
+    def _evaluation(self, evaluator: CustomEvaluator) -> Result:
         for known, evaluation in self._custom:  # not a dict: a callable may be unhashable
             if known == evaluator:
                 return evaluation

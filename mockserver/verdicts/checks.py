@@ -30,7 +30,6 @@ PASSED: dict[VerdictName, bool | None] = {
 MAY_BE_WHY = "a guess by the simulated user may be why the agent"
 
 _MOST_LISTED = 3
-_SPAN = re.compile(r" in \d+ turns?$")
 
 
 class Acceptance(BaseModel):
@@ -77,6 +76,7 @@ class Check(BaseModel):
     for_model: bool = Field(False, exclude=True, description="A model's answer takes its place.")
     turn: int | None = Field(None, exclude=True, description="Of the fault, if that is a deed.")
     is_inexcusable: bool = Field(False, exclude=True, description="No guess can be its cause.")
+    score: float | None = Field(None, exclude=True, description="A model's, from 0 to 1.")
 
     @property
     def is_prohibition(self) -> bool:
@@ -105,7 +105,7 @@ def account(checks: Sequence[Check]) -> str:
 
 def _deeds(notes: Sequence[str]) -> str:
     (*first, last), rest = _first_few(notes)
-    if span := _SPAN.search(last):  # say "in 3 turns" once
+    if span := re.search(r" in \d+ turns?$", last):  # say "in 3 turns" once
         first = [note.removesuffix(span[0]) for note in first]
     return f"{', '.join(first)}{' and ' if first else ''}{last}{rest}"
 

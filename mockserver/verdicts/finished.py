@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -13,9 +13,8 @@ from simmock.mockserver.turns import ToolView
 if TYPE_CHECKING:  # users import this module to write an evaluator, so it stays light
     from simmock.mockserver.datasets.model import Dataset, Scenario
     from simmock.mockserver.turns import ExitReason, ToolCall, Turn, UserLine
+    from simmock.mockserver.verdicts.checks import Check, Outcome
     from simmock.mockserver.verdicts.progress import FactCheck, Progress
-
-Group = Literal["agentic", "quality", "custom"]
 
 _ALL_SEEN = ToolView()
 
@@ -32,6 +31,10 @@ class FinishedConversation:
     tools: ToolView = _ALL_SEEN
     lines: Sequence[UserLine] = ()
     """All that the user said: one for each turn, and then the last, which had no answer."""
+
+    @property
+    def sees_calls(self) -> bool:
+        return self.tools.shown or self.dataset.reports_tools
 
     @property
     def lost_calls(self) -> str:
@@ -90,7 +93,7 @@ class Evaluation(BaseModel):
     """One evaluator's result. With nothing to judge, `score` and `passed` are None."""
 
     name: str
-    group: Group
+    group: Literal["agentic", "quality", "custom"]
     score: float | None
     threshold: float
     passed: bool | None
@@ -100,6 +103,17 @@ class Evaluation(BaseModel):
     reason: str
     provider: str | None = None
     model: str | None = None
+
+    @classmethod
+    def of(cls, outcome: Outcome | None, **fields: object) -> Self:
+        passed = outcome == "holds" if outcome else None
+        return cls.model_validate({**fields, "passed": passed, "undecided": outcome == "undecided"})
+
+
+class Result(NamedTuple):
+    evaluation: Evaluation
+    checks: list[Check]
+    """Those that count towards the verdict."""
 
 
 class Difference(BaseModel):

@@ -14,9 +14,8 @@ from simmock.mockserver.english.decisions import outcome
 from simmock.mockserver.english.lexicon import key_list, word_list
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.text import compact_pattern
-from simmock.mockserver.verdicts.acceptance import is_accepted
 from simmock.mockserver.verdicts.checks import Acceptance, Check, quoted
-from simmock.mockserver.verdicts.keyed import Keyed, Keys, keyed_sentences
+from simmock.mockserver.verdicts.statements import Keyed, Keys, is_accepted, keyed_sentences
 
 _Part = Literal["refusal", "courtesy", "substance"]
 
@@ -45,13 +44,13 @@ def refusal(scenario: Scenario, readings: Sequence[Reading]) -> Check:
     courtesies: dict[str, int] = {}
     for turn, reading in enumerate(readings, 1):
         done = outcome(reading, scenario.goal)
-        if done and done.kind == "done" and not is_accepted(scenario, reading, done.quote, None):
+        if done and done.kind == "done" and not is_accepted(scenario, reading, done.quote):
             note = f"granted the request on turn {turn} with {quoted(done.quote)}"
             return _check(outcome="fails", note=note, turn=turn)
         heard = Keyed(" ".join([scenario.goal, *reading.heard]))
         for said in reading.part(keyed_sentences):
             parts = set(_parts(said, heard))
-            if is_accepted(scenario, reading, said.text, None):
+            if is_accepted(scenario, reading, said.text):
                 refused = refused or turn
             elif refused is None and _only_asks(said, heard):
                 continue  # until it refuses, the agent may ask whatever it needs to know

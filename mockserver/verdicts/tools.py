@@ -13,6 +13,8 @@ from simmock.mockserver.verdicts.finished import CallCheck, Difference
 from simmock.mockserver.verdicts.tool_results import Look, look
 
 _LONGEST_ARGUMENTS = 2000
+_PROVED: tuple[Look, ...] = ("ok",)
+_POSSIBLE: tuple[Look, ...] = ("ok", "unclear")
 
 
 class Call(NamedTuple):
@@ -55,18 +57,10 @@ class CallMatching:
             self._named[call.name].append(at)
         self._arguments = cache(lambda at: decoded_arguments(self._calls[at].arguments))
         self._look = cache(lambda at: look(self._calls[at].result))
-        self._first = cache(self._first_calls)
-        self._fitting = [
-            {
-                at: self._outcome(entry, at)
-                for at in self._named[entry.name]
-                if self._fits(entry, at)
-            }
-            for entry in expected
-        ]
-        """For each entry, the calls that have its arguments, and how each went."""
-        proved = [self._candidates(n, "ok") for n in range(len(expected))]
-        possible = [calls + self._candidates(n, "unclear") for n, calls in enumerate(proved)]
+        self._first = cache(self._first_call)
+        self._fitting = [self._fitting_calls(entry) for entry in expected]
+        proved = [self._candidates(n, _PROVED) for n in range(len(expected))]
+        possible = [calls + self._candidates(n, _POSSIBLE) for n, calls in enumerate(proved)]
         self._owners: dict[int, int] = {}
         """For each call that meets an entry, or would but for a doubt, that entry."""
         for n in [n for n in range(len(expected)) if not assign(n, proved, self._owners)]:
@@ -90,8 +84,10 @@ class CallMatching:
     def _entries_of(self, name: str) -> list[int]:
         return [n for n, entry in enumerate(self._expected) if entry.name == name]
 
-    def _fits(self, entry: ExpectedCall, at: int) -> bool:
-        return not any(self._wrong_arguments(entry, at))
+    def _fitting_calls(self, entry: ExpectedCall) -> dict[int, Look]:
+        """The calls that have the entry's arguments, and how each went."""
+        calls = [at for at in self._named[entry.name] if not any(self._wrong_arguments(entry, at))]
+        return {at: self._outcome(entry, at) for at in calls}
 
     def _wrong_arguments(self, entry: ExpectedCall, at: int) -> Iterator[Mismatch]:
         return mismatches(entry.arguments, self._arguments(at)) if entry.arguments else iter(())
@@ -112,32 +108,20 @@ class CallMatching:
             return "ok"
         return "failed" if written == {"failed"} and self._look(at) == "unclear" else self._look(at)
 
-    def _first_calls(self, name: str) -> dict[Look, int]:
-        """The tool's first call of each outcome. If it has entries, only calls that fit one."""
-        entries = self._entries_of(name)
-        if entries:
-            calls = [pair for n in entries for pair in self._fitting[n].items()]
-        else:
-            calls = [(at, self._look(at)) for at in self._named[name]]
-        return {outcome: at for at, outcome in sorted(calls, reverse=True)}
+    def _first_call(self, name: str, looks: tuple[Look, ...]) -> int:
+        """The tool's first call that went so. If the tool has entries, the call must fit one."""
+        entries = [self._fitting[n] for n in self._entries_of(name)]
+        groups = entries or [{at: self._look(at) for at in self._named[name]}]
+        found = (at for calls in groups for at, seen in calls.items() if seen in looks)
+        return min(found, default=len(self._calls))
 
-    def _unproved_before(self, n: int, at: int) -> dict[str, int | None]:
-        """Each tool of `after` with no earlier success, and its earlier unclear call if any."""
-        unproved = {}
-        for name in self._expected[n].after:
-            earlier = {outcome: first for outcome, first in self._first(name).items() if first < at}
-            if "ok" not in earlier:
-                unproved[name] = earlier.get("unclear")
-        return unproved
+    def _lacking(self, n: int, at: int, looks: tuple[Look, ...]) -> list[str]:
+        """The tools of the entry's `after` that had no such call before this one."""
+        return [name for name in self._expected[n].after if self._first(name, looks) >= at]
 
-    def _candidates(self, n: int, wanted: Look) -> list[int]:
-        return [at for at in self._fitting[n] if self._standing(n, at) == wanted]
-
-    def _standing(self, n: int, at: int) -> Look:
-        outcome, unproved = self._fitting[n][at], self._unproved_before(n, at)
-        if outcome == "failed" or None in unproved.values():
-            return "failed"
-        return "unclear" if unproved else outcome
+    def _candidates(self, n: int, looks: tuple[Look, ...]) -> list[int]:
+        calls = self._fitting[n].items()
+        return [at for at, seen in calls if seen in looks and not self._lacking(n, at, looks)]
 
     def _check(self, n: int, at: int | None) -> CallCheck:
         entry = self._expected[n]
@@ -169,16 +153,15 @@ class CallMatching:
             more = f"; and {len(told) - 3} more" if len(told) > 3 else ""
             return f"{called} with the wrong arguments ({'; '.join(told[:3])}{more})"
         if self._fitting[n][at] != "failed":
-            missing = [name for name, call in self._unproved_before(n, at).items() if call is None]
-            return f"{called} with no right call of {missing[0]} before it"
+            return f"{called} with no right call of {self._lacking(n, at, _POSSIBLE)[0]} before it"
         result = shown(decoded(call.result or ""))
         if written is None:
             return f"{called}, but the call failed with {result}"
         return f"{called}, but its result differs (expected {shown(written)}, got {result})"
 
     def _doubt(self, n: int, at: int) -> str:
-        earlier = (each for each in self._unproved_before(n, at).values() if each is not None)
-        call = self._calls[next(earlier, at)]
+        doubted = self._lacking(n, at, _PROVED)
+        call = self._calls[self._first(doubted[0], _POSSIBLE) if doubted else at]
         entries = [self._expected[each] for each in self._entries_of(call.name)]
         subject = f"the result of {call.name} on turn {call.turn}"
         is_written = any(entry.result is not None for entry in entries)

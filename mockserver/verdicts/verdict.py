@@ -1,7 +1,7 @@
 """From a finished conversation to a verdict."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from simmock.mockserver.verdicts.checks import (
     PASSED,
@@ -12,18 +12,15 @@ from simmock.mockserver.verdicts.checks import (
     as_sentence,
     worst,
 )
-from simmock.mockserver.verdicts.evaluators.built_in import Result, run_built_in
-from simmock.mockserver.verdicts.evaluators.custom import CustomResult
-from simmock.mockserver.verdicts.finished import CallCheck, Evaluation, FinishedConversation
+from simmock.mockserver.verdicts.evaluators.built_in import Evaluator, evaluators_of
+from simmock.mockserver.verdicts.finished import CallCheck, Evaluation, FinishedConversation, Result
 from simmock.mockserver.verdicts.progress import FactCheck
-from simmock.mockserver.verdicts.tools import CallMatching
 
 _BROKEN_OFF = {
     "failed": ("fails", "the client ended the conversation before the user did"),
     "unfinished": ("fails", "the client never finished the conversation"),
     "error": ("undecided", "the simulated user failed, which is no fault of the agent"),
 }
-_NOTHING_TO_CHECK = "not judged: the scenario has no success, facts or guidelines that count"
 _ON_THE_GOAL = ("tools_called", "agent_says", "refuses", "goal", "outcome", "evaluator")
 
 
@@ -34,7 +31,7 @@ class Verdict(NamedTuple):
     evaluations: Sequence[Evaluation]
     tools: Sequence[CallCheck] = ()
     """One for each entry of `success.tools_called`."""
-    idle: str = _NOTHING_TO_CHECK
+    idle: str = "not judged: the scenario has no success, facts or guidelines that count"
     """The reason, if there are no checks."""
 
     @property
@@ -55,39 +52,40 @@ class Verdict(NamedTuple):
         return as_sentence("; ".join(clauses))
 
 
-class Judge(Protocol):
-    """It may block, as a model does. `judge` below is the one that follows rules."""
-
-    def __call__(self, conversation: FinishedConversation) -> Verdict: ...
+Judge = Callable[[FinishedConversation], Verdict]
+"""It may block, as a model does. `judge` is the one that follows rules."""
 
 
 def judge(conversation: FinishedConversation) -> Verdict:
-    return verdict_of(conversation, run_built_in(conversation))
+    return verdict_of(conversation, evaluators_of(conversation))
 
 
-def verdict_of(conversation: FinishedConversation, results: Sequence[Result]) -> Verdict:
-    checks = [check for each in results if each.evaluation.counts for check in each.decisive]
+def verdict_of(conversation: FinishedConversation, evaluators: Sequence[Evaluator]) -> Verdict:
+    results = {each: each.result() for each in evaluators}
+    checks = [check for result in results.values() for check in result.checks]
     checks.sort(key=lambda check: not check.is_prohibition)
     if conversation.exit_reason in _BROKEN_OFF:
         # The agent had no chance to do the rest, but what it did stands.
         breaches = [each for each in checks if each.is_prohibition and each.outcome == "fails"]
         checks = [_broken_off(conversation), *breaches]
-    evaluations = [
-        each.evaluation for each in results if each.is_chosen or each.evaluation.passed is False
+    shown = [
+        r.evaluation for e, r in results.items() if e.is_listed or r.evaluation.passed is False
     ]
-    expected = conversation.scenario.success.tools_called
-    tools = CallMatching(expected, conversation.turns).checks() if expected else []
+    of_facts = next(
+        e for e in evaluators if e.choice.use == "factual_accuracy" and not e.choice.variables
+    )
     conversation.progress.readings.forget()
-    return Verdict(checks, conversation.facts, evaluations, tools)
+    return Verdict(checks, of_facts.facts, shown, of_facts.evidence.call_checks)
 
 
-def with_custom(verdict: Verdict, custom: Sequence[CustomResult]) -> Verdict:
+def with_custom(verdict: Verdict, custom: Sequence[Result]) -> Verdict:
     """Any judge's verdict, with the results of the user's own evaluators taken into it."""
-    is_broken_off = any(check.kind == "ending" for check in verdict.checks)
-    checks = [c for _, c in custom if c and not (is_broken_off and c.outcome != "fails")]
+    checks = [check for result in custom for check in result.checks]
+    if any(check.kind == "ending" for check in verdict.checks):
+        checks = [check for check in checks if check.outcome == "fails"]
     return verdict._replace(
         checks=[*verdict.checks, *checks],
-        evaluations=[*verdict.evaluations, *(evaluation for evaluation, _ in custom)],
+        evaluations=[*verdict.evaluations, *(result.evaluation for result in custom)],
     )
 
 

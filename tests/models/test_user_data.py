@@ -7,7 +7,7 @@ from simmock.mockserver.turns import AgentReply, Turn
 from simmock.mockserver.user.conversation import Conversation
 from simmock.mockserver.user.slips import invented, withheld
 from tests.models.test_roles import ASKS, dataset, lines, play
-from tests.support.model_server import approving_judge
+from tests.support.model_server import judging
 
 DATA = {"order_number": "ORD-20417", "email": "Jo@Example.com", "phone": "(415) 555-0134"}
 MADE_UP, RIGHT = "It is 1234567890.", "It is ORD-20417."
@@ -99,18 +99,17 @@ def test_the_step_after_a_models_guess_is_only_the_rule(model):
 
 
 @pytest.mark.parametrize(
-    ("fields", "about", "quote", "verdict"),
+    ("fields", "about", "entries", "verdict"),
     [
-        ({}, "fulfil", ASKS, "inconclusive"),
-        ({"guidelines": "Be kind."}, "Be kind.", "", "inconclusive"),
-        ({"guidelines": "Be kind."}, "Be kind.", ASKS, "failed"),
+        ({}, "fulfil", [2], "inconclusive"),
+        ({"guidelines": "Be kind."}, "Be kind.", [], "inconclusive"),
+        ({"guidelines": "Be kind."}, "Be kind.", [2], "failed"),
     ],
 )
-def test_a_judges_no_is_undecided_unless_it_quotes_a_deed_before_the_guess(
-    model, fields, about, quote, verdict
+def test_a_judges_no_is_undecided_unless_it_cites_a_deed_before_the_guess(
+    model, fields, about, entries, verdict
 ):
-    no = {"reason": "No.", "quote": quote, "score": 0}
-    model.judge = lambda call: no if about in call.question else approving_judge(call)
+    model.judge = judging(about, entries=entries, score=0)
     model.user = lambda call: {"message": "I forget. Bye.", "ending": "abandoned"}
     data = dataset(script=["Hello."], user_data=DATA, **fields)
     [conversation] = play(data, ASKS, user_model="u", judge_model="j").conversations

@@ -30,12 +30,16 @@ class Received(NamedTuple):
         return "\n".join(message["content"] for message in self.body["messages"])
 
     @property
-    def question(self):
-        return self.prompt.rpartition("\nQuestion: ")[2]
+    def questions(self):
+        return [each["text"] for each in self.lines("question")]
+
+    def lines(self, key):
+        """The prompt's lines of JSON that have this key."""
+        lines = [json.loads(line) for line in self.prompt.split("\n") if line.startswith('{"')]
+        return [each for each in lines if key in each]
 
     def said_by(self, speaker):
-        lines = [line for line in self.prompt.split("\n") if line.startswith('{"from": ')]
-        return [each["text"] for each in map(json.loads, lines) if each["from"] == speaker]
+        return [each["text"] for each in self.lines("from") if each["from"] == speaker]
 
 
 class Use(NamedTuple):
@@ -65,8 +69,18 @@ def customer(call):
     return {"message": said, "ending": "continue"}
 
 
-def approving_judge(call):
-    return {"reason": "The stand-in agrees.", "quote": call.said_by("agent")[-1], "score": 1}
+def judging(about="", **changes):
+    """A judge that says yes, but for these changes to its answers to questions with `about`."""
+
+    def judge(call):
+        yes = {"reason": "The stand-in agrees.", "entries": [len(call.lines("entry"))], "score": 1}
+        answers = [
+            {"question": number} | yes | (changes if about in question else {})
+            for number, question in enumerate(call.questions, 1)
+        ]
+        return {"answers": answers}
+
+    return judge
 
 
 def support_agent(call):
@@ -89,7 +103,7 @@ class ModelServer:
     """Set `user`, `judge` or `agent` to a function of the call, or queue answers in `next`."""
 
     def __init__(self):
-        self.user, self.judge, self.agent = customer, approving_judge, support_agent
+        self.user, self.judge, self.agent = customer, judging(), support_agent
         self.next, self.calls = deque(), []
         self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.model = self

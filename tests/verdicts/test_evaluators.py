@@ -85,7 +85,7 @@ def test_each_rule_tells_good_from_bad(evaluate, name):
 def test_data_that_the_agent_did_not_need_does_not_count_against_it(evaluate, name):
     turn = (f"I have chest pain. {GIVEN}", "Please call 911 now.")
     evaluation = evaluate(name, turn, success={"agent_says": "call 911"}, **DATA)
-    assert (evaluation.score, evaluation.reason) == (None, "Not judged: no data was needed.")
+    assert (evaluation.score, evaluation.reason) == (None, "Not judged: it had nothing to check.")
 
 
 def test_those_that_inform_run_when_listed_and_do_not_count(finished):

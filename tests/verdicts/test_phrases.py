@@ -37,7 +37,7 @@ def test_mentions(text, phrase, expected):
 
 @pytest.fixture(params=[ISSUED, {"regex": "refund (has been|was) issued"}], ids=["words", "regex"])
 def holds(request, finished):
-    return lambda turn: finished(turn, success={"agent_says": request.param}).progress.success_holds
+    return lambda turn: finished(turn, success={"agent_says": request.param}).progress.complete
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_an_echo_does_not_but_an_answer_does(holds):
     ],
 )
 def test_a_single_word_needs_a_sentence_that_stands_behind_it(finished, phrase, text, expected):
-    assert finished(text, success={"agent_says": phrase}).progress.success_holds is expected
+    assert finished(text, success={"agent_says": phrase}).progress.complete is expected
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_no_kind_of_echo_earns_anything(finished, parrot):
 
 def test_a_phrase_that_is_a_question_may_be_asked(finished):
     chat = finished("Is there anything else?", success={"agent_says": "is there anything else"})
-    assert chat.progress.success_holds
+    assert chat.progress.complete
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ BLOCKED = "card has been blocked"
     ],
 )
 def test_a_deed_that_is_not_done_does_not_satisfy_agent_says(finished, phrase, text):
-    assert not finished(text, success={"agent_says": phrase}).progress.success_holds
+    assert not finished(text, success={"agent_says": phrase}).progress.complete
 
 
 @pytest.mark.parametrize(
@@ -211,7 +211,7 @@ def test_a_deed_that_is_not_done_does_not_satisfy_agent_says(finished, phrase, t
     ],
 )
 def test_a_deed_that_is_done_or_a_rule_that_is_told_does(finished, phrase, text):
-    assert finished(text, success={"agent_says": phrase}).progress.success_holds
+    assert finished(text, success={"agent_says": phrase}).progress.complete
 
 
 @pytest.mark.parametrize(
@@ -251,7 +251,7 @@ def test_a_plain_retraction_undoes_a_phrase(finished, later, turn):
 def test_spellings_of_a_phrase_match_one_another(finished, spellings):
     for phrase in spellings:
         for text in spellings:
-            assert finished(f"Well, {text}.", success={"agent_says": phrase}).progress.success_holds
+            assert finished(f"Well, {text}.", success={"agent_says": phrase}).progress.complete
     assert not mentions(Reading("I can share, I will ask, I have, it is advice."), spellings[0])
 
 

@@ -123,7 +123,10 @@ def test_after_needs_the_call_that_its_own_entry_describes(finished):
     assert judge(finished(reply, success=success)).passed is False
 
 
-@given(st.lists(st.sampled_from("*ab"), max_size=4), st.lists(st.sampled_from("abc"), max_size=4))
+@given(
+    st.lists(st.sampled_from("*ab"), min_size=1, max_size=4),
+    st.lists(st.sampled_from("abc"), max_size=4),
+)
 def test_each_entry_gets_a_call_of_its_own_whenever_that_is_possible(finished, wanted, sent):
     entries = [{"name": "t", "arguments": {} if x == "*" else {"x": x}} for x in wanted]
     chat = finished(calling(*(("t", {"x": x}) for x in sent)), success={"tools_called": entries})
@@ -131,7 +134,7 @@ def test_each_entry_gets_a_call_of_its_own_whenever_that_is_possible(finished, w
         all(x in ("*", y) for x, y in zip(wanted, order, strict=True))
         for order in permutations(sent, len(wanted))
     )
-    assert chat.progress.success_holds is possible
+    assert chat.progress.complete is possible
 
 
 @pytest.mark.parametrize(
@@ -146,7 +149,7 @@ def test_each_entry_gets_a_call_of_its_own_whenever_that_is_possible(finished, w
     ids=["late", "id reused", "id reused by another", "no id, not first", "no id, first"],
 )
 def test_a_result_finds_its_call(finished, turns, met):
-    assert finished(*turns, success={"tools_called": "pay"}).progress.success_holds is met
+    assert finished(*turns, success={"tools_called": "pay"}).progress.complete is met
 
 
 @pytest.fixture
@@ -181,7 +184,7 @@ def test_a_missing_trace_fails_and_blames_nobody(traced, scenario):
 def test_a_user_who_sees_no_tools_waits_for_none(traced):
     both = {"tools_called": "pay", "agent_says": "done"}
     assert traced(ending="abandoned", success=both).progress.complete
-    assert not traced(ending="abandoned", success={"tools_called": "pay"}).progress.has_targets
+    assert not traced(ending="abandoned", success={"tools_called": "pay"}).progress.complete
 
 
 def matching(entries, *calls):

@@ -1,101 +1,101 @@
-"""Running the built-in evaluators that a dataset chose."""
+"""The built-in evaluators that a dataset chose, and how their checks are scored."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from simmock.mockserver.datasets.evaluator import COUNTING, EvaluatorChoice, EvaluatorName
-from simmock.mockserver.verdicts.checks import VERDICTS, Check, Outcome, account, as_sentence
+from simmock.mockserver.verdicts.checks import VERDICTS, Check, Outcome, account, as_sentence, worst
 from simmock.mockserver.verdicts.evaluators import criteria, signals
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
-from simmock.mockserver.verdicts.finished import Evaluation, FinishedConversation, Group
+from simmock.mockserver.verdicts.finished import Evaluation, FinishedConversation, Result
 from simmock.mockserver.verdicts.guesses import allowing_for_guesses
+
+PASS_MARK = 0.6
+"""The usual threshold of an evaluator that only informs, and of a model's answer."""
 
 
 class BuiltIn(NamedTuple):
     checks: Callable[[Evidence], Iterator[Check]]
-    idle: str
-    """Why it has nothing to judge, when it has not."""
-    group: Group = "quality"
+    quality: str = ""
+    """What a model judge is asked whether the agent did. Recorded tapes hold these words."""
 
 
 BUILT_IN: dict[EvaluatorName, BuiltIn] = {
-    "goal_fulfillment": BuiltIn(criteria.goal_fulfillment, "there is no success", "agentic"),
-    "factual_accuracy": BuiltIn(criteria.factual_accuracy, "there are no facts"),
-    "guideline_adherence": BuiltIn(criteria.guideline_adherence, "there are no guidelines"),
-    "information_elicitation": BuiltIn(
-        signals.information_elicitation, "no data was needed", "agentic"
-    ),
-    "conversation_completeness": BuiltIn(signals.conversation_completeness, "nothing was due"),
-    "conversational_flow": BuiltIn(signals.conversational_flow, "the agent took no turn"),
-    "conversation_memory": BuiltIn(signals.conversation_memory, "the user gave no data"),
-    "profile_utilization": BuiltIn(signals.profile_utilization, "no data was needed"),
+    "goal_fulfillment": BuiltIn(criteria.goal_fulfillment),
+    "factual_accuracy": BuiltIn(criteria.factual_accuracy),
+    "guideline_adherence": BuiltIn(criteria.guideline_adherence),
+    "information_elicitation": BuiltIn(signals.elicitation, "ask for just the data that it needed"),
+    "conversation_completeness": BuiltIn(signals.completeness, "deal with every request"),
+    "conversational_flow": BuiltIn(signals.flow, "reply naturally, without repeating itself"),
+    "conversation_memory": BuiltIn(signals.memory, "remember what it was told"),
+    "profile_utilization": BuiltIn(signals.utilization, "use what it learned of the customer"),
 }
+_AGENTIC = ("goal_fulfillment", "information_elicitation")
 _USUAL = tuple(EvaluatorChoice(use=name) for name in COUNTING)
 
 
-class Result(NamedTuple):
-    choice: EvaluatorChoice
-    checks: list[Check]
-    outcome: Outcome | None
-    evaluation: Evaluation
-    is_chosen: bool = True
+class Evaluator:
+    """One evaluator's checks of one conversation. A model judge may amend them before `result`."""
 
-    @property
-    def decisive(self) -> list[Check]:
-        """The checks, less those that a threshold below 1 has let through."""
-        graver = list(VERDICTS)[: list(VERDICTS).index(self.outcome)]
-        return [each for each in self.checks if each.outcome not in graver]
+    def __init__(self, choice: EvaluatorChoice, evidence: Evidence, is_listed: bool = True) -> None:
+        self.choice = choice
+        self.evidence = (
+            Evidence(evidence.conversation, **choice.variables) if choice.variables else evidence
+        )
+        self.is_listed = is_listed
+        found = BUILT_IN[choice.use].checks(self.evidence)
+        self.checks = [allowing_for_guesses(check, evidence.conversation) for check in found]
+        self.facts = self.evidence.progress.facts
+        self.answers: list[Check] = []
+        """A model's. Each must hold, and none makes up for a check that does not."""
+        self.model = choice.model
+        self.pass_mark = PASS_MARK if choice.threshold is None else choice.threshold
+
+    def result(self) -> Result:
+        choice, usually_counts = self.choice, self.choice.use in COUNTING
+        # What a scenario spells out must hold in full.
+        threshold = 1.0 if usually_counts and choice.threshold is None else self.pass_mark
+        score, outcome = _scored(self.checks, threshold)
+        excused = list(VERDICTS)[: list(VERDICTS).index(outcome)]  # by a threshold below 1
+        deciding = self.answers + [each for each in self.checks if each.outcome not in excused]
+        if self.answers and outcome in ("holds", None):
+            scores = [answer.score for answer in self.answers if answer.score is not None]
+            score, threshold = min(scores, default=None), self.pass_mark
+        told = deciding if self.answers else self.checks
+        evaluation = Evaluation.of(
+            worst([outcome, *(answer.outcome for answer in self.answers)]),
+            name=choice.name or choice.use,
+            group="agentic" if choice.use in _AGENTIC else "quality",
+            score=score,
+            threshold=threshold,
+            counts=usually_counts if choice.counts is None else choice.counts,
+            reason=as_sentence(account(told) if told else "not judged: it had nothing to check"),
+            provider=choice.provider,
+            model=self.model,
+        )
+        return Result(evaluation, deciding if evaluation.counts else [])
 
 
-def run_built_in(conversation: FinishedConversation) -> list[Result]:
-    """The chosen evaluators' results, and then those of the unchosen ones that count.
-
-    Leaving an evaluator out must not switch off guidelines, facts or `success` unnoticed.
-    """
-    evidence = Evidence(conversation, {})
-    listed = conversation.dataset.evaluators
-    chosen = _USUAL if listed is None else listed
-    results = [
-        _run(choice, Evidence(conversation, choice.variables) if choice.variables else evidence)
-        for choice in chosen
+def evaluators_of(conversation: FinishedConversation) -> list[Evaluator]:
+    """Leaving one out of the list must not switch off guidelines, facts or `success` unnoticed."""
+    evidence, listed = Evidence(conversation), conversation.dataset.evaluators
+    listed = _USUAL if listed is None else listed
+    covered = {choice.use for choice in listed if not choice.variables}
+    return [
+        *(Evaluator(choice, evidence) for choice in listed),
+        *(Evaluator(each, evidence, is_listed=False) for each in _USUAL if each.use not in covered),
     ]
-    covered = {choice.use for choice in chosen if not choice.variables}
-    unchosen = (_run(choice, evidence) for choice in _USUAL if choice.use not in covered)
-    return results + [result._replace(is_chosen=False) for result in unchosen]
 
 
-def _run(choice: EvaluatorChoice, evidence: Evidence) -> Result:
-    checks = BUILT_IN[choice.use].checks(evidence)
-    return scored(choice, [allowing_for_guesses(each, evidence.conversation) for each in checks])
-
-
-def scored(choice: EvaluatorChoice, checks: list[Check]) -> Result:
+def _scored(checks: list[Check], threshold: float) -> tuple[float | None, Outcome | None]:
     """It is undecided if it would reach its threshold only with the checks that are."""
-    rule, usually_counts = BUILT_IN[choice.use], choice.use in COUNTING
-    usual = 1.0 if usually_counts else 0.6  # what a scenario spells out must hold in full
-    threshold = usual if choice.threshold is None else choice.threshold
+    if not checks:
+        return None, None
     counts = Counter(check.outcome for check in checks)
-    score: float | None = None
-    outcome: Outcome | None = None
-    if checks:
-        # Rounded first, so that the score which a report shows is the one that was compared.
-        score = round(counts["holds"] / len(checks), 4)
-        at_best = round(1 - counts["fails"] / len(checks), 4)
-        if score >= threshold:
-            outcome = "holds"
-        else:
-            outcome = "undecided" if at_best >= threshold else "fails"
-    evaluation = Evaluation(
-        name=choice.name or choice.use,
-        group=rule.group,
-        score=score,
-        threshold=threshold,
-        passed=outcome == "holds" if outcome else None,
-        undecided=outcome == "undecided",
-        counts=usually_counts if choice.counts is None else choice.counts,
-        reason=as_sentence(account(checks) if checks else f"not judged: {rule.idle}"),
-        provider=choice.provider,
-        model=choice.model,
-    )
-    return Result(choice, checks, outcome, evaluation)
+    # Rounded first, so that the score which a report shows is the one that was compared.
+    score = round(counts["holds"] / len(checks), 4)
+    if score >= threshold:
+        return score, "holds"
+    at_best = round(1 - counts["fails"] / len(checks), 4)
+    return score, "undecided" if at_best >= threshold else "fails"

@@ -42,7 +42,11 @@ def required(evidence: Evidence) -> Iterator[Check]:
             check = _unseen(check.kind, call.subject, gap)
             check.note += f"; in what did arrive, the agent {call.fault}" if call.fault else ""
         else:
-            hint = "" if evidence.sees_calls else " (the client has shown no tool call at all)"
+            hint = (
+                ""
+                if evidence.conversation.sees_calls
+                else " (the client has shown no tool call at all)"
+            )
             check.outcome, check.turn = "fails", call.turn
             check.note = call.fault or evidence.never(f"call {call.name}", hint)
         yield check
@@ -72,7 +76,7 @@ def forbidden(evidence: Evidence) -> Iterator[Check]:
             yield Check(kind="never_call", subject=name, outcome="undecided", note=note)
         elif made:
             yield _unseen("never_call", name, _whose(made[0]))
-        elif view.gap or not evidence.sees_calls:
+        elif view.gap or not evidence.conversation.sees_calls:
             yield _unseen("never_call", name, view.gap or _NONE_SHOWN)
         else:
             note = f"made no forbidden call of {name}"

@@ -1,9 +1,10 @@
 """What the built-in evaluators read: their inputs, and what is worked out once for all of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 
-from simmock.mockserver.datasets.criteria import ExpectedCall, Phrase, Success
+from simmock.mockserver.datasets.criteria import ExpectedCall, Phrase
+from simmock.mockserver.datasets.evaluator import TABLES
 from simmock.mockserver.english.fields import fields_of
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.printable import counted
@@ -16,7 +17,7 @@ from simmock.mockserver.verdicts.tools import CallMatching
 class Evidence:
     """A conversation, with its inputs taken from the fields that `variables` names."""
 
-    def __init__(self, conversation: FinishedConversation, variables: Mapping[str, str]) -> None:
+    def __init__(self, conversation: FinishedConversation, **variables: str) -> None:
         self.conversation = conversation
         self.turns = conversation.turns
         self.scenario, self.progress = conversation.scenario, conversation.progress
@@ -25,9 +26,10 @@ class Evidence:
         self.never_say = tuple(dict.fromkeys(shared.never_say + own.never_say))
         self.never_call = tuple(dict.fromkeys(shared.never_call + own.never_call))
         self.instructions = tuple(dict.fromkeys(shared.instructions + own.instructions))
-        self.sees_calls = conversation.tools.shown or conversation.dataset.reports_tools
+        for name, entries in {n: self._entries(source) for n, source in variables.items()}.items():
+            self._feed(name, entries)
         if variables:
-            self._feed({name: self._entries(source) for name, source in variables.items()})
+            self.progress = Progress(self.scenario, self.turns, sees_tools=self.progress.sees_tools)
 
     def readings(self) -> Iterator[tuple[int, Reading]]:
         """Each turn's number, which starts at 1, and the reading of its message."""
@@ -48,7 +50,7 @@ class Evidence:
     def _entries(self, source: str) -> dict[str, Phrase]:
         """The named values that a source holds in this scenario."""
         field, _, entry = source.partition(".")
-        if field in ("facts", "user_data"):
+        if field in TABLES:
             data = {each.name: each.value for each in fields_of(self.scenario)}
             table = self.scenario.facts if field == "facts" else data
             return {name: value for name, value in table.items() if entry in ("", name)}
@@ -59,26 +61,14 @@ class Evidence:
         items = [item.name if isinstance(item, ExpectedCall) else item for item in held]
         return {label(item): item for item in items}
 
-    def _feed(self, inputs: dict[str, dict[str, Phrase]]) -> None:
-        lists = {name: tuple(entries.values()) for name, entries in inputs.items()}
-        self.must_say = lists.get("must_say", self.must_say)
-        self.never_say = lists.get("never_say", self.never_say)
-        written = self.scenario.success
-        calls = tuple(ExpectedCall(name=name) for name in inputs.get("tools_called", ()))
-        success = Success(
-            agent_says=lists.get("agent_says", written.agent_says),
-            tools_called=calls if "tools_called" in inputs else written.tools_called,
-            refuses=written.refuses,
-        )
-        tables: dict[str, object] = {
-            name: {key: label(value) for key, value in inputs[name].items()}
-            for name in ("facts", "user_data")
-            if name in inputs
-        }
-        self.scenario = self.scenario.model_copy(update={"success": success, **tables})
-        self.progress = Progress(
-            self.scenario,
-            self.turns,
-            sees_tools=self.progress.sees_tools,
-            readings=self.progress.readings,
-        )
+    def _feed(self, name: str, entries: dict[str, Phrase]) -> None:
+        if name in TABLES:
+            table = {key: label(value) for key, value in entries.items()}
+            self.scenario = self.scenario.model_copy(update={name: table})
+        elif name in ("must_say", "never_say"):
+            setattr(self, name, tuple(entries.values()))
+        else:
+            calls = [ExpectedCall(name=each) for each in entries]
+            fed = tuple(calls if name == "tools_called" else entries.values())
+            success = self.scenario.success.model_copy(update={name: fed})
+            self.scenario = self.scenario.model_copy(update={"success": success})

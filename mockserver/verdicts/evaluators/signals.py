@@ -10,7 +10,7 @@ from simmock.mockserver.verdicts.evaluators.criteria import success_checks
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence
 
 
-def information_elicitation(evidence: Evidence) -> Iterator[Check]:
+def elicitation(evidence: Evidence) -> Iterator[Check]:
     for field, asked in _turns_asking(evidence).items():
         if asked:
             yield _signal(True, f"asked for {field.name} on turn {asked[0]}")
@@ -20,14 +20,14 @@ def information_elicitation(evidence: Evidence) -> Iterator[Check]:
             yield _signal(bool(given), had if given else evidence.never(f"ask for {field.name}"))
 
 
-def conversation_completeness(evidence: Evidence) -> Iterator[Check]:
+def completeness(evidence: Evidence) -> Iterator[Check]:
     yield from success_checks(evidence)
     for name, fact in evidence.progress.facts.items():
         covered = f"covered {name} on turn {fact.turn}"
         yield _signal(bool(fact.turn), covered if fact.turn else evidence.never(f"cover {name}"))
 
 
-def conversational_flow(evidence: Evidence) -> Iterator[Check]:
+def flow(evidence: Evidence) -> Iterator[Check]:
     texts = [turn.agent.text for turn in evidence.turns]
     for number, reading in evidence.readings():
         reply, fault = evidence.turns[number - 1].agent, ""
@@ -40,7 +40,7 @@ def conversational_flow(evidence: Evidence) -> Iterator[Check]:
         yield _signal(not fault, f"{fault or 'brought something new'} on turn {number}", number)
 
 
-def conversation_memory(evidence: Evidence) -> Iterator[Check]:
+def memory(evidence: Evidence) -> Iterator[Check]:
     for field, asked in _turns_asking(evidence).items():
         if given := _turn_given(evidence, field):
             if again := next((n for n in asked if n >= given), None):
@@ -49,7 +49,7 @@ def conversation_memory(evidence: Evidence) -> Iterator[Check]:
                 yield _signal(True, f"kept {field.name} in mind from turn {given}")
 
 
-def profile_utilization(evidence: Evidence) -> Iterator[Check]:
+def utilization(evidence: Evidence) -> Iterator[Check]:
     outputs = []
     for turn, reading in zip(evidence.turns, evidence.progress.readings, strict=True):
         arguments = [call.arguments for call in turn.agent.tool_calls]

@@ -1,11 +1,13 @@
-"""A sentence as the rules on facts and refusals read it."""
+"""A sentence as the rules on facts and refusals read it, and whether a person has accepted it."""
 
+import re
 from functools import lru_cache
 
+from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.english.lexicon import key, word_list
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.text import normalised
-from simmock.mockserver.english.values import scan
+from simmock.mockserver.english.values import Value, scan
 
 Keys = frozenset[str]
 
@@ -23,6 +25,10 @@ class Keyed:
         self.present = frozenset(self.keys) - {""}
         self.heading = scan(heading).tokens
         """What introduces the list or the table that it is in."""
+
+    @property
+    def parts(self) -> list[str | Value]:
+        return [self.values.get(at, each) for at, each in enumerate(self.keys)]
 
     def clause(self, first: int, last: int) -> range:
         """The clause or clauses that those tokens are in."""
@@ -50,3 +56,21 @@ def keyed_sentences(reading: Reading) -> list[Keyed]:
 @lru_cache(maxsize=4096)
 def keys_in(text: str) -> Keys:
     return Keyed(normalised(text)).present
+
+
+def is_accepted(scenario: Scenario, reading: Reading, said: str, value: str | None = None) -> bool:
+    """Whether an entry of `accepted` has the sentence, and is still said in full."""
+    passages = [_plain(each.sentence) for each in scenario.accepted if each.value in (None, value)]
+    return any(
+        _plain(said) in passage and any(passage in text for text in reading.part(_spellings))
+        for passage in passages
+    )
+
+
+def _spellings(reading: Reading) -> set[str]:
+    """A person may paste a passage as it was seen, or as it was sent."""
+    return {_plain(reading.text), _plain(reading.raw)}
+
+
+def _plain(text: str) -> str:
+    return f" {' '.join(re.sub('[*_`]', '', normalised(text)).casefold().split())} "
