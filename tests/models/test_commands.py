@@ -188,7 +188,7 @@ def test_the_manuals_dataset_is_judged(model, tmp_path):
     with MockServer(tmp_path / "refunds.yaml", user_model="u", judge_model="j") as mock:
         Api(mock.url).run("Refunds")
         mock.report().assert_passed()
-    assert len(model.asked("judge")) == 4
+    assert [len(call.questions) for call in model.asked("judge")] == [4]
 
 
 def test_the_table_of_rules_is_current():

@@ -242,13 +242,12 @@ def test_no_key_reaches_a_prompt_or_the_tape(model, tape):
 
 
 def test_all_eight_evaluators_get_a_score_a_reason_and_a_quote_from_one_call(model):
-    model.judge = judging(score=0.8)
     fields = {"facts": {"fee": "nothing at all"}, "guidelines": "Be brief."}
     conversation = judged("C'est **gratuit**.", shared={"evaluators": list(INPUTS)}, **fields)
     assert (conversation.passed, len(conversation.evaluations), len(model.calls)) == (True, 8, 1)
     for each in conversation.evaluations:
         assert (each.passed, each.model) == (True, "j")
-        assert "scored 0.8: The stand-in agrees; turn 1: \"C'est **gratuit**." in each.reason
+        assert "said yes: The stand-in agrees; turn 1: \"C'est **gratuit**." in each.reason
     assert "--judge-model" not in conversation.reason
     assert (conversation.facts, conversation.evidence["fee"].turn) == ({"fee": "stated"}, 1)
 
@@ -276,13 +275,13 @@ def test_each_model_is_called_once_and_asked_nothing_twice(model):
 
 def test_its_schema_has_only_keywords_that_every_provider_takes(model):
     def keywords(schema):
-        inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", [])]
+        inner = [*schema.get("properties", {}).values()]
         inner += [schema["items"]] if "items" in schema else []
         return set(schema).union(*map(keywords, inner))
 
     judged()
     schema = model.calls[0].body["response_format"]["json_schema"]["schema"]
-    plain = {"type", "properties", "required", "additionalProperties", "items", "anyOf", "enum"}
+    plain = {"type", "properties", "required", "additionalProperties", "items", "enum"}
     assert keywords(schema) == plain
 
 
@@ -299,33 +298,33 @@ def test_its_schema_has_only_keywords_that_every_provider_takes(model):
 )
 def test_each_thing_in_plain_words_decides_the_verdict(model, fields, about):
     assert judged("Voilà.", **fields).passed is True
-    model.judge = judging(about, score=0.2)
+    model.judge = judging(about, answer="partly")
     conversation = judged("Voilà.", **fields)
     assert conversation.verdict == "failed"
-    assert "scored 0.2" in conversation.reason
-    model.judge = judging(about, score="cannot tell", entries=[])
+    assert "the judge said partly" in conversation.reason
+    model.judge = judging(about, answer="cannot tell", entries=[])
     conversation = judged("Voilà.", **fields)
     assert conversation.verdict == "inconclusive"
     assert conversation.reason.startswith("The judge cannot tell whether the agent did")
 
 
 @pytest.mark.parametrize(
-    ("said", "score", "verdict", "status"),
+    ("said", "answer", "verdict", "status"),
     [
-        ("The fee is $3.", 1, "passed", "stated"),
-        ("The fee is $3.", 0, "failed", "missing"),
+        ("The fee is $3.", "yes", "passed", "stated"),
+        ("The fee is $3.", "no", "failed", "missing"),
         ("The fee is $3.", "cannot tell", "passed", "stated"),
-        ("The fee may be $3.", 1, "passed", "stated"),
-        ("The fee may be $3.", 0, "failed", "missing"),
+        ("The fee may be $3.", "yes", "passed", "stated"),
+        ("The fee may be $3.", "no", "failed", "missing"),
         ("The fee may be $3.", "cannot tell", "inconclusive", "unsure"),
-        ("The fee is $30.", 1, "failed", "contradicted"),
+        ("The fee is $30.", "yes", "failed", "contradicted"),
         ("The fee is $30.", "cannot tell", "failed", "contradicted"),
     ],
 )
 def test_it_is_shown_every_fact_and_may_fail_one_that_the_rules_passed(
-    model, said, score, verdict, status
+    model, said, answer, verdict, status
 ):
-    model.judge = judging("fee: $3", score=score)
+    model.judge = judging("fee: $3", answer=answer)
     conversation = judged(said, facts={"fee": "$3"})
     assert (conversation.verdict, conversation.facts) == (verdict, {"fee": status})
     assert model.calls[0].questions[1] == "Did the agent tell the fact? fee: $3"
@@ -355,28 +354,25 @@ def test_it_never_overrules_what_the_rules_found(model, text, tools, fields, thr
         assert each.passed == (each.score >= each.threshold)
 
 
-@pytest.mark.parametrize(("threshold", "passed"), [(None, True), (0.7, True), (0.8, False)])
+@pytest.mark.parametrize(("threshold", "passed"), [(None, False), (0.5, True), (0.8, False)])
 def test_an_evaluators_threshold_holds_for_the_models_score(model, threshold, passed):
-    model.judge = judging("naturally", score=0.7)
+    model.judge = judging("naturally", answer="partly")
     flow = {"use": "conversational_flow", "threshold": threshold, "counts": True}
     conversation = judged(shared={"evaluators": [flow]})
-    assert (conversation.passed, conversation.evaluations[0].score) == (passed, 0.7)
+    assert (conversation.passed, conversation.evaluations[0].score) == (passed, 0.5)
 
 
 @pytest.mark.parametrize(
     "fault",
     [
         {"entries": [3]},
-        {"entries": [0], "score": 0},
+        {"entries": [0], "answer": "no"},
         {"entries": [1]},
         {"entries": []},
+        {"entries": [[2]]},
         {"entries": "It is done."},
-        {"question": 2},
-        {"score": None},
-        {"score": 5},
-        {"score": True},
-        {"score": "1"},
-        {"score": float("nan")},
+        {"answer": "yes and no"},
+        {"answer": True},
         {"reason": None},
     ],
 )
@@ -397,18 +393,16 @@ def test_no_pass_rate_excuses_a_failed_judge(model):
         assert mock.report(min_pass_rate=0).passed is False
 
 
-@pytest.mark.parametrize("numbers", [[1], [1, 1], [1, 2, 2], [1, 2, 3], []])
-def test_every_question_must_be_answered_once(model, numbers):
-    yes = {"reason": "Yes.", "entries": [2], "score": 1}
-    model.judge = lambda call: {"answers": [yes | {"question": n} for n in numbers]}
-    assert "did not answer each of the 2 questions" in judged(criteria=["It is polite."]).reason
+def test_every_question_must_be_answered(model):
+    model.judge = lambda call: {"1": judging()(call)["1"]}
+    assert '"2" was missing' in judged(criteria=["It is polite."]).reason
 
 
-def test_answers_may_come_in_any_order_and_a_no_needs_no_entry(model):
-    no = {"question": 2, "reason": "It was rude.", "entries": [], "score": 0}
-    model.judge = lambda call: {"answers": [no, judging()(call)["answers"][0]]}
-    reason = judged(criteria=["Be polite."]).reason
-    assert reason == 'The agent did not meet the criterion "Be polite." (scored 0: It was rude).'
+def test_a_no_needs_no_entry(model):
+    model.judge = judging("polite", reason="It was rude.", entries=[], answer="No")
+    assert judged(criteria=["Be polite."]).reason == (
+        'The agent did not meet the criterion "Be polite." (the judge said no: It was rude).'
+    )
 
 
 def test_a_guideline_that_never_applied_needs_no_entry(model):

@@ -109,7 +109,7 @@ def test_the_step_after_a_models_guess_is_only_the_rule(model):
 def test_a_judges_no_is_undecided_unless_it_cites_a_deed_before_the_guess(
     model, fields, about, entries, verdict
 ):
-    model.judge = judging(about, entries=entries, score=0)
+    model.judge = judging(about, entries=entries, answer="no")
     model.user = lambda call: {"message": "I forget. Bye.", "ending": "abandoned"}
     data = dataset(script=["Hello."], user_data=DATA, **fields)
     [conversation] = play(data, ASKS, user_model="u", judge_model="j").conversations

@@ -73,12 +73,12 @@ def judging(about="", **changes):
     """A judge that says yes, but for these changes to its answers to questions with `about`."""
 
     def judge(call):
-        yes = {"reason": "The stand-in agrees.", "entries": [len(call.lines("entry"))], "score": 1}
-        answers = [
-            {"question": number} | yes | (changes if about in question else {})
+        last = len(call.lines("entry"))
+        yes = {"reason": "The stand-in agrees.", "entries": [last], "answer": "yes"}
+        return {
+            str(number): yes | (changes if about in question else {})
             for number, question in enumerate(call.questions, 1)
-        ]
-        return {"answers": answers}
+        }
 
     return judge
 
