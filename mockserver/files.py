@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from simmock.mockserver.errors import InputError
@@ -28,6 +29,17 @@ def is_stream(path: Path) -> bool:
     return inherited or (path.exists() and not path.is_file())
 
 
+def copy_owner(source: Path, target: Path) -> bool:
+    """Whether both have the same owner and group afterwards. Only root may give a file away."""
+    wanted, actual = source.stat(), target.stat()
+    if (wanted.st_uid, wanted.st_gid) == (actual.st_uid, actual.st_gid):  # always, on Windows
+        return True
+    with suppress(OSError):
+        os.chown(target, wanted.st_uid, wanted.st_gid)
+        return True
+    return False
+
+
 def _replace(path: Path, data: bytes, overwrite: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".simmock-{os.urandom(8).hex()}.tmp")
@@ -36,6 +48,10 @@ def _replace(path: Path, data: bytes, overwrite: bool) -> None:
         if not overwrite:
             path.touch(exist_ok=False)  # claims the name, on file systems without hard links too
         elif path.exists():
+            if not copy_owner(path, draft) and os.access(path, os.W_OK):
+                draft.unlink()  # it has shown that there is room
+                path.write_bytes(data)  # in place, as nothing else keeps the owner
+                return
             shutil.copymode(path, draft)
         draft.replace(path)
     finally:

@@ -17,7 +17,7 @@ from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_TURNS
 from simmock.mockserver.datasets.persona import Persona, PersonaName
 from simmock.mockserver.datasets.spellings import METADATA, SCENARIO_KEYS, respell_scenario
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.pages.controls import (
+from simmock.mockserver.pages.fields import (
     Arguments,
     Evaluators,
     Flag,

@@ -14,7 +14,7 @@ from werkzeug.exceptions import BadRequest
 
 from simmock.mockserver.pages.accepting import identity, offer
 from simmock.mockserver.pages.browsing import matching_scenarios
-from simmock.mockserver.pages.controls import as_text, split_commas, typed
+from simmock.mockserver.pages.fields import as_text, split_commas, typed
 from simmock.mockserver.pages.paging import Page
 from simmock.mockserver.pages.rendering import arguments_of, render
 from simmock.mockserver.pages.site import Entry, Site, fingerprint
