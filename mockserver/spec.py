@@ -13,7 +13,7 @@ from simmock.mockserver.errors import InputError, suggestion
 
 Json = dict[str, Any]
 
-SPEC_PATH = Path(__file__).parent.parent / "openapi.yaml"
+SPEC_PATH = Path(__file__).resolve().parent.parent / "openapi.yaml"
 _METHODS = ("get", "put", "post", "patch", "delete")
 
 

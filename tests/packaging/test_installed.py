@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from uv import find_uv_bin
 
 from tests.support import ROOT
 from tests.support.sdks import QUIET, make_environment
@@ -32,12 +33,16 @@ def homes(tmp_path_factory):
     shutil.copytree(
         ROOT,
         repository,
+        symlinks=True,
         dirs_exist_ok=True,
         ignore=shutil.ignore_patterns(".*", "tests", "node_modules", "build", "*.egg-info"),
     )
     git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Test", "--no-gpg-sign"]):
         subprocess.run([*git, *step], check=True)
+    for link in ("contracts", "mockserver"):  # as git checks a link out on Windows
+        (repository / "simmock" / link).unlink()
+        (repository / "simmock" / link).write_text(f"../{link}")
     sources = {"futureagi": str(repository), "netra": f"git+{repository.as_uri()}"}
     homes = {name: tmp_path_factory.mktemp(name) for name in SDKS}
     for name, home in homes.items():
@@ -75,3 +80,15 @@ def test_it_installs_one_name_and_no_schemathesis(homes):
         "util.find_spec('schemathesis'))"
     )
     assert use(homes["futureagi"], "python", "-c", code).strip() == "{'simmock'} None"
+
+
+@pytest.mark.parametrize(
+    "platform", ["x86_64-pc-windows-msvc", "x86_64-apple-darwin", "aarch64-apple-darwin"]
+)
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+def test_it_installs_from_wheels_alone_on_windows_and_both_macs(platform, python):
+    resolve = [find_uv_bin(), "pip", "compile", "pyproject.toml", "--extra", "check", "--quiet"]
+    resolve += ["--only-binary", ":all:", "--python-platform", platform, "--python-version", python]
+    result = subprocess.run(resolve, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    assert ("uvloop==" in result.stdout) == ("darwin" in platform)
