@@ -5,24 +5,14 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 
-from text_to_num import alpha2digit  # type: ignore[import-untyped]
+from simmock.mockserver.english.values.numerals import in_digits
 
-from simmock.mockserver.english.lexicon import word_list
-
-_NUMBER_WORD = rf"(?:{'|'.join(sorted(word_list('numbers')))})\b"
-_NUMBER_RUN = rf"\b(?<!\d ){_NUMBER_WORD}(?:(?:[- ]| and | point ){_NUMBER_WORD}){{0,12}}"
 _PERIOD = r"(?:business |working |full |calendar )?(?:minute|hour|day|week|month|year)"
 _CLOCK = r"\d\d?(?::\d\d)?"
 _AMOUNT = r"[$€£]?\d[\d,.:]{0,15}+%?"
 _FEE = r"(?:fee|charge|cost|penalty)s?\b"
 _ACCENT = re.compile("[\u0300-\u036f]")
 _compiled = cache(re.compile)  # on first use: most patterns are never needed
-
-
-def _in_digits(run: re.Match[str]) -> str:
-    # A hyphen joins "twenty-five", but parts "five-seven".
-    spelt = re.sub(r"(?<!ty)-", " - ", run[0]).replace("ty-", "ty ")
-    return str(alpha2digit(spelt, "en", 0))
 
 
 def _both_halves_of_day(match: re.Match[str]) -> str:
@@ -102,7 +92,7 @@ def respell(text: str) -> str:
     text = text.lower()
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFD", text))
-    text = _compiled(_NUMBER_RUN).sub(_in_digits, _rewritten(text, _BEFORE_DIGITS))
+    text = in_digits(_rewritten(text, _BEFORE_DIGITS))
     return _rewritten(text, _AFTER_DIGITS)
 
 
