@@ -9,9 +9,12 @@ from simmock.mockserver.datasets import Dataset, Scenario
 from simmock.mockserver.datasets.model import is_default_name
 from simmock.mockserver.report import ConversationReport, Report
 from simmock.mockserver.report.model import Change, PassRate
+from simmock.mockserver.report.plan import PlannedDataset, PlannedScenario
 from simmock.mockserver.verdicts.checks import Check, fact_subject, quoted
 
 Conversations = Sequence[ConversationReport]
+WholeDataset = Dataset | PlannedDataset
+"""With all of its scenarios, whatever was chosen."""
 
 _NOT_RUN = "not run"
 _OLD_WORDS = {
@@ -45,10 +48,12 @@ class Earlier:
             return found if len({each.scenario for each in found}) == 1 else []
         return found
 
-    def _of_scenario(self, dataset: Dataset, scenario: Scenario) -> Conversations:
+    def _of_scenario(
+        self, dataset: WholeDataset, scenario: Scenario | PlannedScenario
+    ) -> Conversations:
         return self.of(dataset.name, scenario.name, scenario.fingerprint, scenario.goal)
 
-    def gone(self, dataset: Dataset) -> Conversations:
+    def gone(self, dataset: WholeDataset) -> Conversations:
         """Those of scenarios that the dataset no longer has, or has under another name."""
         kept = {id(c) for each in dataset.scenarios for c in self._of_scenario(dataset, each)}
         return [each for each in self._by_dataset.get(dataset.name, ()) if id(each) not in kept]
@@ -64,8 +69,7 @@ class Earlier:
                 names.add(scenario.name)
         return names
 
-    def changes(self, report: Report, datasets: Iterable[Dataset]) -> Iterator[Change]:
-        """`datasets` are whole, whatever was chosen."""
+    def changes(self, report: Report, datasets: Iterable[WholeDataset]) -> Iterator[Change]:
         current = Earlier(report)
         unnamed = (each for each in report.conversations if is_default_name(each.scenario))
         users = {(each.dataset, each.goal, each.fingerprint) for each in unnamed}

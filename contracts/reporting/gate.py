@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from simmock.contracts.reporting.baseline import Earlier
+from simmock.contracts.reporting.baseline import Earlier, WholeDataset
 from simmock.contracts.reporting.rules import KEEPS_VERDICTS, PASS_RATE
-from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.printable import counted, listed
 from simmock.mockserver.report import ConversationReport, Report
@@ -22,8 +21,8 @@ class Gate:
         if self.min_pass_rate is not None and not 0 <= self.min_pass_rate <= 1:
             raise InputError(f"A pass rate is from 0 to 1, not {self.min_pass_rate:g}.")
 
-    def apply(self, report: Report, datasets: Iterable[Dataset]) -> None:
-        """Mark the verdicts that are allowed. `datasets` are whole, whatever was chosen."""
+    def apply(self, report: Report, datasets: Iterable[WholeDataset]) -> None:
+        """Mark the verdicts that are allowed."""
         allowed = [each for each in report.conversations if each.fails_run and not each.broken_off]
         excuses = []
         if self.baseline is not None:
@@ -48,7 +47,9 @@ def is_beyond_a_rate(conversation: ConversationReport) -> bool:
     return any(check.is_prohibition or check.unseen for check in unmet)
 
 
-def _compare(report: Report, baseline: Report, datasets: Iterable[Dataset]) -> set[tuple[str, str]]:
+def _compare(
+    report: Report, baseline: Report, datasets: Iterable[WholeDataset]
+) -> set[tuple[str, str]]:
     """Note the changes in the report. Returns the scenarios that the baseline cannot excuse."""
     report.changes = list(Earlier(baseline).changes(report, datasets))
     worse = {(each.dataset, each.scenario) for each in report.changes if each.kind == "worse"}

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, PrivateAttr, computed_field, model_valida
 
 from simmock.mockserver.models.tally import ModelUsage
 from simmock.mockserver.printable import printable
+from simmock.mockserver.report.plan import Plan
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.turns import ExitReason
 from simmock.mockserver.verdicts.checks import PASSED, VERDICTS, Acceptance, Check, VerdictName
@@ -219,6 +220,7 @@ class Report(BaseModel):
     min_pass_rate: float | None = _optional("The share of judged conversations that had to pass.")
     changes: list[Change] | None = _optional("Since the baseline, if there was one.")
     models: ModelUsage | None = _optional("Calls and tokens, if a model or a tape was used.")
+    plan: Plan | None = _optional("Only `simmock run` writes it.")
     _was_asserted: bool = PrivateAttr(False)
 
     @property

@@ -1,5 +1,7 @@
 """What several commands take."""
 
+from pathlib import Path
+
 import click
 
 from simmock.cli.output import ReportingCommand
@@ -17,6 +19,24 @@ quirk_option = click.option(
 )
 platform_option = click.option(
     "--platform", type=click.Choice(["futureagi", "netra"]), default="futureagi", show_default=True
+)
+min_pass_rate_option = click.option(
+    "--min-pass-rate",
+    type=float,
+    metavar="R",
+    help="Pass if this share, from 0 to 1, of the judged conversations does.",
+)
+baseline_option = click.option(
+    "--baseline",
+    type=click.Path(path_type=Path),
+    metavar="REPORT.json",
+    help="Fail only on checks that are worse than in this report.",
+)
+transcripts_option = click.option(
+    "--transcripts",
+    type=click.Choice(["auto", "all", "failed", "none"]),
+    default="auto",
+    help="Which to print. `auto` prints all of a short run, and a long one's first failures.",
 )
 
 

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from simmock.cli.model_options import model_options
-from simmock.cli.options import WithCommand, quirk_option, seed_option
+from simmock.cli.options import (
+    WithCommand,
+    baseline_option,
+    min_pass_rate_option,
+    quirk_option,
+    seed_option,
+    transcripts_option,
+)
 from simmock.cli.output import (
     ReportFiles,
     ReportingCommand,
@@ -71,18 +78,8 @@ _STORED_REPORT = click.Path(path_type=Path)
     metavar="N",
     help="Hand out each scenario N times, each time under the next seed.",
 )
-@click.option(
-    "--min-pass-rate",
-    type=float,
-    metavar="R",
-    help="Pass if this share, from 0 to 1, of the judged conversations does.",
-)
-@click.option(
-    "--baseline",
-    type=_STORED_REPORT,
-    metavar="REPORT.json",
-    help="Fail only on checks that are worse than in this report.",
-)
+@min_pass_rate_option
+@baseline_option
 @click.option("--protocol-only", is_flag=True, help="Judge the client, and not the agent.")
 @seed_option
 @quirk_option
@@ -105,12 +102,7 @@ _STORED_REPORT = click.Path(path_type=Path)
     metavar="SECONDS",
     help="Stop the command after this long, and fail.",
 )
-@click.option(
-    "--transcripts",
-    type=click.Choice(["auto", "all", "failed", "none"]),
-    default="auto",
-    help="Which to print. `auto` prints all of a short run, and a long one's first failures.",
-)
+@transcripts_option
 @model_options
 @click.option(
     "--prune", is_flag=True, help="Delete the tape's unused entries, if the whole run passes."
@@ -166,6 +158,7 @@ def run(
     from simmock.contracts.reporting.stored import failed_scenarios, read_report
     from simmock.contracts.run import choose, run_command
     from simmock.mockserver.datasets import load_datasets
+    from simmock.mockserver.report.plan import Option, Plan
     from simmock.mockserver.serving.models import use_models
     from simmock.mockserver.state.mock import Mock
 
@@ -199,6 +192,17 @@ def run(
             on_progress=show,
         )
     gate.apply(report, datasets)
+    shaping: dict[str, Option] = {
+        "--seed": seed,
+        "--repeat": repeat,
+        "--quirk": sorted(set(quirks)),
+        "--evaluator": sorted(set(evaluators)),
+        "--user-model": models.user_model,
+        "--judge-model": models.judge_model,
+        "--protocol-only": protocol_only,
+        "--snapshot": bool(snapshot),
+    }
+    report.plan = Plan.of(datasets, mock.selection, dataset_names, shaping)
     if snapshots and not update:
         report.findings += snapshots.compare(report)
     if prune and mock.models and report.models and report.ok:
