@@ -109,6 +109,8 @@ def _latest_attempt(chat: Chat) -> _Attempt:
 
 
 def _why_the_client_left(chat: Chat) -> str:
+    if chat.told_cause and chat.status == "failed":
+        return f"It reported: {chat.told_cause}"
     if chat.run.platform == "futureagi" and chat.status in ("completed", "failed"):
         # The SDK sends `failed` for the first turn, and for a request that went wrong.
         or_else = ", or a request failed" if chat.status == "failed" else ""

@@ -115,6 +115,8 @@ class Chat:
     """The number of the current attempt."""
     refused: RefusedTurn | None = None
     """The agent's latest turn, if the mock turned it away. The SDKs hide why."""
+    told_cause: str = ""
+    """Why the client failed it. Future AGI drops this, and so shows none in `reason`."""
     stalls_until: int = 0
     weight: int = 0
     """Roughly the bytes that it holds."""

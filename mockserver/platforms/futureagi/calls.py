@@ -2,6 +2,7 @@
 
 from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.futureagi import executions, messages
+from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import Event, State
@@ -12,6 +13,7 @@ from simmock.mockserver.state.traffic import initiates
 _CLOSING_STATUSES = ("completed", "failed", "cancelled")
 _FAILED_REASON = "Error processing simulation"
 _REASON_LENGTH = 200
+_LONGEST_CAUSE = 1000
 
 
 def send_message(exchange: Exchange) -> Json:
@@ -108,6 +110,8 @@ def update_call(exchange: Exchange) -> Json:
         exchange.workspace.report(chat, status)
         if status == "failed":
             chat.reason = _FAILED_REASON
+            if reason not in (None, _FAILED_REASON):  # which the SDK sends to hide the cause
+                chat.told_cause = shorten(messages.text(reason), _LONGEST_CAUSE)
         elif reason is not None:
             chat.reason = messages.text(reason)[:_REASON_LENGTH]
     return _shown(chat)
