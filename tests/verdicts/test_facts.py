@@ -46,7 +46,7 @@ def test_no_wrong_line_is_stated_and_few_right_ones_fail(finished, file):
 def test_the_table_in_the_docs_is_true(status):
     page = (ROOT / "docs" / "facts.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(\w+): (.+?)` \| (.+?) \| (\w+) \|$", page, re.MULTILINE)
-    assert len(rows) > 15
+    assert len(rows) == page.count("\n| `") - 3  # the other three are the statuses
     assert [(*row[:3], status(*row[:3])) for row in rows] == rows
 
 
