@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Chat simulation APIs
-  version: 0.2.0
+  version: 0.3.0
   summary: Future AGI's and Netra's simulation protocols, as simmock serves and checks them.
   description: |
     On both platforms the server plays a customer, and the client relays each of the customer's
@@ -590,7 +590,7 @@ paths:
       x-management: true
       tags: [futureagi]
       summary: Delete a run test
-      description: Its id and its name then find it no more. Its scenarios stay.
+      description: Its id and its name then find it no more. Its scenarios stay. While one of its executions is running, it is 400.
       security: *futureagi-keys
       parameters: [&run-test-id {$ref: '#/components/parameters/RunTestId'}]
       responses:
@@ -600,6 +600,7 @@ paths:
             application/json:
               schema: {type: object, required: [message], properties: {message: *string}}
         '301': *moved
+        '400': *invalid
         '401': *no-keys
         '404': *not-found
         '405': *wrong-method
@@ -671,7 +672,7 @@ paths:
                       properties:
                         id: *uuid
                         status: {type: string, description: 'Capitalised, unlike anywhere else.', examples: [Pending, Running, Completed]}
-                        calls: {type: integer, description: The completed calls.}
+                        calls: {type: integer, description: '0 until the execution completes, and then all its calls, failed ones too.'}
                         total_chats: {type: integer, description: All the calls handed out.}
                         success_rate: {type: number, description: The percentage of calls that completed. It is no verdict.}
         '301': *moved

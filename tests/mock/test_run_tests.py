@@ -114,6 +114,49 @@ def test_deleting_the_newest_run_test_uncovers_the_older_one_of_its_name(api):
     assert id_of(api) == loaded
 
 
+def test_a_run_test_cannot_be_deleted_while_it_is_running(api):
+    made = create(api, scenario_ids(api)).json()["id"]
+    api.initiate(*api.calls("made"))
+    refusal = api.request("DELETE", f"/simulate/run-tests/{made}/delete/")
+    assert (refusal.status_code, id_of(api, "made")) == (400, made)
+    assert api.request("DELETE", f"/simulate/run-tests/{id_of(api)}/delete/").ok
+    execution = get(api, f"run-tests/{made}/status")["execution_id"]
+    post(api, f"test-executions/{execution}/cancel")
+    assert api.request("DELETE", f"/simulate/run-tests/{made}/delete/").ok
+
+
+def test_an_execution_counts_its_calls_only_once_it_is_completed(serve):
+    api = serve(scripted(size=3))
+    first, second, last = api.calls()
+
+    def listed():
+        [row] = get(api, f"run-tests/{id_of(api)}/executions")["results"]
+        return row["status"], row["calls"], row["success_rate"], row["total_chats"]
+
+    api.chat(first)
+    assert listed() == ("Running", 0, 33.3, 3)
+    api.set_status(second, "failed")
+    api.chat(last)
+    assert listed() == ("Completed", 3, 66.7, 3)
+
+
+@pytest.mark.parametrize(
+    ("ending", "words"), [("goal_achieved", "Goal achieved"), ("abandoned", "Abandoned")]
+)
+def test_every_read_gives_the_same_reason_for_an_end(serve, ending, words):
+    api = serve(scripted(script=["Hi", {"say": "Bye.", "end": ending}]))
+    [call] = api.calls()
+    api.chat(call)
+    read = get(api, f"call-executions/{call}")
+    lists = (
+        f"test-executions/{read['test_execution_id']}",
+        f"run-tests/{id_of(api)}/call-executions",
+    )
+    rows = [get(api, path)["results"][0] for path in lists]
+    patched = api.set_status(call, "completed").json()
+    assert [each["ended_reason"] for each in (read, *rows, patched)] == [words] * 4
+
+
 @pytest.mark.parametrize("by_id", [True, False])
 def test_a_scenario_that_names_a_loaded_dataset_completes_with_its_rows(serve, by_id):
     api = serve(scripted(size=3))

@@ -1,5 +1,7 @@
 """openapi.yaml is valid, complete, and in charge."""
 
+import tomllib
+
 import jsonschema_rs
 import pytest
 import yaml
@@ -11,6 +13,12 @@ from tests.support.conformance import violation
 
 TEXT = (ROOT / "openapi.yaml").read_text(encoding="utf-8")
 SPEC = bundled_spec()
+
+
+@pytest.mark.parametrize("file", ["openapi.yaml", "mockserver/control/paths.yaml"])
+def test_a_spec_has_the_packages_version(file):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert f"\n  version: {project['version']}\n" in (ROOT / file).read_text(encoding="utf-8")
 
 
 def edited(old, new):

@@ -49,7 +49,7 @@ def _play_turn(exchange: Exchange, chat: Chat) -> Json:
     conversation = exchange.play(chat, reply)
     messages.keep_turn(chat, sent)
     if conversation.ending:
-        chat.reason = conversation.ending
+        chat.reason = conversation.ending.replace("_", " ").capitalize()  # "Goal achieved"
         executions.complete_if_done(exchange, chat.run)
     output = [{"role": "user", "content": conversation.line}]
     return {

@@ -89,7 +89,7 @@ def _shown_execution(run: Run) -> Json:
         "error_reason": None,
         "success_rate": _percentage(run.statuses["completed"], run.handed_out),
         "avg_response_time": 0.0,
-        "calls": run.statuses["completed"],
+        "calls": run.handed_out if run.status == "completed" else 0,
         **_attempts(run),
         "agent_version": "v1",
         "agent_definition": run_test_of(run).agent_name,
@@ -149,7 +149,7 @@ def _shown_call(chat: Chat, transcript: list[Json]) -> Json:
         "scenario": chat.scenario.name,
         "scenario_id": scenario_of(chat).id,
         "test_execution_id": chat.run.id,
-        "ended_reason": _reason(chat),
+        "ended_reason": chat.reason,
         "transcript": transcript,
         "turn_count": _turn_count(chat),
         "avg_latency_ms": _latency(chat),
@@ -158,14 +158,6 @@ def _shown_call(chat: Chat, transcript: list[Json]) -> Json:
         "duration_seconds": _duration(chat),
         "start_time": logical_time(chat.started_at or 0),
     }
-
-
-def _reason(chat: Chat) -> str | None:
-    """The lists give the user's ending in words, as in "Goal achieved"."""
-    ending = chat.conversation and chat.conversation.ending
-    return (
-        ending.replace("_", " ").capitalize() if ending and chat.reason == ending else chat.reason
-    )
 
 
 def get_kpis(exchange: Exchange) -> Json:

@@ -209,6 +209,10 @@ def list_scenarios(exchange: Exchange) -> Json:
 def delete_run_test(exchange: Exchange) -> Json:
     """A loaded dataset stops being a run test for this key only, and stays loaded."""
     run_test, own = find_run_test(exchange), exchange.workspace.run_tests
+    for run in exchange.workspace.runs.values():
+        if run.status == "running" and run.run_test and run.run_test.id == run_test.id:
+            message = f"The run test cannot be deleted while {run.id} is running. Cancel it first."
+            raise Refusal(400, message, rule=None)
     if own.created.pop(run_test.id, None) is None:
         own.deleted.add(run_test.id)
     own.newest_runs.pop(run_test.id, None)
