@@ -5,7 +5,9 @@ from simmock.server_suite import server_suite
 TestContract = server_suite("http://127.0.0.1:8000", "Customer Refund Scenarios")
 """
 
+import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +56,8 @@ def server_suite(
         def server_check(cls, request: pytest.FixtureRequest) -> Iterator[ServerCheck]:
             address = url or request.getfixturevalue("server_url")
             try:
-                with ServerCheck(Target(address, dataset, platform=platform, **options)) as check:
+                check = ServerCheck(Target(address, dataset, platform=platform, **options))
+                with _warning_of_leftovers(check), check:
                     yield check
             except InputError as error:
                 raise pytest.fail.Exception(str(error), pytrace=False) from None
@@ -66,6 +69,15 @@ def server_suite(
             _conclude(policy.result(server_check.outcome(rule, _rules_after(request))))
 
     return ServerSuite
+
+
+@contextmanager
+def _warning_of_leftovers(check: ServerCheck) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        for line in check.left_behind:
+            warnings.warn(line, stacklevel=1)
 
 
 def _failing_with(message: str) -> type:

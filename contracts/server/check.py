@@ -1,12 +1,13 @@
 """Trying the chosen rules against one server."""
 
+import signal
 import time
 from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack
 from importlib.util import find_spec
 from inspect import isgeneratorfunction
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from simmock.contracts.fuzzing import temporary_hypothesis_storage
 from simmock.contracts.reporting import CheckReport, Failure, Outcome, Policy
@@ -14,16 +15,16 @@ from simmock.contracts.server import futureagi, netra
 from simmock.contracts.server.curl import reproduction
 from simmock.contracts.server.driver import SCENARIOS_TRIED, Driver, RuleState
 from simmock.contracts.server.exchanges import Broken, Needs, NeedsAnotherUser, Stopped
+from simmock.contracts.server.leftovers import handling, uninterrupted
 from simmock.contracts.server.rulebook import Rulebook, Settling
 from simmock.contracts.server.target import Target
-from simmock.contracts.server.wire import Wire
 from simmock.mockserver.errors import InputError, suggestion
-from simmock.mockserver.printable import shorten
+from simmock.mockserver.printable import printable, shorten
 from simmock.mockserver.rules import Rule
 
 Progress = Callable[[str], None]
 
-_PLATFORMS: dict[str, tuple[Callable[[Target, Wire], Driver], Rulebook]] = {
+_PLATFORMS: dict[str, tuple[Callable[[Target, Callable[[], None]], Driver], Rulebook]] = {
     "futureagi": (futureagi.FutureAgi, futureagi.RULES),
     "netra": (netra.Netra, netra.RULES),
 }
@@ -31,6 +32,11 @@ _HAPPY_PATH = "server.flow.happy-path"
 _ABOUT_EVERY_ANSWER = "server.answers."
 _FAILURES_KEPT = 10
 _LONGEST_QUOTE = 400
+
+
+class ServerReport(CheckReport):
+    left_behind: list[str] = []
+    """What the check made on the server and could not remove."""
 
 
 def server_rules(platform: str = "futureagi") -> list[Rule]:
@@ -51,12 +57,15 @@ def check_server(
     skip: Sequence[str] = (),
     strict: bool = False,
     known_failures: Path | None = None,
-) -> CheckReport:
+) -> ServerReport:
     """What `simmock check-server` does. Where that exits 2, this raises InputError."""
     rules = server_rules(target.platform)
     policy = Policy(rules, only=only, skip=skip, strict=strict, known_failures=known_failures)
-    with ServerCheck(target) as check:
-        return check.report(policy)
+    return ServerCheck(target).report(policy)
+
+
+def _interrupt(number: int, frame: object) -> None:
+    raise KeyboardInterrupt(number)
 
 
 class _Waiting(NamedTuple):
@@ -68,41 +77,62 @@ class _Waiting(NamedTuple):
 
 
 class ServerCheck:
-    """One budget of requests. Each rule starts its own runs, so any can be tried by itself."""
+    """One budget of requests. Any rule can be tried by itself, and leaving the block tidies up."""
 
     def __init__(self, target: Target, on_progress: Progress = lambda line: None) -> None:
         require_check_extra()
         target.validate()
         driver, self._trials = _PLATFORMS[target.platform]
         self._target, self._on_progress = target, on_progress
-        self._wire = Wire(target, self._show_progress)
-        self._api = driver(target, self._wire)
+        self._api = driver(target, self._show_progress)
+        self._wire = self._api.wire
+        self.left_behind: list[str] = []
+        """Once the check is over, what it could not remove from the server."""
         self._doing = "connecting"
         self._basic_faults: set[str] = set()
         self._outcomes: dict[Rule, Outcome] = {}
         self._waiting: dict[Rule, _Waiting] = {}
 
     def __enter__(self) -> Self:
-        try:
-            self._api.connect()
+        with ExitStack() as stack:
+            if signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:  # it would skip the tidying
+                stack.enter_context(handling(_interrupt, signal.SIGTERM))
+            stack.push(self._tidy_up)
+            try:
+                self._api.connect()
+            except Stopped as stop:
+                if stop.unanswered is None:
+                    raise InputError(str(stop)) from None
+                raise self._api.unusable("Cannot reach the server", stop.unanswered) from None
             self._api.start_afresh()
-        except Stopped as stop:
-            if stop.unanswered is None:
-                raise InputError(str(stop)) from None
-            raise self._api.unusable("Cannot reach the server", stop.unanswered) from None
+            self._exit = stack.pop_all()
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._wire.close()
+    def __exit__(self, *raised: Any) -> None:
+        self._exit.__exit__(*raised)
 
-    def report(self, policy: Policy) -> CheckReport:
+    def _tidy_up(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._wire.give_one_more_chance()
+        with uninterrupted():
+            try:
+                self._api.leftovers.remove(is_last_chance=True)
+            finally:
+                lines = map(self._target.redacted, self._api.leftovers.described())
+                self.left_behind = list(map(printable, lines))
+        if error and self.left_behind:
+            error.add_note("\n".join(self.left_behind))
+
+    def report(self, policy: Policy) -> ServerReport:
+        """The whole check, from connecting to tidying up."""
         outcomes = []
-        for number, rule in enumerate(policy.rules, 1):
-            self._doing = f"rule {number} of {len(policy.rules)}, {rule.id}"
-            outcomes.append(self.outcome(rule, later=policy.rules[number:]))
+        with self:
+            for number, rule in enumerate(policy.rules, 1):
+                self._doing = f"rule {number} of {len(policy.rules)}, {rule.id}"
+                outcomes.append(self.outcome(rule, later=policy.rules[number:]))
         target = self._target
         title = f"{target.base_url} as {target.platform}, with the dataset {target.dataset!r}"
-        return policy.judge(f"{title} and seed {target.seed}", outcomes, self._wire.traffic)
+        report = policy.judge(f"{title} and seed {target.seed}", outcomes, self._wire.traffic)
+        return ServerReport(**dict(report), left_behind=self.left_behind)
 
     def outcome(self, rule: Rule, later: Sequence[Rule] = ()) -> Outcome:
         """While it waits for the server to settle, the rules that are wanted later are tried."""
@@ -119,6 +149,7 @@ class ServerCheck:
                 self._advance(first, steps)
             elif following := next(untried, None):
                 self._api.state = RuleState()
+                self._api.states.append(self._api.state)
                 self._advance(following, self._steps(following))
             else:
                 self._show_progress()
@@ -151,20 +182,21 @@ class ServerCheck:
                 failures.append(Broken(error, stop.unanswered, "an answer", alone=True))
         if rule.id == _HAPPY_PATH:
             self._basic_faults = {broken.message for broken in failures}
-        with suppress(Stopped):
-            self._api.start_afresh()
+        if failures or error:
+            self._api.stop_sharing()
+        self._api.start_afresh()
         return Outcome(rule, list(map(self._failure, failures[:_FAILURES_KEPT])), needs, error)
 
     def _try(self, rule: Rule) -> Settling:
         api = self._api
-        for scenario in range(SCENARIOS_TRIED):
-            api.state.scenario = scenario
+        for attempt in range(SCENARIOS_TRIED + 1):
+            api.state.shares, api.state.scenario = attempt == 0, attempt % SCENARIOS_TRIED
             api.start_afresh()
             try:
                 yield from self._trials[rule](api) or ()
                 return
             except NeedsAnotherUser:
-                if api.state.failures or scenario + 1 == SCENARIOS_TRIED:
+                if api.state.failures or attempt == SCENARIOS_TRIED:
                     raise
 
     def _failure(self, broken: Broken) -> Failure:

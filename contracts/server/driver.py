@@ -3,10 +3,10 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import product
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from simmock.contracts.server.conformance import Conformance
 from simmock.contracts.server.exchanges import (
@@ -19,6 +19,7 @@ from simmock.contracts.server.exchanges import (
     Stopped,
     shown,
 )
+from simmock.contracts.server.leftovers import Leftovers, leaves_something, uninterrupted
 from simmock.contracts.server.target import Target
 from simmock.contracts.server.wire import Wire
 from simmock.mockserver.errors import InputError
@@ -55,19 +56,24 @@ class RuleState:
 
     scenario: int = 0
     """Which of the dataset's scenarios it starts with."""
+    shares: bool = True
+    """Whether it may use the runs that rules share."""
     failures: list[Broken] = field(default_factory=list)
     trail: list[Reply] = field(default_factory=list)
-    left_open: dict[str, Probe] = field(default_factory=dict)
-    """By the id of a run, call or run test, the request that tidies it away."""
+    """What it has changed on the server. The runs that were started in it are still in use."""
 
 
 class Driver(ABC):
     KEYS: ClassVar[Mapping[str, str]]
 
-    def __init__(self, target: Target, wire: Wire) -> None:
-        self.target, self.wire = target, wire
+    def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
+        self.target, self.wire, self._before_each = target, Wire(target), before_each
+        self.leftovers = Leftovers(lambda request: self.wire.send(request.but(keys=self.KEYS)))
         self.conformance = Conformance()
         self.state = RuleState()
+        self.states = [self.state]
+        """Of every rule so far."""
+        self._shared: dict[object, tuple[Any, list[Reply]]] = {}
         self._users_left: list[bool] = []
         """For each conversation that was played out, whether it ended."""
         self._toured = False
@@ -80,10 +86,37 @@ class Driver(ABC):
         """Raises InputError if the keys or the dataset will not do."""
 
     def start_afresh(self) -> None:
-        """What follows does not depend on what went before, and nothing is left running."""
-        while self.state.left_open:
-            self.send(self.state.left_open.popitem()[1])
+        """What follows does not depend on what went before, and what nobody needs is removed."""
         self.state.trail.clear()
+        trails = [each.trail for each in self.states] + [made for _, made in self._shared.values()]
+        with uninterrupted():
+            self.leftovers.remove(in_use={reply for trail in trails for reply in trail})
+
+    def shared(self, make: Callable[[], _T]) -> _T:
+        """What `make` gave the first rule that asked for it."""
+        trail, start = self.state.trail, len(self.state.trail)
+        if make not in self._shared:
+            self._shared[make] = make(), trail[start:]
+        made: _T = self._shared[make][0]
+        trail += [reply for reply in self._shared[make][1] if reply not in trail]
+        return made
+
+    def unused(self, start_a_run: Callable[[], list[_T]]) -> _T:
+        """A call or item of a shared run. The last is never used, so that the run stays open."""
+        if not self.state.shares:
+            return self.scenarios(start_a_run(), 1)[0]
+        members = self.shared(start_a_run)
+        if len(members) <= 2:
+            del self._shared[start_a_run]
+        return members.pop(0)
+
+    def stop_sharing(self) -> None:
+        """After a failure, which may have spoilt the shared runs for later rules."""
+        self._shared.clear()
+
+    def require_consent(self) -> None:
+        if not self.target.allow_changes:
+            raise Needs("--allow-changes")
 
     def tour_once(self, tour: Callable[[Self], None]) -> None:
         """Makes traffic for the rules about every answer. Other rules judge what it is told."""
@@ -98,16 +131,29 @@ class Driver(ABC):
         return f"Could you tell me more? (ref {self._lines})"
 
     def send(self, request: Probe) -> Reply:
-        try:
-            reply = self.wire.send(request.but(keys=self.KEYS) if request.keys is None else request)
-        except Stopped as stop:
-            if stop.unanswered:
-                stop.unanswered.trail = tuple(self.state.trail)
-            raise
+        self._before_each()
+        if request.keys is None:
+            request = request.but(keys=self.KEYS)
+        # What a request makes can be removed only if its answer is heard, and the budget has room.
+        makes = leaves_something(request)
+        budget = self.target.max_requests - self.leftovers.requests_due - makes
+        with uninterrupted() if makes else nullcontext():
+            try:
+                reply = self.wire.send(request, budget)
+            except Stopped as stop:
+                if stop.unanswered:
+                    stop.unanswered.trail = tuple(self.state.trail)
+                    if stop.arrived:
+                        self.leftovers.see(stop.unanswered)
+                raise
+            except KeyboardInterrupt:
+                self.leftovers.see(Reply(request))
+                raise
+            self.conformance.observe(reply)
+            self.leftovers.see(reply)
         reply.trail = tuple(self.state.trail)
         if request.method != "GET":
             self.state.trail.append(reply)
-        self.conformance.observe(reply)
         return reply
 
     def accepted(self, request: Probe, what: str = "") -> Reply:

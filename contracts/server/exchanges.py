@@ -147,9 +147,11 @@ class EndedEarly(NeedsAnotherUser):
 class Stopped(Exception):
     """The rule could not be tried to the end. The message says why."""
 
-    def __init__(self, reason: str, unanswered: Reply | None = None) -> None:
+    def __init__(self, reason: str, unanswered: Reply | None = None, arrived: bool = False) -> None:
         super().__init__(reason)
         self.unanswered = unanswered
+        self.arrived = arrived
+        """Whether the server may have acted on the request."""
 
 
 def shown(value: Any) -> str:

@@ -3,15 +3,15 @@
 A real simulated user never says the same twice, and Hypothesis gives up on a test whose choices
 depend on such answers. So every step is always on offer, and does nothing where it does not apply.
 
-Hypothesis's own shrinker tries hundreds of sequences, each of which starts runs that may cost
-money. Dropping and lowering the recorded steps takes a few dozen.
+Each sequence starts runs that may cost money. So there are a few long ones, and the recorded steps
+are shrunk here, in a few dozen tries where Hypothesis's own shrinker takes hundreds.
 """
 
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from math import inf
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
@@ -25,117 +25,116 @@ from simmock.contracts.server.generated import QUIET, SECONDS_OF_EXAMPLES
 _D = TypeVar("_D", bound=Driver)
 _T = TypeVar("_T")
 
-_STEPS = 20
+RUNS = 3
+MEMBERS = 4
+"""Of each run, the calls or items that steps choose from. They are few, so that steps meet."""
+_STEPS = 50
+_EXAMPLES_PER_SEQUENCE = 5
 _SECONDS_OF_SHRINKING = 2 * SECONDS_OF_EXAMPLES
 
 
-def chosen(members: list[_T], position: int) -> _T:
+def chosen(members: Sequence[_T], position: int) -> _T:
     return members[min(position, len(members) - 1)]
 
 
-class TakenStep(NamedTuple):
-    name: str
-    choices: dict[str, int]
+class Step(NamedTuple):
+    action: str
+    run: int
+    member: int
+    variant: int = 0
 
 
-@dataclass
-class Search(Generic[_D]):
-    api: _D
-    deadline: float
-    longest: float = inf
-    """The most steps that a sequence may have while a failure is being shrunk."""
-    failed: "Machine[_D] | None" = None
-    stop: Stopped | None = None
+class Walk(ABC, Generic[_D]):
+    """One sequence of steps. It ends at its first failure."""
 
-    @property
-    def over(self) -> bool:
-        return bool(self.failed or self.stop) or time.monotonic() > self.deadline
+    ACTIONS: ClassVar[Sequence[str]]
+    """The methods that take a step. One that is listed twice is drawn twice as often."""
 
-
-class Machine(RuleBasedStateMachine, Generic[_D]):
-    def __init__(self, search: Search[_D]) -> None:
-        super().__init__()
-        self.search, self.api = search, search.api
+    def __init__(self, api: _D, deadline: float, longest: float = inf) -> None:
+        self.api, self._deadline, self._longest = api, deadline, longest
         self.log: list[str] = []
-        """A line for each step that did something."""
-        self.steps: list[TakenStep] = []
-        self.broken: Broken | None = None
+        """A line for each thing that was done."""
+        self.steps: list[Step] = []
+        self.ending: Broken | Stopped | None = None
+        self._is_over = False
 
+    @abstractmethod
     def begin(self) -> None:
-        """Runs before the first step."""
+        """Starts the first run."""
 
-    def take(self, action: Callable[..., None], choices: dict[str, int]) -> None:
+    @abstractmethod
+    def probes(self) -> list[Step]:
+        """A turn in each conversation, since harm to one shows only on its next turn."""
+
+    def take(self, step: Step) -> None:
         logged = len(self.log)
-        if self.search.over or logged >= self.search.longest:
+        if self._is_over or logged >= self._longest or time.monotonic() > self._deadline:
             return
+        self._is_over = True  # and it stays so after any exception, Ctrl-C included
         try:
             if not logged:
                 self.api.start_afresh()
                 self.begin()
-            action(self, **choices)
-        except Stopped as stop:
-            self.search.stop = stop
-        except Broken as broken:
-            if len(self.log) <= self.search.longest:
-                self.broken, self.search.failed = broken, self
+            getattr(self, step.action)(step)
+            self._is_over = False
+        except (Broken, Stopped) as ending:
+            self.ending = ending
         if len(self.log) > logged:
-            self.steps.append(TakenStep(action.__name__, choices))
+            self.steps.append(step)
+
+    def finish(self) -> None:
+        for step in self.probes() if self.log else ():
+            self.take(step)
+        self._is_over = True
 
 
-def step(most_repeats: int = 1, **counts: int) -> Callable[[Callable[..., None]], Any]:
-    """Makes a method a rule of the machine. Each argument is drawn from below its count."""
+def explore(kind: type[Walk[_D]], api: _D) -> None:
+    deadline = time.monotonic() + SECONDS_OF_EXAMPLES
+    walks: list[Walk[_D]] = []
+    choices = (st.sampled_from(range(count)) for count in (RUNS, MEMBERS, 4))
 
-    def decorate(action: Callable[..., None]) -> Any:
-        def guarded(self: Machine[Any], repeats: int = 1, **choices: int) -> None:
-            for _ in range(repeats):
-                self.take(action, choices)
+    class Machine(RuleBasedStateMachine):
+        def __init__(self) -> None:
+            super().__init__()
+            if not (walks and walks[-1].ending):
+                walks.append(kind(api, deadline))
 
-        strategies: dict[str, Any] = {name: st.integers(0, n - 1) for name, n in counts.items()}
-        guarded.__name__ = action.__name__
-        declare: Any = rule(repeats=st.integers(1, most_repeats), **strategies)
-        return declare(guarded)
+        @rule(step=st.builds(Step, st.sampled_from(kind.ACTIONS), *choices))
+        def take(self, step: Step) -> None:
+            walks[-1].take(step)
 
-    return decorate
+        def teardown(self) -> None:
+            walks[-1].finish()
 
-
-def explore(machine: type[Machine[_D]], api: _D) -> None:
-    search = Search(api, time.monotonic() + SECONDS_OF_EXAMPLES)
-    factory: Any = seed(api.target.seed)(lambda: machine(search))
+    # Hypothesis spends its first example on the simplest sequence.
+    count = 1 + max(api.target.examples // _EXAMPLES_PER_SEQUENCE, 1)
     limits = settings(
-        QUIET, max_examples=api.target.examples, stateful_step_count=_STEPS, phases=[Phase.generate]
+        QUIET, max_examples=count, stateful_step_count=_STEPS, phases=[Phase.generate]
     )
-    run_state_machine_as_test(factory, settings=limits)
-    if search.failed:
-        shortest = _shrunk(search.failed)
-        assert shortest.broken
-        lines = "".join(f"\n  {number}. {line}" for number, line in enumerate(shortest.log, 1))
-        shortest.broken.message += f" The shortest sequence found:{lines}"
-        raise shortest.broken
-    if search.stop:
-        raise search.stop
+    run_state_machine_as_test(seed(api.target.seed)(Machine), settings=limits)
+    walk = _shrunk(walks[-1]) if isinstance(walks[-1].ending, Broken) else walks[-1]
+    if isinstance(walk.ending, Broken):
+        lines = "".join(f"\n  {number}. {line}" for number, line in enumerate(walk.log, 1))
+        walk.ending.message += f" The shortest sequence found:{lines}"
+    if walk.ending:
+        raise walk.ending
 
 
-def _shrunk(failed: Machine[_D]) -> Machine[_D]:
+def _shrunk(failed: Walk[_D]) -> Walk[_D]:
     """A failure that cannot be had again, or within the budget, stands as it was found."""
-    search, tried = failed.search, [failed.steps]
-    search.deadline = time.monotonic() + _SECONDS_OF_SHRINKING
+    tried, deadline = [failed.steps], time.monotonic() + _SECONDS_OF_SHRINKING
     while steps := next((each for each in _simpler(failed.steps) if each not in tried), None):
         tried.append(steps)
-        search.failed, search.longest = None, len(failed.log)
-        machine = type(failed)(search)
-        for name, choices in steps:
-            getattr(machine, name)(**choices)
-        machine.teardown()  # its probes may find a shorter failure of another shape
-        failed = machine if machine.broken else failed
+        walk = type(failed)(failed.api, deadline, longest=len(failed.log))
+        for step in steps:
+            walk.take(step)
+        walk.finish()  # its probes may find a shorter failure of another shape
+        if isinstance(walk.ending, Broken) and len(walk.log) <= len(failed.log):
+            failed = walk
     return failed
 
 
-def _simpler(steps: list[TakenStep]) -> Iterator[list[TakenStep]]:
-    """With a run of steps dropped, longest first; then with one choice lowered in every step."""
+def _simpler(steps: list[Step]) -> Iterator[list[Step]]:
+    """All on the first run; then with a stretch of steps dropped, longest first."""
+    yield [step._replace(run=0) for step in steps]
     yield from filter(None, shorter_lists(steps))
-    for key, value in sorted({choice for step in steps for choice in step.choices.items()}):
-        for lower in range(value):
-            yield [
-                TakenStep(name, choices | {key: lower} if choices.get(key) == value else choices)
-                for name, choices in steps
-            ]

@@ -29,7 +29,7 @@ class Target:
     platform: str = "futureagi"
     allow_remote: bool = False
     allow_changes: bool = False
-    """Whether to try the rules that create run tests, or cancel and rerun executions."""
+    """Whether to try the rules that are about creating, cancelling and rerunning."""
     seed: int = 0
     max_requests: int = 5000
     timeout: float = 60
@@ -77,7 +77,7 @@ class Target:
             )
         if not (self.is_local or self.allow_remote):
             raise InputError(
-                f"{parts.hostname} is not a loopback address. A check starts over a hundred runs "
+                f"{parts.hostname} is not a loopback address. A check starts about fifty runs "
                 "and plays hundreds of turns, which cost money on a hosted server. To go ahead, "
                 "add --allow-remote."
             )

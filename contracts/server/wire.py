@@ -3,12 +3,14 @@
 import json
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from math import inf
+from ssl import SSLCertVerificationError
 from typing import Any, NoReturn
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3.exceptions import HTTPError
+from urllib3.exceptions import ConnectTimeoutError, HTTPError
 
 from simmock.contracts.reporting import Traffic
 from simmock.contracts.server.exchanges import NOTHING, Probe, Reply, Stopped
@@ -23,10 +25,10 @@ _LONGEST_RETRY_AFTER = 60
 
 
 class Wire:
-    def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
+    def __init__(self, target: Target) -> None:
         self.sent = 0
         self.traffic: dict[str, Traffic] = defaultdict(Traffic)
-        self._target, self._before_each = target, before_each
+        self._target = target
         self._silences = 0
         self._given_up = ""
         # A bare adapter keeps no cookies, reads no .netrc and knows nothing of redirects.
@@ -36,12 +38,13 @@ class Wire:
             found = session.merge_environment_settings(target.url, {}, True, None, None)
         self._settings: dict[str, Any] = dict(found)
 
-    def close(self) -> None:
-        self._adapter.close()
+    def give_one_more_chance(self) -> None:
+        self._given_up = ""
 
-    def send(self, request: Probe) -> Reply:
+    def send(self, request: Probe, budget: float = inf) -> Reply:
+        """`budget` is how many requests may have been sent in all."""
         for retries_left in range(_RATE_LIMIT_RETRIES, -1, -1):
-            reply = self._send_once(request)
+            reply = self._send_once(request, budget)
             if reply.status != 429:
                 return reply
             wait = reply.headers.get("retry-after", "")
@@ -50,14 +53,12 @@ class Wire:
         self._given_up = "The server keeps answering 429, so the check stopped."
         raise Stopped(self._given_up, reply)
 
-    def _send_once(self, request: Probe) -> Reply:
-        self._before_each()
+    def _send_once(self, request: Probe, budget: float) -> Reply:
         if self._given_up:
             raise Stopped(self._given_up)
-        if self.sent >= self._target.max_requests:
-            raise Stopped(
-                f"The budget of {self.sent:,} requests ran out. Raise it with --max-requests."
-            )
+        if self.sent >= budget:
+            most = self._target.max_requests
+            raise Stopped(f"The budget of {most:,} requests ran out. Raise it with --max-requests.")
         self.sent += 1
         self.traffic[request.operation].requests += 1
         try:
@@ -66,8 +67,7 @@ class Wire:
             self._silences += 1
             if self._silences >= _SILENCES_BORNE:
                 self._given_up = "The server stopped answering, so the check stopped."
-            unanswered = Reply(request, text=self._cause(error))
-            raise Stopped(f"{request.operation} got no answer.", unanswered) from None
+            raise self._unanswered(request, error) from None
         finally:
             # The pool would reuse a connection that the server closes without saying so.
             self._adapter.close()
@@ -103,13 +103,15 @@ class Wire:
             headers[name] = self._target.revealed(value)
         return headers
 
-    def _cause(self, error: BaseException) -> str:
-        """The innermost error says it best."""
-        while inner := error.__cause__ or error.__context__:
+    def _unanswered(self, request: Probe, error: BaseException) -> Stopped:
+        arrived = True
+        while inner := error.__cause__ or error.__context__:  # the innermost says it best
             error = inner
+            arrived &= not isinstance(error, ConnectTimeoutError | SSLCertVerificationError)
+        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
         if isinstance(error, TimeoutError):
-            return f"no whole answer within {self._target.timeout:g} s (--timeout)"
-        return getattr(error, "strerror", None) or str(error) or type(error).__name__
+            cause = f"no whole answer within {self._target.timeout:g} s (--timeout)"
+        return Stopped(f"{request.operation} got no answer.", Reply(request, text=cause), arrived)
 
 
 def _parsed(content: bytearray) -> Any:

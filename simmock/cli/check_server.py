@@ -23,7 +23,7 @@ from simmock.cli.output import ReportingCommand, progress_line
 @click.option(
     "--allow-changes",
     is_flag=True,
-    help="Also try the rules that create agents, scenarios and run tests, or cancel or rerun.",
+    help="Also try the rules about creating, cancelling and rerunning. Some leave things behind.",
 )
 @click.option(
     "--max-requests",
@@ -31,7 +31,7 @@ from simmock.cli.output import ReportingCommand, progress_line
     default=5000,
     show_default=True,
     metavar="N",
-    help="Send no more than this. If it is not enough, the check fails.",
+    help="Send no more than this, tidying up included. If it is not enough, the check fails.",
 )
 @click.option(
     "--timeout",
@@ -55,7 +55,7 @@ from simmock.cli.output import ReportingCommand, progress_line
     default=20,
     show_default=True,
     metavar="N",
-    help="How many bodies to generate for each operation, and how many sequences.",
+    help="How many bodies to generate for each operation, and a fifth as many sequences.",
 )
 @check_options
 def check_server(
@@ -79,6 +79,13 @@ def check_server(
             stop_if_interrupted()
             show(text)
 
-        with ServerCheck(Target(url, dataset, **options), tick) as check:
-            report = check.report(policy)
+        check = ServerCheck(Target(url, dataset, **options), tick)
+        # Last of all, however the check ends, so that it stays on the screen.
+        click.get_current_context().call_on_close(lambda: _say(check.left_behind))
+        report = check.report(policy)
     checks.finish(report)
+
+
+def _say(lines: list[str]) -> None:
+    for line in lines:
+        click.echo(line, err=True)

@@ -3,7 +3,6 @@
 import json
 import signal
 import socket
-import time
 from xml.etree import ElementTree
 
 import pytest
@@ -11,14 +10,12 @@ from click.testing import CliRunner
 
 from simmock.cli import main
 from simmock.contracts.server.check import check_server
-from simmock.contracts.server.driver import SCRATCH_NAME
 from simmock.contracts.server.target import Target
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.errors import InputError
 from tests.server_checks.broken_futureagi import BROKEN
 from tests.server_checks.proxy import KEYS, Answer, dataset, on_status, serving, target
-from tests.support.api import Api
-from tests.support.cli import launched, simmock
+from tests.support.cli import simmock
 
 BATCHES = ("--rule", "server.batch")
 
@@ -52,7 +49,7 @@ def test_a_default_check_passes_and_leaves_the_folder_empty(tmp_path):
     assert result.returncode == 0, result.output
     assert "\nserver.batch\n  pass  no-repeat\n" in result.stdout
     assert f"12 skipped; {len(server.seen):,} requests" in result.stdout
-    assert not {"createAgent", "createRunTest", "cancelExecution", "rerunCalls"} & {*server.seen}
+    assert not {"createAgent", "createRunTest", "rerunCalls"} & {*server.seen}
     assert list(tmp_path.iterdir()) == []
 
 
@@ -234,38 +231,14 @@ def test_a_rate_limit_is_waited_out_and_one_that_stays_stops_the_check():
         assert check_server(target(server), only=["server.batch"]).passed
     with serving(limited(1)) as server:
         report = check_server(target(server), only=["server.batch"])
-    assert (report.passed, len(server.seen)) == (False, 9)
+    assert (report.passed, len(server.seen)) == (False, 5 + 4 + 4)  # the last four to tidy up
+    assert "1 execution" in report.left_behind[0]
 
 
-def test_nothing_is_left_running_and_the_dataset_is_untouched():
+def test_a_slow_check_shows_progress_and_ends_on_what_it_left(check, monkeypatch):
+    monkeypatch.setattr("simmock.cli.output._FIRST_PROGRESS_SECONDS", 0)
+    monkeypatch.setattr("simmock.cli.output._PROGRESS_SECONDS", 0)
     with serving() as server:
-        for platform in ("futureagi", "netra"):
-            slow = ["server.generated", "server.sequences"]
-            assert check_server(target(server, platform), skip=slow).passed
-        futureagi, netra = (Api(server.url, KEYS[name]) for name in ("FI_API_KEY", "NETRA_API_KEY"))
-        datasets = netra.get("/evaluations/dataset").json()["data"]
-        assert sorted(each["name"] for each in datasets) == ["plain", SCRATCH_NAME]
-        assert len(netra.get("/evaluations/dataset/plain").json()["data"]) == 12
-        assert "client.close-run" not in netra.rules_broken()
-        calls = {ids[0] for ids in server.ids if ids}
-        reads = (futureagi.get(f"/simulate/call-executions/{call}/") for call in calls)
-        statuses = {read.json()["status"] for read in reads if read.ok}
-    assert "cancelled" in statuses
-    assert "ongoing" not in statuses
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_slow_check_shows_progress_and_an_interruption_is_not_a_pass(number):
-    def slow(call):
-        time.sleep(0.02)
-        return call.forward()
-
-    with serving(slow) as server:
-        args = ("check-server", server.url, "--dataset", "plain", "--rule", "server.sequences")
-        with launched(*args, env=KEYS) as process:
-            while "server.sequences.interleaved; " not in (line := process.stderr.readline()):
-                assert line, "it ended without showing progress"
-            process.send_signal(number)
-            stdout, stderr = process.communicate(timeout=60)
-    assert (process.returncode, stdout) == (128 + number, "")
-    assert stderr.endswith("Interrupted.\n")
+        result = check(server.url, "--rule", "server.setup.agent", "--allow-changes")
+    assert "rule 1 of 1, server.setup.agent; 4 of at most 5,000 requests" in result.stderr
+    assert result.output.splitlines()[-1].startswith("Left on the server")

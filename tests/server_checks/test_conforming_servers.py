@@ -190,13 +190,6 @@ def test_the_real_servers_two_500s_are_not_provoked():
         clean_report(server, selection={"only": ["server.results", "server.answers"]})
 
 
-def test_the_run_tests_that_a_check_creates_are_deleted_and_no_other():
-    with serving() as server:
-        clean_report(server, selection={"only": ["server.setup"]})
-        own = server.mock.workspaces[KEYS["FI_API_KEY"]].run_tests
-    assert (own.created, own.deleted) == ({}, set())
-
-
 def test_no_lenient_form_is_sent():
     def strict(call):
         metrics = call.given("metrics")

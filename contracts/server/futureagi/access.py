@@ -151,7 +151,7 @@ def wrong_method(api: FutureAgi) -> None:
     "messages, the call's state.",
 )
 def order_of_checks(api: FutureAgi) -> None:
-    chat = api.chat()
+    chat = api.own_chat()
     good, blank = chat.sending(INITIATE), chat.sending(turn(message("")))
     bad = chat.sending({"initiate_chat": []})
     nowhere, unknown = ({"call_execution_id": each} for each in ("abc", UNKNOWN_ID))

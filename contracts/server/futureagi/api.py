@@ -1,11 +1,11 @@
 """Future AGI's operations, with a record of what each execution and chat has been told."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
-from simmock.contracts.server.driver import Driver
+from simmock.contracts.server.driver import SCRATCH_NAME, Driver
 from simmock.contracts.server.exchanges import (
     NOTHING,
     Broken,
@@ -17,13 +17,13 @@ from simmock.contracts.server.exchanges import (
     expect_fields,
 )
 from simmock.contracts.server.target import Target
-from simmock.contracts.server.wire import Wire
 from simmock.mockserver.spec import Json
 
 BATCH_SIZE = 10
 MAX_BATCHES = 30
 MAX_CALLS = MAX_BATCHES * BATCH_SIZE
 _ENOUGH_TURNS = 30
+AGENT = {"agent_name": SCRATCH_NAME, "agent_type": "text", "commit_message": "First version"}
 INITIATE = {"initiate_chat": True}
 TOOL_CALL = {
     "id": "call_1",
@@ -43,8 +43,8 @@ def turn(*messages: Any, **fields: Any) -> Json:
 class FutureAgi(Driver):
     KEYS = {"x-api-key": "$FI_API_KEY", "x-secret-key": "$FI_SECRET_KEY"}
 
-    def __init__(self, target: Target, wire: Wire) -> None:
-        super().__init__(target, wire)
+    def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
+        super().__init__(target, before_each)
         self.first_status: Reply | None = None
         """The run test's status before this check executed it."""
 
@@ -56,6 +56,7 @@ class FutureAgi(Driver):
             raise self.unusable(cause + doubt, self._found)
         with suppress(Broken):  # the rules will say what is wrong with the answer
             self.first_status = self.send(self.status())
+            self.leftovers.not_ours |= {self.run_test, str(self.first_status.find("execution_id"))}
             reply = self.first_contact(self.execute({}))
             if reply.status == 400 and self.send(self.execute(NOTHING)).status == 400:
                 raise self.unusable("The run test cannot be executed. Has it scenarios?", reply)
@@ -83,9 +84,31 @@ class FutureAgi(Driver):
     def listed_scenarios(self) -> Reply:
         return self.if_served(self.about("listRunTestScenarios", f"limit={MAX_CALLS}"))
 
+    def new_agent(self) -> Reply:
+        self.require_consent()
+        return self.if_served(Probe.to("createAgent", AGENT))
+
+    def agent(self) -> str:
+        """Rules share it, since none can be deleted."""
+        return self.shared(self.new_agent).get("agent.id", str)
+
     def chat(self) -> "CallUnderTest":
-        """A call of a new execution, not yet initiated."""
+        """A call that is not yet initiated. Other rules use the other calls of its execution."""
+        return self.unused(self._new_calls)
+
+    def own_chat(self) -> "CallUnderTest":
+        """A call of the newest execution, which is pending, and which no other rule uses."""
         return Execution(self).chats(1)[0]
+
+    def fetched(self) -> "Execution":
+        """One whose batches were fetched until the refusal. Rules share it, and only read it."""
+        return self.shared(self._fetch_everything)
+
+    def _new_calls(self) -> list["CallUnderTest"]:
+        return Execution(self).fetch()
+
+    def _fetch_everything(self) -> "Execution":
+        return Execution(self).fetch_until_refused()
 
     def several_chats(self) -> Iterator["CallUnderTest"]:
         """For a rule to play out. A fault may show only late in a chat, and few chats are long."""
@@ -102,7 +125,7 @@ class FutureAgi(Driver):
         return [
             self.look_up(self.target.dataset),
             self.execute({}),
-            Execution(self).batch({}),
+            chat.execution.batch({}),
             chat.sending(INITIATE),
             chat.patch("pending"),
             chat.read(),
@@ -117,6 +140,8 @@ class Execution:
         self.id = self.started.get("result.execution_id", str)
         self.calls: list[CallUnderTest] = []
         self.batches: list[Reply] = []
+        self.one_too_many: Reply | None = None
+        """The answer that came after the last batch."""
 
     def batch(self, body: Any) -> Probe:
         return self.about("fetchBatch", body)
@@ -135,23 +160,21 @@ class Execution:
         self.calls += chats
         return chats
 
-    def fetch_until_refused(self) -> Iterator[Reply]:
-        """Every batch and then the refusal. It does not trust `has_more`, which a rule judges."""
+    def fetch_until_refused(self) -> "Execution":
+        """It does not trust `has_more`, which a rule judges."""
         if not self.batches:
             self.fetch()
-        yield from self.batches.copy()
-        while len(self.batches) <= MAX_BATCHES:
+        while self.one_too_many is None and len(self.batches) <= MAX_BATCHES:
             reply = self.api.send(self.batch({}))
             if reply.ok and reply.find("result.call_execution_ids"):
                 self.take(reply)
-            yield reply
-            if reply is not self.batches[-1]:
-                return
+            else:
+                self.one_too_many = reply
+        return self
 
     def fetch_all(self) -> Reply:
         """Returns the answer to one batch too many."""
-        *_, last = self.fetch_until_refused()
-        if last is self.batches[-1]:
+        if (last := self.fetch_until_refused().one_too_many) is None:
             raise Needs(f"a dataset of at most {MAX_CALLS} scenarios")
         return last
 
@@ -231,19 +254,10 @@ class CallUnderTest:
         lines = reply.each("result.output_message", str, "content")
         self.turns.append(("user", [message(line) for line in lines]))
         self.ended = reply.get("result.chat_ended", bool)
-        self._note_ongoing(not self.ended)
         return reply
-
-    def _note_ongoing(self, ongoing: bool) -> None:
-        self.api.state.left_open.pop(self.id, None)
-        if ongoing:
-            closing = self.patch("cancelled", ended_reason="simmock check-server")
-            self.api.state.left_open[self.id] = closing
 
     def set_status(self, status: str, **fields: Any) -> Reply:
-        reply = self.api.accepted(self.patch(status, **fields), f"A PATCH to `{status}`")
-        self._note_ongoing(status == "ongoing")
-        return reply
+        return self.api.accepted(self.patch(status, **fields), f"A PATCH to `{status}`")
 
     def talk(self) -> Iterator[Reply]:
         """Each answer until the user leaves, or is taken never to."""

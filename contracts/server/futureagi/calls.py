@@ -155,7 +155,7 @@ def before_any(api: FutureAgi) -> None:
     "newest", "The status shows the newest execution: `pending`, and `running` once initiated."
 )
 def newest(api: FutureAgi) -> None:
-    older, chat = api.chat(), api.chat()
+    older, chat = api.chat(), api.own_chat()
     older.initiate()
     api.settle_alone()
     chat.execution.reads("The newest execution does not read `pending`.", status="pending")
@@ -177,7 +177,7 @@ def counts(api: FutureAgi) -> None:
         )
 
     expect_counts("after the first batch", 0, 0)
-    list(execution.fetch_until_refused())
+    execution.fetch_until_refused()
     chat.set_status("failed")
     expect_counts("after a call failed", 0, 1)
     chat.initiate()

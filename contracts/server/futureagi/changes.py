@@ -8,12 +8,11 @@ from simmock.contracts.server.exchanges import (
     Broken,
     Needs,
     Probe,
-    Reply,
     expect_distinct,
     expect_fields,
 )
 from simmock.contracts.server.futureagi.access import expect_unknown
-from simmock.contracts.server.futureagi.api import INITIATE, Execution, FutureAgi
+from simmock.contracts.server.futureagi.api import AGENT, INITIATE, Execution, FutureAgi
 from simmock.contracts.server.futureagi.executions import played_out
 from simmock.contracts.server.futureagi.refusals import Bad, expect_refused
 from simmock.contracts.server.futureagi.results import expect_keys_needed
@@ -24,28 +23,17 @@ SETUP = Group("setup")
 CANCEL = Group("cancel")
 RERUN = Group("rerun")
 
-_AGENT = {"agent_name": SCRATCH_NAME, "agent_type": "text", "commit_message": "First version"}
 _ALL_EVALS = {"rerun_type": "eval_only", "select_all": True}
 
 
-def _require_consent(api: FutureAgi) -> None:
-    if not api.target.allow_changes:
-        raise Needs("--allow-changes")
-
-
-def _new_agent(api: FutureAgi) -> Reply:
-    _require_consent(api)
-    return api.if_served(Probe.to("createAgent", _AGENT))
-
-
 def _scenario_body(api: FutureAgi) -> Json:
-    agent = _new_agent(api).get("agent.id", str)
+    agent = api.agent()
     source = {"kind": "graph", "generate_graph": True, "no_of_rows": 10}
     return {"name": SCRATCH_NAME, "agent_definition_id": agent, **source}
 
 
 def _run_test_body(api: FutureAgi) -> Json:
-    agent = _new_agent(api).get("agent.id", str)
+    agent = api.agent()
     scenarios = api.listed_scenarios().each("results", str, "id")[:1]
     return {"name": SCRATCH_NAME, "agent_definition_id": agent, "scenario_ids": scenarios}
 
@@ -55,7 +43,6 @@ def _new_run_test(api: FutureAgi, body: Json) -> str:
     run_test = created.get("id", str)
     if run_test == api.run_test:  # before anything is deleted under that id
         raise Broken("The new run test has an old one's id.", created, "a new id")
-    api.state.left_open[run_test] = _deleting(run_test).but(optional=True)
     fields = {"name": SCRATCH_NAME, "agent_definition": body["agent_definition_id"]}
     fields["scenarios"] = body["scenario_ids"]
     expect_fields(created, "The new run test is not the one that was asked for.", fields)
@@ -80,7 +67,7 @@ def _all_refused(api: FutureAgi, good: Probe, table: list[Bad]) -> None:
 
 @SETUP.must("agent", "An agent can be created, and its name may repeat.")
 def agent(api: FutureAgi) -> None:
-    first, second = _new_agent(api), _new_agent(api)
+    first, second = api.shared(api.new_agent), api.new_agent()
     fields = {"agent.agent_name": SCRATCH_NAME, "agent.agent_type": "text"}
     expect_fields(first, "The new agent is not the one that was asked for.", fields)
     ids = [reply.get("agent.id", str) for reply in (first, second)]
@@ -94,14 +81,14 @@ def agent(api: FutureAgi) -> None:
 )
 def bad_agent(api: FutureAgi) -> None:
     table = [
-        *(Bad(f"no `{key}`", _without(_AGENT, key), key, "required") for key in _AGENT),
-        Bad("a blank name", _AGENT | {"agent_name": " "}, "agent_name", "blank"),
-        Bad("the type `chat`", _AGENT | {"agent_type": "chat"}, "agent_type", "invalid_choice"),
-        Bad("an unknown key", _AGENT | {"bogus": 1}, "bogus", "invalid"),
+        *(Bad(f"no `{key}`", _without(AGENT, key), key, "required") for key in AGENT),
+        Bad("a blank name", AGENT | {"agent_name": " "}, "agent_name", "blank"),
+        Bad("the type `chat`", AGENT | {"agent_type": "chat"}, "agent_type", "invalid_choice"),
+        Bad("an unknown key", AGENT | {"bogus": 1}, "bogus", "invalid"),
     ]
-    _require_consent(api)
+    api.require_consent()
     _skip_unless_served(api, Probe.to("createAgent", {}))
-    _all_refused(api, Probe.to("createAgent", _AGENT), table)
+    _all_refused(api, Probe.to("createAgent", AGENT), table)
 
 
 @SETUP.must(
@@ -193,19 +180,21 @@ def bad_run_test(api: FutureAgi) -> None:
 
 @SETUP.must(
     "delete",
-    "Deleting a run test needs both keys. Its name then no longer finds it, and a second DELETE "
-    "is 404.",
+    "Deleting a run test needs both keys, and is 400 while one of its executions is running. Its "
+    "name then no longer finds it, and a second DELETE is 404.",
 )
 def delete(api: FutureAgi) -> None:
-    doomed = _new_run_test(api, _run_test_body(api))
+    doomed = _new_run_test(api, body := _run_test_body(api))
     request = _deleting(doomed)
     _skip_unless_served(api, request.but(keys={}))
     expect_keys_needed(api, [request])
     api.accepted(request)
-    del api.state.left_open[doomed]
     if (found := api.send(api.look_up(SCRATCH_NAME))).find("result.run_test_id") == doomed:
         raise Broken("The name still finds the deleted run test.", found, '400 with "not found"')
     expect_unknown(api, request, "a deleted run test")
+    busy = _new_run_test(api, body)
+    Execution(api, busy).chats(1)[0].open()
+    api.refused(_deleting(busy), "Deleting a run test that is running", 400)
 
 
 @CANCEL.must(
@@ -214,11 +203,10 @@ def delete(api: FutureAgi) -> None:
     'Initiate and send are then 400 with "not running", and a second cancel is 200.',
 )
 def open_calls(api: FutureAgi) -> None:
-    _require_consent(api)
-    chat = api.chat().open()
+    api.require_consent()
+    chat = api.own_chat().open()
     execution = chat.execution
     reply = api.if_served(execution.about("cancelExecution", {}))
-    api.state.left_open.pop(chat.id)
     expect_fields(reply, "The answer names another execution.", {"test_execution_id": execution.id})
     execution.reads("A cancelled execution reads wrongly.", status="cancelled")
     for each in dict.fromkeys((chat, execution.calls[-1])):
@@ -233,7 +221,7 @@ def open_calls(api: FutureAgi) -> None:
     "nothing-else", "A cancel leaves finished calls as they were, and other executions running."
 )
 def nothing_else(api: FutureAgi) -> Settling:
-    _require_consent(api)
+    api.require_consent()
     other, finished = api.chat().open(), played_out(api)
     api.if_served(finished.execution.about("cancelExecution", {}))
     finished.execution.reads("A completed execution was not cancelled.", status="cancelled")
@@ -248,8 +236,8 @@ def nothing_else(api: FutureAgi) -> Settling:
     "A refused one cancels nothing.",
 )
 def cancel_refusals(api: FutureAgi) -> Settling:
-    _require_consent(api)
-    chat = api.chat().open()
+    api.require_consent()
+    chat = api.own_chat().open()
     good, bad = chat.execution.about("cancelExecution", {}), {"reason": "x"}
     _skip_unless_served(api, chat.execution.about("cancelExecution", bad))
     _all_refused(api, good, [Bad("a key in its body", bad, "reason", "invalid")])
@@ -260,7 +248,7 @@ def cancel_refusals(api: FutureAgi) -> Settling:
 
 @RERUN.must("evals", "A finished call's evals can be rerun, and its chat stays as it was.")
 def evals(api: FutureAgi) -> Settling:
-    _require_consent(api)
+    api.require_consent()
     chat = played_out(api)
     body = {"rerun_type": "eval_only", "call_execution_ids": [chat.id]}
     reply = api.if_served(chat.execution.about("rerunCalls", body))
@@ -276,8 +264,8 @@ def evals(api: FutureAgi) -> Settling:
     "`eval_only`. It is 401 without both keys, and 404 for an unknown id.",
 )
 def rerun_refusals(api: FutureAgi) -> None:
-    _require_consent(api)
-    pending = api.chat().execution
+    api.require_consent()
+    pending = api.own_chat().execution
     _skip_unless_served(api, pending.about("rerunCalls", {}))
     with api.case():
         request = pending.about("rerunCalls", _ALL_EVALS)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simmock.contracts.server.driver import ROUNDS_INTERLEAVED
-from simmock.contracts.server.exchanges import Broken, EndedEarly, expect, shown
+from simmock.contracts.server.exchanges import Broken, EndedEarly, Needs, expect, shown
 from simmock.contracts.server.futureagi.api import (
     CallUnderTest,
     Execution,
@@ -87,8 +87,8 @@ def repeat_is_a_turn(api: FutureAgi) -> None:
 
 @CHATS.must("isolated", "Chats that are interleaved do not leak into each other.")
 def isolated(api: FutureAgi) -> None:
-    chats = [api.chat(), api.chat()]
-    chats += [chat for chat in chats[0].execution.calls if chat is not chats[0]][:1]
+    chats = [api.chat(), api.own_chat()]
+    chats += [chat for chat in chats[1].execution.calls if chat is not chats[1]][:1]
     for chat in chats:
         chat.expect_history(chat.initiate(), "A new chat holds text of another.")
     if all(chat.ended for chat in chats):
@@ -139,7 +139,7 @@ def initiate_ignores_messages(api: FutureAgi) -> None:
     f'pending execution, and "not ongoing" in a running one {_DEFECT}.',
 )
 def send_before_initiate(api: FutureAgi) -> Settling:
-    chat, what = api.chat(), "A send before any initiate"
+    chat, what = api.own_chat(), "A send before any initiate"
     refused = [_refuse(chat, what, "pending", "not running")]
     if len(chat.execution.calls) > 1:
         running, never_initiated = Execution(api).chats(2)
@@ -191,7 +191,9 @@ def send_after_patch(api: FutureAgi) -> Settling:
     f'Setting an ended call to `ongoing` does not reopen it: "already ended" {_DEFECT}.',
 )
 def stays_ended(api: FutureAgi) -> None:
-    chat, _ = Execution(api).chats(2)
+    chat = api.chat()
+    if len(chat.execution.calls) == 1:  # its execution would complete
+        raise Needs("a dataset of 2 scenarios or more")
     chat.finish()
     chat.set_status("ongoing")
     _refuse(chat, "A send on an ended call that was set to `ongoing`", "ongoing", "already ended")

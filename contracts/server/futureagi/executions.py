@@ -8,6 +8,7 @@ from simmock.contracts.server.exchanges import (
     NOTHING,
     Broken,
     Needs,
+    Probe,
     expect,
     expect_distinct,
     expect_fields,
@@ -33,20 +34,21 @@ _SEVERAL_BATCHES = f"a dataset of {BATCH_SIZE + 1} scenarios or more"
     "ids-agree", "An execution names its run test, and a call names itself and its execution."
 )
 def ids_agree(api: FutureAgi) -> None:
-    first, second = Execution(api), Execution(api)
+    chats = api.chat(), api.own_chat()
+    first, second = (chat.execution for chat in chats)
     same = {"result.run_test_id": api.run_test}
     expect_fields(first.started, "The execution names another run test.", same)
     second.reads("The status names another run test or execution.", run_test_id=api.run_test)
-    for execution in (first, second):
-        chat = execution.fetch()[-1]
-        chat.reads("The call has other ids.", id=chat.id, test_execution_id=execution.id)
+    for chat in chats:
+        chat.reads("The call has other ids.", id=chat.id, test_execution_id=chat.execution.id)
         expect_fields(chat.set_status("cancelled"), "PATCH shows another call.", {"id": chat.id})
 
 
 @EXECUTIONS.must("no-body", "Execute and batch take no body as well as `{}`.")
 def no_body(api: FutureAgi) -> None:
-    api.accepted(api.execute(NOTHING), "An execute with no body")
-    api.accepted(Execution(api).batch(NOTHING), "A batch with no body")
+    started = api.accepted(api.execute(NOTHING), "An execute with no body")
+    batch = Probe.to("fetchBatch", test_execution_id=started.get("result.execution_id", str))
+    api.accepted(batch, "A batch with no body")
 
 
 @EXECUTIONS.must("separate", "Each execute starts a new execution, with calls of its own.")
@@ -100,10 +102,13 @@ def completes(api: FutureAgi) -> Settling:
 
 
 def played_out(
-    api: FutureAgi, statuses: Sequence[str] = ("cancelled", "failed"), cause: str = ""
+    api: FutureAgi,
+    statuses: Sequence[str] = ("cancelled", "failed"),
+    cause: str = "",
+    execution: Execution | None = None,
 ) -> CallUnderTest:
     """The one chat that was played in a completed execution. The others got these statuses."""
-    execution = Execution(api)
+    execution = execution or Execution(api)
     [last] = execution.chats(1)
     execution.fetch_all()
     execution.close_all_but(last, statuses=statuses)
@@ -118,16 +123,16 @@ def no_repeat(api: FutureAgi) -> Settling:
     execution = Execution(api)
     execution.fetch()[0].set_status("failed")
     yield
-    for reply in execution.fetch_until_refused():
-        ids = [chat.id for chat in execution.calls]
-        expect_distinct(reply, "A call was handed out twice.", ids)
+    ids = [chat.id for chat in execution.fetch_until_refused().calls]
+    expect_distinct(execution.batches[-1], "A call was handed out twice.", ids)
 
 
 @BATCHES.must(
     "has-more", "`has_more` is true exactly when another batch follows (quirk `hidden-scenarios`)."
 )
 def has_more(api: FutureAgi) -> None:
-    for batch, following in pairwise(Execution(api).fetch_until_refused()):
+    execution = api.fetched()
+    for batch, following in pairwise(filter(None, [*execution.batches, execution.one_too_many])):
         promised = batch.get("result.has_more", bool)
         hidden = following.find("result.call_execution_ids") if following.ok else None
         if promised and not hidden:
@@ -144,8 +149,7 @@ def has_more(api: FutureAgi) -> None:
 
 @BATCHES.must("size", "Every batch but the last holds ten calls, and none holds more.")
 def size(api: FutureAgi) -> None:
-    execution = Execution(api)
-    list(execution.fetch_until_refused())
+    execution = api.fetched()
     for batch in execution.batches:
         calls = len(batch.get("result.call_execution_ids", list))
         if calls > BATCH_SIZE or batch is not execution.batches[-1]:
@@ -159,7 +163,7 @@ def size(api: FutureAgi) -> None:
     "The batches hold at least a call for each of `total_scenarios`, or for each of its rows.",
 )
 def every_scenario(api: FutureAgi) -> None:
-    execution = Execution(api)
+    execution = api.fetched()
     execution.fetch_all()
     rows: dict[str, int] = {}
     with suppress(Needs, Broken):  # without the list, each scenario is taken to have one row
@@ -175,9 +179,8 @@ def every_scenario(api: FutureAgi) -> None:
 
 @BATCHES.should("scenario-ids", "Each of `batched_scenarios` is one of `total_scenarios`.")
 def scenario_ids(api: FutureAgi) -> None:
-    execution = Execution(api)
+    execution = api.fetched()
     known = execution.started.each("result.total_scenarios", str)
-    list(execution.fetch_until_refused())
     for batch in execution.batches:
         others = [each for each in batch.each("result.batched_scenarios", str) if each not in known]
         expect(batch, "A batch names scenarios that its execution lacks.", [], others)
@@ -185,7 +188,7 @@ def scenario_ids(api: FutureAgi) -> None:
 
 @BATCHES.must("one-too-many", 'One batch too many is 400 with "No remaining call executions".')
 def one_too_many(api: FutureAgi) -> None:
-    execution, what = Execution(api), "One batch too many"
+    execution, what = api.fetched(), "One batch too many"
     first = execution.fetch_all()
     if first.status != 400:
         raise Broken(f"{what} got the wrong answer.", first, "400")
@@ -198,7 +201,7 @@ def one_too_many(api: FutureAgi) -> None:
     "`early-completion`).",
 )
 def late(api: FutureAgi) -> Settling:
-    *batches, _ = Execution(api).fetch_until_refused()
+    batches = api.fetched().batches
     if len(batches) < 2:
         raise Needs(_SEVERAL_BATCHES)
     waiting = [_with_batches_finished(api, n) for n in range(1, min(len(batches), _LATEST_BATCH))]

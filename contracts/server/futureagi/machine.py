@@ -13,13 +13,10 @@ from simmock.contracts.server.futureagi.api import (
     turn,
 )
 from simmock.contracts.server.rulebook import Group
-from simmock.contracts.server.sequences import Machine, chosen, explore, step
+from simmock.contracts.server.sequences import MEMBERS, RUNS, Step, Walk, chosen, explore
 
 SEQUENCES = Group("sequences")
 
-_EXECUTIONS = 3
-_CALLS_OF_A_BATCH = 2
-_ANY_CALL = {"execution": _EXECUTIONS, "call": 2 * _CALLS_OF_A_BATCH}
 _CLOSED = ("cancelled", "failed", "completed")
 _STATUSES = (*_CLOSED, "ongoing")
 _BAD_TURNS = [turn(message("")), turn(message("Hi"), message("Hi", "system"))]
@@ -32,66 +29,58 @@ def interleaved(api: FutureAgi) -> None:
     explore(_Chats, api)
 
 
-class _Chats(Machine[FutureAgi]):
+class _Chats(Walk[FutureAgi]):
+    ACTIONS = (*["converse"] * 8, "send", "send_badly", "initiate", "patch", "fetch", "execute")
+
     def begin(self) -> None:
         self.executions: list[Execution] = []
         self.chats: dict[Execution, list[CallUnderTest]] = {}
-        """The few that steps choose from, so that steps meet."""
         self.statuses: dict[CallUnderTest, str] = {}
         self.maybe_completed: set[Execution] = set()
         self._execute()
 
-    @step()
-    def execute(self) -> None:
-        if len(self.executions) < _EXECUTIONS:
+    def execute(self, step: Step) -> None:
+        if len(self.executions) < RUNS:
             self._execute()
 
-    @step(execution=_EXECUTIONS)
-    def fetch(self, execution: int) -> None:
-        picked = chosen(self.executions, execution)
-        if picked.batches[-1].find("result.has_more") is True:
-            self.log.append(f"fetch another batch of {self._named(picked)}")
-            self._fetch(picked)
+    def fetch(self, step: Step) -> None:
+        execution = chosen(self.executions, step.run)
+        if execution.batches[-1].find("result.has_more") is True:
+            self.log.append(f"fetch another batch of {self._named(execution)}")
+            self._fetch(execution)
 
-    @step(**_ANY_CALL)
-    def initiate(self, **place: int) -> None:
-        self._initiate(self._chat(**place))
+    def initiate(self, step: Step) -> None:
+        self._initiate(self._chat(step))
 
-    @step(most_repeats=3, **_ANY_CALL)
-    def converse(self, **place: int) -> None:
-        chat = self._chat(**place)
+    def converse(self, step: Step) -> None:
+        chat = self._chat(step)
         if chat.turns:
             self._send(chat)
         else:
             self._initiate(chat)
 
-    @step(**_ANY_CALL)
-    def send(self, **place: int) -> None:
-        self._send(self._chat(**place))
+    def send(self, step: Step) -> None:
+        self._send(self._chat(step))
 
-    @step(fault=len(_BAD_TURNS), **_ANY_CALL)
-    def send_badly(self, fault: int, **place: int) -> None:
-        chat = self._chat(**place)
+    def send_badly(self, step: Step) -> None:
+        chat = self._chat(step)
         self.log.append(f"send a bad message on {self._called(chat)}")
-        self.api.refused(chat.sending(_BAD_TURNS[fault]), "A bad message", 400)
+        self.api.refused(chat.sending(chosen(_BAD_TURNS, step.variant)), "A bad message", 400)
 
-    @step(status=len(_STATUSES), **_ANY_CALL)
-    def patch(self, status: int, **place: int) -> None:
-        chat, wanted = self._chat(**place), _STATUSES[status]
+    def patch(self, step: Step) -> None:
+        chat, wanted = self._chat(step), _STATUSES[step.variant]
         if not chat.ended:  # the server may be about to write its status
             self.log.append(f"set {self._called(chat)} to `{wanted}`")
             call = {"id": chat.id, "status": wanted}
             expect_fields(chat.set_status(wanted), "PATCH shows something else.", call)
             self._now(chat, wanted)
 
-    def teardown(self) -> None:
-        """Harm to a chat shows only on its next turn."""
-        for execution, chats in enumerate(self.chats.values() if self.log else ()):
-            for call in range(len(chats)):
-                self.send(execution=execution, call=call)
+    def probes(self) -> list[Step]:
+        places = enumerate(self.chats.values())
+        return [Step("send", run, n) for run, chats in places for n in range(len(chats[:MEMBERS]))]
 
-    def _chat(self, execution: int, call: int) -> CallUnderTest:
-        return chosen(self.chats[chosen(self.executions, execution)], call)
+    def _chat(self, step: Step) -> CallUnderTest:
+        return chosen(self.chats[chosen(self.executions, step.run)], step.member)
 
     def _execute(self) -> None:
         self.log.append(f"start execution {len(self.executions) + 1}, and fetch a batch")
@@ -99,7 +88,7 @@ class _Chats(Machine[FutureAgi]):
         self._fetch(self.executions[-1])
 
     def _fetch(self, execution: Execution) -> None:
-        self.chats.setdefault(execution, []).extend(execution.fetch()[:_CALLS_OF_A_BATCH])
+        self.chats.setdefault(execution, []).extend(execution.fetch()[: MEMBERS // 2])
         ids = [chat.id for each in self.executions for chat in each.calls]
         expect_distinct(execution.batches[-1], "A call was handed out twice.", ids)
 

@@ -183,7 +183,7 @@ def unknown_key(api: FutureAgi) -> None:
     extra = {"bogus": 1}
     cases = [
         (api.execute, Bad("an unknown key", extra)),
-        (Execution(api).batch, Bad("an unknown key", extra)),
+        (chat.execution.batch, Bad("an unknown key", extra)),
         (chat.sending, Bad("an unknown key", _with() | extra, "bogus")),
         (chat.sending, Bad("a key in camelCase", {"initiateChat": True}, "initiateChat")),
         (chat.sending, Bad("an unknown metric", _with() | {"metrics": extra})),
@@ -219,7 +219,9 @@ def content_type(api: FutureAgi) -> None:
                 what = f"{request.operation} labelled {f'`{label}`' if label else 'as nothing'}"
                 mislabelled = request.but(content_type=label)
                 api.refused(mislabelled, what, 415, code="unsupported_media_type")
-    for request in _with_bodies(api):
+    chat = api.chat()
+    execute, batch = api.execute({}), Execution(api).batch({})
+    for request in (execute, batch, chat.sending(INITIATE), chat.patch("pending")):
         labelled = request.but(content_type="application/json; charset=utf-8")
         api.accepted(labelled, f"{request.operation} with a charset")
 
@@ -267,12 +269,11 @@ def call_unharmed(api: FutureAgi) -> Settling:
 
 @REFUSALS.must("execution-unharmed", "A refused execute or batch starts and hands out nothing.")
 def execution_unharmed(api: FutureAgi) -> None:
-    untouched, execution = Execution(api), Execution(api)
+    untouched, execution = api.fetched(), Execution(api)
     _refuse_each(api, _spoilt(execution.batch({})) + _spoilt(api.execute({})))
     api.settle_alone()
     execution.take(api.accepted(execution.batch({}), "A batch after refused ones"))
-    for each in (untouched, execution):
-        list(each.fetch_until_refused())
+    execution.fetch_until_refused()
     usual = len(untouched.calls)
     expect(execution.batches[-1], "Refused batches used up calls.", usual, len(execution.calls))
     execution.reads("Refused requests changed the newest execution.", total_calls=usual)

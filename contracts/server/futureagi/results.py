@@ -21,6 +21,7 @@ from simmock.contracts.server.futureagi.api import (
     FutureAgi,
     message,
 )
+from simmock.contracts.server.futureagi.executions import played_out
 from simmock.contracts.server.futureagi.refusals import Bad, expect_refused
 from simmock.contracts.server.rulebook import Group
 
@@ -34,7 +35,7 @@ _LATENCY = 200
 @RESULTS.must("scenarios", "A run test's list of scenarios holds those that it executes.")
 def scenarios(api: FutureAgi) -> None:
     listed = api.listed_scenarios()
-    executed = set(Execution(api).started.each("result.total_scenarios", str))
+    executed = set(api.fetched().started.each("result.total_scenarios", str))
     if listed.find("next"):
         raise Needs(f"a dataset of at most {MAX_CALLS} scenarios")
     ids = sorted(listed.each("results", str, "id"))
@@ -44,7 +45,8 @@ def scenarios(api: FutureAgi) -> None:
 @RESULTS.must(
     "executions",
     "A run test's executions are listed newest first, each with a capitalised status, its "
-    "completed and total calls, and their ratio as a percentage.",
+    "`total_chats`, and the percentage that completed. `calls` is 0 until the execution completes, "
+    "and then counts them all.",
 )
 def executions(api: FutureAgi) -> None:
     listing = api.about("listExecutions")
@@ -53,15 +55,21 @@ def executions(api: FutureAgi) -> None:
     older.chats(1)[0].open().set_status("completed")
     rows = [
         {"id": newer.id, "status": "Pending", "calls": 0, "total_chats": 0, "success_rate": 0},
-        {"id": older.id, "status": "Running", "calls": 1, "total_chats": len(older.calls)},
+        {"id": older.id, "status": "Running", "calls": 0, "total_chats": len(older.calls)},
     ]
     if len(older.calls) == 1:  # with no call open, the real server's sweep may settle it
-        del rows[1]["status"]
+        del rows[1]["status"], rows[1]["calls"]
     fields = {f"results.{n}.{key}": row[key] for n, row in enumerate(rows) for key in row}
     reply = api.reads(listing, "The list does not start with the two newest executions.", fields)
     rate, wanted = reply.find("results.1.success_rate"), 100 / len(older.calls)
     if not isinstance(rate, int | float) or abs(rate - wanted) > 1:  # its rounding is not known
         raise Broken("`success_rate` is wrong.", reply, f"about {wanted:.0f}", shown(rate))
+    try:
+        played_out(api, ("failed",), execution=newer)
+    except (Broken, Needs):  # other rules say why it did not complete
+        return
+    fields = {"results.0.status": "Completed", "results.0.calls": len(newer.calls)}
+    api.reads(listing, "A completed execution is listed wrongly.", fields)
 
 
 @RESULTS.must(
@@ -91,9 +99,8 @@ def calls(api: FutureAgi) -> None:
     "absolute URLs. A page past the end is empty, and a `limit` that is no number is 400.",
 )
 def pages(api: FutureAgi) -> None:
-    execution = Execution(api)
+    execution = api.fetched()
     api.if_served(execution.about("getExecution"))
-    list(execution.fetch_until_refused())
     count = len(execution.calls)
     api.reads(execution.about("getExecution"), "The count of calls is wrong.", {"count": count})
     _page(execution, "", _PAGE_SIZE, 1)
@@ -128,7 +135,7 @@ def _page(execution: Execution, query: str, limit: int, number: int) -> list[str
 @RESULTS.must("transcripts", "A run test's list of calls holds each chat's transcript.")
 def transcripts(api: FutureAgi) -> None:
     api.if_served(api.about("listCalls", "limit=1"))
-    chat = api.chat().open()
+    chat = api.own_chat().open()
     chat.say()
     query = f"limit={_CALLS_SEARCHED}"
 
@@ -197,7 +204,7 @@ def _play_with_latencies(chat: CallUnderTest) -> list[int]:
     "The eval summary is a list, even for an unknown `execution_id`. A malformed one is 400.",
 )
 def eval_summary(api: FutureAgi) -> None:
-    api.if_served(api.about("getEvalSummary", f"execution_id={Execution(api).id}"))
+    api.if_served(api.about("getEvalSummary", f"execution_id={api.fetched().id}"))
     for query in ("", f"execution_id={UNKNOWN_ID}"):
         api.accepted(api.about("getEvalSummary", query)).get("result", list)
     bad = Bad("a malformed `execution_id`", None, "execution_id", "invalid")

@@ -26,9 +26,7 @@ def happy_path(api: FutureAgi) -> None:
 
 @FLOW.must("every-call", "Each call of each batch can be initiated and answered.")
 def every_call(api: FutureAgi) -> None:
-    execution = Execution(api)
-    list(execution.fetch_until_refused())
-    for chat in sample(execution.calls):
+    for chat in sample(Execution(api).fetch_until_refused().calls):
         chat.expect_history(chat.initiate(), "A call's first history is not its opening line.")
         if not chat.ended:
             chat.expect_history(chat.say(), "A call's history is not its chat so far.")
@@ -54,7 +52,6 @@ def valid(api: FutureAgi) -> None:
     chat = api.chat()
     for body in valid_bodies(api.target, "updateCall"):
         api.accepted(chat.patching(body), "A generated, valid PATCH")
-    chat.set_status("cancelled")
 
 
 @GENERATED.must("invalid", "Invalid bodies that Schemathesis generates are 400.")
@@ -65,7 +62,7 @@ def invalid(api: FutureAgi) -> None:
         ("sendMessage", chat.sending, _a_whole_turn),
         ("updateCall", chat.patching, None),
         ("executeRunTest", api.execute, None),
-        ("fetchBatch", Execution(api).batch, None),
+        ("fetchBatch", chat.execution.batch, None),
     ]
     for operation, build, narrow in operations:
         api.all_refused(operation, map(build, invalid_bodies(api.target, operation, narrow)), 400)

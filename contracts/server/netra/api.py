@@ -1,6 +1,6 @@
 """Netra's operations, as its SDKs send and read them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +14,6 @@ from simmock.contracts.server.exchanges import (
     shown,
 )
 from simmock.contracts.server.target import Target
-from simmock.contracts.server.wire import Wire
 from simmock.mockserver.spec import Json
 
 RUN_NAME = "simmock check-server"
@@ -40,8 +39,8 @@ def closing(run_id: str, status: Any) -> Probe:
 class Netra(Driver):
     KEYS = {"x-api-key": "$NETRA_API_KEY", "Authorization": "Bearer $NETRA_API_KEY"}
 
-    def __init__(self, target: Target, wire: Wire) -> None:
-        super().__init__(target, wire)
+    def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
+        super().__init__(target, before_each)
         self.dataset_id = target.dataset
 
     def connect(self) -> None:
@@ -60,22 +59,20 @@ class Netra(Driver):
                     return True
         return False
 
-    def send(self, request: Probe) -> Reply:
-        reply = super().send(request)
-        if request.operation in ("initializeRun", "createRun"):
-            if reply.ok and isinstance(run_id := reply.find("data.id"), str) and run_id:
-                self.state.left_open[run_id] = closing(run_id, "failed")
-        elif request.operation == "updateRunStatus" and reply.ok:
-            self.state.left_open.pop(request.ids["run_id"], None)
-        return reply
-
     def initializing(self, operation: str = "initializeRun", **fields: Any) -> Probe:
         body = {"name": RUN_NAME, "datasetId": self.dataset_id, "context": {}}
         return Probe.to(operation, body | fields)
 
     def item(self) -> "Item":
-        """An item of a new run, before its first turn."""
+        """An item before its first turn. Other rules use the other items of its run."""
+        return self.unused(self._new_items)
+
+    def own_item(self) -> "Item":
+        """An item of a run that no other rule uses."""
         return NetraRun(self).some(1)[0]
+
+    def _new_items(self) -> list["Item"]:
+        return NetraRun(self).items.copy()
 
 
 class NetraRun:

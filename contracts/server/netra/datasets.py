@@ -2,7 +2,7 @@
 
 from simmock.contracts.server.driver import SCRATCH_NAME
 from simmock.contracts.server.exchanges import Broken, Probe, Reply, expect, expect_fields, shown
-from simmock.contracts.server.netra.api import Netra, NetraRun, read_id
+from simmock.contracts.server.netra.api import Netra, read_id
 from simmock.contracts.server.rulebook import Group
 
 DATASETS = Group("datasets")
@@ -11,7 +11,7 @@ DATASETS = Group("datasets")
 @DATASETS.should("items-agree", "If a dataset can be read, a run has an item for each of its own.")
 def items_agree(api: Netra) -> None:
     reply = api.if_served(Probe.to("getDatasetItems", dataset_id=str(api.dataset_id)))
-    run = NetraRun(api).started
+    run = api.item().run.started
     listed, ran = reply.each("data", str, "id"), run.each("data.items", str, "datasetItemId")
     expect(run, "The run's items are not the dataset's.", sorted(listed), sorted(ran))
 
@@ -20,6 +20,7 @@ def items_agree(api: Netra) -> None:
     "round-trip", "If a dataset can be created, it is listed, and an added item reads back."
 )
 def round_trip(api: Netra) -> None:
+    api.require_consent()  # no dataset can be deleted
     body = {"name": SCRATCH_NAME, "tags": ["simmock"], "turnType": "multi", "datasetType": "text"}
     created = api.if_served(Probe.to("createDataset", body))
     expect_fields(created, "The new dataset has another name.", {"data.name": SCRATCH_NAME})

@@ -1,14 +1,11 @@
 """Interleaved runs and items. Only what an SDK may do is done, so every step must succeed."""
 
-from simmock.contracts.server.exchanges import Reply, expect_distinct
+from simmock.contracts.server.exchanges import expect_distinct
 from simmock.contracts.server.netra.api import Item, Netra, NetraRun
 from simmock.contracts.server.rulebook import Group
-from simmock.contracts.server.sequences import Machine, chosen, explore, step
+from simmock.contracts.server.sequences import MEMBERS, RUNS, Step, Walk, chosen, explore
 
 SEQUENCES = Group("sequences")
-
-_RUNS = 3
-_ITEMS_OF_A_RUN = 3
 
 
 @SEQUENCES.must(
@@ -18,30 +15,33 @@ def interleaved(api: Netra) -> None:
     explore(_Conversations, api)
 
 
-class _Conversations(Machine[Netra]):
+class _Conversations(Walk[Netra]):
+    ACTIONS = (*["advance"] * 7, "report", "close", "start")
+
     def begin(self) -> None:
         self.runs: list[NetraRun] = []
         self.items: list[Item] = []
         self.given_up: set[Item] = set()
-        self._start()
+        self.start(Step("start", 0, 0))
 
-    @step()
-    def start(self) -> None:
-        if len(self.runs) < _RUNS:
-            self._start()
+    def start(self, step: Step) -> None:
+        if len(self.runs) < RUNS:
+            self.log.append(f"start run {len(self.runs) + 1}")
+            self.runs.append(NetraRun(self.api))
+            self.items += self.runs[-1].items[:MEMBERS]
 
-    @step(most_repeats=2, run=_RUNS, position=_ITEMS_OF_A_RUN)
-    def advance(self, **place: int) -> None:
-        self._advance(self._item(**place))
+    def advance(self, step: Step) -> None:
+        item = self._item(step)
+        if item.stopped or item in self.given_up:
+            return
+        self.log.append(f"{'answer' if item.turn_ids else 'open'} {self._named(item)}")
+        reply = item.answer() if item.turn_ids else item.first_turn()
+        item.expect_own(reply, self.items)
+        given = [turn_id for each in self.items for turn_id in each.turn_ids]
+        expect_distinct(reply, "A `turnId` was given twice.", given)
 
-    @step(run=_RUNS, position=_ITEMS_OF_A_RUN)
-    def open(self, **place: int) -> None:
-        if not (item := self._item(**place)).turn_ids:
-            self._advance(item)
-
-    @step(run=_RUNS, position=_ITEMS_OF_A_RUN)
-    def report(self, **place: int) -> None:
-        item = self._item(**place)
+    def report(self, step: Step) -> None:
+        item = self._item(step)
         if item not in self.given_up:
             begun = "failed" if item.turn_ids else "prescript_failed"
             status = "postscript_failed" if item.stopped else begun
@@ -49,39 +49,22 @@ class _Conversations(Machine[Netra]):
             self.given_up.add(item)
             self.api.accepted(item.reporting(status))
 
-    @step(run=_RUNS)
-    def close(self, run: int) -> None:
-        picked = chosen(self.runs, run)
-        if picked is not self.runs[-1] and not self.given_up.issuperset(picked.items):
-            self.log.append(f"close run {self.runs.index(picked) + 1} as `failed`")
-            self.given_up.update(picked.items)
-            picked.close("failed")
+    def close(self, step: Step) -> None:
+        run = chosen(self.runs, step.run)
+        if run is not self.runs[-1] and not self.given_up.issuperset(run.items):
+            self.log.append(f"close run {self.runs.index(run) + 1} as `failed`")
+            self.given_up.update(run.items)
+            run.close("failed")
 
-    def teardown(self) -> None:
-        """Harm to a conversation shows only on its next turn."""
-        for number, run in enumerate(self.runs if self.log else ()):
-            for position, item in enumerate(run.items[:_ITEMS_OF_A_RUN]):
-                if item.turn_ids:
-                    self.advance(run=number, position=position)
+    def probes(self) -> list[Step]:
+        return [
+            Step("advance", self.runs.index(item.run), item.run.items.index(item))
+            for item in self.items
+            if item.turn_ids
+        ]
 
-    def _item(self, run: int, position: int) -> Item:
-        return chosen(chosen(self.runs, run).items, position)
-
-    def _start(self) -> None:
-        self.log.append(f"start run {len(self.runs) + 1}")
-        self.runs.append(NetraRun(self.api))
-        self.items += self.runs[-1].items[:_ITEMS_OF_A_RUN]
-
-    def _advance(self, item: Item) -> None:
-        if item.stopped or item in self.given_up:
-            return
-        self.log.append(f"{'answer' if item.turn_ids else 'open'} {self._named(item)}")
-        self._check(item, item.answer() if item.turn_ids else item.first_turn())
-
-    def _check(self, item: Item, reply: Reply) -> None:
-        item.expect_own(reply, self.items)
-        given = [turn_id for each in self.items for turn_id in each.turn_ids]
-        expect_distinct(reply, "A `turnId` was given twice.", given)
+    def _item(self, step: Step) -> Item:
+        return chosen(chosen(self.runs, step.run).items, step.member)
 
     def _named(self, item: Item) -> str:
         return f"item {item.run.items.index(item) + 1} of run {self.runs.index(item.run) + 1}"

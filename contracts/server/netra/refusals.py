@@ -15,7 +15,7 @@ _WRONG_KEYS = {"x-api-key": WRONG_KEY, "Authorization": f"Bearer {WRONG_KEY}"}
 
 def _one_of_each(api: Netra) -> list[Probe]:
     """A valid request for each operation of a simulation, and for those that only read."""
-    opened, fresh = api.item().open(), api.item()
+    opened, fresh = api.own_item().open(), api.item()
     return [
         api.initializing(),
         api.initializing("createRun"),
@@ -75,7 +75,7 @@ def unknown_id(api: Netra) -> None:
 
 @REFUSALS.should("bad-body", "A body is refused if it lacks a field or has an unknown status.")
 def bad_body(api: Netra) -> None:
-    item = api.item().open()
+    item = api.own_item().open()
     cases = {
         "A run with no `datasetId`": Probe.to("initializeRun", {"name": "x"}),
         "An answer with no `turnId`": Probe.to("agentResponse", {"agentResponse": {}}),
@@ -115,14 +115,14 @@ def answer_after_report(api: Netra) -> None:
         item = api.item().open()
         api.accepted(item.reporting())
         api.refused(item.answering(), "An answer after its item was reported")
-    item = api.item().open()
+    item = api.own_item().open()
     item.run.close("failed")
     api.refused(item.answering(), "An answer after its run was closed")
 
 
 @REFUSALS.should("unharmed", "A refused request changes nothing.")
 def unharmed(api: Netra) -> Settling:
-    item = api.item().open()
+    item = api.own_item().open()
     strangers = [item.answering(), item.reporting(), closing(item.run.id, "failed")]
     for request in (
         *(each.but(keys=_WRONG_KEYS) for each in strangers),

@@ -28,7 +28,7 @@ _FAILURES = ("failed", "prescript_failed", "postscript_failed")
 
 @RUNS.must("ids", "Each run has a new id, and each of its items its own two ids.")
 def ids(api: Netra) -> None:
-    first, second = NetraRun(api), NetraRun(api)
+    first, second = api.item().run, NetraRun(api)
     expect_distinct(second.started, "Two runs have one id.", [first.id, second.id])
     for field in ("testRunItemId", "datasetItemId"):
         given = [read_id(first.started, f"{item.place}.{field}") for item in first.items]
@@ -50,7 +50,7 @@ def hooks(api: Netra) -> None:
     "close", "A run can be closed as `failed`, or as `completed` even if every item has failed."
 )
 def close(api: Netra) -> None:
-    api.item().open().run.close("failed", "Closing a run as `failed`")
+    api.own_item().open().run.close("failed", "Closing a run as `failed`")
     run = NetraRun(api)
     if len(run.items) > _ITEMS_REPORTED:
         raise Needs(f"a dataset of at most {_ITEMS_REPORTED} scenarios")
@@ -61,7 +61,7 @@ def close(api: Netra) -> None:
 
 @RUNS.must("separate", "Closing one run leaves the others open.")
 def separate(api: Netra) -> Settling:
-    closed, other = api.item().open(), api.item().open()
+    closed, other = api.own_item().open(), api.item().open()
     closed.run.close("failed")
     yield
     other.answer(what="An answer after another run was closed")
@@ -78,7 +78,9 @@ def older_sdks(api: Netra) -> None:
     for field in ("testRunItemId", "turnId"):
         given = reply.each("data.userMessages", str, field)
         expect_distinct(reply, f"Two first turns have one `{field}`.", given)
-    expect(reply, "It gives the wrong number of first turns.", len(NetraRun(api).items), len(given))
+    expect(
+        reply, "It gives the wrong number of first turns.", len(api.item().run.items), len(given)
+    )
     api.accepted(answering(given[-1], api.line()), "An answer to one of its first turns")
 
 
@@ -145,8 +147,8 @@ def independent(api: Netra) -> Settling:
     "Each answer gets `stop`, or `continue` with a next turn that can be answered in its turn.",
 )
 def decision(api: Netra) -> None:
-    for item in NetraRun(api).items[:_ITEMS_PLAYED]:
-        list(item.open().talk())
+    for _ in range(_ITEMS_PLAYED):
+        list(api.item().open().talk())
 
 
 @TURNS.must("unique-ids", "No `turnId` is given twice, across turns, items and runs.")
@@ -175,7 +177,7 @@ def isolated(api: Netra) -> None:
 
 
 def _several_items(api: Netra) -> list[Item]:
-    return [*NetraRun(api).items[:_ITEMS_PLAYED], NetraRun(api).items[0]]
+    return [*NetraRun(api).items[:_ITEMS_PLAYED], api.item()]
 
 
 @TURNS.must("any-text", "An answer may be any text, with any session id or none.")

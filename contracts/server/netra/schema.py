@@ -80,7 +80,7 @@ def valid(api: Netra) -> None:
 
 @GENERATED.should("invalid", "Invalid bodies that Schemathesis generates are refused.")
 def invalid(api: Netra) -> None:
-    item = api.item().open()
+    item = api.own_item().open()
     turn_id, run_id = item.turn_ids[-1], item.run.id
     builders: dict[str, Callable[[Any], Probe]] = {
         "initializeRun": _starting(api),
