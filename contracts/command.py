@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from threading import Thread
 from time import monotonic
 from typing import IO, Any
@@ -23,6 +23,13 @@ def run_to_end(
     command: Sequence[str], variables: Mapping[str, str], timeout: float, tick: Callable[[], None]
 ) -> list[Finding]:
     """Gives a finding unless the command exits with 0 in time. `tick` is called while it runs."""
+    return findings_of(exit_status(command, variables, timeout, tick), timeout)
+
+
+def exit_status(
+    command: Sequence[str], variables: Mapping[str, str], timeout: float, tick: Callable[[], None]
+) -> int | None:
+    """None means that it was stopped."""
     deadline = monotonic() + timeout
     with started(command, variables) as process:
         # `process.wait` with a timeout polls, and can notice the end 50 ms late.
@@ -31,12 +38,15 @@ def run_to_end(
         while waiter.is_alive() and (left := deadline - monotonic()) > 0:
             tick()
             waiter.join(min(left, _TICK_SECONDS))
-        status = process.returncode
+        return process.returncode
+
+
+def findings_of(status: int | None, timeout: float, what: str = "The command") -> list[Finding]:
     if status is None:
         how = f"was stopped after {timeout:g} seconds"
     else:
         how = f"exited with {status}" if status > 0 else f"was ended by signal {-status}"
-    return [] if status == 0 else [COMMAND_SUCCEEDS.broken(f"The command {how}.")]
+    return [] if status == 0 else [COMMAND_SUCCEEDS.broken(f"{what} {how}.")]
 
 
 @contextmanager
@@ -50,32 +60,23 @@ def started(
     streams: dict[str, Any] = (
         {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output} if output else {}
     )
-    try:
-        process = subprocess.Popen(
-            command, env=os.environ | variables, start_new_session=True, **streams
-        )
-    except OSError as error:
-        raise InputError(f"Cannot run {shlex.join(command)}: {error.strerror}.") from None
-    with _ended_afterwards(process):
+    with ExitStack() as stack:
+        try:
+            process = stack.enter_context(_started(command, os.environ | variables, **streams))
+        except OSError as error:
+            raise InputError(f"Cannot run {shlex.join(command)}: {error.strerror}.") from None
         yield process
 
 
 if sys.platform == "win32":
-
-    @contextmanager
-    def _ended_afterwards(process: subprocess.Popen[bytes]) -> Iterator[None]:
-        try:
-            yield
-        finally:
-            if process.poll() is None:
-                kill = ["taskkill", "/T", "/F", "/PID", str(process.pid)]
-                subprocess.run(kill, capture_output=True, check=False)
-            process.wait()
-
+    from simmock.contracts.windows import started as _started
 else:
 
     @contextmanager
-    def _ended_afterwards(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    def _started(
+        command: Sequence[str], env: Mapping[str, str], **streams: Any
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        process = subprocess.Popen(command, env=env, start_new_session=True, **streams)
         # The shell kills the group when its stdin closes, which happens even if we are killed.
         reaper = subprocess.Popen(
             ["/bin/sh", "-c", f"read _; kill -s KILL -- -{process.pid}"],
@@ -86,7 +87,7 @@ else:
         )
         with process, reaper:
             try:
-                yield
+                yield process
             finally:
                 if process.poll() is None:
                     with suppress(ProcessLookupError, subprocess.TimeoutExpired):
