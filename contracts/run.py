@@ -34,6 +34,14 @@ def choose(mock: Mock, selection: Selection, names: Sequence[str] = ()) -> dict[
     return chosen_from(datasets, selection)
 
 
+def dataset_ids(mock: Mock, required: dict[str, list[str]]) -> list[str]:
+    """Of those that a function must be played against."""
+    if mock.settings.quirks:
+        raise InputError("A quirk tests your client, and an agent that is a function has none.")
+    with mock.lock:
+        return [listing.id for listing in mock.catalog if required.get(listing.dataset.name)]
+
+
 def chosen_from(datasets: Sequence[Dataset], selection: Selection) -> dict[str, list[str]]:
     chosen = {d.name: [d.scenarios[place].name for place in selection.places(d)] for d in datasets}
     return {name: scenarios for name, scenarios in chosen.items() if scenarios} or chosen

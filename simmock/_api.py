@@ -1,5 +1,6 @@
 """The names that `simmock` offers."""
 
+from simmock.contracts.agent import AgentInput
 from simmock.contracts.reference import Answer, ClientError, FutureAgiClient, NetraClient
 from simmock.mock_server import MockServer
 from simmock.mockserver.datasets import Dataset, Scenario, escape, load_datasets
@@ -12,6 +13,7 @@ from simmock.mockserver.turns import ToolCall, ToolResult
 from simmock.mockserver.verdicts.finished import FinishedConversation, Score
 
 __all__ = [
+    "AgentInput",
     "Answer",
     "ClientError",
     "ConversationReport",

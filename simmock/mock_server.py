@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
+from simmock.contracts.agent import play, play_in_a_thread
 from simmock.contracts.reporting.gate import Gate
 from simmock.contracts.reporting.rules import DATASET_RUNS
 from simmock.contracts.reporting.stored import failed_scenarios, read_report
-from simmock.contracts.run import chosen_from, never_run
+from simmock.contracts.run import chosen_from, dataset_ids, never_run
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
 from simmock.mockserver.errors import InputError, suggestion
@@ -181,6 +182,23 @@ class MockServer:
             raise InputError(f"There is no dataset {name!r}. {suggestion(name, ids)}")
         return ids[name]
 
+    def run(self, agent: object) -> Report:
+        """Play the chosen scenarios against a function, as `simmock run --agent` does."""
+        play(agent, self.env, dataset_ids(self._mock, self._required()))
+        return self.report()
+
+    async def run_async(self, agent: object) -> Report:
+        """The same for an async test. An async agent runs on the test's own event loop."""
+        await play_in_a_thread(agent, self.env, dataset_ids(self._mock, self._required()))
+        return self.report()
+
+    def _required(self) -> dict[str, list[str]]:
+        with self._mock.lock:
+            named = [
+                each.dataset for each in self._mock.catalog if each.dataset.name in self._named
+            ]
+            return chosen_from(named, self._mock.selection)
+
     def inject(self, *faults: Fault) -> None:
         """Arm faults for every key. One that never fires fails `verify()`."""
         with self._mock.lock:
@@ -213,10 +231,8 @@ class MockServer:
         report = build_report(self._mock, evaluators=evaluators)
         with self._mock.lock:
             datasets = [listing.dataset for listing in self._mock.catalog]
-            named = [each for each in datasets if each.name in self._named]
-            required = chosen_from(named, self._mock.selection)
         advice = 'Run it, or choose what must run, as in `scenarios="DATASET/*"`.'
-        for missed in never_run(report, required) if report.conversations else ():
+        for missed in never_run(report, self._required()) if report.conversations else ():
             report.findings.append(DATASET_RUNS.broken(f"The test never ran {missed}. {advice}"))
         gate.apply(report, datasets)
         return report

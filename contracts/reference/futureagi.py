@@ -28,14 +28,14 @@ class FutureAgiClient:
     def run(self, dataset: str, agent: Agent) -> None:
         """Raises `ClientError` at the end if any conversation could not be finished."""
         with self._session.running():
-            chat = partial(self._chat, agent)
-            failures = hold_conversations(self._calls(dataset), chat, self._report)
+            test = self._result("GET", f"/run-tests/get-id-by-name/{quote(dataset, safe='')}/")
+            calls, chat = self._calls(test["run_test_id"]), partial(self._chat, agent)
+            failures = hold_conversations(calls, chat, self._report)
         raise_if_any(failures)
 
-    def _calls(self, dataset: str) -> Iterator[str]:
+    def _calls(self, run_test_id: str) -> Iterator[str]:
         """A batch is fetched only once the last is done, so a failure here leaves no call open."""
-        test = self._result("GET", f"/run-tests/get-id-by-name/{quote(dataset, safe='')}/")
-        execution = self._result("POST", f"/run-tests/{test['run_test_id']}/chat-execute/", {})
+        execution = self._result("POST", f"/run-tests/{run_test_id}/chat-execute/", {})
         path = f"/test-executions/{execution['execution_id']}/chat/call-executions/batch/"
         has_more = True
         while has_more:
@@ -44,12 +44,14 @@ class FutureAgiClient:
             yield from batch["call_execution_ids"]
 
     def _chat(self, agent: Agent, call_id: str) -> None:
-        path = f"/call-executions/{call_id}/chat/send-message/"
-        turn = self._result("POST", path, {"initiate_chat": True})
+        turn = self._send(call_id, {"initiate_chat": True})
         lines: list[str] = []
         while not turn["chat_ended"]:
             lines.append("\n".join(message["content"] for message in turn["output_message"]))
-            turn = self._result("POST", path, {"messages": _messages(next_answer(agent, lines))})
+            turn = self._send(call_id, {"messages": wire_messages(next_answer(agent, lines))})
+
+    def _send(self, call_id: str, body: object) -> Any:
+        return self._result("POST", f"/call-executions/{call_id}/chat/send-message/", body)
 
     def _report(self, call_id: str, reason: str) -> None:
         report = {"status": "failed", "ended_reason": reason}
@@ -59,7 +61,7 @@ class FutureAgiClient:
         return self._session.request(method, path, body)["result"]
 
 
-def _messages(answer: Answer) -> list[dict[str, Any]]:
+def wire_messages(answer: Answer) -> list[dict[str, Any]]:
     calls = [
         {"id": id_, "type": "function", "function": {"name": name, "arguments": arguments}}
         for id_, name, arguments in answer.tool_calls

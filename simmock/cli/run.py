@@ -215,10 +215,13 @@ def run(
 @report_options(html=True)
 def demo(seed: int, reports: ReportFiles) -> None:
     """Run a bundled agent against bundled scenarios."""
-    from simmock.demo import run_demo
+    from simmock.demo import SCENARIOS, agent
+    from simmock.mock_server import MockServer
 
     reports.check()
-    reports.finish(run_demo(seed), "all")
+    with MockServer(SCENARIOS, seed=seed) as mock:
+        report = mock.run(agent)
+    reports.finish(report, "all")
 
 
 def _imported(name: str) -> Callable[..., Any]:

@@ -1,0 +1,189 @@
+"""A function as the agent: what it is given, what it may return, and how it may fail."""
+
+import asyncio
+import sys
+from types import SimpleNamespace
+
+import fi.simulate
+import pytest
+from openai.types.chat import ChatCompletionMessage
+
+from simmock import InputError
+from tests.support import checked, scripted
+
+PAYS = scripted(
+    success={
+        "agent_says": ["Paid"],
+        "tools_called": [{"name": "pay", "arguments": {"amount": 5}, "result": {"paid": 5}}],
+    }
+)
+CALL = {"id": "a", "type": "function", "function": {"name": "pay", "arguments": '{"amount": 5}'}}
+RESULT = {"role": "tool", "tool_call_id": "a", "content": '{"paid": 5}'}
+REPLY = {"content": "Paid.", "tool_calls": [CALL], "tool_responses": [RESULT]}
+ASKS = {"role": "assistant", "content": None, "tool_calls": [CALL]}
+SAYS = {"role": "assistant", "content": "Paid."}
+SHAPES = {
+    "dict": REPLY,
+    "object": SimpleNamespace(**REPLY),
+    "the SDK's response": fi.simulate.AgentResponse(**REPLY),
+    "the SDK's older results": fi.simulate.AgentResponse(
+        content="Paid.",
+        tool_calls=[CALL],
+        metadata={"tool_outputs": [{"call_id": "a", "output": {"paid": 5}}]},
+    ),
+    "values that are not yet JSON": {
+        "content": "Paid.",
+        "tool_calls": [{"id": "a", "name": "pay", "arguments": {"amount": 5}}],
+        "tool_responses": [{"tool_call_id": "a", "content": {"paid": 5}}],
+    },
+    "messages": [ASKS, RESULT, SAYS],
+    "OpenAI's messages": [ChatCompletionMessage(**ASKS), RESULT, ChatCompletionMessage(**SAYS)],
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_shape_carries_the_text_the_calls_and_their_results(simmock, shape):
+    simmock.load(PAYS)
+    report = simmock.run(lambda turn: SHAPES[shape])
+    report.assert_passed()
+    assert report.conversations[0].transcript[1].text == "Paid."
+
+
+def test_a_result_that_tells_of_an_error_fails_the_call(simmock):
+    simmock.load(scripted(success={"tools_called": ["pay"]}))
+    failed = REPLY | {"tool_responses": [RESULT | {"content": '{"error": "declined"}'}]}
+    assert simmock.run(lambda turn: failed).conversations[0].verdict == "failed"
+
+
+async def test_it_is_given_what_the_real_sdk_gives(simmock):
+    seen = []
+
+    def agent(turn):
+        seen.append([turn.thread_id, turn.execution_id, list(turn.messages), turn.new_message])
+        return fi.simulate.AgentResponse(**REPLY)
+
+    simmock.load(PAYS)
+    ours = await simmock.run_async(agent)
+    simmock.reset(PAYS)
+    await fi.simulate.TestRunner().run_test(run_test_name="plain", agent_callback=agent)
+    assert (len(seen), seen[:2]) == (4, seen[2:])
+    [one], [other] = ours.conversations, simmock.conversations()
+    assert one.transcript_text() == other.transcript_text()
+
+
+def test_an_async_agent_stays_on_one_loop_and_a_wrapper_is_called(simmock):
+    loops = set()
+
+    class Wrapper(fi.simulate.AgentWrapper):
+        async def call(self, input):
+            loops.add(asyncio.get_running_loop())
+            return "Hi"
+
+    simmock.load(checked("a", 2), checked("b/c"))
+    report = simmock.run(Wrapper())
+    assert (report.passed, len(report.conversations), len(loops)) == (True, 3, 1)
+
+
+async def test_in_an_async_test_the_agent_shares_its_loop(simmock):
+    loop = asyncio.get_running_loop()
+
+    async def agent(turn):
+        assert asyncio.get_running_loop() is loop
+        return "Hi"
+
+    simmock.load(checked())
+    with pytest.raises(InputError, match="run_async"):
+        simmock.run(agent)
+    (await simmock.run_async(agent)).assert_passed()
+
+
+async def test_a_cancelled_run_plays_no_further(simmock):
+    turns, entered, released = [], asyncio.Event(), asyncio.Event()
+
+    async def agent(turn):
+        turns.append(turn)
+        entered.set()
+        await released.wait()
+        return "Hi"
+
+    simmock.load(checked(size=3))
+    simmock.expect("client.finish-or-report")
+    task = asyncio.create_task(simmock.run_async(agent))
+    await entered.wait()
+    task.cancel()
+    await asyncio.wait([task])
+    released.set()
+    await asyncio.get_running_loop().shutdown_default_executor()
+    assert (len(turns), len(simmock.journal("sendMessage"))) == (1, 1)
+
+
+def divides(turn):
+    return 1 / 0
+
+
+async def exits(turn):
+    sys.exit(0)
+
+
+@pytest.mark.parametrize(
+    ("agent", "cause"),
+    [(divides, "ZeroDivisionError: division by zero"), (exits, "SystemExit: 0")],
+)
+def test_an_exception_fails_its_conversation_and_shows_its_traceback_once(
+    simmock, capsys, agent, cause
+):
+    replies = iter([agent, agent, lambda turn: "Hi", lambda turn: "Hi"])
+    simmock.load(checked(size=3))
+    report = simmock.run(lambda turn: next(replies)(turn))
+    assert [each.verdict for each in report.conversations] == ["failed", "failed", "passed"]
+    assert f"raised {cause} (test_function.py:" in report.conversations[0].reason
+    assert simmock.report(min_pass_rate=0).passed is False
+    shown = capsys.readouterr().err
+    assert (shown.count("Traceback"), f"in {agent.__name__}" in shown) == (1, True)
+    assert "agent.py" not in shown
+
+
+def test_a_key_in_an_exception_is_hidden(simmock, capsys, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "sk-not-a-real-key-0123")
+
+    def agent(turn):
+        raise ValueError(f"{key} was refused")
+
+    simmock.load(checked())
+    shown = simmock.run(agent).model_dump_json() + capsys.readouterr().err
+    assert (key in shown, "was refused" in shown) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("returned", "cause"),
+    [
+        (None, "returned None. Return text"),
+        (5, "returned <class 'int'>"),
+        ({"text": "Hi"}, "returned {'text': 'Hi'}"),
+        (" ", "no text"),
+        ([], "no text"),
+        ([ASKS, RESULT], "no text"),
+        (["Hi"], "'Hi' where an object belongs"),
+        ([{"role": "user", "content": "Hello"}, SAYS], "a message of the user's"),
+        ({"content": "Hi", "toolCalls": [CALL]}, "the unknown key 'toolCalls'"),
+        ({"content": "Hi", "tool_calls": [{"id": "a"}]}, "a tool call with no `name`"),
+        (REPLY | {"tool_responses": ["ok"]}, "not a list of objects"),
+    ],
+)
+def test_a_reply_that_cannot_be_read_fails_and_says_why(simmock, returned, cause):
+    simmock.load(checked())
+    [conversation] = simmock.run(lambda turn: returned).conversations
+    assert conversation.verdict == "failed"
+    assert cause in conversation.reason
+
+
+@pytest.mark.simmock(checked("a", 3), checked("b"), scenarios="a/s[12]", repeat=2)
+def test_only_what_was_chosen_is_played(simmock):
+    report = simmock.run(lambda turn: "Hi")
+    report.assert_passed()
+    assert [each.scenario for each in report.conversations] == ["s1", "s1", "s2", "s2"]
+
+
+def test_with_no_dataset_nothing_passes(simmock):
+    with pytest.raises(AssertionError, match="No conversation ran"):
+        simmock.run(lambda turn: "Hi").assert_passed()
