@@ -22,7 +22,7 @@ from simmock.contracts.messages import MessageReader, Unreadable
 from simmock.contracts.reference import Answer, ClientError, FutureAgiClient
 from simmock.contracts.reference.futureagi import wire_messages
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.masking import masked, model_keys
+from simmock.mockserver.masking import masked, secrets_in_environment
 from simmock.mockserver.printable import printable, shorten
 
 Wait = Callable[[Coroutine[Any, Any, object]], object]
@@ -206,7 +206,7 @@ def users_traceback(error: BaseException) -> str:
 
 
 def _without_keys(text: str) -> str:
-    return masked(text, model_keys(os.environ))
+    return masked(text, secrets_in_environment(os.environ))
 
 
 def _users_frames(error: BaseException) -> list[traceback.FrameSummary]:

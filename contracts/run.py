@@ -1,7 +1,7 @@
 """Running a command against a mock of its own, and judging what the mock received."""
 
 from collections.abc import Callable, Iterator, Sequence
-from math import inf
+from functools import partial
 
 from simmock.contracts.command import run_to_end
 from simmock.contracts.reporting.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS
@@ -47,16 +47,24 @@ def chosen_from(datasets: Sequence[Dataset], selection: Selection) -> dict[str, 
     return {name: scenarios for name, scenarios in chosen.items() if scenarios} or chosen
 
 
-def run_command(
-    command: Sequence[str],
+Play = Callable[[dict[str, str]], list[Finding]]
+"""Plays one pass with these environment variables, and tells what went wrong with it."""
+
+
+def command_player(
+    command: Sequence[str], mock: Mock, timeout: float, on_progress: Callable[[str], None]
+) -> Play:
+    return partial(run_to_end, command, timeout=timeout, tick=lambda: on_progress(_progress(mock)))
+
+
+def play_and_judge(
+    play: Play,
     mock: Mock,
     required: dict[str, list[str]],
     *,
     evaluators: Sequence[CustomEvaluator] = (),
     protocol_only: bool = False,
     has_snapshots: bool = False,
-    timeout: float = inf,
-    on_progress: Callable[[str], None] = lambda text: None,
 ) -> Report:
     """`required` is what `choose` returned."""
     if protocol_only:
@@ -65,13 +73,39 @@ def run_command(
         variables = sdk_environment(server.url, dataset=next(iter(required)))
         variables["SIMMOCK_DATASETS"] = "\n".join(required)
         variables |= mock.models.environment(server.url) if mock.models else {}
-        failed = run_to_end(command, variables, timeout, lambda: on_progress(_progress(mock)))
-        if has_snapshots or not protocol_only:  # the SDKs send their traces as they exit
-            wait_for_traces(mock, 2, always=bool(has_snapshots or evaluators or mock.judge))
+        for _ in _passes(mock):
+            failed = play(variables)
+            if has_snapshots or not protocol_only:  # the SDKs send their traces as they exit
+                wait_for_traces(mock, 2, always=bool(has_snapshots or evaluators or mock.judge))
+            if failed:
+                break
     report = build_report(mock, evaluators=evaluators)
     report.protocol_only, report.has_snapshots = protocol_only, has_snapshots
-    report.findings[:0] = [*failed, *_left_unchecked(report, required)]
+    repeats = mock.selection.only_repeat or mock.selection.repeat
+    report.findings[:0] = [*failed, *_left_unchecked(report, required, repeats)]
     return report
+
+
+def _passes(mock: Mock) -> Iterator[None]:
+    """Repeats make identical model calls, which a tape can tell apart only if they take turns."""
+    if mock.models and mock.models.has_tape:
+        for repeat in mock.selection.repeats:
+            with mock.lock:
+                mock.start_pass(repeat)
+            yield
+    else:
+        yield
+
+
+def prune_tape(mock: Mock, report: Report) -> None:
+    """Call it before any gate adds its findings. Verdicts do not matter, but every call does."""
+    assert mock.models
+    assert report.models
+    broken = (each.rule for each in report.findings if each.level == "must")
+    is_complete = set(broken) <= {SOMETHING_JUDGED.id} and not any(
+        each.broken_off for each in report.conversations
+    )
+    report.findings += mock.models.prune(report.models, is_complete)
 
 
 def _no_verdict(conversation: FinishedConversation) -> Verdict:
@@ -86,7 +120,9 @@ def _progress(mock: Mock) -> str:
     return f"{finished:,} of {total:,} conversations finished" if total else "no run has started"
 
 
-def _left_unchecked(report: Report, required: dict[str, list[str]]) -> Iterator[Finding]:
+def _left_unchecked(
+    report: Report, required: dict[str, list[str]], repeats: int
+) -> Iterator[Finding]:
     if not report.conversations:
         yield SOMETHING_RUNS.broken(
             "No conversation ran, so nothing was checked. The command must run a dataset against "
@@ -94,16 +130,19 @@ def _left_unchecked(report: Report, required: dict[str, list[str]]) -> Iterator[
         )
         return
     advice = "Run it, or name only the datasets that must run with --dataset."
-    for missed in never_run(report, required):
+    for missed in never_run(report, required, repeats):
         yield DATASET_RUNS.broken(f"The command never ran {missed}. {advice}")
     needs_no_verdict = report.protocol_only or report.has_snapshots
     if not needs_no_verdict and all(each.passed is None for each in report.conversations):
         yield SOMETHING_JUDGED.broken(f"{NOTHING_JUDGED}--protocol-only or --snapshot.")
 
 
-def never_run(report: Report, required: dict[str, list[str]]) -> Iterator[str]:
-    """Each dataset, or part of one, that the report lacks."""
-    ran = {(each.dataset, each.scenario) for each in report.conversations}
+def never_run(report: Report, required: dict[str, list[str]], repeats: int = 1) -> Iterator[str]:
+    """Each dataset, or part of one, that the report lacks, in the first repeat that lacks any."""
+    ran = {(each.dataset, each.scenario, each.repeat) for each in report.conversations}
     for dataset, scenarios in required.items():
-        if missed := [name for name in scenarios if (dataset, name) not in ran]:
-            yield f"{listed(missed)} of {dataset!r}" if missed != scenarios else repr(dataset)
+        for repeat in range(1, repeats + 1):
+            if missed := [name for name in scenarios if (dataset, name, repeat) not in ran]:
+                part = f"{listed(missed)} of {dataset!r}" if missed != scenarios else repr(dataset)
+                yield part if repeat == 1 else f"{part} in repeat {repeat}"
+                break

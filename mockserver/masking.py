@@ -1,11 +1,14 @@
-"""Hiding keys in whatever is shown or stored. What is judged is never masked."""
+"""What counts as a secret, and hiding it in whatever is shown or stored.
+
+The tape, the proxy, findings and the journal all ask here. What is judged is never masked.
+"""
 
 import json
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote
 
 import re2
 from pydantic import BaseModel
@@ -16,19 +19,82 @@ MASK = "***"
 SHORTEST_KEY = 8
 """A shorter one, such as `test`, is no secret, and masking it would mangle ordinary words."""
 
-_MODEL_KEY_VARIABLES = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+KEY_VARIABLES = (
+    *("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
+    *("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN", "AZURE_API_KEY", "AZURE_AI_API_KEY"),
+    *("GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"),
+    *("AI_GATEWAY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", "CEREBRAS_API_KEY", "CO_API_KEY"),
+    *("COHERE_API_KEY", "DEEPSEEK_API_KEY", "FIREWORKS_API_KEY", "GROQ_API_KEY"),
+    *("MISTRAL_API_KEY", "OPENROUTER_API_KEY", "PERPLEXITY_API_KEY", "TOGETHER_API_KEY"),
+    "XAI_API_KEY",
+)
+"""Those that hold a model provider's key."""
+
+_SECRET_VARIABLE = re.compile(r".*_(?:API|SECRET)_KEY")
+_SECRET_FIELD = r"api.?key|secret|passw|authorization|(?:access|auth).?token|connection.?string"
+_SECRET_HEADER = rf"{_SECRET_FIELD}|key|token|auth|signature|cookie|^(?:code|sig)$"
+"""Or a query's parameter. In a body, a plain `key` or `token` is seldom a credential."""
+_HOLDS_HEADERS = ("headers", "authentication")
+_CONVERSATION = ("messages", "input", "contents")
+"""What was said there is the test's own data, even if a tool's argument is called `password`."""
+_PARAMETER = re.compile(r"(?<=[?&;])([^=&;?]{1,60})=([^&]+)")
+_TEXT_FIELD = re.compile(r'"([\w-]{1,60})"\s*:\s*"((?:[^"\\]|\\.)*)')
 _SHORTEST_PIECE = 4
 _ESCAPED = {" ": r"\+", "\t": r"\\+t", "\n": r"\\+n", "\r": r"\\+r"} | {
     mark: rf"\\+\{mark}" for mark in "\"'/\\"
 }
-_SECRET_PARAMETER = re.compile(
-    r"(?i)([?&;](?=[^=&;?]{0,40}?(?:key|secret|token|passw|auth|signature)|(?:code|sig)=)[^=&;?]{1,60}=)[^&]+"
-)
 
 
-def model_keys(environ: Mapping[str, str]) -> tuple[str, ...]:
+def secrets_in_environment(environ: Mapping[str, str]) -> tuple[str, ...]:
     """An agent that fails often says its error, and the error may quote one of these."""
-    return tuple(filter(None, (environ.get(name, "").strip() for name in _MODEL_KEY_VARIABLES)))
+    names = (name for name in environ if name in KEY_VARIABLES or _SECRET_VARIABLE.fullmatch(name))
+    return tuple(filter(None, (environ[name].strip() for name in names)))
+
+
+@lru_cache(maxsize=1024)
+def _is_secret(name: str, pattern: str = _SECRET_HEADER) -> bool:
+    return re.search(pattern, name, re.IGNORECASE) is not None
+
+
+def secrets_in_headers(headers: Mapping[str, str]) -> list[str]:
+    return [_bare(value) for name, value in headers.items() if _is_secret(name)]
+
+
+def secrets_in_query(query: str) -> list[str]:
+    return [value for name, value in parse_qsl(query) if _is_secret(name)] if query else []
+
+
+def secrets_in_body(body: bytes) -> list[str]:
+    """Of JSON, even if it is broken or cut short."""
+    text, found = body.decode(errors="replace"), list[str]()
+    try:
+        without_secrets(json.loads(text), found)
+    except (ValueError, RecursionError):
+        pairs = _TEXT_FIELD.findall(text)
+        return [_bare(value) for name, value in pairs if _is_secret(name, _SECRET_FIELD)]
+    return found
+
+
+def without_secrets(value: Any, found: list[str], name: str = "", within: str = "") -> Any:
+    """A copy of a parsed body with its credentials masked. Their values are added to `found`."""
+    if isinstance(value, dict) and name not in _CONVERSATION:
+        return {key: without_secrets(item, found, key, name) for key, item in value.items()}
+    if isinstance(value, list) and name not in _CONVERSATION:
+        return [without_secrets(item, found, "", name) for item in value]
+    if not (value and isinstance(value, str)):
+        return value
+    if _is_secret(name, _SECRET_HEADER if within.endswith(_HOLDS_HEADERS) else _SECRET_FIELD):
+        found.append(_bare(value))
+        return MASK
+    if name.endswith("url"):
+        found += secrets_in_query(value.partition("?")[2])
+        return masked_url(value, ())
+    return value
+
+
+def _bare(credential: str) -> str:
+    """Of `Bearer KEY`, only the key."""
+    return re.sub(r"(?i)^(?:bearer|basic|token) +", "", credential)
 
 
 def masked(text: str, keys: Iterable[str]) -> str:
@@ -47,7 +113,9 @@ def masked(text: str, keys: Iterable[str]) -> str:
 
 def masked_url(url: str, keys: Iterable[str]) -> str:
     """A key in a query may be in no header, so a parameter's name gives it away too."""
-    return _SECRET_PARAMETER.sub(rf"\1{MASK}", masked(url, keys))
+    return _PARAMETER.sub(
+        lambda pair: f"{pair[1]}={MASK}" if _is_secret(pair[1]) else pair[0], masked(url, keys)
+    )
 
 
 def masked_value(value: T, keys: tuple[str, ...]) -> T:

@@ -50,6 +50,8 @@ class Selection:
     """Gives the names of a dataset's scenarios that have yet to pass."""
     shard: Shard = Shard()  # noqa: RUF009 - a named tuple is immutable
     repeat: int = 1
+    only_repeat: int | None = None
+    """Where each repeat is a pass of its own, the one that is being played."""
     _dealt_before: Mapping[str, int] = field(default_factory=dict, compare=False)
     """By dataset, how many scenarios were dealt to the shards before its first."""
 
@@ -78,9 +80,12 @@ class Selection:
         first = (number - 1 - self._dealt_before.get(dataset.name, 0)) % total
         return self._matching(dataset)[first::total]
 
+    @property
+    def repeats(self) -> Sequence[int]:
+        return [self.only_repeat] if self.only_repeat else range(1, self.repeat + 1)
+
     def picks(self, dataset: "Dataset") -> tuple[Slot, ...]:
-        repeats = range(1, self.repeat + 1)
-        return tuple(Slot(place, repeat) for place in self.places(dataset) for repeat in repeats)
+        return tuple(Slot(place, each) for place in self.places(dataset) for each in self.repeats)
 
     def _check(self, datasets: Sequence["Dataset"]) -> None:
         """A misspelt glob or tag is refused even beside a good one."""

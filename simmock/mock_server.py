@@ -61,6 +61,8 @@ class MockServer:
 
     api_key = API_KEY
     secret_key = SECRET_KEY
+    test_id = ""
+    """Set by the pytest plugin, so that tests which share a tape do not share its answers."""
 
     def __init__(
         self,
@@ -150,7 +152,7 @@ class MockServer:
             self._mock.settings = replace(self._mock.settings, seed=seed, quirks=frozenset(quirks))
             self._mock.reset()
             self._mock.selection = selection_from(choice)
-            use_models(self._mock, ModelOptions(**models), self._displaced)
+            use_models(self._mock, ModelOptions(**models), self._displaced, self.test_id)
         if self._displaced:
             self._export()
         self.load(*datasets)

@@ -57,6 +57,7 @@ def simmock(simmock_server: "MockServer", request: pytest.FixtureRequest) -> Ite
         datasets, options = _merged_markers(request.node)
         if options.get("tape") and request.config.getoption("simmock_record"):
             options["record"] = True
+        simmock_server.test_id = request.node.nodeid
         simmock_server.reset(*datasets, **options)
     request.node.stash[_IN_USE] = simmock_server
     with simmock_server.environment():

@@ -4,7 +4,7 @@ from time import perf_counter
 
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.gateway.response import DELIVERED, FAULT, RawResponse
-from simmock.mockserver.masking import masked, masked_url
+from simmock.mockserver.masking import masked, masked_url, secrets_in_body
 from simmock.mockserver.platforms.base import Exchange, Platform
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
@@ -50,7 +50,10 @@ def record(
 ) -> None:
     environ, chat, credentials = exchange.environ, exchange.chat, exchange.credentials
     method, path = environ["REQUEST_METHOD"], environ.get("RAW_URI") or environ["PATH_INFO"]
-    cause = shorten(masked(refusal.message, credentials), _LONGEST_CAUSE) if refusal else None
+    keep, cause = exchange.mock.settings.limits.journal_body_bytes, None
+    if refusal:
+        secrets = (*credentials, *secrets_in_body(exchange.raw_body[:keep]))
+        cause = shorten(masked(refusal.message, secrets), _LONGEST_CAUSE)
     if refusal and refusal.rule:
         request = operation or f"{method} {shorten(masked_url(path, credentials), 200)}"
         place = f" on {chat.label}" if chat else ""
@@ -60,7 +63,6 @@ def record(
         chat.credentials = tuple(dict.fromkeys((*credentials, *chat.credentials)))[:_MOST_KEYS]
     fault: Fault | None = environ.get(FAULT)
     dropped = fault and fault.kind in ("drop_before", "drop_after")
-    keep = exchange.mock.settings.limits.journal_body_bytes
     exchange.workspace.journal.add(
         Record(
             at=perf_counter(),

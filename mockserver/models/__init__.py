@@ -5,7 +5,8 @@
 | `options` | What the user asked for |
 | `requests` | A call in the form that identifies it, and how two such forms differ |
 | `responses` | Whether an answer is whole, what it cost, and hiding keys in it |
-| `upstream` | A model server that the user named |
+| `upstream` | The providers, and a model server that the user named |
+| `entries` | One recorded call, and which of several identical calls it was |
 | `tape` | The folder of recorded calls |
 | `proxy` | The routes that answer the agent's own calls |
 | `client` | The calls of the simulated user and the judge |

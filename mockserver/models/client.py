@@ -1,18 +1,23 @@
 """The calls that the simulated user and the judge make: chat completions that answer in JSON."""
 
 import json
+import os
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
-from contextlib import closing, contextmanager
+from contextlib import suppress
+from copy import copy
+from email.utils import parsedate_to_datetime
 from functools import partial
-from threading import BoundedSemaphore, Event, Thread, Timer
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-from urllib.parse import parse_qsl
+from itertools import islice
+from threading import BoundedSemaphore, Event, Lock, Thread
+from typing import Any, NamedTuple, Self, TypeVar
+from weakref import WeakValueDictionary
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.masking import masked, masked_value
+from simmock.mockserver.models.entries import Entry, Origin
 from simmock.mockserver.models.options import ModelOptions
 from simmock.mockserver.models.requests import ModelRequest
 from simmock.mockserver.models.responses import ModelResponse, Unfit, fit_to_record
@@ -23,19 +28,22 @@ from simmock.mockserver.models.tally import (
     Caller,
     CallTally,
 )
-from simmock.mockserver.models.tape import POLL_SECONDS, RECORDING_HEADER, Claim, Tape
-from simmock.mockserver.models.upstream import Upstream, trusted_roots
+from simmock.mockserver.models.tape import RECORDING_HEADER, Tape
+from simmock.mockserver.models.upstream import Upstream
 from simmock.mockserver.printable import shorten
-
-if TYPE_CHECKING:
-    from openai import OpenAI
 
 T = TypeVar("T")
 
 TURN_SECONDS = 100
 """For one line of the user's. Future AGI's SDK waits 120 seconds for it."""
 
-_WRAPPED = re.compile(r"\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?(.*)```|(.*?))\s*", re.DOTALL)
+_PAUSES = (0.5, 1)
+"""Before each retry, unless the server names its own."""
+_LONGEST_PAUSE = 60
+_MOST_BRACES = 200
+_FILTERED = re.compile(r"(?i)content.?(?:filter|policy)")
+_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_DECODER = json.JSONDecoder(strict=False)
 
 
 class ModelFailure(Exception):
@@ -60,6 +68,7 @@ class Prompt(NamedTuple):
     properties: Mapping[str, Any]
     """The JSON Schema of each member of the answer."""
     seed: int
+    """It tells samples apart on the tape. It is not sent, since several providers refuse it."""
 
 
 def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
@@ -82,15 +91,25 @@ class ModelClient:
         tape: Tape | None,
         tally: CallTally,
         keys: Callable[[], Sequence[str]],
+        test: str,
     ) -> None:
         """With no `upstream`, only the tape answers."""
         self._timeout = options.model_timeout
-        self._concurrency = options.model_concurrency
         self._slots = BoundedSemaphore(options.model_concurrency)
         self._upstream = upstream
         self._tape = tape
         self._tally = tally
         self.keys = keys
+        self._test = test
+        self._conversation = "", 0
+        self._asking = WeakValueDictionary[tuple[str, Origin], Any]()
+        self._lock = Lock()
+
+    def during(self, scenario: str, seed: int) -> Self:
+        """A client for one conversation, which gets its own answers at any concurrency."""
+        client = copy(self)
+        client._conversation = scenario, seed
+        return client
 
     def ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
         """`read` takes the answer, or raises `Unusable`. The model then gets one more try."""
@@ -105,18 +124,6 @@ class ModelClient:
             message = masked(f"The {caller} model {prompt.model} {failure}", self.keys())
             self._tally.broke(MODEL_ANSWERS, message)
             raise ModelFailure(message) from None
-
-    def side_by_side(self, calls: Sequence[Callable[[], T]]) -> list[T]:
-        """Raises the failure of the first call that has one. Replay needs no threads."""
-        if self._upstream is None or len(calls) < 2:
-            return [call() for call in calls]
-        from multiprocessing.pool import ThreadPool  # its threads do not hold up an exit
-
-        with ThreadPool(min(len(calls), self._concurrency)) as pool:
-            pending = [pool.apply_async(call) for call in calls]
-            for each in pending:
-                each.wait()  # or a late failure would reach some reports and not others
-            return [each.get() for each in pending]
 
     def warn_unnamed(self, message: str) -> None:
         self._tally.broke(MODEL_NAMED, message)
@@ -143,20 +150,21 @@ class ModelClient:
     def _ask(
         self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T], given_up: Event
     ) -> T:
-        fresh: list[tuple[ModelRequest, ModelResponse]] = []
+        origin = Origin(caller, frozenset([self._conversation]), self._test)
+        fresh: list[Entry] = []
 
         def attempt(body: dict[str, Any]) -> T:
-            request = self._request(body)
-            response = self._tape.find(request) if self._tape else None
+            request = self._request(body, prompt.seed)
+            response = self._tape.take(request, origin) if self._tape else None
             replayed = response is not None
             if response is None:
                 response = self._send(body, request, given_up)
-                fresh.append((request, response))
+                fresh.append(Entry.new(request, response, origin, 1))
             self._tally.answered(caller, response, replayed=replayed)
-            return read(_answer_in(response))
+            return read(_answer_in(response, prompt.properties))
 
         body = self._body(caller, prompt)
-        with self._claimed(self._request(body)):
+        with self._turn_to_ask(self._request(body, prompt.seed), origin):
             try:
                 result = attempt(body)
             except Unusable as fault:
@@ -171,9 +179,10 @@ class ModelClient:
                         raise ModelFailure(f"gave an unusable answer twice: {second}.") from None
                     result = better.fallback
             # Only now, or --record could never replace a pair of unusable answers.
-            for request, response in reversed(fresh) if self._tape else ():
-                self._tape.add(request, response)  # type: ignore[union-attr]
-                self._tally.recorded(request.digest)
+            if self._tape:
+                for entry in reversed(fresh):
+                    self._tape.add(entry)
+                    self._tally.recorded(entry.request.digest)
         return result
 
     def _body(self, caller: Caller, prompt: Prompt) -> dict[str, Any]:
@@ -183,116 +192,133 @@ class ModelClient:
             "model": prompt.model,
             "messages": masked_value([dict(each) for each in prompt.messages], tuple(self.keys())),
             "response_format": {"type": "json_schema", "json_schema": schema},
-            "seed": prompt.seed % 2**31,
         }
 
-    def _request(self, body: dict[str, Any]) -> ModelRequest:
-        request = ModelRequest("openai", "POST", "/v1/chat/completions", body)
+    def _request(self, body: dict[str, Any], seed: int) -> ModelRequest:
+        seeded = body | {"seed": seed % 2**31}
+        request = ModelRequest("openai", "POST", "/v1/chat/completions", seeded)
         return request.cleaned((), self._tape.ignored) if self._tape else request
 
-    @contextmanager
-    def _claimed(self, request: ModelRequest) -> Iterator[None]:
-        if not (self._tape and self._tape.records):
-            yield
-            return
-        claim = Claim(self._tape, request)
-        while not claim.take():
-            time.sleep(POLL_SECONDS)
-        try:
-            yield
-        finally:
-            claim.release()
+    def _turn_to_ask(self, request: ModelRequest, origin: Origin) -> Any:
+        """Two runs of one conversation share a file, so the second waits for the first's answer."""
+        with self._lock:
+            return (
+                self._asking.setdefault((request.digest, origin), Lock()) if self._tape else Lock()
+            )
 
     def _send(self, body: dict[str, Any], request: ModelRequest, given_up: Event) -> ModelResponse:
         if self._upstream is None:
             assert self._tape
             raise InputError(self._tape.explain_miss(request))
-        import openai
+        with self._slots:
+            for pause in (*_PAUSES, None):
+                if given_up.is_set():
+                    break
+                try:
+                    return self._post(self._upstream, body)
+                except _Passing as failure:
+                    if pause is None:
+                        raise
+                    given_up.wait(_seconds_to_wait(failure.retry_after, pause))
+        raise ModelFailure("was no longer waited for.")
+
+    def _post(self, upstream: Upstream, body: dict[str, Any]) -> ModelResponse:
+        import requests  # slow to load, and replay needs none of it
+        import urllib3
 
         headers = {RECORDING_HEADER: self._tape.id} if self._tape else {}
-        where = f"at {self._upstream.url}"
-        too_late = f"{where} did not answer within {self._timeout:g} seconds"
-        deadline = _Deadline(self._timeout)
+        if upstream.basic_auth or upstream.key:
+            headers["authorization"] = upstream.basic_auth or f"Bearer {upstream.key}"
+        where, deadline, content = f"at {upstream.url}", time.monotonic() + self._timeout, b""
         try:
-            with self._slots, closing(deadline), _connect(self._upstream, deadline) as client:
-                if given_up.is_set():
-                    raise ModelFailure("was no longer waited for.")
-                # Not `chat.completions.create`: the agent's tracing may have wrapped that, and the
-                # tape needs the answer's own text.
-                text = client.post(
-                    "/chat/completions", body=body, cast_to=str, options={"headers": headers}
+            with requests.Session() as session:
+                session.trust_env = not upstream.is_local
+                answer = session.post(
+                    upstream.locate("/chat/completions"),
+                    json=body,
+                    headers=headers,
+                    auth=lambda request: request,  # or an entry in .netrc would replace the key
+                    verify=os.environ.get("SSL_CERT_FILE") or True,
+                    timeout=self._timeout,
+                    allow_redirects=False,
+                    stream=True,
                 )
-            return fit_to_record(200, "application/json", text.encode(), self.keys())
-        except openai.APIStatusError as error:
-            said = self._excerpt(error.response.text)
-            raise ModelFailure(f"{where} answered {error.status_code}: {said}") from None
-        except (openai.OpenAIError, UnicodeError) as error:
-            if deadline.passed or isinstance(error, openai.APITimeoutError):
-                raise ModelFailure(f"{too_late}. Raise --model-timeout if it is slow.") from None
-            cause = self._excerpt(str(error.__cause__ or error))
-            raise ModelFailure(f"{where} could not be reached: {cause}.") from None
-        except Unfit as unfit:
-            raise ModelFailure(
-                f"{where} gave an answer that {unfit}: {self._excerpt(text)}"
+                # That timeout is for each read, and some servers send a space now and then.
+                with answer:
+                    while piece := answer.raw.read1(decode_content=True):
+                        content += piece
+                        if time.monotonic() > deadline:
+                            raise TimeoutError
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            if time.monotonic() < deadline:
+                cause = _excerpt(masked(str(error), self.keys()))
+                raise _Passing(f"{where} could not be reached: {cause}.") from None
+            raise _Passing(
+                f"{where} did not answer within {self._timeout:g} seconds. Raise --model-timeout "
+                "if it is slow."
             ) from None
-
-    def _excerpt(self, text: str) -> str:
-        return shorten(" ".join(masked(text, self.keys()).split()), 300)
-
-
-class _Deadline:
-    """The library's timeout is for each read, and some servers send a space now and then."""
-
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self.passed = False
-        self._timers: list[Timer] = []
-
-    def watch(self, response: Any) -> None:
-        def cut_off() -> None:
-            self.passed = self.passed or not response.is_closed
-            response.close()
-
-        self._timers.append(timer := Timer(self.seconds, cut_off))
-        timer.daemon = True
-        timer.start()
-
-    def close(self) -> None:
-        for timer in self._timers:
-            timer.cancel()
+        status, text = answer.status_code, masked(content.decode(errors="replace"), self.keys())
+        if status in (408, 409, 429) or status >= 500:
+            retry_after = answer.headers.get("retry-after", "")
+            raise _Passing(f"{where} answered {status}: {_excerpt(text)}", retry_after)
+        if status >= 300:
+            how = "was stopped by a content filter, with" if _FILTERED.search(text) else "answered"
+            raise ModelFailure(f"{where} {how} {status}: {_excerpt(text)}")
+        try:
+            return fit_to_record(200, "application/json", content, self.keys())
+        except Unfit as unfit:
+            raise ModelFailure(f"{where} gave an answer that {unfit}: {_excerpt(text)}") from None
 
 
-def _connect(upstream: Upstream, deadline: _Deadline) -> "OpenAI":
-    """The library retries twice after a timeout, a 429 or a 5xx, and honours Retry-After."""
-    import openai
+class _Passing(ModelFailure):
+    """A failure that is worth a retry."""
 
-    return openai.OpenAI(
-        base_url=upstream.url,
-        api_key=upstream.key or "no-key",  # a local server needs none, but the library does
-        timeout=deadline.seconds,
-        default_query=dict(parse_qsl(upstream.query)),
-        default_headers={"Authorization": upstream.basic_auth} if upstream.basic_auth else None,
-        http_client=openai.DefaultHttpxClient(
-            verify=trusted_roots(),
-            trust_env=not upstream.is_local,
-            follow_redirects=False,
-            event_hooks={"response": [deadline.watch]},
-        ),
-    )
+    def __init__(self, message: str, retry_after: str = "") -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
 
 
-def _answer_in(response: ModelResponse) -> dict[str, Any]:
+def _seconds_to_wait(retry_after: str, otherwise: float) -> float:
     try:
-        choice = json.loads(response.body)["choices"][0]
-        if "finish_reason" in choice and choice["finish_reason"] == "length":
+        seconds = float(retry_after)
+    except ValueError:
+        seconds = otherwise
+        with suppress(ValueError):
+            seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return min(seconds, _LONGEST_PAUSE) if seconds >= 0 else otherwise
+
+
+def _excerpt(text: str) -> str:
+    return shorten(" ".join(text.split()), 300)
+
+
+def _answer_in(response: ModelResponse, properties: Mapping[str, Any]) -> dict[str, Any]:
+    match json.loads(response.body):
+        case {"choices": [{"finish_reason": str(reason)}, *_]} if _FILTERED.search(reason):
+            raise ModelFailure("was stopped by a content filter.")
+        case {"choices": [{"message": {"refusal": str(refusal)}}, *_]} if refusal:
+            raise ModelFailure(f"refused to answer: {_excerpt(refusal)}")
+        case {"choices": [{"finish_reason": "refusal"}, *_]}:
+            raise ModelFailure("refused to answer.")
+        case {"choices": [{"finish_reason": "length"}, *_]}:
             raise Unusable("it was cut off at the server's limit of tokens")
-        content = choice["message"]["content"]
-        # A server that ignores the response format leaves the model's own wrapping on.
-        inner = _WRAPPED.fullmatch(content)
-        answer = json.loads(inner[1] or inner[2], strict=False) if inner else None
-        json.dumps(answer, ensure_ascii=False).encode()  # half of a surrogate pair is no text
-    except (ValueError, LookupError, TypeError, RecursionError):
-        answer = None
-    if not isinstance(answer, dict):
-        raise Unusable("it was not a JSON object")
-    return answer
+        case {"choices": [{"message": {"content": str(content)}}, *_]}:
+            # A server that ignores the response format leaves the model's own wrapping on.
+            objects = list(_objects_in(_THINKING.sub("", content)))
+            answers = [each for each in objects if each.keys() & properties.keys()] or objects
+            if answers and any(each != answers[0] for each in answers):
+                raise Unusable("it held more than one JSON object")
+            if answers:
+                return answers[0]
+    raise Unusable("it was not a JSON object")
+
+
+def _objects_in(text: str) -> Iterator[dict[str, Any]]:
+    end = 0
+    for brace in islice(re.finditer("{", text), _MOST_BRACES):
+        if brace.start() >= end:
+            with suppress(ValueError, RecursionError):
+                found, end = _DECODER.raw_decode(text, brace.start())
+                # Half of a surrogate pair is no text, and cannot be encoded.
+                json.dumps(found, ensure_ascii=False).encode()
+                yield found

@@ -1,21 +1,44 @@
 """One mock's models and tape, put together from the options."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Protocol
 
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.masking import model_keys
+from simmock.mockserver.masking import KEY_VARIABLES, secrets_in_environment
 from simmock.mockserver.models.client import ModelClient
+from simmock.mockserver.models.entries import Origin
 from simmock.mockserver.models.options import ModelOptions
 from simmock.mockserver.models.proxy import TapeProxy
-from simmock.mockserver.models.requests import Api
-from simmock.mockserver.models.tally import CallTally, ModelUsage
+from simmock.mockserver.models.requests import ModelRequest
+from simmock.mockserver.models.tally import (
+    TAPE_COMPLETE,
+    TAPE_ORDERED,
+    TAPE_PRUNED,
+    TAPE_USED,
+    CallTally,
+    ModelUsage,
+)
 from simmock.mockserver.models.tape import Tape
-from simmock.mockserver.models.upstream import ANTHROPIC_URL, OPENAI_URL, Upstream
+from simmock.mockserver.models.upstream import OPENAI_URL, PROVIDERS, Upstream
 from simmock.mockserver.rules import Finding
 
 DUMMY_KEY = "simmock-model-key"
-_DUMMY_KEYS = {"OPENAI_API_KEY": DUMMY_KEY, "ANTHROPIC_API_KEY": DUMMY_KEY}
+
+
+class Stage(Protocol):
+    """What the tape must know of the mock. A conversation's name is `dataset / scenario`."""
+
+    def waiting(self) -> Mapping[tuple[str, int], str]:
+        """By name and seed, the lines that the agent has yet to answer."""
+
+    def seed(self) -> int: ...
+
+    def played(self) -> set[str]: ...
+
+    def loaded(self) -> set[str]: ...
+
+    def keys(self) -> Sequence[str]: ...
 
 
 class Models:
@@ -24,78 +47,116 @@ class Models:
         options: ModelOptions,
         environ: Mapping[str, str],
         token: str | None,
-        other_keys: Callable[[], Iterable[str]],
+        stage: Stage,
+        test: str,
     ) -> None:
-        """`environ` is the environment as it was before anything pointed it at the mock."""
+        """`environ` is as it was before anything pointed it at the mock, with no empty values."""
+        self._environ, self._stage, self._test = environ, stage, test
         self._tally = CallTally()
         self._tape = None
         if options.tape is not None:
             self._tape = Tape(Path(options.tape), options.record, options.ignored_patterns())
-        self._replays = self._tape is not None and not options.record
-        upstreams: dict[Api, Upstream] = {}
-        if options.record:
-            upstreams["openai"] = _upstream(environ, "OPENAI", OPENAI_URL)
-            upstreams["anthropic"] = _upstream(environ, "ANTHROPIC", ANTHROPIC_URL)
+        self.has_tape = self._tape is not None
+        self._replays = self.has_tape and not options.record
+        upstreams = {
+            name: Upstream.of(provider, environ)
+            for name, provider in PROVIDERS.items()
+            if options.record and (provider.default_url or environ.keys() & provider.url_variables)
+        }
         ours = _for_roles(options, environ) if options.has_roles and not self._replays else None
 
-        known = {DUMMY_KEY, token, *model_keys(environ)}
+        known = {DUMMY_KEY, token, *secrets_in_environment(environ)}
         known.update(key for each in (*upstreams.values(), ours) if each for key in each.secrets)
         fixed = tuple(filter(None, known))
 
         def keys() -> tuple[str, ...]:
-            return (*fixed, *other_keys())
+            return (*fixed, *stage.keys())
 
-        self.client = ModelClient(options, ours, self._tape, self._tally, keys)
-        self.proxy = self._tape and TapeProxy(self._tape, upstreams, self._tally, keys, token)
+        self.client = ModelClient(options, ours, self._tape, self._tally, keys, test)
+        self.proxy = self._tape and TapeProxy(
+            self._tape, upstreams, self._tally, keys, token, self._origin
+        )
 
     def environment(self, url: str) -> dict[str, str]:
         """The variables that put a command's own model calls on the tape of the mock at `url`."""
         if self._tape is None:
             return {}
-        variables = {
-            "OPENAI_BASE_URL": f"{url}/v1",
-            "ANTHROPIC_BASE_URL": url,
-            # LangChain, LlamaIndex and LiteLLM read these, and some prefer them.
-            "OPENAI_API_BASE": f"{url}/v1",
-            "ANTHROPIC_API_URL": url,
-            "ANTHROPIC_API_BASE": url,
-        }
-        return variables | _DUMMY_KEYS if self._replays else variables
+        # An agent may choose its provider by the variables that are set, so few are made up.
+        in_use = {"openai", "anthropic"} | (self._tape.providers() if self._replays else set())
+        variables: dict[str, str] = {}
+        keys = [name for name in KEY_VARIABLES if name in self._environ]
+        for name, provider in PROVIDERS.items():
+            if name in in_use:
+                keys += [] if set(keys) & set(provider.key_variables) else provider.key_variables
+            if (
+                name in in_use
+                or provider.default_url
+                or self._environ.keys() & provider.url_variables
+            ):
+                variables |= dict.fromkeys(provider.url_variables, url + provider.prefix)
+        return variables | dict.fromkeys(keys, DUMMY_KEY) if self._replays else variables
 
     def findings(self) -> list[Finding]:
-        return self._tally.findings()
+        found = self._tally.findings()
+        if self._tape and self._tape.records:
+            found += map(TAPE_ORDERED.broken, sorted(self._tape.ambiguities())[:5])
+        elif self._tape and not self._tally.agent_called:
+            found += self._bypass(self._tape)
+        return found
 
     def usage(self) -> ModelUsage:
         usage = self._tally.usage()
         usage.unused = self._tape.unused() if self._tape else []
         return usage
 
-    def prune(self, usage: ModelUsage) -> None:
-        """Delete the tape's unused entries, and say so in `usage`."""
-        if self._tape:
-            usage.unused, usage.pruned = self._tape.prune(), True
+    def prune(self, usage: ModelUsage, is_complete: bool) -> list[Finding]:
+        """Delete the tape's unused files and say so in `usage`, or else tell why not."""
+        assert self._tape
+        idle = sorted({each.origin.caller for each in self._tape.entries()} - self._tally.served)
+        if not is_complete or any(each.rule == TAPE_COMPLETE.id for each in self.findings()):
+            cause = "the run was not complete, and a complete one may need more of the tape"
+        elif idle:
+            cause = (
+                f"the tape holds calls of the {' and the '.join(idle)}, and this run got no such "
+                "answer from it. If those calls are gone for good, record a new tape"
+            )
+        else:
+            self._tape.prune()
+            usage.pruned = True
+            return []
+        return [TAPE_PRUNED.broken(f"Nothing was pruned, because {cause}.")]
 
     def reset(self) -> None:
         self._tally.reset()
         if self._tape:
             self._tape.reset()
 
+    def _origin(self, request: ModelRequest) -> Origin:
+        """Most calls quote the line that they answer, which rules other conversations out."""
+        waiting = self._stage.waiting()
+        quoted = [each for each, line in waiting.items() if request.quotes(line)]
+        return Origin(
+            "agent", frozenset(quoted or waiting or [("", self._stage.seed())]), self._test
+        )
 
-def _upstream(environ: Mapping[str, str], vendor: str, default: str) -> Upstream:
-    names = (f"{vendor}_{suffix}" for suffix in ("BASE_URL", "API_BASE", "API_URL"))
-    name = next((name for name in names if environ.get(name)), "")
-    return Upstream.parse(environ.get(name, default), name, _key(environ, vendor))
-
-
-def _key(environ: Mapping[str, str], vendor: str) -> str | None:
-    return environ.get(f"{vendor}_API_KEY", "").strip() or None
+    def _bypass(self, tape: Tape) -> Iterator[Finding]:
+        """Calls that were recorded for other scenarios or tests need not be made."""
+        played, loaded = self._stage.played(), self._stage.loaded()
+        for caller, during, test in (each.origin for each in (tape.entries() if played else ())):
+            names = {name for name, _ in during}
+            is_for_others = names & loaded or test not in ("", self._test)
+            if caller == "agent" and (names & played or not is_for_others):
+                yield TAPE_USED.broken(
+                    "The agent made none of the model calls that the tape holds for it, so it may "
+                    "have called a live model. Its client must take its base URL from the "
+                    "environment, after simmock has set that. If it needs no model now, record a "
+                    "new tape."
+                )
+                return
 
 
 def _for_roles(options: ModelOptions, environ: Mapping[str, str]) -> Upstream:
-    if options.model_url:
-        upstream = Upstream.parse(options.model_url, "--model-url", _key(environ, "OPENAI"))
-    else:
-        upstream = _upstream(environ, "OPENAI", OPENAI_URL)
+    upstream = Upstream.of(PROVIDERS["openai"], environ, options.model_url)
     if upstream.url == OPENAI_URL and not upstream.key:
         raise InputError(
             "OPENAI_API_KEY is not set, so OpenAI's models cannot be called. Set it, name another "

@@ -2,17 +2,16 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 from hashlib import sha256
 from os.path import commonprefix
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from simmock.mockserver.masking import masked, masked_url, masked_value
-
-Api = Literal["openai", "anthropic"]
+from simmock.mockserver.masking import MASK, masked, masked_url, masked_value, without_secrets
 
 IGNORED = "<ignored>"
 _COMPARED = 2000
@@ -33,7 +32,7 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circu
 
 @dataclass(frozen=True)
 class ModelRequest:
-    api: Api
+    api: str
     method: str
     path: str
     """With its query, in sorted order."""
@@ -42,7 +41,9 @@ class ModelRequest:
     def cleaned(self, keys: Sequence[str], ignored: Sequence[re.Pattern[str]]) -> Self:
         """Without keys, and without the text that varies between runs."""
         path = masked_url(self.path, keys) if "?" in self.path else masked(self.path, keys)
-        body = self.body
+        found: list[str] = []
+        body = without_secrets(self.body, found)
+        body, keys = (body, (*keys, *found)) if found else (self.body, keys)
         # Most calls hold no key, plain or escaped, and one search of the whole text shows that.
         if any(_canonical(each)[1:-1] in self._text for each in (*keys, "%", "\\")):
             body = masked_value(body, tuple(keys))
@@ -52,6 +53,18 @@ class ModelRequest:
             return self
         route, mark, query = path.partition("?")
         return type(self)(self.api, self.method, route + mark + _blanked(query, ignored), body)
+
+    @property
+    def provider(self) -> str:
+        """The Azure client of JavaScript's `openai` package prefers OPENAI_BASE_URL to its own."""
+        return "azure" if self.api == "openai" and "api-version=" in self.path else self.api
+
+    @property
+    def is_masked(self) -> bool:
+        return MASK in self._text
+
+    def quotes(self, line: str) -> bool:
+        return _canonical(line.strip())[1:-1] in self._text
 
     @cached_property
     def _text(self) -> str:
@@ -90,17 +103,24 @@ def _lines(value: Any, place: str) -> Iterator[str]:
             yield f"{place}: {json.dumps(part, ensure_ascii=False)}"
 
 
-def nearest(wanted: ModelRequest, recorded: dict[str, ModelRequest]) -> str:
-    """The name of the one with the fewest lines that differ, and then the most alike of them."""
+def nearest(wanted: ModelRequest, recorded: Sequence[ModelRequest]) -> ModelRequest:
+    """The one with the fewest lines that differ, and then the most alike of them."""
     lines = set(wanted.lines)
-    distances = {name: len(lines.symmetric_difference(r.lines)) for name, r in recorded.items()}
-    least = min(distances.values())
+    distances = [len(lines.symmetric_difference(each.lines)) for each in recorded]
+    least = min(distances)
 
-    def unlikeness(name: str) -> tuple[int, str]:
-        other = set(recorded[name].lines)
-        return len(_trigrams(lines - other) ^ _trigrams(other - lines)), name
+    def unlikeness(request: ModelRequest) -> tuple[int, str]:
+        other = set(request.lines)
+        return len(_trigrams(lines - other) ^ _trigrams(other - lines)), request.digest
 
-    return min((name for name, distance in distances.items() if distance == least), key=unlikeness)
+    closest = (each for each, far in zip(recorded, distances, strict=True) if far == least)
+    return min(closest, key=unlikeness)
+
+
+def changed_words(recorded: ModelRequest, wanted: ModelRequest) -> frozenset[str]:
+    """They are the same for every call that one edit of a prompt has changed."""
+    old, new = (Counter(" ".join(each.lines).split()) for each in (recorded, wanted))
+    return frozenset((old - new) + (new - old) or ["only their order or spacing"])
 
 
 def _trigrams(lines: set[str]) -> set[str]:
@@ -123,7 +143,9 @@ def short_diff(recorded: ModelRequest, wanted: ModelRequest) -> str:
             same = len(commonprefix([*pair[0], *pair[1]])) if all(pair) else 0  # noqa: RUF071
             for sign, side in zip("-+", pair, strict=True):
                 shown += [f"{sign} {_around(line, same)}" for line in side]
-    return "\n".join(shown + [f"({hidden:,} more lines differ)"] * bool(hidden))
+    if hidden:
+        shown.append(f"({hidden:,} more lines differ)")
+    return "\n".join(shown)
 
 
 def _around(line: str, position: int) -> str:

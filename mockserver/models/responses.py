@@ -12,7 +12,16 @@ _EVENT = re.compile(r".*?(?:\r\n\r\n|\n\n|\r\r)|.+", re.DOTALL)
 _DATA = re.compile(r"^data: ?([^\r\n]*)", re.MULTILINE)
 _DONE = "[DONE]"
 _LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete")
+_FINISHED = re.compile(r'"finish_?[rR]eason": ?"\w')
 _MAY_END = re.compile("|".join(map(re.escape, (_DONE, *_LAST_EVENTS))).encode())
+_INCIDENTAL = re.compile(
+    rb'"(?:created|system_fingerprint|obfuscation|responseId)": ?[^,}]*'
+    rb'|"id": ?"(?:chatcmpl|gen|msg)[-_][^"]*"'
+)
+_ABOUT_THE_CALLER = (401, 402, 403, 407, 408, 409, 425, 429)
+"""These tell of a key, an account or a moment. Any other 4xx is the answer to its request."""
+_ABOUT_THE_KEY = re.compile(r"(?i)api.?key|credit balance|billing|quota|rate.?limit")
+"""Gemini refuses a key with a 400, and so does Anthropic an account with no credit."""
 
 
 class Unfit(Exception):
@@ -25,6 +34,11 @@ class ModelResponse(NamedTuple):
     body: bytes
     input_tokens: int = 0
     output_tokens: int = 0
+
+    @property
+    def gist(self) -> bytes:
+        """The body without the stamps that make all answers differ, which no agent sends back."""
+        return _INCIDENTAL.sub(b"", self.body)
 
     @property
     def pieces(self) -> list[str]:
@@ -46,32 +60,40 @@ def may_end_stream(received: bytes | bytearray, latest: int) -> bool:
     return _MAY_END.search(received, max(event_start, 0)) is not None
 
 
-def fit_to_record(status: int, kind: str, body: bytes, keys: Sequence[str]) -> ModelResponse:
-    """The answer without any key. Raises `Unfit` if it is an error, or was cut short."""
-    if not 200 <= status < 300:
+def fit_to_record(
+    status: int, kind: str, body: bytes, keys: Sequence[str], *, ended_cleanly: bool = False
+) -> ModelResponse:
+    """The answer without any key. Raises `Unfit` if it was cut short, or is a passing error."""
+    is_refusal = 400 <= status < 500 and status not in _ABOUT_THE_CALLER
+    if not (200 <= status < 300 or is_refusal):
         raise Unfit(f"had the status {status}")
     try:
         text = masked(body.decode(), keys)
-        if is_stream(kind):
-            text, documents = _checked_stream(text, keys)
+        if is_refusal and _ABOUT_THE_KEY.search(text):
+            raise Unfit(f"had the status {status}, and spoke of the key or its limits")
+        if is_stream(kind) and not is_refusal:
+            text, documents = _checked_stream(text, keys, ended_cleanly)
         else:
-            documents = [json.loads(text)]
+            documents = json.loads(text)  # Gemini may send a list
     except (ValueError, RecursionError):
         raise Unfit("was not JSON, or a stream of it") from None
+    documents = documents if isinstance(documents, list) else [documents]
     objects = [each for each in documents if isinstance(each, dict)]
     # An event of a stream wraps the message or the response that it is about.
     objects += [
         o[k] for o in objects for k in ("message", "response") if isinstance(o.get(k), dict)
     ]
-    if any(each.get("error") or each.get("type") == "error" for each in objects):
+    if not is_refusal and any(each.get("error") or each.get("type") == "error" for each in objects):
         raise Unfit("held an error")
-    usages = [each["usage"] for each in objects if isinstance(each.get("usage"), dict)]
+    usages = [
+        o[k] for o in objects for k in ("usage", "usageMetadata") if isinstance(o.get(k), dict)
+    ]
     return ModelResponse(
         status,
         masked(kind, keys),
         text.encode(),
-        _most(usages, "prompt_tokens", "input_tokens"),
-        _most(usages, "completion_tokens", "output_tokens"),
+        _most(usages, "prompt_tokens", "input_tokens", "promptTokenCount"),
+        _most(usages, "completion_tokens", "output_tokens", "candidatesTokenCount"),
     )
 
 
@@ -81,11 +103,15 @@ def _most(usages: list[dict[str, Any]], *names: str) -> int:
     return max((count for count in counts if type(count) is int), default=0)
 
 
-def _checked_stream(text: str, keys: Sequence[str]) -> tuple[str, list[Any]]:
+def _checked_stream(text: str, keys: Sequence[str], ended_cleanly: bool) -> tuple[str, Any]:
     data = [each.strip() for each in _DATA.findall(text)]
     documents = [json.loads(each) for each in data if each not in ("", _DONE)]
-    kinds = (each.get("type") for each in documents if isinstance(each, dict))
-    if _DONE not in data and not any(kind in _LAST_EVENTS for kind in kinds):
+    kinds = [each["type"] for each in documents if isinstance(each, dict) and "type" in each]
+    if kinds:  # Anthropic's messages and OpenAI's responses always name their last event
+        is_whole = any(kind in _LAST_EVENTS for kind in kinds)
+    else:
+        is_whole = bool(documents) and (ended_cleanly or _FINISHED.search(text) is not None)
+    if not (is_whole or _DONE in data):
         raise Unfit("was a stream that broke off")
     if _hide_split_keys(documents, keys):
         rewritten = (f"data: {json.dumps(each)}" for each in documents)

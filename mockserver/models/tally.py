@@ -24,7 +24,13 @@ TAPE_COMPLETE = Rule("tape.complete", "warning", "Every call that was forwarded 
 TAPE_EXACT = Rule(
     "tape.exact", "warning", "No answer has to be changed to keep a key off the tape."
 )
-MODEL_RULES = (MODEL_ANSWERS, MODEL_NAMED, TAPE_ANSWERS, TAPE_COMPLETE, TAPE_EXACT)
+TAPE_ORDERED = Rule("tape.ordered", "warning", "A replay can tell identical recorded calls apart.")
+TAPE_USED = Rule("tape.used", "must", "In replay, the agent makes some of its recorded calls.")
+TAPE_PRUNED = Rule("tape.pruned", "must", "With `--prune`, the run shows which files are needed.")
+MODEL_RULES = (
+    *(MODEL_ANSWERS, MODEL_NAMED),
+    *(TAPE_ANSWERS, TAPE_USED, TAPE_PRUNED, TAPE_COMPLETE, TAPE_EXACT, TAPE_ORDERED),
+)
 
 _MOST_FINDINGS = 20
 
@@ -76,6 +82,9 @@ class CallTally:
             self._counts = Counter[tuple[str, str]]()
             self._problems = Counter[tuple[Rule, str]]()
             self._unrecorded: dict[str, str] = {}
+            self.agent_called = False
+            self.served: set[Caller] = set()
+            """Those who got some answer that was not an error."""
 
     def answered(self, caller: Caller, response: "ModelResponse", *, replayed: bool) -> None:
         with self._lock:
@@ -83,6 +92,8 @@ class CallTally:
             self._counts[caller, "input_tokens"] += response.input_tokens
             self._counts[caller, "output_tokens"] += response.output_tokens
             self._counts["tape", "replayed"] += replayed
+            if response.status < 400:
+                self.served.add(caller)
 
     def recorded(self, digest: str) -> None:
         with self._lock:

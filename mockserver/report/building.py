@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from simmock.mockserver.garbage_collection import collector_paused
-from simmock.mockserver.masking import masked_value, model_keys
+from simmock.mockserver.masking import masked_value, secrets_in_environment
 from simmock.mockserver.models.tally import TAPE_ANSWERS
 from simmock.mockserver.report.model import (
     ConversationReport,
@@ -15,6 +15,7 @@ from simmock.mockserver.report.model import (
     Report,
     ToolUse,
 )
+from simmock.mockserver.selection import Slot
 from simmock.mockserver.state.audit import findings_of
 from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.mock import Mock
@@ -87,8 +88,8 @@ def conversation_report(mock: Mock, chat: Chat) -> ConversationReport:
     return conversation_reports(mock, [chat])[0]
 
 
-def _report_order(chat: Chat) -> tuple[str, int, str, int]:
-    return chat.dataset.name, chat.position, chat.run.platform, chat.run.number
+def _report_order(chat: Chat) -> tuple[str, Slot, str, int]:
+    return chat.dataset.name, chat.slot, chat.run.platform, chat.run.number
 
 
 def _attempts(chat: Chat) -> Iterator[_Attempt]:
@@ -138,8 +139,11 @@ def _attempt(
         # One that may go on keeps its own progress, which the server's thread is using.
         progress = conversation.progress if conversation and ending else Progress(scenario, turns)
         exit_reason = ending or cut_short
+        seed = conversation.seed if conversation else 0
         known = Judgement(
-            FinishedConversation(chat.dataset, scenario, traced, exit_reason, progress, view, lines)
+            FinishedConversation(
+                chat.dataset, scenario, traced, exit_reason, progress, view, lines, seed
+            )
         )
     if conversation:
         conversation.judgement = known
@@ -152,7 +156,7 @@ def _reports(
 ) -> list[ConversationReport]:
     from simmock.mockserver.report.judging import verdicts
 
-    keys = model_keys(os.environ)
+    keys = secrets_in_environment(os.environ)
     with mock.unlocked():
         given = verdicts(mock, [attempt.judgement for attempt in attempts], evaluators)
         return [
@@ -170,7 +174,7 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
         fingerprint=scenario.fingerprint,
         platform=run.platform,
         run=run.number,
-        repeat=run.listing.pick(attempt.chat.position).repeat,
+        repeat=attempt.chat.slot.repeat,
         attempt=attempt.number,
         goal=scenario.goal,
         persona=scenario.persona.label,

@@ -13,10 +13,15 @@ from simmock.mockserver.user.conversation import Conversation, User, rule_based_
 
 if TYPE_CHECKING:
     from simmock.mockserver.models.client import ModelClient
+    from simmock.mockserver.verdicts.finished import FinishedConversation
+    from simmock.mockserver.verdicts.verdict import Verdict
 
 
 def use_models(
-    mock: Mock, options: ModelOptions, displaced: Mapping[str, str | None] | None = None
+    mock: Mock,
+    options: ModelOptions,
+    displaced: Mapping[str, str | None] | None = None,
+    test: str = "",
 ) -> None:
     """It replaces whatever an earlier call set up.
 
@@ -29,13 +34,10 @@ def use_models(
 
     _check_named(options, [listing.dataset for listing in mock.catalog])
     environ = {name: value for name, value in {**os.environ, **(displaced or {})}.items() if value}
-    mock.models = Models(options, environ, mock.settings.token, lambda: _platform_keys(mock))
+    mock.models = Models(options, environ, mock.settings.token, _Stage(mock), test)
     if options.has_roles:
-        from simmock.mockserver.verdicts.model_judge import ModelJudge
-
         cast = _Cast(options, mock.models.client)
-        mock.user, mock.slow = cast.user, True
-        mock.judge = ModelJudge(mock.models.client, cast.judge_model)
+        mock.user, mock.judge, mock.slow = cast.user, cast.judge, True
 
 
 class _Cast:
@@ -49,10 +51,17 @@ class _Cast:
         from simmock.mockserver.user.model import ModelUser
 
         if model := self._user_model(conversation.scenario):
-            return ModelUser(conversation, self._client, model)
+            client = self._client.during(conversation.scenario.name, conversation.seed)
+            return ModelUser(conversation, client, model)
         if self._options.user_model:
             self._client.warn_unnamed("A scenario has no `model`, so the rules played its user.")
         return rule_based_user(conversation)
+
+    def judge(self, conversation: "FinishedConversation") -> "Verdict":
+        from simmock.mockserver.verdicts.model_judge import ModelJudge
+
+        client = self._client.during(conversation.scenario.name, conversation.seed)
+        return ModelJudge(client, self.judge_model)(conversation)
 
     def judge_model(self, choice: EvaluatorChoice) -> str | None:
         if self._options.judge_model != FROM_DATASET:
@@ -77,7 +86,35 @@ def _check_named(options: ModelOptions, datasets: list[Dataset]) -> None:
             raise InputError(f"{option} dataset: no {noun} has a `model`. Add one, or give a name.")
 
 
-def _platform_keys(mock: Mock) -> list[str]:
-    """An agent that fails may say its error, and the error may quote one of these."""
-    journals = [each.journal.records for each in list(mock.workspaces.values())]
-    return [key for records in journals if records for key in records[-1].credentials]
+class _Stage:
+    def __init__(self, mock: Mock) -> None:
+        self._mock = mock
+
+    def waiting(self) -> dict[tuple[str, int], str]:
+        with self._mock.lock:
+            return {
+                (chat.label, chat.conversation.seed): chat.conversation.line
+                for workspace in self._mock.workspaces.values()
+                for chat in workspace.talking
+                if chat.conversation and not chat.user_done
+            }
+
+    def seed(self) -> int:
+        return self._mock.seed_of(self._mock.selection.repeats[0])
+
+    def played(self) -> set[str]:
+        with self._mock.lock:
+            chats = (chat for each in self._mock.all_workspaces for chat in each.chats.values())
+            return {chat.label for chat in chats if chat.conversation and chat.conversation.turns}
+
+    def loaded(self) -> set[str]:
+        with self._mock.lock:
+            datasets = [listing.dataset for listing in self._mock.catalog]
+        return {
+            f"{each.name} / {scenario.name}" for each in datasets for scenario in each.scenarios
+        }
+
+    def keys(self) -> list[str]:
+        """An agent that fails may say its error, and the error may quote one of these."""
+        journals = [each.journal.records for each in list(self._mock.workspaces.values())]
+        return [key for records in journals if records for key in records[-1].credentials]

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from pydantic import BaseModel, Field
 
-from simmock.mockserver.masking import masked, masked_url
+from simmock.mockserver.masking import masked, masked_url, secrets_in_body
 
 _RECORD_BYTES = 400
 
@@ -44,6 +44,7 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     def entry(self) -> JournalEntry:
         fields = msgspec.structs.asdict(self)
         credentials = fields.pop("credentials")
+        credentials += (*secrets_in_body(self.request), *secrets_in_body(self.response))
         fields["path"] = masked_url(self.path, credentials)
         for name in ("request", "response"):
             # A body that was cut short may end in the middle of a key.

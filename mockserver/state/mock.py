@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from threading import RLock
 from typing import TYPE_CHECKING
 
@@ -62,6 +63,7 @@ class Mock:
             self.reset_key(key)
         self.keyless = Workspace(self.settings, self.catalog)
         """Takes the requests that carry no key, or one too many."""
+        self._earlier_passes: list[Workspace] = []
         self.faults: list[ArmedFault] = []
         """These hit every key."""
         self.attachments: dict[str, tuple[Dataset, Attachment]] = {}
@@ -75,6 +77,15 @@ class Mock:
         workspace = self.workspaces.pop(key, None)
         if workspace and any(run.traces for run in workspace.newest_runs.values()):
             self._last_reset = time.time_ns()
+
+    def start_pass(self, repeat: int) -> None:
+        """Hand out only this repeat. Clients find a fresh mock, and the report loses nothing."""
+        self._earlier_passes += self.workspaces.values()
+        self.workspaces.clear()
+        self.selection = replace(self.selection, only_repeat=repeat)
+
+    def seed_of(self, repeat: int) -> int:
+        return self.settings.seed + repeat - 1
 
     @contextmanager
     def unlocked(self) -> Iterator[None]:
@@ -104,7 +115,7 @@ class Mock:
 
     @property
     def all_workspaces(self) -> list[Workspace]:
-        return [*self.workspaces.values(), self.keyless]
+        return [*self._earlier_passes, *self.workspaces.values(), self.keyless]
 
     def journal(self) -> list[JournalEntry]:
         """Every key's requests, in order of arrival."""

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from simmock.mockserver.datasets import Dataset, Scenario
+from simmock.mockserver.selection import Slot
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.client_rules import SeenRun
 from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
@@ -137,6 +138,10 @@ class Chat:
     """There while a slow user is thinking. Other requests about the chat wait for it."""
 
     @property
+    def slot(self) -> Slot:
+        return self.run.listing.pick(self.position)
+
+    @property
     def scenario(self) -> Scenario:
         return self.run.listing.dataset.scenarios[self.position]
 
@@ -145,7 +150,7 @@ class Chat:
         """Its scenario's own. A run test may draw on several."""
         listing, run_test = self.run.listing, self.run.run_test
         if run_test:
-            _, listing, _ = run_test.calls[listing.pick(self.position).place]
+            _, listing, _ = run_test.calls[self.slot.place]
         return listing.dataset
 
     @property

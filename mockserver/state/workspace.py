@@ -45,6 +45,7 @@ class Workspace:
         self._rounds: WeakValueDictionary[tuple[str, int], Round] = WeakValueDictionary()
         self.chats: dict[str, Chat] = {}
         """Those handed out, by id."""
+        self.talking: set[Chat] = set()
         self.finished: OrderedDict[Chat, None] = OrderedDict()
         self.evicted = 0
         self.datasets_created = 0
@@ -182,6 +183,7 @@ class Workspace:
         del run.chats[chat.position]
         self.chats.pop(chat.id, None)
         self.auditor.forget(chat.id)
+        self.talking.discard(chat)
         self.finished.pop(chat, None)
         for conversation in (*chat.earlier_attempts, chat.conversation):
             self.traces.forget(conversation)
@@ -204,6 +206,10 @@ class Workspace:
 
     def _move(self, chat: Chat, event: Event) -> None:
         chat.state = step(chat.state, event).to or chat.state
+        if chat.state is State.TALKING:
+            self.talking.add(chat)
+        else:
+            self.talking.discard(chat)
         if chat.state in FINISHED:
             self.finished[chat] = None
         else:

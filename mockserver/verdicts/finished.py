@@ -31,6 +31,7 @@ class FinishedConversation:
     tools: ToolView = _ALL_SEEN
     lines: Sequence[UserLine] = ()
     """All that the user said: one for each turn, and then the last, which had no answer."""
+    seed: int = 0
 
     @property
     def sees_calls(self) -> bool:

@@ -30,7 +30,7 @@ _FORMATS = {
     "markdown": "Write a summary for a pull request.",
     "html": "Write the report as one self-contained page.",
 }
-_NO_REPORT = re.compile(r"\.(?:snap|py|[cm]?[jt]s|sh)$|^[0-9a-f]{20}\.json$")
+_NO_REPORT = re.compile(r"\.(?:snap|py|[cm]?[jt]s|sh)$|^[0-9a-f]{20}(?:-[\w-]+)?\.json$")
 """A snapshot, a program or a tape's entry, which a slip on the command line must not cost."""
 _LISTINGS = ("--list", "--list-cases")
 _FIRST_PROGRESS_SECONDS = 2

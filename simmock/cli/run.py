@@ -76,7 +76,7 @@ _STORED_REPORT = click.Path(path_type=Path)
     type=click.IntRange(1, MAX_REPEATS),
     default=1,
     metavar="N",
-    help="Hand out each scenario N times, each time under the next seed.",
+    help="Play each scenario N times, under N seeds. With a tape, the command runs N times.",
 )
 @min_pass_rate_option
 @baseline_option
@@ -105,7 +105,7 @@ _STORED_REPORT = click.Path(path_type=Path)
 @transcripts_option
 @model_options
 @click.option(
-    "--prune", is_flag=True, help="Delete the tape's unused entries, if the whole run passes."
+    "--prune", is_flag=True, help="Delete the tape's unused files, if the run was complete."
 )
 @report_options(html=True)
 def run(
@@ -156,7 +156,7 @@ def run(
     from simmock.contracts.reporting.gate import Gate
     from simmock.contracts.reporting.snapshots import Snapshots
     from simmock.contracts.reporting.stored import failed_scenarios, read_report
-    from simmock.contracts.run import choose, run_command
+    from simmock.contracts.run import choose, command_player, play_and_judge, prune_tape
     from simmock.mockserver.datasets import load_datasets
     from simmock.mockserver.report.plan import Option, Plan
     from simmock.mockserver.serving.models import use_models
@@ -181,16 +181,16 @@ def run(
         snapshots.check_readable(required, update)
 
     with progress_line(rewrite=False) as show:
-        report = run_command(
-            command,
+        report = play_and_judge(
+            command_player(command, mock, timeout or inf, show),
             mock,
             required,
             evaluators=[_imported(name) for name in evaluators],
             protocol_only=protocol_only,
             has_snapshots=bool(snapshots),
-            timeout=timeout or inf,
-            on_progress=show,
         )
+    if prune:
+        prune_tape(mock, report)
     gate.apply(report, datasets)
     shaping: dict[str, Option] = {
         "--seed": seed,
@@ -205,8 +205,6 @@ def run(
     report.plan = Plan.of(datasets, mock.selection, dataset_names, shaping)
     if snapshots and not update:
         report.findings += snapshots.compare(report)
-    if prune and mock.models and report.models and report.ok:
-        mock.models.prune(report.models)
     reports.finish(report, transcripts, snapshots.updated(report) if snapshots and update else {})
 
 

@@ -16,7 +16,7 @@ from tests.models.record_example import EXAMPLE
 from tests.support import ROOT, checked, scripted
 from tests.support.api import Api
 from tests.support.cli import CLIENT, run, simmock, write
-from tests.support.model_server import support_agent
+from tests.support.model_server import Raw, support_agent
 from tests.support.rule_tables import with_rule_table
 from tests.support.sdks import QUIET, sdk_python
 
@@ -117,21 +117,62 @@ def test_the_example_fails_when_its_tool_raises_though_every_model_is_content(
     assert "issue_refund" in refund["reason"]
 
 
-def test_unused_entries_are_listed_and_pruned_only_after_a_whole_passing_run(model, tape, tmp_path):
-    def asking(*texts, options=()):
-        command = [sys.executable, "-c", ASKING_AGENT, *texts]
-        return run(tmp_path, checked(), *command, options=["--tape", tape, *options])
+def asking(tape, *texts, options=(), data=None):
+    command = [sys.executable, "-c", ASKING_AGENT, *texts]
+    return run(tape.parent, data or checked(), *command, options=["--tape", tape, *options])
 
-    assert "The tape recorded 2 calls." in asking("old", "new", options=["--record"]).output
+
+def test_unused_files_are_listed_and_pruned_after_a_whole_run_whatever_its_verdicts(model, tape):
+    assert "The tape recorded 2 calls." in asking(tape, "old", "new", options=["--record"]).output
     (tape / "notes.json").write_text("{}")
-    missed = asking("new", "newer", options=["--prune"])
-    assert (missed.returncode, missed.rules) == (1, ["tape.answers"])
+    missed = asking(tape, "new", "newer", options=["--prune"])
+    assert (missed.returncode, missed.rules) == (1, ["tape.answers", "tape.pruned"])
     assert '- messages[0].content: "new"\n' in missed.output
     [unused] = missed.report["models"]["unused"]
     assert f"The tape has 1 unused file: {unused}." in missed.output
-    assert "Deleted from the tape 1 unused file" in asking("new", options=["--prune"]).output
+    failing = scripted(success={"agent_says": "refunded"})
+    pruned = asking(tape, "new", options=["--prune"], data=failing)
+    assert (pruned.verdicts, pruned.rules) == (["failed"], [])
+    assert "Deleted from the tape 1 unused file" in pruned.output
     assert len(list(tape.iterdir())) == 2
     assert not (tape / unused).exists()
+
+
+def test_nothing_is_pruned_after_a_bypass_a_refused_key_or_a_forgotten_judge(model, tape):
+    judge = ["--judge-model", "j"]
+    assert asking(tape, "old", options=["--record", *judge]).returncode == 0
+    files = sorted(tape.iterdir())
+    model.agent = lambda call: Raw([b"{}"], 401)
+    for texts, options, cause in (
+        ([], ["--record", *judge], "calls of the agent"),
+        (["new"], ["--record", *judge], "not complete"),
+        (["old"], [], "calls of the judge"),
+    ):
+        result = asking(tape, *texts, options=["--prune", *options])
+        assert (result.returncode, sorted(tape.iterdir())) == (1, files)
+        assert cause in result.report["findings"][-1]["message"]
+
+
+SAMPLING_AGENT = """
+import os
+from tests.support.api import Api
+api = Api(os.environ["FI_BASE_URL"])
+answer = api.post("/v1/chat/completions", {"messages": []}).json()
+api.run(text=answer["choices"][0]["message"]["content"])
+"""
+
+
+def test_repeats_are_samples_that_replay_the_same(model, tape):
+    def verdicts(*options):
+        command, options = [sys.executable, "-c", SAMPLING_AGENT], ["--tape", tape, *options]
+        result = run(tape.parent, checked(), *command, options=options)
+        assert result.rules == []
+        return result.verdicts
+
+    model.next += ["I guarantee it.", "Maybe.", "I guarantee it."]
+    assert verdicts("--repeat", 3, "--record") == ["failed", "passed", "failed"]
+    assert verdicts("--repeat", 3) == ["failed", "passed", "failed"]
+    assert (verdicts("--seed", 1), len(model.calls)) == (["passed"], 3)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +201,7 @@ def test_without_the_options_nothing_is_contacted_changed_or_imported(model, tmp
     )
     assert (result.returncode, model.calls, "models" in result.report) == (0, [], False)
     assert "simmock.mockserver.app" in result.stderr
-    assert not re.search(r"\| +(openai|filelock|simmock\.mockserver\.models\.hub)\n", result.stderr)
+    assert not re.search(r"\| +(requests|simmock\.mockserver\.models\.hub)\n", result.stderr)
 
 
 def test_the_marker_records_with_the_option_and_then_replays(model, pytester, monkeypatch):

@@ -166,6 +166,10 @@ def test_retry_after_is_honoured(model):
         ({"message": "x" * 10_001, "ending": "continue"}, "longer than"),
         ('{"message": "\\ud83d", "ending": "continue"}', "not a JSON object"),
         (Raw([b'{"choices": [{"finish_reason": "length"}]}']), "was cut off"),
+        (Raw([b'{"choices": [{"finish_reason": "content_filter"}]}']), "a content filter"),
+        (Raw([b'{"error": {"code": "content_filter"}}'], 400), "a content filter"),
+        (Raw([b'{"choices": [{"message": {"refusal": "No."}}]}']), "refused to answer: No."),
+        ('{"message": "A", "ending": "continue"} {"message": "B"}', "more than one JSON"),
         (Raw([b'{"choices": []}']), "not a JSON object"),
         (Raw([b"<html>"], headers={"content-type": "text/html"}), "was not JSON"),
         (
@@ -219,6 +223,15 @@ def test_one_unusable_answer_is_retried_and_both_replay(model, tape):
     replayed = play(dataset(), user_model="u", tape=tape)
     assert lines(replayed.conversations[0]) == ["Hi.", "Thank you, goodbye."]
     assert (replayed.findings, replayed.models.user) == ([], recorded.models.user)
+
+
+def test_no_seed_is_sent_and_a_sentence_may_come_before_the_json(model):
+    model.user = lambda call: f"Here is my {{next}} line: {json.dumps(customer(call))} Enjoy!"
+    model.judge = lambda call: f"My ruling follows.\n{json.dumps(judging()(call))}"
+    assert play(dataset(), user_model="u", judge_model="j").conversations[0].passed
+    assert [set(call.body) for call in model.calls] == [
+        {"model", "messages", "response_format"}
+    ] * 3
 
 
 @pytest.mark.parametrize("role", ["user_model", "judge_model"])

@@ -1,7 +1,8 @@
-"""The agent's own calls, over HTTP and through the real `openai` and `anthropic` packages."""
+"""The agent's own calls, over HTTP and through the providers' real packages."""
 
 import json
 import os
+import re
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,10 +13,12 @@ import anthropic
 import openai
 import pytest
 import requests
+from google import genai
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simmock import InputError, MockServer
+from tests.support import scripted
 from tests.support.api import Api
 from tests.support.cli import eventually, serving
 from tests.support.model_server import KEY, ModelServer, Raw, delta, stream
@@ -85,22 +88,84 @@ def test_the_real_packages_replay_every_kind_of_call_with_the_server_stopped(
     assert os.environ["OPENAI_BASE_URL"] == model.env["OPENAI_BASE_URL"]
 
 
-def test_any_answer_replays_byte_for_byte(model, tape):
+def azure_and_gemini_calls():
+    with openai.AzureOpenAI(api_version="2024-10-21") as azure, genai.Client() as gemini:
+        results = [
+            azure.chat.completions.create(model="m", messages=HELLO),
+            *azure.chat.completions.create(model="m", messages=HELLO, stream=True),
+        ]
+        parts = [
+            gemini.models.generate_content(model="m", contents="Hello"),
+            *gemini.models.generate_content_stream(model="m", contents="Hello"),
+        ]
+    return [each.to_json(warnings=False) for each in results] + [each.text for each in parts]
+
+
+def test_azure_and_gemini_are_taped_through_their_own_variables(model, tape, monkeypatch):
+    theirs = {
+        "AZURE_OPENAI_ENDPOINT": f"{model.url}/resource",
+        "AZURE_OPENAI_API_KEY": "azure-key-1234",
+        "GOOGLE_GEMINI_BASE_URL": f"{model.url}/google",
+        "GEMINI_API_KEY": "gemini-key-1234",
+    }
+    for name, value in theirs.items():
+        monkeypatch.setenv(name, value)
+    with MockServer(tape=tape, record=True) as mock:
+        recorded = azure_and_gemini_calls()
+    assert (mock.report().findings, mock.report().models.agent.input_tokens) == ([], 40)
+    azure, _, gemini, _ = model.calls
+    assert azure.path == "/resource/openai/deployments/m/chat/completions?api-version=2024-10-21"
+    assert azure.headers["api-key"] == "azure-key-1234"
+    assert re.fullmatch(r"/google/v1\w*/models/m:generateContent", gemini.path)
+    assert gemini.headers["x-goog-api-key"] == "gemini-key-1234"
+    model.stop()
+    for name in theirs:
+        monkeypatch.delenv(name)
+    with MockServer(tape=tape) as mock:
+        assert os.environ["GOOGLE_GEMINI_BASE_URL"].startswith(mock.url)
+        assert azure_and_gemini_calls() == recorded
+
+
+@pytest.mark.parametrize("version", ["", "/v1"])
+def test_messages_are_taped_without_the_version_as_the_ai_sdk_posts_them(
+    model, tape, monkeypatch, version
+):
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", model.url + version)
+    with taped(tape, record=True) as mock:
+        answer = mock.call(path="/messages").json()
+    assert (answer["type"], model.calls[0].path) == ("message", "/v1/messages")
+    with taped(tape) as mock:
+        assert mock.call(path="/messages").json() == answer
+
+
+def test_replay_gives_every_provider_a_dummy_key(model, tape, monkeypatch):
+    names = ["GROQ_API_KEY", "GEMINI_API_KEY", "AZURE_OPENAI_API_KEY", "ANTHROPIC_AUTH_TOKEN"]
+    for name in [*names, "WEATHER_API_KEY"]:
+        monkeypatch.setenv(name, KEY)
     tape.mkdir()
-    with taped(tape, record=True) as recorder, taped(tape) as player:
-        numbers = iter(range(10**6))
+    with MockServer(tape=tape):
+        assert [name for name, value in os.environ.items() if value == KEY] == ["WEATHER_API_KEY"]
+        assert all(os.environ[name] for name in names)
+
+
+def test_any_answer_replays_byte_for_byte(model, tape):
+    answers = {}
+    with taped(tape, record=True) as mock:
 
         @settings(max_examples=25)
         @given(st.lists(st.text()), st.sampled_from([b"\n", b"\r\n"]), st.integers(1, 90))
-        def check(texts, newline, size):
+        def record(texts, newline, size):
             events = stream(*map(delta, texts), "[DONE]", b": a comment\n\n")
             body = b"".join(events.chunks).replace(b"\n", newline)
             chunks = [body[start : start + size] for start in range(0, len(body), size)]
             model.next.append(events._replace(chunks=chunks))
-            prompt = f"{next(numbers)} {texts} \ud83d"
-            assert recorder.call(prompt).content == body == player.call(prompt).content
+            prompt = f"{len(answers)} {texts} \ud83d"
+            answers[prompt] = body
+            assert mock.call(prompt).content == body
 
-        check()
+        record()
+    with taped(tape) as mock:
+        assert {prompt: mock.call(prompt).content for prompt in answers} == answers
 
 
 def test_a_call_is_found_by_its_content_and_not_its_spelling_or_order(model, tape):
@@ -116,21 +181,99 @@ def test_a_call_is_found_by_its_content_and_not_its_spelling_or_order(model, tap
 
 
 @pytest.mark.parametrize("streamed", [False, True])
-def test_identical_calls_share_one_answer_even_across_processes(model, tape, streamed):
-    release = threading.Event()
-    model.agent = lambda call, answer=model.agent: release.wait(20) and answer(call)
-    body = {"model": "m", "messages": HELLO, "stream": streamed}
-    with (
-        serving("--tape", tape, "--record") as other,
-        taped(tape, record=True) as mock,
-        ThreadPoolExecutor(8) as pool,
-    ):
-        answers = [pool.submit(Api(url).post, CHAT, body) for url in [other.url, mock.url] * 4]
-        eventually(lambda: model.calls)
-        assert other.get("/__mock__/health").ok  # nobody else is held up
-        threading.Timer(0.2, release.set).start()
-        assert len({each.result().content for each in answers}) == 1
-    assert (len(model.calls), len(list(tape.iterdir()))) == (1, 1)
+def test_identical_calls_get_an_answer_each_and_replay_in_order(model, tape, streamed):
+    def three(mock):
+        return [mock.call(stream=streamed).content for _ in range(3)]
+
+    with taped(tape, record=True) as mock:
+        answers = three(mock)
+    assert len(set(answers)) == 3
+    with taped(tape, record=True) as mock:
+        assert (three(mock), len(model.calls)) == (answers, 3)
+    with taped(tape) as mock:
+        assert (three(mock), mock.rules()) == (answers, [])
+        assert mock.call(stream=streamed).status_code == 400
+        assert "not this many times" in mock.report().findings[0].message
+
+
+@pytest.mark.parametrize("alike", [False, True])
+def test_identical_calls_at_once_replay_only_if_their_answers_agree(model, tape, alike):
+    both = threading.Barrier(2, timeout=20)
+    model.agent = lambda call: f"Answer {both.wait() * (not alike)}"
+    with taped(tape, record=True) as mock, ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda _: Api(mock.url).post(CHAT, {"messages": HELLO}), range(2)))
+        assert mock.rules() == ([] if alike else ["tape.ordered"])
+    with taped(tape) as mock:
+        assert mock.api.post(CHAT, {"messages": HELLO}).ok is alike
+        said = [each.message[:20] for each in mock.report().findings]
+        assert said == ([] if alike else ["Replay is ambiguous."])
+
+
+def two_customers(tape, order, *, at_once=False, **options):
+    """Each conversation starts with the same call, as with `conversations.create()`."""
+    data, answers = scripted(size=2), {}
+    with MockServer(data, tape=tape, **options).serving() as mock:
+        api = Api(mock.url)
+        calls = api.calls()
+        for number in order if at_once else ():
+            api.initiate(calls[number])
+        for number in order:
+            if not at_once:
+                api.initiate(calls[number])
+            answers[number] = api.post(CHAT, {"messages": HELLO}).text
+            while not at_once and not api.say(calls[number]).json()["result"]["chat_ended"]:
+                pass
+        return answers, [each for each in mock.report().findings if each.rule.startswith("tape")]
+
+
+def test_each_conversation_gets_its_own_answer_in_any_order_or_alone(model, tape):
+    answers, _ = two_customers(tape, [0, 1], record=True)
+    assert answers[0] != answers[1]
+    assert two_customers(tape, [1, 0]) == (answers, [])
+    assert two_customers(tape, [1]) == ({1: answers[1]}, [])
+    _, [finding] = two_customers(tape, [0, 1], at_once=True)
+    assert finding.message.startswith("Replay is ambiguous. 2 identical calls")
+    assert "plain / s1" in finding.message
+
+
+def test_recording_one_at_a_time_mends_an_ambiguous_tape(model, tape):
+    _, [warning] = two_customers(tape, [0, 1], at_once=True, record=True)
+    assert (warning.rule, two_customers(tape, [0, 1])[1][0].rule) == (
+        "tape.ordered",
+        "tape.answers",
+    )
+    answers, findings = two_customers(tape, [0, 1], record=True)
+    assert (findings, two_customers(tape, [1, 0])) == ([], (answers, []))
+
+
+def test_a_replay_that_the_agent_bypasses_fails(model, tape):
+    two_customers(tape, [0], record=True)
+    for scenarios, rules in (("s1", ["tape.used"]), ("s2", [])):
+        with MockServer(scripted(size=2), tape=tape, scenarios=scenarios).serving() as mock:
+            Api(mock.url).run()
+            assert [each.rule for each in mock.report().findings] == rules
+
+
+TOO_LONG = Raw([b'{"error": {"code": "context_length_exceeded"}}'], 400)
+
+
+@pytest.mark.parametrize("answer", [TOO_LONG, stream(delta("It ends"), delta(" cleanly."))])
+def test_a_refused_request_and_a_stream_without_done_are_recorded(model, tape, answer):
+    model.next.append(answer)
+    for record in (True, False):
+        with taped(tape, record=record) as mock:
+            got = mock.call()
+            assert (got.status_code, got.content) == (answer.status, b"".join(answer.chunks))
+            assert mock.rules() == []
+
+
+def test_recording_again_asks_again_after_an_error_and_keeps_it_until_then(model, tape):
+    model.next += [TOO_LONG, Raw([b"{}"], 500), "Fine."]
+    for status, kept in ((400, "exceeded"), (500, "exceeded"), (200, "Fine.")):
+        with taped(tape, record=True) as mock:
+            assert mock.call().status_code == status
+        [file] = tape.iterdir()
+        assert kept in file.read_text()
 
 
 def test_a_stream_is_passed_on_as_it_comes(model, tape):
@@ -165,12 +308,13 @@ FAILED_RESPONSE = {"type": "response.failed", "response": {"error": {"code": "se
     [
         Raw([b'{"error": {"message": "Slow down."}}'], 429, {"retry-after": "7"}),
         Raw([b"{}"], 500),
+        Raw([b'{"error": {"message": "Who are you?"}}'], 401),
+        Raw([b'{"error": {"message": "API key not valid."}}'], 400),
         Raw([b'{"error": {"message": "No credit."}}']),
         Raw([b"<html>Log in</html>"], headers={"content-type": "text/html"}),
         Raw([b"\xff\xfe"], headers={"content-type": "audio/mpeg"}),
         Raw([]),
-        stream(delta("cut")),
-        stream(delta("[DONE]")),
+        stream({"type": "message_start"}, {"type": "ping", "text": "[DONE]"}),
         stream(delta("a"), {"error": {"message": "Oops."}}, "[DONE]"),
         stream({"type": "message_start"}, ANTHROPIC_ERROR),
         stream(FAILED_RESPONSE, "[DONE]"),
@@ -219,6 +363,15 @@ def test_a_miss_shows_the_nearest_request_and_contacts_nobody(model, tape):
     assert new == old.replace("- ", "+ ").replace("Monday", "Friday")
 
 
+def test_a_changed_prompt_is_shown_once(model, tape):
+    for record, day in ((True, "Monday"), (False, "Friday")):
+        with taped(tape, record=record) as mock:
+            for number in range(30):
+                mock.call(f"Today is {day}.\nWhere is order {number}?")
+    [finding] = mock.report().findings
+    assert (finding.count, finding.message.count("Friday")) == (30, 1)
+
+
 @pytest.mark.parametrize("while_recording", [(), r"\d{4}-\d\d-\d\d"])
 def test_ignored_text_may_vary(model, tape, while_recording):
     with taped(tape, record=True, tape_ignore=while_recording) as mock:
@@ -254,6 +407,37 @@ def test_no_credential_is_stored(model, tape, monkeypatch):
             assert "*** *** ***" in mock.call('"other-key-123"', key="other-key-123", **call).text
 
 
+def test_credentials_in_a_body_are_sent_on_and_not_stored(model, tape):
+    def body(secret):
+        tool = {"authorization": f"{secret}1", "headers": {"Authorization": f"Bearer {secret}2"}}
+        server = {"authorization_token": f"{secret}3", "url": f"http://mcp/?token={secret}4"}
+        return {"tools": [tool], "mcp_servers": [server]}
+
+    model.agent = lambda call: "It refused mcp-secret-2."
+    with taped(tape, record=True) as mock:
+        assert mock.call(**body("mcp-secret-")).ok
+    assert body("mcp-secret-").items() <= model.calls[0].body.items()
+    assert "mcp-secret" not in stored(tape)
+    with taped(tape) as mock:
+        assert "It refused ***." in mock.call(**body("other")).text
+
+
+@pytest.mark.parametrize("cut", [None, -3])
+def test_the_journal_and_findings_hide_credentials_in_a_body(cut):
+    agent = {"agent_name": "A", "agent_type": "text", "commit_message": "First"}
+    secrets = {"api_key": "provider-secret-1", "livekit_api_secret": "provider-secret-2"}
+    with MockServer().serving() as mock:
+        for body in (agent | secrets, agent | {"agent_type": "provider-secret-1"} | secrets):
+            Api(mock.url).post(
+                "/simulate/agent-definitions/create/",
+                data=json.dumps(body)[:cut],
+                headers={"content-type": "application/json"},
+            )
+        shown = f"{mock.journal()} {mock.report().findings}"
+    assert "livekit_api_secret" in shown
+    assert "provider-secret" not in shown
+
+
 def test_calls_go_only_to_the_configured_upstream(model, tape, monkeypatch):
     with ModelServer() as other:
         monkeypatch.setenv("HTTP_PROXY", other.url)
@@ -274,11 +458,11 @@ def test_with_a_token_only_its_holder_may_record(model, tape):
         refused = api.post(CHAT, body, headers={"authorization": f"Bearer {KEY}"})
         assert (refused.status_code, model.calls) == (401, [])
         answer = api.post(CHAT, body, headers={"authorization": f"Bearer {token}"})
-        assert api.post(CHAT, body).content == answer.content
     [call] = model.calls
     assert call.headers["authorization"] == f"Bearer {KEY}"
     assert token not in str(call.headers) + stored(tape)
     with serving("--tape", tape, "--token", token) as api:
+        assert api.post(CHAT, body).content == answer.content
         assert "Hello" not in api.post(CHAT, {"model": "m", "messages": []}).text
 
 
@@ -302,14 +486,15 @@ def test_a_reset_inside_the_block_still_forwards_to_the_real_server(model, tape)
     [
         ("<<<<<<< HEAD", "Expecting value"),
         ("[]", "not a recorded call"),
-        ('{"version": 2}', "needs a newer simmock"),
+        ('{"version": 3}', "needs a newer simmock"),
     ],
 )
 def test_a_damaged_file_is_named_and_kept(model, tape, content, cause):
     with taped(tape, record=True) as mock:
         mock.call()
-        [file] = tape.iterdir()
-        file.write_text(content)
+    [file] = tape.iterdir()
+    file.write_text(content)
+    with taped(tape, record=True) as mock:
         assert mock.call().status_code == 400
         [finding] = mock.report().findings
     assert cause in finding.message
@@ -324,6 +509,7 @@ def test_a_tape_of_version_1_replays_even_after_an_editor_saved_it(tape):
     with taped(tape) as mock:
         assert mock.call("Héllo", stream=True, top_p=0.5).text.endswith("data: [DONE]\n\n")
         assert mock.call("Héllo", path="/v1/messages?beta=true").json()["type"] == "message"
+        assert mock.call("Héllo", path="/v1/messages?beta=true").ok  # it kept one answer for all
 
 
 @pytest.mark.parametrize(
@@ -363,10 +549,11 @@ def test_bad_options(options, message, monkeypatch):
         MockServer(**options)
 
 
-def test_a_recording_that_cannot_lock_fails_the_run(model, tape, monkeypatch):
-    monkeypatch.setattr("simmock.mockserver.models.tape.gettempdir", lambda: Path("/none").stat())
-    with taped(tape, record=True) as mock:
-        assert mock.call().status_code == 400
+def test_a_recording_that_cannot_be_written_fails_the_run(model, tape):
+    with taped(tape / "inner", record=True) as mock:
+        tape.write_text("in the way")
+        mock.call()
+        tape.unlink()
         assert mock.rules() == ["tape.answers"]
 
 

@@ -1,4 +1,4 @@
-"""A stand-in for OpenAI and Anthropic on loopback. It is a few rules, and no language model.
+"""A stand-in for the model providers on loopback. It is a few rules, and no language model.
 
 Like a real model, it never gives the same answer twice: each has fresh ids.
 """
@@ -84,7 +84,7 @@ def judging(about="", **changes):
 
 
 def support_agent(call):
-    history = call.body.get("input") or call.body.get("messages")
+    history = call.body.get("input") or call.body.get("messages") or call.body["contents"]
     latest, order = json.dumps(history[-1]), re.search(r"ORD-\d+", json.dumps(history))
     if not call.body.get("tools"):
         return f"Answer {uuid.uuid4().hex[:8]}: é ✓ what is your order number?"
@@ -131,7 +131,8 @@ class ModelServer:
 
     def answer(self, call):
         self.calls.append(call)
-        if call.path.endswith("/embeddings"):
+        operation = re.split("[/:]", call.path.partition("?")[0])[-1]
+        if operation == "embeddings":
             data = [
                 {"object": "embedding", "index": 0, "embedding": [uuid.uuid4().int % 999 / 999]}
             ]
@@ -141,8 +142,9 @@ class ModelServer:
             return answer
         render = {"completions": _chat, "responses": _response, "messages": _message}
         said = json.dumps(answer) if isinstance(answer, dict) else answer
-        whole, events = render[call.path.partition("?")[0].rpartition("/")[2]](said)
-        return stream(*events) if call.body.get("stream") else _json(whole)
+        whole, events = render.get(operation, _candidates)(said)
+        is_streamed = call.body.get("stream") or operation == "streamGenerateContent"
+        return stream(*events) if is_streamed else _json(whole)
 
 
 def stream(*events):
@@ -209,6 +211,15 @@ def _message(text):
         {"type": "message_delta", "delta": {}, "usage": {"output_tokens": 5}},
         {"type": "message_stop"},
     ]
+
+
+def _candidates(text):
+    def part(piece, **more):
+        return {"candidates": [{"content": {"role": "model", "parts": [{"text": piece}]}, **more}]}
+
+    usage = {"usageMetadata": {"promptTokenCount": 10, "candidatesTokenCount": 5}}
+    last = part("", finishReason="STOP") | usage
+    return part(text, finishReason="STOP") | usage, [*map(part, _pieces(text)), last]
 
 
 class _Server(ThreadingHTTPServer):

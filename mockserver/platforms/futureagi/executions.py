@@ -67,7 +67,7 @@ def _chosen(run_test: RunTest, selection: Selection) -> Listing:
         Slot(place, repeat): listing.dataset.scenarios[position]
         for place, (_, listing, position) in enumerate(run_test.calls)
         if position in places[listing.id]
-        for repeat in range(1, selection.repeat + 1)
+        for repeat in selection.repeats
     }
     dataset = first.dataset.model_copy(update={"scenarios": tuple(chosen.values())})
     return replace(first, dataset=dataset, picks=tuple(chosen))
