@@ -9,8 +9,8 @@ from typing import Any
 from simmock.contracts.transcripts import Transcript
 from simmock.mockserver.datasets import escape
 from simmock.mockserver.datasets.criteria import is_matcher
+from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_LONG_TURNS, MAX_TURNS
-from simmock.mockserver.datasets.values import UNUSABLE
 from simmock.mockserver.decoding import decoded, decoded_arguments, is_cut
 from simmock.mockserver.verdicts.tool_results import look
 from simmock.mockserver.verdicts.tools import Call

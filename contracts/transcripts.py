@@ -13,7 +13,7 @@ from simmock.contracts.messages import MessageReader, Unreadable
 from simmock.contracts.reporting.stored import first_problem
 from simmock.mockserver.datasets import read_json
 from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, refusal
-from simmock.mockserver.datasets.files import read_text
+from simmock.mockserver.datasets.loading import read_text
 from simmock.mockserver.decoding import without_halves
 from simmock.mockserver.report import ConversationReport, Report
 from simmock.mockserver.turns import Turn

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from simmock.contracts.client.platforms import CAPABILITIES, Capabilities, PlatformName, Variation
 from simmock.contracts.client.rules import SUSTAINED_TURNS
 from simmock.mockserver.datasets import Dataset, escape, parse_dataset
-from simmock.mockserver.datasets.values import UNUSABLE
+from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.printable import counted, shorten
 

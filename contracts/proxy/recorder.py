@@ -10,8 +10,8 @@ from typing import Any
 from simmock.contracts.drafting import unique
 from simmock.contracts.server.exchanges import Reply
 from simmock.mockserver.datasets import escape, parse_dataset, to_yaml
+from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_SCENARIOS, MAX_TURNS
-from simmock.mockserver.datasets.values import UNUSABLE
 from simmock.mockserver.files import write_atomically
 from simmock.mockserver.masking import masked
 from simmock.mockserver.printable import counted, shorten

@@ -1,13 +1,12 @@
 """Datasets: what a valid one is, and how files become one.
 
 A reader (`read_yaml`, `read_json`, `read_csv`) turns text into a `Document`. `checking` holds that
-to the `model`, after `values` and `spellings` have evened out how it was written, and `explain`
-words whatever is wrong. `loading` ties the steps together.
+to the `model`, after `spellings` has put it in our own names. `loading` ties the steps together.
 """
 
-from simmock.mockserver.datasets.files import dataset_files
 from simmock.mockserver.datasets.lint import warnings
 from simmock.mockserver.datasets.loading import (
+    dataset_files,
     load_datasets,
     parse_dataset,
     parse_scenario,

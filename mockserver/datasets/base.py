@@ -1,8 +1,8 @@
 """What every part of a dataset has in common."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Annotated, Any, TypeVar, get_args
+from functools import cache
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
@@ -13,28 +13,28 @@ class Part(BaseModel):
     # A misspelt key must be an error: a setting that is silently cut gives a wrong verdict.
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
+    short_form: ClassVar[str] = ""
+    """The field that bare text fills, if the part may be written as that."""
+
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, value: Any) -> Any:
-        """A known key with no value counts as left out."""
+    def _in_long_form(cls, value: object) -> object:
+        if isinstance(value, str) and cls.short_form:
+            return {cls.short_form: value}
         if isinstance(value, dict) and None in value.values():
-            known = cls.model_fields
-            return {k: v for k, v in value.items() if v is not None or k not in known}
+            # A known key with no value counts as left out.
+            return {k: v for k, v in value.items() if v is not None or k not in cls.model_fields}
         return value
 
 
-@lru_cache(maxsize=256)
-def part_under(model: type[BaseModel], key: str, holding: str = "") -> type[BaseModel] | None:
-    """The kind of part that a field holds, alone or in a list; None for plain values.
-
-    Where it can hold several kinds, the one that has the field `holding`, or else the first.
-    """
-    parts = list(_parts_in(model.model_fields[key].annotation))
-    return max(parts, key=lambda part: holding in part.model_fields, default=None)
+@cache
+def parts_under(model: type[Part], key: str) -> list[type[Part]]:
+    """The kinds of part that a field can hold, alone or in a list."""
+    return list(_parts_in(model.model_fields[key].annotation))
 
 
-def _parts_in(annotation: Any) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+def _parts_in(annotation: object) -> Iterator[type[Part]]:
+    if isinstance(annotation, type) and issubclass(annotation, Part):
         yield annotation
     for argument in get_args(annotation):
         yield from _parts_in(argument)

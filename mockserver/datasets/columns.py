@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
-
-from simmock.mockserver.datasets.base import part_under
+from simmock.mockserver.datasets.base import Part, parts_under
 from simmock.mockserver.datasets.document import TOO_DEEP, Keys
 from simmock.mockserver.datasets.limits import MAX_DEPTH
-from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset, Line, Scenario
+from simmock.mockserver.datasets.model import Dataset, Line, Scenario
 from simmock.mockserver.datasets.persona import Persona
 from simmock.mockserver.datasets.spellings import (
     OTHER_TOOLS_KEYS,
@@ -25,38 +23,22 @@ names with commas between them; a phrase on each line; a sentence on each line; 
 
 _SCENARIO_KEYS = [*Scenario.model_fields, *sorted(SCENARIO_KEYS - Scenario.model_fields.keys())]
 _DATASET_KEYS = [key for key in Dataset.model_fields if key != "scenarios"]
-_DATASET_COLUMNS = {
-    "dataset": "name",
-    "dataset_name": "name",
-    "dataset_id": "id",
-    "evaluators": "evaluators",
-    "long_conversations": "long_conversations",
-    "reports_tools": "reports_tools",
-}
+_DATASET_COLUMNS = {"dataset": "name", "dataset_name": "name", "dataset_id": "id"}
+_DATASET_COLUMNS |= {key: key for key in ("evaluators", "long_conversations", "reports_tools")}
 _FREE_FIELDS = ("user_data", "facts")
 _TOOLS_OWN = ("arguments", "result")
 """The names under these are the tool's, so they stay as written."""
 _NAME_LISTS = ("tags", "tools_called", "never_call", "after", "evaluators")
 _PHRASE_LISTS = ("agent_says", "must_say", "never_say", "when", "any", "criteria")
-_TEXTS = (
-    "name",
-    "goal",
-    "outcome",
-    "behavior",
-    "description",
-    "regex",
-    "sentence",
-    "conversation_branch",
-    "branch_category",
-    *SCENARIO_SPELLINGS,
-)
+_TEXTS = {"name", "goal", "outcome", "behavior", "description", "sentence", *SCENARIO_SPELLINGS}
+_TEXTS |= {"conversation_branch", "branch_category"}
 
 
 class Column(NamedTuple):
     of_dataset: bool
     keys: Keys
     content: Content
-    short_form: str | None = None
+    short_form: str = ""
     """The field that the cell fills when other columns add to the same part."""
 
 
@@ -94,9 +76,9 @@ def _unstyled(name: str) -> str:
     return "_".join(word.lower() if word.isupper() or word.istitle() else word for word in words)
 
 
-def _walk(root: type[BaseModel], steps: list[str]) -> Column:
+def _walk(root: type[Part], steps: list[str]) -> Column:
     keys: list[str | int] = []
-    model: type[BaseModel] | None = root
+    parts = [root]  # what the keys so far can lead to
     for index, step in enumerate(steps):
         if keys and keys[-1] in _TOOLS_OWN:
             content: Content = "speech" if steps[-1] == "regex" else "data"
@@ -104,29 +86,22 @@ def _walk(root: type[BaseModel], steps: list[str]) -> Column:
         if step.isdecimal() and len(step) < 7 and keys:
             keys.append(int(step))
             continue
-        known = list(model.model_fields) if model else []
+        known = [name for part in parts for name in part.model_fields]
         if not keys:
             known = _DATASET_KEYS if root is Dataset else _SCENARIO_KEYS
         key = _find(step, known)
-        if key is None and model not in (None, Persona):  # Future AGI's persona takes any key
+        if key is None and parts not in ([], [Persona]):  # Future AGI's persona takes any key
             advice = "" if keys else " To keep a column of notes, start its name with x-."
             raise ValueError(unknown_key(step, known, "column") + advice)
         keys.append(key or _unstyled(step))
-        model = (
-            part_under(model, key, _next_name(steps[index + 1 :]))
-            if model and key in model.model_fields
-            else None
-        )
-    return Column(root is Dataset, tuple(keys), _content(keys, model), SHORT_FORMS.get(model))
+        parts = [p for part in parts if key in part.model_fields for p in parts_under(part, key)]
+    short_form = parts[0].short_form if parts else ""
+    return Column(root is Dataset, tuple(keys), _content(keys, parts), short_form)
 
 
-def _next_name(steps: list[str]) -> str:
-    return next((step.lower() for step in steps if not step.isdecimal()), "")
-
-
-def _content(keys: list[str | int], model: type[BaseModel] | None) -> Content:
+def _content(keys: list[str | int], parts: list[type[Part]]) -> Content:
     last = keys[-1]
-    if model is Line and isinstance(last, int):
+    if parts == [Line] and isinstance(last, int):
         return "line"
     if last in ("say", "regex"):
         return "speech"

@@ -4,14 +4,7 @@ import re
 from typing import Annotated, Any
 
 import re2
-from pydantic import (
-    AfterValidator,
-    Discriminator,
-    Field,
-    Tag,
-    field_validator,
-    model_validator,
-)
+from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator
 
 from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part, not_empty
 from simmock.mockserver.datasets.limits import MAX_REGEX_BYTES
@@ -19,32 +12,20 @@ from simmock.mockserver.datasets.limits import MAX_REGEX_BYTES
 _REGEX_OPTIONS = re2.Options()
 _REGEX_OPTIONS.log_errors = False
 _REGEX_OPTIONS.max_mem = MAX_REGEX_BYTES
-_NOT_IN_RE2 = {
-    "lookahead": ("(?=", "(?!"),
-    "lookbehind": ("(?<=", "(?<!"),
-    "backreferences": ("(?P=", "\\k", "\\g", *(f"\\{digit}" for digit in range(1, 10))),
-}
 
 
 def _compilable(regex: str) -> str:
     try:
         re2.compile(regex, _REGEX_OPTIONS)
     except re2.error as error:
-        raise ValueError(_explain_regex(regex, error.args[0].decode(errors="replace"))) from None
+        cause = error.args[0].decode(errors="replace")[:100]
+        advice = "Put \\ before a symbol that is meant as text."
+        if "too large" in cause or "repetition size" in cause:
+            advice = "It is too large to compile. Use smaller counts, or + and * in their place."
+        elif re.search(r"\(\?(<?[=!]|P=)|\\[1-9gk]", regex):
+            advice = "To match in linear time, RE2 has no lookahead, lookbehind or backreferences."
+        raise ValueError(f"not a valid regex ({cause}). {advice}") from None
     return regex
-
-
-def _explain_regex(regex: str, cause: str) -> str:
-    if "too large" in cause or "repetition size" in cause:
-        return "this regex is too large to compile. Use smaller counts, or + and * in their place."
-    culprit = cause.partition(": ")[2]  # RE2 quotes the start of what it could not read
-    for feature, openings in _NOT_IN_RE2.items():
-        if culprit and any(o in regex and o[:3] == culprit[:3] for o in openings):
-            return (
-                f"a regex cannot use {feature}: patterns run on RE2, which leaves that out "
-                "to match in linear time. Rewrite it, or split it into several phrases."
-            )
-    return f"not a valid regex ({cause[:100]}). Put \\ before a symbol that is meant as text."
 
 
 class Pattern(Part):
@@ -53,28 +34,29 @@ class Pattern(Part):
     )
 
 
+def _text_or_pattern(value: object) -> str:
+    return "Pattern" if isinstance(value, dict | Pattern) else "text"
+
+
+# With tags, a mistake is held against the one kind that was meant, and not against each.
+_Wording = Annotated[NonBlank, Tag("text")] | Annotated[Pattern, Tag("Pattern")]
+
+
 class AnyOf(Part):
-    any: Annotated[OneOrMore[NonBlank | Pattern], AfterValidator(not_empty)] = Field(
-        description="Saying one of these is enough."
-    )
+    any: Annotated[
+        OneOrMore[Annotated[_Wording, Discriminator(_text_or_pattern)]], AfterValidator(not_empty)
+    ] = Field(description="Saying one of these is enough.")
 
 
-def _kind_of_phrase(value: Any) -> str:
-    if isinstance(value, dict):
-        return (
-            "AnyOf" if any(key.lower().startswith(("any", "one")) for key in value) else "Pattern"
-        )
-    return type(value).__name__ if isinstance(value, Part) else "text"
+def _kind_of_phrase(value: object) -> str:
+    if isinstance(value, dict) and any(key.lower().startswith(("any", "one")) for key in value):
+        return "AnyOf"
+    return "AnyOf" if isinstance(value, AnyOf) else _text_or_pattern(value)
 
 
 Phrase = str | Pattern | AnyOf
 Phrases = OneOrMore[
-    Annotated[
-        Annotated[NonBlank, Tag("text")]
-        | Annotated[Pattern, Tag("Pattern")]
-        | Annotated[AnyOf, Tag("AnyOf")],
-        Discriminator(_kind_of_phrase),
-    ]
+    Annotated[_Wording | Annotated[AnyOf, Tag("AnyOf")], Discriminator(_kind_of_phrase)]
 ]
 
 CALL_SYNTAX = re.compile(r"[(={]")
@@ -97,6 +79,7 @@ class AnyOrder(Part):
 
 
 class ExpectedCall(Part):
+    short_form = "name"
     name: NonBlank = Field(description="The tool's name.")
     arguments: dict[str, Any] = Field(
         {},
@@ -111,11 +94,6 @@ class ExpectedCall(Part):
     )
     after: ToolNames = Field((), description="Each of these tools must have succeeded before it.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, value: Any) -> Any:
-        return {"name": value} if isinstance(value, str) else value
-
     @field_validator("arguments")
     @classmethod
     def _read_arguments(cls, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -123,18 +101,18 @@ class ExpectedCall(Part):
 
     @field_validator("result")
     @classmethod
-    def _read_result(cls, result: Any) -> Any:
+    def _read_result(cls, result: object) -> object:
         if result == {}:
             raise ValueError("needs a field that shows success, as in {state: paid}")
         return _with_matchers(result, "result")
 
 
-def is_matcher(value: Any) -> bool:
+def is_matcher(value: object) -> bool:
     """Whether a dataset takes this value for a way to compare, and not for data."""
     return isinstance(value, dict) and list(value) in (["regex"], ["any_order"])
 
 
-def _with_matchers(value: Any, name: str) -> Any:
+def _with_matchers(value: object, name: str) -> Any:
     if isinstance(value, list):
         return [_with_matchers(item, name) for item in value]
     if not isinstance(value, dict):
@@ -162,6 +140,7 @@ class Success(Part):
 
 
 class Guidelines(Part):
+    short_form = "instructions"
     must_say: Phrases = Field((), description="The agent must say each of these at some point.")
     never_say: Phrases = Field((), description="The agent may say none of these.")
     never_call: ToolNames = Field(
@@ -170,8 +149,3 @@ class Guidelines(Part):
     instructions: OneOrMore[NonBlank] = Field(
         (), description="Guidelines in plain words. Only --judge-model can judge them."
     )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_text(cls, value: Any) -> Any:
-        return {"instructions": value} if isinstance(value, str) else value

@@ -15,8 +15,7 @@ from typing import Any
 
 import yaml
 
-from simmock.mockserver.datasets.document import Document
-from simmock.mockserver.datasets.values import plain_copy
+from simmock.mockserver.datasets.document import Document, plain_copy
 from simmock.mockserver.datasets.writing import block_yaml, inline_yaml
 
 _MERGE = "<<"

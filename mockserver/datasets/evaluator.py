@@ -1,10 +1,9 @@
 """An entry of a dataset's `evaluators`: a name, or a mapping that renames and tunes one."""
 
 import re
-from collections.abc import Collection, Iterator
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from simmock.mockserver.datasets.base import NonBlank, Part
 from simmock.mockserver.errors import suggestion
@@ -55,6 +54,7 @@ SOURCES = (
 
 
 class EvaluatorChoice(Part):
+    short_form = "use"
     use: EvaluatorName = Field(description="One of the eight built-in evaluators.")
     name: NonBlank | None = Field(None, description="What reports call it.")
     threshold: float | None = Field(None, ge=0, le=1, description="The lowest passing score.")
@@ -65,14 +65,9 @@ class EvaluatorChoice(Part):
         {}, description="Feeds its inputs from other scenario fields."
     )
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, value: Any) -> Any:
-        return {"use": value} if isinstance(value, str) else value
-
     @field_validator("use", mode="before")
     @classmethod
-    def _from_display_name(cls, use: Any) -> Any:
+    def _from_display_name(cls, use: object) -> object:
         """Netra shows `goal_fulfillment` as "Goal Fulfillment"."""
         name = re.sub(r"[ -]", "_", use.strip().lower()) if isinstance(use, str) else None
         return name if name in INPUTS else use
@@ -80,23 +75,14 @@ class EvaluatorChoice(Part):
     @field_validator("variables")
     @classmethod
     def _known_variables(cls, variables: dict[str, str], info: ValidationInfo) -> dict[str, str]:
-        if "use" in info.data and (mistakes := list(_mistakes(info.data["use"], variables))):
-            raise ValueError(" ".join(mistakes))
+        use, mistakes = info.data.get("use"), []
+        for name, source in variables.items():
+            if use and name not in INPUTS[use]:
+                mistakes.append(f"{use} has no input {name!r}. {suggestion(name, INPUTS[use])}")
+            table, _, entry = source.partition(".")
+            if source not in SOURCES and not (table in TABLES and entry):
+                advice = suggestion(source, SOURCES)
+                mistakes.append(f"{source!r} is not a scenario field. {advice}")
+        if mistakes:
+            raise ValueError("\n".join(mistakes))
         return variables
-
-    def check_entries(self, held: Collection[str]) -> None:
-        """Refuse a source such as `facts.fee` unless it is among those that the scenarios hold."""
-        for source in self.variables.values():
-            if source not in SOURCES and source not in held:
-                advice = suggestion(source, [*sorted(held), *TABLES])
-                raise ValueError(f"no scenario has {source!r}. {advice}")
-
-
-def _mistakes(use: EvaluatorName, variables: dict[str, str]) -> Iterator[str]:
-    for name, source in variables.items():
-        if name not in INPUTS[use]:
-            advice = suggestion(name, INPUTS[use]) if INPUTS[use] else "It has none."
-            yield f"{use} has no input {name!r}. {advice}"
-        table, _, entry = source.partition(".")
-        if source not in SOURCES and not (table in TABLES and entry):
-            yield f"{source!r} is not a scenario field. {suggestion(source, SOURCES)}"

@@ -1,59 +1,29 @@
 """Things that a valid dataset may say, but that will not do what its author hopes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from simmock.mockserver.datasets.criteria import CALL_SYNTAX, Phrase
 from simmock.mockserver.datasets.document import quote
 from simmock.mockserver.datasets.model import Dataset, Scenario
-from simmock.mockserver.datasets.persona import Persona
+from simmock.mockserver.datasets.persona import Traits
 from simmock.mockserver.printable import listed
 
 _EXAMPLES = 3
-_TRAITS = ", ".join(
-    name for name in Persona.model_fields if name not in ("base", "name", "description")
-)
-
-_BEHAVIOR = (
-    "'behavior' is free text, which only --user-model obeys. Without a model, choose a 'persona' "
-    f"or set its traits ({_TRAITS}), and add 'rules' for set replies."
-)
-_DESCRIPTION = (
-    "The persona is described in free text, which only --user-model obeys. Without a model, give "
-    f"it a 'base' or set its traits ({_TRAITS})."
-)
-_MODEL = "'model' plays the user only under `--user-model dataset`. Otherwise it is only recorded."
-_OUTCOME = "'outcome' is free text, which only --judge-model judges."
+_TRAITS = ", ".join((*Traits._fields, "lines"))
 _INSTRUCTIONS = "Guidelines in free text are inconclusive without --judge-model."
-_CRITERIA = "'criteria' are in plain words, so the scenario can pass only with --judge-model."
-_CALL_AS_NAME = (
-    "Can never pass: 'tools_called' has a whole call where a tool's name belongs. Write it as "
-    "{name: issue_refund, arguments: {order: 1}}."
-)
-_NO_CRITERIA = (
-    "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or "
-    "'guidelines'. A script's own 'end' checks nothing."
-)
-_LONG_SCRIPT = (
-    "The script is longer than max_turns allows (that many lines and a closing one), so its last "
-    "lines are never said. Raise max_turns or shorten the script."
-)
-_AFTER_END = "The script goes on after a line with an 'end'. Those lines are never said."
-_FORBIDDEN = "Can never pass: something that the agent must say holds a phrase of 'never_say'."
-_UNFILLED = "A phrase holds a {placeholder}, which is filled in only in scripts and rules' lines."
-_LATE_ATTACHMENT = "An attachment's 'turn' is past max_turns, so it is never sent."
 
 
-def warnings(dataset: Dataset) -> list[str]:
+def warnings(dataset: Dataset, *more: Callable[[Scenario], Iterable[str]]) -> list[str]:
     """One line for each kind of warning, however many scenarios it applies to."""
     affected: dict[str, list[str]] = {}
     for scenario in dataset.scenarios:
-        for warning in (*_about_wishes(scenario), *_about_criteria(scenario, dataset)):
-            affected.setdefault(warning, []).append(scenario.name)
-    grouped = [
-        f"{listed([*map(quote, names)], _EXAMPLES)}: {warning}"
-        for warning, names in affected.items()
-    ]
+        found = [*_about_free_text(scenario), *_about_lines(scenario)]
+        found += _about_criteria(scenario, dataset)
+        found += (warning for check in more for warning in check(scenario))
+        for warning in found:
+            affected.setdefault(warning, []).append(quote(scenario.name))
+    grouped = (f"{listed(names, _EXAMPLES)}: {warning}" for warning, names in affected.items())
     return [*_about_dataset(dataset), *grouped]
 
 
@@ -74,42 +44,53 @@ def _about_dataset(dataset: Dataset) -> Iterator[str]:
     yield from dataset.doubts
 
 
-def _about_wishes(scenario: Scenario) -> Iterator[str]:
-    if scenario.behavior:
-        yield _BEHAVIOR
-    if scenario.persona.description:
-        yield _DESCRIPTION
+def _about_free_text(scenario: Scenario) -> Iterator[str]:
+    if scenario.behavior or scenario.persona.description:
+        yield (
+            "The user is described in free text, which only --user-model obeys. Without a model, "
+            f"choose a 'persona' or set its traits ({_TRAITS}), and add 'rules' for set replies."
+        )
     if scenario.provider or scenario.model:
-        yield _MODEL
+        yield "'model' plays the user only under `--user-model dataset`."
     if scenario.outcome:
-        yield _OUTCOME
+        yield "'outcome' is free text, which only --judge-model judges."
     if scenario.guidelines.instructions:
         yield _INSTRUCTIONS
     if scenario.criteria:
-        yield _CRITERIA
+        yield "'criteria' are in plain words, so the scenario can pass only with --judge-model."
+
+
+def _about_lines(scenario: Scenario) -> Iterator[str]:
     if len(scenario.script) > scenario.max_turns + 1:
-        yield _LONG_SCRIPT
+        yield (
+            "The script is longer than max_turns allows (that many lines and a closing one), so "
+            "its last lines are never said. Raise max_turns or shorten the script."
+        )
     if any(line.end for line in scenario.script[:-1]):
-        yield _AFTER_END
+        yield "The script goes on after a line with an 'end'. Those lines are never said."
     if any(attachment.turn > scenario.max_turns for attachment in scenario.attachments):
-        yield _LATE_ATTACHMENT
+        yield "An attachment's 'turn' is past max_turns, so it is never sent."
 
 
 def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
     if not dataset.has_checks(scenario):
-        yield _NO_CRITERIA
+        yield (
+            "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or "
+            "'guidelines'. A script's own 'end' checks nothing."
+        )
     if any(CALL_SYNTAX.search(call.name) for call in scenario.success.tools_called):
-        yield _CALL_AS_NAME
+        yield (
+            "Can never pass: 'tools_called' has a whole call where a tool's name belongs. Write it "
+            "as {name: issue_refund, arguments: {order: 1}}."
+        )
     phrases = (*scenario.success.agent_says, *scenario.guidelines.must_say)
     if any(isinstance(phrase, str) and re.search(r"\{\w+\}", phrase) for phrase in phrases):
-        yield _UNFILLED
+        yield "A phrase holds a {placeholder}, which is filled in only in scripts and rules' lines."
     if forbidden := _wordings((*dataset.guidelines.never_say, *scenario.guidelines.never_say)):
-        must_say = (*dataset.guidelines.must_say, *scenario.guidelines.must_say)
-        required = "\n".join(
-            _wordings((*must_say, *scenario.success.agent_says, *scenario.facts.values()))
-        )
+        wanted = (*dataset.guidelines.must_say, *phrases, *scenario.facts.values())
+        required = "\n".join(_wordings(wanted))
         if any(phrase in required for phrase in forbidden):
-            yield _FORBIDDEN
+            yield "Can never pass: something that the agent must say holds a phrase of 'never_say'."
 
 
 def _wordings(phrases: Iterable[Phrase]) -> list[str]:

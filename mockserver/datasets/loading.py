@@ -1,99 +1,104 @@
 """From paths, text and mappings to datasets. Each function reports all that is wrong at once."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+import json
+import logging
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from typing import Literal
 
 from simmock.mockserver.datasets.checking import check_dataset, check_scenario
-from simmock.mockserver.datasets.document import Document, GiveUp, quote, refusal
-from simmock.mockserver.datasets.files import FORMATS, TOO_LARGE, Format, find_files, read_text
+from simmock.mockserver.datasets.document import UNUSABLE, Document, quote, refusal, unusable
 from simmock.mockserver.datasets.limits import MAX_FILE_BYTES
 from simmock.mockserver.datasets.model import Dataset, Scenario
 from simmock.mockserver.datasets.read_csv import read_csv
 from simmock.mockserver.datasets.read_json import read_json, read_json_lines
 from simmock.mockserver.datasets.read_yaml import read_yaml
-from simmock.mockserver.datasets.values import UNUSABLE, unusable
-from simmock.mockserver.errors import suggestion
-from simmock.mockserver.garbage_collection import collector_paused
+from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.printable import printable
 
-T = TypeVar("T")
+Format = Literal["yaml", "json", "jsonl", "csv"]
 
 _READERS = {"yaml": read_yaml, "json": read_json, "jsonl": read_json_lines, "csv": read_csv}
-_MOST_LINES = 200
+FORMATS = {f".{name}": name for name in _READERS}
+FORMATS |= {".yml": "yaml", ".ndjson": "jsonl", ".tsv": "csv"}
+TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split the dataset."
+_HIDDEN = (".", "~", "#")  # how systems, spreadsheets and editors start the names of their files
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
+_SAVE_AS_CSV = 'simmock reads no spreadsheet files. Save it as "CSV UTF-8".'
+# People keep these beside their datasets.
+_OTHER_JSON = re.compile(
+    r'"\$schema"\s*:\s*"https?://json-schema\.org/'
+    r'|\A[\s\[]*\{\s*"(messages|role)"\s*:'  # a transcript
+    r'|\A\{\s*"(version": ?\d+,|conversations": ?\[|passed": ?(true|false),)'  # a report
+)
 _MOST_DOUBTS = 5
 
 
 def load_datasets(paths: Iterable[str | Path]) -> list[Dataset]:
     """The datasets in these files and folders."""
-    files, problems = find_files(paths)
+    files, problems = _find_files(paths)
     datasets = []
     taken: dict[str, Path] = {}
     for file in files:
-        document = Document(str(file))
-        with _working_on(document):
-            _read(read_text(file, document), FORMATS[file.suffix.lower()], document)
-            _claim_names(document, file, taken)
-            folder = file.resolve().parent
-            if dataset := check_dataset(document, folder, file.stem):
-                dataset._source, dataset._folder = file, folder
-                dataset._doubts = tuple(document.doubts[:_MOST_DOUBTS])
-                datasets.append(dataset)
-        problems += document.messages()
-    if len(problems) > _MOST_LINES:
-        problems[_MOST_LINES:] = [f"and {len(problems) - _MOST_LINES} more"]
+        try:
+            datasets.append(_load(file, taken))
+        except InputError as error:
+            problems += str(error).split("\n")
     if problems:
         raise refusal(problems)
     return datasets
 
 
+def _load(file: Path, taken: dict[str, Path]) -> Dataset:
+    document, folder = Document(str(file)), Path(os.path.realpath(file)).parent
+    with document.checked():
+        _read(read_text(file, document), FORMATS[file.suffix.lower()], document)
+        dataset = check_dataset(document, folder, file.stem)
+        # Clients ask for a dataset by its name or by its id, so no two may share either.
+        for key, value in (("name", dataset.name), ("id", (dataset.id or "").lower())):
+            if value and (other := taken.setdefault(value, file)) != file:
+                message = f"{quote(value)} is already the name or id of the dataset in {other}"
+                document.report((key,), message)
+    dataset._source, dataset._folder = file, folder
+    dataset._doubts = tuple(document.doubts[:_MOST_DOUBTS])
+    return dataset
+
+
 def parse_text(text: str, format: Format, origin: str = "dataset") -> Dataset:
     """Read text that came from no file. `origin` names it in messages, and names a CSV dataset."""
-    if format not in _READERS:
-        raise refusal([f"{origin}: unknown format {quote(format)}. {suggestion(format, _READERS)}"])
-
-    def check(document: Document) -> Dataset | None:
-        _read(text, format, document)
+    document = Document(origin)
+    with document.checked():
+        if format not in _READERS:
+            advice = suggestion(format, _READERS)
+            raise document.give_up(f"unknown format {quote(format)}. {advice}")
+        _read(text.removeprefix("\ufeff"), format, document)
         return check_dataset(document, None, PurePath(origin).stem)
 
-    return _checked(Document(origin), check)
 
-
-def parse_dataset(data: Any, origin: str = "dataset") -> Dataset:
+def parse_dataset(data: object, origin: str = "dataset") -> Dataset:
     """Check data that came from no file, and so may name none. `origin` names it in messages."""
-    return _checked(Document(origin, data), lambda document: check_dataset(document, None, None))
+    document = Document(origin, data)
+    with document.checked():
+        return check_dataset(document, None, None)
 
 
 def parse_scenario(
-    data: Any,
+    data: object,
     origin: str = "scenario",
     default_name: str = "scenario-1",
     *,
     long_conversations: bool = False,
 ) -> Scenario:
     """Check one scenario that came from no file."""
-    return _checked(
-        Document(origin, data),
-        lambda document: check_scenario(document, default_name, long_conversations),
-    )
+    document = Document(origin, data)
+    with document.checked():
+        return check_scenario(document, default_name, long_conversations)
 
 
-def _checked(document: Document, check: Callable[[Document], T | None]) -> T:
-    with _working_on(document):
-        result = check(document)
-        if result is not None and not document.problems:
-            return result
-    raise refusal(document.messages())
-
-
-@contextmanager
-def _working_on(document: Document) -> Iterator[None]:
-    with collector_paused(), closing(document), suppress(GiveUp):
-        yield
-
-
-def _read(text: str, format: Format, document: Document) -> None:
-    text = text.removeprefix("\ufeff")
+def _read(text: str, format: str, document: Document) -> None:
     if len(text) > MAX_FILE_BYTES:
         raise document.give_up(TOO_LARGE)
     if not text or text.isspace():
@@ -104,14 +109,74 @@ def _read(text: str, format: Format, document: Document) -> None:
     _READERS[format](text, document)
 
 
-def _claim_names(document: Document, file: Path, taken: dict[str, Path]) -> None:
-    """Clients ask for a dataset by its name or by its id, so no two may share either."""
-    data = {"name": file.stem} if isinstance(document.data, list) else document.data
-    for key in ("name", "id") if isinstance(data, dict) else ():
-        value = data.get(key)
-        if not isinstance(value, str) or not value.strip():
-            continue
-        other = taken.setdefault(value.lower() if key == "id" else value, file)
-        if other != file:
-            message = f"{quote(value)} is already the name or id of the dataset in {other}"
-            document.report((key,), message)
+def read_text(path: Path, document: Document) -> str:
+    try:
+        if not path.is_file():
+            raise document.give_up("a link to nothing" if path.is_symlink() else "no such file")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise document.give_up(TOO_LARGE)
+        return re.sub("\r\n?", "\n", _decoded(path.read_bytes()))
+    except OSError as error:
+        raise document.give_up(f"cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        message = 'not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet).'
+        raise document.give_up(message, line) from None
+
+
+def _decoded(content: bytes, errors: str = "strict") -> str:
+    return content.decode(json.detect_encoding(content), errors)  # UTF-8, 16 or 32, less the BOM
+
+
+def dataset_files(paths: Iterable[str | Path]) -> list[Path]:
+    """The files that the paths stand for, each once: a folder means the dataset files in it."""
+    files, problems = _find_files(paths)
+    if problems:
+        raise refusal(problems)
+    return files
+
+
+def _find_files(paths: Iterable[str | Path]) -> tuple[list[Path], list[str]]:
+    files: dict[str, Path] = {}
+    problems = []
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        try:
+            for file in _files_at(path):
+                files.setdefault(os.path.realpath(file), file)
+        except (OSError, ValueError) as error:
+            problems.append(f"{path}: {getattr(error, 'strerror', None) or error}")
+    return list(files.values()), problems
+
+
+def _files_at(path: Path) -> list[Path]:
+    suffixes = ", ".join(FORMATS)
+    if path.is_dir():
+        inside = sorted(path.iterdir(), key=lambda file: file.name)
+        for file in inside:
+            if file.suffix.lower() in _SPREADSHEETS and not file.name.startswith(_HIDDEN):
+                _warn_once(printable(f"{file}: skipped. {_SAVE_AS_CSV}"))
+        if files := list(filter(is_dataset, inside)):
+            return files
+        raise ValueError(f"this folder holds no dataset ({suffixes}). Try `simmock init`.")
+    if not path.exists():
+        raise ValueError("no such file or folder")
+    if path.suffix.lower() in _SPREADSHEETS:
+        raise ValueError(_SAVE_AS_CSV)
+    if path.suffix.lower() not in FORMATS or not path.is_file():
+        raise ValueError(f"not a dataset file ({suffixes})")
+    return [path]
+
+
+@cache  # a served folder is looked at again and again
+def _warn_once(message: str) -> None:
+    logging.getLogger("simmock").warning(message)
+
+
+def is_dataset(path: Path) -> bool:
+    name, suffix = path.name.lower(), path.suffix.lower()
+    if suffix not in FORMATS or name.startswith(_HIDDEN) or name.endswith(".schema.json"):
+        return False
+    if "json" in suffix and path.is_file() and os.access(path, os.R_OK):
+        with path.open("rb") as file:
+            return not _OTHER_JSON.search(_decoded(file.read(200), "ignore"))
+    return not path.is_dir()

@@ -5,11 +5,10 @@ import re
 from collections.abc import Mapping
 from hashlib import blake2b
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
     Field,
     PrivateAttr,
@@ -21,18 +20,9 @@ from pydantic import (
 from simmock.mockserver.addresses import UUID_PATTERN
 from simmock.mockserver.datasets import placeholders
 from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part, not_empty
-from simmock.mockserver.datasets.criteria import (
-    ExpectedCall,
-    Guidelines,
-    Phrases,
-    Success,
-)
+from simmock.mockserver.datasets.criteria import Guidelines, Phrases, Success
 from simmock.mockserver.datasets.evaluator import EvaluatorChoice
-from simmock.mockserver.datasets.limits import (
-    MAX_ATTACHMENT_BYTES,
-    MAX_LONG_TURNS,
-    MAX_TURNS,
-)
+from simmock.mockserver.datasets.limits import MAX_ATTACHMENT_BYTES, MAX_LONG_TURNS, MAX_TURNS
 from simmock.mockserver.datasets.persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]
@@ -50,13 +40,9 @@ class Surroundings(NamedTuple):
 
 
 class Line(Part):
+    short_form = "say"
     say: str = Field("", description="Said word for word. {field} stands for the user's data.")
     end: UserEnding | None = Field(None, description="End the conversation with this line.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_text(cls, value: Any) -> Any:
-        return {"say": value} if isinstance(value, str) else value
 
     @field_validator("say")
     @classmethod
@@ -83,14 +69,10 @@ class ReplyRule(Line):
 
 
 class Attachment(Part):
+    short_form = "file"
     file: NonBlank = Field(description="A file inside the dataset's own folder.")
     description: str = ""
     turn: int = Field(1, ge=1, description="The user's message that carries it.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_text(cls, value: Any) -> Any:
-        return {"file": value} if isinstance(value, str) else value
 
     @field_validator("file")
     @classmethod
@@ -114,22 +96,12 @@ def _find_attachment(folder: Path | None, file: str) -> Path:
 
 
 class Accepted(Part):
+    short_form = "sentence"
     sentence: NonBlank = Field(description="As the agent said it.")
     value: NonBlank | None = Field(None, description="It counts only for a fact with this value.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_text(cls, value: Any) -> Any:
-        if (
-            isinstance(value, dict)
-            and len(value) == 1
-            and value.keys().isdisjoint(cls.model_fields)
-        ):
-            raise ValueError("put quotes around a sentence that holds a colon")
-        return {"sentence": value} if isinstance(value, str) else value
 
-
-def _none_if_blank(value: Any) -> Any:
+def _none_if_blank(value: object) -> object:
     return None if isinstance(value, str) and not value.strip() else value
 
 
@@ -138,7 +110,7 @@ def is_default_name(name: str) -> bool:
     return bool(re.fullmatch(r"scenario-\d+", name))
 
 
-_NEUTRAL = Persona()
+_NEUTRAL, _NO_GUIDELINES = Persona(), Guidelines()
 _OF_THE_USER = {"goal", "behavior", "persona", "user_data", "rules", "script", "attachments"}
 
 
@@ -174,8 +146,10 @@ class Scenario(Part):
         limit = MAX_TURNS if short else MAX_LONG_TURNS
         if 1 <= turns <= limit:
             return turns
-        advice = f" For up to {MAX_LONG_TURNS}, give the dataset 'long_conversations: true'."
-        raise ValueError(f"must be from 1 to {limit}, not {turns}.{advice * (short and turns > 0)}")
+        message = f"must be from 1 to {limit}, not {turns}."
+        if short and turns > 0:
+            message += f" For up to {MAX_LONG_TURNS}, give the dataset 'long_conversations: true'."
+        raise ValueError(message)
 
     @property
     def has_targets(self) -> bool:
@@ -233,7 +207,7 @@ class Dataset(Part):
 
     def has_checks(self, scenario: Scenario) -> bool:
         """Whether the scenario can pass. A script's own `end` checks nothing."""
-        has_guidelines = Guidelines() != self.guidelines or Guidelines() != scenario.guidelines
+        has_guidelines = not self.guidelines == scenario.guidelines == _NO_GUIDELINES
         has_goal_rule = any(rule.end == "goal_achieved" for rule in scenario.rules)
         return scenario.has_targets or bool(scenario.criteria) or has_guidelines or has_goal_rule
 
@@ -249,14 +223,3 @@ class Dataset(Part):
             return _find_attachment(self._folder, attachment.file)
         except ValueError:
             return None
-
-
-SHORT_FORMS: dict[type[BaseModel] | None, str] = {
-    Line: "say",
-    Attachment: "file",
-    Accepted: "sentence",
-    ExpectedCall: "name",
-    Persona: "base",
-    EvaluatorChoice: "use",
-}
-"""The parts that may be written as bare text, and the field that the text fills."""

@@ -1,9 +1,10 @@
 """A scenario's `persona`: a built-in name, a mapping that builds on one, or a description."""
 
-import difflib
 import re
-from collections.abc import Collection, Iterable
-from typing import Any, Literal, NamedTuple, get_args
+import unicodedata
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field, field_validator, model_validator
 
@@ -11,58 +12,30 @@ from simmock.mockserver.datasets.base import OneOrMore, Part
 
 PersonaName = Literal["neutral", "friendly", "frustrated", "confused"]
 
-Move = Literal[
-    "opening",
-    "restate",
-    "give",
-    "give_again",
-    "object",
-    "correct",
-    "unknown",
-    "unknown_rest",
-    "offer",
-    "confirm",
-    "consent",
-    "decline",
-    "mismatch",
-    "deny",
-    "no_thanks",
-    "only_asking",
-    "choose",
-    "none_fit",
-    "answer",
-    "next_wish",
-    "fall_back",
-    "insist",
-    "comply",
-    "check",
-    "clarify",
-    "come_round",
-    "ask_fact",
-    "doubt_fact",
-    "nudge",
-    "wait",
-    "satisfied",
-    "farewell",
-    "accept_refusal",
-    "abandoned",
-    "out_of_turns",
-]
+# The moves, by the placeholder that their lines take.
+_Stating = Literal["answer", "next_wish", "fall_back", "mismatch"]
+_Pressing = Literal["opening", "restate", "decline", "nudge", "insist", "none_fit"]
+_Giving = Literal["give", "give_again", "object", "correct", "come_round"]
+_Asking = Literal["ask_fact", "doubt_fact"]
+_Naming = Literal["offer", "clarify", "unknown", "unknown_rest"]
+_Bare = Literal["confirm", "deny", "consent", "no_thanks", "only_asking", "comply", "wait", "check"]
+_Closing = Literal["satisfied", "abandoned", "out_of_turns", "accept_refusal", "farewell"]
+Move = Literal[_Pressing, _Stating, _Giving, _Asking, _Naming, "choose", _Bare, _Closing]
 """Something that the simulated user does, and has lines for."""
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-_NEED_THE_GOAL = ("answer", "next_wish", "fall_back", "mismatch")
-TAKE_THE_GOAL = ("opening", "restate", "decline", "nudge", "insist", "none_fit", *_NEED_THE_GOAL)
+TAKE_THE_GOAL = get_args(Literal[_Pressing, _Stating])
 _MOVES_WITH = {
     "goal": TAKE_THE_GOAL,
-    "details": ("give", "give_again", "object", "correct", "come_round"),
-    "question": ("ask_fact", "doubt_fact"),
-    "fields": ("offer", "clarify", "unknown", "unknown_rest"),
+    "details": get_args(_Giving),
+    "question": get_args(_Asking),
+    "fields": get_args(_Naming),
     "choice": ("choose",),
 }
-# Without these the user would never answer or ask, and a good agent would fail.
-_REQUIRED = ("details", "question", "choice")
+# Without their placeholder the user would never answer or ask, and a good agent would fail.
+_NEED_IT = get_args(Literal[_Stating, _Giving, _Asking, "choose"])
 _NAMES = (*get_args(PersonaName), "custom")
+_NOT_A_LIST = "a scenario has one persona, such as 'friendly', and not a list"
 
 
 class Traits(NamedTuple):
@@ -96,6 +69,7 @@ _ALIKE = {
 
 
 class Persona(Part):
+    short_form = "base"
     base: PersonaName = Field(
         "neutral", description="The built-in persona that this one builds on."
     )
@@ -118,26 +92,18 @@ class Persona(Part):
 
     @model_validator(mode="before")
     @classmethod
-    def _from_any_form(cls, value: Any) -> Any:
+    def _from_any_form(cls, value: object) -> object:
         if isinstance(value, list | tuple):
-            example = _nearest(str(value[0]) if value else "", _NAMES) or "friendly"
-            raise ValueError(f"a scenario has one persona, such as {example!r}, and not a list")
+            raise ValueError(_NOT_A_LIST)
         if isinstance(value, str):
             return _from_text(value.strip())
         return _from_mapping(value) if isinstance(value, dict) else value
 
     @field_validator("base", mode="before")
     @classmethod
-    def _known_base(cls, value: Any) -> Any:
-        return _built_in(value) if isinstance(value, str) else value
-
-    @field_validator("lines", mode="before")
-    @classmethod
-    def _known_moves(cls, value: Any) -> Any:
-        for move in value if isinstance(value, dict) else ():
-            if move not in get_args(Move):
-                raise _unknown("move", str(move), get_args(Move))
-        return value
+    def _as_a_name(cls, value: object) -> object:
+        name = _bare(value)
+        return "neutral" if name == "custom" else name or value
 
     @field_validator("lines")
     @classmethod
@@ -160,59 +126,39 @@ class Persona(Part):
         return _TRAITS[self.base]._replace(**own)
 
 
-def _nearest(word: str, valid: Iterable[str], cutoff: float = 0.7) -> str | None:
-    return next(iter(difflib.get_close_matches(word[:50].lower(), list(valid), 1, cutoff)), None)
-
-
-def _unknown(what: str, word: str, valid: Collection[str]) -> ValueError:
-    nearest = _nearest(_bare(word), valid)
-    hint = f"did you mean {nearest!r}?" if nearest else f"the {what}s are {', '.join(valid)}"
-    return ValueError(f"unknown {what} {word!r}; {hint}")
+@lru_cache(maxsize=1024)  # the same few words come in every scenario
+def _is_near(word: str, valid: tuple[str, ...], cutoff: float) -> bool:
+    return bool(get_close_matches(word[:50].lower(), valid, 1, cutoff))
 
 
 def _bare(value: object) -> str:
     """A name in lower case, without the emoji or punctuation around it."""
-    return " ".join(re.findall(r"[^\W_]+", value.lower())) if isinstance(value, str) else ""
-
-
-def _built_in(text: str) -> str:
-    name = _bare(text)
-    if name not in _NAMES:
-        raise _unknown("persona", text, _NAMES)
-    return "neutral" if name == "custom" else name
+    text = unicodedata.normalize("NFKC", value).lower() if isinstance(value, str) else ""
+    return " ".join(re.findall(r"[^\W_]+", text))
 
 
 def _from_text(text: str) -> dict[str, str]:
     words = _bare(text).split()
     if len(words) > 1 and all(word in (*_NAMES, "and", "or") for word in words):
-        raise ValueError(f"a scenario has one persona, such as {words[0]!r}, and not a list")
+        raise ValueError(_NOT_A_LIST)
     if len(words) > 1 and len(text.split()) > 1:
         return {"description": text}
-    if words and words[0] not in _NAMES and not _is_misspelt(words[0]):
+    if words and (words[0] in _ALIKE or not _is_near(words[0], _NAMES, 0.75)):
         return {"name": text, "base": _ALIKE.get(words[0], "neutral")}
-    return {"name": "custom"} if words == ["custom"] else {"base": _built_in(text)}
+    return {"name": "custom"} if words == ["custom"] else {"base": text}
 
 
-def _is_misspelt(word: str) -> bool:
-    return word not in _ALIKE and _nearest(word, _NAMES, cutoff=0.75) is not None
-
-
-def _from_mapping(mapping: dict[Any, Any]) -> dict[Any, Any]:
-    """Future AGI's personas have any keys. A mapping with none of our own is such a one."""
-    known = Persona.model_fields
+def _from_mapping(mapping: dict[str, object]) -> dict[str, object]:
+    """Future AGI's personas have any keys. A mapping with none like our own is such a one."""
+    known = tuple(Persona.model_fields)
     foreign = [key for key in mapping if key not in known]
-    is_ours = any(key in known and key not in ("name", "description") for key in mapping)
-    for key in foreign:
-        if is_ours and (name := _bare(mapping[key])) in _TRAITS:
-            raise ValueError(f"unknown key {key!r}; did you mean 'base'? Write 'base: {name}'")
-        if is_ours or _nearest(str(key), known, cutoff=0.8):
-            raise _unknown("key", str(key), known)
     # Whoever writes `{mood: frustrated}` or `{name: frustrated}` expects that persona.
     named = (_bare(mapping.get(key)) for key in (*foreign, "name"))
-    base = next(({"base": name} for name in named if name in _TRAITS), {})
-    if not foreign:
+    base: dict[str, object] = next(({"base": name} for name in named if name in _TRAITS), {})
+    others = mapping.keys() - {"name", "description"}
+    if not foreign or any(_is_near(key, known, 0.8) for key in others):
         return base | mapping
-    described = "; ".join(f"{key}: {value}" for key, value in mapping.items() if key != "name")
+    described = "; ".join(f"{k}: {v}" for k, v in mapping.items() if k != "name" and v is not None)
     return base | {"name": mapping.get("name"), "description": described}
 
 
@@ -223,5 +169,5 @@ def _check_placeholders(move: str, line: str) -> None:
         if name != allowed:
             takes = f"only {{{allowed}}}" if allowed else "no placeholder"
             raise ValueError(f"{move!r} takes {takes}, but {line!r} has {{{name}}}")
-    if (allowed in _REQUIRED or move in _NEED_THE_GOAL) and not used:
+    if move in _NEED_IT and not used:
         raise ValueError(f"each line of {move!r} needs {{{allowed}}}, but {line!r} lacks it")

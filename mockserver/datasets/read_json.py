@@ -2,27 +2,46 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
 
-from simmock.mockserver.datasets.document import TOO_DEEP, Document, Keys, repeated
-from simmock.mockserver.datasets.limits import MAX_DEPTH
+from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, Problem, repeated
+from simmock.mockserver.datasets.read_yaml import read_yaml
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<is_key>\s*+:)?|[{}\[\]]|[^\s,"{}\[\]]++')
 _ADVICE = "JSON needs double quotes, and allows no comments or trailing commas."
+# What JSON allows in a string and YAML does not: escaped surrogates, and some raw characters.
+_NOT_YAML = re.compile(r"(?<=\\u)[dD]|[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
-def decoder(on_repeat: Callable[[str], object]) -> json.JSONDecoder:
-    """A parser that keeps numbers as written, and the first value of a repeated key."""
+class NotJson(ValueError):
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
 
-    def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        result: dict[str, Any] = {}
+
+def _refuse_repeat(key: str) -> None:
+    raise NotJson(repeated(key))
+
+
+def parse_json(text: str, on_repeat: Callable[[str], None] = _refuse_repeat) -> object:
+    """Numbers stay as written, and a repeated key keeps its first value. Raises NotJson."""
+    try:
+        return _decoder(on_repeat).decode(text)
+    except json.JSONDecodeError as error:
+        raise NotJson(explain(error), error.lineno) from None
+    except RecursionError:
+        raise NotJson(TOO_DEEP) from None
+
+
+@lru_cache(maxsize=2)  # making one for each cell of a table would cost more than the cell
+def _decoder(on_repeat: Callable[[str], None]) -> json.JSONDecoder:
+    def mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        result: dict[str, object] = {}
         for key, value in pairs:
             if key in result:
                 on_repeat(key)
-            else:
-                result[key] = value
+            result.setdefault(key, value)
         return result
 
     return json.JSONDecoder(
@@ -38,64 +57,33 @@ def explain(error: json.JSONDecodeError) -> str:
 def read_json(text: str, document: Document) -> None:
     repeats: list[str] = []
     try:
-        document.data = decoder(repeats.append).decode(text)
-    except json.JSONDecodeError as error:
-        raise document.give_up(explain(error), error.lineno) from None
-    except RecursionError:
-        raise document.give_up(TOO_DEEP) from None
+        document.data = parse_json(text, repeats.append)
+    except NotJson as error:
+        raise document.give_up(str(error), error.line) from None
 
     @cache
-    def lines() -> dict[Keys, int]:
-        return {keys: line for keys, line, _ in reversed(list(_places(text)))}
+    def as_yaml() -> Document:
+        """The same text through the YAML reader, which is slower but keeps lines."""
+        twin = Document(document.origin)
+        with suppress(GiveUp):
+            read_yaml(_NOT_YAML.sub("0", text).replace("\t", " "), twin)
+        return twin
 
-    def line_of(keys: Keys) -> int:
-        prefixes = (keys[:length] for length in range(len(keys), -1, -1))
-        return next(lines()[prefix] for prefix in prefixes if prefix in lines())
-
-    document.line_of = line_of
+    document.line_of = lambda keys: as_yaml().line_of(keys)
     if repeats:
-        for keys, line, first_line in _places(text):
-            if first_line:
-                document.report((), repeated(str(keys[-1]), first_line), line)
+        placed = [each for each in as_yaml().problems if " is repeated" in each.message]
+        document.problems += placed or [Problem((), repeated(repeats[0]))]
 
 
 def read_json_lines(text: str, document: Document) -> None:
     """One scenario a line."""
-    numbers: list[int] = []
-    decode = decoder(lambda key: document.report((), repeated(key), numbers[-1])).decode
-    document.data = []
+    numbers, document.data = [], []
     for number, line in enumerate(text.split("\n"), 1):  # JSON may hold the other line breaks
         if line.strip():
             numbers.append(number)
             try:
-                document.data.append(decode(line))
-            except json.JSONDecodeError as error:
-                advice = "In JSON Lines, each line is one whole scenario."
-                raise document.give_up(f"{explain(error)} {advice}", number) from None
-            except RecursionError:
-                raise document.give_up(TOO_DEEP, number) from None
+                document.data.append(parse_json(line))
+            except NotJson as error:
+                advice = " In JSON Lines, each line is one whole scenario." if error.line else ""
+                raise document.give_up(f"{error}{advice}", number) from None
     document.line_of = lambda keys: numbers[keys[0]] if keys and isinstance(keys[0], int) else 1
-
-
-def _places(text: str) -> Iterator[tuple[Keys, int, int | None]]:
-    """Each value of valid JSON: its keys, its line, and the line of an equal key before it."""
-    stack: list[tuple[Keys, dict[str | int, int]]] = []
-    keys: Keys = ()
-    line, position, after_key = 1, 0, False
-    for token in _TOKEN.finditer(text):
-        line += text.count("\n", position, token.start())
-        position = token.start()
-        if token[0] in ("]", "}"):
-            stack.pop()
-            continue
-        if not stack:
-            yield (), line, None
-        elif not after_key and len(stack) <= MAX_DEPTH:
-            parent, seen = stack[-1]
-            key = json.loads(token[0][:-1].rstrip()) if token["is_key"] else len(seen)
-            keys = (*parent, key)
-            yield keys, line, seen.get(key)
-            seen.setdefault(key, line)
-        after_key = token["is_key"] is not None
-        if token[0] in ("[", "{"):
-            stack.append((keys, {}))

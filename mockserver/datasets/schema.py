@@ -1,49 +1,42 @@
 """The format as a JSON Schema, for editors: the models, widened to what the loader accepts."""
 
-from typing import Any
-
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from simmock.mockserver.datasets.base import as_list
+from simmock.mockserver.datasets import spellings
+from simmock.mockserver.datasets.base import Part, as_list
 from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_TURNS
-from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset
-from simmock.mockserver.datasets.spellings import (
-    DATASET_SPELLINGS,
-    EVALUATOR_CONFIGS,
-    EVALUATOR_INPUTS,
-    METADATA,
-    OTHER_TOOLS_KEYS,
-    PROVIDER_CONFIG,
-    PROVIDER_SPELLINGS,
-    SCENARIO_SPELLINGS,
-)
+from simmock.mockserver.datasets.model import Dataset
 
 _TEXT = ["string", "number", "boolean"]  # an editor reads unquoted `6` and `true` as YAML does
+_FEW_TURNS = {
+    "items": {"properties": {key: {"maximum": MAX_TURNS} for key in ("max_turns", "maxTurns")}}
+}
 
 
-def json_schema() -> dict[str, Any]:
+def json_schema() -> JsonSchemaValue:
     dataset = Dataset.model_json_schema(schema_generator=_AsWritten)
     parts = dataset.pop("$defs")
-    _widen_scenario(parts)
+    _widen_scenario(parts["Scenario"])
     _add_matchers(parts)
-    _add_spellings(dataset, DATASET_SPELLINGS)
-    dataset["patternProperties"] = {OTHER_TOOLS_KEYS.pattern: {}}
+    _add_spellings(dataset, spellings.DATASET_SPELLINGS)
+    dataset["patternProperties"] = {spellings.OTHER_TOOLS_KEYS.pattern: {}}
     dataset["if"] = {"required": ["long_conversations"]}
-    dataset["else"] = {
-        "properties": dict.fromkeys(("scenarios", *DATASET_SPELLINGS), _short_ones())
-    }
-    evaluators = parts["EvaluatorChoice"]["properties"]["use"]["enum"]
-    evaluators += [name.replace("_", " ").title() for name in evaluators]  # as Netra shows them
-    for model, field in SHORT_FORMS.items():
-        if model:
-            part = parts[model.__name__]
-            parts[model.__name__] = {"anyOf": [_short_form(part["properties"][field]), part]}
+    dataset["else"] = {"properties": {"scenarios": _FEW_TURNS, "dataset": _FEW_TURNS}}
+    for model in (each for each in Part.__subclasses__() if each.short_form):
+        part = parts[model.__name__]
+        field = part["properties"][model.short_form]
+        text = field.get("anyOf", [field])[0]
+        parts[model.__name__] = {"anyOf": [text, part]}
+        if names := text.get("enum"):
+            if model.__name__ == "Persona":
+                names.append("custom")
+            names += [name.replace("_", " ").title() for name in names]  # as Netra shows them
     return {
         "$schema": _AsWritten.schema_dialect,
         "title": "simmock dataset",
         "if": {"type": "array"},
-        "then": {"allOf": [dataset["properties"]["scenarios"], _short_ones()]},
+        "then": {"allOf": [dataset["properties"]["scenarios"], _FEW_TURNS]},
         "else": dataset,
         "$defs": parts,
     }
@@ -66,46 +59,31 @@ class _AsWritten(GenerateJsonSchema):
         sides = result["anyOf"] if list(result) == ["anyOf"] else [result]
         return self.get_union_of_schemas([*sides, {"type": "null"}])
 
-    def field_title_should_be_set(self, schema: Any) -> bool:
+    def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
 
-def _short_form(field: dict[str, Any]) -> dict[str, Any]:
-    side: dict[str, Any] = field.get("anyOf", [field])[0]
-    return side
-
-
-def _short_ones() -> dict[str, Any]:
-    limit = {"maximum": MAX_TURNS}
-    return {"items": {"properties": {"max_turns": limit, "maxTurns": limit}}}
-
-
-def _widen_scenario(parts: dict[str, Any]) -> None:
-    scenario = parts["Scenario"]
+def _widen_scenario(scenario: JsonSchemaValue) -> None:
     fields = scenario["properties"]
     fields["max_turns"] |= {"minimum": 1, "maximum": MAX_LONG_TURNS}
     for name, types in {"user_data": ["object", *_TEXT], "facts": ["object"]}.items():
         fields[name] = {"description": fields[name]["description"], "type": [*types, "null"]}
-    fields[PROVIDER_CONFIG] = {
+    fields[spellings.PROVIDER_CONFIG] = {
         "type": ["object", "null"],
-        "properties": {key: fields[name] for key, name in PROVIDER_SPELLINGS.items()},
+        "properties": {key: fields[name] for key, name in spellings.PROVIDER_SPELLINGS.items()},
         "additionalProperties": False,
     }
-    fields |= {key: {} for key in (*EVALUATOR_INPUTS, METADATA, EVALUATOR_CONFIGS)}
-    parts["Guidelines"]["type"] = ["object", "string"]
-    _add_spellings(scenario, SCENARIO_SPELLINGS)
+    fields |= {key: {} for key in spellings.NETRAS_HOLDERS}
+    _add_spellings(scenario, spellings.SCENARIO_SPELLINGS)
     # Beside Future AGI's `situation`, a persona may have any keys.
     persona = fields["persona"]
     fields["persona"] = {"description": persona["description"]}
     scenario["if"] = {"required": ["situation"], "properties": {"persona": {"type": "object"}}}
     scenario["else"] = {"properties": {"persona": persona}}
     persona["anyOf"].append({"type": "string", "pattern": r"\S\s+\S"})  # a description
-    names = _short_form(parts["Persona"]["properties"]["base"])["enum"]
-    names.append("custom")
-    names += [name.title() for name in names]  # as Netra shows them
 
 
-def _add_matchers(parts: dict[str, Any]) -> None:
+def _add_matchers(parts: JsonSchemaValue) -> None:
     """A mapping whose only key is `regex` or `any_order` says how to compare, at any depth."""
     value = {"$ref": "#/$defs/ExpectedValue"}
     matchers = {
@@ -123,10 +101,10 @@ def _add_matchers(parts: dict[str, Any]) -> None:
     fields["result"] = {"description": fields["result"]["description"], "minProperties": 1, **value}
 
 
-def _add_spellings(part: dict[str, Any], spellings: dict[str, str]) -> None:
-    for spelling, name in spellings.items():
-        part["properties"][spelling] = part["properties"][name]
-    for name in [name for name in part["required"] if name in spellings.values()]:
-        part["required"].remove(name)
-        every = [name, *(spelling for spelling, meant in spellings.items() if meant == name)]
-        part.setdefault("allOf", []).append({"oneOf": [{"required": [key]} for key in every]})
+def _add_spellings(part: JsonSchemaValue, meanings: dict[str, str]) -> None:
+    """Each of these parts has one required key, which must be there in just one spelling."""
+    part["properties"] |= {key: part["properties"][name] for key, name in meanings.items()}
+    [name] = set(part["required"]).intersection(meanings.values())
+    part["required"].remove(name)
+    every = [name, *(spelling for spelling, meant in meanings.items() if meant == name)]
+    part["oneOf"] = [{"required": [key]} for key in every]

@@ -5,7 +5,8 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from simmock.mockserver.datasets.model import SHORT_FORMS, Dataset, ReplyRule
+from simmock.mockserver.datasets.base import Part
+from simmock.mockserver.datasets.model import Dataset, ReplyRule
 from simmock.mockserver.datasets.persona import Persona
 
 
@@ -61,10 +62,10 @@ def _default(field: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, BaseModel):
+    if isinstance(value, Part):
         fields = _fields(value)
-        short_form = SHORT_FORMS.get(type(value))
-        return fields[short_form] if short_form and list(fields) == [short_form] else fields
+        short = fields.get(value.short_form)
+        return short if isinstance(short, str) and len(fields) == 1 else fields
     if isinstance(value, tuple | list):
         return [_plain(item) for item in value]
     if isinstance(value, dict):

@@ -17,10 +17,15 @@ from flask import request
 from pydantic import TypeAdapter
 
 from simmock.mockserver.datasets.base import as_list
-from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, quote
+from simmock.mockserver.datasets.document import (
+    Document,
+    GiveUp,
+    flatten,
+    plain_copy,
+    quote,
+)
 from simmock.mockserver.datasets.evaluator import COUNTING, INPUTS, EvaluatorChoice
-from simmock.mockserver.datasets.read_json import decoder, explain
-from simmock.mockserver.datasets.values import flatten, plain_copy
+from simmock.mockserver.datasets.read_json import NotJson, parse_json
 
 _OPENINGS = ("{", "[", '"')
 _LOOKS_LIKE_JSON = re.compile(r'\s*(\{|\[\s*["{\[]|"[^"\n]*"\s*:)')
@@ -173,11 +178,9 @@ def _json(text: str) -> Any:
         raise ValueError(f"has {quote(name)} twice. Keep one of them.")
 
     try:
-        return decoder(refuse).decode(text)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno} is {explain(error)}") from None
-    except RecursionError:
-        raise ValueError(f"is {TOO_DEEP}") from None
+        return parse_json(text, refuse)
+    except NotJson as error:
+        raise ValueError(f"line {error.line} is {error}" if error.line else f"is {error}") from None
 
 
 class Evaluators(Text):

@@ -20,14 +20,13 @@ from werkzeug.utils import secure_filename
 
 from simmock.mockserver.datasets import Dataset, dataset_files, load_datasets, to_data
 from simmock.mockserver.datasets.checking import check_dataset
-from simmock.mockserver.datasets.document import Document, GiveUp, refusal
+from simmock.mockserver.datasets.document import Document, GiveUp, plain_copy, refusal
 from simmock.mockserver.datasets.editing import edited_yaml
-from simmock.mockserver.datasets.files import FORMATS, TOO_LARGE
 from simmock.mockserver.datasets.limits import MAX_FILE_BYTES
+from simmock.mockserver.datasets.loading import FORMATS, TOO_LARGE
 from simmock.mockserver.datasets.read_json import read_json
 from simmock.mockserver.datasets.read_yaml import read_yaml
 from simmock.mockserver.datasets.spellings import DATASET_SPELLINGS, METADATA, SCENARIO_KEYS
-from simmock.mockserver.datasets.values import plain_copy
 from simmock.mockserver.datasets.writing import block_yaml
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import write_atomically

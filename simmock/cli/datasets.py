@@ -1,8 +1,10 @@
 """`simmock init`, `lint` and `schema`: writing and checking datasets."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +13,10 @@ import click
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import write_atomically
-from simmock.mockserver.printable import listed, one_line
+from simmock.mockserver.printable import counted, one_line
 
 if TYPE_CHECKING:
-    from simmock.mockserver.datasets import Dataset
+    from simmock.mockserver.datasets import Dataset, Scenario
 
 _STARTER_NAME = "scenarios.yaml"
 
@@ -44,9 +46,13 @@ def lint(paths: tuple[str, ...], explain: bool) -> None:
     """Check dataset files, or folders of them. Errors exit with 2; warnings do not."""
     from simmock.mockserver.datasets import load_datasets, warnings
 
+    about_goal = partial(_about_goal, {})
     for dataset in load_datasets(paths):
-        click.echo(one_line(_summary(dataset)))
-        for warning in (*warnings(dataset), *_about_goals(dataset)):
+        size = counted(len(dataset.scenarios), "scenario")
+        judged = sum(map(dataset.has_checks, dataset.scenarios))
+        summary = f"{dataset.source}: {dataset.name!r}, {size}, {judged:,} with criteria"
+        click.echo(one_line(summary))
+        for warning in warnings(dataset, about_goal):
             click.echo(f"  {click.style('warning', fg='yellow')}: {one_line(warning)}")
         if explain:
             click.echo("\n".join(_agendas(dataset)))
@@ -60,33 +66,28 @@ def schema() -> None:
     click.echo(json.dumps(json_schema(), indent=2))
 
 
-def _summary(dataset: "Dataset") -> str:
-    total = len(dataset.scenarios)
-    judged = sum(dataset.has_checks(scenario) for scenario in dataset.scenarios)
-    scenarios = f"{total:,} scenario{'' if total == 1 else 's'}"
-    return f"{dataset.source}: {dataset.name!r}, {scenarios}, {judged:,} with criteria"
+def _about_goal(known: dict[str, list[str]], scenario: "Scenario") -> list[str]:
+    """Reading a goal is slow, and those of a large dataset often differ only in their numbers."""
+    if any(line.end for line in scenario.script):  # the simulated user has nothing to say
+        return []
+    wording = re.sub(r"\d+", "0", scenario.goal)
+    if wording not in known:
+        known[wording] = list(_doubts(scenario.goal))
+    return known[wording]
 
 
-def _about_goals(dataset: "Dataset") -> Iterator[str]:
-    """A script that ends the conversation leaves the simulated user nothing to say."""
-    unscripted = [each for each in dataset.scenarios if not any(line.end for line in each.script)]
-    if not unscripted:
-        return
+def _doubts(goal: str) -> Iterator[str]:
     from simmock.mockserver.user.built_in.agenda import read_agenda, seems_foreign
 
-    if names := [repr(each.name) for each in unscripted if seems_foreign(each.goal)]:
+    if seems_foreign(goal):
         yield (
-            f"{listed(names, 3)}: The goal does not seem to be in English, which is all that the "
-            "rule-based user and judge read. Write a script, or use --user-model and --judge-model."
+            "The goal does not seem to be in English, which is all that the rule-based user and "
+            "judge read. Write a script, or use --user-model and --judge-model."
         )
-    by_doubts: dict[tuple[str, ...], list[str]] = {}
-    for scenario in unscripted:
-        if doubts := read_agenda(scenario.goal).doubts():
-            by_doubts.setdefault(tuple(doubts), []).append(repr(scenario.name))
-    for reasons, names in by_doubts.items():
+    if reasons := read_agenda(goal).doubts():
         yield (
-            f"{listed(names, 3)}: The goal has {' and '.join(reasons)}, so the built-in user may "
-            "have to guess, and a failure is then inconclusive. Add rules, or use --user-model."
+            f"The goal has {' and '.join(reasons)}, so the built-in user may have to guess, and a "
+            "failure is then inconclusive. Add rules, or use --user-model."
         )
 
 

@@ -227,6 +227,6 @@ def _is_ordinary(path: object) -> TypeGuard[Path]:
 
 def _may_be_a_dataset(path: Path) -> bool:
     """`--json data.yaml`, by someone who took the option for a flag, must not cost the file."""
-    from simmock.mockserver.datasets.files import is_dataset
+    from simmock.mockserver.datasets.loading import is_dataset
 
     return is_dataset(path)

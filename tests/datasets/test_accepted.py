@@ -55,7 +55,7 @@ def test_the_schema_has_them():
         ("reports_tools: true", "reports_tools: maybe", "must be true or false"),
         ("accepted: No, sorry.", "reports_tools: true", "It belongs to the dataset"),
         ("reports_tools: true", "accepted: No.", "It belongs to a scenario"),
-        ('"Note: it is $3, or less."', "Note: it is $3.", "put quotes around a sentence"),
+        ('"Note: it is $3, or less."', "Note: it is $3.", "quote the text"),
         ("value: 3.10", "valeu: 3.10", "Did you mean 'value'?"),
         ("accepted: No, sorry.", "accepted: {value: 3}", "'sentence' is missing"),
     ],

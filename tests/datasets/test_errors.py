@@ -49,9 +49,9 @@ from simmock.mockserver.errors import InputError
         ("rules: [{say: x}]", "'when' is missing"),
         ("rules: [{when: [], say: x}]", "needs at least one phrase"),
         ("rules: [{when: {regex: '(a'}, say: x}]", "not a valid regex"),
-        ("rules: [{when: {regex: 'a(?!b)'}, say: x}]", "cannot use lookahead"),
-        ("rules: [{when: {regex: '(?<=a)b'}, say: x}]", "cannot use lookbehind"),
-        (r"rules: [{when: {regex: '(a)\1'}, say: x}]", "cannot use backreferences"),
+        ("rules: [{when: {regex: 'a(?!b)'}, say: x}]", "RE2 has no lookahead"),
+        ("rules: [{when: {regex: '(?<=a)b'}, say: x}]", "no lookahead, lookbehind"),
+        (r"rules: [{when: {regex: '(a)\1'}, say: x}]", "or backreferences"),
         (r"rules: [{when: {regex: '\pL{400}'}, say: x}]", "too large to compile"),
         ("tags: !include other.yaml", "the tag '!include' is not supported"),
         ("<<: text", "'<<' takes a mapping"),
@@ -111,6 +111,14 @@ def test_json_mistakes_have_lines(problems):
 
 
 @pytest.mark.parametrize(
+    "text", ["\\ud83d\\ude80", "\x7f\x85\u2028\ufffe", "\\/ #1 \\\\ud", "*a: &b"]
+)
+def test_no_text_in_json_moves_the_line_of_a_mistake(problems, text):
+    content = '\t[{"goal":"TEXT",\t"facts": {"TEXT": 1},\n"maxTurns":\n99}]'.replace("TEXT", text)
+    assert problems(content, "d.json")[0].startswith("d.json:2: 1.maxTurns: must be from 1")
+
+
+@pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
         ("d.yaml", "", "d.yaml: is empty"),
@@ -119,7 +127,6 @@ def test_json_mistakes_have_lines(problems):
         ("d.yaml", "name: d\nscenarios: []\n---\nname: e", "d.yaml:4: a second document"),
         ("d.yaml", "name: d\nscenarios:\n- just a goal", "must be a mapping with a 'goal'"),
         ("d.yaml", "name: d\nid: é".encode("latin-1"), "d.yaml:2: not UTF-8"),
-        ("d.csv", "goal\ng".encode("utf-16"), "d.csv:1: not UTF-8"),
         ("d.json", '{"name": "d",\n}', "not valid JSON"),
     ],
 )

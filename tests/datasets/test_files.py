@@ -87,3 +87,11 @@ def test_data_from_no_file_can_name_no_file(write):
         parse_text(WITH_ATTACHMENT % "receipt.png", "yaml", "d.yaml")
     with pytest.raises(InputError, match="only a dataset that is read from a file"):
         parse_dataset({"name": "d", "scenarios": [{"goal": "g", "attachments": "receipt.png"}]})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_text_as_spreadsheets_and_powershell_save_it(write, cli, encoding):
+    write("s/a.tsv", 'goal\tscript.1\r\nCafé\t"a\r\nb"\r\n'.encode(encoding))
+    write("s/format.json", cli("schema").output.encode(encoding))
+    [dataset] = load_datasets(["s"])
+    assert [(each.goal, each.script[0].say) for each in dataset.scenarios] == [("Café", "a\nb")]

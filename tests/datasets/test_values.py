@@ -166,3 +166,8 @@ def test_placeholders(line, said):
 def test_only_an_ending_may_be_silent(load):
     script = load(one("script: [Hi, {end: abandoned}]")).scenarios[0].script
     assert (script[1].say, script[1].end) == ("", "abandoned")
+
+
+def test_a_missing_detail_of_a_persona_is_not_described():
+    persona = parse_scenario({"goal": "g", "persona": {"age": None, "job": "cook"}}).persona
+    assert persona.description == "job: cook"

@@ -135,7 +135,7 @@ def test_variables_feed_an_input_from_another_field(evaluate, use, variables, sc
         ("factual_acuracy", "Did you mean 'factual_accuracy'"),
         ({"use": "factual_accuracy", "variables": {"fact": "facts"}}, "Did you mean 'facts'"),
         ({"use": "factual_accuracy", "variables": {"facts": "userdata"}}, "mean 'user_data'"),
-        ({"use": "conversational_flow", "variables": {"facts": "facts"}}, "It has none"),
+        ({"use": "conversational_flow", "variables": {"facts": "facts"}}, "There are none"),
         ({"use": "factual_accuracy", "threshold": "80"}, "threshold"),
     ],
 )
