@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from simmock.contracts.client.plan import Plan, Script
-from simmock.contracts.client.platforms import PlatformName, aimed
+from simmock.contracts.client.platforms import PlatformName
 from simmock.contracts.client.rules import ENDLESS_TURNS, SUSTAINED_TURNS
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
 
 Cases = Iterator[tuple[str, Plan]]
 
-_SIZES = (10, 11, 20, 53)
+RETRY_AFTER_SECONDS = 3
 _NAMES = {
     "space": "Refund scenarios",
     "question-mark": "ready?yes",
@@ -52,80 +52,60 @@ _AT_FIRST_REQUEST = {"401": Fault.error(401), "404": Fault.error(404)}
 def cases(platform: PlatformName) -> dict[str, Plan]:
     """The plain case comes first. Next are those that make a client wait, to overlap the rest."""
     plain = Plan(platform=platform)
-    groups = (_patience, _failures, _failures_among_others, _sizes, _edge_cases)
-    return {"plain": plain} | {name: plan for group in groups for name, plan in group(plain)}
+    return dict([("plain", plain), *_faults(plain), *_sizes(plain), *_edge_cases(plain)])
+
+
+def _faults(plain: Plan) -> Cases:
+    can = plain.can
+    needed: list[ProtocolStep] = [s for s in can.operations if s not in ("report", "close")]
+    for step in needed:
+        busy = Fault.error(503 if step == "open" else 429, retry_after=RETRY_AFTER_SECONDS)
+        yield f"retry-after.{step}", plain.with_fault(busy, step)
+    for status in (302, 307):  # libraries follow these two by different rules
+        for step in (needed[0], "turn"):
+            yield f"redirect.{status}.{step}", plain.with_fault(Fault.redirect(None, status), step)
+
+    # These stay for good, so that a client which retries still has to give up.
+    longer = plain.but(scenarios=(Script(turns=3),))
+    before = {"report": longer.with_fault(Fault.error(400), "turn", times=None), "close": plain}
+    more = {
+        needed[0]: _AT_FIRST_REQUEST_AND_TURN | _AT_FIRST_REQUEST,
+        "turn": _AT_FIRST_REQUEST_AND_TURN | dict(can.turn_faults),
+    }
+    for step in can.operations:
+        plan = before.get(step, longer)
+        for label, fault in (_AT_EVERY_STEP | more.get(step, {})).items():
+            yield f"fault.{step}.{label}", plan.with_fault(fault, step, times=None)
+    error = Fault.error(500, times=None)
+    yield "fault.later-turn.500", longer.with_fault(error, "turn", nth=2)
+    if "batch" in can.operations:
+        eleven = plain.but(scenarios=(Script(turns=1),) * 11)
+        yield "fault.later-batch.500", eleven.with_fault(error, "batch", nth=2)
+
+    # One bad moment: the other conversations still count, and a retry can succeed.
+    three = plain.but(scenarios=longer.scenarios * 3)
+    for step in needed:
+        nth = 5 if step == "turn" else 1
+        yield f"once.{step}.dropped", three.with_fault(Fault.drop_after(), step, nth)
+    for status in (400, 500):
+        yield f"once.turn.{status}", three.with_fault(Fault.error(status), "turn", nth=5)
 
 
 def _sizes(plain: Plan) -> Cases:
-    for size in _SIZES if plain.can.has_batches else _SIZES[1::2]:
+    for size in (10, 11, 20, 53) if "batch" in plain.can.operations else (11, 53):
         yield f"scenarios.{size}", plain.but(scenarios=(Script(turns=1),) * size)
     yield "turns.mixed", plain.but(scenarios=tuple(Script(turns=2 + n % 3) for n in range(8)))
-    yield f"turns.{SUSTAINED_TURNS}", plain.with_scripts(turns=SUSTAINED_TURNS)
-    yield "turns.endless", _with(plain, ENDLESS, "turn")
+    yield f"turns.{SUSTAINED_TURNS}", plain.but(scenarios=(Script(turns=SUSTAINED_TURNS),))
+    yield "turns.endless", plain.with_fault(ENDLESS, "turn")
 
 
 def _edge_cases(plain: Plan) -> Cases:
-    has_closing_line = plain.can.has_closing_line
     for label, name in _NAMES.items():
         yield f"name.{label}", plain.but(name=name)
     for label, text in _TEXTS.items():
-        scripts = (Script(text=text), Script(text=text, text_at=2, closing=text))
-        odd = plain.but(scenarios=scripts)
-        yield f"text.{label}", odd if has_closing_line else odd.with_scripts(closing=None)
-    if has_closing_line:
-        yield "text.empty-closing-line", plain.with_scripts(closing="")
+        late = Script(text=text, text_at=2, closing=text if plain.can.has_closing_line else None)
+        yield f"text.{label}", plain.but(scenarios=(Script(text=text), late))
+    if plain.can.has_closing_line:
+        yield "text.empty-closing-line", plain.but(scenarios=(Script(closing=""),))
     for variation in plain.can.variations:
         yield f"answers.{variation}", plain.but(variations=(variation,))
-
-
-def _patience(plain: Plan) -> Cases:
-    for step in _steps(plain):
-        status = 503 if step == "open" else 429
-        yield f"retry-after.{step}", _with(plain, Fault.error(status, retry_after=3), step)
-    for status in (302, 307):  # libraries follow these two by different rules
-        for step in (_steps(plain)[0], "turn"):
-            yield f"redirect.{status}.{step}", _with(plain, Fault.redirect(status=status), step)
-
-
-def _failures(plain: Plan) -> Cases:
-    """Each fault stays for good, so that a client which retries still has to give up."""
-    steps, longer = _steps(plain), plain.with_scripts(turns=3)
-    for step in steps:
-        faults = _AT_EVERY_STEP | (_AT_FIRST_REQUEST_AND_TURN if step in (steps[0], "turn") else {})
-        for label, fault in (faults | (_AT_FIRST_REQUEST if step == steps[0] else {})).items():
-            yield f"fault.{step}.{label}", _with(longer, _for_good(fault), step)
-    error = _for_good(Fault.error(500))
-    yield "fault.later-turn.500", _with(longer, error, "turn", nth=2)
-    failing = _with(longer, Fault.error(400, times=None), "turn")
-    for label, fault in _AT_EVERY_STEP.items():
-        yield f"fault.report.{label}", _with(failing, _for_good(fault), "report")
-        if plain.can.closes_runs:
-            yield f"fault.close.{label}", _with(plain, _for_good(fault), "close")
-    for label, fault in plain.can.turn_faults.items():
-        yield f"fault.turn.{label}", _with(longer, fault, "turn")
-
-
-def _failures_among_others(plain: Plan) -> Cases:
-    """One bad moment: the other conversations still count, and a retry can succeed."""
-    three = plain.but(scenarios=(Script(turns=3),) * 3)
-    faults = {"400": Fault.error(400), "500": Fault.error(500), "dropped": Fault.drop_after()}
-    for label, fault in faults.items():
-        yield f"once.turn.{label}", _with(three, fault, "turn", nth=5)
-    for step in _steps(plain)[:-1]:
-        yield f"once.{step}.dropped", _with(three, Fault.drop_after(), step)
-    if plain.can.has_batches:
-        eleven = plain.but(scenarios=(Script(turns=1),) * 11)
-        yield "fault.later-batch.500", _with(eleven, Fault.error(times=None), "batch", nth=2)
-
-
-def _steps(plan: Plan) -> list[ProtocolStep]:
-    """Those that no conversation can do without."""
-    return [step for step in plan.can.operations if step not in ("report", "close")]
-
-
-def _for_good(fault: Fault) -> Fault:
-    return fault.model_copy(update={"times": None})
-
-
-def _with(plan: Plan, fault: Fault, step: ProtocolStep, nth: int = 1) -> Plan:
-    return plan.but(faults=plan.faults + aimed(fault, plan.platform, step, nth))

@@ -3,38 +3,27 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from collections.abc import Callable
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from simmock.contracts.client import rules
 from simmock.contracts.client.platforms import CAPABILITIES, Capabilities, PlatformName, Variation
-from simmock.contracts.client.rules import SUSTAINED_TURNS
 from simmock.mockserver.datasets import Dataset, escape, parse_dataset
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.printable import counted, shorten
+from simmock.mockserver.rules import Rule
+from simmock.mockserver.state.traffic import ProtocolStep
 
 PLAIN_NAME = "plain"
 PLAIN_TURNS = 2
 
-_TOKEN = re.compile(r"(?i)chat(\d{1,3})line(\d{1,2})")
+TOKEN = re.compile(r"(?i)chat(\d{1,3})line(\d{1,2})")
+"""A word that is in one user line only. An agent that echoes shows which line it was given."""
 _SAID_ALONE = 16
 """A text up to this long gets no token: the point may be that a whole line is `null` or `0`."""
-
-
-class LineToken(NamedTuple):
-    """A word that is in one user line only. An agent that echoes shows which line it was given."""
-
-    scenario: int
-    line: int
-
-    def __str__(self) -> str:
-        return f"chat{self.scenario}line{self.line}"
-
-
-def tokens_in(text: str) -> set[LineToken]:
-    return {LineToken(*map(int, numbers)) for numbers in _TOKEN.findall(text)}
 
 
 def is_sayable(text: str) -> bool:
@@ -46,6 +35,10 @@ def is_sayable(text: str) -> bool:
 def is_findable(name: str) -> bool:
     """Whether it can be one segment of a path."""
     return is_sayable(name) and "/" not in name and name not in (".", "..")
+
+
+def quoted(value: object, length: int = 40) -> str:
+    return shorten(json.dumps(value, ensure_ascii=False), length)
 
 
 def _sayable(text: str) -> str:
@@ -60,30 +53,34 @@ _Text = Annotated[str, Field(max_length=100_000), AfterValidator(_sayable)]
 class _Frozen(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    def but(self, **changes: Any) -> Self:
+    def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
 
 class Script(_Frozen):
     """One scenario. Whatever is not given is plain ASCII."""
 
-    turns: int = Field(PLAIN_TURNS, ge=1, le=SUSTAINED_TURNS)
+    turns: int = Field(PLAIN_TURNS, ge=1, le=rules.SUSTAINED_TURNS)
     text: _Text | None = None
     text_at: int = Field(1, ge=1, description="The turn that says `text`, or else the last.")
     closing: Literal[""] | _Text | None = None
 
-    def lines(self, scenario: int) -> list[str]:
-        """The last one closes the conversation."""
+    def scenario(self, number: int) -> dict[str, object]:
         given = {min(self.text_at, self.turns): self.text, self.turns + 1: self.closing}
         lines = []
-        for number in range(1, self.turns + 2):
-            text, token = given.get(number), LineToken(scenario, number)
+        for line in range(1, self.turns + 2):
+            text, token = given.get(line), f"chat{number}line{line}"
             if text is None:
-                text = f"This is {token}." if number <= self.turns else f"Thanks, {token}."
+                text = f"This is {token}." if line <= self.turns else f"Thanks, {token}."
             elif len(text) > _SAID_ALONE:
                 text = f"{token}: {text}"
-            lines.append(text)
-        return lines
+            lines.append(escape(text))
+        return {
+            "name": f"s{number}",
+            "goal": "Get help.",
+            "max_turns": rules.SUSTAINED_TURNS,
+            "script": [*lines[:-1], {"say": lines[-1], "end": "goal_achieved"}],
+        }
 
 
 class Plan(_Frozen):
@@ -110,49 +107,64 @@ class Plan(_Frozen):
     def can(self) -> Capabilities:
         return CAPABILITIES[self.platform]
 
-    def with_scripts(self, **changes: Any) -> Self:
-        return self.but(scenarios=tuple(each.but(**changes) for each in self.scenarios))
+    def with_fault(self, fault: Fault, step: ProtocolStep, nth: int = 1, **changes: object) -> Self:
+        """At the nth request of a step, in place of any other on the same operation.
+
+        With several conversations, the count is approximate.
+        """
+        operations = self.can.operations[step]
+        if step == "turn" and operations == self.can.operations["open"]:
+            nth += 1
+        others = [each for each in self.faults if each.on not in operations]
+        aimed = [fault.model_copy(update=changes | {"on": on, "nth": nth}) for on in operations]
+        return self.but(faults=(*others, *aimed))
 
     def texts(self) -> list[str]:
         return [text for each in self.scenarios for text in (each.text, each.closing) if text]
 
+    def edge_cases(self) -> list[Rule]:
+        return [rule for rule, removed in EDGE_CASES.items() if removed(self) != self]
+
     def dataset(self) -> Dataset:
-        scenarios = []
-        for number, script in enumerate(self.scenarios, 1):
-            *lines, closing = map(escape, script.lines(number))
-            scenarios.append(
-                {
-                    "name": f"s{number}",
-                    "goal": "Get help.",
-                    "max_turns": SUSTAINED_TURNS,
-                    "script": [*lines, {"say": closing, "end": "goal_achieved"}],
-                }
-            )
-        return parse_dataset(
-            {"name": self.name, "long_conversations": True, "scenarios": scenarios}
-        )
+        scenarios = [script.scenario(number) for number, script in enumerate(self.scenarios, 1)]
+        dataset = {"name": self.name, "long_conversations": True, "scenarios": scenarios}
+        return parse_dataset(dataset)
 
     def __str__(self) -> str:
-        return "; ".join(self._parts())
-
-    def _parts(self) -> Iterator[str]:
-        turns = sorted(each.turns for each in self.scenarios)
-        length = f"{'up to ' * (turns[0] < turns[-1])}{counted(turns[-1], 'turn')}"
-        yield f"{counted(len(turns), 'scenario')} of {length}"
+        turns = {each.turns for each in self.scenarios}
+        size = counted(len(self.scenarios), "scenario")
+        parts = [f"{size} {'of up to' if len(turns) > 1 else 'of'} {counted(max(turns), 'turn')}"]
         if self.name != PLAIN_NAME:
-            yield f"named {quoted(self.name)}"
+            parts.append(f"named {quoted(self.name)}")
         if texts := self.texts():
-            yield f"the user says {quoted(texts[0])}{' and more' * (len(texts) > 1)}"
+            parts.append(f"the user says {quoted(texts[0])}{' and more' if texts[1:] else ''}")
         if any(each.closing == "" for each in self.scenarios):
-            yield "an empty closing line"
+            parts.append("an empty closing line")
         if self.variations:
-            yield f"answers vary: {', '.join(self.variations)}"
-        for fault in self.faults:
-            repeats = {1: "", None: " and all later ones"}.get(
-                fault.times, f", {fault.times} times"
-            )
-            yield f"{fault}{repeats}"
+            parts.append(f"answers vary: {', '.join(self.variations)}")
+        repeats = {1: "", None: " and all later ones"}
+        parts += [
+            f"{each}{repeats.get(each.times, f', {each.times} times')}" for each in self.faults
+        ]
+        return "; ".join(parts)
 
 
-def quoted(value: object, length: int = 40) -> str:
-    return shorten(json.dumps(value, ensure_ascii=False), length)
+def _in_each_script(change: Callable[[Script], Script]) -> Callable[[Plan], Plan]:
+    return lambda plan: plan.but(scenarios=tuple(map(change, plan.scenarios)))
+
+
+def _keeping_variations(keep: Callable[[Variation], bool]) -> Callable[[Plan], Plan]:
+    return lambda plan: plan.but(variations=tuple(filter(keep, plan.variations)))
+
+
+EDGE_CASES: dict[Rule, Callable[[Plan], Plan]] = {
+    rules.QUOTE_NAMES: lambda plan: plan.but(name=PLAIN_NAME),
+    rules.UNKNOWN_FIELDS: _keeping_variations(lambda name: name != "unknown-fields"),
+    rules.VALID_ANSWERS: _keeping_variations(lambda name: name == "unknown-fields"),
+    rules.ANY_UNICODE: _in_each_script(
+        lambda script: Script(turns=script.turns, closing="" if script.closing == "" else None)
+    ),
+    rules.EMPTY_CLOSING_LINE: _in_each_script(lambda s: s.but(closing=s.closing or None)),
+    rules.SUSTAIN_TURNS: _in_each_script(lambda s: s.but(turns=min(s.turns, PLAIN_TURNS))),
+}
+"""What can be unusual about a plan without being a fault: its rule, and how to take it out."""

@@ -15,23 +15,18 @@ Variation = Literal[
 class Capabilities(NamedTuple):
     url_variable: str
     operations: Mapping[ProtocolStep, tuple[str, ...]]
+    """A step has one for each generation of the API."""
     variations: tuple[Variation, ...]
     """The ways in which its answers can differ and stay valid."""
-    has_closing_line: bool
-    has_turn_ids: bool
-    sends_messages: bool
+    has_closing_line: bool = False
+    has_turn_ids: bool = False
+    sends_messages: bool = False
     """Whether a turn is a list of messages, and not one text."""
     turn_faults: Mapping[str, Fault] = {}
     """By name, wrong answers to a turn that only this platform can give."""
 
-    @property
-    def has_batches(self) -> bool:
-        return "batch" in self.operations
 
-    @property
-    def closes_runs(self) -> bool:
-        return "close" in self.operations
-
+_NO_NEXT_LINE = Fault.wrong_body('{"data": {"decision": "continue", "userMessages": []}}')
 
 CAPABILITIES: dict[PlatformName, Capabilities] = {
     "futureagi": Capabilities(
@@ -46,39 +41,19 @@ CAPABILITIES: dict[PlatformName, Capabilities] = {
         },
         variations=("unknown-fields", "extra-fields", "absent-fields", "reordered"),
         has_closing_line=True,
-        has_turn_ids=False,
         sends_messages=True,
     ),
     "netra": Capabilities(
         url_variable="NETRA_OTLP_ENDPOINT",
         operations={
-            "start": (
-                "initializeRun",
-                "createRun",
-            ),  # the current generation's, and the older one's
+            "start": ("initializeRun", "createRun"),
             "open": ("firstTurn",),
             "turn": ("agentResponse",),
             "report": ("updateItemStatus",),
             "close": ("updateRunStatus",),
         },
         variations=("unknown-fields", "absent-fields", "null-fields", "reordered", "attachments"),
-        has_closing_line=False,
         has_turn_ids=True,
-        sends_messages=False,
-        turn_faults={
-            "no-next-line": Fault.wrong_body(
-                '{"data": {"decision": "continue", "userMessages": []}}'
-            )
-        },
+        turn_faults={"no-next-line": _NO_NEXT_LINE},
     ),
 }
-
-
-def aimed(
-    fault: Fault, platform: PlatformName, step: ProtocolStep, nth: int = 1
-) -> tuple[Fault, ...]:
-    """The fault, at the nth request of a step. With several conversations, that is approximate."""
-    steps = CAPABILITIES[platform].operations
-    if step == "turn" and steps["open"] == steps["turn"]:
-        nth += 1
-    return tuple(fault.model_copy(update={"on": each, "nth": nth}) for each in steps[step])

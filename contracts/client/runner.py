@@ -7,13 +7,12 @@ from itertools import islice
 from math import inf
 from queue import SimpleQueue
 from threading import Event
-from typing import Self, TypeVar
+from typing import Self
 
-from simmock.contracts.client.diagnosis import diagnosed
 from simmock.contracts.client.launching import Client
 from simmock.contracts.client.plan import Plan
 from simmock.contracts.client.staging import Stage
-from simmock.contracts.client.trial import Trial
+from simmock.contracts.client.trial import Trial, diagnosed
 from simmock.mockserver.errors import InputError
 
 DEFAULT_TIMEOUT = 60.0
@@ -23,8 +22,6 @@ _AT_WORK = min(max(4, CORES), 16)
 _AT_MOST = 32
 """By default. A client that backs off or hangs needs no core, so another starts beside it."""
 _WAKE_SECONDS = 0.05
-
-_Item = TypeVar("_Item")
 
 
 class Runner:
@@ -64,18 +61,18 @@ class Runner:
         return diagnosed(self._played(plan, timeout or self.timeout), self._control)
 
     def each(
-        self, items: Iterable[_Item], work: Callable[[_Item], Trial]
-    ) -> Iterator[tuple[_Item, Trial]]:
-        """In the order in which they finish. An item is taken only when there is room for it."""
-        left = iter(items)
-        running: dict[Future[Trial], _Item] = {}
+        self, plans: Iterable[Plan], work: Callable[[Plan], Trial]
+    ) -> Iterator[tuple[int, Trial]]:
+        """With their positions, as they finish. A plan is taken only when there is room for it."""
+        left = enumerate(plans)
+        running: dict[Future[Trial], int] = {}
         while True:
             room = min(self._at_work + sum(stage.waiting for stage in self._stages), self.jobs)
-            for item in islice(left, max(room - len(running), 0)):
+            for position, plan in islice(left, max(room - len(running), 0)):
                 if len(self._stages) == len(running):
-                    self._stages.append(Stage())
+                    self._stages.append(Stage(self.client, self._cancelled))
                     self._free_stages.put(self._stages[-1])
-                running[self._pool.submit(work, item)] = item
+                running[self._pool.submit(work, plan)] = position
             if not running:
                 return
             self._on_progress(self.progress)
@@ -85,7 +82,7 @@ class Runner:
     def _played(self, plan: Plan, timeout: float) -> Trial:
         stage = self._free_stages.get()
         try:
-            return Trial.of(stage.play(plan, self.client, timeout, self._cancelled))
+            return Trial.of(stage.play(plan, timeout))
         finally:
             self._free_stages.put(stage)
 

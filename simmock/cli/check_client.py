@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,23 +15,20 @@ from simmock.cli.output import progress_line
 from simmock.mockserver.printable import printable
 
 if TYPE_CHECKING:
+    from simmock.contracts.client.check import ClientCheck
     from simmock.contracts.client.platforms import PlatformName
-    from simmock.contracts.client.runner import Runner
+    from simmock.contracts.reporting import Policy
 
-_SECONDS = click.FloatRange(0, min_open=True)
+_ABOVE_0 = click.FloatRange(0, min_open=True)
+_seconds = partial(click.option, type=_ABOVE_0, show_default=True, metavar="SECONDS")
+_number = partial(click.option, type=click.IntRange(1), show_default=True, metavar="N")
 
-timeout_option = click.option(
-    "--timeout",
-    type=_SECONDS,
-    default=60,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long one run of the command may take.",
+_timeout_option = _seconds(
+    "--timeout", default=60, help="How long one run of the command may take."
 )
-jobs_option = click.option(
+_jobs_option = _number(
     "--jobs",
     type=click.IntRange(1, 64),
-    metavar="N",
     help="The most runs at once. By default one for each core, and more while clients wait.",
 )
 
@@ -46,24 +44,14 @@ class _WithClient(WithCommand):
 @click.command("check-client", cls=_WithClient)
 @platform_option
 @click.option(
-    "--case",
-    "cases",
-    multiple=True,
-    metavar="GLOB",
-    help="Run only the cases that match. Can be repeated.",
+    "--case", multiple=True, metavar="GLOB", help="Run only these cases. Can be repeated."
 )
 @click.option("--list-cases", is_flag=True, help="List the chosen cases, and stop.")
-@timeout_option
-@jobs_option
+@_timeout_option
+@_jobs_option
 @check_options
 def check_client(
-    command: list[str],
-    platform: "PlatformName",
-    cases: tuple[str, ...],
-    list_cases: bool,
-    timeout: float,
-    jobs: int | None,
-    checks: CheckOptions,
+    platform: "PlatformName", case: list[str], list_cases: bool, checks: CheckOptions, **run: Any
 ) -> None:
     """Hold a client to the contract, case by case.
 
@@ -71,45 +59,26 @@ def check_client(
     must run the dataset that SIMMOCK_DATASET names with any agent that answers, and exit non-zero
     if any conversation could not be finished.
     """
-    from simmock.contracts.client.check import check, chosen_cases
+    from simmock.contracts.client.check import chosen_cases
     from simmock.contracts.client.rules import catalogue
 
     policy = checks.policy(catalogue(platform))
     if list_cases:
-        for name, plan in sorted(chosen_cases(platform, policy, cases).items()):
+        for name, plan in sorted(chosen_cases(platform, policy, case).items()):
             click.echo(f"{name:28}{printable(str(plan))}")
         return
-    with _runner(command, timeout, jobs) as runner:
-        report = check(runner, platform, policy, cases)
+    with _check(policy, **run) as check:
+        report = check.named_cases(platform, case)
     checks.finish(report)
 
 
 @click.command("fuzz-client", cls=_WithClient)
 @platform_option
 @seed_option
-@click.option(
-    "--max-examples",
-    type=click.IntRange(1),
-    default=200,
-    show_default=True,
-    metavar="N",
-    help="How many plans to try.",
-)
-@click.option(
-    "--max-time",
-    type=_SECONDS,
-    default=120,
-    show_default=True,
-    metavar="SECONDS",
-    help="Start no new plan after this long.",
-)
-@click.option(
-    "--shrink-time",
-    type=click.FloatRange(0),
-    default=120,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long to spend on shrinking, in all.",
+@_number("--max-examples", default=200, help="How many plans to try.")
+@_seconds("--max-time", default=120, help="Start no new plan after this long.")
+@_seconds(
+    "--shrink-time", default=120, type=click.FloatRange(0), help="How long to shrink, in all."
 )
 @click.option(
     "--save-to",
@@ -124,21 +93,17 @@ def check_client(
     multiple=True,
     help="Run this saved case, or folder of them, and do not search. Can be repeated.",
 )
-@timeout_option
-@jobs_option
+@_timeout_option
+@_jobs_option
 @check_options
 def fuzz_client(
     command: list[str],
     platform: "PlatformName",
-    seed: int,
-    max_examples: int,
-    max_time: float,
-    shrink_time: float,
-    save_to: Path,
-    replay: tuple[Path, ...],
+    replay: list[Path],
     timeout: float,
     jobs: int | None,
     checks: CheckOptions,
+    **search: Any,
 ) -> None:
     """Search for a run that a client fails, and shrink it.
 
@@ -146,23 +111,23 @@ def fuzz_client(
     up. Each distinct failure is shrunk, and saved for --replay.
     """
     from simmock.contracts.client.fuzz import saved
-    from simmock.contracts.client.fuzz.search import Budget, Fuzzer
+    from simmock.contracts.client.fuzz.search import Search, fuzz
     from simmock.contracts.client.rules import catalogue
 
     if replay:
         source = click.get_current_context().get_parameter_source("platform")
         named = source is not click.core.ParameterSource.DEFAULT
         platform, plans = saved.load(replay, platform if named else None)
-    policy = checks.policy(catalogue(platform))
-    with _runner(command, timeout, jobs) as runner:
-        fuzzer = Fuzzer(runner, policy)
-        budget = Budget(max_examples, max_time, shrink_time)
-        report = fuzzer.replay(plans) if replay else fuzzer.fuzz(platform, seed, budget, save_to)
+    with _check(checks.policy(catalogue(platform)), command, timeout, jobs) as check:
+        report = check.saved_cases(plans) if replay else fuzz(check, platform, Search(**search))
     checks.finish(report)
 
 
 @contextmanager
-def _runner(command: list[str], timeout: float, jobs: int | None) -> Iterator["Runner"]:
+def _check(
+    policy: "Policy", command: list[str], timeout: float, jobs: int | None
+) -> Iterator["ClientCheck"]:
+    from simmock.contracts.client.check import ClientCheck
     from simmock.contracts.client.runner import Runner
 
     def tick(text: str) -> None:
@@ -174,4 +139,4 @@ def _runner(command: list[str], timeout: float, jobs: int | None) -> Iterator["R
         progress_line() as show,
         Runner(command, timeout, jobs, tick) as runner,
     ):
-        yield runner
+        yield ClientCheck(runner, policy)

@@ -66,11 +66,11 @@ def test_a_known_failure_passes_until_it_is_fixed(tmp_path):
 
 
 def test_the_fuzzer_saves_only_its_case_and_replays_it(tmp_path):
-    options = ["fuzz-client", "--platform", "netra", "--max-examples", 10, "--"]
-    result = simmock(*options, *command("ascii-only"), cwd=tmp_path)
+    options = ["fuzz-client", "--platform", "netra", "--max-examples", 1, "--"]
+    result = simmock(*options, *command("pessimist"), cwd=tmp_path)
     [file] = [path.relative_to(tmp_path) for path in tmp_path.rglob("*") if path.is_file()]
     assert (result.returncode, file.parent.name) == (1, "simmock-cases")
-    assert 'firstTurn on s1 -> 200 "é"' in result.stdout
+    assert 'firstTurn on s1 -> 200 "This is chat1line1."' in result.stdout
     assert simmock(*rerun_in(result.stdout), cwd=tmp_path).returncode == 1
     assert simmock("fuzz-client", "--replay", file, "--", *command(), cwd=tmp_path).returncode == 0
 

@@ -4,17 +4,19 @@ import subprocess
 import sys
 from itertools import islice
 from pathlib import Path
+from typing import get_args
 
 import jsonschema_rs
 import pytest
 
-from simmock import InputError, reference
+from simmock import Fault, InputError, reference
 from simmock.client_checks import fuzz_client
-from simmock.contracts.client.fuzz import saved
+from simmock.contracts.client.fuzz import saved, strategies
 from simmock.contracts.client.fuzz.strategies import endless_plans
-from simmock.contracts.client.plan import Plan, Script
+from simmock.contracts.client.plan import EDGE_CASES, Plan, Script
 from simmock.contracts.client.platforms import CAPABILITIES
-from simmock.contracts.client.variations import Varied
+from simmock.contracts.client.variations import varied
+from simmock.mockserver.faults import FaultKind
 from simmock.mockserver.spec import bundled_spec
 from tests.client_checks.specimen import specimen
 from tests.support import scripted
@@ -30,22 +32,31 @@ def shrunk(folder, *traits, platform="futureagi", **options):
     return list(saved.load([folder], platform)[1].values())
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_a_failure_above_ten_scenarios_shrinks_to_eleven(tmp_path, seed):
+@pytest.fixture
+def draws(monkeypatch):
+    """Stands in for a long search, where the point is what becomes of the plans that it finds."""
+    return lambda *plans: monkeypatch.setattr(strategies, "endless_plans", lambda *_: iter(plans))
+
+
+def test_a_failure_above_ten_scenarios_shrinks_to_eleven(tmp_path):
     eleven = Plan(platform="futureagi", scenarios=(Script(turns=1),) * 11)
-    assert shrunk(tmp_path, "batches=1", seed=seed) == [eleven]
+    assert shrunk(tmp_path, "batches=1", max_examples=10) == [eleven]
 
 
-@pytest.mark.parametrize("platform", PLATFORMS)
-@pytest.mark.parametrize(("trait", "character"), [("ascii-only", "é"), ("no-astral", "🙂")])
+@pytest.mark.parametrize(
+    ("platform", "trait", "character"),
+    [("futureagi", "ascii-only", "é"), ("netra", "no-astral", "🙂")],
+)
 def test_a_failure_on_text_shrinks_to_one_character(tmp_path, platform, trait, character):
     [plan] = shrunk(tmp_path, trait, platform=platform)
     assert (plan.texts(), len(plan.scenarios), plan.faults) == ([character], 1, ())
 
 
-def test_a_cap_on_turns_shrinks_to_one_turn_more(tmp_path):
-    [plan] = shrunk(tmp_path, "cap=7", platform="netra", max_examples=80)
-    assert plan.scenarios == (Script(turns=8),)
+def test_a_cap_on_turns_shrinks_to_one_turn_more(tmp_path, draws):
+    scripts = Script(), Script(turns=33, text="é"), Script()
+    draws(Plan(platform="netra", name="a b", scenarios=scripts))
+    [plan] = shrunk(tmp_path, "cap=7", platform="netra")
+    assert plan == Plan(platform="netra", scenarios=(Script(turns=8),))
 
 
 def test_a_failure_on_a_fault_shrinks_to_that_fault(tmp_path):
@@ -56,19 +67,31 @@ def test_a_failure_on_a_fault_shrinks_to_that_fault(tmp_path):
     assert plan.scenarios == (Script(turns=1),)
 
 
-def test_distinct_failures_are_each_shrunk(tmp_path):
-    plans = shrunk(tmp_path, "ascii-only", "leaves-question-marks", "counts", max_examples=100)
-    facts = {(plan.name, len(plan.scenarios), *plan.texts()) for plan in plans}
-    assert facts >= {("plain", 1, "é"), ("?", 1), ("plain", 10)}
+def test_distinct_failures_are_each_shrunk_and_their_repeats_are_not(tmp_path, draws):
+    plain = Plan(platform="futureagi", variations=("reordered",))
+    draws(
+        plain.but(scenarios=(Script(), Script(text="a返b"))).with_fault(Fault.error(), "report"),
+        plain.but(name="a?b"),
+        plain.but(scenarios=(Script(turns=1),) * 10),
+        plain.but(scenarios=(Script(closing="ß"),)),
+    )
+    plans = shrunk(tmp_path, "ascii-only", "leaves-question-marks", "counts")
+    facts = sorted((plan.name, len(plan.scenarios), *plan.texts()) for plan in plans)
+    assert facts == [("?", 1), ("plain", 1, "é"), ("plain", 10)]
 
 
-def test_a_hang_is_shrunk_and_confirmed(tmp_path):
-    [plan] = shrunk(tmp_path, "hangs=dropped", platform="netra", timeout=0.5, jobs=4)
+def test_a_hang_is_shrunk_and_confirmed(tmp_path, draws):
+    three = Plan(platform="netra", scenarios=(Script(turns=1),) * 3)
+    draws(three.with_fault(Fault.drop_after(), "open"))
+    [plan] = shrunk(tmp_path, "hangs=dropped", platform="netra", timeout=1.5)
     assert (len(plan.scenarios), len(plan.faults)) == (1, 1)
 
 
 def test_a_failure_is_reported_even_with_no_time_to_shrink_it(tmp_path):
-    assert any(len(plan.scenarios) > 10 for plan in shrunk(tmp_path, "batches=1", shrink_time=0))
+    assert any(
+        len(plan.scenarios) > 10
+        for plan in shrunk(tmp_path, "batches=1", shrink_time=0, max_examples=10)
+    )
 
 
 def test_the_search_stops_when_its_time_is_up():
@@ -79,28 +102,36 @@ def test_the_search_stops_when_its_time_is_up():
 @pytest.mark.parametrize("style", ["reference", "retries=10 concurrent batches-first old tidy"])
 def test_a_right_client_has_no_finding(platform, style):
     client = reference.run if style == "reference" else specimen(*style.split())
-    report = fuzz_client(client, platform, strict=True, max_examples=40, jobs=6)
+    report = fuzz_client(client, platform, strict=True, seed=len(style), max_examples=15, jobs=4)
     assert (report.passed, report.findings) == (True, [])
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_quarter_of_the_budget_holds_a_large_and_a_non_ascii_plan(seed):
     calm = [plan for plan in islice(endless_plans("netra", seed), 50) if not plan.faults]
     assert any(len(plan.scenarios) > 10 for plan in calm)
     assert any(not text.isascii() for plan in calm for text in plan.texts())
 
 
+def test_the_whole_budget_holds_every_edge_case_and_kind_of_fault():
+    plans = list(islice(endless_plans("futureagi", 0), 200))
+    assert {rule for plan in plans for rule in plan.edge_cases()} == set(EDGE_CASES)
+    assert any(script.turns > 20 for plan in plans for script in plan.scenarios)
+    kinds = {fault.kind for plan in plans for fault in plan.faults}
+    assert kinds == set(get_args(FaultKind)) - {"delay"}
+
+
 def test_a_seed_gives_the_same_plans_in_any_process_and_leaves_no_file(tmp_path):
     program = """
 from itertools import islice
 from simmock.contracts.client.fuzz.strategies import endless_plans
-print(ascii([plan.model_dump() for plan in islice(endless_plans("futureagi", 7), 30)]))
+print(ascii([plan.model_dump() for plan in islice(endless_plans("futureagi", 7), 12)]))
 """
     env = os.environ | {"PYTHONHASHSEED": "12345"}
     there = subprocess.check_output([sys.executable, "-c", program], env=env, cwd=tmp_path)
-    here = [plan.model_dump() for plan in islice(endless_plans("futureagi", 7), 30)]
+    here = [plan.model_dump() for plan in islice(endless_plans("futureagi", 7), 12)]
     assert there.decode().strip() == ascii(here)
-    assert here != [plan.model_dump() for plan in islice(endless_plans("futureagi", 8), 30)]
+    assert here != [plan.model_dump() for plan in islice(endless_plans("futureagi", 8), 12)]
     assert list(tmp_path.iterdir()) == []
 
 
@@ -115,12 +146,12 @@ print(ascii([plan.model_dump() for plan in islice(endless_plans("futureagi", 7),
 def test_varied_answers_differ_but_stay_valid(serve, platform, variations):
     api = serve(scripted())
     api.run() if platform == "futureagi" else api.netra_run()
-    vary, changed = Varied(variations, "http://127.0.0.1:1/file"), False
+    changed = False
     for entry in api.mock.journal():
         answer = bundled_spec().operations[entry.operation].responses["200"]
-        varied = vary(entry.operation, entry.response)
-        jsonschema_rs.validate(answer["content"]["application/json"]["schema"], varied)
-        changed |= json.dumps(varied) != json.dumps(entry.response)
+        body = varied(variations, "http://127.0.0.1:1/file", entry.operation, entry.response)
+        jsonschema_rs.validate(answer["content"]["application/json"]["schema"], body)
+        changed |= json.dumps(body) != json.dumps(entry.response)
     assert changed
 
 

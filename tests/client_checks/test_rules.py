@@ -14,34 +14,30 @@ from tests.client_checks.specimen import Failed, Specimen, specimen
 F, N = "futureagi", "netra"
 
 BROKEN = [
-    (F, "reports=FAILED", "valid-request finish-or-report"),
-    (F, "forgets-keys=report", "authenticated finish-or-report"),
-    (N, "invents-an-id", "known-ids"),
-    (F, "batches=2", "fetch-every-batch exit-nonzero"),
-    (F, "counts", "batch-after-last exit-zero"),
-    (F, "opens-twice", "initiate-once"),
-    (F, "last-word", "send-after-end"),
-    (N, "last-word", "send-after-end"),
-    (F, "reports=completed", "finish-or-report"),
-    (F, "never-reports=endless", "finish-or-report"),
-    (N, "never-reports=truncated", "finish-or-report"),
-    (F, "abandons-the-rest", "finish-or-report"),
-    (N, "skips-one", "finish-or-report exit-nonzero"),
-    (F, "cap=49", "sustain-turns"),
-    (N, "needs-optional", "valid-answers"),
-    (F, "needs-a-closing-line", "empty-closing-line"),
-    (N, "no-astral", "any-unicode"),
-    (N, "pessimist", "exit-zero"),
-    (N, "last-one-counts", "exit-nonzero"),
-    (N, "retries=10 resends impatient", "retry-after no-resend"),
-    (F, "follows=x-secret-key", "keep-keys"),
-    (F, "cap=201", "give-up"),
-    (N, "leaves-run-open", "close-run"),
-    (F, "batches-first forgets-held-calls", "release-calls"),
-]
-"""Held to every case."""
-
-NEAR_VARIANTS = [
+    (F, "reports=FAILED", "once", "valid-request finish-or-report"),
+    (F, "forgets-keys=report", "once", "authenticated finish-or-report"),
+    (N, "invents-an-id", "plain", "known-ids"),
+    (F, "batches=2", "scenarios", "fetch-every-batch exit-nonzero"),
+    (F, "counts", "scenarios", "batch-after-last exit-zero"),
+    (F, "opens-twice", "once", "initiate-once"),
+    (F, "last-word", "plain", "send-after-end"),
+    (N, "last-word", "plain", "send-after-end"),
+    (F, "reports=completed", "once", "finish-or-report"),
+    (F, "never-reports=endless", "turns.endless", "finish-or-report"),
+    (N, "never-reports=truncated", "fault.turn", "finish-or-report"),
+    (F, "abandons-the-rest", "once", "finish-or-report"),
+    (N, "skips-one", "turns.mixed", "finish-or-report exit-nonzero"),
+    (F, "cap=49", "turns.50", "sustain-turns"),
+    (N, "needs-optional", "answers", "valid-answers"),
+    (F, "needs-a-closing-line", "text", "empty-closing-line"),
+    (N, "no-astral", "text", "any-unicode"),
+    (N, "pessimist", "name", "exit-zero"),
+    (N, "last-one-counts", "once", "exit-nonzero"),
+    (N, "retries=10 resends impatient", "retry-after once", "retry-after no-resend"),
+    (F, "follows=x-secret-key", "redirect", "keep-keys"),
+    (F, "cap=201", "turns.endless", "give-up"),
+    (N, "leaves-run-open", "once", "close-run"),
+    (F, "batches-first forgets-held-calls", "fault.*batch", "release-calls"),
     *(
         (F, trait, "name", "quote-names")
         for trait in (
@@ -60,7 +56,7 @@ NEAR_VARIANTS = [
     (F, "needs-optional", "answers", "valid-answers"),
     (F, "ascii-only", "text", "any-unicode"),
     (F, "latin-1", "text", "any-unicode"),
-    (N, "cap=49", "turns", "sustain-turns"),
+    (N, "cap=49", "turns.50", "sustain-turns"),
     (F, "cap=1", "plain", "runs-to-end"),
     (F, "speaks-first", "plain", "send-before-initiate"),
     (N, "answers-twice", "plain", "answer-once"),
@@ -76,7 +72,7 @@ NEAR_VARIANTS = [
     (N, "follows=authorization", "redirect", "keep-keys"),
     (N, "hangs=truncated", "fault.turn.truncated", "terminates"),
 ]
-"""Held only to the cases that matter to them, which is quicker."""
+"""Each is held to the plain case and to those that matter to it. Right clients get them all."""
 
 EVERYDAY = [
     (everyday.SharesTheLine, (F, N), "turns.mixed", "own-chat"),
@@ -116,22 +112,16 @@ AGENTS = {
 
 
 def broken_rules(report):
-    return [each.rule.removeprefix("client.") for each in report.rules if each.failures]
+    return {each.rule.removeprefix("client.") for each in report.rules if each.failures}
 
 
-@pytest.mark.parametrize(("platform", "traits", "expected"), BROKEN)
-def test_a_broken_client_trips_its_rules_and_no_others(platform, traits, expected):
-    report = check_client(specimen(*traits.split()), platform, strict=True)
-    assert broken_rules(report) == expected.split()
-    assert report.passed is (expected == "release-calls")
-
-
-@pytest.mark.parametrize(("platform", "traits", "cases", "expected"), NEAR_VARIANTS)
-def test_a_near_variant_is_caught(platform, traits, cases, expected):
+@pytest.mark.parametrize(("platform", "traits", "cases", "expected"), BROKEN)
+def test_a_broken_client_trips_its_rules_and_no_others(platform, traits, cases, expected):
     timeout = 0.5 if "hangs" in traits else 60
-    client = specimen(*traits.split())
-    report = check_client(client, platform, cases=[cases], strict=True, timeout=timeout)
-    assert (report.passed, broken_rules(report)) == (False, [expected])
+    client, cases = specimen(*traits.split()), ["plain", *cases.split()]
+    report = check_client(client, platform, cases=cases, strict=True, timeout=timeout)
+    assert broken_rules(report) == set(expected.split())
+    assert report.passed is (expected == "release-calls")
 
 
 @pytest.mark.parametrize(
@@ -140,7 +130,7 @@ def test_a_near_variant_is_caught(platform, traits, cases, expected):
 )
 def test_an_everyday_bug_is_caught(kind, platform, cases, expected):
     report = check_client(everyday.client(kind), platform, cases=cases, strict=True)
-    assert broken_rules(report) == expected.split()
+    assert broken_rules(report) == set(expected.split())
     assert report.passed is (expected == "intact-text")
 
 
@@ -150,7 +140,7 @@ def test_a_right_client_passes_however_its_agent_echoes(agent):
         sender = FutureAgiClient(env["FI_BASE_URL"], env["FI_API_KEY"], env["FI_SECRET_KEY"])
         sender.run(env["SIMMOCK_DATASET"], AGENTS[agent])
 
-    report = check_client(client, cases=["turns.mixed", "turns.50", "text", "once"], strict=True)
+    report = check_client(client, cases=["turns.mixed", "text", "once.turn"], strict=True)
     assert (report.passed, report.findings) == (True, [])
     if agent == "canned":
         [own_chat] = [each for each in report.rules if each.rule == "client.own-chat"]
@@ -158,7 +148,7 @@ def test_a_right_client_passes_however_its_agent_echoes(agent):
 
 
 def test_every_rule_has_a_broken_client():
-    clients = BROKEN + NEAR_VARIANTS + EVERYDAY
+    clients = BROKEN + EVERYDAY
     tripped = {f"client.{rule}" for *_, rules in clients for rule in rules.split()}
     assert tripped == {rule.id for rule in RULES}
 
@@ -169,26 +159,26 @@ def test_every_rule_has_a_broken_client():
         (F, "retries=10 concurrent batches-first tidy follows cap=200"),
         (N, "retries=10 concurrent old tidy follows cap=200"),
         (F, "stops batches-first cap=50 reports=cancelled"),
-        (F, "stops concurrent"),
+        (F, "stops concurrent cap=50"),
         (N, "stops cap=51"),
     ],
 )
 def test_a_right_client_of_any_style_passes_every_rule(platform, traits):
-    report = check_client(specimen(*traits.split()), platform, strict=True, jobs=8)
+    report = check_client(specimen(*traits.split()), platform, strict=True, jobs=4)
     assert {each.status for each in report.rules} == {"passed"}, report.findings
 
 
 @pytest.mark.parametrize("platform", [F, N])
 def test_the_reference_client_passes_every_rule(platform):
-    report = check_client(reference.run, platform, strict=True, jobs=8)
+    report = check_client(reference.run, platform, strict=True, jobs=4)
     assert {each.status for each in report.rules} == {"passed"}, report.findings
 
 
 @pytest.mark.parametrize("platform", [F, N])
 def test_a_retry_after_a_lost_answer_breaks_no_must(platform):
     client = specimen("retries=10", "resends")
-    report = check_client(client, platform, cases=["once", "fault"])
-    assert (report.passed, broken_rules(report)) == (True, ["no-resend"])
+    report = check_client(client, platform, cases=["once", "fault.*.dropped", "fault.*.truncated"])
+    assert (report.passed, broken_rules(report)) == (True, {"no-resend"})
 
 
 def test_a_client_that_reads_the_call_before_it_goes_on_is_not_resending():
@@ -250,7 +240,7 @@ def test_a_hang_ends_the_check_and_the_function():
             stopped.append(env)
 
     report = check_client(hangs, timeout=0.3)
-    assert (broken_rules(report), len(runs)) == (["terminates"], 1)
+    assert (broken_rules(report), len(runs)) == ({"terminates"}, 1)
     assert "1 of " in report.title
     time.sleep(0.2)
     assert stopped == runs

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -16,7 +17,6 @@ from simmock.mockserver.files import write_atomically
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.rules import Rule
 
-VERSION: Literal[1] = 1
 _MAX_BYTES = 10_000_000
 
 
@@ -30,23 +30,19 @@ class SavedCase(BaseModel):
 def save(plan: Plan, broken: Iterable[Rule], folder: Path) -> Path:
     """The same plan gets the same file, and a file that holds anything else is left alone."""
     ids = [rule.id for rule in broken]
-    case = SavedCase(version=VERSION, rules=ids, plan=plan).model_dump(exclude_none=True)
+    case = SavedCase(version=1, rules=ids, plan=plan).model_dump(exclude_none=True)
     # A `times` of null means "always", so a fault leaves out its defaults and not its nulls.
     case["plan"]["faults"] = [fault.model_dump(exclude_defaults=True) for fault in plan.faults]
     digest = sha256(json.dumps(case["plan"]).encode()).hexdigest()[:8]
     stem = f"{plan.platform}-{ids[0].removeprefix('client.')}-{digest}"
-    paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
-    path = next(path for path in paths if not path.exists() or _holds(path, plan))
-    if not path.exists():
-        write_atomically(path, json.dumps(case, indent=2, ensure_ascii=False) + "\n")
+    path, numbers = folder / f"{stem}.json", count(2)
+    while path.exists():
+        with suppress(InputError):
+            if _load(path) == plan:
+                return path
+        path = folder / f"{stem}-{next(numbers)}.json"
+    write_atomically(path, json.dumps(case, indent=2, ensure_ascii=False) + "\n")
     return path
-
-
-def _holds(path: Path, plan: Plan) -> bool:
-    try:
-        return _load(path) == plan
-    except InputError:
-        return False
 
 
 def load(
@@ -79,16 +75,12 @@ def _load(path: Path) -> Plan:
     try:
         return SavedCase.model_validate_json(content).plan
     except ValidationError as error:
-        raise InputError(f"{path} {_explained(error)}") from None
-
-
-def _explained(error: ValidationError) -> str:
-    problems = error.errors()
-    for each in problems:
-        if each["loc"] == ("version",) and type(each["input"]) is int and each["input"] > VERSION:
-            return (
-                f"has version {each['input']}, and this simmock reads {VERSION}. Upgrade simmock."
-            )
-    place = shorten(".".join(map(str, problems[0]["loc"])))
-    cause = problems[0]["msg"].removeprefix("Value error, ")
-    return f"is not a saved case: {f'{place}: ' if place else ''}{cause}."
+        problem = error.errors()[0]  # they come in the order of the fields
+    if problem["loc"] == ("version",) and type(problem["input"]) is int and problem["input"] > 1:
+        version = problem["input"]
+        raise InputError(
+            f"{path} has version {version}, and this simmock reads 1. Upgrade simmock."
+        )
+    place = shorten(".".join(map(str, problem["loc"])))
+    cause = problem["msg"].removeprefix("Value error, ")
+    raise InputError(f"{path} is not a saved case: {f'{place}: ' if place else ''}{cause}.")

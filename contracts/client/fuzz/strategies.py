@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from simmock.contracts.client.cases import ENDLESS, PROXY_ERROR
 from simmock.contracts.client.plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
-from simmock.contracts.client.platforms import CAPABILITIES, PlatformName, aimed
+from simmock.contracts.client.platforms import CAPABILITIES, PlatformName
 from simmock.contracts.client.rules import MAX_RETRIES
 from simmock.contracts.fuzzing import temporary_hypothesis_storage
 from simmock.mockserver.faults import Fault
@@ -93,43 +93,33 @@ def _scripts(draw: st.DrawFn, platform: PlatformName) -> Sequence[Script]:
 
 
 @st.composite
-def _fault_at(
-    draw: st.DrawFn, platform: PlatformName, step: ProtocolStep, size: int
-) -> tuple[Fault, ...]:
-    special = tuple(CAPABILITIES[platform].turn_faults.values()) if step == "turn" else ()
-    fault = draw(st.sampled_from(_REPEATABLE + special + _ONCE))
-    if fault in _REPEATABLE:
-        fault = fault.model_copy(update={"times": draw(st.sampled_from(_TIMES))})
-    most = {"batch": -(-size // 10), "open": size, "turn": size + 1}.get(step, 1)
-    return aimed(fault, platform, step, draw(st.integers(1, most)))
-
-
-@st.composite
-def _faults(draw: st.DrawFn, platform: PlatformName, size: int) -> tuple[Fault, ...]:
+def _with_faults(draw: st.DrawFn, plan: Plan) -> Plan:
+    size = len(plan.scenarios)
     if draw(st.integers(1, 12)) == 12:
-        return aimed(ENDLESS, platform, "turn", draw(st.integers(1, size)))
-    steps: list[ProtocolStep] = ["turn", "turn", *CAPABILITIES[platform].operations]
-    by_operation = {
-        fault.on: fault
-        for step in draw(st.lists(st.sampled_from(steps), min_size=1, max_size=2))
-        for fault in draw(_fault_at(platform, step, size))
-    }
-    return tuple(by_operation.values())
+        return plan.with_fault(ENDLESS, "turn", draw(st.integers(1, size)))
+    steps: list[ProtocolStep] = ["turn", "turn", *plan.can.operations]
+    for step in draw(st.lists(st.sampled_from(steps), min_size=1, max_size=2)):
+        special = tuple(plan.can.turn_faults.values()) if step == "turn" else ()
+        fault = draw(st.sampled_from(_REPEATABLE + special + _ONCE))
+        times = draw(st.sampled_from(_TIMES)) if fault in _REPEATABLE else 1
+        most = {"batch": -(-size // 10), "open": size, "turn": size + 1}.get(step, 1)
+        plan = plan.with_fault(fault, step, draw(st.integers(1, most)), times=times)
+    return plan
 
 
 @st.composite
-def plans(draw: st.DrawFn, platform: PlatformName) -> Plan:
+def _plans(draw: st.DrawFn, platform: PlatformName) -> Plan:
     scripts = draw(_scripts(platform))
     variations = st.lists(
         st.sampled_from(CAPABILITIES[platform].variations), min_size=1, unique=True
     )
-    return Plan(
+    plan = Plan(
         platform=platform,
         name=draw(_sometimes(PLAIN_NAME, _names, 3)),
         scenarios=tuple(scripts),
         variations=tuple(sorted(draw(_sometimes([], variations, 3)))),
-        faults=draw(_sometimes((), _faults(platform, len(scripts)), 2)),
     )
+    return draw(_sometimes(plan, _with_faults(plan), 2))
 
 
 def endless_plans(platform: PlatformName, seed: int) -> Iterator[Plan]:
@@ -154,7 +144,7 @@ def _round(platform: PlatformName, seed: str) -> list[Plan]:
         deadline=None,
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    @hypothesis.given(plans(platform))
+    @hypothesis.given(_plans(platform))
     def collect(plan: Plan) -> None:
         drawn.append(plan)
 
