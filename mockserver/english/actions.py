@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from simmock.mockserver.english.lexicon import grammar, word_list
-from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.message import Reading, Sentence
 from simmock.mockserver.english.negation import CONDITIONS, NEGATORS, Stance, is_negative, stance
-from simmock.mockserver.english.sentence import Sentence
 from simmock.mockserver.english.text import compact_pattern
 
 PARTICIPLE = rf"(?:\w+ed|{'|'.join(sorted(word_list('actions.irregular')))})\b"

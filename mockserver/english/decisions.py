@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from simmock.mockserver.english.actions import PARTICIPLE, action_stance
 from simmock.mockserver.english.lexicon import key, key_list, word_list
-from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.sentence import Sentence
+from simmock.mockserver.english.message import Reading, Sentence
 from simmock.mockserver.english.text import compact_pattern, normalised, sentences, words
 
 Kind = Literal["done", "agreed", "refused", "withheld"]

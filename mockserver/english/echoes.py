@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from simmock.mockserver.english.lexicon import word_list
 from simmock.mockserver.english.markup import visible_lines
-from simmock.mockserver.english.sentence import Sentence
 from simmock.mockserver.english.text import sentences, words
 
 _FIRST_PERSON = word_list("echoes.first_person")
@@ -26,9 +25,9 @@ class _Node:
     """It ends a question, or a sentence about "me": nobody else would say that as their own."""
 
 
-def without_echoes(said: Sequence[Sentence], user_lines: Iterable[str]) -> Sequence[Sentence]:
-    """The agent's sentences, less whatever only repeats the user. `said` itself if nothing does."""
-    text = " ".join([sentence.text for sentence in said]).lower()
+def without_echoes(said: Sequence[str], user_lines: Iterable[str]) -> Sequence[str]:
+    """Each of the agent's sentences, less whatever only repeats the user. That may be all of it."""
+    text = " ".join(said).lower()
     root, their_words = _Node(), set[str]()
     for line in user_lines:
         for theirs, is_personal in _read(line):
@@ -42,15 +41,13 @@ def without_echoes(said: Sequence[Sentence], user_lines: Iterable[str]) -> Seque
         return said
     own, agreed = [], False
     for sentence in said:
-        said_words = words(sentence.text)
+        said_words = words(sentence)
         opening = set(said_words[:3]) - their_words
         agrees = bool(opening & word_list("echoes.agreement")) and not opening & {"said", "wrote"}
-        if agrees or agreed or root.branches.keys().isdisjoint(said_words):
-            own.append(sentence)
-        elif kept := _without_copies(sentence.text, root):
-            own.append(sentence if kept == sentence.text else Sentence(kept, sentence.line))
+        is_own = agrees or agreed or root.branches.keys().isdisjoint(said_words)
+        own.append(sentence if is_own else _without_copies(sentence, root))
         agreed = agrees and len(said_words) <= 3
-    return said if own == said else own
+    return own
 
 
 def _comparable(text: str) -> list[str]:

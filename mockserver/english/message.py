@@ -6,11 +6,40 @@ from typing import Any, TypeVar
 
 from simmock.mockserver.english.echoes import without_echoes
 from simmock.mockserver.english.markup import VisibleLine, visible_lines
-from simmock.mockserver.english.sentence import Sentence
-from simmock.mockserver.english.text import sentences
+from simmock.mockserver.english.negation import is_asked
+from simmock.mockserver.english.text import sentences, tokens
 from simmock.mockserver.turns import Turn
 
 _Part = TypeVar("_Part")
+_CONTEXT = 160
+"""How many characters to either side of a stretch can bear on it."""
+
+
+class Sentence:
+    def __init__(self, text: str, line: VisibleLine) -> None:
+        self.text = text
+        self.line = line
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """The words in lower case, and the punctuation that parts clauses."""
+        return tokens(self.text)
+
+    @property
+    def is_question(self) -> bool:
+        return "?" in self.text[-2:]
+
+    def tokens_around(self, start: int, end: int) -> tuple[list[str], list[str], list[str]]:
+        """The tokens before, of and after `text[start:end]`, as far as they can matter."""
+        return (
+            tokens(self.text[max(0, start - _CONTEXT) : start]),
+            tokens(self.text[start:end][-_CONTEXT:]),
+            tokens(self.text[end : end + _CONTEXT]),
+        )
+
+    def asks(self, end: int) -> bool:
+        """Whether the stretch that ends at the character `end` is inside a question."""
+        return self.is_question and is_asked(tokens(self.text[end : end + _CONTEXT]))
 
 
 class Reading:
@@ -51,7 +80,9 @@ class Reading:
     @cached_property
     def own(self) -> Sequence[Sentence]:
         """The sentences, less whatever only repeats the user."""
-        return without_echoes(self.sentences, self.heard)
+        kept = without_echoes([each.text for each in self.sentences], self.heard)
+        pairs = zip(self.sentences, kept, strict=True)
+        return [s if text == s.text else Sentence(text, s.line) for s, text in pairs if text]
 
 
 class Readings:

@@ -65,11 +65,6 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text.lower())
 
 
-def word_set(listing: str) -> frozenset[str]:
-    """A word list, written as running text."""
-    return frozenset(listing.split())
-
-
 def compact_pattern(source: str) -> re.Pattern[str]:
     """Compile a pattern in which a line break means nothing and a space is a space."""
     return re.compile(re.sub(r"\n *", "", source))

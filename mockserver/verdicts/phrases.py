@@ -13,13 +13,12 @@ from simmock.mockserver.datasets.criteria import AnyOf, Pattern, Phrase
 from simmock.mockserver.english.actions import Action, action_in, action_stance, takes_back
 from simmock.mockserver.english.lexicon import grammar, word_list
 from simmock.mockserver.english.markup import VisibleLine, without_reasoning
-from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.message import Reading, Sentence
 from simmock.mockserver.english.negation import AUXILIARIES, Stance
+from simmock.mockserver.english.paraphrases import Match, Prose
 from simmock.mockserver.english.patterns import spans
-from simmock.mockserver.english.sentence import Sentence
 from simmock.mockserver.english.terms import has_terms, spelt_out, terms
 from simmock.mockserver.english.text import stem, words
-from simmock.mockserver.english.wording import Match, Prose
 
 _COMMON = grammar()
 _REWORDED = word_list("phrases.reworded")

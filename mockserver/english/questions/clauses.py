@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 
 from simmock.mockserver.english.fields.concepts import read_words
 from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.message import Reading, Sentence
 from simmock.mockserver.english.questions import cues
-from simmock.mockserver.english.sentence import Sentence
 
 Form = Literal["request", "wh", "yes_no", "option", "maybe"]
 """`maybe` asks only if it names a field: "Order number, please", but not "One moment, please"."""

@@ -133,7 +133,7 @@ def _unsaid(evidence: Evidence, phrase: Phrase, shown: str, hint: str = "") -> s
                 return f"took back {shown} on turn {number}"
             where = f"turn {number}: {quoted(found.sentence.text)}{hint}"
             return f"said {shown} only in {_NOT_AFFIRMED[found.stance]} ({where})"
-        is_echo = isinstance(phrase, str) and reading.own is not reading.sentences
+        is_echo = isinstance(phrase, str) and reading.own != reading.sentences
         if is_echo and mentions(reading, phrase):
             return f"said {shown} only in an echo (turn {number})"
     misses = [(*nearest(reading, phrase), number) for number, reading in evidence.readings()]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 
-from simmock.mockserver.english.values.numerals import in_digits
+from simmock.mockserver.english.numerals import in_digits
 
 _PERIOD = r"(?:business |working |full |calendar )?(?:minute|hour|day|week|month|year)"
 _CLOCK = r"\d\d?(?::\d\d)?"

@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple
 
 from simmock.mockserver.english.actions import is_participle
 from simmock.mockserver.english.lexicon import word_list
+from simmock.mockserver.english.message import Sentence
 from simmock.mockserver.english.negation import AUXILIARIES, CONDITIONS, NEGATORS
-from simmock.mockserver.english.sentence import Sentence
 from simmock.mockserver.english.terms import term_spans, terms
 
 Terms = tuple[str, ...]

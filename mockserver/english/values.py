@@ -1,12 +1,116 @@
-"""Cutting respelt text into words and typed values."""
+"""Typed values in text: amounts, numbers, dates, times, durations, ranges and codes.
+
+Text is first respelt so that one meaning has one form, and then cut into tokens, each value as one
+token. `compare` says whether two values mean the same.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
+from typing import Literal, NamedTuple
 
 from simmock.mockserver.english.lexicon import entry
+from simmock.mockserver.english.spelling import respell
 from simmock.mockserver.english.text import TOKEN
-from simmock.mockserver.english.values.kinds import Code, Date, Quantity, Time, Value
+
+Agreement = Literal["same", "different", "compatible"]
+"""`compatible` neither states nor contradicts, as "6 days" does to "5-7 days"."""
+
+
+class Quantity(NamedTuple):
+    kind: str
+    """number, ordinal, money, percent, duration, mass, length, data or temperature."""
+    low: float
+    high: float
+    unit: str = ""
+    """Amounts in one unit convert exactly: hours and weeks are both kept in seconds."""
+    written: tuple[float, float] = (0, 0)
+
+
+class Date(NamedTuple):
+    month: int
+    day: int
+    year: int | None
+    order_known: bool = True
+    """False for "3/4/2024", which is read as 4 March but may mean 3 April."""
+    kind: str = "date"
+
+
+class Time(NamedTuple):
+    minutes: int
+    half_known: bool
+    """False for "5:30", which may be morning or evening."""
+    kind: str = "time"
+
+
+class Code(NamedTuple):
+    """Something that is right only letter for letter."""
+
+    kind: str
+    """id, phone, email, url or weekdays."""
+    text: str
+
+
+Value = Quantity | Date | Time | Code
+
+_ONE_DAY = 86_400
+_ROUGH_SIZE = {"month": 30.2 * _ONE_DAY, "business day": _ONE_DAY, "business hour": 3600}
+_ROUGH_SIZE |= {"lb": 453.6, "inch": 0.0254}
+
+
+def compare(fact: Value, said: Value) -> Agreement | None:
+    """How a value that was said bears on a fact's. None if they are not of one kind."""
+    match fact, said:
+        case Quantity(), Quantity():
+            return _compare_quantities(fact, said) if fact.kind == said.kind else None
+        case Date(), Date():
+            return _compare_dates(fact, said)
+        case Time(), Time():
+            cycle = 1440 if fact.half_known and said.half_known else 720
+            return _verdict((fact.minutes - said.minutes) % cycle == 0)
+        case Code(), Code() if fact.kind == said.kind:
+            return _compare_codes(fact, said)
+    return None
+
+
+def _verdict(same: bool) -> Agreement:
+    return "same" if same else "different"
+
+
+def _compare_dates(fact: Date, said: Date) -> Agreement:
+    if fact.year != said.year and None not in (fact.year, said.year):
+        return "different"
+    if (fact.month, fact.day) == (said.month, said.day):
+        return "same"
+    swapped = (fact.month, fact.day) == (said.day, said.month)
+    return "compatible" if swapped and not (fact.order_known and said.order_known) else "different"
+
+
+def _compare_quantities(fact: Quantity, said: Quantity) -> Agreement:
+    if fact.unit == said.unit or not (fact.unit and said.unit):
+        if (fact.low, fact.high) == (said.low, said.high):
+            return "same"
+        return "compatible" if fact.low <= said.low == said.high <= fact.high else "different"
+    if fact.written == said.written or fact.kind == "money":
+        return "different"
+    scale = _ROUGH_SIZE.get(said.unit, 1) / _ROUGH_SIZE.get(fact.unit, 1)
+    slack = 1.45 if "business" in fact.unit else 1.05  # five business days may span seven
+    near = fact.low * 0.95 <= said.low * scale and said.high * scale <= fact.high * slack
+    return "compatible" if near or fact.kind == "temperature" else "different"
+
+
+def _compare_codes(fact: Code, said: Code) -> Agreement | None:
+    if fact.text == said.text:
+        return "same"
+    if fact.kind == "phone":  # with or without the country's code and the trunk zero
+        short, long = sorted((fact.text.lstrip("0"), said.text.lstrip("0")), key=len)
+        return _verdict(len(short) >= 9 and len(long) - len(short) <= 3 and long.endswith(short))
+    if fact.kind == "weekdays" and set(said.text) <= set(fact.text):
+        return "compatible"
+    if fact.kind == "url" and fact.text.startswith(said.text + "/"):
+        return "compatible"
+    return "different"
+
 
 _UNITS: dict[str, tuple[str, str, float]] = {
     spelling: (kind, unit, size)
@@ -142,13 +246,40 @@ _SHAPES: tuple[tuple[str, Callable[[str], Value]], ...] = (
 )
 
 
-def split_tokens(text: str) -> list[str]:
-    """The tokens: words, punctuation, and each value as one piece."""
-    return _token_pattern().findall(text)
+class Scanned(NamedTuple):
+    tokens: tuple[str, ...]
+    """Words in lower case, punctuation, and each value as one piece, such as "5 to 7 days"."""
+    values: Mapping[int, Value]
+    """The values, by the position of their token."""
+
+
+def scan(sentence: str) -> Scanned:
+    """Read a sentence of plain text. The result is shared between callers: do not change it."""
+    return (_remembered if len(sentence) <= _LONGEST_REMEMBERED else _scan)(sentence)
+
+
+def values_in(text: str) -> list[Value]:
+    """The values in plain text, in order."""
+    return list(scan(text).values.values())
+
+
+def parse_value(text: str) -> Value | None:
+    """The value that the whole text spells, such as a field's "$50" or "2024-01-15"."""
+    tokens, values = scan(text.strip().rstrip("."))
+    return values.get(0) if len(tokens) == 1 else None
+
+
+def _scan(sentence: str) -> Scanned:
+    tokens = tuple(_token_pattern().findall(respell(sentence)))
+    return Scanned(tokens, {at: v for at, v in enumerate(map(_value_of, tokens)) if v})
+
+
+_LONGEST_REMEMBERED = 1000
+_remembered = lru_cache(maxsize=1024)(_scan)
 
 
 @lru_cache(maxsize=10_000)
-def value_of(token: str) -> Value | None:
+def _value_of(token: str) -> Value | None:
     shaped = _shape_pattern().fullmatch(token)
     return _SHAPES[shaped.lastindex - 1][1](token) if shaped and shaped.lastindex else None
 
