@@ -11,8 +11,8 @@ from threading import Thread
 from time import monotonic
 from typing import IO, Any
 
-from simmock.contracts.reporting.rules import COMMAND_SUCCEEDS
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.reports.rules import COMMAND_SUCCEEDS
 from simmock.mockserver.rules import Finding
 
 _GRACE_SECONDS = 2

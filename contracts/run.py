@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from simmock.contracts.command import run_to_end
-from simmock.contracts.reporting.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError, suggestion
 from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.printable import listed
-from simmock.mockserver.report import Report, build_report
-from simmock.mockserver.report.model import NOTHING_JUDGED
+from simmock.mockserver.reports import Report, build_report
+from simmock.mockserver.reports.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.selection import Selection
 from simmock.mockserver.serving import Server, sdk_environment
@@ -132,9 +131,7 @@ def _left_unchecked(
     advice = "Run it, or name only the datasets that must run with --dataset."
     for missed in never_run(report, required, repeats):
         yield DATASET_RUNS.broken(f"The command never ran {missed}. {advice}")
-    needs_no_verdict = report.protocol_only or report.has_snapshots
-    if not needs_no_verdict and all(each.passed is None for each in report.conversations):
-        yield SOMETHING_JUDGED.broken(f"{NOTHING_JUDGED}--protocol-only or --snapshot.")
+    yield from report.nothing_judged()
 
 
 def never_run(report: Report, required: dict[str, list[str]], repeats: int = 1) -> Iterator[str]:

@@ -10,12 +10,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from simmock.contracts.messages import MessageReader, Unreadable
-from simmock.contracts.reporting.stored import first_problem
 from simmock.mockserver.datasets import read_json
 from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, refusal
 from simmock.mockserver.datasets.loading import read_text
 from simmock.mockserver.decoding import without_halves
-from simmock.mockserver.report import ConversationReport, Report
+from simmock.mockserver.reports import ConversationReport, Report
+from simmock.mockserver.reports.stored import first_problem
 from simmock.mockserver.turns import Turn
 from simmock.mockserver.verdicts.tools import Call, calls_in
 

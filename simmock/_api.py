@@ -6,7 +6,7 @@ from simmock.mock_server import MockServer
 from simmock.mockserver.datasets import Dataset, Scenario, escape, load_datasets
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.faults import Fault
-from simmock.mockserver.report import ConversationReport, Message, Report
+from simmock.mockserver.reports import ConversationReport, Message, Report
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.turns import ToolCall, ToolResult

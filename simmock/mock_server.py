@@ -8,9 +8,6 @@ from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
 from simmock.contracts.agent import play, play_in_a_thread
-from simmock.contracts.reporting.gate import Gate
-from simmock.contracts.reporting.rules import DATASET_RUNS
-from simmock.contracts.reporting.stored import failed_scenarios, read_report
 from simmock.contracts.run import chosen_from, dataset_ids, never_run
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
@@ -20,7 +17,11 @@ from simmock.mockserver.models.options import ModelKeywords, ModelOptions
 from simmock.mockserver.models.tally import MODEL_RULES
 from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.printable import printable
-from simmock.mockserver.report import ConversationReport, Report, build_report
+from simmock.mockserver.reports import ConversationReport, Report, build_report
+from simmock.mockserver.reports.baseline import failed_scenarios
+from simmock.mockserver.reports.gate import Gate
+from simmock.mockserver.reports.rules import DATASET_RUNS
+from simmock.mockserver.reports.stored import read_report
 from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
 from simmock.mockserver.selection import Selection, Shard
 from simmock.mockserver.serving import Server, sdk_environment

@@ -175,15 +175,10 @@ def _show_what_happened(item: pytest.Item, when: str) -> None:
     """The SDKs swallow errors, so the cause of a failure is often to be found only here."""
     if _IN_USE not in item.stash:
         return
-    from simmock.contracts.reporting.summary import evidence
     from simmock.mockserver.printable import printable
 
     report = item.stash[_IN_USE].report()
     failures_first = sorted(report.conversations, key=lambda each: each.passed is not False)
     parts = [str(finding) for finding in report.findings]
-    parts += [
-        f"{each.dataset} / {each.title}: {each.verdict}, {each.exit_reason}. {each.reason}\n"
-        + evidence(each)
-        for each in failures_first[:_SHOWN_TRANSCRIPTS]
-    ]
+    parts += [each.as_text() for each in failures_first[:_SHOWN_TRANSCRIPTS]]
     item.add_report_section(when, "simmock", printable("\n\n".join(parts)))

@@ -12,11 +12,11 @@ from simmock.contracts.proxy.recorder import Recorder
 from simmock.contracts.proxy.relay import HttpMessage
 from simmock.contracts.proxy.watching import OTHER_PATHS, TrafficSoFar, WatchedRequest
 from simmock.contracts.reporting import CheckReport, Policy
-from simmock.contracts.reporting.rules import COMMAND_SUCCEEDS, SOMETHING_RUNS
 from simmock.mockserver import rules as client
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.masking import masked_url
 from simmock.mockserver.printable import counted, listed
+from simmock.mockserver.reports.rules import COMMAND_SUCCEEDS, SOMETHING_RUNS
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.spec import bundled_spec
 from simmock.mockserver.state.client_rules import SeenRun

@@ -1,9 +1,7 @@
-"""Deciding whether a run or a check passed, and writing its report.
+"""Deciding whether a check of a server or a client passed, and writing its report.
 
 A check makes a `Policy` from its rules and the user's options, tries `policy.rules`, and hands one
-`Outcome` for each to `policy.judge`, which gives a `CheckReport`. A run's `Report` comes from the
-mock, and goes through the `gate` and its `snapshots`. Each writer (`terminal`, `junit`, `markdown`)
-takes either kind.
+`Outcome` for each to `policy.judge`. That gives a `CheckReport`, which `output` writes.
 """
 
 from simmock.contracts.reporting.policy import Policy

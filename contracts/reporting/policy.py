@@ -5,10 +5,18 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from simmock.contracts.reporting.results import CheckReport, Outcome, RuleResult, Status, Traffic
-from simmock.contracts.reporting.rules import COMPLETE, SOMETHING_RUNS, STILL_FAILING
+from simmock.contracts.reporting.results import (
+    COMPLETE,
+    STILL_FAILING,
+    CheckReport,
+    Outcome,
+    RuleResult,
+    Status,
+    Traffic,
+)
 from simmock.mockserver.errors import InputError, suggestion
 from simmock.mockserver.printable import listed, shorten
+from simmock.mockserver.reports.rules import SOMETHING_RUNS
 from simmock.mockserver.rules import Finding, Rule
 
 

@@ -6,9 +6,12 @@ from typing import Literal
 
 from pydantic import BaseModel, field_validator
 
-from simmock.contracts.reporting.rules import COMPLETE, SOMETHING_RUNS
 from simmock.mockserver.printable import printable
+from simmock.mockserver.reports.rules import SOMETHING_RUNS
 from simmock.mockserver.rules import Finding, Level, Rule
+
+COMPLETE = Rule("check.complete", "must", "Every chosen rule that applies is tried to the end.")
+STILL_FAILING = Rule("check.known-failures", "must", "Every rule listed as failing still fails.")
 
 Status = Literal["passed", "failed", "skipped", "known_failure", "unexpected_pass", "error"]
 

@@ -77,7 +77,7 @@ class _Control:
         return _json(control_spec())
 
     def report(self) -> Response:
-        from simmock.mockserver.report import build_report  # slow to load
+        from simmock.mockserver.reports import build_report  # slow to load
 
         report = build_report(self._mock, [self._to_read()])
         return Response(report.model_dump_json(), mimetype="application/json")

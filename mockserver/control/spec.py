@@ -6,7 +6,7 @@ import yaml
 from pydantic.json_schema import models_json_schema
 
 from simmock.mockserver.faults import Fault
-from simmock.mockserver.report import Report
+from simmock.mockserver.reports import Report
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.journal import JournalEntry
 

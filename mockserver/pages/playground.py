@@ -21,7 +21,7 @@ from simmock.mockserver.pages.site import Entry, Site, fingerprint
 from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.futureagi.calls import send_message, update_call
 from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.report import conversation_report
+from simmock.mockserver.reports import conversation_report
 from simmock.mockserver.spec import Json
 from simmock.mockserver.state.lifecycle import FINISHED
 from simmock.mockserver.state.mock import Mock

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from simmock.mockserver.pages.rendering import render
-from simmock.mockserver.report import Report
+from simmock.mockserver.reports import Report
 
 
 def report_page(report: Report) -> str:

@@ -13,8 +13,8 @@ from simmock.mockserver.pages.paging import Page
 from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import Site
 from simmock.mockserver.pages.summaries import RunSummary
-from simmock.mockserver.report import conversation_report, conversation_reports
-from simmock.mockserver.report.model import PassRate
+from simmock.mockserver.reports import conversation_report, conversation_reports
+from simmock.mockserver.reports.model import PassRate
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.state.audit import findings_by_run, findings_of
 from simmock.mockserver.state.lifecycle import FINISHED

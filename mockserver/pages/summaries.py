@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from simmock.mockserver.report import conversation_reports
+from simmock.mockserver.reports import conversation_reports
 from simmock.mockserver.state.lifecycle import FINISHED, State
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat, Run

@@ -1,14 +1,13 @@
 """The options that check-server, check-client and fuzz-client share."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
-from functools import wraps
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from simmock.cli.output import ReportFiles, report_options
+from simmock.cli.output import ReportFiles, bundled, report_options
 
 if TYPE_CHECKING:
     from simmock.contracts.reporting import CheckReport, Policy
@@ -48,7 +47,7 @@ class CheckOptions:
     def policy(self, catalogue: "Sequence[Rule]") -> "Policy":
         """Under `--list`, this prints the chosen rules and exits."""
         from simmock.contracts.reporting import Policy
-        from simmock.contracts.reporting.terminal import rule_list
+        from simmock.contracts.reporting.output import rule_list
 
         self.reports.check(inputs=[self.known_failures])
         policy = Policy(
@@ -64,18 +63,10 @@ class CheckOptions:
         return policy
 
     def finish(self, report: "CheckReport") -> NoReturn:
-        self.reports.finish(report)
+        from simmock.contracts.reporting.output import junit_xml, markdown_text, terminal_text
+
+        writers = {"junit": junit_xml, "markdown": markdown_text}
+        self.reports.finish_with(report, terminal_text(report), writers)
 
 
-def check_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the shared options, and hands them to the command as `checks: CheckOptions`."""
-
-    @wraps(command)
-    def bundled(**given: Any) -> None:
-        shared = {field.name: given.pop(field.name) for field in fields(CheckOptions)}
-        command(checks=CheckOptions(**shared), **given)
-
-    decorated: Callable[..., None] = bundled
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+check_options = bundled("checks", CheckOptions, *_OPTIONS)

@@ -6,22 +6,24 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
 from shutil import get_terminal_size
+from tempfile import TemporaryFile
 from time import monotonic
-from typing import TYPE_CHECKING, Any, NoReturn, TypeGuard
+from typing import TYPE_CHECKING, Any, NoReturn, TypeGuard, TypeVar
 
 import click
 
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.files import is_stream, write_atomically
 from simmock.mockserver.printable import printable, shorten
 
 if TYPE_CHECKING:
     from simmock.contracts.reporting import CheckReport
-    from simmock.contracts.reporting.terminal import Transcripts
-    from simmock.mockserver.report import Report
+    from simmock.mockserver.reports import Report
+    from simmock.mockserver.reports.terminal import Transcripts
 
 _REPORT_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
 _FORMATS = {
@@ -37,6 +39,7 @@ _FIRST_PROGRESS_SECONDS = 2
 _PROGRESS_SECONDS = 5
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+_Report = TypeVar("_Report", "Report", "CheckReport")
 
 
 @contextmanager
@@ -88,18 +91,31 @@ class ReportFiles:
 
     def finish(
         self,
-        report: "Report | CheckReport",
+        report: "Report",
         transcripts: "Transcripts" = "auto",
         other_files: Mapping[Path, str] | None = None,
     ) -> NoReturn:
         """Write the files, print the report, and exit with its status."""
-        from simmock.contracts.reporting.terminal import terminal_text
-        from simmock.mockserver.files import write_atomically
+        from simmock.mockserver.reports.junit import junit_xml
+        from simmock.mockserver.reports.markdown import markdown_text
+        from simmock.mockserver.reports.terminal import terminal_text
 
+        writers = {"junit": junit_xml, "markdown": markdown_text, "html": _page}
+        self.finish_with(report, terminal_text(report, transcripts), writers, other_files)
+
+    def finish_with(
+        self,
+        report: _Report,
+        shown: str,
+        writers: Mapping[str, Callable[[_Report], str]],
+        other_files: Mapping[Path, str] | None = None,
+    ) -> NoReturn:
         files, step_summary = dict(other_files or {}), _step_summary()
-        for name in _FORMATS:
+        if self.json and _real(self.json) != step_summary:
+            files[self.json] = report.model_dump_json(indent=2) + "\n"
+        for name, writer in writers.items():
             if (path := getattr(self, name)) and _real(path) != step_summary:
-                files[path] = _rendered(report, name)
+                files[path] = writer(report)
         problems = []
         for path, text in files.items():
             try:
@@ -107,8 +123,8 @@ class ReportFiles:
             except InputError as error:  # the others are still worth having
                 problems.append(str(error))
         if step_summary:
-            _append(step_summary, _rendered(report, "markdown"))
-        click.echo(terminal_text(report, transcripts))
+            _append(step_summary, writers["markdown"](report))
+        click.echo(shown)
         if problems:
             raise InputError("\n".join(problems))
         click.get_current_context().exit(1 if report.passed is False else 0)
@@ -125,8 +141,6 @@ def check_writable(path: Path) -> None:
         pass
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    from tempfile import TemporaryFile
-
     folder = next(parent for parent in _real(path).parents if parent.exists())
     try:
         TemporaryFile(dir=folder).close()
@@ -149,39 +163,33 @@ def _append(path: Path, text: str) -> None:
         click.echo(printable(message), err=True)
 
 
-def _rendered(report: "Report | CheckReport", format_name: str) -> str:
-    if format_name == "junit":
-        from simmock.contracts.reporting.junit import junit_xml
+def _page(report: "Report") -> str:
+    from simmock.mockserver.pages.report import report_page  # it loads the templates
 
-        return junit_xml(report)
-    if format_name == "markdown":
-        from simmock.contracts.reporting.markdown import markdown
-
-        return markdown(report)
-    if format_name == "html":
-        from simmock.mockserver.pages.report import report_page
-        from simmock.mockserver.report import Report
-
-        assert isinstance(report, Report), "no check offers --html"
-        return report_page(report)
-    return report.model_dump_json(indent=2) + "\n"
+    return report_page(report)
 
 
-def report_options(*, html: bool = False) -> Decorator:
-    """Adds an option for each format, and hands them to the command as `reports: ReportFiles`."""
-    names = [name for name in _FORMATS if html or name != "html"]
+def bundled(keyword: str, kind: type, *options: Decorator) -> Decorator:
+    """Adds the options, and hands them to the command together, as a dataclass."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
-        def bundled(**given: Any) -> None:
-            command(reports=ReportFiles(**{name: given.pop(name) for name in names}), **given)
+        def call(**given: Any) -> None:
+            own = {each.name: given.pop(each.name) for each in fields(kind) if each.name in given}
+            command(**{keyword: kind(**own)}, **given)
 
-        decorated: Callable[..., None] = bundled
-        for name in reversed(names):
-            decorated = click.option(f"--{name}", type=_REPORT_FILE, help=_FORMATS[name])(decorated)
+        decorated: Callable[..., None] = call
+        for option in reversed(options):
+            decorated = option(decorated)
         return decorated
 
     return decorate
+
+
+def report_options(*, html: bool = False) -> Decorator:
+    names = [name for name in _FORMATS if html or name != "html"]
+    options = (click.option(f"--{name}", type=_REPORT_FILE, help=_FORMATS[name]) for name in names)
+    return bundled("reports", ReportFiles, *options)
 
 
 class ReportingCommand(click.Command):
@@ -219,8 +227,6 @@ def _real(path: Path) -> Path:
 
 
 def _is_ordinary(path: object) -> TypeGuard[Path]:
-    from simmock.mockserver.files import is_stream
-
     # Path.is_file() raises on an overlong name.
     return isinstance(path, Path) and os.path.isfile(path) and not is_stream(path)  # noqa: PTH113
 

@@ -9,7 +9,7 @@ from simmock.cli.options import baseline_option, min_pass_rate_option, transcrip
 from simmock.cli.output import ReportFiles, ReportingCommand, report_options
 
 if TYPE_CHECKING:
-    from simmock.contracts.reporting.terminal import Transcripts
+    from simmock.mockserver.reports.terminal import Transcripts
 
 
 @click.command(cls=ReportingCommand)
@@ -31,9 +31,9 @@ def report(
 
     Each is a file that `run --shard I/N --json` wrote. A missing or repeated shard fails the run.
     """
-    from simmock.contracts.reporting.gate import Gate
-    from simmock.contracts.reporting.merging import merged
-    from simmock.contracts.reporting.stored import read_report
+    from simmock.mockserver.reports.gate import Gate
+    from simmock.mockserver.reports.merging import merged
+    from simmock.mockserver.reports.stored import read_report
 
     reports.check(inputs=[*paths, baseline])
     gate = Gate(min_pass_rate, read_report(baseline) if baseline else None)

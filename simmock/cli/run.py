@@ -29,7 +29,7 @@ from simmock.mockserver.selection import MAX_REPEATS, Selection, Shard
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
 
 if TYPE_CHECKING:
-    from simmock.contracts.reporting.terminal import Transcripts
+    from simmock.mockserver.reports.terminal import Transcripts
 
 _STORED_REPORT = click.Path(path_type=Path)
 
@@ -153,12 +153,13 @@ def run(
             "--failed, --shard or --protocol-only."
         )
 
-    from simmock.contracts.reporting.gate import Gate
-    from simmock.contracts.reporting.snapshots import Snapshots
-    from simmock.contracts.reporting.stored import failed_scenarios, read_report
     from simmock.contracts.run import choose, command_player, play_and_judge, prune_tape
     from simmock.mockserver.datasets import load_datasets
-    from simmock.mockserver.report.plan import Option, Plan
+    from simmock.mockserver.reports.baseline import failed_scenarios
+    from simmock.mockserver.reports.gate import Gate
+    from simmock.mockserver.reports.plan import Option, Plan
+    from simmock.mockserver.reports.snapshots import Snapshots
+    from simmock.mockserver.reports.stored import read_report
     from simmock.mockserver.serving.models import use_models
     from simmock.mockserver.state.mock import Mock
 

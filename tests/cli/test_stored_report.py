@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from simmock.contracts.reporting.stored import read_report
+from simmock.mockserver.reports.stored import read_report
 from tests.support.cli import replying, run
 
 STORED = Path(__file__).parent / "stored-f06c306"

@@ -209,8 +209,9 @@ def case(**plan):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "is not a saved case"),
-        ("[" * 100_000, "is not a saved case"),
+        ("", "not JSON"),
+        ("[" * 100_000, "not JSON"),
+        ("[]", "not a saved case"),
         ('{"version": 2, "plan": 1}', "has version 2"),
         (case(name="a/b"), "cannot be looked up"),
         (case(scenarios=[]), "plan.scenarios"),
@@ -223,5 +224,5 @@ def case(**plan):
 def test_a_bad_case_is_refused_by_name(tmp_path, content, cause):
     file = tmp_path / "bad.json"
     file.write_text(content)
-    with pytest.raises(InputError, match=rf"bad\.json .*{cause}"):
+    with pytest.raises(InputError, match=rf"bad\.json:.*{cause}"):
         fuzz_client(specimen(), replay=file)

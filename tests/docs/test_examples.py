@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from simmock.contracts.reporting.rules import RUN_RULES
-from simmock.contracts.reporting.snapshots import SNAPSHOT_RULES
 from simmock.mockserver.datasets import parse_text
+from simmock.mockserver.reports.rules import RUN_RULES
+from simmock.mockserver.reports.snapshots import SNAPSHOT_RULES
 from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
 from simmock.mockserver.spec import bundled_spec
 from tests.support import ROOT

@@ -5,7 +5,7 @@ from threading import Barrier, Event
 
 import pytest
 
-from simmock.mockserver.report import build_report
+from simmock.mockserver.reports import build_report
 from simmock.mockserver.turns import UserLine
 from simmock.mockserver.user.conversation import UserFailure
 from simmock.mockserver.verdicts.verdict import judge

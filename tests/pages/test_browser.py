@@ -4,7 +4,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from simmock.mockserver.pages.report import report_page
-from simmock.mockserver.report import build_report
+from simmock.mockserver.reports import build_report
 from tests.support import scripted
 
 MARKUP = "</textarea></title>\"'><x-planted id=p>&amp;<script>alert(1)</script>"

@@ -7,7 +7,7 @@ from selenium.webdriver import Keys
 
 from simmock.mockserver.datasets import load_datasets
 from simmock.mockserver.pages.report import report_page
-from simmock.mockserver.report import build_report
+from simmock.mockserver.reports import build_report
 from tests.support import scripted
 from tests.support.cli import serving
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simmock.mockserver.report import build_report
+from simmock.mockserver.reports import build_report
 from simmock.mockserver.turns import UserLine
 from tests.support import scripted
 

@@ -7,8 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from simmock.mockserver.pages.report import report_page
-from simmock.mockserver.report import build_report
-from simmock.mockserver.report.model import Change
+from simmock.mockserver.reports import build_report
+from simmock.mockserver.reports.model import Change
 from simmock.mockserver.rules import Finding
 from tests.support import ROOT, scripted
 from tests.support.cli import simmock

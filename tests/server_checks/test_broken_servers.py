@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from simmock.contracts.reporting.terminal import terminal_text
+from simmock.contracts.reporting.output import terminal_text
 from simmock.contracts.server.check import check_server, server_rules
 from tests.server_checks import broken_futureagi, broken_netra
 from tests.server_checks.proxy import KEYS, Answer, dataset, editing, serving, target

@@ -9,13 +9,13 @@ import pytest
 import yaml
 from hypothesis import given, strategies
 
-from simmock.contracts.reporting.gate import Gate
-from simmock.contracts.reporting.junit import junit_xml
-from simmock.contracts.reporting.markdown import markdown
-from simmock.contracts.reporting.terminal import terminal_text
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.pages.report import report_page
-from simmock.mockserver.report import Report, build_report
+from simmock.mockserver.reports import Report, build_report
+from simmock.mockserver.reports.gate import Gate
+from simmock.mockserver.reports.junit import junit_xml
+from simmock.mockserver.reports.markdown import markdown_text
+from simmock.mockserver.reports.terminal import terminal_text
 from simmock.mockserver.turns import AgentReply, UserLine
 from simmock.mockserver.user.conversation import Conversation
 from simmock.mockserver.verdicts.checks import Check
@@ -198,12 +198,12 @@ def test_every_report_prints_the_rule_unwrapped(played):
     rule = f'rules:\n  - when: "{question}"\n    say: YOUR ANSWER'
     assert textwrap.indent(rule, " " * 8) in terminal_text(report)
     assert rule in ElementTree.fromstring(junit_xml(report)).find(".//error").text
-    assert rule in markdown(report)
+    assert rule in markdown_text(report)
     assert rule in html.unescape(report_page(report))
     assert rule in report.failure_text()
     run = re.search(r"/__mock__/ui/runs/\d+/[\w-]+", api.get("/__mock__/ui/runs").text)[0]
     assert rule in html.unescape(api.get(f"{run}/0").text)
-    assert "Line 1.  [guessed]" in markdown(report)
+    assert "Line 1.  [guessed]" in markdown_text(report)
     assert "The simulated user guessed 1 line." in terminal_text(report)
 
 

@@ -8,9 +8,9 @@ from random import Random
 import pytest
 
 from simmock import Report
-from simmock.contracts.reporting.baseline import Earlier
-from simmock.contracts.reporting.gate import Gate
 from simmock.mockserver.datasets import parse_dataset
+from simmock.mockserver.reports.baseline import Earlier
+from simmock.mockserver.reports.gate import Gate
 from tests.traces.otlp import export, root, tool
 
 SEEDS = range(4)

@@ -8,16 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from simmock.contracts.client.plan import Plan
 from simmock.contracts.client.platforms import PlatformName
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import write_atomically
-from simmock.mockserver.printable import shorten
+from simmock.mockserver.reports.stored import read_stored
 from simmock.mockserver.rules import Rule
-
-_MAX_BYTES = 10_000_000
 
 
 class SavedCase(BaseModel):
@@ -65,22 +63,4 @@ def load(
 
 
 def _load(path: Path) -> Plan:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(content) > _MAX_BYTES:
-        raise InputError(f"{path} is not a saved case: it is over {_MAX_BYTES // 10**6} MB.")
-    try:
-        return SavedCase.model_validate_json(content).plan
-    except ValidationError as error:
-        problem = error.errors()[0]  # they come in the order of the fields
-    if problem["loc"] == ("version",) and type(problem["input"]) is int and problem["input"] > 1:
-        version = problem["input"]
-        raise InputError(
-            f"{path} has version {version}, and this simmock reads 1. Upgrade simmock."
-        )
-    place = shorten(".".join(map(str, problem["loc"])))
-    cause = problem["msg"].removeprefix("Value error, ")
-    raise InputError(f"{path} is not a saved case: {f'{place}: ' if place else ''}{cause}.")
+    return read_stored(path, SavedCase, "a saved case", "Give one that `fuzz-client` wrote.").plan

@@ -241,7 +241,7 @@ def _summary(eval_id: str, outputs: list[Json]) -> Json:
 
 def _eval_outputs(exchange: Exchange, chats: list[Chat]) -> list[dict[str, Json]]:
     """For each chat, by the evaluator's id. One that had nothing to judge is left out."""
-    from simmock.mockserver.report import conversation_reports  # slow to load
+    from simmock.mockserver.reports import conversation_reports  # slow to load
 
     judged = [chat for chat in chats if chat.state is State.ENDED and _has_evals(chat)]
     reports = conversation_reports(exchange.mock, judged) if judged else []

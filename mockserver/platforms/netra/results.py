@@ -9,13 +9,13 @@ from simmock.mockserver.state.logical import derived_id
 from simmock.mockserver.state.runs import Chat
 
 if TYPE_CHECKING:
-    from simmock.mockserver.report import ConversationReport
+    from simmock.mockserver.reports import ConversationReport
 
 _EVAL_STATUSES = {True: "passed", False: "failed", None: "not_available"}
 
 
 def get_results(exchange: Exchange) -> Json:
-    from simmock.mockserver.report import conversation_reports  # slow to load
+    from simmock.mockserver.reports import conversation_reports  # slow to load
 
     run = exchange.find_run(exchange.args["run_id"], "netra", "Run")
     # Noted before judging, during which the client may go on.

@@ -8,8 +8,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, PrivateAttr, computed_field, model_validator
 
 from simmock.mockserver.models.tally import ModelUsage
-from simmock.mockserver.printable import printable
-from simmock.mockserver.report.plan import Plan
+from simmock.mockserver.printable import listed, printable
+from simmock.mockserver.reports.plan import Plan
+from simmock.mockserver.reports.rules import PASS_RATE, SOMETHING_JUDGED
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.turns import ExitReason
 from simmock.mockserver.verdicts.checks import PASSED, VERDICTS, Acceptance, Check, VerdictName
@@ -17,7 +18,7 @@ from simmock.mockserver.verdicts.finished import CallCheck, Evaluation
 from simmock.mockserver.verdicts.progress import FactStatus
 
 BROKEN_OFF: tuple[ExitReason, ...] = ("failed", "unfinished", "error")
-NOTHING_JUDGED = (
+_NOTHING_JUDGED = (
     "No conversation was judged, so nothing is known about the agent. Give a scenario `success`, "
     "`facts` or `guidelines`, or add an evaluator of your own: a script's own `end` checks "
     "nothing. To test only the client, use "
@@ -136,28 +137,47 @@ class ConversationReport(BaseModel):
             return "script:\n  - say: YOUR OPENING LINE"
         return f"rules:\n  - when: {_as_yaml(guess.model_dump()['when'])}\n    say: YOUR ANSWER"
 
-    def transcript_lines(self) -> Iterator[tuple[str, str]]:
-        """(speaker, text), with the agent's tool calls before its words."""
+    def to_paste(self) -> list[str]:
+        """The lines that would settle it. They are YAML, so never wrap them."""
+        offers = {
+            "If the agent was right, add this to the scenario:": self.accepted_yaml(),
+            "To replace the guess, fill this in and add it to the scenario:": self.rule_yaml(),
+        }
+        return [line for how, yaml in offers.items() if yaml for line in (how, *yaml.split("\n"))]
+
+    def rows(self, *, with_checks: bool = True) -> Iterator[tuple[str, str, str]]:
+        """(label, text, note) for all that was said and called, then each fact and missed call."""
         for message in self.transcript:
             for use in message.tool_calls or ():
-                call = f"{use.name}({use.arguments})" if use.name else "(no call)"
-                yield "tool", call if use.result is None else f"{call} -> {use.result}"
-            yield (
-                message.role,
-                f"{message.text} (refused)".strip() if message.refused else message.text,
-            )
+                shown = f"{use.name}({use.arguments})" if use.name else "(no call)"
+                yield "tool", shown if use.result is None else f"{shown} -> {use.result}", ""
+            text = f"{message.text} (refused)".strip() if message.refused else message.text
+            move = "" if message.move == "script" else message.move  # it needs no explaining
+            yield message.role, text, "guessed" if message.understood is False else move or ""
+        if not with_checks:
+            return
+        for name, status in self.facts.items():
+            turn = self.evidence[name].turn
+            yield "fact", f"{name}: {status}{f' in turn {turn}' if turn else ''}", ""
+        for call in (each for each in self.tools if not each.met):
+            yield "expect", f"{call.name}({'…' if call.expected == '{}' else call.expected})", ""
+            if call.actual is None:
+                yield "actual", "no such call was seen", ""
+            else:
+                paths = listed([difference.path for difference in call.differences])
+                note = f"turn {call.turn}{f', differs in {paths}' if paths else ''}"
+                yield "actual", f"{call.name}({call.actual})", note
 
     def transcript_text(self) -> str:
-        return "\n".join(
-            f"{speaker + ':':6} " + text.replace("\n", "\n       ")
-            for speaker, text in self.transcript_lines()
-        )
+        lines = [
+            f"{label + ':':6} " + text.replace("\n", "\n       ") + (f"  [{note}]" if note else "")
+            for label, text, note in self.rows()
+        ]
+        return "\n".join([*lines, *self.to_paste()])
 
     def as_text(self) -> str:
         heading = f"{self.dataset} / {self.title}: {self.verdict}, {self.exit_reason}."
-        to_paste = self.accepted_yaml(), self.rule_yaml()
-        parts = [f"{heading} {self.reason}", *to_paste, self.transcript_text()]
-        return "\n".join(filter(None, parts))
+        return f"{heading} {self.reason}\n{self.transcript_text()}".rstrip()
 
 
 class PassRate(BaseModel):
@@ -237,7 +257,25 @@ class Report(BaseModel):
     def is_inconclusive(self) -> bool:
         """It does not pass, and only for want of a decision."""
         failing = {each.verdict for each in self.conversations if each.fails_run}
-        return failing == {"inconclusive"} and all(each.level != "must" for each in self.findings)
+        # If failures alone had missed the pass rate, the gate would have excused none of them.
+        broken = {each.rule for each in self.findings if each.level == "must"} - {PASS_RATE.id}
+        return failing == {"inconclusive"} and not broken
+
+    def failures(self) -> list[ConversationReport]:
+        """Those that fail the run come first, and each scenario once before any comes twice."""
+        seen, ranked = Counter[tuple[str, str]](), []
+        for each in (each for each in self.conversations if each.passed is False):
+            rank = not each.fails_run, each.verdict != "failed", seen[each.dataset, each.scenario]
+            ranked.append((rank, each))
+            seen[each.dataset, each.scenario] += 1
+        return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
+
+    def nothing_judged(self) -> list[Finding]:
+        """For the command line, where a run needs verdicts unless its options say otherwise."""
+        is_judged = any(each.passed is not None for each in self.conversations)
+        if is_judged or self.protocol_only or self.has_snapshots:
+            return []
+        return [SOMETHING_JUDGED.broken(f"{_NOTHING_JUDGED}--protocol-only or --snapshot.")]
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -271,9 +309,10 @@ class Report(BaseModel):
         if not self.conversations:
             parts.append("No conversation ran, so nothing was checked.")
         elif self.passed is None and not (protocol_only or self.protocol_only):
-            parts.append(f"{NOTHING_JUDGED}`assert_passed(protocol_only=True)`.")
-        failed = [c for c in self.conversations if (c.broken_off if protocol_only else c.fails_run)]
-        failed.sort(key=lambda each: each.verdict != "failed")
+            parts.append(f"{_NOTHING_JUDGED}`assert_passed(protocol_only=True)`.")
+        failed = [each for each in self.failures() if each.fails_run]
+        if protocol_only:
+            failed = [each for each in self.conversations if each.broken_off]
         parts += [each.as_text() for each in failed[:most]]
         if len(failed) > most:
             parts.append(f"{len(failed) - most} more conversations did not pass.")

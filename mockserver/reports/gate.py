@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from simmock.contracts.reporting.baseline import Earlier, WholeDataset
-from simmock.contracts.reporting.rules import KEEPS_VERDICTS, PASS_RATE
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.printable import counted, listed
-from simmock.mockserver.report import ConversationReport, Report
+from simmock.mockserver.reports.baseline import Earlier, WholeDataset
+from simmock.mockserver.reports.model import ConversationReport, Report
+from simmock.mockserver.reports.rules import KEEPS_VERDICTS, PASS_RATE
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,14 @@ class Gate:
             excuses.append("no worse than in the baseline")
         if self.min_pass_rate is not None:
             report.min_pass_rate = self.min_pass_rate
-            verdicts = [each.passed for each in report.conversations if each.passed is not None]
-            if verdicts and sum(verdicts) / len(verdicts) < self.min_pass_rate:
+            counts = report.verdicts
+            judged = len(report.conversations) - counts["not_judged"]
+            if judged and counts["passed"] / judged < self.min_pass_rate:
                 report.findings.append(PASS_RATE.broken(pass_rate_text(report)))
-                return
+                if (judged - counts["failed"]) / judged < self.min_pass_rate:
+                    return
+                # The failures are few enough. It is the undecided that hold the run back.
+                allowed = [each for each in allowed if each.verdict == "failed"]
             allowed = [each for each in allowed if not is_beyond_a_rate(each)]
             excuses.append("within the minimum pass rate")
         for each in allowed:

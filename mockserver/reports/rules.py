@@ -1,7 +1,6 @@
-"""Rules about a run or a check as a whole. The mock's own are in `mockserver/rules.py`."""
+"""Rules about a run as a whole. The mock's own are in `mockserver/rules.py`."""
 
-from simmock.mockserver.report.model import NOTHING_JUDGED, Report
-from simmock.mockserver.rules import Finding, Rule
+from simmock.mockserver.rules import Rule
 
 SOMETHING_RUNS = Rule(
     "run.something-runs", "must", "At least one conversation runs, or a check exercises a rule."
@@ -32,13 +31,3 @@ RUN_RULES = (
     KEEPS_VERDICTS,
     EVERY_SHARD,
 )
-
-COMPLETE = Rule("check.complete", "must", "Every chosen rule that applies is tried to the end.")
-STILL_FAILING = Rule("check.known-failures", "must", "Every rule listed as failing still fails.")
-
-
-def nothing_judged(report: Report) -> list[Finding]:
-    is_judged = any(each.passed is not None for each in report.conversations)
-    if is_judged or report.protocol_only or report.has_snapshots:
-        return []
-    return [SOMETHING_JUDGED.broken(f"{NOTHING_JUDGED}--protocol-only or --snapshot.")]

@@ -5,19 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from simmock.contracts.reporting.rules import (
+from simmock.mockserver.models.tally import CallCount, ModelUsage
+from simmock.mockserver.printable import listed
+from simmock.mockserver.reports.model import Report
+from simmock.mockserver.reports.plan import Plan
+from simmock.mockserver.reports.rules import (
     COMMAND_SUCCEEDS,
     EVERY_SHARD,
     KEEPS_VERDICTS,
     PASS_RATE,
     SOMETHING_JUDGED,
-    nothing_judged,
 )
-from simmock.contracts.reporting.stored import read_report
-from simmock.mockserver.models.tally import CallCount, ModelUsage
-from simmock.mockserver.printable import listed
-from simmock.mockserver.report import Report
-from simmock.mockserver.report.plan import Plan
+from simmock.mockserver.reports.stored import read_report
 from simmock.mockserver.rules import Finding
 
 _OF_THE_WHOLE = (PASS_RATE.id, KEEPS_VERDICTS.id, SOMETHING_JUDGED.id)
@@ -47,7 +46,7 @@ def merged(paths: Sequence[Path]) -> Report:
         models=_total(usages) if usages else None,
         plan=plan and plan.model_copy(update={"shard": 1, "shards": 1}),
     )
-    report.findings += nothing_judged(report)
+    report.findings += report.nothing_judged()
     return report
 
 

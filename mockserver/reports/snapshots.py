@@ -9,13 +9,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from simmock.contracts.reporting.stored import first_problem
 from simmock.mockserver.datasets import Dataset
-from simmock.mockserver.errors import InputError
 from simmock.mockserver.printable import listed, shorten
-from simmock.mockserver.report import ConversationReport, Report
+from simmock.mockserver.reports.model import ConversationReport, Report
+from simmock.mockserver.reports.stored import NoSuchFile, read_stored
 from simmock.mockserver.rules import Finding, Rule
 
 CHANGED = Rule("snapshot.changed", "must", "A conversation equals its snapshot.")
@@ -41,7 +40,7 @@ class _Snapshot(BaseModel):
 
     @classmethod
     def of(cls, conversation: ConversationReport) -> "_Snapshot":
-        lines = [f"{speaker}: {text}" for speaker, text in conversation.transcript_lines()]
+        lines = [f"{speaker}: {text}" for speaker, text, _ in conversation.rows(with_checks=False)]
         return cls(transcript=lines, exit_reason=conversation.exit_reason)
 
     def lines(self) -> list[str]:
@@ -134,18 +133,11 @@ class Snapshots:
         return loaded or (list(self._read(dataset)) if self._some_chosen else [])
 
     def _read(self, dataset: str) -> dict[str, list[_Snapshot]]:
-        path = self.path(dataset)
+        advice = "Restore it, or rewrite it with `--update` and every scenario."
         try:
-            return _SnapshotFile.model_validate_json(path.read_bytes()).scenarios
-        except FileNotFoundError:
+            return read_stored(self.path(dataset), _SnapshotFile, "a snapshot", advice).scenarios
+        except NoSuchFile:
             return {}
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-        except ValidationError as error:
-            raise InputError(
-                f"{path}: not a snapshot that this release reads ({first_problem(error)}). "
-                "Restore it, or rewrite it with `--update` and every scenario."
-            ) from None
 
 
 def _by_dataset(report: Report) -> Iterator[tuple[str, list[ConversationReport]]]:
@@ -181,7 +173,7 @@ def _marked(mark: str, lines: list[str], others: list[str]) -> Iterator[str]:
     for number, line in enumerate(lines[: _DIFF_LINES // 3]):
         same = _same_start(line, others[number]) if number < len(others) else 0
         skipped = same - _LONGEST_LINE // 4 if same > _LONGEST_LINE // 2 else 0
-        yield mark + shorten("…" * bool(skipped) + line[skipped:], _LONGEST_LINE)
+        yield mark + shorten(f"…{line[skipped:]}" if skipped else line, _LONGEST_LINE)
     if len(lines) > _DIFF_LINES // 3:
         yield f"{mark}…"
 

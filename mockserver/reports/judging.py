@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Lock
 
-from simmock.mockserver.report.model import BROKEN_OFF
+from simmock.mockserver.reports.model import BROKEN_OFF
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.turns import ExitReason, ToolView, Turn
 from simmock.mockserver.verdicts.evaluators.custom import run_custom

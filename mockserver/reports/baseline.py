@@ -1,15 +1,16 @@
 """Holding a run against an earlier report: which scenario is which, and what has got worse."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import Literal
 
 from simmock.mockserver.datasets import Dataset, Scenario
 from simmock.mockserver.datasets.model import is_default_name
-from simmock.mockserver.report import ConversationReport, Report
-from simmock.mockserver.report.model import Change, PassRate
-from simmock.mockserver.report.plan import PlannedDataset, PlannedScenario
+from simmock.mockserver.reports.model import Change, ConversationReport, PassRate, Report
+from simmock.mockserver.reports.plan import PlannedDataset, PlannedScenario
+from simmock.mockserver.reports.stored import read_report
 from simmock.mockserver.verdicts.checks import Check, fact_subject, quoted
 
 Conversations = Sequence[ConversationReport]
@@ -98,6 +99,11 @@ class Earlier:
             yield Change(
                 dataset=dataset, scenario=name, kind="gone", before=_told(before), now=_NOT_RUN
             )
+
+
+def failed_scenarios(path: Path) -> Callable[[Dataset], set[str]]:
+    """What `--failed` chooses from a dataset."""
+    return Earlier(read_report(path)).to_run_again
 
 
 def _identity(conversation: ConversationReport) -> object:

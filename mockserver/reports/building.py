@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from simmock.mockserver.garbage_collection import collector_paused
 from simmock.mockserver.masking import masked_value, secrets_in_environment
 from simmock.mockserver.models.tally import TAPE_ANSWERS
-from simmock.mockserver.report.model import (
+from simmock.mockserver.reports.model import (
     ConversationReport,
     FactEvidence,
     Message,
@@ -28,7 +28,7 @@ from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConver
 from simmock.mockserver.verdicts.progress import Progress
 
 if TYPE_CHECKING:  # slow to load, and serving needs none of it
-    from simmock.mockserver.report.judging import Judgement
+    from simmock.mockserver.reports.judging import Judgement
     from simmock.mockserver.verdicts.verdict import Verdict
 
 
@@ -125,7 +125,7 @@ def _why_the_client_left(chat: Chat) -> str:
 def _attempt(
     chat: Chat, number: int, conversation: Conversation | None, cut_short: ExitReason, cause: str
 ) -> _Attempt:
-    from simmock.mockserver.report.judging import Judgement
+    from simmock.mockserver.reports.judging import Judgement
 
     scenario = chat.scenario
     lines = tuple(conversation.lines) if conversation else ()
@@ -154,7 +154,7 @@ def _attempt(
 def _reports(
     mock: Mock, attempts: Sequence[_Attempt], evaluators: Sequence[CustomEvaluator]
 ) -> list[ConversationReport]:
-    from simmock.mockserver.report.judging import verdicts
+    from simmock.mockserver.reports.judging import verdicts
 
     keys = secrets_in_environment(os.environ)
     with mock.unlocked():
