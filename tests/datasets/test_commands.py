@@ -151,14 +151,28 @@ def test_the_schema_agrees_with_the_loader(scenario, valid):
 
 
 def test_the_examples_in_the_manual(cli, write):
-    *valid, (_, chat), (_, importing), (_, broken), (_, session) = BLOCKS
+    *valid, (_, chat), (_, importing) = BLOCKS
     datasets = load_datasets([write(f"{kind}.{kind}", text) for kind, text in valid])
-    assert [len(dataset.scenarios) for dataset in datasets] == [2, 2, 1]
+    assert [len(dataset.scenarios) for dataset in datasets] == [2, 2]
     result = cli("import", write("chat.json", chat), "--output", "refunds.yaml")
     assert importing.endswith(f"refunds.yaml\n{result.output}")
-    result = cli("lint", write("broken.yaml", broken))
+
+
+def test_lint_prints_each_mistake_on_a_line(cli, write):
+    text = "name: d\nscenarios:\n- goal: g\n  max_turn: 6\n  user_data: {id: 1}\n  script: ['{i}']"
+    result = cli("lint", write("broken.yaml", text))
     assert result.exit_code == 2
-    assert f"$ simmock lint broken.yaml\n{result.stderr}" == session
+    assert result.stderr.splitlines() == [
+        "broken.yaml:4: scenarios.1.max_turn: unknown key 'max_turn'. Did you mean 'max_turns'?",
+        "broken.yaml:6: scenarios.1.script.1: {i} is not in user_data. Did you mean 'id'? "
+        "To say the braces, write {{i}}.",
+    ]
+
+
+def test_goals_that_differ_only_in_numbers_are_all_counted(cli, write):
+    goals = [f"Cancel plan {number} and close the account." for number in range(50)]
+    output = cli("lint", write("d.csv", "\n".join(["goal", "Cancel plan 7.", *goals]))).output
+    assert "'scenario-4' and 47 more: The goal has several wishes" in output
 
 
 def test_lint_warns_of_a_goal_that_is_not_in_english(cli, write):

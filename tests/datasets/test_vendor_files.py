@@ -59,11 +59,11 @@ def test_json_lines(load, problems):
     assert problems(text + "{", "d.jsonl")[0].startswith("d.jsonl:4: not valid JSON")
 
 
-def test_a_spreadsheet_in_a_folder_is_named_and_a_transcript_is_no_dataset(write):
+def test_a_spreadsheet_in_a_folder_is_named_and_a_transcript_is_no_dataset(write, cli):
     write("suite/a.csv", "goal\ng")
     write("suite/More.XLSX", b"PK")
     write("suite/chats.jsonl", '{"messages": []}')
     result = simmock("lint", "suite")
     assert result.returncode == 0
     assert result.stderr.startswith("suite/More.XLSX: skipped.")
-    assert "CSV UTF-8" in simmock("lint", "suite/More.XLSX").stderr
+    assert "CSV UTF-8" in cli("lint", "suite/More.XLSX").stderr
