@@ -1,22 +1,13 @@
 """The routes under /__mock__/. Each acts for the key in `x-api-key`, and for no other."""
 
-from typing import Any
-
 import msgspec
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, abort, request
 from pydantic import ValidationError
-from werkzeug.exceptions import (
-    BadRequest,
-    Conflict,
-    HTTPException,
-    MethodNotAllowed,
-    NotFound,
-    Unauthorized,
-    UnsupportedMediaType,
-)
+from werkzeug.exceptions import HTTPException
 
 from simmock.mockserver.control.guard import admit
-from simmock.mockserver.datasets import Dataset, parse_text, to_data
+from simmock.mockserver.datasets import parse_text, to_data
+from simmock.mockserver.datasets.loading import Format
 from simmock.mockserver.errors import InputError, compressed
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.spec import Json
@@ -27,7 +18,7 @@ from simmock.mockserver.state.workspace import Workspace
 CONTROL_PREFIX = "/__mock__"
 
 # A page on another site can send neither without the browser asking first.
-_FORMATS = {"application/json": "json", "application/yaml": "yaml"}
+_FORMATS: dict[str, Format] = {"application/json": "json", "application/yaml": "yaml"}
 
 
 def control_api(mock: Mock) -> Blueprint:
@@ -36,8 +27,8 @@ def control_api(mock: Mock) -> Blueprint:
     api.register_error_handler(InputError, _explain)
     api.register_error_handler(HTTPException, _explain)
     # Routing fails before a blueprint is chosen, and only paths under ours get that far.
-    api.app_errorhandler(NotFound)(_explain)
-    api.app_errorhandler(MethodNotAllowed)(_explain)
+    api.app_errorhandler(404)(_explain)
+    api.app_errorhandler(405)(_explain)
     for method, path, view in (
         ("GET", "/health", control.health),
         ("GET", "/openapi.json", control.spec),
@@ -64,9 +55,9 @@ class _Control:
     def admit(self) -> None:
         admit(self._mock.settings)
         if request.mimetype and request.mimetype not in _FORMATS and request.method != "GET":
-            raise UnsupportedMediaType("Send `Content-Type: application/json`, or no body.")
+            abort(415, "Send `Content-Type: application/json`, or no body.")
         if request.content_encoding not in (None, "identity"):
-            raise UnsupportedMediaType(compressed(request.content_encoding))
+            abort(415, compressed(request.content_encoding))
 
     def health(self) -> Response:
         return _json({"status": "ok"})
@@ -101,14 +92,14 @@ class _Control:
         listing, catalog = self._sent_listing(), self._to_change().catalog
         if taken := catalog.named(listing.dataset.name) or catalog.with_id(listing.id):
             name = taken.dataset.name
-            raise Conflict(f"Dataset {name!r} has this name or id. Use PUT to replace it.")
+            abort(409, f"Dataset {name!r} has this name or id. Use PUT to replace it.")
         catalog.add(listing)
         return _json(_summary(listing), 201)
 
     def replace_dataset(self, name: str) -> Response:
         listing, catalog = self._sent_listing(), self._to_change().catalog
         if name not in (listing.dataset.name, listing.id, listing.dataset.id):
-            raise BadRequest(f"The body is dataset {listing.dataset.name!r}, not {name!r}.")
+            abort(400, f"The body is dataset {listing.dataset.name!r}, not {name!r}.")
         catalog.replace(listing)
         return _json(_summary(listing))
 
@@ -117,19 +108,15 @@ class _Control:
         return _json({"status": "ok"})
 
     def list_faults(self) -> Response:
-        faults = [
-            armed.fault.model_dump() | {"fired": armed.fired} for armed in self._to_read().faults
-        ]
+        faults = [it.fault.model_dump() | {"fired": it.fired} for it in self._to_read().faults]
         return _json({"faults": faults})
 
     def add_fault(self) -> Response:
         try:
             fault = Fault.model_validate_json(request.get_data())
         except ValidationError as error:
-            problems = (
-                f"{'.'.join(map(str, e['loc'])) or 'body'}: {e['msg']}" for e in error.errors()
-            )
-            raise BadRequest("; ".join(problems)) from None
+            causes = ((".".join(map(str, each["loc"])), each["msg"]) for each in error.errors())
+            abort(400, "; ".join(f"{place or 'body'}: {cause}" for place, cause in causes))
         self._mock.inject(fault, self._to_change())
         return _json(fault.model_dump(), 201)
 
@@ -148,7 +135,7 @@ class _Control:
     def _listing(self, name: str) -> Listing:
         listing = self._to_read().catalog.find(name)
         if listing is None:
-            raise NotFound(f"Dataset {name!r} not found. GET {CONTROL_PREFIX}/datasets lists them.")
+            abort(404, f"Dataset {name!r} not found. GET {CONTROL_PREFIX}/datasets lists them.")
         return listing
 
     def _sent_listing(self) -> Listing:
@@ -157,26 +144,19 @@ class _Control:
         try:
             text = raw.decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            raise BadRequest(f"The body is not UTF-8: {error}.") from None
-        format_: Any = _FORMATS.get(request.mimetype, "json")
-        dataset: Dataset = parse_text(text, format_, "body")
+            abort(400, f"The body is not UTF-8: {error}.")
+        dataset = parse_text(text, _FORMATS.get(request.mimetype, "json"), "body")
         return Listing.of(dataset, uploaded_bytes=len(raw))
 
 
 def _key() -> str:
-    if key := request.headers.get("x-api-key"):
-        return key
-    raise Unauthorized("Send `x-api-key`: each key has its own runs, journal and faults.")
+    advice = "Send `x-api-key`: each key has its own runs, journal and faults."
+    return request.headers.get("x-api-key") or abort(401, advice)
 
 
 def _summary(listing: Listing) -> Json:
-    dataset = listing.dataset
-    return {
-        "id": listing.id,
-        "name": dataset.name,
-        "tags": dataset.tags,
-        "scenarios": len(dataset.scenarios),
-    }
+    dataset, size = listing.dataset, len(listing.dataset.scenarios)
+    return {"id": listing.id, "name": dataset.name, "tags": dataset.tags, "scenarios": size}
 
 
 def _json(body: object, status: int = 200) -> Response:

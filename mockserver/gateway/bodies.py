@@ -1,6 +1,8 @@
 """From the bytes of a request to a body that fits the spec, or to a refusal that explains."""
 
 import json
+import re
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from wsgiref.types import WSGIEnvironment
@@ -15,29 +17,27 @@ from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.settings import MAX_BODY_BYTES, MB
 from simmock.mockserver.spec import Json
 
+_HALF = re.compile("[\ud800-\udfff]")
 _Kind = jsonschema_rs.ValidationErrorKind
 _CODES: dict[type, str] = {_Kind.MinItems: "empty", _Kind.Minimum: "min_value"}
 
 
 def read_body(environ: WSGIEnvironment) -> bytes:
-    """Nothing, if it is too large; `check_size` refuses that when its turn comes."""
+    """Nothing, if it is too large; `parse_json` refuses that when its turn comes."""
     size = int(environ.get("CONTENT_LENGTH") or 0)
     body: bytes = environ["wsgi.input"].read(size) if size <= MAX_BODY_BYTES else b""
     return body
 
 
-def check_size(environ: WSGIEnvironment) -> None:
-    if int(environ.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
-        raise Refusal(413, f"The body is larger than the limit of {MAX_BODY_BYTES // MB} MB.")
-
-
 def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
     """An absent body counts as `{}`, whatever it is labelled."""
     if not raw:
-        check_size(environ)
+        if int(environ.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
+            raise Refusal(413, f"The body is larger than the limit of {MAX_BODY_BYTES // MB} MB.")
         return {}
-    if "HTTP_CONTENT_ENCODING" in environ:
-        _check_encoding(environ["HTTP_CONTENT_ENCODING"])
+    encoding = environ.get("HTTP_CONTENT_ENCODING")
+    if encoding and encoding.strip().lower() not in ("", "identity"):
+        raise Refusal(415, compressed(encoding))
     label = environ.get("CONTENT_TYPE", "")
     if label != "application/json" and label.split(";")[0].strip().lower() != "application/json":
         sent = f"is labelled {shorten(label)!r}" if label else "has no content type"
@@ -53,11 +53,6 @@ def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
     return body
 
 
-def _check_encoding(encoding: str) -> None:
-    if encoding.strip().lower() not in ("", "identity"):
-        raise Refusal(415, compressed(encoding))
-
-
 def _too_deep() -> Refusal:
     return Refusal(400, f"The body nests deeper than {MAX_NESTING} levels.", code="parse_error")
 
@@ -66,19 +61,12 @@ def _unparsable(raw: bytes, error: Exception) -> Refusal:
     """To the real server a lone surrogate is good JSON and a bad value, so its field is named."""
     if raw.startswith(b"\x1f\x8b"):
         return Refusal(400, compressed("gzip"), code="parse_error")
-    try:
-        fields = json.loads(raw.decode()).items()
-        for field, value in fields:
-            if not _is_unicode(json.dumps(value, ensure_ascii=False)) and _is_unicode(field):
+    with suppress(ValueError, AttributeError, RecursionError):
+        for field, value in json.loads(raw.decode()).items():
+            if _HALF.search(json.dumps(value, ensure_ascii=False)) and not _HALF.search(field):
                 message = f"`{shorten(field)}` holds a lone surrogate. Send whole characters."
                 return Refusal(400, message, field=field)
-    except (ValueError, AttributeError, RecursionError):
-        pass
     return Refusal(400, f"The body is not valid JSON: {error}.", code="parse_error")
-
-
-def _is_unicode(text: str) -> bool:
-    return text.encode(errors="ignore").decode() == text
 
 
 class BodyCheck:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 from urllib.parse import quote
 from wsgiref.types import WSGIEnvironment
 
@@ -14,7 +13,7 @@ from simmock.mockserver.gateway.bodies import BodyCheck, parse_json, read_body
 from simmock.mockserver.gateway.recording import audit, record
 from simmock.mockserver.gateway.response import FAULT, RawResponse
 from simmock.mockserver.platforms import PLATFORMS
-from simmock.mockserver.platforms.base import Exchange, Handler, Platform
+from simmock.mockserver.platforms.base import Exchange, Platform
 from simmock.mockserver.platforms.unserved import is_unserved
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.rules import NO_CRASH, NOT_SERVED, UNKNOWN_PATH, WITHIN_LIMITS
@@ -27,15 +26,15 @@ _encode = msgspec.json.Encoder().encode
 _logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
 class _Endpoint:
     """An operation with its validator and its handler."""
 
-    operation: Operation
-    platform: Platform
-    security: Security
-    check_body: BodyCheck | None
-    handler: Handler
+    def __init__(self, operation: Operation, mock: Mock) -> None:
+        self.operation = operation
+        self.platform = PLATFORMS[operation.platform]
+        self.security = Security(operation.security, mock.settings)
+        self.check_body = BodyCheck(operation.body_schema) if operation.body_schema else None
+        self.handler = self.platform.handlers[operation.id]
 
 
 class Gateway:
@@ -46,7 +45,7 @@ class Gateway:
         self._any_security = Security(dict.fromkeys(every_way_in), mock.settings)
 
     def view(self, route: Route) -> View:
-        endpoints = {method: self._bind(each) for method, each in route.operations.items()}
+        endpoints = {verb: _Endpoint(each, self._mock) for verb, each in route.operations.items()}
         allowed = ", ".join(endpoints)
         if "GET" in endpoints:
             endpoints["HEAD"] = endpoints["GET"]
@@ -84,16 +83,6 @@ class Gateway:
             return self._unrouted(environ, Refusal(404, message))
         message = "Path not found. The mock serves only the simulation APIs in /openapi.yaml."
         return self._unrouted(environ, Refusal(404, message, rule=UNKNOWN_PATH))
-
-    def _bind(self, operation: Operation) -> _Endpoint:
-        platform = PLATFORMS[operation.platform]
-        return _Endpoint(
-            operation,
-            platform,
-            Security(operation.security, self._mock.settings),
-            BodyCheck(operation.body_schema) if operation.body_schema else None,
-            platform.handlers[operation.id],
-        )
 
     def _serve(
         self,
