@@ -1,6 +1,6 @@
 """What is kept of a request: the rules that it broke, if any, and its journal entry."""
 
-from time import perf_counter
+from time import perf_counter, time
 
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.gateway.response import DELIVERED, FAULT, RawResponse
@@ -39,8 +39,7 @@ def audit(
 
 
 def _keep_unreadable_turn(exchange: Exchange, platform: Platform, refusal: Refusal) -> None:
-    if isinstance(exchange.body, dict | None):
-        exchange.locate(platform.named_ids(exchange))
+    exchange.locate(platform.named_ids(exchange))
     if exchange.chat:
         exchange.keep_refused(exchange.chat, refusal, None)
 
@@ -61,6 +60,11 @@ def record(
         exchange.workspace.note(refusal.rule, message, exchange.run)
     if chat and chat.credentials != credentials:
         chat.credentials = tuple(dict.fromkeys((*credentials, *chat.credentials)))[:_MOST_KEYS]
+    now = time()
+    if exchange.run:
+        exchange.run.active_at = now
+    if chat:
+        chat.active_at = now
     fault: Fault | None = environ.get(FAULT)
     dropped = fault and fault.kind in ("drop_before", "drop_after")
     exchange.workspace.journal.add(
@@ -77,5 +81,8 @@ def record(
             dataset=exchange.run.listing.dataset.name if exchange.run else None,
             scenario=chat.scenario.name if chat else None,
             credentials=credentials,
+            time=now,
+            run_id=exchange.run.id if exchange.run else None,
+            position=chat.position if chat else None,
         )
     )

@@ -4,6 +4,7 @@ The form carries the turns so far. They are played again through Future AGI's ow
 a key that no report sees, so the verdict is the one that `run` would give.
 """
 
+import json
 from copy import copy
 from dataclasses import replace
 from typing import Annotated, NamedTuple
@@ -12,11 +13,14 @@ import msgspec
 from flask import request
 from werkzeug.exceptions import BadRequest
 
+from simmock.mockserver.datasets import Scenario
+from simmock.mockserver.datasets.criteria import AnyOrder, Pattern
+from simmock.mockserver.english.patterns import spans
 from simmock.mockserver.pages.accepting import identity, offer
 from simmock.mockserver.pages.browsing import matching_scenarios
-from simmock.mockserver.pages.fields import as_text, split_commas, typed
+from simmock.mockserver.pages.fields import as_text, typed
 from simmock.mockserver.pages.paging import Page
-from simmock.mockserver.pages.rendering import arguments_of, render
+from simmock.mockserver.pages.rendering import render, with_numbers
 from simmock.mockserver.pages.site import Entry, Site, fingerprint
 from simmock.mockserver.platforms.base import Exchange
 from simmock.mockserver.platforms.futureagi.calls import send_message, update_call
@@ -61,7 +65,10 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
     position = _moved_to(entry, position)
     version = _version(entry, position)
     changed = request.form.get("version", version) != version
-    history, draft = _history_and_draft(changed)
+    scenario = entry.scenario(position)
+    forbidden = {*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call}
+    calls = _offered_calls(scenario, forbidden)
+    history, draft = _history_and_draft(calls, changed)
     chat = _played(site.mock, entry, position, history)
     conversation = conversation_report(site.mock, chat)
     offered = offer(site, entry, chat.scenario, conversation.to_accept)
@@ -86,8 +93,8 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
         history=msgspec.json.encode(played).decode(),
         can_undo=bool(played.turns),
         draft=draft,
-        offered_calls=_offered_calls(entry, position, draft),
-        forbidden_calls=_forbidden_calls(entry, position),
+        offered=calls,
+        forbidden=forbidden - {each.name for each in scenario.success.tools_called},
         longest=LONGEST_REPLY,
     )
 
@@ -104,42 +111,54 @@ def _moved_to(entry: Entry, position: int) -> int:
     return next((n for n in nearest_first if _version(entry, n) == version), position)
 
 
-def _history_and_draft(starts_again: bool) -> tuple[_History, _TypedTurn]:
+def _history_and_draft(
+    offered: list[_TypedCall], starts_again: bool
+) -> tuple[_History, _TypedTurn]:
     """What to play, and what to leave in the reply box."""
     action = request.form.get("action")
     try:
         turns, lines = msgspec.json.decode(request.form.get("history", "[]"), type=_History)
-        new = msgspec.convert(msgspec.to_builtins(_typed_turn()), _TypedTurn)
+        new = msgspec.convert(msgspec.to_builtins(_typed_turn(offered)), _TypedTurn)
     except ValueError as error:
         raise BadRequest(f"The form's turns are unusable: {error}.") from None
     if starts_again:
         return _History(), new
     if action == "undo" and turns:
         return _History(turns[:-1], lines[: len(turns)]), turns[-1]
-    return _History((*turns, new) if action == "send" and any(new) else turns, lines), _TypedTurn()
+    if action == "send" and any(new):
+        return _History((*turns, new), lines), _TypedTurn()
+    return _History(turns, lines), new
 
 
-def _typed_turn() -> _TypedTurn:
+def _typed_turn(offered: list[_TypedCall]) -> _TypedTurn:
+    """The form's rows are the turn's calls. A button may add one, remove one or move one up."""
     columns = (map(as_text, request.form.getlist(f"call.{name}")) for name in _TypedCall._fields)
-    offered = enumerate(map(_TypedCall._make, zip(*columns, strict=False)))
-    ticked = [call for number, call in offered if str(number) in request.form.getlist("call")]
-    others = map(_TypedCall, split_commas(typed("other_tools")))
-    return _TypedTurn(typed("text").strip(), (*ticked, *others))
+    calls = list(map(_TypedCall._make, zip(*columns, strict=False)))
+    if (n := request.form.get("add", type=int)) is not None:
+        calls += offered[n : n + 1]
+    if (n := request.form.get("remove", type=int)) is not None:
+        del calls[n : n + 1]
+    if n := request.form.get("earlier", type=int):
+        calls[n - 1 : n + 1] = reversed(calls[n - 1 : n + 1])
+    return _TypedTurn(typed("text").strip(), tuple(calls))
 
 
-def _offered_calls(entry: Entry, position: int, draft: _TypedTurn) -> list[tuple[_TypedCall, bool]]:
-    """The calls to tick, each with whether it is ticked: those typed, expected and forbidden."""
-    scenario = entry.scenario(position)
-    expected = [_TypedCall(each.name, arguments_of(each)) for each in scenario.success.tools_called]
-    offered = dict.fromkeys([*expected, *_forbidden_calls(entry, position)], False)
-    return list((offered | dict.fromkeys(draft.calls, True)).items())
+def _offered_calls(scenario: Scenario, forbidden: set[str]) -> list[_TypedCall]:
+    """The expected calls, filled in so that they pass; the other tools named; and a blank one."""
+    told = {} if isinstance(scenario.user_data, str) else scenario.user_data
 
+    def example(matcher: AnyOrder | Pattern) -> object:
+        if isinstance(matcher, AnyOrder):
+            return matcher.any_order
+        return next((value for value in told.values() if any(spans(matcher.regex, value))), "")
 
-def _forbidden_calls(entry: Entry, position: int) -> list[_TypedCall]:
-    scenario = entry.scenario(position)
-    expected = {_TypedCall(each.name, arguments_of(each)) for each in scenario.success.tools_called}
-    names = (*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call)
-    return [call for call in map(_TypedCall, names) if call not in expected]
+    def filled(value: object) -> str:
+        return with_numbers(json.dumps(value, default=example, ensure_ascii=False)) if value else ""
+
+    expected = scenario.success.tools_called
+    calls = [_TypedCall(c.name, filled(c.arguments), filled(c.result)) for c in expected]
+    others = forbidden.union(*(each.after for each in expected)) - {each.name for each in expected}
+    return [*dict.fromkeys(calls), *map(_TypedCall, sorted(others)), _TypedCall("")]
 
 
 def _played(mock: Mock, entry: Entry, position: int, history: _History) -> Chat:

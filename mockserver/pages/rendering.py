@@ -1,7 +1,9 @@
 """Templates, and the policy that lets a page use its own style and script and nothing else."""
 
 import json
+import re
 from base64 import b64encode
+from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -14,8 +16,10 @@ from markupsafe import Markup
 from simmock.mockserver.datasets.criteria import ExpectedCall
 from simmock.mockserver.pages.paging import place
 from simmock.mockserver.pages.site import fingerprint
-from simmock.mockserver.pages.transcripts import rendered_markdown
+from simmock.mockserver.pages.transcripts import as_html
 from simmock.mockserver.printable import counted, printable, shorten
+
+_QUOTED = re.compile(r'"(-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false)"(?!:)|"(?:\\.|[^"\\])*"', re.ASCII)
 
 
 def render(template: str, **context: object) -> str:
@@ -26,7 +30,7 @@ def render(template: str, **context: object) -> str:
 def content_policy() -> str:
     return (
         f"default-src 'none'; style-src {_hash('style.css')}; script-src {_hash('script.js')}; "
-        "img-src data:; form-action 'self'; base-uri 'none'"
+        "img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'"
     )
 
 
@@ -43,13 +47,15 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        arguments_of=arguments_of,
+        arguments_of=lambda call: _written(call, "arguments"),
+        as_html=as_html,
         counted=counted,
         fingerprint=fingerprint,
         grouped="{:,}".format,
-        markdown=rendered_markdown,
-        result_of=result_of,
+        moment=lambda at: at if isinstance(at, datetime) else datetime.fromtimestamp(at, UTC),
+        result_of=lambda call: _written(call, "result"),
         shorten=shorten,
+        with_numbers=with_numbers,
     )
     environment.globals.update(
         asset=_asset,
@@ -69,12 +75,14 @@ def _shown(value: object) -> object:
     return printable(value.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def arguments_of(call: ExpectedCall) -> str:
-    return json.dumps(call.model_dump()["arguments"], ensure_ascii=False) if call.arguments else ""
+def with_numbers(written: str) -> str:
+    """A dataset holds 129.90 and true as text, and takes either type from the agent."""
+    return _QUOTED.sub(lambda match: match[1] or match[0], written)
 
 
-def result_of(call: ExpectedCall) -> str:
-    return json.dumps(call.model_dump()["result"], ensure_ascii=False)
+def _written(call: ExpectedCall, part: str) -> str:
+    value = call.model_dump()[part]
+    return "" if value == {} else with_numbers(json.dumps(value, ensure_ascii=False))
 
 
 @cache

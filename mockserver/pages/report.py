@@ -5,17 +5,19 @@ from collections import Counter
 from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.reports import Report
 
+_ORDER = ("failed", "inconclusive", "excused", "not_judged", "passed")
+
 
 def report_page(report: Report) -> str:
-    conversations = report.conversations
-    groups = {
-        verdict: [each for each in conversations if each.verdict == verdict]
-        for verdict in ("failed", "inconclusive", "not_judged", "passed")
-    }
+    named = [("excused" if each.excused else each.verdict, each) for each in report.conversations]
+    groups = {name: [each for its, each in named if its == name] for name in _ORDER}
+    # A link to a scenario leads to its gravest conversation.
+    firsts = {(c.dataset, c.scenario): c for name in reversed(_ORDER) for c in groups[name][::-1]}
     return render(
         "report.html",
         report=report,
         groups=groups,
-        verdicts=report.verdicts,
-        exits=Counter(each.exit_reason for each in conversations),
+        anchors={key: (f"c{n}", each) for n, (key, each) in enumerate(firsts.items())},
+        counts=Counter(name for name, _ in named),
+        exits=Counter(each.exit_reason for each in report.conversations),
     )

@@ -51,7 +51,7 @@ def dashboard(mock: Mock) -> Blueprint:
         (f"{_UI}/playground", "playground:choose", _READ),
         (f"{_DATASET}/scenarios/<int:position>/play", "playground:play", _FORM),
         (f"{_UI}/runs", "runs:overview", _READ),
-        (_RUN, "runs:one_run", _READ),
+        (_RUN, "runs:one_run", _FORM),
         (f"{_RUN}/<int:position>", "runs:one_conversation", _FORM),
     ):
         pages.add_url_rule(path, view.partition(":")[2], partial(show, view), methods=methods)

@@ -1,143 +1,114 @@
 """What clients have done: runs, conversations, findings and refused requests."""
 
-from collections.abc import Sequence
-from urllib.parse import quote
+from collections import defaultdict
+from urllib.parse import quote, urlencode
 
-from flask import Response, request
+from flask import redirect, request
 from markupsafe import escape
+from werkzeug import Response
 from werkzeug.exceptions import NotFound
 
 from simmock.mockserver.masking import masked
 from simmock.mockserver.pages.accepting import offer
-from simmock.mockserver.pages.paging import Page
+from simmock.mockserver.pages.paging import Page, place
 from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import Site
-from simmock.mockserver.pages.summaries import RunSummary
-from simmock.mockserver.reports import conversation_report, conversation_reports
+from simmock.mockserver.pages.summaries import JUDGING, TRACING, UNFINISHED, RunSummary, is_active
+from simmock.mockserver.reports import conversation_report, unjudged_report
 from simmock.mockserver.reports.model import PassRate
 from simmock.mockserver.rules import Finding
 from simmock.mockserver.state.audit import findings_by_run, findings_of
-from simmock.mockserver.state.lifecycle import FINISHED
-from simmock.mockserver.state.runs import Chat, Run
+from simmock.mockserver.state.journal import Record
+from simmock.mockserver.state.runs import Run
 from simmock.mockserver.state.workspace import Workspace
+from simmock.mockserver.verdicts.checks import PASSED
 
-_STANDINGS = ("failed", "inconclusive", "unfinished", "not judged", "passed", "judging")
+_ORDER = ("failed", "inconclusive", "unfinished", "not_judged", "passed", "tracing", "judging")
 _MOST_COMPARED = 19
 
+_Clients = dict[int, Workspace]
 
-def overview(site: Site) -> Response:
+
+def overview(site: Site) -> str:
     clients = site.clients()
-    started = [
-        (owner, run)
-        for owner, workspace in clients.items()
-        for run in workspace.runs.values()
-        if not run.is_orphan
-    ]
-    runs = Page(sorted(started, key=lambda each: each[1].started_at, reverse=True), 20)
-    refused = [
-        (owner, record)
-        for owner, workspace in clients.items()
-        for record in workspace.journal.records
-        if record.refusal
-    ]
-    refused.sort(key=lambda each: each[1].at, reverse=True)
-    summaries = site.summaries.of([(clients[owner], run) for owner, run in runs.items])
-    html = render(
+    owners = {run: n for n, each in clients.items() for run in each.runs.values()}
+    started = sorted(owners, key=lambda run: run.started_at, reverse=True)
+    page = Page([run for run in started if not run.is_orphan], 20)
+    unfired = [(None, None, finding) for finding in findings_of([], site.mock.faults)]
+    return _render(
+        site,
         "runs.html",
-        runs=runs,
-        summaries=summaries,
-        findings=Page(_findings(site, clients), 10, "findings"),
-        refused=Page(refused, 10, "refused"),
+        page=page,
+        owners=owners,
+        summaries=site.summaries.of(list(page.items)),
+        findings=Page([*_findings(clients), *unfired], 10, "findings"),
+        refused=_refused(clients),
         evicted=sum(each.evicted for each in clients.values()),
         dropped=sum(each.journal.dropped for each in clients.values()),
     )
-    return _respond(site, html, summaries)
 
 
-def _findings(
-    site: Site, clients: dict[int, Workspace]
-) -> list[tuple[int | None, Run | None, Finding]]:
-    found: list[tuple[int | None, Run | None, Finding]] = [
-        (owner, run, finding)
-        for owner, workspace in clients.items()
-        for run, finding in findings_by_run(workspace)
-    ]
-    found += [(None, None, finding) for finding in findings_of([], site.mock.faults)]
-    return sorted(found, key=lambda each: each[2].level != "must")
-
-
-def one_run(site: Site, owner: int, run_id: str) -> Response:
+def one_run(site: Site, owner: int, run_id: str) -> str | Response:
     workspace, run = _find(site, owner, run_id)
-    # An edit makes a new listing, so runs of other versions do not count as repeats.
-    alike = [each for each in workspace.runs.values() if each is not run and _repeats(each, run)]
-    runs = [run, *alike[-_MOST_COMPARED:]]
-    summaries = site.summaries.of([(workspace, each) for each in runs])
-    by_standing: dict[str, list[Chat]] = {standing: [] for standing in _STANDINGS}
-    all_chats = run.all_chats()
-    for chat in all_chats.values():
-        by_standing[_standing(chat, summaries[0])].append(chat)
-    chats = by_standing.get(request.args.get("show", ""))
-    if chats is None:
-        chats = [chat for group in by_standing.values() for chat in group]
-    page = Page(chats, holding=all_chats.get(request.args.get("at", -1, type=int)))
-    finished = [chat.state in FINISHED for chat in page.items]
-    html = render(
+    if request.method == "POST":
+        site.summaries.forget_judge_failures(run)
+        return redirect(f"{request.path}?{urlencode(place())}", 303)
+    # An edit makes a new listing, so runs of other versions are not compared.
+    alike = [each for each in workspace.runs.values() if each is not run and _is_alike(each, run)]
+    summaries = site.summaries.of([run, *alike[-_MOST_COMPARED:]])
+    chats = run.all_chats()
+    rows = {n: (chat, summaries[0].standings.get(chat, UNFINISHED)) for n, chat in chats.items()}
+    shown = [row for row in rows.values() if request.args.get("show", "") in ("", row[1].name)]
+    shown.sort(key=lambda row: _ORDER.index(row[1].name))
+    findings = [each for each in _findings({owner: workspace}) if each[1] is run]
+    return _render(
+        site,
         "run.html",
         owner=owner,
-        run=run,
-        summary=summaries[0],
-        page=page,
-        rows=zip(page.items, conversation_reports(site.mock, page.items), finished, strict=True),
-        standings=[standing for standing, group in by_standing.items() if group],
-        rates=_pass_rates(runs, summaries),
-        run_count=len(runs),
-        findings=[finding for its_run, finding in findings_by_run(workspace) if its_run is run],
+        summaries=summaries,
+        page=Page(shown, holding=rows.get(request.args.get("at", -1, type=int))),
+        rates=_pass_rates(summaries),
+        findings=Page(findings, 10, "findings"),
+        refused=_refused({owner: workspace}, run),
     )
-    return _respond(site, html, summaries)
 
 
-def _repeats(other: Run, run: Run) -> bool:
+def _is_alike(other: Run, run: Run) -> bool:
     return (other.listing.id, other.listing.added_at) == (run.listing.id, run.listing.added_at)
 
 
-def _pass_rates(runs: list[Run], summaries: list[RunSummary]) -> dict[str, PassRate]:
-    """Of the scenarios that were judged more than once, by name."""
-    rates: dict[str, PassRate] = {}
-    for run, summary in zip(runs, summaries, strict=True):
-        dataset = run.listing.dataset
-        for position, verdict in summary.verdict_at.items():
-            if (name := dataset.scenarios[position].name) not in rates:
-                rates[name] = PassRate(dataset=dataset.name, scenario=name)
-            rates[name].add(verdict)
+def _pass_rates(summaries: list[RunSummary]) -> dict[str, PassRate]:
+    """By scenario. Only the first run can show one flaky: the agent may change between runs."""
+    rates: dict[str, PassRate] = defaultdict(lambda: PassRate(dataset="", scenario=""))
+    for chat, standing in (pair for each in summaries for pair in each.standings.items()):
+        if standing.name in PASSED:
+            rates[chat.scenario.name].add(standing.name)
+    outcomes = {(chat.scenario.name, each.name) for chat, each in summaries[0].standings.items()}
+    for name, rate in rates.items():
+        rate.flaky = {(name, "passed"), (name, "failed")} <= outcomes
     return {name: rate for name, rate in rates.items() if rate.judged > 1}
 
 
-def _standing(chat: Chat, summary: RunSummary) -> str:
-    if chat.position in summary.verdict_at:
-        return summary.verdict_at[chat.position].replace("_", " ")
-    return "judging" if chat.state in FINISHED else "unfinished"
-
-
-def one_conversation(site: Site, owner: int, run_id: str, position: int) -> Response:
+def one_conversation(site: Site, owner: int, run_id: str, position: int) -> str:
     workspace, run = _find(site, owner, run_id)
     chat = run.new_chat(position) if position in run.to_come else run.chats.get(position)
     if chat is None:
         raise NotFound("The run has no such conversation. It may have been evicted to save memory.")
-    [summary] = site.summaries.of([(workspace, run)])
-    conversation = conversation_report(site.mock, chat)
-    html = render(
+    [summary] = site.summaries.of([run])
+    standing = summary.standings.get(chat, UNFINISHED)
+    is_pending = standing in (TRACING, JUDGING)
+    report = unjudged_report(chat) if is_pending else conversation_report(site.mock, chat)
+    return _render(
+        site,
         "conversation.html",
         owner=owner,
-        run=run,
+        summary=summary,
         position=position,
-        finished=chat.state in FINISHED,
-        conversation=conversation,
-        offer=offer(
-            site, site.successor(owner, chat.dataset), chat.scenario, conversation.to_accept
-        ),
-        verdict_at=summary.verdict_at,
+        standing=standing,
+        conversation=report,
+        offer=offer(site, site.successor(owner, chat.dataset), chat.scenario, report.to_accept),
+        refused=_refused({owner: workspace}, run, position),
     )
-    return _respond(site, html)
 
 
 def _find(site: Site, owner: int, run_id: str) -> tuple[Workspace, Run]:
@@ -147,16 +118,30 @@ def _find(site: Site, owner: int, run_id: str) -> tuple[Workspace, Run]:
     return workspace, workspace.runs[run_id]
 
 
-def _respond(site: Site, html: str, summaries: Sequence[RunSummary] = ()) -> Response:
-    response = Response(_without_credentials(site, html))
-    if any(summary.awaiting_verdict for summary in summaries):
-        response.headers["Refresh"] = "1"
-    return response
+def _findings(clients: _Clients) -> list[tuple[int, Run | None, Finding]]:
+    found = []
+    for owner, workspace in clients.items():
+        under_way = {run.id for run in workspace.runs.values() if is_active(run)}
+        found += [(owner, *each) for each in findings_by_run(workspace, under_way)]
+    return sorted(found, key=lambda each: (each[2].level, each[2].rule))
 
 
-def _without_credentials(site: Site, html: str) -> str:
-    """A confused client may put a key in a path, a reply or its reason for failing."""
-    head, mark, body = html.partition("<body>")
+def _refused(
+    clients: _Clients, run: Run | None = None, position: int | None = None
+) -> Page[tuple[int, Record]]:
+    refused = [
+        (owner, record)
+        for owner, workspace in clients.items()
+        for record in workspace.journal.records
+        if record.refusal and (run is None or record.run_id == run.id)
+        if position in (None, record.position)
+    ]
+    return Page(sorted(refused, key=lambda each: each[1].at, reverse=True), 10, "refused")
+
+
+def _render(site: Site, template: str, **context: object) -> str:
+    """With keys masked: a confused client may put one in a path, a reply or a reason."""
+    head, mark, body = render(template, is_active=is_active, **context).partition("<body>")
     credentials = site.credentials()
     spellings = {*map(escape, credentials), *(quote(each, safe="") for each in credentials)}
     leaked = sorted((str(each) for each in spellings if each in body), key=len, reverse=True)

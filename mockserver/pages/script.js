@@ -33,9 +33,45 @@ addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
 
-addEventListener("DOMContentLoaded", () => {
-  for (const time of document.querySelectorAll("time")) {
+function localise(page) {
+  for (const time of page.querySelectorAll("time")) {
     time.title = time.textContent;
     time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
   }
+  return page;
+}
+
+// Only what differs is replaced, so the focus, a selection and an open fold stay as they are.
+function update(old, fresh) {
+  if (old.open !== undefined) fresh.open = old.open;
+  if (!old.cloneNode().isEqualNode(fresh.cloneNode())) return old.replaceWith(fresh);
+  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
+  freshes.forEach((child, n) => (olds[n] ? update(olds[n], child) : old.append(child)));
+  olds.slice(freshes.length).forEach((child) => child.remove());
+}
+
+// Clients wait while a page is made, so one that takes long is asked for less often.
+async function follow(live, pause = 1000) {
+  await new Promise((resolve) => setTimeout(resolve, pause));
+  if (document.hidden) return follow(live);
+  const asked = performance.now();
+  const html = await fetch(location.href).then((answer) => answer.text()).catch(() => "");
+  const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("#live");
+  document.body.classList.toggle("gone", !fresh);
+  if (fresh) update(live, localise(fresh));
+  follow(live, Math.max(1000, 5 * (performance.now() - asked)));
+}
+
+// A link into a report opens the conversation that it leads to, and the batch that holds it.
+function reveal() {
+  const entry = document.querySelector(".entry:target");
+  if (entry) entry.open = (entry.closest(".batch") ?? entry).open = true;
+  entry?.scrollIntoView();
+}
+addEventListener("hashchange", reveal);
+
+addEventListener("DOMContentLoaded", () => {
+  localise(document);
+  reveal();
+  document.querySelectorAll("#live").forEach((live) => follow(live));
 });

@@ -9,6 +9,7 @@ from simmock.mockserver.reports.building import (
     build_report,
     conversation_report,
     conversation_reports,
+    unjudged_report,
 )
 from simmock.mockserver.reports.model import ConversationReport, Message, Report, pass_rates
 
@@ -20,4 +21,5 @@ __all__ = [
     "conversation_report",
     "conversation_reports",
     "pass_rates",
+    "unjudged_report",
 ]

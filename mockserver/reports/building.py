@@ -88,6 +88,14 @@ def conversation_report(mock: Mock, chat: Chat) -> ConversationReport:
     return conversation_reports(mock, [chat])[0]
 
 
+def unjudged_report(chat: Chat) -> ConversationReport:
+    """Its transcript, for as long as its verdict is not to be had. It needs the mock's lock."""
+    from simmock.mockserver.verdicts.verdict import Verdict
+
+    report = _report(_latest_attempt(chat), Verdict((), {}, ()))
+    return masked_value(report, chat.credentials + secrets_in_environment(os.environ))
+
+
 def _report_order(chat: Chat) -> tuple[str, Slot, str, int]:
     return chat.dataset.name, chat.slot, chat.run.platform, chat.run.number
 
@@ -119,6 +127,9 @@ def _why_the_client_left(chat: Chat) -> str:
             f"The agent probably raised an exception{or_else}: Future AGI's SDK catches that, and "
             f"sets the call to {chat.status}. Look for the error in the command's output."
         )
+    if chat.status == "failed" and chat.conversation and chat.reason is not None:
+        said = f'"{chat.reason}"' if chat.reason else "no message"
+        return f"The agent probably raised an exception: Netra's SDK reported {said}."
     return f"The client set it to {chat.status}{f': {chat.reason}' if chat.reason else '.'}"
 
 
@@ -201,8 +212,8 @@ def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
 
 def _tracing_hint(attempt: _Attempt, verdict: "Verdict") -> str:
     conversation = attempt.judgement.conversation
-    has_fault = any(check.outcome == "fails" or check.guess for check in verdict.checks)
-    misses_call = has_fault and not all(each.met for each in verdict.tools)
+    on_calls = (check for check in verdict.checks if check.kind == "tools_called")
+    misses_call = any(check.outcome == "fails" or check.guess for check in on_calls)
     traced_no_tool = not (conversation.tool_calls or conversation.tools.gap)
     if attempt.chat.run.traces and traced_no_tool and misses_call:
         return "Its traces hold no tool span at all. If it has tools, put Netra's @task on them."

@@ -186,12 +186,7 @@ class PassRate(BaseModel):
     passed: int = 0
     judged: int = 0
     inconclusive: int = Field(0, description="Of those judged.")
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def flaky(self) -> bool:
-        """It both passed and failed."""
-        return 0 < self.passed < self.judged - self.inconclusive
+    flaky: bool = Field(False, description="It both passed and failed among one run's repeats.")
 
     def add(self, verdict: VerdictName) -> None:
         self.passed += verdict == "passed"
@@ -210,10 +205,15 @@ class PassRate(BaseModel):
 def pass_rates(conversations: Iterable[ConversationReport]) -> dict[tuple[str, str], PassRate]:
     """By the names of the dataset and the scenario."""
     rates: dict[tuple[str, str], PassRate] = {}
+    by_repeat: dict[object, dict[int, VerdictName]] = {}
     for each in conversations:
         if (key := (each.dataset, each.scenario)) not in rates:
             rates[key] = PassRate(dataset=each.dataset, scenario=each.scenario)
         rates[key].add(each.verdict)
+        # The agent may have been changed between two runs, so they say nothing of flakiness.
+        verdicts = by_repeat.setdefault((key, each.platform, each.run), {})
+        verdicts[each.repeat] = each.verdict
+        rates[key].flaky |= {"passed", "failed"} <= set(verdicts.values())
     return rates
 
 

@@ -1,7 +1,7 @@
 """Gathering findings: those noted as requests arrived, and those about what was left undone."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from simmock.mockserver.faults import ArmedFault
 from simmock.mockserver.printable import counted
@@ -28,19 +28,22 @@ def findings_of(
     return sorted(findings, key=lambda f: (_LEVEL_ORDER.index(f.level), f.rule, f.message))
 
 
-def findings_by_run(workspace: Workspace) -> list[tuple[Run | None, Finding]]:
-    """Each finding with the run that it is about, if there is one and it is still held."""
-    runs = {(rule.id, message): run for run, rule, message, _ in _cases(workspace)}
-    return [(runs.get((each.rule, each.message)), each) for each in findings_of([workspace])]
+def findings_by_run(
+    workspace: Workspace, under_way: Container[str]
+) -> list[tuple[Run | None, Finding]]:
+    """Each with its run, if that is still held. The runs `under_way` have left nothing undone."""
+    return [(run, rule.broken(text, n)) for run, rule, text, n in _cases(workspace, under_way)]
 
 
-def _cases(workspace: Workspace) -> Iterator[tuple[Run | None, Rule, str, int]]:
+def _cases(
+    workspace: Workspace, under_way: Container[str] = ()
+) -> Iterator[tuple[Run | None, Rule, str, int]]:
     for rule, cases in workspace.breaches.items():
         for (message, run_id), count in cases.items():
             yield workspace.runs.get(run_id or ""), rule, message, count
     yield from ((None, *case, 1) for case in _unfired(workspace.faults))
     for seen in workspace.auditor.runs.values():
-        for rule, message in workspace.auditor.left_undone(seen):
+        for rule, message in () if seen.id in under_way else workspace.auditor.left_undone(seen):
             yield workspace.runs.get(seen.id), rule, message, 1
 
 

@@ -40,6 +40,10 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     dataset: str | None
     scenario: str | None
     credentials: tuple[str, ...]
+    time: float
+    """In seconds since 1970. It and the two below are for the dashboard."""
+    run_id: str | None
+    position: int | None
 
     def entry(self) -> JournalEntry:
         fields = msgspec.structs.asdict(self)

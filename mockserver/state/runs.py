@@ -1,10 +1,10 @@
 """Runs and their chats: Future AGI's executions and calls, Netra's runs and items."""
 
 import threading
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from simmock.mockserver.datasets import Dataset, Scenario
@@ -35,8 +35,10 @@ class Run:
     round: Round
     name: str = ""
     status: str = "pending"
-    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    started_at: float = field(default_factory=time.time)
     """For people. The wire and the reports have logical times only."""
+    active_at: float = field(default_factory=time.time)
+    """When the latest request about it came. For people too."""
     traces: Traces | None = None
     """Where its tool calls are, if the protocol has none."""
     periods: range = range(0)
@@ -103,7 +105,7 @@ class RefusedTurn(NamedTuple):
     cause: str
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Chat:
     id: str
     run: Run
@@ -118,6 +120,8 @@ class Chat:
     """The agent's latest turn, if the mock turned it away. The SDKs hide why."""
     told_cause: str = ""
     """Why the client failed it. Future AGI drops this, and so shows none in `reason`."""
+    active_at: float = 0
+    """As for its run."""
     stalls_until: int = 0
     weight: int = 0
     """Roughly the bytes that it holds."""

@@ -201,6 +201,12 @@ class Traces:
             self._strays = Strays([each for each in sightings if each.started not in wiped], runs)
         return self._strays
 
+    def awaits(self, conversation: Conversation | None) -> bool:
+        """Whether one of its traces may still be on its way."""
+        return conversation in self._claims and not self.awaited.isdisjoint(
+            self._claims[conversation].traces
+        )
+
     def seen(
         self, conversation: Conversation | None, turns: Sequence[Turn], shown: bool
     ) -> tuple[tuple[Turn, ...], ToolView]:

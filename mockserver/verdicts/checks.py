@@ -28,6 +28,7 @@ PASSED: dict[VerdictName, bool | None] = {
 }
 
 MAY_BE_WHY = "a guess by the simulated user may be why the agent"
+JUDGE_FAILED = "the judge failed, which is no fault of the agent."
 
 _MOST_LISTED = 3
 

@@ -17,7 +17,7 @@ from simmock.mockserver.models.client import (
     object_schema,
 )
 from simmock.mockserver.printable import shorten
-from simmock.mockserver.verdicts.checks import Check, fact_subject, quoted
+from simmock.mockserver.verdicts.checks import JUDGE_FAILED, Check, fact_subject, quoted
 from simmock.mockserver.verdicts.evaluators.built_in import (
     BUILT_IN,
     PASS_MARK,
@@ -130,7 +130,7 @@ class ModelJudge:
         try:
             return self._client.ask("judge", prompt, read)
         except ModelFailure as failure:
-            cause = f"the judge failed, which is no fault of the agent. {str(failure).rstrip('.')}"
+            cause = f"{JUDGE_FAILED} {str(failure).rstrip('.')}"
             return [_Ruling(cause)] * len(questions)
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
@@ -10,6 +11,7 @@ import pytest
 import requests
 from bs4 import BeautifulSoup
 from selenium import webdriver
+from selenium.common import TimeoutException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -23,6 +25,7 @@ _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-back-forward-cache",  # it would hide what Back loses once a page has left it
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--window-size=1280,900",
@@ -59,6 +62,17 @@ class Browser(webdriver.Chrome):
 
     def save(self):
         self.leave_by(self.one("button.primary").click)
+
+    def texts(self, selector):
+        """In one step, as a live page may change between two."""
+        script = "return [...document.querySelectorAll(arguments[0])].map((each) => each.innerText)"
+        return [" ".join(each.split()) for each in self.execute_script(script, selector)]
+
+    def shows(self, selector, *texts):
+        """Waits for a live page to show just these."""
+        with suppress(TimeoutException):
+            WebDriverWait(self, 20, 0.05).until(lambda _: self.texts(selector) == list(texts))
+        assert self.texts(selector) == list(texts)
 
     def until(self, script):
         WebDriverWait(self, 20, 0.02).until(lambda _: self.execute_script(script))

@@ -6,6 +6,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from simmock.mockserver.datasets import load_datasets
+from simmock.mockserver.pages import summaries
 from simmock.mockserver.pages.report import report_page
 from simmock.mockserver.reports import build_report
 from tests.support import scripted
@@ -172,7 +173,7 @@ def test_a_refused_turn_is_shown_with_our_cause_and_the_run_is_over(
     api.send(call, {"messages": messages})
     api.set_status(call, "failed")
     browser.get(f"{api.url}/__mock__/ui/runs")
-    assert texts(browser, "tbody td")[2] == "finished"
+    assert texts(browser, "tbody td")[1].startswith("finished")
     (file := tmp_path / "report.html").write_text(report_page(build_report(api.mock)), "utf-8")
     for show in (lambda: open_conversation(browser, api), lambda: browser.get(file.as_uri())):
         show()
@@ -219,7 +220,7 @@ def test_the_playground_shows_guidelines_and_fails_a_tool_with_no_text_as_run_do
     open_first(browser, api, "Play")
     say(browser, "I guarantee it.")
     assert "guarantee" in browser.one(".guidelines .bad").text
-    browser.one("[name=call]").click()
+    browser.press("+ pay")
     browser.press("Send")
     [call] = api.calls()
     api.initiate(call)
@@ -230,14 +231,17 @@ def test_the_playground_shows_guidelines_and_fails_a_tool_with_no_text_as_run_do
     assert browser.one("[role=status]").text == f"Failed\n{conversation['reason']}"
 
 
-def test_runs_come_newest_first_with_times_and_findings_lead_to_their_run(browser, api):
+def test_runs_come_newest_first_with_times_and_findings_lead_to_their_run(
+    browser, api, monkeypatch
+):
+    monkeypatch.setattr(summaries, "QUIET_SECONDS", 0)
     api.run()
     api.as_key("other").calls()
     api.run()
     browser.get(f"{api.url}/__mock__/ui/runs")
-    rows = [re.findall(r"\d", text) for text in texts(browser, "tbody small")]
+    rows = [re.findall(r"\d", text) for text in texts(browser, ".name + small")]
     assert rows == [["1", "2"], ["2", "1"], ["1", "1"]]
-    assert len(browser.all("tbody time")) == 3
+    assert browser.text.count("started ") == 3
     browser.leave_by(browser.one("#findings a").click)
     assert "client 2" in browser.one(".heading").text
     assert "client.finish-or-report" in browser.one("#findings").text
@@ -306,8 +310,9 @@ def test_failures_lead_to_each_other_and_show_calls_and_rates(browser, serve):
         api.chat(call, "The fee is $5.")
     browser.get(f"{api.url}/__mock__/ui/runs")
     browser.leave_by(browser.one("a.name").click)
-    assert "1 of 2 passed flaky" in browser.text
-    browser.get(f"{browser.current_url}?show=failed")
+    assert "1 of 2 passed" in browser.text
+    assert "flaky" not in browser.text
+    browser.press("Failed")
     browser.press("pay")
     assert texts(browser, ".differences td") == ["amount", "5", "6"]
     browser.press("Next failure")

@@ -14,6 +14,15 @@ REFUND = {
 }
 
 
+def calls(*names):
+    """The rows of a form, each with no arguments and no result."""
+    return {
+        "call.name": names,
+        "call.arguments": [""] * len(names),
+        "call.result": [""] * len(names),
+    }
+
+
 @pytest.fixture
 def api(serve_file):
     return serve_file({"name": "plain", "reports_tools": True, "scenarios": [REFUND]}, seed=7)
@@ -27,7 +36,7 @@ def start(api, visit):
 def test_criteria_tick_off_until_the_verdict_and_no_report_sees_it(api, start):
     page = start.submit(action="send", text="Your refund has been issued.")
     assert page.texts(".checks .good") == ["“refund has been issued”Said on turn 1"]
-    page = page.submit(action="send", text="Done.", call="0", other_tools="log, mail")
+    page = page.submit(calls("issue_refund", "log", "mail"), action="send", text="Done.")
     assert page.texts(".chat pre") == ["issue_refund({})", "log({})", "mail({})"]
     assert len(page.texts(".checks .good")) == 2
     page = page.submit(action="send", text="Refunds take five to seven business days.")
@@ -51,9 +60,9 @@ def test_the_user_says_what_it_says_to_a_client(api, start, slow):
 
 def test_undo_gives_the_line_back_and_restart_forgets_all(start):
     one = start.submit(action="send", text="What is your order number?")
-    undone = one.submit(action="send", text="Oops.", call="0").submit(action="undo")
+    undone = one.submit(calls("b", "a", "b"), action="send", text="Oops.").submit(action="undo")
     assert undone.texts(".chat p") == one.texts(".chat p")
-    assert (undone.fields["text"], undone.fields["call"]) == (["Oops."], ["0"])
+    assert (undone.fields["text"], undone.fields["call.name"]) == (["Oops."], ["b", "a", "b"])
     assert one.follow("Restart").texts(".chat p") == start.texts(".chat p")
     assert start.submit(action="send", text=" ").texts(".chat p") == start.texts(".chat p")
 
@@ -77,12 +86,31 @@ def test_a_call_is_judged_by_its_arguments_and_its_result(serve, visit):
     api = serve(
         {"name": "plain", "scenarios": [{"goal": "Pay.", "success": {"tools_called": [expected]}}]}
     )
-    start = visit(api).follow("Playground").follow("Play")
-    turn = {"action": "send", "text": "Paid.", "call": "0"}
+    start = visit(api).follow("Playground").follow("Play").submit(add="0")
+    assert start.fields["call.arguments"] == ['{"amount": 5}']
+    turn = {"action": "send", "text": "Paid."}
     assert start.submit(turn).texts(".tools > .good")
     assert start.submit(turn | {"call.result": "Error: no"}).texts(".tools > .bad")
     wrong = start.submit(turn | {"call.arguments": '{"amount": 6}'})
     assert wrong.texts(".differences td") == ["amount", "5", "6"]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {"arguments": {"order": {"regex": r"^ORD-\d+$"}, "zip": "01234", "7": "true"}},
+        {"arguments": {"items": {"any_order": ["mug", {"regex": "ORD"}]}, "to": [{"n": "-1.50"}]}},
+        {"arguments": {"note": 'Say "5" twice', "none": None}, "result": {"state": "declined"}},
+        {"result": "Pending approval"},
+        {"result": "200"},
+        {"result": {"regex": "ORD-."}},
+    ],
+)
+def test_an_expected_call_passes_as_it_is_offered(serve, visit, expected):
+    success = {"tools_called": [{"name": "pay", **expected}]}
+    api = serve(scripted(user_data={"name": "Kim", "order": "ORD-1"}, success=success))
+    page = visit(api).follow("Playground").follow("Play").submit(add="0")
+    assert page.submit(action="send", text="Done.").texts(".tools > .good")
 
 
 def test_a_slow_user_is_asked_once_for_each_line_and_holds_nobody_up(api, visit):
@@ -114,7 +142,7 @@ def test_a_forbidden_tool_that_the_person_did_not_call_was_not_called(serve, vis
     kept = start.submit(action="send", text="Hello.")
     assert kept.texts("[role=status] b") == ["Passed"]
     assert kept.texts(".guidelines .good") == ["Made no forbidden call of erase"]
-    broken = start.submit(action="send", text="Hello.", call="0")
+    broken = start.submit(add="0").submit(action="send", text="Hello.")
     assert broken.texts("[role=status] b") == ["Failed"]
 
 
@@ -126,8 +154,8 @@ def test_a_script_alone_is_said_to_check_nothing(serve, visit):
 
 def test_an_unclear_result_is_undecided_and_not_a_failure(serve, visit):
     api = serve(scripted(script=["Pay."], max_turns=1, success={"tools_called": ["pay"]}))
-    start = visit(api).follow("Playground").follow("Play")
-    page = start.submit({"call.result": "Pending approval"}, action="send", text="Ok.", call="0")
+    start = visit(api).follow("Playground").follow("Play").submit(add="0")
+    page = start.submit({"call.result": "Pending approval"}, action="send", text="Ok.")
     assert page.texts(".note.unsure b") == ["Inconclusive"]
     assert 'may be a failure: "Pending approval"' in page.texts(".tools > .unsure")[0]
     assert "goal_fulfillment Undecided." in page.texts(".scores > .unsure")[0]

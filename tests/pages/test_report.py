@@ -84,14 +84,23 @@ def test_rates_excuses_and_changes_are_shown(api):
     api.run()
     report = build_report(api.mock)
     [one] = report.conversations
-    excused = FAILED | {"excused": "As before."}
+    excused = FAILED | {"excused": "as before", "repeat": 2}
     report.conversations = [one.model_copy(update=PASSED), one.model_copy(update=excused)]
     report.changes = [Change(dataset="plain", scenario="s1", kind="better", before="a", now="b")]
     page = parsed(report)
     assert page.h1.string == "Passed"
     assert "1 of 2 passed flaky" in page.select_one("#rates").get_text()
-    assert "Excused: As before." in page.select_one(".why").get_text()
+    assert "Failed, but as before." in page.select_one(".why").get_text()
     assert page.select_one("#changes .good").string == "better"
+
+
+@pytest.mark.parametrize("other", [{"run": 2}, {"platform": "netra"}, {}], ids=str)
+def test_only_the_repeats_of_one_run_make_a_scenario_flaky(api, other):
+    api.run()
+    report = build_report(api.mock)
+    [one] = report.conversations
+    report.conversations = [one.model_copy(update=FAILED), one.model_copy(update=PASSED | other)]
+    assert [(each.judged, each.flaky) for each in report.pass_rates] == [(2, False)]
 
 
 @pytest.mark.parametrize(

@@ -26,8 +26,8 @@ def test_runs_of_every_key_and_platform(serve, visit):
     api.as_key("other").initialize()
     page = visit(api, RUNS)
     assert [re.sub(r" [\d-]+ [\d:]+ UTC", "", row) for row in page.texts("tbody tr")] == [
-        "plain client 2 · Netra · run 1 · run in progress 3 unfinished",
-        "plain client 1 · Future AGI · run 1 finished 1 passed 1 failed 1 not judged "
+        "plain client 2 · Netra · run 1 · run in progress last active started 3 unfinished",
+        "plain client 1 · Future AGI · run 1 finished started 1 passed 1 failed 1 not judged "
         "max_turns × 2 goal_achieved × 1",
     ]
     run = page.follow("plain", 1)
@@ -49,7 +49,7 @@ def test_refused_requests_show_their_causes_newest_first(api, visit):
     assert keyless.startswith(
         "401 GET /simulate/run-tests/get-id-by-name/plain/ no key Credentials"
     )
-    assert misspelt.endswith("client 1 Run test 'plian' not found. Did you mean 'plain'?")
+    assert "client 1 Run test 'plian' not found. Did you mean 'plain'?" in misspelt
     assert page.texts("#findings code") == ["client.authenticated", "client.known-ids"]
 
 
@@ -61,7 +61,7 @@ def test_evictions_are_counted(serve, visit):
         api.run()
     page = visit(api, RUNS)
     assert "the mock evicted 3 conversations" in page.text
-    assert page.texts("tbody .badge") == ["1 evicted"]
+    assert page.texts(".tally .bad") == ["1 evicted"]
     assert first.follow("s1").status == 404
 
 
@@ -81,9 +81,8 @@ def test_a_large_run_is_judged_over_several_requests(serve, visit, monkeypatch):
     api = serve(scripted(size=5, guidelines=POLITE))
     api.run()
     pages = [visit(api, RUNS) for _ in range(3)]
-    assert [page.texts(".tally") for page in pages] == [["2 passed"], ["4 passed"], ["5 passed"]]
-    assert ["Refresh" in page.response.headers for page in pages] == [True, True, False]
-    assert "3 still being judged" in pages[0].text
+    tallies = [page.texts(".tally")[0] for page in pages]
+    assert tallies == ["2 passed 3 being judged", "4 passed 1 being judged", "5 passed"]
 
 
 def test_inconclusive_conversations_stand_apart_from_failures(serve, visit):

@@ -7,7 +7,7 @@ from simmock.mockserver.platforms.netra import attachments, datasets, results, r
 
 
 def _named_ids(exchange: Exchange) -> Iterable[str]:
-    turn_id = (exchange.body or {}).get("turnId")
+    turn_id = exchange.body.get("turnId") if isinstance(exchange.body, dict) else None
     return [runs.item_id_of(turn_id)] if isinstance(turn_id, str) else exchange.args.values()
 
 
