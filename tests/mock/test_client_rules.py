@@ -177,7 +177,7 @@ def test_a_refused_turn_is_the_reason_and_its_run_is_over(api, message, cause):
     api.set_status(call, "failed")
     assert cause in api.report()["conversations"][0]["reason"]
     assert (run.status, run.is_over) == ("running", True)
-    assert [each for each, _ in findings_by_run(workspace)] == [run]
+    assert [each for each, _ in findings_by_run(workspace, under_way=())] == [run]
 
 
 def test_only_the_latest_attempts_are_kept_and_the_loss_is_reported(api):
