@@ -53,6 +53,8 @@ class Settings:
     limits: Limits = Limits()
     dataset_folder: Path = Path("simmock-datasets")
     """Where the dashboard writes a new dataset."""
+    served_paths: tuple[Path, ...] = ()
+    """The files and folders that the same command will load after a restart."""
 
     def __post_init__(self) -> None:
         if unknown := sorted(self.quirks.difference(QUIRKS)):

@@ -2,78 +2,99 @@
 
 The parser's events say where each value starts and ends, so only the text of what differs is
 replaced. Loading and dumping would move comments and re-indent the file, and is 40 times slower.
+
+A comment belongs to the entry that it stands beside or directly above. It moves with that entry,
+and goes when the entry goes.
 """
 
-import json
 import re
-from collections import defaultdict
+import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
-from itertools import zip_longest
-from typing import Any
+from difflib import get_close_matches
+from typing import Any, Literal, NamedTuple
 
 import yaml
 
-from simmock.mockserver.datasets.document import Document, plain_copy
-from simmock.mockserver.datasets.writing import block_yaml, inline_yaml
+from simmock.mockserver.datasets.writing import block_yaml, inline_yaml, unquoted
 
 _MERGE = "<<"
-_GONE: Any = object()
-_Edit = tuple[int, int, str]
-"""The start and end of a span, and the text to put there."""
+_BLOCK_STYLES = ("|", ">")
+_GAP = re.compile(r"(.*?)((?:\n[ \t]*(?:#[^\n]*)?(?=\n))*)(\n?[ \t]*[\]}]?)", re.DOTALL)
+_BEFORE_DASH = re.compile(r"(?:[\s:]+|#.*|[&!]\S*)*+")
+_COLON = re.compile(r"\s*:|")
+_COMMENT = re.compile(r"""(?>"[^"\n]*"|'[^'\n]*'|.)*?([ \t]+#.*)""")
+
+_Holder = Literal["key", "dash", "brackets"]
 
 
 @dataclass(slots=True)
-class _YamlNode:
+class _Node:
     event: Any
     start: int
     end: int
     value: Any = None
-    children: list["_YamlNode"] = field(default_factory=list)
+    children: list["_Node"] = field(default_factory=list)
     """A list's items, or a mapping's keys and values in turn."""
-
-    @property
-    def is_alias(self) -> bool:
-        return isinstance(self.event, yaml.AliasEvent)
 
     @property
     def is_block(self) -> bool:
         return bool(self.children) and not self.event.flow_style
 
+    @property
+    def entries(self) -> list[tuple["_Node | None", "_Node"]]:
+        if isinstance(self.event, yaml.MappingStartEvent):
+            return list(zip(self.children[::2], self.children[1::2], strict=True))
+        return [(None, item) for item in self.children]
+
+    @property
+    def keys(self) -> list[str]:
+        return [str(getattr(key.event, "value", key.value)) for key in self.children[::2]]
+
+
+class _Gap(NamedTuple):
+    """The text between two entries."""
+
+    beside: str
+    """The rest of the first one's line."""
+    above: str
+    """Comment lines and blank lines, each after its line break."""
+    space: str
+
+
+def yaml_data(text: str) -> Any:
+    """What a file that loads holds. Unlike its reader, this tells `5` from `"5"`."""
+    return _tree(text).value
+
 
 def edited_yaml(text: str, data: Any) -> str:
     """The text of a file that loads, changed to hold this data. Lines must end in LF."""
-    ended = text if text.endswith("\n") else text + "\n"
-    events = (each for each in yaml.parse(ended, yaml.CBaseLoader) if not _is_framing(each))
-    root = _node(next(events), events, {}, ended)
+    text = text.removesuffix("\n") + "\n"
+    root = _tree(text)
     if isinstance(root.value, list) and isinstance(data, dict):  # a bare list gains a header
-        start = ended.rfind("\n", 0, root.start) + 1
+        start = text.rfind("\n", 0, root.start) + 1
         key = "scenarios:\n" if root.is_block else "scenarios: "
-        return edited_yaml(ended[:start] + key + ended[start:], data)
-    return _applied(_Editor(ended).change(root, data), ended, 0, len(ended))
+        return edited_yaml(text[:start] + key + text[start:], data)
+    middle = _Editor(text).written(root, data, root.start, "brackets", "")
+    return text[: root.start] + middle + text[root.end :]
 
 
-def _applied(edits: Iterator[_Edit], text: str, done: int, stop: int) -> str:
-    pieces: list[str] = []
-    for start, end, new in edits:
-        pieces += text[done:start], new
-        done = max(done, end)
-    return "".join([*pieces, text[done:stop]])
+def _tree(text: str) -> _Node:
+    kinds = (yaml.NodeEvent, yaml.CollectionEndEvent)
+    events = (each for each in yaml.parse(text, yaml.CBaseLoader) if isinstance(each, kinds))
+    return _node(next(events), events, {}, text + "\n")
 
 
-def _is_framing(event: Any) -> bool:
-    return not isinstance(event, yaml.NodeEvent | yaml.CollectionEndEvent)
-
-
-def _node(event: Any, events: Iterator[Any], anchors: dict[str, Any], text: str) -> _YamlNode:
-    node = _YamlNode(event, event.start_mark.index, event.end_mark.index)
-    if node.is_alias:
-        node.value = anchors[event.anchor]
-        return node
-    if isinstance(event, yaml.ScalarEvent):
-        node.value = None if event.value in ("", "~", "null") and event.implicit[0] else event.value
-        if event.style in ("|", ">") and not event.value.endswith("\n\n"):
+def _node(event: Any, events: Iterator[Any], anchors: dict[str, Any], text: str) -> _Node:
+    node = _Node(event, event.start_mark.index, event.end_mark.index)
+    if isinstance(event, yaml.AliasEvent):
+        node.value = anchors[str(event.anchor)]
+    elif isinstance(event, yaml.ScalarEvent):
+        node.value = event.value
+        if event.implicit[0]:
+            node.value = None if event.value in ("", "~", "null") else unquoted(event.value)
+        if event.style in _BLOCK_STYLES and not event.value.endswith("\n\n"):
             node.end = node.start + len(text[node.start : node.end].rstrip("\n"))
         node.end -= text[node.start : node.end].endswith("\n")
     else:
@@ -81,22 +102,15 @@ def _node(event: Any, events: Iterator[Any], anchors: dict[str, Any], text: str)
             node.children.append(_node(inner, events, anchors, text))
         # A block's own end lies past the comments that follow it.
         closing: Any = inner.end_mark
-        node.end = node.children[-1].end if node.is_block else closing.index
-        node.value = [child.value for child in node.children]
+        node.end = text.index("\n", node.children[-1].end) if node.is_block else closing.index
+        node.value = [value.value for _, value in node.entries]
         if isinstance(event, yaml.MappingStartEvent):
-            own = {_name(key): value.value for key, value in _pairs(node)}
-            node.value = _inherited(own.pop(_MERGE, [])) | own
+            own = dict(zip(node.keys, node.value, strict=True))
+            inherited = _inherited(own.pop(_MERGE, []))
+            node.value = own | {key: inherited[key] for key in inherited if key not in own}
     if event.anchor:
         anchors[event.anchor] = node.value
     return node
-
-
-def _pairs(mapping: _YamlNode) -> list[tuple[_YamlNode, _YamlNode]]:
-    return list(zip(mapping.children[::2], mapping.children[1::2], strict=True))
-
-
-def _name(key: _YamlNode) -> str:
-    return str(key.value if key.is_alias else key.event.value)
 
 
 def _inherited(sources: Any) -> dict[str, Any]:
@@ -105,7 +119,7 @@ def _inherited(sources: Any) -> dict[str, Any]:
 
 
 class _Editor:
-    """Yields edits in the order of the text.
+    """Writes the new text from front to back. Each method starts from the position `after`.
 
     A value that changes gives up its anchor. The first alias of it then takes the anchor over,
     with the old value, so that nothing else changes with it.
@@ -113,143 +127,155 @@ class _Editor:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._given_up: set[str] = set()
+        self._anchors: dict[str, Any] = {}
 
-    def change(self, node: _YamlNode, new: Any, in_flow: bool = False) -> Iterator[_Edit]:
-        if _same(node.value, new):
-            yield from self._keep(node)
-        elif not node.children or type(new) is not type(node.value) or not new:
-            yield self._replace(node, inline_yaml(new, in_flow))
+    def written(
+        self, node: _Node, new: Any, after: int, holder: _Holder, indent: str, beside: str = ""
+    ) -> str:
+        if node.value == new:
+            return self._kept(node, after) + beside
+        if node.children and new and type(new) is type(node.value):
+            return self._rebuilt(node, new, after) + beside
+        style = getattr(node.event, "style", None)
+        lead = self._text[after : node.start] or " "
+        if node.is_block or style in _BLOCK_STYLES:  # their comment is on their first line
+            comment = _COMMENT.match(self._text, after)
+            lead, beside = " ", comment[1] if comment else ""
+        if holder != "brackets" and new and isinstance(new, dict | list):
+            wrapped = _indented({"k": new} if holder == "key" else [new], indent)
+            lead, text = "", wrapped.removeprefix("k:" if holder == "key" else "-")
+        elif style in _BLOCK_STYLES and isinstance(new, str):
+            text = _block_scalar(new, style, self._text[node.start : node.end])
         else:
-            if anchor := node.event.anchor:
-                self._given_up.add(anchor)
-                yield self._without_anchor(node)
-            yield from (self._change_block if node.is_block else self._change_flow)(node, new)
+            text = inline_yaml(new, holder == "brackets")
+        first_line, newline, rest = text.partition("\n")
+        return lead + first_line + beside + newline + rest
 
-    def _keep(self, node: _YamlNode) -> Iterator[_Edit]:
-        anchor = node.event.anchor
-        if node.is_alias and anchor in self._given_up:
-            yield node.start, node.end, f"&{anchor} {inline_yaml(node.value, in_flow=True)}"
-        if self._given_up:
-            for child in node.children:
-                yield from self._keep(child)
-            self._given_up.discard(anchor)
+    def _kept(self, node: _Node, after: int) -> str:
+        anchor, ends = node.event.anchor, [after, *(child.end for child in node.children)]
+        text = "".join(map(self._kept, node.children, ends)) + self._text[ends[-1] : node.end]
+        is_alias = isinstance(node.event, yaml.AliasEvent)
+        if is_alias and (anchor, node.value) not in self._anchors.items():
+            text = f"{self._text[after : node.start]}&{anchor} {inline_yaml(node.value, True)}"
+        if anchor:
+            self._anchors[anchor] = node.value
+        return text
 
-    def _change_flow(self, node: _YamlNode, new: Any) -> Iterator[_Edit]:
-        """The brackets stay, and so does the text of each entry that stays."""
-        entries = []
-        for key, old, value in _aligned(node, new):
-            if old is None:
-                entries.append(inline_yaml(value, in_flow=True)[1:-1])
-            elif value is _GONE:
-                self._give_up(old)
-            else:
-                edits = self.change(old, value, in_flow=True)
-                entries.append(_applied(edits, self._text, (key or old).start, old.end))
-        step = 2 if isinstance(new, dict) else 1
-        ends, starts = node.children[step - 1 :: step], node.children[step::step]
-        gaps = [self._text[a.end : b.start] for a, b in zip(ends, starts, strict=False)]
-        joined = zip_longest(entries[1:], gaps[: len(entries) - 1], fillvalue=", ")
-        text = entries[0] + "".join(gap + entry for entry, gap in joined)
-        yield node.children[0].start, node.children[-1].end, text
-
-    def _change_block(self, node: _YamlNode, new: Any) -> Iterator[_Edit]:
-        """An entry is whole lines, but the first may share its line with the dash of a list."""
-        first = self._entry_start(node, node.children[0], node.start)
-        indent = " " * (first - self._text.rfind("\n", 0, first) - 1)
-        done, is_first = first, True
-        for key, old, value in _aligned(node, new):
-            if old is None:
-                lines = _indented(value, indent)
-                yield done, done, lines + "\n" + indent if done == first else f"\n{indent}{lines}"
+    def _rebuilt(self, node: _Node, new: Any, after: int) -> str:
+        """The collection's entries in their new order, each with its comments."""
+        entries, planned = node.entries, _planned(node, new)
+        starts, gaps = self._layout(node, after)
+        indent = " " * (starts[0] - self._text.rfind("\n", 0, starts[0]) - 1)
+        _pass_on_comments(gaps, {index for index, _ in planned}, indent)
+        usual_space = gaps[-2].space if len(entries) > 1 or "\n" in gaps[0].space else " "
+        last_comma = "," if "," in gaps[-1].beside.partition("#")[0] else ""
+        text = beside = gaps[0].beside
+        if anchor := node.event.anchor:
+            text = re.sub(rf" ?&{re.escape(anchor)}", "", text, count=1)
+        for number, (index, value) in enumerate(planned):
+            above = "" if index is None else gaps[index].above
+            space = gaps[index].space if index else usual_space
+            space = space if number else gaps[0].space
+            if "\n" not in space and (above or "#" in beside or (number and node.is_block)):
+                space = f"\n{indent}"
+            comma = "," if number < len(planned) - 1 and not node.is_block else last_comma
+            text += above + space
+            if index is None:
+                added = (
+                    _indented(value, indent) if node.is_block else inline_yaml(value, True)[1:-1]
+                )
+                text, beside = text + added + comma, ""
                 continue
-            start = first if is_first else self._entry_start(node, key or old, done)
-            end = self._text.index("\n", old.end)  # past a comment on the same line
-            if value is _GONE:
-                self._give_up(old)
-                yield self._deletion(start, end, indent)
-            elif _fits_in_place(old, value):
-                yield from self.change(old, value)
-            else:
-                self._give_up(old)
-                lines = _indented({_name(key): value} if key else [value], indent)
-                yield start, old.end, lines
-            done, is_first = end, False
+            (key, old), start = entries[index], starts[index]
+            holder: _Holder = "brackets" if not node.is_block else "key" if key else "dash"
+            if key:
+                text += self._kept(key, start)
+                start = key.end
+            inside = start + 1 if holder == "dash" else _end_of(_COLON, self._text, start)
+            beside = comma + re.sub(r"(#.*)|,", r"\1", gaps[index + 1].beside).rstrip()
+            written = self.written(old, value, inside, holder, indent, beside)
+            text += self._text[start:inside] + (written if inside > start else written.lstrip(" "))
+        _, above, space = gaps[-1]
+        needs_line = not node.is_block and "\n" not in space and (above or "#" in beside)
+        return text + above + (f"\n{indent}" if needs_line else "") + space
 
-    def _entry_start(self, parent: _YamlNode, first: _YamlNode, after: int) -> int:
-        """Where the entry's key or dash is."""
-        if isinstance(parent.value, dict):
-            return first.start
-        dash = re.compile(r"(?:\s+|#.*|[&!]\S*)*+").match(self._text, after)
-        assert dash, "the pattern matches the empty text too"
-        return dash.end()
-
-    def _deletion(self, start: int, end: int, indent: str) -> _Edit:
-        line_start = start - len(indent)
-        if self._text[line_start:start].strip():
-            return start, end, ""  # the line's dash must stay
-        return max(line_start - 1, 0), end + (line_start == 0), ""
-
-    def _replace(self, node: _YamlNode, text: str) -> _Edit:
-        self._give_up(node)
-        return node.start, node.end, text if node.end > node.start else f" {text}"
-
-    def _without_anchor(self, node: _YamlNode) -> _Edit:
-        start = self._text.index(f"&{node.event.anchor}", node.start)
-        end = start + 1 + len(node.event.anchor)
-        if self._text[end] == " ":
-            return start, end + 1, ""
-        return start - (self._text[start - 1] == " "), end, ""
-
-    def _give_up(self, node: _YamlNode) -> None:
-        if node.event.anchor and not node.is_alias:
-            self._given_up.add(node.event.anchor)
-        for child in node.children:
-            self._give_up(child)
+    def _layout(self, node: _Node, after: int) -> tuple[list[int], list[_Gap]]:
+        """Where each entry starts, with its key or dash, and the gaps around the entries."""
+        starts, ends = [], [after]
+        for key, value in node.entries:
+            has_dash = node.is_block and not key
+            start = (key or value).start
+            starts.append(_end_of(_BEFORE_DASH, self._text, ends[-1]) if has_dash else start)
+            ends.append(value.end)
+        spans = zip(ends, [*starts, node.end], strict=True)
+        found = (_GAP.fullmatch(self._text, *span) for span in spans)
+        return starts, [_Gap(*each.groups()) for each in found if each]
 
 
-def _aligned(node: _YamlNode, new: Any) -> Iterator[tuple[_YamlNode | None, _YamlNode | None, Any]]:
-    """Each entry's key, old value and new value. One to add comes as a collection of its own."""
-    if isinstance(new, dict):
-        own = {_name(key): value for key, value in _pairs(node)}
-        inherited = _inherited(own[_MERGE].value) if _MERGE in own else {}
-        if inherited.keys() - new.keys():  # only dropping the merge can drop one of its keys
-            inherited = {}
-        kept = new | {_MERGE: own[_MERGE].value} if inherited else new
-        added: dict[str | None, list[Any]] = defaultdict(list)  # by the key that they follow
-        previous = None
-        for name, value in new.items():
-            if name in own:
-                previous = name
-            elif not _same(inherited.get(name, _GONE), value):
-                added[previous].append((None, None, {name: value}))
-        yield from added[None]
-        for key, old in _pairs(node):
-            yield key, old, kept.get(_name(key), _GONE)
-            yield from added[_name(key)]
-        return
-    matcher = SequenceMatcher(None, [*map(_identity, node.value)], [*map(_identity, new)])
-    for _, start, end, new_start, new_end in matcher.get_opcodes():
-        olds, news = node.children[start:end], new[new_start:new_end]
-        for old, value in zip_longest(olds, news, fillvalue=_GONE):
-            yield (None, None, [value]) if old is _GONE else (None, old, value)
+def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    found = pattern.match(text, start)
+    return found.end() if found else start
 
 
-def _identity(value: Any) -> str:
-    return json.dumps(value, sort_keys=True)
+def _pass_on_comments(gaps: list[_Gap], kept: set[int | None], indent: str) -> None:
+    """Those above an entry that goes, but not directly above it, are about something else."""
+    for index, following in enumerate(gaps[1:]):
+        if index not in kept:
+            others = re.sub(rf"(\n {{0,{len(indent)}}}#.*)*\Z", "", gaps[index].above).rstrip()
+            gaps[index + 1] = following._replace(above=others + following.above)
 
 
-def _same(old: Any, new: Any) -> bool:
-    """The file's values are text, and a new one may be a number or a bool."""
-    return bool(old == new or (isinstance(new, int) and old == plain_copy(Document("", new))))
+def _planned(node: _Node, new: Any) -> list[tuple[int | None, Any]]:
+    """Each new value, with the old entry that it takes over, or as a collection of its own."""
+    if isinstance(new, list):
+        origins = _origins(node.value, new)
+        return [(origins.get(n), each if n in origins else [each]) for n, each in enumerate(new)]
+    own = {key: index for index, key in enumerate(node.keys)}
+    sources = node.entries[own[_MERGE]][1].value if _MERGE in own else []
+    inherited = _inherited(sources)
+    if inherited.keys() - new.keys():  # only dropping the merge can drop one of its keys
+        inherited = {}
+    planned: list[tuple[int | None, Any]] = [
+        (own[key], value) if key in own else (None, {key: value})
+        for key, value in new.items()
+        if key in own or (key, value) not in inherited.items()
+    ]
+    if inherited:
+        planned.insert(own[_MERGE], (own[_MERGE], sources))
+    return planned
 
 
-def _fits_in_place(old: _YamlNode, new: Any) -> bool:
-    if _same(old.value, new) or (old.children and new and type(new) is type(old.value)):
-        return True
-    is_one_line = not isinstance(new, dict | list) and "\n" not in str(new)
-    return is_one_line and not old.is_block and old.end > old.start
+def _origins(old: list[Any], new: list[Any]) -> dict[int, int]:
+    """By its new place, where an item was: as it is, or much the same, or else in that place."""
+    origins: dict[int, int] = {}
+    shift, first, last = len(old) - len(new), 0, len(new) - 1
+    while first < min(len(old), len(new)) and old[first] == new[first]:
+        origins[first], first = first, first + 1
+    while min(last, last + shift) >= first and old[last + shift] == new[last]:
+        origins[last], last = last + shift, last - 1
+    free = {index: str(old[index]) for index in range(first, last + shift + 1)}
+    for likeness in (1, 0.8, 0.6):
+        for place in (each for each in range(first, last + 1) if each not in origins):
+            if alike := get_close_matches(str(new[place]), free.values(), 1, likeness):
+                origins[place] = next(index for index in free if free[index] in alike)
+                del free[origins[place]]
+    return {place: place for place in free} | origins
+
+
+def _block_scalar(new: str, style: str, old: str) -> str:
+    """In the old one's style and margin, if those can hold the text."""
+    lines = new.removesuffix("\n")
+    if style == ">":
+        lines = re.sub(r"\n+", r"\g<0>\n", lines)
+    if margin := re.search(r"\n( +)\S", old):
+        header = style if new.endswith("\n") else f"{style}-"
+        block = f"{header}\n{textwrap.indent(lines, margin[1])}"
+        with suppress(yaml.YAMLError):
+            if new.strip() and yaml.load(block + "\n", yaml.CBaseLoader) == new:
+                return block
+    return inline_yaml(new, False)
 
 
 def _indented(collection: Any, indent: str) -> str:
-    return re.sub(r"\n(?=.)", f"\n{indent}", block_yaml(collection).removesuffix("\n"))
+    lines = block_yaml(collection, width=10**9).removesuffix("\n")
+    return re.sub(r"\n(?=.)", f"\n{indent}", lines)

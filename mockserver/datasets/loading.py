@@ -44,7 +44,7 @@ def load_datasets(paths: Iterable[str | Path]) -> list[Dataset]:
     taken: dict[str, Path] = {}
     for file in files:
         try:
-            datasets.append(_load(file, taken))
+            datasets.append(load_file(file, taken=taken))
         except InputError as error:
             problems += str(error).split("\n")
     if problems:
@@ -52,10 +52,14 @@ def load_datasets(paths: Iterable[str | Path]) -> list[Dataset]:
     return datasets
 
 
-def _load(file: Path, taken: dict[str, Path]) -> Dataset:
+def load_file(
+    file: Path, content: bytes | None = None, taken: dict[str, Path] | None = None
+) -> Dataset:
+    """The file's dataset, or the one that it would hold if it had this content."""
+    taken = {} if taken is None else taken
     document, folder = Document(str(file)), Path(os.path.realpath(file)).parent
     with document.checked():
-        _read(read_text(file, document), FORMATS[file.suffix.lower()], document)
+        _read(read_text(file, document, content), FORMATS[file.suffix.lower()], document)
         dataset = check_dataset(document, folder, file.stem)
         # Clients ask for a dataset by its name or by its id, so no two may share either.
         for key, value in (("name", dataset.name), ("id", (dataset.id or "").lower())):
@@ -109,13 +113,13 @@ def _read(text: str, format: str, document: Document) -> None:
     _READERS[format](text, document)
 
 
-def read_text(path: Path, document: Document) -> str:
+def read_text(path: Path, document: Document, content: bytes | None = None) -> str:
     try:
-        if not path.is_file():
+        if content is None and not path.is_file():
             raise document.give_up("a link to nothing" if path.is_symlink() else "no such file")
-        if path.stat().st_size > MAX_FILE_BYTES:
+        if (path.stat().st_size if content is None else len(content)) > MAX_FILE_BYTES:
             raise document.give_up(TOO_LARGE)
-        return re.sub("\r\n?", "\n", _decoded(path.read_bytes()))
+        return re.sub("\r\n?", "\n", _decoded(path.read_bytes() if content is None else content))
     except OSError as error:
         raise document.give_up(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:

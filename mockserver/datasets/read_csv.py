@@ -148,20 +148,14 @@ class _Table:
         if content == "phrases":
             return self._phrases(cell, column, header)
         if content == "sentences":
-            return _lines(cell)
+            return lines_of(cell)
         return _NAME.findall(cell) if content == "names" else cell
 
     def _phrases(self, cell: str, column: Column, header: str) -> list[str]:
-        phrases = _lines(cell)
-        for phrase in phrases:
-            parts = _LIST_SEPARATOR.split(phrase.strip(",;"))
-            if len(parts) == 1:
-                continue
-            one, several = (json.dumps(each, ensure_ascii=False) for each in ([phrase], parts))
-            message = (
-                f"under {quote(header)}, {quote(phrase)} could be one phrase or {len(parts)}. Put "
-                f"each on a line of its own in the cell, or write a JSON list: {several} or {one}."
-            )
+        phrases = lines_of(cell)
+        for phrase in filter(one_or_several, phrases):
+            message = f"under {quote(header)}, {one_or_several(phrase)}"
+            parts = _LIST_SEPARATOR.split(phrase)
             if column.keys[-1] == "never_say":  # read wrongly, it would pass any agent
                 self.report(message)
             elif all(len(part.split()) <= _WORDS_IN_A_LISTED_PHRASE for part in parts):
@@ -169,7 +163,18 @@ class _Table:
         return phrases
 
 
-def _lines(cell: str) -> list[str]:
+def one_or_several(phrase: str) -> str | None:
+    """What to say about a phrase that may have been meant as a list."""
+    if len(parts := _LIST_SEPARATOR.split(phrase.strip(",;"))) == 1:
+        return None
+    one, several = (json.dumps(each, ensure_ascii=False) for each in ([phrase], parts))
+    return (
+        f"{quote(phrase)} could be one phrase or {len(parts)}. Put each on a line of its own, or "
+        f"write a JSON list: {several} or {one}."
+    )
+
+
+def lines_of(cell: str) -> list[str]:
     return [_BULLET.sub("", line).strip() for line in cell.split("\n") if line.strip()]
 
 

@@ -1,13 +1,27 @@
 """From a dataset back to what a person would write. Loading the result gives an equal dataset."""
 
+import json
+import re
 from typing import Any
 
+import msgspec
 import yaml
 from pydantic import BaseModel
 
 from simmock.mockserver.datasets.base import Part
 from simmock.mockserver.datasets.model import Dataset, ReplyRule
 from simmock.mockserver.datasets.persona import Persona
+
+
+class Number(str):
+    """A number with its digits as they were written. It is written back without quotes."""
+
+
+def unquoted(text: str) -> str | bool:
+    """What JSON would take the text for."""
+    if re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?", text):
+        return Number(text)
+    return {"true": True, "false": False}.get(text, text)
 
 
 def to_data(dataset: Dataset) -> dict[str, Any]:
@@ -19,8 +33,18 @@ def to_yaml(dataset: Dataset) -> str:
     return block_yaml(to_data(dataset))
 
 
-def block_yaml(data: Any) -> str:
-    return _dump(data, width=100)
+def json_data(text: str) -> Any:
+    return json.loads(text, parse_int=Number, parse_float=Number, parse_constant=str)
+
+
+def json_text(data: Any, indent: int = 0) -> str:
+    """On one line, if there is no indent."""
+    compact = msgspec.json.encode(data, enc_hook=lambda number: msgspec.Raw(str(number)))
+    return msgspec.json.format(compact, indent=indent).decode()
+
+
+def block_yaml(data: Any, width: int = 100) -> str:
+    return _dump(data, width=width)
 
 
 def inline_yaml(value: Any, in_flow: bool) -> str:
@@ -38,8 +62,13 @@ class _Dumper(yaml.CSafeDumper):
         has_break = any(character in text for character in "\n\x85\u2028\u2029")
         return self.represent_scalar("tag:yaml.org,2002:str", text, '"' if has_break else None)
 
+    def represent_number(self, number: Number) -> yaml.ScalarNode:
+        tag = self.resolve(yaml.ScalarNode, number, (True, False))
+        return self.represent_scalar(tag, str(number))
+
 
 _Dumper.add_representer(str, _Dumper.represent_text)
+_Dumper.add_representer(Number, _Dumper.represent_number)
 
 
 def _dump(data: Any, **options: Any) -> str:

@@ -6,9 +6,10 @@ from flask import request
 
 from simmock.mockserver.datasets import Dataset, Scenario
 from simmock.mockserver.datasets.base import as_list
-from simmock.mockserver.datasets.model import Accepted, is_default_name
+from simmock.mockserver.datasets.model import Accepted
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.pages.forms import as_written, in_our_names
+from simmock.mockserver.pages.identity import identity
 from simmock.mockserver.pages.site import Entry, Site, fingerprint
 from simmock.mockserver.pages.storing import Draft, Stale, obstacle
 from simmock.mockserver.verdicts.checks import Acceptance
@@ -35,12 +36,6 @@ def offer(site: Site, entry: Entry | None, played: Scenario, unsure: list[Accept
     except InputError as error:
         return Offer([], str(error))
     return Offer([each for each in unsure if _has(scenario, each)])
-
-
-def identity(scenario: Scenario) -> Scenario:
-    """What stays the same when a sentence is accepted, or another scenario is put before it."""
-    name = "" if is_default_name(scenario.name) else scenario.name
-    return scenario.model_copy(update={"name": name, "accepted": ()})
 
 
 def _append(draft: Draft, played: Scenario, new: Acceptance) -> Entry:

@@ -9,6 +9,7 @@ from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.pages.site import NO_CLIENT, Entry, Site
 from simmock.mockserver.pages.snippets import snippets
 from simmock.mockserver.pages.storing import deleted_files, obstacle
+from simmock.mockserver.pages.versions import original, previous
 
 
 def datasets(site: Site) -> str:
@@ -17,7 +18,7 @@ def datasets(site: Site) -> str:
     shown = [
         each
         for each in entries
-        if has_all(words, each.dataset.name, each.listing.id, each.dataset.id or "")
+        if (has_all(words, each.dataset.name) or _has_id(each, " ".join(words)))
         and (not tag or tag in each.dataset.tags)
         and turn_type in ("", each.listing.turn_type)
     ]
@@ -25,10 +26,18 @@ def datasets(site: Site) -> str:
         "datasets.html",
         page=Page(shown),
         has_any=bool(entries),
-        deleted=deleted_files(site)[:20],
+        deleted=Page(
+            [(k, original(k), at) for k, at in deleted_files(site).items()], 10, "deleted"
+        ),
         refusals=site.mock.catalog.refused.values(),
         tags=sorted({tag for each in entries for tag in each.dataset.tags}),
     )
+
+
+def _has_id(entry: Entry, wanted: str) -> bool:
+    """Any short number is somewhere in some id, so a part of one must be long."""
+    ids = (entry.listing.id, (entry.dataset.id or "").casefold())
+    return any(wanted == each or (len(wanted) >= 8 and wanted in each) for each in ids)
 
 
 def dataset(site: Site, owner: int, dataset_id: str) -> str:
@@ -45,6 +54,8 @@ def dataset(site: Site, owner: int, dataset_id: str) -> str:
         at=at,
         explain_agenda=explain_agenda,
         obstacle=obstacle(entry),
+        settings=site.mock.settings,
+        previous=previous(entry.dataset.source),
         refusal=site.mock.catalog.refused.get(entry.dataset.source),
         warnings=warnings(entry.dataset),
         snippets=snippets(entry.listing.id, request.host_url.rstrip("/"), needs_own_key),

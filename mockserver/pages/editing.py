@@ -1,172 +1,204 @@
-"""The views that create, edit, delete and restore datasets and scenarios."""
+"""The views that create, edit and delete datasets and scenarios, and that undo this.
 
-from collections.abc import Callable
-from typing import Any
+A form carries the data that it was opened with. Saving applies only the person's changes to what
+the file holds by then, and asks if somebody else has changed the same value.
+"""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from secrets import token_hex
+from typing import NamedTuple
+
+import msgspec
 from flask import redirect, request, url_for
 from werkzeug import Response
-from werkzeug.exceptions import Conflict, NotFound
+from werkzeug.exceptions import BadRequest, Conflict, NotFound
 
+from simmock.mockserver.datasets.writing import json_data, json_text
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.garbage_collection import collector_paused
-from simmock.mockserver.pages import storing
-from simmock.mockserver.pages.forms import Data, DatasetForm, Form, Mistakes, ScenarioForm
+from simmock.mockserver.pages import storing, versions
+from simmock.mockserver.pages.fields import Data
+from simmock.mockserver.pages.forms import (
+    DatasetForm,
+    Mistakes,
+    ScenarioForm,
+    as_written,
+    in_our_names,
+)
+from simmock.mockserver.pages.identity import address_of, position_of
 from simmock.mockserver.pages.paging import place
 from simmock.mockserver.pages.rendering import render
-from simmock.mockserver.pages.site import Entry, Site, fingerprint
+from simmock.mockserver.pages.site import NO_CLIENT, Entry, Site, fingerprint
 from simmock.mockserver.pages.storing import Draft, Stale
+from simmock.mockserver.pages.submissions import FormPage
 
-_STALE = (
-    "This {} was changed or deleted after you opened the form. Your text is kept below. To see "
-    "what changed, open Datasets in another tab."
-)
+_MOST_REMEMBERED = 500
 
 
-def new_dataset(site: Site) -> Response:
-    form = DatasetForm({})
+class _Opened(NamedTuple):
+    form_id: str
+    owner: int
+    dataset_id: str
+    """Empty for a new dataset."""
+    file_mark: str
+    address: str
+    """Empty for a new scenario."""
+    data: Data
 
-    def save() -> str:
-        draft = Draft(site, None)
-        draft.header = form.edited()
-        return draft.save().announced("created", "new_scenario")
+    def entry(self, site: Site) -> Entry | None:
+        """A dataset that was renamed in its file has another id, so the file comes first."""
+        own = [each for each in site.entries() if each.owner == self.owner]
+        same = [each for each in own if each.file_mark == self.file_mark]
+        return next(iter(same or (e for e in own if e.listing.id == self.dataset_id)), None)
 
-    return _serve(site, form, save, None)
-
-
-def edit_dataset(site: Site, owner: int, dataset_id: str) -> Response:
-    try:
-        entry, draft = _open(site, owner, dataset_id)
-    except InputError as error:
-        return _keep_text(site, DatasetForm({}), error)
-    form, version = DatasetForm(draft.header), fingerprint(draft.header)
-
-    def save() -> str:
-        if _action() == "copy":
-            return draft.save().announced("saved")
-        if request.form.get("version") != version:
-            raise Stale(_STALE.format("dataset"))
-        if _action() == "delete":
-            storing.delete(site, entry)
-            return url_for(".datasets", done="deleted")
-        draft.header = form.edited()
-        return draft.save().announced("saved", **place())
-
-    return _serve(site, form, save, entry, version)
+    def saved(self, site: Site, entry: Entry, address: str, data: Data) -> None:
+        """Back leads to this form again, and sending it then goes on from this save."""
+        ids = (self.form_id, entry.owner, entry.listing.id, entry.file_mark)
+        site.saved_forms[self.form_id] = json_text([*ids, address, data])
+        if len(site.saved_forms) > _MOST_REMEMBERED:
+            del site.saved_forms[next(iter(site.saved_forms))]
 
 
-def new_scenario(site: Site, owner: int, dataset_id: str) -> Response:
-    return edit_scenario(site, owner, dataset_id, None)
+def edit_dataset(site: Site, owner: int = NO_CLIENT, dataset_id: str = "") -> Response:
+    if request.form.get("action") == "copy":  # a button on the dataset's page
+        with _explained():
+            return redirect(
+                Draft(site, site.entry(owner, dataset_id)).save().announced("saved"), 303
+            )
+    opened = _opened(site, owner, dataset_id, None)
+    return _serve(site, DatasetForm(opened.data), opened)
 
 
-def edit_scenario(site: Site, owner: int, dataset_id: str, position: int | None) -> Response:
-    try:
-        entry, draft = _open(site, owner, dataset_id)
-    except InputError as error:
-        return _keep_text(site, ScenarioForm({}), error)
-    if position is None or _action() == "add" or request.form.get("version") == "":
-        position, version = len(draft.scenarios), ""
-    elif (position := _find(draft.scenarios, position)) is None:
-        return _keep_text(site, ScenarioForm({}), Stale(_STALE.format("scenario")), entry)
-    else:
-        version = fingerprint(draft.scenarios[position])
-    form = ScenarioForm(draft.scenarios[position] if version else {})
+def edit_scenario(site: Site, owner: int, dataset_id: str, address: str = "") -> Response:
+    opened = _opened(site, owner, dataset_id, address)
+    return _serve(site, ScenarioForm(opened.data), opened)
 
-    def save() -> str:
-        if _action() == "delete" and version:
-            draft.remove_scenario(position)
-            return draft.save().announced("removed", **place())
-        scenario = form.edited(draft.dataset.long_conversations)
-        names = [each.name for n, each in enumerate(draft.dataset.scenarios) if n != position]
-        if form.changes().get("name") in names:
-            raise Mistakes([("name", "another scenario of this dataset has this name")])
-        draft.scenarios[position : position + 1] = [scenario]
-        _follow_goal(draft, position, form.changes().get("goal"))
-        return draft.save().announced("saved", **place(), at=position, _anchor=f"s{position}")
 
-    return _serve(site, form, save, entry, version)
+new_dataset, new_scenario = edit_dataset, edit_scenario
+
+
+def undo(site: Site, owner: int, dataset_id: str) -> Response:
+    entry = site.entry(owner, dataset_id)
+    kept = versions.previous(entry.dataset.source)
+    if not kept or fingerprint(kept) != request.form.get("kept") or storing.obstacle(entry):
+        raise Conflict("Nothing was undone, because the file has changed since that save.")
+    with _explained():
+        undone = storing.undo(site, entry, kept)
+    return redirect(undone.announced("undone", **place()) if undone else _deleted(), 303)
 
 
 def restore(site: Site) -> Response:
-    wanted = request.form.get("file")
-    for deleted in storing.deleted_files(site):
-        if fingerprint(deleted.hidden) == wanted:
-            try:
-                return redirect(storing.restore(site, deleted).announced("restored"), 303)
-            except InputError as error:
-                raise Conflict(f"{deleted.file.name} was not restored. {error}") from None
+    for kept in storing.deleted_files(site):
+        if fingerprint(kept.name) == request.form.get("kept"):
+            with _explained():
+                return redirect(storing.restore(site, kept).announced("restored"), 303)
     raise NotFound("This file is no longer among the deleted ones.")
 
 
-def _open(site: Site, owner: int, dataset_id: str) -> tuple[Entry, Draft]:
-    """A dataset that was renamed in its file has another id, so a form also names the file."""
-    file = request.form.get("file")
-    same_file = (e for e in site.entries() if (e.owner, e.file_mark) == (owner, file))
-    try:
-        entry = next(same_file, None) or site.entry(owner, dataset_id)
-    except NotFound:
-        if request.method != "POST":
-            raise
-        raise Stale(_STALE.format("dataset")) from None
-    with collector_paused():
-        return entry, Draft(site, entry)
-
-
-def _find(scenarios: list[Data], position: int) -> int | None:
-    """Where the form's scenario is now, as others may have been added or removed before it."""
-    if request.method != "POST":
-        if position >= len(scenarios):
+def _opened(site: Site, owner: int, dataset_id: str, address: str | None) -> _Opened:
+    if request.method == "POST":
+        try:
+            sent = request.form["opened"]
+            latest = site.saved_forms.get(json_data(sent)[0], sent)
+            return msgspec.json.decode(latest, type=_Opened)._replace(data=json_data(latest)[-1])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise BadRequest("The form is incomplete. Open it again.") from None
+    if not dataset_id:
+        return _Opened(token_hex(), owner, "", "", "", {})
+    entry = site.entry(owner, dataset_id)
+    with _explained():
+        draft = Draft(site, entry)
+    data = draft.header if address is None else {}
+    if address:
+        if (position := position_of(draft.dataset.scenarios, address)) is None:
             raise NotFound("This scenario is no longer in its dataset.")
-        return position
-    nearest_first = sorted(range(len(scenarios)), key=lambda each: abs(each - position))
-    version = request.form.get("version")
-    return next((each for each in nearest_first if fingerprint(scenarios[each]) == version), None)
+        address, data = address_of(draft.dataset.scenarios, position), draft.scenarios[position]
+    return _Opened(token_hex(), owner, dataset_id, entry.file_mark, address or "", data)
 
 
-def _follow_goal(draft: Draft, position: int, goal: str | None) -> None:
-    """Netra's API reads an item back as it was sent, and its `input` may be the goal."""
-    item: dict[str, Any] = draft.sent_items.get(position, {})
-    if goal and item and item["input"] == draft.dataset.scenarios[position].goal:
-        draft.sent_items[position] = item | {"input": goal}
-
-
-def _action() -> str:
-    return request.form.get("action", "save")
-
-
-def _keep_text(site: Site, form: Form, error: InputError, entry: Entry | None = None) -> Response:
-    """There is nothing left to apply the form to, but what was typed must not be lost."""
-    if request.method != "POST":
-        raise Conflict(str(error))
-    form.problems = [("", line) for line in str(error).splitlines()]
-    return _page(site, form, entry, "", 409)
-
-
-def _serve(
-    site: Site, form: Form, save: Callable[[], str], entry: Entry | None, version: str = ""
-) -> Response:
-    status = 200
+def _serve(site: Site, form: DatasetForm | ScenarioForm, opened: _Opened) -> Response:
+    entry, action, status = opened.entry(site), request.form.get("action", "save"), 200
     try:
-        if request.method == "POST" and _action() in ("save", "add", "copy", "delete"):
+        if request.method == "POST" and action in ("save", "add", "delete"):
+            if opened.dataset_id and not entry:
+                raise Stale("This dataset was deleted. Restore it in another tab, and save again.")
             with collector_paused():
-                return redirect(save(), 303)
-        form.rearrange(_action())
-    except Mistakes as mistakes:
-        form.problems, status = mistakes.problems, 422
+                if isinstance(form, ScenarioForm):
+                    return redirect(_save_scenario(site, form, opened, entry, action), 303)
+                return redirect(_save_dataset(site, form, opened, entry, action), 303)
+        form.rearrange(action)
     except InputError as error:
-        form.problems = [("", line) for line in str(error).splitlines()]
-        status = 409 if isinstance(error, Stale) else 422
-    return _page(site, form, entry, version, status)
-
-
-def _page(site: Site, form: Form, entry: Entry | None, version: str, status: int) -> Response:
+        whole = [("", line) for line in str(error).splitlines()]
+        form.problems = error.problems if isinstance(error, Mistakes) else whole
+        status = 409 if isinstance(error, Stale) or form.is_undecided else 422
     html = render(
         f"{form.noun}_form.html",
         form=form,
         entry=entry,
-        obstacle=storing.obstacle(entry) if entry else "",
-        folder=site.mock.settings.dataset_folder,
-        # A stale form stays stale, however often it is sent.
-        version="" if _action() == "add" else request.form.get("version", version),
+        opened=json_text(opened),
+        is_new=not opened.data,
         is_stale=status == 409,
+        obstacle=storing.obstacle(entry) if entry else "",
+        settings=site.mock.settings,
     )
-    return Response(html, status, mimetype="text/html")
+    return FormPage(html, status)
+
+
+def _save_dataset(
+    site: Site, form: DatasetForm, opened: _Opened, entry: Entry | None, action: str
+) -> str:
+    if entry and action == "delete":
+        storing.delete(entry)
+        site.folders.update(file.parent for file in [entry.dataset.source] if file)
+        return _deleted()
+    draft = Draft(site, entry)
+    draft.header = form.applied_to(draft.header)
+    saved = draft.save()
+    opened.saved(site, saved, "", form.applied_to(opened.data))
+    return (
+        saved.announced("saved", **place()) if entry else saved.announced("created", "new_scenario")
+    )
+
+
+def _save_scenario(
+    site: Site, form: ScenarioForm, opened: _Opened, entry: Entry | None, action: str
+) -> str:
+    draft = Draft(site, entry)
+    scenarios = draft.dataset.scenarios
+    # Once it has been saved, "add" would make a second one.
+    is_new = not opened.address or (action == "add" and request.form["opened"] == json_text(opened))
+    position = len(scenarios) if is_new else position_of(scenarios, opened.address)
+    if position is None:
+        raise Stale("This scenario is no longer in its file. You can save yours as a new one.")
+    if action == "delete":
+        if is_new or draft.scenarios[position] != opened.data:
+            raise Stale("This scenario has changed. Open it again, if you still want to delete it.")
+        draft.remove_scenario(position)
+        return draft.save().announced("removed", **place())
+    mine = form.applied_to(opened.data, draft.dataset.long_conversations)
+    scenario = mine
+    if not is_new:
+        scenario = form.applied_to(draft.scenarios[position], draft.dataset.long_conversations)
+    names = {each.name for n, each in enumerate(scenarios) if n != position}
+    if (name := in_our_names(scenario).get("name")) in names:
+        if action != "add":
+            raise Mistakes([("name", "another scenario of this dataset has this name")])
+        scenario = as_written(scenario, {"name": storing.free_name(name, names)})
+    draft.scenarios[position : position + 1] = [scenario]
+    saved = draft.save()
+    opened.saved(site, saved, address_of(saved.dataset.scenarios, position), mine)
+    return saved.announced("saved", **place(), at=position, _anchor=f"s{position}")
+
+
+def _deleted() -> str:
+    return url_for(".datasets", done="deleted")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        with collector_paused():
+            yield
+    except InputError as error:
+        raise Conflict(str(error)) from None

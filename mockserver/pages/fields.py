@@ -1,14 +1,11 @@
-"""The kinds of control in a form. Each shows a value as text, and reads back what was typed.
+"""The kinds of field in a form. Each shows a value as text, and reads back what was typed.
 
 `read` raises ValueError in the form's own words. It returns None for "leave the key out", and it
 is given the old value, so that the parts which were not edited stay exactly as they were written.
 """
 
-import csv
-import io
-import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, ClassVar
@@ -17,22 +14,26 @@ from flask import request
 from pydantic import TypeAdapter
 
 from simmock.mockserver.datasets.base import as_list
-from simmock.mockserver.datasets.document import (
-    Document,
-    GiveUp,
-    flatten,
-    plain_copy,
-    quote,
-)
+from simmock.mockserver.datasets.document import Document, flatten, plain_copy, quote
 from simmock.mockserver.datasets.evaluator import COUNTING, INPUTS, EvaluatorChoice
+from simmock.mockserver.datasets.read_csv import lines_of, one_or_several
 from simmock.mockserver.datasets.read_json import NotJson, parse_json
+from simmock.mockserver.datasets.writing import Number, json_data, json_text, unquoted
+
+Data = dict[str, Any]
 
 _OPENINGS = ("{", "[", '"')
 _LOOKS_LIKE_JSON = re.compile(r'\s*(\{|\[\s*["{\[]|"[^"\n]*"\s*:)')
+_NAME = re.compile(r'\s*(?:"((?:[^"]|"")*)"|([^,;\n]+))')
 
 
-def as_text(value: Any) -> str:
-    """Browsers send every kind of line break as CR LF, so controls know only LF."""
+def changed(data: Data, changes: Data) -> Data:
+    """None stands for a key to remove."""
+    return {k: v for k, v in (data | changes).items() if v is not None or k not in changes}
+
+
+def as_text(value: object) -> str:
+    """Browsers send every kind of line break as CR LF, so fields know only LF."""
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else re.sub(r"\r\n?", "\n", str(value))
@@ -40,15 +41,6 @@ def as_text(value: Any) -> str:
 
 def typed(name: str) -> str:
     return as_text(request.form.get(name))
-
-
-def split_commas(text: str) -> list[str]:
-    """As in CSV, a name that holds a comma stands in double quotes."""
-    try:
-        rows = list(csv.reader(io.StringIO(text), skipinitialspace=True))
-    except csv.Error:
-        raise ValueError("is too long") from None
-    return [name.strip() for row in rows for name in row if name.strip()]
 
 
 @dataclass(frozen=True)
@@ -66,14 +58,18 @@ class Text:
         return typed(name)
 
     def read(self, text: Any, old: Any) -> Any:
-        return text.strip() or None
+        if not text.strip():
+            return None
+        if isinstance(old, Number | bool):
+            return unquoted(text.strip())
+        return text.strip() + ("\n" if as_text(old).endswith("\n") else "")  # as a YAML block ends
 
 
-class Number(Text):
-    def read(self, text: str, old: Any) -> int | None:
+class Count(Text):
+    def read(self, text: str, old: Any) -> Number | None:
         if text.strip() and not re.fullmatch(r"\s*-?[0-9]{1,9}\s*", text):
             raise ValueError(f"must be a whole number, not {quote(text)}")
-        return int(text) if text.strip() else None
+        return Number(int(text)) if text.strip() else None
 
 
 @dataclass(frozen=True)
@@ -96,15 +92,20 @@ class Flag(Text):
 
 
 class Names(Text):
+    """As in CSV, commas and semicolons separate them, unless a name stands in double quotes."""
+
     def show(self, value: Any) -> str:
-        names = map(as_text, _items(value))
         return ", ".join(
-            '"' + name.replace('"', '""') + '"' if re.search('[,"\n]', name) else name
-            for name in names
+            '"' + name.replace('"', '""') + '"' if re.search('[,;"\n]', name) else name
+            for name in map(as_text, _items(value))
         )
 
     def read(self, text: str, old: Any) -> list[Any] | None:
-        return _keeping(split_commas(text), old, as_text, str)
+        known = {as_text(item).strip(): item for item in _items(old)}
+        names = (
+            (quoted.replace('""', '"') or bare).strip() for quoted, bare in _NAME.findall(text)
+        )
+        return [known.get(name, name) for name in names if name] or None
 
 
 class Lines(Text):
@@ -112,17 +113,23 @@ class Lines(Text):
         return "\n".join(map(self._line, _items(value)))
 
     def read(self, text: str, old: Any) -> list[Any] | None:
-        return _keeping(filter(None, map(str.strip, text.split("\n"))), old, self._line, self._item)
+        known = {line: [item] for item in _items(old) for line in lines_of(self._line(item))}
+        lines = lines_of(text)
+        return [item for line in lines for item in known.get(line) or self._read(line)] or None
 
     def _line(self, item: Any) -> str:
         return as_text(item).replace("\n", " ")
 
-    def _item(self, line: str) -> Any:
-        return line
+    def _read(self, line: str) -> list[Any]:
+        return [line]
 
 
+@dataclass(frozen=True)
 class Phrases(Lines):
-    """`a | b` is either of them, and `/a+/` is a regex."""
+    """`a | b` is either of them, `/a+/` is a regex, and a JSON list holds phrases as they are."""
+
+    forbidden: bool = False
+    """Two such phrases that were read as one would pass an agent that says both."""
 
     def _line(self, item: Any) -> str:
         if not isinstance(item, dict):
@@ -131,29 +138,30 @@ class Phrases(Lines):
             return f"/{super()._line(item['regex'])}/"
         return " | ".join(map(self._line, as_list(item["any"])))
 
-    def _item(self, line: str) -> Any:
-        choices = re.findall(r"(/.+?/|.+?)(?: \| |$)", line)
-        read = [{"regex": c[1:-1]} if re.fullmatch("/.+/", c) else c for c in choices]
-        return {"any": read} if len(read) > 1 else read[0]
+    def _read(self, line: str) -> list[Any]:
+        if re.match(r'\[\s*"', line):
+            return list(_json(line))
+        choices = [self._choice(each) for each in re.findall(r"(/.+?/|.+?)(?: \| |$)", line)]
+        return [{"any": choices}] if len(choices) > 1 else choices
+
+    def _choice(self, text: str) -> Any:
+        if re.fullmatch("/.+/", text):
+            return {"regex": text[1:-1]}
+        if self.forbidden and (doubt := one_or_several(text)):
+            raise ValueError(doubt)
+        return text
 
 
 def _items(value: Any) -> list[Any]:
     return [] if value is None else list(as_list(value))
 
 
-def _keeping(
-    texts: Iterable[str], old: Any, show: Callable[[Any], str], read: Callable[[str], Any]
-) -> list[Any] | None:
-    known = {show(item).strip(): item for item in _items(old)}
-    return [known[text] if text in known else read(text) for text in texts] or None
-
-
 class Arguments(Text):
     def show(self, value: Any) -> str:
-        return json.dumps(value, ensure_ascii=False) if value else ""
+        return json_text(value) if value else ""
 
-    def read(self, text: str, old: Any) -> dict[str, Any] | None:
-        return json_object(text) or None if text.strip() else None
+    def read(self, text: str, old: Any) -> Data | None:
+        return _json_object(text) or None if text.strip() else None
 
 
 class Result(Text):
@@ -161,26 +169,26 @@ class Result(Text):
 
     def show(self, value: Any) -> str:
         is_json = isinstance(value, dict | list) or as_text(value).lstrip().startswith(_OPENINGS)
-        return json.dumps(value, ensure_ascii=False) if is_json else as_text(value)
+        return json_text(value) if is_json else as_text(value)
 
     def read(self, text: str, old: Any) -> Any:
-        return _json(text) if text.lstrip().startswith(_OPENINGS) else text.strip() or None
+        return _json(text) if text.lstrip().startswith(_OPENINGS) else super().read(text, old)
 
 
-def json_object(text: str) -> dict[str, Any]:
+def _json_object(text: str) -> Data:
     if not text.lstrip().startswith("{"):
         raise ValueError('must start with {, as in {"order": "A-1"}')
     return dict(_json(text))
 
 
 def _json(text: str) -> Any:
-    def refuse(name: str) -> None:
-        raise ValueError(f"has {quote(name)} twice. Keep one of them.")
-
     try:
-        return parse_json(text, refuse)
+        document = Document("", parse_json(text))
     except NotJson as error:
-        raise ValueError(f"line {error.line} is {error}" if error.line else f"is {error}") from None
+        raise ValueError(f"line {error.line} is {error}" if error.line else error) from None
+    with document.checked():
+        plain_copy(document)
+    return json_data(text)
 
 
 class Evaluators(Text):
@@ -202,7 +210,7 @@ class Evaluators(Text):
 
 
 def _evaluator(choice: Any) -> str:
-    return EvaluatorChoice.model_validate(choice).use
+    return EvaluatorChoice.model_validate(plain_copy(Document("", choice))).use
 
 
 @dataclass
@@ -213,128 +221,118 @@ class Grid:
     text: str | None = None
     blank_rows: int = field(default=1, compare=False)
 
-    @classmethod
-    def sent(cls, name: str, columns: Iterable[str]) -> "Grid":
+
+@dataclass(frozen=True)
+class Table(Text):
+    kind = "table"
+    columns: dict[str, Text] = field(default_factory=dict)
+
+    def sent(self, name: str) -> Grid:
         if name in request.form:
-            return cls(text=typed(name))
-        cells = (map(as_text, request.form.getlist(f"{name}.{column}")) for column in columns)
+            return Grid(text=typed(name))
+        cells = (map(as_text, request.form.getlist(f"{name}.{key}")) for key in self.columns)
         rows, blank_rows = list(zip_longest(*cells, fillvalue="")), 0
-        while rows and not "".join(rows[-1]).strip():
+        while rows and _is_blank(rows[-1]):
             blank_rows += 1
             rows.pop()
-        return cls(rows, blank_rows=max(1, blank_rows))
+        return Grid(rows, blank_rows=max(1, blank_rows))
+
+
+def _is_blank(row: Iterable[str]) -> bool:
+    return not "".join(row).strip()
 
 
 @dataclass(frozen=True)
-class Rows(Text):
-    """A list of mappings, with a control for each key. Emptying a row removes it."""
+class Rows(Table):
+    """A list of mappings, with a field for each key. Emptying a row removes it."""
 
-    kind = "table"
-    columns: dict[str, Text] = field(default_factory=dict)
-    short_form: str = ""
-    """The key that may stand alone, as bare text."""
     needs: tuple[str, ...] = ()
-    """A row must have one of these."""
+    """A row must have one of these. The first may stand alone, as bare text."""
 
     def show(self, value: Any) -> Grid:
         return Grid([self._cells(item) for item in _items(value)])
 
-    def sent(self, name: str) -> Grid:
-        return Grid.sent(name, self.columns)
-
     def read(self, grid: Grid, old: Any) -> list[Any] | None:
         pairs = enumerate(zip_longest(grid.rows, _items(old)), 1)
-        filled = ((n, row, item) for n, (row, item) in pairs if "".join(row or ()).strip())
-        return [self._row(*each) for each in filled] or None
+        return [
+            self._row(n, row, item) for n, (row, item) in pairs if not _is_blank(row or ())
+        ] or None
 
-    def _mapping(self, item: Any) -> dict[str, Any]:
-        return dict(item) if isinstance(item, dict) else {self.short_form: item}
+    def _mapping(self, item: Any) -> Data:
+        return dict(item) if isinstance(item, dict) else changed({}, {self.needs[0]: item})
 
     def _cells(self, item: Any) -> tuple[str, ...]:
-        mapping = self._mapping(item)
-        return tuple(column.show(mapping.get(key)) for key, column in self.columns.items())
+        return tuple(each.show(self._mapping(item).get(key)) for key, each in self.columns.items())
 
     def _row(self, number: int, cells: tuple[str, ...], old: Any) -> Any:
         if cells == self._cells(old):
             return old
-        row = self._mapping(old)
+        row, main = self._mapping(old), self.needs[0]
         for (key, column), text in zip(self.columns.items(), cells, strict=True):
             try:
                 if text != column.show(row.get(key)):
-                    row[key] = column.read(text, row.get(key))
+                    row = changed(row, {key: column.read(text, row.get(key))})
             except ValueError as error:
                 raise ValueError(f"row {number}, {column.label}: {error}") from None
-        row = {key: value for key, value in row.items() if value is not None}
         if row.keys().isdisjoint(self.needs):
-            raise ValueError(
-                f"row {number} needs something in “{self.columns[self.needs[0]].label}”"
-            )
-        return row[self.short_form] if list(row) == [self.short_form] else row
+            raise ValueError(f"row {number} needs something in “{self.columns[main].label}”")
+        is_short = list(row) == [main] and main == next(iter(self.columns))
+        return row[main] if is_short and not isinstance(old, dict) else row
 
 
 @dataclass(frozen=True)
-class Pairs(Text):
+class Pairs(Table):
     """User data or facts: rows of names and values, or JSON. Nested values are shown as JSON."""
 
-    kind = "table"
-    columns: ClassVar[dict[str, Text]] = {"name": Text("Name"), "value": Text("Value")}
+    columns: dict[str, Text] = field(
+        default_factory=lambda: {"name": Text("Name"), "value": Text("Value")}
+    )
     takes_text: bool = False
 
     def show(self, value: Any) -> Grid:
-        if isinstance(value, str):
+        if not isinstance(value, dict | None):
             return Grid(text=as_text(value))
         if any(isinstance(each, dict | list | None) for each in (value or {}).values()):
-            return Grid(text=_indented(value))
+            return Grid(text=json_text(value, 2))
         return Grid([(as_text(k), as_text(v)) for k, v in (value or {}).items()], blank_rows=2)
 
-    def sent(self, name: str) -> Grid:
-        return Grid.sent(name, self.columns)
-
     def read(self, grid: Grid, old: Any) -> Any:
+        pairs = old if isinstance(old, dict) else {}
         if grid.text is None:
-            return self._from_rows(grid.rows, old if isinstance(old, dict) else {}) or None
+            return self._from_rows(grid.rows, pairs) or None
         if not grid.text.strip() or (self.takes_text and not _LOOKS_LIKE_JSON.match(grid.text)):
-            return grid.text.strip() or None
-        value = json_object(grid.text)
-        if empty := _empty_fields(value) - _empty_fields(old if isinstance(old, dict) else {}):
+            return super().read(grid.text, old)
+        value = _json_object(grid.text)
+        if empty := _empty_fields(value) - _empty_fields(pairs):
             raise ValueError(f"{quote(min(empty))} has no value. Give it one, or remove it.")
         return value or None
 
     def switched(self, grid: Grid, old: Any) -> Grid:
         value = self.read(grid, old) or {}
         if grid.text is None:
-            return Grid(text=_indented(value))
-        if isinstance(value, str):
-            raise ValueError("holds plain text. Only JSON can be shown as a table.")
-        return self.show({name: text for name, text in _flat(value).items() if text is not None})
+            return Grid(text=json_text(value, 2))
+        if (table := self.show(value)).text is not None:
+            raise ValueError("a table cannot hold plain text or nested values. Edit them here.")
+        return table
 
-    def _from_rows(self, rows: list[tuple[str, ...]], old: dict[str, Any]) -> dict[str, Any]:
-        known: dict[tuple[str, ...], Any] = {
-            (as_text(k), as_text(v)): (k, v) for k, v in old.items()
-        }
-        pairs: dict[str, Any] = {}
+    def _from_rows(self, rows: list[tuple[str, ...]], old: Data) -> Data:
+        known: dict[tuple[str, ...], Any] = {(as_text(k), as_text(old[k])): k for k in old}
+        pairs: Data = {}
         for number, row in enumerate(rows, 1):
-            name, value = known.get(row) or (row[0].strip(), row[1])
+            name, text = known.get(row, row[0].strip()), row[1]
             if name in pairs:
                 raise ValueError(f"has {quote(name)} twice. Keep one of them.")
-            if name and (row in known or value.strip()):
-                pairs[name] = value
-            elif name or value.strip():
+            if row in known:
+                pairs[name] = old[name]
+            elif name and text.strip():
+                pairs[name] = text if type(old.get(name)) is str else unquoted(text)
+            elif not _is_blank(row):
                 raise ValueError(f"row {number} needs a {'value' if name else 'name'}")
         return pairs
 
 
-def _indented(value: Any) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False)
-
-
-def _flat(value: dict[str, Any]) -> dict[str, str | None]:
+def _empty_fields(value: Data) -> set[str]:
     document = Document("", value)
-    try:
-        return flatten(plain_copy(document), (), document)
-    except GiveUp:
-        raise ValueError(document.problems[-1].message) from None
-
-
-def _empty_fields(value: dict[str, Any]) -> set[str]:
-    return {name for name, text in _flat(value).items() if text is None}
+    with document.checked():
+        flat = flatten(plain_copy(document), (), document)
+    return {name for name, text in flat.items() if text is None}

@@ -1,44 +1,48 @@
-"""The forms for a dataset and a scenario: their controls, and what a submission changes.
+"""The forms for a dataset and a scenario: their fields, and what a submission changes.
 
-A form shows only some of what a file can hold, and shows it as text. So a control that comes
-back as it was shown changes nothing, and one that was edited changes only its own key.
+A form shows only some of what a file can hold, and shows it as text. So a field that comes back as
+it was shown changes nothing, and one that was edited changes only its own key.
 """
 
 import re
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, NamedTuple, get_args
 
 from flask import request
 
 from simmock.mockserver.datasets.checking import check_dataset, check_scenario
-from simmock.mockserver.datasets.document import Document, GiveUp, Keys, Problem
+from simmock.mockserver.datasets.document import Document, GiveUp, Keys, plain_copy
 from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_TURNS
 from simmock.mockserver.datasets.persona import Persona, PersonaName
 from simmock.mockserver.datasets.spellings import METADATA, SCENARIO_KEYS, respell_scenario
+from simmock.mockserver.datasets.writing import block_yaml
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.pages.fields import (
     Arguments,
+    Count,
+    Data,
     Evaluators,
     Flag,
     Lines,
     Names,
-    Number,
     Pairs,
     Phrases,
     Result,
     Rows,
     Select,
+    Table,
     Text,
+    as_text,
+    changed,
 )
-
-Data = dict[str, Any]
+from simmock.mockserver.pages.site import fingerprint
 
 _MORE_ROWS = 3
 _PHRASES = "One phrase a line. Write “a | b” for either of them, and “/a+/” for a regex."
 _GUIDELINES = {
     "guidelines.must_say": Phrases("The agent must say at some point", _PHRASES, 2),
-    "guidelines.never_say": Phrases("The agent must never say", "One phrase a line.", 2),
+    "guidelines.never_say": Phrases("The agent must never say", "One a line.", 2, forbidden=True),
     "guidelines.never_call": Names(
         "The agent must never call", "Tools, with commas between them. Expected calls are allowed."
     ),
@@ -58,37 +62,74 @@ _IN_THE_FORMS_WORDS = {
 
 
 class Mistakes(InputError):
-    """What is wrong with a submission, by the name of the control. "" is the form as a whole."""
+    """What is wrong with a submission, by the name of the field. "" is the form as a whole."""
 
     def __init__(self, problems: list[tuple[str, str]]) -> None:
+        super().__init__("\n".join(message for _, message in problems))
         self.problems = problems
 
 
+class Clash(NamedTuple):
+    """A value that was changed both in the form and in the file."""
+
+    label: str
+    question: str
+    """The name of its buttons. An answer holds only for the two versions that were shown."""
+    versions: dict[str, str]
+    answer: str | None
+
+
 class Form:
-    """`values` holds what the controls show: the data at first, and later what was sent."""
+    """`values` holds what the fields show: the data at first, and later what was sent."""
 
     noun: ClassVar[str]
-    controls: ClassVar[dict[str, Text]]
+    fields: ClassVar[dict[str, Text]]
 
     def __init__(self, data: Data) -> None:
         self.data = data
         self._expanded = data | self._in_long_form()
-        self._shown = {name: each.show(self._old(name)) for name, each in self.controls.items()}
+        self._shown = {name: each.show(self._old(name)) for name, each in self.fields.items()}
         self.values = dict(self._shown)
+        if request.method == "POST":
+            self.values = {name: each.sent(name) for name, each in self.fields.items()}
         self.problems: list[tuple[str, str]] = []
-        if "version" in request.form:  # and not just a button on another page
-            self.values = {name: each.sent(name) for name, each in self.controls.items()}
+        self.clashes: list[Clash] = []
 
-    def changes(self) -> Data:
-        """The top-level keys that were edited. None stands for a key to remove."""
+    def rearrange(self, action: str) -> None:
+        """Carry out a button that changes how a table is shown."""
+        verb, _, name = action.partition(" ")
+        table = self.fields.get(name)
+        if verb == "switch" and isinstance(table, Pairs):
+            try:
+                self.values[name] = table.switched(self.values[name], self._old(name))
+            except ValueError as error:
+                raise Mistakes([(name, str(error))]) from None
+        elif isinstance(table, Table):
+            self.values[name].blank_rows += _MORE_ROWS
+
+    def problems_of(self, name: str) -> list[str]:
+        return [message for place, message in self.problems if place == name]
+
+    def is_in_use(self, names: tuple[str, ...]) -> bool:
+        """Whether a folded group of fields has something to show."""
+        action = request.form.get("action", "").partition(" ")[2]
+        return action in names or any(
+            self.problems_of(name) or self.values[name] != self.fields[name].show(None)
+            for name in names
+        )
+
+    @property
+    def is_undecided(self) -> bool:
+        return any(each.answer is None for each in self.clashes)
+
+    def _changes(self) -> Data:
+        """The top-level keys that were edited."""
         changes: Data = {}
         problems = []
-        for name, control in self.controls.items():
-            if self.values[name] == self._shown[name]:
-                continue
+        for name in (name for name in self.fields if self.values[name] != self._shown[name]):
             key, _, inner = name.partition(".")
             try:
-                value = control.read(self.values[name], self._old(name))
+                value = self.fields[name].read(self.values[name], self._old(name))
             except ValueError as error:
                 problems.append((name, str(error)))
                 continue
@@ -99,61 +140,65 @@ class Form:
             raise Mistakes(problems)
         return changes
 
-    def rearrange(self, action: str) -> None:
-        """Carry out a button that changes how a table is shown."""
-        verb, _, name = action.partition(" ")
-        control = self.controls.get(name)
-        if verb == "switch" and isinstance(control, Pairs):
-            try:
-                self.values[name] = control.switched(self.values[name], self._old(name))
-            except ValueError as error:
-                raise Mistakes([(name, str(error))]) from None
-        elif isinstance(control, Pairs | Rows):
-            self.values[name].blank_rows += _MORE_ROWS
-
-    def problems_of(self, name: str) -> list[str]:
-        return [message for place, message in self.problems if place == name]
-
-    def is_in_use(self, names: tuple[str, ...]) -> bool:
-        """Whether a folded group of controls has something to show."""
-        action = request.form.get("action", "").partition(" ")[2]
-        return action in names or any(
-            self.problems_of(name) or self.values[name] != self.controls[name].show(None)
-            for name in names
-        )
+    def _merged(self, old: Any, mine: Any, theirs: Any, keys: Keys = ()) -> Any:
+        """The file's value, with what the person changed. A list counts as one value."""
+        if mine in (old, theirs):
+            return theirs
+        if theirs == old:
+            return mine
+        if all(isinstance(each, dict | None) for each in (old, mine, theirs)):
+            old, mine, theirs = old or {}, mine or {}, theirs or {}
+            merged = {
+                key: self._merged(old.get(key), mine.get(key), theirs.get(key), (*keys, key))
+                for key in mine | old
+                if old.get(key) != mine.get(key)
+            }
+            if not keys and self.is_undecided:
+                raise Mistakes([("", "The file has changed too. Choose below, and save again.")])
+            return changed(theirs, merged) or None
+        name, place = self._place(keys)
+        label = ": ".join(filter(None, (name and self.fields[name].label, place)))
+        question = f"keep-{fingerprint((keys, mine, theirs))}"
+        shown = {
+            whose: block_yaml(value) if isinstance(value, dict | list) else as_text(value)
+            for whose, value in (("mine", mine), ("theirs", theirs))
+        }
+        self.clashes.append(Clash(label, question, shown, request.form.get(question)))
+        return mine if request.form.get(question) == "mine" else theirs
 
     def _in_long_form(self) -> Data:
         guidelines = self.data.get("guidelines")
-        return {"guidelines": {"instructions": guidelines}} if isinstance(guidelines, str) else {}
+        is_text = not isinstance(guidelines, dict | None)
+        return {"guidelines": {"instructions": guidelines}} if is_text else {}
 
     def _old(self, name: str) -> Any:
         key, _, inner = name.partition(".")
         value = self._expanded.get(key)
         return (value or {}).get(inner) if inner else value
 
-    def _refuse(self, problems: list[Problem]) -> None:
+    def _refuse(self, document: Document) -> None:
+        problems = []
+        for keys, message, _ in document.problems[:50]:
+            missing = None if keys else re.match(r"'(\w+)' is missing", message)
+            name, place = self._place((missing[1],) if missing else keys)
+            worded = message
+            for pattern, words in _IN_THE_FORMS_WORDS.items():
+                worded = re.sub(pattern, words, worded)
+            problems.append((name, f"{place}: {worded}" if place else worded))
         if problems:
-            raise Mistakes([self._placed(each.keys, each.message) for each in problems[:50]])
+            raise Mistakes(problems)
 
-    def _placed(self, keys: Keys, message: str) -> tuple[str, str]:
-        if not keys and (missing := re.match(r"'(\w+)' is missing", message)):
-            keys = (missing[1],)
-        for pattern, words in _IN_THE_FORMS_WORDS.items():
-            message = re.sub(pattern, words, message)
+    def _place(self, keys: Keys) -> tuple[str, str]:
+        """The name of the field that shows this value, and where in the field it is."""
         names = (".".join(map(str, keys[:length])) for length in (2, 1))
-        name = next((each for each in names if each in self.controls), "")
+        name = next((each for each in names if each in self.fields), "")
         rest = keys[name.count(".") + 1 :] if name else keys
-        place = ", ".join(f"row {key + 1}" if isinstance(key, int) else key for key in rest)
-        return name, f"{place}: {message}" if place else message
-
-
-def changed(data: Data, changes: Data) -> Data:
-    return {k: v for k, v in (data | changes).items() if v is not None or k not in changes}
+        return name, ", ".join(f"row {key + 1}" if isinstance(key, int) else key for key in rest)
 
 
 class DatasetForm(Form):
     noun = "dataset"
-    controls = {
+    fields = {
         "name": Text("Name", "Future AGI's run_test_name. Netra takes it as dataset_id too."),
         "description": Text("Description", rows=2),
         "tags": Names("Tags", 'With commas between them. Quote one that holds a comma: "EU, UK".'),
@@ -170,27 +215,25 @@ class DatasetForm(Form):
         **_GUIDELINES,
     }
 
-    def edited(self) -> Data:
-        header = changed(self.data, self.changes())
-        document = Document("", header | {"scenarios": []})
+    def applied_to(self, header: Data) -> Data:
+        mine = changed(self.data, self._changes())
+        document = Document("", mine | {"scenarios": []})
         with suppress(GiveUp):
             check_dataset(document, None, None)
-        self._refuse(document.problems)
-        return header
+        self._refuse(document)
+        return dict(self._merged(self.data, mine, header))
 
 
 class ScenarioForm(Form):
     noun = "scenario"
-    controls = {
+    fields = {
         "name": Text("Name", "Leave it empty to have it numbered."),
         "goal": Text(
             "Goal", "What the user wants, as in “You want a refund for damaged headphones.”", 2
         ),
         "persona.base": Select("Persona", options={n: n.title() for n in get_args(PersonaName)}),
-        "persona.insists": Number("Insists", "How often it asks again after a refusal."),
-        "max_turns": Number(
-            "Max turns", f"Each is a message and its answer. {MAX_TURNS} if empty."
-        ),
+        "persona.insists": Count("Insists", "How often it asks again after a refusal."),
+        "max_turns": Count("Max turns", f"Each is a message and its answer. {MAX_TURNS} if empty."),
         "user_data": Pairs(
             "User data",
             "What the user can tell the agent, such as order_number. The JSON box also takes plain "
@@ -209,7 +252,6 @@ class ScenarioForm(Form):
                 "result": Result("Result"),
                 "after": Names("Only after"),
             },
-            short_form="name",
             needs=("name",),
         ),
         "success.refuses": Flag("The agent must refuse the request"),
@@ -217,7 +259,6 @@ class ScenarioForm(Form):
             "Sentences that a person found right",
             "One with a value counts only for a fact with that value. Empty a row to remove it.",
             columns={"sentence": Text("Sentence"), "value": Text("Value")},
-            short_form="sentence",
             needs=("sentence",),
         ),
         **_GUIDELINES,
@@ -225,13 +266,12 @@ class ScenarioForm(Form):
             "Script",
             "The user's lines, from the opening on. {order_number} stands for that user data.",
             columns=_LINE,
-            short_form="say",
             needs=("say", "end"),
         ),
         "rules": Rows(
             "Rules",
             "Set replies, which are tried first on every turn.",
-            columns={"when": Phrases("When the agent says"), **_LINE, "times": Number("Times")},
+            columns={"when": Phrases("When the agent says"), **_LINE, "times": Count("Times")},
             needs=("say", "end"),
         ),
         "behavior": Text("Behaviour", "How the user acts. Only --user-model obeys it.", 2),
@@ -241,33 +281,34 @@ class ScenarioForm(Form):
     }
 
     def __init__(self, written: Data) -> None:
-        """The controls know our own names for the keys. The file may use a vendor's."""
-        self._written = written
+        """The fields know our own names for the keys. The file may use a vendor's."""
         super().__init__(in_our_names(written))
 
     @property
     def unshown(self) -> list[str]:
-        shown = {name.partition(".")[0] for name in self.controls}
+        shown = {name.partition(".")[0] for name in self.fields}
         traits = self._expanded["persona"].keys() - {"base", "insists"}
-        return [
-            *(key for key in self.data if key not in shown),
-            *["the persona's traits"] * bool(traits),
-        ]
+        keys = [key for key in self.data if key not in shown]
+        return [*keys, "the persona's traits"] if traits else keys
 
-    def edited(self, long_conversations: bool) -> Data:
-        changes = self.changes()
+    def applied_to(self, written: Data, long_conversations: bool) -> Data:
+        changes = self._changes()
         if list(changes.get("persona") or ()) == ["base"]:
             changes["persona"] = changes["persona"]["base"]
-        fields = changed(self.data, changes)
-        document = Document("", changed(fields, {"attachments": None}))  # those need the folder
+        old, mine, theirs = self.data, changed(self.data, changes), in_our_names(written)
+        document = Document("", changed(mine, {"attachments": None}))  # those need the folder
         with suppress(GiveUp):
             check_scenario(document, "unnamed", long_conversations)
-        self._refuse(document.problems)
-        return as_written(self._written, changes)
+        self._refuse(document)
+        if all(old.get(key) != theirs.get(key) or key not in old for key in ("name", "goal")):
+            old = changed(old, {"goal": None})  # it may be another scenario, so let the person see
+        merged = self._merged(old, mine, theirs)
+        edited = (key for key in theirs | merged if theirs.get(key) != merged.get(key))
+        return as_written(written, {key: merged.get(key) for key in edited})
 
     def _in_long_form(self) -> Data:
         written = self.data.get("persona") or {}
-        persona = Persona.model_validate(written)
+        persona = Persona.model_validate(plain_copy(Document("", written)))
         is_ours = isinstance(written, dict) and written.keys() <= Persona.model_fields.keys()
         own = written if is_ours else persona.model_dump(mode="json", exclude_unset=True)
         return super()._in_long_form() | {"persona": own | {"base": persona.base}}
@@ -275,15 +316,15 @@ class ScenarioForm(Form):
 
 def as_written(written: Data, changes: Data) -> Data:
     """Each change goes where its key was written. Failing that, our own names take over."""
-    fields, rest = changed(in_our_names(written), changes), deepcopy(written)
+    ours, rest = changed(in_our_names(written), changes), deepcopy(written)
     places = respell_scenario(rest, (), Document(""))
     in_place = written
     for key, value in changes.items():
         in_place = _changed_at(in_place, places.place((key,)), value)
-    if changed({}, in_our_names(in_place)) == changed({}, fields):
+    if changed({}, in_our_names(in_place)) == changed({}, ours):
         return in_place
     notes = {k: v for k, v in (rest.get(METADATA) or {}).items() if k not in SCENARIO_KEYS}
-    return changed(fields, {METADATA: notes or None})
+    return changed(ours, {METADATA: notes or None})
 
 
 def in_our_names(written: Data) -> Data:

@@ -1,5 +1,6 @@
 """Showing part of a long list: searching it, and cutting it into pages."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlencode
@@ -41,4 +42,6 @@ def search_words() -> list[str]:
 
 
 def has_all(words: list[str], *texts: str) -> bool:
-    return not words or all(map(" ".join(texts).casefold().__contains__, words))
+    """A number must be there as a whole, so 15 does not find 150."""
+    text = " ".join(texts).casefold() if words else ""
+    return all(word in (re.findall(r"\d+", text) if word.isdecimal() else text) for word in words)

@@ -16,9 +16,10 @@ from werkzeug.exceptions import BadRequest
 from simmock.mockserver.datasets import Scenario
 from simmock.mockserver.datasets.criteria import AnyOrder, Pattern
 from simmock.mockserver.english.patterns import spans
-from simmock.mockserver.pages.accepting import identity, offer
+from simmock.mockserver.pages.accepting import offer
 from simmock.mockserver.pages.browsing import matching_scenarios
 from simmock.mockserver.pages.fields import as_text, typed
+from simmock.mockserver.pages.identity import identity
 from simmock.mockserver.pages.paging import Page
 from simmock.mockserver.pages.rendering import render, with_numbers
 from simmock.mockserver.pages.site import Entry, Site, fingerprint

@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from simmock.mockserver.datasets.criteria import ExpectedCall
+from simmock.mockserver.pages.identity import address_of
 from simmock.mockserver.pages.paging import place
 from simmock.mockserver.pages.site import fingerprint
 from simmock.mockserver.pages.transcripts import as_html
@@ -47,6 +48,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
+        address_of=address_of,
         arguments_of=lambda call: _written(call, "arguments"),
         as_html=as_html,
         counted=counted,

@@ -57,6 +57,8 @@ class Site:
         self.summaries = Summaries(mock)
         self.folders = {mock.settings.dataset_folder}
         """Where deleted files may be."""
+        self.saved_forms: dict[str, str] = {}
+        """What each form held when it was last saved, by its id."""
         self._numbers: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
         self._unused = count(1)
 
@@ -76,7 +78,10 @@ class Site:
         for each in self._entries():
             if (each.owner, each.listing.id) == (owner, dataset_id):
                 return each
-        raise NotFound("This dataset is no longer in the mock. It was deleted, or its id changed.")
+        raise NotFound(
+            "This dataset is not in the mock. Its file is not among those that are served, or it "
+            "was deleted, or its id changed."
+        )
 
     def successor(self, owner: int, played: Dataset) -> Entry | None:
         """What the client would get now. Its own version hides the shared one."""

@@ -79,6 +79,7 @@ def serve(
         quirks=frozenset(quirks),
         token=token or (None if is_loopback(host) else token_urlsafe(24)),
         dataset_folder=folder,
+        served_paths=paths or (folder,),
         limits=Limits(finished_conversations=keep),
     )
     reloader = Reloader(paths, folder)

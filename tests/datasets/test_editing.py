@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simmock.mockserver.datasets.document import Document
-from simmock.mockserver.datasets.editing import edited_yaml
+from simmock.mockserver.datasets.editing import edited_yaml, yaml_data
 from simmock.mockserver.datasets.read_yaml import read_yaml
 
 FILE = """\
@@ -90,7 +90,8 @@ def data_of(text):
     document = Document("")
     read_yaml(text, document)
     assert not document.problems
-    return unshared(document.data)
+    assert yaml_data(text) == document.data
+    return unshared(yaml_data(text))
 
 
 def unshared(value):
@@ -115,12 +116,12 @@ def test_the_same_data_gives_the_same_text():
     ("change", "before", "after"),
     [
         (lambda d: d.update(name="Store"), "name: Shop  #", "name: Store  #"),
-        (lambda d: d["tags"].append("NO"), '"EU, UK" ]', "\"EU, UK\", 'NO' ]"),
+        (lambda d: d["tags"].append("NO"), '"EU, UK" ]', "\"EU, UK\",  'NO' ]"),
         (lambda d: d["scenarios"][0].pop("outcome"), "  outcome: ~\n", ""),
         (
             lambda d: d["scenarios"][1].update(goal="Short."),
             "|\n    A block\n    of text",
-            "Short.",
+            "|-\n    Short.",
         ),
         (lambda d: d["scenarios"][1].update(behavior="Calm."), "behavior:", "behavior: Calm."),
         (
@@ -138,6 +139,55 @@ def test_the_same_data_gives_the_same_text():
 )
 def test_only_the_changed_value_is_rewritten(change, before, after):
     assert edit(change) == FILE.replace(before, after)
+
+
+LIST = "a:  # all\n  # on one\n  - one  # 1\n  # on two\n  - two  # 2\n  - three  # 3\nb: c\n"
+FLOW = "a: [  # all\n  # on one\n  one,  # 1\n  # on two\n  two,  # 2\n  three,  # 3\n]\nb: c\n"
+
+
+@pytest.mark.parametrize(("text", "item"), [(LIST, "  - {}"), (FLOW, "  {},")])
+@pytest.mark.parametrize(
+    "items",
+    [
+        ["two", "three"],
+        ["one", "three"],
+        ["one", "two"],
+        ["three", "two", "one"],
+        ["new", "one", "two", "three"],
+        ["one", "new", "two", "three", "last"],
+        ["twos", "three"],
+        ["new", "ones", "threes"],
+    ],
+)
+def test_a_comment_stays_with_its_item(text, item, items):
+    above = {"one": "  # on one\n", "two": "  # on two\n"}
+    beside = {"one": "  # 1", "two": "  # 2", "three": "  # 3"}
+    lines = "".join(
+        above.get(was, "") + item.format(each) + beside.get(was, "") + "\n"
+        for each in items
+        for was in [each.removesuffix("s")]
+    )
+    first, rest = text.partition("\n")[0], text.partition("# 3\n")[2]
+    assert edit(lambda data: data.update(a=items), text) == f"{first}\n{lines}{rest}"
+
+
+@pytest.mark.parametrize(
+    ("before", "new", "after"),
+    [
+        ("a: |  # why\n    x\n  # more\n", "y\nz\n", "a: |  # why\n    y\n    z\n  # more\n"),
+        ("a: >-  # why\n  x\n  y\n", "y\nz 😀", "a: >-  # why\n  y\n\n  z 😀\n"),
+        ("a: |  # why\n  x\n", " y", "a: ' y'  # why\n"),
+        ("a: x  # why\n", ["x", "y"], "a:  # why\n- x\n- y\n"),
+        ("a:  # why\n- x\n", "y", "a: y  # why\n"),
+        ("a:\n- say: 'No #1'  # why\n  end: x\n", ["y"], "a:\n- y  # why\n"),
+        ("a: [x,  # 1\n    y]\n", ["x"], "a: [x  # 1\n    ]\n"),
+        ("a:\n# Part 1\n\n# on x\n- x\n- y\n", ["y"], "a:\n# Part 1\n- y\n"),
+        ("a:\n- x: y\n  # z: y\n- w\n", [{"x": "y"}], "a:\n- x: y\n  # z: y\n"),
+        ("a:\n- x  # 1\n- x  # 2\n", ["y", "x"], "a:\n- y  # 1\n- x  # 2\n"),
+    ],
+)
+def test_comments_outlive_a_change_of_shape(before, new, after):
+    assert edit(lambda data: data.update(a=new), before) == after
 
 
 def test_editing_an_anchored_value_leaves_its_aliases_as_they_were():
@@ -173,9 +223,13 @@ def test_any_edits_give_a_file_that_holds_the_new_data(text, draws):
         for _ in range(draws.draw(st.integers(1, 3))):
             part = draws.draw(st.sampled_from(list(collections_in(data))))
             places = list(part) if isinstance(part, dict) else range(len(part))
-            action = draws.draw(st.sampled_from(["add", "set", "remove"] if part else ["add"]))
+            action = draws.draw(
+                st.sampled_from(["add", "set", "remove", "turn"] if part else ["add"])
+            )
             if action == "remove" and part is not data:
                 del part[draws.draw(st.sampled_from(places))]
+            elif action == "turn" and isinstance(part, list):
+                part.reverse()
             elif action == "set":
                 part[draws.draw(st.sampled_from(places))] = draws.draw(values)
             elif isinstance(part, dict):

@@ -191,7 +191,7 @@ def test_accepting_and_taking_it_back_in_a_browser(browser, api):
     assert "Accepted. The next run will use it." in browser.text
     browser.press("Datasets")
     browser.press("plain")
-    browser.leave_by(browser.one("#s1 a[href*='scenarios/1?']").click)
+    browser.leave_by(browser.all("#s1 a.button")[-1].click)
     browser.one("[name='accepted.sentence']").clear()
     browser.save()
     assert api.file.read_text() == FILE

@@ -1,6 +1,7 @@
 """The dashboard's edits end up in files, and harm nothing else there."""
 
 import json
+import os
 
 import pytest
 
@@ -32,17 +33,18 @@ def names(folder):
 
 
 @pytest.mark.parametrize(
-    "saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["plain", "Windows"]
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
 )
-def test_an_edit_leaves_every_other_byte(serve_file, visit, saved):
-    api = serve_file(saved(SHOP))
+def test_an_edit_leaves_every_other_byte(serve_file, visit, encoding, newline):
+    api = serve_file(SHOP)
+    api.file.write_text(SHOP, encoding, newline=newline)
     form = visit(api).follow("plain").follow("Edit")
     assert form.texts("button.primary") == ["Save to plain.yaml"]
     form.submit({"user_data.value": ["01234", "SE"]}, goal="Pay now.")
     expected = SHOP.replace("Pay.", "Pay now.").replace(
         "user_data: *usual", "user_data:\n      zip: '01234'\n      country: SE", 1
     )
-    assert api.file.read_bytes().decode() == saved(expected)
+    assert api.file.read_bytes() == expected.replace("\n", newline).encode(encoding)
 
 
 def test_json_keeps_its_numbers_its_indentation_and_other_tools_keys(serve_file, visit):
@@ -63,7 +65,7 @@ def test_a_change_made_on_disk_meanwhile_is_never_overwritten(serve_file, visit)
     assert (refused.status, refused.fields["goal"]) == (409, ["Theirs."])
     second.submit(goal="Moved.")
     assert api.file.read_text() == on_disk.replace("Ask in Tromsø.", "Moved.")
-    refused.submit(action="add").submit(name="three")  # its own name is taken
+    refused.submit(action="add")
     goals = [each.goal for each in load_datasets([api.file])[0].scenarios]
     assert goals == ["New.", "Mine.", "Moved.", "Theirs."]
 
@@ -149,17 +151,76 @@ def test_a_file_that_takes_a_renamed_datasets_id_is_refused(serve_file, visit, f
     assert (result.returncode, "have the same id" in result.stderr) == (2, True)
 
 
-def test_a_deleted_file_comes_back_but_never_over_another(serve_file, visit):
-    api = serve_file(SHOP)
-    page = visit(api).follow("plain").follow("Edit dataset").submit(action="delete")
+@pytest.mark.parametrize(
+    ("name", "content", "restored"),
+    [("plain.yaml", SHOP, "plain copy"), ("plain.csv", "goal\nPay.\n", "plain-2")],
+)
+def test_a_deleted_file_comes_back_but_never_over_another(
+    serve_file, visit, folder, name, content, restored
+):
+    api = serve_file(content, name)
+
+    def delete():
+        return visit(api).follow("plain").follow("Edit dataset").submit(action="delete")
+
+    assert "Restored" in delete().submit().text
+    assert (api.file.read_text(encoding="utf-8"), api.look_up().ok) == (content, True)
+    page = delete()
     assert not api.file.exists()
-    api.file.write_text("newer")
-    assert page.submit().status == 409
-    assert api.file.read_text() == "newer"
-    api.file.unlink()
+    visit(api, NEW).submit(name="plain", description="Newer.")
     assert "Restored" in page.submit().text
-    assert api.file.read_text(encoding="utf-8") == SHOP
-    assert api.look_up().ok
+    sizes = {each.name: bool(each.scenarios) for each in load_datasets([folder])}
+    assert sizes == {"plain": False, restored: True}
+
+
+def test_undo_takes_back_each_kind_of_write(serve, visit, folder):
+    api = serve(scripted(size=2))
+    page = visit(api).follow("plain").follow("Edit").submit(action="delete").submit()
+    assert page.texts("article .name") == ["s1", "s2"]  # though it had no file before
+    before = (folder / "plain.yaml").read_bytes()
+    page.follow("Edit dataset").submit(name="renamed").submit()
+    assert ((folder / "plain.yaml").read_bytes(), api.look_up().ok) == (before, True)
+    page = visit(api, NEW).submit(name="new").follow("new").submit()
+    assert (names(folder), page.texts("#deleted code")) == (
+        ["plain"],
+        ["simmock-datasets/new.yaml"],
+    )
+    kept = sorted(each.name.partition("-")[0] for each in (folder / ".simmock-undo").iterdir())
+    assert kept == [".gitignore", "before", "before", "deleted"]
+
+
+def test_undo_erases_no_later_change_and_takes_no_name_back(serve_file, visit):
+    api = serve_file(SHOP)
+    page = visit(api).follow("plain").follow("Edit dataset").submit(name="renamed")
+    visit(api, NEW).submit(name="plain")
+    assert "has this name" in page.submit().text
+    api.file.write_bytes(later := api.file.read_bytes() + b"# Later\n")
+    assert (page.submit().status, api.file.read_bytes()) == (409, later)
+
+
+def test_a_save_keeps_the_mode_and_the_owner_also_of_the_previous_version(
+    serve_file, visit, folder
+):
+    api = serve_file(SHOP)
+    owner = (4321, 4322) if os.geteuid() == 0 else (os.geteuid(), max(os.getgroups()))
+    os.chown(api.file, *owner)
+    api.file.chmod(0o640)
+    visit(api).follow("plain").follow("Edit").submit(goal="Go.")
+    [kept] = folder.glob(".simmock-undo/before-*")
+    for status in (api.file.stat(), kept.stat()):
+        assert (status.st_uid, status.st_gid, status.st_mode & 0o777) == (*owner, 0o640)
+
+
+def test_a_file_that_we_may_not_give_away_is_written_in_place(tmp_path, monkeypatch):
+    (file := tmp_path / "shared.yaml").write_text("old")
+    inode = file.stat().st_ino
+    monkeypatch.setattr(files, "copy_owner", lambda source, target: False)
+    files.write_atomically(file, "new")
+    assert (file.read_text(), file.stat().st_ino, list(tmp_path.iterdir())) == (
+        "new",
+        inode,
+        [file],
+    )
 
 
 def test_work_outlives_a_bare_serve(visit, folder):

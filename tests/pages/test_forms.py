@@ -138,7 +138,7 @@ def test_saving_an_untouched_form_changes_nothing(api, visit, text, user_data, p
         ({"max_turns": "many"}, "whole number"),
         ({"name": "s2"}, "another scenario"),
         ({"facts": '{"a": }'}, "line 1 is not valid JSON"),
-        ({"facts": '{"a": 1, "a": 2}'}, "has 'a' twice"),
+        ({"facts": '{"a": 1, "a": 2}'}, "'a' is repeated"),
         ({"facts": '{"a":' * 5000 + "1" + "}" * 5000}, "nested more than"),
         ({"facts.name": ["a", "a"], "facts.value": ["1", "2"]}, "has 'a' twice"),
         ({"facts.name": ["fee"], "facts.value": [""]}, "row 1 needs a value"),
@@ -180,7 +180,7 @@ def test_a_table_becomes_json_and_back_without_saving(api, visit):
     form = visit(api).follow("plain").follow("Edit")
     form = form.submit({"facts.name": "fee", "facts.value": "05"}, action="switch facts")
     assert form.fields["facts"] == ['{\r\n  "fee": "05"\r\n}']
-    form = form.submit(facts='{"fee": {"late": 1.50}}', action="switch facts")
+    form = form.submit(facts='{"fee.late": 1.50}', action="switch facts")
     form = form.submit(action="extend facts")
     assert form.fields["facts.name"] == ["fee.late"] + [""] * 5
     assert "facts" not in held(api)["scenarios"][0]
@@ -204,10 +204,50 @@ def test_a_stale_form_touches_no_scenario(serve_file, visit, action):
 
 
 def test_a_stale_dataset_form_undoes_no_edit(api, visit):
-    form = visit(api).follow("plain").follow("Edit dataset")
+    form, other, third = (visit(api).follow("plain").follow("Edit dataset") for _ in range(3))
     form.submit(description="First.")
-    assert form.submit(tags="second").status == 409
-    assert held(api)["description"] == "First."
+    other.submit(tags="second")
+    assert third.submit(description="Third.").texts(".clash pre") == ["Third.", "First."]
+    assert (held(api)["description"], held(api)["tags"]) == ("First.", ["second"])
+
+
+ONE, TWO = {"goal": "Pay.", "behavior": "One."}, {"goal": "Pay.", "behavior": "Two."}
+ASK = {"goal": "Ask."}
+
+
+@pytest.mark.parametrize(
+    ("before", "on_disk", "saved_at"),
+    [
+        ([ONE, TWO], [TWO, ONE], 1),
+        ([ONE, ONE], [ONE, ONE], 0),
+        ([ONE, TWO], [TWO], None),
+        ([ONE, TWO, ASK], [ONE | {"behavior": "New."}, TWO, ASK], 0),
+        ([ONE, ASK], [ASK, ONE | {"name": "named", "behavior": "New."}], 1),
+        ([ONE, ASK], [{"goal": "Another."}, ASK], None),
+        ([ONE | {"name": "a"}], [ONE | {"name": "b"}, ASK | {"name": "a"}], 1),
+        ([ONE | {"name": "a"}, ASK], [{"name": "b", "goal": "Another."}, ASK], None),
+    ],
+)
+def test_a_form_saves_to_its_own_scenario_or_to_none(serve_file, visit, before, on_disk, saved_at):
+    api = serve_file(before, "plain.json")
+    form = visit(api).follow("plain").follow("Edit")
+    api.file.write_text(json.dumps(on_disk))
+    assert form.submit(max_turns="3").status == (409 if saved_at is None else 200)
+    expected = [s | {"max_turns": 3} if n == saved_at else s for n, s in enumerate(on_disk)]
+    assert json.loads(api.file.read_text()) == expected
+
+
+def test_two_peoples_changes_to_one_table_are_both_kept(serve_file, visit):
+    api = serve_file("- goal: Pay.\n  facts: {fee: 1, day: May}\n")
+    form = visit(api).follow("plain").follow("Edit")
+    api.file.write_text("- situation: Pay.\n  facts: {fee: 1, day: June}\n")
+    form.submit({"facts.value": ["2", "May"]}, goal="Go.")
+    assert api.file.read_text() == "- situation: Go.\n  facts: {fee: 2, day: June}\n"
+
+
+@pytest.mark.parametrize("opened", ["", "[]", "[[]]", '["a", 0, "", "", "", 1]'])
+def test_a_form_that_lost_what_it_was_opened_with_is_refused(api, visit, opened):
+    assert visit(api).follow("plain").follow("Edit").submit(opened=opened).status == 400
 
 
 def test_renaming_and_deleting(serve, visit):

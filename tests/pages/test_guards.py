@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from simmock.mockserver.app import create_app
+from simmock.mockserver.pages.identity import address_of
 from tests.support import scripted
 
 NEW = "/__mock__/ui/datasets/new"
@@ -25,7 +26,8 @@ def routes(api):
     """One path for each of the dashboard's views, so that a new one is covered too."""
     urls = create_app(api.mock).url_map
     [listing], [run_id] = api.mock.catalog, api.mock.workspaces["test-api-key"].runs
-    values = {"dataset_id": listing.id, "run_id": run_id, "position": 0}
+    address = address_of(listing.dataset.scenarios, 0)
+    values = {"dataset_id": listing.id, "run_id": run_id, "position": 0, "address": address}
     for rule in urls.iter_rules():
         if rule.endpoint.startswith("dashboard.") and "name" not in rule.arguments:
             known = values | {"owner": int("run_id" in rule.arguments)}
@@ -43,11 +45,9 @@ def test_every_view_needs_the_token(serve):
         assert not refused.cookies
     assert api.get("/", params={"token": "open-sesame"}).headers["Location"] == "/"
     for path in paths:
-        page = api.get(path)  # by the cookie
-        assert (page.status_code, "open-sesame" in page.text) == (
-            404 if path.endswith("restore") else 200,
-            False,
-        )
+        page = api.get(path, allow_redirects=True)  # by the cookie
+        status = {"restore": 404, "undo": 409}.get(path.rpartition("/")[2], 200)
+        assert (page.status_code, "open-sesame" in page.text) == (status, False)
 
 
 @pytest.mark.parametrize(

@@ -287,7 +287,7 @@ def test_an_edit_returns_to_the_same_page_and_search(browser, serve_file):
     browser.fill("#goal", "Changed.")
     browser.save()
     assert browser.one("#q").get_property("value") == "s"
-    assert re.search("Saved to .*\ns26\n", browser.one(":target").text)
+    assert re.search("Saved to .*\nUndo\ns26\n", browser.one(":target").text)
     browser.press("Edit")
     browser.press("Cancel")
     assert browser.one("article .name").text == "s26"
