@@ -28,9 +28,6 @@ from simmock.mockserver.printable import printable, shorten
 Wait = Callable[[Coroutine[Any, Any, object]], object]
 """Runs a coroutine to its end, always on the same event loop."""
 
-NOT_LOADED = 86
-"""The exit status of the agent's process if there is no such function."""
-
 _REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata")
 _WANTED = (
     "Return text, an object or dict with `content`, `tool_calls` and `tool_responses`, or the list "
@@ -184,11 +181,13 @@ def _plain(value: object) -> Any:
         raise Unreadable(f"a value that is not JSON ({error})") from None
 
 
-def imported(name: str) -> Any:
+def imported(name: str) -> object:
     """What MODULE:NAME or FILE.py:NAME names. It raises whatever importing does."""
     place, colon, attribute = name.rpartition(":")
     file = Path(place) if place.endswith(".py") else None
-    sys.path.insert(0, str(file.resolve(strict=True).parent if file else Path.cwd()))
+    if file and not file.is_file():
+        raise FileNotFoundError(f"There is no file {file}")
+    sys.path.insert(0, str(file.absolute().parent if file else Path.cwd()))
     return pkgutil.resolve_name(f"{file.stem}{colon}{attribute}" if file else name)
 
 

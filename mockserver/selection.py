@@ -1,10 +1,11 @@
 """Which scenarios a run hands out, and how many times each."""
 
 import re
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, NamedTuple, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self, TypedDict
 
 from simmock.mockserver.errors import InputError, suggestion
 from simmock.mockserver.printable import counted, shorten
@@ -14,6 +15,24 @@ if TYPE_CHECKING:
 
 MAX_REPEATS = 1_000
 MAX_CONVERSATIONS = 1_000_000
+
+
+class Choice(TypedDict, total=False):
+    """Which scenarios to hand out, as a user says it."""
+
+    scenarios: str | Iterable[str]
+    tags: str | Iterable[str]
+    failed: str | Path | None
+    shard: str | None
+    repeat: int
+
+
+class Pin(NamedTuple):
+    """One scenario. With its place, choosing it takes no longer in a larger dataset."""
+
+    dataset: str
+    name: str
+    place: int
 
 
 class Slot(NamedTuple):
@@ -52,6 +71,8 @@ class Selection:
     repeat: int = 1
     only_repeat: int | None = None
     """Where each repeat is a pass of its own, the one that is being played."""
+    pin: Pin | None = None
+    """In place of every filter."""
     _dealt_before: Mapping[str, int] = field(default_factory=dict, compare=False)
     """By dataset, how many scenarios were dealt to the shards before its first."""
 
@@ -64,7 +85,9 @@ class Selection:
 
         Raises if that leaves nothing to run.
         """
-        if self == EVERYTHING:  # the usual case, and a fixture comes here in every test
+        if (
+            self.pin or self == EVERYTHING
+        ):  # a fixture comes here in every test
             return self
         dealt_before, dealt = {}, 0
         for dataset in sorted(datasets, key=lambda each: each.name):
@@ -117,6 +140,10 @@ class Selection:
             )
 
     def _matching(self, dataset: "Dataset") -> list[int]:
+        if self.pin:
+            name, scenario, place = self.pin
+            there = [each.name for each in dataset.scenarios[place : place + 1]]
+            return [place] if (dataset.name, there) == (name, [scenario]) else []
         among = self.among(dataset) if self.among else None
         return [
             place

@@ -5,10 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Self, Unpack
 
 from simmock.contracts.agent import play, play_in_a_thread
-from simmock.contracts.run import chosen_from, dataset_ids, never_run
+from simmock.contracts.run import (
+    Required,
+    chosen_from,
+    dataset_ids,
+    listing_named,
+    never_run,
+    read_gate,
+    selection_from,
+    variables_for,
+)
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
 from simmock.mockserver.errors import InputError, suggestion
@@ -18,13 +27,11 @@ from simmock.mockserver.models.tally import MODEL_RULES
 from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.printable import printable
 from simmock.mockserver.reports import ConversationReport, Report, build_report
-from simmock.mockserver.reports.baseline import failed_scenarios
 from simmock.mockserver.reports.gate import Gate
 from simmock.mockserver.reports.rules import DATASET_RUNS
-from simmock.mockserver.reports.stored import read_report
 from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
-from simmock.mockserver.selection import Selection, Shard
-from simmock.mockserver.serving import Server, sdk_environment
+from simmock.mockserver.selection import Choice, Selection
+from simmock.mockserver.serving import Server
 from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
 from simmock.mockserver.serving.models import use_models
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
@@ -37,16 +44,6 @@ from simmock.mockserver.verdicts.finished import CustomEvaluator
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
 
 _TRACE_SECONDS = 6  # by default, an SDK sends a batch every 5 seconds
-
-
-class Choice(TypedDict, total=False):
-    """Which scenarios to hand out, as the options of `simmock run` say it."""
-
-    scenarios: str | Iterable[str]
-    tags: str | Iterable[str]
-    failed: str | Path | None
-    shard: str | None
-    repeat: int
 
 
 class Setup(Choice, ModelKeywords, total=False):
@@ -130,8 +127,7 @@ class MockServer:
     @property
     def env(self) -> dict[str, str]:
         """The variables that point both SDKs here, and with a tape, the models' SDKs too."""
-        models = self._mock.models
-        return sdk_environment(self.url) | (models.environment(self.url) if models else {})
+        return variables_for(self._mock, self.url)
 
     def reset(
         self,
@@ -141,8 +137,8 @@ class MockServer:
         **setup: Unpack[Setup],
     ) -> None:
         """Start afresh at the same URL."""
-        choice: Any = dict(setup)
-        models = {name: choice.pop(name) for name in ModelKeywords.__annotations__ if name in setup}
+        _check_keywords(setup, Setup)
+        models: Any = {k: v for k, v in setup.items() if k in ModelKeywords.__annotations__}
         self._expected: set[str] = set()
         self._seen_broken: set[str] = set()
         self._named: set[str] = set()
@@ -152,7 +148,7 @@ class MockServer:
         with self._mock.lock:
             self._mock.settings = replace(self._mock.settings, seed=seed, quirks=frozenset(quirks))
             self._mock.reset()
-            self._mock.selection = selection_from(choice)
+            self._mock.selection = selection_from(setup)
             use_models(self._mock, ModelOptions(**models), self._displaced, self.test_id)
         if self._displaced:
             self._export()
@@ -161,29 +157,35 @@ class MockServer:
     def load(self, *sources: DatasetSource) -> list[Dataset]:
         """Add datasets from files, folders, dicts or models, in place of any with their names."""
         datasets = datasets_from(sources)
+        self.add(datasets)
+        return datasets
+
+    def add(self, datasets: Sequence[Dataset], selection: Selection | None = None) -> None:
+        """For the pytest plugin, which has loaded and checked them already."""
         self._named.update(each.name for each in datasets)
         with self._mock.lock:
             for dataset in datasets:
                 self._mock.catalog.replace(Listing.of(dataset))
-            self._select(self._mock.selection)
-        return datasets
+            self._select(selection or self._mock.selection)
 
     def choose(self, **choice: Unpack[Choice]) -> None:
         """From now on, hand out only these scenarios. With no arguments, hand out all."""
+        _check_keywords(choice, Choice)
         with self._mock.lock:
             self._select(selection_from(choice))
 
+    def _datasets(self) -> list[Dataset]:
+        with self._mock.lock:
+            return [listing.dataset for listing in self._mock.catalog]
+
     def _select(self, selection: Selection) -> None:
-        datasets = [listing.dataset for listing in self._mock.catalog]
+        datasets = self._datasets()
         self._mock.selection = selection.over(datasets) if datasets else selection
 
     def dataset_id(self, name: str) -> str:
         """What Future AGI calls `run_id`, and Netra `dataset_id`."""
         with self._mock.lock:
-            ids = {listing.dataset.name: listing.id for listing in self._mock.catalog}
-        if name not in ids:
-            raise InputError(f"There is no dataset {name!r}. {suggestion(name, ids)}")
-        return ids[name]
+            return listing_named(self._mock, name).id
 
     def run(self, agent: object) -> Report:
         """Play the chosen scenarios against a function, as `simmock run --agent` does."""
@@ -195,12 +197,9 @@ class MockServer:
         await play_in_a_thread(agent, self.env, dataset_ids(self._mock, self._required()))
         return self.report()
 
-    def _required(self) -> dict[str, list[str]]:
-        with self._mock.lock:
-            named = [
-                each.dataset for each in self._mock.catalog if each.dataset.name in self._named
-            ]
-            return chosen_from(named, self._mock.selection)
+    def _required(self) -> Required:
+        named = [each for each in self._datasets() if each.name in self._named]
+        return chosen_from(named, self._mock.selection)
 
     def inject(self, *faults: Fault) -> None:
         """Arm faults for every key. One that never fires fails `verify()`."""
@@ -224,7 +223,7 @@ class MockServer:
         baseline: str | Path | None = None,
     ) -> Report:
         """Judge all that has happened, with the datasets' evaluators and any given here."""
-        gate = Gate(min_pass_rate, read_report(Path(baseline)) if baseline else None)
+        gate = read_gate(min_pass_rate, baseline)
         self._last_asked = evaluators, gate
         self._reports.append(self._report(evaluators, gate))
         return self._reports[-1]
@@ -232,12 +231,10 @@ class MockServer:
     def _report(self, evaluators: Sequence[CustomEvaluator], gate: Gate) -> Report:
         wait_for_traces(self._mock, _TRACE_SECONDS, always=bool(evaluators or self._mock.judge))
         report = build_report(self._mock, evaluators=evaluators)
-        with self._mock.lock:
-            datasets = [listing.dataset for listing in self._mock.catalog]
         advice = 'Run it, or choose what must run, as in `scenarios="DATASET/*"`.'
         for missed in never_run(report, self._required()) if report.conversations else ():
             report.findings.append(DATASET_RUNS.broken(f"The test never ran {missed}. {advice}"))
-        gate.apply(report, datasets)
+        gate.apply(report, self._datasets())
         return report
 
     def assert_judged(self) -> None:
@@ -286,21 +283,9 @@ class MockServer:
             raise AssertionError(printable("\n".join(problems)))
 
 
-def selection_from(choice: Choice) -> Selection:
-    for name in choice.keys() - Choice.__annotations__.keys():
-        raise TypeError(f"Unknown argument {name!r}. {suggestion(name, Setup.__annotations__)}")
-    failed, shard = choice.get("failed"), choice.get("shard")
-    return Selection(
-        _words(choice.get("scenarios", ())),
-        _words(choice.get("tags", ())),
-        failed_scenarios(Path(failed)) if failed else None,
-        Shard.parse(str(shard)) if shard else Shard(),
-        choice.get("repeat", 1),
-    )
-
-
-def _words(given: str | Iterable[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
+def _check_keywords(given: Mapping[str, object], known: type) -> None:
+    for name in given.keys() - known.__annotations__.keys():
+        raise TypeError(f"Unknown argument {name!r}. {suggestion(name, known.__annotations__)}")
 
 
 def datasets_from(sources: Sequence[DatasetSource]) -> list[Dataset]:

@@ -10,10 +10,14 @@ if TYPE_CHECKING:
     from simmock.mock_server import MockServer
     from simmock.mockserver.datasets import Dataset
 
+_Loaded = dict[int, tuple[pytest.Mark, list["Dataset"]]]
+
 _IN_USE = pytest.StashKey["MockServer"]()
 _HAS_DEPENDENTS = pytest.StashKey[bool]()
 _PASSED_SO_FAR = pytest.StashKey[bool]()
 _AWAITS_VERDICT = pytest.StashKey[bool]()
+_COLLECTED = pytest.StashKey[_Loaded]()
+"""By a marker's id, what it loaded when its scenarios became tests, so that it loads only once."""
 _SHOWN_TRANSCRIPTS = 5
 
 
@@ -33,6 +37,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.stash[_COLLECTED] = {}
     config.addinivalue_line(
         "markers",
         "simmock(*datasets, seed=0, quirks=(), scenarios=(), tags=(), failed=None, shard=None, "
@@ -54,11 +59,15 @@ def simmock_server() -> Iterator["MockServer"]:
 def simmock(simmock_server: "MockServer", request: pytest.FixtureRequest) -> Iterator["MockServer"]:
     """A freshly reset mock, with both SDKs' variables pointing at it."""
     with _bad_input_fails():
-        datasets, options = _merged_markers(request.node)
+        datasets, options = _merged_markers(request.node, request.config.stash[_COLLECTED].copy())
+        callspec = getattr(request.node, "callspec", None)
+        if selection := callspec and callspec.params.get("simmock_scenario"):
+            options.pop("failed", None)  # the report has been read, and may be large
         if options.get("tape") and request.config.getoption("simmock_record"):
             options["record"] = True
         simmock_server.test_id = request.node.nodeid
-        simmock_server.reset(*datasets, **options)
+        simmock_server.reset(**options)
+        simmock_server.add(datasets, selection)
     request.node.stash[_IN_USE] = simmock_server
     with simmock_server.environment():
         yield simmock_server
@@ -74,47 +83,41 @@ def _simmock_where_marked(request: pytest.FixtureRequest) -> None:
 @pytest.fixture
 def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> ChosenScenario:
     """Makes a test of each of the marker's scenarios. It fails unless that one passes."""
-    from glob import escape
-
-    chosen, repeat = request.param
-    simmock.choose(scenarios=escape(f"{chosen.dataset}/{chosen.name}"), repeat=repeat)
     request.node.stash[_AWAITS_VERDICT] = True
-    return ChosenScenario(*chosen)
+    return ChosenScenario(request.param.pin.dataset, request.param.pin.name)
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "simmock_scenario" not in metafunc.fixturenames:
         return
-    from simmock.mock_server import Choice, selection_from
+    from simmock.contracts.run import selection_from
+    from simmock.mockserver.selection import Pin, Selection
 
     with _bad_input_fails():
-        datasets, options = _merged_markers(metafunc.definition)
-        choice: Any = {name: options[name] for name in Choice.__annotations__ if name in options}
-        selection = selection_from(choice).over(datasets)
-    chosen = [
-        ChosenScenario(dataset.name, dataset.scenarios[place].name)
-        for dataset in datasets
-        for place in selection.places(dataset)
-    ]
+        datasets, options = _merged_markers(metafunc.definition, metafunc.config.stash[_COLLECTED])
+        selection = selection_from(options).over(datasets)
+    chosen = [Pin(d.name, d.scenarios[at].name, at) for d in datasets for at in selection.places(d)]
     if not chosen:  # pytest would skip the test
         pytest.fail(
             f"{metafunc.definition.name} takes simmock_scenario, but has no scenarios. Name a "
             'dataset, as in @pytest.mark.simmock("scenarios.yaml").',
             pytrace=False,
         )
-    ids = ["/".join(each) if len(datasets) > 1 else each.name for each in chosen]
-    values = [(each, selection.repeat) for each in chosen]
+    ids = [f"{each.dataset}/{each.name}" if len(datasets) > 1 else each.name for each in chosen]
+    values = [Selection(repeat=selection.repeat, pin=each) for each in chosen]
     metafunc.parametrize("simmock_scenario", values, ids=ids, indirect=True)
 
 
-def _merged_markers(item: pytest.Item) -> tuple[list["Dataset"], dict[str, Any]]:
+def _merged_markers(item: pytest.Item, loaded: _Loaded) -> tuple[list["Dataset"], Any]:
     """Datasets and quirks add up. Where two markers disagree, the one nearer the test wins."""
     from simmock.mock_server import datasets_from
 
     datasets: dict[str, Dataset] = {}
     options: dict[str, Any] = {"quirks": ()}
     for marker in reversed(list(item.iter_markers("simmock"))):
-        datasets |= {dataset.name: dataset for dataset in datasets_from(marker.args)}
+        if id(marker) not in loaded:
+            loaded[id(marker)] = marker, datasets_from(marker.args)
+        datasets |= {dataset.name: dataset for dataset in loaded[id(marker)][1]}
         quirks = (*options["quirks"], *marker.kwargs.get("quirks", ()))
         options |= {**marker.kwargs, "quirks": quirks}
     return list(datasets.values()), options

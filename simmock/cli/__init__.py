@@ -17,7 +17,7 @@ _COMMANDS = {
     "import": "importing:import_",
     "lint": "datasets:lint",
     "run": "run:run",
-    "report": "report:report",
+    "report": "run:report",
     "serve": "serve:serve",
     "check-server": "check_server:check_server",
     "check-client": "check_client:check_client",

@@ -33,15 +33,7 @@ _jobs_option = _number(
 )
 
 
-class _WithClient(WithCommand):
-    """A listing needs no command."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        lists = "--" not in args and ("--list" in args or "--list-cases" in args)
-        return super().parse_args(ctx, [*args, "--", ""] if lists else args)
-
-
-@click.command("check-client", cls=_WithClient)
+@click.command("check-client", cls=WithCommand)
 @platform_option
 @click.option(
     "--case", multiple=True, metavar="GLOB", help="Run only these cases. Can be repeated."
@@ -72,7 +64,7 @@ def check_client(
     checks.finish(report)
 
 
-@click.command("fuzz-client", cls=_WithClient)
+@click.command("fuzz-client", cls=WithCommand)
 @platform_option
 @seed_option
 @_number("--max-examples", default=200, help="How many plans to try.")

@@ -7,32 +7,12 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
+from simmock.cli.options import repeatable
 from simmock.cli.output import ReportFiles, bundled, report_options
 
 if TYPE_CHECKING:
     from simmock.contracts.reporting import CheckReport, Policy
     from simmock.mockserver.rules import Rule
-
-_OPTIONS = (
-    click.option(
-        "--rule",
-        "only",
-        multiple=True,
-        metavar="GLOB",
-        help="Check only the rules that match. Can be repeated.",
-    ),
-    click.option(
-        "--skip", multiple=True, metavar="GLOB", help="Leave out these rules. Can be repeated."
-    ),
-    click.option("--list", "list_rules", is_flag=True, help="List the chosen rules, and stop."),
-    click.option("--strict", is_flag=True, help="Fail on SHOULD rules as well."),
-    click.option(
-        "--known-failures",
-        type=click.Path(dir_okay=False, path_type=Path),
-        help="Rules that are expected to fail, one glob a line. One that passes fails the check.",
-    ),
-    report_options(),
-)
 
 
 @dataclass(frozen=True)
@@ -69,4 +49,17 @@ class CheckOptions:
         self.reports.finish_with(report, terminal_text(report), writers)
 
 
-check_options = bundled("checks", CheckOptions, *_OPTIONS)
+check_options = bundled(
+    "checks",
+    CheckOptions,
+    repeatable("--rule", "GLOB", "Check only the rules that match.", "only"),
+    repeatable("--skip", "GLOB", "Leave out these rules.", "skip"),
+    click.option("--list", "list_rules", is_flag=True, help="List the chosen rules, and stop."),
+    click.option("--strict", is_flag=True, help="Fail on SHOULD rules as well."),
+    click.option(
+        "--known-failures",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Rules that are expected to fail, one glob a line. One that passes fails the check.",
+    ),
+    report_options(),
+)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from simmock.cli.options import PATH
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.printable import counted, listed, printable
 
@@ -15,14 +16,12 @@ _HEADER = """\
 
 
 @click.command("import")
-@click.argument(
-    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
-)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @click.option(
     "--output",
     "-o",
     required=True,
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE.yaml",
     help="The dataset to write. It is never overwritten.",
 )

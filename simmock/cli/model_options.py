@@ -1,15 +1,13 @@
 """The options for models and the tape, which `run` and `serve` share."""
 
-from collections.abc import Callable
-from dataclasses import fields
-from functools import wraps
-from typing import Any
-
 import click
 
+from simmock.cli.output import bundled
 from simmock.mockserver.models.options import ModelOptions
 
-_OPTIONS = (
+model_options = bundled(
+    "models",
+    ModelOptions,
     click.option(
         "--user-model",
         metavar="NAME",
@@ -57,16 +55,3 @@ _OPTIONS = (
         help="Ignore this text when looking a call up, such as a date. Can be repeated.",
     ),
 )
-
-
-def model_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options, and hands them to the command as one argument, `models`."""
-
-    @wraps(command)
-    def gathered(**arguments: Any) -> None:
-        given = {field.name: arguments.pop(field.name) for field in fields(ModelOptions)}
-        command(models=ModelOptions(**given), **arguments)
-
-    for option in reversed(_OPTIONS):
-        option(gathered)
-    return gathered

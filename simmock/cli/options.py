@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
-from simmock.cli.output import ReportingCommand
+from simmock.cli.output import LISTINGS, Decorator, ReportingCommand
 from simmock.mockserver.settings import QUIRKS
+
+PATH = click.Path(path_type=Path)
 
 seed_option = click.option(
     "--seed", type=int, default=0, show_default=True, help="The same seed gives the same run."
@@ -20,24 +22,12 @@ quirk_option = click.option(
 platform_option = click.option(
     "--platform", type=click.Choice(["futureagi", "netra"]), default="futureagi", show_default=True
 )
-min_pass_rate_option = click.option(
-    "--min-pass-rate",
-    type=float,
-    metavar="R",
-    help="Pass if this share, from 0 to 1, of the judged conversations does.",
-)
-baseline_option = click.option(
-    "--baseline",
-    type=click.Path(path_type=Path),
-    metavar="REPORT.json",
-    help="Fail only on checks that are worse than in this report.",
-)
-transcripts_option = click.option(
-    "--transcripts",
-    type=click.Choice(["auto", "all", "failed", "none"]),
-    default="auto",
-    help="Which to print. `auto` prints all of a short run, and a long one's first failures.",
-)
+
+
+def repeatable(option: str, metavar: str, help: str, name: str) -> Decorator:
+    return click.option(
+        option, name, multiple=True, metavar=metavar, help=f"{help} Can be repeated."
+    )
 
 
 class WithCommand(ReportingCommand):
@@ -45,12 +35,13 @@ class WithCommand(ReportingCommand):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         split = args.index("--") if "--" in args else len(args)
-        command = args[split + 1 :]
-        if not command and set(ctx.help_option_names).isdisjoint(args):
+        command, words = args[split + 1 :], {each.partition("=")[0] for each in args}
+        if not command and words.isdisjoint((*ctx.help_option_names, *LISTINGS, "--agent")):
             self.remove_old_reports(args)
-            raise click.UsageError(
-                "Give the command to run after `--`, as in `-- python agent.py`.", ctx
-            )
+            advice = "Give the command to run after `--`, as in `-- python agent.py`."
+            if any(each.name == "agent" for each in self.params):
+                advice += " Or name a function with --agent MODULE:FUNCTION."
+            raise click.UsageError(advice, ctx)
         rest = super().parse_args(ctx, args[:split])
         ctx.params["command"] = command
         return rest

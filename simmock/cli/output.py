@@ -34,7 +34,7 @@ _FORMATS = {
 }
 _NO_REPORT = re.compile(r"\.(?:snap|py|[cm]?[jt]s|sh)$|^[0-9a-f]{20}(?:-[\w-]+)?\.json$")
 """A snapshot, a program or a tape's entry, which a slip on the command line must not cost."""
-_LISTINGS = ("--list", "--list-cases")
+LISTINGS = ("--list", "--list-cases")
 _FIRST_PROGRESS_SECONDS = 2
 _PROGRESS_SECONDS = 5
 
@@ -196,7 +196,7 @@ class ReportingCommand(click.Command):
     """Removes the last run's reports first, so that none survives a crash, a kill or bad usage."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not ctx.resilient_parsing and {*ctx.help_option_names, *_LISTINGS}.isdisjoint(args):
+        if not ctx.resilient_parsing and {*ctx.help_option_names, *LISTINGS}.isdisjoint(args):
             self.remove_old_reports(args)
         return super().parse_args(ctx, args)
 

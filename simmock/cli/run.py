@@ -1,21 +1,15 @@
-"""`simmock run` and `simmock demo`."""
+"""`simmock run`, `simmock report` and `simmock demo`."""
 
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import click
 
 from simmock.cli.model_options import model_options
-from simmock.cli.options import (
-    WithCommand,
-    baseline_option,
-    min_pass_rate_option,
-    quirk_option,
-    seed_option,
-    transcripts_option,
-)
+from simmock.cli.options import PATH, WithCommand, quirk_option, repeatable, seed_option
 from simmock.cli.output import (
     ReportFiles,
     ReportingCommand,
@@ -25,52 +19,46 @@ from simmock.cli.output import (
 )
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.models.options import ModelOptions
-from simmock.mockserver.selection import MAX_REPEATS, Selection, Shard
+from simmock.mockserver.selection import MAX_REPEATS, Choice
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
 
 if TYPE_CHECKING:
     from simmock.mockserver.reports.terminal import Transcripts
 
-_STORED_REPORT = click.Path(path_type=Path)
+_NEEDS = {"--update": "--snapshot", "--prune": "--tape"}
+_PARTIAL = {"--dataset", "--scenario", "--tag", "--failed", "--shard"}
+_JUDGING = {"--evaluator", "--judge-model", "--min-pass-rate", "--baseline"}
+_CLASHES = (
+    ("--protocol-only", "gives no verdicts", _JUDGING),
+    ("--prune", "needs a whole run", {*_PARTIAL, "--protocol-only"}),
+)
+
+_stored_report = partial(click.option, type=PATH, metavar="REPORT.json")
+_baseline_option = _stored_report(
+    "--baseline", help="Fail only on checks worse than in this report."
+)
+_min_pass_rate_option = click.option(
+    "--min-pass-rate",
+    type=float,
+    metavar="R",
+    help="Pass if this share, from 0 to 1, of the judged conversations does.",
+)
+_transcripts_option = click.option(
+    "--transcripts",
+    type=click.Choice(["auto", "all", "failed", "none"]),
+    default="auto",
+    help="Which to print. `auto` prints all of a short run, and a long one's first failures.",
+)
 
 
 @click.command(cls=WithCommand)
-@click.argument(
-    "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
-)
-@click.option(
-    "--dataset",
-    "dataset_names",
-    multiple=True,
-    metavar="NAME",
-    help="Require only this dataset to run, and not all. Can be repeated.",
-)
-@click.option(
-    "--scenario",
-    "scenarios",
-    multiple=True,
-    metavar="GLOB",
-    help="Run only the scenarios whose names match. Can be repeated.",
-)
-@click.option(
-    "--tag",
-    "tags",
-    multiple=True,
-    metavar="TAG",
-    help="Run only the scenarios with this tag. Can be repeated.",
-)
-@click.option(
-    "--failed",
-    type=_STORED_REPORT,
-    metavar="REPORT.json",
-    help="Run only the scenarios that did not pass in this report.",
-)
-@click.option(
-    "--shard",
-    type=Shard.parse,
-    metavar="I/N",
-    help="Split the chosen scenarios into N parts, and run part I, counting from 1.",
-)
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option("--agent", metavar="MODULE:FUNCTION", help="Play this function, and no command.")
+@repeatable("--dataset", "NAME", "Require only this dataset to run, and not all.", "names")
+@repeatable("--scenario", "GLOB", "Run only the scenarios whose names match.", "scenarios")
+@repeatable("--tag", "TAG", "Run only the scenarios with this tag.", "tags")
+@_stored_report("--failed", help="Run only the scenarios that did not pass in this report.")
+@click.option("--shard", metavar="I/N", help="Run part I, from 1, of N parts of what was chosen.")
 @click.option(
     "--repeat",
     type=click.IntRange(1, MAX_REPEATS),
@@ -78,18 +66,12 @@ _STORED_REPORT = click.Path(path_type=Path)
     metavar="N",
     help="Play each scenario N times, under N seeds. With a tape, the command runs N times.",
 )
-@min_pass_rate_option
-@baseline_option
+@_min_pass_rate_option
+@_baseline_option
 @click.option("--protocol-only", is_flag=True, help="Judge the client, and not the agent.")
 @seed_option
 @quirk_option
-@click.option(
-    "--evaluator",
-    "evaluators",
-    multiple=True,
-    metavar="MODULE:FUNCTION",
-    help="Also judge each conversation with this function. Can be repeated.",
-)
+@repeatable("--evaluator", "MODULE:FUNCTION", "Also judge with this function.", "evaluators")
 @click.option(
     "--snapshot",
     type=click.Path(file_okay=False, path_type=Path),
@@ -100,9 +82,9 @@ _STORED_REPORT = click.Path(path_type=Path)
     "--timeout",
     type=click.FloatRange(0, min_open=True),
     metavar="SECONDS",
-    help="Stop the command after this long, and fail.",
+    help="Stop the command or the agent after this long, and fail.",
 )
-@transcripts_option
+@_transcripts_option
 @model_options
 @click.option(
     "--prune", is_flag=True, help="Delete the tape's unused files, if the run was complete."
@@ -111,12 +93,8 @@ _STORED_REPORT = click.Path(path_type=Path)
 def run(
     paths: tuple[Path, ...],
     command: list[str],
-    dataset_names: tuple[str, ...],
-    scenarios: tuple[str, ...],
-    tags: tuple[str, ...],
-    failed: Path | None,
-    shard: Shard | None,
-    repeat: int,
+    agent: str | None,
+    names: tuple[str, ...],
     min_pass_rate: float | None,
     baseline: Path | None,
     protocol_only: bool,
@@ -130,72 +108,48 @@ def run(
     models: ModelOptions,
     prune: bool,
     reports: ReportFiles,
+    **choice: Unpack[Choice],
 ) -> None:
-    """Run a command against a mock, and judge it.
+    """Run an agent or a command against a mock, and judge it.
 
-    Each PATH is a dataset file or a folder of them. The command's environment points both
-    vendors' SDKs at the mock.
+    Each PATH is a dataset file or a folder of them. Give --agent, or a command, whose environment
+    then points both vendors' SDKs at the mock.
     """
-    if update and snapshot is None:
-        raise click.UsageError("--update needs --snapshot DIR.")
-    if protocol_only and (
-        evaluators or models.judge_model or baseline or min_pass_rate is not None
-    ):
-        raise click.UsageError(
-            "--protocol-only gives no verdicts, so it cannot go with --evaluator, --judge-model, "
-            "--min-pass-rate or --baseline."
-        )
-    if prune and not models.tape:
-        raise click.UsageError("--prune needs --tape DIR.")
-    if prune and (dataset_names or scenarios or tags or failed or shard or protocol_only):
-        raise click.UsageError(
-            "--prune needs a whole run, so it cannot go with --dataset, --scenario, --tag, "
-            "--failed, --shard or --protocol-only."
-        )
+    given = _options_given()
+    if bool(command) == bool(agent):
+        raise click.UsageError("Give either --agent MODULE:FUNCTION or a command after `--`.")
 
-    from simmock.contracts.run import choose, command_player, play_and_judge, prune_tape
+    from simmock.contracts.run import Run, read_gate, selection_from
     from simmock.mockserver.datasets import load_datasets
-    from simmock.mockserver.reports.baseline import failed_scenarios
-    from simmock.mockserver.reports.gate import Gate
     from simmock.mockserver.reports.plan import Option, Plan
     from simmock.mockserver.reports.snapshots import Snapshots
-    from simmock.mockserver.reports.stored import read_report
     from simmock.mockserver.serving.models import use_models
     from simmock.mockserver.state.mock import Mock
 
     datasets = load_datasets(paths)
     mock = Mock(datasets, Settings(seed, quirks=frozenset(quirks), limits=ROOMY))
     use_models(mock, models)
-    among = failed_scenarios(failed) if failed else None
-    required = choose(
-        mock, Selection(scenarios, tags, among, shard or Shard(), repeat), dataset_names
-    )
-    gate = Gate(min_pass_rate, read_report(baseline) if baseline else None)
-    some_chosen = bool(scenarios or tags or failed or shard)
+    gate = read_gate(min_pass_rate, baseline)
+    judges = [_evaluator(name) for name in evaluators]
+    this_run = Run(mock, selection_from(choice), names, judges, protocol_only, bool(snapshot))
+    some_chosen = bool(given & (_PARTIAL - {"--dataset"}))
     snapshots = Snapshots(snapshot, datasets, some_chosen=some_chosen) if snapshot else None
-    snapshot_files = [snapshots.path(name) for name in required] if snapshots else []
+    snapshot_files = [snapshots.path(name) for name in this_run.required] if snapshots else []
     reports.check(inputs=[*(each.source for each in datasets), baseline, snapshot, *snapshot_files])
     if update:
         for file in snapshot_files:
             check_writable(file)
     if snapshots:
-        snapshots.check_readable(required, update)
+        snapshots.check_readable(this_run.required, update)
 
     with progress_line(rewrite=False) as show:
-        report = play_and_judge(
-            command_player(command, mock, timeout or inf, show),
-            mock,
-            required,
-            evaluators=[_imported(name) for name in evaluators],
-            protocol_only=protocol_only,
-            has_snapshots=bool(snapshots),
-        )
+        report = this_run.judge(agent or command, timeout or inf, show)
     if prune:
-        prune_tape(mock, report)
+        this_run.prune_tape(report)
     gate.apply(report, datasets)
     shaping: dict[str, Option] = {
         "--seed": seed,
-        "--repeat": repeat,
+        "--repeat": choice["repeat"],
         "--quirk": sorted(set(quirks)),
         "--evaluator": sorted(set(evaluators)),
         "--user-model": models.user_model,
@@ -203,10 +157,70 @@ def run(
         "--protocol-only": protocol_only,
         "--snapshot": bool(snapshot),
     }
-    report.plan = Plan.of(datasets, mock.selection, dataset_names, shaping)
+    report.plan = Plan.of(datasets, mock.selection, names, shaping)
     if snapshots and not update:
         report.findings += snapshots.compare(report)
     reports.finish(report, transcripts, snapshots.updated(report) if snapshots and update else {})
+
+
+def _options_given() -> set[str]:
+    """It refuses those that cannot go together."""
+    context, default = click.get_current_context(), click.core.ParameterSource.DEFAULT
+    sources = {
+        p.opts[0]: context.get_parameter_source(p.name or "") for p in context.command.params
+    }
+    given = {option for option, source in sources.items() if source is not default}
+    for option, needed in _NEEDS.items():
+        if option in given and needed not in given:
+            raise click.UsageError(f"{option} needs {needed} DIR.")
+    for option, reason, others in _CLASHES:
+        if option in given and given & others:
+            raise click.UsageError(
+                f"{option} {reason}, so it cannot go with {min(given & others)}."
+            )
+    return given
+
+
+def _evaluator(name: str) -> Callable[..., Any]:
+    from simmock.contracts.agent import imported
+
+    try:
+        function = imported(name)
+    except Exception as error:  # the user's module may raise anything
+        cause = f"{type(error).__name__}: {error}"
+    else:
+        if callable(function):
+            return function
+        cause = "this is not a function"
+    raise InputError(f"--evaluator {name}: {cause}. Give MODULE:FUNCTION.")
+
+
+@click.command(cls=ReportingCommand)
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="REPORT.json...")
+@_min_pass_rate_option
+@_baseline_option
+@_transcripts_option
+@report_options(html=True)
+def report(
+    paths: tuple[Path, ...],
+    min_pass_rate: float | None,
+    baseline: Path | None,
+    transcripts: "Transcripts",
+    reports: ReportFiles,
+) -> None:
+    """Merge the reports of shards, and judge them as one run.
+
+    Each is a file that `run --shard I/N --json` wrote. A missing or repeated shard fails the run.
+    """
+    from simmock.contracts.run import read_gate
+    from simmock.mockserver.reports.merging import merged
+
+    reports.check(inputs=[*paths, baseline])
+    gate, whole = read_gate(min_pass_rate, baseline), merged(paths)
+    if whole.protocol_only and (baseline or min_pass_rate is not None):
+        raise click.UsageError("These runs were --protocol-only, so no gate has verdicts to judge.")
+    gate.apply(whole, whole.plan.datasets if whole.plan else ())
+    reports.finish(whole, transcripts)
 
 
 @click.command(cls=ReportingCommand)
@@ -219,21 +233,4 @@ def demo(seed: int, reports: ReportFiles) -> None:
 
     reports.check()
     with MockServer(SCENARIOS, seed=seed) as mock:
-        report = mock.run(agent)
-    reports.finish(report, "all")
-
-
-def _imported(name: str) -> Callable[..., Any]:
-    import pkgutil
-    import sys
-
-    sys.path.insert(0, str(Path.cwd()))  # as `python -m` would
-    try:
-        function = pkgutil.resolve_name(name)
-    except Exception as error:  # the user's module may raise anything
-        raise InputError(
-            f"--evaluator {name}: {type(error).__name__}: {error}. Give MODULE:FUNCTION."
-        ) from None
-    if not callable(function):
-        raise InputError(f"--evaluator {name}: this is not a function. Give MODULE:FUNCTION.")
-    return function  # type: ignore[no-any-return]
+        reports.finish(mock.run(agent), "all")

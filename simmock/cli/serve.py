@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from simmock.cli.model_options import model_options
-from simmock.cli.options import quirk_option, seed_option
+from simmock.cli.options import PATH, quirk_option, seed_option
 from simmock.mockserver.addresses import is_loopback
 from simmock.mockserver.models.options import ModelOptions
 from simmock.mockserver.printable import counted, printable
@@ -18,7 +18,7 @@ _RELOAD_SECONDS = 0.2
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
+@click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 picks one."
