@@ -4,7 +4,8 @@ import socket
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, checked
+from tests.support.cli import write
 
 PRELUDE = """
 import os
@@ -243,6 +244,22 @@ def test_choosing_no_scenario_is_an_error_and_not_a_skip(run, marker, cause):
     result = run(f"{marker}\ndef test_none(simmock_scenario): pass")
     result.assert_outcomes(errors=1)
     assert cause in result.stdout.str()
+
+
+def test_the_scenarios_tests_share_one_loading_of_their_file(run, pytester):
+    write(pytester.path / "d.json", checked(size=3))
+    run("""
+@pytest.mark.simmock("d.json", scenarios="s[23]", repeat=2)
+def test_each(simmock, simmock_scenario):
+    open("d.json", "w").close()
+    played = simmock.run(lambda turn: "Hi").conversations
+    assert [each.scenario for each in played] == [simmock_scenario.name] * 2
+
+@pytest.mark.simmock(checked(size=2), scenarios="s2")
+def test_another_scenario_cannot_pass_in_its_place(simmock, simmock_scenario):
+    simmock.load(checked() | {"scenarios": checked(size=2)["scenarios"][::-1]})
+    simmock.run(lambda turn: "Hi")
+""").assert_outcomes(passed=2, failed=1)
 
 
 def test_a_scenarios_test_is_judged_without_being_asked(run):
