@@ -85,9 +85,7 @@ class Selection:
 
         Raises if that leaves nothing to run.
         """
-        if (
-            self.pin or self == EVERYTHING
-        ):  # a fixture comes here in every test
+        if self.pin or self == EVERYTHING:  # a fixture comes here in every test
             return self
         dealt_before, dealt = {}, 0
         for dataset in sorted(datasets, key=lambda each: each.name):

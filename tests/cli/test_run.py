@@ -5,7 +5,9 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from click.testing import CliRunner
 
+from simmock.cli import main
 from tests.support import checked, scripted
 from tests.support.cli import CLIENT, run, simmock, write
 
@@ -180,10 +182,11 @@ def test_an_evaluator_comes_from_the_users_folder(tmp_path):
         (["d.json", "--json", "d.json/x", "--", *python("")], "Cannot write"),
     ],
 )
-def test_bad_input_is_one_message_and_exit_2(tmp_path, args, cause):
+def test_bad_input_is_one_message_and_exit_2(tmp_path, monkeypatch, args, cause):
     write(tmp_path / "d.json", checked())
     write(tmp_path / "twin.json", checked())
     (tmp_path / "broken.yaml").write_text("name: x\nscenarios: [{gaol: Pay.}]")
-    result = simmock("run", *args, cwd=tmp_path)
-    assert (result.returncode, "Traceback" in result.stderr) == (2, False)
-    assert cause in result.stderr
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())  # an evaluator's folder is added to it
+    result = CliRunner().invoke(main, ["run", *args], catch_exceptions=False)
+    assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
