@@ -6,6 +6,7 @@ from simmock.mockserver.pages.rendering import render
 from simmock.mockserver.reports import Report
 
 _ORDER = ("failed", "inconclusive", "excused", "not_judged", "passed")
+_KINDS = ("worse", "unjudged", "new", "better", "gone")
 
 
 def report_page(report: Report) -> str:
@@ -18,6 +19,7 @@ def report_page(report: Report) -> str:
         report=report,
         groups=groups,
         anchors={key: (f"c{n}", each) for n, (key, each) in enumerate(firsts.items())},
+        changes=sorted(report.changes or (), key=lambda each: _KINDS.index(each.kind)),
         counts=Counter(name for name, _ in named),
         exits=Counter(each.exit_reason for each in report.conversations),
     )

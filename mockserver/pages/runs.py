@@ -53,7 +53,6 @@ def one_run(site: Site, owner: int, run_id: str) -> str | Response:
     if request.method == "POST":
         site.summaries.forget_judge_failures(run)
         return redirect(f"{request.path}?{urlencode(place())}", 303)
-    # An edit makes a new listing, so runs of other versions are not compared.
     alike = [each for each in workspace.runs.values() if each is not run and _is_alike(each, run)]
     summaries = site.summaries.of([run, *alike[-_MOST_COMPARED:]])
     chats = run.all_chats()
@@ -74,6 +73,7 @@ def one_run(site: Site, owner: int, run_id: str) -> str | Response:
 
 
 def _is_alike(other: Run, run: Run) -> bool:
+    """An edit makes a new listing, so runs of other versions are not compared."""
     return (other.listing.id, other.listing.added_at) == (run.listing.id, run.listing.added_at)
 
 

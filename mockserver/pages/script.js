@@ -62,16 +62,7 @@ async function follow(live, pause = 1000) {
   follow(live, Math.max(1000, 5 * (performance.now() - asked)));
 }
 
-// A link into a report opens the conversation that it leads to, and the batch that holds it.
-function reveal() {
-  const entry = document.querySelector(".entry:target");
-  if (entry) entry.open = (entry.closest(".batch") ?? entry).open = true;
-  entry?.scrollIntoView();
-}
-addEventListener("hashchange", reveal);
-
 addEventListener("DOMContentLoaded", () => {
   localise(document);
-  reveal();
   document.querySelectorAll("#live").forEach((live) => follow(live));
 });

@@ -122,6 +122,12 @@ def test_an_agent_that_raised_on_netra_is_named_with_its_message(browser, serve)
     assert verdict.endswith("""raised an exception: Netra's SDK reported "It broke.".""")
 
 
+def test_the_advice_on_tool_spans_is_kept_for_an_agent_that_finished(serve):
+    api = converse(serve(NEEDS_REFUND))
+    export(api, root(FIRST), root(SECOND))
+    assert "put Netra's @task on them" in api.report()["conversations"][0]["reason"]
+
+
 def test_only_the_repeats_of_one_run_are_called_flaky(browser, serve):
     api = serve(checked())
     api.mock.selection = Selection(repeat=2)
@@ -207,4 +213,4 @@ def test_a_regression_comes_first_in_a_report_and_its_change_leads_to_it(browser
     assert browser.texts("section > h2")[1:] == ["Failed 1", "Excused 104", "Passed 1"]
     assert len(browser.all(".why.bad")) == 1
     browser.all("#changes a")[1].click()
-    browser.shows(".entry[open]:target .name", "s1")
+    browser.shows(".entry[open]:has(:target) .name", "s1")
