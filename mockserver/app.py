@@ -49,10 +49,9 @@ class _MockApp(LeanFlask):
         """Whether a request may take long, and so must stay off the server's event loop."""
         return self._mock.slow or path == _REPORT_PATH
 
-    def asgi_app_for(self, path: str) -> Any:
+    def proxy_for(self, path: str) -> object:
         """The tape streams its answers, so its requests do not go through Flask."""
-        proxy = self._mock.models and self._mock.models.proxy
-        return proxy if proxy and proxy.serves(path) else None
+        return self._mock.models and self._mock.models.proxy_for(path)
 
     def _add_route(self, route: Route) -> None:
         def parameter(match: re.Match[str]) -> str:

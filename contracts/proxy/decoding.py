@@ -2,26 +2,20 @@
 
 import re
 from functools import cache
-from io import BytesIO
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import msgspec
 
-from simmock.contracts.proxy.relay import MAX_MESSAGE_BYTES, HttpMessage
 from simmock.contracts.server.exchanges import NOTHING
 from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
-from simmock.mockserver.settings import MB
+from simmock.mockserver.serving.messages import HttpMessage
 from simmock.mockserver.spec import Operation, Route, bundled_spec
 
 
 class Routed(NamedTuple):
     operation: Operation | None
     args: dict[str, str]
-
-
-class Undecodable(Exception):
-    """The proxy cannot read a body, which may be right all the same."""
 
 
 def route(request: HttpMessage) -> Routed:
@@ -42,26 +36,6 @@ def _pattern(each: Route) -> re.Pattern[str]:
         return f"(?P<{found[1]}>{each.patterns.get(found[1], '[^/]+')})"
 
     return re.compile(re.sub(r"\{(\w+)\}", parameter, each.path))
-
-
-def content(message: HttpMessage) -> bytes:
-    """The body, decompressed. Empty if it is not compressed in the way that it claims."""
-    body, encoding = message.body, message.headers.get("content-encoding", "").lower()
-    if body and encoding not in ("", "identity"):
-        import urllib3
-
-        known = urllib3.HTTPResponse.CONTENT_DECODERS
-        if not all(name.strip() in known for name in encoding.split(",")):
-            raise Undecodable(f"its Content-Encoding is {encoding!r}")
-        headers = {"content-encoding": encoding}
-        response = urllib3.HTTPResponse(BytesIO(body), headers, preload_content=False)
-        try:
-            body = response.read(MAX_MESSAGE_BYTES + 1)
-        except urllib3.exceptions.DecodeError:
-            body = b""
-    if max(len(body), message.size) > MAX_MESSAGE_BYTES:
-        raise Undecodable(f"it is larger than {MAX_MESSAGE_BYTES // MB} MB")
-    return body
 
 
 def parsed(body: bytes) -> Any:

@@ -9,7 +9,6 @@ from time import monotonic
 
 from simmock.contracts.proxy import rules
 from simmock.contracts.proxy.recorder import Recorder
-from simmock.contracts.proxy.relay import HttpMessage
 from simmock.contracts.proxy.watching import OTHER_PATHS, TrafficSoFar, WatchedRequest
 from simmock.contracts.reporting import CheckReport, Policy
 from simmock.mockserver import rules as client
@@ -18,6 +17,7 @@ from simmock.mockserver.masking import masked_url
 from simmock.mockserver.printable import counted, listed
 from simmock.mockserver.reports.rules import COMMAND_SUCCEEDS, SOMETHING_RUNS
 from simmock.mockserver.rules import Finding
+from simmock.mockserver.serving.messages import HttpMessage
 from simmock.mockserver.spec import bundled_spec
 from simmock.mockserver.state.client_rules import SeenRun
 from simmock.mockserver.state.lifecycle import State

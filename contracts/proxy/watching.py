@@ -10,9 +10,8 @@ from urllib.parse import unquote
 
 from simmock.contracts.proxy import rules
 from simmock.contracts.proxy.answers import AnswerRules, PlayedStep
-from simmock.contracts.proxy.decoding import Undecodable, content, parsed, route
+from simmock.contracts.proxy.decoding import parsed, route
 from simmock.contracts.proxy.recorder import Recorder
-from simmock.contracts.proxy.relay import HttpMessage
 from simmock.contracts.proxy.scores import RuleScores
 from simmock.contracts.reporting import Traffic
 from simmock.contracts.server.conformance import Conformance
@@ -28,6 +27,7 @@ from simmock.mockserver.platforms.unserved import is_unserved
 from simmock.mockserver.printable import shorten
 from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.serving.messages import HttpMessage, Undecodable
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.spec import Operation, bundled_spec
 from simmock.mockserver.state.client_rules import ClientAuditor
@@ -166,7 +166,7 @@ class WatchedRequest:
             if succeeded and self._asked and self._asked.step == "turn":
                 self.so_far.has_seen_a_turn = True
             try:
-                body = content(answer)
+                body = answer.content()
             except Undecodable as cause:
                 message = f"The answer to {self.place()} was passed on unread, since {cause}."
                 self._scores.blame(rules.READABLE, message)
@@ -182,7 +182,7 @@ class WatchedRequest:
 
     def _read_body(self, operation: Operation, check: BodyCheck, environ: dict[str, str]) -> None:
         try:
-            self._body = parse_json(content(self._request), environ)
+            self._body = parse_json(self._request.content(), environ)
             check(self._body)
             if operation.id == "sendMessage" and not initiates(self._body):
                 sent_messages(self._body)

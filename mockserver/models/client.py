@@ -19,6 +19,7 @@ from simmock.mockserver.errors import InputError
 from simmock.mockserver.masking import masked, masked_value
 from simmock.mockserver.models.entries import Entry, Origin
 from simmock.mockserver.models.options import ModelOptions
+from simmock.mockserver.models.providers import Upstream
 from simmock.mockserver.models.requests import ModelRequest
 from simmock.mockserver.models.responses import ModelResponse, Unfit, fit_to_record
 from simmock.mockserver.models.tally import (
@@ -29,7 +30,6 @@ from simmock.mockserver.models.tally import (
     CallTally,
 )
 from simmock.mockserver.models.tape import RECORDING_HEADER, Tape
-from simmock.mockserver.models.upstream import Upstream
 from simmock.mockserver.printable import shorten
 
 T = TypeVar("T")
@@ -227,14 +227,15 @@ class ModelClient:
         import urllib3
 
         headers = {RECORDING_HEADER: self._tape.id} if self._tape else {}
-        if upstream.basic_auth or upstream.key:
-            headers["authorization"] = upstream.basic_auth or f"Bearer {upstream.key}"
+        headers |= upstream.key_header
+        if login := upstream.url.basic_auth:
+            headers["authorization"] = login
         where, deadline, content = f"at {upstream.url}", time.monotonic() + self._timeout, b""
         try:
             with requests.Session() as session:
-                session.trust_env = not upstream.is_local
+                session.trust_env = not upstream.url.is_local
                 answer = session.post(
-                    upstream.locate("/chat/completions"),
+                    upstream.url.origin + upstream.url.target("/chat/completions"),
                     json=body,
                     headers=headers,
                     auth=lambda request: request,  # or an entry in .netrc would replace the key

@@ -9,7 +9,7 @@ from simmock.mockserver.masking import KEY_VARIABLES, secrets_in_environment
 from simmock.mockserver.models.client import ModelClient
 from simmock.mockserver.models.entries import Origin
 from simmock.mockserver.models.options import ModelOptions
-from simmock.mockserver.models.proxy import TapeProxy
+from simmock.mockserver.models.providers import OPENAI_URL, PROVIDERS, Upstream, is_model_path
 from simmock.mockserver.models.requests import ModelRequest
 from simmock.mockserver.models.tally import (
     TAPE_COMPLETE,
@@ -20,7 +20,6 @@ from simmock.mockserver.models.tally import (
     ModelUsage,
 )
 from simmock.mockserver.models.tape import Tape
-from simmock.mockserver.models.upstream import OPENAI_URL, PROVIDERS, Upstream
 from simmock.mockserver.rules import Finding
 
 DUMMY_KEY = "simmock-model-key"
@@ -52,13 +51,13 @@ class Models:
     ) -> None:
         """`environ` is as it was before anything pointed it at the mock, with no empty values."""
         self._environ, self._stage, self._test = environ, stage, test
-        self._tally = CallTally()
-        self._tape = None
+        self.tally = CallTally()
+        self.tape = None
         if options.tape is not None:
-            self._tape = Tape(Path(options.tape), options.record, options.ignored_patterns())
-        self.has_tape = self._tape is not None
+            self.tape = Tape(Path(options.tape), options.record, options.ignored_patterns())
+        self.has_tape = self.tape is not None
         self._replays = self.has_tape and not options.record
-        upstreams = {
+        self.upstreams = {
             name: Upstream.of(provider, environ)
             for name, provider in PROVIDERS.items()
             if options.record and (provider.default_url or environ.keys() & provider.url_variables)
@@ -66,23 +65,25 @@ class Models:
         ours = _for_roles(options, environ) if options.has_roles and not self._replays else None
 
         known = {DUMMY_KEY, token, *secrets_in_environment(environ)}
-        known.update(key for each in (*upstreams.values(), ours) if each for key in each.secrets)
-        fixed = tuple(filter(None, known))
+        for upstream in filter(None, (*self.upstreams.values(), ours)):
+            known.update(upstream.secrets)
+        self._known_keys = tuple(filter(None, known))
+        self.client = ModelClient(options, ours, self.tape, self.tally, self.keys, test)
+        self.proxy: object = None
+        """What answers the agent's calls. It speaks HTTP, so the layer that serves makes it."""
 
-        def keys() -> tuple[str, ...]:
-            return (*fixed, *stage.keys())
+    def proxy_for(self, path: str) -> object:
+        return self.proxy if is_model_path(path) else None
 
-        self.client = ModelClient(options, ours, self._tape, self._tally, keys, test)
-        self.proxy = self._tape and TapeProxy(
-            self._tape, upstreams, self._tally, keys, token, self._origin
-        )
+    def keys(self) -> tuple[str, ...]:
+        return (*self._known_keys, *self._stage.keys())
 
     def environment(self, url: str) -> dict[str, str]:
         """The variables that put a command's own model calls on the tape of the mock at `url`."""
-        if self._tape is None:
+        if self.tape is None:
             return {}
         # An agent may choose its provider by the variables that are set, so few are made up.
-        in_use = {"openai", "anthropic"} | (self._tape.providers() if self._replays else set())
+        in_use = {"openai", "anthropic"} | (self.tape.providers() if self._replays else set())
         variables: dict[str, str] = {}
         keys = [name for name in KEY_VARIABLES if name in self._environ]
         for name, provider in PROVIDERS.items():
@@ -97,22 +98,22 @@ class Models:
         return variables | dict.fromkeys(keys, DUMMY_KEY) if self._replays else variables
 
     def findings(self) -> list[Finding]:
-        found = self._tally.findings()
-        if self._tape and self._tape.records:
-            found += map(TAPE_ORDERED.broken, sorted(self._tape.ambiguities())[:5])
-        elif self._tape and not self._tally.agent_called:
-            found += self._bypass(self._tape)
+        found = self.tally.findings()
+        if self.tape and self.tape.records:
+            found += map(TAPE_ORDERED.broken, sorted(self.tape.ambiguities())[:5])
+        elif self.tape and not self.tally.agent_called:
+            found += self._bypass(self.tape)
         return found
 
     def usage(self) -> ModelUsage:
-        usage = self._tally.usage()
-        usage.unused = self._tape.unused() if self._tape else []
+        usage = self.tally.usage()
+        usage.unused = self.tape.unused() if self.tape else []
         return usage
 
     def prune(self, usage: ModelUsage, is_complete: bool) -> list[Finding]:
         """Delete the tape's unused files and say so in `usage`, or else tell why not."""
-        assert self._tape
-        idle = sorted({each.origin.caller for each in self._tape.entries()} - self._tally.served)
+        assert self.tape
+        idle = sorted({each.origin.caller for each in self.tape.entries()} - self.tally.served)
         if not is_complete or any(each.rule == TAPE_COMPLETE.id for each in self.findings()):
             cause = "the run was not complete, and a complete one may need more of the tape"
         elif idle:
@@ -121,17 +122,17 @@ class Models:
                 "answer from it. If those calls are gone for good, record a new tape"
             )
         else:
-            self._tape.prune()
+            self.tape.prune()
             usage.pruned = True
             return []
         return [TAPE_PRUNED.broken(f"Nothing was pruned, because {cause}.")]
 
     def reset(self) -> None:
-        self._tally.reset()
-        if self._tape:
-            self._tape.reset()
+        self.tally.reset()
+        if self.tape:
+            self.tape.reset()
 
-    def _origin(self, request: ModelRequest) -> Origin:
+    def origin(self, request: ModelRequest) -> Origin:
         """Most calls quote the line that they answer, which rules other conversations out."""
         waiting = self._stage.waiting()
         quoted = [each for each, line in waiting.items() if request.quotes(line)]
@@ -157,7 +158,7 @@ class Models:
 
 def _for_roles(options: ModelOptions, environ: Mapping[str, str]) -> Upstream:
     upstream = Upstream.of(PROVIDERS["openai"], environ, options.model_url)
-    if upstream.url == OPENAI_URL and not upstream.key:
+    if str(upstream.url) == OPENAI_URL and not upstream.key_header:
         raise InputError(
             "OPENAI_API_KEY is not set, so OpenAI's models cannot be called. Set it, name another "
             "server with --model-url, or replay a tape with --tape."

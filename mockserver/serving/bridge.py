@@ -3,11 +3,13 @@
 Bodies are awaited before the app is called, and delays after it, so neither a slow client nor an
 injected fault holds up anyone else. Uvicorn's own adapter hands each request to a thread pool,
 which costs more than the request does. Here only a request that may wait gets a thread.
+A `Proxy` may take some requests in the app's place, or all of them.
 """
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
 from sys import stderr
@@ -18,6 +20,8 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from simmock.mockserver.faults import Fault
 from simmock.mockserver.gateway import DELIVERED, FAULT
+from simmock.mockserver.serving import messages
+from simmock.mockserver.serving.messages import HttpMessage, Proxy, Responder
 from simmock.mockserver.settings import MAX_BODY_BYTES, MB
 
 MAX_PENDING_BYTES = 128 * MB
@@ -38,19 +42,50 @@ _CONSTANT_ENVIRON = {
 
 
 class Bridge:
-    def __init__(self, app: WSGIApplication) -> None:
+    def __init__(self, app: WSGIApplication | Proxy) -> None:
         self._app = app
         self._may_wait = getattr(app, "may_wait", lambda path: False)
-        self._asgi_app_for = getattr(app, "asgi_app_for", lambda path: None)
+        self._proxy_for = getattr(app, "proxy_for", lambda path: None)
         self._pending_bytes = 0
 
+    def turned_away(self, cause: str) -> None:
+        """Called by a connection whose request could not even be read."""
+        if isinstance(self._app, Proxy):
+            self._app.turned_away(cause)
+
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if asgi_app := self._asgi_app_for(scope["path"]):
-            await asgi_app(scope, receive, send)
+        app = self._proxy_for(scope["path"]) or self._app
+        if isinstance(app, Proxy):
+            with suppress(asyncio.CancelledError):  # the server has stopped
+                await self._ask_proxy(app, scope, receive, send)
+        else:
+            await self._ask_app(app, scope, receive, send)
+
+    async def _ask_proxy(self, proxy: Proxy, scope: Any, receive: Any, send: Any) -> None:
+        lines = [(name.decode(), value.decode("latin-1")) for name, value in scope["headers"]]
+        request = HttpMessage(scope["method"], scope["state"]["target"].decode("latin-1"), lines)
+        declared, limit = request.headers.get("content-length"), messages.MAX_MESSAGE_BYTES
+        if (received := await self._receive_body(declared, limit, scope, receive)) is None:
             return
+        body, size = received
+        responder = Responder(scope["state"]["connection"], send, request.method)
+        if size > limit:
+            status, cause = 413, f"The body is larger than {limit // MB} MB."
+        elif not request.target.startswith("/"):
+            status, cause = 400, "Use the proxy as the base URL, and not as HTTP_PROXY."
+        else:
+            request.add(body)
+            await proxy.answer(request, responder)
+            return
+        proxy.turned_away(cause)
+        await responder.error(status, cause)
+
+    async def _ask_app(self, app: WSGIApplication, scope: Any, receive: Any, send: Any) -> None:
         environ = _environ(scope)
-        if not await self._receive_body(environ, scope, receive):
+        declared = environ.get("CONTENT_LENGTH")
+        if (received := await self._receive_body(declared, MAX_BODY_BYTES, scope, receive)) is None:
             return
+        environ["wsgi.input"], environ["CONTENT_LENGTH"] = BytesIO(received[0]), str(received[1])
 
         head: dict[str, Any] = {"type": "http.response.start"}
 
@@ -59,9 +94,9 @@ class Bridge:
             head["headers"] = [(name.encode(), value.encode("latin-1")) for name, value in headers]
 
         if self._may_wait(environ["PATH_INFO"]):
-            content = await _on_a_thread(lambda: b"".join(self._app(environ, start_response)))
+            content = await _on_a_thread(lambda: b"".join(app(environ, start_response)))
         else:
-            content = b"".join(self._app(environ, start_response))
+            content = b"".join(app(environ, start_response))
         transport = scope["state"]["connection"].transport
         fault: Fault | None = environ.get(FAULT)
         if fault and fault.kind in ("drop_before", "drop_after", "truncate"):
@@ -81,14 +116,16 @@ class Bridge:
         await send(head)
         await send({"type": "http.response.body", "body": content})
 
-    async def _receive_body(self, environ: WSGIEnvironment, scope: Any, receive: Any) -> bool:
-        """False if the client left. Of a body that is too large, the app gets only the size."""
-        declared, chunks, held = int(environ.get("CONTENT_LENGTH") or 0), [], 0
+    async def _receive_body(
+        self, length: str | None, limit: int, scope: Any, receive: Any
+    ) -> tuple[bytes, int] | None:
+        """It and its size, or None if the client left. One above the limit is not read whole."""
+        declared, chunks, held = int(length or 0), [], 0
         try:
-            while declared <= MAX_BODY_BYTES and held <= MAX_BODY_BYTES:
+            while declared <= limit and held <= limit:
                 message = await receive()
                 if message["type"] == "http.disconnect":
-                    return False
+                    return None
                 chunks.append(message["body"])
                 held += len(message["body"])
                 self._pending_bytes += len(message["body"])
@@ -98,9 +135,7 @@ class Bridge:
                     scope["state"]["connection"].refuse(429, "Too many large bodies are arriving.")
         finally:
             self._pending_bytes -= held
-        environ["wsgi.input"] = BytesIO(b"".join(chunks))
-        environ["CONTENT_LENGTH"] = str(declared or held)
-        return True
+        return b"".join(chunks), declared or held
 
 
 def _on_a_thread(work: Callable[[], bytes]) -> "asyncio.Future[bytes]":

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections.abc import Callable
 from time import monotonic
 from typing import Any, cast
 
@@ -15,6 +16,8 @@ IDLE_SECONDS = 600
 """Long, since an agent may think for minutes and a client may not notice a closed connection."""
 
 _UPGRADE = re.compile(rb"(?im)^upgrade:")
+_NOT_HTTP_1 = (b"PRI * HTTP/2", b"\x16\x03")
+"""How HTTP/2 and TLS begin."""
 
 # Uvicorn warns of each malformed request, whose client has been told. Unread, that fills a pipe.
 _logger = logging.getLogger(__name__)
@@ -42,6 +45,8 @@ class _JoiningTransport:
 
 
 class Connection(HttpToolsProtocol):
+    transport: Any
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.app_state = {"connection": self}  # reaches the app as scope["state"]
@@ -49,12 +54,24 @@ class Connection(HttpToolsProtocol):
         self._last_active = monotonic()
         self._receiving = False
         self._head_bytes: int | None = 0
+        self._turned_away: Callable[[str], None] = cast(Any, self.config.app).turned_away
+        self.closed: asyncio.Future[None] = self.loop.create_future()
+        self.on_leaving: Callable[[], None] | None = None
+        """Set while an answer is awaited from elsewhere. Called if the client closes its half."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(cast(asyncio.Transport, _JoiningTransport(transport)))
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._leave()
+        self.closed.set_result(None)
+
     def data_received(self, data: bytes) -> None:
         if not self._receiving:
+            if data.startswith(_NOT_HTTP_1):  # a gRPC trace is nobody's fault
+                self.refuse(505, "Only plain HTTP/1.1 is served.")
+                return
             self._receiving, self._last_active = True, monotonic()
         if self._head_bytes is not None:
             head = data.partition(b"\r\n\r\n")[0]
@@ -63,7 +80,9 @@ class Connection(HttpToolsProtocol):
                 data = _UPGRADE.sub(b"ignored:", head) + data[len(head) :]
             self._head_bytes += len(head)
             if self._head_bytes > MAX_HEAD_BYTES:
-                self.refuse(431, f"The URL and headers exceed {MAX_HEAD_BYTES // 1024} KB.")
+                cause = f"The URL and headers exceed {MAX_HEAD_BYTES // 1024} KB."
+                self._turned_away(cause)
+                self.refuse(431, cause)
                 return
         super().data_received(data)
 
@@ -71,11 +90,28 @@ class Connection(HttpToolsProtocol):
         if self._receiving:
             self.refuse(400, "The connection was closed before the request had arrived whole.")
         # A whole request is answered first, since its client may have closed only its own half.
-        self.loop.call_soon(self.transport.close)
+        self.loop.call_soon(self._close_after_answer)
         return True
+
+    def _close_after_answer(self) -> None:
+        if self.on_leaving:
+            self.cycle.keep_alive = False
+            self._leave()
+        else:
+            self.transport.close()
+
+    def _leave(self) -> None:
+        on_leaving, self.on_leaving = self.on_leaving, None
+        if on_leaving:
+            on_leaving()
+
+    def send_400_response(self, msg: str) -> None:
+        self._turned_away("The request is not valid HTTP/1.1.")
+        super().send_400_response(msg)
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
+        self.scope["state"]["target"] = self.url  # as it was sent, which ASGI does not tell
         super().on_headers_complete()
 
     def on_message_complete(self) -> None:

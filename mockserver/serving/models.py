@@ -31,10 +31,13 @@ def use_models(
     if options.tape is None and not options.has_roles:
         return
     from simmock.mockserver.models.hub import Models
+    from simmock.mockserver.serving.taping import TapeProxy
 
     _check_named(options, [listing.dataset for listing in mock.catalog])
     environ = {name: value for name, value in {**os.environ, **(displaced or {})}.items() if value}
     mock.models = Models(options, environ, mock.settings.token, _Stage(mock), test)
+    if tape := mock.models.tape:
+        mock.models.proxy = TapeProxy(mock.models, tape, mock.settings.token)
     if options.has_roles:
         cast = _Cast(options, mock.models.client)
         mock.user, mock.judge, mock.slow = cast.user, cast.judge, True

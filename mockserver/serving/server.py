@@ -15,12 +15,15 @@ import uvicorn
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.serving.bridge import Bridge
 from simmock.mockserver.serving.connection import IDLE_SECONDS, Connection
+from simmock.mockserver.serving.messages import Proxy
 
 
 class Server:
-    """Serves a WSGI app for the length of a `with` block."""
+    """Serves a WSGI app or a proxy for the length of a `with` block."""
 
-    def __init__(self, app: WSGIApplication, host: str = "127.0.0.1", port: int = 0) -> None:
+    def __init__(
+        self, app: WSGIApplication | Proxy, host: str = "127.0.0.1", port: int = 0
+    ) -> None:
         self._address = host, port
         # Flask makes an app context for each request unless it finds one, and ours holds nothing.
         self._app_context = getattr(app, "app_context", nullcontext)
@@ -40,7 +43,7 @@ class Server:
         self._uvicorn = _Uvicorn(config)
 
     def __enter__(self) -> Self:
-        listener = listen(*self._address)
+        listener = _listen(*self._address)
         host, self.port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
@@ -63,7 +66,7 @@ class Server:
             self._uvicorn.running.set_exception(error)
 
 
-def listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     """Binding here, and never closing and reopening, is what makes port 0 safe."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET

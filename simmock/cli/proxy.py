@@ -66,12 +66,12 @@ def proxy(
     from simmock.contracts.proxy.referee import Referee
     from simmock.contracts.proxy.relay import Relay
     from simmock.contracts.proxy.rules import catalogue
-    from simmock.contracts.proxy.upstream import UpstreamUrl
+    from simmock.mockserver.addresses import BaseUrl
 
     policy = checks.policy(catalogue())
     if url is None or not timeout > 0:
         raise click.UsageError("Give the server's base URL, and a timeout above 0.")
-    upstream = UpstreamUrl.parse(url)
+    upstream = BaseUrl.of_platform(url)
     if record:
         _check_new_dataset(record)
         checks.reports.check(inputs=[record])
@@ -80,9 +80,10 @@ def proxy(
         with ExitStack() as stack:
             stop_if_interrupted = stack.enter_context(interruptions_noted(raise_at_once=False))
             stack.callback(referee.finish_recording, _say)
-            own_url = stack.enter_context(Relay(upstream, referee, timeout).serving(port))
+            relay = Relay(upstream, referee, timeout)
+            own_url = stack.enter_context(relay.serving(port))
             if not command:
-                click.echo(f"simmock proxy is at {own_url}, and forwards to {upstream.url}")
+                click.echo(f"simmock proxy is at {own_url}, and forwards to {upstream}")
                 click.echo("Set FI_BASE_URL or NETRA_OTLP_ENDPOINT to it. Ctrl-C gives the report.")
             show = stack.enter_context(progress_line(rewrite=not command))
 
@@ -93,13 +94,13 @@ def proxy(
                 referee.save_now_and_then()
 
             if command:
-                failures = run_to_end(command, upstream.variables(own_url), inf, tick)
+                failures = run_to_end(command, relay.variables(), inf, tick)
             else:
                 _for_ever(tick)
     except KeyboardInterrupt:
         if command:  # without one, this is how the proxy is meant to end
             raise
-    checks.finish(referee.report(policy, upstream.url, failures))
+    checks.finish(referee.report(policy, str(upstream), failures))
 
 
 def _check_new_dataset(path: Path) -> None:

@@ -1,5 +1,6 @@
 """The agent's own calls, over HTTP and through the providers' real packages."""
 
+import gzip
 import json
 import os
 import re
@@ -18,10 +19,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simmock import InputError, MockServer
+from tests.proxy.support import raw_upstream
 from tests.support import scripted
 from tests.support.api import Api
 from tests.support.cli import eventually, serving
 from tests.support.model_server import KEY, ModelServer, Raw, delta, stream
+from tests.support.tls import self_signed
 
 CHAT = "/v1/chat/completions"
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -450,6 +453,41 @@ def test_calls_go_only_to_the_configured_upstream(model, tape, monkeypatch):
             assert mock.call(headers={"origin": "https://shop.example"}).status_code == 403
             assert mock.call(headers={"host": "shop.example"}).status_code == 403
         assert (len(model.calls), other.calls) == (2, [])
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_remote_provider_is_reached_through_the_http_proxy(model, tape, monkeypatch, scheme):
+    tls, certificate = self_signed(tape.parent)
+    answer, inside = b'HTTP/1.1 200 OK\r\nContent-Length: 8\r\n\r\n{"a": 1}', []
+
+    def tunnel(peer):
+        peer.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
+        with tls.wrap_socket(peer.dup(), server_side=True) as secured:
+            inside.append(secured.recv(1 << 16))
+            secured.sendall(answer)
+
+    place = model.url.removeprefix("http://")
+    with raw_upstream(tunnel if scheme == "https" else answer) as proxy:
+        monkeypatch.setattr("simmock.mockserver.addresses.BaseUrl.is_local", False)
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{scheme}://{place}/v1")
+        monkeypatch.setenv(f"{scheme}_proxy", proxy.url.replace("//", "//me:word@"))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        with taped(tape, record=True) as mock:
+            assert (mock.call().json(), mock.rules(), model.calls) == ({"a": 1}, [], [])
+    first = f"CONNECT {place} " if inside else f"POST http://{place}{CHAT} "
+    assert proxy.requests[0].decode().startswith(first)
+    assert b"proxy-authorization: Basic bWU6d29yZA==" in proxy.requests[0]
+    assert [b"proxy-auth" in each for each in inside] == ([False] if scheme == "https" else [])
+
+
+def test_a_compressed_answer_is_recorded_plain(model, tape):
+    headers = {"content-type": "application/json", "content-encoding": "gzip"}
+    model.next.append(Raw([gzip.compress(b'{"a": 1}')], headers=headers))
+    for record in (True, False):
+        with taped(tape, record=record) as mock:
+            assert mock.call().json() == {"a": 1}
 
 
 def test_with_a_token_only_its_holder_may_record(model, tape):

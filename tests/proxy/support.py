@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import httptools
 
 from simmock.contracts.proxy.referee import Referee
-from simmock.contracts.proxy.relay import HttpMessage, Relay
+from simmock.contracts.proxy.relay import Relay
 from simmock.contracts.proxy.rules import catalogue
-from simmock.contracts.proxy.upstream import UpstreamUrl
 from simmock.contracts.reporting import Policy
+from simmock.mockserver.addresses import BaseUrl
 from tests.support.api import Api
 
 
@@ -19,7 +19,7 @@ from tests.support.api import Api
 def proxied(url, record=None, timeout=20):
     """Yields a client of the proxy. Afterwards it has `.result` and the rules `.broken`."""
     referee = Referee(record)
-    with Relay(UpstreamUrl.parse(url), referee, timeout).serving() as own_url:
+    with Relay(BaseUrl.of_platform(url), referee, timeout).serving() as own_url:
         api = Api(own_url)
         yield api
     api.notes = []
@@ -56,11 +56,14 @@ def raw_upstream(answer, tls=None):
 
 
 def _read_request(connection):
-    message, parts = HttpMessage(), []
-    parser = httptools.HttpRequestParser(message)
-    while not message.is_complete and (data := connection.recv(1 << 16)):
+    ends, parts = [], []
+    parser = httptools.HttpRequestParser(
+        SimpleNamespace(on_message_complete=lambda: ends.append(1))
+    )
+    while not ends and (data := connection.recv(1 << 16)):
         parts.append(data)
-        parser.feed_data(data)
+        with suppress(httptools.HttpParserUpgrade):  # as CONNECT is
+            parser.feed_data(data)
     return b"".join(parts)
 
 
