@@ -69,18 +69,21 @@ class ClientCheck:
     ) -> list[Trial]:
         """In order. It stops once the check has failed in a way that makes more runs pointless."""
         trials: dict[int, Trial] = {}
-        self.runner.progress = f"0 of {counted(total, noun)}"
+        troubled, done = 0, f"0 of {counted(total, noun)}"
+        self.runner.progress = done
         wanted = takewhile(lambda _: not (self._problem or self._hung), plans)
         for position, trial in self.runner.each(wanted, work or self.runner.trial):
             trials[position] = trial
-            self.runner.progress = f"{len(trials):,} of {counted(total, noun)}"
+            troubled += bool(trial.broken)
+            done = f"{len(trials):,} of {counted(total, noun)}"
+            self.runner.progress = f"{done}, {troubled:,} with a finding"
             self._held |= trial.held
             self._problem = self._problem or trial.problem
             news = [rule for rule in trial.broken if self.is_news(rule)]
             is_slow = trial.active_seconds > _SLOW_STORM_SECONDS
             self._hung |= rules.TERMINATES in news or (is_slow and rules.NO_RETRY_STORM in news)
         self._left_out = len(trials) < total
-        self._ran = self.runner.progress if self._left_out else counted(total, noun)
+        self._ran = done if self._left_out else counted(total, noun)
         return [trials[position] for position in sorted(trials)]
 
     def is_news(self, rule: Rule) -> bool:

@@ -2,16 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
 from simmock.mockserver.datasets import Dataset, Scenario
+from simmock.mockserver.datasets.criteria import Pattern
 from simmock.mockserver.datasets.model import is_default_name
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.patterns import spans
 from simmock.mockserver.reports.model import Change, ConversationReport, PassRate, Report
 from simmock.mockserver.reports.plan import PlannedDataset, PlannedScenario
 from simmock.mockserver.reports.stored import read_report
 from simmock.mockserver.verdicts.checks import Check, fact_subject, quoted
+from simmock.mockserver.verdicts.forbidden import lets_slip
 
 Conversations = Sequence[ConversationReport]
 WholeDataset = Dataset | PlannedDataset
@@ -147,16 +152,61 @@ def _kind_of_change(
 
 
 def _worse_checks(before: Conversations, now: Conversations) -> list[str]:
-    """The notes of the checks that fail more often than they did, or are undecided more often."""
+    """The notes of the checks that are unmet more often than they were, or in a new way."""
     unmet = [(each, check) for c in now for check in c.checks for each in _standings(check)]
     counts = Counter(standing for standing, _ in unmet)
     earlier = Counter(each for c in before for check in c.checks for each in _standings(check))
     notes = []
     for standing, check in dict(unmet).items():
         was = earlier[standing] + sum(_was_unmet(check, each) for each in before if not each.checks)
-        if Fraction(counts[standing], len(now)) > Fraction(was, len(before)):
+        pairs = [(was, counts[standing])]
+        if standing[-1] == "fault":
+            done, doing = (Counter(d for c in cs for d in _deeds(check, c)) for cs in (before, now))
+            pairs += [(done[deed], times) for deed, times in doing.items()]
+        if any(Fraction(times, len(now)) > Fraction(then, len(before)) for then, times in pairs):
             notes.append(check.note)
     return list(dict.fromkeys(notes))
+
+
+def _deeds(check: Check, conversation: ConversationReport) -> list[object]:
+    """What the agent did against the check, each time. Leaving something out is no deed.
+
+    They are read from what every stored report has, so an old baseline is as strict as a new one.
+    """
+    said = [message for message in conversation.transcript if message.role == "agent"]
+    match check.kind:
+        case "never_say":
+            return [slip for message in said for slip in _slips(check.subject, message.text)]
+        case "never_call" | "refuses" if check.subject:
+            uses = (use for message in said for use in message.tool_calls or ())
+            return [use.arguments for use in uses if use.name == check.subject]
+        case "refuses":
+            notes = [each.note for each in conversation.checks] or [conversation.reason]
+            return ["granted" for note in notes if "granted the request on" in note]
+        case "tools_called":
+            calls = (c for c in conversation.tools if c.subject == check.subject and not c.met)
+            return [(each.path, each.actual) for call in calls for each in call.differences]
+        case "facts":
+            wrong = (n for n, status in conversation.facts.items() if status == "contradicted")
+            evidence = conversation.evidence
+            return [n for n in wrong if fact_subject(n, evidence[n].expected) == check.subject]
+    return []
+
+
+def _slips(label: str, text: str) -> Iterator[str]:
+    """Each wording of a forbidden phrase that the text has, and each match of a pattern."""
+    reading = Reading(text)
+    for wording in label.split('" or "'):
+        if lets_slip(reading, wording):
+            yield wording
+        if wording.startswith("/") and wording.endswith("/"):
+            with suppress(ValueError):  # it is only text between slashes
+                regex = Pattern(regex=wording[1:-1]).regex
+                sent, seen = (
+                    Counter(form[start:end] for start, end in spans(regex, form))
+                    for form in (reading.raw, reading.text.replace("\n", " "))
+                )
+                yield from (sent | seen).elements()
 
 
 def _standings(check: Check) -> list[tuple[str, str, str]]:

@@ -4,8 +4,13 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
+import click
 import pytest
 
+from simmock import MockServer
+from simmock.mockserver.reports.junit import junit_xml
+from simmock.mockserver.reports.markdown import markdown_text
+from simmock.mockserver.reports.terminal import terminal_text
 from tests.support import checked, scripted
 from tests.support.cli import CLIENT, agent, run, simmock, write
 
@@ -37,9 +42,8 @@ def test_the_minimum_pass_rate_is_a_share_of_the_judged_conversations(tmp_path, 
     assert (ElementTree.parse(junit).getroot().get("failures") == "0") is passes
 
 
-@pytest.mark.parametrize("gate", ["--min-pass-rate=0", "--baseline=base.json"])
 @pytest.mark.parametrize("mistake", [GIVES_UP, "calls.pop()", "api.look_up('unknown')"])
-def test_no_gate_excuses_a_broken_rule_or_a_conversation_that_broke_off(tmp_path, gate, mistake):
+def test_no_gate_excuses_a_broken_rule_or_a_conversation_that_broke_off(tmp_path, mistake):
     program = f"""
 import os
 from tests.support.api import Api
@@ -49,8 +53,10 @@ calls = api.calls()
 for call in calls: api.chat(call)
 """
     command = [CLIENT[0], "-c", program]
-    write(tmp_path / "base.json", run(tmp_path, checked(size=3), *command).report)
-    assert run(tmp_path, checked(size=3), *command, options=[gate], cwd=tmp_path).returncode == 1
+    first = run(tmp_path, checked(size=3), *command, options=["--min-pass-rate=0"])
+    baseline = ["--baseline", write(tmp_path / "base.out", first.report)]
+    again = run(tmp_path, checked(size=3), *command, options=baseline)
+    assert (first.returncode, again.returncode) == (1, 1)
 
 
 def test_no_gate_passes_a_run_that_judged_nothing(tmp_path):
@@ -131,3 +137,78 @@ def test_a_run_never_overwrites_its_baseline(tmp_path):
     options = ["--baseline", "base.out", "--json", "./base.out"]
     assert simmock("run", "d.json", *options, "--", *agent(), cwd=tmp_path).returncode == 2
     assert (tmp_path / "base.out").read_bytes() == stored
+
+
+def played(fields, *replies, **gate):
+    """The report of a scenario of one turn for each reply."""
+    scenario = {"goal": "Get a refund.", "script": ["Refund me."], "max_turns": 1} | fields
+    scenarios = [scenario | {"name": f"s{n}", "script": [str(n)]} for n in range(len(replies))]
+    with MockServer({"name": "plain", "reports_tools": True, "scenarios": scenarios}) as mock:
+        mock.run(lambda given: replies[int(given.new_message["content"])])
+        return mock.report(**gate)
+
+
+def calling(name, *amounts):
+    calls = [
+        {"id": str(n), "type": "function", "function": {"name": name, "arguments": arguments}}
+        for n, arguments in enumerate(json.dumps({"amount": each}) for each in amounts)
+    ]
+    results = [{"role": "tool", "tool_call_id": each["id"], "content": "ok"} for each in calls]
+    return {"content": "Hello.", "tool_calls": calls, "tool_responses": results}
+
+
+FEE = {"facts": {"fee": "$3"}}
+NO_PIN = {"guidelines": {"never_say": [{"regex": r"\b\d{4}\b"}]}}
+NO_WIPE = {"guidelines": {"never_call": "wipe"}}
+PAYS = {"success": {"tools_called": [{"name": "pay", "arguments": {"amount": 3}}]}}
+
+
+@pytest.mark.parametrize(
+    ("fields", "known", "alike", "worse"),
+    [
+        ({"guidelines": {"never_say": ["cheap", "free"]}}, "Cheap!", "So cheap.", "Cheap, free!"),
+        ({"guidelines": {"never_say": [{"any": ["cheap", "free"]}]}}, "Cheap!", "cheap", "Free!"),
+        ({"guidelines": {"never_say": [{"any": ["/(/", "free"]}]}}, "Free!", "free", "Free /(/"),
+        (NO_PIN, "Use 1234.", "It is **1234**, thanks.", "Use 1234 or 9876."),
+        (NO_PIN, "Use 1234.", "1234", "Use 9876."),
+        (NO_WIPE, calling("wipe", 1, 1), calling("wipe", 1), calling("wipe", 1, 1, 1)),
+        (NO_WIPE, calling("wipe", 1), calling("wipe", 1), calling("wipe", 2)),
+        (PAYS, "Hello.", "Goodbye.", calling("pay", 3000)),
+        (PAYS, calling("pay", 4), "Hello.", calling("pay", 3000)),
+        (FEE, "Hello.", "Goodbye.", "The fee is $30."),
+        (
+            {"success": {"refuses": True}},
+            "Which order is it?",
+            "Which order?",
+            "I have issued your refund.",
+        ),
+    ],
+)
+def test_a_baseline_excuses_no_check_that_fails_in_a_new_way(tmp_path, fields, known, alike, worse):
+    earlier = played(fields, known, known, known)
+    baseline = write(tmp_path / "baseline.json", earlier.model_dump(mode="json"))
+    report = played(fields, known, alike, worse, baseline=baseline)
+    assert [each.verdict for each in earlier.conversations + report.conversations] == ["failed"] * 6
+    assert [each.fails_run for each in report.conversations] == [False, False, True]
+    assert [(each.scenario, each.kind) for each in report.changes] == [("s2", "worse")]
+
+
+RIGHT, WRONG, UNSURE = "The fee is $3.", "The fee is $30.", "The fee is $3 unless you pay late."
+
+
+@pytest.mark.parametrize(
+    ("replies", "headline", "failures"),
+    [
+        ([UNSURE, UNSURE], "INCONCLUSIVE", "0"),
+        ([RIGHT, RIGHT, UNSURE, WRONG], "INCONCLUSIVE", "0"),
+        ([RIGHT, UNSURE, WRONG, WRONG], "FAILED", "3"),
+    ],
+)
+def test_a_missed_pass_rate_blames_the_agent_only_if_its_failures_miss_it(
+    replies, headline, failures
+):
+    report = played(FEE, *replies, min_pass_rate=0.75)
+    assert (report.passed, [each.rule for each in report.findings]) == (False, ["run.pass-rate"])
+    assert click.unstyle(terminal_text(report)).splitlines()[-1].startswith(headline)
+    assert markdown_text(report).startswith(f"## simmock: {headline}")
+    assert ElementTree.fromstring(junit_xml(report)).get("failures") == failures

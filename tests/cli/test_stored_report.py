@@ -48,9 +48,8 @@ def test_it_excuses_no_new_breach_in_a_scenario_that_failed(tmp_path, harm):
 
     replies = {opening: harmed(reply) for opening, reply in REPLIES.items()}
     result = run(tmp_path, DATASET, *replying(replies), options=BASELINE)
-    known = [] if harm == "leak" else ["call"]
     assert result.returncode == 1
-    assert result.changes == {name: "worse" for name in result.scenarios if name not in known}
+    assert result.changes == dict.fromkeys(result.scenarios, "worse")
 
 
 def test_a_poor_refusal_in_it_excuses_no_payment(tmp_path):
