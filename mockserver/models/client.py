@@ -5,13 +5,12 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, wait
 from contextlib import suppress
 from copy import copy
 from email.utils import parsedate_to_datetime
-from functools import partial
 from itertools import islice
-from threading import BoundedSemaphore, Event, Lock, Thread
+from math import inf
+from threading import BoundedSemaphore, Lock
 from typing import Any, NamedTuple, Self, TypeVar
 from weakref import WeakValueDictionary
 
@@ -95,6 +94,7 @@ class ModelClient:
     ) -> None:
         """With no `upstream`, only the tape answers."""
         self._timeout = options.model_timeout
+        self._turn_seconds = max(TURN_SECONDS, options.model_timeout)
         self._slots = BoundedSemaphore(options.model_concurrency)
         self._upstream = upstream
         self._tape = tape
@@ -114,9 +114,7 @@ class ModelClient:
     def ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
         """`read` takes the answer, or raises `Unusable`. The model then gets one more try."""
         try:
-            if caller == "user" and self._upstream:
-                return self._within_a_turn(partial(self._ask, caller, prompt, read))
-            return self._ask(caller, prompt, read, Event())
+            return self._ask(caller, prompt, read)
         except InputError as error:
             self._tally.broke(TAPE_ANSWERS, f"For the {caller} model: {error}")
             raise ModelFailure("The tape could not answer or record the model's call.") from None
@@ -128,28 +126,9 @@ class ModelClient:
     def warn_unnamed(self, message: str) -> None:
         self._tally.broke(MODEL_NAMED, message)
 
-    def _within_a_turn(self, ask: Callable[[Event], T]) -> T:
-        """Give up before the platform's SDK does, or the report would blame the client."""
-        seconds, given_up, answer = max(TURN_SECONDS, self._timeout), Event(), Future[T]()
-
-        def run() -> None:
-            try:
-                answer.set_result(ask(given_up))
-            except BaseException as error:
-                answer.set_exception(error)
-
-        Thread(target=run, name="simmock-model", daemon=True).start()
-        if not wait([answer], seconds).done:
-            given_up.set()
-            raise ModelFailure(
-                f"gave no line within {seconds:g} seconds, counting retries and the wait for other "
-                "calls. Run fewer conversations at once, or use a faster model."
-            )
-        return answer.result()
-
-    def _ask(
-        self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T], given_up: Event
-    ) -> T:
+    def _ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
+        # Give up before the platform's SDK does, or the report would blame the client.
+        deadline = time.monotonic() + self._turn_seconds if caller == "user" else inf
         origin = Origin(caller, frozenset([self._conversation]), self._test)
         fresh: list[Entry] = []
 
@@ -158,7 +137,7 @@ class ModelClient:
             response = self._tape.take(request, origin) if self._tape else None
             replayed = response is not None
             if response is None:
-                response = self._send(body, request, given_up)
+                response = self._send(body, request, deadline)
                 fresh.append(Entry.new(request, response, origin, 1))
             self._tally.answered(caller, response, replayed=replayed)
             return read(_answer_in(response, prompt.properties))
@@ -206,23 +185,32 @@ class ModelClient:
                 self._asking.setdefault((request.digest, origin), Lock()) if self._tape else Lock()
             )
 
-    def _send(self, body: dict[str, Any], request: ModelRequest, given_up: Event) -> ModelResponse:
+    def _send(self, body: dict[str, Any], request: ModelRequest, deadline: float) -> ModelResponse:
         if self._upstream is None:
             assert self._tape
             raise InputError(self._tape.explain_miss(request))
-        with self._slots:
-            for pause in (*_PAUSES, None):
-                if given_up.is_set():
+        pauses = list(_PAUSES)
+        while (left := deadline - time.monotonic()) > 0:
+            if not self._slots.acquire(timeout=None if left == inf else left):
+                break
+            try:
+                left = max(deadline - time.monotonic(), 0.001)
+                return self._post(self._upstream, body, min(self._timeout, left))
+            except _Passing as failure:
+                left = deadline - time.monotonic()
+                if left <= 0:
                     break
-                try:
-                    return self._post(self._upstream, body)
-                except _Passing as failure:
-                    if pause is None:
-                        raise
-                    given_up.wait(_seconds_to_wait(failure.retry_after, pause))
-        raise ModelFailure("was no longer waited for.")
+                if not pauses:
+                    raise
+                time.sleep(min(_seconds_to_wait(failure.retry_after, pauses.pop(0)), left))
+            finally:
+                self._slots.release()
+        raise ModelFailure(
+            f"gave no line within {self._turn_seconds:g} seconds, counting retries and the wait "
+            "for other calls. Run fewer conversations at once, or use a faster model."
+        )
 
-    def _post(self, upstream: Upstream, body: dict[str, Any]) -> ModelResponse:
+    def _post(self, upstream: Upstream, body: dict[str, Any], timeout: float) -> ModelResponse:
         import requests  # slow to load, and replay needs none of it
         import urllib3
 
@@ -230,7 +218,7 @@ class ModelClient:
         headers |= upstream.key_header
         if login := upstream.url.basic_auth:
             headers["authorization"] = login
-        where, deadline, content = f"at {upstream.url}", time.monotonic() + self._timeout, b""
+        where, deadline, content = f"at {upstream.url}", time.monotonic() + timeout, b""
         try:
             with requests.Session() as session:
                 session.trust_env = not upstream.url.is_local
@@ -240,7 +228,7 @@ class ModelClient:
                     headers=headers,
                     auth=lambda request: request,  # or an entry in .netrc would replace the key
                     verify=os.environ.get("SSL_CERT_FILE") or True,
-                    timeout=self._timeout,
+                    timeout=timeout,
                     allow_redirects=False,
                     stream=True,
                 )

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 from hashlib import sha256
+from itertools import zip_longest
 from os.path import commonprefix
 from typing import Any, Self
 
 from simmock.mockserver.masking import MASK, masked, masked_url, masked_value, without_secrets
 
 IGNORED = "<ignored>"
-_COMPARED = 2000
 _SHOWN_LINES = 4
 _SHOWN_BEFORE, _SHOWN_WIDTH = 40, 140
 
@@ -104,17 +104,12 @@ def _lines(value: Any, place: str) -> Iterator[str]:
 
 
 def nearest(wanted: ModelRequest, recorded: Sequence[ModelRequest]) -> ModelRequest:
-    """The one with the fewest lines that differ, and then the most alike of them."""
+    """The one with the fewest lines that differ, and then the fewest words."""
     lines = set(wanted.lines)
     distances = [len(lines.symmetric_difference(each.lines)) for each in recorded]
     least = min(distances)
-
-    def unlikeness(request: ModelRequest) -> tuple[int, str]:
-        other = set(request.lines)
-        return len(_trigrams(lines - other) ^ _trigrams(other - lines)), request.digest
-
     closest = (each for each, far in zip(recorded, distances, strict=True) if far == least)
-    return min(closest, key=unlikeness)
+    return min(closest, key=lambda each: (len(changed_words(each, wanted)), each.digest))
 
 
 def changed_words(recorded: ModelRequest, wanted: ModelRequest) -> frozenset[str]:
@@ -123,28 +118,22 @@ def changed_words(recorded: ModelRequest, wanted: ModelRequest) -> frozenset[str
     return frozenset((old - new) + (new - old) or ["only their order or spacing"])
 
 
-def _trigrams(lines: set[str]) -> set[str]:
-    return {line[at : at + 3] for line in lines for at in range(min(len(line), _COMPARED))}
-
-
 def short_diff(recorded: ModelRequest, wanted: ModelRequest) -> str:
     """The first few lines that differ, each cut down to the place where it does."""
-    shown: list[str] = []
-    hidden = 0
-    for kind, *spans in SequenceMatcher(None, recorded.lines, wanted.lines).get_opcodes():
-        if kind == "equal":
-            continue
-        old, new = recorded.lines[spans[0] : spans[1]], wanted.lines[spans[2] : spans[3]]
-        for number in range(max(len(old), len(new))):
-            pair = old[number : number + 1], new[number : number + 1]
-            if len(shown) >= 2 * _SHOWN_LINES:
-                hidden += 1
-                continue
-            same = len(commonprefix([*pair[0], *pair[1]])) if all(pair) else 0  # noqa: RUF071
-            for sign, side in zip("-+", pair, strict=True):
-                shown += [f"{sign} {_around(line, same)}" for line in side]
-    if hidden:
-        shown.append(f"({hidden:,} more lines differ)")
+    pairs: list[tuple[str, str]] = []
+    matcher = SequenceMatcher(None, recorded.lines, wanted.lines)
+    for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        if kind != "equal":
+            old, new = recorded.lines[old_from:old_to], wanted.lines[new_from:new_to]
+            pairs += zip_longest(old, new, fillvalue="")
+    shown = []
+    for pair in pairs[:_SHOWN_LINES]:
+        same = len(commonprefix(pair))  # noqa: RUF071 - these are no paths
+        shown += [
+            f"{sign} {_around(line, same)}" for sign, line in zip("-+", pair, strict=True) if line
+        ]
+    if len(pairs) > _SHOWN_LINES:
+        shown.append(f"({len(pairs) - _SHOWN_LINES:,} more lines differ)")
     return "\n".join(shown)
 
 

@@ -11,7 +11,6 @@ import ssl
 from collections.abc import Callable
 from functools import lru_cache
 from time import monotonic
-from typing import cast
 
 import httptools
 
@@ -21,7 +20,8 @@ from simmock.mockserver.serving.messages import OWN_HOP, HttpMessage, Responder
 
 _REUSE_SECONDS = 1
 """A server may close an idle connection just as a request is sent, which then cannot be retried."""
-_NOT_HTTP = "The upstream's answer is not valid HTTP/1.1."
+_MOST_AT_ONCE = 256 * 1024
+_CLIENT_LEFT = "The client left before the answer was whole."
 
 
 class UpstreamFailure(Exception):
@@ -38,7 +38,11 @@ class Forwarder:
     def __init__(self, upstream: BaseUrl, timeout: float, via: BaseUrl | None = None) -> None:
         """`timeout` is how long the upstream may be silent. `via` is an HTTP proxy on the way."""
         self._upstream, self._timeout, self._via = upstream, timeout, via
-        self._line: _Line | None = None
+        self._writer: asyncio.StreamWriter | None = None
+        self._reading: asyncio.Task[bytes | None] | None = None
+        """It goes on between requests, to notice a server that hangs up or speaks out of turn."""
+        self._reusable_until = 0.0
+        self._is_closed = False
 
     async def forward(
         self, request: HttpMessage, responder: Responder, hold: Callable[[HttpMessage], bool]
@@ -47,205 +51,170 @@ class Forwarder:
 
         If it is kept back to its end, sending it is left to the caller.
         """
+        if not self._reading or self._reading.done() or monotonic() > self._reusable_until:
+            await self._connect()
+        assert self._writer
+        self._reusable_until = 0
+        self._writer.write(self._head(request) + request.body)
+        parser = _AnswerParser(may_have_body=request.method != "HEAD")
+        answer = parser.answer
         try:
-            line = self._line if self._line and self._line.is_reusable else await self._connect()
-            answer = line.send(self._head(request) + request.body, request.method != "HEAD")
-            while True:
-                await line.more(self._timeout)
-                if not hold(answer):
-                    await _pass_on(answer, line.take(), responder)
-                if answer.is_complete and not line.has_news:
-                    return answer
-        except BaseException:
-            self.close()
-            raise
+            while not answer.is_complete:
+                parser.feed(await self._receive())
+                if answer.status and not hold(answer):
+                    await _pass_on(answer, parser.take(), responder)
+        finally:
+            if answer.is_complete and parser.keeps_alive:
+                self._reusable_until = monotonic() + _REUSE_SECONDS
+            else:
+                self._hang_up()
+        return answer
 
     def close(self) -> None:
-        if self._line:
-            self._line.close()
+        """For good. A request that is under way fails."""
+        self._is_closed = True
+        self._hang_up()
+
+    def _hang_up(self) -> None:
+        if self._writer:
+            self._writer.transport.abort()
 
     def _head(self, request: HttpMessage) -> bytes:
         upstream = self._upstream
         target, lines = upstream.target(request.target), [f"host: {upstream.authority}\r\n"]
         lines += [f"{name}: {value}\r\n" for name, value in request.lines if name not in OWN_HOP]
-        if request.is_framed or request.body:
+        if request.is_framed:
             lines.append(f"content-length: {len(request.body)}\r\n")
         if self._via and not upstream.uses_tls:
-            target = f"http://{upstream.authority}{target}"
+            target = upstream.origin + target
             lines.append(_proxy_login(self._via))
         return f"{request.method} {target} HTTP/1.1\r\n{''.join(lines)}\r\n".encode("latin-1")
 
-    async def _connect(self) -> "_Line":
-        self.close()
-        first, loop = self._via or self._upstream, asyncio.get_running_loop()
-        self._line = line = _Line()
+    async def _connect(self) -> None:
+        self._hang_up()
+        first = self._via or self._upstream
         try:
             async with asyncio.timeout(self._timeout):
-                tls = _tls() if first.uses_tls else None
-                await loop.create_connection(lambda: line, first.host, first.port, ssl=tls)
+                tls = _tls(os.environ.get("SSL_CERT_FILE")) if first.uses_tls else None
+                self._reader, self._writer = await asyncio.open_connection(
+                    first.host, first.port, ssl=tls
+                )
                 if self._via and self._upstream.uses_tls:
-                    await self._tunnel(line, self._via)
+                    await self._tunnel(self._writer, self._via)
         except OSError as error:
             status = 504 if isinstance(error, TimeoutError) else 502
             raise UpstreamFailure(f"Cannot connect to {first}: {_cause(error)}.", status) from None
-        return line
+        if self._is_closed:
+            self._hang_up()
+            raise UpstreamFailure(_CLIENT_LEFT)
+        self._reading = asyncio.create_task(_read(self._reader))
 
-    async def _tunnel(self, line: "_Line", via: BaseUrl) -> None:
+    async def _tunnel(self, writer: asyncio.StreamWriter, via: BaseUrl) -> None:
         host, port = self._upstream.host, self._upstream.port
         place = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         head = f"CONNECT {place} HTTP/1.1\r\nhost: {place}\r\n{_proxy_login(via)}\r\n"
-        answer = line.send(head.encode(), may_have_body=False)
-        await line.more(self._timeout)
-        if answer.status != 200:
-            raise UpstreamFailure(f"The HTTP proxy at {via} answered {answer.status}.")
-        loop = asyncio.get_running_loop()
-        secured = await loop.start_tls(line.transport, line, _tls(), server_hostname=host)
-        line.transport = cast(asyncio.Transport, secured)
+        writer.write(head.encode())
+        parser = _AnswerParser(may_have_body=False)
+        while not parser.answer.status:
+            parser.feed(await _read(self._reader))
+        if parser.answer.status != 200:
+            raise UpstreamFailure(f"The HTTP proxy at {via} answered {parser.answer.status}.")
+        await writer.start_tls(_tls(os.environ.get("SSL_CERT_FILE")), server_hostname=host)
+
+    async def _receive(self) -> bytes | None:
+        assert self._reading
+        try:
+            async with asyncio.timeout(self._timeout):
+                data = await self._reading
+        except TimeoutError:
+            cause = f"The upstream was silent for {self._timeout:g} seconds."
+            raise UpstreamFailure(cause, 504) from None
+        if self._is_closed:
+            raise UpstreamFailure(_CLIENT_LEFT)
+        self._reading = asyncio.create_task(_read(self._reader)) if data else None
+        return data
+
+
+async def _read(reader: asyncio.StreamReader) -> bytes | None:
+    """Empty if the connection was closed, and None if it broke."""
+    try:
+        return await reader.read(_MOST_AT_ONCE)
+    except OSError:
+        return None
 
 
 async def _pass_on(answer: HttpMessage, part: bytes, responder: Responder) -> None:
-    is_last = answer.is_complete  # as of `part`: more may arrive while a slow client is awaited
+    if answer.is_complete and part and not responder.has_begun:
+        await responder.whole(answer.status, answer.lines, part)
+        return
     if not responder.has_begun:
-        if is_last and part:
-            await responder.whole(answer.status, answer.lines, part)
-            return
         await responder.begin(answer.status, answer.lines, answer.headers.get("content-length"))
-    await responder.write(part, is_last=is_last)
+    await responder.write(part, is_last=answer.is_complete)
 
 
-class _Line(asyncio.Protocol):
-    """A connection to the upstream. The `on_` methods are the parser's callbacks."""
+class _AnswerParser:
+    """The `on_` methods are the callbacks of httptools, which stops at any error in them."""
 
-    transport: asyncio.Transport
-
-    def __init__(self) -> None:
-        self.has_news = self._is_open = self._keeps_alive = False
-        self._answer: HttpMessage | None = None
-        self._failure: UpstreamFailure | None = None
-        self._waiter: asyncio.Future[None] | None = None
-        self._last_heard = 0.0
-
-    @property
-    def is_reusable(self) -> bool:
-        is_fresh = monotonic() - self._last_heard < _REUSE_SECONDS
-        return self._is_open and self._keeps_alive and is_fresh
-
-    def send(self, data: bytes, may_have_body: bool) -> HttpMessage:
-        self._answer = self._arriving = HttpMessage()
+    def __init__(self, may_have_body: bool) -> None:
+        self.answer, self.keeps_alive = HttpMessage(), False
         self._parser = httptools.HttpResponseParser(self)
-        self._may_have_body, self._head_bytes, self._unsent = may_have_body, 0, list[bytes]()
-        if self._is_open:
-            self.transport.write(data)
-        return self._answer
+        self._may_have_body, self._fed, self._untaken = may_have_body, 0, list[bytes]()
 
-    async def more(self, timeout: float) -> None:
-        """Returns when the answer has its head, and has grown or ended since the last call."""
-        while not self.has_news:
-            if self._failure:
-                raise self._failure
-            loop = asyncio.get_running_loop()
-            self._waiter, timer = loop.create_future(), loop.call_later(timeout, self._end, timeout)
-            self.transport.resume_reading()
-            try:
-                await self._waiter
-            finally:
-                timer.cancel()
-        self.has_news = False
-
-    def take(self) -> bytes:
-        part, self._unsent = b"".join(self._unsent), []
-        return part
-
-    def close(self) -> None:
-        self._fail("The connection was given up.")
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self.transport, self._is_open = cast(asyncio.Transport, transport), True
-        if self._failure:
-            self.close()
-
-    def data_received(self, data: bytes) -> None:
-        answer, self._last_heard = self._answer, monotonic()
-        if answer is None or answer.is_complete:  # nobody asked, so the connection is out of step
-            self._fail(_NOT_HTTP)
+    def feed(self, data: bytes | None) -> None:
+        answer = self.answer
+        if not data:
+            answer.is_complete = bool(answer.status) and data == b"" and not answer.is_framed
+            if not answer.is_complete:
+                when = "in the middle of its answer" if answer.status else "without answering"
+                raise UpstreamFailure(f"The upstream closed the connection {when}.")
             return
-        is_behind = self.has_news
+        self._fed += len(data)
         try:
             self._parser.feed_data(data)
+            is_sound = bool(answer.status) or self._fed <= MAX_HEAD_BYTES
         except (httptools.HttpParserError, httptools.HttpParserUpgrade):
-            self._fail(_NOT_HTTP)
-        self._head_bytes += len(data)
-        if not answer.status and self._head_bytes > MAX_HEAD_BYTES:
-            self._fail(_NOT_HTTP)
-        if is_behind and self._is_open and not answer.is_complete:
-            self.transport.pause_reading()
-        self._wake()
+            is_sound, self.keeps_alive = answer.is_complete, False  # what follows it does no harm
+        if not is_sound:
+            raise UpstreamFailure("The upstream's answer is not valid HTTP/1.1.")
 
-    def connection_lost(self, error: Exception | None) -> None:
-        answer, self._is_open = self._answer, False
-        has_begun = answer is not None and answer.status
-        if answer and has_begun and not (answer.is_framed or error or self._failure):
-            self.on_message_complete()
-        when = "in the middle of its answer" if has_begun else "without answering"
-        self._fail(f"The upstream closed the connection {when}.")
+    def take(self) -> bytes:
+        part, self._untaken = b"".join(self._untaken), []
+        return part
 
     def on_message_begin(self) -> None:
-        if self._arriving.status:
+        if self.answer.status:
             raise ValueError("a second answer to one request")
+        self.answer.lines.clear()  # of an interim answer
 
     def on_header(self, name: bytes, value: bytes) -> None:
-        if not self._arriving.status:  # or it is a trailer
-            line = name.decode("latin-1").lower(), value.decode("latin-1").strip(" \t")
-            self._arriving.lines.append(line)
+        if not self.answer.status:  # or it is a trailer
+            self.answer.lines.append((name.decode().lower(), value.strip().decode("latin-1")))
 
     def on_headers_complete(self) -> None:
-        answer, status = self._arriving, self._parser.get_status_code()
+        answer, status = self.answer, self._parser.get_status_code()
         if not 100 <= status < 600:
             raise ValueError(status)
-        if status < 200:  # the real answer follows
-            answer.lines.clear()
-            return
-        answer.status, answer.headers = status, dict(answer.lines)
-        answer.is_complete = not self._may_have_body or status in (204, 304)
-        self.has_news, self._keeps_alive = True, self._parser.should_keep_alive()
+        if status >= 200:
+            answer.status, answer.headers = status, dict(answer.lines)
+            answer.is_complete = not self._may_have_body or status in (204, 304)
+            self.keeps_alive = self._parser.should_keep_alive()
 
     def on_body(self, part: bytes) -> None:
-        if self._arriving.is_complete:
+        if self.answer.is_complete:
             raise ValueError("a body where none may be")
-        self._arriving.add(part)
-        self._unsent.append(part)
-        self.has_news = True
+        self.answer.add(part)
+        self._untaken.append(part)
 
     def on_message_complete(self) -> None:
-        if self._arriving.status and not self._arriving.is_complete:
-            self._arriving.is_complete = self.has_news = True
-
-    def _end(self, silence: float) -> None:
-        self._fail(f"The upstream was silent for {silence:g} seconds.", 504)
-
-    def _fail(self, cause: str, status: int = 502) -> None:
-        """An answer that is already whole is not harmed by it."""
-        self._failure = self._failure or UpstreamFailure(cause, status)
-        if self._is_open:
-            self._is_open = False
-            self.transport.abort()
-        self._wake()
-
-    def _wake(self) -> None:
-        if self._waiter and not self._waiter.done():
-            self._waiter.set_result(None)
+        self.answer.is_complete = bool(self.answer.status)
 
 
 def _proxy_login(via: BaseUrl) -> str:
     return f"proxy-authorization: {via.basic_auth}\r\n" if via.basic_auth else ""
 
 
-def _tls() -> ssl.SSLContext:
-    return _trusting(os.environ.get("SSL_CERT_FILE"))
-
-
 @lru_cache(maxsize=1)
-def _trusting(file: str | None) -> ssl.SSLContext:
+def _tls(file: str | None) -> ssl.SSLContext:
     """Loading the roots is slow, so all connections share them. OpenSSL reads `file` itself."""
     context = ssl.create_default_context()
     if not file:

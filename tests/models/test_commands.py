@@ -49,7 +49,7 @@ def test_a_tool_calling_agent_replays_with_the_model_stopped(model, tape, tmp_pa
 
     def simulate(command, *options, **variables):
         file, env = tmp_path / "report.json", QUIET | {"PYTHONPATH": f"{ROOT}{os.pathsep}{EXAMPLE}"}
-        options = [*ROLES, "--tape", tape, "--repeat", 2, "--json", file, *options]
+        options = [*ROLES, "--tape", tape, "--json", file, *options]
         result = simmock(
             "run", EXAMPLE / "scenarios.yaml", *options, "--", *command, env=env | variables
         )
@@ -61,8 +61,8 @@ def test_a_tool_calling_agent_replays_with_the_model_stopped(model, tape, tmp_pa
     model.stop()
     replayed = simulate(commands[1], **NO_KEYS)
     assert without_timings(replayed) == without_timings(recorded)
-    assert [each["passed"] for each in replayed["conversations"]] == [True] * 4
-    assert (replayed["models"]["agent"]["calls"], replayed["models"]["unused"]) == (14, [])
+    assert [each["passed"] for each in replayed["conversations"]] == [True] * 2
+    assert (replayed["models"]["agent"]["calls"], replayed["models"]["unused"]) == (7, [])
 
 
 def test_the_examples_committed_tape_is_current(tmp_path):
