@@ -32,7 +32,7 @@ def offer(site: Site, entry: Entry | None, played: Scenario, unsure: list[Accept
     try:
         if pressed:
             entry = _append(Draft(site, entry), played, pressed)
-        scenario = entry.scenario(_position(entry.dataset, played))
+        scenario = entry.dataset.scenarios[_position(entry.dataset, played)]
     except InputError as error:
         return Offer([], str(error))
     return Offer([each for each in unsure if _has(scenario, each)])

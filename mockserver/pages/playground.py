@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 from flask import request
-from werkzeug.exceptions import BadRequest
+from werkzeug.exceptions import BadRequest, NotFound
 
 from simmock.mockserver.datasets import Scenario
 from simmock.mockserver.datasets.criteria import AnyOrder, Pattern
@@ -19,7 +19,7 @@ from simmock.mockserver.english.patterns import spans
 from simmock.mockserver.pages.accepting import offer
 from simmock.mockserver.pages.browsing import matching_scenarios
 from simmock.mockserver.pages.fields import as_text, typed
-from simmock.mockserver.pages.identity import identity
+from simmock.mockserver.pages.identity import identity, position_of
 from simmock.mockserver.pages.paging import Page
 from simmock.mockserver.pages.rendering import render, with_numbers
 from simmock.mockserver.pages.site import Entry, Site, fingerprint
@@ -61,22 +61,20 @@ def choose(site: Site) -> str:
     return render("scenarios.html", page=Page(matching_scenarios(site.entries(), True), 25))
 
 
-def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
+def play(site: Site, owner: int, dataset_id: str, address: str) -> str:
     entry = site.entry(owner, dataset_id)
-    position = _moved_to(entry, position)
-    version = _version(entry, position)
+    scenario = entry.dataset.scenarios[_position(entry, address)]
+    version = fingerprint((identity(scenario), entry.dataset.guidelines))
     changed = request.form.get("version", version) != version
-    scenario = entry.scenario(position)
     forbidden = {*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call}
     calls = _offered_calls(scenario, forbidden)
     history, draft = _history_and_draft(calls, changed)
-    chat = _played(site.mock, entry, position, history)
+    chat = _played(site.mock, entry, address, history)
     conversation = conversation_report(site.mock, chat)
-    offered = offer(site, entry, chat.scenario, conversation.to_accept)
+    offered = offer(site, entry, scenario, conversation.to_accept)
     if offered.accepted:  # the verdict has changed, and the user may now leave sooner
         entry = site.successor(owner, entry.dataset) or entry
-        position = _moved_to(entry, position)
-        chat = _played(site.mock, entry, position, history)
+        chat = _played(site.mock, entry, address, history)
         conversation = conversation_report(site.mock, chat)
     live = chat.conversation
     assert live is not None, "it was opened"
@@ -84,7 +82,7 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
     return render(
         "playground.html",
         entry=entry,
-        position=position,
+        position=_position(entry, address),
         live=live,
         is_over=chat.state in FINISHED,
         conversation=conversation,
@@ -100,16 +98,10 @@ def play(site: Site, owner: int, dataset_id: str, position: int) -> str:
     )
 
 
-def _version(entry: Entry, position: int) -> str:
-    return fingerprint((identity(entry.scenario(position)), entry.dataset.guidelines))
-
-
-def _moved_to(entry: Entry, position: int) -> int:
-    """Where the form's scenario is now, as others may have been added or removed before it."""
-    if not (version := request.form.get("version")):
-        return position
-    nearest_first = sorted(range(len(entry.dataset.scenarios)), key=lambda n: abs(n - position))
-    return next((n for n in nearest_first if _version(entry, n) == version), position)
+def _position(entry: Entry, address: str) -> int:
+    if (position := position_of(entry.dataset.scenarios, address)) is None:
+        raise NotFound("This scenario is no longer in its dataset.")
+    return position
 
 
 def _history_and_draft(
@@ -162,14 +154,14 @@ def _offered_calls(scenario: Scenario, forbidden: set[str]) -> list[_TypedCall]:
     return [*dict.fromkeys(calls), *map(_TypedCall, sorted(others)), _TypedCall("")]
 
 
-def _played(mock: Mock, entry: Entry, position: int, history: _History) -> Chat:
+def _played(mock: Mock, entry: Entry, address: str, history: _History) -> Chat:
     if mock.slow:
         user, mock = mock.user, copy(mock)
         mock.user = lambda conversation: _RememberingUser(conversation, history.lines, user)
     workspace = Workspace(mock.settings, mock.catalog)
+    scenario = entry.dataset.scenarios[_position(entry, address)]
     # The person is the agent, so no call of theirs is hidden.
-    update = {"scenarios": (entry.scenario(position),), "reports_tools": True}
-    dataset = entry.dataset.model_copy(update=update)
+    dataset = entry.dataset.model_copy(update={"scenarios": (scenario,), "reports_tools": True})
     run = workspace.start_run("futureagi", replace(entry.listing, dataset=dataset))
     [chat] = workspace.hand_out(run, 1)
 

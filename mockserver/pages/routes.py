@@ -50,7 +50,7 @@ def dashboard(mock: Mock) -> Blueprint:
         (f"{_DATASET}/scenarios/new", "editing:new_scenario", _FORM),
         (f"{_DATASET}/scenarios/<address>", "editing:edit_scenario", _FORM),
         (f"{_UI}/playground", "playground:choose", _READ),
-        (f"{_DATASET}/scenarios/<int:position>/play", "playground:play", _FORM),
+        (f"{_DATASET}/scenarios/<address>/play", "playground:play", _FORM),
         (f"{_UI}/runs", "runs:overview", _READ),
         (_RUN, "runs:one_run", _FORM),
         (f"{_RUN}/<int:position>", "runs:one_conversation", _FORM),

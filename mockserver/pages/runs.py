@@ -26,8 +26,6 @@ from simmock.mockserver.verdicts.checks import PASSED
 _ORDER = ("failed", "inconclusive", "unfinished", "not_judged", "passed", "tracing", "judging")
 _MOST_COMPARED = 19
 
-_Clients = dict[int, Workspace]
-
 
 def overview(site: Site) -> str:
     clients = site.clients()
@@ -118,7 +116,7 @@ def _find(site: Site, owner: int, run_id: str) -> tuple[Workspace, Run]:
     return workspace, workspace.runs[run_id]
 
 
-def _findings(clients: _Clients) -> list[tuple[int, Run | None, Finding]]:
+def _findings(clients: dict[int, Workspace]) -> list[tuple[int, Run | None, Finding]]:
     found = []
     for owner, workspace in clients.items():
         under_way = {run.id for run in workspace.runs.values() if is_active(run)}
@@ -127,7 +125,7 @@ def _findings(clients: _Clients) -> list[tuple[int, Run | None, Finding]]:
 
 
 def _refused(
-    clients: _Clients, run: Run | None = None, position: int | None = None
+    clients: dict[int, Workspace], run: Run | None = None, position: int | None = None
 ) -> Page[tuple[int, Record]]:
     refused = [
         (owner, record)

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from flask import url_for
 from werkzeug.exceptions import NotFound
 
-from simmock.mockserver.datasets import Dataset, Scenario
+from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.pages.summaries import Summaries
 from simmock.mockserver.state.catalog import Catalog, Listing
 from simmock.mockserver.state.mock import Mock
@@ -29,11 +29,6 @@ class Entry(NamedTuple):
     @property
     def dataset(self) -> Dataset:
         return self.listing.dataset
-
-    def scenario(self, position: int) -> Scenario:
-        if position >= len(self.dataset.scenarios):
-            raise NotFound("This scenario is no longer in its dataset.")
-        return self.dataset.scenarios[position]
 
     def url(self, view: str = "dataset", **values: Any) -> str:
         return url_for(f".{view}", owner=self.owner, dataset_id=self.listing.id, **values)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.reports import build_report
 from simmock.mockserver.turns import UserLine
 from tests.support import scripted
@@ -65,6 +66,13 @@ def test_undo_gives_the_line_back_and_restart_forgets_all(start):
     assert (undone.fields["text"], undone.fields["call.name"]) == (["Oops."], ["b", "a", "b"])
     assert one.follow("Restart").texts(".chat p") == start.texts(".chat p")
     assert start.submit(action="send", text=" ").texts(".chat p") == start.texts(".chat p")
+
+
+def test_a_scenario_is_played_on_after_another_is_put_before_it(api, start):
+    page = start.submit(action="send", text="Hello.")
+    api.mock.reset([parse_dataset({"name": "plain", "scenarios": [{"goal": "Chat."}, REFUND]})])
+    assert page.submit(action="send", text="More.").texts(".agent p") == ["Hello.", "More."]
+    assert REFUND["goal"] in page.follow("Restart").text
 
 
 def test_a_changed_scenario_starts_again(api, start):
