@@ -17,10 +17,9 @@ import yaml
 from simmock.mockserver.datasets import parse_text
 from simmock.mockserver.reports.rules import RUN_RULES
 from simmock.mockserver.reports.snapshots import SNAPSHOT_RULES
-from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
+from simmock.mockserver.rules import MOCK_RULES
 from simmock.mockserver.spec import bundled_spec
 from tests.support import ROOT
-from tests.support.rule_tables import with_rule_table
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -85,18 +84,18 @@ def test_control_api(shell, api):
 
 def test_ci_from_the_baseline_to_a_rerun(shell, tmp_path):
     assert "10 passed" in shell(*blocks("docs/ci.md", "sh"))
-    steps = yaml.safe_load(blocks("docs/ci.md", "yaml")[0])["jobs"]["simulate"]["steps"]
-    job = "\n".join(step["run"] for step in steps if step.get("run", "").startswith("simmock"))
-    job, summary = job.replace("${{ matrix.shard }}", "2"), tmp_path / "step.md"
-    assert "5 passed" in shell(job, GITHUB_STEP_SUMMARY=str(summary))
-    assert len(list((tmp_path / "reports").iterdir())) == 4
+    jobs = yaml.safe_load(blocks("docs/ci.md", "yaml")[0])["jobs"].values()
+    commands = [step.get("run", "") for job in jobs for step in job["steps"]]
+    shard, verdict = (each for each in commands if each.startswith("simmock"))
+    first, second = (shard.replace("${{ matrix.shard }}", number) for number in "12")
+    assert "10 passed" in shell(f"{first}\n{second}\n{verdict}")
+    summary = tmp_path / "step.md"
     agent = tmp_path / "examples" / "support_agent.py"
     agent.write_text((mended := agent.read_text()).replace("original payment method", "wallet"))
     with pytest.raises(subprocess.CalledProcessError):
-        shell(job, GITHUB_STEP_SUMMARY=str(summary))
+        shell(f"! {second}\nGITHUB_STEP_SUMMARY={summary} {verdict}")
     assert "| worse | Customer Refund Scenarios / wrong-size |" in summary.read_text()
     agent.write_text(mended)
-    shutil.copy(tmp_path / "reports" / "report.json", tmp_path)
     assert "5 passed" in shell(blocks("docs/ci.md", "bash")[0])
 
 
@@ -119,10 +118,11 @@ def test_the_list_of_operations_is_whole():
     assert [name for name in faultable if f"`{name}`" not in read("docs/pytest.md")] == []
 
 
-def test_the_table_of_rules_is_current():
-    page = read("docs/running.md")
-    rules = (*CLIENT_RULES, *RUN_RULES, *SNAPSHOT_RULES, *MOCK_RULES)
-    assert page == with_rule_table(page, "run", rules)
+def test_the_list_of_rules_is_current():
+    failing, warning = re.findall(r"^- These (?:.+\n)(?:  .+\n)*", read("docs/running.md"), re.M)
+    rules = (*RUN_RULES, *SNAPSHOT_RULES, *MOCK_RULES)
+    for text, level in ((failing, "must"), (warning, "warning")):
+        assert set(re.findall("`(.*?)`", text)) == {r.id for r in rules if r.level == level}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
