@@ -1,14 +1,10 @@
-"""From the bytes of a message to an operation of openapi.yaml, and to JSON."""
+"""Which operation of openapi.yaml a request is for."""
 
 import re
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
-import msgspec
-
-from simmock.contracts.server.exchanges import NOTHING
-from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
 from simmock.mockserver.serving.messages import HttpMessage
 from simmock.mockserver.spec import Operation, Route, bundled_spec
 
@@ -36,13 +32,3 @@ def _pattern(each: Route) -> re.Pattern[str]:
         return f"(?P<{found[1]}>{each.patterns.get(found[1], '[^/]+')})"
 
     return re.compile(re.sub(r"\{(\w+)\}", parameter, each.path))
-
-
-def parsed(body: bytes) -> Any:
-    """NOTHING if it is not JSON."""
-    try:
-        value = msgspec.json.decode(body)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return NOTHING
-    may_be_deep = body.count(b"{") + body.count(b"[") > MAX_NESTING
-    return NOTHING if may_be_deep and is_too_deep(value) else value

@@ -1,14 +1,14 @@
 """Turning the simulated user's lines into scripted datasets."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from simmock.contracts.drafting import unique
-from simmock.contracts.server.exchanges import Reply
+from simmock.contracts.invariants.exchanges import Reply
 from simmock.mockserver.datasets import escape, parse_dataset, to_yaml
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_SCENARIOS, MAX_TURNS
@@ -51,12 +51,25 @@ class _Recording:
     """In the order in which they were handed out."""
 
 
+class _Saved(NamedTuple):
+    path: Path
+    content: bytes
+
+    def is_untouched(self) -> bool:
+        try:
+            return self.path.read_bytes() == self.content
+        except OSError:
+            return False
+
+
 class Recorder:
-    """It overwrites only its own files. The first dataset gets `path`, and others its siblings."""
+    """It overwrites only what it wrote. The first dataset gets `path`, and others its siblings."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._files: dict[str, Path] = {}
+        self._files: dict[str, _Saved] = {}
+        self._stems: dict[str, str] = {}
+        self._edited: list[Path] = []
         self._recordings: dict[str, _Recording] = {}
         self._of_run: dict[str, _Recording] = {}
         self._scripts: dict[str, _Script] = {}
@@ -64,19 +77,12 @@ class Recorder:
         self._characters = 0
         self.has_news = self.is_full = False
 
-    def see(
-        self,
-        asked: Asked | None,
-        args: Mapping[str, str],
-        sent: Any,
-        reply: Reply,
-        told: Told | None,
-    ) -> None:
+    def see(self, asked: Asked | None, reply: Reply, told: Told | None) -> None:
         """Takes a successful exchange."""
         self.is_full = self._characters > MAX_CHARACTERS or len(self._scripts) > MAX_SCENARIOS
         if self.is_full:
             return
-        self.has_news = True
+        self.has_news, args = True, reply.request.ids
         shows_a_call = asked is None or asked.step == "report"
         if shows_a_call and (script := self._scripts.get(args.get("call_execution_id", ""))):
             script.name = _text_at(reply, "scenario_name") or script.name
@@ -87,7 +93,8 @@ class Recorder:
             found = _text_at(reply, "result.run_test_id") or _text_at(reply, "result.runTestId")
             self._recording(found).name = args["run_test_name"]
         elif asked.step == "start":
-            recording = self._recording(args.get("run_test_id") or str(sent.get("datasetId")))
+            source = args.get("run_test_id") or str(reply.request.fields().get("datasetId"))
+            recording = self._recording(source)
             named_in_body = "" if args else _text_at(reply, "data.datasetName") or recording.id
             recording.name = recording.name or named_in_body
             self._of_run[told.run_id or ""] = recording
@@ -107,7 +114,10 @@ class Recorder:
 
     def save(self, recordings: list[_Recording], keys: Collection[str]) -> list[str]:
         """Returns a sentence about each file."""
-        return [self._write(recording, keys) for recording in recordings]
+        saved = [self._write(recording, keys) for recording in recordings]
+        return [
+            f"{path} was edited meanwhile, and is left as it is." for path in self._edited
+        ] + saved
 
     def _recording(self, id_: str) -> _Recording:
         return self._recordings.setdefault(id_, _Recording(id_))
@@ -145,24 +155,39 @@ class Recorder:
             name = _clean(script.name, keys).strip() or f"conversation-{number}"
             name = unique(f"{name}-{number}" if name in scenarios else name, scenarios, "-")
             scenarios[name] = {"name": name, **_scenario(script, keys)}
-        is_new = recording.id not in self._files
-        path = next(self._free_paths()) if is_new else self._files[recording.id]
         name = _clean(recording.name, keys)
         dataset = parse_dataset(
             {
-                "name": name if name.strip() else path.stem,
+                "name": name if name.strip() else self._stem(recording),
                 "id": _clean(recording.id, keys),
                 "long_conversations": any(s["max_turns"] > MAX_TURNS for s in scenarios.values()),
                 "scenarios": list(scenarios.values()),
             },
-            str(path),
+            str(self._path),
         )
-        write_atomically(path, _HEADER + to_yaml(dataset), overwrite=not is_new)
-        self._files[recording.id] = path
+        path = self._store(recording.id, (_HEADER + to_yaml(dataset)).encode())
         said = f"Recorded {counted(len(scenarios), 'conversation')} in {path}, as {dataset.name!r}."
         if incomplete := sum("incomplete" in each.tags for each in dataset.scenarios):
             said += f" {incomplete:,} of them stop before the end, and are tagged `incomplete`."
         return said
+
+    def _stem(self, recording: _Recording) -> str:
+        """The name of a dataset that the client gave none: that of its first file."""
+        return self._stems.setdefault(recording.id, next(self._free_paths()).stem)
+
+    def _store(self, id_: str, content: bytes) -> Path:
+        """Once somebody else has changed the file, the whole recording goes to a new one."""
+        last = self._files.get(id_)
+        if last and last.content == content and last.path.exists():
+            return last.path
+        if last and last.is_untouched():
+            write_atomically(path := last.path, content)
+        else:
+            write_atomically(path := next(self._free_paths()), content, overwrite=False)
+            if last and last.path != path and last.path.exists():
+                self._edited.append(last.path)
+        self._files[id_] = _Saved(path, content)
+        return path
 
     def _free_paths(self) -> Iterator[Path]:
         siblings = (self._path.with_stem(f"{self._path.stem}-{n}") for n in count(2))

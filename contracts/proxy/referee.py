@@ -36,10 +36,9 @@ class Referee:
         self._recorder = Recorder(record) if record else None
         self._next_save = 0.0
         self._so_far = TrafficSoFar(self._recorder)
-        self._scores = self._so_far.scores
         for name, value in os.environ.items():
             if _KEY_VARIABLE.fullmatch(name):
-                self._scores.hide(value)
+                self._so_far.hide(value)
 
     def watch(self, request: HttpMessage) -> WatchedRequest:
         with self._so_far.lock:
@@ -50,7 +49,7 @@ class Referee:
 
     def turned_away(self, cause: str) -> None:
         with self._so_far.lock:
-            self._scores.blame(client.VALID_REQUEST, f"A request was not passed on. {cause}")
+            self._so_far.blame(client.VALID_REQUEST, f"A request was not passed on. {cause}")
 
     def requests(self) -> str:
         with self._so_far.lock:
@@ -70,31 +69,33 @@ class Referee:
         for line in self._save(self._recorder) or ["No conversation was seen, so none was saved."]:
             say(line)
         if self._recorder.is_full:
-            self._scores.blame(rules.READABLE, "The recording grew too large, and was stopped.")
+            self._so_far.blame(rules.READABLE, "The recording grew too large, and was stopped.")
 
     def report(self, policy: Policy, upstream: str, command: list[Finding] | None) -> CheckReport:
         """Call it once the relay has stopped. If a command was run, give its findings."""
-        so_far, scores = self._so_far, self._scores
+        so_far = self._so_far
         for run in so_far.auditor.runs.values():
             self._judge_as_it_stands(run)
         for finding in command or ():
-            scores.blame(COMMAND_SUCCEEDS, finding.message)
+            so_far.blame(COMMAND_SUCCEEDS, finding.message)
         if not so_far.has_seen_success:
             advice = "The client must use the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
             message = "No request of the simulation APIs succeeded, so nothing was checked."
-            scores.blame(SOMETHING_RUNS, message if so_far.platforms else f"{message} {advice}")
+            so_far.blame(SOMETHING_RUNS, message if so_far.platforms else f"{message} {advice}")
         elif command is not None and not so_far.has_seen_a_turn:
-            scores.blame(SOMETHING_RUNS, "The command played no turn of any conversation.")
-        always = [SOMETHING_RUNS, rules.READABLE, *[COMMAND_SUCCEEDS] * (command is not None)]
-        scores.tested(*always)
+            so_far.blame(SOMETHING_RUNS, "The command played no turn of any conversation.")
+        always = [SOMETHING_RUNS, rules.READABLE]
+        if command is not None:
+            always.append(COMMAND_SUCCEEDS)
+        so_far.tested(*always)
         chosen = {rule.id for rule in policy.rules}
         policy.rules = [r for r in rules.catalogue(so_far.platforms) if r.id in chosen] + always
-        title = f"Proxy to {masked_url(upstream, scores.keys)}, {self.requests()}"
+        title = f"Proxy to {masked_url(upstream, so_far.keys)}, {self.requests()}"
         seen = [
             name for name in (*bundled_spec().operations, OTHER_PATHS) if name in so_far.operations
         ]
         operations = {name: so_far.operations[name] for name in seen}
-        return policy.judge(title, map(scores.outcome, policy.rules), operations)
+        return policy.judge(title, map(so_far.scores.outcome, policy.rules), operations)
 
     def _stay_within_limits(self) -> None:
         so_far, auditor = self._so_far, self._so_far.auditor
@@ -103,21 +104,23 @@ class Referee:
             self._judge_as_it_stands(run)
             for id_ in [*run.chats, run.id]:
                 auditor.forget(id_)
-                so_far.answers.forget(id_)
         if len(so_far.given_ids) > MOST_CHATS:
             so_far.given_ids = dict(list(so_far.given_ids.items())[-MOST_CHATS // 2 :])
 
     def _save(self, recorder: Recorder) -> list[str]:
         with self._so_far.lock:
-            recordings, keys = recorder.snapshot(), tuple(self._scores.keys)
+            recordings, keys = recorder.snapshot(), tuple(self._so_far.keys)
         return recorder.save(recordings, keys)
 
     def _judge_as_it_stands(self, run: SeenRun) -> None:
         for rule, message in self._so_far.auditor.left_undone(run):
-            self._scores.blame(rule, message)
+            self._so_far.blame(rule, message)
+        for observer in self._so_far.observers.values():
+            if reply := observer.forget(run.id):
+                self._so_far.note_verdicts(reply)
         known = [] if run.unheard else [chat for chat in run.chats.values() if not chat.unheard]
         if cut_short := [chat.id for chat in known if chat.state is not State.ENDED]:
-            self._scores.blame(
+            self._so_far.blame(
                 rules.CONVERSATIONS_END,
                 f"{len(cut_short):,} of {counted(len(known), 'conversation')} did not reach the "
                 f"end: {listed(cut_short, 3)}. If neither side broke another rule, the agent "

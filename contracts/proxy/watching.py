@@ -2,25 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, wraps
 from threading import Lock
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import unquote
 
+from simmock.contracts.invariants.exchanges import NOTHING, Probe, Reply
+from simmock.contracts.invariants.observer import BODY, HAPPY_PATH, Observer
+from simmock.contracts.invariants.scoreboard import Scoreboard
 from simmock.contracts.proxy import rules
-from simmock.contracts.proxy.answers import AnswerRules, PlayedStep
-from simmock.contracts.proxy.decoding import parsed, route
+from simmock.contracts.proxy.decoding import route
 from simmock.contracts.proxy.recorder import Recorder
-from simmock.contracts.proxy.scores import RuleScores
 from simmock.contracts.reporting import Traffic
-from simmock.contracts.server.conformance import Conformance
-from simmock.contracts.server.exchanges import NOTHING, Probe, Reply
 from simmock.mockserver import rules as client
 from simmock.mockserver.addresses import UUID_PATTERN
 from simmock.mockserver.gateway.auth import Security
 from simmock.mockserver.gateway.bodies import BodyCheck, parse_json
-from simmock.mockserver.masking import masked_url
+from simmock.mockserver.masking import masked, masked_url
 from simmock.mockserver.platforms import PLATFORMS
 from simmock.mockserver.platforms.futureagi.calls import sent_messages
 from simmock.mockserver.platforms.unserved import is_unserved
@@ -31,7 +30,7 @@ from simmock.mockserver.serving.messages import HttpMessage, Undecodable
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.spec import Operation, bundled_spec
 from simmock.mockserver.state.client_rules import ClientAuditor
-from simmock.mockserver.state.traffic import Asked, Told, initiates, read_answer, read_request
+from simmock.mockserver.state.traffic import Asked, initiates, read_answer, read_request
 
 _P = ParamSpec("_P")
 
@@ -39,12 +38,7 @@ OTHER_PATHS = "(other paths)"
 
 _KEY_HEADERS = ("x-api-key", "x-secret-key", "authorization")
 _ID = re.compile(UUID_PATTERN)
-_MUST_NEED_KEYS = {"futureagi": rules.BOTH_KEYS, "netra": rules.KEY_NEEDED}
-_MUST_REFUSE_BODY = {
-    "sendMessage": rules.BAD_MESSAGE,
-    "updateCall": rules.BAD_STATUS,
-    **dict.fromkeys(("agentResponse", "updateItemStatus", "updateRunStatus"), rules.BAD_BODY),
-}
+_MOST_KEYS = 200
 _TESTED_BY_STEP: dict[str, tuple[Rule, ...]] = {
     "batch": (client.FETCH_EVERY_BATCH, client.BATCH_AFTER_LAST),
     "open": (client.INITIATE_ONCE, client.FINISH_OR_REPORT, rules.CONVERSATIONS_END),
@@ -58,9 +52,6 @@ _VARIABLES = {name: f"HTTP_{name.upper().replace('-', '_')}" for name in _KEY_HE
     "content-type": "CONTENT_TYPE"
 }
 """The headers that the mock's own checks read, with their names in WSGI."""
-_SHOWN_BY_SUCCESS = [
-    rules.ANSWERS[name] for name in ("status", "content-type", "body", "snake-case")
-]
 
 
 class TrafficSoFar:
@@ -69,10 +60,11 @@ class TrafficSoFar:
     def __init__(self, recorder: Recorder | None) -> None:
         self.lock = Lock()
         self.recorder = recorder
-        self.scores = scores = RuleScores()
-        self.auditor = ClientAuditor(lambda rule, message, _: scores.blame(rule, message), str)
-        self.answers = AnswerRules(self.auditor, scores)
-        self.conformance = Conformance()
+        self.keys: dict[str, None] = {}
+        """The latest credentials seen. They are held only so that they can be masked."""
+        self.scores = Scoreboard(lambda text: masked(text, self.keys))
+        self.auditor = ClientAuditor(lambda rule, message, _: self.blame(rule, message), str)
+        self.observers: dict[str, Observer] = {name: new() for name, new in rules.OBSERVERS.items()}
         self.operations: dict[str, Traffic] = defaultdict(Traffic)
         self.platforms: set[str] = set()
         self.given_ids: dict[str, str] = {}
@@ -82,6 +74,24 @@ class TrafficSoFar:
         self.has_seen_a_turn = False
         self.may_have_given_bad_ids = False
         """Once the server has, a wrong id in a request may only be what the client was given."""
+
+    def hide(self, key: str) -> None:
+        if key:
+            self.keys[key] = None
+        if len(self.keys) > _MOST_KEYS:
+            del self.keys[next(iter(self.keys))]
+
+    def tested(self, *tested: Rule) -> None:
+        self.scores.tested.update([rule.id for rule in tested])
+
+    def blame(self, rule: Rule, message: str, answer: Reply | None = None) -> None:
+        self.scores.blame(rule.id, message, actual=answer.summary() if answer else "")
+
+    def note_verdicts(self, reply: Reply) -> None:
+        self.scores.tested.update(reply.verdicts)
+        for rule, broken in reply.verdicts.items():
+            if broken:
+                self.scores.blame(rule, broken.message, broken.expected, broken.actual)
 
 
 def _guarded(
@@ -96,7 +106,7 @@ def _guarded(
                 method(self, *args, **kwargs)
             except Exception as error:
                 message = f"simmock failed on {self.place()} with {error!r}. This is its own bug."
-                self.so_far.scores.blame(rules.READABLE, message)
+                self.so_far.blame(rules.READABLE, message)
 
     return guarded
 
@@ -105,17 +115,18 @@ class WatchedRequest:
     """One request, from its arrival to its answer."""
 
     def __init__(self, so_far: TrafficSoFar, request: HttpMessage) -> None:
-        self.so_far, self._request, self._scores = so_far, request, so_far.scores
+        self.so_far, self._request = so_far, request
         self._operation, self._args = route(request)
         self._asked: Asked | None = None
+        self._probe: Probe | None = None
+        """None unless the rules apply to it."""
         self._body: Any = None
         self._invalid: Refusal | None = None
-        self._goes_against: Rule | None = None
-        self._overlapped = self._client_left = False
+        self._client_left = False
 
     def place(self) -> str:
         if self._operation is None:
-            target = masked_url(self._request.target, self._scores.keys)
+            target = masked_url(self._request.target, self.so_far.keys)
             return f"{self._request.method} {shorten(target, 200)}"
         subject = next(reversed(self._args.values()), self._asked.turn_id if self._asked else None)
         return f"{self._operation.id} on {subject}" if subject else self._operation.id
@@ -126,7 +137,7 @@ class WatchedRequest:
         self._traffic = so_far.operations[operation.id if operation else OTHER_PATHS]
         self._traffic.requests += 1
         for name in _KEY_HEADERS:
-            self._scores.hide(headers.get(name, "").removeprefix("Bearer "))
+            self.so_far.hide(headers.get(name, "").removeprefix("Bearer "))
         if not (operation and operation.security):  # traces and downloads are exempt from all rules
             return
         so_far.platforms.add(operation.platform)
@@ -134,34 +145,39 @@ class WatchedRequest:
         environ = {_VARIABLES[name]: headers[name] for name in _VARIABLES if name in headers}
         self._keys = security.presented(environ)
         for key in self._keys:
-            self._scores.hide(key)
-        if check_body:
-            self._read_body(operation, check_body, environ)
+            self.so_far.hide(key)
+        text = self._read_body(operation, check_body, environ) if check_body else None
         if self._invalid is None and all(self._keys):
             self._show_to_auditor(operation)
+        self._probe = Probe(
+            *(operation.id, operation.method, operation.path, self._args, self.place()),
+            body=text,
+            content_type="application/json" if isinstance(self._body, dict) else None,
+            keys={name: headers[name] for name in (*_KEY_HEADERS, "cookie") if name in headers},
+            is_misshapen=bool(self._invalid),
+        )
+        so_far.observers[operation.platform].expect(self._probe)
 
     @_guarded
     def client_left(self) -> None:
         self._client_left = True
-        if self._asked:
-            self.so_far.auditor.answer(self._asked, None, None)
+        self._lose_answer()
 
     @_guarded
     def failed(self, cause: str) -> None:
-        self._scores.blame(rules.AVAILABLE, cause)
+        self.so_far.blame(rules.AVAILABLE, cause)
         if self._invalid:
             self._blame_for_body(self._invalid)
-        if self._asked:
-            self.so_far.auditor.answer(self._asked, None, None)
+        self._lose_answer()
 
     @_guarded
     def answered(self, answer: HttpMessage) -> None:
         operation, succeeded = self._operation, 200 <= answer.status < 300
         self._traffic.successes += succeeded
-        self._scores.tested(rules.AVAILABLE)
+        self.so_far.tested(rules.AVAILABLE)
         if operation is None:
             self._judge_other_path(answer.status)
-        elif operation.security:
+        elif self._probe:
             self.so_far.has_seen_success |= succeeded
             if succeeded and self._asked and self._asked.step == "turn":
                 self.so_far.has_seen_a_turn = True
@@ -169,20 +185,23 @@ class WatchedRequest:
                 body = answer.content()
             except Undecodable as cause:
                 message = f"The answer to {self.place()} was passed on unread, since {cause}."
-                self._scores.blame(rules.READABLE, message)
-                if self._asked:
-                    self.so_far.auditor.answer(self._asked, answer.status, None)
+                self.so_far.blame(rules.READABLE, message)
+                self._lose_answer(answer.status)
             else:
-                probe, text = _probe(operation.id), body.decode(errors="replace")
-                self._judge(
-                    operation, Reply(probe, answer.status, answer.headers, text, parsed(body))
-                )
+                self._judge(operation, Reply.of(self._probe, answer.status, answer.headers, body))
+
+    def _lose_answer(self, status: int | None = None) -> None:
+        if self._asked:
+            self.so_far.auditor.answer(self._asked, status, None)
+        if self._probe:
+            self.so_far.observers[self._probe.declared.platform].see(Reply(self._probe))
 
     # The request.
 
-    def _read_body(self, operation: Operation, check: BodyCheck, environ: dict[str, str]) -> None:
+    def _read_body(self, operation: Operation, check: BodyCheck, environ: dict[str, str]) -> str:
+        data = b""
         try:
-            self._body = parse_json(self._request.content(), environ)
+            self._body = parse_json(data := self._request.content(), environ)
             check(self._body)
             if operation.id == "sendMessage" and not initiates(self._body):
                 sent_messages(self._body)
@@ -190,18 +209,17 @@ class WatchedRequest:
             self._invalid = Refusal(415, f"The body cannot be read, since {cause}.")
         except Refusal as refusal:
             self._invalid = refusal
+        return data.decode(errors="replace")
 
     def _show_to_auditor(self, operation: Operation) -> None:
         self._asked = asked = read_request(operation.id, self._args, self._body)
         if asked:
-            chat = self.so_far.auditor.chat_of(asked)
-            self._overlapped = bool(chat and chat.awaited)
-            self._goes_against = self.so_far.auditor.request(asked)
-            self._scores.tested(*_TESTED_BY_STEP.get(asked.step, ()))
+            self.so_far.auditor.request(asked)
+            self.so_far.tested(*_TESTED_BY_STEP.get(asked.step, ()))
 
     def _blame_for_body(self, invalid: Refusal) -> None:
         if not (invalid.field == "turnId" and self.so_far.may_have_given_bad_ids):
-            self._scores.blame(client.VALID_REQUEST, f"{self.place()}: {invalid.message}")
+            self.so_far.blame(client.VALID_REQUEST, f"{self.place()}: {invalid.message}")
 
     def _judge_other_path(self, status: int) -> None:
         """The vendors have many more routes, so only the server can say that a path is wrong."""
@@ -211,81 +229,68 @@ class WatchedRequest:
         is_wrong = status in (301, 404, 405) and is_ours and is_a_call and not is_unserved(path)
         if is_wrong and not self.so_far.may_have_given_bad_ids:
             message = f"{self.place()} is no operation of openapi.yaml, and got {status}."
-            self._scores.blame(client.VALID_REQUEST, message)
+            self.so_far.blame(client.VALID_REQUEST, message)
 
     # The request, in the light of its answer.
 
     def _judge(self, operation: Operation, reply: Reply) -> None:
-        scores = self._scores
-        breaches = self.so_far.conformance.observe(reply)
-        for aspect, broken in breaches:
-            scores.blame(rules.ANSWERS[aspect], broken.message, broken.expected, broken.actual)
-        scores.tested(*_SHOWN_BY_SUCCESS if reply.ok else _shown_by_refusal(reply.status))
+        so_far, encoding = self.so_far, self._request.headers.get("content-encoding", "identity")
+        if encoding != "identity" and reply.status in (400, 415):
+            self._invalid = self._invalid or Refusal(415, "The body is compressed. Send it plain.")
+            reply.request = reply.request.but(is_misshapen=True, content_type=None)
+        so_far.observers[operation.platform].see(reply)
+        so_far.note_verdicts(reply)
+        so_far.tested(client.AUTHENTICATED, client.VALID_REQUEST)
         self._judge_keys(operation, reply)
-        self._judge_body(operation, reply)
+        if self._invalid:
+            self._blame_for_body(self._invalid)
+        else:
+            self._judge_ids(operation, reply)
         if self._asked is None and reply.ok and _is_followable(operation, self._body):
             self._show_to_auditor(operation)  # the server let it through, so the run goes on
-        if self._invalid is None:
-            self._judge_ids(operation, reply)
         told = read_answer(operation.id, reply.json) if reply.ok else None
         if asked := self._asked:
-            self._play(asked, reply, told)
-            is_misshapen = asked.step in ("look-up", "start", "batch") and "body" in dict(breaches)
-            self.so_far.may_have_given_bad_ids |= reply.ok and (told is None or is_misshapen)
-        if reply.ok and self.so_far.recorder:
-            self.so_far.recorder.see(self._asked, self._args, self._body, reply, told)
+            so_far.auditor.answer(asked, reply.status, told)
+            if self._client_left:
+                so_far.auditor.lose(asked, told)
+            gives_ids = asked.step in ("look-up", "start", "batch")
+            if reply.ok and (told is None or (gives_ids and reply.verdicts.get(BODY.id))):
+                so_far.may_have_given_bad_ids = True
+        if reply.ok and so_far.recorder:
+            so_far.recorder.see(self._asked, reply, told)
 
     def _judge_keys(self, operation: Operation, reply: Reply) -> None:
-        scores, so_far = self._scores, self.so_far
-        scores.tested(client.AUTHENTICATED)
+        so_far = self.so_far
         if not all(self._keys):
             # The real server also takes a person's token or session, which the contract leaves out.
-            if reply.ok and self._request.headers.keys() & {"authorization", "cookie"}:
-                return
-            scores.blame(client.AUTHENTICATED, f"{operation.id} lacked a key.")
-            scores.tested(rule := _MUST_NEED_KEYS[operation.platform])
-            if reply.ok:
-                scores.blame(rule, f"{operation.id} was accepted, though it lacked a key.")
+            if not (reply.ok and self._request.headers.keys() & {"authorization", "cookie"}):
+                so_far.blame(client.AUTHENTICATED, f"{operation.id} lacked a key.")
         elif reply.ok:
             so_far.accepted_keys = self._keys
         elif reply.status == 401 and self._keys == so_far.accepted_keys:
             message = f"{self.place()} was refused for keys that the server had accepted."
-            scores.blame(rules.HAPPY_PATH, message, actual=reply.summary())
+            so_far.blame(HAPPY_PATH, message, reply)
         elif reply.status == 401:
             message = f"{operation.id} had keys that the server refuses."
-            scores.blame(client.AUTHENTICATED, message, actual=reply.summary())
-
-    def _judge_body(self, operation: Operation, reply: Reply) -> None:
-        scores, encoding = self._scores, self._request.headers.get("content-encoding", "identity")
-        if encoding != "identity" and reply.status in (400, 415):
-            self._invalid = self._invalid or Refusal(415, "The body is compressed. Send it plain.")
-        scores.tested(client.VALID_REQUEST)
-        if self._invalid:
-            self._blame_for_body(self._invalid)
-            if isinstance(self._body, dict) and (rule := _MUST_REFUSE_BODY.get(operation.id)):
-                scores.tested(rule)
-                if reply.ok:
-                    scores.blame(rule, f"{self.place()} was accepted. {self._invalid.message}")
+            so_far.blame(client.AUTHENTICATED, message, reply)
 
     def _judge_ids(self, operation: Operation, reply: Reply) -> None:
         """An id may date from before the proxy started, so only the server can say it is wrong."""
         given, asked = self.so_far.given_ids, self._asked
-        self._scores.tested(client.KNOWN_IDS)
+        self.so_far.tested(client.KNOWN_IDS)
         if reply.ok and operation.method == "DELETE":
             for deleted in self._args.values():
                 given.pop(deleted, None)
         elif reply.ok and not (asked and asked.step in ("open", "turn", "batch")):
             given |= {each: given.get(each, operation.id) for each in _ID.findall(reply.text)}
-        if not (reply.status == 404 or (reply.status == 400 and "not found" in reply.text.lower())):
+        if not (reply.status == 404 or (reply.status == 400 and reply.says("not found"))):
             return
         if reply.json is not NOTHING and not self._names_what_was_given():
-            self._goes_against = client.KNOWN_IDS
             message = f"{self.place()} names something that the server does not have."
             if not self.so_far.may_have_given_bad_ids:
-                self._scores.blame(client.KNOWN_IDS, message, actual=reply.summary())
-        elif asked and self.so_far.auditor.run_of(asked) is None:  # else `AnswerRules` says it
-            message = f"{self.place()} was refused."
-            self._scores.blame(rules.HAPPY_PATH, message, actual=reply.summary())
+                self.so_far.blame(client.KNOWN_IDS, message, reply)
+        elif asked and self.so_far.auditor.run_of(asked) is None:  # else the observer says it
+            self.so_far.blame(HAPPY_PATH, f"{self.place()} was refused.", reply)
 
     def _names_what_was_given(self) -> bool:
         """For a step of a run, each id must also be of the right kind, and belong to that run."""
@@ -301,20 +306,6 @@ class WatchedRequest:
         chat = auditor.chat_of(asked)
         return chat is not None and asked.run_id in (None, chat.run.id)
 
-    def _play(self, asked: Asked, reply: Reply, told: Told | None) -> None:
-        so_far = self.so_far
-        if self._invalid is None and all(self._keys):
-            step = PlayedStep(asked, self._body, reply, told, self._goes_against, self._overlapped)
-            so_far.answers.judge(step, self.place)
-        so_far.auditor.answer(asked, reply.status, told)
-        if self._client_left:
-            so_far.auditor.lose(asked, told)
-
-
-def _shown_by_refusal(status: int) -> Iterable[Rule]:
-    shown = {"status": True, "error-envelope": 400 <= status < 500, "headers": status == 401}
-    return [rules.ANSWERS[name] for name, is_shown in shown.items() if is_shown]
-
 
 def _is_followable(operation: Operation, body: Any) -> bool:
     """Whether an invalid body still says enough for the auditor to follow the run."""
@@ -328,8 +319,3 @@ def _checks(operation_id: str) -> tuple[Security, BodyCheck | None]:
     operation = bundled_spec().operations[operation_id]
     check_body = BodyCheck(operation.body_schema) if operation.body_schema else None
     return Security(operation.security, Settings()), check_body
-
-
-@cache
-def _probe(operation_id: str) -> Probe:
-    return Probe.to(operation_id)

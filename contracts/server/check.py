@@ -10,28 +10,26 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from simmock.contracts.fuzzing import temporary_hypothesis_storage
-from simmock.contracts.reporting import CheckReport, Failure, Outcome, Policy
+from simmock.contracts.invariants.exchanges import Broken
+from simmock.contracts.invariants.observer import ABOUT_EVERY_ANSWER, HAPPY_PATH
+from simmock.contracts.reporting import CheckReport, Outcome, Policy
 from simmock.contracts.server import futureagi, netra
-from simmock.contracts.server.curl import reproduction
 from simmock.contracts.server.driver import SCENARIOS_TRIED, Driver, RuleState
-from simmock.contracts.server.exchanges import Broken, Needs, NeedsAnotherUser, Stopped
+from simmock.contracts.server.futureagi.api import FutureAgi
 from simmock.contracts.server.leftovers import handling, uninterrupted
-from simmock.contracts.server.rulebook import Rulebook, Settling
+from simmock.contracts.server.netra.api import Netra
 from simmock.contracts.server.target import Target
+from simmock.contracts.server.trials import Needs, NeedsAnotherUser, Settling, Stopped, Trial
 from simmock.mockserver.errors import InputError, suggestion
-from simmock.mockserver.printable import printable, shorten
+from simmock.mockserver.printable import printable
 from simmock.mockserver.rules import Rule
 
 Progress = Callable[[str], None]
 
-_PLATFORMS: dict[str, tuple[Callable[[Target, Callable[[], None]], Driver], Rulebook]] = {
-    "futureagi": (futureagi.FutureAgi, futureagi.RULES),
-    "netra": (netra.Netra, netra.RULES),
+_PLATFORMS: dict[str, tuple[type[Driver], dict[Rule, Trial]]] = {
+    "futureagi": (FutureAgi, futureagi.RULES),
+    "netra": (Netra, netra.RULES),
 }
-_HAPPY_PATH = "server.flow.happy-path"
-_ABOUT_EVERY_ANSWER = "server.answers."
-_FAILURES_KEPT = 10
-_LONGEST_QUOTE = 400
 
 
 class ServerReport(CheckReport):
@@ -42,7 +40,10 @@ class ServerReport(CheckReport):
 def server_rules(platform: str = "futureagi") -> list[Rule]:
     if platform not in _PLATFORMS:
         raise InputError(f"There is no platform {platform!r}. {suggestion(platform, _PLATFORMS)}")
-    return list(_PLATFORMS[platform][1])
+    driver, trials = _PLATFORMS[platform]
+    # These have no trials. They come last, so that they judge all the traffic of the others.
+    about_answers = [r for r in driver.OBSERVER.RULES if r.id.startswith(ABOUT_EVERY_ANSWER)]
+    return [*trials, *about_answers]
 
 
 def require_check_extra() -> None:
@@ -136,9 +137,9 @@ class ServerCheck:
 
     def outcome(self, rule: Rule, later: Sequence[Rule] = ()) -> Outcome:
         """While it waits for the server to settle, the rules that are wanted later are tried."""
-        others = [each for each in later if not each.id.startswith(_ABOUT_EVERY_ANSWER)]
+        others = [each for each in later if each in self._trials]
         # Those that will wait as well go first, so that all the waits overlap.
-        others.sort(key=lambda each: not isgeneratorfunction(self._trials[each]))
+        others.sort(key=lambda each: not isgeneratorfunction(self._trials[each].play))
         begun = {*self._outcomes, *self._waiting}
         untried = (each for each in (rule, *others) if each not in begun)
         while rule not in self._outcomes:
@@ -148,8 +149,6 @@ class ServerCheck:
                 self._api.note_wait(self._api.settling_time)
                 self._advance(first, steps)
             elif following := next(untried, None):
-                self._api.state = RuleState()
-                self._api.states.append(self._api.state)
                 self._advance(following, self._steps(following))
             else:
                 self._show_progress()
@@ -166,47 +165,45 @@ class ServerCheck:
             self._waiting[rule] = _Waiting(steps, self._api.state, time.monotonic())
 
     def _steps(self, rule: Rule) -> Generator[None, None, Outcome]:
-        failures, needs, error = self._api.state.failures, "", ""
+        api, trial = self._api, self._trials.get(rule, Trial(Driver.tour_once))
+        api.state = state = RuleState(watched=[each.id for each in trial.watched])
+        api.states.append(state)
+        needs = error = ""
         try:
-            yield from self._try(rule)
+            yield from self._try(trial)
         except Broken as broken:
             if broken.message in self._basic_faults:
-                error = f"The failure under {_HAPPY_PATH} stands in the way."
+                error = f"The failure under {HAPPY_PATH.id} stands in the way."
             else:
-                failures.append(broken)
+                state.failures.append(broken)
         except Needs as lacking:
             needs = str(lacking)
         except Stopped as stop:
             error = str(stop)
             if stop.unanswered:
-                failures.append(Broken(error, stop.unanswered, "an answer", alone=True))
-        if rule.id == _HAPPY_PATH:
-            self._basic_faults = {broken.message for broken in failures}
-        if failures or error:
-            self._api.stop_sharing()
-        self._api.start_afresh()
-        return Outcome(rule, list(map(self._failure, failures[:_FAILURES_KEPT])), needs, error)
+                state.failures.append(Broken(error, stop.unanswered, "an answer", alone=True))
+        if rule == HAPPY_PATH:
+            self._basic_faults = {broken.message for broken in state.failures}
+        if rule in self._trials and state.tested.issuperset(state.watched[:1]):
+            api.scores.tested.add(rule.id)
+        for failure in state.failures:
+            api.blame(rule.id, failure)
+        if state.failures or error:
+            api.stop_sharing()
+        api.start_afresh()
+        return api.scores.outcome(rule, needs, error)
 
-    def _try(self, rule: Rule) -> Settling:
+    def _try(self, trial: Trial) -> Settling:
         api = self._api
         for attempt in range(SCENARIOS_TRIED + 1):
             api.state.shares, api.state.scenario = attempt == 0, attempt % SCENARIOS_TRIED
             api.start_afresh()
             try:
-                yield from self._trials[rule](api) or ()
+                yield from trial.play(api) or ()
                 return
             except NeedsAnotherUser:
                 if api.state.failures or attempt == SCENARIOS_TRIED:
                     raise
-
-    def _failure(self, broken: Broken) -> Failure:
-        redacted = self._target.redacted
-        return Failure(
-            message=broken.message,
-            expected=shorten(redacted(broken.expected), _LONGEST_QUOTE),
-            actual=shorten(redacted(broken.actual), _LONGEST_QUOTE),
-            reproduce=reproduction(self._target.base_url, broken.reply, broken.alone),
-        )
 
     def _show_progress(self) -> None:
         budget = f"{self._wire.sent:,} of at most {self._target.max_requests:,} requests"

@@ -2,25 +2,18 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
-from itertools import product
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from simmock.contracts.server.conformance import Conformance
-from simmock.contracts.server.exchanges import (
-    NOTHING,
-    Broken,
-    Needs,
-    NeedsAnotherUser,
-    Probe,
-    Reply,
-    Stopped,
-    shown,
-)
+from simmock.contracts.invariants.exchanges import Broken, Probe, Reply
+from simmock.contracts.invariants.observer import ABOUT_EVERY_ANSWER, HAPPY_PATH, Observer
+from simmock.contracts.invariants.scoreboard import Scoreboard
+from simmock.contracts.server.curl import reproduction
 from simmock.contracts.server.leftovers import Leftovers, leaves_something, uninterrupted
 from simmock.contracts.server.target import Target
+from simmock.contracts.server.trials import Needs, NeedsAnotherUser, Stopped
 from simmock.contracts.server.wire import Wire
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.printable import shorten
@@ -50,10 +43,19 @@ def sample(members: list[_T]) -> list[_T]:
     return members[:20] + members[20:][-10:]
 
 
+def with_keys(requests: Iterable[Probe], keys: Mapping[str, Mapping[str, str]]) -> list[Probe]:
+    """Each request with each set of headers."""
+    return [each.having(about, keys=keys[about]) for each in requests for about in keys]
+
+
 @dataclass
 class RuleState:
     """What belongs to the rule that is being tried. Others are tried while it waits."""
 
+    watched: Sequence[str] = ()
+    """The ids of the observer's rules whose breach fails it."""
+    tested: set[str] = field(default_factory=set)
+    """Those that its traffic has put to the test."""
     scenario: int = 0
     """Which of the dataset's scenarios it starts with."""
     shares: bool = True
@@ -65,11 +67,12 @@ class RuleState:
 
 class Driver(ABC):
     KEYS: ClassVar[Mapping[str, str]]
+    OBSERVER: ClassVar[type[Observer]]
 
     def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
         self.target, self.wire, self._before_each = target, Wire(target), before_each
         self.leftovers = Leftovers(lambda request: self.wire.send(request.but(keys=self.KEYS)))
-        self.conformance = Conformance()
+        self.scores, self._observer = Scoreboard(target.redacted), self.OBSERVER()
         self.state = RuleState()
         self.states = [self.state]
         """Of every rule so far."""
@@ -85,6 +88,10 @@ class Driver(ABC):
     def connect(self) -> None:
         """Raises InputError if the keys or the dataset will not do."""
 
+    @abstractmethod
+    def _tour(self) -> None:
+        """A refusal of each status, and a success of each operation."""
+
     def start_afresh(self) -> None:
         """What follows does not depend on what went before, and what nobody needs is removed."""
         self.state.trail.clear()
@@ -98,7 +105,10 @@ class Driver(ABC):
         if make not in self._shared:
             self._shared[make] = make(), trail[start:]
         made: _T = self._shared[make][0]
-        trail += [reply for reply in self._shared[make][1] if reply not in trail]
+        for reply in self._shared[make][1]:
+            if reply not in trail:
+                trail.append(reply)
+                self._watch(reply)
         return made
 
     def unused(self, start_a_run: Callable[[], list[_T]]) -> _T:
@@ -118,11 +128,11 @@ class Driver(ABC):
         if not self.target.allow_changes:
             raise Needs("--allow-changes")
 
-    def tour_once(self, tour: Callable[[Self], None]) -> None:
+    def tour_once(self) -> None:
         """Makes traffic for the rules about every answer. Other rules judge what it is told."""
         if not self._toured:
             with suppress(Broken, Needs):
-                tour(self)
+                self._tour()
             self._toured = True
 
     def line(self) -> str:
@@ -149,22 +159,37 @@ class Driver(ABC):
             except KeyboardInterrupt:
                 self.leftovers.see(Reply(request))
                 raise
-            self.conformance.observe(reply)
+            self._observer.see(reply)
             self.leftovers.see(reply)
         reply.trail = tuple(self.state.trail)
         if request.method != "GET":
             self.state.trail.append(reply)
+        for rule, broken in reply.verdicts.items():
+            if rule.startswith(ABOUT_EVERY_ANSWER):
+                self.scores.tested.add(rule)
+                if broken:
+                    self.blame(rule, broken)
+        self._watch(reply)
         return reply
 
+    def _watch(self, reply: Reply) -> None:
+        """Other breaches are left to their own trials, so that one fault does not fail them all."""
+        self.state.tested |= reply.verdicts.keys()
+        for rule in self.state.watched:
+            if broken := reply.verdicts.get(rule):
+                raise broken
+
+    def blame(self, rule: str, broken: Broken) -> None:
+        lines = reproduction(self.target.base_url, broken.reply, broken.alone)
+        self.scores.blame(rule, broken.message, broken.expected, broken.actual, lines)
+
     def accepted(self, request: Probe, what: str = "") -> Reply:
-        reply = self.send(request)
+        reply = self.send(request.called(what))
         if request.optional and reply.missing:
             raise Needs(f"a server that has {request.method} {request.template}")
-        if not reply.ok:
-            subject = what or f"A valid {request.operation} request"
-            raise Broken(
-                f"{subject} was not accepted.", reply, str(request.declared.success_status)
-            )
+        reply.expect_accepted()
+        if unusable := reply.verdicts.get(HAPPY_PATH.id):
+            raise unusable
         return reply
 
     def if_served(self, request: Probe) -> Reply:
@@ -174,17 +199,8 @@ class Driver(ABC):
     def refused(
         self, request: Probe, what: str, status: int = 0, *phrases: str, code: str = ""
     ) -> Reply:
-        """With no status, any 4xx will do. The answer must hold one of the phrases, if any."""
-        reply = self.send(request)
-        expected = f"{status or '4xx'}"
-        if phrases:
-            expected += " with " + " or ".join(f'"{phrase}"' for phrase in phrases)
-        said = not phrases or any(phrase.lower() in reply.text.lower() for phrase in phrases)
-        if not (reply.status == status if status else reply.refused) or not said:
-            how = "was accepted" if reply.ok else "got the wrong answer"
-            raise Broken(f"{what} {how}.", reply, expected, alone=True)
-        if code and reply.find("code") not in (code, NOTHING):  # another rule judges its absence
-            raise Broken(f"{what} has the wrong code.", reply, code, shown(reply.find("code")))
+        reply = self.send(request.called(what))
+        reply.expect_refused(status, *phrases, code=code)
         return reply
 
     @contextmanager
@@ -200,23 +216,18 @@ class Driver(ABC):
             reply for reply in self.state.trail[start:] if not reply.refused
         ]
 
-    def refused_with_keys(
-        self, requests: Iterable[Probe], keys: Mapping[str, Mapping[str, str]], code: str = ""
-    ) -> None:
-        """Each request with each set of wrong headers. With a code, it must be a 401."""
-        for request, (about, headers) in product(requests, keys.items()):
-            with self.case():
-                what = f"{request.operation} with {about}"
-                self.refused(request.but(keys=headers), what, 401 if code else 0, code=code)
-
-    def all_refused(self, operation: str, requests: Iterable[Probe], status: int = 0) -> None:
-        """For generated requests, where the first that is not refused says enough."""
-        failures = len(self.state.failures)
+    def provoke(self, requests: Iterable[Probe]) -> None:
+        """Each is a case, for the observer to judge."""
         for request in requests:
             with self.case():
-                self.refused(request, f"A generated, invalid {operation} request", status)
-            if len(self.state.failures) > failures:
-                return
+                self.send(request)
+
+    def each_refused(
+        self, requests: Iterable[Probe], status: int = 0, *phrases: str, code: str = ""
+    ) -> None:
+        for request in requests:
+            with self.case():
+                self.send(request).expect_refused(status, *phrases, code=code)
 
     def scenarios(self, members: list[_T], count: int) -> list[_T]:
         """So many of a run's calls or items, from the one that the rule starts with."""
@@ -229,19 +240,20 @@ class Driver(ABC):
     def users_never_leave(self) -> bool:
         return len(self._users_left) >= SCENARIOS_TRIED and not any(self._users_left)
 
-    def turns(self, play: Callable[[], Reply], ended: Callable[[], bool]) -> Iterator[Reply]:
+    def turns(self, play: Callable[[], Reply], ended: Callable[[], bool]) -> list[Reply]:
         """Plays until the user leaves, or is taken never to."""
-        for _ in range(_TURNS_WITHOUT_END if self.users_never_leave else MAX_TURNS):
-            if ended():
-                break
-            yield play()
+        replies: list[Reply] = []
+        most = _TURNS_WITHOUT_END if self.users_never_leave else MAX_TURNS
+        while len(replies) < most and not ended():
+            replies.append(play())
         self._users_left.append(ended())
+        return replies
 
     def play_to_the_end(self, play: Callable[[], Reply], ended: Callable[[], bool]) -> None:
         lacking = f"a user who leaves within {MAX_TURNS} turns"
         if self.users_never_leave:
             raise Needs(lacking)
-        list(self.turns(play, ended))
+        self.turns(play, ended)
         if not ended():
             raise NeedsAnotherUser(lacking)
 

@@ -7,11 +7,15 @@ none allows it to be taken. The lenient forms lie between, and are never sent.
 import json
 import time
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import jsonschema_rs
-from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis import HealthCheck, Phase, Verbosity, given, settings
+from hypothesis import seed as seeded
 
+from simmock.contracts.invariants.exchanges import Probe
+from simmock.contracts.server.driver import Driver
 from simmock.contracts.server.target import Target
 from simmock.mockserver.spec import Json, bundled_spec
 
@@ -36,17 +40,34 @@ Narrowing = Callable[[Json], None] | None
 
 
 def valid_bodies(target: Target, operation: str, narrow: Narrowing = None) -> Iterator[Any]:
-    return _in_time(_generate(target, operation, narrow, valid=True))
+    return _in_time(_generate(operation, narrow, target.seed, target.examples, valid=True))
 
 
-def invalid_bodies(target: Target, operation: str, narrow: Narrowing = None) -> Iterator[Any]:
+def expect_invalid_refused(
+    api: Driver, good: Probe, status: int = 0, narrow: Narrowing = None
+) -> None:
+    """Sends it with invalid bodies. The first that is not refused says enough."""
+    operation, failures = good.operation, len(api.state.failures)
     tolerant = jsonschema_rs.Draft202012Validator(_rewritten(_body_schema(operation), _widened))
-    bodies = _generate(target, operation, narrow, valid=False)
-    # The real server takes `[]` for an empty body.
-    return _in_time([body for body in bodies if body != [] and not tolerant.is_valid(body)])
+    bodies = _generate(operation, narrow, api.target.seed, api.target.examples, valid=False)
+    for body in _in_time(bodies):
+        # The real server takes `[]` for an empty body.
+        if body != [] and not tolerant.is_valid(body) and len(api.state.failures) == failures:
+            request = with_real_ids(good, body).called(f"A generated, invalid {operation} request")
+            api.each_refused([request], status)
 
 
-def _generate(target: Target, operation: str, narrow: Narrowing, *, valid: bool) -> list[Any]:
+def with_real_ids(good: Probe, body: Any) -> Probe:
+    """The request with this body, but its own ids, unless an id is what makes the body invalid."""
+    for name, real in good.fields().items():
+        generated = body.get(name) if isinstance(body, dict) else None
+        if name in ("datasetId", "turnId") and generated and isinstance(generated, str):
+            body = body | {name: real}
+    return good.carrying(body)
+
+
+@lru_cache(maxsize=64)
+def _generate(operation: str, narrow: Narrowing, seed: int, count: int, valid: bool) -> list[Any]:
     """Smallest first, so that the first to fail is the easiest to read."""
     import schemathesis  # only in the `check` extra, and nothing else needs it
 
@@ -64,8 +85,8 @@ def _generate(target: Target, operation: str, narrow: Narrowing, *, valid: bool)
     mode = schemathesis.GenerationMode.POSITIVE if valid else schemathesis.GenerationMode.NEGATIVE
     found: set[str] = set()
 
-    @seed(target.seed)
-    @settings(QUIET, max_examples=target.examples, phases=[Phase.generate])
+    @seeded(seed)
+    @settings(QUIET, max_examples=count, phases=[Phase.generate])
     @given(loaded["/"]["POST"].as_strategy(generation_mode=mode))
     def collect(case: Any) -> None:
         try:

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import current_thread, main_thread
 
-from simmock.contracts.server.exchanges import Probe, Reply, Stopped
+from simmock.contracts.invariants.exchanges import Probe, Reply
+from simmock.contracts.server.trials import Stopped
 from simmock.mockserver.printable import counted, listed
 
 _MAKERS = {

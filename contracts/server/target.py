@@ -6,13 +6,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
-from simmock.contracts.server.platforms import TRAITS
-from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
 
 _SHORT_KEY = 8
+_KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
 
 
 class NearMiss(NamedTuple):
@@ -37,24 +36,30 @@ class Target:
     lag: float = 10
     """Seconds for which a read-back may be out of date."""
     examples: int = 20
-    """For each generated rule: bodies for an operation, or sequences of steps."""
+    """How many bodies to generate for each operation, and a fifth as many sequences."""
     environment: Mapping[str, str] = field(default_factory=lambda: os.environ, repr=False)
     """Where the keys are."""
 
     @property
     def base_url(self) -> str:
-        return self.url.rstrip("/").removesuffix(TRAITS[self.platform].url_suffix)
+        url = self.url.rstrip("/")
+        return url.removesuffix("/telemetry") if self.platform == "netra" else url  # as its SDKs do
 
     @property
     def key_variables(self) -> tuple[str, ...]:
-        return TRAITS[self.platform].key_variables
+        return _KEY_VARIABLES[self.platform]
 
     @property
     def is_local(self) -> bool:
-        return is_loopback(urlsplit(self.url).hostname or "")
+        return BaseUrl.of_platform(self.url).is_local
 
     def validate(self) -> None:
-        self._validate_url()
+        if not (self.is_local or self.allow_remote):
+            raise InputError(
+                f"{BaseUrl.of_platform(self.url).host} is not a loopback address. A check starts "
+                "about fifty runs and plays hundreds of turns, which cost money on a hosted "
+                "server. To go ahead, add --allow-remote."
+            )
         if not self.dataset or re.search(r"[\ud800-\udfff]", self.dataset):
             raise InputError("--dataset needs the name of a dataset on the server.")
         for name in self.key_variables:
@@ -62,25 +67,6 @@ class Target:
                 raise InputError(f"Set {name} to a key that the server accepts.")
             if not re.fullmatch(r"[!-~]([ -~]*[!-~])?", self.environment[name]):
                 raise InputError(f"{name} cannot go in a header. Look for a stray line break.")
-
-    def _validate_url(self) -> None:
-        # The URL is never quoted here, because a wrong one may hold a password.
-        try:
-            parts = urlsplit(self.url)
-            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            usable = False
-        # Parsers disagree about the host of a URL with these, and the guard below relies on it.
-        if not usable or re.search(r"[@?#\\]|[^!-~]", self.url):
-            raise InputError(
-                "Give the server's base URL, as in http://127.0.0.1:8765, with no user or query."
-            )
-        if not (self.is_local or self.allow_remote):
-            raise InputError(
-                f"{parts.hostname} is not a loopback address. A check starts about fifty runs "
-                "and plays hundreds of turns, which cost money on a hosted server. To go ahead, "
-                "add --allow-remote."
-            )
 
     def near_misses(self, name: str) -> dict[str, NearMiss]:
         """Keys that a careless comparison takes for this variable's, by how they differ."""

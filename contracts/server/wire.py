@@ -1,21 +1,20 @@
 """HTTP with every bound in one place: requests, time and size, and no redirect is followed."""
 
-import json
 import time
 from collections import defaultdict
 from collections.abc import Mapping
 from math import inf
 from ssl import SSLCertVerificationError
-from typing import Any, NoReturn
+from typing import Any
 
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError, HTTPError
 
+from simmock.contracts.invariants.exchanges import Probe, Reply
 from simmock.contracts.reporting import Traffic
-from simmock.contracts.server.exchanges import NOTHING, Probe, Reply, Stopped
 from simmock.contracts.server.target import Target
-from simmock.mockserver.nesting import is_too_deep
+from simmock.contracts.server.trials import Stopped
 from simmock.mockserver.settings import MB
 
 MAX_ANSWER_BYTES = 32 * MB
@@ -91,8 +90,7 @@ class Wire:
                     raise ValueError(f"the answer is larger than {MAX_ANSWER_BYTES // MB} MB")
                 if time.monotonic() > deadline:
                     raise TimeoutError
-        text = content.decode(errors="replace")
-        return Reply(request, answer.status_code, answer.headers, text, _parsed(content))
+        return Reply.of(request, answer.status_code, answer.headers, bytes(content))
 
     def _headers(self, request: Probe) -> Mapping[str, str]:
         # A connection for each request, as with the curl lines: one refusal cannot spoil the next.
@@ -112,15 +110,3 @@ class Wire:
         if isinstance(error, TimeoutError):
             cause = f"no whole answer within {self._target.timeout:g} s (--timeout)"
         return Stopped(f"{request.operation} got no answer.", Reply(request, text=cause), arrived)
-
-
-def _parsed(content: bytearray) -> Any:
-    try:
-        value = json.loads(content.decode(), parse_constant=_not_json)
-    except (ValueError, RecursionError):
-        return NOTHING
-    return NOTHING if is_too_deep(value) else value
-
-
-def _not_json(constant: str) -> NoReturn:
-    raise ValueError(constant)

@@ -21,6 +21,7 @@ def proxied(url, record=None, timeout=20):
     referee = Referee(record)
     with Relay(BaseUrl.of_platform(url), referee, timeout).serving() as own_url:
         api = Api(own_url)
+        api.referee = referee
         yield api
     api.notes = []
     referee.finish_recording(api.notes.append)

@@ -60,7 +60,7 @@ def test_a_broken_client_breaks_the_same_rule_as_on_the_mock(serve, client):
 @pytest.mark.parametrize("platform", [F, N])
 def test_a_right_server_is_never_blamed_however_it_is_provoked(platform):
     with serving() as server, proxied(server.url) as api:
-        assert check_server(target(api, platform, examples=3)).passed
+        assert check_server(target(api, platform, examples=5)).passed
     assert "client.known-ids" in api.broken
     assert [rule for rule in api.broken if not rule.startswith("client.")] == [UNFINISHED]
 
@@ -145,6 +145,13 @@ def misspells_a_runs_status(api):
     api.close_run(api.initialize()[0], "done")
 
 
+def sends_after_a_report(api):
+    [call] = api.calls()
+    api.initiate(call)
+    api.set_status(call, "failed")
+    api.say(call, "Hi")
+
+
 def by_name(name):
     return next(client for client in BROKEN_CLIENTS if client.__name__ == name)
 
@@ -163,6 +170,7 @@ SEEN_WITH_A_BROKEN_CLIENT = [
         by_name("sends_before_initiating"),
     ),
     ("chat.send-after-end", accepting("sendMessage", 400), by_name("sends_after_the_end")),
+    ("chat.send-after-patch", accepting("sendMessage", 400), sends_after_a_report),
     ("refusals.answer-twice", accepting("agentResponse", 409), by_name("answers_a_turn_twice")),
     ("refusals.answer-after-stop", accepting("agentResponse", 409), by_name("answers_after_stop")),
 ]
@@ -186,10 +194,10 @@ def test_both_sides_are_blamed_when_both_are_wrong(rule, fault, client):
 
 
 @pytest.mark.parametrize("platform", [F, N])
-def test_each_server_rule_has_a_broken_server_and_the_level_that_check_server_gives(platform):
-    ours = {r.id: r.level for r in rules.catalogue([platform]) if r.id.startswith("server.")}
+def test_each_server_rule_has_a_broken_server_and_is_one_of_check_servers(platform):
+    ours = {rule.id: rule for rule in rules.catalogue([platform]) if rule.id.startswith("server.")}
     del ours[rules.AVAILABLE.id]
-    assert ours.items() <= {rule.id: rule.level for rule in server_rules(platform)}.items()
+    assert set(ours.values()) <= set(server_rules(platform))
     tripped = [rule for _, rule, _ in SEEN_WITH_A_RIGHT_CLIENT]
     tripped += [rule for rule, _, _ in SEEN_WITH_A_BROKEN_CLIENT]
     assert ours.keys() <= {f"server.{rule}" for rule in tripped}
@@ -290,7 +298,7 @@ def test_asking_until_refused_is_fair_once_the_flag_has_lied():
         while (batch := api.batch(execution)).ok:
             for call in batch.json()["result"]["call_execution_ids"]:
                 api.chat(call)
-    assert api.broken == ["server.batch.every-scenario", "server.batch.has-more"]
+    assert api.broken == ["server.batch.has-more", "server.batch.size"]
 
 
 def test_a_cancelled_run_or_a_reported_failure_breaks_no_rule_but_is_no_pass(serve):

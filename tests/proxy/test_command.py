@@ -8,13 +8,11 @@ import sys
 import pytest
 
 from simmock import load_datasets
-from simmock.contracts.proxy import rules
 from tests.proxy.support import unused_url
-from tests.server_checks.proxy import KEYS, Answer, dataset, serving
+from tests.server_checks.proxy import KEYS, Answer, dataset, invoke, serving
 from tests.support import ROOT, scripted
 from tests.support.api import Api
-from tests.support.cli import eventually, launched, simmock
-from tests.support.rule_tables import with_rule_table
+from tests.support.cli import eventually, launched
 from tests.support.sdks import QUIET, sdk_python
 
 CLIENTS = ROOT / "examples" / "clients"
@@ -29,9 +27,14 @@ def sdk(requirement):
     return [sdk_python(requirement), CLIENTS / "netra_sdk.py"]
 
 
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def through(url, folder, *command, options=()):
     options = ["--json", "report.json", "--record", "run.yaml", *options]
-    result = simmock("proxy", url, *options, "--", *command, cwd=folder, env=ENV)
+    result = invoke("proxy", url, *options, "--", *command, env=ENV)
     report = json.loads((folder / "report.json").read_text())
     result.rules = sorted({finding["rule"] for finding in report["findings"]})
     return result
@@ -49,18 +52,10 @@ def test_a_real_sdks_run_is_recorded_and_replays_offline(serve, tmp_path, requir
     )
     url = hosted.url + "/telemetry" * ("netra" in requirement)
     result = through(url, tmp_path, *sdk(requirement), options=["--strict"])
-    assert (result.returncode, result.rules) == (0, []), result.output
+    assert (result.exit_code, result.rules) == (0, []), result.output
     assert "Recorded 12 conversations in run.yaml" in result.stderr
-    replay = [
-        "run",
-        "run.yaml",
-        "--protocol-only",
-        "--json",
-        "replay.json",
-        "--",
-        *sdk(requirement),
-    ]
-    assert simmock(*replay, cwd=tmp_path, env=QUIET).returncode == 0
+    replay = ["run", "run.yaml", "--protocol-only", "--json", "replay.json", "--"]
+    assert invoke(*replay, *sdk(requirement), env=QUIET).exit_code == 0
     key = KEYS["NETRA_API_KEY" if "netra" in requirement else "FI_API_KEY"]
     replayed = json.loads((tmp_path / "replay.json").read_text())["conversations"]
     assert user_lines(replayed) == user_lines(hosted.as_key(key).report()["conversations"])
@@ -69,7 +64,7 @@ def test_a_real_sdks_run_is_recorded_and_replays_offline(serve, tmp_path, requir
 def test_the_real_sdk_is_not_blamed_for_the_real_servers_defect(tmp_path):
     with serving(quirks=frozenset(["hidden-scenarios"])) as server:
         result = through(server.url, tmp_path, *sdk("agent-simulate"))
-    assert (result.returncode, result.rules) == (1, ["server.batch.every-scenario"])
+    assert (result.exit_code, result.rules) == (1, ["server.batch.every-scenario"])
 
 
 def test_no_key_is_shown_or_stored(tmp_path):
@@ -91,21 +86,21 @@ def test_no_key_is_shown_or_stored(tmp_path):
 @pytest.mark.parametrize("options", [[], ["--rule", "client.close-run"], ["--skip", "run"]])
 def test_a_command_that_sends_nothing_never_passes(api, tmp_path, options):
     result = through(api.url, tmp_path, sys.executable, "-c", "", options=options)
-    assert (result.returncode, result.rules) == (1, ["run.something-runs"])
+    assert (result.exit_code, result.rules) == (1, ["run.something-runs"])
     assert not (tmp_path / "run.yaml").exists()
 
 
 def test_a_command_that_fails_fails_the_run(api, tmp_path):
     program = "import simmock.reference as r; r.main(); exit(3)"
     result = through(api.url, tmp_path, sys.executable, "-c", program)
-    assert (result.returncode, result.rules) == (1, ["run.command-succeeds"])
+    assert (result.exit_code, result.rules) == (1, ["run.command-succeeds"])
 
 
 def test_an_upstream_that_is_down_fails_the_run(tmp_path):
     holder, url = unused_url()
     with holder:
         result = through(url, tmp_path, *REFERENCE)
-    assert (result.returncode, "server.flow.available" in result.rules) == (1, True)
+    assert (result.exit_code, "server.flow.available" in result.rules) == (1, True)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -148,8 +143,8 @@ def test_what_was_recorded_outlives_a_signal_in_mid_run(serve, tmp_path, number)
 def test_bad_input_is_exit_2_before_anything_is_sent(api, tmp_path, arguments, cause):
     (tmp_path / "old.yaml").write_text("mine")
     arguments = [each.replace("URL", api.url).replace("PORT", str(api.port)) for each in arguments]
-    result = simmock("proxy", *arguments, cwd=tmp_path)
-    assert (result.returncode, cause in result.stderr) == (2, True), result.output
+    result = invoke("proxy", *arguments)
+    assert (result.exit_code, cause in result.stderr) == (2, True), result.output
     assert not re.search("Traceback|hunter22", result.output)
     assert ((tmp_path / "old.yaml").read_text(), api.mock.journal()) == ("mine", [])
 
@@ -159,16 +154,11 @@ def test_the_pages_commands_record_a_run_and_replay_it(api, tmp_path):
     commands = re.search(r"(?s)```sh\n(.*?)```", PAGE)[1].replace("http://127.0.0.1:8000", api.url)
     for line in commands.splitlines():
         words = [sys.executable if word == "python" else word for word in line.split()[1:]]
-        result = simmock(*words, cwd=tmp_path, env=ENV)
-        assert result.returncode == 0, result.output
-
-
-def test_the_page_lists_every_rule():
-    listed = [rule for rule in rules.catalogue() if not rule.id.startswith("client.")]
-    assert with_rule_table(PAGE, "proxy", [*listed, rules.READABLE]) == PAGE
+        result = invoke(*words, env=ENV)
+        assert result.exit_code == 0, result.output
 
 
 def test_a_command_that_only_looks_the_dataset_up_never_passes(api, tmp_path):
     program = "import os, tests.support.api as a; a.Api(os.environ['FI_BASE_URL']).look_up()"
     result = through(api.url, tmp_path, sys.executable, "-c", program)
-    assert (result.returncode, result.rules) == (1, ["run.something-runs"])
+    assert (result.exit_code, result.rules) == (1, ["run.something-runs"])

@@ -107,6 +107,36 @@ def test_each_dataset_gets_a_file_and_none_is_overwritten(serve, tmp_path):
     assert (tmp_path / "run-2.yaml").read_text() == "mine"
 
 
+@pytest.mark.parametrize("goes_on", [True, False])
+def test_an_edit_made_during_the_run_is_kept(api, tmp_path, goes_on):
+    file = tmp_path / "run.yaml"
+    with proxied(api.url, file) as client:
+        client.run()
+        client.referee.save_now_and_then()
+        edited = file.read_text().replace("conversation-1", "conversation-A")
+        file.write_text(edited)
+        if goes_on:
+            client.run()
+    assert file.read_text() == edited
+    if goes_on:
+        assert len(load_datasets([tmp_path / "run-2.yaml"])[0].scenarios) == 2
+        assert client.notes[0] == f"{file} was edited meanwhile, and is left as it is."
+    else:
+        assert list(tmp_path.iterdir()) == [file]
+
+
+@pytest.mark.parametrize("is_moved", [True, False])
+def test_a_file_that_nobody_edited_is_brought_up_to_date(api, tmp_path, is_moved):
+    file = tmp_path / "run.yaml"
+    with proxied(api.url, file) as client:
+        client.run()
+        client.referee.save_now_and_then()
+        if is_moved:
+            file.rename(tmp_path / "mine.yaml")
+        client.run()
+    assert (len(load_datasets([file])[0].scenarios), len(client.notes)) == (2, 1)
+
+
 def test_a_conversation_that_is_cut_short_or_too_long_is_kept_and_tagged(serve, tmp_path):
     hosted = serve(scripted(size=3))
     with proxied(hosted.url, tmp_path / "run.yaml") as api:

@@ -6,11 +6,12 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
-from urllib.parse import quote
+from io import BytesIO
 
+from click.testing import CliRunner
 from werkzeug import Request, Response
-from werkzeug.test import EnvironBuilder, run_wsgi_app
 
+from simmock.cli import main
 from simmock.contracts.server.target import Target
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import parse_dataset
@@ -18,7 +19,7 @@ from simmock.mockserver.serving import Server
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.spec import bundled_spec
 from simmock.mockserver.state.mock import Mock
-from tests.support import scripted
+from tests.support import ROOT, scripted
 
 KEYS = {
     "FI_API_KEY": "fi-key-3f9a1c",
@@ -29,6 +30,7 @@ RIGHT_HEADERS = {"x-api-key": KEYS["FI_API_KEY"], "x-secret-key": KEYS["FI_SECRE
 THREE_TURNS = ["Hello.", "Reply 1", "Reply 2", {"say": "Thanks.", "end": "goal_achieved"}]
 
 _OPTIONS = {"lag": 0, "allow_changes": True}
+_HEADER = re.compile("HTTP_|CONTENT_")
 _PATHS = [
     (re.compile(re.sub(r"\{\w+\}", "([^/]+)", route.path)), route.operations)
     for route in bundled_spec().routes
@@ -66,6 +68,7 @@ class Call:
         self.memory = memory
         """Kept from one request to the next."""
         self.operation, self.ids, self._app = "", (), app
+        self._environ = {k: v for k, v in request.environ.items() if not _HEADER.match(k)}
         for pattern, operations in _PATHS:
             if (match := pattern.fullmatch(self.path)) and self.method in operations:
                 self.operation, self.ids = operations[self.method].id, match.groups()
@@ -75,17 +78,27 @@ class Call:
         return self.body.get(key) if isinstance(self.body, dict) else None
 
     def forward(self, body=None, *, method=None, path=None, headers=None):
-        environ = EnvironBuilder(
-            quote(path or self.path),
-            query_string=None if path else self.query,
-            method=method or self.method,
-            headers=self.headers | (headers or {}),
-            data=self.raw if body is None else json.dumps(body),
-        ).get_environ()
-        chunks, status, head = run_wsgi_app(self._app, environ)
-        content, kept = b"".join(chunks), {name.lower(): value for name, value in head}
-        kept.pop("content-length", None)
-        return Answer(int(status[:3]), _parsed(content), kept, content)
+        data = self.raw if body is None else json.dumps(body).encode()
+        environ = self._environ | {
+            "REQUEST_METHOD": method or self.method,
+            "PATH_INFO": (path or self.path).encode().decode("latin-1"),
+            "QUERY_STRING": "" if path else self.query,
+            "CONTENT_LENGTH": str(len(data)),
+            "wsgi.input": BytesIO(data),
+        }
+        for name, value in (self.headers | (headers or {})).items():
+            prefix = "" if name == "content-type" else "HTTP_"
+            environ[prefix + name.upper().replace("-", "_")] = value
+        answer = Answer(0)
+
+        def start_response(status, head):
+            answer.status = int(status[:3])
+            answer.headers = {name.lower(): value for name, value in head}
+            answer.headers.pop("content-length", None)
+
+        answer.raw = b"".join(self._app(environ, start_response))
+        answer.json = _parsed(answer.raw)
+        return answer
 
 
 @cache
@@ -117,6 +130,12 @@ def serving(tamper=Call.forward, data=None, **settings):
 
 def target(server, platform="futureagi", name="plain", **options):
     return Target(server.url, name, platform=platform, environment=KEYS, **_OPTIONS | options)
+
+
+def invoke(*args, env=KEYS):
+    """The command line, in this process."""
+    env = {"COLUMNS": "120", "GITHUB_STEP_SUMMARY": "", "PYTHONPATH": str(ROOT)} | env
+    return CliRunner().invoke(main, list(map(str, args)), env=env, catch_exceptions=False)
 
 
 def editing(operation, edit):

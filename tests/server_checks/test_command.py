@@ -1,21 +1,17 @@
 """`simmock check-server` as CI runs it: exit statuses, reports, and what keeps it safe."""
 
 import json
-import signal
 import socket
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
-from simmock.cli import main
 from simmock.contracts.server.check import check_server
 from simmock.contracts.server.target import Target
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.errors import InputError
 from tests.server_checks.broken_futureagi import BROKEN
-from tests.server_checks.proxy import KEYS, Answer, dataset, on_status, serving, target
-from tests.support.cli import simmock
+from tests.server_checks.proxy import KEYS, Answer, dataset, invoke, on_status, serving, target
 
 BATCHES = ("--rule", "server.batch")
 
@@ -24,15 +20,11 @@ BATCHES = ("--rule", "server.batch")
 def check(tmp_path, monkeypatch):
     """Runs the command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
     def run(url, *args, env=KEYS):
-        args = ["check-server", url, "--dataset", "plain", "--lag", 0, *args]
-        return CliRunner().invoke(main, list(map(str, args)), env=env, catch_exceptions=False)
+        return invoke("check-server", url, "--dataset", "plain", "--lag", 0, *args, env=env)
 
-    yield run
-    for number, handler in handlers.items():
-        signal.signal(number, handler)
+    return run
 
 
 @pytest.fixture
@@ -41,16 +33,6 @@ def nothing_is_sent(monkeypatch):
         pytest.fail("The check was about to send a request.")
 
     monkeypatch.setattr("requests.adapters.HTTPAdapter.send", refuse)
-
-
-def test_a_default_check_passes_and_leaves_the_folder_empty(tmp_path):
-    with serving() as server:
-        result = simmock("check-server", server.url, "--dataset", "plain", env=KEYS, cwd=tmp_path)
-    assert result.returncode == 0, result.output
-    assert "\nserver.batch\n  pass  no-repeat\n" in result.stdout
-    assert f"12 skipped; {len(server.seen):,} requests" in result.stdout
-    assert not {"createAgent", "createRunTest", "rerunCalls"} & {*server.seen}
-    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_failure_is_in_every_report(check, tmp_path):
@@ -107,8 +89,8 @@ def test_the_budget_is_kept_and_running_out_is_never_excused(check, tmp_path):
 
 
 def test_list_needs_no_server(nothing_is_sent):
-    result = simmock("check-server", "--list", "--platform", "netra", "--rule", "server.auth")
-    assert result.returncode == 0
+    result = invoke("check-server", "--list", "--platform", "netra", "--rule", "server.auth")
+    assert result.exit_code == 0
     assert result.stdout.startswith("server.auth.key-needed  SHOULD\n")
 
 

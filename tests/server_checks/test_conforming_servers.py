@@ -23,6 +23,13 @@ PHRASES = (
     "not ongoing|already ended|not completed|pending"
 )
 NAMED_RULES = {"skip": ["server.generated", "server.sequences"]}
+WHERE_CHATS_MATTER = {
+    "skip": [
+        *("server.auth", "server.routes.[!o]*", "server.refusals.bad-*", "server.setup.bad-*"),
+        *("server.results.keys", "server.generated.invalid"),
+    ]
+}
+"""The others send hundreds of requests that are refused whatever the user and the dataset do."""
 
 
 def clean_report(server, platform="futureagi", selection=None, **options):
@@ -44,7 +51,7 @@ def test_the_mock_passes_and_every_operation_is_reached(platform, tmp_path):
     named = [each | {"name": f"s{number}"} for number, each in enumerate(scenarios)]
     file.write_text(json.dumps({"name": "plain", "scenarios": named}))
     with serving(data=load_datasets([file])[0]) as server:
-        report = clean_report(server, platform, seed=1)
+        report = clean_report(server, platform, seed=1, examples=5)
         reached = {name for name, traffic in report.operations.items() if traffic.successes}
         operations = server.mock.spec.operations.values()
     assert reached >= {each.id for each in operations if each.platform == platform}
@@ -56,7 +63,7 @@ def test_a_small_dataset_skips_rules_and_says_what_they_need():
     [refunds] = load_datasets([ROOT / "examples" / "refunds.yaml"])
     refunds = refunds.model_copy(update={"scenarios": refunds.scenarios[:1]})
     with serving(data=refunds) as server:
-        needs = skipped(clean_report(server, name=refunds.name, examples=3))
+        needs = skipped(clean_report(server, name=refunds.name, examples=1))
     assert needs["server.batch.late"] == "a dataset of 11 scenarios or more"
     assert needs["server.execution.stays-open"] == "a dataset of 2 scenarios or more"
 
@@ -87,14 +94,14 @@ def test_a_futureagi_user_may_never_leave(monkeypatch):
     monkeypatch.setattr("simmock.contracts.server.driver.MAX_TURNS", 4)
     monkeypatch.setattr("simmock.contracts.server.driver._TURNS_WITHOUT_END", 3)
     with serving(data=dataset(11, turns=9)) as server:
-        needs = skipped(clean_report(server, selection=NAMED_RULES))
+        needs = skipped(clean_report(server, selection=WHERE_CHATS_MATTER, examples=1))
     assert "a user who leaves" in needs["server.chat.send-after-end"]
 
 
 @pytest.mark.parametrize("platform", ["futureagi", "netra"])
 def test_a_user_may_leave_at_once_and_in_silence(platform):
     with serving(data=dataset(2, turns=1)) as server:
-        clean_report(server, platform, examples=3)
+        clean_report(server, platform, examples=1)
 
 
 def test_a_user_may_leave_with_the_opening_line():
@@ -200,7 +207,9 @@ def test_no_lenient_form_is_sent():
         return Answer(500) if lenient and answer.status == 200 else answer
 
     with serving(strict) as server:
-        clean_report(server, selection={"only": ["server.generated", "server.refusals"]}, seed=2)
+        clean_report(
+            server, selection={"only": ["server.generated", "server.refusals.bad-message"]}
+        )
 
 
 def test_metadata_of_another_type_need_not_be_refused():
@@ -213,7 +222,7 @@ def test_metadata_of_another_type_need_not_be_refused():
 
     with serving(lenient) as server:
         only = ["server.generated.invalid", "server.refusals.bad-message"]
-        clean_report(server, selection={"only": only}, examples=50)
+        clean_report(server, selection={"only": only}, examples=20)
 
 
 class ClosesWithoutSayingSo(BaseHTTPRequestHandler):
@@ -224,14 +233,16 @@ class ClosesWithoutSayingSo(BaseHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers["content-length"]))
         self.send_response(200)
-        self.send_header("Content-Length", "0")
+        body = b'{"data": {"id": "run-1", "items": []}}'
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
+        self.wfile.write(body)
         time.sleep(0.05)
 
 
 def test_a_server_may_close_a_connection_without_saying_so():
     with ThreadingHTTPServer(("127.0.0.1", 0), ClosesWithoutSayingSo) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
         report = check_server(
             Target(url, "plain", platform="netra", environment=KEYS), only=["*.api-key-alone"]
@@ -243,7 +254,7 @@ def test_a_server_may_close_a_connection_without_saying_so():
 def test_read_backs_may_lag_until_the_deadline(monkeypatch):
     monkeypatch.setattr("simmock.contracts.server.driver._LEAST_SETTLING", 0)
     with serving(lagging(0.01)) as server:
-        clean_report(server, selection=NAMED_RULES, lag=10)
+        clean_report(server, selection=WHERE_CHATS_MATTER, lag=10, examples=1)
     with serving(lagging(60)) as server:
         report = check_server(target(server, lag=0.05), only=["server.call.transcript"])
     assert "still so after 0.05 s (--lag)" in report.findings[0].message

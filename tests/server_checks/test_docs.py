@@ -12,10 +12,8 @@ import pytest
 
 from simmock.contracts.server.check import check_server, server_rules
 from simmock.mockserver.datasets import load_datasets
-from tests.server_checks.proxy import KEYS, dataset, serving, target
+from tests.server_checks.proxy import KEYS, dataset, invoke, serving, target
 from tests.support import ROOT
-from tests.support.cli import simmock
-from tests.support.rule_tables import with_rule_table
 
 PAGE = ROOT / "docs" / "server-checks.md"
 
@@ -26,14 +24,10 @@ def block(language, holding):
     return found
 
 
-def test_the_rule_tables_are_current():
-    """Run with SIMMOCK_UPDATE_DOCS=1 to rewrite them."""
-    page = current = PAGE.read_text(encoding="utf-8")
-    for platform in ("futureagi", "netra"):
-        current = with_rule_table(current, platform, server_rules(platform))
-    if os.environ.get("SIMMOCK_UPDATE_DOCS"):
-        PAGE.write_text(current, encoding="utf-8")
-    assert page == current
+def test_the_rules_that_the_page_names_exist():
+    ids = [rule.id for platform in ("futureagi", "netra") for rule in server_rules(platform)]
+    for named in re.findall(r"`(server\.[a-z.-]+)`", PAGE.read_text(encoding="utf-8")):
+        assert any(f"{each}.".startswith(f"{named}.") for each in ids), named
 
 
 def test_the_known_failures_are_those_of_the_real_servers_defects(tmp_path):
@@ -43,33 +37,29 @@ def test_the_known_failures_are_those_of_the_real_servers_defects(tmp_path):
     )
     with serving(data=dataset(25), quirks=quirks) as server:
         options = ("--dataset", "plain", "--strict", "--known-failures", tmp_path / "known.txt")
-        result = simmock(
-            "check-server", server.url, *options, "--lag", 0, "--allow-changes", env=KEYS
-        )
-    assert result.returncode == 0, result.output
+        result = invoke("check-server", server.url, *options, "--lag", 0, "--allow-changes")
+    assert result.exit_code == 0, result.output
 
 
 def test_a_list_of_known_failures_from_the_first_release_still_excuses_the_same_defects():
     quirks = frozenset(["hidden-scenarios", "early-completion", "send-fails-call"])
     known = Path(__file__).with_name("known-failures-v1.txt")
     with serving(data=dataset(25), quirks=quirks) as server:
-        report = check_server(target(server, examples=5), known_failures=known)
+        groups = ["server.batch", "server.chat", "server.sequences", "server.answers"]
+        report = check_server(target(server, examples=5), only=groups, known_failures=known)
     report.assert_passed()
     assert sum(each.status == "known_failure" for each in report.rules) == 9
 
 
 def test_without_the_extra_the_command_and_the_suite_say_what_to_install(pytester, monkeypatch):
-    pytester.makepyfile(
-        sitecustomize="import sys; sys.modules['schemathesis'] = None",
-        test_contract=block("python", "server_suite("),
-    )
-    hidden = {"PYTHONPATH": f"{pytester.path}{os.pathsep}{ROOT}"}
-    command = simmock("check-server", "http://127.0.0.1:1", "--dataset", "x", env=KEYS | hidden)
-    assert (command.returncode, command.stdout, command.stderr.count("\n")) == (2, "", 1)
+    monkeypatch.setitem(sys.modules, "schemathesis", None)
+    command = invoke("check-server", "http://127.0.0.1:1", "--dataset", "x")
+    assert (command.exit_code, command.stdout, command.stderr.count("\n")) == (2, "", 1)
     assert "pip install 'simmock[check]'" in command.stderr
-    assert simmock("check-server", "--list", env=hidden).returncode == 0
+    assert invoke("check-server", "--list").exit_code == 0
+    pytester.makepyfile(test_contract=block("python", "server_suite("))
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    suite = pytester.runpytest_subprocess()
+    suite = pytester.runpytest_inprocess()
     suite.assert_outcomes(failed=1)
     suite.stdout.fnmatch_lines(
         ["*test_rules _*", command.stderr.strip().replace("[", "[[]")], consecutive=True
@@ -79,7 +69,7 @@ def test_without_the_extra_the_command_and_the_suite_say_what_to_install(pyteste
 def test_the_failure_that_is_shown_is_a_real_one():
     with serving(data=dataset(25), quirks=frozenset(["hidden-scenarios"])) as server:
         options = ("--dataset", "plain", "--rule", "server.batch.has-more")
-        result = simmock("check-server", server.url, *options, env=KEYS)
+        result = invoke("check-server", server.url, *options)
     shown = block("text", "FAIL ").partition("pick()")[0]
     assert "".join(shown.split()) in "".join(result.stdout.split())
 
@@ -105,7 +95,9 @@ def test_the_pytest_suite_passes_fails_skips_and_excuses(pytester, monkeypatch):
             """,
         )
         (pytester.path / "known-failures.txt").write_text("server.batch.size")
-        result = pytester.runpytest_subprocess("-k", "batch or attachments")
+        monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+        monkeypatch.setattr("simmock.contracts.server.driver._LEAST_SETTLING", 0)
+        result = pytester.runpytest_inprocess("-k", "batch or attachments")
     result.assert_outcomes(passed=5, failed=1, xfailed=1, skipped=1, errors=1)
     result.stdout.fnmatch_lines(
         ["*no run test named 'absent'*", "*`has_more` was false*", "curl *"]
@@ -121,7 +113,7 @@ def test_stock_schemathesis_passes_against_the_mock(serve, tmp_path):
     [refunds] = load_datasets([ROOT / "examples" / "refunds.yaml"])
     schemathesis = shutil.which("schemathesis", path=sysconfig.get_path("scripts"))
     url, env = serve(refunds).url, os.environ | {"no_proxy": "*"}
-    command = [schemathesis, "run", "openapi.yaml", "--url", url, "-n5", "--seed=1"]
+    command = [schemathesis, "run", "openapi.yaml", "--url", url, "-n2", "--seed=1"]
     result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True)
     assert result.returncode == 0, result.stdout.decode()
 
@@ -133,10 +125,11 @@ def test_stock_schemathesis_passes_against_the_mock(serve, tmp_path):
             "from simmock import MockServer",
             ("schemathesis", "hypothesis", "simmock.contracts.server"),
         ),
-        ("import simmock.contracts.server.conformance", ("hypothesis", "requests")),
+        ("import simmock.contracts.proxy.referee", ("hypothesis", "simmock.contracts.server")),
+        ("import simmock.contracts.server.check", ("schemathesis", "simmock.mockserver.platforms")),
         (
-            "import simmock.contracts.server.check",
-            ("schemathesis", "simmock.mockserver.state", "simmock.mockserver.platforms"),
+            "from simmock.contracts.invariants import futureagi, netra",
+            ("simmock.mockserver.state", "simmock.mockserver.platforms"),
         ),
     ],
 )

@@ -11,7 +11,7 @@ import pytest
 
 from simmock.contracts.server.check import check_server
 from simmock.mockserver.errors import InputError
-from tests.server_checks.proxy import KEYS, Answer, serving, setting, target
+from tests.server_checks.proxy import KEYS, Answer, invoke, serving, setting, target
 from tests.support.api import Api
 from tests.support.cli import launched
 
@@ -35,11 +35,17 @@ def answering(operation, answer):
 
 
 @BOTH
-def test_a_default_check_starts_few_runs_and_leaves_nothing(platform):
+def test_a_default_check_passes_starts_few_runs_and_leaves_nothing(platform, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with serving() as server:
-        report = check_server(target(server, platform, allow_changes=False))
+        options = ("--dataset", "plain", "--platform", platform, "--lag", 0.01)
+        result = invoke("check-server", server.url, *options)
+        assert f" skipped; {len(server.seen):,} requests" in result.stdout
         datasets = Api(server.url, KEYS["NETRA_API_KEY"]).get("/evaluations/dataset").json()["data"]
-    assert (report.passed, report.left_behind, left_open(server)) == (True, [], [])
+    assert (result.exit_code, left_open(server), list(tmp_path.iterdir())) == (0, [], [])
+    assert "\nserver.flow\n  pass  happy-path\n" in result.stdout
+    assert ("12 skipped" if platform == "futureagi" else "2 skipped") in result.stdout
+    assert "on the server" not in result.stderr
     assert len(runs(server)) <= 55
     assert [each["name"] for each in datasets] == ["plain"]
     assert not {"createAgent", "createRunTest", "deleteRunTest", "rerunCalls"} & {*server.seen}

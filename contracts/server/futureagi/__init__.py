@@ -1,4 +1,4 @@
-"""The rules for Future AGI's API, each of which its real server was recorded to follow.
+"""The trials for Future AGI's API, whose rules its real server was recorded to follow.
 
 Some name a defect of that server instead, and hold it to what its own SDK relies on.
 """
@@ -9,33 +9,10 @@ from simmock.contracts.server.futureagi import (
     changes,
     chats,
     executions,
-    machine,
-    messages,
+    exploring,
     refusals,
     results,
-    schema,
 )
-from simmock.contracts.server.futureagi.api import FutureAgi
-from simmock.contracts.server.rulebook import rulebook
 
-__all__ = ["RULES", "FutureAgi"]
-
-RULES = rulebook(
-    schema.FLOW,
-    access.AUTH,
-    access.ROUTES,
-    executions.EXECUTIONS,
-    executions.BATCHES,
-    chats.CHATS,
-    messages.MESSAGES,
-    refusals.REFUSALS,
-    calls.CALLS,
-    calls.STATUS,
-    results.RESULTS,
-    changes.SETUP,
-    changes.CANCEL,
-    changes.RERUN,
-    schema.GENERATED,
-    machine.SEQUENCES,
-    schema.ANSWERS,
-)
+_IN_ORDER = (access, executions, chats, refusals, calls, results, changes, exploring)
+RULES = {rule: trial for module in _IN_ORDER for rule, trial in module.RULES.items()}

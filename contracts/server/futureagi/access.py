@@ -1,53 +1,61 @@
-"""Getting as far as an operation: keys, routes, methods, names and ids."""
+"""Getting as far as an operation: the SDK's path, keys, routes, methods, names and ids."""
 
 import unicodedata
-from collections.abc import Mapping
 
-from simmock.contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, WRONG_KEY
-from simmock.contracts.server.exchanges import Broken, Probe, expect, expect_fields, shown
-from simmock.contracts.server.futureagi.api import INITIATE, FutureAgi, message, turn
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.invariants import futureagi as observed
+from simmock.contracts.invariants.exchanges import Broken, Probe, shown
+from simmock.contracts.invariants.observer import HAPPY_PATH
+from simmock.contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, WRONG_KEY, sample, with_keys
+from simmock.contracts.server.futureagi.api import Execution, FutureAgi, message, turn
+from simmock.contracts.server.trials import Rulebook
 
-AUTH = Group("auth")
-ROUTES = Group("routes")
+RULES = Rulebook()
 
-_KEY, _SECRET = FutureAgi.KEYS
+_ONE_KEY = {f"only `{name}`": {name: value} for name, value in FutureAgi.KEYS.items()}
+_A_WRONG_KEY = {f"a wrong `{name}`": {**FutureAgi.KEYS, name: WRONG_KEY} for name in FutureAgi.KEYS}
 
 
-@AUTH.must(
-    "both-keys",
-    "Every operation answers 401 `not_authenticated` if either key is missing or empty.",
+@RULES.provokes(HAPPY_PATH)
+def happy_path(api: FutureAgi) -> None:
+    api.act_as_the_sdk()
+
+
+@RULES.must(
+    "flow.every-call", "Each call of each batch can be initiated and answered.", observed.HISTORY
 )
+def every_call(api: FutureAgi) -> None:
+    for chat in sample(Execution(api).fetch_until_refused().calls):
+        chat.begin()
+
+
+@RULES.provokes(observed.BOTH_KEYS)
 def both_keys(api: FutureAgi) -> None:
-    attempts = {
-        "no keys": {},
-        f"only `{_KEY}`": {_KEY: api.KEYS[_KEY]},
-        f"only `{_SECRET}`": {_SECRET: api.KEYS[_SECRET]},
-        f"an empty `{_KEY}`": {**api.KEYS, _KEY: ""},
-        f"an empty `{_SECRET}`": {**api.KEYS, _SECRET: ""},
-    }
-    _all_refused(api, attempts, "not_authenticated")
+    empty = {f"an empty `{name}`": {**api.KEYS, name: ""} for name in api.KEYS}
+    requests = [*api.one_of_each(), api.chat().saying()]
+    api.provoke(with_keys(requests, {"no keys": {}, **_ONE_KEY, **empty}))
 
 
-@AUTH.must(
-    "right-keys", "Every operation answers 401 `authentication_failed` if either key is wrong."
+@RULES.must(
+    "auth.right-keys", "Every operation answers 401 `authentication_failed` if either key is wrong."
 )
 def right_keys(api: FutureAgi) -> None:
-    attempts = {f"a wrong `{name}`": {**api.KEYS, name: WRONG_KEY} for name in api.KEYS}
+    attempts = _A_WRONG_KEY.copy()
     # A server for tests may take nearly any key, and then one that is almost right shows nothing.
     any_key = dict.fromkeys(api.KEYS, "simmock-has-no-such-key")
     if not api.send(api.look_up(api.target.dataset).but(keys=any_key)).ok:
         for name, variable in api.KEYS.items():
             for how, miss in api.target.near_misses(variable.removeprefix("$")).items():
                 attempts[f"its `{name}` {how}"] = {**api.KEYS, name: miss.words}
-    _all_refused(api, attempts, "authentication_failed")
+    requests = [*api.one_of_each(), api.chat().saying()]
+    api.each_refused(with_keys(requests, attempts), 401, code="authentication_failed")
 
 
-def _all_refused(api: FutureAgi, attempts: Mapping[str, Mapping[str, str]], code: str) -> None:
-    api.refused_with_keys([*api.one_of_each(), api.chat().saying()], attempts, code)
+def expect_keys_needed(api: FutureAgi, requests: list[Probe]) -> None:
+    api.each_refused(with_keys(requests, _ONE_KEY), 401, code="not_authenticated")
+    api.each_refused(with_keys(requests, _A_WRONG_KEY), 401, code="authentication_failed")
 
 
-@AUTH.must("challenge", "A 401 carries `WWW-Authenticate: ApiKey`.")
+@RULES.must("auth.challenge", "A 401 carries `WWW-Authenticate: ApiKey`.")
 def challenge(api: FutureAgi) -> None:
     for keys in ({}, dict.fromkeys(api.KEYS, WRONG_KEY)):
         reply = api.refused(api.look_up(api.target.dataset).but(keys=keys), "A stranger", 401)
@@ -56,11 +64,11 @@ def challenge(api: FutureAgi) -> None:
             raise Broken("A 401 has the wrong challenge.", reply, "ApiKey", shown(header))
 
 
-@ROUTES.must("exact-name", "A run test is found by its exact name, which the answer repeats.")
+@RULES.must("routes.exact-name", "A run test is found by its exact name, which the answer repeats.")
 def exact_name(api: FutureAgi) -> None:
     name = api.target.dataset
     same = {"result.run_test_id": api.run_test, "result.run_test_name": name}
-    expect_fields(api.accepted(api.look_up(name)), "A second look-up disagrees.", same)
+    api.accepted(api.look_up(name)).expect_fields("A second look-up disagrees.", same)
     near_misses = {
         "in another letter case": name.swapcase(),
         "with a space after it": name + " ",
@@ -78,8 +86,8 @@ def exact_name(api: FutureAgi) -> None:
                     raise Broken(f"The name was found {about}.", reply, '400 with "not found"')
 
 
-@ROUTES.must(
-    "unknown-id",
+@RULES.must(
+    "routes.unknown-id",
     'An unknown name or execution is 400 with "not found", and any other unknown id is 404.',
 )
 def unknown_id(api: FutureAgi) -> None:
@@ -91,33 +99,36 @@ def unknown_id(api: FutureAgi) -> None:
         if parameter == "run_test_name":
             unknown = {"an unknown name": UNKNOWN_NAME, "an odd name": f"{UNKNOWN_NAME} é返?#%'"}
         for about, value in unknown.items():
-            with api.case():
-                expect_unknown(api, request.but(ids={parameter: value}), about)
+            expect_unknown(api, request, about, value)
 
 
-def expect_unknown(api: FutureAgi, request: Probe, about: str) -> None:
-    what = f"{request.operation} with {about}"
-    if request.operation in ("getRunTestId", "fetchBatch"):
-        api.refused(request, what, 400, "not found", code="invalid")
-        return
-    reply = api.refused(request, what, 404, code="not_found")
-    if isinstance(reply.json, dict) and "not found" not in reply.text.lower():  # or it is HTML
-        raise Broken(f"{what} lacks its phrase.", reply, '404 with "not found"', alone=True)
+def expect_unknown(
+    api: FutureAgi, good: Probe, about: str = "an unknown id", id_: str = UNKNOWN_ID
+) -> None:
+    with api.case():
+        reply = api.send(good.having(about, ids=dict.fromkeys(good.ids, id_)))
+        if good.operation in ("getRunTestId", "fetchBatch"):
+            reply.expect_refused(400, "not found", code="invalid")
+        elif isinstance(reply.json, dict):
+            reply.expect_refused(404, "not found", code="not_found")
+        else:  # it may be HTML
+            reply.expect_refused(404)
 
 
-@ROUTES.must("malformed-id", "An id that is not a lower-case dashed UUID is 404.")
+@RULES.must("routes.malformed-id", "An id that is not a lower-case dashed UUID is 404.")
 def malformed_id(api: FutureAgi) -> None:
     for request in api.one_of_each()[1:]:
         [(parameter, value)] = request.ids.items()
         forms = {"no UUID": "abc", "undashed": value.replace("-", ""), "in capitals": value.upper()}
-        for about, form in forms.items():
-            if form != value:
-                with api.case():
-                    bad = request.but(ids={parameter: form}, routed=False)
-                    api.refused(bad, f"{request.operation} with an id that is {about}", 404)
+        malformed = (
+            request.having(f"an id that is {about}", ids={parameter: form}, routed=False)
+            for about, form in forms.items()
+            if form != value
+        )
+        api.each_refused(malformed, 404)
 
 
-@ROUTES.must("final-slash", "A path without its final slash is 301 to the path with it.")
+@RULES.must("routes.final-slash", "A path without its final slash is 301 to the path with it.")
 def final_slash(api: FutureAgi) -> None:
     for request in api.one_of_each():
         with api.case():
@@ -130,7 +141,7 @@ def final_slash(api: FutureAgi) -> None:
                 raise Broken(f"{what} is sent elsewhere.", reply, request.path, shown(location))
 
 
-@ROUTES.must("wrong-method", "A wrong method is 405, and `Allow` names the right ones.")
+@RULES.must("routes.wrong-method", "A wrong method is 405, and `Allow` names the right ones.")
 def wrong_method(api: FutureAgi) -> None:
     for request in api.one_of_each():
         # Never DELETE: a server that took it would lose something of its owner's.
@@ -142,32 +153,29 @@ def wrong_method(api: FutureAgi) -> None:
                 reply = api.refused(wrong, what, 405, code="method_not_allowed")
                 allowed = reply.headers.get("allow", "").replace(",", " ").split()
                 named = [each for each in (request.method, method) if each in allowed]
-                expect(reply, f"{what} has the wrong `Allow`.", [request.method], named)
+                reply.expect(f"{what} has the wrong `Allow`.", [request.method], named)
 
 
-@ROUTES.should(
-    "order-of-checks",
+@RULES.should(
+    "routes.order-of-checks",
     "Checks run in this order: route, keys, method, body, look-up, the execution's state, blank "
     "messages, the call's state.",
 )
 def order_of_checks(api: FutureAgi) -> None:
     chat = api.own_chat()
-    good, blank = chat.sending(INITIATE), chat.sending(turn(message("")))
+    good, blank = chat.initiating(), chat.sending(turn(message("")))
     bad = chat.sending({"initiate_chat": []})
     nowhere, unknown = ({"call_execution_id": each} for each in ("abc", UNKNOWN_ID))
-    pairs = [
-        ("no route and no keys", good.but(ids=nowhere, keys={}, routed=False), 404),
-        ("no keys and a wrong method", good.but(method="PUT", keys={}), 401),
-        ("no keys and a bad body", bad.but(keys={}), 401),
-        ("no keys and an unknown id", good.but(ids=unknown, keys={}), 401),
-        ("a wrong method and a bad body", bad.but(method="PUT"), 405),
-        ("a bad body and an unknown id", bad.but(ids=unknown), 400),
-        ("an unknown id and a blank message", blank.but(ids=unknown), 404),
-    ]
-    for about, request, status in pairs:
-        with api.case():
-            api.refused(request, f"A send with {about}", status)
-    with api.case():
-        api.refused(blank, "A blank send in a pending execution", 400, "not running")
+    for status, request in [
+        (404, good.having("no route and no keys", ids=nowhere, keys={}, routed=False)),
+        (401, good.having("no keys and a wrong method", method="PUT", keys={})),
+        (401, bad.having("no keys and a bad body", keys={})),
+        (401, good.having("no keys and an unknown id", ids=unknown, keys={})),
+        (405, bad.having("a wrong method and a bad body", method="PUT")),
+        (400, bad.having("a bad body and an unknown id", ids=unknown)),
+        (404, blank.having("an unknown id and a blank message", ids=unknown)),
+    ]:
+        api.each_refused([request], status)
+    api.each_refused([blank.called("A blank send in a pending execution")], 400, "not running")
     chat.open().set_status("cancelled")
     api.refused(blank, "A blank send on a cancelled call", 400, "Empty messages")

@@ -1,25 +1,16 @@
 """Future AGI's operations, with a record of what each execution and chat has been told."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
-from simmock.contracts.server.driver import SCRATCH_NAME, Driver
-from simmock.contracts.server.exchanges import (
-    NOTHING,
-    Broken,
-    EndedEarly,
-    Needs,
-    Probe,
-    Reply,
-    expect,
-    expect_fields,
-)
-from simmock.contracts.server.target import Target
+from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply
+from simmock.contracts.invariants.futureagi import BATCH_SIZE, FutureAgiObserver
+from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID, UNKNOWN_NAME, Driver
+from simmock.contracts.server.trials import Needs, NeedsAnotherUser
 from simmock.mockserver.spec import Json
 
-BATCH_SIZE = 10
 MAX_BATCHES = 30
 MAX_CALLS = MAX_BATCHES * BATCH_SIZE
 _ENOUGH_TURNS = 30
@@ -42,11 +33,9 @@ def turn(*messages: Any, **fields: Any) -> Json:
 
 class FutureAgi(Driver):
     KEYS = {"x-api-key": "$FI_API_KEY", "x-secret-key": "$FI_SECRET_KEY"}
-
-    def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
-        super().__init__(target, before_each)
-        self.first_status: Reply | None = None
-        """The run test's status before this check executed it."""
+    OBSERVER = FutureAgiObserver
+    first_status: Reply | None = None
+    """The run test's status before this check executed it."""
 
     def connect(self) -> None:
         self._found = self.first_contact(self.look_up(self.target.dataset))
@@ -60,6 +49,24 @@ class FutureAgi(Driver):
             reply = self.first_contact(self.execute({}))
             if reply.status == 400 and self.send(self.execute(NOTHING)).status == 400:
                 raise self.unusable("The run test cannot be executed. Has it scenarios?", reply)
+
+    def _tour(self) -> None:
+        execute = self.execute({})
+        self.send(self.look_up(UNKNOWN_NAME))
+        self.send(execute.but(keys={}))
+        self.send(execute.but(ids={"run_test_id": UNKNOWN_ID}))
+        self.send(execute.but(method="PUT"))
+        self.send(execute.but(content_type="text/plain"))
+        self.act_as_the_sdk()
+
+    def act_as_the_sdk(self) -> None:
+        self.accepted(self.look_up(self.target.dataset)).get("result.run_test_id", str)
+        chats = Execution(self).fetch()
+        for chat in dict.fromkeys([chats[0], chats[-1]]):
+            chat.begin()
+        chats[0].set_status("failed", ended_reason="The agent raised an exception.")
+        for request in (chats[0].read(), self.status()):
+            self.eventually(request, lambda reply: None)
 
     @property
     def run_test(self) -> str:
@@ -79,7 +86,7 @@ class FutureAgi(Driver):
 
     def reads(self, request: Probe, complaint: str, fields: Mapping[str, Any]) -> Reply:
         """Waits until the answer has these values."""
-        return self.eventually(request, lambda reply: expect_fields(reply, complaint, fields))
+        return self.eventually(request, lambda reply: reply.expect_fields(complaint, fields))
 
     def listed_scenarios(self) -> Reply:
         return self.if_served(self.about("listRunTestScenarios", f"limit={MAX_CALLS}"))
@@ -126,7 +133,7 @@ class FutureAgi(Driver):
             self.look_up(self.target.dataset),
             self.execute({}),
             chat.execution.batch({}),
-            chat.sending(INITIATE),
+            chat.sending(INITIATE).called("sendMessage"),
             chat.patch("pending"),
             chat.read(),
             self.status(),
@@ -202,32 +209,34 @@ class CallUnderTest:
         """Since the last initiate: who spoke, as the transcript names them, and what was said."""
 
     def sending(self, body: Any) -> Probe:
-        return Probe.to("sendMessage", body, call_execution_id=self.id)
+        return Probe.to("sendMessage", body, call_execution_id=self.id).called("A send")
+
+    def initiating(self) -> Probe:
+        return self.sending(INITIATE).called("An initiate")
 
     def saying(self) -> Probe:
         return self.sending(turn(message(self.api.line())))
 
     def patch(self, status: Any, **fields: Any) -> Probe:
-        return self.patching({"status": status, **fields})
-
-    def patching(self, body: Any) -> Probe:
-        return Probe.to("updateCall", body, call_execution_id=self.id)
+        return Probe.to("updateCall", {"status": status, **fields}, call_execution_id=self.id)
 
     def read(self) -> Probe:
         return Probe.to("getCall", call_execution_id=self.id)
 
-    def initiate(self, what: str = "", **fields: Any) -> Reply:
-        return self.restarted(self.api.accepted(self.sending(INITIATE | fields), what))
+    def initiate(self, what: str = "") -> Reply:
+        return self.hear(self.api.accepted(self.initiating(), what))
 
-    def restarted(self, reply: Reply) -> Reply:
-        self.turns = []
-        return self._hear(reply)
+    def begin(self, what: str = "") -> None:
+        """Initiates it, and answers once if the user stays."""
+        self.initiate(what)
+        if not self.ended:
+            self.say(what=what and f"{what} was accepted, but the next send")
 
     def open(self) -> "CallUnderTest":
         """Initiates it for a rule that has more to say."""
         self.initiate()
         if self.ended:
-            raise EndedEarly
+            raise NeedsAnotherUser
         return self
 
     def or_another(self) -> "CallUnderTest":
@@ -239,18 +248,18 @@ class CallUnderTest:
         if not messages:
             messages = (message(self.api.line()),)
             fields = {"metrics": {"latency": 120}, "initiate_chat": False} | fields
-        return self.play(self.sending(turn(*messages, **fields)), list(messages), what)
+        return self.play(self.sending(turn(*messages, **fields)), what)
 
-    def play(self, request: Probe, messages: list[Json], what: str = "") -> Reply:
+    def play(self, request: Probe, what: str = "") -> Reply:
         if self.ended:
-            raise EndedEarly
-        return self.answered(self.api.accepted(request, what), messages)
+            raise NeedsAnotherUser
+        return self.hear(self.api.accepted(request, what))
 
-    def answered(self, reply: Reply, messages: list[Json]) -> Reply:
-        self.turns.append(("assistant", messages))
-        return self._hear(reply)
-
-    def _hear(self, reply: Reply) -> Reply:
+    def hear(self, reply: Reply) -> Reply:
+        if (sent := reply.request.fields()).get("initiate_chat"):
+            self.turns = []
+        else:
+            self.turns.append(("assistant", sent["messages"]))
         lines = reply.each("result.output_message", str, "content")
         self.turns.append(("user", [message(line) for line in lines]))
         self.ended = reply.get("result.chat_ended", bool)
@@ -259,7 +268,7 @@ class CallUnderTest:
     def set_status(self, status: str, **fields: Any) -> Reply:
         return self.api.accepted(self.patch(status, **fields), f"A PATCH to `{status}`")
 
-    def talk(self) -> Iterator[Reply]:
+    def talk(self) -> list[Reply]:
         """Each answer until the user leaves, or is taken never to."""
         return self.api.turns(self.say, lambda: self.ended)
 
@@ -277,14 +286,6 @@ class CallUnderTest:
         """Waits until the call reads so."""
         return self.api.reads(self.read(), complaint, fields)
 
-    def expect_history(self, reply: Reply, complaint: str) -> None:
-        """It holds the user's and the agent's text of this chat, in order, and no other."""
-        roles = reply.each("result.message_history", str, "role")
-        texts = reply.each("result.message_history", str, "content")
-        history = [text for role, text in zip(roles, texts, strict=True) if role != "tool"]
-        said = [m["content"] for _, each in self.turns for m in each if m["role"] != "tool"]
-        expect(reply, complaint, _without_blanks(said), _without_blanks(history))
-
     def expect_transcript(self, complaint: str) -> None:
         """Waits until it has an entry for each side's turn, and no other."""
         self.api.eventually(self.read(), lambda r: self.expect_entries(r, "transcript", complaint))
@@ -292,13 +293,10 @@ class CallUnderTest:
     def expect_entries(self, reply: Reply, place: str, complaint: str) -> None:
         said = [(role, [each["content"] for each in messages]) for role, messages in self.turns]
         roles, texts = reply.each(place, str, "role"), reply.each(place, list, "messages")
-        expect(reply, complaint, _entries(said), _entries(zip(roles, texts, strict=True)))
+        reply.expect(complaint, _entries(said), _entries(zip(roles, texts, strict=True)))
 
 
 def _entries(turns: Iterable[tuple[str, list[Any]]]) -> list[dict[str, list[str]]]:
-    return [{role: kept} for role, texts in turns if (kept := _without_blanks(texts))]
-
-
-def _without_blanks(texts: list[Any]) -> list[str]:
     """A closing line may be empty, and rules of their own judge trimming."""
-    return [trimmed for text in texts if (trimmed := str(text).strip())]
+    trimmed = ((role, [str(text).strip() for text in texts]) for role, texts in turns)
+    return [{role: list(filter(None, texts))} for role, texts in trimmed if any(texts)]

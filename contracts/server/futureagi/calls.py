@@ -1,21 +1,21 @@
 """Setting a call's status, and reading calls and executions back. Every read-back may lag."""
 
+from simmock.contracts.invariants.exchanges import Broken, Reply, shown
+from simmock.contracts.invariants.futureagi import CLOSED_STATUSES
 from simmock.contracts.server.driver import UNICODE
-from simmock.contracts.server.exchanges import Broken, Needs, Reply, expect, expect_fields, shown
 from simmock.contracts.server.futureagi.api import TOOL_CALL, Execution, FutureAgi, message
-from simmock.contracts.server.rulebook import Group, Settling
+from simmock.contracts.server.trials import Needs, Rulebook, Settling
 
-CALLS = Group("call")
-STATUS = Group("status")
+RULES = Rulebook()
 
 _OPEN = ("pending", "queued", "ongoing", "analyzing")
-_CLOSING = ("completed", "failed", "cancelled")
 _FAILED_REASON = "Error processing simulation"
 _LONGEST_REASON = 200
 
 
-@CALLS.must(
-    "lifecycle", "A call reads `pending`, `ongoing` once initiated, and `completed` once ended."
+@RULES.must(
+    "call.lifecycle",
+    "A call reads `pending`, `ongoing` once initiated, and `completed` once ended.",
 )
 def lifecycle(api: FutureAgi) -> None:
     chat = api.chat()
@@ -23,13 +23,13 @@ def lifecycle(api: FutureAgi) -> None:
     chat.initiate()
     if not chat.ended:
         chat.reads("An initiated call reads wrongly.", status="ongoing")
-    list(chat.talk())
+    chat.talk()
     if chat.ended:
         chat.reads("A call whose chat has ended reads wrongly.", status="completed")
 
 
-@CALLS.must(
-    "transcript", "The transcript has an entry for each side's turn, tool results included."
+@RULES.must(
+    "call.transcript", "The transcript has an entry for each side's turn, tool results included."
 )
 def transcript(api: FutureAgi) -> None:
     result = message("found", "tool", tool_call_id="call_1")
@@ -40,18 +40,18 @@ def transcript(api: FutureAgi) -> None:
             chat.say(message(UNICODE, tool_calls=[TOOL_CALL]), result)
         if not other.ended:
             other.say()
-        list(chat.talk())
+        chat.talk()
         played.append(chat)
     for chat in played:  # only now, so that a server that lags is waited for once
         chat.expect_transcript("The transcript is not the chat.")
 
 
-@CALLS.must("patch-keeps-transcript", "A PATCH leaves the transcript as it was.")
+@RULES.must("call.patch-keeps-transcript", "A PATCH leaves the transcript as it was.")
 def patch_keeps_transcript(api: FutureAgi) -> Settling:
     chat = api.chat().open()
     chat.say()
     chat.expect_transcript("The transcript is not the chat.")
-    for status in (*_CLOSING, *_OPEN):
+    for status in (*CLOSED_STATUSES, *_OPEN):
         chat.set_status(status)
         chat.wait_for(status)
         chat.expect_transcript(f"A PATCH to `{status}` changed the transcript.")
@@ -59,22 +59,24 @@ def patch_keeps_transcript(api: FutureAgi) -> Settling:
     chat.expect_transcript("A PATCH changed the transcript a little later.")
 
 
-@CALLS.must("patch-reads-back", "PATCH allows any change of status, and the status reads back.")
+@RULES.must(
+    "call.patch-reads-back", "PATCH allows any change of status, and the status reads back."
+)
 def patch_reads_back(api: FutureAgi) -> None:
-    patched = {status: api.chat() for status in (*_OPEN, *_CLOSING)}
+    patched = {status: api.chat() for status in (*_OPEN, *CLOSED_STATUSES)}
     patched["failed"].open()
     for status, chat in patched.items():
         for each in ("completed" if status == "cancelled" else "cancelled", status):
-            expect_fields(chat.set_status(each), "PATCH shows another status.", {"status": each})
+            chat.set_status(each).expect_fields("PATCH shows another status.", {"status": each})
     # All are read only now, so that a server that lags is waited for once.
     for status, chat in patched.items():
         chat.reads("A PATCHed status does not read back.", status=status)
     chat = api.chat()
     for status in ("failed", "ongoing", "completed", "failed", "completed", "pending"):
-        expect_fields(chat.set_status(status), "PATCH shows another status.", {"status": status})
+        chat.set_status(status).expect_fields("PATCH shows another status.", {"status": status})
 
 
-@CALLS.must("patch-one-call", "A PATCH changes no other call.")
+@RULES.must("call.patch-one-call", "A PATCH changes no other call.")
 def patch_one_call(api: FutureAgi) -> Settling:
     patched, other = Execution(api).chats(2)
     patched.set_status("failed")
@@ -82,15 +84,15 @@ def patch_one_call(api: FutureAgi) -> Settling:
     other.reads("A PATCH changed another call.", status="pending", ended_reason=None)
 
 
-@CALLS.must("failed-reason", f'`failed` always stores the reason "{_FAILED_REASON}".')
+@RULES.must("call.failed-reason", f'`failed` always stores the reason "{_FAILED_REASON}".')
 def failed_reason(api: FutureAgi) -> None:
     for fields in ({}, {"ended_reason": "My own reason"}):
         reply = api.chat().set_status("failed", **fields)
-        expect_fields(reply, "`failed` stored another reason.", {"ended_reason": _FAILED_REASON})
+        reply.expect_fields("`failed` stored another reason.", {"ended_reason": _FAILED_REASON})
 
 
-@CALLS.must(
-    "reason",
+@RULES.must(
+    "call.reason",
     "`completed` and `cancelled` store the caller's reason. A null or absent reason keeps the old "
     "one, and the open statuses ignore it.",
 )
@@ -98,30 +100,30 @@ def reason(api: FutureAgi) -> None:
     chat = api.chat()
     for status in ("completed", "cancelled"):
         stored = {"ended_reason": f"Über-reason for {status}"}
-        expect_fields(chat.set_status(status, **stored), f"`{status}` lost the reason.", stored)
+        chat.set_status(status, **stored).expect_fields(f"`{status}` lost the reason.", stored)
         for about, fields in (("An absent", {}), ("A null", {"ended_reason": None})):
             reply = chat.set_status(status, **fields)
-            expect_fields(reply, f"{about} reason did not keep the old one.", stored)
+            reply.expect_fields(f"{about} reason did not keep the old one.", stored)
     chat.reads("The reason does not read back.", **stored)
     for status in _OPEN:
         reply = chat.set_status(status, ended_reason="Ignored")
-        expect_fields(reply, f"`{status}` changed the reason.", stored)
+        reply.expect_fields(f"`{status}` changed the reason.", stored)
     reply = chat.set_status("completed", ended_reason="")
-    expect_fields(reply, "An empty reason did not replace the old one.", {"ended_reason": ""})
+    reply.expect_fields("An empty reason did not replace the old one.", {"ended_reason": ""})
 
 
-@CALLS.must("reason-cut", f"A reason is cut to {_LONGEST_REASON} characters.")
+@RULES.must("call.reason-cut", f"A reason is cut to {_LONGEST_REASON} characters.")
 def reason_cut(api: FutureAgi) -> None:
     chat, kept = api.chat(), "é" * _LONGEST_REASON
     for status in ("completed", "cancelled"):
         reply = chat.set_status(status, ended_reason=kept + "x" * 50)
         stored = reply.get("ended_reason", str)
-        expect(reply, "The stored reason has the wrong length.", len(kept), len(stored))
-        expect(reply, "The stored reason is not the start of the caller's.", kept, stored)
+        reply.expect("The stored reason has the wrong length.", len(kept), len(stored))
+        reply.expect("The stored reason is not the start of the caller's.", kept, stored)
 
 
-@CALLS.must(
-    "timestamps",
+@RULES.must(
+    "call.timestamps",
     "Initiate sets `started_at`. `completed`, `failed` and `cancelled` set `ended_at`, and no "
     "other status does.",
 )
@@ -129,8 +131,8 @@ def timestamps(api: FutureAgi) -> None:
     chat = api.chat()
     for status in _OPEN:
         unset = {"started_at": None, "ended_at": None}
-        expect_fields(chat.set_status(status), f"`{status}` set a time on a new call.", unset)
-    for status in _CLOSING:
+        chat.set_status(status).expect_fields(f"`{status}` set a time on a new call.", unset)
+    for status in CLOSED_STATUSES:
         _expect_time(api.chat().set_status(status), f"`{status}`", "ended_at")
     _expect_time(api.chat().open().set_status("ongoing"), "Initiate", "started_at")
 
@@ -140,19 +142,19 @@ def _expect_time(reply: Reply, cause: str, field: str) -> None:
         raise Broken(f"{cause} did not set `{field}`.", reply, "a time", shown(time))
 
 
-@STATUS.must("before-any", "Before any execution, the status is 200 with `not_found`.")
+@RULES.must("status.before-any", "Before any execution, the status is 200 with `not_found`.")
 def before_any(api: FutureAgi) -> None:
     reply = api.first_status or api.accepted(api.status())
     if reply.ok and isinstance(reply.find("execution_id"), str):
         raise Needs("a run test that has never been executed")
-    if not reply.ok:
-        raise Broken("The status of the run test was refused.", reply, "200")
+    reply.expect_accepted()
     fields = {"run_test_id": api.run_test, "status": "not_found"}
-    expect_fields(reply, "A run test with no execution reads wrongly.", fields)
+    reply.expect_fields("A run test with no execution reads wrongly.", fields)
 
 
-@STATUS.must(
-    "newest", "The status shows the newest execution: `pending`, and `running` once initiated."
+@RULES.must(
+    "status.newest",
+    "The status shows the newest execution: `pending`, and `running` once initiated.",
 )
 def newest(api: FutureAgi) -> None:
     older, chat = api.chat(), api.own_chat()
@@ -163,7 +165,9 @@ def newest(api: FutureAgi) -> None:
     chat.execution.reads("An initiated execution does not read `running`.", status="running")
 
 
-@STATUS.must("counts", "The status counts the calls handed out, the completed and the failed.")
+@RULES.must(
+    "status.counts", "The status counts the calls handed out, the completed and the failed."
+)
 def counts(api: FutureAgi) -> None:
     execution = Execution(api)
     [chat] = execution.chats(1)
@@ -181,12 +185,12 @@ def counts(api: FutureAgi) -> None:
     chat.set_status("failed")
     expect_counts("after a call failed", 0, 1)
     chat.initiate()
-    list(chat.talk())
+    chat.talk()
     expect_counts("after that call was initiated and played", int(chat.ended), 0)
 
 
-@STATUS.should(
-    "not-by-patch",
+@RULES.should(
+    "status.not-by-patch",
     "A PATCH does not change the execution's status at once. The real server has a task that may "
     "do so at any moment, so this can fail by chance.",
 )

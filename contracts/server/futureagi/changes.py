@@ -2,26 +2,16 @@
 
 from typing import Any
 
+from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe
 from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID
-from simmock.contracts.server.exchanges import (
-    NOTHING,
-    Broken,
-    Needs,
-    Probe,
-    expect_distinct,
-    expect_fields,
-)
-from simmock.contracts.server.futureagi.access import expect_unknown
-from simmock.contracts.server.futureagi.api import AGENT, INITIATE, Execution, FutureAgi
-from simmock.contracts.server.futureagi.executions import played_out
+from simmock.contracts.server.futureagi.access import expect_keys_needed, expect_unknown
+from simmock.contracts.server.futureagi.api import AGENT, Execution, FutureAgi
+from simmock.contracts.server.futureagi.executions import expect_not_running, played_out
 from simmock.contracts.server.futureagi.refusals import Bad, expect_refused
-from simmock.contracts.server.futureagi.results import expect_keys_needed
-from simmock.contracts.server.rulebook import Group, Settling
+from simmock.contracts.server.trials import Needs, Rulebook, Settling
 from simmock.mockserver.spec import Json
 
-SETUP = Group("setup")
-CANCEL = Group("cancel")
-RERUN = Group("rerun")
+RULES = Rulebook()
 
 _ALL_EVALS = {"rerun_type": "eval_only", "select_all": True}
 
@@ -45,7 +35,7 @@ def _new_run_test(api: FutureAgi, body: Json) -> str:
         raise Broken("The new run test has an old one's id.", created, "a new id")
     fields = {"name": SCRATCH_NAME, "agent_definition": body["agent_definition_id"]}
     fields["scenarios"] = body["scenario_ids"]
-    expect_fields(created, "The new run test is not the one that was asked for.", fields)
+    created.expect_fields("The new run test is not the one that was asked for.", fields)
     return run_test
 
 
@@ -57,25 +47,30 @@ def _without(body: Json, key: str) -> Json:
     return {name: value for name, value in body.items() if name != key}
 
 
+def _skip_unless_served(api: FutureAgi, bad: Probe) -> None:
+    """Finds that out with a request that is refused in any case, and so changes nothing."""
+    if api.send(bad.but(optional=True)).missing:
+        raise Needs(f"a server that has {bad.method} {bad.template}")
+
+
 def _all_refused(api: FutureAgi, good: Probe, table: list[Bad]) -> None:
-    for bad in table:
-        with api.case():
-            request = Probe.to(good.operation, bad.body, **good.ids)
-            expect_refused(api, request, good.operation, bad)
+    _skip_unless_served(api, good.carrying(table[0].body))
+    expect_refused(api, good, *table)
     expect_keys_needed(api, [good])
+    if good.ids:
+        expect_unknown(api, good)
 
 
-@SETUP.must("agent", "An agent can be created, and its name may repeat.")
+@RULES.must("setup.agent", "An agent can be created, and its name may repeat.")
 def agent(api: FutureAgi) -> None:
     first, second = api.shared(api.new_agent), api.new_agent()
     fields = {"agent.agent_name": SCRATCH_NAME, "agent.agent_type": "text"}
-    expect_fields(first, "The new agent is not the one that was asked for.", fields)
-    ids = [reply.get("agent.id", str) for reply in (first, second)]
-    expect_distinct(second, "Two agents have one id.", ids)
+    first.expect_fields("The new agent is not the one that was asked for.", fields)
+    second.expect_new("an id", [second.id("agent.id")], [first.id("agent.id")])
 
 
-@SETUP.must(
-    "bad-agent",
+@RULES.must(
+    "setup.bad-agent",
     "An agent is 400 with a missing or blank field, the type `chat` or an unknown key, and 401 "
     "without both keys.",
 )
@@ -87,12 +82,11 @@ def bad_agent(api: FutureAgi) -> None:
         Bad("an unknown key", AGENT | {"bogus": 1}, "bogus", "invalid"),
     ]
     api.require_consent()
-    _skip_unless_served(api, Probe.to("createAgent", {}))
     _all_refused(api, Probe.to("createAgent", AGENT), table)
 
 
-@SETUP.must(
-    "scenario",
+@RULES.must(
+    "setup.scenario",
     "A new scenario reads back and can be put in a run test. While it is `Processing`, executing "
     'that is 400 with "not completed".',
 )
@@ -104,16 +98,14 @@ def scenario(api: FutureAgi) -> None:
     api.reads(read, "The new scenario reads wrongly.", fields)
     joined = {key: body[key] for key in ("name", "agent_definition_id")}
     run_test = _new_run_test(api, joined | {"scenario_ids": [created]})
-    executed = api.send(api.execute({}, run_test))
+    executed = api.send(api.execute({}, run_test).having("an unfinished scenario"))
     # Read afterwards, since it may be done at any moment.
-    is_waiting = api.accepted(read).find("status") == "Processing"
-    if is_waiting and (executed.status != 400 or "not completed" not in executed.text.lower()):
-        message = "Executing a scenario that is still being generated got the wrong answer."
-        raise Broken(message, executed, '400 with "not completed"')
+    if api.accepted(read).find("status") == "Processing":
+        executed.expect_refused(400, "not completed")
 
 
-@SETUP.must(
-    "bad-scenario",
+@RULES.must(
+    "setup.bad-scenario",
     "A scenario is 400 without a name or the source that its `kind` needs, with fewer than ten "
     "rows or with an unknown agent, and 401 without both keys.",
 )
@@ -129,18 +121,11 @@ def bad_scenario(api: FutureAgi) -> None:
         Bad("nine rows", good | {"no_of_rows": 9}, "no_of_rows", "min_value"),
         Bad("an unknown agent", good | stranger, "agent_definition_id", "invalid"),
     ]
-    _skip_unless_served(api, Probe.to("createScenario", {}))
     _all_refused(api, Probe.to("createScenario", good), table)
 
 
-def _skip_unless_served(api: FutureAgi, bad: Probe) -> None:
-    """Finds that out with a request that is refused in any case, and so changes nothing."""
-    if api.send(bad.but(optional=True)).missing:
-        raise Needs(f"a server that has {bad.method} {bad.template}")
-
-
-@SETUP.must(
-    "run-test",
+@RULES.must(
+    "setup.run-test",
     "A new run test can be executed at once, and its name finds the newest run test of that name.",
 )
 def run_test(api: FutureAgi) -> None:
@@ -151,12 +136,12 @@ def run_test(api: FutureAgi) -> None:
         api.reads(api.look_up(SCRATCH_NAME), "The name does not find the newest run test.", found)
     execution = Execution(api, newest)
     fields = {"result.run_test_id": newest, "result.total_scenarios": body["scenario_ids"]}
-    expect_fields(execution.started, "The execution is not of the new run test.", fields)
+    execution.started.expect_fields("The execution is not of the new run test.", fields)
     execution.fetch()[0].initiate()
 
 
-@SETUP.must(
-    "bad-run-test",
+@RULES.must(
+    "setup.bad-run-test",
     "A run test is 400 with a missing field, no scenarios, an unknown id or an unknown key, and "
     "401 without both keys.",
 )
@@ -174,12 +159,11 @@ def bad_run_test(api: FutureAgi) -> None:
         with_bad("a malformed agent id", "agent_definition_id", "x"),
         with_bad("an unknown key", "bogus", 1),
     ]
-    _skip_unless_served(api, Probe.to("createRunTest", {}))
     _all_refused(api, Probe.to("createRunTest", good), table)
 
 
-@SETUP.must(
-    "delete",
+@RULES.must(
+    "setup.delete",
     "Deleting a run test needs both keys, and is 400 while one of its executions is running. Its "
     "name then no longer finds it, and a second DELETE is 404.",
 )
@@ -191,14 +175,14 @@ def delete(api: FutureAgi) -> None:
     api.accepted(request)
     if (found := api.send(api.look_up(SCRATCH_NAME))).find("result.run_test_id") == doomed:
         raise Broken("The name still finds the deleted run test.", found, '400 with "not found"')
-    expect_unknown(api, request, "a deleted run test")
+    expect_unknown(api, request, "a deleted run test", doomed)
     busy = _new_run_test(api, body)
     Execution(api, busy).chats(1)[0].open()
     api.refused(_deleting(busy), "Deleting a run test that is running", 400)
 
 
-@CANCEL.must(
-    "open-calls",
+@RULES.must(
+    "cancel.open-calls",
     'An execution and its open calls read `cancelled`, with the reason "Cancelled by user". '
     'Initiate and send are then 400 with "not running", and a second cancel is 200.',
 )
@@ -207,18 +191,18 @@ def open_calls(api: FutureAgi) -> None:
     chat = api.own_chat().open()
     execution = chat.execution
     reply = api.if_served(execution.about("cancelExecution", {}))
-    expect_fields(reply, "The answer names another execution.", {"test_execution_id": execution.id})
+    reply.expect_fields("The answer names another execution.", {"test_execution_id": execution.id})
     execution.reads("A cancelled execution reads wrongly.", status="cancelled")
     for each in dict.fromkeys((chat, execution.calls[-1])):
         complaint = "A call of a cancelled execution reads wrongly."
         each.reads(complaint, status="cancelled", ended_reason="Cancelled by user")
-    for what, request in (("A send", chat.saying()), ("An initiate", chat.sending(INITIATE))):
-        api.refused(request, f"{what} in a cancelled execution", 400, "not running")
+    expect_not_running(chat, "cancelled")
     api.accepted(execution.about("cancelExecution", NOTHING), "A second cancel")
 
 
-@CANCEL.must(
-    "nothing-else", "A cancel leaves finished calls as they were, and other executions running."
+@RULES.must(
+    "cancel.nothing-else",
+    "A cancel leaves finished calls as they were, and other executions running.",
 )
 def nothing_else(api: FutureAgi) -> Settling:
     api.require_consent()
@@ -230,8 +214,8 @@ def nothing_else(api: FutureAgi) -> Settling:
     other.say(what="A send after another execution was cancelled")
 
 
-@CANCEL.must(
-    "refusals",
+@RULES.must(
+    "cancel.refusals",
     "A cancel is 400 with any key in its body, 401 without both keys and 404 for an unknown id. "
     "A refused one cancels nothing.",
 )
@@ -239,27 +223,25 @@ def cancel_refusals(api: FutureAgi) -> Settling:
     api.require_consent()
     chat = api.own_chat().open()
     good, bad = chat.execution.about("cancelExecution", {}), {"reason": "x"}
-    _skip_unless_served(api, chat.execution.about("cancelExecution", bad))
     _all_refused(api, good, [Bad("a key in its body", bad, "reason", "invalid")])
-    expect_unknown(api, good.but(ids={"test_execution_id": UNKNOWN_ID}), "an unknown id")
     yield
     chat.say(what="A send after refused cancels")
 
 
-@RERUN.must("evals", "A finished call's evals can be rerun, and its chat stays as it was.")
+@RULES.must("rerun.evals", "A finished call's evals can be rerun, and its chat stays as it was.")
 def evals(api: FutureAgi) -> Settling:
     api.require_consent()
     chat = played_out(api)
     body = {"rerun_type": "eval_only", "call_execution_ids": [chat.id]}
     reply = api.if_served(chat.execution.about("rerunCalls", body))
     fields = {"successful_reruns": [chat.id], "success_count": 1, "failure_count": 0}
-    expect_fields(reply, "The rerun did not take the one call that was chosen.", fields)
+    reply.expect_fields("The rerun did not take the one call that was chosen.", fields)
     yield
     chat.expect_transcript("Rerunning the evals changed the transcript.")
 
 
-@RERUN.must(
-    "refusals",
+@RULES.must(
+    "rerun.refusals",
     "A rerun is 400 for a pending execution, with no calls chosen, or with any type but "
     "`eval_only`. It is 401 without both keys, and 404 for an unknown id.",
 )
@@ -267,9 +249,8 @@ def rerun_refusals(api: FutureAgi) -> None:
     api.require_consent()
     pending = api.own_chat().execution
     _skip_unless_served(api, pending.about("rerunCalls", {}))
-    with api.case():
-        request = pending.about("rerunCalls", _ALL_EVALS)
-        api.refused(request, "A rerun of a pending execution", 400, "pending")
+    too_early = pending.about("rerunCalls", _ALL_EVALS).called("A rerun of a pending execution")
+    api.each_refused([too_early], 400, "pending")
     table = [
         Bad("no type", {}, "rerun_type", "required"),
         Bad("an unknown type", _ALL_EVALS | {"rerun_type": "all"}, "rerun_type", "invalid_choice"),
@@ -277,6 +258,4 @@ def rerun_refusals(api: FutureAgi) -> None:
         Bad("no calls chosen", {"rerun_type": "eval_only"}),
         Bad("an unknown call", {"rerun_type": "eval_only", "call_execution_ids": [UNKNOWN_ID]}),
     ]
-    good = played_out(api).execution.about("rerunCalls", _ALL_EVALS)
-    _all_refused(api, good, table)
-    expect_unknown(api, good.but(ids={"test_execution_id": UNKNOWN_ID}), "an unknown id")
+    _all_refused(api, played_out(api).execution.about("rerunCalls", _ALL_EVALS), table)

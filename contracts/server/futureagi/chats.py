@@ -1,69 +1,73 @@
-"""The course of a chat: its history, and what may be sent when."""
+"""The course of a chat: its history, what comes back of messages, and what may be sent when."""
 
-from typing import NamedTuple
+import json
 
-from simmock.contracts.server.driver import ROUNDS_INTERLEAVED
-from simmock.contracts.server.exchanges import Broken, EndedEarly, Needs, expect, shown
+from simmock.contracts.invariants import futureagi as observed
+from simmock.contracts.invariants.exchanges import Broken, Reply, shown
+from simmock.contracts.invariants.futureagi import DEFECT, ECHO, HISTORY, history_of
+from simmock.contracts.server.driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE
 from simmock.contracts.server.futureagi.api import (
+    INITIATE,
+    TOOL_CALL,
     CallUnderTest,
     Execution,
     FutureAgi,
     message,
     turn,
 )
-from simmock.contracts.server.futureagi.messages import known_fields, tool_turn
-from simmock.contracts.server.rulebook import Group, Settling
+from simmock.contracts.server.trials import Needs, NeedsAnotherUser, Rulebook, Settling
+from simmock.mockserver.spec import Json
 
-CHATS = Group("chat")
+RULES = Rulebook()
 
-_DEFECT = "(quirk `send-fails-call`)"
+_METADATA = {"model": " m ", "unset": None, "nestedKey": [1, None, {"a_b": None}]}
 
 
-@CHATS.must(
-    "opening", "Initiate gives the user's first line as the whole history, and no `input_message`."
+def _tool_turn(api: FutureAgi) -> list[Json]:
+    second = TOOL_CALL | {"id": "call_2", "function": {"name": "note", "arguments": "not JSON"}}
+    return [
+        message(api.line(), "assistant", name="agent", tool_calls=[TOOL_CALL, second]),
+        message('{"found": true}', "tool", tool_call_id="call_1"),
+        message("noted", "tool", tool_call_id="call_2"),
+        message(api.line(), metadata=_METADATA),
+    ]
+
+
+@RULES.must(
+    "chat.opening",
+    "Initiate gives the user's first line as the whole history, and no `input_message`.",
+    HISTORY,
 )
 def opening(api: FutureAgi) -> None:
-    chat = api.chat()
-    reply = chat.initiate()
-    chat.expect_history(reply, "The first history is not just the opening line.")
+    reply = api.chat().initiate()
     if echoed := reply.get("result", dict).get("input_message"):
         raise Broken("Initiate has an `input_message`.", reply, "none", shown(echoed))
 
 
-@CHATS.must("user-role", "The simulated user's lines have the role `user`.")
+@RULES.provokes(observed.USER_ROLE)
 def user_role(api: FutureAgi) -> None:
     chat = api.chat()
-    for reply in (chat.initiate(), *chat.talk()):
-        roles = reply.each("result.output_message", str, "role")
-        last = reply.each("result.message_history", str, "role")[-1:]
-        expect(reply, "The user's line has another role.", ["user"] * len(roles), roles)
-        if any(reply.each("result.output_message", str, "content")):
-            expect(reply, "The history's last line has another role.", ["user"], last)
+    chat.initiate()
+    chat.talk()
 
 
-@CHATS.must(
-    "history-grows",
-    "Short of a new initiate, the history's user and agent text only grows: it holds the input "
-    "and ends with the output.",
-)
+@RULES.provokes(HISTORY)
 def history_grows(api: FutureAgi) -> None:
-    answered = False
+    answered = 0
     for chat in api.several_chats():
         chat.initiate()
-        for reply in chat.talk():
-            chat.expect_history(reply, "The history is not the chat so far.")
-            answered = True
+        answered += len(chat.talk())
     if not answered:
-        raise EndedEarly
+        raise NeedsAnotherUser
 
 
-@CHATS.must(
-    "earlier-turns",
+@RULES.must(
+    "chat.earlier-turns",
     "The agent's earlier turns come back as plain `assistant` text, with no tool messages.",
 )
 def earlier_turns(api: FutureAgi) -> None:
     chat = api.chat().open()
-    chat.say(*tool_turn(api))
+    chat.say(*_tool_turn(api))
     reply = chat.say()
     plain = [
         message(each["content"].strip(), speaker)
@@ -71,124 +75,117 @@ def earlier_turns(api: FutureAgi) -> None:
         for each in messages
         if each["role"] != "tool"
     ]
-    history = [
-        known_fields(each) | {"content": str(each.get("content")).strip()}
-        for each in reply.each("result.message_history", dict)[: len(plain)]
-    ]
-    expect(reply, "Earlier turns are not plain text.", plain, history)
+    history = [each | {"content": each["content"].strip()} for each in history_of(reply)]
+    reply.expect("Earlier turns are not plain text.", plain, history[: len(plain)])
 
 
-@CHATS.must("repeat-is-a-turn", "A repeated request is a new turn.")
+@RULES.must("chat.repeat-is-a-turn", "A repeated request is a new turn.", HISTORY)
 def repeat_is_a_turn(api: FutureAgi) -> None:
     chat, said = api.chat().open(), message(api.line())
     chat.say(said)
-    chat.expect_history(chat.say(said), "A repeated request was not a new turn.")
+    chat.say(said, what="A repeated send")
 
 
-@CHATS.must("isolated", "Chats that are interleaved do not leak into each other.")
+@RULES.must("chat.isolated", "Chats that are interleaved do not leak into each other.", HISTORY)
 def isolated(api: FutureAgi) -> None:
     chats = [api.chat(), api.own_chat()]
     chats += [chat for chat in chats[1].execution.calls if chat is not chats[1]][:1]
     for chat in chats:
-        chat.expect_history(chat.initiate(), "A new chat holds text of another.")
+        chat.initiate()
     if all(chat.ended for chat in chats):
-        raise EndedEarly
+        raise NeedsAnotherUser
     for chat in chats * ROUNDS_INTERLEAVED:
         if not chat.ended:
-            chat.expect_history(chat.say(), "Interleaved chats were mixed up.")
+            chat.say(what="A send between those of other chats")
 
 
-@CHATS.must("initiate-restarts", "Initiating again restarts the history.")
+@RULES.must("chat.initiate-restarts", "Initiating again restarts the history.", HISTORY)
 def initiate_restarts(api: FutureAgi) -> None:
     chat = api.chat().open()
     chat.say()
     if chat.ended:
-        raise EndedEarly
-    _expect_restart(chat, "A second initiate")
+        raise NeedsAnotherUser
+    chat.begin("A second initiate")
 
 
-@CHATS.must("initiate-revives", "Initiate revives a finished call while its execution is open.")
+@RULES.must(
+    "chat.initiate-revives",
+    "Initiate revives a finished call while its execution is open.",
+    HISTORY,
+)
 def initiate_revives(api: FutureAgi) -> None:
     for status in ("cancelled", "failed"):
         chat = api.chat()
         chat.set_status(status)
-        _expect_restart(chat, f"An initiate on a {status} call")
+        chat.begin(f"An initiate on a {status} call")
     if len(chat.execution.calls) > 1 and not api.users_never_leave:
         chat = api.chat()
         chat.finish()
-        _expect_restart(chat, "An initiate on a call that has ended")
+        chat.begin("An initiate on a call that has ended")
 
 
-def _expect_restart(chat: CallUnderTest, what: str) -> None:
-    chat.expect_history(chat.initiate(what), f"{what} did not restart the history.")
-    if not chat.ended:
-        reply = chat.say(what=f"{what} was accepted, but the next send")
-        chat.expect_history(reply, f"{what} left old turns in the history.")
-
-
-@CHATS.must("initiate-ignores-messages", "Messages that are sent with an initiate are ignored.")
+@RULES.must(
+    "chat.initiate-ignores-messages",
+    "Messages that are sent with an initiate are ignored.",
+    HISTORY,
+)
 def initiate_ignores_messages(api: FutureAgi) -> None:
     chat = api.chat()
-    reply = chat.initiate("An initiate with messages", messages=[message(api.line())])
-    chat.expect_history(reply, "Messages that came with an initiate are in the history.")
+    chat.play(chat.sending(INITIATE | turn(message(api.line()))), "An initiate with messages")
 
 
-@CHATS.must(
-    "send-before-initiate",
-    'A send on a call that was never initiated is 400 and harms nothing: "not running" in a '
-    f'pending execution, and "not ongoing" in a running one {_DEFECT}.',
-)
+@RULES.provokes(observed.SEND_UNOPENED, HISTORY)
 def send_before_initiate(api: FutureAgi) -> Settling:
-    chat, what = api.own_chat(), "A send before any initiate"
-    refused = [_refuse(chat, what, "pending", "not running")]
+    chat = api.own_chat()
+    refused = {chat: _refuse(chat, "A send before any initiate", "not running")}
     if len(chat.execution.calls) > 1:
-        running, never_initiated = Execution(api).chats(2)
+        running, chat = Execution(api).chats(2)
         running.initiate()
-        what = "A send on a call that was never initiated"
-        refused.append(_refuse(never_initiated, what, "pending", "not ongoing"))
-    yield from _expect_harmless(refused)
-    for chat, *_ in refused[1:]:
+        refused[chat] = _refuse(chat, "A send on a call that was never initiated", "not ongoing")
+    yield
+    for each, reply in refused.items():
+        _expect_harmless(each, reply, "pending")
+    if len(refused) > 1:
         chat.set_status("ongoing")
-        _refuse(chat, "A send on a call that was only set to `ongoing`", "ongoing")
-    for chat, what, *_ in refused:
-        chat.expect_history(chat.initiate(), f"{what} is in the history.")
+        api.send(chat.saying().called("A send on a call that was only set to `ongoing`"))
+    for each in refused:
+        each.initiate("An initiate after a refused send")
 
 
-@CHATS.must(
-    "send-after-end",
-    f"A send after `chat_ended` is 400, and the call stays `completed` {_DEFECT}.",
-)
+@RULES.provokes(observed.SEND_ENDED)
 def send_after_end(api: FutureAgi) -> Settling:
     chat = api.chat()
     chat.finish()
-    alone = len(chat.execution.calls) == 1
-    phrases = ["not running"] * alone + ["not ongoing", "already ended"]
-    yield from _expect_harmless([_refuse(chat, "A send after the end", "completed", *phrases)])
+    phrases = ["not ongoing", "already ended"]
+    if len(chat.execution.calls) == 1:  # its execution is over too
+        phrases.append("not running")
+    refused = _refuse(chat, "A send after the end", *phrases)
+    yield
+    _expect_harmless(chat, refused, "completed")
 
 
-@CHATS.must(
-    "send-after-patch",
-    f'A send on a call that was set to any status but `ongoing` is 400 with "not ongoing", and '
-    f"the status stays {_DEFECT}.",
-)
+@RULES.provokes(observed.SEND_PATCHED, HISTORY)
 def send_after_patch(api: FutureAgi) -> Settling:
-    def refuse_as(status: str, chat: CallUnderTest) -> _RefusedSend:
+    def refuse_as(status: str, chat: CallUnderTest) -> Reply:
         chat.set_status(status)
-        return _refuse(chat, f"A send on a call that was set to `{status}`", status, "not ongoing")
+        return _refuse(chat, f"A send on a call that was set to `{status}`", "not ongoing")
 
     chat = api.chat().open()
     for status in ("cancelled", "completed", "failed", "analyzing", "queued", "pending"):
         refuse_as(status, chat)
     chat.set_status("ongoing")
-    reply = chat.say(what="A send on a call that was set back to `ongoing`")
-    chat.expect_history(reply, "Refused sends are in the history.")
-    closed = [refuse_as(status, api.chat().open()) for status in ("cancelled", "completed")]
-    yield from _expect_harmless(closed)
+    chat.say(what="A send on a call that was set back to `ongoing`")
+    closed = {status: api.chat().open() for status in ("cancelled", "completed")}
+    refused = {status: refuse_as(status, chat) for status, chat in closed.items()}
+    yield
+    for status, chat in closed.items():
+        _expect_harmless(chat, refused[status], status)
 
 
-@CHATS.must(
-    "stays-ended",
-    f'Setting an ended call to `ongoing` does not reopen it: "already ended" {_DEFECT}.',
+@RULES.must(
+    "chat.stays-ended",
+    f'Setting an ended call to `ongoing` does not reopen it: "already ended" {DEFECT}.',
+    observed.SEND_ENDED,
 )
 def stays_ended(api: FutureAgi) -> None:
     chat = api.chat()
@@ -196,31 +193,83 @@ def stays_ended(api: FutureAgi) -> None:
         raise Needs("a dataset of 2 scenarios or more")
     chat.finish()
     chat.set_status("ongoing")
-    _refuse(chat, "A send on an ended call that was set to `ongoing`", "ongoing", "already ended")
+    _refuse(chat, "A send on an ended call that was set to `ongoing`", "already ended")
 
 
-class _RefusedSend(NamedTuple):
-    chat: CallUnderTest
-    what: str
-    status: str
-    """The call's, before it."""
-    text: str
+def _refuse(chat: CallUnderTest, what: str, *phrases: str) -> Reply:
+    return chat.api.refused(chat.saying(), what, 400, *phrases)
 
 
-def _refuse(chat: CallUnderTest, what: str, status: str, *phrases: str) -> _RefusedSend:
-    text = chat.api.line()
-    try:
-        chat.api.refused(chat.sending(turn(message(text))), what, 400, *phrases, code="invalid")
-    except Broken as broken:
-        if broken.reply.status == 500:
-            broken.message = f"{what} got 500 {_DEFECT}."
-        raise
-    return _RefusedSend(chat, what, status, text)
+def _expect_harmless(chat: CallUnderTest, refused: Reply, status: str) -> None:
+    what, text = refused.request.name, refused.request.fields()["messages"][0]["content"]
+    call = chat.reads(f"{what} changed the call's status {DEFECT}.", status=status)
+    if text in (transcript := shown(call.find("transcript"))):
+        raise Broken(f"{what} is in the transcript.", call, f"no {shown(text)}", transcript)
 
 
-def _expect_harmless(sends: list[_RefusedSend]) -> Settling:
-    yield
-    for chat, what, status, text in sends:
-        call = chat.reads(f"{what} changed the call's status {_DEFECT}.", status=status)
-        if text in (transcript := shown(call.find("transcript"))):
-            raise Broken(f"{what} is in the transcript.", call, f"no {shown(text)}", transcript)
+@RULES.provokes(ECHO)
+def echo(api: FutureAgi) -> None:
+    chat = api.chat().open()
+    for what, messages in {
+        "A turn as `user`": [message(api.line())],
+        "A turn as `assistant`": [message(api.line(), "assistant")],
+        "A turn with tools": _tool_turn(api),
+        "A lone tool result": [message("done", "tool", tool_call_id="call_1")],
+        "A turn with empty fields": [message(api.line(), name="", tool_calls=[], metadata={})],
+    }.items():
+        chat = chat.or_another()
+        with api.case():
+            chat.say(*messages, what=what)
+
+
+@RULES.must(
+    "messages.any-text", "Unicode, line breaks and long text come back unchanged.", ECHO, HISTORY
+)
+def any_text(api: FutureAgi) -> None:
+    chat = api.chat().open()
+    for what, text, is_escaped in [
+        ("Unicode in UTF-8", UNICODE, False),
+        ("Unicode in escapes", UNICODE, True),
+        ("Text of several lines", "One\n\n  two\r\n\tthree", True),
+        ("Long text", LONG_TEXT, True),
+    ]:
+        chat, body = chat.or_another(), json.dumps(turn(message(text)), ensure_ascii=is_escaped)
+        with api.case():
+            chat.play(chat.sending({}).but(body=body), what)
+            if not chat.ended:
+                chat.say(what=f"{what} was echoed, but the next send")
+
+
+@RULES.must("messages.trimmed", "Text is trimmed.", ECHO)
+def trimmed(api: FutureAgi) -> None:
+    padded = message(" \n Padded  text.\t ", name=" a ", tool_call_id=" b ")
+    api.chat().open().say(padded, what="Padded text")
+
+
+@RULES.should("messages.numbers", "A number is taken as text.", ECHO)
+def numbers(api: FutureAgi) -> None:
+    api.chat().open().say(message(42), message(0), what="A number for content")
+
+
+@RULES.must(
+    "messages.extras-dropped",
+    "Null and unknown fields of a message or tool call are dropped.",
+    ECHO,
+)
+def extras_dropped(api: FutureAgi) -> None:
+    text, extra = api.line(), {"bogus": 1}
+    nulls = dict.fromkeys(("name", "tool_call_id", "tool_calls", "metadata"))
+    sent = [message(text, **nulls), message(text, tool_calls=[TOOL_CALL | extra], **extra)]
+    reply = api.chat().open().say(*sent, what="A message with null and unknown fields")
+    if "bogus" in (echoed := shown(reply.find("result.input_message"))):
+        raise Broken("Unknown fields were echoed.", reply, "no `bogus`", echoed)
+
+
+@RULES.must("messages.metrics", "`metrics` takes its five keys, with any number or null.")
+def metrics(api: FutureAgi) -> None:
+    chat = api.chat().open()
+    every = {"latency": 120, "tokens": 30, "cost": 0.002, "duration": 1.5, "response_time": 0}
+    for given in (every, {"latency": None, "cost": -1}, None):
+        chat = chat.or_another()
+        with api.case():
+            chat.say(metrics=given, what=f"A send with the metrics {shown(given)}")

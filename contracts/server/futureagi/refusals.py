@@ -1,17 +1,10 @@
 """Bodies that must be refused, and what a refusal says and leaves behind."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from simmock.contracts.invariants import futureagi as observed
+from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, shown
 from simmock.contracts.server.driver import WRONG_KEY
-from simmock.contracts.server.exchanges import (
-    NOTHING,
-    Broken,
-    Probe,
-    expect,
-    expect_fields,
-    shown,
-)
 from simmock.contracts.server.futureagi.api import (
     INITIATE,
     TOOL_CALL,
@@ -20,9 +13,9 @@ from simmock.contracts.server.futureagi.api import (
     message,
     turn,
 )
-from simmock.contracts.server.rulebook import Group, Settling
+from simmock.contracts.server.trials import Rulebook, Settling
 
-REFUSALS = Group("refusals")
+RULES = Rulebook()
 
 
 class Bad(NamedTuple):
@@ -108,60 +101,57 @@ _BLANK_MESSAGES = {
 }
 
 
-def expect_refused(api: FutureAgi, request: Probe, subject: str, bad: Bad) -> None:
-    what = f"{subject} with {bad.about}"
-    reply = api.refused(request, what, 400, code=bad.code)
-    if bad.field:
-        expect_fields(reply, f"{what} does not name the field.", {"attr": bad.field})
-        texts = reply.find(f"details.{bad.field}")
-        if not (texts and isinstance(texts, list) and all(isinstance(t, str) for t in texts)):
-            wanted = f"`details.{bad.field}` as a list of texts"
-            raise Broken(f"{what} lacks its details.", reply, wanted, shown(reply.find("details")))
-
-
-def _all_refused(api: FutureAgi, subject: str, table: list[Bad]) -> None:
-    chat = api.chat().open()
+def expect_refused(api: FutureAgi, good: Probe, *table: Bad) -> None:
+    """The good request with each of the bad bodies."""
     for bad in table:
         with api.case():
-            expect_refused(api, chat.sending(bad.body), subject, bad)
-        if (
-            api.state.failures and api.state.failures[-1].reply.ok
-        ):  # that was a turn, and maybe the last
+            request = good.carrying(bad.body).having(bad.about, is_misshapen=True)
+            reply = api.send(request)
+            reply.expect_refused(400, code=bad.code)
+            if bad.field:
+                reply.expect_fields(f"{request.name} does not name the field.", {"attr": bad.field})
+                if not reply.each(place := f"details.{bad.field}", str):
+                    raise Broken(f"{request.name} lacks its details.", reply, f"texts in `{place}`")
+
+
+def _sends_refused(api: FutureAgi, subject: str, table: list[Bad]) -> None:
+    chat, failures = api.chat().open(), api.state.failures
+    for bad in table:
+        expect_refused(api, chat.saying().called(subject), bad)
+        if failures and failures[-1].reply.ok:  # that was a turn, and maybe the last
             chat = api.chat().open()
 
 
-def _with_bodies(api: FutureAgi) -> Iterator[Probe]:
-    return (request for request in api.one_of_each() if request.body)
+def _with_bodies(api: FutureAgi) -> list[Probe]:
+    return [request for request in api.one_of_each() if request.body]
 
 
-@REFUSALS.must("bad-message", "A send of the wrong shape is 400, and names the field at fault.")
+@RULES.provokes(observed.BAD_MESSAGE)
 def bad_message(api: FutureAgi) -> None:
-    _all_refused(api, "A send", _BAD_MESSAGES)
+    _sends_refused(api, "A send", _BAD_MESSAGES)
 
 
-@REFUSALS.must(
-    "bad-tool-call",
+@RULES.must(
+    "refusals.bad-tool-call",
     "A tool call is 400 unless `id`, `type`, `function.name` and `function.arguments` are text.",
 )
 def bad_tool_call(api: FutureAgi) -> None:
-    _all_refused(api, "A tool call", _BAD_TOOL_CALLS)
+    _sends_refused(api, "A tool call", _BAD_TOOL_CALLS)
 
 
-@REFUSALS.must("bad-status", "A PATCH is 400 unless it has one of the seven lower-case statuses.")
+@RULES.provokes(observed.BAD_STATUS)
 def bad_status(api: FutureAgi) -> None:
-    chat = api.chat()
-    for bad in _BAD_PATCHES:
-        with api.case():
-            expect_refused(api, chat.patching(bad.body), "A PATCH", bad)
+    expect_refused(api, api.chat().patch("pending"), *_BAD_PATCHES)
 
 
-@REFUSALS.must("no-messages", 'A send without messages is 400 with "Messages are required".')
+@RULES.must("refusals.no-messages", 'A send without messages is 400 with "Messages are required".')
 def no_messages(api: FutureAgi) -> None:
     _all_say(api, _NO_MESSAGES, "Messages are required")
 
 
-@REFUSALS.must(
-    "blank-message", 'Blank content is 400 with "Empty messages", even on a tool call or result.'
+@RULES.must(
+    "refusals.blank-message",
+    'Blank content is 400 with "Empty messages", even on a tool call or result.',
 )
 def blank_message(api: FutureAgi) -> None:
     _all_say(api, _BLANK_MESSAGES, "Empty messages")
@@ -169,71 +159,64 @@ def blank_message(api: FutureAgi) -> None:
 
 def _all_say(api: FutureAgi, bodies: dict[str, Any], phrase: str) -> None:
     chat = api.chat().open()
-    for about, body in bodies.items():
-        what = f"A send with {about}"
-        with api.case():
-            api.refused(chat.sending(body), what, 400, phrase, code="invalid")
+    sends = (chat.sending(body).having(about) for about, body in bodies.items())
+    api.each_refused(sends, 400, phrase, code="invalid")
 
 
-@REFUSALS.must(
-    "unknown-key", "An unknown key at the top level or in `metrics` is 400, before a bad value."
+@RULES.must(
+    "refusals.unknown-key",
+    "An unknown key at the top level or in `metrics` is 400, before a bad value.",
 )
 def unknown_key(api: FutureAgi) -> None:
     chat = api.chat().open()
-    extra = {"bogus": 1}
-    cases = [
-        (api.execute, Bad("an unknown key", extra)),
-        (chat.execution.batch, Bad("an unknown key", extra)),
-        (chat.sending, Bad("an unknown key", _with() | extra, "bogus")),
-        (chat.sending, Bad("a key in camelCase", {"initiateChat": True}, "initiateChat")),
-        (chat.sending, Bad("an unknown metric", _with() | {"metrics": extra})),
-        (chat.patching, Bad("an unknown key and status", {"status": "done"} | extra, "bogus")),
-        (chat.patching, Bad("an unknown key", {"status": "ongoing"} | extra, "bogus")),
-    ]
-    for build, bad in cases:
-        with api.case():
-            request = build(bad.body)
-            expect_refused(api, request, request.operation, bad)
+    extra, send, patch = {"bogus": 1}, chat.saying(), chat.patch("ongoing")
+    for good, bad in [
+        (api.execute({}), Bad("an unknown key", extra)),
+        (chat.execution.batch({}), Bad("an unknown key", extra)),
+        (send, Bad("an unknown key", _with() | extra, "bogus")),
+        (send, Bad("a key in camelCase", {"initiateChat": True}, "initiateChat")),
+        (send, Bad("an unknown metric", _with() | {"metrics": extra})),
+        (patch, Bad("an unknown key and status", {"status": "done"} | extra, "bogus")),
+        (patch, Bad("an unknown key", {"status": "ongoing"} | extra, "bogus")),
+    ]:
+        expect_refused(api, good, bad)
 
 
-@REFUSALS.must(
-    "bad-json", "A body that is no JSON object is 400, with `parse_error` if it is not JSON."
+@RULES.must(
+    "refusals.bad-json",
+    "A body that is no JSON object is 400, with `parse_error` if it is not JSON.",
 )
 def bad_json(api: FutureAgi) -> None:
-    bodies = [
-        Bad("JSON that is cut short", '{"status": ', code="parse_error"),
-        Bad("NaN", '{"metrics": {"latency": NaN}}', code="parse_error"),
-        *(Bad(f"the body `{body}`", body) for body in ("null", '"text"', "1", "[1]")),
-    ]
-    for request in _with_bodies(api):
-        for bad in bodies:
-            with api.case():
-                expect_refused(api, request.but(body=bad.body), request.operation, bad)
+    for good in _with_bodies(api):
+        cut_short = good.having("JSON that is cut short", body='{"status": ')
+        not_a_number = good.having("NaN", body='{"metrics": {"latency": NaN}}')
+        api.each_refused([cut_short, not_a_number], 400, code="parse_error")
+        bodies = ("null", '"text"', "1", "[1]")
+        api.each_refused([good.having(f"the body `{body}`", body=body) for body in bodies], 400)
 
 
-@REFUSALS.must("content-type", "A body is 415 unless it is labelled JSON, with or without charset.")
+@RULES.must(
+    "refusals.content-type", "A body is 415 unless it is labelled JSON, with or without charset."
+)
 def content_type(api: FutureAgi) -> None:
-    for request in _with_bodies(api):
-        for label in ("text/plain", "application/x-www-form-urlencoded", None):
-            with api.case():
-                what = f"{request.operation} labelled {f'`{label}`' if label else 'as nothing'}"
-                mislabelled = request.but(content_type=label)
-                api.refused(mislabelled, what, 415, code="unsupported_media_type")
-    chat = api.chat()
-    execute, batch = api.execute({}), Execution(api).batch({})
-    for request in (execute, batch, chat.sending(INITIATE), chat.patch("pending")):
-        labelled = request.but(content_type="application/json; charset=utf-8")
-        api.accepted(labelled, f"{request.operation} with a charset")
+    mislabelled = (
+        good.having(f"the label `{label}`" if label else "no label", content_type=label)
+        for good in _with_bodies(api)
+        for label in ("text/plain", "application/x-www-form-urlencoded", None)
+    )
+    api.each_refused(mislabelled, 415, code="unsupported_media_type")
+    chat, batch = api.chat(), Execution(api).batch({})
+    for good in (api.execute({}), batch, chat.initiating(), chat.patch("pending")):
+        api.accepted(good.having("a charset", content_type="application/json; charset=utf-8"))
 
 
 def _spoilt(good: Probe) -> list[Probe]:
     """The request in each form that is refused before it is looked at."""
-    assert good.body
     return [
         good.but(keys={}),
         good.but(keys=dict.fromkeys(FutureAgi.KEYS, WRONG_KEY)),
         good.but(content_type="text/plain"),
-        good.but(body=good.body[:-1] + (", " if good.body != "{}" else "") + '"bogus": 1}'),
+        good.carrying(good.fields() | {"bogus": 1}),
     ]
 
 
@@ -242,21 +225,24 @@ def _refuse_each(api: FutureAgi, requests: list[Probe]) -> None:
         api.refused(request, f"A bad {request.operation} request")
 
 
-@REFUSALS.must("chat-unharmed", "A refused send or initiate leaves the chat as it was.")
+@RULES.must(
+    "refusals.chat-unharmed",
+    "A refused send or initiate leaves the chat as it was.",
+    observed.HISTORY,
+)
 def chat_unharmed(api: FutureAgi) -> Settling:
     bodies = [*_BLANK_MESSAGES.values(), turn(), _with(role="system"), _calling(id="")]
     chat = api.chat().open()
     for _ in range(2):  # a restart shows only once there is a turn to lose
         chat = chat.or_another()
         _refuse_each(api, [*map(chat.sending, bodies), *_spoilt(chat.saying())])
-        _refuse_each(api, _spoilt(chat.sending(INITIATE)))
-        reply = chat.say(what="A send after refused ones")
-        chat.expect_history(reply, "Refused requests changed the history.")
+        _refuse_each(api, _spoilt(chat.initiating()))
+        chat.say(what="A send after refused ones")
     yield
     chat.expect_transcript("Refused requests changed the transcript.")
 
 
-@REFUSALS.must("call-unharmed", "A refused PATCH leaves the call as it was.")
+@RULES.must("refusals.call-unharmed", "A refused PATCH leaves the call as it was.")
 def call_unharmed(api: FutureAgi) -> Settling:
     chat = api.chat().open()
     for status in ("cancelled", "completed", "failed"):
@@ -267,7 +253,9 @@ def call_unharmed(api: FutureAgi) -> Settling:
     chat.say(what="A send after a refused PATCH")
 
 
-@REFUSALS.must("execution-unharmed", "A refused execute or batch starts and hands out nothing.")
+@RULES.must(
+    "refusals.execution-unharmed", "A refused execute or batch starts and hands out nothing."
+)
 def execution_unharmed(api: FutureAgi) -> None:
     untouched, execution = api.fetched(), Execution(api)
     _refuse_each(api, _spoilt(execution.batch({})) + _spoilt(api.execute({})))
@@ -275,5 +263,5 @@ def execution_unharmed(api: FutureAgi) -> None:
     execution.take(api.accepted(execution.batch({}), "A batch after refused ones"))
     execution.fetch_until_refused()
     usual = len(untouched.calls)
-    expect(execution.batches[-1], "Refused batches used up calls.", usual, len(execution.calls))
+    execution.batches[-1].expect("Refused batches used up calls.", usual, len(execution.calls))
     execution.reads("Refused requests changed the newest execution.", total_calls=usual)

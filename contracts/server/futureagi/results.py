@@ -3,17 +3,9 @@
 from math import ceil
 from statistics import mean
 
-from simmock.contracts.server.driver import UNKNOWN_ID, WRONG_KEY
-from simmock.contracts.server.exchanges import (
-    Broken,
-    Needs,
-    Probe,
-    Reply,
-    expect,
-    expect_fields,
-    shown,
-)
-from simmock.contracts.server.futureagi.access import expect_unknown
+from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
+from simmock.contracts.server.driver import UNKNOWN_ID
+from simmock.contracts.server.futureagi.access import expect_keys_needed, expect_unknown
 from simmock.contracts.server.futureagi.api import (
     MAX_CALLS,
     CallUnderTest,
@@ -23,27 +15,27 @@ from simmock.contracts.server.futureagi.api import (
 )
 from simmock.contracts.server.futureagi.executions import played_out
 from simmock.contracts.server.futureagi.refusals import Bad, expect_refused
-from simmock.contracts.server.rulebook import Group
+from simmock.contracts.server.trials import Needs, Rulebook
 
-RESULTS = Group("results")
+RULES = Rulebook()
 
 _PAGE_SIZE = 10
 _CALLS_SEARCHED = 50
 _LATENCY = 200
 
 
-@RESULTS.must("scenarios", "A run test's list of scenarios holds those that it executes.")
+@RULES.must("results.scenarios", "A run test's list of scenarios holds those that it executes.")
 def scenarios(api: FutureAgi) -> None:
     listed = api.listed_scenarios()
     executed = set(api.fetched().started.each("result.total_scenarios", str))
     if listed.find("next"):
         raise Needs(f"a dataset of at most {MAX_CALLS} scenarios")
     ids = sorted(listed.each("results", str, "id"))
-    expect(listed, "The list is not `total_scenarios`.", sorted(executed), ids)
+    listed.expect("The list is not `total_scenarios`.", sorted(executed), ids)
 
 
-@RESULTS.must(
-    "executions",
+@RULES.must(
+    "results.executions",
     "A run test's executions are listed newest first, each with a capitalised status, its "
     "`total_chats`, and the percentage that completed. `calls` is 0 until the execution completes, "
     "and then counts them all.",
@@ -72,14 +64,15 @@ def executions(api: FutureAgi) -> None:
     api.reads(listing, "A completed execution is listed wrongly.", fields)
 
 
-@RESULTS.must(
-    "calls", "An execution's page shows its status, and each call that was handed out with its own."
+@RULES.must(
+    "results.calls",
+    "An execution's page shows its status, and each call that was handed out with its own.",
 )
 def calls(api: FutureAgi) -> None:
     execution = Execution(api)
     page = execution.about("getExecution")
     fields = {"count": 0, "total_pages": 1, "status": "pending"}
-    expect_fields(api.if_served(page), "An execution with no calls reads wrongly.", fields)
+    api.if_served(page).expect_fields("An execution with no calls reads wrongly.", fields)
     [opened] = execution.chats(1)
     opened.open()
     wanted = {chat.id: "ongoing" if chat is opened else "pending" for chat in execution.calls}
@@ -87,14 +80,14 @@ def calls(api: FutureAgi) -> None:
     def check(reply: Reply) -> None:
         ids, statuses = (reply.each("results", str, field) for field in ("id", "status"))
         listed = sorted(zip(ids, statuses, strict=True))
-        expect(reply, "The page is not the execution's calls.", sorted(wanted.items()), listed)
-        expect_fields(reply, "The page has the wrong status.", {"status": "running"})
+        reply.expect("The page is not the execution's calls.", sorted(wanted.items()), listed)
+        reply.expect_fields("The page has the wrong status.", {"status": "running"})
 
     api.eventually(page, check)
 
 
-@RESULTS.must(
-    "pages",
+@RULES.must(
+    "results.pages",
     "A page holds ten calls unless `limit` says otherwise, and links to its neighbours with "
     "absolute URLs. A page past the end is empty, and a `limit` that is no number is 400.",
 )
@@ -109,9 +102,9 @@ def pages(api: FutureAgi) -> None:
     ids = [id_ for n in numbers for id_ in _page(execution, f"limit={limit}&page={n}", limit, n)]
     last = api.accepted(execution.about("getExecution"))
     wanted = sorted(chat.id for chat in execution.calls)
-    expect(last, "The pages do not hold each call once.", wanted, sorted(ids))
-    bad = Bad("a `limit` that is no number", None, "limit", "invalid")
-    expect_refused(api, execution.about("getExecution", query="limit=x"), "getExecution", bad)
+    last.expect("The pages do not hold each call once.", wanted, sorted(ids))
+    bad = Bad("a `limit` that is no number", NOTHING, "limit", "invalid")
+    expect_refused(api, execution.about("getExecution", query="limit=x"), bad)
 
 
 def _page(execution: Execution, query: str, limit: int, number: int) -> list[str]:
@@ -120,9 +113,9 @@ def _page(execution: Execution, query: str, limit: int, number: int) -> list[str
     count, ids = len(execution.calls), reply.each("results", str, "id")
     total = ceil(count / limit)
     fields = {"count": count, "total_pages": total, "current_page": number}
-    expect_fields(reply, "A page is numbered wrongly.", fields)
+    reply.expect_fields("A page is numbered wrongly.", fields)
     size = len(execution.calls[(number - 1) * limit : number * limit])
-    expect(reply, "A page holds the wrong number of calls.", size, len(ids))
+    reply.expect("A page holds the wrong number of calls.", size, len(ids))
     links = {"next": number < total} | ({"previous": number > 1} if ids else {})
     for name, is_due in links.items():
         link = reply.find(name)
@@ -132,7 +125,7 @@ def _page(execution: Execution, query: str, limit: int, number: int) -> list[str
     return ids
 
 
-@RESULTS.must("transcripts", "A run test's list of calls holds each chat's transcript.")
+@RULES.must("results.transcripts", "A run test's list of calls holds each chat's transcript.")
 def transcripts(api: FutureAgi) -> None:
     api.if_served(api.about("listCalls", "limit=1"))
     chat = api.own_chat().open()
@@ -155,8 +148,8 @@ def transcripts(api: FutureAgi) -> None:
     api.eventually(api.about("listCalls", query), check)
 
 
-@RESULTS.must(
-    "figures",
+@RULES.must(
+    "results.figures",
     "Once a chat has ended, `turn_count` is the number of the agent's turns, and `avg_latency_ms` "
     "the mean of the latencies that it reported.",
 )
@@ -171,17 +164,17 @@ def figures(api: FutureAgi) -> None:
         place = f"results.{ids.index(chat.id) if chat.id in ids else 0}"
         wanted = {"id": chat.id, "turn_count": len(latencies), "avg_latency_ms": mean(latencies)}
         fields = {f"{place}.{name}": value for name, value in wanted.items()}
-        expect_fields(reply, "A finished call has the wrong figures.", fields)
+        reply.expect_fields("A finished call has the wrong figures.", fields)
 
     api.eventually(page, check)
 
 
-@RESULTS.must("kpis", "An execution's KPIs count its calls, and the failed ones among them.")
+@RULES.must("results.kpis", "An execution's KPIs count its calls, and the failed ones among them.")
 def kpis(api: FutureAgi) -> None:
     execution = Execution(api)
     request = execution.about("getKpis")
     empty = dict.fromkeys(("total_calls", "failed_calls", "avg_turn_count"), 0)
-    expect_fields(api.if_served(request), "An execution with no calls has figures.", empty)
+    api.if_served(request).expect_fields("An execution with no calls has figures.", empty)
     execution.chats(1)[0].open().set_status("failed")
     counts = {"total_calls": len(execution.calls), "failed_calls": 1}
     api.reads(request, "The KPIs count wrongly.", counts)
@@ -199,16 +192,16 @@ def _play_with_latencies(chat: CallUnderTest) -> list[int]:
     return latencies
 
 
-@RESULTS.must(
-    "eval-summary",
+@RULES.must(
+    "results.eval-summary",
     "The eval summary is a list, even for an unknown `execution_id`. A malformed one is 400.",
 )
 def eval_summary(api: FutureAgi) -> None:
     api.if_served(api.about("getEvalSummary", f"execution_id={api.fetched().id}"))
     for query in ("", f"execution_id={UNKNOWN_ID}"):
         api.accepted(api.about("getEvalSummary", query)).get("result", list)
-    bad = Bad("a malformed `execution_id`", None, "execution_id", "invalid")
-    expect_refused(api, api.about("getEvalSummary", "execution_id=x"), "getEvalSummary", bad)
+    bad = Bad("a malformed `execution_id`", NOTHING, "execution_id", "invalid")
+    expect_refused(api, api.about("getEvalSummary", "execution_id=x"), bad)
 
 
 def _served_reads(api: FutureAgi) -> list[Probe]:
@@ -226,23 +219,14 @@ def _served_reads(api: FutureAgi) -> list[Probe]:
     return served
 
 
-def expect_keys_needed(api: FutureAgi, requests: list[Probe]) -> None:
-    missing = {f"only `{name}`": {name: value} for name, value in api.KEYS.items()}
-    api.refused_with_keys(requests, missing, "not_authenticated")
-    wrong = {f"a wrong `{name}`": {**api.KEYS, name: WRONG_KEY} for name in api.KEYS}
-    api.refused_with_keys(requests, wrong, "authentication_failed")
-
-
-@RESULTS.must("keys", "Each of these reads is 401 if either key is missing or wrong.")
+@RULES.must("results.keys", "Each of these reads is 401 if either key is missing or wrong.")
 def keys(api: FutureAgi) -> None:
     expect_keys_needed(api, _served_reads(api))
 
 
-@RESULTS.must("unknown-id", 'An unknown id is 404 with "not found".')
+@RULES.must("results.unknown-id", 'An unknown id is 404 with "not found".')
 def unknown_id(api: FutureAgi) -> None:
     for request in _served_reads(api):
         # The real server answers these two with 500 and 200, so neither is asked.
         if request.operation not in ("getExecution", "getExecutionTranscripts"):
-            with api.case():
-                unknown = request.but(ids=dict.fromkeys(request.ids, UNKNOWN_ID))
-                expect_unknown(api, unknown, "an unknown id")
+            expect_unknown(api, request)

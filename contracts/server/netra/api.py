@@ -1,29 +1,16 @@
 """Netra's operations, as its SDKs send and read them."""
 
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from simmock.contracts.server.driver import Driver
-from simmock.contracts.server.exchanges import (
-    NOTHING,
-    Broken,
-    EndedEarly,
-    Probe,
-    Reply,
-    shown,
-)
-from simmock.contracts.server.target import Target
+from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
+from simmock.contracts.invariants.netra import NetraObserver
+from simmock.contracts.server.driver import UNKNOWN_ID, Driver
+from simmock.contracts.server.trials import NeedsAnotherUser
 from simmock.mockserver.spec import Json
 
 RUN_NAME = "simmock check-server"
 TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736"
-
-
-def read_id(reply: Reply, place: str) -> str:
-    if not (value := reply.get(place, str)):
-        raise Broken(f"{reply.request.operation} gave an empty `{place}`.", reply, "an id", '""')
-    return value
 
 
 def answering(turn_id: str, text: Any, **fields: Any) -> Probe:
@@ -38,18 +25,30 @@ def closing(run_id: str, status: Any) -> Probe:
 
 class Netra(Driver):
     KEYS = {"x-api-key": "$NETRA_API_KEY", "Authorization": "Bearer $NETRA_API_KEY"}
-
-    def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
-        super().__init__(target, before_each)
-        self.dataset_id = target.dataset
+    OBSERVER = NetraObserver
 
     def connect(self) -> None:
+        self.dataset_id = self.target.dataset
         reply = self.first_contact(self.initializing())
         if reply.refused and self._find_by_name():
             reply = self.first_contact(self.initializing())
         if reply.refused:
             cause = f"The server cannot run a dataset with the id or name {self.target.dataset!r}"
             raise self.unusable(cause, reply)
+
+    def _tour(self) -> None:
+        self.send(self.initializing().but(keys={}))
+        self.send(self.initializing(datasetId=UNKNOWN_ID))
+        self.act_as_the_sdks()
+
+    def act_as_the_sdks(self) -> None:
+        run = NetraRun(self)
+        items = [item.open() for item in run.items[:2]]
+        for item in items:
+            item.answer()
+        for item in items:
+            self.accepted(item.reporting("postscript_failed" if item.stopped else "failed"))
+        run.close("completed" if len(items) == len(run.items) else "failed")
 
     def _find_by_name(self) -> bool:
         with suppress(Broken):
@@ -79,9 +78,8 @@ class NetraRun:
     def __init__(self, api: Netra, what: str = "", **fields: Any) -> None:
         self.api = api
         self.started = reply = api.accepted(api.initializing(**fields), what)
-        self.id = read_id(reply, "data.id")
-        places = [f"data.items.{index}" for index in range(len(reply.get("data.items", list)))]
-        self.items = [Item(self, place) for place in places]
+        self.id = reply.id("data.id")
+        self.items = [Item(self, place) for place in reply.places("data.items")]
         if not self.items:
             raise Broken("initializeRun gave no items.", reply, "an item for each scenario")
 
@@ -101,28 +99,26 @@ class NetraRun:
 class Item:
     def __init__(self, run: NetraRun, place: str) -> None:
         self.api, self.run, self.place = run.api, run, place
-        self.id = read_id(run.started, f"{place}.testRunItemId")
-        self.turn_ids: list[str] = []
+        self.id = run.started.id(f"{place}.testRunItemId")
+        self.turn_id = ""
         self.said: list[str] = []
         self.turn: Json = {}
         """The user's latest."""
         self.stopped = False
 
-    def opening(self, body: Any) -> Probe:
-        return Probe.to("firstTurn", body, run_id=self.run.id, item_id=self.id)
-
-    def patching(self, body: Any) -> Probe:
-        return Probe.to("updateItemStatus", body, run_id=self.run.id, item_id=self.id)
+    def opening(self) -> Probe:
+        return Probe.to("firstTurn", {}, run_id=self.run.id, item_id=self.id)
 
     def reporting(self, status: Any = "failed") -> Probe:
-        return self.patching({"status": status, "failureReason": "The task raised an error."})
+        body = {"status": status, "failureReason": "The task raised an error."}
+        return Probe.to("updateItemStatus", body, run_id=self.run.id, item_id=self.id)
 
     def answering(self) -> Probe:
         self.said.append(self.api.line())
-        return answering(self.turn_ids[-1], self.said[-1], sessionId="session-1")
+        return answering(self.turn_id, self.said[-1], sessionId="session-1")
 
-    def first_turn(self, what: str = "") -> Reply:
-        return self._hear(self.api.accepted(self.opening({}), what), "data")
+    def first_turn(self) -> Reply:
+        return self._hear(self.api.accepted(self.opening()), "data")
 
     def open(self) -> "Item":
         self.first_turn()
@@ -134,22 +130,18 @@ class Item:
 
     def answer(self, request: Probe | None = None, what: str = "") -> Reply:
         if self.stopped:
-            raise EndedEarly
+            raise NeedsAnotherUser
         reply = self.api.accepted(request or self.answering(), what)
-        decision = reply.get("data", dict).get("decision", "continue")  # as the SDKs read it
-        if decision not in ("continue", "stop"):
-            wanted = '"continue" or "stop"'
-            raise Broken("The SDKs know no such decision.", reply, wanted, shown(decision))
-        self.stopped = decision == "stop"
+        self.stopped = reply.find("data.decision") == "stop"
         return reply if self.stopped else self._hear(reply, "data.userMessages.0")
 
     def _hear(self, reply: Reply, place: str) -> Reply:
-        self.turn_ids.append(read_id(reply, f"{place}.turnId"))
+        self.turn_id = reply.id(f"{place}.turnId")
         reply.get(f"{place}.userMessage", str)
         self.turn = reply.get(place, dict)
         return reply
 
-    def talk(self) -> Iterator[Reply]:
+    def talk(self) -> list[Reply]:
         """Each answer until the user leaves, or is taken never to."""
         return self.api.turns(self.answer, lambda: self.stopped)
 

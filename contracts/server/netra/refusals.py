@@ -1,14 +1,12 @@
 """What a server is assumed to refuse. The SDKs work whether or not it does."""
 
-from collections.abc import Mapping
-
-from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID, WRONG_KEY
-from simmock.contracts.server.exchanges import Probe
+from simmock.contracts.invariants import netra as observed
+from simmock.contracts.invariants.exchanges import Probe
+from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID, WRONG_KEY, with_keys
 from simmock.contracts.server.netra.api import Netra, NetraRun, answering, closing
-from simmock.contracts.server.rulebook import Group, Settling
+from simmock.contracts.server.trials import Rulebook, Settling
 
-AUTH = Group("auth")
-REFUSALS = Group("refusals")
+RULES = Rulebook()
 
 _WRONG_KEYS = {"x-api-key": WRONG_KEY, "Authorization": f"Bearer {WRONG_KEY}"}
 
@@ -19,7 +17,7 @@ def _one_of_each(api: Netra) -> list[Probe]:
     return [
         api.initializing(),
         api.initializing("createRun"),
-        fresh.opening({}),
+        fresh.opening(),
         opened.answering(),
         opened.reporting(),
         closing(opened.run.id, "failed"),
@@ -29,87 +27,84 @@ def _one_of_each(api: Netra) -> list[Probe]:
     ]
 
 
-def _all_refused(api: Netra, attempts: Mapping[str, Mapping[str, str]]) -> None:
+def _every_operation(api: Netra) -> list[Probe]:
     adding = Probe.to("addDatasetItem", {"input": "Hi"}, dataset_id=UNKNOWN_ID)
-    creating = Probe.to("createDataset", {"name": SCRATCH_NAME})
-    api.refused_with_keys([*_one_of_each(api), creating, adding], attempts)
+    return [*_one_of_each(api), Probe.to("createDataset", {"name": SCRATCH_NAME}), adding]
 
 
-@AUTH.should("key-needed", "Every operation is refused without a key.")
+@RULES.provokes(observed.KEY_NEEDED)
 def key_needed(api: Netra) -> None:
-    _all_refused(api, {"no key": {}, "an empty `x-api-key`": {"x-api-key": ""}})
+    attempts = {"no key": {}, "an empty `x-api-key`": {"x-api-key": ""}}
+    api.provoke(with_keys(_every_operation(api), attempts))
 
 
-@AUTH.should("right-key", "Every operation is refused with a wrong key, in either header or both.")
+@RULES.should(
+    "auth.right-key", "Every operation is refused with a wrong key, in either header or both."
+)
 def right_key(api: Netra) -> None:
     alone = {f"only a wrong `{name}`": {name: value} for name, value in _WRONG_KEYS.items()}
-    _all_refused(api, {"a wrong key in both headers": _WRONG_KEYS} | alone)
+    attempts = {"a wrong key in both headers": _WRONG_KEYS} | alone
+    api.each_refused(with_keys(_every_operation(api), attempts))
 
 
-@AUTH.should(
-    "api-key-alone", "`x-api-key` is enough, as the SDKs send no more to Netra's own host."
+@RULES.should(
+    "auth.api-key-alone", "`x-api-key` is enough, as the SDKs send no more to Netra's own host."
 )
 def api_key_alone(api: Netra) -> None:
     keys = {"x-api-key": api.KEYS["x-api-key"]}
     api.accepted(api.initializing().but(keys=keys), "A run with only `x-api-key`")
 
 
-@REFUSALS.should("unknown-id", "An unknown dataset, run, item or turn is refused.")
+@RULES.should("refusals.unknown-id", "An unknown dataset, run, item or turn is refused.")
 def unknown_id(api: Netra) -> None:
-    cases = {
-        "initializeRun with an unknown dataset": api.initializing(datasetId=UNKNOWN_ID),
-        "agentResponse with an unknown turn": answering(UNKNOWN_ID, api.line()),
-    }
-    for request in _one_of_each(api):
-        for name in request.ids:
-            unknown = request.but(ids={**request.ids, name: UNKNOWN_ID})
-            cases[f"{request.operation} with an unknown `{name}`"] = unknown
+    cases = [
+        api.initializing(datasetId=UNKNOWN_ID).having("an unknown dataset"),
+        answering(UNKNOWN_ID, api.line()).having("an unknown turn"),
+    ]
+    for good in _one_of_each(api):
+        for name in good.ids:
+            cases.append(good.having(f"an unknown `{name}`", ids={**good.ids, name: UNKNOWN_ID}))
     item, other = api.item(), NetraRun(api)
     if item.id not in (each.id for each in other.items):  # ids may be numbered within each run
-        astray = item.opening({}).but(ids={"run_id": other.id, "item_id": item.id})
-        cases["firstTurn with an item of another run"] = astray
-    for what, request in cases.items():
-        with api.case():
-            api.refused(request, what)
+        astray = {"run_id": other.id, "item_id": item.id}
+        cases.append(item.opening().having("an item of another run", ids=astray))
+    api.each_refused(cases)
 
 
-@REFUSALS.should("bad-body", "A body is refused if it lacks a field or has an unknown status.")
+@RULES.provokes(observed.BAD_BODY)
 def bad_body(api: Netra) -> None:
     item = api.own_item().open()
-    cases = {
-        "A run with no `datasetId`": Probe.to("initializeRun", {"name": "x"}),
-        "An answer with no `turnId`": Probe.to("agentResponse", {"agentResponse": {}}),
-        "An answer that is not JSON": answering("x", "x").but(body='{"turnId'),
-        "An answer with no `agentResponse`": Probe.to(
-            "agentResponse", {"turnId": item.turn_ids[-1]}
-        ),
-        "An item's unknown status": item.reporting("bogus"),
-        "A run's unknown status": closing(item.run.id, "bogus"),
-    }
-    for what, request in cases.items():
-        with api.case():
-            api.refused(request, what)
+    cases = [
+        Probe.to("initializeRun", {"name": "x"}).having("no `datasetId`"),
+        Probe.to("agentResponse", {"agentResponse": {}}).having("no `turnId`"),
+        Probe.to("agentResponse", {"turnId": item.turn_id}).having("no `agentResponse`"),
+        answering("x", "x").having("a body that is not JSON", body='{"turnId'),
+        item.reporting("bogus").having("an unknown status"),
+        closing(item.run.id, "bogus").having("an unknown status"),
+    ]
+    api.provoke(each.but(is_misshapen=True) for each in cases)
 
 
-@REFUSALS.should("answer-twice", "A second answer to a turn is refused, and harms nothing.")
+@RULES.provokes(observed.ANSWER_TWICE)
 def answer_twice(api: Netra) -> Settling:
     item = api.item().open()
     again = item.answering()
     item.answer(again)
-    api.refused(again, "A second answer to one turn")
-    if not item.stopped:
-        yield
-        item.answer(what="The next answer after a refused one")
+    api.send(again.called("A second answer to one turn"))
+    yield
+    item.answer(what="The next answer after a refused one")
 
 
-@REFUSALS.should("answer-after-stop", "An answer after `stop` is refused.")
+@RULES.provokes(observed.ANSWER_STOPPED)
 def answer_after_stop(api: Netra) -> None:
     item = api.item()
     item.finish()
-    api.refused(item.answering(), "An answer after `stop`")
+    api.send(item.answering().called("An answer after `stop`"))
 
 
-@REFUSALS.should("answer-after-report", "An answer is refused once its item or run has failed.")
+@RULES.should(
+    "refusals.answer-after-report", "An answer is refused once its item or run has failed."
+)
 def answer_after_report(api: Netra) -> None:
     with api.case():
         item = api.item().open()
@@ -120,13 +115,13 @@ def answer_after_report(api: Netra) -> None:
     api.refused(item.answering(), "An answer after its run was closed")
 
 
-@REFUSALS.should("unharmed", "A refused request changes nothing.")
+@RULES.should("refusals.unharmed", "A refused request changes nothing.")
 def unharmed(api: Netra) -> Settling:
     item = api.own_item().open()
     strangers = [item.answering(), item.reporting(), closing(item.run.id, "failed")]
     for request in (
         *(each.but(keys=_WRONG_KEYS) for each in strangers),
-        answering(item.turn_ids[-1], "", agentResponse="text"),
+        answering(item.turn_id, "", agentResponse="text"),
         item.reporting("bogus"),
         closing(item.run.id, "bogus"),
     ):

@@ -2,52 +2,49 @@
 
 import json
 
+from simmock.contracts.invariants import netra as observed
+from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
+from simmock.contracts.invariants.observer import HAPPY_PATH
 from simmock.contracts.server.driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE, sample
-from simmock.contracts.server.exchanges import (
-    NOTHING,
-    Broken,
-    Needs,
-    Probe,
-    Reply,
-    expect,
-    expect_distinct,
-    expect_fields,
-    shown,
-)
-from simmock.contracts.server.netra.api import Item, Netra, NetraRun, answering, read_id
-from simmock.contracts.server.rulebook import Group, Settling
+from simmock.contracts.server.netra.api import Item, Netra, NetraRun, answering
+from simmock.contracts.server.trials import Needs, Rulebook, Settling
 
-RUNS = Group("run")
-ITEMS = Group("item")
-TURNS = Group("turn")
+RULES = Rulebook()
 
 _ITEMS_REPORTED = 30
 _ITEMS_PLAYED = 3
 _FAILURES = ("failed", "prescript_failed", "postscript_failed")
 
 
-@RUNS.must("ids", "Each run has a new id, and each of its items its own two ids.")
+@RULES.provokes(HAPPY_PATH)
+def happy_path(api: Netra) -> None:
+    api.act_as_the_sdks()
+
+
+@RULES.must("flow.every-item", "Each item can be answered after all have had their first turns.")
+def every_item(api: Netra) -> None:
+    for item in [item.open() for item in sample(NetraRun(api).items)]:
+        item.answer()
+
+
+@RULES.provokes(observed.RUN_IDS)
 def ids(api: Netra) -> None:
     first, second = api.item().run, NetraRun(api)
-    expect_distinct(second.started, "Two runs have one id.", [first.id, second.id])
-    for field in ("testRunItemId", "datasetItemId"):
-        given = [read_id(first.started, f"{item.place}.{field}") for item in first.items]
-        expect_distinct(first.started, f"Two items have one `{field}`.", given)
-    expect(second.started, "Two runs differ in size.", len(first.items), len(second.items))
+    second.started.expect("Two runs differ in size.", len(first.items), len(second.items))
 
 
-@RUNS.must("hooks", "A run takes a `context` and `lifecycleHooks`.")
+@RULES.must("run.hooks", "A run takes a `context` and `lifecycleHooks`.")
 def hooks(api: Netra) -> None:
     item = api.item()
     hook = {"configured": True, "name": "seed", "description": None}
-    scenario = read_id(item.run.started, f"{item.place}.datasetItemId")
+    scenario = item.run.started.id(f"{item.place}.datasetItemId")
     described = dict.fromkeys(("beforeAll", "beforeEach", "afterEach", "afterAll"), hook)
     per_item = {"items": [{"datasetItemId": scenario, "before": hook, "after": hook}]}
     NetraRun(api, "A run with hooks", context={"env": "ci"}, lifecycleHooks=described | per_item)
 
 
-@RUNS.must(
-    "close", "A run can be closed as `failed`, or as `completed` even if every item has failed."
+@RULES.must(
+    "run.close", "A run can be closed as `failed`, or as `completed` even if every item has failed."
 )
 def close(api: Netra) -> None:
     api.own_item().open().run.close("failed", "Closing a run as `failed`")
@@ -59,7 +56,7 @@ def close(api: Netra) -> None:
     run.close("completed", "Closing a run whose items had all failed")
 
 
-@RUNS.must("separate", "Closing one run leaves the others open.")
+@RULES.must("run.separate", "Closing one run leaves the others open.")
 def separate(api: Netra) -> Settling:
     closed, other = api.own_item().open(), api.item().open()
     closed.run.close("failed")
@@ -67,25 +64,21 @@ def separate(api: Netra) -> Settling:
     other.answer(what="An answer after another run was closed")
 
 
-@RUNS.must(
-    "older-sdks",
+@RULES.must(
+    "run.older-sdks",
     "If it is served, the older SDKs' single call gives every first turn, ready to be answered.",
+    observed.RUN_IDS,
+    observed.TURN_IDS,
 )
 def older_sdks(api: Netra) -> None:
     reply = api.if_served(api.initializing("createRun"))
-    read_id(reply, "data.id")
-    reply.each("data.userMessages", str, "userMessage")
-    for field in ("testRunItemId", "turnId"):
-        given = reply.each("data.userMessages", str, field)
-        expect_distinct(reply, f"Two first turns have one `{field}`.", given)
-    expect(
-        reply, "It gives the wrong number of first turns.", len(api.item().run.items), len(given)
-    )
+    given, wanted = reply.each("data.userMessages", str, "turnId"), len(api.item().run.items)
+    reply.expect("It gives the wrong number of first turns.", wanted, len(given))
     api.accepted(answering(given[-1], api.line()), "An answer to one of its first turns")
 
 
-@RUNS.should(
-    "traces", "If traces are served, JSON and protobuf are accepted with the Bearer key alone."
+@RULES.should(
+    "run.traces", "If traces are served, JSON and protobuf are accepted with the Bearer key alone."
 )
 def traces(api: Netra) -> None:
     keys = {"Authorization": api.KEYS["Authorization"]}
@@ -98,22 +91,23 @@ def traces(api: Netra) -> None:
     if not (served := [reply for reply in replies if not reply.missing]):
         raise Needs("a server that has /v1/traces or /telemetry/v1/traces")
     for reply in served:
-        if not reply.ok:
-            raise Broken("An export of traces was not accepted.", reply, "200", alone=True)
+        reply.expect_accepted()
 
 
-@ITEMS.must(
-    "first-turn",
+@RULES.must(
+    "item.first-turn",
     "Every item has a first turn with its own `datasetItemId`, by which the SDKs find its hooks.",
 )
 def first_turn(api: Netra) -> None:
     run = NetraRun(api)
     for item in sample(run.items):
-        same = {"data.datasetItemId": read_id(run.started, f"{item.place}.datasetItemId")}
-        expect_fields(item.first_turn(), "A first turn names another scenario.", same)
+        same = {"data.datasetItemId": run.started.id(f"{item.place}.datasetItemId")}
+        item.first_turn().expect_fields("A first turn names another scenario.", same)
 
 
-@ITEMS.must("report", "An item can be reported as failed before its first turn, or in mid-chat.")
+@RULES.must(
+    "item.report", "An item can be reported as failed before its first turn, or in mid-chat."
+)
 def report(api: Netra) -> None:
     for status in _FAILURES[:2]:
         api.accepted(api.item().reporting(status), f"`{status}` before the first turn")
@@ -121,14 +115,14 @@ def report(api: Netra) -> None:
     api.accepted(item.reporting(), "`failed` after the first turn")
 
 
-@ITEMS.must("report-after-stop", "A finished item still accepts `postscript_failed`.")
+@RULES.must("item.report-after-stop", "A finished item still accepts `postscript_failed`.")
 def report_after_stop(api: Netra) -> None:
     item = api.item()
     item.finish()
     api.accepted(item.reporting("postscript_failed"), "`postscript_failed` after `stop`")
 
 
-@ITEMS.must("independent", "When one item fails or stops, the others go on.")
+@RULES.must("item.independent", "When one item fails or stops, the others go on.")
 def independent(api: Netra) -> Settling:
     failing, other = NetraRun(api).some(2)
     failing.open()
@@ -136,37 +130,28 @@ def independent(api: Netra) -> Settling:
     api.accepted(failing.reporting())
     stopping, staying = NetraRun(api).some(2)
     staying.open()
-    list(stopping.open().talk())
+    stopping.open().talk()
     yield
     other.answer(what="An answer after another item had failed")
     staying.answer(what="An answer after another item had stopped")
 
 
-@TURNS.must(
-    "decision",
+@RULES.must(
+    "turn.decision",
     "Each answer gets `stop`, or `continue` with a next turn that can be answered in its turn.",
 )
 def decision(api: Netra) -> None:
     for _ in range(_ITEMS_PLAYED):
-        list(api.item().open().talk())
+        api.item().open().talk()
 
 
-@TURNS.must("unique-ids", "No `turnId` is given twice, across turns, items and runs.")
+@RULES.provokes(observed.TURN_IDS)
 def unique_ids(api: Netra) -> None:
-    items = _several_items(api)
-
-    def check(reply: Reply) -> None:
-        given = [turn_id for item in items for turn_id in item.turn_ids]
-        expect_distinct(reply, "A `turnId` was given twice.", given)
-
-    for item in items:
-        check(item.first_turn())
-    for item in items:
-        for reply in item.talk():
-            check(reply)
+    for item in [item.open() for item in _several_items(api)]:
+        item.talk()
 
 
-@TURNS.must("isolated", "Conversations that are interleaved do not leak into each other.")
+@RULES.must("turn.isolated", "Conversations that are interleaved do not leak into each other.")
 def isolated(api: Netra) -> None:
     items = _several_items(api)
     for item in items:
@@ -180,29 +165,29 @@ def _several_items(api: Netra) -> list[Item]:
     return [*NetraRun(api).items[:_ITEMS_PLAYED], api.item()]
 
 
-@TURNS.must("any-text", "An answer may be any text, with any session id or none.")
+@RULES.must("turn.any-text", "An answer may be any text, with any session id or none.")
 def any_text(api: Netra) -> None:
     item = api.item().open()
     texts = {"Unicode": UNICODE, "Text of several lines": "One\n\n  two", "Long text": LONG_TEXT}
     for what, text in texts.items():
         with api.case():
             item = item.or_another()
-            request = answering(item.turn_ids[-1], text, traceId="0" * 32)
-            assert request.body
-            in_utf8 = json.dumps(json.loads(request.body), ensure_ascii=False)
+            request = answering(item.turn_id, text, traceId="0" * 32)
+            in_utf8 = json.dumps(request.fields(), ensure_ascii=False)
             item.answer(request.but(body=in_utf8), what)
 
 
-@TURNS.should("empty-answer", "An empty, null or absent `message` is accepted.")
+@RULES.should("turn.empty-answer", "An empty, null or absent `message` is accepted.")
 def empty_answer(api: Netra) -> None:
     for what, text in (("An empty", ""), ("A null", None), ("An absent", NOTHING)):
         with api.case():
             item = api.item().open()
-            item.answer(answering(item.turn_ids[-1], text), f"{what} `message`")
+            item.answer(answering(item.turn_id, text), f"{what} `message`")
 
 
-@TURNS.must(
-    "attachments", "An attachment has a `fileName`, and an absolute URL that needs no credentials."
+@RULES.must(
+    "turn.attachments",
+    "An attachment has a `fileName`, and an absolute URL that needs no credentials.",
 )
 def attachments(api: Netra) -> None:
     offered = 0
