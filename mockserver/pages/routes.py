@@ -56,8 +56,8 @@ def dashboard(mock: Mock) -> Blueprint:
         (f"{_RUN}/<int:position>", "runs:one_conversation", _FORM),
     ):
         pages.add_url_rule(path, view.partition(":")[2], partial(show, view), methods=methods)
-    for path in _UNBIDDEN:
-        pages.add_url_rule(path, view_func=_nothing)
+    for number, path in enumerate(_UNBIDDEN):
+        pages.add_url_rule(path, f"unbidden{number}", lambda name: Response(status=204))
     return pages
 
 
@@ -91,7 +91,3 @@ def _explain(error: HTTPException) -> Response:
     from simmock.mockserver.pages.rendering import render
 
     return Response(render("error.html", error=error), error.code)
-
-
-def _nothing(name: str) -> Response:
-    return Response(status=204)

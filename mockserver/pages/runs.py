@@ -51,7 +51,9 @@ def one_run(site: Site, owner: int, run_id: str) -> str | Response:
     if request.method == "POST":
         site.summaries.forget_judge_failures(run)
         return redirect(f"{request.path}?{urlencode(place())}", 303)
-    alike = [each for each in workspace.runs.values() if each is not run and _is_alike(each, run)]
+    version = run.listing.id, run.listing.added_at  # runs from before an edit are not compared
+    others = (each for each in workspace.runs.values() if each is not run)
+    alike = [each for each in others if (each.listing.id, each.listing.added_at) == version]
     summaries = site.summaries.of([run, *alike[-_MOST_COMPARED:]])
     chats = run.all_chats()
     rows = {n: (chat, summaries[0].standings.get(chat, UNFINISHED)) for n, chat in chats.items()}
@@ -68,11 +70,6 @@ def one_run(site: Site, owner: int, run_id: str) -> str | Response:
         findings=Page(findings, 10, "findings"),
         refused=_refused({owner: workspace}, run),
     )
-
-
-def _is_alike(other: Run, run: Run) -> bool:
-    """An edit makes a new listing, so runs of other versions are not compared."""
-    return (other.listing.id, other.listing.added_at) == (run.listing.id, run.listing.added_at)
 
 
 def _pass_rates(summaries: list[RunSummary]) -> dict[str, PassRate]:
