@@ -15,6 +15,7 @@ from typing import Any, Self
 from simmock.mockserver.masking import MASK, masked, masked_url, masked_value, without_secrets
 
 IGNORED = "<ignored>"
+_COMPARED = 2000
 _SHOWN_LINES = 4
 _SHOWN_BEFORE, _SHOWN_WIDTH = 40, 140
 
@@ -104,12 +105,18 @@ def _lines(value: Any, place: str) -> Iterator[str]:
 
 
 def nearest(wanted: ModelRequest, recorded: Sequence[ModelRequest]) -> ModelRequest:
-    """The one with the fewest lines that differ, and then the fewest words."""
+    """The one with the fewest lines that differ, and then the most alike of them."""
     lines = set(wanted.lines)
     distances = [len(lines.symmetric_difference(each.lines)) for each in recorded]
     least = min(distances)
+
+    def likeness(request: ModelRequest) -> tuple[float, str]:
+        other = set(request.lines)
+        old, new = ("".join(sorted(each))[:_COMPARED] for each in (other - lines, lines - other))
+        return SequenceMatcher(None, old, new).quick_ratio(), request.digest
+
     closest = (each for each, far in zip(recorded, distances, strict=True) if far == least)
-    return min(closest, key=lambda each: (len(changed_words(each, wanted)), each.digest))
+    return max(closest, key=likeness)
 
 
 def changed_words(recorded: ModelRequest, wanted: ModelRequest) -> frozenset[str]:
