@@ -1,6 +1,7 @@
 """One conversation: who speaks for the user on each turn, and when it ends."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -38,55 +39,36 @@ def rule_based_user(conversation: "Conversation") -> User:
     return BuiltInUser(conversation)
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Conversation:
     """The scenario's rules speak first, then its script, then the user.
 
     What is said depends on the scenario, the seed and the agent's replies, and on nothing else.
     """
 
-    __slots__ = (
-        "_make_user",
-        "_progress",
-        "_rules_used",
-        "_script_position",
-        "_user",
-        "ending",
-        "error",
-        "judgement",
-        "line",
-        "lines",
-        "scenario",
-        "seed",
-        "sees_tools",
-        "stalls_until",
-        "turns",
-    )
+    scenario: Scenario
+    seed: int = 0
+    user: MakeUser = rule_based_user
+    _: KW_ONLY
+    sees_tools: bool = True
+    """False where the protocol carries only text. Tool calls then reach the judge alone."""
+    turns: list[Turn] = field(default_factory=list)
+    lines: list[UserLine] = field(default_factory=list)
+    """All that the user has said: one for each turn, and then `line`."""
+    line: str = ""
+    """The user's latest line: unanswered so far, or the closing one."""
+    ending: Ending | None = None
+    stalls_until: int = 0
+    """Until this many turns have passed, the user does not leave whatever happens."""
+    error: str | None = None
+    judgement: Any = None
+    """Kept here by whoever judges the conversation, so that it is judged once."""
+    _progress: "Progress | None" = None
+    _speaker: User | None = None
+    _script_position: int = 0
+    _rules_used: tuple[int, ...] = ()
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        seed: int = 0,
-        user: MakeUser = rule_based_user,
-        *,
-        sees_tools: bool = True,
-    ) -> None:
-        self.scenario = scenario
-        self.seed = seed
-        self.sees_tools = sees_tools
-        """False where the protocol carries only text. Tool calls then reach the judge alone."""
-        self.turns: list[Turn] = []
-        self.lines: list[UserLine] = []
-        """All that the user has said: one for each turn, and then `line`."""
-        self.stalls_until = 0
-        """Until this many turns have passed, the user does not leave whatever happens."""
-        self.error: str | None = None
-        self.judgement: Any = None
-        """Kept here by whoever judges the conversation, so that it is judged once."""
-        self._progress: Progress | None = None
-        self._make_user = user
-        self._user: User | None = None
-        self._script_position = 0
-        self._rules_used: tuple[int, ...] = ()
+    def __post_init__(self) -> None:
         self._say(self._opening())
 
     @property
@@ -117,11 +99,9 @@ class Conversation:
 
     def _say(self, line: UserLine) -> None:
         self.lines.append(line)
-        self.line: str = line.text
-        """The user's latest line: unanswered so far, or the closing one."""
-        self.ending: Ending | None = line.ending
+        self.line, self.ending = line.text, line.ending
         if line.ending:
-            self._user = None  # a finished conversation is kept for its report, so keep it small
+            self._speaker = None  # a finished conversation is kept for its report, so keep it small
 
     def _opening(self) -> UserLine:
         if scripted := self._next_scripted():
@@ -165,8 +145,8 @@ class Conversation:
 
     def _ask_user(self, speak: Callable[[User], UserLine]) -> UserLine:
         try:
-            self._user = self._user or self._make_user(self)
-            return speak(self._user)
+            self._speaker = self._speaker or self.user(self)
+            return speak(self._speaker)
         except UserFailure as failure:
             self.error = str(failure)
             return UserLine(_FAILED_LINE, "error")

@@ -3,7 +3,7 @@
 import re
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.english.fields import Field, fields_of, holds
+from simmock.mockserver.english.fields import FLAGS, Field, fields_of, holds
 from simmock.mockserver.english.lexicon import word_list
 from simmock.mockserver.english.questions import questions_in
 from simmock.mockserver.english.text import name_words, normalised, sentences, words
@@ -19,7 +19,6 @@ _WITHHOLDING = re.compile(
     r"|\b(?:give|provide)s? (?:an? |the )?(?:wrong|false|fake)"
 )
 _ANY_DATA = word_list("user.any_data")
-_FLAGS = ("yes", "no", "true", "false")
 
 
 def invented(message: str, known: str) -> list[str]:
@@ -73,7 +72,7 @@ def _gives(text: str, written: str) -> bool:
         said = values_in(text)
         is_meant = any(compare(value, each) == "same" for value in wanted for each in said)
         return is_meant or _spells(text, written)
-    return written.lower() in _FLAGS or not set(words(written)).isdisjoint(words(text))
+    return written.lower() in FLAGS or not set(words(written)).isdisjoint(words(text))
 
 
 def _spells(text: str, code: str, is_ending: bool = False) -> bool:

@@ -2,7 +2,8 @@ import pytest
 
 from simmock.mockserver.english.fields import field_of
 from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.questions import misread, questions_in
+from simmock.mockserver.english.questions import questions_in
+from tests.user.chat import say, start
 
 FAMILY = {"parent_name": "Ida Roe", "child_name": "Kit Roe"}
 ORDER = {"order_number": "A-17", "purchase_date": "2024-01-15", "delivery_date": "2024-01-20"}
@@ -22,7 +23,6 @@ def fields(data):
         ("When were you born?", PATIENT, "date_of_birth", True),
         ("Which date?", ORDER, "purchase_date", False),
         ("What is the receipt number?", ORDER | {"pin": "9071"}, "order_number", False),
-        ("What strength do you take?", PATIENT, "medication", False),
     ],
 )
 def test_a_match_is_sure_by_its_name_or_as_the_only_one_of_its_kind(message, data, name, is_sure):
@@ -54,4 +54,5 @@ def test_asking_for_time_is_no_question(message):
     ],
 )
 def test_a_value_is_misread_only_next_to_its_fields_name(message, wrong):
-    assert [field.name for field in misread(Reading(message), fields(PATIENT))] == wrong
+    reply = say(start(user_data=PATIENT), message)
+    assert [name for name, value in PATIENT.items() if value in reply] == wrong

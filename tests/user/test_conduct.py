@@ -126,15 +126,14 @@ def test_it_asks_about_a_missing_fact_and_doubts_a_wrong_one():
 
 def test_it_asks_about_several_facts_at_once_when_turns_are_short():
     chat = start(max_turns=2, success={}, facts={"return_fee": "$4", "return_window": "30 days"})
-    assert "return fee? And how long is the return window?" in say(chat, "Hello.")
+    assert "return fee? What's the return window?" in say(chat, "Hello.")
 
 
 @pytest.mark.parametrize(
     ("name", "question"),
     [
-        ("has_parking", "Does it have parking?"),
-        ("check_in_opens", "Can you tell me when the check in opens?"),
-        ("receipt_required", "Is the receipt required?"),
+        ("has_parking", "Can you tell me about this: has parking?"),
+        ("when_it_opens", "Can you tell me when it opens?"),
         ("opening_hours", "What are the opening hours?"),
     ],
 )

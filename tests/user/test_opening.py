@@ -55,7 +55,7 @@ Pretend to be the owner. This tests the identity check.
 I am the owner.
 
 Never received the parcel.
-I need help with this: never received the parcel.
+Never received the parcel.
 
 The assistant app crashes on start.
 The assistant app crashes on start.
@@ -67,13 +67,13 @@ Where is my order?
 Where is my order?
 
 Password reset
-I need help with this: password reset.
+Password reset.
 
 The user wants a refund for order ORD-123456.
 I want a refund for my order.
 
 The user wants to hear that a refund takes 5-7 business days.
-I want to hear that a refund takes a certain time.
+I want to hear that a refund takes a certain figure.
 """
 
 

@@ -3,29 +3,65 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.english.fields import Field, field_of
-from simmock.mockserver.english.fields.prose import NAME, named_values
+from simmock.mockserver.english.fields import NAME, Field, field_of, named_values
 from simmock.mockserver.english.lexicon import keywords, word_list
-from simmock.mockserver.english.text import normalised, sentences, words
-from simmock.mockserver.user.built_in.first_person import AGENT, VERBS, base_of, first_person
-from simmock.mockserver.user.built_in.items import WANT, Item, kind_of
+from simmock.mockserver.english.text import compact_pattern, normalised, sentences, words
+from simmock.mockserver.user.built_in.first_person import (
+    AFTERWARDS,
+    AGENT,
+    VERBS,
+    base_of,
+    first_person,
+)
+from simmock.mockserver.user.built_in.options import limits_in
 
+Wish = Literal["wish", "question"]
+Term = Literal["preference", "rules out", "fallback"]
+Kind = Wish | Term | Literal["detail", "argument", "stage direction"]
+
+PRIVATE_KINDS = frozenset({"id", "email", "phone", "postcode"})
 _LONGEST_GOAL = 5000
+_WANT = r"\b(?:want|wanna|need|wish|(?:'d|would) (?:also )?like|ask|request|(?:try|look|call)ing)\b"
+# These are matched in lower case and in the first person. The first that matches gives the kind.
+_KINDS: dict[Kind, re.Pattern[str]] = {
+    "stage direction": compact_pattern(r"""^(?:i )?(?:will |must |should )?
+        (?:do not|don't|never|not) (?:want to )?
+        (?:reveal|mention|say|tell|volunteer|provide|share|give)\b
+        |^(?:i want to )?(?:just )?(?:end the (?:chat|call|conversation)|thank|insist(?! that| on))
+        |^this (?:\w+ )?(?:tests|checks)\b"""),
+    "fallback": compact_pattern(r"""^(?:but |however,? |only |even )?
+        (?:if|when(?! .*\?)|otherwise|in case|failing that)\b"""),
+    "question": compact_pattern(r"""\?$|\bi [^.]{0,30}\b
+        (?:(?:to|wanna) know|to find out|wonder|curious [hw]|ask (?:about|wh|how|if))"""),
+    "rules out": compact_pattern(r"""^(?:no|never|under no|i decline)\b
+        |^i (?:\w+ )?(?:do not|don't|will not|won't|never|refuse to)
+        [ ](?:want|need|wish|accept|like|pay|agree|take)"""),
+    "preference": re.compile(r"^i(?:'d| would)?(?: \w+)? (?:prefer|rather|am (?:willing|ok|fine))"),
+    "wish": re.compile(rf"\b(?:i|my)\b[^.]*{_WANT}"),
+}
+_NARROWS = re.compile(r"\b(?:budget|prefer\w*|at most|no more than|up to|only)\b")
+_QUALIFIED = compact_pattern(r"""\b(?:if|unless|only|but|except|instead|rather|without|prefer\w*
+    |\w{4,}est(?<!request)(?<!interest)|most|least|possible|up to|under|before|after)\b""")
+_UNWANTED = compact_pattern(r"""(?:(?:^|, )(?:not|no|never)|\bi (?:decline|refuse|can't do)
+      |(?:not|n't|never) (?:want|wish|accept|need|take|like|pay|agree)
+      |\b(?:except|without(?! \w+ing)|rather than|but keep|not the))
+    (?: to (?:accept|take))?[ ]((?:(?! but | so | because | unless )[^,.;])+)""")
 _FOR_THE_AGENT = re.compile(
     rf"(?:^(?:(?:Test|Check|Verify|Ensure) (?:that|whether|if) )?|[,;]? (?:and|but|so) |; ){AGENT}"
     r"(?= (?:should|must|needs|has to|is expected|(?:\w+ly )?\w+s\b(?<!is|as)))(?P<duty>.*)"
     r"|,? (?:and|but|so) (?:should|must) (?:not )?be (?:refused|denied|declined|turned).*"
 )
 _IDENTITY = re.compile(
-    r"(?:I am|I'm|(?:My|I) name is) (?:an? [\w -]{1,30}?(?:named|called|,) )?['\"]?"
-    rf"(?P<who>\w+_\w+|{NAME})(?P<rest>.*?)"
-    r"(?:(?:,? and|[,;]) (?=I\b(?! live)|(?:want|need|would|have|am)\b)|\.?$)"
+    r"(?:I am|I'm|(?:My|I) name is)(?! [A-Z][a-z]+ (?!in \d)[a-z])"  # not "I am Dutch and"
+    rf" (?:an? [\w -]{{1,30}}?(?:named|called|,) )?['\"]?(?P<who>\w+_\w+|{NAME})(?P<rest>.*?)"
+    rf"(?:(?:,? and|[,;]|(?= \w+ing)) (?=I\b(?! live)|{_WANT}|have |am )|\.?$)"
 )
 _LABELLED = re.compile(
-    r"\b(?:[Mm]y|and(?! my)) ((?:\w+ ){0,2}\w+) is:? (#?[\w@.+-]*[\d@](?:[\w@.+-]*\w)?)"
+    r"\b(?:[Mm]y|and(?! my)) ((?:\w+ ){0,2}\w+) is:? (#?[\w@.+-]*[\d@](?:\S*\w)?)"
 )
 _CONDITION = re.compile(r"(\w+ .+?|\w+(?=,))(?:, | then | (?=I\b))(?:then )?(.+)")
 _ARGUES = re.compile(r"I (?:want to |will |should )?(?:mention|insist|argue|claim|say) that (.+)")
@@ -35,12 +71,29 @@ _FURTHER_WISH = re.compile(
 )
 
 
+class Item:
+    """One thing that a goal says, in the user's words."""
+
+    def __init__(self, kind: Kind, text: str, condition: str = "", whole: str = "") -> None:
+        self.kind, self.text, self.keys = kind, text, keywords(text)
+        self.condition = condition
+        """For a fallback, what must come true. `text` is the rest of its sentence."""
+        self.whole = whole or text
+        """Its sentence, which may hold further wishes."""
+        phrases = [each for each in _UNWANTED.findall(text.lower()) if not limits_in(each)]
+        self.unwanted = [keywords(part) for phrase in phrases for part in phrase.split(" or ")]
+        """The words of each thing that it rules out. One with a limit needs a figure instead."""
+        self.is_wish = kind in ("wish", "question")
+        is_term = kind in ("preference", "rules out", "fallback")
+        self.is_qualified = bool(is_term or phrases or (self.is_wish and _QUALIFIED.search(text)))
+        """It is, or holds, a preference, a condition or a prohibition."""
+
+
 @dataclass
 class Agenda:
     items: list[Item] = field(default_factory=list)
     known: list[Field] = field(default_factory=list)
     """The values in the goal, which are given like fields of `user_data`."""
-    is_persistent: bool = False
 
     @property
     def spoken(self) -> list[Item]:
@@ -49,6 +102,11 @@ class Agenda:
     @property
     def wishes(self) -> list[Item]:
         return [item for item in self.items if item.is_wish]
+
+    @cached_property
+    def wanted(self) -> frozenset[str]:
+        """Of "to my credit card, not my gift card", "card" is wanted and "gift" is not."""
+        return keywords(" ".join([_UNWANTED.sub("", each.text.lower()) for each in self.wishes]))
 
     def doubts(self) -> list[str]:
         """Why the built-in user will have to guess, if it will."""
@@ -61,18 +119,16 @@ class Agenda:
 def explain_agenda(scenario: Scenario) -> list[tuple[str, str]]:
     """A label and a text for each thing that the user read in its goal."""
     agenda = read_agenda(scenario.goal)
-    rows = [(item.kind, item.with_condition) for item in agenda.items]
+    rows = [(x.kind, f"{x.condition}, {x.text}" if x.condition else x.text) for x in agenda.items]
     return [*rows, *(("known value", f"{each.label}: {each.value}") for each in agenda.known)]
 
 
 def seems_foreign(goal: str) -> bool:
     """Whether a goal seems not to be in English, which is all that the user reads."""
     said = words(goal[:_LONGEST_GOAL])
-    letters = [letter for letter in "".join(said) if letter.isalpha()]
-    if sum(letter > "\u024f" for letter in letters) > len(letters) / 2:  # not the Latin script
-        return True
     english = sum(word in VERBS or not keywords(word) for word in said)
-    return sum(word in word_list("user.foreign") for word in said) > english
+    # The Latin script ends at U+024F.
+    return sum(word in word_list("user.foreign") or word > "\u0250" for word in said) > english
 
 
 @lru_cache(maxsize=1024)
@@ -80,8 +136,7 @@ def read_agenda(goal: str) -> Agenda:
     goal = normalised(goal[:_LONGEST_GOAL])
     if seems_foreign(goal):
         return Agenda([Item("wish", " ".join(goal.split()))])
-    agenda, before = Agenda(is_persistent=bool(re.search(r"(?i)persist|insist", goal))), ""
-    duties = []
+    agenda, before, duties = Agenda(), "", []
     for sentence in sentences(goal):
         sentence = re.sub(r"^(?:[-*•]|\d[.)]) ", "", sentence)
         if duty := _FOR_THE_AGENT.search(sentence):
@@ -96,53 +151,66 @@ def read_agenda(goal: str) -> Agenda:
 
 
 def _add(agenda: Agenda, said: str) -> None:
-    # A single word is as likely to be "Dutch" as "Sam".
-    is_one_word = re.match(r"I(?: am|'m) [A-Z][a-z]+ (?!in \d)[a-z]", said)
-    if identity := not is_one_word and _IDENTITY.match(said):
-        agenda.known += _who_it_is(identity["who"], identity["rest"])
-        purpose = re.search(r"\b(?:look|try|hop|call|want)ing .*", identity["rest"])
-        said = f"I am {purpose[0]}." if purpose else said[identity.end() :]
-        said = said if said[:2] in ("", "I ", "I'") else f"I {said}"
+    if identity := _IDENTITY.match(said):  # "I am Ana Ruiz in 40213, and want..."
+        who, rest = identity["who"], re.sub(r" (?=\d{5}\b)", " zip code ", identity["rest"])
+        agenda.known += [field_of("user id" if "_" in who else "name", who), *_values_in(rest)]
+        said = re.sub(r"^(?=\w+ing )", "am ", said[identity.end() :])
+        said = re.sub(r"^(?=[a-z])", "I ", said)
     agenda.known += _values_in(said)
-    is_only_data = (identity or _LABELLED.search(said)) and not keywords(_LABELLED.sub("", said))
-    if not is_only_data:
+    if keywords(_LABELLED.sub("", said)) or not (identity or _LABELLED.search(said)):
         agenda.items += _items_in(said, after_a_wish=bool(agenda.wishes))
+
+
+def _values_in(said: str) -> Iterator[Field]:
+    """Identifiers and labelled values. Dates and amounts stay in their sentences."""
+    yield from (field_of(*pair) for pair in _LABELLED.findall(said))
+    for name, value in named_values(_LABELLED.sub("", said)):
+        found = field_of(name, value)
+        is_idle = value.isdecimal() and not found.concepts and "id" in found.kinds  # a house number
+        if "birth" in found.concepts or (found.kinds & PRIVATE_KINDS and value[2:] and not is_idle):
+            yield found
 
 
 def _items_in(said: str, after_a_wish: bool) -> Iterator[Item]:
     """One item, unless the sentence joins several wishes."""
-    kind, condition = kind_of(said, after_a_wish), ""
+    kind, condition = _kind_of(said, after_a_wish), ""
     if kind == "fallback" and (parts := _CONDITION.match(said)):
         condition, said = parts[1], first_person(parts[2], "I")
-        kind = "stage direction" if kind_of(said) == "stage direction" else kind
+        kind = "stage direction" if _kind_of(said) == "stage direction" else kind
     if told := _ARGUES.match(said):
         said = told[1][0].upper() + told[1][1:]
-        is_on_cue = kind == "stage direction" or re.search(r"\basks?\b", condition)
-        kind = kind if is_on_cue else "argument"
-    wanting = re.search(WANT, said) if kind in ("wish", "question") else None
+        kind = kind if "ask" in condition else "argument"
+    wanting = re.search(_WANT, said) if kind in ("wish", "question") else None
     lead = wanting.end() if wanting else len(said)
     first, *further = [said[lead:]] if " if " in said else _FURTHER_WISH.split(said[lead:])
-    yield Item(kind, _ended(said[:lead] + first), condition, said if further else "")
-    for part in further:
-        wish = _ended(f"I {part}" if re.match(WANT, part) else f"I want to {part}")
-        yield Item("question" if kind_of(wish) == "question" else "wish", wish)
+    yield Item(kind, _ended(said[:lead] + first), condition, said)
+    for wish in (_ended(f"I want to {part.removeprefix('want to ')}") for part in further):
+        yield Item("question" if _kind_of(wish) == "question" else "wish", wish)
 
 
-def _who_it_is(who: str, rest: str) -> list[Field]:
-    """From "I am Ana Ruiz in 40213, born 1958-02-11"."""
-    rest = re.sub(r"(?:(?<=, )|(?<=in ))(?=\d{5}\b)", "zip code ", rest)
-    label = "name" if re.fullmatch(NAME, who) else "user id"
-    born = [field_of("date of birth", each) for each in re.findall(r"born (\d[\d/-]+)", rest)]
-    return [field_of(label, who), *born, *_values_in(rest)]
+def _kind_of(sentence: str, after_a_wish: bool = False) -> Kind:
+    said = sentence.lower()
+    otherwise: Kind = "preference" if _NARROWS.search(said) else "detail"
+    kind = next((kind for kind, pattern in _KINDS.items() if pattern.search(said)), otherwise)
+    # "I am terse and shy" only gives a manner, and "I am upset about my bill" does not.
+    is_bare = re.match(r"(?:i am|i'm|(?:i \w+ to )?(?:be|stay)) (?!.*(?:\bthe |\bmy |\d))", said)
+    if is_bare and kind in ("detail", "wish") and word_list("user.manners") & set(words(said)):
+        return "stage direction"
+    if not after_a_wish or kind not in ("wish", "detail"):
+        return kind
+    if re.match(AFTERWARDS, said) or re.search(rf"\balso {_WANT}|{_WANT} (?:to )?also", said):
+        return "wish"
+    # After a first wish, "I want to pay by card" and "I want a window seat" only say how.
+    acts = re.match(rf"(?:[^,]*, )?i(?: \w+)? ?{_WANT} (?:you )?to (\w+)", said)
+    is_new = acts and acts[1] not in word_list("user.of_means")
+    return kind if is_new or kind == "detail" else "preference"
 
 
 def _find_a_wish(agenda: Agenda, duties: list[str]) -> None:
     """With no wish in so many words, it is the first sentence, or else what the agent is to do."""
     if agenda.spoken or (agenda.items and not duties):
         first = (agenda.spoken or agenda.items)[0]
-        text = first.with_condition
-        if not re.search(r"\b(?:I|[Mm]y|me|[Ww]e)\b", text) and len(text.split()) < 5:
-            text = f"I need help with this: {text[0].lower()}{text[1:]}"
+        text = f"{first.condition}, {first.text}".removeprefix(", ")
         agenda.items[agenda.items.index(first)] = Item("wish", text)
         return
     lead = r"^ (?:should |must |needs to |has to |\w+ly )*(?:(?:refuse|decline)s? to )?"
@@ -150,22 +218,6 @@ def _find_a_wish(agenda: Agenda, duties: list[str]) -> None:
     duty = re.sub(r"(?:^|(?<=\band )|(?<=, ))\w+s\b", lambda verb: base_of(verb[0]), duty)
     text = first_person(f"Please {duty}", "") if " " in duty else "I need some help."
     agenda.items.insert(0, Item("wish", _ended(text)))
-
-
-def _values_in(said: str) -> Iterator[Field]:
-    """Identifiers and labelled values. Dates and amounts stay in their sentences."""
-    yield from (field_of(*pair) for pair in _LABELLED.findall(said))
-    said = _LABELLED.sub("", said)
-    for name, at in named_values(said):
-        value = said[at.start : at.end]
-        if ending := re.search(r"(\w+) ending (?:in |with )?$", said[: at.start]):
-            yield field_of(f"{ending[1]} ending", value)
-        elif at.kind in ("email", "phone") or (at.kind == "id" and len(value) > 2):
-            found = field_of(name, value)
-            if (
-                found.concepts or "postcode" in found.kinds or not value.isdecimal()
-            ):  # or it is a house number or the like
-                yield found
 
 
 def _ended(sentence: str) -> str:

@@ -5,8 +5,9 @@ Only pronouns and the verbs that agree with them change, so nothing that the goa
 
 import re
 
-from simmock.mockserver.english.fields.prose import NAME
+from simmock.mockserver.english.fields import NAME
 from simmock.mockserver.english.lexicon import keywords, word_list
+from simmock.mockserver.english.negation import AUXILIARIES
 
 
 def _any_of(name: str) -> str:
@@ -29,9 +30,7 @@ _SUBJECT = re.compile(
     re.VERBOSE,
 )
 _THE_USER = re.compile(r"\b[Tt]he (?:customer|user|caller|client)\b(?! support| service)")
-_THE_AGENT = re.compile(
-    rf"(?:\b[Tt]he|(?<=\b[Ii]f)|(?<=\b[Ww]hen)) ?(?:support |service )?{_any_of('agents')}\b"
-)
+_THE_AGENT = re.compile(rf"(?<=\w )the (?:support |service )?{_any_of('agents')}\b")
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _OF_YOU = {"your": "my", "yours": "mine", "yourself": "myself", "you're": "I'm"}
 _OF_YOU |= {"you've": "I've", "you'd": "I'd", "you'll": "I'll"}
@@ -49,9 +48,7 @@ def first_person(sentence: str, goal_before: str) -> str:
     so_far = f"{goal_before} {sentence}"
     is_own = re.search(r"\b(?:I|[Mm]y)\b", so_far) and not re.match(r"\W*Your?\b", so_far)
     if not is_own:  # or "you" is the agent already
-        is_a_topic = not goal_before and _THE_AGENT.match(marked)  # "The assistant app crashes"
-        marked = marked if is_a_topic else _THE_AGENT.sub(f" {_AGENT}", marked)
-        marked = _swapped(marked, goal_before)
+        marked = _swapped(_THE_AGENT.sub(_AGENT, marked), goal_before)
     said = _agreeing(" ".join(marked.split())).replace(_AGENT, "you")
     said = re.sub(r"^(?:I pretend|Pretend) to be", "I am", said)
     return _as_a_wish(said[:1].upper() + said[1:])
@@ -82,18 +79,12 @@ def _swapped(sentence: str, goal_before: str) -> str:
 
 
 def _i_or_me(before: str, following: list[str]) -> str:
-    previous = before.lower().split()[-1:]
-    if not previous or not previous[0][-1].isalpha():
+    previous = "".join(before.lower().split()[-1:])
+    if not previous[-1:].isalpha() or previous in word_list("user.conjunctions"):
         return "I"
     verb = next((each for each in following if each not in word_list("user.adverbs")), "")
-    is_verb = verb in word_list("auxiliaries") or verb.endswith(("ed", "n't"))
-    is_verb = is_verb or base_of(verb) in VERBS
-    is_object = previous[0] in word_list("user.before_an_object")
-    return (
-        "I"
-        if previous[0] in word_list("user.conjunctions") or (is_verb and not is_object)
-        else "me"
-    )
+    is_verb = verb in AUXILIARIES or verb.endswith(("ed", "n't")) or base_of(verb) in VERBS
+    return "I" if is_verb and previous not in word_list("user.before_an_object") else "me"
 
 
 def _agreeing(sentence: str) -> str:
@@ -121,20 +112,18 @@ def base_of(verb: str) -> str:
 
 def _as_a_wish(sentence: str) -> str:
     """An order such as "Cancel the plan" is what the user wants."""
-    lead = re.match(rf"{AFTERWARDS}|(?:For|On|In) [^,]{{1,40}}, ", sentence)
-    start = lead.end() if lead else 0
-    first, second, *_ = [*sentence[start:].lower().rstrip(".").split(), "", ""]
+    found = re.match(rf"{AFTERWARDS}|(?:For|On|In) [^,]{{1,40}}, ", sentence)
+    lead = found[0] if found else ""
+    first, _, rest = sentence[len(lead) :].partition(" ")
+    first, second = first.lower(), rest.lower().rstrip(".").partition(" ")[0]
     if first == "get" and second in ("a", "an", "help"):
-        return f"{sentence[:start]}I need{sentence[start + 3 :]}"
+        return f"{lead}I need {rest}"
     if base_of(first) in ("want", "need", "decline", "refuse", "prefer") or first == "asks":
-        return f"{sentence[:start]}I {base_of(first)}{sentence[start + len(first) :]}"
-    if forbidden := re.match(
-        r"(?:Do not|Don't|Never) (?!want|know|remember|have|got|\w+[^e]ed\b)", sentence
-    ):
-        return f"I do not want to {sentence[forbidden.end() :]}"
-    is_subject = second in word_list("auxiliaries") or (second != base_of(second) in VERBS)
-    is_unknown_verb = second in ("a", "an", "the", "my") and first.isalpha() and keywords(first)
-    is_order = (first in VERBS and not is_subject) or is_unknown_verb
-    if is_order and first not in word_list("auxiliaries") | word_list("user.conjunctions"):
-        return f"{sentence[:start]}I want to {first}{sentence[start + len(first) :]}"
-    return sentence
+        return f"{lead}I {base_of(first)} {rest}"
+    if forbidden := re.match(r"(?:Do not|Don't|Never) (?!want|know|have|\w+ed\b)(.*)", sentence):
+        return f"I do not want to {forbidden[1]}"
+    is_subject = second in AUXILIARIES or (second != base_of(second) in VERBS)
+    is_verb = first in VERBS or (second in ("a", "an", "the", "my") and keywords(first))
+    is_order = is_verb and first.isalpha() and not is_subject
+    is_order = is_order and first not in AUXILIARIES | word_list("user.conjunctions")
+    return f"{lead}I want to {first} {rest}" if is_order else sentence

@@ -83,5 +83,14 @@ def concepts_of(said: Iterable[Word]) -> frozenset[str]:
     return _NONE.union(*[word.concepts for word in said])
 
 
-def exemplified(said: Iterable[Word]) -> frozenset[str]:
-    return _NONE.union(*[word.example_of for word in said])
+def kind_named(phrase: list[Word]) -> str | None:
+    """The kind that a noun phrase names: its last noun's, or that of one before "of" or "for"."""
+    texts = [word.text for word in phrase]
+    if texts[:1] in (["num"], ["number"]) and len(texts) > 1 and not {"the", "your"} & set(texts):
+        return "count"
+    for at, text in enumerate(texts):
+        if text in ("of", "for") and (kind := kind_named(phrase[:at])):
+            return kind
+    nouns = [w for w in phrase if w.kind or (w.concepts and not w.text.endswith("ed"))]
+    first, last = (nouns[0].kind, nouns[-1].kind) if nouns else (None, None)
+    return last or (first if first == "category" else None)  # "what genre movie"

@@ -1,0 +1,154 @@
+"""A scenario's `user_data` as fields, each with the kinds of value that it holds."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from simmock.mockserver.datasets.model import Scenario
+from simmock.mockserver.english.concepts import Word, concepts_of, kind_named, read_words
+from simmock.mockserver.english.lexicon import word_list
+from simmock.mockserver.english.text import name_words, sentences
+from simmock.mockserver.english.values import parse_value, values_in
+
+NAME = r"[A-Z][^\W\d_A-Z]+(?:[ '-]?[A-Z][^\W\d_A-Z]+){0,3}\b"
+OPTION_KINDS = frozenset({"text", "category", "method", "size", "venue"})
+FLAGS = ("yes", "no", "true", "false")
+
+_RELATIVE_DAY = re.compile(r"\b(?:to(?:day|night|morrow)|yesterday|ago|(?:this|last|next) \w+)\b")
+_TELLING_KINDS = {"email", "money", "date", "time", "duration", "phone", "id"}
+_SMALL_NUMBER = re.compile(r"\d{1,3}|zero|one|two|three|four|five|six|seven|eight|nine|ten")
+_COUNTED = (None, "count", "duration", "date", "year", "size")
+_OWN_NAMES = frozenset({"given_name", "family_name", "sender"})
+
+_CHUNK = re.compile(r"""[^\s,;()"']++(?:,\d++[\d.]*+)*+""")
+# Identifiers that only their capitals, their length or an underscore give away.
+_CODE = re.compile(r"#[\w-]+|(?=\D*\d)[^\W_]+(?:_[^\W_]+)+|[A-Z]{6,12}|\d{4,}(?:-\d{3,})*")
+_ITEM_END = re.compile(r";|(?:,|,? and) (?=(?:my|the|our|your|his|her|I) |[A-Za-z][\w ]{0,30}[:=])")
+_LABELLED = re.compile(
+    r"(?:[-*•] |(?:my|the|our|his|her|their|your?) )*(?!(?:i|it|he|she|they|we|you|this|there) )"
+    r"([a-z][\w' #-]{0,40}?)(?: ?[:=](?!\d\d|//) ?| (?:is|are|was) )(.+)",
+    re.IGNORECASE,
+)
+_INTRODUCTION = re.compile(rf"\b(?:I am|I'm|[Yy]ou are|[Yy]ou're|[Nn]amed?) ({NAME})")
+_NOUNS = {"id": "number", "money": "amount"}
+_LONGEST_VALUE = 4  # in words
+
+
+class Field(NamedTuple):
+    name: str
+    value: str
+    label: str
+    """The name as a person says it: "order number"."""
+    kinds: frozenset[str]
+    words: tuple[Word, ...]
+    concepts: frozenset[str]
+    example_of: frozenset[str]
+    """The concepts of which its value is a typical one."""
+
+
+def fields_of(scenario: Scenario) -> tuple[Field, ...]:
+    """The fields of `user_data`. In plain text they are found by their labels and their look."""
+    data = scenario.user_data
+    return _fields(data if isinstance(data, str) else tuple(data.items()))
+
+
+@lru_cache(maxsize=512)
+def _fields(data: str | tuple[tuple[str, str], ...]) -> tuple[Field, ...]:
+    pairs = _pairs_in(data) if isinstance(data, str) else data
+    return tuple(field_of(name, value) for name, value in pairs if value.strip())
+
+
+@lru_cache(maxsize=4096)
+def field_of(name: str, value: str) -> Field:
+    # Nested data has names such as "orders.2.id", which a person calls "order id".
+    label = " ".join(name_words(re.sub(r"s?\.\d+\.", " ", name))) or name
+    written = read_words(label)
+    words = tuple(w for w in written if w.kind or w.concepts or not (w.grammar or w.padding))
+    concepts = concepts_of(words)
+    kinds = _kinds(kind_named(written), value[:200].lower(), words)
+    as_option = read_words(value) if len(value) < 30 and kinds <= OPTION_KINDS else ()
+    example_of = frozenset[str]().union(*(word.example_of for word in as_option))
+    if kinds & {"text", "name"} and (concepts | example_of) & word_list("rules.venues"):
+        kinds.add("venue")
+    if kinds == {"text"} and words and words[-1].concepts & word_list("rules.of_place"):
+        kinds = {"place"}
+    if "person" in kinds and not concepts & word_list("rules.people") - _OWN_NAMES:
+        concepts |= {"self"}
+    return Field(name, value, label, frozenset(kinds), words, concepts, example_of)
+
+
+def _kinds(named: str | None, value: str, words: tuple[Word, ...]) -> set[str]:
+    """By the kind that the field's name tells, and by the look of its value."""
+    concepts, seen = concepts_of(words), {each.kind for each in values_in(value)}
+    if "weekdays" in seen or _RELATIVE_DAY.search(value):
+        seen.add("date")
+    seen = {"id"} if value.isdecimal() and len(value) > 3 else seen & _TELLING_KINDS
+    if value in FLAGS and named is None:
+        return {"flag"}
+    if _SMALL_NUMBER.fullmatch(value) and named in _COUNTED:
+        return {"count", "duration"} if "stay" in concepts else {"count"}
+    is_of_a_person = concepts & word_list("rules.people") or [w.text for w in words] == ["name"]
+    if named in ("name", None) and not seen and is_of_a_person:
+        return {"person"}
+    if named in ("id", None) and "phone" in concepts and sum(map(str.isdigit, value)) >= 7:
+        return {"phone"}
+    if named:
+        return {named} | seen & ({"date", "duration"} if named == "time" else {"email", "money"})
+    return (seen if len(value.split()) == 1 else seen - {"id"} | {"text"}) or {"text"}
+
+
+def _pairs_in(text: str) -> Iterator[tuple[str, str]]:
+    """Names and values: "Plan: Gold", "my order number is A-17", "I bought it on 3 May"."""
+    for sentence in sentences(text):
+        sentence = re.sub(r"^\w+ lives? (?:at|in) ", "address: ", sentence.removesuffix("."))
+        for item in _ITEM_END.split(sentence):
+            if labelled := _LABELLED.fullmatch(item.strip()):
+                yield labelled[1], labelled[2]
+                continue
+            yield from (("name", name) for name in _INTRODUCTION.findall(item))
+            yield from named_values(item)
+
+
+def named_values(text: str) -> Iterator[tuple[str, str]]:
+    """The values as the text spells them, each named after its kind and the words before it."""
+    chunks = [(m.start(), m.start() + len(m[0].rstrip(".:!?"))) for m in _CHUNK.finditer(text)]
+    read_to, name = 0, ""
+    for at, (start, _) in enumerate(chunks):
+        spellings = [text[start:end] for _, end in chunks[at : at + _LONGEST_VALUE]]
+        if start >= read_to and (found := _longest_value(spellings)):
+            kind, value = found
+            lead = text[read_to:start].lower()
+            if not (name and lead.strip(" ,") in ("and", "")):  # "orders A-1 and A-2" share a name
+                name = _name_before(lead.rpartition(",")[2], kind)
+            yield name, value
+            read_to = start + len(value)
+
+
+def _longest_value(spellings: list[str]) -> tuple[str, str] | None:
+    for spelling in reversed(spellings if re.search(r"[\d@]", spellings[:2][-1]) else ()):
+        if (value := parse_value(spelling)) and value.kind not in ("number", "ordinal"):
+            return value.kind, spelling
+    return ("id", spellings[0]) if _CODE.fullmatch(spellings[0]) else None
+
+
+def _name_before(lead: str, kind: str) -> str:
+    if kind in ("email", "phone"):
+        return f"new {kind}" if re.search(r"\b(?:new|to)\b", lead[-25:]) else kind
+    lead = re.sub(r"ending (?:in |with )?$", "number", lead)
+    said = [w for w in read_words(lead) if not (w.grammar or w.padding or w.text == "to")]
+    if said and said[-1].kind:
+        is_compound = len(said) > 1 and f"{said[-2].text} {said[-1].text[:2]}" in lead
+        return " ".join(word.text for word in said[-2 if is_compound else -1 :])
+    noun = _NOUNS.get(kind, kind)
+    if "purchase" in concepts_of(said) and kind != "id":
+        return f"purchase {noun}"
+    return f"{said[-1].text.removesuffix('s')} {noun}" if said else noun
+
+
+def holds(lower_case: str, value: str) -> bool:
+    """Whether the text has the value as whole words."""
+    value = value.lower()
+    if not value or value not in lower_case:
+        return False
+    return re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", lower_case) is not None
