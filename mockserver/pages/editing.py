@@ -5,11 +5,10 @@ the file holds by then, and asks if somebody else has changed the same value.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from secrets import token_hex
 from typing import NamedTuple
 
-import msgspec
 from flask import redirect, request, url_for
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, Conflict, NotFound
@@ -17,15 +16,9 @@ from werkzeug.exceptions import BadRequest, Conflict, NotFound
 from simmock.mockserver.datasets.writing import json_data, json_text
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.garbage_collection import collector_paused
-from simmock.mockserver.pages import storing, versions
+from simmock.mockserver.pages import forms, storing, versions
 from simmock.mockserver.pages.fields import Data
-from simmock.mockserver.pages.forms import (
-    DatasetForm,
-    Mistakes,
-    ScenarioForm,
-    as_written,
-    in_our_names,
-)
+from simmock.mockserver.pages.forms import DatasetForm, Mistakes, ScenarioForm
 from simmock.mockserver.pages.identity import address_of, position_of
 from simmock.mockserver.pages.paging import place
 from simmock.mockserver.pages.rendering import render
@@ -38,24 +31,15 @@ _MOST_REMEMBERED = 500
 
 class _Opened(NamedTuple):
     form_id: str
-    owner: int
-    dataset_id: str
-    """Empty for a new dataset."""
     file_mark: str
+    """Empty for a new dataset."""
     address: str
     """Empty for a new scenario."""
     data: Data
 
-    def entry(self, site: Site) -> Entry | None:
-        """A dataset that was renamed in its file has another id, so the file comes first."""
-        own = [each for each in site.entries() if each.owner == self.owner]
-        same = [each for each in own if each.file_mark == self.file_mark]
-        return next(iter(same or (e for e in own if e.listing.id == self.dataset_id)), None)
-
-    def saved(self, site: Site, entry: Entry, address: str, data: Data) -> None:
+    def remember(self, site: Site, entry: Entry, address: str, data: Data) -> None:
         """Back leads to this form again, and sending it then goes on from this save."""
-        ids = (self.form_id, entry.owner, entry.listing.id, entry.file_mark)
-        site.saved_forms[self.form_id] = json_text([*ids, address, data])
+        site.saved_forms[self.form_id] = [self.form_id, entry.file_mark, address, data]
         if len(site.saved_forms) > _MOST_REMEMBERED:
             del site.saved_forms[next(iter(site.saved_forms))]
 
@@ -63,16 +47,13 @@ class _Opened(NamedTuple):
 def edit_dataset(site: Site, owner: int = NO_CLIENT, dataset_id: str = "") -> Response:
     if request.form.get("action") == "copy":  # a button on the dataset's page
         with _explained():
-            return redirect(
-                Draft(site, site.entry(owner, dataset_id)).save().announced("saved"), 303
-            )
-    opened = _opened(site, owner, dataset_id, None)
-    return _serve(site, DatasetForm(opened.data), opened)
+            copy = Draft(site, site.entry(owner, dataset_id)).save()
+        return redirect(copy.announced("saved"), 303)
+    return _serve(site, owner, dataset_id, None)
 
 
 def edit_scenario(site: Site, owner: int, dataset_id: str, address: str = "") -> Response:
-    opened = _opened(site, owner, dataset_id, address)
-    return _serve(site, ScenarioForm(opened.data), opened)
+    return _serve(site, owner, dataset_id, address)
 
 
 new_dataset, new_scenario = edit_dataset, edit_scenario
@@ -85,6 +66,8 @@ def undo(site: Site, owner: int, dataset_id: str) -> Response:
         raise Conflict("Nothing was undone, because the file has changed since that save.")
     with _explained():
         undone = storing.undo(site, entry, kept)
+    # A form that is sent again must make its change again.
+    site.saved_forms = {k: v for k, v in site.saved_forms.items() if entry.file_mark not in v}
     return redirect(undone.announced("undone", **place()) if undone else _deleted(), 303)
 
 
@@ -96,37 +79,48 @@ def restore(site: Site) -> Response:
     raise NotFound("This file is no longer among the deleted ones.")
 
 
-def _opened(site: Site, owner: int, dataset_id: str, address: str | None) -> _Opened:
-    if request.method == "POST":
-        try:
-            sent = request.form["opened"]
-            latest = site.saved_forms.get(json_data(sent)[0], sent)
-            return msgspec.json.decode(latest, type=_Opened)._replace(data=json_data(latest)[-1])
-        except (ValueError, LookupError, TypeError, RecursionError):
-            raise BadRequest("The form is incomplete. Open it again.") from None
-    if not dataset_id:
-        return _Opened(token_hex(), owner, "", "", "", {})
-    entry = site.entry(owner, dataset_id)
+def _open(site: Site, entry: Entry | None, address: str | None) -> _Opened:
+    if entry is None:
+        return _Opened(token_hex(), "", "", {})
     with _explained():
         draft = Draft(site, entry)
-    data = draft.header if address is None else {}
-    if address:
-        if (position := position_of(draft.dataset.scenarios, address)) is None:
-            raise NotFound("This scenario is no longer in its dataset.")
-        address, data = address_of(draft.dataset.scenarios, position), draft.scenarios[position]
-    return _Opened(token_hex(), owner, dataset_id, entry.file_mark, address or "", data)
+    if not address:
+        return _Opened(token_hex(), entry.file_mark, "", draft.header if address is None else {})
+    if (position := position_of(draft.dataset.scenarios, address)) is None:
+        raise NotFound("This scenario is no longer in its dataset.")
+    address = address_of(draft.dataset.scenarios, position)
+    return _Opened(token_hex(), entry.file_mark, address, draft.scenarios[position])
 
 
-def _serve(site: Site, form: DatasetForm | ScenarioForm, opened: _Opened) -> Response:
-    entry, action, status = opened.entry(site), request.form.get("action", "save"), 200
+def _sent(site: Site) -> _Opened:
+    with suppress(ValueError, RecursionError):
+        match json_data(request.form["opened"]):
+            case [str(form_id), str(), str(), dict()] as sent:
+                return _Opened(*site.saved_forms.get(form_id, sent))
+    raise BadRequest("The form is incomplete. Open it again.")
+
+
+def _serve(site: Site, owner: int, dataset_id: str, address: str | None) -> Response:
+    """The address is None for the dataset's own form."""
+    if request.method == "POST":
+        opened = _sent(site)
+        # A dataset that was renamed in its file has another id, so the file comes first.
+        found = [each for each in site.entries() if each.file_mark == opened.file_mark]
+        found += [e for e in site.entries() if (e.owner, e.listing.id) == (owner, dataset_id)]
+        entry = found[0] if found else None
+    else:
+        entry = site.entry(owner, dataset_id) if dataset_id else None
+        opened = _open(site, entry, address)
+    form = DatasetForm(opened.data) if address is None else ScenarioForm(opened.data)
+    action, status = request.form.get("action", "save"), 200
     try:
         if request.method == "POST" and action in ("save", "add", "delete"):
-            if opened.dataset_id and not entry:
+            if opened.file_mark and not entry:
                 raise Stale("This dataset was deleted. Restore it in another tab, and save again.")
             with collector_paused():
                 if isinstance(form, ScenarioForm):
-                    return redirect(_save_scenario(site, form, opened, entry, action), 303)
-                return redirect(_save_dataset(site, form, opened, entry, action), 303)
+                    return redirect(_save_scenario(site, form, opened, entry), 303)
+                return redirect(_save_dataset(site, form, opened, entry), 303)
         form.rearrange(action)
     except InputError as error:
         whole = [("", line) for line in str(error).splitlines()]
@@ -145,26 +139,21 @@ def _serve(site: Site, form: DatasetForm | ScenarioForm, opened: _Opened) -> Res
     return FormPage(html, status)
 
 
-def _save_dataset(
-    site: Site, form: DatasetForm, opened: _Opened, entry: Entry | None, action: str
-) -> str:
-    if entry and action == "delete":
-        storing.delete(entry)
-        site.folders.update(file.parent for file in [entry.dataset.source] if file)
+def _save_dataset(site: Site, form: DatasetForm, opened: _Opened, entry: Entry | None) -> str:
+    if entry and request.form.get("action") == "delete":
+        storing.delete(site, entry)
         return _deleted()
     draft = Draft(site, entry)
     draft.header = form.applied_to(draft.header)
     saved = draft.save()
-    opened.saved(site, saved, "", form.applied_to(opened.data))
-    return (
-        saved.announced("saved", **place()) if entry else saved.announced("created", "new_scenario")
-    )
+    opened.remember(site, saved, "", form.applied_to(opened.data))
+    if entry is None:
+        return saved.announced("created", "new_scenario")
+    return saved.announced("saved", **place())
 
 
-def _save_scenario(
-    site: Site, form: ScenarioForm, opened: _Opened, entry: Entry | None, action: str
-) -> str:
-    draft = Draft(site, entry)
+def _save_scenario(site: Site, form: ScenarioForm, opened: _Opened, entry: Entry | None) -> str:
+    draft, action = Draft(site, entry), request.form.get("action")
     scenarios = draft.dataset.scenarios
     # Once it has been saved, "add" would make a second one.
     is_new = not opened.address or (action == "add" and request.form["opened"] == json_text(opened))
@@ -176,18 +165,17 @@ def _save_scenario(
             raise Stale("This scenario has changed. Open it again, if you still want to delete it.")
         draft.remove_scenario(position)
         return draft.save().announced("removed", **place())
-    mine = form.applied_to(opened.data, draft.dataset.long_conversations)
-    scenario = mine
-    if not is_new:
-        scenario = form.applied_to(draft.scenarios[position], draft.dataset.long_conversations)
+    form.long_conversations = draft.dataset.long_conversations
+    scenario = form.applied_to(opened.data if is_new else draft.scenarios[position])
     names = {each.name for n, each in enumerate(scenarios) if n != position}
-    if (name := in_our_names(scenario).get("name")) in names:
+    if (name := forms.in_our_names(scenario).get("name")) in names:
         if action != "add":
             raise Mistakes([("name", "another scenario of this dataset has this name")])
-        scenario = as_written(scenario, {"name": storing.free_name(name, names)})
+        scenario = forms.as_written(scenario, {"name": storing.free_name(name, names)})
     draft.scenarios[position : position + 1] = [scenario]
     saved = draft.save()
-    opened.saved(site, saved, address_of(saved.dataset.scenarios, position), mine)
+    address = address_of(saved.dataset.scenarios, position)
+    opened.remember(site, saved, address, form.applied_to(opened.data))
     return saved.announced("saved", **place(), at=position, _anchor=f"s{position}")
 
 

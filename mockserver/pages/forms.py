@@ -226,6 +226,7 @@ class DatasetForm(Form):
 
 class ScenarioForm(Form):
     noun = "scenario"
+    long_conversations = False
     fields = {
         "name": Text("Name", "Leave it empty to have it numbered."),
         "goal": Text(
@@ -291,14 +292,14 @@ class ScenarioForm(Form):
         keys = [key for key in self.data if key not in shown]
         return [*keys, "the persona's traits"] if traits else keys
 
-    def applied_to(self, written: Data, long_conversations: bool) -> Data:
+    def applied_to(self, written: Data) -> Data:
         changes = self._changes()
         if list(changes.get("persona") or ()) == ["base"]:
             changes["persona"] = changes["persona"]["base"]
         old, mine, theirs = self.data, changed(self.data, changes), in_our_names(written)
         document = Document("", changed(mine, {"attachments": None}))  # those need the folder
         with suppress(GiveUp):
-            check_scenario(document, "unnamed", long_conversations)
+            check_scenario(document, "unnamed", self.long_conversations)
         self._refuse(document)
         if all(old.get(key) != theirs.get(key) or key not in old for key in ("name", "goal")):
             old = changed(old, {"goal": None})  # it may be another scenario, so let the person see

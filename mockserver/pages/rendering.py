@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from base64 import b64encode
 from datetime import UTC, datetime
 from functools import cache
@@ -56,6 +57,7 @@ def _environment() -> Environment:
         grouped="{:,}".format,
         moment=lambda at: at if isinstance(at, datetime) else datetime.fromtimestamp(at, UTC),
         result_of=lambda call: _written(call, "result"),
+        shell_words=lambda words: shlex.join(map(str, words)),
         shorten=shorten,
         with_numbers=with_numbers,
     )

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
     @property
     def file_mark(self) -> str:
-        return fingerprint(self.dataset.source or self.listing.id)
+        return fingerprint((self.owner, self.dataset.source or self.listing.id))
 
 
 class Site:
@@ -52,7 +52,7 @@ class Site:
         self.summaries = Summaries(mock)
         self.folders = {mock.settings.dataset_folder}
         """Where deleted files may be."""
-        self.saved_forms: dict[str, str] = {}
+        self.saved_forms: dict[str, list[Any]] = {}
         """What each form held when it was last saved, by its id."""
         self._numbers: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
         self._unused = count(1)

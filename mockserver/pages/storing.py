@@ -157,9 +157,10 @@ class Draft:
         return {key: data[key] for key in (*before, *(k for k in header if k != last), last)}
 
 
-def delete(entry: Entry) -> None:
+def delete(site: Site, entry: Entry) -> None:
     if entry.owner == NO_CLIENT and entry.dataset.source:
         versions.delete(entry.dataset.source)
+        site.folders.add(entry.dataset.source.parent)
     entry.catalog.remove(entry.listing)
 
 
@@ -167,7 +168,7 @@ def undo(site: Site, entry: Entry, kept: Path) -> Entry | None:
     """None if the write made the file. Either way, this can be undone in turn."""
     file, content = entry.dataset.source, _content_of(kept)
     if not (file and content):
-        delete(entry)
+        delete(site, entry)
         return None
     listing = _listing(file, content, _names_in_use(site, entry))
     versions.write(file, content, _content_of(file))

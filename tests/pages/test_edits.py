@@ -1,6 +1,7 @@
 """No edit is lost, whatever a person does with Back, an editor or a restart. In Chromium."""
 
 import json
+import shlex
 
 import pytest
 
@@ -58,38 +59,20 @@ def value(browser, selector):
     return browser.one(selector).get_property("value")
 
 
-def texts(browser, selector):
-    return [each.text for each in browser.all(selector)]
+def save_and_go_back(browser, meanwhile=lambda: None):
+    browser.save()
+    result = meanwhile()
+    browser.back()
+    assert not browser.execute_script("return window.left"), "the page is fetched again"
+    return result
 
 
-@pytest.fixture(params=["from its cache", "fetched again"])
-def save_and_go_back(request, browser):
-    def go(meanwhile=lambda: None):
-        is_fetched = request.param == "fetched again"
-        browser.save()
-        result = meanwhile()
-        if is_fetched:  # a new cookie clears such pages out of the cache
-            browser.execute_script("document.cookie = `other=${Math.random()}; path=/`")
-        browser.back()
-        assert (
-            browser.execute_script("const was = left; left = false; return was") is not is_fetched
-        )
-        return result
-
-    browser.execute_cdp_cmd("Page.enable", {})
-    script = browser.execute_cdp_cmd(
-        "Page.addScriptToEvaluateOnNewDocument", {"source": "left = false"}
-    )
-    yield go
-    browser.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
-
-
-def test_back_after_a_save_erases_nothing_that_an_editor_did(browser, serve_file, save_and_go_back):
+def test_back_after_a_save_erases_nothing_that_an_editor_did(browser, serve_file):
     api = serve_file(SHOP)
     edit(browser, api, 0)
     browser.fill("#goal", "Pay now.")
     changes = ("Pay now.", "Pay soon.", "friendly", "confused", "scenarios:\n", INSERTED)
-    on_disk = save_and_go_back(lambda: in_an_editor(api, *changes))
+    on_disk = save_and_go_back(browser, lambda: in_an_editor(api, *changes))
     fill(browser, "#behavior", "Tired.")
     browser.save()
     assert api.file.read_text() == on_disk.replace("Calm.", "Tired.")
@@ -98,25 +81,23 @@ def test_back_after_a_save_erases_nothing_that_an_editor_did(browser, serve_file
 @pytest.mark.parametrize(
     ("link", "field"), [("Edit", "#goal"), ("Add scenario", "#goal"), ("Edit dataset", "#name")]
 )
-def test_back_to_mend_a_typo(browser, serve_file, save_and_go_back, link, field):
+def test_back_to_mend_a_typo(browser, serve_file, link, field):
     api = serve_file(SHOP)
     open_first(browser, api, link)
     browser.fill(field, "Tpyo")
-    expected = save_and_go_back(api.file.read_text).replace("Tpyo", "Typo")
+    expected = save_and_go_back(browser, api.file.read_text).replace("Tpyo", "Typo")
     assert value(browser, field) == "Tpyo"
     browser.fill(field, "Typo")
     browser.save()
     assert ("Saved to" in browser.text, api.file.read_text()) == (True, expected)
 
 
-def test_back_to_mend_a_new_dataset_or_a_copy_makes_no_second_one(
-    browser, serve_file, save_and_go_back, folder
-):
+def test_back_to_mend_a_new_dataset_or_a_copy_makes_no_second_one(browser, serve_file, folder):
     api = serve_file("goal\nPay.\n", "plain.csv")
     for labels, field in ((["Edit"], "#goal"), (["Datasets", "New dataset"], "#name")):
         open_first(browser, api, *labels)
         browser.fill(field, "Tpyo")
-        save_and_go_back()
+        save_and_go_back(browser)
         browser.fill(field, "Typo")
         browser.save()
     saved = {d.name: [each.goal for each in d.scenarios] for d in load_datasets([folder])}
@@ -144,8 +125,9 @@ def test_a_conflict_shows_both_versions_and_takes_a_choice_for_each(
     on_disk = in_an_editor(api, goal, "Their goal.", behavior, "Their way.")
     for _ in range(2):  # until there is an answer
         browser.save()
-        assert texts(browser, ".clash pre") == ["My goal.", "Their goal.", "My way.", "Their way."]
+        assert browser.texts(".clash pre") == ["My goal.", "Their goal.", "My way.", "Their way."]
         assert api.file.read_text() == on_disk
+    assert browser.one("[value=mine]").size["width"] < 30
     browser.all("[value=mine]")[0].click()
     browser.all("[value=theirs]")[1].click()
     browser.save()
@@ -167,34 +149,35 @@ def test_saving_as_a_new_scenario_keeps_what_the_form_does_not_show(
     assert mine.name == ("pay" if is_deleted else "pay copy")
 
 
-def test_a_deleted_scenario_comes_back_with_its_comment_also_after_a_restart(browser, tmp_path):
-    (file := tmp_path / "plain.yaml").write_text(SHOP)
-    with serving(file) as api:
-        edit(browser, api, 0)
-        browser.press("Delete scenario")
-        without = file.read_text()
-        assert "pay" not in without
-        browser.press("Undo")
-        assert (file.read_text(), texts(browser, "article .name")) == (SHOP, ["pay", "scenario-2"])
-        browser.press("Redo")
-        assert file.read_text() == without
-    with serving(file) as api:
-        open_first(browser, api, "Undo the last change")
-        assert file.read_text() == SHOP
+def test_a_deleted_scenario_comes_back_also_after_a_restart(browser, serve, serve_file):
+    api = serve_file(SHOP)
+    edit(browser, api, 0)
+    browser.press("Delete scenario")
+    without = api.file.read_text()
+    assert "pay" not in without
+    browser.press("Undo")
+    assert (api.file.read_text(), browser.texts("article .name")) == (SHOP, ["pay", "scenario-2"])
+    browser.press("Redo")
+    assert api.file.read_text() == without
+    open_first(browser, serve(*load_datasets([api.file])), "Undo the last change")
+    assert api.file.read_text() == SHOP
 
 
 def test_the_form_says_how_to_have_a_new_dataset_after_a_restart(browser, tmp_path):
-    write(tmp_path / "plain.json", scripted())
-    with serving("plain.json") as api:
+    write(tmp_path / "my shop.json", scripted())
+    with serving("my shop.json") as api:
         browser.get(api.url)
         browser.press("New dataset")
-        command = texts(browser, ".note.warn code")[-1].split()
+        command = shlex.split(browser.texts(".note.warn code")[-1])
         browser.fill("#name", "kept")
         browser.save()
+    with serving("my shop.json") as api:
+        api.process.stderr.readline()
+        assert "saved datasets in simmock-datasets" in api.process.stderr.readline()
     assert command[:2] == ["simmock", "serve"]
     with serving(*command[2:]) as api:
         browser.get(api.url)
-        assert texts(browser, "a.name") == ["kept", "plain"]
+        assert browser.texts("a.name") == ["kept", "plain"]
         browser.press("New dataset")
         assert not browser.all(".note.warn")
 
@@ -294,4 +277,4 @@ def test_a_filter_finds_a_name_or_an_id_and_not_a_bit_of_each(browser, serve):
     for words in ("shipping 15", "15", wanted, wanted[:8].upper()):
         browser.fill("#q", words)
         browser.press("Filter")
-        assert texts(browser, "a.name") == ["shipping 15"]
+        assert browser.texts("a.name") == ["shipping 15"]

@@ -189,6 +189,14 @@ def test_undo_takes_back_each_kind_of_write(serve, visit, folder):
     assert kept == [".gitignore", "before", "before", "deleted"]
 
 
+def test_a_form_makes_its_change_again_after_an_undo(serve_file, visit):
+    api = serve_file(SHOP)
+    form = visit(api).follow("plain").follow("Edit")
+    assert "is undone" in form.submit(goal="Go.").submit().text
+    form.submit(goal="Go.")
+    assert api.file.read_text(encoding="utf-8") == SHOP.replace("Pay.", "Go.")
+
+
 def test_undo_erases_no_later_change_and_takes_no_name_back(serve_file, visit):
     api = serve_file(SHOP)
     page = visit(api).follow("plain").follow("Edit dataset").submit(name="renamed")
@@ -233,15 +241,6 @@ def test_work_outlives_a_bare_serve(visit, folder):
         assert visit(api).follow("kept").texts("article > .text") == ["Pay."]
         visit(api).submit()
     assert names(folder) == ["gone", "kept"]
-
-
-def test_serving_a_file_again_says_where_the_new_datasets_are(visit, folder, tmp_path):
-    file = write(tmp_path / "plain.json", scripted())
-    with serving(file) as api:
-        visit(api, NEW).submit(name="kept")
-    with serving(file) as api:
-        api.process.stderr.readline()
-        assert "saved datasets in simmock-datasets" in api.process.stderr.readline()
 
 
 def test_saved_is_not_said_of_what_a_reload_replaced(visit, tmp_path):

@@ -245,7 +245,7 @@ def test_two_peoples_changes_to_one_table_are_both_kept(serve_file, visit):
     assert api.file.read_text() == "- situation: Go.\n  facts: {fee: 2, day: June}\n"
 
 
-@pytest.mark.parametrize("opened", ["", "[]", "[[]]", '["a", 0, "", "", "", 1]'])
+@pytest.mark.parametrize("opened", ["", "[]", "[[]]", '["a", "", "", 1]'])
 def test_a_form_that_lost_what_it_was_opened_with_is_refused(api, visit, opened):
     assert visit(api).follow("plain").follow("Edit").submit(opened=opened).status == 400
 
