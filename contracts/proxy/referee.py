@@ -1,7 +1,6 @@
 """Saying which side broke which rule, over all the traffic of one proxy."""
 
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from simmock.contracts.proxy.watching import OTHER_PATHS, TrafficSoFar, WatchedR
 from simmock.contracts.reporting import CheckReport, Policy
 from simmock.mockserver import rules as client
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.masking import masked_url
+from simmock.mockserver.masking import masked_url, secrets_in_environment
 from simmock.mockserver.printable import counted, listed
 from simmock.mockserver.reports.rules import COMMAND_SUCCEEDS, SOMETHING_RUNS
 from simmock.mockserver.rules import Finding
@@ -26,7 +25,6 @@ MOST_CHATS = 200_000
 """Above this, the oldest run is judged as it stands, and forgotten."""
 
 _SAVE_SECONDS = 2
-_KEY_VARIABLE = re.compile(r".*_(API|SECRET)_KEY")
 
 
 class Referee:
@@ -36,9 +34,7 @@ class Referee:
         self._recorder = Recorder(record) if record else None
         self._next_save = 0.0
         self._so_far = TrafficSoFar(self._recorder)
-        for name, value in os.environ.items():
-            if _KEY_VARIABLE.fullmatch(name):
-                self._so_far.hide(value)
+        self._so_far.hide(secrets_in_environment(os.environ))
 
     def watch(self, request: HttpMessage) -> WatchedRequest:
         with self._so_far.lock:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, wraps
 from threading import Lock
 from typing import Any, Concatenate, ParamSpec
@@ -19,7 +19,7 @@ from simmock.mockserver import rules as client
 from simmock.mockserver.addresses import UUID_PATTERN
 from simmock.mockserver.gateway.auth import Security
 from simmock.mockserver.gateway.bodies import BodyCheck, parse_json
-from simmock.mockserver.masking import masked, masked_url
+from simmock.mockserver.masking import masked, masked_url, secrets_in_body, secrets_in_headers
 from simmock.mockserver.platforms import PLATFORMS
 from simmock.mockserver.platforms.futureagi.calls import sent_messages
 from simmock.mockserver.platforms.unserved import is_unserved
@@ -75,10 +75,10 @@ class TrafficSoFar:
         self.may_have_given_bad_ids = False
         """Once the server has, a wrong id in a request may only be what the client was given."""
 
-    def hide(self, key: str) -> None:
-        if key:
-            self.keys[key] = None
-        if len(self.keys) > _MOST_KEYS:
+    def hide(self, keys: Iterable[str]) -> None:
+        for key in filter(None, keys):
+            self.keys[key] = self.keys.pop(key, None)  # one that is in use is the last to go
+        while len(self.keys) > _MOST_KEYS:
             del self.keys[next(iter(self.keys))]
 
     def tested(self, *tested: Rule) -> None:
@@ -136,16 +136,14 @@ class WatchedRequest:
         so_far, headers, operation = self.so_far, self._request.headers, self._operation
         self._traffic = so_far.operations[operation.id if operation else OTHER_PATHS]
         self._traffic.requests += 1
-        for name in _KEY_HEADERS:
-            self.so_far.hide(headers.get(name, "").removeprefix("Bearer "))
+        so_far.hide(secrets_in_headers(headers))
         if not (operation and operation.security):  # traces and downloads are exempt from all rules
             return
         so_far.platforms.add(operation.platform)
         security, check_body = _checks(operation.id)
         environ = {_VARIABLES[name]: headers[name] for name in _VARIABLES if name in headers}
         self._keys = security.presented(environ)
-        for key in self._keys:
-            self.so_far.hide(key)
+        so_far.hide(self._keys)
         text = self._read_body(operation, check_body, environ) if check_body else None
         if self._invalid is None and all(self._keys):
             self._show_to_auditor(operation)
@@ -209,6 +207,7 @@ class WatchedRequest:
             self._invalid = Refusal(415, f"The body cannot be read, since {cause}.")
         except Refusal as refusal:
             self._invalid = refusal
+        self.so_far.hide(secrets_in_body(data))
         return data.decode(errors="replace")
 
     def _show_to_auditor(self, operation: Operation) -> None:

@@ -249,6 +249,17 @@ def test_an_upstream_that_fails_gets_the_blame(answer, status, cause):
     assert api.broken == ["run.something-runs", "server.flow.available"]
 
 
+def test_credentials_in_any_header_or_in_a_body_are_hidden_in_the_report():
+    said = b'{"detail": "gateway-secret and provider-secret are wrong"}'
+    head = b"HTTP/1.1 418 \r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+    agent = {"agent_name": "A", "agent_type": "text", "commit_message": "First"}
+    with raw_upstream(head % len(said) + said) as upstream, proxied(upstream.url) as api:
+        body, headers = agent | {"api_key": "provider-secret"}, {"x-token": "gateway-secret"}
+        api.post("/simulate/agent-definitions/create/", body, headers=headers)
+    assert "*** and *** are wrong" in api.result.model_dump_json()
+    assert "r-secret" not in api.result.model_dump_json()
+
+
 def test_a_grpc_trace_is_refused_and_is_nobodys_fault(api):
     with proxied(api.url) as client:
         assert exchange(client, b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n").startswith(b"HTTP/1.1 505")
