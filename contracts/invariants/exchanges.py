@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import msgspec
+from msgspec.structs import replace
 
 from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
 from simmock.mockserver.spec import Operation, bundled_spec
@@ -20,8 +21,7 @@ _LONG = 20
 _KINDS = {str: "text", list: "a list", dict: "an object", bool: "true or false", int: "a number"}
 
 
-@dataclass(frozen=True)
-class Probe:
+class Probe(msgspec.Struct, frozen=True):
     operation: str
     method: str
     template: str

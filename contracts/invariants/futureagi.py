@@ -13,9 +13,9 @@ from simmock.contracts.invariants.observer import (
     HAPPY_PATH,
     STATUS,
     Followed,
+    Judging,
     Observer,
     judge_body,
-    judging,
     misformed,
     schema_problem,
     server_rule,
@@ -181,21 +181,21 @@ class FutureAgiObserver(Observer):
         """An answer in camelCase is noted and then read as snake_case, as the SDK reads it."""
         operation, status = reply.request.declared, reply.status
         declared = operation.responses.get(str(status))
-        with judging(reply, STATUS):
+        with Judging(reply, STATUS):
             if declared is None:
                 listed = ", ".join(each for each in operation.responses if each != "413")
                 raise misformed(reply, "with a status that the contract lacks", listed)
         if declared is None:
             return
         if wanted := declared.get("headers"):
-            with judging(reply, HEADERS):
+            with Judging(reply, HEADERS):
                 if not all(name.lower() in reply.headers for name in wanted):
                     given = shown(list(reply.headers))
                     raise misformed(reply, "without a header", ", ".join(wanted), given)
         judge_body(reply, status)
         if BODY.id not in reply.verdicts:
             return
-        with judging(reply, SNAKE_CASE):
+        with Judging(reply, SNAKE_CASE):
             if reply.verdicts[BODY.id]:
                 converted = _snake_cased(reply.json)
                 if converted != reply.json and not schema_problem(operation.id, status, converted):
@@ -203,18 +203,18 @@ class FutureAgiObserver(Observer):
                     how = "in camelCase, as older releases did (quirk `camel-case`)"
                     raise misformed(reply, how, "field names in snake_case")
         if reply.refused and not reply.verdicts[BODY.id]:
-            with judging(reply, ENVELOPE):
+            with Judging(reply, ENVELOPE):
                 _expect_envelope(reply)
 
     def _judge_keyless(self, reply: Reply) -> None:
-        with judging(reply, BOTH_KEYS):
+        with Judging(reply, BOTH_KEYS):
             reply.expect_refused(401, code="not_authenticated")
 
     def _judge_misshapen(self, reply: Reply) -> None:
         rules = {"sendMessage": BAD_MESSAGE, "updateCall": BAD_STATUS}
         # A blank message is noticed only after the look-up, which may fail.
         if (rule := rules.get(reply.request.operation)) and reply.status != 404:
-            with judging(reply, rule):
+            with Judging(reply, rule):
                 reply.expect_refused(400)
 
     def _follow(self, reply: Reply, subject: Followed | None) -> None:
@@ -240,7 +240,7 @@ class FutureAgiObserver(Observer):
 
     def _start(self, reply: Reply) -> None:
         id_, execution = reply.id("result.execution_id"), _Execution()
-        with judging(reply, SEPARATE):
+        with Judging(reply, SEPARATE):
             reply.expect_new("an execution's id", [id_], self._executions)
         with suppress(Broken):  # the SDK does not read them
             execution.scenarios = set(reply.each("result.total_scenarios", str))
@@ -253,15 +253,15 @@ class FutureAgiObserver(Observer):
             reply.expect_accepted()
         ids = reply.each("result.call_execution_ids", str) if reply.ok else []
         if is_known and previous:
-            with judging(reply, HAS_MORE):
+            with Judging(reply, HAS_MORE):
                 _expect_as_promised(reply, execution.has_more, ids)
             if not (ids or reply.status >= 500):
                 self._judge_total(reply, execution)
         if not ids:
             return
-        with judging(reply, NO_REPEAT):
+        with Judging(reply, NO_REPEAT):
             reply.expect_new("a call", ids, self._calls)
-        with judging(reply, SIZE):
+        with Judging(reply, SIZE):
             # Only now is it known that the one before was not the last.
             for batch in filter(None, [previous, reply]):
                 size = len(batch.get("result.call_execution_ids", list))
@@ -278,7 +278,7 @@ class FutureAgiObserver(Observer):
 
     def _judge_total(self, reply: Reply, execution: _Execution, cause: str = "") -> None:
         least = sum(self._rows.get(each) or 1 for each in execution.scenarios)
-        with judging(reply, EVERY_SCENARIO):
+        with Judging(reply, EVERY_SCENARIO):
             if (calls := len(execution.calls)) < least:
                 complaint = f"{reply.request.name} left scenarios without a call{cause}."
                 raise Broken(complaint, reply, f"{least} or more", counted(calls, "call"))
@@ -306,7 +306,7 @@ def _patch(reply: Reply, call: _Call) -> None:
 
 
 def _send(reply: Reply, call: _Call) -> None:
-    body, name = reply.request.fields(), reply.request.name
+    body = reply.request.fields()
     initiates = body.get("initiate_chat", False)
     sent = [] if initiates else _known(body.get("messages"), [_MESSAGE], as_echoed=True)
     # A lenient form, or a body that was taken though it should not have been.
@@ -320,21 +320,32 @@ def _send(reply: Reply, call: _Call) -> None:
     call.has_ended = reply.get("result.chat_ended", bool)
     call.ever_ended |= call.has_ended
     call.becomes("completed" if call.has_ended else "ongoing")
-    with judging(reply, USER_ROLE):
+    _judge_turn(reply, call, sent if is_plain else [], output)
+
+
+def _judge_turn(reply: Reply, call: _Call, sent: list[Json], output: list[str]) -> None:
+    """Nothing is sent with an initiate."""
+    name = reply.request.name
+    try:
+        history = history_of(reply)
+    except Broken as broken:
+        reply.verdicts[HISTORY.id], call.in_doubt = broken, True
+        return
+    with Judging(reply, USER_ROLE):
         roles = reply.each("result.output_message", str, "role")
-        if any(output):
-            roles += reply.each("result.message_history", str, "role")[-1:]
+        if history and any(output):
+            roles.append(history[-1]["role"])
         reply.expect(f"{name} gave the user another role.", ["user"] * len(roles), roles)
-    if is_plain and sent:
-        with judging(reply, ECHO):
-            _expect_echo(reply, sent, output)
+    if sent:
+        with Judging(reply, ECHO):
+            _expect_echo(reply, sent, output, history)
     if not call.in_doubt:
-        earlier = [] if initiates else call.lines or []
-        lines = earlier + _texts(sent) + [text.strip() for text in output if text.strip()]
+        lines = (call.lines or []) + _texts(sent) if sent else []
+        lines += filter(None, map(str.strip, output))
         call.lines = [] if call.has_ended else lines
-        with judging(reply, HISTORY):
-            history = _texts(history_of(reply))
-            reply.expect(f"{name} gave a history that is not the chat so far.", lines, history)
+        with Judging(reply, HISTORY):
+            complaint = f"{name} gave a history that is not the chat so far."
+            reply.expect(complaint, lines, _texts(history))
 
 
 def _judge_timing(reply: Reply, call: _Call, initiates: bool) -> None:
@@ -343,7 +354,7 @@ def _judge_timing(reply: Reply, call: _Call, initiates: bool) -> None:
         return
     name = reply.request.name
     if not initiates and (rule := _rule_against_sending(call)):
-        with judging(reply, rule):
+        with Judging(reply, rule):
             if reply.status == 500:
                 raise Broken(f"{name} got 500 {DEFECT}.", reply, "400", alone=True)
             reply.expect_refused(400, code="invalid")
@@ -365,11 +376,10 @@ def _rule_against_sending(call: _Call) -> Rule | None:
     return None if call.status == "ongoing" else SEND_PATCHED
 
 
-def _expect_echo(reply: Reply, sent: list[Json], output: list[str]) -> None:
+def _expect_echo(reply: Reply, sent: list[Json], output: list[str], history: list[Json]) -> None:
     name = reply.request.name
-    echoed = _known(reply.each("result.input_message", dict), [_MESSAGE])
-    reply.expect(f"{name} was not echoed as sent.", sent, echoed)
-    history = history_of(reply)
+    if (echoed := reply.get("result.input_message", list)) != sent:
+        reply.expect(f"{name} was not echoed as sent.", sent, _known(echoed, [_MESSAGE]))
     # Nothing says whether an empty closing line is kept.
     if output == [""] and history and history[-1]["content"]:
         output = []
@@ -379,10 +389,13 @@ def _expect_echo(reply: Reply, sent: list[Json], output: list[str]) -> None:
 
 def history_of(reply: Reply) -> list[Json]:
     """Without the fields that the contract lacks, which an answer may hold."""
-    for name in ("role", "content"):
-        reply.each("result.message_history", str, name)
-    history = reply.get("result.message_history", list)
-    return [each if len(each) == 2 else _known(each, _MESSAGE) for each in history]
+    history = []
+    for each in reply.get("result.message_history", list):
+        if not (type(each) is dict and type(each.get("role")) is type(each.get("content")) is str):
+            complaint = "sendMessage gave an unusable message in `result.message_history`."
+            raise Broken(complaint, reply, "a role and content", shown(each))
+        history.append(each if len(each) == 2 else _known(each, _MESSAGE))
+    return history
 
 
 def _known(value: Any, shape: Any, *, as_echoed: bool = False) -> Any:
@@ -406,8 +419,7 @@ def _are_messages(sent: Any) -> bool:
 
 def _texts(messages: list[Json]) -> list[str]:
     """A closing line may be empty, and the echo shows whether text is trimmed."""
-    texts = (each["content"].strip() for each in messages if each["role"] != "tool")
-    return list(filter(None, texts))
+    return [text for m in messages if m["role"] != "tool" and (text := m["content"].strip())]
 
 
 def _expect_envelope(reply: Reply) -> None:

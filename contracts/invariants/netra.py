@@ -12,9 +12,9 @@ from simmock.contracts.invariants.observer import (
     CONTENT_TYPE,
     HAPPY_PATH,
     Followed,
+    Judging,
     Observer,
     judge_body,
-    judging,
     misformed,
     server_rule,
 )
@@ -86,7 +86,7 @@ class NetraObserver(Observer):
         return run.items.get(request.ids["item_id"]) if run and "item_id" in request.ids else run
 
     def _judge_form(self, reply: Reply) -> None:
-        with judging(reply, STATUS):
+        with Judging(reply, STATUS):
             if not (reply.ok or reply.refused):
                 raise misformed(reply, "with a status that the contract lacks", "2xx or 4xx")
         is_unserved = reply.missing and reply.json is NOTHING
@@ -94,11 +94,11 @@ class NetraObserver(Observer):
             judge_body(reply, 200 if reply.ok else _ANY_REFUSAL)
 
     def _judge_keyless(self, reply: Reply) -> None:
-        with judging(reply, KEY_NEEDED):
+        with Judging(reply, KEY_NEEDED):
             reply.expect_refused()
 
     def _judge_misshapen(self, reply: Reply) -> None:
-        with judging(reply, BAD_BODY):
+        with Judging(reply, BAD_BODY):
             reply.expect_refused()
 
     def _follow(self, reply: Reply, subject: Followed | None) -> None:
@@ -124,7 +124,7 @@ class NetraObserver(Observer):
         reply.expect_accepted()
         id_, places = reply.id("data.id"), reply.places(_STARTS[reply.request.operation])
         item_ids = [reply.id(f"{place}.testRunItemId") for place in places]
-        with judging(reply, RUN_IDS):
+        with Judging(reply, RUN_IDS):
             reply.expect_new("a run's id", [id_], self._runs)
             reply.expect_new("a `testRunItemId`", item_ids)
             if reply.request.operation == "initializeRun":
@@ -146,7 +146,7 @@ class NetraObserver(Observer):
     def _answer(self, reply: Reply, item: _Item) -> None:
         is_latest = [reply.request.fields().get("turnId")] == item.turn_ids[-1:]
         if (item.has_stopped or not is_latest) and not item.in_doubt:
-            with judging(reply, ANSWER_STOPPED if item.has_stopped else ANSWER_TWICE):
+            with Judging(reply, ANSWER_STOPPED if item.has_stopped else ANSWER_TWICE):
                 reply.expect_refused()
             item.in_doubt = reply.ok
             return
@@ -165,7 +165,7 @@ class NetraObserver(Observer):
     def _hear(self, reply: Reply, item: _Item, place: str) -> None:
         turn_id = reply.id(f"{place}.turnId")
         reply.get(f"{place}.userMessage", str)
-        with judging(reply, TURN_IDS):
+        with Judging(reply, TURN_IDS):
             reply.expect_new("a `turnId`", [turn_id], self._turns)
         item.in_doubt |= turn_id in self._turns
         item.turn_ids.append(turn_id)

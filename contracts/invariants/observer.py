@@ -1,8 +1,7 @@
 """What holds on either platform: answers fit openapi.yaml, and what is due is served."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
@@ -121,14 +120,22 @@ class Observer(ABC):
         return False
 
 
-@contextmanager
-def judging(reply: Reply, rule: Rule) -> Iterator[None]:
-    """The rule holds for this reply, unless the block raises Broken."""
-    reply.verdicts.setdefault(rule.id, None)
-    try:
-        yield
-    except Broken as broken:
-        reply.verdicts[rule.id] = broken
+class Judging:
+    """The rule holds for this reply, unless the block raises Broken.
+
+    A class, since `contextmanager` is slow, and the proxy enters several for each turn.
+    """
+
+    def __init__(self, reply: Reply, rule: Rule) -> None:
+        self._verdicts, self._rule = reply.verdicts, rule.id
+
+    def __enter__(self) -> None:
+        self._verdicts.setdefault(self._rule, None)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, Broken):
+            self._verdicts[self._rule] = error
+        return isinstance(error, Broken)
 
 
 def judge_body(reply: Reply, status: int) -> None:
@@ -138,11 +145,11 @@ def judge_body(reply: Reply, status: int) -> None:
         return
     label = reply.headers.get("content-type", "")
     media_type = label.partition(";")[0].strip().lower()
-    with judging(reply, CONTENT_TYPE):
+    with Judging(reply, CONTENT_TYPE):
         if media_type not in content:
             raise misformed(reply, "with the wrong label", " or ".join(content), shown(label))
     if media_type == _JSON and _JSON in content:
-        with judging(reply, BODY):
+        with Judging(reply, BODY):
             if reply.json is NOTHING:
                 wanted = f"JSON in UTF-8, at most {MAX_NESTING} levels deep"
                 raise misformed(reply, "with a body that is not JSON", wanted)

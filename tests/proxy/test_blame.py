@@ -14,6 +14,7 @@ import requests
 from simmock import ClientError, FutureAgiClient, NetraClient
 from simmock.contracts.proxy import referee, rules, watching
 from simmock.contracts.server.check import check_server, server_rules
+from tests.mock import test_futureagi_recordings as recorded
 from tests.mock.test_client_rules import BROKEN as BROKEN_CLIENTS
 from tests.proxy.support import proxied
 from tests.server_checks import broken_futureagi, broken_netra
@@ -63,6 +64,17 @@ def test_a_right_server_is_never_blamed_however_it_is_provoked(platform):
         assert check_server(target(api, platform, examples=5)).passed
     assert "client.known-ids" in api.broken
     assert [rule for rule in api.broken if not rule.startswith("client.")] == [UNFINISHED]
+
+
+def test_the_real_servers_recorded_turns_break_no_rule(serve):
+    cases = [
+        case for case in recorded.CASES if "quirk" not in case and "input_message" in str(case)
+    ]
+    for case in cases:
+        with proxied(serve(*recorded.DATASETS, **recorded.KEYS).url) as api:
+            recorded.replay(case, api.port)
+        assert [str(each) for each in api.result.findings if each.rule.startswith("server.")] == []
+    assert cases
 
 
 def refuses_the_later_turns(call):

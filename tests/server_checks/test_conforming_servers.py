@@ -207,9 +207,7 @@ def test_no_lenient_form_is_sent():
         return Answer(500) if lenient and answer.status == 200 else answer
 
     with serving(strict) as server:
-        clean_report(
-            server, selection={"only": ["server.generated", "server.refusals.bad-message"]}
-        )
+        clean_report(server, selection={"only": ["server.generated", "server.refusals"]})
 
 
 def test_metadata_of_another_type_need_not_be_refused():
@@ -222,7 +220,7 @@ def test_metadata_of_another_type_need_not_be_refused():
 
     with serving(lenient) as server:
         only = ["server.generated.invalid", "server.refusals.bad-message"]
-        clean_report(server, selection={"only": only}, examples=20)
+        clean_report(server, selection={"only": only}, examples=50)
 
 
 class ClosesWithoutSayingSo(BaseHTTPRequestHandler):

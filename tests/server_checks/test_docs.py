@@ -113,7 +113,7 @@ def test_stock_schemathesis_passes_against_the_mock(serve, tmp_path):
     [refunds] = load_datasets([ROOT / "examples" / "refunds.yaml"])
     schemathesis = shutil.which("schemathesis", path=sysconfig.get_path("scripts"))
     url, env = serve(refunds).url, os.environ | {"no_proxy": "*"}
-    command = [schemathesis, "run", "openapi.yaml", "--url", url, "-n2", "--seed=1"]
+    command = [schemathesis, "run", "openapi.yaml", "--url", url, "-n5", "--seed=1"]
     result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True)
     assert result.returncode == 0, result.stdout.decode()
 
