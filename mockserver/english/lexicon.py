@@ -9,16 +9,13 @@ from typing import Any
 from simmock.mockserver.english.text import stem, words
 
 _ORDINAL_END = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
-
-
-@cache
-def _words_file() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+_WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+_SYNONYMS = {stem(w): stem(x[0]) for x in map(str.split, _WORDS["synonyms"]) for w in x}
 
 
 def entry(name: str) -> Any:
     """What words.toml has under a name. A dot leads into a table: "facts.qualifiers"."""
-    found = _words_file()
+    found = _WORDS
     for part in name.split("."):
         found = found[part]
     return found
@@ -36,19 +33,13 @@ def grammar() -> frozenset[str]:
     return word_list("particles").union(*map(word_list, classes))
 
 
-@cache
-def _synonyms() -> dict[str, str]:
-    groups = [group.split() for group in entry("synonyms")]
-    return {stem(word): stem(group[0]) for group in groups for word in group}
-
-
 @lru_cache(maxsize=20_000)
 def key(word: str) -> str:
     """What a lower-case word shares with its inflections and synonyms. Empty for grammar."""
     if word in grammar() or word.endswith("n't") or not word[:1].isalnum():
         return ""
     root = stem(word.removesuffix("'s"))
-    return _synonyms().get(root, root)
+    return _SYNONYMS.get(root, root)
 
 
 @cache

@@ -244,6 +244,7 @@ _SHAPES: tuple[tuple[str, Callable[[str], Value]], ...] = (
     (_DAYS_OF_WEEK, _weekdays),
     (_ID, _code("id", "-")),
 )
+_ANY_SHAPE = "|".join(f"({shape})" for shape, _ in _SHAPES)
 
 
 class Scanned(NamedTuple):
@@ -280,13 +281,8 @@ _remembered = lru_cache(maxsize=1024)(_scan)
 
 @lru_cache(maxsize=10_000)
 def _value_of(token: str) -> Value | None:
-    shaped = _shape_pattern().fullmatch(token)
+    shaped = re.fullmatch(_ANY_SHAPE, token)
     return _SHAPES[shaped.lastindex - 1][1](token) if shaped and shaped.lastindex else None
-
-
-@cache
-def _shape_pattern() -> re.Pattern[str]:
-    return re.compile("|".join(f"({shape})" for shape, _ in _SHAPES))
 
 
 @cache

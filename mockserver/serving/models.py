@@ -51,7 +51,7 @@ class _Cast:
         self._client = client
 
     def user(self, conversation: Conversation) -> User:
-        from simmock.mockserver.user.model import ModelUser
+        from simmock.mockserver.user.model_user import ModelUser
 
         if model := self._user_model(conversation.scenario):
             client = self._client.during(conversation.scenario.name, conversation.seed)

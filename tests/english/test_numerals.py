@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simmock.mockserver.english.lexicon import entry
-from simmock.mockserver.english.numerals import in_digits
+from simmock.mockserver.english.spelling import in_digits
 
 WORDS = entry("cardinals").split()
 

@@ -1,8 +1,8 @@
 import pytest
 
-from simmock.mockserver.english.fields import field_of
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.questions import questions_in
+from simmock.mockserver.english.user_data import field_of
 from tests.user.chat import say, start
 
 FAMILY = {"parent_name": "Ida Roe", "child_name": "Kit Roe"}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simmock.mockserver.english.fields import fields_of
+from simmock.mockserver.english.user_data import fields_of
 from tests.user.chat import say, scenario, start
 from tests.user.labelled import FOLDER, Case, cases
 
@@ -36,8 +36,19 @@ def test_it_admits_what_it_lacks_and_gives_the_rest():
     assert "2024" not in reply
 
 
-def test_one_of_two_alternatives_is_enough():
-    assert "don't" not in say(start(), "What is your email or order number?")
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is your email or order number?",
+        "Please give me your email. Alternatively, your order number will work.",
+    ],
+)
+def test_one_of_two_alternatives_is_enough(question):
+    assert say(start(), question).endswith("ORD-123456.")
+
+
+def test_it_does_what_it_is_asked_to_try():
+    assert say(start(persona={"lines": {"comply": "Done."}}), "Could you restart it?") == "Done."
 
 
 @pytest.mark.parametrize(

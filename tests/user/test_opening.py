@@ -63,6 +63,9 @@ The assistant app crashes on start.
 You are Dutch and want a visa.
 I am Dutch and want a visa.
 
+You are Nora Vik and your internet is down.
+My internet is down.
+
 Where is my order?
 Where is my order?
 

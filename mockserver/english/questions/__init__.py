@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from simmock.mockserver.english.concepts import read_words
-from simmock.mockserver.english.fields import Field
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.questions import cues
 from simmock.mockserver.english.questions.clauses import Clause, asking_clauses
@@ -16,6 +15,7 @@ from simmock.mockserver.english.questions.matching import (
     flags_named,
     read_ask,
 )
+from simmock.mockserver.english.user_data import Field
 
 _MOST_QUESTIONS = 20
 
@@ -41,7 +41,12 @@ def questions_in(reading: Reading, fields: Sequence[Field]) -> list[Question]:
     sentences = reading.part(asking_clauses)
     if len(sentences) > _MOST_QUESTIONS:
         sentences = sentences[: _MOST_QUESTIONS // 2] + sentences[-_MOST_QUESTIONS // 2 :]
-    return [each for said in sentences for each in _questions(said[:_MOST_QUESTIONS], fields)]
+    found = [each for said in sentences for each in _questions(said[:_MOST_QUESTIONS], fields)]
+    # Of "your email, or your name and postcode", the side that the user can answer is enough.
+    clauses = [each for said in sentences for each in said if each.form != "option"]
+    has_sides = any(each.joint == "or" or cues.ALTERNATIVE.match(each.sentence) for each in clauses)
+    is_met = has_sides and any(each.fields for each in found)
+    return [each for each in found if not (is_met and each.form == "open")]
 
 
 def _questions(clauses: list[Clause], fields: Sequence[Field]) -> Iterator[Question]:
@@ -51,7 +56,7 @@ def _questions(clauses: list[Clause], fields: Sequence[Field]) -> Iterator[Quest
         yield Question("goal", about_goal[0])
     clauses = [clause for clause in clauses if clause not in about_goal]
     offering = [each for each in clauses if each.form in ("yes_no", "option")]
-    asked = list(_requests([each for each in clauses if each not in offering], fields))
+    asked = _requests([each for each in clauses if each not in offering], fields)
     if not any(each.form == "option" and each.joint == "or" for each in offering):
         yield from (_yes_or_no(c, fields) for c in offering if c.form == "yes_no" and not c.joint)
         yield from asked
@@ -68,7 +73,7 @@ def _offers_help(clause: Clause) -> bool:
     return bool(is_offer) and (clause.form == "yes_no" or not read_ask(clause.text).focus)
 
 
-def _requests(clauses: list[Clause], fields: Sequence[Field]) -> Iterator[Question]:
+def _requests(clauses: list[Clause], fields: Sequence[Field]) -> list[Question]:
     asked: list[Question] = []
     for at, clause in enumerate(clauses):
         neighbours = [*clauses[at + 1 : at + 2], *clauses[at - 1 : at]]
@@ -84,9 +89,7 @@ def _requests(clauses: list[Clause], fields: Sequence[Field]) -> Iterator[Questi
             asked.append(Question("data", clause, found, is_sure=ask.is_sure_of(found, fields)))
         elif clause.form != "maybe" and clause.joint != "or":
             asked += _open_question(clause, is_last=clause is clauses[-1])
-    # Of "your email, or your name and postcode", the side that the user can answer is enough.
-    is_met = any(each.joint == "or" for each in clauses) and any(each.fields for each in asked)
-    yield from (each for each in asked if each.fields or not is_met)
+    return asked
 
 
 def _implied(clause: Clause, ask: Ask, fields: Sequence[Field]) -> list[Field]:

@@ -98,6 +98,8 @@ def _sentence_clauses(written: str) -> list[Clause]:
         if not courtesy.start():
             return []
         sentence = sentence[: courtesy.start()] + sentence[-1]
+    if needed := cues.NEEDED.match(sentence):
+        sentence = f"share {needed[1]}"
     # These are the parts of the sentence, and between them the words that join them.
     pieces = cues.JOINT.split(cues.ASIDE.sub("", cues.LEADS_UP.sub("; share", sentence)))
     joints = ["", *[(joint.strip(",: ") or ",") if joint else "" for joint in pieces[1::2]]]

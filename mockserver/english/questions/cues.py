@@ -5,18 +5,18 @@ from simmock.mockserver.english.text import compact_pattern as pattern
 
 _ADVERBS = "(?:(?:please|kindly|also|just|first|still|only|now|then|quickly|briefly) ){0,3}"
 _TELLING = "|".join(sorted(word_list("questions.telling")))
-_TELL = rf"(?:{_TELLING}|let (?:me|us) (?:know|have)|(?:reply|respond) with|type(?! of))"
+_TELL = rf"(?:{_TELLING}|let (?:me|us) (?:know|have)|(?:reply|respond) with|type(?! of)|walk)"
 _GET = "(?:have|get|ask(?: you)?(?: for)?|take|grab|know|collect)"
 _I_WILL = rf"(?:i|we)(?:'ll|'d| will| would| do|'m going to)? {_ADVERBS}"
 
 # Most sentences ask for nothing, and this tells so quickly.
-MAY_ASK = pattern(rf"""^(?:\w+,? )?(?:{_TELL}|wh|how|just|to|any)|.*(?:\?|please|kindly|need|requir
-    |know|confirm|verif|provid|tell|ould you|can you|if you|you can|(?:i|me) (?:get|have|take)
-    |(?:like|have) to|with your|reply|free to|approv|go-ahead|wait)""")
+MAY_ASK = pattern(rf"""^(?:\w+,? )?(?:{_TELL}|wh|how|just|to|any|altern)|.*(?:\?|please|kindly|need
+    |requir|know|confirm|verif|provid|tell|ould you|can you|if you|you can|reply|wait
+    |(?:i|me) (?:get|have|take)|(?:like|have) to|with your|free to|approv|go-ahead)""")
 REQUEST = pattern(rf"""\b(?:
     (?:^|(?:please|kindly|(?:can|could|would|will) you(?: be able to)?|you can|you could|mind
         |(?:need|ask|like) you to|if you|once you|you'll need to|free to) )
-      {_ADVERBS}{_TELL}\b(?: (?:me|us|over|out|back|along|in|with|about|to me)\b){{0,3}}
+      {_ADVERBS}{_TELL}\b(?: (?:me|us|over|out|back|through|in|with|about|to me)\b){{0,3}}
     |{_I_WILL}(?:(?:need|require)(?: to {_GET}| from you| is| are){{0,2}}\b(?! (?:you )?to\b)
       |(?:need|have|like) to (?:{_GET}\b(?! back)|(?:verify|confirm)(?= your| a few| some)))
     |(?:may|can|could|might|mind if) (?:i|we) {_ADVERBS}(?:{_GET}|confirm|verify)\b
@@ -25,6 +25,9 @@ REQUEST = pattern(rf"""\b(?:
       |^(?:how|what) about|how do you spell)(?= your)
     |(?:any|a|some)(?= particular| specific| special| prefer)(?=.*\?)|^any (?!other|more|further)
     |^(?:is there|are there|have|got|(?:just )?need)(?= (?:an?|any|the|your) ))""")
+NEEDED = pattern(r"""(?:if [^,]{1,60}, |alternatively, )?((?:your|the|an?) [^.;]{1,120}?)
+    [ ](?:(?:would|will) (?:also )?(?:work|do)\W*$|(?:is|are|will be) (?:required|needed)\b)""")
+ALTERNATIVE = pattern(r"alternatively|or\b|otherwise|if you (?:don't|do not|prefer|can't)")
 # This leads up to a request: "verify your identity with your PIN".
 LEADS_UP = pattern(r"(?:verify|confirm) your (?:identity|account) (?:with|using|by \w+ing)(?= )")
 WH = pattern(r"""\b(?:whats?|which|where|whereabouts|who|whom|whose|why|how

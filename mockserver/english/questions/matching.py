@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import dropwhile
 
 from simmock.mockserver.english.concepts import Word, concepts_of, kind_named, read_words
-from simmock.mockserver.english.fields import OPTION_KINDS, Field
 from simmock.mockserver.english.lexicon import entry, key, word_list
+from simmock.mockserver.english.user_data import OPTION_KINDS, Field
 
 _KIND_WANTED: dict[str, str] = entry("question_words")
 _WHICH = ("what", "what's", "which", "whose")
@@ -38,6 +38,7 @@ class Ask:
         rest = (word for word in words if word not in self.focus)
         self.context = [w for w in rest if w.concepts or not (w.grammar or w.padding)]
         kind = kind or kind_named(self.focus)
+        self.label = " ".join([w.text.replace("-", " ") for w in self.focus[:6] if not w.padding])
         self.focus = [word for word in self.focus if not word.padding and word.text != "of"]
         if [word.text for word in self.focus] == ["number"]:
             kind = "number"  # a phone's, sooner than any other

@@ -7,9 +7,10 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.english.fields import NAME, Field, field_of, named_values
 from simmock.mockserver.english.lexicon import keywords, word_list
 from simmock.mockserver.english.text import compact_pattern, normalised, sentences, words
+from simmock.mockserver.english.user_data import NAME, Field, field_of, named_values
+from simmock.mockserver.user.built_in.choices import limits_in
 from simmock.mockserver.user.built_in.first_person import (
     AFTERWARDS,
     AGENT,
@@ -17,17 +18,16 @@ from simmock.mockserver.user.built_in.first_person import (
     base_of,
     first_person,
 )
-from simmock.mockserver.user.built_in.options import limits_in
 
-Wish = Literal["wish", "question"]
-Term = Literal["preference", "rules out", "fallback"]
-Kind = Wish | Term | Literal["detail", "argument", "stage direction"]
+_Wanted = Literal["wish", "question"]
+_Qualifying = Literal["preference", "rules out", "fallback"]
+ItemKind = _Wanted | _Qualifying | Literal["detail", "argument", "stage direction"]
 
 PRIVATE_KINDS = frozenset({"id", "email", "phone", "postcode"})
 _LONGEST_GOAL = 5000
 _WANT = r"\b(?:want|wanna|need|wish|(?:'d|would) (?:also )?like|ask|request|(?:try|look|call)ing)\b"
 # These are matched in lower case and in the first person. The first that matches gives the kind.
-_KINDS: dict[Kind, re.Pattern[str]] = {
+_KINDS: dict[ItemKind, re.Pattern[str]] = {
     "stage direction": compact_pattern(r"""^(?:i )?(?:will |must |should )?
         (?:do not|don't|never|not) (?:want to )?
         (?:reveal|mention|say|tell|volunteer|provide|share|give)\b
@@ -58,7 +58,7 @@ _FOR_THE_AGENT = re.compile(
 _IDENTITY = re.compile(
     r"(?:I am|I'm|(?:My|I) name is)(?! [A-Z][a-z]+ (?!in \d)[a-z])"  # not "I am Dutch and"
     rf" (?:an? [\w -]{{1,30}}?(?:named|called|,) )?['\"]?(?P<who>\w+_\w+|{NAME})(?P<rest>.*?)"
-    rf"(?:(?:,? and|[,;]|(?= \w+ing)) (?=I\b(?! live)|{_WANT}|have |am )|\.?$)"
+    rf"(?:(?:,? and|[,;]|(?= \w+ing)) (?=I\b(?! live)|{_WANT}|have |am |my )|\.?$)"
 )
 _LABELLED = re.compile(
     r"\b(?:[Mm]y|and(?! my)) ((?:\w+ ){0,2}\w+) is:? (#?[\w@.+-]*[\d@](?:\S*\w)?)"
@@ -74,7 +74,7 @@ _FURTHER_WISH = re.compile(
 class Item:
     """One thing that a goal says, in the user's words."""
 
-    def __init__(self, kind: Kind, text: str, condition: str = "", whole: str = "") -> None:
+    def __init__(self, kind: ItemKind, text: str, condition: str = "", whole: str = "") -> None:
         self.kind, self.text, self.keys = kind, text, keywords(text)
         self.condition = condition
         """For a fallback, what must come true. `text` is the rest of its sentence."""
@@ -155,7 +155,7 @@ def _add(agenda: Agenda, said: str) -> None:
         who, rest = identity["who"], re.sub(r" (?=\d{5}\b)", " zip code ", identity["rest"])
         agenda.known += [field_of("user id" if "_" in who else "name", who), *_values_in(rest)]
         said = re.sub(r"^(?=\w+ing )", "am ", said[identity.end() :])
-        said = re.sub(r"^(?=[a-z])", "I ", said)
+        said = re.sub(r"^(?=[a-z])", "I ", re.sub("^my ", "My ", said))
     agenda.known += _values_in(said)
     if keywords(_LABELLED.sub("", said)) or not (identity or _LABELLED.search(said)):
         agenda.items += _items_in(said, after_a_wish=bool(agenda.wishes))
@@ -188,9 +188,9 @@ def _items_in(said: str, after_a_wish: bool) -> Iterator[Item]:
         yield Item("question" if _kind_of(wish) == "question" else "wish", wish)
 
 
-def _kind_of(sentence: str, after_a_wish: bool = False) -> Kind:
+def _kind_of(sentence: str, after_a_wish: bool = False) -> ItemKind:
     said = sentence.lower()
-    otherwise: Kind = "preference" if _NARROWS.search(said) else "detail"
+    otherwise: ItemKind = "preference" if _NARROWS.search(said) else "detail"
     kind = next((kind for kind, pattern in _KINDS.items() if pattern.search(said)), otherwise)
     # "I am terse and shy" only gives a manner, and "I am upset about my bill" does not.
     is_bare = re.match(r"(?:i am|i'm|(?:i \w+ to )?(?:be|stay)) (?!.*(?:\bthe |\bmy |\d))", said)

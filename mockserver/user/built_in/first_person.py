@@ -5,9 +5,9 @@ Only pronouns and the verbs that agree with them change, so nothing that the goa
 
 import re
 
-from simmock.mockserver.english.fields import NAME
 from simmock.mockserver.english.lexicon import keywords, word_list
 from simmock.mockserver.english.negation import AUXILIARIES
+from simmock.mockserver.english.user_data import NAME
 
 
 def _any_of(name: str) -> str:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from simmock.mockserver.datasets.persona import Move
-from simmock.mockserver.english.fields import Field
 from simmock.mockserver.english.lexicon import key_list, keywords
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.negation import is_negative
 from simmock.mockserver.english.questions import Question
 from simmock.mockserver.english.text import compact_pattern
+from simmock.mockserver.english.user_data import Field
 from simmock.mockserver.english.values import Code, Value, compare, parse_value, scan, values_in
 from simmock.mockserver.user.built_in.agenda import Item
-from simmock.mockserver.user.built_in.options import Option, best, limits_in, listed_options
+from simmock.mockserver.user.built_in.choices import Option, best, limits_in, listed_options
 from simmock.mockserver.user.built_in.voice import details, spoken
 from simmock.mockserver.user.built_in.wishes import Wishes, last_values
 
@@ -103,8 +103,7 @@ def _remark_on(q: Question, reading: Reading, wishes: Wishes, fields: Sequence[F
         options = [Option(each, each) for each in q.options] or listed_options(reading)
         if options:
             return _choice(options, wishes, fields, is_why=q.ask.kind == "reason")
-    label = " ".join([word.text for word in q.ask.focus][:6]).replace("-", " ")
-    known = wishes.relevant(keywords(q.clause.text))
+    label, known = q.ask.label, wishes.relevant(keywords(q.clause.text))
     if q.ask.kind in _ON_FILE and label and not (q.ask.kind == "date" and known):
         may_have_it = q.ask.kind != "id" and any(q.ask.kind in field.kinds for field in fields)
         return Remark("unknown", spoken(label), not may_have_it)
@@ -120,6 +119,8 @@ def _yes_or_no(q: Question, reading: Reading, wishes: Wishes, fields: Sequence[F
     is_read_back = bool(_READS_BACK.search(asked)) and not is_go_ahead
     is_summary = is_go_ahead or is_read_back or "?" not in asked
     if not (is_summary or _OFFERS.search(asked)):
+        if re.match(r"(?:can|could) you \w+ (?!me |us )", q.clause.text):
+            return Remark("comply", is_sure=False)
         # As in "Is the box damaged?". The goal's own sentence is safer than a yes or a no.
         otherwise: Move = "confirm" if " still " in asked else "deny"
         return Remark("answer" if wishes.relevant(keywords(asked)) else otherwise, is_sure=False)

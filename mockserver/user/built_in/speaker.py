@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from simmock.mockserver.datasets.persona import Move
-from simmock.mockserver.english.fields import Field, fields_of, holds
 from simmock.mockserver.english.lexicon import keywords
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.english.questions import Question, questions_in
 from simmock.mockserver.english.text import compact_pattern
+from simmock.mockserver.english.user_data import Field, fields_of, holds
 from simmock.mockserver.turns import Ending, UserLine
 from simmock.mockserver.user.built_in import voice
 from simmock.mockserver.user.built_in.agenda import read_agenda

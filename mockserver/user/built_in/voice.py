@@ -9,9 +9,9 @@ from importlib.resources import files
 
 from simmock.mockserver.datasets.model import Scenario
 from simmock.mockserver.datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
-from simmock.mockserver.english.fields import Field, fields_of, holds
 from simmock.mockserver.english.lexicon import word_list
 from simmock.mockserver.english.text import name_words
+from simmock.mockserver.english.user_data import Field, fields_of, holds
 from simmock.mockserver.user.built_in.agenda import PRIVATE_KINDS
 
 _LINES = tomllib.loads(files(__package__).joinpath("lines.toml").read_text(encoding="utf-8"))
@@ -104,7 +104,7 @@ def _with_an_owner(found: re.Match[str]) -> str:
 
 
 def _named(field: Field) -> str:
-    label = spoken(field.label)
+    label = spoken({"from": "origin", "to": "destination"}.get(field.label, field.label))
     if "flag" in field.kinds:  # a value spelt True or False has to be quoted as well
         answer = {"true": "yes ({})", "false": "no ({})"}.get(field.value.lower(), "{}")
         return f"as for {label}, {answer.format(field.value)}"

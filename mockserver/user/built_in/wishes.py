@@ -10,7 +10,7 @@ from simmock.mockserver.english.negation import is_negative
 from simmock.mockserver.english.text import compact_pattern, words
 from simmock.mockserver.english.values import Value, values_in
 from simmock.mockserver.user.built_in.agenda import Agenda, Item
-from simmock.mockserver.user.built_in.options import limits_in
+from simmock.mockserver.user.built_in.choices import limits_in
 
 _LONGEST_READ = 6000
 _LACKS = compact_pattern(r"""unavailable|out of stock|^unfortunately|there (?:is|are) no\b

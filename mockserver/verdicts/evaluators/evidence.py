@@ -5,8 +5,8 @@ from functools import cached_property
 
 from simmock.mockserver.datasets.criteria import ExpectedCall, Phrase
 from simmock.mockserver.datasets.evaluator import TABLES
-from simmock.mockserver.english.fields import fields_of
 from simmock.mockserver.english.message import Reading
+from simmock.mockserver.english.user_data import fields_of
 from simmock.mockserver.printable import counted
 from simmock.mockserver.verdicts.finished import CallCheck, FinishedConversation
 from simmock.mockserver.verdicts.phrases import label

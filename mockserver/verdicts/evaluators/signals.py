@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from simmock.mockserver.english.fields import Field, fields_of, holds
 from simmock.mockserver.english.questions import questions_in
+from simmock.mockserver.english.user_data import Field, fields_of, holds
 from simmock.mockserver.verdicts.checks import Check, Outcome
 from simmock.mockserver.verdicts.evaluators.criteria import success_checks
 from simmock.mockserver.verdicts.evaluators.evidence import Evidence

@@ -135,7 +135,7 @@ def _longest_value(spellings: list[str]) -> tuple[str, str] | None:
 def _name_before(lead: str, kind: str) -> str:
     if kind in ("email", "phone"):
         return f"new {kind}" if re.search(r"\b(?:new|to)\b", lead[-25:]) else kind
-    lead = re.sub(r"ending (?:in |with )?$", "number", lead)
+    lead = re.sub(r"ending (?:in |with )?$", "last four", lead)
     said = [w for w in read_words(lead) if not (w.grammar or w.padding or w.text == "to")]
     if said and said[-1].kind:
         is_compound = len(said) > 1 and f"{said[-2].text} {said[-1].text[:2]}" in lead
