@@ -39,7 +39,7 @@ class WithCommand(ReportingCommand):
         if not command and words.isdisjoint((*ctx.help_option_names, *LISTINGS, "--agent")):
             self.remove_old_reports(args)
             advice = "Give the command to run after `--`, as in `-- python agent.py`."
-            if any(each.name == "agent" for each in self.params):
+            if self._takes_agent:
                 advice += " Or name a function with --agent MODULE:FUNCTION."
             raise click.UsageError(advice, ctx)
         rest = super().parse_args(ctx, args[:split])
@@ -47,4 +47,9 @@ class WithCommand(ReportingCommand):
         return rest
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
-        return [*super().collect_usage_pieces(ctx), "-- COMMAND..."]
+        last = "(--agent MODULE:FUNCTION | -- COMMAND...)" if self._takes_agent else "-- COMMAND..."
+        return [*super().collect_usage_pieces(ctx), last]
+
+    @property
+    def _takes_agent(self) -> bool:
+        return any(each.name == "agent" for each in self.params)

@@ -34,6 +34,7 @@ _FORMATS = {
 }
 _NO_REPORT = re.compile(r"\.(?:snap|py|[cm]?[jt]s|sh)$|^[0-9a-f]{20}(?:-[\w-]+)?\.json$")
 """A snapshot, a program or a tape's entry, which a slip on the command line must not cost."""
+_DATASET_KEY = re.compile(rb'"(scenarios|goal)"\s*:')
 LISTINGS = ("--list", "--list-cases")
 _FIRST_PROGRESS_SECONDS = 2
 _PROGRESS_SECONDS = 5
@@ -82,7 +83,7 @@ class ReportFiles:
         for path in filter(None, (getattr(self, name) for name in _FORMATS)):
             if use := taken.get(_real(path)):
                 raise InputError(f"{path} {use}. Give each report a file of its own.")
-            if path.suffix.lower() != ".json" and _is_ordinary(path) and _may_be_a_dataset(path):
+            if _is_ordinary(path) and _may_be_a_dataset(path) and not _is_other_json(path):
                 raise InputError(f"{path} looks like a dataset. Give the report a file of its own.")
             if _is_ordinary(path) and _NO_REPORT.search(path.name):
                 raise InputError(f"{path} is no report. Give the report a file of its own.")
@@ -236,3 +237,10 @@ def _may_be_a_dataset(path: Path) -> bool:
     from simmock.mockserver.datasets.loading import is_dataset
 
     return is_dataset(path)
+
+
+def _is_other_json(path: Path) -> bool:
+    """Scripts make a placeholder for a report, so a `.json` name alone shows no dataset."""
+    content = path.read_bytes() if os.access(path, os.R_OK) else b""
+    in_any_utf = content.replace(b"\0", b"")
+    return path.suffix.lower() == ".json" and not _DATASET_KEY.search(in_any_utf)

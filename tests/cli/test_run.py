@@ -178,6 +178,7 @@ def test_an_evaluator_comes_from_the_users_folder(tmp_path):
         (["d.json", "--update", "--", "true"], "--snapshot"),
         (["d.json", "--json", "d.json", "--", "true"], "is read by this command"),
         (["--json", "broken.yaml", "d.json", "--", "true"], "looks like a dataset"),
+        (["--json", "twin.json", "d.json", "--", "true"], "looks like a dataset"),
         (["d.json", "--json", "r", "--junit", "r", "--", "true"], "given twice"),
         (["d.json", "--json", "d.json/x", "--", *python("")], "Cannot write"),
     ],

@@ -7,6 +7,8 @@ import pytest
 from tests.support import ROOT, checked
 from tests.support.cli import write
 
+FEW_PLUGINS = ("--disable-plugin-autoload", "-p", "simmock", "-p", "asyncio")
+"""Loading the others that are installed takes longer than the tests."""
 PRELUDE = """
 import os
 import pytest
@@ -24,9 +26,9 @@ def run(pytester, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     pytester.makeini("[pytest]\nasyncio_mode = auto\nasyncio_default_fixture_loop_scope = function")
 
-    def run(source, *args):
+    def run(source, *args, plugins=FEW_PLUGINS):
         pytester.makepyfile(PRELUDE + source)
-        return pytester.runpytest_subprocess("-p", "no:cacheprovider", *args)
+        return pytester.runpytest_subprocess("-p", "no:cacheprovider", *plugins, *args)
 
     return run
 
@@ -113,7 +115,7 @@ def test_many(simmock, n):
     client().run(f"d{n}")
     assert [each.dataset for each in simmock.conversations()] == [f"d{n}"]
 """
-    run(source, "-n", "2").assert_outcomes(passed=20)
+    run(source, "-n", "2", plugins=()).assert_outcomes(passed=20)
 
 
 def test_the_sdk_goes_past_a_proxy(run, monkeypatch):
