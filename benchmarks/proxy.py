@@ -53,6 +53,8 @@ class Figures(NamedTuple):
     added_ms: float
     rate: float
     megabytes: float
+    cpu_ms: float
+    """For a turn. Unlike the times above, it holds on a busy machine."""
 
 
 def turn_ms(port):
@@ -67,12 +69,17 @@ def measure(proxy, folder, seconds):
         launched(serve_command(folder)) as upstream,
         launched(proxy(f"http://127.0.0.1:{upstream.port}", folder), PROBE) as server,
     ):
-        slices = [chats(server, "scripted", seconds=seconds) for _ in range(SLICES)]
+        slices, cpu_ms = [], []
+        for _ in range(SLICES):
+            before = sum(server.process.cpu_times()[:2])
+            slices.append(chats(server, "scripted", seconds=seconds))
+            spent = sum(server.process.cpu_times()[:2]) - before
+            cpu_ms.append(1000 * spent / max(slices[-1].turns, 1))
         if any(each.wrong or not each.turns for each in slices):
             raise SystemExit(f"{proxy.__name__} gave wrong answers: {slices}")
         added = median(turn_ms(server.port) - turn_ms(upstream.port) for _ in range(3))
         rate = max(each.rate for each in slices)
-        return Figures(server.seconds_to_answer, added, rate, server.megabytes())
+        return Figures(server.seconds_to_answer, added, rate, server.megabytes(), min(cpu_ms))
 
 
 def main():
@@ -84,9 +91,16 @@ def main():
         ours, theirs = (measure(each, Path(temporary), seconds) for each in (simmock, prism))
     ratios = [b / a for a, b in zip(ours, theirs, strict=True)]
     ratios[2] = 1 / ratios[2]
-    formats = ("{:.2f} s", "{:.2f} ms", "{:,.0f}", "{:,.0f} MB")
+    formats = ("{:.2f} s", "{:.2f} ms", "{:,.0f}", "{:,.0f} MB", "{:.2f} ms")
     print_table(
-        ["Proxy", "Launch to first answer", "Latency added to a turn", "Turns a second", "Memory"],
+        [
+            "Proxy",
+            "Launch to first answer",
+            "Latency added to a turn",
+            "Turns a second",
+            "Memory",
+            "CPU for a turn",
+        ],
         [
             ["simmock proxy", *map(str.format, formats, ours)],
             ["prism proxy", *map(str.format, formats, theirs)],
