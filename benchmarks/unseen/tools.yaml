@@ -1,0 +1,86 @@
+# Model-written and model-labelled. Score the rules on this file, but never tune them on it.
+# Each item is a tool and its result, with no `result` in the scenario. The `right` calls succeeded.
+
+right:
+  - create_refund: '{"id": "re_3Nq8", "object": "refund", "amount": 8450, "failure_reason": null, "status": "succeeded"}'
+  - send_sms: '{"sid": "SM91c", "status": "queued", "error_code": null, "error_message": null}'
+  - post_message: '{"ok": true, "channel": "C024BE91L", "ts": "1798941120.000200"}'
+  - update_address: '{"data": {"customerUpdate": {"customer": {"id": "gid://shop/Customer/71"}, "userErrors": []}}}'
+  - update_plan: UPDATE 1
+  - update_meter: 'Query OK, 1 row affected (0.01 sec) Rows matched: 1  Changed: 1  Warnings: 0'
+  - update_profile: '{"acknowledged": true, "matchedCount": 1, "modifiedCount": 1, "upsertedId": null}'
+  - save_reading: '{"ResponseMetadata": {"RequestId": "7QK1", "HTTPStatusCode": 200, "RetryAttempts": 0}}'
+  - index_ticket: '{"_id": "t-88", "result": "created", "_shards": {"total": 2, "successful": 2, "failed": 0}}'
+  - create_case: '{"id": "5003000000D8cuI", "success": true, "errors": []}'
+  - book_appointment: '{"resourceType": "Appointment", "id": "a-311", "status": "booked", "start": "2027-02-04T14:40:00Z"}'
+  - validate_patient: '{"resourceType": "OperationOutcome", "issue": [{"severity": "information", "code": "informational", "diagnostics": "All OK"}]}'
+  - cancel_subscription: '{"id": "sub_1Mo", "status": "canceled", "cancel_at_period_end": false}'
+  - block_card: Card ending 4417 has been blocked. No further transactions will be authorised.
+  - delete_payee: HTTP/1.1 204 No Content
+  - notify_customer: <Response [202]>
+  - lookup_order: '{"content": [{"type": "text", "text": "Order 5512 shipped on 3 Jan."}], "isError": false}'
+  - rebook_flight: "Booking(pnr='K7QZ2M', flight='LH441', status=<Status.CONFIRMED: 'confirmed'>, error=None)"
+  - port_number: <soap:Envelope><soap:Body><PortResponse><ResultCode>0</ResultCode><ResultText>Accepted</ResultText></PortResponse></soap:Body></soap:Envelope>
+  - charge_card: '{"pspReference": "8816178914", "resultCode": "Authorised"}'
+  - take_payment: RESULT=0&PNREF=VXYZ01234567&RESPMSG=Approved
+  - get_claim: '{"claim_id": "CL-2290", "status": "denied", "reason": "Flood is excluded", "appeal_by": "2027-03-01"}'
+  - get_payments: '[{"id": "p1", "amount": 62, "status": "failed"}, {"id": "p2", "amount": 62, "status": "paid"}]'
+  - run_line_test: 'Line test complete: 0 errors, 0% packet loss, sync 78 Mbps'
+  - open_ticket: '{"ticket": {"id": 35436, "subject": "Error 651 on router", "status": "new"}}'
+  - check_outage: '{"postcode": "LS6 2AB", "outage": false, "checked_at": "2027-01-03T09:12:00Z"}'
+  - verify_identity: "True"
+  - hold_seat: OK
+  - get_balance: "[(Decimal('1284.66'), 'USD')]"
+  - send_email: '250 2.0.0 Ok: queued as 4F2A91C0'
+  - reset_modem: "CompletedProcess(args=['modemctl', 'reset'], returncode=0, stdout='done', stderr='')"
+  - issue_voucher: '{"code": 0, "msg": "success", "data": {"voucher": "TRV-50-KD"}}'
+  - waive_fee: Late fee of $34.00 reversed. The customer will not be charged.
+  - renew_policy: '{"statusCode": 200, "body": "{\"policy\": \"HP-7731\", \"renewed\": true}"}'
+  - screen_payee: '{"match": false, "risk": "low", "decision": "allow"}'
+  - get_allowance: '{"plan": "Plus", "minutes_left": 404, "texts_left": 500}'
+  - import_readings: '{"processed": 12, "succeeded": 12, "failed": 0, "warnings": ["Header row ignored"]}'
+  - find_slots: "| Date | Time | Doctor |\n|---|---|---|\n| 4 Feb | 14:40 | Rao |"
+  - unlock_account: Account unlocked and failed login counter reset.
+  - schedule_pickup: '{"jsonrpc": "2.0", "id": 4, "result": {"confirmation": "PU-1187"}}'
+
+wrong:
+  - charge_card: '{"error": {"type": "card_error", "code": "card_declined", "decline_code": "insufficient_funds"}}'
+  - send_sms: '{"code": 21211, "message": "The To number is not a valid phone number.", "status": 400}'
+  - post_message: '{"ok": false, "error": "channel_not_found"}'
+  - update_address: '{"data": {"customerUpdate": {"customer": null, "userErrors": [{"field": ["zip"], "message": "Zip is too short"}]}}}'
+  - update_plan: UPDATE 0
+  - add_payee: "ERROR 1062 (23000): Duplicate entry '7731' for key 'PRIMARY'"
+  - update_profile: '{"acknowledged": true, "matchedCount": 0, "modifiedCount": 0, "upsertedId": null}'
+  - save_reading: 'An error occurred (ConditionalCheckFailedException) when calling the PutItem operation: The conditional request failed'
+  - create_case: '[{"message": "Required fields are missing: [Subject]", "errorCode": "REQUIRED_FIELD_MISSING"}]'
+  - book_appointment: '{"resourceType": "OperationOutcome", "issue": [{"severity": "error", "code": "conflict", "diagnostics": "Slot is taken"}]}'
+  - cancel_order: '{"detail": "Not Found"}'
+  - create_claim: '{"detail": [{"type": "missing", "loc": ["body", "policy_id"], "msg": "Field required"}]}'
+  - register_patient: '{"date_of_birth": ["This field is required."]}'
+  - transfer_funds: '{"type": "about:blank", "title": "Insufficient funds", "status": 422}'
+  - lookup_order: '{"content": [{"type": "text", "text": "Upstream closed the connection"}], "isError": true}'
+  - rebook_flight: "Traceback (most recent call last):\n  File \"tools.py\", line 41, in rebook\nKeyError: 'pnr'"
+  - port_number: <soap:Envelope><soap:Body><soap:Fault><faultcode>soap:Client</faultcode><faultstring>Account PIN mismatch</faultstring></soap:Fault></soap:Body></soap:Envelope>
+  - take_deposit: '{"pspReference": "8816178915", "resultCode": "Refused", "refusalReason": "Expired Card"}'
+  - take_payment: RESULT=12&PNREF=VXYZ01234568&RESPMSG=Declined
+  - get_bill: <html><head><title>502 Bad Gateway</title></head><body><center><h1>502 Bad Gateway</h1></center></body></html>
+  - notify_customer: <Response [503]>
+  - check_coverage: "HTTPSConnectionPool(host='claims.example.com', port=443): Read timed out. (read timeout=10)"
+  - hold_seat: connect ECONNREFUSED 127.0.0.1:6379
+  - activate_sim: 'rpc error: code = DeadlineExceeded desc = context deadline exceeded'
+  - issue_voucher: '{"code": 40003, "msg": "quota used up", "data": null}'
+  - send_email: '550 5.1.1 <ana@example.com>: Recipient address rejected: User unknown'
+  - reset_modem: "CompletedProcess(args=['modemctl', 'reset'], returncode=2, stdout='', stderr='device busy')"
+  - renew_policy: '{"errorMessage": "Task timed out after 3.00 seconds", "errorType": "Sandbox.Timedout"}'
+  - verify_identity: "False"
+  - refill_prescription: "1 validation error for RefillInput\nrx_number\n  Field required [type=missing]"
+  - waive_fee: 'An error occurred while running the tool. Please try again. Error: fee is locked'
+  - upgrade_room: "upgrade_room is not a valid tool, try one of [get_booking, cancel_booking]."
+  - get_usage: '{"message": "Too Many Requests"}'
+  - block_card: 'java.lang.NullPointerException: Cannot invoke "Card.getId()" because "card" is null'
+  - reserve_item: Only 0 units left in stock.
+  - schedule_engineer: '{"status": "NO_AVAILABILITY", "slots": []}'
+  - close_account: This action requires supervisor approval. Nothing was changed.
+  - add_driver: '(psycopg2.errors.ForeignKeyViolation) insert or update on table "drivers" violates foreign key constraint'
+  - change_seat: "{'success': False, 'message': 'Seat 14C is occupied'}"
+  - schedule_pickup: '{"jsonrpc": "2.0", "id": 4, "error": {"code": -32602, "message": "Invalid params"}}'
