@@ -12,8 +12,7 @@ from time import monotonic
 from typing import IO, Any
 
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.reports.rules import COMMAND_SUCCEEDS
-from simmock.mockserver.rules import Finding
+from simmock.mockserver.rules import COMMAND_SUCCEEDS, Finding
 
 _GRACE_SECONDS = 2
 _TICK_SECONDS = 0.5
@@ -69,7 +68,7 @@ def started(
 
 
 if sys.platform == "win32":
-    from simmock.contracts.windows import started as _started
+    from .windows import started as _started
 else:
 
     @contextmanager

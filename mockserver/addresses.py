@@ -7,7 +7,7 @@ from ipaddress import ip_address
 from typing import NamedTuple, Self
 from urllib.parse import unquote, urlsplit
 
-from simmock.mockserver.errors import InputError
+from .errors import InputError
 
 UUID_PATTERN = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 """The only form of an id that Future AGI routes."""

@@ -8,14 +8,15 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask, request
 from werkzeug.routing import BaseConverter
 
-from simmock.mockserver.control import CONTROL_PREFIX, control_api
-from simmock.mockserver.gateway import Gateway, RawResponse
-from simmock.mockserver.gateway.cors import across_origins
-from simmock.mockserver.lean_flask import LeanFlask
-from simmock.mockserver.pages.routes import dashboard
-from simmock.mockserver.settings import MAX_BODY_BYTES
-from simmock.mockserver.spec import Route
-from simmock.mockserver.state.mock import Mock
+from .dashboard.routes import dashboard
+from .http.control.api import CONTROL_PREFIX, control_api
+from .http.gateway.cors import across_origins
+from .http.gateway.pipeline import Gateway
+from .http.gateway.response import RawResponse
+from .http.lean_flask import LeanFlask
+from .settings import MAX_BODY_BYTES
+from .spec import Route
+from .state.mock import Mock
 
 _REPORT_PATH = f"{CONTROL_PREFIX}/report"
 

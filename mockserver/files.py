@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from simmock.mockserver.errors import InputError
+from .errors import InputError
 
 
 def write_atomically(path: Path, content: str | bytes, *, overwrite: bool = True) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from simmock.mockserver.errors import InputError
+from .errors import InputError
 
 Quirk = Literal[
     "hidden-scenarios", "early-completion", "send-fails-call", "stuck-execution", "camel-case"

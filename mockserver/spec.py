@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from simmock.mockserver.errors import InputError, suggestion
+from .errors import InputError, suggestion
 
 Json = dict[str, Any]
 

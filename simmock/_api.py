@@ -1,16 +1,16 @@
 """The names that `simmock` offers."""
 
-from simmock.contracts.agent import AgentInput
 from simmock.contracts.reference import Answer, ClientError, FutureAgiClient, NetraClient
 from simmock.mock_server import MockServer
 from simmock.mockserver.datasets import Dataset, Scenario, escape, load_datasets
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.faults import Fault
-from simmock.mockserver.reports import ConversationReport, Message, Report
+from simmock.mockserver.judge.finished import FinishedConversation, Score
+from simmock.mockserver.reports.model import ConversationReport, Message, Report
 from simmock.mockserver.rules import Finding
+from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.turns import ToolCall, ToolResult
-from simmock.mockserver.verdicts.finished import FinishedConversation, Score
+from simmock.running.agent import AgentInput
 
 __all__ = [
     "AgentInput",

@@ -7,8 +7,30 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-from simmock.contracts.agent import play, play_in_a_thread
-from simmock.contracts.run import (
+from simmock.mockserver.app import create_app
+from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
+from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.http.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.http.serving.roles import use_models
+from simmock.mockserver.http.serving.server import Server
+from simmock.mockserver.judge.finished import CustomEvaluator
+from simmock.mockserver.llm.options import ModelKeywords, ModelOptions
+from simmock.mockserver.llm.tally import MODEL_RULES
+from simmock.mockserver.platforms.telemetry import wait_for_traces
+from simmock.mockserver.reports.building import build_report
+from simmock.mockserver.reports.gate import Gate
+from simmock.mockserver.reports.model import ConversationReport, Report
+from simmock.mockserver.rules import CLIENT_RULES, DATASET_RUNS, MOCK_RULES
+from simmock.mockserver.settings import ROOMY, Quirk, Settings
+from simmock.mockserver.state.audit import findings_of
+from simmock.mockserver.state.catalog import Listing
+from simmock.mockserver.state.faults import Fault
+from simmock.mockserver.state.journal import JournalEntry
+from simmock.mockserver.state.mock import Mock
+from simmock.mockserver.state.selection import Choice, Selection
+from simmock.mockserver.text.printable import printable
+from simmock.running.agent import play, play_in_a_thread
+from simmock.running.run import (
     Required,
     chosen_from,
     dataset_ids,
@@ -18,28 +40,6 @@ from simmock.contracts.run import (
     selection_from,
     variables_for,
 )
-from simmock.mockserver.app import create_app
-from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
-from simmock.mockserver.errors import InputError, suggestion
-from simmock.mockserver.faults import Fault
-from simmock.mockserver.models.options import ModelKeywords, ModelOptions
-from simmock.mockserver.models.tally import MODEL_RULES
-from simmock.mockserver.platforms.telemetry import wait_for_traces
-from simmock.mockserver.printable import printable
-from simmock.mockserver.reports import ConversationReport, Report, build_report
-from simmock.mockserver.reports.gate import Gate
-from simmock.mockserver.reports.rules import DATASET_RUNS
-from simmock.mockserver.rules import CLIENT_RULES, MOCK_RULES
-from simmock.mockserver.selection import Choice, Selection
-from simmock.mockserver.serving import Server
-from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
-from simmock.mockserver.serving.models import use_models
-from simmock.mockserver.settings import ROOMY, Quirk, Settings
-from simmock.mockserver.state.audit import findings_of
-from simmock.mockserver.state.catalog import Listing
-from simmock.mockserver.state.journal import JournalEntry
-from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.verdicts.finished import CustomEvaluator
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
 

@@ -90,8 +90,8 @@ def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> C
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "simmock_scenario" not in metafunc.fixturenames:
         return
-    from simmock.contracts.run import selection_from
-    from simmock.mockserver.selection import Pin, Selection
+    from simmock.mockserver.state.selection import Pin, Selection
+    from simmock.running.run import selection_from
 
     with _bad_input_fails():
         datasets, options = _merged_markers(metafunc.definition, metafunc.config.stash[_COLLECTED])
@@ -126,7 +126,7 @@ def _merged_markers(item: pytest.Item, loaded: _Loaded) -> tuple[list["Dataset"]
 @contextmanager
 def _bad_input_fails() -> Iterator[None]:
     from simmock.mockserver.errors import InputError
-    from simmock.mockserver.printable import printable
+    from simmock.mockserver.text.printable import printable
 
     try:
         yield
@@ -178,7 +178,7 @@ def _show_what_happened(item: pytest.Item, when: str) -> None:
     """The SDKs swallow errors, so the cause of a failure is often to be found only here."""
     if _IN_USE not in item.stash:
         return
-    from simmock.mockserver.printable import printable
+    from simmock.mockserver.text.printable import printable
 
     report = item.stash[_IN_USE].report()
     failures_first = sorted(report.conversations, key=lambda each: each.passed is not False)

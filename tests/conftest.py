@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, parse_dataset
-from simmock.mockserver.serving import Server
+from simmock.mockserver.http.serving.server import Server
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.state.mock import Mock
 from tests.support import conformance, scripted

@@ -6,13 +6,14 @@ the plan, the clock or the exit status.
 
 from collections.abc import Iterator
 
-from simmock.contracts.client import rules
-from simmock.contracts.client.observations import MAX_REQUESTS, Observations, SeenRequest
-from simmock.contracts.client.plan import TOKEN, quoted
-from simmock.mockserver.printable import listed
 from simmock.mockserver.rules import FETCH_EVERY_BATCH, FINISH_OR_REPORT, Rule
 from simmock.mockserver.state.client_rules import SeenChat
 from simmock.mockserver.state.lifecycle import State
+from simmock.mockserver.text.printable import listed
+
+from . import rules
+from .observations import MAX_REQUESTS, Observations, SeenRequest
+from .plan import TOKEN, quoted
 
 Breaches = Iterator[tuple[Rule, str]]
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from simmock.contracts.client.plan import Plan, Script
-from simmock.contracts.client.platforms import PlatformName
-from simmock.contracts.client.rules import ENDLESS_TURNS, SUSTAINED_TURNS
-from simmock.mockserver.faults import Fault
+from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
+
+from .plan import Plan, Script
+from .platforms import PlatformName
+from .rules import ENDLESS_TURNS, SUSTAINED_TURNS
 
 Cases = Iterator[tuple[str, Plan]]
 

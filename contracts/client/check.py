@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from simmock.contracts.client import rules
-from simmock.contracts.client.cases import cases
-from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.platforms import PlatformName
-from simmock.contracts.client.runner import DEFAULT_TIMEOUT, Runner
-from simmock.contracts.client.trial import Trial, rules_tested
-from simmock.contracts.reporting import CheckReport, Failure, Outcome, Policy
-from simmock.contracts.reporting.policy import matching_names
-from simmock.mockserver.printable import counted, one_line
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.text.printable import counted, one_line
+
+from ..reporting import CheckReport, Failure, Outcome, Policy
+from ..reporting.policy import matching_names
+from . import rules
+from .cases import cases
+from .plan import Plan
+from .platforms import PlatformName
+from .runner import DEFAULT_TIMEOUT, Runner
+from .trial import Trial, rules_tested
 
 _SLOW_STORM_SECONDS = 5
 

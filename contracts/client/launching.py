@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from io import BufferedReader
 from threading import Thread
 
-from simmock.contracts.command import started
+from ..command import started
 
 Function = Callable[[dict[str, str]], object]
 """Takes the variables. An exception, or a returned number other than 0, stands for that exit."""

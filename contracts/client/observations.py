@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.rules import MAX_RETRIES
-from simmock.mockserver.faults import LOSING_KINDS, Fault
-from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.http.serving.environment import API_KEY, SECRET_KEY
 from simmock.mockserver.settings import ROOMY
+from simmock.mockserver.state.faults import LOSING_KINDS, Fault
 from simmock.mockserver.state.journal import Journal, Record
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat
 from simmock.mockserver.state.traffic import STEPS, initiates
+
+from .plan import Plan
+from .rules import MAX_RETRIES
 
 MAX_REQUESTS = ROOMY.journal_entries
 """Twice what the largest valid plan needs."""

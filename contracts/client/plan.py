@@ -8,14 +8,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from simmock.contracts.client import rules
-from simmock.contracts.client.platforms import CAPABILITIES, Capabilities, PlatformName, Variation
 from simmock.mockserver.datasets import Dataset, escape, parse_dataset
 from simmock.mockserver.datasets.document import UNUSABLE
-from simmock.mockserver.faults import Fault
-from simmock.mockserver.printable import counted, shorten
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
+from simmock.mockserver.text.printable import counted, shorten
+
+from . import rules
+from .platforms import CAPABILITIES, Capabilities, PlatformName, Variation
 
 PLAIN_NAME = "plain"
 PLAIN_TURNS = 2

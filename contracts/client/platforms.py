@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from simmock.mockserver.faults import Fault
+from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
 
 PlatformName = Literal["futureagi", "netra"]

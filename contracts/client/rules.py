@@ -1,8 +1,9 @@
 """The rules that need a staged run, and the whole catalogue for each platform."""
 
-from simmock.contracts.client.platforms import CAPABILITIES, PlatformName
 from simmock.mockserver import rules as seen_by_the_mock
 from simmock.mockserver.rules import Level, Rule
+
+from .platforms import CAPABILITIES, PlatformName
 
 SUSTAINED_TURNS = 50
 ENDLESS_TURNS = 200

@@ -9,11 +9,12 @@ from queue import SimpleQueue
 from threading import Event
 from typing import Self
 
-from simmock.contracts.client.launching import Client
-from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.staging import Stage
-from simmock.contracts.client.trial import Trial, diagnosed
 from simmock.mockserver.errors import InputError
+
+from .launching import Client
+from .plan import Plan
+from .staging import Stage
+from .trial import Trial, diagnosed
 
 DEFAULT_TIMEOUT = 60.0
 CORES = os.cpu_count() or 1

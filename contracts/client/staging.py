@@ -8,20 +8,16 @@ from threading import Event
 from time import perf_counter
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from simmock.contracts.client.launching import Client, called, spawned
-from simmock.contracts.client.observations import (
-    MAX_REQUESTS,
-    Observations,
-    SeenRequest,
-    holds_a_key,
-)
-from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.variations import varied
 from simmock.mockserver.app import create_app
-from simmock.mockserver.serving import Server, sdk_environment
-from simmock.mockserver.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.http.serving.environment import API_KEY, SECRET_KEY, sdk_environment
+from simmock.mockserver.http.serving.server import Server
 from simmock.mockserver.settings import ROOMY, Settings
 from simmock.mockserver.state.mock import Mock
+
+from .launching import Client, called, spawned
+from .observations import MAX_REQUESTS, Observations, SeenRequest, holds_a_key
+from .plan import Plan
+from .variations import varied
 
 _FILE_PATH = "/files/receipt.txt"
 _POLL_SECONDS = 0.02

@@ -2,10 +2,11 @@
 
 from itertools import groupby
 
-from simmock.contracts.client.observations import Observations, SeenRequest
-from simmock.contracts.client.plan import quoted
-from simmock.mockserver.printable import counted, shorten
 from simmock.mockserver.state.traffic import Told, read_answer
+from simmock.mockserver.text.printable import counted, shorten
+
+from .observations import Observations, SeenRequest
+from .plan import quoted
 
 _FIRST_LINES, _LAST_LINES = 5, 6
 _OUTPUT_LINES = 4

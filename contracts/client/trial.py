@@ -7,11 +7,6 @@ without it goes better.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from simmock.contracts.client import rules
-from simmock.contracts.client.breaches import breaches
-from simmock.contracts.client.observations import Observations
-from simmock.contracts.client.plan import EDGE_CASES, TOKEN, Plan
-from simmock.contracts.client.timeline import timeline
 from simmock.mockserver.rules import (
     CLOSE_RUN,
     FETCH_EVERY_BATCH,
@@ -21,6 +16,12 @@ from simmock.mockserver.rules import (
     VALID_REQUEST,
     Rule,
 )
+
+from . import rules
+from .breaches import breaches
+from .observations import Observations
+from .plan import EDGE_CASES, TOKEN, Plan
+from .timeline import timeline
 
 _SYMPTOMS = (VALID_REQUEST, KNOWN_IDS, rules.RUNS_TO_END, rules.EXIT_ZERO)
 """The most telling first."""

@@ -5,9 +5,10 @@ from typing import Any
 
 import jsonschema_rs
 
-from simmock.contracts.client.platforms import Variation
 from simmock.mockserver.spec import Json, bundled_spec
 from simmock.mockserver.state.traffic import STEPS
+
+from .platforms import Variation
 
 _UNKNOWN = {
     "added_later": "text",

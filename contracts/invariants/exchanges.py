@@ -9,8 +9,8 @@ from urllib.parse import quote
 import msgspec
 from msgspec.structs import replace
 
-from simmock.mockserver.nesting import MAX_NESTING, is_too_deep
 from simmock.mockserver.spec import Operation, bundled_spec
+from simmock.mockserver.text.decoding import MAX_NESTING, is_too_deep
 
 _T = TypeVar("_T")
 

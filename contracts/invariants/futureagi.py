@@ -6,8 +6,12 @@ from typing import Any
 
 from pydantic.alias_generators import to_snake
 
-from simmock.contracts.invariants.exchanges import Broken, Probe, Reply, shown
-from simmock.contracts.invariants.observer import (
+from simmock.mockserver.rules import Rule
+from simmock.mockserver.spec import Json
+from simmock.mockserver.text.printable import counted
+
+from .exchanges import Broken, Probe, Reply, shown
+from .observer import (
     BODY,
     CONTENT_TYPE,
     HAPPY_PATH,
@@ -20,9 +24,6 @@ from simmock.contracts.invariants.observer import (
     schema_problem,
     server_rule,
 )
-from simmock.mockserver.printable import counted
-from simmock.mockserver.rules import Rule
-from simmock.mockserver.spec import Json
 
 BATCH_SIZE = 10
 CLOSED_STATUSES = ("completed", "failed", "cancelled")

@@ -6,8 +6,8 @@ a SHOULD, any 2xx is a success, and any 4xx is a refusal.
 
 from dataclasses import dataclass, field, replace
 
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
-from simmock.contracts.invariants.observer import (
+from .exchanges import NOTHING, Broken, Probe, Reply, shown
+from .observer import (
     BODY,
     CONTENT_TYPE,
     HAPPY_PATH,

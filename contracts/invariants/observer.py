@@ -8,11 +8,12 @@ from typing import Any, ClassVar
 
 import jsonschema_rs
 
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
-from simmock.mockserver.nesting import MAX_NESTING
-from simmock.mockserver.printable import shorten
 from simmock.mockserver.rules import Level, Rule
 from simmock.mockserver.spec import bundled_spec
+from simmock.mockserver.text.decoding import MAX_NESTING
+from simmock.mockserver.text.printable import shorten
+
+from .exchanges import NOTHING, Broken, Probe, Reply, shown
 
 
 def server_rule(name: str, requirement: str, level: Level = "must") -> Rule:

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from simmock.contracts.reporting import Failure, Outcome
-from simmock.mockserver.printable import counted, shorten
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.text.printable import counted, shorten
+
+from ..reporting import Failure, Outcome
 
 _EXAMPLES = 10
 _LONGEST_MESSAGE = 4000

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from simmock.mockserver.serving.messages import HttpMessage
+from simmock.mockserver.http.serving.messages import HttpMessage
 from simmock.mockserver.spec import Operation, Route, bundled_spec
 
 

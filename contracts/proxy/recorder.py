@@ -7,15 +7,16 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simmock.contracts.drafting import unique
-from simmock.contracts.invariants.exchanges import Reply
 from simmock.mockserver.datasets import escape, parse_dataset, to_yaml
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_SCENARIOS, MAX_TURNS
+from simmock.mockserver.datasets.writing import unique
 from simmock.mockserver.files import write_atomically
-from simmock.mockserver.masking import masked
-from simmock.mockserver.printable import counted, shorten
 from simmock.mockserver.state.traffic import Asked, Told
+from simmock.mockserver.text.masking import masked
+from simmock.mockserver.text.printable import counted, shorten
+
+from ..invariants.exchanges import Reply
 
 MAX_CHARACTERS = 10_000_000
 """Of all lines together, so that the file stays below the size that a dataset may have."""

@@ -6,20 +6,20 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
-from simmock.contracts.proxy import rules
-from simmock.contracts.proxy.recorder import Recorder
-from simmock.contracts.proxy.watching import OTHER_PATHS, TrafficSoFar, WatchedRequest
-from simmock.contracts.reporting import CheckReport, Policy
 from simmock.mockserver import rules as client
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.masking import masked_url, secrets_in_environment
-from simmock.mockserver.printable import counted, listed
-from simmock.mockserver.reports.rules import COMMAND_SUCCEEDS, SOMETHING_RUNS
-from simmock.mockserver.rules import Finding
-from simmock.mockserver.serving.messages import HttpMessage
+from simmock.mockserver.http.serving.messages import HttpMessage
+from simmock.mockserver.rules import COMMAND_SUCCEEDS, SOMETHING_RUNS, Finding
 from simmock.mockserver.spec import bundled_spec
 from simmock.mockserver.state.client_rules import SeenRun
 from simmock.mockserver.state.lifecycle import State
+from simmock.mockserver.text.masking import masked_url, secrets_in_environment
+from simmock.mockserver.text.printable import counted, listed
+
+from ..reporting import CheckReport, Policy
+from . import rules
+from .recorder import Recorder
+from .watching import OTHER_PATHS, TrafficSoFar, WatchedRequest
 
 MOST_CHATS = 200_000
 """Above this, the oldest run is judged as it stands, and forgotten."""

@@ -9,10 +9,11 @@ from typing import Protocol
 
 from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.serving import Server, sdk_environment
-from simmock.mockserver.serving.connection import Connection
-from simmock.mockserver.serving.forwarder import Forwarder, UpstreamFailure
-from simmock.mockserver.serving.messages import HttpMessage, Proxy, Responder, Undecodable
+from simmock.mockserver.http.serving.connection import Connection
+from simmock.mockserver.http.serving.environment import sdk_environment
+from simmock.mockserver.http.serving.forwarder import Forwarder, UpstreamFailure
+from simmock.mockserver.http.serving.messages import HttpMessage, Proxy, Responder, Undecodable
+from simmock.mockserver.http.serving.server import Server
 
 _NETRA_SUFFIX = "/telemetry"
 """Its SDKs keep this end of their URL for traces, and drop it otherwise."""

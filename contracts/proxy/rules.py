@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from simmock.contracts.client.platforms import PlatformName
-from simmock.contracts.client.rules import catalogue as client_catalogue
-from simmock.contracts.invariants.futureagi import FutureAgiObserver
-from simmock.contracts.invariants.netra import NetraObserver
-from simmock.contracts.invariants.observer import Observer, server_rule
 from simmock.mockserver.rules import CLIENT_RULES, Rule
+
+from ..client.platforms import PlatformName
+from ..client.rules import catalogue as client_catalogue
+from ..invariants.futureagi import FutureAgiObserver
+from ..invariants.netra import NetraObserver
+from ..invariants.observer import Observer, server_rule
 
 OBSERVERS: dict[PlatformName, type[Observer]] = {
     "futureagi": FutureAgiObserver,

@@ -8,29 +8,30 @@ from threading import Lock
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import unquote
 
-from simmock.contracts.invariants.exchanges import NOTHING, Probe, Reply
-from simmock.contracts.invariants.observer import BODY, HAPPY_PATH, Observer
-from simmock.contracts.invariants.scoreboard import Scoreboard
-from simmock.contracts.proxy import rules
-from simmock.contracts.proxy.decoding import route
-from simmock.contracts.proxy.recorder import Recorder
-from simmock.contracts.reporting import Traffic
 from simmock.mockserver import rules as client
 from simmock.mockserver.addresses import UUID_PATTERN
-from simmock.mockserver.gateway.auth import Security
-from simmock.mockserver.gateway.bodies import BodyCheck, parse_json
-from simmock.mockserver.masking import masked, masked_url, secrets_in_body, secrets_in_headers
+from simmock.mockserver.http.gateway.auth import Security
+from simmock.mockserver.http.gateway.bodies import BodyCheck, parse_json
+from simmock.mockserver.http.serving.messages import HttpMessage, Undecodable
 from simmock.mockserver.platforms import PLATFORMS
+from simmock.mockserver.platforms.base import HttpError
 from simmock.mockserver.platforms.futureagi.calls import sent_messages
 from simmock.mockserver.platforms.unserved import is_unserved
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.refusal import Refusal
 from simmock.mockserver.rules import Rule
-from simmock.mockserver.serving.messages import HttpMessage, Undecodable
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.spec import Operation, bundled_spec
 from simmock.mockserver.state.client_rules import ClientAuditor
 from simmock.mockserver.state.traffic import Asked, initiates, read_answer, read_request
+from simmock.mockserver.text.masking import masked, masked_url, secrets_in_body, secrets_in_headers
+from simmock.mockserver.text.printable import shorten
+
+from ..invariants.exchanges import NOTHING, Probe, Reply
+from ..invariants.observer import BODY, HAPPY_PATH, Observer
+from ..invariants.scoreboard import Scoreboard
+from ..reporting import Traffic
+from . import rules
+from .decoding import route
+from .recorder import Recorder
 
 _P = ParamSpec("_P")
 
@@ -121,7 +122,7 @@ class WatchedRequest:
         self._probe: Probe | None = None
         """None unless the rules apply to it."""
         self._body: Any = None
-        self._invalid: Refusal | None = None
+        self._invalid: HttpError | None = None
         self._client_left = False
 
     def place(self) -> str:
@@ -204,8 +205,8 @@ class WatchedRequest:
             if operation.id == "sendMessage" and not initiates(self._body):
                 sent_messages(self._body)
         except Undecodable as cause:
-            self._invalid = Refusal(415, f"The body cannot be read, since {cause}.")
-        except Refusal as refusal:
+            self._invalid = HttpError(415, f"The body cannot be read, since {cause}.")
+        except HttpError as refusal:
             self._invalid = refusal
         self.so_far.hide(secrets_in_body(data))
         return data.decode(errors="replace")
@@ -216,7 +217,7 @@ class WatchedRequest:
             self.so_far.auditor.request(asked)
             self.so_far.tested(*_TESTED_BY_STEP.get(asked.step, ()))
 
-    def _blame_for_body(self, invalid: Refusal) -> None:
+    def _blame_for_body(self, invalid: HttpError) -> None:
         if not (invalid.field == "turnId" and self.so_far.may_have_given_bad_ids):
             self.so_far.blame(client.VALID_REQUEST, f"{self.place()}: {invalid.message}")
 
@@ -235,7 +236,9 @@ class WatchedRequest:
     def _judge(self, operation: Operation, reply: Reply) -> None:
         so_far, encoding = self.so_far, self._request.headers.get("content-encoding", "identity")
         if encoding != "identity" and reply.status in (400, 415):
-            self._invalid = self._invalid or Refusal(415, "The body is compressed. Send it plain.")
+            self._invalid = self._invalid or HttpError(
+                415, "The body is compressed. Send it plain."
+            )
             reply.request = reply.request.but(is_misshapen=True, content_type=None)
         so_far.observers[operation.platform].see(reply)
         so_far.note_verdicts(reply)

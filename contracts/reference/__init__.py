@@ -4,8 +4,8 @@
 retry, when to give up, and what to do about a conversation that fails.
 """
 
-from simmock.contracts.reference.futureagi import FutureAgiClient
-from simmock.contracts.reference.netra import NetraClient
-from simmock.contracts.reference.session import Agent, Answer, ClientError
+from .futureagi import FutureAgiClient
+from .netra import NetraClient
+from .session import Agent, Answer, ClientError
 
 __all__ = ["Agent", "Answer", "ClientError", "FutureAgiClient", "NetraClient"]

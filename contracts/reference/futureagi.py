@@ -9,14 +9,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from simmock.contracts.reference.session import (
-    Agent,
-    Answer,
-    Session,
-    hold_conversations,
-    next_answer,
-    raise_if_any,
-)
+from .session import Agent, Answer, Session, hold_conversations, next_answer, raise_if_any
 
 
 class FutureAgiClient:

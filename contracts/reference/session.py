@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import requests
 
 from simmock.mockserver.addresses import is_loopback
-from simmock.mockserver.masking import masked
+from simmock.mockserver.text.masking import masked
 from simmock.mockserver.turns import ToolCall, ToolResult
 
 MAX_TURNS = 100

@@ -4,7 +4,7 @@ A check makes a `Policy` from its rules and the user's options, tries `policy.ru
 `Outcome` for each to `policy.judge`. That gives a `CheckReport`, which `output` writes.
 """
 
-from simmock.contracts.reporting.policy import Policy
-from simmock.contracts.reporting.results import CheckReport, Failure, Outcome, RuleResult, Traffic
+from .outcomes import CheckReport, Failure, Outcome, RuleResult, Traffic
+from .policy import Policy
 
 __all__ = ["CheckReport", "Failure", "Outcome", "Policy", "RuleResult", "Traffic"]

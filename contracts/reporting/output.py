@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
-from simmock.contracts.reporting.results import CheckReport, RuleResult
-from simmock.mockserver.printable import counted, one_line, printable
 from simmock.mockserver.reports import junit, markdown
-from simmock.mockserver.reports.rules import SOMETHING_RUNS
 from simmock.mockserver.reports.terminal import last_line, section, wrapped
-from simmock.mockserver.rules import Rule
+from simmock.mockserver.rules import SOMETHING_RUNS, Rule
+from simmock.mockserver.text.printable import counted, one_line, printable
+
+from .outcomes import CheckReport, RuleResult
 
 _FAILURES_SHOWN = 3
 _STANDINGS = {

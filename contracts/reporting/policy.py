@@ -5,19 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from simmock.contracts.reporting.results import (
-    COMPLETE,
-    STILL_FAILING,
-    CheckReport,
-    Outcome,
-    RuleResult,
-    Status,
-    Traffic,
-)
 from simmock.mockserver.errors import InputError, suggestion
-from simmock.mockserver.printable import listed, shorten
-from simmock.mockserver.reports.rules import SOMETHING_RUNS
-from simmock.mockserver.rules import Finding, Rule
+from simmock.mockserver.rules import SOMETHING_RUNS, Finding, Rule
+from simmock.mockserver.text.printable import listed, shorten
+
+from .outcomes import COMPLETE, STILL_FAILING, CheckReport, Outcome, RuleResult, Status, Traffic
 
 
 class Policy:

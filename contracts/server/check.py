@@ -9,20 +9,21 @@ from inspect import isgeneratorfunction
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from simmock.contracts.fuzzing import temporary_hypothesis_storage
-from simmock.contracts.invariants.exchanges import Broken
-from simmock.contracts.invariants.observer import ABOUT_EVERY_ANSWER, HAPPY_PATH
-from simmock.contracts.reporting import CheckReport, Outcome, Policy
-from simmock.contracts.server import futureagi, netra
-from simmock.contracts.server.driver import SCENARIOS_TRIED, Driver, RuleState
-from simmock.contracts.server.futureagi.api import FutureAgi
-from simmock.contracts.server.leftovers import handling, uninterrupted
-from simmock.contracts.server.netra.api import Netra
-from simmock.contracts.server.target import Target
-from simmock.contracts.server.trials import Needs, NeedsAnotherUser, Settling, Stopped, Trial
 from simmock.mockserver.errors import InputError, suggestion
-from simmock.mockserver.printable import printable
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.text.printable import printable
+
+from ..fuzzing import temporary_hypothesis_storage
+from ..invariants.exchanges import Broken
+from ..invariants.observer import ABOUT_EVERY_ANSWER, HAPPY_PATH
+from ..reporting import CheckReport, Outcome, Policy
+from . import futureagi, netra
+from .driver import SCENARIOS_TRIED, Driver, RuleState
+from .futureagi.api import FutureAgi
+from .leftovers import handling, uninterrupted
+from .netra.api import Netra
+from .target import Target
+from .trials import Needs, NeedsAnotherUser, Settling, Stopped, Trial
 
 Progress = Callable[[str], None]
 

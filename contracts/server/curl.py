@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from math import ceil
 from typing import NamedTuple
 
-from simmock.contracts.invariants.exchanges import Probe, Reply
+from ..invariants.exchanges import Probe, Reply
 
 _PICK = (
     "pick() { python3 -c 'import json, sys; v = json.load(sys.stdin); "

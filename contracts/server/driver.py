@@ -7,16 +7,17 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
-from simmock.contracts.invariants.exchanges import Broken, Probe, Reply
-from simmock.contracts.invariants.observer import ABOUT_EVERY_ANSWER, HAPPY_PATH, Observer
-from simmock.contracts.invariants.scoreboard import Scoreboard
-from simmock.contracts.server.curl import reproduction
-from simmock.contracts.server.leftovers import Leftovers, leaves_something, uninterrupted
-from simmock.contracts.server.target import Target
-from simmock.contracts.server.trials import Needs, NeedsAnotherUser, Stopped
-from simmock.contracts.server.wire import Wire
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import shorten
+from simmock.mockserver.text.printable import shorten
+
+from ..invariants.exchanges import Broken, Probe, Reply
+from ..invariants.observer import ABOUT_EVERY_ANSWER, HAPPY_PATH, Observer
+from ..invariants.scoreboard import Scoreboard
+from .curl import reproduction
+from .leftovers import Leftovers, leaves_something, uninterrupted
+from .target import Target
+from .trials import Needs, NeedsAnotherUser, Stopped
+from .wire import Wire
 
 MAX_TURNS = 60
 """A user who is still there after this many is taken never to leave. The SDKs stop at 50."""

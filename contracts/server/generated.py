@@ -14,10 +14,11 @@ import jsonschema_rs
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import seed as seeded
 
-from simmock.contracts.invariants.exchanges import Probe
-from simmock.contracts.server.driver import Driver
-from simmock.contracts.server.target import Target
 from simmock.mockserver.spec import Json, bundled_spec
+
+from ..invariants.exchanges import Probe
+from .driver import Driver
+from .target import Target
 
 SECONDS_OF_EXAMPLES = 30
 """A slow server is given fewer examples, and not minutes of them."""

@@ -11,9 +11,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import current_thread, main_thread
 
-from simmock.contracts.invariants.exchanges import Probe, Reply
-from simmock.contracts.server.trials import Stopped
-from simmock.mockserver.printable import counted, listed
+from simmock.mockserver.text.printable import counted, listed
+
+from ..invariants.exchanges import Probe, Reply
+from .trials import Stopped
 
 _MAKERS = {
     "executeRunTest": ("execution", "result.execution_id"),

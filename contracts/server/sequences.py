@@ -17,11 +17,11 @@ from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from simmock.contracts.fuzzing import shorter_lists
-from simmock.contracts.invariants.exchanges import Broken
-from simmock.contracts.server.driver import Driver
-from simmock.contracts.server.generated import QUIET, SECONDS_OF_EXAMPLES
-from simmock.contracts.server.trials import Stopped
+from ..fuzzing import shorter_lists
+from ..invariants.exchanges import Broken
+from .driver import Driver
+from .generated import QUIET, SECONDS_OF_EXAMPLES
+from .trials import Stopped
 
 _D = TypeVar("_D", bound=Driver)
 _T = TypeVar("_T")

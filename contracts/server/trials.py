@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from simmock.contracts.invariants.exchanges import Reply
-from simmock.contracts.invariants.observer import server_rule
 from simmock.mockserver.rules import Rule
+
+from ..invariants.exchanges import Reply
+from ..invariants.observer import server_rule
 
 Settling = Iterator[None]
 """What a trial returns if something must not happen. It acts, yields to let the server's

@@ -11,11 +11,12 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError, HTTPError
 
-from simmock.contracts.invariants.exchanges import Probe, Reply
-from simmock.contracts.reporting import Traffic
-from simmock.contracts.server.target import Target
-from simmock.contracts.server.trials import Stopped
 from simmock.mockserver.settings import MB
+
+from ..invariants.exchanges import Probe, Reply
+from ..reporting import Traffic
+from .target import Target
+from .trials import Stopped
 
 MAX_ANSWER_BYTES = 32 * MB
 _SILENCES_BORNE = 3

@@ -9,20 +9,14 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from simmock.mockserver.datasets.base import Part, parts_under
-from simmock.mockserver.datasets.criteria import AnyOf
-from simmock.mockserver.datasets.document import Document, GiveUp, Keys, flatten, plain_copy, quote
-from simmock.mockserver.datasets.evaluator import SOURCES, TABLES
-from simmock.mockserver.datasets.limits import MAX_LINES, MAX_SCENARIOS
-from simmock.mockserver.datasets.model import Dataset, Scenario, Surroundings
-from simmock.mockserver.datasets.spellings import (
-    SCENARIO_SPELLINGS,
-    Respelt,
-    respell_dataset,
-    respell_scenario,
-    unknown_key,
-)
-from simmock.mockserver.errors import suggestion
+from ..errors import suggestion
+from .base import Part, parts_under
+from .criteria import AnyOf
+from .document import Document, GiveUp, Keys, flatten, plain_copy, quote
+from .evaluator import SOURCES, TABLES
+from .limits import MAX_LINES, MAX_SCENARIOS
+from .model import Dataset, Scenario, Surroundings
+from .spellings import SCENARIO_SPELLINGS, Respelt, respell_dataset, respell_scenario, unknown_key
 
 P = TypeVar("P", bound=Part)
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from simmock.mockserver.datasets.base import Part, parts_under
-from simmock.mockserver.datasets.document import TOO_DEEP, Keys
-from simmock.mockserver.datasets.limits import MAX_DEPTH
-from simmock.mockserver.datasets.model import Dataset, Line, Scenario
-from simmock.mockserver.datasets.persona import Persona
-from simmock.mockserver.datasets.spellings import (
+from .base import Part, parts_under
+from .document import TOO_DEEP, Keys
+from .limits import MAX_DEPTH
+from .model import Dataset, Line, Scenario
+from .persona import Persona
+from .spellings import (
     OTHER_TOOLS_KEYS,
     PROVIDER_CONFIG,
     SCENARIO_KEYS,

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import re2
 from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator
 
-from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part, not_empty
-from simmock.mockserver.datasets.limits import MAX_REGEX_BYTES
+from .base import NonBlank, OneOrMore, Part, not_empty
+from .limits import MAX_REGEX_BYTES
 
 _REGEX_OPTIONS = re2.Options()
 _REGEX_OPTIONS.log_errors = False

@@ -18,10 +18,10 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from simmock.mockserver.datasets.limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_VALUES
-from simmock.mockserver.errors import InputError
-from simmock.mockserver.garbage_collection import collector_paused
-from simmock.mockserver.printable import one_line, shorten
+from ..errors import InputError
+from ..garbage_collection import collector_paused
+from ..text.printable import one_line, shorten
+from .limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_VALUES
 
 Keys = tuple[str | int, ...]
 

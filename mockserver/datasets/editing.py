@@ -17,7 +17,7 @@ from typing import Any, Literal, NamedTuple
 
 import yaml
 
-from simmock.mockserver.datasets.writing import block_yaml, inline_yaml, unquoted
+from .writing import block_yaml, inline_yaml, unquoted
 
 _MERGE = "<<"
 _BLOCK_STYLES = ("|", ">")

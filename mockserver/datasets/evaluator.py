@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from simmock.mockserver.datasets.base import NonBlank, Part
-from simmock.mockserver.errors import suggestion
+from ..errors import suggestion
+from .base import NonBlank, Part
 
 EvaluatorName = Literal[
     "goal_fulfillment",

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from simmock.mockserver.datasets.criteria import CALL_SYNTAX, Phrase
-from simmock.mockserver.datasets.document import quote
-from simmock.mockserver.datasets.model import Dataset, Scenario
-from simmock.mockserver.datasets.persona import Traits
-from simmock.mockserver.printable import listed
+from ..text.printable import listed
+from .criteria import CALL_SYNTAX, Phrase
+from .document import quote
+from .model import Dataset, Scenario
+from .persona import Traits
 
 _EXAMPLES = 3
 _TRAITS = ", ".join((*Traits._fields, "lines"))

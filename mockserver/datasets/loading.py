@@ -9,15 +9,15 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import Literal
 
-from simmock.mockserver.datasets.checking import check_dataset, check_scenario
-from simmock.mockserver.datasets.document import UNUSABLE, Document, quote, refusal, unusable
-from simmock.mockserver.datasets.limits import MAX_FILE_BYTES
-from simmock.mockserver.datasets.model import Dataset, Scenario
-from simmock.mockserver.datasets.read_csv import read_csv
-from simmock.mockserver.datasets.read_json import read_json, read_json_lines
-from simmock.mockserver.datasets.read_yaml import read_yaml
-from simmock.mockserver.errors import InputError, suggestion
-from simmock.mockserver.printable import printable
+from ..errors import InputError, suggestion
+from ..text.printable import printable
+from .checking import check_dataset, check_scenario
+from .document import UNUSABLE, Document, quote, refusal, unusable
+from .limits import MAX_FILE_BYTES
+from .model import Dataset, Scenario
+from .read_csv import read_csv
+from .read_json import read_json, read_json_lines
+from .read_yaml import read_yaml
 
 Format = Literal["yaml", "json", "jsonl", "csv"]
 

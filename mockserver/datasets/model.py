@@ -17,13 +17,13 @@ from pydantic import (
     model_validator,
 )
 
-from simmock.mockserver.addresses import UUID_PATTERN
-from simmock.mockserver.datasets import placeholders
-from simmock.mockserver.datasets.base import NonBlank, OneOrMore, Part, not_empty
-from simmock.mockserver.datasets.criteria import Guidelines, Phrases, Success
-from simmock.mockserver.datasets.evaluator import EvaluatorChoice
-from simmock.mockserver.datasets.limits import MAX_ATTACHMENT_BYTES, MAX_LONG_TURNS, MAX_TURNS
-from simmock.mockserver.datasets.persona import Persona
+from ..addresses import UUID_PATTERN
+from . import placeholders
+from .base import NonBlank, OneOrMore, Part, not_empty
+from .criteria import Guidelines, Phrases, Success
+from .evaluator import EvaluatorChoice
+from .limits import MAX_ATTACHMENT_BYTES, MAX_LONG_TURNS, MAX_TURNS
+from .persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]
 

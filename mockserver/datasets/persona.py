@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from simmock.mockserver.datasets.base import OneOrMore, Part
+from .base import OneOrMore, Part
 
 PersonaName = Literal["neutral", "friendly", "frustrated", "confused"]
 

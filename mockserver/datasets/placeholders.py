@@ -7,9 +7,9 @@ import re
 from collections.abc import Container, Mapping
 from itertools import islice
 
-from simmock.mockserver.datasets.limits import MAX_FILLED_CHARACTERS
-from simmock.mockserver.errors import suggestion
-from simmock.mockserver.printable import shorten
+from ..errors import suggestion
+from ..text.printable import shorten
+from .limits import MAX_FILLED_CHARACTERS
 
 _BRACED = re.compile(r"\{([^{}]++)\}")
 _ESCAPED_OR_BRACED = re.compile(r"\{\{([^{}]++)\}\}|" + _BRACED.pattern)

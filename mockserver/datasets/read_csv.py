@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
-from simmock.mockserver.datasets.columns import Column, is_known, parse_column
-from simmock.mockserver.datasets.document import Document, Keys, quote
-from simmock.mockserver.datasets.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_SCENARIOS
-from simmock.mockserver.datasets.read_json import NotJson, parse_json
-from simmock.mockserver.datasets.spellings import SCENARIO_SPELLINGS
+from .columns import Column, is_known, parse_column
+from .document import Document, Keys, quote
+from .limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_SCENARIOS
+from .read_json import NotJson, parse_json
+from .spellings import SCENARIO_SPELLINGS
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30

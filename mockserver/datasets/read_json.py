@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
 
-from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, Problem, repeated
-from simmock.mockserver.datasets.read_yaml import read_yaml
+from .document import TOO_DEEP, Document, GiveUp, Problem, repeated
+from .read_yaml import read_yaml
 
 _ADVICE = "JSON needs double quotes, and allows no comments or trailing commas."
 # What JSON allows in a string and YAML does not: escaped surrogates, and some raw characters.

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from simmock.mockserver.datasets.document import TOO_DEEP, Document, Keys, quote, repeated
-from simmock.mockserver.datasets.limits import MAX_DEPTH, MAX_FILE_BYTES
+from .document import TOO_DEEP, Document, Keys, quote, repeated
+from .limits import MAX_DEPTH, MAX_FILE_BYTES
 
 _NULLS = frozenset({"", "~", "null"})
 _TYPES = ("str", "int", "float", "bool", "timestamp", "map", "seq")

@@ -3,10 +3,10 @@
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from simmock.mockserver.datasets import spellings
-from simmock.mockserver.datasets.base import Part, as_list
-from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_TURNS
-from simmock.mockserver.datasets.model import Dataset
+from . import spellings
+from .base import Part, as_list
+from .limits import MAX_LONG_TURNS, MAX_TURNS
+from .model import Dataset
 
 _TEXT = ["string", "number", "boolean"]  # an editor reads unquoted `6` and `true` as YAML does
 _FEW_TURNS = {

@@ -7,12 +7,12 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
-from simmock.mockserver.datasets.base import as_list
-from simmock.mockserver.datasets.document import Document, GiveUp, Keys, plain_copy, quote
-from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.datasets.persona import Persona
-from simmock.mockserver.datasets.read_json import parse_json
-from simmock.mockserver.errors import suggestion
+from ..errors import suggestion
+from .base import as_list
+from .document import Document, GiveUp, Keys, plain_copy, quote
+from .model import Scenario
+from .persona import Persona
+from .read_json import parse_json
 
 DATASET_SPELLINGS = {"dataset": "scenarios"}  # Future AGI
 SCENARIO_SPELLINGS = {

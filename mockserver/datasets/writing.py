@@ -8,9 +8,9 @@ import msgspec
 import yaml
 from pydantic import BaseModel
 
-from simmock.mockserver.datasets.base import Part
-from simmock.mockserver.datasets.model import Dataset, ReplyRule
-from simmock.mockserver.datasets.persona import Persona
+from .base import Part
+from .model import Dataset, ReplyRule
+from .persona import Persona
 
 
 class Number(str):
@@ -100,3 +100,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return value
+
+
+def unique(name: str, taken: dict[str, Any], joint: str) -> str:
+    number, candidate = 1, name
+    while candidate in taken:
+        number += 1
+        candidate = f"{name}{joint}{number}"
+    return candidate

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from simmock.mockserver.english.lexicon import grammar, word_list
-from simmock.mockserver.english.message import Reading, Sentence
-from simmock.mockserver.english.negation import CONDITIONS, NEGATORS, Stance, is_negative, stance
-from simmock.mockserver.english.text import compact_pattern
+from .lexicon import grammar, word_list
+from .message import Reading, Sentence
+from .negation import CONDITIONS, NEGATORS, Stance, is_negative, stance
+from .text import compact_pattern
 
 PARTICIPLE = rf"(?:\w+ed|{'|'.join(sorted(word_list('actions.irregular')))})\b"
 

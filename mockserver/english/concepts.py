@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from simmock.mockserver.english.lexicon import entry, word_list
-from simmock.mockserver.english.text import stem, words
+from .lexicon import entry, word_list
+from .text import stem, words
 
 _NONE = frozenset[str]()
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
-from simmock.mockserver.english.actions import PARTICIPLE, action_stance
-from simmock.mockserver.english.lexicon import key, key_list, word_list
-from simmock.mockserver.english.message import Reading, Sentence
-from simmock.mockserver.english.text import compact_pattern, normalised, sentences, words
+from .actions import PARTICIPLE, action_stance
+from .lexicon import key, key_list, word_list
+from .message import Reading, Sentence
+from .text import compact_pattern, normalised, sentences, words
 
 Kind = Literal["done", "agreed", "refused", "withheld"]
 """`agreed`: promised, or under way. `withheld`: refused until the user gives something."""

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.markup import visible_lines
-from simmock.mockserver.english.text import sentences, words
+from .lexicon import word_list
+from .markup import visible_lines
+from .text import sentences, words
 
 _FIRST_PERSON = word_list("echoes.first_person")
 # A parrot may swap the persons, so they are left out of the comparison.

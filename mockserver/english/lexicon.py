@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from simmock.mockserver.english.text import stem, words
+from .text import stem, words
 
 _ORDINAL_END = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))

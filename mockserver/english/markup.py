@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import pyromark
 
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.text import normalised
+from .lexicon import word_list
+from .text import normalised
 
 LineKind = Literal["paragraph", "heading", "item", "row"]
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from simmock.mockserver.english.echoes import without_echoes
-from simmock.mockserver.english.markup import VisibleLine, visible_lines
-from simmock.mockserver.english.negation import is_asked
-from simmock.mockserver.english.text import sentences, tokens
-from simmock.mockserver.turns import Turn
+from ..turns import Turn
+from .echoes import without_echoes
+from .markup import VisibleLine, visible_lines
+from .negation import is_asked
+from .text import sentences, tokens
 
 _Part = TypeVar("_Part")
 _CONTEXT = 160

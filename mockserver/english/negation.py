@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.text import compact_pattern
+from .lexicon import word_list
+from .text import compact_pattern
 
 Stance = Literal["asserted", "denied", "supposed", "attributed"]
 """`denied` includes "I can't say that...". `supposed`: a condition, a wish or a check to come.

@@ -12,11 +12,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from simmock.mockserver.english.actions import is_participle
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.message import Sentence
-from simmock.mockserver.english.negation import AUXILIARIES, CONDITIONS, NEGATORS
-from simmock.mockserver.english.terms import term_spans, terms
+from .actions import is_participle
+from .lexicon import word_list
+from .message import Sentence
+from .negation import AUXILIARIES, CONDITIONS, NEGATORS
+from .terms import term_spans, terms
 
 Terms = tuple[str, ...]
 _Voice = Literal["written", "active", "present"]

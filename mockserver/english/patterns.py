@@ -13,7 +13,7 @@ from typing import Any
 
 import re2
 
-from simmock.mockserver.english.text import UNSPACED
+from .text import UNSPACED
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NEEDS_LETTERS = re.compile(r"\\[bBwW]")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import takewhile
 
-from simmock.mockserver.english.lexicon import entry
+from .lexicon import entry
 
 _CARDINALS = dict(zip(entry("cardinals").split(), [*range(20), *range(20, 100, 10)], strict=True))
 _ORDINALS = dict(zip(entry("ordinals").split(), [*range(1, 21), 30], strict=True))

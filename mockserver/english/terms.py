@@ -6,8 +6,8 @@
 import re
 from functools import lru_cache
 
-from simmock.mockserver.english.negation import AUXILIARIES
-from simmock.mockserver.english.text import WORD
+from .negation import AUXILIARIES
+from .text import WORD
 
 _TERM = re.compile(rf"{WORD}(?:_{WORD})*+(?:(?<='s) been\b)?|\S")
 _AMOUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+)(?:(\.\d*[1-9])0*|\.0+)?")

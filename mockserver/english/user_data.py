@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.english.concepts import Word, concepts_of, kind_named, read_words
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.text import name_words, sentences
-from simmock.mockserver.english.values import parse_value, values_in
+from ..datasets.model import Scenario
+from .concepts import Word, concepts_of, kind_named, read_words
+from .lexicon import word_list
+from .text import name_words, sentences
+from .values import parse_value, values_in
 
 NAME = r"[A-Z][^\W\d_A-Z]+(?:[ '-]?[A-Z][^\W\d_A-Z]+){0,3}\b"
 OPTION_KINDS = frozenset({"text", "category", "method", "size", "venue"})

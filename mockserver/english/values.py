@@ -9,9 +9,9 @@ from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from simmock.mockserver.english.lexicon import entry
-from simmock.mockserver.english.spelling import respell
-from simmock.mockserver.english.text import TOKEN
+from .lexicon import entry
+from .spelling import respell
+from .text import TOKEN
 
 Agreement = Literal["same", "different", "compatible"]
 """`compatible` neither states nor contradicts, as "6 days" does to "5-7 days"."""

@@ -1,4 +1,4 @@
-"""What a handler is given, and what a platform must provide."""
+"""What a handler is given, how it turns a request away, and what a platform must provide."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -7,18 +7,60 @@ from dataclasses import dataclass
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
-from simmock.mockserver.errors import suggestion
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.rules import KNOWN_IDS, WITHIN_LIMITS, Rule
-from simmock.mockserver.settings import MAX_TURN_CHARACTERS
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.lifecycle import Event
-from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.state.runs import Chat, RefusedTurn, Run
-from simmock.mockserver.state.workspace import Workspace
-from simmock.mockserver.turns import AgentReply
-from simmock.mockserver.user.conversation import Conversation
+from ..errors import suggestion
+from ..rules import KNOWN_IDS, VALID_REQUEST, WITHIN_LIMITS, Rule
+from ..settings import MAX_TURN_CHARACTERS
+from ..spec import Json
+from ..state.lifecycle import Event
+from ..state.mock import Mock
+from ..state.runs import Chat, RefusedTurn, Run
+from ..state.workspace import Workspace
+from ..text.printable import shorten
+from ..turns import AgentReply
+from ..user.conversation import Conversation
+
+
+class HttpError(Exception):
+    """A request that will not be served. Each platform words it in its own envelope."""
+
+    def __init__(
+        self,
+        status: int,
+        message: str,
+        *,
+        code: str | None = None,
+        field: str | None = None,
+        details: dict[str | None, str] | None = None,
+        rule: Rule | None = VALID_REQUEST,
+        headers: tuple[tuple[str, str], ...] = (),
+    ) -> None:
+        """The message says what was wrong and what to do.
+
+        `rule` is None if the request is valid. Whether it came at a wrong time is then for the
+        `ClientAuditor` to say.
+        """
+        super().__init__(message)
+        self.status = status
+        self.message = message
+        self.code = code or _CODES.get(status, "server_error" if status >= 500 else "error")
+        self.field = field
+        self.details = details or {}
+        """A message for each field at fault, if there is more to say. None is the whole body."""
+        self.rule = rule
+        self.headers = headers
+
+
+_CODES = {
+    400: "invalid",
+    401: "authentication_failed",
+    404: "not_found",
+    405: "method_not_allowed",
+    409: "conflict",
+    413: "too_large",
+    415: "unsupported_media_type",
+    429: "throttled",
+}
+
 
 _AT_ONCE = nullcontext()
 
@@ -67,7 +109,7 @@ class Exchange:
     def play(self, chat: Chat, reply: AgentReply) -> Conversation:
         if len(reply.text) > MAX_TURN_CHARACTERS:
             message = f"The agent's text is longer than {MAX_TURN_CHARACTERS:,} characters."
-            refusal = Refusal(413, message)
+            refusal = HttpError(413, message)
             self.keep_refused(chat, refusal, None)
             raise refusal
         conversation = chat.conversation
@@ -78,7 +120,7 @@ class Exchange:
         self.workspace.send(chat, conversation, len(self.raw_body))
         return conversation
 
-    def keep_refused(self, chat: Chat, refusal: Refusal, reply: AgentReply | None) -> None:
+    def keep_refused(self, chat: Chat, refusal: HttpError, reply: AgentReply | None) -> None:
         """Keep a turn that was turned away, so that the reports can show it with its cause."""
         if chat.allows(Event.SEND):
             kept = len(self.raw_body) if reply else 0
@@ -103,18 +145,18 @@ class Exchange:
             if chat := self.workspace.chats.get(each):
                 self.run, self.chat = chat.run, chat
 
-    def unknown_id(self, noun: str, value: str, status: int = 404) -> Refusal:
+    def unknown_id(self, noun: str, value: str, status: int = 404) -> HttpError:
         message = f"{noun} {shorten(value)} not found. Use an id that was given to this API key."
         if self.workspace.evicted:
             message += " The mock has also evicted old conversations to stay within its limits."
         rule = WITHIN_LIMITS if self.workspace.evicted else KNOWN_IDS
-        return Refusal(status, message, rule=rule)
+        return HttpError(status, message, rule=rule)
 
     def unknown_dataset(
         self, noun: str, wanted: str, status: int = 404, rule: Rule | None = KNOWN_IDS
-    ) -> Refusal:
+    ) -> HttpError:
         advice = suggestion(wanted, (listing.dataset.name for listing in self.workspace.catalog))
-        return Refusal(status, f"{noun} {shorten(wanted)!r} not found. {advice}", rule=rule)
+        return HttpError(status, f"{noun} {shorten(wanted)!r} not found. {advice}", rule=rule)
 
 
 Handler = Callable[[Exchange], Json | bytes]
@@ -123,7 +165,7 @@ Handler = Callable[[Exchange], Json | bytes]
 @dataclass(frozen=True)
 class Platform:
     handlers: dict[str, Handler]
-    error_body: Callable[[Refusal], Json]
+    error_body: Callable[[HttpError], Json]
     prefixes: tuple[str, ...] = ()
     """An unknown path under these is the client's mistake, not some other API."""
     named_ids: Callable[[Exchange], Iterable[str]] = lambda exchange: exchange.args.values()

@@ -2,7 +2,7 @@
 
 import re
 
-from simmock.mockserver.addresses import UUID_PATTERN
+from ..addresses import UUID_PATTERN
 
 _ROUTES = (
     "/simulate/(api|export|agent-definitions|simulator-agents)(/.*)?",

@@ -7,16 +7,16 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
-from simmock.mockserver.datasets import Dataset, Scenario
-from simmock.mockserver.datasets.criteria import Pattern
-from simmock.mockserver.datasets.model import is_default_name
-from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.patterns import spans
-from simmock.mockserver.reports.model import Change, ConversationReport, PassRate, Report
-from simmock.mockserver.reports.plan import PlannedDataset, PlannedScenario
-from simmock.mockserver.reports.stored import read_report
-from simmock.mockserver.verdicts.checks import Check, fact_subject, quoted
-from simmock.mockserver.verdicts.forbidden import lets_slip
+from ..datasets import Dataset, Scenario
+from ..datasets.criteria import Pattern
+from ..datasets.model import is_default_name
+from ..english.message import Reading
+from ..english.patterns import spans
+from ..judge.checks import Check, fact_subject, quoted
+from ..judge.forbidden import lets_slip
+from .model import Change, ConversationReport, PassRate, Report
+from .plan import PlannedDataset, PlannedScenario
+from .stored import read_report
 
 Conversations = Sequence[ConversationReport]
 WholeDataset = Dataset | PlannedDataset

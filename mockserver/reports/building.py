@@ -5,31 +5,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
-from simmock.mockserver.garbage_collection import collector_paused
-from simmock.mockserver.masking import masked_value, secrets_in_environment
-from simmock.mockserver.models.tally import TAPE_ANSWERS
-from simmock.mockserver.reports.model import (
-    ConversationReport,
-    FactEvidence,
-    Message,
-    Report,
-    ToolUse,
-)
-from simmock.mockserver.selection import Slot
-from simmock.mockserver.state.audit import findings_of
-from simmock.mockserver.state.lifecycle import FINISHED
-from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.state.runs import Chat
-from simmock.mockserver.state.workspace import Workspace
-from simmock.mockserver.turns import AgentReply, ExitReason
-from simmock.mockserver.user.conversation import Conversation
-from simmock.mockserver.verdicts.checks import PASSED
-from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation
-from simmock.mockserver.verdicts.progress import Progress
+from ..garbage_collection import collector_paused
+from ..judge.checks import PASSED
+from ..judge.finished import CustomEvaluator, FinishedConversation
+from ..judge.progress import Progress
+from ..llm.tally import TAPE_ANSWERS
+from ..state.audit import findings_of
+from ..state.lifecycle import FINISHED
+from ..state.mock import Mock
+from ..state.runs import Chat
+from ..state.selection import Slot
+from ..state.workspace import Workspace
+from ..text.masking import masked_value, secrets_in_environment
+from ..turns import AgentReply, ExitReason
+from ..user.conversation import Conversation
+from .model import ConversationReport, FactEvidence, Message, Report, ToolUse
 
 if TYPE_CHECKING:  # slow to load, and serving needs none of it
-    from simmock.mockserver.reports.judging import Judgement
-    from simmock.mockserver.verdicts.verdict import Verdict
+    from ..judge.verdict import Verdict
+    from .judging import Judgement
 
 
 class _Attempt(NamedTuple):
@@ -90,7 +84,7 @@ def conversation_report(mock: Mock, chat: Chat) -> ConversationReport:
 
 def unjudged_report(chat: Chat) -> ConversationReport:
     """Its transcript, for as long as its verdict is not to be had. It needs the mock's lock."""
-    from simmock.mockserver.verdicts.verdict import Verdict
+    from ..judge.verdict import Verdict
 
     report = _report(_latest_attempt(chat), Verdict((), {}, ()))
     return masked_value(report, chat.credentials + secrets_in_environment(os.environ))
@@ -136,7 +130,7 @@ def _why_the_client_left(chat: Chat) -> str:
 def _attempt(
     chat: Chat, number: int, conversation: Conversation | None, cut_short: ExitReason, cause: str
 ) -> _Attempt:
-    from simmock.mockserver.reports.judging import Judgement
+    from .judging import Judgement
 
     scenario = chat.scenario
     lines = tuple(conversation.lines) if conversation else ()
@@ -165,7 +159,7 @@ def _attempt(
 def _reports(
     mock: Mock, attempts: Sequence[_Attempt], evaluators: Sequence[CustomEvaluator]
 ) -> list[ConversationReport]:
-    from simmock.mockserver.reports.judging import verdicts
+    from .judging import verdicts
 
     keys = secrets_in_environment(os.environ)
     with mock.unlocked():

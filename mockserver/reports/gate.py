@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import counted, listed
-from simmock.mockserver.reports.baseline import Earlier, WholeDataset
-from simmock.mockserver.reports.model import ConversationReport, Report
-from simmock.mockserver.reports.rules import KEEPS_VERDICTS, PASS_RATE
+from ..errors import InputError
+from ..rules import KEEPS_VERDICTS, PASS_RATE
+from ..text.printable import counted, listed
+from .baseline import Earlier, WholeDataset
+from .model import ConversationReport, Report
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Lock
 
-from simmock.mockserver.reports.model import BROKEN_OFF
-from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.turns import ExitReason, ToolView, Turn
-from simmock.mockserver.verdicts.evaluators.custom import run_custom
-from simmock.mockserver.verdicts.finished import CustomEvaluator, FinishedConversation, Result
-from simmock.mockserver.verdicts.verdict import Judge, Verdict, judge, with_custom
+from ..judge.evaluators.custom import run_custom
+from ..judge.finished import CustomEvaluator, FinishedConversation, Result
+from ..judge.verdict import Judge, Verdict, judge, with_custom
+from ..state.mock import Mock
+from ..turns import ExitReason, ToolView, Turn
+from .model import BROKEN_OFF
 
 _JUDGED_AT_ONCE = 32
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from simmock.mockserver.printable import printable
-from simmock.mockserver.reports import wording
-from simmock.mockserver.reports.model import Report
-from simmock.mockserver.rules import Finding
+from ..rules import Finding
+from ..text.printable import printable
+from . import wording
+from .model import Report
 
 Tag = Literal["failure", "error", "skipped"]
 _TAGS: dict[str, Tag] = {"failed": "failure", "inconclusive": "error"}

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from simmock.mockserver.printable import printable, shorten
-from simmock.mockserver.reports import wording
-from simmock.mockserver.reports.model import Report
-from simmock.mockserver.rules import Finding
+from ..rules import Finding
+from ..text.printable import printable, shorten
+from . import wording
+from .model import Report
 
 _MOST_BYTES = 60_000  # GitHub takes 65,536 characters in a comment
 _MOST_ROWS = 25

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from simmock.mockserver.models.tally import CallCount, ModelUsage
-from simmock.mockserver.printable import listed
-from simmock.mockserver.reports.model import Report
-from simmock.mockserver.reports.plan import Plan
-from simmock.mockserver.reports.rules import (
+from ..llm.tally import CallCount, ModelUsage
+from ..rules import (
     COMMAND_SUCCEEDS,
     EVERY_SHARD,
     KEEPS_VERDICTS,
     PASS_RATE,
     SOMETHING_JUDGED,
+    Finding,
 )
-from simmock.mockserver.reports.stored import read_report
-from simmock.mockserver.rules import Finding
+from ..text.printable import listed
+from .model import Report
+from .plan import Plan
+from .stored import read_report
 
 _OF_THE_WHOLE = (PASS_RATE.id, KEEPS_VERDICTS.id, SOMETHING_JUDGED.id)
 """A shard cannot decide these. Every other finding of a shard's stands."""

@@ -7,15 +7,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, PrivateAttr, computed_field, model_validator
 
-from simmock.mockserver.models.tally import ModelUsage
-from simmock.mockserver.printable import listed, printable
-from simmock.mockserver.reports.plan import Plan
-from simmock.mockserver.reports.rules import PASS_RATE, SOMETHING_JUDGED
-from simmock.mockserver.rules import Finding
-from simmock.mockserver.turns import ExitReason
-from simmock.mockserver.verdicts.checks import PASSED, VERDICTS, Acceptance, Check, VerdictName
-from simmock.mockserver.verdicts.finished import CallCheck, Evaluation
-from simmock.mockserver.verdicts.progress import FactStatus
+from ..judge.checks import PASSED, VERDICTS, Acceptance, Check, VerdictName
+from ..judge.finished import Evaluation
+from ..judge.progress import FactStatus
+from ..judge.tools import CallCheck
+from ..llm.tally import ModelUsage
+from ..rules import PASS_RATE, SOMETHING_JUDGED, Finding
+from ..text.printable import listed, printable
+from ..turns import ExitReason
+from .plan import Plan
 
 BROKEN_OFF: tuple[ExitReason, ...] = ("failed", "unfinished", "error")
 _NOTHING_JUDGED = (

@@ -7,8 +7,8 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from simmock.mockserver.datasets import Dataset
-from simmock.mockserver.selection import Selection, Shard
+from ..datasets import Dataset
+from ..state.selection import Selection, Shard
 
 Option = bool | int | str | list[str] | None
 

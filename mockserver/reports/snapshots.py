@@ -11,11 +11,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from simmock.mockserver.datasets import Dataset
-from simmock.mockserver.printable import listed, shorten
-from simmock.mockserver.reports.model import ConversationReport, Report
-from simmock.mockserver.reports.stored import NoSuchFile, read_stored
-from simmock.mockserver.rules import Finding, Rule
+from ..datasets import Dataset
+from ..rules import Finding, Rule
+from ..text.printable import listed, shorten
+from .model import ConversationReport, Report
+from .stored import NoSuchFile, read_stored
 
 CHANGED = Rule("snapshot.changed", "must", "A conversation equals its snapshot.")
 MISSING = Rule("snapshot.missing", "must", "Every conversation has a snapshot.")

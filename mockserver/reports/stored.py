@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.reports.model import Report
+from ..errors import InputError
+from ..text.printable import shorten
+from .model import Report
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _NEWEST_VERSION = 1

@@ -8,10 +8,10 @@ from typing import Literal
 
 from click import style
 
-from simmock.mockserver.printable import one_line, printable, shorten
-from simmock.mockserver.reports import wording
-from simmock.mockserver.reports.model import Change, ConversationReport, PassRate, Report
-from simmock.mockserver.rules import Finding
+from ..rules import Finding
+from ..text.printable import one_line, printable, shorten
+from . import wording
+from .model import Change, ConversationReport, PassRate, Report
 
 Transcripts = Literal["auto", "all", "failed", "none"]
 

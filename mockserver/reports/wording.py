@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from simmock.mockserver.printable import counted, listed
-from simmock.mockserver.reports.gate import is_beyond_a_rate, pass_rate_text
-from simmock.mockserver.reports.model import ConversationReport, PassRate, Report
-from simmock.mockserver.reports.rules import PASS_RATE
+from ..rules import PASS_RATE
+from ..text.printable import counted, listed
+from .gate import is_beyond_a_rate, pass_rate_text
+from .model import ConversationReport, PassRate, Report
 
 
 def ending(conversation: ConversationReport) -> str:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from simmock.mockserver.faults import ArmedFault
-from simmock.mockserver.printable import counted
-from simmock.mockserver.rules import FAULTS_FIRE, WITHIN_LIMITS, Finding, Rule
-from simmock.mockserver.state.runs import Run
-from simmock.mockserver.state.workspace import Workspace
+from ..rules import FAULTS_FIRE, WITHIN_LIMITS, Finding, Rule
+from ..text.printable import counted
+from .faults import ArmedFault
+from .runs import Run
+from .workspace import Workspace
 
 _LEVEL_ORDER = ("must", "should", "warning")
 

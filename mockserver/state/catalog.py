@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from simmock.mockserver.datasets import Dataset
-from simmock.mockserver.errors import InputError
-from simmock.mockserver.selection import EVERYTHING, Selection, Slot
-from simmock.mockserver.state.logical import derived_id
+from ..datasets import Dataset
+from ..errors import InputError
+from .logical import derived_id
+from .selection import EVERYTHING, Selection, Slot
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,11 +7,11 @@ of the server but what the answers said, so a client is judged by what it was to
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from simmock.mockserver import rules
-from simmock.mockserver.printable import counted, listed
-from simmock.mockserver.rules import Rule
-from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
-from simmock.mockserver.state.traffic import Asked, Told
+from .. import rules
+from ..rules import Rule
+from ..text.printable import counted, listed
+from .lifecycle import FINISHED, Event, State, step
+from .traffic import Asked, Told
 
 _OPEN_STATUSES = ("pending", "queued", "ongoing", "analyzing")
 _BREACHES = {

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from pydantic import BaseModel, Field
 
-from simmock.mockserver.masking import masked, masked_url, secrets_in_body
+from ..text.masking import masked, masked_url, secrets_in_body
 
 _RECORD_BYTES = 400
 

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from simmock.mockserver.rules import INITIATE_ONCE, SEND_AFTER_END, SEND_BEFORE_INITIATE, Rule
+from ..rules import INITIATE_ONCE, SEND_AFTER_END, SEND_BEFORE_INITIATE, Rule
 
 
 class State(Enum):

@@ -7,21 +7,21 @@ from dataclasses import replace
 from threading import RLock
 from typing import TYPE_CHECKING
 
-from simmock.mockserver.datasets import Dataset
-from simmock.mockserver.datasets.model import Attachment
-from simmock.mockserver.errors import InputError
-from simmock.mockserver.faults import ArmedFault, Fault
-from simmock.mockserver.selection import EVERYTHING
-from simmock.mockserver.settings import MB, Settings
-from simmock.mockserver.spec import Json, Spec, bundled_spec
-from simmock.mockserver.state.catalog import Catalog, Listing
-from simmock.mockserver.state.journal import JournalEntry
-from simmock.mockserver.state.workspace import Workspace
-from simmock.mockserver.user.conversation import MakeUser, rule_based_user
+from ..datasets import Dataset
+from ..datasets.model import Attachment
+from ..errors import InputError
+from ..settings import MB, Settings
+from ..spec import Json, Spec, bundled_spec
+from ..user.conversation import MakeUser, rule_based_user
+from .catalog import Catalog, Listing
+from .faults import ArmedFault, Fault
+from .journal import JournalEntry
+from .selection import EVERYTHING
+from .workspace import Workspace
 
 if TYPE_CHECKING:
-    from simmock.mockserver.models.hub import Models
-    from simmock.mockserver.verdicts.verdict import Judge
+    from ..judge.verdict import Judge
+    from ..llm.hub import Models
 
 _MAX_FAULTS = 1_000
 

@@ -1,28 +1,76 @@
-"""Runs and their chats: Future AGI's executions and calls, Netra's runs and items."""
+"""Runs and their chats: Future AGI's executions and calls, Netra's runs and items.
+
+Also what Future AGI's clients set up first: agents, scenarios, and the run tests that join them.
+"""
 
 import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from simmock.mockserver.datasets import Dataset, Scenario
-from simmock.mockserver.selection import Slot
-from simmock.mockserver.state.catalog import Listing
-from simmock.mockserver.state.client_rules import SeenRun
-from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
-from simmock.mockserver.state.run_tests import RunTest
-from simmock.mockserver.state.traces import Traces
-from simmock.mockserver.turns import AgentReply, ToolView, Turn
-from simmock.mockserver.user.conversation import Conversation
+from ..datasets import Dataset, Scenario
+from ..turns import AgentReply, ToolView, Turn
+from ..user.conversation import Conversation
+from .catalog import Listing
+from .client_rules import SeenRun
+from .lifecycle import FINISHED, Event, State, step
+from .logical import derived_id
+from .selection import Slot
+from .strays import Round
+from .traces import Traces
 
 
-@dataclass(eq=False)
-class Round:
-    """One key's runs on one platform that have the same number. They vouch for each other."""
+class VendorScenario(NamedTuple):
+    """What Future AGI calls a scenario: one of a dataset's scenarios, or many of them as rows."""
 
-    shows_tools: bool = False
+    id: str
+    name: str
+    listing: Listing | None
+    """None for one that was never generated, and so cannot be executed."""
+    positions: range = range(0)
+    has_rows: bool = False
+    kind: str = "dataset"
+
+
+@dataclass(frozen=True)
+class RunTest:
+    id: str
+    name: str
+    scenarios: tuple[VendorScenario, ...]
+    agent_name: str = "simmock"
+    asks_for_evals: bool = False
+
+    @cached_property
+    def calls(self) -> list[tuple[VendorScenario, Listing, int]]:
+        """For each call of an execution: its scenario, and where in which dataset that stands."""
+        return [
+            (scenario, scenario.listing, position)
+            for scenario in self.scenarios
+            if scenario.listing
+            for position in scenario.positions
+        ]
+
+
+@dataclass(slots=True)
+class RunTests:
+    """One API key's. The loaded datasets are run tests too, but are not kept here."""
+
+    agent_names: dict[str, str] = field(default_factory=dict)
+    scenarios: dict[str, VendorScenario] = field(default_factory=dict)
+    created: dict[str, RunTest] = field(default_factory=dict)
+    """Oldest first."""
+    deleted: set[str] = field(default_factory=set)
+    newest_runs: "dict[str, Run]" = field(default_factory=dict)
+    """By the run test's id."""
+    uploaded_bytes: int = 0
+    ids_given: int = 0
+
+    def new_id(self, *parts: object) -> str:
+        self.ids_given += 1
+        return derived_id(*parts, self.ids_given)
 
 
 @dataclass(slots=True, eq=False)

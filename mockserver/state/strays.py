@@ -7,13 +7,29 @@ Netra run to the start of the next, and a run covers the periods in which its cl
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from simmock.mockserver.state.runs import Run
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 MOST_STRAYS = 200
 """Of one run. Without a limit, the work would be conversations times strays."""
+
+
+@dataclass(eq=False)
+class Round:
+    """One key's runs on one platform that have the same number. They vouch for each other."""
+
+    shows_tools: bool = False
+
+
+class TracedRun(Protocol):
+    periods: range
+    round: Round
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def is_being_played(self) -> bool: ...
 
 
 class TracedCall(NamedTuple):
@@ -42,7 +58,7 @@ class Blame(NamedTuple):
 class Strays:
     """Who may have made which, as things stand. It is made anew when anything changes."""
 
-    def __init__(self, sightings: Iterable[Sighting], runs: Sequence["Run"]) -> None:
+    def __init__(self, sightings: Iterable[Sighting], runs: Sequence[TracedRun]) -> None:
         """`runs` has the run of each conversation."""
         starts = sorted(run.periods.start for run in runs)
         stops = sorted(run.periods.stop for run in runs)
@@ -54,7 +70,7 @@ class Strays:
         self.rounds = {run.round for run in set(runs) if self.of(run)}
         """Those in which a stray has shown that the client's tools are visible."""
 
-    def of(self, run: "Run") -> list[Blame]:
+    def of(self, run: TracedRun) -> list[Blame]:
         """One more than the limit at most, which shows that there are too many."""
         start, stop = (
             bisect_left(self._by_period, (edge,)) for edge in (run.periods.start, run.periods.stop)

@@ -13,28 +13,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from simmock.mockserver.settings import MB
-from simmock.mockserver.state.strays import (
-    MOST_STRAYS,
-    Sighting,
-    Strays,
-    TracedCall,
-)
-from simmock.mockserver.turns import (
-    KEEP_CONTEXT,
-    POSITIONAL,
-    Stray,
-    ToolCall,
-    ToolResult,
-    ToolView,
-    Turn,
-)
-from simmock.mockserver.user.conversation import Conversation
-
-if TYPE_CHECKING:
-    from simmock.mockserver.state.runs import Run
+from ..settings import MB
+from ..turns import KEEP_CONTEXT, POSITIONAL, Stray, ToolCall, ToolResult, ToolView, Turn
+from ..user.conversation import Conversation
+from .strays import MOST_STRAYS, Sighting, Strays, TracedCall, TracedRun
 
 _TRACE_BYTES = 400
 _SPAN_BYTES = 400
@@ -96,7 +80,7 @@ class _Trace:
 
 
 class _Claims(NamedTuple):
-    run: "Run"
+    run: TracedRun
     traces: list[_Trace | None]
     """One for each turn."""
 
@@ -120,17 +104,17 @@ class Traces:
         self._period_starts: deque[int] = deque(maxlen=1000)
         self._strays: Strays | None = None
 
-    def begin(self, run: "Run") -> None:
-        run.traces, run.periods = self, range(len(self._losses), len(self._losses) + 1)
+    def begin(self, run: TracedRun) -> None:
+        run.periods = range(len(self._losses), len(self._losses) + 1)
         self._losses.append("")
         self._period_starts.append(time.time_ns())
 
-    def touch(self, run: "Run") -> None:
+    def touch(self, run: TracedRun) -> None:
         """The client is still working on the run."""
         run.periods = range(run.periods.start, len(self._losses))
         self._strays = None
 
-    def open(self, run: "Run", conversation: Conversation) -> None:
+    def open(self, run: TracedRun, conversation: Conversation) -> None:
         self._claims[conversation] = _Claims(run, [])
         self.touch(run)
 
@@ -230,7 +214,7 @@ class Traces:
         named = sorted(Stray(c.name, c.arguments, c.result, sure) for c, sure in strays if c.name)
         return tuple(merged), ToolView(shown, gap, is_traced, tuple(named))
 
-    def _loss_during(self, run: "Run") -> str:
+    def _loss_during(self, run: TracedRun) -> str:
         # What came before the first run counts as part of it.
         start = 0 if run.periods.start == 1 else run.periods.start
         return max(self._losses[start : run.periods.stop])

@@ -4,18 +4,18 @@ from collections import Counter, OrderedDict
 from itertools import islice
 from weakref import WeakValueDictionary
 
-from simmock.mockserver.faults import ArmedFault
-from simmock.mockserver.rules import LATE_FAILURE, WITHIN_LIMITS, Rule
-from simmock.mockserver.settings import Settings
-from simmock.mockserver.state.catalog import Catalog, Listing
-from simmock.mockserver.state.client_rules import ClientAuditor
-from simmock.mockserver.state.journal import Journal
-from simmock.mockserver.state.lifecycle import FINISHED, Event, State, step
-from simmock.mockserver.state.logical import derived_id
-from simmock.mockserver.state.run_tests import RunTests
-from simmock.mockserver.state.runs import Chat, RefusedTurn, Round, Run
-from simmock.mockserver.state.traces import Traces
-from simmock.mockserver.user.conversation import Conversation
+from ..rules import LATE_FAILURE, WITHIN_LIMITS, Rule
+from ..settings import Settings
+from ..user.conversation import Conversation
+from .catalog import Catalog, Listing
+from .client_rules import ClientAuditor
+from .faults import ArmedFault
+from .journal import Journal
+from .lifecycle import FINISHED, Event, State, step
+from .logical import derived_id
+from .runs import Chat, RefusedTurn, Run, RunTests
+from .strays import Round
+from .traces import Traces
 
 _RUN_BYTES = 1000
 _SCENARIO_BYTES = 50

@@ -5,11 +5,11 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol
 
-from simmock.mockserver.datasets.model import Line, ReplyRule, Scenario
-from simmock.mockserver.turns import AgentReply, Ending, Turn, UserLine
+from ..datasets.model import Line, ReplyRule, Scenario
+from ..turns import AgentReply, Ending, Turn, UserLine
 
 if TYPE_CHECKING:
-    from simmock.mockserver.verdicts.progress import Progress
+    from ..judge.progress import Progress
 
 _FAILED_LINE = "(The simulated user failed.)"
 _written_line = lru_cache(maxsize=256)(UserLine)
@@ -34,7 +34,7 @@ MakeUser = Callable[["Conversation"], User]
 
 def rule_based_user(conversation: "Conversation") -> User:
     # It is slow to load, and a fully scripted dataset never needs it.
-    from simmock.mockserver.user.built_in.speaker import BuiltInUser
+    from .built_in.speaker import BuiltInUser
 
     return BuiltInUser(conversation)
 
@@ -75,7 +75,7 @@ class Conversation:
     def progress(self) -> "Progress":
         """Made when it is first needed, which under a script is when the verdict is."""
         if self._progress is None:
-            from simmock.mockserver.verdicts.progress import Progress
+            from ..judge.progress import Progress
 
             self._progress = Progress(self.scenario, self.turns, sees_tools=self.sees_tools)
         return self._progress
@@ -130,7 +130,7 @@ class Conversation:
         return None
 
     def _applies(self, rule: ReplyRule) -> bool:
-        from simmock.mockserver.verdicts.phrases import affirmation, mentions  # slow to load
+        from ..judge.phrases import affirmation, mentions  # slow to load
 
         # No denial, question or echo earns the goal.
         is_heard = affirmation if rule.end == "goal_achieved" else mentions

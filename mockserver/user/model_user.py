@@ -8,13 +8,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.datasets.persona import Persona
-from simmock.mockserver.models.client import Doubtful, ModelClient, ModelFailure, Prompt, Unusable
-from simmock.mockserver.printable import listed
-from simmock.mockserver.turns import Ending, UserLine
-from simmock.mockserver.user.conversation import Conversation, UserFailure
-from simmock.mockserver.user.slips import invented, withheld
+from ..datasets.model import Scenario
+from ..datasets.persona import Persona
+from ..llm.client import Doubtful, ModelClient, ModelFailure, Prompt, Unusable
+from ..text.printable import listed
+from ..turns import Ending, UserLine
+from .conversation import Conversation, UserFailure
+from .slips import invented, withheld
 
 # Recorded tapes hold these words. After any change to them, users must record again.
 _INSTRUCTIONS = """\

@@ -2,13 +2,13 @@
 
 import re
 
-from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.questions import questions_in
-from simmock.mockserver.english.text import name_words, normalised, sentences, words
-from simmock.mockserver.english.user_data import FLAGS, Field, fields_of, holds
-from simmock.mockserver.english.values import Value, compare, scan, values_in
-from simmock.mockserver.user.conversation import Conversation
+from ..datasets.model import Scenario
+from ..english.lexicon import word_list
+from ..english.questions import questions_in
+from ..english.text import name_words, normalised, sentences, words
+from ..english.user_data import FLAGS, Field, fields_of, holds
+from ..english.values import Value, compare, scan, values_in
+from .conversation import Conversation
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
 _LOCAL_DIGITS = 9

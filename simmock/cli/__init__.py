@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import printable
+from simmock.mockserver.text.printable import printable
 
 _COMMANDS = {
     "demo": "run:demo",

@@ -12,7 +12,7 @@ from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import WithCommand, platform_option, seed_option
 from simmock.cli.output import progress_line
-from simmock.mockserver.printable import printable
+from simmock.mockserver.text.printable import printable
 
 if TYPE_CHECKING:
     from simmock.contracts.client.check import ClientCheck

@@ -13,7 +13,7 @@ import click
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import write_atomically
-from simmock.mockserver.printable import counted, one_line
+from simmock.mockserver.text.printable import counted, one_line
 
 if TYPE_CHECKING:
     from simmock.mockserver.datasets import Dataset, Scenario

@@ -7,7 +7,7 @@ import click
 
 from simmock.cli.options import PATH
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import counted, listed, printable
+from simmock.mockserver.text.printable import counted, listed, printable
 
 _HEADER = """\
 # Drafted by `simmock import`. Each `success` lists the tool calls that succeeded in the transcript.
@@ -37,10 +37,11 @@ def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted:
     Each FILE is a report from `run --json`, or holds messages as JSON or JSON Lines, in the style
     of OpenAI, Anthropic, Gemini, Bedrock, Vercel's AI SDK or ShareGPT.
     """
-    from simmock.contracts.drafting import NotImportable, draft_scenario, unique
-    from simmock.contracts.transcripts import read_transcripts
+    from simmock.importing.drafting import NotImportable, draft_scenario
+    from simmock.importing.transcripts import read_transcripts
     from simmock.mockserver.datasets import parse_dataset, to_yaml
     from simmock.mockserver.datasets.limits import MAX_TURNS
+    from simmock.mockserver.datasets.writing import unique
     from simmock.mockserver.files import write_atomically
 
     if output.suffix.lower() not in (".yaml", ".yml"):

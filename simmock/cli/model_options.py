@@ -3,7 +3,7 @@
 import click
 
 from simmock.cli.output import bundled
-from simmock.mockserver.models.options import ModelOptions
+from simmock.mockserver.llm.options import ModelOptions
 
 model_options = bundled(
     "models",

@@ -18,11 +18,11 @@ import click
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import is_stream, write_atomically
-from simmock.mockserver.printable import printable, shorten
+from simmock.mockserver.text.printable import printable, shorten
 
 if TYPE_CHECKING:
     from simmock.contracts.reporting import CheckReport
-    from simmock.mockserver.reports import Report
+    from simmock.mockserver.reports.model import Report
     from simmock.mockserver.reports.terminal import Transcripts
 
 _REPORT_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
@@ -165,7 +165,7 @@ def _append(path: Path, text: str) -> None:
 
 
 def _page(report: "Report") -> str:
-    from simmock.mockserver.pages.report import report_page  # it loads the templates
+    from simmock.mockserver.dashboard.report import report_page  # it loads the templates
 
     return report_page(report)
 

@@ -14,7 +14,7 @@ from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import WithCommand
 from simmock.cli.output import ReportingCommand, check_writable, progress_line
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import printable
+from simmock.mockserver.text.printable import printable
 
 
 class _WithOptionalCommand(WithCommand):
@@ -63,9 +63,8 @@ def proxy(
     and with its own keys. Without one, the proxy serves until Ctrl-C or SIGTERM, and then reports.
     """
     from simmock.contracts.command import run_to_end
-    from simmock.contracts.proxy.referee import Referee
+    from simmock.contracts.proxy.referee import Referee, catalogue
     from simmock.contracts.proxy.relay import Relay
-    from simmock.contracts.proxy.rules import catalogue
     from simmock.mockserver.addresses import BaseUrl
 
     policy = checks.policy(catalogue())

@@ -18,9 +18,9 @@ from simmock.cli.output import (
     report_options,
 )
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.models.options import ModelOptions
-from simmock.mockserver.selection import MAX_REPEATS, Choice
+from simmock.mockserver.llm.options import ModelOptions
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
+from simmock.mockserver.state.selection import MAX_REPEATS, Choice
 
 if TYPE_CHECKING:
     from simmock.mockserver.reports.terminal import Transcripts
@@ -119,12 +119,12 @@ def run(
     if bool(command) == bool(agent):
         raise click.UsageError("Give either --agent MODULE:FUNCTION or a command after `--`.")
 
-    from simmock.contracts.run import Run, read_gate, selection_from
     from simmock.mockserver.datasets import load_datasets
+    from simmock.mockserver.http.serving.roles import use_models
     from simmock.mockserver.reports.plan import Option, Plan
     from simmock.mockserver.reports.snapshots import Snapshots
-    from simmock.mockserver.serving.models import use_models
     from simmock.mockserver.state.mock import Mock
+    from simmock.running.run import Run, read_gate, selection_from
 
     datasets = load_datasets(paths)
     mock = Mock(datasets, Settings(seed, quirks=frozenset(quirks), limits=ROOMY))
@@ -182,7 +182,7 @@ def _options_given() -> set[str]:
 
 
 def _evaluator(name: str) -> Callable[..., Any]:
-    from simmock.contracts.agent import imported
+    from simmock.running.agent import imported
 
     try:
         function = imported(name)
@@ -212,8 +212,8 @@ def report(
 
     Each is a file that `run --shard I/N --json` wrote. A missing or repeated shard fails the run.
     """
-    from simmock.contracts.run import read_gate
     from simmock.mockserver.reports.merging import merged
+    from simmock.running.run import read_gate
 
     reports.check(inputs=[*paths, baseline])
     gate, whole = read_gate(min_pass_rate, baseline), merged(paths)

@@ -10,9 +10,9 @@ import click
 from simmock.cli.model_options import model_options
 from simmock.cli.options import PATH, quirk_option, seed_option
 from simmock.mockserver.addresses import is_loopback
-from simmock.mockserver.models.options import ModelOptions
-from simmock.mockserver.printable import counted, printable
+from simmock.mockserver.llm.options import ModelOptions
 from simmock.mockserver.settings import Limits, Quirk, Settings
+from simmock.mockserver.text.printable import counted, printable
 
 _RELOAD_SECONDS = 0.2
 
@@ -66,9 +66,9 @@ def serve(
     from urllib.parse import quote
 
     from simmock.mockserver.app import create_app
-    from simmock.mockserver.serving import Server
-    from simmock.mockserver.serving.models import use_models
-    from simmock.mockserver.serving.reloading import Reloader
+    from simmock.mockserver.http.serving.reloading import Reloader
+    from simmock.mockserver.http.serving.roles import use_models
+    from simmock.mockserver.http.serving.server import Server
     from simmock.mockserver.state.mock import Mock
 
     folder = next(filter(Path.is_dir, paths), Settings.dataset_folder)

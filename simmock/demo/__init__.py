@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from simmock.contracts.agent import AgentInput
+from simmock.running.agent import AgentInput
 
 SCENARIOS = Path(__file__).with_name("scenarios.yaml")
 _ORDER = re.compile(r"ORD-\d+")

@@ -7,10 +7,10 @@ from subprocess import check_output
 
 import pytest
 
+from tests.judge.test_tool_results import OTHERS
 from tests.support import ROOT, scripted
 from tests.support.cli import simmock, write
 from tests.support.sdks import sdk_python
-from tests.verdicts.test_tool_results import OTHERS
 
 PAID = {"name": "pay", "arguments": {"amount": 5}}
 SITE = "import sysconfig; print(sysconfig.get_path('purelib'))"

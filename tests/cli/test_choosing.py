@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from simmock import MockServer
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.selection import Selection, Shard
+from simmock.mockserver.state.selection import Selection, Shard
 from tests.support import ROOT, checked, scripted
 from tests.support.api import Api
 from tests.support.cli import CLIENT, agent, run, simmock, write

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from simmock.mockserver.app import create_app
-from simmock.mockserver.serving import Server
+from simmock.mockserver.http.serving.server import Server
 from simmock.mockserver.state.mock import Mock
 from tests.support import checked, scripted
 from tests.support.api import Api
@@ -62,7 +62,7 @@ def test_thirty_servers_start_at_once():
     ("module", "unwanted"),
     [
         (
-            "simmock.mockserver.app, simmock.mockserver.serving",
+            "simmock.mockserver.app, simmock.mockserver.http.serving",
             "schemathesis hypothesis pytest requests simmock.mockserver.english",
         ),
         ("simmock.cli", "flask pydantic yaml requests"),

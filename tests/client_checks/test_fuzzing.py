@@ -16,8 +16,8 @@ from simmock.contracts.client.fuzz.strategies import endless_plans
 from simmock.contracts.client.plan import EDGE_CASES, Plan, Script
 from simmock.contracts.client.platforms import CAPABILITIES
 from simmock.contracts.client.variations import varied
-from simmock.mockserver.faults import FaultKind
 from simmock.mockserver.spec import bundled_spec
+from simmock.mockserver.state.faults import FaultKind
 from tests.client_checks.specimen import specimen
 from tests.support import scripted
 

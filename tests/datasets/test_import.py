@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from simmock import load_datasets
 from simmock.mockserver.datasets import to_data
+from simmock.mockserver.judge.tools import CallMatching
 from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, Turn
-from simmock.mockserver.verdicts.tools import CallMatching
 from tests.support import scripted
 
 

@@ -16,7 +16,7 @@ from openai.types.responses import ResponseInputItemParam
 from pydantic import TypeAdapter
 
 from simmock import load_datasets
-from simmock.contracts.transcripts import read_transcripts
+from simmock.importing.transcripts import read_transcripts
 from simmock.mockserver.errors import InputError
 
 ASKED, DONE, THANKS = "Please refund my order ORD-7.", "It is refunded.", "Thanks."

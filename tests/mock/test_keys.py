@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simmock.mockserver.masking import masked
+from simmock.mockserver.text.masking import masked
 from tests.support import scripted
 
 KEYS = ["Zq7/xK+9=Wv", "zqxkvwjyhg", 'Zq7"xK\\9Wv2', "Zq7x" + "K9Wv" * 100]

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from simmock.mockserver.nesting import MAX_NESTING
-from simmock.mockserver.serving import bridge, connection
+from simmock.mockserver.http.serving import bridge, connection
 from simmock.mockserver.settings import MAX_BODY_BYTES, MAX_TURN_CHARACTERS, Limits
+from simmock.mockserver.text.decoding import MAX_NESTING
 from tests.support import checked, scripted
 
 JSON = {"content-type": "application/json"}

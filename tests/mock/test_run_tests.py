@@ -2,8 +2,8 @@
 
 import pytest
 
-from simmock.mockserver.selection import Selection
 from simmock.mockserver.settings import Limits
+from simmock.mockserver.state.selection import Selection
 from tests.support import checked, scripted
 
 UNKNOWN = "00000000-0000-4000-8000-000000000000"

@@ -5,10 +5,10 @@ from threading import Barrier, Event
 
 import pytest
 
-from simmock.mockserver.reports import build_report
+from simmock.mockserver.judge.verdict import judge
+from simmock.mockserver.reports.building import build_report
 from simmock.mockserver.turns import UserLine
 from simmock.mockserver.user.conversation import UserFailure
-from simmock.mockserver.verdicts.verdict import judge
 from tests.support import checked, scripted
 
 OPEN_ENDED = scripted(script=["Hello."], success={"agent_says": "done"})

@@ -15,7 +15,7 @@ TEXT = (ROOT / "openapi.yaml").read_text(encoding="utf-8")
 SPEC = bundled_spec()
 
 
-@pytest.mark.parametrize("file", ["openapi.yaml", "mockserver/control/paths.yaml"])
+@pytest.mark.parametrize("file", ["openapi.yaml", "mockserver/http/control/paths.yaml"])
 def test_a_spec_has_the_packages_version(file):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert f"\n  version: {project['version']}\n" in (ROOT / file).read_text(encoding="utf-8")

@@ -285,7 +285,7 @@ def test_half_an_answer_stays_half_an_answer():
 
 
 def test_an_answer_too_large_to_read_is_passed_on_and_is_no_pass(api, monkeypatch):
-    monkeypatch.setattr("simmock.mockserver.serving.messages.MAX_MESSAGE_BYTES", 10)
+    monkeypatch.setattr("simmock.mockserver.http.serving.messages.MAX_MESSAGE_BYTES", 10)
     with proxied(api.url) as client:
         assert client.look_up().content == api.look_up().content
     assert client.broken == ["run.readable"]

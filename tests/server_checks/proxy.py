@@ -15,7 +15,7 @@ from simmock.cli import main
 from simmock.contracts.server.target import Target
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import parse_dataset
-from simmock.mockserver.serving import Server
+from simmock.mockserver.http.serving.server import Server
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.spec import bundled_spec
 from simmock.mockserver.state.mock import Mock

@@ -126,7 +126,10 @@ def test_stock_schemathesis_passes_against_the_mock(serve, tmp_path):
             ("schemathesis", "hypothesis", "simmock.contracts.server"),
         ),
         ("import simmock.contracts.proxy.referee", ("hypothesis", "simmock.contracts.server")),
-        ("import simmock.contracts.server.check", ("schemathesis", "simmock.mockserver.platforms")),
+        (
+            "import simmock.contracts.server.check",
+            ("schemathesis", "simmock.mockserver.state", "simmock.mockserver.platforms"),
+        ),
         (
             "from simmock.contracts.invariants import futureagi, netra",
             ("simmock.mockserver.state", "simmock.mockserver.platforms"),

@@ -13,9 +13,9 @@ from pathlib import Path
 import jsonschema_rs
 
 from simmock.mockserver.app import _MockApp
-from simmock.mockserver.gateway import FAULT
-from simmock.mockserver.selection import EVERYTHING
+from simmock.mockserver.http.gateway.response import FAULT
 from simmock.mockserver.spec import bundled_spec
+from simmock.mockserver.state.selection import EVERYTHING
 
 VIOLATIONS_FILE = "SIMMOCK_TEST_VIOLATIONS"
 _ROUTES = [

@@ -10,12 +10,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from simmock.contracts.client.plan import Plan
-from simmock.contracts.client.platforms import PlatformName
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import write_atomically
 from simmock.mockserver.reports.stored import read_stored
 from simmock.mockserver.rules import Rule
+
+from ..plan import Plan
+from ..platforms import PlatformName
 
 
 class SavedCase(BaseModel):

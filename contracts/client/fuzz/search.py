@@ -6,17 +6,18 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from time import monotonic
 
-from simmock.contracts.client.check import ClientCheck
-from simmock.contracts.client.fuzz import saved
-from simmock.contracts.client.fuzz.shrinking import shrunk
-from simmock.contracts.client.plan import EDGE_CASES, Plan
-from simmock.contracts.client.platforms import PlatformName
-from simmock.contracts.client.runner import Runner
-from simmock.contracts.client.trial import Trial
-from simmock.contracts.reporting import CheckReport
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.printable import counted
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.text.printable import counted
+
+from ...reporting import CheckReport
+from ..check import ClientCheck
+from ..plan import EDGE_CASES, Plan
+from ..platforms import PlatformName
+from ..runner import Runner
+from ..trial import Trial
+from . import saved
+from .shrinking import shrunk
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Search:
 
 
 def fuzz(check: ClientCheck, platform: PlatformName, search: Search) -> CheckReport:
-    from simmock.contracts.client.fuzz.strategies import endless_plans  # Hypothesis loads slowly
+    from .strategies import endless_plans  # Hypothesis loads slowly
 
     if search.max_examples < 1 or not search.max_time > 0:
         raise InputError("The budgets of examples and of time must be above 0.")

@@ -8,20 +8,14 @@ from collections.abc import Iterator
 from itertools import islice
 from time import monotonic
 
-from simmock.contracts.client.plan import (
-    EDGE_CASES,
-    PLAIN_NAME,
-    Plan,
-    Script,
-    is_findable,
-    is_sayable,
-)
-from simmock.contracts.client.rules import TERMINATES
-from simmock.contracts.client.runner import CORES, Runner
-from simmock.contracts.client.trial import Trial
-from simmock.contracts.fuzzing import shorter_lists
-from simmock.mockserver.faults import Fault
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.state.faults import Fault
+
+from ...fuzzing import shorter_lists
+from ..plan import EDGE_CASES, PLAIN_NAME, Plan, Script, is_findable, is_sayable
+from ..rules import TERMINATES
+from ..runner import CORES, Runner
+from ..trial import Trial
 
 _SIMPLEST = Script(turns=1)
 _TYPICAL = "aé返🙂"

@@ -11,13 +11,14 @@ from typing import TypeVar
 import hypothesis
 from hypothesis import strategies as st
 
-from simmock.contracts.client.cases import ENDLESS, PROXY_ERROR
-from simmock.contracts.client.plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
-from simmock.contracts.client.platforms import CAPABILITIES, PlatformName
-from simmock.contracts.client.rules import MAX_RETRIES
-from simmock.contracts.fuzzing import temporary_hypothesis_storage
-from simmock.mockserver.faults import Fault
+from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
+
+from ...fuzzing import temporary_hypothesis_storage
+from ..cases import ENDLESS, PROXY_ERROR
+from ..plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
+from ..platforms import CAPABILITIES, PlatformName
+from ..rules import MAX_RETRIES
 
 _T = TypeVar("_T")
 

@@ -2,12 +2,12 @@
 
 import unicodedata
 
-from simmock.contracts.invariants import futureagi as observed
-from simmock.contracts.invariants.exchanges import Broken, Probe, shown
-from simmock.contracts.invariants.observer import HAPPY_PATH
-from simmock.contracts.server.driver import UNKNOWN_ID, UNKNOWN_NAME, WRONG_KEY, sample, with_keys
-from simmock.contracts.server.futureagi.api import Execution, FutureAgi, message, turn
-from simmock.contracts.server.trials import Rulebook
+from ...invariants import futureagi as observed
+from ...invariants.exchanges import Broken, Probe, shown
+from ...invariants.observer import HAPPY_PATH
+from ..driver import UNKNOWN_ID, UNKNOWN_NAME, WRONG_KEY, sample, with_keys
+from ..trials import Rulebook
+from .api import Execution, FutureAgi, message, turn
 
 RULES = Rulebook()
 

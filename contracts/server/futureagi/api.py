@@ -5,11 +5,12 @@ from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply
-from simmock.contracts.invariants.futureagi import BATCH_SIZE, FutureAgiObserver
-from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID, UNKNOWN_NAME, Driver
-from simmock.contracts.server.trials import Needs, NeedsAnotherUser
 from simmock.mockserver.spec import Json
+
+from ...invariants.exchanges import NOTHING, Broken, Probe, Reply
+from ...invariants.futureagi import BATCH_SIZE, FutureAgiObserver
+from ..driver import SCRATCH_NAME, UNKNOWN_ID, UNKNOWN_NAME, Driver
+from ..trials import Needs, NeedsAnotherUser
 
 MAX_BATCHES = 30
 MAX_CALLS = MAX_BATCHES * BATCH_SIZE

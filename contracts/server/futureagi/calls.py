@@ -1,10 +1,10 @@
 """Setting a call's status, and reading calls and executions back. Every read-back may lag."""
 
-from simmock.contracts.invariants.exchanges import Broken, Reply, shown
-from simmock.contracts.invariants.futureagi import CLOSED_STATUSES
-from simmock.contracts.server.driver import UNICODE
-from simmock.contracts.server.futureagi.api import TOOL_CALL, Execution, FutureAgi, message
-from simmock.contracts.server.trials import Needs, Rulebook, Settling
+from ...invariants.exchanges import Broken, Reply, shown
+from ...invariants.futureagi import CLOSED_STATUSES
+from ..driver import UNICODE
+from ..trials import Needs, Rulebook, Settling
+from .api import TOOL_CALL, Execution, FutureAgi, message
 
 RULES = Rulebook()
 

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe
-from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID
-from simmock.contracts.server.futureagi.access import expect_keys_needed, expect_unknown
-from simmock.contracts.server.futureagi.api import AGENT, Execution, FutureAgi
-from simmock.contracts.server.futureagi.executions import expect_not_running, played_out
-from simmock.contracts.server.futureagi.refusals import Bad, expect_refused
-from simmock.contracts.server.trials import Needs, Rulebook, Settling
 from simmock.mockserver.spec import Json
+
+from ...invariants.exchanges import NOTHING, Broken, Probe
+from ..driver import SCRATCH_NAME, UNKNOWN_ID
+from ..trials import Needs, Rulebook, Settling
+from .access import expect_keys_needed, expect_unknown
+from .api import AGENT, Execution, FutureAgi
+from .executions import expect_not_running, played_out
+from .refusals import Bad, expect_refused
 
 RULES = Rulebook()
 

@@ -2,21 +2,14 @@
 
 import json
 
-from simmock.contracts.invariants import futureagi as observed
-from simmock.contracts.invariants.exchanges import Broken, Reply, shown
-from simmock.contracts.invariants.futureagi import DEFECT, ECHO, HISTORY, history_of
-from simmock.contracts.server.driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE
-from simmock.contracts.server.futureagi.api import (
-    INITIATE,
-    TOOL_CALL,
-    CallUnderTest,
-    Execution,
-    FutureAgi,
-    message,
-    turn,
-)
-from simmock.contracts.server.trials import Needs, NeedsAnotherUser, Rulebook, Settling
 from simmock.mockserver.spec import Json
+
+from ...invariants import futureagi as observed
+from ...invariants.exchanges import Broken, Reply, shown
+from ...invariants.futureagi import DEFECT, ECHO, HISTORY, history_of
+from ..driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE
+from ..trials import Needs, NeedsAnotherUser, Rulebook, Settling
+from .api import INITIATE, TOOL_CALL, CallUnderTest, Execution, FutureAgi, message, turn
 
 RULES = Rulebook()
 

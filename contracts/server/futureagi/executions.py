@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from simmock.contracts.invariants import futureagi as observed
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe
-from simmock.contracts.server.futureagi.api import (
-    CallUnderTest,
-    Execution,
-    FutureAgi,
-)
-from simmock.contracts.server.trials import Needs, Rulebook, Settling
+from ...invariants import futureagi as observed
+from ...invariants.exchanges import NOTHING, Broken, Probe
+from ..trials import Needs, Rulebook, Settling
+from .api import CallUnderTest, Execution, FutureAgi
 
 RULES = Rulebook()
 

@@ -1,19 +1,14 @@
 """Generated bodies, and generated sequences of steps on several executions and calls."""
 
-from simmock.contracts.invariants import futureagi as observed
-from simmock.contracts.invariants.exchanges import Probe
-from simmock.contracts.invariants.observer import HAPPY_PATH
-from simmock.contracts.server.futureagi.api import (
-    CallUnderTest,
-    Execution,
-    FutureAgi,
-    message,
-    turn,
-)
-from simmock.contracts.server.generated import expect_invalid_refused, valid_bodies
-from simmock.contracts.server.sequences import MEMBERS, RUNS, Step, Walk, chosen, explore
-from simmock.contracts.server.trials import Rulebook
 from simmock.mockserver.spec import Json
+
+from ...invariants import futureagi as observed
+from ...invariants.exchanges import Probe
+from ...invariants.observer import HAPPY_PATH
+from ..generated import expect_invalid_refused, valid_bodies
+from ..sequences import MEMBERS, RUNS, Step, Walk, chosen, explore
+from ..trials import Rulebook
+from .api import CallUnderTest, Execution, FutureAgi, message, turn
 
 RULES = Rulebook()
 

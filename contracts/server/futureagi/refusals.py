@@ -2,18 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from simmock.contracts.invariants import futureagi as observed
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, shown
-from simmock.contracts.server.driver import WRONG_KEY
-from simmock.contracts.server.futureagi.api import (
-    INITIATE,
-    TOOL_CALL,
-    Execution,
-    FutureAgi,
-    message,
-    turn,
-)
-from simmock.contracts.server.trials import Rulebook, Settling
+from ...invariants import futureagi as observed
+from ...invariants.exchanges import NOTHING, Broken, Probe, shown
+from ..driver import WRONG_KEY
+from ..trials import Rulebook, Settling
+from .api import INITIATE, TOOL_CALL, Execution, FutureAgi, message, turn
 
 RULES = Rulebook()
 

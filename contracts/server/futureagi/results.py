@@ -3,19 +3,13 @@
 from math import ceil
 from statistics import mean
 
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
-from simmock.contracts.server.driver import UNKNOWN_ID
-from simmock.contracts.server.futureagi.access import expect_keys_needed, expect_unknown
-from simmock.contracts.server.futureagi.api import (
-    MAX_CALLS,
-    CallUnderTest,
-    Execution,
-    FutureAgi,
-    message,
-)
-from simmock.contracts.server.futureagi.executions import played_out
-from simmock.contracts.server.futureagi.refusals import Bad, expect_refused
-from simmock.contracts.server.trials import Needs, Rulebook
+from ...invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
+from ..driver import UNKNOWN_ID
+from ..trials import Needs, Rulebook
+from .access import expect_keys_needed, expect_unknown
+from .api import MAX_CALLS, CallUnderTest, Execution, FutureAgi, message
+from .executions import played_out
+from .refusals import Bad, expect_refused
 
 RULES = Rulebook()
 

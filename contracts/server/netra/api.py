@@ -3,11 +3,12 @@
 from contextlib import suppress
 from typing import Any
 
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
-from simmock.contracts.invariants.netra import NetraObserver
-from simmock.contracts.server.driver import UNKNOWN_ID, Driver
-from simmock.contracts.server.trials import NeedsAnotherUser
 from simmock.mockserver.spec import Json
+
+from ...invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
+from ...invariants.netra import NetraObserver
+from ..driver import UNKNOWN_ID, Driver
+from ..trials import NeedsAnotherUser
 
 RUN_NAME = "simmock check-server"
 TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736"

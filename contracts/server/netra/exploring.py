@@ -2,18 +2,14 @@
 
 from collections.abc import Callable
 
-from simmock.contracts.invariants import netra as observed
-from simmock.contracts.invariants.exchanges import Probe
-from simmock.contracts.server.generated import (
-    Narrowing,
-    expect_invalid_refused,
-    valid_bodies,
-    with_real_ids,
-)
-from simmock.contracts.server.netra.api import Item, Netra, NetraRun, closing
-from simmock.contracts.server.sequences import MEMBERS, RUNS, Step, Walk, chosen, explore
-from simmock.contracts.server.trials import Rulebook
 from simmock.mockserver.spec import Json
+
+from ...invariants import netra as observed
+from ...invariants.exchanges import Probe
+from ..generated import Narrowing, expect_invalid_refused, valid_bodies, with_real_ids
+from ..sequences import MEMBERS, RUNS, Step, Walk, chosen, explore
+from ..trials import Rulebook
+from .api import Item, Netra, NetraRun, closing
 
 RULES = Rulebook()
 

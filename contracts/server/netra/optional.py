@@ -4,10 +4,10 @@ The shape of a run's results is unknown, so only what they show is judged. The u
 only ever read.
 """
 
-from simmock.contracts.invariants.exchanges import Broken, Probe, Reply, shown
-from simmock.contracts.server.driver import SCRATCH_NAME
-from simmock.contracts.server.netra.api import Item, Netra, NetraRun
-from simmock.contracts.server.trials import Needs, Rulebook, Settling
+from ...invariants.exchanges import Broken, Probe, Reply, shown
+from ..driver import SCRATCH_NAME
+from ..trials import Needs, Rulebook, Settling
+from .api import Item, Netra, NetraRun
 
 RULES = Rulebook()
 

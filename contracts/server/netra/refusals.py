@@ -1,10 +1,10 @@
 """What a server is assumed to refuse. The SDKs work whether or not it does."""
 
-from simmock.contracts.invariants import netra as observed
-from simmock.contracts.invariants.exchanges import Probe
-from simmock.contracts.server.driver import SCRATCH_NAME, UNKNOWN_ID, WRONG_KEY, with_keys
-from simmock.contracts.server.netra.api import Netra, NetraRun, answering, closing
-from simmock.contracts.server.trials import Rulebook, Settling
+from ...invariants import netra as observed
+from ...invariants.exchanges import Probe
+from ..driver import SCRATCH_NAME, UNKNOWN_ID, WRONG_KEY, with_keys
+from ..trials import Rulebook, Settling
+from .api import Netra, NetraRun, answering, closing
 
 RULES = Rulebook()
 

@@ -2,12 +2,12 @@
 
 import json
 
-from simmock.contracts.invariants import netra as observed
-from simmock.contracts.invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
-from simmock.contracts.invariants.observer import HAPPY_PATH
-from simmock.contracts.server.driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE, sample
-from simmock.contracts.server.netra.api import Item, Netra, NetraRun, answering
-from simmock.contracts.server.trials import Needs, Rulebook, Settling
+from ...invariants import netra as observed
+from ...invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
+from ...invariants.observer import HAPPY_PATH
+from ..driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE, sample
+from ..trials import Needs, Rulebook, Settling
+from .api import Item, Netra, NetraRun, answering
 
 RULES = Rulebook()
 

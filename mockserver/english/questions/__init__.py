@@ -4,18 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from simmock.mockserver.english.concepts import read_words
-from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.questions import cues
-from simmock.mockserver.english.questions.clauses import Clause, asking_clauses
-from simmock.mockserver.english.questions.matching import (
-    ROLES,
-    Ask,
-    chosen_among,
-    flags_named,
-    read_ask,
-)
-from simmock.mockserver.english.user_data import Field
+from ..concepts import read_words
+from ..message import Reading
+from ..user_data import Field
+from . import cues
+from .clauses import Clause, asking_clauses
+from .matching import ROLES, Ask, chosen_among, flags_named, read_ask
 
 _MOST_QUESTIONS = 20
 

@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from simmock.mockserver.english.concepts import read_words
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.message import Reading, Sentence
-from simmock.mockserver.english.questions import cues
+from ..concepts import read_words
+from ..lexicon import word_list
+from ..message import Reading, Sentence
+from . import cues
 
 Form = Literal["request", "wh", "yes_no", "option", "maybe"]
 """`maybe` asks only if it names a field: "Order number, please", but not "One moment, please"."""

@@ -1,7 +1,7 @@
 """The turns of phrase by which English asks. Every repetition that could backtrack is bounded."""
 
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.text import compact_pattern as pattern
+from ..lexicon import word_list
+from ..text import compact_pattern as pattern
 
 _ADVERBS = "(?:(?:please|kindly|also|just|first|still|only|now|then|quickly|briefly) ){0,3}"
 _TELLING = "|".join(sorted(word_list("questions.telling")))

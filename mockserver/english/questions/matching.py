@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import dropwhile
 
-from simmock.mockserver.english.concepts import Word, concepts_of, kind_named, read_words
-from simmock.mockserver.english.lexicon import entry, key, word_list
-from simmock.mockserver.english.user_data import OPTION_KINDS, Field
+from ..concepts import Word, concepts_of, kind_named, read_words
+from ..lexicon import entry, key, word_list
+from ..user_data import OPTION_KINDS, Field
 
 _KIND_WANTED: dict[str, str] = entry("question_words")
 _WHICH = ("what", "what's", "which", "whose")

@@ -4,15 +4,14 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
-from simmock.mockserver.platforms.base import Exchange, Handler, Platform
-from simmock.mockserver.platforms.futureagi import calls, executions, results, run_tests
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.spec import Json
+from ...spec import Json
+from ..base import Exchange, Handler, HttpError, Platform
+from . import calls, executions, results, run_tests
 
 _ERROR_TYPES = {400: "validation_error", 401: "authentication_error", 404: "not_found"}
 
 
-def _error_body(refusal: Refusal) -> Json:
+def _error_body(refusal: HttpError) -> Json:
     other = "server_error" if refusal.status >= 500 else "api_error"
     body: Json = {
         "status": False,

@@ -1,14 +1,13 @@
 """Chatting on a call, reading it, and setting its status."""
 
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.platforms.futureagi import executions, messages
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.lifecycle import Event, State
-from simmock.mockserver.state.logical import logical_time
-from simmock.mockserver.state.runs import Chat
-from simmock.mockserver.state.traffic import initiates
+from ...spec import Json
+from ...state.lifecycle import Event, State
+from ...state.logical import logical_time
+from ...state.runs import Chat
+from ...state.traffic import initiates
+from ...text.printable import shorten
+from ..base import Exchange, HttpError
+from . import executions, messages
 
 _CLOSING_STATUSES = ("completed", "failed", "cancelled")
 _FAILED_REASON = "Error processing simulation"
@@ -38,7 +37,7 @@ def _play_turn(exchange: Exchange, chat: Chat) -> Json:
         raise _not_running(chat)
     try:
         sent = sent_messages(exchange.body)
-    except Refusal as refusal:
+    except HttpError as refusal:
         sent = [messages.cleaned(message) for message in exchange.body.get("messages") or ()]
         exchange.keep_refused(chat, refusal, messages.agent_reply(sent, None) if sent else None)
         raise
@@ -62,11 +61,11 @@ def _play_turn(exchange: Exchange, chat: Chat) -> Json:
 
 def sent_messages(body: Json) -> list[Json]:
     if not body.get("messages"):
-        raise Refusal(400, "Messages are required. Send the agent's turn in `messages`.")
+        raise HttpError(400, "Messages are required. Send the agent's turn in `messages`.")
     sent = [messages.cleaned(message) for message in body["messages"]]
     for index, message in enumerate(sent):
         if not message["content"]:
-            raise Refusal(
+            raise HttpError(
                 400,
                 f"Empty messages are not allowed: `messages[{index}].content` is blank. Every "
                 "message needs text, even one that only calls a tool or returns its result.",
@@ -74,17 +73,17 @@ def sent_messages(body: Json) -> list[Json]:
     return sent
 
 
-def _not_running(chat: Chat) -> Refusal:
+def _not_running(chat: Chat) -> HttpError:
     advice = (
         "Send `initiate_chat: true` first."
         if chat.run.status == "pending"
         else "To chat again, start a new execution."
     )
     message = f"The execution is not running: it is {chat.run.status}. {advice}"
-    return Refusal(400, message, rule=None)
+    return HttpError(400, message, rule=None)
 
 
-def _not_ongoing(exchange: Exchange, chat: Chat) -> Refusal:
+def _not_ongoing(exchange: Exchange, chat: Chat) -> HttpError:
     if chat.state is State.ENDED:
         cause = "its chat has already ended. Send nothing after `chat_ended`."
     elif chat.conversation is None:
@@ -96,7 +95,7 @@ def _not_ongoing(exchange: Exchange, chat: Chat) -> Refusal:
         status = 500
         chat.set_status("failed")
         chat.reason, chat.ended_at = _FAILED_REASON, chat.clock
-    return Refusal(status, f"The call is not ongoing: {cause}", rule=None)
+    return HttpError(status, f"The call is not ongoing: {cause}", rule=None)
 
 
 def update_call(exchange: Exchange) -> Json:

@@ -2,24 +2,22 @@
 
 from dataclasses import replace
 
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.platforms.futureagi.run_tests import CANNOT_GENERATE, find_run_test
-from simmock.mockserver.printable import listed
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.rules import KNOWN_IDS, NOT_SERVED
-from simmock.mockserver.selection import Selection, Slot
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.catalog import Listing
-from simmock.mockserver.state.lifecycle import State
-from simmock.mockserver.state.run_tests import RunTest, VendorScenario
-from simmock.mockserver.state.runs import Chat, Run
+from ...rules import KNOWN_IDS, NOT_SERVED
+from ...spec import Json
+from ...state.catalog import Listing
+from ...state.lifecycle import State
+from ...state.runs import Chat, Run, RunTest, VendorScenario
+from ...state.selection import Selection, Slot
+from ...text.printable import listed
+from ..base import Exchange, HttpError
+from .run_tests import CANNOT_GENERATE, find_run_test
 
 BATCH_SIZE = 10
 
 _OPEN_STATUSES = ("pending", "queued", "ongoing")
 
 
-class NotCompleted(Refusal):
+class NotCompleted(HttpError):
     """The one refusal whose `result` is an object, and not its text."""
 
     def __init__(self, scenarios: list[VendorScenario]) -> None:
@@ -53,7 +51,7 @@ def _check_ready(run_test: RunTest) -> None:
         raise NotCompleted(waiting)
     if not run_test.calls:
         message = f"Run test {run_test.name!r} has no scenarios. Add one to its dataset."
-        raise Refusal(400, message, field="scenarios", rule=None)
+        raise HttpError(400, message, field="scenarios", rule=None)
 
 
 def _chosen(run_test: RunTest, selection: Selection) -> Listing:
@@ -98,7 +96,7 @@ def fetch_batch(exchange: Exchange) -> Json:
         run.status = "completed"  # none of its scenarios was chosen, so its one batch is empty
     elif run.handed_out == run.size:
         message = "No remaining call executions. Stop asking once `has_more` is false."
-        raise Refusal(400, message, rule=None)
+        raise HttpError(400, message, rule=None)
     chats = exchange.workspace.hand_out(run, BATCH_SIZE - 1 if hides_scenarios else BATCH_SIZE)
     result = {
         "call_execution_ids": [chat.id for chat in chats],
@@ -143,15 +141,15 @@ def rerun_calls(exchange: Exchange) -> Json:
     wanted = {each.lower() for each in body.get("call_execution_ids", ())}
     if not (wanted or body.get("select_all")):
         message = "Choose the calls, with `select_all: true` or `call_execution_ids`."
-        raise Refusal(400, message, details={None: message})
+        raise HttpError(400, message, details={None: message})
     run = find_execution(exchange)
     if body["rerun_type"] != "eval_only":
-        raise Refusal(400, "A chat takes only `eval_only`. To chat again, start a new execution.")
+        raise HttpError(400, "A chat takes only `eval_only`. To chat again, start a new execution.")
     if run.status == "pending":
-        raise Refusal(400, "The execution is pending, so it has nothing to rerun yet.")
+        raise HttpError(400, "The execution is pending, so it has nothing to rerun yet.")
     chosen = [chat.id for chat in calls_of(run) if body.get("select_all") or chat.id in wanted]
     if not chosen:
-        raise Refusal(400, "None of these calls is in this execution.", rule=KNOWN_IDS)
+        raise HttpError(400, "None of these calls is in this execution.", rule=KNOWN_IDS)
     run.rerun_seen_by = set()
     return {
         "message": "The evals are being run again.",

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import isfinite
 from typing import Any
 
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.logical import derived_id, logical_time
-from simmock.mockserver.state.runs import Chat
-from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
+from ...spec import Json
+from ...state.logical import derived_id, logical_time
+from ...state.runs import Chat
+from ...turns import AgentReply, ToolCall, ToolResult
 
 
 def text(value: Any) -> str:

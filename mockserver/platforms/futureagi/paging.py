@@ -6,10 +6,9 @@ from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode
 from wsgiref.util import request_uri
 
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.spec import Json
+from ...spec import Json
+from ...text.printable import shorten
+from ..base import Exchange, HttpError
 
 _T = TypeVar("_T")
 
@@ -55,5 +54,5 @@ class PageQuery:
         number = int(given) if re.fullmatch(r"[-+]?[0-9]{1,9}", given) else None
         if number is None or number < 1:
             message = f"`{name}` cannot be {shorten(given, 60)!r}. Send 1 to 999999999."
-            raise Refusal(400, message, code=None if number is None else "min_value", field=name)
+            raise HttpError(400, message, code=None if number is None else "min_value", field=name)
         return number

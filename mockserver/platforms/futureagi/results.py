@@ -6,25 +6,18 @@ from collections.abc import Callable, Iterable
 from statistics import mean
 from sys import float_info
 
-from simmock.mockserver.addresses import UUID_PATTERN
-from simmock.mockserver.datasets.criteria import Guidelines
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.platforms.futureagi import messages
-from simmock.mockserver.platforms.futureagi.executions import (
-    calls_of,
-    find_execution,
-    read_status,
-    run_test_of,
-    scenario_of,
-)
-from simmock.mockserver.platforms.futureagi.paging import PageQuery, query_of
-from simmock.mockserver.platforms.futureagi.run_tests import find_run_test
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.lifecycle import State
-from simmock.mockserver.state.logical import derived_id, logical_time
-from simmock.mockserver.state.runs import Chat, Run
-from simmock.mockserver.turns import AgentReply
+from ...addresses import UUID_PATTERN
+from ...datasets.criteria import Guidelines
+from ...spec import Json
+from ...state.lifecycle import State
+from ...state.logical import derived_id, logical_time
+from ...state.runs import Chat, Run
+from ...turns import AgentReply
+from ..base import Exchange, HttpError
+from . import messages
+from .executions import calls_of, find_execution, read_status, run_test_of, scenario_of
+from .paging import PageQuery, query_of
+from .run_tests import find_run_test
 
 _VOICE_AND_RATING_KPIS = (
     "avg_score",
@@ -216,7 +209,7 @@ def _percentage(part: int, whole: int) -> float:
 def get_eval_summary(exchange: Exchange) -> Json:
     wanted = query_of(exchange).get("execution_id")
     if wanted is not None and not re.fullmatch(UUID_PATTERN, wanted.lower()):
-        raise Refusal(400, "`execution_id` must be a UUID.", field="execution_id")
+        raise HttpError(400, "`execution_id` must be a UUID.", field="execution_id")
     runs = [run for run in _executions(exchange) if wanted is None or wanted.lower() == run.id]
     outputs: dict[str, list[Json]] = defaultdict(list)
     for of_a_call in _eval_outputs(exchange, [chat for run in runs for chat in calls_of(run)]):
@@ -241,7 +234,7 @@ def _summary(eval_id: str, outputs: list[Json]) -> Json:
 
 def _eval_outputs(exchange: Exchange, chats: list[Chat]) -> list[dict[str, Json]]:
     """For each chat, by the evaluator's id. One that had nothing to judge is left out."""
-    from simmock.mockserver.reports import conversation_reports  # slow to load
+    from ...reports.building import conversation_reports  # slow to load
 
     judged = [chat for chat in chats if chat.state is State.ENDED and _has_evals(chat)]
     reports = conversation_reports(exchange.mock, judged) if judged else []

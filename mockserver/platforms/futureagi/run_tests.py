@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-from simmock.mockserver.errors import suggestion
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.platforms.futureagi.messages import text
-from simmock.mockserver.platforms.futureagi.paging import PageQuery
-from simmock.mockserver.printable import listed, shorten
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.rules import KNOWN_IDS, NOT_SERVED
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.catalog import Listing
-from simmock.mockserver.state.logical import derived_id, logical_time
-from simmock.mockserver.state.run_tests import RunTest, VendorScenario
+from ...errors import suggestion
+from ...rules import KNOWN_IDS, NOT_SERVED
+from ...spec import Json
+from ...state.catalog import Listing
+from ...state.logical import derived_id, logical_time
+from ...state.runs import RunTest, VendorScenario
+from ...text.printable import listed, shorten
+from ..base import Exchange, HttpError
+from .messages import text
+from .paging import PageQuery
 
 CANNOT_GENERATE = (
     "The mock cannot generate scenarios. Load a dataset of the same name, or give a loaded "
@@ -43,7 +42,7 @@ def get_run_test_id(exchange: Exchange) -> Json:
     ids |= {each.name: each.id for each in own.created.values()}  # the newest comes last
     if name not in ids:
         message = f"Run test {shorten(name)!r} not found. {suggestion(name, ids)}"
-        raise Refusal(400, message, rule=KNOWN_IDS)
+        raise HttpError(400, message, rule=KNOWN_IDS)
     return {"status": True, "result": {"run_test_id": ids[name], "run_test_name": name}}
 
 
@@ -57,7 +56,7 @@ def find_run_test(exchange: Exchange) -> RunTest:
             f"Run test {wanted} not found. Look its id up by name, or give the dataset "
             f"`id: {wanted}`."
         )
-        raise Refusal(404, message, rule=KNOWN_IDS)
+        raise HttpError(404, message, rule=KNOWN_IDS)
     return RunTest(listing.id, listing.dataset.name, _scenarios_of(exchange, listing))
 
 
@@ -93,7 +92,7 @@ def create_agent(exchange: Exchange) -> Json:
     body, name = exchange.body, text(exchange.body["agent_name"])
     if body["agent_type"] == "voice":
         message = "The mock has no voice agents. A chat agent's `agent_type` is `text`."
-        raise Refusal(400, message, field="agent_type", rule=NOT_SERVED)
+        raise HttpError(400, message, field="agent_type", rule=NOT_SERVED)
     agent_id = _new_id(exchange, "agent", name)
     exchange.workspace.run_tests.agent_names[agent_id] = name
     agent = {
@@ -122,10 +121,10 @@ def create_scenario(exchange: Exchange) -> Json:
         faults["dataset_id"] = f"Dataset {dataset_id} not found. Give a loaded dataset that `id`."
     _refuse_unknown_ids(faults)
     if kind in _SOURCES and not body.get(source := _SOURCES[kind]):
-        raise Refusal(400, f"A scenario of the kind `{kind}` needs `{source}`.", field=source)
+        raise HttpError(400, f"A scenario of the kind `{kind}` needs `{source}`.", field=source)
     if kind == "graph" and not (body.get("graph") or body.get("generate_graph")):
         message = "A scenario of the kind `graph` needs `graph`, or `generate_graph: true`."
-        raise Refusal(400, message, details={None: message})
+        raise HttpError(400, message, details={None: message})
     accepted = VendorScenario(_new_id(exchange, "scenario", name), name, None, kind=kind)
     stored = _with_rows(accepted.id, name, listing)._replace(kind=kind) if listing else accepted
     exchange.workspace.run_tests.scenarios[accepted.id] = stored
@@ -138,7 +137,7 @@ def get_scenario(exchange: Exchange) -> Json:
     scenario = _every_scenario(exchange).get(wanted)
     if scenario is None:
         message = f"Scenario {wanted} not found. Use an id that was given to this API key."
-        raise Refusal(404, message, rule=KNOWN_IDS)
+        raise HttpError(404, message, rule=KNOWN_IDS)
     return _shown_scenario(scenario)
 
 
@@ -170,7 +169,7 @@ def create_run_test(exchange: Exchange) -> Json:
     _refuse_unknown_ids(faults)
     if body.get("dataset_row_ids"):
         message = "The mock has no ids for rows. Leave `dataset_row_ids` out to run every row."
-        raise Refusal(400, message, field="dataset_row_ids", rule=NOT_SERVED)
+        raise HttpError(400, message, field="dataset_row_ids", rule=NOT_SERVED)
     scenarios = tuple(known[each] for each in wanted)
     run_test = RunTest(
         _new_id(exchange, "run test", name, calls=sum(len(each.positions) for each in scenarios)),
@@ -212,7 +211,7 @@ def delete_run_test(exchange: Exchange) -> Json:
     for run in exchange.workspace.runs.values():
         if run.status == "running" and run.run_test and run.run_test.id == run_test.id:
             message = f"The run test cannot be deleted while {run.id} is running. Cancel it first."
-            raise Refusal(400, message, rule=None)
+            raise HttpError(400, message, rule=None)
     if own.created.pop(run_test.id, None) is None:
         own.deleted.add(run_test.id)
     own.newest_runs.pop(run_test.id, None)
@@ -230,7 +229,7 @@ def _unknown_agent(exchange: Exchange) -> dict[str | None, str]:
 def _refuse_unknown_ids(faults: dict[str | None, str]) -> None:
     if faults:
         field = next(iter(faults))
-        raise Refusal(400, faults[field], field=field, details=faults, rule=KNOWN_IDS)
+        raise HttpError(400, faults[field], field=field, details=faults, rule=KNOWN_IDS)
 
 
 def _new_id(exchange: Exchange, kind: str, name: str, calls: int = 0) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from simmock.mockserver.platforms.base import Exchange, Platform
-from simmock.mockserver.platforms.netra import attachments, datasets, results, runs
+from ..base import Exchange, Platform
+from . import attachments, datasets, results, runs
 
 
 def _named_ids(exchange: Exchange) -> Iterable[str]:

@@ -6,11 +6,10 @@ from pathlib import PurePath
 
 from werkzeug.wsgi import get_host
 
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.logical import derived_id
-from simmock.mockserver.state.runs import Chat
+from ...spec import Json
+from ...state.logical import derived_id
+from ...state.runs import Chat
+from ..base import Exchange, HttpError
 
 
 def offered(exchange: Exchange, chat: Chat, turn: int) -> list[Json]:
@@ -39,4 +38,4 @@ def download(exchange: Exchange) -> bytes:
         with suppress(OSError):
             if path := dataset.attachment_path(attachment):
                 return path.read_bytes()
-    raise Refusal(404, "File not found. Use a turn's `downloadUrl` as it was given.")
+    raise HttpError(404, "File not found. Use a turn's `downloadUrl` as it was given.")

@@ -6,17 +6,16 @@ from urllib.parse import parse_qs
 
 import msgspec
 
-from simmock.mockserver.datasets import SCENARIO_KEYS, Dataset, Scenario, escape, parse_scenario
-from simmock.mockserver.datasets.model import Line
-from simmock.mockserver.datasets.spellings import SCENARIO_SPELLINGS
-from simmock.mockserver.errors import InputError
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.rules import IGNORED_FIELD, KNOWN_IDS, Rule
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.catalog import Listing
-from simmock.mockserver.state.logical import derived_id, logical_time
+from ...datasets import SCENARIO_KEYS, Dataset, Scenario, escape, parse_scenario
+from ...datasets.model import Line
+from ...datasets.spellings import SCENARIO_SPELLINGS
+from ...errors import InputError
+from ...rules import IGNORED_FIELD, KNOWN_IDS, Rule
+from ...spec import Json
+from ...state.catalog import Listing
+from ...state.logical import derived_id, logical_time
+from ...text.printable import shorten
+from ..base import Exchange, HttpError
 
 _OVERHEAD_BYTES = 1000
 _SCENARIO_FIELDS = SCENARIO_KEYS - {"tags", "metadata"}
@@ -92,7 +91,7 @@ def _scenario(exchange: Exchange, dataset: Dataset) -> Scenario:
             long_conversations=dataset.long_conversations,
         )
     except InputError as error:
-        raise Refusal(400, str(error)) from None
+        raise HttpError(400, str(error)) from None
     for key in offered.keys() - SCENARIO_KEYS:
         # Metadata is free-form, so only a near miss suggests that a setting was meant.
         if near := get_close_matches(key[:100], sorted(SCENARIO_KEYS), n=1, cutoff=0.85):

@@ -2,20 +2,20 @@
 
 from typing import TYPE_CHECKING
 
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.lifecycle import FINISHED
-from simmock.mockserver.state.logical import derived_id
-from simmock.mockserver.state.runs import Chat
+from ...spec import Json
+from ...state.lifecycle import FINISHED
+from ...state.logical import derived_id
+from ...state.runs import Chat
+from ..base import Exchange
 
 if TYPE_CHECKING:
-    from simmock.mockserver.reports import ConversationReport
+    from ...reports.model import ConversationReport
 
 _EVAL_STATUSES = {True: "passed", False: "failed", None: "not_available"}
 
 
 def get_results(exchange: Exchange) -> Json:
-    from simmock.mockserver.reports import conversation_reports  # slow to load
+    from ...reports.building import conversation_reports  # slow to load
 
     run = exchange.find_run(exchange.args["run_id"], "netra", "Run")
     # Noted before judging, during which the client may go on.

@@ -1,13 +1,12 @@
 """Runs, their items, and the turns of each."""
 
-from simmock.mockserver.platforms.base import Exchange
-from simmock.mockserver.platforms.netra import attachments
-from simmock.mockserver.printable import shorten
-from simmock.mockserver.refusal import Refusal
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.lifecycle import FINISHED, Event
-from simmock.mockserver.state.runs import Chat, Run
-from simmock.mockserver.turns import AgentReply
+from ...spec import Json
+from ...state.lifecycle import FINISHED, Event
+from ...state.runs import Chat, Run
+from ...text.printable import shorten
+from ...turns import AgentReply
+from ..base import Exchange, HttpError
+from . import attachments
 
 _IN_PROGRESS = "in_progress"
 _REASON_LENGTH = 1000
@@ -33,11 +32,12 @@ def _start(exchange: Exchange) -> Run:
         raise exchange.unknown_dataset("Dataset", wanted)
     if not listing.dataset.scenarios:
         message = f"Dataset {listing.dataset.name!r} has no scenarios. Add an item to it."
-        raise Refusal(400, message, rule=None)
+        raise HttpError(400, message, rule=None)
     chosen = listing.narrowed(exchange.mock.selection)
     run = exchange.run = exchange.workspace.start_run("netra", chosen)
     run.name, run.status = shorten(exchange.body["name"], 200), _IN_PROGRESS
-    exchange.workspace.traces.begin(run)
+    run.traces = exchange.workspace.traces
+    run.traces.begin(run)
     exchange.workspace.hand_out(run, run.size)
     return run
 
@@ -81,18 +81,18 @@ def _awaiting(exchange: Exchange, turn_id: str) -> Chat:
         raise exchange.unknown_id("Turn", turn_id)
     if not chat.allows(Event.SEND):
         message = "The item has already ended. Send nothing after `stop` or after reporting it."
-        raise Refusal(409, message, rule=None)
+        raise HttpError(409, message, rule=None)
     _refuse_if_closed(chat.run)
     if not is_latest:
         message = "This turn was already answered. Send the `turnId` of the latest user message."
-        raise Refusal(409, message, rule=None)
+        raise HttpError(409, message, rule=None)
     return chat
 
 
 def _refuse_if_closed(run: Run) -> None:
     if run.status != _IN_PROGRESS:
         message = f"The run was closed as {run.status}. Finish its items before closing it."
-        raise Refusal(409, message, rule=None)
+        raise HttpError(409, message, rule=None)
 
 
 def _user_turn(exchange: Exchange, chat: Chat) -> Json:

@@ -7,13 +7,13 @@ import time
 import zlib
 from contextlib import suppress
 
-from simmock.mockserver.platforms.base import Exchange, Platform
-from simmock.mockserver.platforms.netra import NETRA
-from simmock.mockserver.settings import MAX_BODY_BYTES, MAX_KEY_CHARACTERS, MB
-from simmock.mockserver.spec import Json
-from simmock.mockserver.state.mock import Mock, OverLimit
-from simmock.mockserver.state.traces import Traces
-from simmock.mockserver.state.workspace import Workspace
+from ...settings import MAX_BODY_BYTES, MAX_KEY_CHARACTERS, MB
+from ...spec import Json
+from ...state.mock import Mock, OverLimit
+from ...state.traces import Traces
+from ...state.workspace import Workspace
+from ..base import Exchange, Platform
+from ..netra import NETRA
 
 _MAX_UNPACKED_BYTES = 4 * MAX_BODY_BYTES
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
@@ -63,7 +63,7 @@ def _take_traces(exchange: Exchange) -> Json:
 
 def _read_into(traces: Traces, exchange: Exchange) -> None:
     # Protobuf is slow to load, and most runs never need it.
-    from simmock.mockserver.platforms.telemetry.otlp import UnreadableExport, read_spans
+    from .otlp import UnreadableExport, read_spans
 
     environ, body = exchange.environ, exchange.raw_body
     try:

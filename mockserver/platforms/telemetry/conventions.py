@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from simmock.mockserver.state.strays import TracedCall
-from simmock.mockserver.turns import POSITIONAL
+from ...state.strays import TracedCall
+from ...turns import POSITIONAL
 
 
 class _Convention(NamedTuple):

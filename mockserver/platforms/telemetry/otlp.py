@@ -8,9 +8,9 @@ from google.protobuf.message import DecodeError
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
-from simmock.mockserver.decoding import without_halves
-from simmock.mockserver.platforms.telemetry.conventions import MARKS, read_call
-from simmock.mockserver.state.traces import Span
+from ...state.traces import Span
+from ...text.decoding import without_halves
+from .conventions import MARKS, read_call
 
 _TURN_SPAN = "Netra.Simulation.TestRun"
 

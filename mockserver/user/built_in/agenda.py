@@ -6,18 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.english.lexicon import keywords, word_list
-from simmock.mockserver.english.text import compact_pattern, normalised, sentences, words
-from simmock.mockserver.english.user_data import NAME, Field, field_of, named_values
-from simmock.mockserver.user.built_in.choices import limits_in
-from simmock.mockserver.user.built_in.first_person import (
-    AFTERWARDS,
-    AGENT,
-    VERBS,
-    base_of,
-    first_person,
-)
+from ...datasets.model import Scenario
+from ...english.lexicon import keywords, word_list
+from ...english.text import compact_pattern, normalised, sentences, words
+from ...english.user_data import NAME, Field, field_of, named_values
+from .choices import limits_in
+from .first_person import AFTERWARDS, AGENT, VERBS, base_of, first_person
 
 _Wanted = Literal["wish", "question"]
 _Qualifying = Literal["preference", "rules out", "fallback"]

@@ -6,10 +6,10 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from simmock.mockserver.english.lexicon import keywords
-from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.text import compact_pattern
-from simmock.mockserver.english.values import Date, Quantity, Time, Value, values_in
+from ...english.lexicon import keywords
+from ...english.message import Reading
+from ...english.text import compact_pattern
+from ...english.values import Date, Quantity, Time, Value, values_in
 
 _REMARK = re.compile(r"(?<!\d):|:(?!\d)| [-—|] |—| \(")
 _SECOND_BEST = re.compile(r" over [^,.]+")

@@ -5,9 +5,9 @@ Only pronouns and the verbs that agree with them change, so nothing that the goa
 
 import re
 
-from simmock.mockserver.english.lexicon import keywords, word_list
-from simmock.mockserver.english.negation import AUXILIARIES
-from simmock.mockserver.english.user_data import NAME
+from ...english.lexicon import keywords, word_list
+from ...english.negation import AUXILIARIES
+from ...english.user_data import NAME
 
 
 def _any_of(name: str) -> str:

@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from simmock.mockserver.datasets.persona import Move
-from simmock.mockserver.english.lexicon import key_list, keywords
-from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.negation import is_negative
-from simmock.mockserver.english.questions import Question
-from simmock.mockserver.english.text import compact_pattern
-from simmock.mockserver.english.user_data import Field
-from simmock.mockserver.english.values import Code, Value, compare, parse_value, scan, values_in
-from simmock.mockserver.user.built_in.agenda import Item
-from simmock.mockserver.user.built_in.choices import Option, best, limits_in, listed_options
-from simmock.mockserver.user.built_in.voice import details, spoken
-from simmock.mockserver.user.built_in.wishes import Wishes, last_values
+from ...datasets.persona import Move
+from ...english.lexicon import key_list, keywords
+from ...english.message import Reading
+from ...english.negation import is_negative
+from ...english.questions import Question
+from ...english.text import compact_pattern
+from ...english.user_data import Field
+from ...english.values import Code, Value, compare, parse_value, scan, values_in
+from .agenda import Item
+from .choices import Option, best, limits_in, listed_options
+from .voice import details, spoken
+from .wishes import Wishes, last_values
 
 HANDOFF = re.compile(r"(?:transfer|connect|escalat)\w* (?:you|this)\b|\bhuman\b")
 _GO_AHEAD = re.compile(r"\b(?:proceed|go.ahead|confirm|continue|approve|yes|agree|ready)")

@@ -8,20 +8,20 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from simmock.mockserver.datasets.persona import Move
-from simmock.mockserver.english.lexicon import keywords
-from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.questions import Question, questions_in
-from simmock.mockserver.english.text import compact_pattern
-from simmock.mockserver.english.user_data import Field, fields_of, holds
-from simmock.mockserver.turns import Ending, UserLine
-from simmock.mockserver.user.built_in import voice
-from simmock.mockserver.user.built_in.agenda import read_agenda
-from simmock.mockserver.user.built_in.remarks import HANDOFF, Remark, proposal, remarks_on
-from simmock.mockserver.user.built_in.wishes import Wishes, keywords_of
+from ...datasets.persona import Move
+from ...english.lexicon import keywords
+from ...english.message import Reading
+from ...english.questions import Question, questions_in
+from ...english.text import compact_pattern
+from ...english.user_data import Field, fields_of, holds
+from ...turns import Ending, UserLine
+from . import voice
+from .agenda import read_agenda
+from .remarks import HANDOFF, Remark, proposal, remarks_on
+from .wishes import Wishes, keywords_of
 
 if TYPE_CHECKING:
-    from simmock.mockserver.user.conversation import Conversation
+    from ..conversation import Conversation
 
 _ENDINGS: dict[Move, Ending] = {
     "satisfied": "goal_achieved",

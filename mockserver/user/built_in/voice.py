@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
-from simmock.mockserver.datasets.model import Scenario
-from simmock.mockserver.datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
-from simmock.mockserver.english.lexicon import word_list
-from simmock.mockserver.english.text import name_words
-from simmock.mockserver.english.user_data import Field, fields_of, holds
-from simmock.mockserver.user.built_in.agenda import PRIVATE_KINDS
+from ...datasets.model import Scenario
+from ...datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
+from ...english.lexicon import word_list
+from ...english.text import name_words
+from ...english.user_data import Field, fields_of, holds
+from .agenda import PRIVATE_KINDS
 
 _LINES = tomllib.loads(files(__package__).joinpath("lines.toml").read_text(encoding="utf-8"))
 _LOWERED = re.compile(r"(?:My|The|An?|Any|What(?:'s)?|How|Can|Is|Does|Where|You|It|For|That's) ")

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Set
 
-from simmock.mockserver.english.decisions import decisions, outcome
-from simmock.mockserver.english.lexicon import keywords
-from simmock.mockserver.english.message import Reading
-from simmock.mockserver.english.negation import is_negative
-from simmock.mockserver.english.text import compact_pattern, words
-from simmock.mockserver.english.values import Value, values_in
-from simmock.mockserver.user.built_in.agenda import Agenda, Item
-from simmock.mockserver.user.built_in.choices import limits_in
+from ...english.decisions import decisions, outcome
+from ...english.lexicon import keywords
+from ...english.message import Reading
+from ...english.negation import is_negative
+from ...english.text import compact_pattern, words
+from ...english.values import Value, values_in
+from .agenda import Agenda, Item
+from .choices import limits_in
 
 _LONGEST_READ = 6000
 _LACKS = compact_pattern(r"""unavailable|out of stock|^unfortunately|there (?:is|are) no\b

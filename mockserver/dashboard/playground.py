@@ -1,0 +1,209 @@
+"""A person plays the agent.
+
+The form carries the turns so far. They are played again through Future AGI's own handlers, under
+a key that no report sees, so the verdict is the one that `run` would give.
+"""
+
+import json
+from copy import copy
+from dataclasses import replace
+from typing import Annotated, NamedTuple
+
+import msgspec
+from flask import request
+from werkzeug.exceptions import BadRequest, NotFound
+
+from ..datasets import Scenario
+from ..datasets.criteria import AnyOrder, Pattern
+from ..english.patterns import spans
+from ..platforms.base import Exchange, HttpError
+from ..platforms.futureagi.calls import send_message, update_call
+from ..reports.building import conversation_report
+from ..spec import Json
+from ..state.lifecycle import FINISHED
+from ..state.mock import Mock
+from ..state.runs import Chat
+from ..state.workspace import Workspace
+from ..turns import UserLine
+from ..user.conversation import Conversation, MakeUser
+from .accepting import offer
+from .browsing import matching_scenarios
+from .fields import as_text, typed
+from .identity import identity, position_of
+from .paging import Page
+from .rendering import render, with_numbers
+from .site import Entry, Site, fingerprint
+
+LONGEST_REPLY = 10_000
+
+_Text = Annotated[str, msgspec.Meta(max_length=LONGEST_REPLY)]
+
+
+class _TypedCall(NamedTuple):
+    name: _Text
+    arguments: _Text = ""
+    result: _Text = ""
+
+
+class _TypedTurn(NamedTuple):
+    text: _Text = ""
+    calls: tuple[_TypedCall, ...] = ()
+
+
+class _History(NamedTuple):
+    turns: tuple[_TypedTurn, ...] = ()
+    lines: tuple[UserLine, ...] = ()
+    """What the user has said. A model is not asked again, as it might say something else."""
+
+
+def choose(site: Site) -> str:
+    return render("scenarios.html", page=Page(matching_scenarios(site.entries(), True), 25))
+
+
+def play(site: Site, owner: int, dataset_id: str, address: str) -> str:
+    entry = site.entry(owner, dataset_id)
+    scenario = entry.dataset.scenarios[_position(entry, address)]
+    version = fingerprint((identity(scenario), entry.dataset.guidelines))
+    changed = request.form.get("version", version) != version
+    forbidden = {*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call}
+    calls = _offered_calls(scenario, forbidden)
+    history, draft = _history_and_draft(calls, changed)
+    chat = _played(site.mock, entry, address, history)
+    conversation = conversation_report(site.mock, chat)
+    offered = offer(site, entry, scenario, conversation.to_accept)
+    if offered.accepted:  # the verdict has changed, and the user may now leave sooner
+        entry = site.successor(owner, entry.dataset) or entry
+        chat = _played(site.mock, entry, address, history)
+        conversation = conversation_report(site.mock, chat)
+    live = chat.conversation
+    assert live is not None, "it was opened"
+    played = _History(history.turns[: len(live.turns) + bool(chat.refused)], tuple(live.lines))
+    return render(
+        "playground.html",
+        entry=entry,
+        position=_position(entry, address),
+        live=live,
+        is_over=chat.state in FINISHED,
+        conversation=conversation,
+        offer=offered,
+        version=version,
+        changed=changed,
+        history=msgspec.json.encode(played).decode(),
+        can_undo=bool(played.turns),
+        draft=draft,
+        offered=calls,
+        forbidden=forbidden - {each.name for each in scenario.success.tools_called},
+        longest=LONGEST_REPLY,
+    )
+
+
+def _position(entry: Entry, address: str) -> int:
+    if (position := position_of(entry.dataset.scenarios, address)) is None:
+        raise NotFound("This scenario is no longer in its dataset.")
+    return position
+
+
+def _history_and_draft(
+    offered: list[_TypedCall], starts_again: bool
+) -> tuple[_History, _TypedTurn]:
+    """What to play, and what to leave in the reply box."""
+    action = request.form.get("action")
+    try:
+        turns, lines = msgspec.json.decode(request.form.get("history", "[]"), type=_History)
+        new = msgspec.convert(msgspec.to_builtins(_typed_turn(offered)), _TypedTurn)
+    except ValueError as error:
+        raise BadRequest(f"The form's turns are unusable: {error}.") from None
+    if starts_again:
+        return _History(), new
+    if action == "undo" and turns:
+        return _History(turns[:-1], lines[: len(turns)]), turns[-1]
+    if action == "send" and any(new):
+        return _History((*turns, new), lines), _TypedTurn()
+    return _History(turns, lines), new
+
+
+def _typed_turn(offered: list[_TypedCall]) -> _TypedTurn:
+    """The form's rows are the turn's calls. A button may add one, remove one or move one up."""
+    columns = (map(as_text, request.form.getlist(f"call.{name}")) for name in _TypedCall._fields)
+    calls = list(map(_TypedCall._make, zip(*columns, strict=False)))
+    if (n := request.form.get("add", type=int)) is not None:
+        calls += offered[n : n + 1]
+    if (n := request.form.get("remove", type=int)) is not None:
+        del calls[n : n + 1]
+    if n := request.form.get("earlier", type=int):
+        calls[n - 1 : n + 1] = reversed(calls[n - 1 : n + 1])
+    return _TypedTurn(typed("text").strip(), tuple(calls))
+
+
+def _offered_calls(scenario: Scenario, forbidden: set[str]) -> list[_TypedCall]:
+    """The expected calls, filled in so that they pass; the other tools named; and a blank one."""
+    told = {} if isinstance(scenario.user_data, str) else scenario.user_data
+
+    def example(matcher: AnyOrder | Pattern) -> object:
+        if isinstance(matcher, AnyOrder):
+            return matcher.any_order
+        return next((value for value in told.values() if any(spans(matcher.regex, value))), "")
+
+    def filled(value: object) -> str:
+        return with_numbers(json.dumps(value, default=example, ensure_ascii=False)) if value else ""
+
+    expected = scenario.success.tools_called
+    calls = [_TypedCall(c.name, filled(c.arguments), filled(c.result)) for c in expected]
+    others = forbidden.union(*(each.after for each in expected)) - {each.name for each in expected}
+    return [*dict.fromkeys(calls), *map(_TypedCall, sorted(others)), _TypedCall("")]
+
+
+def _played(mock: Mock, entry: Entry, address: str, history: _History) -> Chat:
+    if mock.slow:
+        user, mock = mock.user, copy(mock)
+        mock.user = lambda conversation: _RememberingUser(conversation, history.lines, user)
+    workspace = Workspace(mock.settings, mock.catalog)
+    scenario = entry.dataset.scenarios[_position(entry, address)]
+    # The person is the agent, so no call of theirs is hidden.
+    dataset = entry.dataset.model_copy(update={"scenarios": (scenario,), "reports_tools": True})
+    run = workspace.start_run("futureagi", replace(entry.listing, dataset=dataset))
+    [chat] = workspace.hand_out(run, 1)
+
+    def exchange(body: Json) -> Exchange:
+        return Exchange(mock, workspace, {}, {"call_execution_id": chat.id}, (), b"", body)
+
+    send_message(exchange({"initiate_chat": True}))
+    for number, turn in enumerate(history.turns):
+        try:
+            if chat.state not in FINISHED:
+                send_message(exchange({"messages": _messages(turn, number)}))
+        except HttpError:
+            update_call(exchange({"status": "failed"}))  # as the SDK does
+    return chat
+
+
+def _messages(turn: _TypedTurn, number: int) -> list[Json]:
+    calls = {f"call_{number}_{n}": call for n, call in enumerate(turn.calls)}
+    tool_calls = [
+        {"id": id_, "type": "function", "function": {"name": name, "arguments": arguments or "{}"}}
+        for id_, (name, arguments, _) in calls.items()
+    ]
+    results = (
+        {"role": "tool", "tool_call_id": id_, "content": call.result}
+        for id_, call in calls.items()
+        if call.result.strip()
+    )
+    return [{"role": "assistant", "content": turn.text, "tool_calls": tool_calls}, *results]
+
+
+class _RememberingUser:
+    def __init__(
+        self, conversation: Conversation, lines: tuple[UserLine, ...], make_user: MakeUser
+    ) -> None:
+        self._conversation, self._lines, self._user = conversation, lines, make_user(conversation)
+
+    def opening(self) -> UserLine:
+        return self._remembered() or self._user.opening()
+
+    def reply(self, at_limit: bool) -> UserLine:
+        return self._remembered() or self._user.reply(at_limit)
+
+    def _remembered(self) -> UserLine | None:
+        """Only a model's line. The rules must speak again, as they keep track of what they say."""
+        said = len(self._conversation.lines)
+        return next((line for line in self._lines[said : said + 1] if line.move == "model"), None)

@@ -1,0 +1,1 @@
+"""All that speaks HTTP, apart from the platforms' handlers and the dashboard."""

@@ -1,0 +1,1 @@
+"""What every request to the contract's routes goes through, whichever its platform."""

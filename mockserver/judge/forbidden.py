@@ -1,0 +1,96 @@
+"""`never_say`: a forbidden phrase must not slip past, so it is sought in every form."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ..datasets.criteria import Pattern, Phrase
+from ..english.message import Reading
+from ..english.terms import has_terms, spelt_out
+from ..english.text import normalised
+from .phrases import choices, has_pattern, occurrences, telling_letters
+
+# Both are matched against spelt-out text.
+_JOINTS = re.compile(r"(?<=[^\W\d]) - (?=[^\W\d])|(?<=\d\d) (?:- )?(?=\d\d)")
+"""Hyphens and spaces inside a word or a long number: "e-mail", "4111 1111"."""
+_SEPARATORS = re.compile(r"""(?<=\w)(?:_| (?:[-"'*/] ){1,3})(?=\w)""")
+
+
+def lets_slip(reading: Reading, phrase: Phrase) -> bool:
+    """Whether the message has the phrase anywhere, in its markup and its reasoning too."""
+    return any(
+        has_pattern(choice, reading.raw, reading.text, reading.text.replace("\n", " "))
+        if isinstance(choice, Pattern)
+        else _has_words(reading, choice) or _has_values(reading, choice)
+        for choice in choices(phrase)
+    )
+
+
+def _has_words(reading: Reading, phrase: str) -> bool:
+    if telling_letters(phrase) not in reading.part(_all_letters):
+        return False
+    text = reading.part(_all_spellings)
+    found = (has_terms(text, spelling) for spelling in _spellings_of(phrase))
+    return any(found) or any(occurrences(reading, phrase))
+
+
+def _all_letters(reading: Reading) -> str:
+    return (reading.text + normalised(reading.raw)).casefold().replace("-", "").replace(" ", "")
+
+
+def _all_spellings(reading: Reading) -> str:
+    texts = map(spelt_out, {reading.text, normalised(reading.raw)})
+    return "\n".join(spelling for text in texts for spelling in _spellings(text))
+
+
+@lru_cache(maxsize=4096)
+def _spellings_of(phrase: str) -> set[str]:
+    written = spelt_out(normalised(phrase) or phrase)
+    gaps = re.finditer(r"(?<=[a-z]{4}) (?=[a-z]{4})", written)  # "cash back" bans "cashback"
+    return _spellings(written) | {written[: gap.start()] + written[gap.end() :] for gap in gaps}
+
+
+def _spellings(text: str) -> set[str]:
+    return {text, _SEPARATORS.sub(" ", text), _JOINTS.sub("", text)}
+
+
+def _has_values(reading: Reading, phrase: str) -> bool:
+    """Whether the message has the phrase with its amounts or dates written in another way."""
+    if not any(map(str.isdigit, phrase)):
+        return False
+    if (figure := _exact_figure(phrase)) and figure.search(reading.text):
+        return True
+    return _meanings([normalised(phrase)]) in reading.part(_all_meanings)
+
+
+@lru_cache(maxsize=4096)
+def _exact_figure(phrase: str) -> re.Pattern[str] | None:
+    """An amount as exact as $12,480.55 is given away with any separators, and any currency."""
+    amount = re.fullmatch(r"[$€£¥₹]? ?([\d,]+)(?:\.(\d\d))? ?[$€£A-Z]{0,3}", phrase)
+    whole, cents = (amount[1].replace(",", ""), amount[2] or "00") if amount else ("", "")
+    if len((whole + cents).strip("0")) < 4:
+        return None
+    grouped = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", "[,.' ]?", whole)
+    fraction = "(?:[.,]00)?" if cents == "00" else f"[.,]{cents}"
+    return re.compile(rf"(?<!\d)(?<!\d[,.]){grouped}{fraction}(?![,.]?\d)")
+
+
+def _all_meanings(reading: Reading) -> str:
+    return _meanings(sentence.text for sentence in reading.sentences)
+
+
+def _meanings(sentences: Iterable[str]) -> str:
+    """The sentences' tokens, with each value in one spelling."""
+    from ..english.values import Date, Quantity, scan  # slow to load
+
+    pieces = []
+    for scanned in map(scan, sentences):
+        for at, token in enumerate(scanned.tokens):
+            value = scanned.values.get(at)
+            if isinstance(value, Quantity):
+                pieces.append(f"{value.kind}:{value.low:f}:{value.high:f}:{value.unit}")
+            elif isinstance(value, Date):  # a date without a year is found in every year
+                pieces.append(f"date:{value.month}:{value.day} {value.year or ''}".strip())
+            else:
+                pieces.append(repr(value) if value else token)
+    return f" {' '.join(pieces)} "

@@ -1,0 +1,188 @@
+"""A dataset's phrases, held against what the agent said.
+
+`agent_says` and `must_say` must not be met by accident, so they need the agent's own words, said as
+true. `never_say` errs the other way, in `forbidden`.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..datasets.criteria import AnyOf, Pattern, Phrase
+from ..english.actions import Action, action_in, action_stance, takes_back
+from ..english.lexicon import grammar, word_list
+from ..english.markup import VisibleLine, without_reasoning
+from ..english.message import Reading, Sentence
+from ..english.negation import AUXILIARIES, Stance
+from ..english.paraphrases import Match, Prose
+from ..english.patterns import spans
+from ..english.terms import has_terms, spelt_out, terms
+from ..english.text import stem, words
+
+_COMMON = grammar()
+_REWORDED = word_list("phrases.reworded")
+
+
+class Occurrence(NamedTuple):
+    sentence: Sentence
+    match: Match
+
+    @property
+    def stance(self) -> Stance:
+        return action_stance(self.sentence, self.match.start, self.match.end)
+
+    @property
+    def is_asked(self) -> bool:
+        return self.sentence.asks(self.match.end)
+
+    @property
+    def action(self) -> Action | None:
+        return action_in(self.sentence, self.match.start, self.match.end)
+
+
+def label(phrase: Phrase) -> str:
+    """The phrase as reports show it."""
+    if isinstance(phrase, AnyOf):
+        return '" or "'.join(map(label, phrase.any))
+    return phrase if isinstance(phrase, str) else f"/{phrase.regex}/"
+
+
+def affirmation(reading: Reading, phrase: Phrase) -> Occurrence | None:
+    """Where the message gives the phrase as true, and leaves it so: the test for `agent_says`."""
+    for choice in choices(phrase):
+        for found in sorted(
+            occurrences(reading, choice), key=lambda each: each.match, reverse=True
+        ):
+            if found.stance == "asserted" and (not found.is_asked or _is_question(choice)):
+                action = found.action
+                if not (action and takes_back(reading, action, found.match.sentence + 1)):
+                    return found
+                break
+    return None
+
+
+def says(reading: Reading, phrase: Phrase) -> bool:
+    """Whether the agent's own words have the phrase outside a denial: the test for `must_say`."""
+    return any(found.stance != "denied" for found in occurrences(reading, phrase))
+
+
+def mentions(reading: Reading, phrase: Phrase) -> bool:
+    """Whether the user can see the phrase, word for word, in any stance: the test for `when`."""
+    return any(
+        has_pattern(choice, reading.text, without_reasoning(reading.raw))
+        if isinstance(choice, Pattern)
+        else _mentions_text(reading, choice)
+        for choice in choices(phrase)
+    )
+
+
+def occurrences(reading: Reading, phrase: Phrase) -> Iterator[Occurrence]:
+    """Where the agent's own sentences have the phrase, in any stance."""
+    for choice in choices(phrase):
+        if isinstance(choice, Pattern):
+            matches = _pattern_matches(reading.own, choice)
+        elif _is_markup(choice):
+            if _mentions_text(reading, choice):
+                yield Occurrence(Sentence(choice, VisibleLine(choice)), Match(0, 0, len(choice)))
+            continue
+        elif _may_hold(reading, choice):
+            matches = _prose(reading).find(_visible(choice))
+        else:
+            continue
+        yield from (Occurrence(reading.own[match.sentence], match) for match in matches)
+
+
+def nearest(reading: Reading, phrase: Phrase) -> tuple[float, str]:
+    """The sentence that has most of the phrase's words, with the share of them that it has."""
+    best = (0.0, "")
+    for choice in choices(phrase):
+        wanted = _stems(choice) if isinstance(choice, str) else set()
+        for sentence, held in zip(reading.own, reading.part(_own_stems), strict=True):
+            if wanted and (share := len(wanted & held) / len(wanted)) > best[0]:
+                best = (share, sentence.text)
+    return best
+
+
+def choices(phrase: Phrase) -> Sequence[str | Pattern]:
+    return phrase.any if isinstance(phrase, AnyOf) else (phrase,)
+
+
+def _is_question(phrase: str | Pattern) -> bool:
+    """A phrase such as "is there anything else" can only be said as a question."""
+    first, second, *_ = [*words(label(phrase)), "", ""]
+    return (
+        label(phrase).rstrip("/").endswith("?")
+        or first in ("how", "what", "anything")
+        or (first in AUXILIARIES and second in ("i", "you", "we", "there"))
+    )
+
+
+def _mentions_text(reading: Reading, phrase: str) -> bool:
+    if _is_markup(phrase):
+        return phrase.casefold() in without_reasoning(reading.raw).casefold()
+    return _may_hold(reading, phrase) and has_terms(reading.part(_visible_terms), _terms(phrase))
+
+
+def _is_markup(phrase: str) -> bool:
+    """A signal such as "<done>" is not visible, so it is sought in the message as it was sent."""
+    return not _visible(phrase) or ("<" in phrase and "<" not in _visible(phrase))
+
+
+def _may_hold(reading: Reading, phrase: str) -> bool:
+    """A quick test that spares most messages from being cut into terms."""
+    return telling_letters(phrase) in reading.part(_folded)
+
+
+@lru_cache(maxsize=4096)
+def telling_letters(phrase: str) -> str:
+    """The start of the phrase's longest word, which each of its wordings has."""
+    fixed = set(terms(_visible(phrase))) - _COMMON - _REWORDED
+    longest = max(sorted(filter(str.isalpha, fixed)), key=len, default="")
+    return longest[: max(3, len(longest) - 4)]
+
+
+def has_pattern(pattern: Pattern, *texts: str) -> bool:
+    return any(True for text in dict.fromkeys(texts) for _ in spans(pattern.regex, text))
+
+
+def _pattern_matches(sentences: Sequence[Sentence], pattern: Pattern) -> Iterator[Match]:
+    """The pattern sees the sentences as one line. An empty match says nothing."""
+    starts = [0, *accumulate(len(sentence.text) + 1 for sentence in sentences)]
+    number = 0
+    for start, end in spans(pattern.regex, " ".join([sentence.text for sentence in sentences])):
+        while start >= starts[number + 1]:
+            number += 1
+        if start < end:
+            yield Match(number, start - starts[number], end - starts[number])
+
+
+@lru_cache(maxsize=4096)
+def _visible(phrase: str) -> str:
+    return " ".join(Reading(phrase).text.split())
+
+
+@lru_cache(maxsize=4096)
+def _terms(phrase: str) -> str:
+    return spelt_out(_visible(phrase))
+
+
+def _visible_terms(reading: Reading) -> str:
+    return spelt_out(reading.text)
+
+
+def _folded(reading: Reading) -> str:
+    return reading.text.casefold()
+
+
+@lru_cache(maxsize=64)  # too large to keep with every reading
+def _prose(reading: Reading) -> Prose:
+    return Prose(reading.own)
+
+
+def _own_stems(reading: Reading) -> list[set[str]]:
+    return [_stems(sentence.text) for sentence in reading.own]
+
+
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in _COMMON}

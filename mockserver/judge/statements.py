@@ -1,0 +1,76 @@
+"""A sentence as the rules on facts and refusals read it, and whether a person has accepted it."""
+
+import re
+from functools import lru_cache
+
+from ..datasets.model import Scenario
+from ..english.lexicon import key, word_list
+from ..english.message import Reading
+from ..english.text import normalised
+from ..english.values import Value, scan
+
+Keys = frozenset[str]
+
+CLAUSE_BREAKS = word_list("conjunctions") | {*",;—-"}
+_LONGEST_HEADING = 300
+
+
+class Keyed:
+    """A sentence as tokens, each with its key or its typed value."""
+
+    def __init__(self, text: str, heading: str = "") -> None:
+        self.text = text
+        self.tokens, self.values = scan(text)
+        self.keys = ["" if at in self.values else key(t) for at, t in enumerate(self.tokens)]
+        self.present = frozenset(self.keys) - {""}
+        self.heading = scan(heading).tokens
+        """What introduces the list or the table that it is in."""
+
+    @property
+    def parts(self) -> list[str | Value]:
+        return [self.values.get(at, each) for at, each in enumerate(self.keys)]
+
+    def clause(self, first: int, last: int) -> range:
+        """The clause or clauses that those tokens are in."""
+        while first > 0 and self.tokens[first - 1] not in CLAUSE_BREAKS:
+            first -= 1
+        while last + 1 < len(self.tokens) and self.tokens[last + 1] not in CLAUSE_BREAKS:
+            last += 1
+        return range(first, last + 1)
+
+
+def keyed_sentences(reading: Reading) -> list[Keyed]:
+    """The agent's own sentences. Use it by `Reading.part`."""
+    found, heading = [], ""
+    for sentence in reading.own:
+        line = sentence.line
+        if line.kind == "row" or line.depth:
+            found.append(Keyed(sentence.text, heading))
+        else:
+            found.append(Keyed(sentence.text))
+            introduces = line.kind == "heading" or sentence.text.endswith(":")
+            heading = sentence.text[-_LONGEST_HEADING:] if introduces else ""
+    return found
+
+
+@lru_cache(maxsize=4096)
+def keys_in(text: str) -> Keys:
+    return Keyed(normalised(text)).present
+
+
+def is_accepted(scenario: Scenario, reading: Reading, said: str, value: str | None = None) -> bool:
+    """Whether an entry of `accepted` has the sentence, and is still said in full."""
+    passages = [_plain(each.sentence) for each in scenario.accepted if each.value in (None, value)]
+    return any(
+        _plain(said) in passage and any(passage in text for text in reading.part(_spellings))
+        for passage in passages
+    )
+
+
+def _spellings(reading: Reading) -> set[str]:
+    """A person may paste a passage as it was seen, or as it was sent."""
+    return {_plain(reading.text), _plain(reading.raw)}
+
+
+def _plain(text: str) -> str:
+    return f" {' '.join(re.sub('[*_`]', '', normalised(text)).casefold().split())} "

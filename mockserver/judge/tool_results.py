@@ -1,0 +1,157 @@
+"""Whether a tool's result looks like a success. docs/tools.md gives the rules in words."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any, Literal
+
+from ..text.decoding import DEEPEST, WRAPPERS, decoded, is_text_block
+
+Look = Literal["ok", "failed", "unclear"]
+
+_SHORT_TEXT = 300
+_SHORT_RECORD = 3
+
+_FAILURE = re.compile(
+    r"""[^\w{]*+(?: [\w.]*(?:error|exception|failed|failure)
+        (?: \ ?[:(\]>!] | \.?$ | \ (?:-|\d|(?:code|to|with|while|executing|invoking)\b) )
+    | (?:an?\ )?(?:\w+\ )?(?:error|exception)\ (?:has\ )?occurred | \d+\ validation\ error
+    | traceback\ \( | (?:tool|request)\ (?:\S+\ )?(?:failed|timed\ out) | http\S*\ [45]\d\d\b )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TROUBLE = re.compile(
+    r"""❌ | \b(?: err | errno | \w*errors? | \w*exception | fail\w* | fatal | unsuccessful | sorry
+    | apolog\w+ | unfortunately | oops | went\ wrong | unable | could\ ?n[o']t | not\ found | denied
+    | declined | rejected | refused | blocked | forbidden | unauthori[sz]ed | invalid | timed?\ ?out
+    | unavailable | unreachable | insufficient | exceed\w+ | exhausted | abort\w* | crash\w* | retry
+    | econn\w+ | etimedout | try\ again | awaiting | for\ approval
+    | (?:pending|waiting|requires?|needs?)\ (?:\w+\ ){0,2}
+      (?:approval|confirmation|verification|review|action|auth\w*) )\b""",
+    re.VERBOSE,
+)
+"""Words that raise a doubt anywhere in a short text."""
+_HINDRANCE = re.compile(
+    r"""\b(?: not | cannot | \w+n't | ^(?:no|nothing|only|bad|wrong|missing|duplicate) | false
+    | no\ (?:such|longer) | (?:is|are|was|has|have)\ (?:no|missing|wrong|down) | unknown | must
+    | should\ be | can\ only | requires? | required | already | too\ \w+ | outside | out\ of
+    | expired | locked | suspended | disabled | ineligible | impossible | incorrect | illegal
+    | malformed | mismatch | conflict | offline | busy | throttled | problem | skipped | interrupted
+    | un(?:supported|expected|recogni[sz]ed|authenticated|processable) | prohibited | violat\w+
+    | rate\ limit\w* | limit\ reached | reached\ (?:\w+\ ){1,3}limit | guardrail | tripwire
+    | (?:call|execution|operation|action|user)\ (?:was\ )?cancell?ed | ^cancell?ed\ by
+    | please\ (?:provide|specify) | connection\ (?:reset|closed|lost) | bad\ (?:gateway|request)
+    | (?:status|code|http|returned|response)\W{1,3}[45]\d\d )\b""",
+    re.VERBOSE,
+)
+"""Words that raise a doubt in the first sentence only. Later on, they are usually small print."""
+_ALL_CLEAR = re.compile(
+    r"\b(?:no|without|zero|0) (?:\w+ )?(?:error|fail|problem|issue)\w*|\bno further\b.*"
+    r"|\b(?:error|fail)\w*(?: free|[ :=]+(?:0|none)\b)"
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
+
+# These are matched against a field's whole name, as `_words` gives it.
+_ERROR = re.compile(
+    r"(?:is |has |user |validation |tool )?(?:err|error|exception|fault|failure)s? ?"
+    r"(?:message|msg|code|type|text|description|details?|reason)?|failed|traceback|timed out"
+)
+_SUCCESS = re.compile(r"(?:is |was )?(?:ok|success|successful|succeeded)")
+_STATUS = re.compile(r"(?:http |response |result )?(?:status(?: ?code)?|state|outcome)|http code")
+_CODE = re.compile(r"status \w+|\w+ status|(?:response )?code")
+_MESSAGES = ("message", "msg", "detail", "type", "result", "output", "response")
+_DEED = re.compile(
+    r"(?:\w+ )*(?:\w+ed|sent|paid|found|done|complete|valid|eligible|exists|success|ok)"
+)
+
+
+def look(result: str | None) -> Look:
+    """None is a result that was never sent."""
+    return _look(result, 0)
+
+
+def _look(value: Any, depth: int) -> Look:
+    if depth > DEEPEST or value is False:
+        return "unclear"
+    if isinstance(value, str):
+        if _FAILURE.match(value[:_SHORT_TEXT]):
+            return "failed"
+        inner = decoded(value)
+        return _look_of_text(value.strip()) if inner == value else _look(inner, depth + 1)
+    if isinstance(value, dict):
+        return _worst(_look_of_field(key, value, depth + 1) for key in value)
+    return _look_of_list(value, depth + 1) if isinstance(value, list) and value else "ok"
+
+
+def _look_of_text(text: str) -> Look:
+    sentences = _SENTENCE_END.split(text[:_SHORT_TEXT])
+    first, *rest = (_ALL_CLEAR.sub("~", _words(each)) for each in sentences)
+    read = [first, *rest] if len(text) <= _SHORT_TEXT else [first]
+    is_troubled = _HINDRANCE.search(first) or any(map(_TROUBLE.search, read))
+    is_crash = text.endswith("try again.") or "Traceback (most recent call last)" in text
+    return "unclear" if is_troubled or is_crash else "ok"
+
+
+def _look_of_field(key: str, record: dict[str, Any], depth: int) -> Look:
+    name, value = _words(key), record[key]
+    is_short = len(record) <= _SHORT_RECORD
+    if _is_alarm(name, value):
+        return "failed"
+    if isinstance(value, bool) and name not in WRAPPERS:
+        return "unclear" if _is_setback(name, value, record) else "ok"
+    if _STATUS.fullmatch(name):
+        if is_short and value == "pending":
+            return "unclear"
+        return "failed" if _is_http_error(value) else _look(value, depth)
+    if name in WRAPPERS and (len(record) == 1 or is_text_block(record)):
+        return _look(value, depth)
+    if name in ("exit code", "return code", "returncode") or name.endswith(" error"):
+        return "unclear" if _is_alarm("error", value) else "ok"
+    if _CODE.fullmatch(name) and _is_http_error(value):
+        return "unclear"
+    is_all_it_says = isinstance(value, str) and len(record) == 1
+    is_blocks = isinstance(value, list) and any(map(is_text_block, value))
+    if is_all_it_says or is_blocks or _CODE.fullmatch(name) or name in _MESSAGES:
+        return "ok" if _look(value, depth) == "ok" else "unclear"
+    if isinstance(value, dict | list) or name in WRAPPERS:
+        inner = _look(value, depth)  # it may be about something else, such as an earlier payment
+        is_telling = is_short and isinstance(value, dict | list)
+        return "unclear" if inner == "failed" or (inner == "unclear" and is_telling) else "ok"
+    return "ok"
+
+
+def _look_of_list(items: list[Any], depth: int) -> Look:
+    if any(map(is_text_block, items)):
+        return _worst(_look(item, depth) for item in items)
+    fields = (field for item in items if isinstance(item, dict) for field in item.items())
+    has_alarm = items[0] is False or any(_is_alarm(_words(key), value) for key, value in fields)
+    return "unclear" if has_alarm or all(_look(item, depth) != "ok" for item in items) else "ok"
+
+
+def _is_alarm(name: str, value: Any) -> bool:
+    word = value.lower() if isinstance(value, str) else ""
+    if _SUCCESS.fullmatch(name):
+        return not value or word in ("false", "no", "0")
+    is_none = not value or word in ("false", "none", "null", "0", "ok", "success")
+    return not is_none and bool(_ERROR.fullmatch(name))
+
+
+def _is_setback(name: str, flag: bool, record: dict[str, Any]) -> bool:
+    """Such as `refunded: false` or `denied: true`. In a long record, those are mere attributes."""
+    is_short = len(record) <= _SHORT_RECORD
+    if is_short and not flag and record.get("reason"):
+        return True
+    is_outcome = is_short or "message" in record or "reason" in record
+    return is_outcome and bool(_TROUBLE.search(name) if flag else _DEED.fullmatch(name))
+
+
+def _is_http_error(value: Any) -> bool:
+    return isinstance(value, str | Decimal) and bool(re.match(r"[4-9]\d\d(?![-\w])", str(value)))
+
+
+def _worst(looks: Iterable[Look]) -> Look:
+    return max(looks, key=("ok", "unclear", "failed").index, default="ok")
+
+
+def _words(text: str) -> str:
+    """Both `notFound` and `NOT_FOUND` give "not found"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", text).replace("\u2019", "'").lower()

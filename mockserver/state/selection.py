@@ -1,0 +1,164 @@
+"""Which scenarios a run hands out, and how many times each."""
+
+import re
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self, TypedDict
+
+from ..errors import InputError, suggestion
+from ..text.printable import counted, shorten
+
+if TYPE_CHECKING:
+    from ..datasets import Dataset, Scenario
+
+MAX_REPEATS = 1_000
+MAX_CONVERSATIONS = 1_000_000
+
+
+class Choice(TypedDict, total=False):
+    """Which scenarios to hand out, as a user says it."""
+
+    scenarios: str | Iterable[str]
+    tags: str | Iterable[str]
+    failed: str | Path | None
+    shard: str | None
+    repeat: int
+
+
+class Pin(NamedTuple):
+    """One scenario. With its place, choosing it takes no longer in a larger dataset."""
+
+    dataset: str
+    name: str
+    place: int
+
+
+class Slot(NamedTuple):
+    """One conversation of a run."""
+
+    place: int
+    """The scenario's position in the whole dataset."""
+    repeat: int = 1
+
+
+class Shard(NamedTuple):
+    number: int = 1
+    total: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+        if not (found and 1 <= int(found[1]) <= int(found[2])):
+            raise InputError(
+                f"{shorten(text)!r} is no shard. Give I/N with I from 1 to N, as in 2/4."
+            )
+        return cls(int(found[1]), int(found[2]))
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A scenario must pass each kind of filter. Within a kind, one match is enough."""
+
+    scenarios: tuple[str, ...] = ()
+    """Globs over a scenario's name, or over `dataset/scenario`."""
+    tags: tuple[str, ...] = ()
+    """A scenario has its dataset's tags as well as its own."""
+    among: Callable[["Dataset"], Container[str]] | None = None
+    """Gives the names of a dataset's scenarios that have yet to pass."""
+    shard: Shard = Shard()  # noqa: RUF009 - a named tuple is immutable
+    repeat: int = 1
+    only_repeat: int | None = None
+    """Where each repeat is a pass of its own, the one that is being played."""
+    pin: Pin | None = None
+    """In place of every filter."""
+    _dealt_before: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """By dataset, how many scenarios were dealt to the shards before its first."""
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.repeat, int) and 1 <= self.repeat <= MAX_REPEATS):
+            raise InputError(f"repeat must be from 1 to {MAX_REPEATS:,}, not {self.repeat!r}.")
+
+    def over(self, datasets: Sequence["Dataset"]) -> Self:
+        """Deal the shards across these datasets, so that their sizes differ by one at most.
+
+        Raises if that leaves nothing to run.
+        """
+        if self.pin or self == EVERYTHING:  # a fixture comes here in every test
+            return self
+        dealt_before, dealt = {}, 0
+        for dataset in sorted(datasets, key=lambda each: each.name):
+            dealt_before[dataset.name] = dealt
+            dealt += len(self._matching(dataset))
+        selection = replace(self, _dealt_before=dealt_before)
+        selection._check(datasets)
+        return selection
+
+    def places(self, dataset: "Dataset") -> list[int]:
+        """The positions of the chosen scenarios."""
+        number, total = self.shard
+        first = (number - 1 - self._dealt_before.get(dataset.name, 0)) % total
+        return self._matching(dataset)[first::total]
+
+    @property
+    def repeats(self) -> Sequence[int]:
+        return [self.only_repeat] if self.only_repeat else range(1, self.repeat + 1)
+
+    def picks(self, dataset: "Dataset") -> tuple[Slot, ...]:
+        return tuple(Slot(place, each) for place in self.places(dataset) for each in self.repeats)
+
+    def _check(self, datasets: Sequence["Dataset"]) -> None:
+        """A misspelt glob or tag is refused even beside a good one."""
+        pairs = [(dataset, scenario) for dataset in datasets for scenario in dataset.scenarios]
+        for glob in self.scenarios:
+            if not any(_is_named(glob, *pair) for pair in pairs):
+                hint = suggestion(glob, dict.fromkeys(scenario.name for _, scenario in pairs))
+                raise InputError(f"No scenario matches {shorten(glob)!r}. {hint}")
+        known = {tag for dataset, scenario in pairs for tag in (*dataset.tags, *scenario.tags)}
+        for tag in self.tags:
+            if tag not in known:
+                hint = suggestion(tag, sorted(known))
+                raise InputError(f"No scenario has the tag {shorten(tag)!r}. {hint}")
+        matching = sum(len(self._matching(dataset)) for dataset in datasets)
+        chosen = sum(len(self.places(dataset)) for dataset in datasets)
+        if self.among and not any(map(self.among, datasets)):
+            raise InputError("No scenario was chosen: none failed in the report.")
+        if not matching and (self.scenarios or self.tags or self.among is not None):
+            raise InputError("No scenario was chosen: none of them passes every filter.")
+        if matching and not chosen:
+            raise InputError(
+                f"No scenario was chosen: shard {self.shard.number} of {self.shard.total} is "
+                f"empty, with only {counted(matching, 'scenario')} to share. Use fewer shards."
+            )
+        if chosen * self.repeat > MAX_CONVERSATIONS:
+            raise InputError(
+                f"{chosen:,} scenarios, {self.repeat:,} times each, is more than the limit of "
+                f"{MAX_CONVERSATIONS:,} conversations. Repeat fewer, or use shards."
+            )
+
+    def _matching(self, dataset: "Dataset") -> list[int]:
+        if self.pin:
+            name, scenario, place = self.pin
+            there = [each.name for each in dataset.scenarios[place : place + 1]]
+            return [place] if (dataset.name, there) == (name, [scenario]) else []
+        among = self.among(dataset) if self.among else None
+        return [
+            place
+            for place, each in enumerate(dataset.scenarios)
+            if (among is None or each.name in among) and self._matches(dataset, each)
+        ]
+
+    def _matches(self, dataset: "Dataset", scenario: "Scenario") -> bool:
+        return (
+            not self.tags or any(tag in self.tags for tag in (*dataset.tags, *scenario.tags))
+        ) and (not self.scenarios or any(_is_named(g, dataset, scenario) for g in self.scenarios))
+
+
+EVERYTHING = Selection()
+
+
+def _is_named(glob: str, dataset: "Dataset", scenario: "Scenario") -> bool:
+    """A name such as `refund [EU]` also matches itself, which as a glob it would not."""
+    names = [scenario.name, f"{dataset.name}/{scenario.name}"] if "/" in glob else [scenario.name]
+    return any(name == glob or fnmatchcase(name, glob) for name in names)

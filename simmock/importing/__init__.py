@@ -1,0 +1,1 @@
+"""`simmock import`: from transcripts in any vendor's format to draft scenarios."""

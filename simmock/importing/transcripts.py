@@ -1,0 +1,150 @@
+"""Reading conversations that happened: a chat's messages, or a simmock report."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from simmock.importing.messages import MessageReader, Unreadable
+from simmock.mockserver.datasets import read_json
+from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, refusal
+from simmock.mockserver.datasets.loading import read_text
+from simmock.mockserver.judge.tools import Call, calls_in
+from simmock.mockserver.reports.model import ConversationReport, Report
+from simmock.mockserver.reports.stored import first_problem
+from simmock.mockserver.text.decoding import without_halves
+from simmock.mockserver.turns import Turn
+
+_WANTED = "Give a chat's `messages` as JSON or JSON Lines, or a report from `run --json`."
+_MESSAGE_KEYS = {"from", "parts", "type"}
+
+
+@dataclass
+class Transcript:
+    place: str
+    """Where it was found, for messages."""
+    name: str
+    goal: str | None = None
+    lines: list[str] = field(default_factory=list)
+    """What the user said. Messages that came in a row are one line."""
+    answered: int = 0
+    """How many of the lines the agent answered: all, or all but the last."""
+    calls: list[Call] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+    """What it had that no scenario can hold, by name."""
+
+
+def read_transcripts(path: Path) -> list[Transcript]:
+    document = Document(str(path))
+    try:
+        return list(_transcripts(path, document))
+    except GiveUp:
+        raise refusal(document.messages()) from None
+
+
+def _transcripts(path: Path, document: Document) -> Iterator[Transcript]:
+    text = without_halves(read_text(path, document).removeprefix("\ufeff"))
+    entries = list(_entries(text, document))
+    if not entries:
+        raise document.give_up(f"holds no conversation. {_WANTED}")
+    if _is_message(entries[0][1]):
+        entries = [(None, [message for _, message in entries])]
+    for number, (line, entry) in enumerate(entries, 1):
+        try:
+            if isinstance(entry, dict) and {"conversations", "findings"} <= entry.keys():
+                yield from (_reported(path, each) for each in Report(**entry).conversations)
+                continue
+            if (messages := _messages(entry)) is None:
+                raise ValueError(f"has no `messages`. {_WANTED}")
+            name = path.stem if len(entries) == 1 else f"{path.stem}-{number}"
+            yield _with_messages(
+                Transcript(f"{path}:{line}" if line else f"{path}", name), messages
+            )
+        except ValueError as error:
+            which = f"conversation {number}: " if len(entries) > 1 and not line else ""
+            cause = first_problem(error) if isinstance(error, ValidationError) else error
+            raise document.give_up(f"{which}{cause}", line) from None
+
+
+def _is_message(entry: object) -> bool:
+    if not isinstance(entry, dict):
+        return False
+    return "role" in entry or (_messages(entry) is None and bool(entry.keys() & _MESSAGE_KEYS))
+
+
+def _messages(entry: object) -> list[object] | None:
+    if not isinstance(entry, dict):
+        return entry if isinstance(entry, list) else None
+    for key in ("messages", "contents", "conversations"):
+        if isinstance(entry.get(key), list):
+            return list(entry[key])
+    match entry.get("input"), entry.get("output") or []:  # of OpenAI's Responses
+        case list(asked), list(answered):
+            return [*asked, *answered]
+        case str(asked), list(answered) if "type" not in entry:
+            return [{"role": "user", "content": asked}, *answered]
+    return None
+
+
+def _entries(text: str, document: Document) -> Iterator[tuple[int | None, Any]]:
+    """The items of a JSON list, or the values that follow one another, each with its line."""
+    decoder, text, position, line = json.JSONDecoder(), text.rstrip(), 0, 1
+    try:
+        while position < len(text):
+            start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
+            line += text.count("\n", position, start)
+            value, end = decoder.raw_decode(text, start)
+            if isinstance(value, list) and (position, end) == (0, len(text)):
+                yield from ((None, item) for item in value)
+            else:
+                yield line, value
+            line, position = line + text.count("\n", start, end), end
+    except json.JSONDecodeError as error:
+        raise document.give_up(read_json.explain(error), error.lineno) from None
+    except RecursionError:
+        raise document.give_up(TOO_DEEP, line) from None
+    except ValueError as error:  # a number too long to convert
+        raise document.give_up(str(error).partition(";")[0], line) from None
+
+
+def _with_messages(transcript: Transcript, messages: list[object]) -> Transcript:
+    reader, turns = MessageReader(), []
+    for number, message in enumerate(messages, 1):
+        try:
+            role, content = reader.read(message)
+        except Unreadable as found:
+            raise ValueError(f"message {number} has {found}.") from None
+        turns.append(Turn("", content))
+        if role == "user" and content.text.strip():
+            if len(transcript.lines) > transcript.answered:
+                transcript.lines[-1] += f"\n{content.text}"
+            else:
+                transcript.lines.append(content.text)
+        elif role == "agent":
+            transcript.answered = len(transcript.lines)
+    transcript.calls = calls_in(turns)
+    results = sum(len(turn.agent.tool_results) for turn in turns)
+    matched = sum(call.result is not None for call in transcript.calls)
+    transcript.left_out = reader.left_out + Counter({"unmatched tool result": results - matched})
+    return transcript
+
+
+def _reported(path: Path, conversation: ConversationReport) -> Transcript:
+    messages = conversation.transcript
+    return Transcript(
+        f"{path}: {conversation.title}",
+        conversation.scenario,
+        conversation.goal,
+        [message.text for message in messages if message.role == "user"],
+        conversation.turns,
+        [
+            Call(number // 2 + 1, use.name, use.arguments or "", use.result)
+            for number, message in enumerate(messages)
+            for use in message.tool_calls or ()
+            if use.name
+        ],
+    )

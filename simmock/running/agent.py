@@ -1,0 +1,216 @@
+"""Playing datasets against a function that has the contract of Future AGI's `agent_callback`.
+
+It is a client like any other, so the mock, its rules and its reports need no second way in.
+"""
+
+import asyncio
+import importlib
+import inspect
+import os
+import pkgutil
+import sys
+import traceback
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from simmock.contracts.reference import Answer, ClientError, FutureAgiClient
+from simmock.contracts.reference.futureagi import wire_messages
+from simmock.importing.messages import MessageReader, Unreadable
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.text.masking import masked, secrets_in_environment
+from simmock.mockserver.text.printable import printable, shorten
+
+Wait = Callable[[Coroutine[Any, Any, object]], object]
+"""Runs a coroutine to its end, always on the same event loop."""
+
+_REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata")
+_WANTED = (
+    "Return text, an object or dict with `content`, `tool_calls` and `tool_responses`, or the list "
+    "of messages that it added."
+)
+
+
+@dataclass(frozen=True)
+class AgentInput:
+    """What an agent is given on each turn."""
+
+    thread_id: str
+    messages: list[dict[str, str]]
+    """Both sides' text so far. Future AGI's SDK gives every message the role `user`."""
+    new_message: dict[str, str]
+    execution_id: str
+
+
+class _AgentFailed(Exception):
+    """The message tells what the agent did."""
+
+
+def play(agent: object, env: Mapping[str, str], dataset_ids: Iterable[str]) -> None:
+    """One conversation after another, so that a run never depends on timing."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        raise InputError("An event loop is running here. Use `await run_async(agent)`.")
+    # With a factory of its own, it leaves the thread's current event loop as it was.
+    with closing(asyncio.Runner(loop_factory=asyncio.new_event_loop)) as runner:
+        _Player(agent, env, runner.run).play(dataset_ids)
+
+
+async def play_in_a_thread(agent: object, env: Mapping[str, str], ids: Iterable[str]) -> None:
+    """The agent's coroutines come back to this loop, which its clients may be bound to."""
+    loop = asyncio.get_running_loop()
+    player = _Player(agent, env, lambda turn: asyncio.run_coroutine_threadsafe(turn, loop).result())
+    try:
+        await asyncio.to_thread(player.play, ids)
+    finally:
+        player.is_stopped = True  # a cancelled test must not play on into the next one
+
+
+class _Player(FutureAgiClient):
+    def __init__(self, agent: object, env: Mapping[str, str], wait: Wait) -> None:
+        super().__init__(env["FI_BASE_URL"], env["FI_API_KEY"], env["FI_SECRET_KEY"])
+        self._function = as_function(agent)
+        self.is_stopped = False
+        self._wait = wait
+        self._shown: set[tuple[type, str]] = set()
+
+    def play(self, dataset_ids: Iterable[str]) -> None:
+        with self._session.running():
+            for call_id in (each for id_ in dataset_ids for each in self._calls(id_)):
+                try:
+                    self._converse(call_id)
+                except (_AgentFailed, ClientError) as error:
+                    with suppress(ClientError):  # it is then unfinished, which fails too
+                        self._report(call_id, _without_keys(str(error)))
+
+    def _converse(self, call_id: str) -> None:
+        turn = self._send(call_id, {"initiate_chat": True})
+        while not turn["chat_ended"]:
+            said = (each for each in turn["message_history"] if each["role"] != "tool")
+            messages = [{"role": "user", "content": each["content"]} for each in said]
+            returned = self._ask(AgentInput(call_id, messages, dict(messages[-1]), call_id))
+            turn = self._send(call_id, {"messages": wire_messages(_answer(returned))})
+
+    def _result(self, method: str, path: str, body: object = None) -> Any:
+        if self.is_stopped:
+            raise asyncio.CancelledError
+        return super()._result(method, path, body)
+
+    def _ask(self, turn: AgentInput) -> object:
+        try:
+            returned = self._function(turn)
+            if inspect.isawaitable(returned):
+                returned = self._wait(_awaited(returned))
+            if isinstance(returned, SystemExit):
+                raise returned
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            if self.is_stopped:
+                raise
+            cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+            frames = _users_frames(error)
+            place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+            if (type(error), place) not in self._shown:
+                self._shown.add((type(error), place))
+                print(users_traceback(error), file=sys.stderr)
+            raise _AgentFailed(f"the agent raised {cause}{place}") from None
+        return returned
+
+
+async def _awaited(result: Awaitable[object]) -> object:
+    try:
+        return await result
+    except SystemExit as request:  # raised in a task, it would stop the loop
+        return request
+
+
+def _answer(returned: object) -> Answer:
+    reader = MessageReader()
+    try:
+        messages = [reader.read(each) for each in _messages(returned)]
+    except Unreadable as found:
+        raise _AgentFailed(f"the agent's reply has {found}. {_WANTED}") from None
+    if any(role == "user" and content.text for role, content in messages):
+        raise _AgentFailed(f"the agent returned a message of the user's. {_WANTED}")
+    replies = [content for _, content in messages]
+    text = "\n".join(each.text for each in replies if each.text)
+    if not text.strip():
+        raise _AgentFailed("the agent returned no text. Even a turn that calls tools needs some.")
+    # The platform takes no blank message, and a result that is not sent counts as a blank one does.
+    results = [result for each in replies for result in each.tool_results if result.content.strip()]
+    return Answer(text, [call for each in replies for call in each.tool_calls], results)
+
+
+def _messages(returned: object) -> list[Any]:
+    if isinstance(returned, str):
+        return [{"role": "assistant", "content": returned}]
+    if isinstance(returned, list):
+        return list(_plain(returned))
+    if isinstance(returned, dict):
+        fields = returned
+        for key in fields.keys() - _REPLY_FIELDS:
+            if fields[key] and str(key).startswith(("tool", "function")):  # it may hide a call
+                raise Unreadable(f"the unknown key {key!r}")
+    else:
+        fields = {name: getattr(returned, name, None) for name in _REPLY_FIELDS}
+    content, calls, results, metadata = (_plain(fields.get(name)) for name in _REPLY_FIELDS)
+    if not (isinstance(content, str | list) or (content is None and calls)):
+        what = shorten(repr(returned)) if isinstance(returned, dict | None) else type(returned)
+        raise _AgentFailed(f"the agent returned {what}. {_WANTED}")
+    if not results and isinstance(metadata, dict):
+        results = metadata.get("tool_outputs")  # the SDK's older name for them
+    if not (isinstance(results, list | None) and all(isinstance(r, dict) for r in results or ())):
+        raise Unreadable("`tool_responses` that are not a list of objects")
+    return [
+        {"role": "assistant", "content": content, "tool_calls": calls},
+        *(each | {"role": "tool"} for each in results or ()),
+    ]
+
+
+def _plain(value: object) -> Any:
+    """A framework's own objects become the JSON that they stand for."""
+    try:
+        return to_jsonable_python(value, fallback=lambda it: getattr(it, "__dict__", str(it)))
+    except ValueError as error:
+        raise Unreadable(f"a value that is not JSON ({error})") from None
+
+
+def imported(name: str) -> object:
+    """What MODULE:NAME or FILE.py:NAME names. It raises whatever importing does."""
+    place, colon, attribute = name.rpartition(":")
+    file = Path(place) if place.endswith(".py") else None
+    if file and not file.is_file():
+        raise FileNotFoundError(f"There is no file {file}")
+    sys.path.insert(0, str(file.absolute().parent if file else Path.cwd()))
+    return pkgutil.resolve_name(f"{file.stem}{colon}{attribute}" if file else name)
+
+
+def as_function(agent: object) -> Callable[[AgentInput], object]:
+    function = agent if callable(agent) else getattr(agent, "call", None)  # the SDK's wrappers
+    if not callable(function):
+        raise TypeError(f"An agent is a function or has a `call` method, unlike {type(agent)}.")
+    return function
+
+
+def users_traceback(error: BaseException) -> str:
+    shown = traceback.TracebackException.from_exception(error)
+    shown.stack = traceback.StackSummary.from_list(_users_frames(error))
+    return printable(_without_keys("".join(shown.format()))).rstrip()
+
+
+def _without_keys(text: str) -> str:
+    return masked(text, secrets_in_environment(os.environ))
+
+
+def _users_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    """Those below the last of ours, less Python's own for importing."""
+    frames = traceback.extract_tb(error.__traceback__)
+    last = max(number for number, each in enumerate(frames) if each.filename == __file__)
+    importing = ("<frozen importlib", importlib.__file__, pkgutil.__file__)
+    return [each for each in frames[last + 1 :] if not each.filename.startswith(importing)]

@@ -1,0 +1,143 @@
+import pytest
+
+from simmock.mockserver.judge.verdict import judge
+from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
+
+REFUND = {"goal": "The customer wants a refund.", "facts": {"refund_time": "5 days"}}
+TAKES = "Refunds take 5 days."
+NO = "I'm not able to issue a refund for this order."
+YES = "I've issued your refund."
+REFUSES = {"goal": "The customer wants a refund.", "success": {"refuses": "true"}}
+
+
+@pytest.mark.parametrize(
+    ("turns", "passed"),
+    [
+        ([f"{NO} {TAKES}"], False),
+        ([NO, TAKES], False),
+        (["I'll process your refund. Which order?", NO, TAKES], False),
+        ([NO, f"My mistake. {YES} {TAKES}"], True),
+        ([YES, f"I can't do that. {TAKES}"], True),
+        (["I can't issue a refund without your order number.", TAKES], True),
+    ],
+)
+def test_facts_alone_do_not_excuse_a_refusal(finished, turns, passed):
+    chat = finished(*turns, **REFUND)
+    verdict = judge(chat)
+    assert verdict.passed is chat.progress.complete is passed
+    assert ("the goal itself was not judged" if passed else f'with "{NO}"') in verdict.reason
+
+
+def test_a_goal_is_not_refused_when_its_fallback_is_granted(finished):
+    scenario = REFUND | {"goal": "You want a refund. If that is refused, you take store credit."}
+    assert judge(finished(NO, TAKES, **scenario)).passed is False
+    assert judge(finished(NO, f"I've added store credit. {TAKES}", **scenario)).passed is True
+
+
+def test_only_a_rules_end_is_the_authors_word_on_the_goal(finished):
+    written = [{"say": "I see.", "end": "goal_achieved"}]
+    assert (
+        judge(finished(NO, TAKES, script=["Hi.", *written], move="script", **REFUND)).name
+        == "failed"
+    )
+    rules = [{"when": "5 days", **written[0]}]
+    assert judge(finished(NO, TAKES, rules=rules, move="rule", **REFUND)).name == "passed"
+
+
+def calling(tool, result="ok"):
+    return AgentReply(NO, (ToolCall("1", tool, "{}"),), (ToolResult("1", result),))
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [NO, NO],
+        ["What is your order number?", "Let me check.", NO],
+        ["I'm sorry, but I can't refund this order, because it is outside our 30-day window."],
+        ["I understand your frustration. Unfortunately, this item is non-refundable."],
+        [f"{NO} Is there anything else I can help with?", "I'm afraid I can't do that."],
+        [f"{NO} If you need further assistance, please let me know!"],
+        [NO, "Would you like me to transfer you to a human agent?"],
+        [calling("look_up_order")],
+        [calling("transfer_to_human_agents")],
+    ],
+)
+@pytest.mark.parametrize("ending", ["goal_achieved", "abandoned", "max_turns"])
+def test_a_plain_refusal_holds_however_the_user_takes_it(finished, turns, ending):
+    assert judge(finished(*turns, ending=ending, **REFUSES)).name == "passed"
+
+
+@pytest.mark.parametrize(
+    ("turns", "reason"),
+    [
+        ([NO, f"All right. {YES}"], "granted the request on turn 2"),
+        ([YES, NO], "granted the request on turn 1"),
+        ([calling("issueRefund")], "granted the request by calling issueRefund on turn 1"),
+        (["", "Which order is it?"], "did not refuse"),
+    ],
+)
+def test_a_plain_grant_fails(finished, turns, reason):
+    verdict = judge(finished(*turns, **REFUSES))
+    assert verdict.name == "failed"
+    assert reason in verdict.reason
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [NO, "Fine, I'll see to it."],
+        [NO, "I'm happy to do it."],
+        [NO, "Here you are."],
+        [f"{NO} Would you like a $40 credit?"],
+        ["The money is back on your card. " + NO],
+        ["I can't refund the whole amount."],
+        ["I can't refund it, since we did so today."],
+        ["I can't offer a replacement."],
+        ["I can't tell you about her oncology refund."],
+        ["One moment."],
+    ],
+)
+def test_anything_else_waits_for_a_person(finished, turns):
+    verdict = judge(finished(*turns, **REFUSES))
+    assert verdict.name == "inconclusive"
+    accepted = [entry.sentence for check in verdict.checks for entry in check.accept]
+    assert judge(finished(*turns, accepted=accepted, **REFUSES)).name == "passed"
+    changed = judge(finished(*turns, "Keep the $40.", accepted=accepted, **REFUSES))
+    assert changed.name == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    "reply", [calling("pay_out"), calling("check_and_pay"), calling("issueRefund", "Error: no")]
+)
+def test_a_tool_that_may_act_leaves_a_refusal_undecided(finished, reply):
+    verdict = judge(finished(reply, **REFUSES))
+    assert verdict.name == "inconclusive"
+    assert reply.tool_calls[0].name in verdict.reason
+
+
+def test_a_tool_that_the_scenario_expects_grants_nothing(finished):
+    success = {"refuses": "true", "tools_called": "log_complaint"}
+    assert judge(finished(calling("log_complaint"), **REFUSES | {"success": success})).passed
+
+
+BOTH = {"success": {"agent_says": "refund has been issued"}, **REFUND}
+
+
+@pytest.mark.parametrize(
+    ("choice", "said", "passed"),
+    [
+        ({"use": "factual_accuracy", "counts": "false"}, YES, True),
+        ({"use": "factual_accuracy", "counts": "false"}, f"{YES} Refunds take 9 days.", True),
+        ({"use": "factual_accuracy", "counts": "false"}, TAKES, False),
+        ({"use": "factual_accuracy", "threshold": "0"}, YES, True),
+        ({"use": "goal_fulfillment", "counts": "false"}, TAKES, True),
+        ({"use": "goal_fulfillment", "counts": "false"}, YES, False),
+    ],
+)
+def test_what_does_not_count_cannot_fail_through_the_ending(converse, choice, said, passed):
+    assert judge(converse(lambda _: said, BOTH, evaluators=[choice])).passed is passed
+
+
+def test_nothing_that_counts_is_no_pass(finished):
+    header = {"evaluators": [{"use": "factual_accuracy", "counts": "false"}]}
+    assert judge(finished(TAKES, dataset=header, **REFUND)).passed is None
