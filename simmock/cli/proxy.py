@@ -63,8 +63,9 @@ def proxy(
     and with its own keys. Without one, the proxy serves until Ctrl-C or SIGTERM, and then reports.
     """
     from simmock.contracts.command import run_to_end
-    from simmock.contracts.proxy.referee import Referee, catalogue
+    from simmock.contracts.proxy.referee import Referee
     from simmock.contracts.proxy.relay import Relay
+    from simmock.contracts.proxy.rules import catalogue
     from simmock.mockserver.addresses import BaseUrl
 
     policy = checks.policy(catalogue())
