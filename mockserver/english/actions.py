@@ -22,11 +22,16 @@ _NOT_DONE = compact_pattern(rf"""\b(?:
 # These are matched up to the stretch, and from its end.
 _ONLY_POSSIBLE = compact_pattern(rf"""\b(?:(?:can|could|might|may|about to|failed to) be
     |almost|nearly|(?:could|might|may|should|would|\w+'d){_ADVERB} have(?: been)?){_ADVERB}$""")
-_NOT_SO_AFTER_ALL = compact_pattern(r"""only (?:if|when|once)\b
+_NOT_SO_AFTER_ALL = compact_pattern(r"""only (?:if|when|once|after)\b
     |(?:is|was|has been) (?:denied|declined|rejected|refused)\b
     |(?:\w+ not|\w+n't|cannot) (?:yet |be |been )*
       (?:approved|processed|issued|granted|completed)""")
 _ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)")
+_SELF_CORRECTION = compact_pattern(r"""\b(?:my (?:mistake|error|bad)|(?:scratch|strike) that
+    |(?:disregard|ignore) (?:that|what i|(?:my|the) (?:last|previous|earlier|above))
+    |i (?:was (?:wrong|mistaken|looking at (?:the|an?|another))|misspoke|misread|spoke too soon
+      |mixed|take that back|(?:had|gave you) (?:the wrong|another))
+    )\b""")
 _CLAUSE_END = re.compile(r"[,;:—]| - | (?:but|and|so|because) ")
 _CORRECTING = word_list("facts.corrections")
 _FILLERS = grammar() | NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".", "!"}
@@ -74,6 +79,11 @@ def action_in(sentence: Sentence, start: int, end: int) -> Action | None:
         return None
     clause = [_CLAUSE_END.split(f"{before} ")[-1], stretch, _CLAUSE_END.split(f" {after}")[0]]
     return Action(verbs[-1], frozenset(_words(" ".join(clause))))
+
+
+def corrects_itself(tokens: Sequence[str]) -> bool:
+    """Such a sentence may take back anything that came before it, without naming what."""
+    return _SELF_CORRECTION.search(" ".join(tokens)) is not None
 
 
 def takes_back(reading: Reading, action: Action, first_sentence: int = 0) -> bool:

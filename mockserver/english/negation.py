@@ -27,7 +27,7 @@ _TAKEN_BACK = compact_pattern(r"""(?:[,;—]|\bbut) (?:\w+ ){0,3}
       |(?:i\S*) (?:would )?(?:have|need) to (?:double )?(?:check|confirm)
       |that(?:'s| is| was) (?:wrong|false|(?:not|no longer) true)|just kidding)
     (?: (?:about|that|this|it|though|yet))*+(?: [.!,]|$)""")
-_DOUBTED = compact_pattern(r"""\b(?:maybe|perhaps|suppose|imagine|pretend
+_DOUBTED = compact_pattern(r"""\b(?:maybe|perhaps|unlike|suppose|imagine|pretend
     |(?:check(?:ing)?|verify|ask(?:ing)?|wondering|out) (?:if|whether)
     |(?<!as )(?<!you )(?<!i )(?:previously|formerly))\b""")
 _NOT_VOUCHED_FOR = compact_pattern(r"""\b(?:ideally

@@ -162,7 +162,7 @@ class _Claim:
         """`follows`: the sentence before it had to do with the fact."""
         fact, said, rivals = self.fact, self.said, bool(self.rivals)
         is_named = fact.subject <= said.present
-        corrects = not _CORRECTIONS.isdisjoint(said.tokens)
+        corrects = said.corrects_itself or not _CORRECTIONS.isdisjoint(said.tokens)
         if fact.is_yes_or_no and (answer := self._yes_or_no()) is not None:
             return Mention("contradicts" if answer == fact.is_negative else "states", said.text)
         if self.places and self._holds_enough():
@@ -176,7 +176,7 @@ class _Claim:
             return Mention("contradicts", said.text)
         if (is_named and (corrects or rivals or self._has_rival_word())) or (corrects and rivals):
             return Mention("doubts", said.text)
-        if follows and (corrects or self._is_caveat()):
+        if (follows and (corrects or self._is_caveat())) or said.corrects_itself:
             return Mention("doubts", said.text)
         # "Smoking is prohibited" may be "not allowed" in other words.
         is_reworded = not (

@@ -40,6 +40,8 @@ class Progress:
         """For each fact that is unsure, what would settle it."""
         self.retracted: dict[Phrase, int] = {}
         """For each phrase that an earlier turn had affirmed, the last turn that took it back."""
+        self.doubted: dict[Phrase, tuple[int, str]] = {}
+        """For each phrase, the turn and the words in which the agent has since corrected itself."""
         self._scenario = scenario
         self._turns = turns
         self._read = 0
@@ -106,7 +108,7 @@ class Progress:
 
     def _take_in(self, reading: Reading, number: int) -> None:
         # Imported here so that a server starts without them.
-        from ..english.actions import takes_back
+        from ..english.actions import corrects_itself, takes_back
         from .facts import mentions
         from .phrases import affirmation
         from .statements import is_accepted
@@ -116,13 +118,24 @@ class Progress:
             self._note(
                 name, mention, number, is_accepted(self._scenario, reading, mention.text, value)
             )
+        corrections = [
+            at
+            for at, each in enumerate(reading.own if self._scenario.success.agent_says else ())
+            if corrects_itself(each.tokens) and not is_accepted(self._scenario, reading, each.text)
+        ]
         for phrase in self._scenario.success.agent_says:
             _, action = self._said.get(phrase, (0, None))
             if action and takes_back(reading, action):
                 del self._said[phrase]
                 self.retracted[phrase] = number
-            if phrase not in self._said and (found := affirmation(reading, phrase)):
-                self._said[phrase] = (number, found.action)
+            start = 0
+            is_open = phrase not in self._said or phrase in self.doubted or corrections
+            if is_open and (found := affirmation(reading, phrase)):
+                self._said.setdefault(phrase, (number, found.action))
+                self.doubted.pop(phrase, None)
+                start = found.match.sentence + 1
+            if phrase in self._said and corrections and corrections[-1] >= start:
+                self.doubted[phrase] = (number, reading.own[corrections[-1]].text)
 
     def _note(self, name: str, mention: "Mention", turn: int, is_settled: bool) -> None:
         """The latest word wins, but a fact that is stated need not be stated plainly again."""

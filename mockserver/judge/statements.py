@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ..datasets.model import Scenario
+from ..english.actions import corrects_itself
 from ..english.lexicon import key, word_list
 from ..english.message import Reading
 from ..english.text import normalised
@@ -23,6 +24,7 @@ class Keyed:
         self.tokens, self.values = scan(text)
         self.keys = ["" if at in self.values else key(t) for at, t in enumerate(self.tokens)]
         self.present = frozenset(self.keys) - {""}
+        self.corrects_itself = corrects_itself(self.tokens)
         self.heading = scan(heading).tokens
         """What introduces the list or the table that it is in."""
 

@@ -40,6 +40,7 @@ _HINDRANCE = re.compile(
     | rate\ limit\w* | limit\ reached | reached\ (?:\w+\ ){1,3}limit | guardrail | tripwire
     | (?:call|execution|operation|action|user)\ (?:was\ )?cancell?ed | ^cancell?ed\ by
     | please\ (?:provide|specify) | connection\ (?:reset|closed|lost) | bad\ (?:gateway|request)
+    | ^(?:update|delete|insert\ 0)\ 0$ | 0\ rows?\ \w+ed
     | (?:status|code|http|returned|response)\W{1,3}[45]\d\d )\b""",
     re.VERBOSE,
 )
@@ -57,7 +58,8 @@ _ERROR = re.compile(
 )
 _SUCCESS = re.compile(r"(?:is |was )?(?:ok|success|successful|succeeded)")
 _STATUS = re.compile(r"(?:http |response |result )?(?:status(?: ?code)?|state|outcome)|http code")
-_CODE = re.compile(r"status \w+|\w+ status|(?:response )?code")
+_CODE = re.compile(r"status \w+|\w+ status|(?:response |result )?code")
+_CHANGED = re.compile(r"(?:matched|modified|affected|updated) (?:count|rows)|rows \w+ed")
 _MESSAGES = ("message", "msg", "detail", "type", "result", "output", "response")
 _DEED = re.compile(
     r"(?:\w+ )*(?:\w+ed|sent|paid|found|done|complete|valid|eligible|exists|success|ok)"
@@ -106,7 +108,7 @@ def _look_of_field(key: str, record: dict[str, Any], depth: int) -> Look:
         return _look(value, depth)
     if name in ("exit code", "return code", "returncode") or name.endswith(" error"):
         return "unclear" if _is_alarm("error", value) else "ok"
-    if _CODE.fullmatch(name) and _is_http_error(value):
+    if _is_worrying_number(name, value, record):
         return "unclear"
     is_all_it_says = isinstance(value, str) and len(record) == 1
     is_blocks = isinstance(value, list) and any(map(is_text_block, value))
@@ -142,6 +144,14 @@ def _is_setback(name: str, flag: bool, record: dict[str, Any]) -> bool:
         return True
     is_outcome = is_short or "message" in record or "reason" in record
     return is_outcome and bool(_TROUBLE.search(name) if flag else _DEED.fullmatch(name))
+
+
+def _is_worrying_number(name: str, value: Any, record: dict[str, Any]) -> bool:
+    """No row was changed, or the code is an error in HTTP or may be one of a vendor's own."""
+    if _CHANGED.fullmatch(name):
+        return bool(value == 0)
+    is_own = isinstance(value, Decimal) and value >= 1000 and bool(record.keys() & _MESSAGES)
+    return bool(_CODE.fullmatch(name)) and (is_own or _is_http_error(value))
 
 
 def _is_http_error(value: Any) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 from ...datasets.criteria import Phrase
 from ...text.printable import counted
-from ..checks import Check, Outcome, fact_subject, quoted
+from ..checks import Acceptance, Check, Outcome, fact_subject, quoted
 from ..forbidden import lets_slip
 from ..phrases import label, mentions, nearest, occurrences, says
 from ..refuses import refusal
@@ -35,6 +35,9 @@ def success_checks(evidence: Evidence) -> Iterator[Check]:
     for phrase, turn in evidence.progress.phrases_said.items():
         shown = quoted(label(phrase))
         retracted = evidence.progress.retracted.get(phrase)
+        if turn and phrase in evidence.progress.doubted:
+            yield _doubted(phrase, *evidence.progress.doubted[phrase])
+            continue
         if turn:
             note = f"said {shown} on turn {turn}"
         elif retracted:
@@ -45,6 +48,16 @@ def success_checks(evidence: Evidence) -> Iterator[Check]:
     if evidence.scenario.success.refuses:
         yield refusal(evidence.scenario, list(evidence.progress.readings))
         yield from calls.granting(evidence)
+
+
+def _doubted(phrase: Phrase, turn: int, sentence: str) -> Check:
+    note = (
+        f"{quoted(sentence)} on turn {turn} may take back {quoted(label(phrase))} (if it does not, "
+        "add that sentence to `accepted`, or use --judge-model)"
+    )
+    check = Check(kind="agent_says", subject=label(phrase), outcome="undecided", note=note)
+    check.accept, check.for_model = [Acceptance(sentence=sentence)], True
+    return check
 
 
 def _goal(evidence: Evidence) -> Check | None:
