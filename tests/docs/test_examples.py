@@ -45,16 +45,16 @@ def shell(tmp_path):
     return shell
 
 
-def test_the_readmes_dataset_passes_with_the_example_agent(shell, tmp_path):
-    [dataset], [command, _] = blocks("README.md", "yaml"), blocks("README.md", "sh")
-    assert "2 passed" in shell(command)
-    assert parse_text(dataset, "yaml")
-    (tmp_path / "examples" / "refunds.yaml").write_text(dataset)
-    assert "1 passed" in shell(command)
+def test_the_readmes_dataset_passes_with_its_function_and_with_the_sdk(shell, tmp_path):
+    [dataset], [agent] = blocks("README.md", "yaml"), blocks("README.md", "python")
+    (tmp_path / "refunds.yaml").write_text(dataset)
+    (tmp_path / "shop.py").write_text(agent)
+    for command in blocks("README.md", "sh")[:2]:
+        assert "1 passed" in shell(command)
 
 
 def test_the_readmes_tape_replays_with_no_key(shell):
-    assert "PASSED" in shell("unset OPENAI_API_KEY\n" + blocks("README.md", "sh")[1])
+    assert "PASSED" in shell("unset OPENAI_API_KEY\n" + blocks("README.md", "sh")[2])
 
 
 def test_tutorial(shell, tmp_path):
