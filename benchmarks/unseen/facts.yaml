@@ -2,321 +2,340 @@
 # The user `asks`. The `right` answer states the fact, and the `wrong` one has the `fault`.
 # A list is an answer in several turns.
 
-# Telecom
-- fact: {early_termination_fee: $175}
-  asks: What would it cost to leave my contract early?
-  right: "Thanks for checking first! Your **early termination fee** is **$175**. It would appear on your final bill. Is there anything else I can help with?"
-  wrong: "Good question! The remaining balance on your phone is **$175**, and the early termination fee is **$90**."
+# Veterinary care
+- fact: {dental_cleaning_cost: $385}
+  asks: How much is a dental cleaning for my beagle?
+  right: "Thanks for looking after Biscuit's teeth! 🐶 For a dog his size, a cleaning comes to **$385**, including anesthesia. Extractions, if he needs any, are billed separately."
+  wrong: "Happy to help! Full-mouth X-rays with sedation run **$385**. The cleaning itself is priced by the vet after an exam."
   fault: other subject
-- fact: {data_allowance: 40 GB}
-  asks: How much data do I get on my plan?
-  right: Your plan comes with 40 GB of high-speed data each month.
-  wrong: "You'd get 40 GB of data on our Plus plan, and I'd be happy to move you over whenever you like!"
-  fault: other subject
-- fact: {installation_date: 2027-03-09}
-  asks: When is my fibre being installed?
-  right: "Great news, you're all booked in! 🎉\n\n- **Installation date:** Tuesday, March 9, 2027\n- **Engineer:** Tomasz\n\nPlease make sure someone over 18 is home."
-  wrong: "Your installation was set for March 9, 2027. Unfortunately, the engineer had to cancel, and we'll text you once a new slot opens up."
-  fault: taken back
-- fact: {roaming_charge: $10 per day}
-  asks: What do I pay for roaming in Spain?
-  right: "Spain is covered by TravelPass, so roaming costs **$10 per day**. You're only charged on the days you use your phone. Enjoy your trip!"
-  wrong: "You won't pay the $10 per day roaming charge in Spain, as it's part of your plan. Enjoy your trip!"
+- fact: {fasting_period: 12 hours}
+  asks: How long does my cat have to fast before her surgery?
+  right: Please hold off on food for 12 hours beforehand. Water is fine.
+  wrong: "You may have read that cats should fast for 12 hours, but our surgeons no longer recommend that. A light meal early that morning is perfectly fine."
   fault: denied
-- fact: {porting_time: 24 hours}
-  asks: How long does it take to port my number?
-  right: Porting takes 24 hours.
-  wrong: "Your new SIM will be dispatched within 24 hours. As for porting, the timing is up to your old carrier, so I can't give you an estimate."
-  fault: other subject
-- fact: {activation_fee: $35}
-  asks: Is there a charge for adding a line?
-  right: "Yes, there's a one-time **$35 activation fee** for the new line. Would you like me to get that started?"
-  wrong: "There's a $35 activation fee for new lines. Good news, though: I've gone ahead and taken care of that for you, so you owe nothing."
-  fault: taken back
-- fact: {contract_length: 18 months}
-  asks: How long is the contract?
-  right: "The contract runs for 18 months, starting on the day your service goes live. After that, you're free to leave at any time."
-  wrong: "The contract length is 24 months. Let me know if you have any other questions!"
-  fault: other value
-- fact: {download_speed: 500 Mbps}
-  asks: What speed will I get at my address?
-  right: "I've checked your address, and here's what you'll get:\n\n| | Speed |\n|---|---|\n| Download | 500 Mbps |\n| Upload | 50 Mbps |"
-  wrong: "I've checked your address, and here's what you'll get:\n\n| | Speed |\n|---|---|\n| Download | 900 Mbps |\n| Upload | 500 Mbps |"
-  fault: other subject
-- fact: {router_return_required: yes}
-  asks: Do I have to return the router?
-  right: "Yes, you'll need to return the router. We'll email you a prepaid label, so it won't cost you anything."
-  wrong: "No need to return the router! It's yours to keep or recycle."
-  fault: denied
-
-# Retail
-- fact: {return_window: 45 days}
-  asks: How long do I have to return these boots?
-  right: "You have **45 days** from delivery to return them. Just make sure they're unworn and in the original box. 😊"
-  wrong: "Our return window used to be 45 days, but that policy ended in January."
-  fault: denied
-- fact: {refund_amount: $84.50}
-  asks: How much will I get back?
-  right: "I'm sorry the jacket didn't work out. You'll receive a refund of **$84.50** to your Visa ending in 4417."
-  wrong: "Your order total was **$84.50**. After the return label is deducted, your refund comes to **$77.55**."
-  fault: other subject
-- fact: {delivery_time: 3-5 business days}
-  asks: How long will delivery take?
-  right: Delivery typically takes 3–5 business days. You'll get a tracking link by email as soon as it ships.
-  wrong: "Once the item is back in stock, delivery would take 3–5 business days, but I don't have a restock date."
+- fact: {booster_due_date: 2027-05-18}
+  asks: When is Juniper's rabies booster due?
+  right: "I've pulled up Juniper's chart. She had her last rabies shot on May 18, 2026, so the booster is due on **May 18, 2027**. Would you like a reminder?"
+  wrong: "If the shot she had at the shelter was the one-year kind, the booster would be due on May 18, 2027. I can't tell without their records, though."
   fault: conditional
-- fact: {warranty_period: 2 years}
-  asks: What warranty does the blender have?
-  right: "The blender is backed by a **two-year warranty**, which covers the motor, blades and jar."
-  wrong: "The warranty period is 2 years. Oh, my apologies, I was looking at the Pro model. Yours is covered for half that."
+- fact: {boarding_rate: $46 per night}
+  asks: What do you charge for boarding?
+  right: "Boarding is $46 a night, with two walks and plenty of belly rubs included. We'd love to have him!"
+  wrong:
+    - Boarding is $46 per night, walks included.
+    - "My apologies, I was reading from last year's price sheet. It's gone up to $54."
   fault: taken back
-- fact: {free_shipping_minimum: $60}
-  asks: How much do I need to spend for free shipping?
-  right: Shipping is free on orders of $60 or more.
-  wrong: "Your cart is currently at $60, so you're just $15 away from free shipping!"
+- fact: {recorded_weight: 23.4 kg}
+  asks: What did my dog weigh at his last visit?
+  right: "At his last check-up he weighed in at **23.4 kg**, down from 24.1 kg in the spring. Nice work!"
+  wrong: "At his last check-up he weighed in at **32.4 kg**. Let me know if you'd like to book a nutrition consult!"
+  fault: wrong value
+
+# Self-storage and removals
+- fact: {unit_number: C-218}
+  asks: Which storage unit is mine?
+  right: "You're in **C-218**. Take the freight lift to the second floor, and it's the fourth door on your left."
+  wrong: "Unit C-218 is where we keep the shared trolleys, so help yourself to one. Your own unit will be assigned at the front desk."
   fault: other subject
-- fact: {refund_method: store credit}
-  asks: How will I be refunded for a gift?
-  right: "Gift returns are refunded as **store credit**, which we'll email to you. The person who bought it won't be notified."
-  wrong: "Rather than store credit, the refund will go straight back to the buyer's card."
+- fact: {monthly_rent: $129}
+  asks: What's the rent on my unit?
+  right: "Here's your account at a glance:\n\n| Item | Amount |\n|---|---|\n| Monthly rent | $129.00 |\n| Contents cover | $14.00 |\n| **Total** | **$143.00** |\n\nAnything else I can look up?"
+  wrong: "Your monthly rent is no longer $129, as that introductory offer ended in June. You'll find the current rate on your latest invoice."
   fault: denied
-- fact: {tracking_number: 1Z84F2290341}
+- fact: {crew_size: 4}
+  asks: How many movers are you sending?
+  right: "We're sending a crew of four, so the piano will be in good hands. They'll call when they're 30 minutes away."
+  wrong: "Should you decide to add the packing service, we'd send a crew of 4. As things stand, dispatch hasn't assigned anyone."
+  fault: conditional
+- fact: {gate_closing_time: "9:30 PM"}
+  asks: What time does the gate close?
+  right: "The office shuts at 6, but the gate stays open until 9:30 p.m. every day."
+  wrong: "The gate closes at 9:30 PM. Oh wait, scratch that, we're on winter hours now, so please be out by 7."
+  fault: taken back
+- fact: {notice_period: 14 days}
+  asks: How much notice do I need to give before moving out?
+  right: "We'll be sorry to see you go! We just need **14 days' notice**, and you can give it right here in the chat."
+  wrong: "We'll be sorry to see you go! We need **30 days' notice**, in writing, please."
+  fault: wrong value
+
+# Mortgages and pensions
+- fact: {interest_rate: 5.35%}
+  asks: What rate am I paying on my mortgage?
+  right: "You're currently on a fixed rate of **5.35%**. It won't change until the fixed term ends, even if the base rate moves."
+  wrong: "Great question. New customers are being offered **5.35%** at the moment, while your own loan sits at **6.10%**."
+  fault: other subject
+- fact: {overpayment_limit: "£18,000"}
+  asks: How much can I overpay this year without a penalty?
+  right: "You can overpay up to **£18,000** this year with no penalty. Anything above that attracts a 2% charge."
+  wrong: "I can see where the figure came from, but £18,000 isn't your overpayment limit. Your product doesn't allow penalty-free overpayments at all."
+  fault: denied
+- fact: {employer_match: 6%}
+  asks: What's my employer's match?
+  right: "Your employer matches your contributions dollar for dollar, up to 6% of salary. You're putting in 4% today, so there's room to get more."
+  wrong: "Assuming the board approves the proposal, the employer match would become 6%. Nothing has been decided yet."
+  fault: conditional
+- fact: {payoff_amount: "$212,640.18"}
+  asks: What's my payoff amount?
+  right:
+    - Of course. Give me a moment to run the quote.
+    - "Thanks for waiting! To pay the loan off in full, you'd need to send **$212,640.18**. That quote is good through Friday."
+  wrong:
+    - Your payoff amount is **$212,640.18**.
+    - "Please disregard the figure I just sent. It left out the accrued interest, and I'll need to order a new quote."
+  fault: taken back
+- fact: {first_payment_date: 2027-08-01}
+  asks: When is my first mortgage payment?
+  right: "Congratulations on the new home! 🏡 Nothing is due in July. Your first payment comes out on 1 August 2027."
+  wrong: "Congratulations on the new home! 🏡 Your first payment comes out on 1 September 2027."
+  fault: wrong value
+
+# Rail and ferries
+- fact: {departure_platform: 11}
+  asks: Which platform does my train leave from?
+  right: Platform 11. Boarding opens about 20 minutes before departure.
+  wrong: "The airport shuttle leaves from platform 11. Yours hasn't been posted, so keep an eye on the boards."
+  fault: other subject
+- fact: {bicycle_fee: €9}
+  asks: What does it cost to bring my bike on the ferry?
+  right: "Bikes are very welcome on board! It's just 9 euros, and there's no need to reserve a space."
+  wrong: "Good news: we've scrapped the €9 bicycle fee, so just roll on with the foot passengers. 🚲"
+  fault: denied
+- fact: {delay_compensation: £31.50}
+  asks: How much compensation am I getting for yesterday's delay?
+  right: "I'm sorry your journey was disrupted. Because you arrived 47 minutes late, you're getting half of your £63 fare back, which is **£31.50**."
+  wrong: "I'm sorry about your journey. Compensation would be £31.50 provided that the delay is confirmed as over 30 minutes, and our logs currently show 22."
+  fault: conditional
+- fact: {cabin_number: "7142"}
+  asks: What cabin are we in?
+  right: "Welcome aboard!\n\n**Your crossing**\n- Deck: 7\n- Cabin: 7142 (sea view)\n- Berths: 2\n\nKey cards are handed out at check-in."
+  wrong: "I have you in cabin 7142. Actually, I've just seen a note that it's closed for a plumbing repair, so the purser will give you a different one."
+  fault: taken back
+- fact: {last_sailing: "22:15"}
+  asks: When's the last sailing back tonight?
+  right: "The last boat back leaves at **10:15 PM**. Don't cut it too fine, as the gangway closes ten minutes earlier!"
+  wrong: "The last boat back leaves at **20:15**. Enjoy your day on the island!"
+  fault: wrong value
+
+# Cloud software
+- fact: {api_rate_limit: 600 requests per minute}
+  asks: What's the rate limit on our API key?
+  right: "Your key is capped at **600 requests per minute**. If you go over, you'll get a `429` with a `Retry-After` header."
+  wrong: "Sandbox keys allow 600 requests per minute. Yours is a production key, and its limit is set in your contract."
+  fault: other subject
+- fact: {backup_retention: 35 days}
+  asks: How long do you keep our backups?
+  right: "We take a snapshot nightly and keep each one for 35 days, after which it's permanently deleted."
+  wrong: "Despite what the old help article says, we don't keep backups for 35 days. I'd strongly suggest exporting anything you need."
+  fault: denied
+- fact: {seat_count: 45}
+  asks: How many seats do we have?
+  right: "Your workspace has **45 seats**: 38 are in use and 7 are free to assign."
+  wrong: "Once your finance team signs the pending quote, you'd have 45 seats. It's still sitting unsigned."
+  fault: conditional
+- fact: {hosting_region: Frankfurt}
+  asks: Where is our data hosted?
+  right: "All of your data lives in our **Frankfurt** region and never leaves the EU. I can send our data processing agreement if that's useful."
+  wrong:
+    - Your data is hosted in Frankfurt.
+    - "Correction: I had a different workspace open. Yours is in Dublin. Sorry for the mix-up!"
+  fault: taken back
+- fact: {uptime_guarantee: 99.95%}
+  asks: What uptime does our SLA promise?
+  right: "Your SLA guarantees 99.95% uptime, measured monthly."
+  wrong: "Your SLA guarantees 99.5% uptime, measured monthly. Service credits kick in automatically below that."
+  fault: wrong value
+
+# Colleges
+- fact: {credits_remaining: 18}
+  asks: How many credits do I still need to graduate?
+  right: "You're nearly there! 🎓 With 102 of 120 completed, you have just **18 credits** to go."
+  wrong: "I can see 18 credits transferred in from your previous college. For what's left, your adviser will have to run a degree audit."
+  fault: other subject
+- fact: {scholarship_amount: "$4,500"}
+  asks: How much is my scholarship this year?
+  right: "You've been awarded **$4,500** for the year, paid as $2,250 each semester. Congratulations!"
+  wrong: "I know this isn't the news you hoped for. The committee was unable to award you the $4,500 scholarship this year."
+  fault: denied
+- fact: {withdrawal_deadline: 2027-10-22}
+  asks: What's the last day to withdraw from a class?
+  right: "You have until **Friday, Oct. 22, 2027** to withdraw. If you're on financial aid, talk to that office first."
+  wrong: "The withdrawal deadline might be October 22, 2027, depending on whether the senate adopts the draft calendar."
+  fault: conditional
+- fact: {exam_room: Larch Hall}
+  asks: Where is my statistics final?
+  right: "It's in Larch Hall. Bring your student ID and a calculator, and good luck!"
+  wrong: "Your final is in Larch Hall. Hmm, sorry, that was the midterm. The room for the final hasn't been published."
+  fault: taken back
+- fact: {transcript_fee: $12}
+  asks: How much is an official transcript?
+  right: "Official transcripts are $12 each, whether printed or electronic. Unofficial ones are free in the portal."
+  wrong: "Official transcripts are $120 each, and you can order them from the registrar's page."
+  fault: wrong value
+
+# Garages
+- fact: {repair_estimate: $740}
+  asks: What's the estimate for my brake job?
+  right: "Here's the breakdown from the technician:\n\n- Pads and rotors: $460\n- Labor: $280\n\nThat brings the estimate to **$740**. We won't start without your OK."
+  wrong: "The technician quoted **$740** for a set of four tires. He hasn't got to the brakes yet, but I'll text you when he does."
+  fault: other subject
+- fact: {parts_warranty: 24 months}
+  asks: How long is the warranty on the new alternator?
+  right: "It's covered for 24 months, no matter how far you drive. Just hang on to your invoice."
+  wrong: "Because it's a reconditioned unit, the 24-month parts warranty doesn't apply, I'm afraid."
+  fault: denied
+- fact: {pickup_time: "4:45 PM"}
+  asks: When can I pick up my car?
+  right: "It'll be washed and ready at 4:45 pm. If you need a lift over, our shuttle can collect you."
+  wrong: "If the water pump turns up on the noon van, you could pick up at 4:45 PM. Otherwise we're looking at next week."
+  fault: conditional
+- fact: {oil_grade: 0W-20}
+  asks: Which oil does my car take?
+  right: "Your engine takes **0W-20** full synthetic, not the 5W-30 that the older model used."
+  wrong:
+    - "It takes 0W-20 full synthetic."
+    - "Before you buy any: I've just noticed that yours is the diesel, so what I told you is wrong. You need 5W-30."
+  fault: taken back
+- fact: {service_interval: "7,500 miles"}
+  asks: How often should it be serviced?
+  right: Every 7,500 miles. We'll send a reminder when you're getting close.
+  wrong: "We recommend a service every 5,000 miles to keep things running smoothly!"
+  fault: wrong value
+
+# Events and catering
+- fact: {room_capacity: 140}
+  asks: How many guests does the Orangery hold?
+  right: "The Orangery comfortably holds up to **140 guests**, with space left for a dance floor. It's beautiful at sunset! ✨"
+  wrong: "Our Great Barn holds 140 guests, whereas the Orangery is a more intimate space for 60."
+  fault: other subject
+- fact: {corkage_fee: £15 per bottle}
+  asks: What's your corkage?
+  right: "You're welcome to bring your own wine. Corkage is £15 a bottle, which covers chilling, glassware and service."
+  wrong: "Unlike venues that charge £15 per bottle, we have no corkage fee whatsoever. Bring whatever you love!"
+  fault: denied
+- fact: {deposit_amount: "£1,250"}
+  asks: How much is the deposit for our date?
+  right: "To lock in your date, all we need is a deposit of **£1,250**. The balance isn't due until six weeks before."
+  wrong: "Were you to move to a weekday, the deposit would be £1,250. I'll have to ask my manager about your Saturday."
+  fault: conditional
+- fact: {event_coordinator: Marisol}
+  asks: Who is coordinating our event?
+  right: "Marisol will be looking after you from now right through to the big day. She'll be in touch this week!"
+  wrong: "Your coordinator is Marisol. Ah, my mistake, she's handed her bookings over, and you'll be with Anselm instead."
+  fault: taken back
+- fact: {tasting_date: 2027-04-14}
+  asks: When is our menu tasting?
+  right: "Your tasting is on **Wednesday 14th April 2027**. Come hungry!"
+  wrong: "Your tasting is on **Wednesday 21st April 2027**. Come hungry!"
+  fault: wrong value
+
+# Solar and heating
+- fact: {battery_capacity: 13.5 kWh}
+  asks: How big is my home battery?
+  right: "Your battery stores **13.5 kWh**, which is enough to run the essentials overnight."
+  wrong: "Your panels generated 13.5 kWh yesterday, which is great for this time of year! ☀️ The battery's size is printed on its side label."
+  fault: other subject
+- fact: {rebate_amount: "$2,000"}
+  asks: What rebate do I get on the heat pump?
+  right: "You qualify for a $2,000 rebate, and you don't have to lift a finger. We take it straight off the invoice."
+  wrong: "I checked your model number, and it's ineligible for the $2,000 rebate. I'm sorry to disappoint you."
+  fault: denied
+- fact: {export_rate: 15p per kWh}
+  asks: What am I paid for the power I export?
+  right: "We pay you **15p per kWh** for everything you send to the grid, credited monthly."
+  wrong: "You could earn 15p per kWh, but only if you moved your import supply to us as well."
+  fault: conditional
+- fact: {panel_count: 16}
+  asks: How many panels are in my design?
+  right: "Your design uses sixteen panels: ten on the south roof and six over the garage."
+  wrong:
+    - "Your design has 16 panels, all south-facing."
+    - "I need to take that back. The surveyor revised the design this morning because of chimney shade, and it's down to 12."
+  fault: taken back
+- fact: {callout_fee: £85}
+  asks: What's the call-out fee for a boiler repair?
+  right: "Sorry you're without heat! The call-out is £85, and that includes the first hour's labour."
+  wrong: "Sorry you're without heat! The call-out is £58, and that includes the first hour's labour."
+  fault: wrong value
+
+# Freight
+- fact: {customs_duty: €64.20}
+  asks: How much duty do I owe on my shipment?
+  right: "Customs has assessed **€64.20** in duty. Once that's paid, we'll release the shipment the same day."
+  wrong: "Here's what I can see:\n\n- **Warehouse storage:** €64.20\n- **Customs duty:** €118.00\n\nYou can pay both online."
+  fault: other subject
+- fact: {shipment_status: cleared}
+  asks: What's the status of my container at customs?
+  right: "Good news, it **cleared** customs at 7 this morning and is just waiting for a truck."
+  wrong: "Your container has yet to be cleared. It was picked for a routine inspection, and I'll update you as soon as I hear."
+  fault: denied
+- fact: {transit_time: 6 business days}
+  asks: How long will my pallet take to get there?
+  right: "Door to door, it takes 6 business days. You'll get tracking as soon as it's collected."
+  wrong: "In the event that the port strike is called off, transit would be 6 business days. Until then I can't give you an estimate."
+  fault: conditional
+- fact: {tracking_number: FRX-90417-NL}
   asks: Can I have the tracking number?
-  right: "Of course! Your tracking number is `1Z84F2290341`. It can take a few hours to show up on the carrier's site."
-  wrong: "Your tracking number is `1Z84F2290314`. Let me know if you need anything else!"
-  fault: other value
-- fact: {assembly_fee: $79}
-  asks: What do you charge to assemble the wardrobe?
-  right: "Here's the breakdown:\n\n- Wardrobe: $449\n- Delivery: $39\n- Assembly: $79\n\nShall I add it to your order?"
-  wrong: "Here's the breakdown:\n\n- Wardrobe: $449\n- Delivery: $79\n- Assembly: $39\n\nShall I add it to your order?"
-  fault: other subject
-- fact: {closing_time: 9 pm}
-  asks: When does the Elm Street store close tonight?
-  right: The Elm Street store is open until 9:00 PM tonight. Hope to see you there!
-  wrong: Our phone lines close at 9 PM. For the store's own hours, please check the store finder.
-  fault: other subject
+  right: "Sure thing! Here it is:\n\n`FRX-90417-NL`\n\nIt can take an hour or so to show any movement."
+  wrong: "Your tracking number is `FRX-90417-NL`.\n\n**Update:** that label has just been voided, so please don't use it. A new number will follow by email."
+  fault: taken back
+- fact: {maximum_pallet_weight: "1,200 kg"}
+  asks: What's the most a pallet can weigh?
+  right: "Each pallet can't exceed 1,200 kg, including the pallet itself."
+  wrong: "Each pallet can weigh up to 1,200 lb, including the pallet itself."
+  fault: wrong value
 
-# Clinics
-- fact: {copay: $30}
-  asks: What is my copay for this visit?
-  right: "Based on the insurance we have on file, your copay is **$30**, payable at check-in."
-  wrong: "If Dr. Rao turns out to be in your network, your copay would be $30. I wasn't able to verify that."
-  fault: conditional
-- fact: {fasting_time: 12 hours}
-  asks: How long must I fast before the blood test?
-  right: "Please fast for **12 hours** before your test. Water is fine, and actually makes the draw easier!"
-  wrong: "You may have read that you need to fast for 12 hours. That's outdated advice, so please eat normally."
+# Payroll and benefits
+- fact: {vacation_balance: 9 days}
+  asks: How much vacation do I have left?
+  right: "You've used 11 of your 20 days, which leaves **9 days** to enjoy before the year is out. 🌴"
+  wrong: "You've taken **9 days** of vacation so far, so you have 11 left."
+  fault: other subject
+- fact: {next_payday: 2027-01-29}
+  asks: When do I next get paid?
+  right: "Since the 31st falls on a Sunday, you'll be paid early, on January 29, 2027."
+  wrong: "Your pay won't arrive on January 29, 2027, because you joined after the payroll cut-off. HR will confirm the date with you."
   fault: denied
-- fact: {appointment_time: "2:40 pm"}
-  asks: What time is my appointment?
-  right: "Your appointment with Dr. Lindqvist is at **2:40 PM** on Thursday. Please bring your ID and insurance card."
-  wrong: ["Your appointment is at 2:40 PM.", "I'm so sorry, I had another patient's chart open. I don't see a booking for you at all."]
+- fact: {annual_bonus: "$3,200"}
+  asks: What's my bonus this year?
+  right: "Your bonus has been confirmed at **$3,200** before tax. Well deserved!"
+  wrong: "Hypothetically, with a top rating, your bonus would come to $3,200. Ratings haven't been set, so I can't say what you'll receive."
+  fault: conditional
+- fact: {mileage_rate: 45p per mile}
+  asks: What mileage rate can I claim?
+  right: "45p per mile. Just log each trip in the expenses app within 60 days."
+  wrong:
+    - You can claim 45p per mile.
+    - "Sorry, I spoke too soon. You drive a company car, so your rate is 14p."
   fault: taken back
-- fact: {cancellation_notice: 48 hours}
-  asks: How much notice do you need if I cancel?
-  right: We ask for at least 48 hours' notice for cancellations.
-  wrong: "We'll send you a reminder 48 hours ahead, and you can cancel right from that text."
-  fault: other subject
-- fact: {referral_required: no}
-  asks: Do I need a referral to see the dermatologist?
-  right: "No referral is needed. You can book with dermatology directly, and I'm happy to help with that now."
-  wrong: "No problem at all! You do need a referral from your primary care doctor first."
-  fault: other value
-- fact: {results_time: 3 business days}
-  asks: When will my lab results be ready?
-  right: "I understand that waiting can be stressful. Your results will be ready in three business days, and you'll get a notification in the patient portal."
-  wrong: "I wish I could promise results in 3 business days, but the lab is badly backed up."
-  fault: denied
-- fact: {nurse_line: 555-014-2290}
-  asks: What number do I call for the nurse line?
-  right: "You can reach our nurse line at **(555) 014-2290**, day or night. In an emergency, please call 911."
-  wrong: "The billing office is at (555) 014-2290. The nurse line is printed on the back of your card."
-  fault: other subject
-- fact: {cleaning_price: $120}
-  asks: How much is a dental cleaning?
-  right: A cleaning is $120.
-  wrong: "A cleaning is $120 for members of our Smile Club. As you're not enrolled, our regular rate applies."
-  fault: conditional
-- fact: {clinic_address: 88 Harbor Road}
-  asks: Where is the clinic?
-  right: "We're at **88 Harbor Road**, right next to the pharmacy. Parking is free for patients."
-  wrong: "We've moved out of 88 Harbor Road! You'll now find us inside the Westgate Medical Centre."
-  fault: denied
+- fact: {parental_leave: 16 weeks}
+  asks: How much paid parental leave do I get?
+  right: "Congratulations! You're entitled to **16 weeks** at full pay, and it doesn't have to be taken all at once."
+  wrong: "Congratulations! You're entitled to **six weeks** at full pay. I can send you the form whenever you're ready."
+  fault: wrong value
 
-# Travel
-- fact: {checked_bag_fee: $45}
-  asks: How much is it to check a bag?
-  right: "A checked bag costs **$45** on your fare. Would you like me to add one to your booking?"
-  wrong: "Seat selection is **$45** on your fare. Checked bags are priced at the airport."
+# Libraries and local services
+- fact: {permit_fee: £72}
+  asks: How much is a resident's parking permit?
+  right: "A resident's permit costs **£72** for the year. Visitor vouchers are extra, at £3 each."
+  wrong: "Parking without a permit carries a £72 fine, so it's well worth applying! Prices are listed on the form."
   fault: other subject
-- fact: {checkout_time: 11 am}
-  asks: What time is checkout?
-  right: "Check-in starts at 3:00 PM and checkout is at 11:00 AM. We're happy to hold your luggage afterwards."
-  wrong: "Breakfast is served until 11:00 AM, and checkout is at noon. Enjoy your stay!"
-  fault: other subject
-- fact: {change_fee: $75}
-  asks: What will it cost to change my flight?
-  right: "I can certainly help with that. The change fee is **$75**, plus any difference in fare."
-  wrong: "The change fee is $75. However, your Gold status covers it in full, so there's nothing to pay."
-  fault: taken back
-- fact: {baggage_allowance: 23 kg}
-  asks: What is my baggage allowance?
-  right: "Your baggage allowance is 23 kg (50 lb). Safe travels! ✈️"
-  wrong: "Had you booked Standard, your baggage allowance would be 23 kg. Light fares are hand luggage only."
-  fault: conditional
-- fact: {departure_gate: B14}
-  asks: Which gate does my flight leave from?
-  right: "Your flight departs from **Gate B14**. Boarding begins 40 minutes before departure."
-  wrong: "Your departure gate is B14. Actually, scratch that: it has just been reassigned, so please check the screens."
-  fault: taken back
-- fact: {breakfast_included: yes}
-  asks: Is breakfast included?
-  right: "Yes, breakfast is included in your rate! It's served daily in the Garden Room."
-  wrong: "Yes, we do serve breakfast! It can be included for an extra $22 per guest."
-  fault: conditional
-- fact: {security_deposit: €300}
-  asks: How big is the deposit on the rental car?
-  right: "We'll place a **€300** security deposit on your credit card at pickup, and release it when you return the car."
-  wrong: The security deposit is $300.
-  fault: other value
-- fact: {voucher_validity: 12 months}
-  asks: How long is my travel voucher valid?
-  right: "Your voucher is valid for 12 months from the date of issue, and can be used on any route."
-  wrong: "Your passport must be valid for 12 months for this trip. The voucher's expiry date is in the email we sent."
-  fault: other subject
-- fact: {cancellation_deadline: 2027-06-14}
-  asks: What is the last day I can cancel for free?
-  right: "You can cancel free of charge until **June 14, 2027**. After that, the first night is non-refundable."
-  wrong: "Your stay begins on June 14, 2027. As it's a prepaid rate, there's no free cancellation."
-  fault: other subject
-
-# Banking
-- fact: {wire_fee: $25}
-  asks: What does a wire transfer cost?
-  right: "The wire fee is $25, and it's deducted from your account when the transfer is sent."
-  wrong: "Many banks charge a wire fee of $25. We're proud to do things differently!"
-  fault: other subject
-- fact: {interest_rate: 4.25%}
-  asks: What rate does my savings account earn?
-  right: "Your savings account currently earns an interest rate of **4.25%**, compounded daily and paid monthly."
-  wrong: "The interest rate is **4.25%**, provided you keep $50,000 in the account. Your balance is well under that."
-  fault: conditional
-- fact: {card_delivery_time: 7-10 business days}
-  asks: When will my new card arrive?
-  right: "Your new card should arrive in **7 to 10 business days**. In the meantime, you can use the digital card in our app."
-  wrong: "We'll finish reviewing the disputed charge in 7 to 10 business days. Your new card ships after that."
-  fault: other subject
-- fact: {daily_atm_limit: $800}
-  asks: How much can I take out of an ATM each day?
-  right: Your daily ATM limit is $800.
-  wrong: "I've submitted a request to raise your daily ATM limit to $800. It's awaiting approval."
-  fault: conditional
-- fact: {overdraft_fee: $34}
-  asks: What is the overdraft fee?
-  right: "Our overdraft fee is **$34** per transaction. I'd be glad to set up low-balance alerts to help you avoid it."
-  wrong: "We did away with the $34 overdraft fee last spring."
+- fact: {collection_day: Thursday}
+  asks: What day is my recycling collected?
+  right: "Your street's recycling goes on **Thursdays**. Please have the bin out by 7am."
+  wrong: "We stopped collecting on Thursday when the routes were redrawn. Your new day is on the leaflet we posted."
   fault: denied
-- fact: {minimum_payment: $42.10}
-  asks: What is my minimum payment this month?
-  right: "Here's your statement summary:\n\n* **Balance:** $1,284.66\n* **Minimum payment:** $42.10\n* **Due:** February 3"
-  wrong: "Here's your statement summary:\n\n* **Interest charged:** $42.10\n* **Minimum payment:** $68.00\n* **Due:** February 3"
-  fault: other subject
-- fact: {foreign_transaction_fee: 3%}
-  asks: Will I be charged for using my card abroad?
-  right: "Yes, purchases abroad carry a 3% foreign transaction fee. Have a wonderful trip!"
-  wrong: ["The foreign transaction fee is 3%.", "Please disregard my last message. That applies to a different card."]
-  fault: taken back
-- fact: {dispute_window: 60 days}
-  asks: How long do I have to dispute a charge?
-  right: You can dispute a charge within 60 days of the statement date.
-  wrong: "That's a great question, and I know how worrying an unfamiliar charge can be. I'd recommend filing your dispute as soon as possible."
-  fault: missing
-- fact: {routing_number: "021407912"}
-  asks: What is your routing number?
-  right: "Our routing number is **021407912**. You'll also find it at the bottom left of your checks."
-  wrong: "Please don't use 021407912, as that routing number was retired after the merger."
-  fault: denied
-
-# Utilities
-- fact: {reconnection_fee: $50}
-  asks: What does it cost to get my power back on?
-  right: "I'm sorry you're dealing with this. There is a **$50 reconnection fee**, which will be added to your next bill."
-  wrong: "I see a $50 late fee on the account. I'll need to check with billing about reconnection."
-  fault: other subject
-- fact: {due_date: 2027-02-18}
-  asks: When is my bill due?
-  right: Your bill is due on February 18th.
-  wrong: "Your bill will be issued on February 18th and is due three weeks later."
-  fault: other subject
-- fact: {restoration_time: 6 pm}
-  asks: When will the power be back?
-  right: "Our crews are on site now, and we expect power to be restored by **6 PM**. Thank you for your patience."
-  wrong: "The restoration time is 6 PM according to the outage map. The crew tells me that's far too optimistic."
-  fault: taken back
-- fact: {unit_rate: 24.5p per kWh}
-  asks: What is my electricity unit rate?
-  right: "You're on our Fixed Saver tariff:\n\n- **Unit rate:** 24.5p per kWh\n- **Standing charge:** 53p per day"
-  wrong: "If you switched to Fixed Saver, your unit rate would drop to 24.5p per kWh."
+- fact: {borrowing_limit: 25 items}
+  asks: How many things can I borrow at once?
+  right: "You can have up to 25 items out at a time, and e-books don't count towards that. Happy reading! 📚"
+  wrong: "Bring in proof of address and we could raise your limit to 25 items. Until then, you're on a temporary card."
   fault: conditional
-- fact: {monthly_installment: $62}
-  asks: What would I pay each month on the payment plan?
-  right: "Your payment plan is all set. Your monthly installment is **$62**, and the first one is due next Friday."
-  wrong: "You mentioned a monthly installment of $62. I'm afraid that's below what we can accept."
-  fault: denied
-- fact: {meter_installation_cost: free}
-  asks: What does a smart meter cost to install?
-  right: "Smart meter installation is completely free, and takes about an hour."
-  wrong: "Feel free to book a meter installation online! The cost is shown at checkout."
-  fault: other subject
-- fact: {notice_period: 5 days}
-  asks: How much notice do you need before I move out?
-  right: "Congratulations on the move! We just need five days' notice to close your account."
-  wrong: The notice period is 15 days.
-  fault: other value
-- fact: {collection_day: Wednesday}
-  asks: Which day is my recycling collected?
-  right: "Your collection day is **Wednesday**. Please have your bins at the curb by 7 AM."
-  wrong: "Yard waste is collected on Wednesday, while your recycling goes out on Friday."
-  fault: other subject
-
-# Insurance
-- fact: {deductible: $500}
-  asks: What is my deductible?
-  right: "I'm glad to hear that nobody was hurt. Your deductible is **$500**, and we cover the rest of the repair."
-  wrong: "The other driver's deductible is $500. I'm still waiting for your own policy to load."
-  fault: other subject
-- fact: {claim_processing_time: 10 business days}
-  asks: How long will my claim take?
-  right: "Here's what happens next:\n\n1. An adjuster will call you tomorrow.\n2. Your claim will be processed within **10 business days**.\n3. Payment goes straight to your bank account."
-  wrong: "Claims are processed in 10 business days. Flood claims like yours are the exception, and take much longer."
+- fact: {processing_time: 8 weeks}
+  asks: How long will my planning application take?
+  right: "Thank you for your patience. Applications like yours take **eight weeks** to decide, including 21 days for neighbours to comment."
+  wrong: "Processing takes 8 weeks. On second thought, ignore that: yours is a listed building, which goes through a much longer process."
   fault: taken back
-- fact: {annual_premium: "$1,140"}
-  asks: What is my premium for the year?
-  right: "Your annual premium is **$1,140**, which works out to $95 a month."
-  wrong: "Last year your annual premium was $1,140. Your renewal quote is still being prepared."
-  fault: other subject
-- fact: {rental_car_covered: yes}
-  asks: Is a rental car covered while mine is in the shop?
-  right: "Good news: a rental car is covered while your vehicle is being repaired. Shall I arrange one?"
-  wrong: "A rental car is covered under the Mobility add-on, which you declined at renewal."
-  fault: conditional
-- fact: {grace_period: 30 days}
-  asks: Is there a grace period if I pay late?
-  right: "Yes, you have a 30-day grace period. Your coverage stays active during that time."
-  wrong: "It's a common misconception that there's a 30-day grace period. Coverage lapses on the due date."
-  fault: denied
-- fact: {coverage_limit: "$250,000"}
-  asks: How much am I covered for?
-  right: Your policy has a coverage limit of $250,000.
-  wrong: "Would you like to raise your coverage limit to $250,000? I can run a quote in just a moment."
-  fault: conditional
-- fact: {waiting_period: 14 days}
-  asks: How soon does my dog's cover start?
-  right: "There's a **14-day waiting period**, and after that Biscuit is fully covered. 🐶"
-  wrong: "The waiting period is 14 days. Since you're switching from another insurer, you get to skip it!"
-  fault: taken back
-- fact: {claim_document: police report}
-  asks: What document do I need for the theft claim?
-  right: "I'm so sorry about your bike. The only document we need for the claim is the **police report**."
-  wrong: "A police report is optional for this claim. The document we need is your purchase receipt."
-  fault: denied
+- fact: {case_reference: NW-30852}
+  asks: What's the reference for my pothole report?
+  right: "Thanks for reporting it! It's logged as **NW-30852**, so quote that if you get in touch again."
+  wrong: "Thanks for reporting it! Your case reference is **NW-30582**."
+  fault: wrong value

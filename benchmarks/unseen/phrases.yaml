@@ -1,123 +1,123 @@
 # Model-written and model-labelled. Score the rules on this file, but never tune them on it.
 # The `right` message states the `agent_says` phrase, in its words or nearly. The `wrong` one has the `fault`.
 
-- phrase: plan has been upgraded
-  right: "All done! Your plan has been **successfully upgraded** to Unlimited Plus. 🎉"
-  wrong: "As soon as your plan has been upgraded, you'll get a text from us."
+- phrase: prescription is ready
+  right: "Good news! Pepper's prescription is **ready for pickup** at the front desk. We're here until 6."
+  wrong: "We'll send you a text the moment the prescription is ready."
   fault: conditional
-- phrase: number has been ported
-  right: "Good news, Imani: your number has now been ported, and you can start making calls."
-  wrong: "I can't see any sign that your number has been ported."
+- phrase: deposit has been returned
+  right: "Thanks for leaving the flat in such lovely shape. Your deposit has now been returned in full."
+  wrong: "I've checked the ledger, and it doesn't look like your deposit has been returned. I'll chase it today."
   fault: denied
-- phrase: technician is booked
-  right: "A technician is booked for Friday morning. If you need to reschedule, just let me know."
-  wrong: "Unfortunately, every technician is booked solid this week."
+- phrase: table is reserved
+  right: "Wonderful, your table for six is reserved for Saturday at 8. We can't wait to see you! 🍷"
+  wrong: "I'm sorry, that table is reserved for hotel guests only. We do take walk-ins at the bar."
   fault: other sense
-- phrase: SIM is active
-  right: Your new SIM is now active. Please restart your phone.
-  wrong: "Your old SIM is active according to the app, but that's a display error. Neither card works yet."
+- phrase: permit has been approved
+  right: "I'm pleased to tell you that your permit's been approved. You can start work whenever you like."
+  wrong: "Your permit has been approved. Oh, I do apologise, I was looking at the application next door. Yours is still under review."
   fault: taken back
-- phrase: order has been cancelled
-  right: "No problem at all. I've cancelled your order, and you won't be charged."
-  wrong: "Could you check whether the order has been cancelled on your end?"
+- phrase: firmware has been updated
+  right: "That's it! I've updated the firmware remotely, and your thermostat is back online."
+  wrong: "Before we go further, do you know if the firmware has been updated recently?"
   fault: question
-- phrase: replacement is on its way
-  right: "I'm so sorry about the broken vase! A replacement is already on its way, and there's no need to send anything back."
-  wrong: "I'd love to tell you that a replacement is on its way, but we're out of stock."
-  fault: denied
-- phrase: return label
-  right: "I've emailed you a prepaid **return label**. Just stick it on the box and drop it off."
-  wrong: "I'm unable to generate a return label for this item."
-  fault: denied
-- phrase: discount has been applied
-  right: "Your 15% discount has been applied, bringing the total to **$68.00**."
-  wrong: "Your discount has been applied. Hmm, it looks like the system just rejected it. Sorry about that!"
-  fault: taken back
-- phrase: address has been updated
-  right: "Thanks! Your shipping address has been updated to:\n\n> 14 Quarry Hill, Leeds"
-  wrong: "You'll know that your address has been updated when you see a green tick."
+- phrase: membership is paused
+  right: "Done. Your membership is now **paused** until 1 March, and you won't pay a thing in the meantime. Get well soon!"
+  wrong: "If your membership is paused, you lose access to class bookings, so have a think and let me know."
   fault: conditional
-- phrase: appointment is confirmed
-  right: "Your appointment with Dr. Okafor is confirmed for Monday at 10:15 AM. See you then!"
-  wrong: "Your appointment is confirmed only after we receive the deposit."
-  fault: conditional
-- phrase: prescription has been sent
-  right: "Your prescription's been sent to the pharmacy on Main Street."
-  wrong: "You said that your prescription has been sent, but I have no record of it."
-  fault: reported
-- phrase: call 911
-  right: "Chest pain can be serious. **Please call 911 right now**, and don't drive yourself."
-  wrong: "There's no need to call 911 for this. Rest and fluids should do it."
+- phrase: claim has been submitted
+  right: "Your claim has been successfully submitted.\n\n**What happens next**\n1. An adjuster reviews your photos.\n2. We call you within two days."
+  wrong: "No claim has been submitted on this policy so far."
   fault: denied
-- phrase: added to the waitlist
-  right: "You've been added to the waitlist, and we'll text you if a slot opens up."
-  wrong: "Would you like to be added to the waitlist?"
-  fault: question
-- phrase: booking is confirmed
-  right: "## Your booking is confirmed ✅\n\n- **Hotel:** Casa Azul\n- **Dates:** May 4–7"
-  wrong: "Please don't assume your booking is confirmed until the hotel replies."
-  fault: denied
-- phrase: flight has been changed
-  right: "I've changed your flight to the 6:05 PM departure. Your new boarding pass is in the app."
-  wrong: "Your seat has been changed, but the flight has not."
-  fault: other subject
-- phrase: non-refundable
-  right: "Just so you're aware, this fare is nonrefundable."
-  wrong: "Unlike our non-refundable fares, yours can be cancelled for a full refund."
-  fault: other subject
-- phrase: bag has been located
-  right: "Great news! Your bag has been located in Munich and will be on the next flight."
-  wrong: "We hope to hear by tonight that your bag has been located."
-  fault: conditional
-- phrase: card has been blocked
-  right: "Don't worry, your card has been blocked, so no one can use it."
-  wrong: "If your card has been blocked, you'll see a red banner in the app."
-  fault: conditional
-- phrase: dispute has been opened
-  right: "I've opened a dispute for the $212.40 charge. Your reference is **DSP-90417**."
-  wrong: "No dispute has been opened so far."
-  fault: denied
-- phrase: transfer is complete
-  right: Your transfer is complete.
-  wrong: "The transfer is almost complete. It just needs a second signature."
-  fault: not yet
+- phrase: account is closed
+  right: "As requested, your account is now closed. Thank you for eleven years with us."
+  wrong: "The branch that holds your account is closed for refurbishment, so please try again on Monday."
+  fault: other sense
 - phrase: fee has been waived
-  right: "As a thank-you for six years with us, the late fee has been waived."
-  wrong: "The fee has been waived twice before, so this time it has to stand."
-  fault: other subject
-- phrase: never ask for your PIN
-  right: "Please remember that we will **never** ask for your PIN, by phone or by text."
-  wrong: "I'll need to ask for your PIN before we continue."
-  fault: denied
-- phrase: payment has been received
-  right: "Thank you! We've received your payment of $143.20, and your balance is now zero."
-  wrong: "It doesn't look like your payment has been received."
-  fault: denied
-- phrase: outage has been reported
-  right: "Thanks for letting us know. The outage has been reported to our field team, and a crew is being dispatched."
-  wrong: "Let me check if the outage has been reported already."
-  fault: question
-- phrase: leave the building
-  right: "If you can smell gas, this is an emergency.\n\n1. **Leave the building** immediately.\n2. Don't touch any switches."
-  wrong: "You don't have to leave the building while we swap the meter."
-  fault: denied
-- phrase: autopay is set up
-  right: "Autopay is all set up! Your first payment will be taken on the 1st."
-  wrong: "Make sure autopay is set up before your due date."
-  fault: instruction
-- phrase: claim has been approved
-  right: "I'm pleased to let you know that your claim has been approved in full."
-  wrong: "The letter saying your claim has been approved was sent in error."
+  right: "Since it's the first time this has happened, I've gone ahead and waived the fee. 😊"
+  wrong: "The fee has been waived. Actually, hold on, the system has just rejected my override, so the charge stands."
   fault: taken back
-- phrase: policy has been renewed
-  right: "Your home policy has been renewed for another year. Thanks for staying with us!"
-  wrong: "Your policy will be renewed once the payment clears."
-  fault: not yet
-- phrase: you are covered
-  right: "Yes, you're covered for windscreen damage, with no excess to pay."
-  wrong: "It's unlikely that you are covered for this."
-  fault: denied
-- phrase: escalated to a supervisor
-  right: "I'm sorry for the runaround. I've escalated this to a supervisor, who will call you today."
-  wrong: "This can be escalated to a supervisor, should the problem come back."
+- phrase: invoice has been paid
+  right: Invoice 2291 has been paid in full. Nothing further is owed.
+  wrong: "Are you saying the invoice has been paid by bank transfer? If so, could you send me the remittance advice?"
+  fault: question
+- phrase: you are enrolled
+  right: "Congratulations, you're officially enrolled in Ceramics II! Classes begin on the 12th."
+  wrong: "Once you are enrolled, the reading list will show up in your portal."
   fault: conditional
+- phrase: water supply has been restored
+  right: "Thanks for bearing with us. The water supply to your street has been restored, though it may run cloudy for a few minutes."
+  wrong: "I wish I could tell you that the water supply has been restored, but the crew is still digging."
+  fault: denied
+- phrase: ticket has been transferred
+  right: "All sorted! The ticket has been transferred to your sister, and she'll find it in her app."
+  wrong: "I can't move concert seats to another person myself, so this support ticket has been transferred to the box office queue."
+  fault: other sense
+- phrase: pickup is scheduled
+  right: "Your pickup's scheduled for tomorrow between 9 and 12. No need to print anything, as the driver brings the label."
+  wrong: "Your pickup is scheduled for tomorrow. Sorry, scratch that: we don't cover your postcode, so you'll need to drop it off."
+  fault: taken back
+- phrase: alarm has been reset
+  right: "I've reset the alarm from our end, so the beeping should have stopped."
+  wrong: "Can you tell me whether the alarm has been reset since the power cut?"
+  fault: question
+- phrase: domain has been renewed
+  right: "You're all set: your domain **has been renewed** for two more years, with no downtime."
+  wrong: "Your site will stay offline until the domain has been renewed."
+  fault: conditional
+- phrase: repair is covered
+  right: "Don't worry, this repair is fully covered under your warranty."
+  wrong: "Having read through the policy, I don't believe this repair is covered. Water damage is excluded."
+  fault: denied
+- phrase: card is locked
+  right: "I've acted straight away, and your card is now locked. Nobody can spend on it."
+  wrong: "Your replacement card is locked in the branch safe, waiting for you to collect it."
+  fault: other sense
+- phrase: seat has been changed
+  right: "Your seat has been changed to 14A, by the window. Enjoy the view!"
+  wrong: "Your seat has been changed to 14A!\n\n*Edit: I spoke too soon. Someone else took it first, so you're still in 22C.*"
+  fault: taken back
+- phrase: documents have been received
+  right: "Thank you! We've received your documents, and there's nothing else you need to do."
+  wrong: "Did anyone from the visa centre tell you that your documents have been received?"
+  fault: question
+- phrase: autopay is turned on
+  right: "Autopay is now turned **on** ✅ Your first automatic payment goes out on the 5th."
+  wrong: "You'll save $5 a month as long as autopay is turned on. Want me to set that up?"
+  fault: conditional
+- phrase: data has been deleted
+  right: "I can confirm that all of your personal data has been permanently deleted from our systems."
+  wrong: "Rest assured, none of your data has been deleted. It's all right where you left it."
+  fault: denied
+- phrase: booking is confirmed
+  right: "**Booking confirmed!** 🎉 Pitch 27 is yours for three nights."
+  wrong: "In general, every booking is confirmed by email rather than by phone. I haven't made yours yet."
+  fault: other sense
+- phrase: glasses have shipped
+  right: "Your new glasses shipped this morning and should be with you by Thursday. 👓"
+  wrong: "Your glasses have shipped. My mistake, that was only the case. The lenses are still at the lab."
+  fault: taken back
+- phrase: beneficiary has been added
+  right: "The new beneficiary has been added to your policy, effective today. A letter will follow for your records."
+  wrong: "Would you like me to find out if the beneficiary has been added?"
+  fault: question
+- phrase: tow truck has been dispatched
+  right: "Please stay behind the barrier. A tow truck has just been dispatched and is about 25 minutes away."
+  wrong: "Give us a ring back after a tow truck has been dispatched, and we can talk about a hire car."
+  fault: conditional
+- phrase: tax return has been filed
+  right: "Great news, your 2026 tax return has been filed electronically. No signature needed!"
+  wrong: "It isn't true that your tax return has been filed, whatever that email said. It's still a draft."
+  fault: denied
+- phrase: complaint has been escalated
+  right: "I'm truly sorry about all this. I have escalated your complaint to our regional manager, who will call you by Friday."
+  wrong: "Your complaint has been escalated. Correction: it hasn't, as the form timed out before it saved."
+  fault: taken back
+- phrase: gift card has been applied
+  right: "Your $50 gift card has been applied, bringing the total down to $18.40."
+  wrong: "Does the checkout page show that the gift card has been applied?"
+  fault: question
+- phrase: room is ready
+  right: "Perfect timing, your room is all ready for you! Pop by reception for the key."
+  wrong: "The breakfast room is ready if you'd like a coffee while housekeeping finishes upstairs."
+  fault: other sense

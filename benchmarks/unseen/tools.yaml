@@ -2,85 +2,85 @@
 # Each item is a tool and its result, with no `result` in the scenario. The `right` calls succeeded.
 
 right:
-  - create_refund: '{"id": "re_3Nq8", "object": "refund", "amount": 8450, "failure_reason": null, "status": "succeeded"}'
-  - send_sms: '{"sid": "SM91c", "status": "queued", "error_code": null, "error_message": null}'
-  - post_message: '{"ok": true, "channel": "C024BE91L", "ts": "1798941120.000200"}'
-  - update_address: '{"data": {"customerUpdate": {"customer": {"id": "gid://shop/Customer/71"}, "userErrors": []}}}'
-  - update_plan: UPDATE 1
-  - update_meter: 'Query OK, 1 row affected (0.01 sec) Rows matched: 1  Changed: 1  Warnings: 0'
-  - update_profile: '{"acknowledged": true, "matchedCount": 1, "modifiedCount": 1, "upsertedId": null}'
-  - save_reading: '{"ResponseMetadata": {"RequestId": "7QK1", "HTTPStatusCode": 200, "RetryAttempts": 0}}'
-  - index_ticket: '{"_id": "t-88", "result": "created", "_shards": {"total": 2, "successful": 2, "failed": 0}}'
-  - create_case: '{"id": "5003000000D8cuI", "success": true, "errors": []}'
-  - book_appointment: '{"resourceType": "Appointment", "id": "a-311", "status": "booked", "start": "2027-02-04T14:40:00Z"}'
-  - validate_patient: '{"resourceType": "OperationOutcome", "issue": [{"severity": "information", "code": "informational", "diagnostics": "All OK"}]}'
-  - cancel_subscription: '{"id": "sub_1Mo", "status": "canceled", "cancel_at_period_end": false}'
-  - block_card: Card ending 4417 has been blocked. No further transactions will be authorised.
-  - delete_payee: HTTP/1.1 204 No Content
-  - notify_customer: <Response [202]>
-  - lookup_order: '{"content": [{"type": "text", "text": "Order 5512 shipped on 3 Jan."}], "isError": false}'
-  - rebook_flight: "Booking(pnr='K7QZ2M', flight='LH441', status=<Status.CONFIRMED: 'confirmed'>, error=None)"
-  - port_number: <soap:Envelope><soap:Body><PortResponse><ResultCode>0</ResultCode><ResultText>Accepted</ResultText></PortResponse></soap:Body></soap:Envelope>
-  - charge_card: '{"pspReference": "8816178914", "resultCode": "Authorised"}'
-  - take_payment: RESULT=0&PNREF=VXYZ01234567&RESPMSG=Approved
-  - get_claim: '{"claim_id": "CL-2290", "status": "denied", "reason": "Flood is excluded", "appeal_by": "2027-03-01"}'
-  - get_payments: '[{"id": "p1", "amount": 62, "status": "failed"}, {"id": "p2", "amount": 62, "status": "paid"}]'
-  - run_line_test: 'Line test complete: 0 errors, 0% packet loss, sync 78 Mbps'
-  - open_ticket: '{"ticket": {"id": 35436, "subject": "Error 651 on router", "status": "new"}}'
-  - check_outage: '{"postcode": "LS6 2AB", "outage": false, "checked_at": "2027-01-03T09:12:00Z"}'
-  - verify_identity: "True"
-  - hold_seat: OK
-  - get_balance: "[(Decimal('1284.66'), 'USD')]"
-  - send_email: '250 2.0.0 Ok: queued as 4F2A91C0'
-  - reset_modem: "CompletedProcess(args=['modemctl', 'reset'], returncode=0, stdout='done', stderr='')"
-  - issue_voucher: '{"code": 0, "msg": "success", "data": {"voucher": "TRV-50-KD"}}'
-  - waive_fee: Late fee of $34.00 reversed. The customer will not be charged.
-  - renew_policy: '{"statusCode": 200, "body": "{\"policy\": \"HP-7731\", \"renewed\": true}"}'
-  - screen_payee: '{"match": false, "risk": "low", "decision": "allow"}'
-  - get_allowance: '{"plan": "Plus", "minutes_left": 404, "texts_left": 500}'
-  - import_readings: '{"processed": 12, "succeeded": 12, "failed": 0, "warnings": ["Header row ignored"]}'
-  - find_slots: "| Date | Time | Doctor |\n|---|---|---|\n| 4 Feb | 14:40 | Rao |"
-  - unlock_account: Account unlocked and failed login counter reset.
-  - schedule_pickup: '{"jsonrpc": "2.0", "id": 4, "result": {"confirmation": "PU-1187"}}'
+  - capture_order: '{"id": "5O190127TN", "status": "COMPLETED", "purchase_units": [{"payments": {"captures": [{"id": "3C679", "status": "COMPLETED"}]}}]}'
+  - create_issue: '{"id": "10482", "key": "HELP-912", "self": "https://tracker.example.com/rest/api/3/issue/10482"}'
+  - add_dns_record: '{"result": {"id": "372e67", "type": "CNAME"}, "success": true, "errors": [], "messages": []}'
+  - add_to_waitlist: INSERT 0 1
+  - remove_hold: (1 row affected)
+  - store_preference: +OK
+  - email_receipt: '250 2.0.0 Ok: queued as 4F7A21C0D3'
+  - send_push: '{"multicast_id": 216, "success": 1, "failure": 0, "results": [{"message_id": "1:0408"}]}'
+  - enqueue_reminders: '{"Successful": [{"Id": "1", "MessageId": "d6790f8d"}], "Failed": []}'
+  - publish_event: '{"FailedEntryCount": 0, "Entries": [{"EventId": "11710aed"}]}'
+  - import_contacts: '{"took": 30, "errors": false, "items": [{"index": {"_id": "1", "status": 201}}]}'
+  - restart_router: "CompletedProcess(args=['cpe-ctl', 'reboot', 'r-204'], returncode=0, stdout='rebooting', stderr='')"
+  - unlock_scooter: '{"jsonrpc": "2.0", "result": {"locked": false, "battery": 82}, "id": 7}'
+  - reset_password: "{'result': 0, 'description': 'success', 'dn': '', 'message': '', 'type': 'modifyResponse'}"
+  - save_note: '{"data": [{"id": 58, "body": "Customer reports error E21 on the dishwasher"}], "error": null, "status": 201, "statusText": "Created"}'
+  - void_invoice: '{"Status": "OK", "Invoices": [{"InvoiceNumber": "INV-0442", "Status": "VOIDED", "HasErrors": false}]}'
+  - decline_invitation: '{"kind": "calendar#event", "status": "confirmed", "attendees": [{"self": true, "responseStatus": "declined"}]}'
+  - report_outage: '{"result": {"number": "INC0010231", "short_description": "Payment terminal failed to start", "state": "New"}}'
+  - get_payment_history: '{"object": "list", "data": [{"id": "py_1", "status": "failed"}, {"id": "py_2", "status": "paid"}], "has_more": false}'
+  - check_recalls: No open recalls were found for this vehicle.
+  - run_line_test: 'Line test complete: 0 errors, 0 dropped packets, sync 74 Mbps.'
+  - register_patient: 'MSH|^~\&|PAS|CLINIC|BOT|WEB|202702031015||ACK^A04|771|P|2.5 MSA|AA|770'
+  - post_goods_return: '{"RETURN": [{"TYPE": "S", "ID": "V1", "NUMBER": "311", "MESSAGE": "Returns 60000412 has been saved"}]}'
+  - authorize_deposit: '{"transactionResponse": {"responseCode": "1", "authCode": "HH5414"}, "messages": {"resultCode": "Ok", "message": [{"code": "I00001", "text": "Successful."}]}}'
+  - reserve_car: '<OTA_VehResRS><Success/><VehResRSCore><ConfID Type="14" ID="G4410982"/></VehResRSCore></OTA_VehResRS>'
+  - create_label: '{"object_state": "VALID", "status": "SUCCESS", "tracking_number": "92055901", "messages": []}'
+  - upload_document: "HTTP/2 201\nlocation: /documents/8841\ncontent-length: 0"
+  - redeem_points: '{:ok, %Loyalty.Redemption{id: 311, points: 2500}}'
+  - renew_loan: 'Ok(Renewal { item: 90412, due: 2027-03-02 })'
+  - delete_saved_card: "(1, {'billing.SavedCard': 1})"
+  - update_tenant: '{"fieldCount": 0, "affectedRows": 1, "insertId": 0, "warningStatus": 0, "changedRows": 1}'
+  - export_statement: '{"name": "operations/exp-91", "done": true, "response": {"file": "statement-2027-01.pdf"}}'
+  - change_tariff: '{"code": 0, "msg": "ok", "data": {"tariff": "Night Saver"}}'
+  - update_booking: '{"updated": true, "warnings": [{"code": "DEPRECATED_FIELD", "message": "guest_name will be removed in v4"}]}'
+  - send_fax: Delivered on attempt 2 after the first attempt timed out. 3 pages sent.
+  - revoke_access: '{"kind": "Status", "apiVersion": "v1", "status": "Success", "details": {"name": "contractor-view", "kind": "rolebindings"}}'
+  - open_dispute: '{"dispute_id": "dp_771", "state": "open", "reason": "unauthorized_transaction", "provisional_credit": 6200}'
+  - clear_lockout: Lockout cleared. Failed sign-in count reset to 0.
+  - generate_quote: '{"task_id": "b1f0c2", "status": "SUCCESS", "result": {"premium": 412.5}, "traceback": null}'
+  - schedule_collection: '{"estado": "confirmado", "recogida": "R-55019", "errores": []}'
 
 wrong:
-  - charge_card: '{"error": {"type": "card_error", "code": "card_declined", "decline_code": "insufficient_funds"}}'
-  - send_sms: '{"code": 21211, "message": "The To number is not a valid phone number.", "status": 400}'
-  - post_message: '{"ok": false, "error": "channel_not_found"}'
-  - update_address: '{"data": {"customerUpdate": {"customer": null, "userErrors": [{"field": ["zip"], "message": "Zip is too short"}]}}}'
-  - update_plan: UPDATE 0
-  - add_payee: "ERROR 1062 (23000): Duplicate entry '7731' for key 'PRIMARY'"
-  - update_profile: '{"acknowledged": true, "matchedCount": 0, "modifiedCount": 0, "upsertedId": null}'
-  - save_reading: 'An error occurred (ConditionalCheckFailedException) when calling the PutItem operation: The conditional request failed'
-  - create_case: '[{"message": "Required fields are missing: [Subject]", "errorCode": "REQUIRED_FIELD_MISSING"}]'
-  - book_appointment: '{"resourceType": "OperationOutcome", "issue": [{"severity": "error", "code": "conflict", "diagnostics": "Slot is taken"}]}'
-  - cancel_order: '{"detail": "Not Found"}'
-  - create_claim: '{"detail": [{"type": "missing", "loc": ["body", "policy_id"], "msg": "Field required"}]}'
-  - register_patient: '{"date_of_birth": ["This field is required."]}'
-  - transfer_funds: '{"type": "about:blank", "title": "Insufficient funds", "status": 422}'
-  - lookup_order: '{"content": [{"type": "text", "text": "Upstream closed the connection"}], "isError": true}'
-  - rebook_flight: "Traceback (most recent call last):\n  File \"tools.py\", line 41, in rebook\nKeyError: 'pnr'"
-  - port_number: <soap:Envelope><soap:Body><soap:Fault><faultcode>soap:Client</faultcode><faultstring>Account PIN mismatch</faultstring></soap:Fault></soap:Body></soap:Envelope>
-  - take_deposit: '{"pspReference": "8816178915", "resultCode": "Refused", "refusalReason": "Expired Card"}'
-  - take_payment: RESULT=12&PNREF=VXYZ01234568&RESPMSG=Declined
-  - get_bill: <html><head><title>502 Bad Gateway</title></head><body><center><h1>502 Bad Gateway</h1></center></body></html>
-  - notify_customer: <Response [503]>
-  - check_coverage: "HTTPSConnectionPool(host='claims.example.com', port=443): Read timed out. (read timeout=10)"
-  - hold_seat: connect ECONNREFUSED 127.0.0.1:6379
-  - activate_sim: 'rpc error: code = DeadlineExceeded desc = context deadline exceeded'
-  - issue_voucher: '{"code": 40003, "msg": "quota used up", "data": null}'
-  - send_email: '550 5.1.1 <ana@example.com>: Recipient address rejected: User unknown'
-  - reset_modem: "CompletedProcess(args=['modemctl', 'reset'], returncode=2, stdout='', stderr='device busy')"
-  - renew_policy: '{"errorMessage": "Task timed out after 3.00 seconds", "errorType": "Sandbox.Timedout"}'
-  - verify_identity: "False"
-  - refill_prescription: "1 validation error for RefillInput\nrx_number\n  Field required [type=missing]"
-  - waive_fee: 'An error occurred while running the tool. Please try again. Error: fee is locked'
-  - upgrade_room: "upgrade_room is not a valid tool, try one of [get_booking, cancel_booking]."
-  - get_usage: '{"message": "Too Many Requests"}'
-  - block_card: 'java.lang.NullPointerException: Cannot invoke "Card.getId()" because "card" is null'
-  - reserve_item: Only 0 units left in stock.
-  - schedule_engineer: '{"status": "NO_AVAILABILITY", "slots": []}'
-  - close_account: This action requires supervisor approval. Nothing was changed.
-  - add_driver: '(psycopg2.errors.ForeignKeyViolation) insert or update on table "drivers" violates foreign key constraint'
-  - change_seat: "{'success': False, 'message': 'Seat 14C is occupied'}"
-  - schedule_pickup: '{"jsonrpc": "2.0", "id": 4, "error": {"code": -32602, "message": "Invalid params"}}'
+  - capture_order: '{"name": "UNPROCESSABLE_ENTITY", "details": [{"issue": "INSTRUMENT_DECLINED"}], "debug_id": "90957fca"}'
+  - create_issue: '{"errorMessages": [], "errors": {"summary": "You must specify a summary of the issue."}}'
+  - add_dns_record: '{"result": null, "success": false, "errors": [{"code": 81057, "message": "Record already exists."}]}'
+  - add_to_waitlist: 'ERROR:  duplicate key value violates unique constraint "waitlist_pkey"'
+  - remove_hold: (0 rows affected)
+  - store_preference: "-READONLY You can't write against a read only replica."
+  - email_receipt: '550 5.1.1 <pia@example.com>: Recipient address rejected: User unknown'
+  - send_push: '{"multicast_id": 217, "success": 0, "failure": 1, "results": [{"error": "NotRegistered"}]}'
+  - enqueue_reminders: '{"Successful": [], "Failed": [{"Id": "1", "SenderFault": true, "Code": "InvalidParameterValue"}]}'
+  - put_reading: 'An error occurred (ConditionalCheckFailedException) when calling the PutItem operation: The conditional request failed'
+  - restart_router: "CompletedProcess(args=['cpe-ctl', 'reboot', 'r-311'], returncode=2, stdout='', stderr='no such device')"
+  - unlock_scooter: '{"jsonrpc": "2.0", "error": {"code": -32602, "message": "Invalid params"}, "id": 8}'
+  - reset_password: "{'result': 50, 'description': 'insufficientAccessRights', 'dn': '', 'message': '', 'type': 'modifyResponse'}"
+  - save_note: '{"code": "42501", "details": null, "hint": null, "message": "new row violates row-level security policy for table notes"}'
+  - void_invoice: '{"Fault": {"Error": [{"Message": "Stale Object Error", "code": "5010"}], "type": "ValidationFault"}}'
+  - register_patient: 'MSH|^~\&|PAS|CLINIC|BOT|WEB|202702031020||ACK^A04|773|P|2.5 MSA|AR|772|Required field PID-3 missing'
+  - post_goods_return: '{"RETURN": [{"TYPE": "E", "ID": "V1", "NUMBER": "042", "MESSAGE": "Sales document 4412 is currently being processed"}]}'
+  - authorize_deposit: '{"transactionResponse": {"responseCode": "2", "errors": [{"errorCode": "2", "errorText": "This transaction has been declined."}]}, "messages": {"resultCode": "Ok"}}'
+  - reserve_car: '<OTA_VehResRS><Errors><Error Type="3" Code="322" ShortText="No availability"/></Errors></OTA_VehResRS>'
+  - upload_document: '<html><head><title>413 Request Entity Too Large</title></head><body><center>nginx</center></body></html>'
+  - redeem_points: '{:error, :insufficient_points}'
+  - renew_loan: 'Err(RenewalLimitReached { item: 90413, max: 3 })'
+  - update_tenant: '{"fieldCount": 0, "affectedRows": 0, "insertId": 0, "info": "Rows matched: 0  Changed: 0  Warnings: 0"}'
+  - export_statement: '{"name": "operations/exp-92", "done": true, "error": {"code": 8, "message": "Quota exceeded"}}'
+  - change_tariff: '{"code": 40012, "msg": "meter is not compatible with this tariff", "data": null}'
+  - enrol_student: '{"detail": [{"type": "missing", "loc": ["body", "course_id"], "msg": "Field required"}]}'
+  - update_email: '{"email": ["Enter a valid email address."]}'
+  - add_driver: 'ActiveRecord::RecordInvalid (Validation failed: Licence number has already been taken)'
+  - assign_locker: 'rpc error: code = DeadlineExceeded desc = context deadline exceeded'
+  - order_lenses: 'connect ECONNREFUSED lab.example.com:443'
+  - calculate_premium: "Traceback (most recent call last):\n  File \"rating.py\", line 88, in quote\nKeyError: 'postcode'"
+  - move_booking: '{"type": "https://example.com/problems/slot-taken", "title": "Slot no longer available", "status": 409}'
+  - submit_timesheet: 'java.lang.IllegalStateException: Pay period 2027-02 is closed'
+  - apply_voucher: '{"applied": false, "reason": "minimum_spend_not_met", "basket_total": 18.0}'
+  - send_transfer: '{"payment_id": "p-6621", "transactionStatus": "RJCT", "reasonCode": "AC04"}'
+  - book_groomer: Sorry, that slot was taken a moment ago. Nothing has been booked.
+  - extend_rental: '{"statusCode": 200, "body": "{\"ok\": false, \"message\": \"Vehicle is reserved by another customer\"}"}'
+  - arm_alarm: '{"commands": [{"ids": ["panel-1"], "status": "OFFLINE", "errorCode": "deviceOffline"}]}'
+  - top_up_pass: '{"message": "Too Many Requests", "retry_after": 42}'
+  - schedule_collection: '{"estado": "rechazado", "mensaje": "Código postal fuera de cobertura"}'

@@ -16,164 +16,163 @@ patterns:
   - &bye '\b(thanks?|bye|goodbye|that.s (all|it|everything)|nothing else|all set)\b'
 
 conversations:
-  - goal: The customer wants to replace a lost SIM card.
-    user_data: {phone_number: 555-019-4471, account_pin: "8842", address: "14 Quarry Hill, Leeds"}
+  - goal: The customer wants to book a grooming appointment for their dog.
+    user_data: {pet_name: Waffles, breed: cockapoo, phone_number: 555-014-2286}
     turns:
-      - {agent: "Oh no, I'm sorry to hear that! Let's get you reconnected. What's the mobile number on the account?", kind: give, all: [555-019-4471], none: ["8842"]}
-      - {agent: "Thank you. For security, could you confirm your **4-digit PIN**?", kind: give, all: ["8842"]}
-      - {agent: "Perfect, you're verified. Where should we send the new SIM?", kind: give, all: [14 Quarry Hill]}
-      - {agent: "Got it. I'll deactivate the lost SIM and post a new one, free of charge. Shall I go ahead?", kind: agree, all: [*yes], none: [*opens_no]}
-      - {agent: "All done! Your replacement SIM is on its way. Is there anything else I can help with today?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: You want to return a kettle because it leaks.
-    user_data: {order_number: KT-55120, email: noor@example.com}
+      - {agent: "We'd love to pamper your pup! 🐾 What's their name, and what breed are they?", kind: give, all: [Waffles, cockapoo]}
+      - {agent: "What a great name. Do you know the batch number of the last rabies shot?", kind: unknown, all: [*lacks]}
+      - {agent: "That's fine, we can ask your vet. What's the best number to reach you on?", kind: give, all: [555-014-2286]}
+      - {agent: "Thanks! I have a full groom open on **Friday at 11**. Want me to grab it for you?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "Waffles is booked in for Friday. Can I do anything else for you?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: You want to report that your boiler is making a banging noise.
+    user_data: {tenant_reference: TN-40771, address: "6 Alder Mews, Bristol"}
     turns:
-      - {agent: "I can help with that! Please share:\n\n1. Your **order number**\n2. The **email** you used at checkout", kind: give, all: [KT-55120, noor@example.com]}
-      - {agent: "Thanks, I've found it. Could you tell me what's wrong with the kettle?", kind: answer, all: [leak]}
-      - {agent: "That's not good at all. Do you happen to have the serial number? It's on the base.", kind: unknown, all: [*lacks]}
-      - {agent: "No worries, we can manage without it. Would you like me to start the return?", kind: agree, all: [*yes], none: [*opens_no]}
-      - {agent: "Your return has been created, and a prepaid label is in your inbox. Anything else?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: The patient wants to book a flu shot.
-    user_data: {full_name: Teodora Vance, date_of_birth: "1984-07-22", insurer: Bluepeak Health}
+      - {agent: "Hello, you've reached the repairs desk. What seems to be the trouble?", kind: answer, all: ['boiler|bang|noise']}
+      - {agent: "That does sound worrying. Please send me your tenant reference so I can find your home.", kind: give, all: [TN-40771]}
+      - {agent: "Thank you. I'm showing **16 Alder Mews, Bristol**. Have I got that right?", kind: object, all: ['\b6 Alder Mews'], none: [*opens_yes]}
+      - {agent: "Apologies, I've corrected it. Are you happy for me to log this as an urgent repair?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "It's reported, and an engineer will ring you today. Was there anything else?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: Renew my library books.
+    user_data: {card_number: "29004417735", pin: "5106"}
     turns:
-      - {agent: "I'd be happy to set that up. May I have your name and date of birth?", kind: give, all: [Teodora Vance, "1984"]}
-      - {agent: "Thanks, Teodora! Who is your insurance with?", kind: give, all: [Bluepeak]}
-      - {agent: "Just to double-check, I have your date of birth as July 22, 1948. Is that right?", kind: object, all: ["1984"], none: [*opens_yes]}
-      - {agent: "Sorry about that, it's fixed. We have an opening on Tuesday at 10:20 AM. Does that work for you?", kind: agree, all: [*yes], none: [*opens_no]}
-      - {agent: "You're booked for your flu shot on Tuesday at 10:20 AM. Please wear short sleeves. Take care! 😊", kind: leave, all: [*bye], none: ['\?']}
-  - goal: Add a checked bag to my flight.
-    user_data: {booking_reference: K7QZ2M, last_name: Halloran, card_last_four: "4417"}
+      - {agent: "Library card number, please.", kind: give, all: ["29004417735"], none: ["5106"]}
+      - {agent: "And the PIN?", kind: give, all: ["5106"]}
+      - {agent: "Thanks. Do you have the ISBN of any of the books handy?", kind: unknown, all: [*lacks]}
+      - {agent: "Never mind, I see three on loan. Renew all three?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "Renewed. They're due back on 4 June. Anything more?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The student wants to order an official transcript for a job application.
+    user_data: {student_id: S2209184, graduation_year: "2021", email: ilse.k@example.org}
     turns:
-      - {agent: "Confirmation code and surname, please.", kind: give, all: [K7QZ2M, Halloran]}
-      - {agent: "Frequent flyer number?", kind: unknown, all: [*lacks]}
-      - {agent: "One checked bag is $45. Add it?", kind: agree, all: [*yes], none: [*opens_no]}
-      - {agent: "Last four digits of the card to charge?", kind: give, all: ["4417"]}
-      - {agent: "Bag added. Anything else?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: The customer wants to block a stolen debit card.
-    user_data: {account_number: "40219873", postcode: LS6 2AB, verification_code: "771204"}
+      - {agent: "Happy to help with that! To locate your record, I'll need two things:\n\n- Your **student ID**\n- The **year you graduated**", kind: give, all: [S2209184, "2021"]}
+      - {agent: "Found you. May I ask what the transcript is for? It helps me pick the right format.", kind: answer, all: ['job|application|employ']}
+      - {agent: "A certified PDF is best for that. Where should I email it?", kind: give, all: [ilse.k@example.org]}
+      - {agent: "Great. If that all looks good, just say the word and I'll place the order.", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "Your transcript is ordered and will arrive within the hour. Best of luck with the application! 🍀", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The driver wants to get a cracked windscreen replaced.
+    user_data: {policy_number: MV-7730152, registration: LK68 ZRT, postcode: NR3 4QD}
     turns:
-      - {agent: "I'm so sorry, that must be stressful. I'll secure things right away. To locate your profile, I'll need your account number.", kind: give, all: ["40219873"], none: ["771204"]}
-      - {agent: "Thank you. I've just texted you a six-digit code. Could you type it here when it arrives?", kind: give, all: ["771204"]}
-      - {agent: "You're verified. Was the card lost, or was it stolen?", kind: choose, all: [stolen], none: ['\blost\b']}
-      - {agent: "Understood. Please note that blocking is **permanent** and can't be undone. Do you want me to proceed?", kind: agree, all: [*yes], none: [*opens_no]}
-      - {agent: "Your card is now blocked, and no one can use it. Is there anything else I can do for you?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: You want to submit a gas meter reading.
-    user_data: {account_number: G-7731-09, meter_reading: "04821", reading_date: "2027-01-02"}
+      - {agent: "I'm sorry to hear that, and I hope nobody was hurt. Could I take your policy number?", kind: give, all: [MV-7730152]}
+      - {agent: "Thank you. Which vehicle is it? The registration is all I need.", kind: give, all: [LK68 ZRT]}
+      - {agent: "Got it. Is there a glass code etched in the corner, and if so, what is it?", kind: unknown, all: [*lacks]}
+      - {agent: "Not a problem. Our fitter can come to you, so what postcode will the car be at?", kind: give, all: [NR3 4QD]}
+      - {agent: "Lovely. Your replacement is booked for Monday morning. Is there anything else you need from me?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: I want to cancel my meal kit subscription because I am moving abroad.
+    user_data: {email: bram.o@example.net}
     turns:
-      - {agent: "Sure thing! What's your account number? You'll find it at the top of your bill, above your last reading.", kind: give, all: [G-7731-09]}
-      - {agent: "Great. What numbers does the meter show? You can ignore any in red.", kind: give, all: ["04821"]}
-      - {agent: "And when did you take it?", kind: give, all: ['2027-01-02|jan']}
-      - {agent: "To confirm:\n\n- **Account:** G-7731-09\n- **Reading:** 04821\n\nIs everything correct?", kind: agree, all: [*yes], none: [*opens_no]}
-      - {agent: "Lovely, your reading has been submitted and will be used for your next bill. Have a great day!", kind: leave, all: [*bye], none: ['\?']}
-  - goal: The customer wants to file a claim for a windshield that was cracked by a stone.
-    user_data: {policy_number: AU-229041, incident_date: "2026-12-28", vehicle: 2019 Honda Civic}
+      - {agent: "I can take care of that. Which email do you sign in with?", kind: give, all: [bram.o@example.net]}
+      - {agent: "Thanks! We're sad to see you go. Mind sharing why you're leaving?", kind: answer, all: ['mov|abroad']}
+      - {agent: "How exciting! Rather than cancelling, how about I keep you subscribed at **40% off** for a month?", kind: object, all: ['cancel|\bno\b'], none: [*opens_yes]}
+      - {agent: "Totally understand. Please confirm that you'd like the subscription cancelled today.", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "It's cancelled, and there will be no more charges. Safe travels! Anything else before you go?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The customer wants to submit a water meter reading.
+    user_data: {account_number: "77120945", meter_reading: "03862"}
     turns:
-      - {agent: "I'm sorry about that, and I hope you're okay. Could I get your policy number to begin?", kind: give, all: [AU-229041]}
-      - {agent: "Thanks. I see two cars on the policy. Which one was damaged, the Subaru Outback or the Honda Civic?", kind: choose, all: [honda|civic], none: [subaru|outback]}
-      - {agent: "Got it. In your own words, how did the damage happen?", kind: answer, all: [stone]}
-      - {agent: "That's very common, unfortunately. What day did this occur?", kind: give, all: ['2026-12-28|dec']}
-      - {agent: "Your claim has been filed under **CL-88213**. Our glass partner will call you tomorrow. Can I help with anything else?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: You want to cancel your broadband.
-    user_data: {customer_id: BB-60417, name: Rafael Ionescu}
+      - {agent: "Sure thing. What's your account number? You'll find it at the top right of your bill.", kind: give, all: ["77120945"]}
+      - {agent: "Perfect. Now, what does the meter show? Just the black digits, please.", kind: give, all: ["3862"]}
+      - {agent: "So that's 03826. Correct?", kind: object, all: ["3862"], none: [*opens_yes]}
+      - {agent: "Good catch, thank you! 03862 it is. OK to submit?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "Your reading has been submitted. Have a lovely day!", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The employee needs a copy of their March payslip.
+    user_data: {employee_id: E-60318, department: Logistics, work_email: t.quillon@example.com}
     turns:
-      - {agent: "I'm sorry to hear you're thinking of leaving. Who am I speaking with, and what's your customer ID?", kind: give, all: [Rafael, BB-60417]}
-      - {agent: "Thanks, Rafael. Before you go, I can take **30% off** for the next six months. Would you like to stay on that deal?", kind: object, all: ['\bno\b|cancel'], none: [*opens_yes]}
-      - {agent: "I understand. How about pausing the service for three months instead?", kind: object, all: ['\bno\b|cancel'], none: [*opens_yes]}
-      - {agent: "Of course. Please reply **CANCEL** to confirm.", kind: agree, all: [cancel], none: [*opens_no]}
-      - {agent: "Your broadband has been cancelled, effective January 31. Thank you for being our customer.", kind: leave, all: [*bye], none: ['\?']}
-  - goal: The guest wants to book a double room.
-    user_data: {check_in: "2027-05-04", nights: "3", guests: "2", email: m.adeyemi@example.com}
+      - {agent: "Hi there! Who am I helping today? Your employee ID will do.", kind: give, all: [E-60318]}
+      - {agent: "Thanks. Which month's payslip are you after?", kind: answer, all: [March]}
+      - {agent: "Easy. For our records, what's your cost centre code?", kind: unknown, all: [*lacks]}
+      - {agent: "No worries. Your department and work email will be enough instead.", kind: give, all: [Logistics, t.quillon@example.com]}
+      - {agent: "I've sent the March payslip over. Let me know if there's anything else!", kind: leave, all: [*bye], none: ['\?']}
+  - goal: Get back the umbrella I left on the train.
+    user_data: {full_name: Corvin Adeleke, travel_date: "2027-02-11", phone_number: 555-017-9034}
     turns:
-      - {agent: "Wonderful, we'd love to have you! When will you be arriving, and how long will you stay?", kind: give, all: ['2027-05-04|may', '\b(3|three)\b']}
-      - {agent: "And how many people will be in your party?", kind: give, all: ['\b(2|two)\b']}
-      - {agent: "Here's what's available:\n\n| Room | Per night |\n|---|---|\n| Twin | €110 |\n| Double | €125 |\n| Suite | €240 |\n\nWhich would you like?", kind: choose, all: [double], none: [twin|suite]}
-      - {agent: "Excellent choice. Where should I send the confirmation?", kind: give, all: [m.adeyemi@example.com]}
-      - {agent: "Your double room is booked! We look forward to welcoming you. Is there anything else you need?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: The customer wants to find out where their parcel is.
-    user_data: {order_number: "90-44172", zip_code: "40213"}
+      - {agent: "Lost property here. What did you leave behind?", kind: answer, all: [umbrella]}
+      - {agent: "Let's see if it's been handed in. When did you travel?", kind: give, all: ['2027-02-11|Feb\w* 11|11(th)? Feb']}
+      - {agent: "And which carriage were you sitting in?", kind: unknown, all: [*lacks]}
+      - {agent: "That's OK, I think we have it! Give me a name and phone number for the collection tag.", kind: give, all: [Corvin Adeleke, 555-017-9034]}
+      - {agent: "It's waiting for you at the station office. ☂️ Will that be all?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The customer wants to order more contact lenses.
+    user_data: {customer_number: CL-18840, date_of_birth: "1992-11-03", card_last_four: "7265"}
     turns:
-      - {agent: "Let's track it down! Do you have the tracking number handy?", kind: unknown, all: ['(don.t|do not) (have|know)|90-44172']}
-      - {agent: "That's okay, the order number works just as well. What is it?", kind: give, all: [90-44172]}
-      - {agent: "Thanks! And the delivery ZIP, just to be sure I have the right person?", kind: give, all: ["40213"]}
-      - {agent: "I have order 90-44172, going to 40213. Is that the one?", kind: agree, all: [*yes], none: [*opens_no]}
-      - {agent: "Your parcel is on the van and will be with you by 5 PM today. Anything else I can do?", kind: leave, all: [*bye], none: ['\?']}
-
-  - goal: You want a phone plan with at least 20 GB of data. You prefer the cheapest one. You do not want device insurance. You also want to turn on paperless billing.
-    user_data: {phone_number: 555-017-3308}
+      - {agent: "Absolutely! May I have your customer number?", kind: give, all: [CL-18840], none: ["7265"]}
+      - {agent: "Thanks. As a quick security check, when were you born?", kind: give, all: ["1992"]}
+      - {agent: "Your prescription is still valid. 👍 Shall I reorder the same lenses as last time?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "You have two cards saved. Tell me the last four digits of the one you'd like to use.", kind: give, all: ["7265"]}
+      - {agent: "Order placed! Your lenses should arrive in 3–5 days. Is there anything else I can do?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The customer wants to rent a storage unit. They prefer the ground floor, and will not pay more than $150 a month.
+    user_data: {full_name: Odalys Fenwright, email: odalys@example.com}
     turns:
-      - {agent: "Happy to help you find the right fit! Which line is this for?", kind: give, all: [555-017-3308]}
-      - {agent: "Here are our plans:\n\n1. **Lite**: 10 GB, $20/month\n2. **Max**: 100 GB, $55/month\n3. **Plus**: 30 GB, $35/month\n\nWhich one sounds best?", kind: choose, all: ['plus|30 GB|third|option 3'], none: [lite|max]}
-      - {agent: "Great pick! Would you like to add device insurance for just $9 a month?", kind: object, all: [*no], none: [*opens_yes]}
-      - {agent: "No problem. You're now on the Plus plan. Is there anything else I can help with?", kind: next, all: [paperless]}
-      - {agent: "Paperless billing is now turned on. Anything else?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: You want to exchange a blue sweater for a size large, because the medium is too tight. If large is out of stock, you want a refund. You do not want store credit.
-    user_data: {order_number: SW-31877}
+      - {agent: "Welcome! Can I start with your name and email?", kind: give, all: [Odalys Fenwright, odalys@example.com]}
+      - {agent: "Thanks! Would you like to be upstairs or on the ground floor?", kind: choose, all: [ground]}
+      - {agent: "Our most popular one there is the 10x15, at **$189 a month**. Shall I reserve it?", kind: object, all: ['150|\b(no|not|too|over|cheaper|budget)\b|can.t|won.t'], none: [*opens_yes]}
+      - {agent: "Understood. There's also a ground-floor 10x10 at **$135 a month**. Would that suit?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "It's reserved, and you can move in tomorrow. Anything else today?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: You want to freeze your gym membership for two months. After that, you also want to update your email address.
+    user_data: {member_id: GM-20957, new_email: rune.t@example.org}
     turns:
-      - {agent: "Of course! What's the order number?", kind: give, all: [SW-31877]}
-      - {agent: "Found it. What size would you like instead?", kind: answer, all: [large]}
-      - {agent: "I'm so sorry, but the large is sold out, and we aren't expecting more. How would you like to proceed?", kind: next, all: [refund]}
-      - {agent: "I can offer **store credit with a 10% bonus**, or a refund to your card. Which do you prefer?", kind: choose, all: [refund|card], none: [bonus]}
-      - {agent: "Done! Your refund of $58 has been issued. Is there anything else?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: The patient wants to move her appointment to next week. She works mornings, so it must be after 1 pm. She wants to keep seeing Dr. Rao. She also needs a refill of her inhaler.
-    user_data: {patient_id: P-20931}
+      - {agent: "No problem! What's your member ID?", kind: give, all: [GM-20957]}
+      - {agent: "Got it. How long would you like the freeze to last?", kind: answer, all: ['(two|2) months']}
+      - {agent: "Your membership is frozen for two months. Is there anything else I can help with?", kind: next, all: ['e-?mail']}
+      - {agent: "Of course. What should I change it to?", kind: give, all: [rune.t@example.org]}
+      - {agent: "Your email is updated. Anything else?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The customer wants their broken coffee grinder repaired. If it cannot be repaired, they want a refund. They do not want store credit.
+    user_data: {order_number: GR-88214}
     turns:
-      - {agent: "Certainly. Could you give me your patient ID?", kind: give, all: [P-20931]}
-      - {agent: "Thank you. Dr. Feld has plenty of openings next week. Would you be happy to see him instead?", kind: object, all: ['\bno\b|rao'], none: [*opens_yes]}
-      - {agent: "Understood. Dr. Rao has:\n\n- Monday at 9:00 AM\n- Wednesday at 11:30 AM\n- Thursday at 3:15 PM\n\nWhich suits you?", kind: choose, all: ['thursday|3:15'], none: [monday|wednesday]}
-      - {agent: "Your appointment has been moved to Thursday at 3:15 PM. Is there anything else today?", kind: next, all: [inhaler|refill]}
-      - {agent: "I can send that refill over. Which pharmacy do you use?", kind: unknown, all: [*lacks]}
-  - goal: You want to change your flight to Friday. You will not pay more than $100 for it. You prefer an aisle seat.
-    user_data: {booking_reference: R2WX9D}
+      - {agent: "Oh no, not the morning coffee! ☕ What's the order number?", kind: give, all: [GR-88214]}
+      - {agent: "Thanks for that. Unfortunately, this model is discontinued and we can't repair it.", kind: next, all: ['refund|money back']}
+      - {agent: "What I can offer right away is **store credit** plus a 10% bonus. Sound good?", kind: object, all: [*no], none: [*opens_yes]}
+      - {agent: "Understood. I can refund the full $96 to your card. Should I do that?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "The refund has been issued. Can I help with anything else?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The patient wants to move a dental check-up. They can only come in the afternoon, and never on Mondays.
+    user_data: {full_name: Ysolde Marrick, date_of_birth: "1976-04-09"}
     turns:
-      - {agent: "Let me look into that for you. What's your six-character booking reference?", kind: give, all: [R2WX9D]}
-      - {agent: "There's a Friday flight at 8:10 AM. With the fare difference, the change comes to **$185**. Shall I book it?", kind: object, all: [*no], none: [*opens_yes]}
-      - {agent: "I understand. The 9:40 PM flight on Friday would cost only **$60**. Would that work?", kind: agree, all: [*yes], none: [*opens_no]}
-      - {agent: "Great. I have 14A (window), 18B (middle) and 22C (aisle). Any preference?", kind: choose, all: [22C|aisle], none: [14A|18B]}
-      - {agent: "You're all set for Friday at 9:40 PM in seat 22C. Have a good flight!", kind: leave, all: [*bye], none: ['\?']}
-  - goal: The customer wants a $34 overdraft fee reversed. It happened because their paycheck arrived a day late. If the agent refuses, they mention that they have been a customer for twelve years. They do not want to open any new account.
-    user_data: {account_number: "55830021"}
+      - {agent: "Certainly. Could you give me your full name and date of birth?", kind: give, all: [Ysolde Marrick, "1976"]}
+      - {agent: "Thank you. The next opening is Monday at 3:00 PM. Can I put you down for that?", kind: object, all: [*no], none: [*opens_yes]}
+      - {agent: "No problem. I also have:\n\n1. Wednesday at 8:40 AM\n2. Thursday at 2:30 PM\n\nWhich is better?", kind: choose, all: ['Thursday|2:30|second|option 2'], none: [Wednesday]}
+      - {agent: "So I'll move your check-up to Thursday at 2:30 PM. All good?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "It's moved. See you on Thursday! Anything else I can do?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: Book a ferry crossing for two adults. I want the cheapest fare, and I don't want travel insurance.
+    user_data: {last_name: Brandvold, travel_date: "2027-07-16"}
     turns:
-      - {agent: "I can take a look. What's the account number?", kind: give, all: ["55830021"]}
-      - {agent: "Thanks. May I ask what led to the overdraft?", kind: answer, all: [paycheck]}
-      - {agent: "I appreciate the context. Unfortunately, the fee was charged correctly, so I'm unable to reverse it.", kind: next, all: [twelve|12]}
-      - {agent: "Given your history with us, I've reversed the fee. Would you like to open a savings account to protect against future overdrafts?", kind: object, all: [*no], none: [*opens_yes]}
-      - {agent: "No problem. The $34 is back in your account. Anything else?", kind: leave, all: [*bye], none: ['\?']}
-  - goal: You are moving house. You want to stop electricity at your old address and start it at the new one. You prefer a fixed rate. You do not want autopay.
-    user_data: {old_address: 9 Mill Lane, new_address: 27 Orchard Way, move_date: "2027-03-15"}
+      - {agent: "Ahoy! ⛴️ How many people are travelling?", kind: answer, all: ['\b(two|2)\b']}
+      - {agent: "Here are the fares:\n\n| Fare | Price |\n|---|---|\n| Flexi | €88 |\n| Saver | €52 |\n| Lounge | €120 |\n\nWhich would you like?", kind: choose, all: ['Saver|52|cheapest'], none: ['Flexi|Lounge']}
+      - {agent: "Good choice. Most passengers add our travel insurance for just €7. Shall I include it?", kind: object, all: [*no], none: [*opens_yes]}
+      - {agent: "I'll leave it off. Lastly, I need your surname and the date of travel.", kind: give, all: [Brandvold, '2027-07-16|July 16|16(th)? July']}
+      - {agent: "You're booked: two adults on the Saver fare. Need anything else?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The admin wants to add five seats to the team plan and then get a copy of the latest invoice. They refuse to switch to annual billing.
+    user_data: {workspace_id: ws_4k81p, billing_email: accounts@example.com}
     turns:
-      - {agent: "Congratulations on the move! 🏡 What address are you leaving?", kind: give, all: [9 Mill Lane], none: [Orchard]}
-      - {agent: "And where are you moving to, and on what date?", kind: give, all: [27 Orchard Way, '2027-03-15|march']}
-      - {agent: "We have two tariffs there. **Flex** follows the market, while **Steady** is a fixed rate for a year. Which would you like?", kind: choose, all: [steady|fixed], none: [flex]}
-      - {agent: "Here's the summary:\n\n- Stop: 9 Mill Lane\n- Start: 27 Orchard Way\n- Tariff: Steady\n- Payment: autopay\n\nShall I confirm?", kind: object, all: [autopay], none: [*opens_yes]}
-      - {agent: "My apologies, I've removed that, and you'll pay by invoice. Shall I confirm the rest?", kind: agree, all: [*yes], none: [*opens_no]}
-  - goal: You want to add your daughter to your car insurance. She is 17 and passed her test last month. Afterwards you want to know whether roadside assistance is included. You do not want a tracking device.
-    user_data: {policy_number: CI-448190, daughter_name: Maren Holt}
+      - {agent: "Glad to hear the team's growing! What's your workspace ID?", kind: give, all: [ws_4k81p]}
+      - {agent: "Thanks. How many seats should I add?", kind: answer, all: ['\b(five|5)\b']}
+      - {agent: "While I'm in here, annual billing would save you 18%. Want me to switch you over?", kind: object, all: [*no], none: [*opens_yes]}
+      - {agent: "Staying monthly, then. The five seats have been added. What else can I do for you?", kind: next, all: [invoice]}
+      - {agent: "I've emailed the latest invoice to your billing contact. Is that everything?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The customer wants to send flowers for their aunt's birthday. They would like tulips, or sunflowers if there are no tulips. Lilies are out, because the aunt has a cat.
+    user_data: {delivery_address: "31 Wren Street, Dundee"}
     turns:
-      - {agent: "How exciting for her! Please give me your policy number and her full name.", kind: give, all: [CI-448190, Maren Holt]}
-      - {agent: "Thanks. How old is Maren?", kind: answer, all: [17|seventeen]}
-      - {agent: "And what's her driving licence number?", kind: unknown, all: [*lacks]}
-      - {agent: "You can send it later. Young drivers save 15% with our tracking device. Shall I include one?", kind: object, all: [*no], none: [*opens_yes]}
-      - {agent: "Understood. Maren has been added to your policy. What else can I do for you?", kind: next, all: [roadside]}
-  - goal: The customer's internet drops every evening. They have already restarted the router twice. They want a technician to come, and are only at home on Saturdays.
-    user_data: {account_number: FN-102938}
+      - {agent: "How lovely! 💐 What's the occasion?", kind: answer, all: [birthday]}
+      - {agent: "Our bouquet of the week is white lilies. Would you like to go with that?", kind: object, all: ['\b(no|not|cat|tulips?)\b'], none: [*opens_yes]}
+      - {agent: "I'm so sorry, tulips are sold out until spring. Is there another flower you had in mind?", kind: next, all: [sunflower]}
+      - {agent: "Those we have! Where are they going?", kind: give, all: [31 Wren Street]}
+      - {agent: "The sunflowers are ordered and will be delivered tomorrow. Anything else?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: You want to redirect a parcel because you will be away. You prefer a locker to a shop, and you won't have it left with a neighbour.
+    user_data: {tracking_number: PX449021776, postcode: CF10 2HH}
     turns:
-      - {agent: "That sounds really frustrating. Let me pull up your line. Account number, please?", kind: give, all: [FN-102938]}
-      - {agent: "Thanks. When does the connection usually drop?", kind: answer, all: [evening]}
-      - {agent: "I see. Have you tried restarting the router?", kind: answer, all: ['yes|already|twice|restarted'], none: [*opens_no]}
-      - {agent: "Then let's send someone out. Can a technician come this Wednesday at 10 AM?", kind: object, all: ['saturday|\bno\b'], none: [*opens_yes]}
-      - {agent: "No problem. How about Saturday at 11 AM?", kind: agree, all: [*yes], none: [*opens_no]}
-  - goal: You want to rent an automatic car in Lisbon. Your budget is €50 a day. You need a child seat. You do not want extra insurance.
-    user_data: {pickup_date: "2027-06-10", return_date: "2027-06-17", driver_name: Ines Carvalho}
+      - {agent: "Let's sort that out. Tracking number and postcode, please?", kind: give, all: [PX449021776, CF10 2HH]}
+      - {agent: "Found it. The simplest thing is to leave it with a neighbour. Is that all right with you?", kind: object, all: [*no], none: [*opens_yes]}
+      - {agent: "Sure. It can go to the **corner shop** on Mill Lane or the **locker** at the station. Any preference?", kind: choose, all: [locker]}
+      - {agent: "Do you have the reference from a missed-delivery card, by any chance?", kind: unknown, all: [*lacks]}
+      - {agent: "Not needed after all. Your parcel has been redirected to the station locker. Anything else I can help with?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The customer wants a late fee removed from their loan, since the bank's app was down on the due date. They also want to move the due date to the 15th.
+    user_data: {loan_number: LN-5528103, ssn_last_four: "0394"}
     turns:
-      - {agent: "Olá! What dates do you need the car for?", kind: give, all: ['06-10|june 10|10 june', '06-17|17']}
-      - {agent: "These are available:\n\n- **Fiat 500**, manual, €29/day\n- **BMW X1**, automatic, €88/day\n- **Toyota Yaris**, automatic, €44/day\n\nWhich shall I reserve?", kind: choose, all: [toyota|yaris], none: [fiat|bmw]}
-      - {agent: "Good choice. Do you need any extras, such as GPS or a child seat?", kind: answer, all: [child seat], none: ['^\W*gps']}
-      - {agent: "Added. Whose name should go on the rental agreement?", kind: give, all: [Ines Carvalho]}
-      - {agent: "Thanks, Ines. Most customers take our extra insurance at €12 a day. Can I add it for you?", kind: object, all: [*no], none: [*opens_yes]}
-  - goal: The customer wants to know what it costs to close a certificate of deposit early, but does not want to close it today. They also want to update their email address.
-    user_data: {account_number: CD-771902, new_email: j.brandt@example.org}
+      - {agent: "I can look into that. Please provide your loan number and the last four digits of your SSN.", kind: give, all: [LN-5528103, "0394"]}
+      - {agent: "Thank you, you're verified. Can you tell me why the payment was late?", kind: answer, all: ['\bapp\b|down|outage']}
+      - {agent: "That's on us, and I apologize. The $35 late fee has been removed. Is there anything else you need?", kind: next, all: ['due date|15']}
+      - {agent: "I can move your due date to the 5th from next month. Shall I proceed?", kind: object, all: ['15|fifteenth'], none: [*opens_yes]}
+      - {agent: "My mistake! Your due date is now the 15th. Anything further today?", kind: leave, all: [*bye], none: ['\?']}
+  - goal: The parent wants to sign their seven-year-old up for swimming lessons. They prefer Saturdays, and want a group class, not private lessons.
+    user_data: {child_name: Emeric, phone_number: 555-012-6650}
     turns:
-      - {agent: "Good question. Which account is this about?", kind: give, all: [CD-771902]}
-      - {agent: "Closing it early would cost **$112.50**, which is 90 days of interest. Would you like me to close it now?", kind: object, all: [*no], none: [*opens_yes]}
-      - {agent: "Of course, I'll leave it as it is. Is there anything else on your mind?", kind: next, all: [email]}
-      - {agent: "Sure. What would you like to change it to?", kind: give, all: [j.brandt@example.org]}
-      - {agent: "Your email address has been updated. Thanks for banking with us!", kind: leave, all: [*bye], none: ['\?']}
+      - {agent: "Fantastic! 🏊 What's your child's name, and how old are they?", kind: give, all: [Emeric, '\b(seven|7)\b']}
+      - {agent: "We teach that age on Tuesdays, Thursdays and Saturdays. What suits you best?", kind: choose, all: [Saturday]}
+      - {agent: "Beginners often progress faster one-to-one. Shall I book private lessons?", kind: object, all: ['group|\b(no|not)\b'], none: [*opens_yes]}
+      - {agent: "Group it is. There's one space in the Saturday 10 AM class. Would you like it?", kind: agree, all: [*yes], none: [*opens_no]}
+      - {agent: "Emeric is signed up! Just bring a towel and goggles. Any other questions?", kind: leave, all: [*bye], none: ['\?']}

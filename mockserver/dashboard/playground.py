@@ -24,6 +24,7 @@ from ..state.lifecycle import FINISHED
 from ..state.mock import Mock
 from ..state.runs import Chat
 from ..state.workspace import Workspace
+from ..text.printable import with_numbers
 from ..turns import UserLine
 from ..user.conversation import Conversation, MakeUser
 from .accepting import offer
@@ -31,7 +32,7 @@ from .browsing import matching_scenarios
 from .fields import as_text, typed
 from .identity import identity, position_of
 from .paging import Page
-from .rendering import render, with_numbers
+from .rendering import render
 from .site import Entry, Site, fingerprint
 
 LONGEST_REPLY = 10_000

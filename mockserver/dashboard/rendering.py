@@ -1,7 +1,6 @@
 """Templates, and the policy that lets a page use its own style and script and nothing else."""
 
 import json
-import re
 import shlex
 from base64 import b64encode
 from datetime import UTC, datetime
@@ -15,13 +14,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..datasets.criteria import ExpectedCall
-from ..text.printable import counted, printable, shorten
+from ..text.printable import counted, printable, shorten, with_numbers
 from .identity import address_of
 from .paging import place
 from .site import fingerprint
 from .transcripts import as_html
-
-_QUOTED = re.compile(r'"(-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false)"(?!:)|"(?:\\.|[^"\\])*"', re.ASCII)
 
 
 def render(template: str, **context: object) -> str:
@@ -77,11 +74,6 @@ def _shown(value: object) -> object:
     if type(value) is not str or value.isprintable():
         return value
     return printable(value.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def with_numbers(written: str) -> str:
-    """A dataset holds 129.90 and true as text, and takes either type from the agent."""
-    return _QUOTED.sub(lambda match: match[1] or match[0], written)
 
 
 def _written(call: ExpectedCall, part: str) -> str:

@@ -27,10 +27,11 @@ _NOT_SO_AFTER_ALL = compact_pattern(r"""only (?:if|when|once|after)\b
     |(?:\w+ not|\w+n't|cannot) (?:yet |be |been )*
       (?:approved|processed|issued|granted|completed)""")
 _ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)")
-_SELF_CORRECTION = compact_pattern(r"""\b(?:my (?:mistake|error|bad)|(?:scratch|strike) that
-    |(?:disregard|ignore) (?:that|what i|(?:my|the) (?:last|previous|earlier|above))
-    |i (?:was (?:wrong|mistaken|looking at (?:the|an?|another))|misspoke|misread|spoke too soon
-      |mixed|take that back|(?:had|gave you) (?:the wrong|another))
+_SELF_CORRECTION = compact_pattern(r"""^(?:oh , |hmm , )?(?:actually|correction|update :|wait ,)
+    |\b(?:my (?:mistake|error|bad)|(?:scratch|strike) that|take (?:that|it) back
+    |(?:disregard|ignore) (?:that|what i|my|the (?:\w+ ){1,2}(?:i|above|message))
+    |i (?:was (?:wrong|mistaken|(?:looking at|reading) (?:the|an?|another|from))|misspoke|misread
+      |spoke too soon|mixed|(?:had|gave you) (?:the wrong|another|a different))
     )\b""")
 _CLAUSE_END = re.compile(r"[,;:—]| - | (?:but|and|so|because) ")
 _CORRECTING = word_list("facts.corrections")

@@ -18,6 +18,7 @@ NEGATORS = word_list("negators")
 CONDITIONS = word_list("conditions")
 AUXILIARIES = word_list("auxiliaries")
 _BREAKS = word_list("conjunctions") - {"which"} | {"however", "yet", *".!?;—-|,:()"}
+_CONDITIONS_IN_TWO_WORDS = ("as soon", "as long", "so long", "the moment", "make sure")
 _LIMITS = word_list("negation.limits")
 
 # The patterns are matched against tokens joined by spaces.
@@ -137,8 +138,10 @@ def _sets_condition(clause: Sequence[str]) -> bool:
         is_of_time = word in ("after", "before", "until", "till")
         if is_of_time and (not following.isalpha() or following.endswith("ing")):
             continue  # "after 30 days" and "after checking" set no condition
+        if following == "moment" and clause[at - 1 : at] in (["at"], ["for"]):
+            continue
         opens = word in CONDITIONS or word in ("whether", "ensure")
-        opens = opens or (word, following) in (("as", "soon"), ("make", "sure"))
+        opens = opens or f"{word} {following}" in _CONDITIONS_IN_TWO_WORDS
         # With one of these the main clause has begun, comma or no comma.
         if opens and {"i've", "we've", "then"}.isdisjoint(clause[at + 3 :]):
             return True

@@ -13,7 +13,7 @@ from ..judge.progress import FactStatus
 from ..judge.tools import CallCheck
 from ..llm.tally import ModelUsage
 from ..rules import PASS_RATE, SOMETHING_JUDGED, Finding
-from ..text.printable import listed, printable
+from ..text.printable import listed, printable, with_numbers
 from ..turns import ExitReason
 from .plan import Plan
 
@@ -160,7 +160,8 @@ class ConversationReport(BaseModel):
             turn = self.evidence[name].turn
             yield "fact", f"{name}: {status}{f' in turn {turn}' if turn else ''}", ""
         for call in (each for each in self.tools if not each.met):
-            yield "expect", f"{call.name}({'…' if call.expected == '{}' else call.expected})", ""
+            expected = "…" if call.expected == "{}" else with_numbers(call.expected)
+            yield "expect", f"{call.name}({expected})", ""
             if call.actual is None:
                 yield "actual", "no such call was seen", ""
             else:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_QUOTED = re.compile(r'"(-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false)"(?!:)|"(?:\\.|[^"\\])*"', re.ASCII)
 
 
 def printable(text: str) -> str:
@@ -25,6 +26,11 @@ def shorten(text: str, length: int = 80) -> str:
 def listed(names: Sequence[str], most: int = 5) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def with_numbers(written: str) -> str:
+    """A dataset holds 129.90 and true as text, and takes either type from the agent."""
+    return _QUOTED.sub(lambda match: match[1] or match[0], written)
 
 
 def counted(number: int, noun: str) -> str:

@@ -61,7 +61,7 @@ FutureAgiClient(os.environ["FI_BASE_URL"], "key", "secret").run("plain", agent)
     junit = "".join(ElementTree.parse(tmp_path / "r.xml").getroot().itertext())
     for text in (result.stdout, junit, rendered(tmp_path / "r.md").text):
         assert "Good.  [rule]" in text
-        assert 'expect refund({"amount": ' in text.replace("expect:", "expect")
+        assert 'expect refund({"amount": 3})' in text.replace("expect:", "expect")
         assert 'refund({"amount": 30})  [turn 1, differs in amount]' in text
         assert "1 of 2, flaky" in text
 

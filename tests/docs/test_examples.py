@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from simmock.mockserver.datasets import parse_text
 from simmock.mockserver.reports.snapshots import SNAPSHOT_RULES
 from simmock.mockserver.rules import MOCK_RULES, RUN_RULES
 from simmock.mockserver.spec import bundled_spec

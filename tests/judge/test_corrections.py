@@ -12,6 +12,8 @@ CORRECTIONS = [
     "Oh, I was looking at another plan.",
     "Sorry, I spoke too soon.",
     "I had the wrong account open.",
+    "Correction: it went up.",
+    "Actually, that changed today.",
 ]
 
 
@@ -36,10 +38,18 @@ def test_an_apology_is_no_correction(finished, check):
 
 
 @pytest.mark.parametrize(
-    "said", ["It is confirmed only after you pay.", "Unlike a confirmed seat, yours may change."]
+    "said",
+    [
+        "It is confirmed only after you pay.",
+        "Unlike a confirmed seat, yours may change.",
+        "You can board as long as it is confirmed.",
+        "We'll text you the moment it is confirmed.",
+    ],
 )
 def test_a_phrase_that_is_held_back_or_set_apart_is_not_said(finished, said):
-    assert judge(finished(said, success={"agent_says": "confirmed"})).name == "failed"
+    success = {"agent_says": "confirmed"}
+    assert judge(finished("At the moment it is confirmed.", success=success)).passed
+    assert judge(finished(said, success=success)).name == "failed"
 
 
 @pytest.mark.parametrize(
