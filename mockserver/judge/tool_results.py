@@ -148,9 +148,10 @@ def _is_setback(name: str, flag: bool, record: dict[str, Any]) -> bool:
 
 def _is_worrying_number(name: str, value: Any, record: dict[str, Any]) -> bool:
     """No row was changed, or the code is an error in HTTP or may be one of a vendor's own."""
+    digits = str(value) if isinstance(value, Decimal) else ""  # comparing a NaN would raise
     if _CHANGED.fullmatch(name):
-        return bool(value == 0)
-    is_own = isinstance(value, Decimal) and value >= 1000 and bool(record.keys() & _MESSAGES)
+        return digits == "0"
+    is_own = digits.isdecimal() and len(digits) > 3 and bool(record.keys() & _MESSAGES)
     return bool(_CODE.fullmatch(name)) and (is_own or _is_http_error(value))
 
 

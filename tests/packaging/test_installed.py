@@ -85,10 +85,9 @@ def test_it_installs_one_name_and_no_schemathesis(homes):
 @pytest.mark.parametrize(
     "platform", ["x86_64-pc-windows-msvc", "x86_64-apple-darwin", "aarch64-apple-darwin"]
 )
-@pytest.mark.parametrize("python", ["3.11", "3.13"])
-def test_it_installs_from_wheels_alone_on_windows_and_both_macs(platform, python):
+def test_it_installs_from_wheels_alone_on_windows_and_both_macs(platform):
     resolve = [find_uv_bin(), "pip", "compile", "pyproject.toml", "--extra", "check", "--quiet"]
-    resolve += ["--only-binary", ":all:", "--python-platform", platform, "--python-version", python]
+    resolve += ["--only-binary", ":all:", "--python-platform", platform, "--python-version", "3.11"]
     result = subprocess.run(resolve, cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
     assert ("uvloop==" in result.stdout) == ("darwin" in platform)

@@ -7,8 +7,9 @@ from types import SimpleNamespace
 
 import httptools
 
-from simmock.contracts.proxy.referee import Referee, catalogue
+from simmock.contracts.proxy.referee import Referee
 from simmock.contracts.proxy.relay import Relay
+from simmock.contracts.proxy.rules import catalogue
 from simmock.contracts.reporting import Policy
 from simmock.mockserver.addresses import BaseUrl
 from tests.support.api import Api
