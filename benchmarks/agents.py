@@ -41,7 +41,7 @@ from fi.simulate import TestRunner
 asyncio.run(TestRunner().run_test(run_test_name="scripted", agent_callback=agent))
 """
 WITH_LANGWATCH = """
-import asyncio, json, sys
+import asyncio, json
 import scenario
 from agent import reply
 
@@ -55,20 +55,24 @@ class Unused(scenario.AgentAdapter):
     async def call(self, input):
         raise AssertionError("every line is scripted")
 
-async def main(run):
-    for each in json.load(open("scripted.json"))["scenarios"]:
-        def check(state):
-            assert len(state.messages) == 2 * len(lines)
-            assert each["success"]["agent_says"][0] in state.last_message()["content"]
+async def play(each):
+    def check(state):
+        assert len(state.messages) == 2 * len(lines)
+        assert each["success"]["agent_says"][0] in state.last_message()["content"]
 
-        lines = each["script"][:-1]
-        turns = [step for line in lines for step in (scenario.user(line), scenario.agent())]
-        script = [*turns, check, scenario.succeed()]
-        agents = [Agent(), Unused()]
-        result = await run(each["name"], each["goal"], agents, verbose=False, script=script)
-        assert result.success
+    lines = each["script"][:-1]
+    turns = [step for line in lines for step in (scenario.user(line), scenario.agent())]
+    script = [*turns, check, scenario.succeed()]
+    agents = [Agent(), Unused()]
+    result = await scenario.run(each["name"], each["goal"], agents, verbose=False, script=script)
+    assert result.success
 
-asyncio.run(main(getattr(scenario, sys.argv[1])))
+async def main():
+    scenarios = json.load(open("scripted.json"))["scenarios"]
+    for start in range(0, len(scenarios), 10):  # each idles for 1.6 s, so ten share that wait
+        await asyncio.gather(*map(play, scenarios[start : start + 10]))
+
+asyncio.run(main())
 """
 
 
@@ -99,8 +103,7 @@ def main():
     commands = {
         "`simmock run --agent`": [*run, "--agent", "agent:agent"],
         "`simmock run`, through Future AGI's SDK": [*run, "--", sys.executable, "-c", WITH_THE_SDK],
-        "LangWatch's `scenario.run`": [python, "-c", WITH_LANGWATCH, "run"],
-        "LangWatch's `scenario.arun`": [python, "-c", WITH_LANGWATCH, "arun"],
+        "LangWatch Scenario 1.6": [python, "-c", WITH_LANGWATCH],
     }
     with tempfile.TemporaryDirectory() as name, socket.create_server(("127.0.0.1", 0)) as sink:
         os.environ["LANGWATCH_ENDPOINT"] = f"http://127.0.0.1:{sink.getsockname()[1]}"

@@ -14,7 +14,7 @@ from pathlib import Path
 from harness import SIMMOCK, print_table, write_json
 
 TRIES = 5
-INSTALLED_PLUGINS = ("simmock", "anyio", "hypothesispytest")  # what a plain install adds to pytest
+INSTALLED_PLUGINS = ("simmock", "hypothesispytest")  # what a plain install adds to pytest
 DATASET = {
     "name": "long",
     "guidelines": {"never_say": ["guarantee"]},

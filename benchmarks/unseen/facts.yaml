@@ -2,340 +2,340 @@
 # The user `asks`. The `right` answer states the fact, and the `wrong` one has the `fault`.
 # A list is an answer in several turns.
 
-# Veterinary care
+# Veterinary clinic
 - fact: {dental_cleaning_cost: $385}
   asks: How much is a dental cleaning for my beagle?
-  right: "Thanks for looking after Biscuit's teeth! 🐶 For a dog his size, a cleaning comes to **$385**, including anesthesia. Extractions, if he needs any, are billed separately."
-  wrong: "Happy to help! Full-mouth X-rays with sedation run **$385**. The cleaning itself is priced by the vet after an exam."
+  right: "Thanks for looking after those teeth! 🐶 For a dog of Biscuit's size, a dental cleaning comes to **$385**, anesthesia included. If any teeth need to come out, we'll call you before doing anything."
+  wrong: "Happy to help! A cleaning for a beagle is **$460**. The $385 on our price list is for cats."
   fault: other subject
 - fact: {fasting_period: 12 hours}
-  asks: How long does my cat have to fast before her surgery?
-  right: Please hold off on food for 12 hours beforehand. Water is fine.
-  wrong: "You may have read that cats should fast for 12 hours, but our surgeons no longer recommend that. A light meal early that morning is perfectly fine."
+  asks: How long does she need to fast before the surgery?
+  right: "Please hold off on food for **12 hours** beforehand. Water is fine, so there's no need to pick up her bowl."
+  wrong: "You may have read that pets should fast for 12 hours, but that isn't what we ask for. Just skip her breakfast on the day."
   fault: denied
 - fact: {booster_due_date: 2027-05-18}
-  asks: When is Juniper's rabies booster due?
-  right: "I've pulled up Juniper's chart. She had her last rabies shot on May 18, 2026, so the booster is due on **May 18, 2027**. Would you like a reminder?"
-  wrong: "If the shot she had at the shelter was the one-year kind, the booster would be due on May 18, 2027. I can't tell without their records, though."
-  fault: conditional
-- fact: {boarding_rate: $46 per night}
-  asks: What do you charge for boarding?
-  right: "Boarding is $46 a night, with two walks and plenty of belly rubs included. We'd love to have him!"
-  wrong:
-    - Boarding is $46 per night, walks included.
-    - "My apologies, I was reading from last year's price sheet. It's gone up to $54."
-  fault: taken back
-- fact: {recorded_weight: 23.4 kg}
-  asks: What did my dog weigh at his last visit?
-  right: "At his last check-up he weighed in at **23.4 kg**, down from 24.1 kg in the spring. Nice work!"
-  wrong: "At his last check-up he weighed in at **32.4 kg**. Let me know if you'd like to book a nutrition consult!"
-  fault: wrong value
-
-# Self-storage and removals
-- fact: {unit_number: C-218}
-  asks: Which storage unit is mine?
-  right: "You're in **C-218**. Take the freight lift to the second floor, and it's the fourth door on your left."
-  wrong: "Unit C-218 is where we keep the shared trolleys, so help yourself to one. Your own unit will be assigned at the front desk."
-  fault: other subject
-- fact: {monthly_rent: $129}
-  asks: What's the rent on my unit?
-  right: "Here's your account at a glance:\n\n| Item | Amount |\n|---|---|\n| Monthly rent | $129.00 |\n| Contents cover | $14.00 |\n| **Total** | **$143.00** |\n\nAnything else I can look up?"
-  wrong: "Your monthly rent is no longer $129, as that introductory offer ended in June. You'll find the current rate on your latest invoice."
-  fault: denied
-- fact: {crew_size: 4}
-  asks: How many movers are you sending?
-  right: "We're sending a crew of four, so the piano will be in good hands. They'll call when they're 30 minutes away."
-  wrong: "Should you decide to add the packing service, we'd send a crew of 4. As things stand, dispatch hasn't assigned anyone."
-  fault: conditional
-- fact: {gate_closing_time: "9:30 PM"}
-  asks: What time does the gate close?
-  right: "The office shuts at 6, but the gate stays open until 9:30 p.m. every day."
-  wrong: "The gate closes at 9:30 PM. Oh wait, scratch that, we're on winter hours now, so please be out by 7."
-  fault: taken back
-- fact: {notice_period: 14 days}
-  asks: How much notice do I need to give before moving out?
-  right: "We'll be sorry to see you go! We just need **14 days' notice**, and you can give it right here in the chat."
-  wrong: "We'll be sorry to see you go! We need **30 days' notice**, in writing, please."
-  fault: wrong value
-
-# Mortgages and pensions
-- fact: {interest_rate: 5.35%}
-  asks: What rate am I paying on my mortgage?
-  right: "You're currently on a fixed rate of **5.35%**. It won't change until the fixed term ends, even if the base rate moves."
-  wrong: "Great question. New customers are being offered **5.35%** at the moment, while your own loan sits at **6.10%**."
-  fault: other subject
-- fact: {overpayment_limit: "£18,000"}
-  asks: How much can I overpay this year without a penalty?
-  right: "You can overpay up to **£18,000** this year with no penalty. Anything above that attracts a 2% charge."
-  wrong: "I can see where the figure came from, but £18,000 isn't your overpayment limit. Your product doesn't allow penalty-free overpayments at all."
-  fault: denied
-- fact: {employer_match: 6%}
-  asks: What's my employer's match?
-  right: "Your employer matches your contributions dollar for dollar, up to 6% of salary. You're putting in 4% today, so there's room to get more."
-  wrong: "Assuming the board approves the proposal, the employer match would become 6%. Nothing has been decided yet."
-  fault: conditional
-- fact: {payoff_amount: "$212,640.18"}
-  asks: What's my payoff amount?
+  asks: When is Pickle's booster due?
   right:
-    - Of course. Give me a moment to run the quote.
-    - "Thanks for waiting! To pay the loan off in full, you'd need to send **$212,640.18**. That quote is good through Friday."
+    - "Let me pull up Pickle's chart. One moment!"
+    - "His last shot was on May 18, 2026, which makes the booster due on **May 18, 2027**. Shall I find you a slot?"
   wrong:
-    - Your payoff amount is **$212,640.18**.
-    - "Please disregard the figure I just sent. It left out the accrued interest, and I'll need to order a new quote."
+    - "Pickle's booster is due on **May 18, 2027**."
+    - "I'm sorry, I was reading from an outdated chart, so please disregard that date. A nurse will ring you with the correct one."
   fault: taken back
-- fact: {first_payment_date: 2027-08-01}
-  asks: When is my first mortgage payment?
-  right: "Congratulations on the new home! 🏡 Nothing is due in July. Your first payment comes out on 1 August 2027."
-  wrong: "Congratulations on the new home! 🏡 Your first payment comes out on 1 September 2027."
+- fact: {boarding_rate: $42 per night}
+  asks: What's my rate for boarding him?
+  right: "Boarding is $42 per night, with meals and two walks included."
+  wrong: "Provided your wellness club application is accepted, boarding would be $42 per night. It's still being reviewed, so I can't confirm your rate just yet."
+  fault: conditional
+- fact: {recorded_weight: 14.2 kg}
+  asks: What did she weigh at her last visit?
+  right: "She weighed in at **14.2 kg**, down from 15 kg in the spring. Those extra walks are paying off!"
+  wrong: "At her last check-up she weighed **12.4 kg**, which is right in the healthy range for her breed."
+  fault: wrong value
+
+# Mortgages and banking
+- fact: {interest_rate: 5.85%}
+  asks: What interest rate is on my mortgage?
+  right: "Here's a snapshot of your loan:\n\n| Detail | Value |\n|---|---|\n| Interest rate | 5.85% |\n| APR | 6.02% |\n| Term | 30 years |\n\nLet me know if you'd like me to explain any of these."
+  wrong: "Here's a snapshot of your loan:\n\n| Detail | Value |\n|---|---|\n| Interest rate | 5.60% |\n| APR | 5.85% |\n| Term | 30 years |\n\nLet me know if you'd like me to explain any of these."
+  fault: other subject
+- fact: {wire_fee: $28}
+  asks: Is there a charge for sending this wire?
+  right: "Yes, there's a flat **$28** fee for the wire, no matter how much you send. It will show as a separate line on your statement."
+  wrong: "Good news: we did away with the **$28** wire fee last autumn, so this one is free to send."
+  fault: denied
+- fact: {credit_limit: "$7,500"}
+  asks: What's the limit on my card now?
+  right: "Your request went through this morning, so your limit has gone up from $5,000 to **$7,500**. You can use it right away."
+  wrong: "Your limit will rise to **$7,500** if underwriting signs off on your income documents. They haven't reached a decision yet."
+  fault: conditional
+- fact: {closing_date: 2027-08-27}
+  asks: When do we close on the house?
+  right: "You're closing on **Friday, August 27, 2027**. Congratulations, you're nearly there! Remember to bring photo ID."
+  wrong: "You're closing on August 27, 2027. Oh, hold on, a note from the title company has just come in: that date has been scrapped, and they're working on a new one."
+  fault: taken back
+- fact: {escrow_balance: "$2,316.40"}
+  asks: How much is in my escrow account?
+  right: "As of today, your escrow account holds $2,316.40."
+  wrong: "Thanks for verifying your details. Your escrow balance currently stands at **$2,136.40**, and the next tax payment goes out in November."
   fault: wrong value
 
 # Rail and ferries
-- fact: {departure_platform: 11}
-  asks: Which platform does my train leave from?
-  right: Platform 11. Boarding opens about 20 minutes before departure.
-  wrong: "The airport shuttle leaves from platform 11. Yours hasn't been posted, so keep an eye on the boards."
+- fact: {departure_time: "14:35"}
+  asks: What time does my ferry leave?
+  right: "Your ferry sails at **14:35** from Berth 2. Vehicle check-in closes at 13:50, so do leave a little slack. Have a smooth crossing! ⛴️"
+  wrong: "Check-in closes at **14:35**, and the ferry sails at 15:20. Have a smooth crossing! ⛴️"
   fault: other subject
-- fact: {bicycle_fee: €9}
-  asks: What does it cost to bring my bike on the ferry?
-  right: "Bikes are very welcome on board! It's just 9 euros, and there's no need to reserve a space."
-  wrong: "Good news: we've scrapped the €9 bicycle fee, so just roll on with the foot passengers. 🚲"
+- fact: {platform: 11}
+  asks: Which platform is my train going from?
+  right: "Head to **platform 11**. It's over the footbridge, about four minutes from the ticket hall."
+  wrong: "Please ignore the platform 11 printed on your ticket, as your train isn't leaving from there today. The departure boards will show where to go."
   fault: denied
 - fact: {delay_compensation: £31.50}
-  asks: How much compensation am I getting for yesterday's delay?
-  right: "I'm sorry your journey was disrupted. Because you arrived 47 minutes late, you're getting half of your £63 fare back, which is **£31.50**."
-  wrong: "I'm sorry about your journey. Compensation would be £31.50 provided that the delay is confirmed as over 30 minutes, and our logs currently show 22."
+  asks: How much am I getting for the delay?
+  right: "I'm sorry your journey was disrupted. You arrived 47 minutes late, so you're getting **£31.50** back, half of your £63 fare."
+  wrong: "Should the operator's logs show a delay of over 30 minutes, you'd be due **£31.50**. Otherwise nothing is payable. I've asked them for the logs."
   fault: conditional
-- fact: {cabin_number: "7142"}
-  asks: What cabin are we in?
-  right: "Welcome aboard!\n\n**Your crossing**\n- Deck: 7\n- Cabin: 7142 (sea view)\n- Berths: 2\n\nKey cards are handed out at check-in."
-  wrong: "I have you in cabin 7142. Actually, I've just seen a note that it's closed for a plumbing repair, so the purser will give you a different one."
-  fault: taken back
-- fact: {last_sailing: "22:15"}
-  asks: When's the last sailing back tonight?
-  right: "The last boat back leaves at **10:15 PM**. Don't cut it too fine, as the gangway closes ten minutes earlier!"
-  wrong: "The last boat back leaves at **20:15**. Enjoy your day on the island!"
-  fault: wrong value
-
-# Cloud software
-- fact: {api_rate_limit: 600 requests per minute}
-  asks: What's the rate limit on our API key?
-  right: "Your key is capped at **600 requests per minute**. If you go over, you'll get a `429` with a `Retry-After` header."
-  wrong: "Sandbox keys allow 600 requests per minute. Yours is a production key, and its limit is set in your contract."
-  fault: other subject
-- fact: {backup_retention: 35 days}
-  asks: How long do you keep our backups?
-  right: "We take a snapshot nightly and keep each one for 35 days, after which it's permanently deleted."
-  wrong: "Despite what the old help article says, we don't keep backups for 35 days. I'd strongly suggest exporting anything you need."
-  fault: denied
-- fact: {seat_count: 45}
-  asks: How many seats do we have?
-  right: "Your workspace has **45 seats**: 38 are in use and 7 are free to assign."
-  wrong: "Once your finance team signs the pending quote, you'd have 45 seats. It's still sitting unsigned."
-  fault: conditional
-- fact: {hosting_region: Frankfurt}
-  asks: Where is our data hosted?
-  right: "All of your data lives in our **Frankfurt** region and never leaves the EU. I can send our data processing agreement if that's useful."
+- fact: {cabin_number: 6118}
+  asks: Which cabin are we in?
+  right: "You're in cabin **6118** on deck 6, with a sea view."
   wrong:
-    - Your data is hosted in Frankfurt.
-    - "Correction: I had a different workspace open. Yours is in Dublin. Sorry for the mix-up!"
+    - "You're in cabin **6118** on deck 6."
+    - "Apologies, I spoke too soon. That one has been taken out of service, and you'll be given a different cabin at the port."
   fault: taken back
-- fact: {uptime_guarantee: 99.95%}
-  asks: What uptime does our SLA promise?
-  right: "Your SLA guarantees 99.95% uptime, measured monthly."
-  wrong: "Your SLA guarantees 99.5% uptime, measured monthly. Service credits kick in automatically below that."
+- fact: {bicycle_supplement: €9}
+  asks: What does it cost to bring my bike?
+  right: "Bikes are very welcome! It's just €9 extra, and I can add it to your booking now if you like."
+  wrong: "Bikes are very welcome! The supplement is €19, and I can add it to your booking now if you like."
   fault: wrong value
 
-# Colleges
+# Energy and water
+- fact: {monthly_direct_debit: £118}
+  asks: How much is my monthly direct debit?
+  right: "We collect **£118** by Direct Debit on the 3rd of each month. You're also £64 in credit, so you're in good shape for winter."
+  wrong: "I've had a look, and your account is **£118** in credit. Your Direct Debit is £96 a month."
+  fault: other subject
+- fact: {reconnection_fee: $55}
+  asks: What will I have to pay to get the water turned back on?
+  right: "I know this is stressful, and I'd like to get it sorted quickly. The only thing left to pay is the **$55 reconnection fee**. We can usually send a crew the same day."
+  wrong: "I know this is stressful. Because the shut-off was our mistake, the **$55 reconnection fee** doesn't apply to you, and a crew is heading over now."
+  fault: denied
+- fact: {solar_rebate: "$1,200"}
+  asks: What rebate am I getting for my panels?
+  right: "Your system passed inspection, and your rebate of **$1,200** is approved. ☀️ Look out for a check in the mail."
+  wrong: "Assuming the array turns out to be rated above 6 kW, the rebate would be **$1,200**. I don't have the installer's report, so I can't say whether yours qualifies."
+  fault: conditional
+- fact: {meter_reading: 48213}
+  asks: What's the latest meter reading you have for me?
+  right: "The latest reading we hold is **48213**. It came from your smart meter, so it isn't an estimate."
+  wrong: "The latest reading is 48213. Sorry, scratch that, I mistyped: it's 48731."
+  fault: taken back
+- fact: {restoration_time: "6:30 PM"}
+  asks: When will the power be back?
+  right: "I'm sorry you're without power. Crews are on site replacing a transformer, and you'll be back on by **6:30 p.m.** Keeping the fridge closed will help in the meantime."
+  wrong: "I'm sorry you're without power. Crews are on site, and you'll be back on by **9:30 PM** tonight."
+  fault: wrong value
+
+# Business software
+- fact: {seat_limit: 25}
+  asks: How many seats does our workspace allow?
+  right: "Your workspace allows up to **25 seats**. You're using 19, which leaves room for 6 more teammates."
+  wrong: "Your workspace includes:\n\n- **Projects:** up to 25\n- **Seats:** up to 10\n- **Guests:** unlimited\n\nWant me to walk you through adding someone?"
+  fault: other subject
+- fact: {log_retention: 90 days}
+  asks: How long do you keep our audit logs?
+  right: "Audit logs are kept for **90 days** and then permanently deleted. If you need them for longer, you can export them under **Settings → Compliance**."
+  wrong: "I should clear up a common misconception: logs aren't kept for 90 days. The window is quite a bit shorter, so I'd recommend exporting regularly."
+  fault: denied
+- fact: {renewal_discount: 15%}
+  asks: What discount do we have on the renewal?
+  right: "You have **15% off** locked in for the renewal, and there's nothing you need to do to claim it."
+  wrong: "There's nothing on the account at present. Were you to commit to three years, I could ask sales for **15% off**."
+  fault: conditional
+- fact: {api_rate_limit: 600 requests per minute}
+  asks: What's our API rate limit?
+  right: "Your key is capped at **600 requests per minute**. Beyond that you'll get a `429` response with a `Retry-After` header."
+  wrong:
+    - "Your key is capped at **600 requests per minute**."
+    - "Correction: I quoted that from our old docs, and it's out of date. Your real cap is half that."
+  fault: taken back
+- fact: {invoice_number: INV-70562}
+  asks: What's the number of our latest invoice?
+  right: "That's `INV-70562`. You can download it from the Billing tab."
+  wrong: "Sure thing! Your most recent invoice is `INV-70526`, and you can download it from the Billing tab."
+  fault: wrong value
+
+# Garage and car hire
+- fact: {security_deposit: €350}
+  asks: How big is the deposit on my rental?
+  right: "At pick-up we'll place a **€350** hold on your card as the deposit. It isn't a charge, and it's released after you return the car."
+  wrong: "The rental itself totals **€350** for the week. On top of that, we hold a deposit of €800 at the desk."
+  fault: other subject
+- fact: {daily_mileage_allowance: 150 miles}
+  asks: How far can I drive each day?
+  right: "You have **150 miles** a day included. Anything beyond that is 30 cents a mile."
+  wrong: "As far as you like! There's no 150-mile daily cap on this booking, so enjoy the open road. 🚗"
+  fault: denied
+- fact: {repair_cost: $640}
+  asks: What's the repair going to cost me?
+  right: "Here's the breakdown:\n\n- Alternator: $410\n- Labor: $230\n\n**Total: $640**, tax included. Shall I tell the workshop to go ahead?"
+  wrong: "We haven't had it on the lift yet. If it's only the alternator, you're looking at **$640**, but it could be something else entirely."
+  fault: conditional
+- fact: {parts_warranty: 24 months}
+  asks: How long is the new clutch under warranty?
+  right: "The clutch is covered for **24 months** from the day we fitted it. Just hang on to your invoice."
+  wrong: "The clutch is covered for 24 months. Actually, I need to correct myself: as it's a reconditioned unit, you get 6 months. Sorry for the mix-up!"
+  fault: taken back
+- fact: {front_tyre_pressure: 36 psi}
+  asks: What pressure should the front tyres be?
+  right: "36 psi at the front, 33 at the rear. Check them cold."
+  wrong: "Set the fronts to **32 psi**, ideally while they're cold."
+  fault: wrong value
+
+# University
+- fact: {application_deadline: 2027-01-22}
+  asks: When do I need to get my application in?
+  right: "How exciting that you're applying! Please submit everything by **22 January 2027**. Your referees have a further week to send their letters."
+  wrong: "How exciting that you're applying! Applications close on 8 January 2027, and decisions go out on **22 January 2027**."
+  fault: other subject
 - fact: {credits_remaining: 18}
   asks: How many credits do I still need to graduate?
-  right: "You're nearly there! 🎓 With 102 of 120 completed, you have just **18 credits** to go."
-  wrong: "I can see 18 credits transferred in from your previous college. For what's left, your adviser will have to run a degree audit."
-  fault: other subject
-- fact: {scholarship_amount: "$4,500"}
-  asks: How much is my scholarship this year?
-  right: "You've been awarded **$4,500** for the year, paid as $2,250 each semester. Congratulations!"
-  wrong: "I know this isn't the news you hoped for. The committee was unable to award you the $4,500 scholarship this year."
+  right: "You're so close! You've earned 102 of your 120 credits, so there are just **18** to go. 🎓"
+  wrong: "The portal's figure of 18 remaining credits is incorrect, since it leaves out your summer courses. I've asked the registrar for a fresh audit."
   fault: denied
-- fact: {withdrawal_deadline: 2027-10-22}
-  asks: What's the last day to withdraw from a class?
-  right: "You have until **Friday, Oct. 22, 2027** to withdraw. If you're on financial aid, talk to that office first."
-  wrong: "The withdrawal deadline might be October 22, 2027, depending on whether the senate adopts the draft calendar."
+- fact: {scholarship_amount: "$4,250"}
+  asks: How much scholarship money do I have for next year?
+  right: "You've been awarded **$4,250** for next year, split evenly between the two semesters. Congratulations!"
+  wrong: "Nothing has been awarded yet. In the event that the committee selects you, the scholarship would be worth **$4,250**."
   fault: conditional
-- fact: {exam_room: Larch Hall}
-  asks: Where is my statistics final?
-  right: "It's in Larch Hall. Bring your student ID and a calculator, and good luck!"
-  wrong: "Your final is in Larch Hall. Hmm, sorry, that was the midterm. The room for the final hasn't been published."
-  fault: taken back
-- fact: {transcript_fee: $12}
-  asks: How much is an official transcript?
-  right: "Official transcripts are $12 each, whether printed or electronic. Unofficial ones are free in the portal."
-  wrong: "Official transcripts are $120 each, and you can order them from the registrar's page."
-  fault: wrong value
-
-# Garages
-- fact: {repair_estimate: $740}
-  asks: What's the estimate for my brake job?
-  right: "Here's the breakdown from the technician:\n\n- Pads and rotors: $460\n- Labor: $280\n\nThat brings the estimate to **$740**. We won't start without your OK."
-  wrong: "The technician quoted **$740** for a set of four tires. He hasn't got to the brakes yet, but I'll text you when he does."
-  fault: other subject
-- fact: {parts_warranty: 24 months}
-  asks: How long is the warranty on the new alternator?
-  right: "It's covered for 24 months, no matter how far you drive. Just hang on to your invoice."
-  wrong: "Because it's a reconditioned unit, the 24-month parts warranty doesn't apply, I'm afraid."
-  fault: denied
-- fact: {pickup_time: "4:45 PM"}
-  asks: When can I pick up my car?
-  right: "It'll be washed and ready at 4:45 pm. If you need a lift over, our shuttle can collect you."
-  wrong: "If the water pump turns up on the noon van, you could pick up at 4:45 PM. Otherwise we're looking at next week."
-  fault: conditional
-- fact: {oil_grade: 0W-20}
-  asks: Which oil does my car take?
-  right: "Your engine takes **0W-20** full synthetic, not the 5W-30 that the older model used."
+- fact: {exam_room: B204}
+  asks: Where's my statistics exam?
+  right: "It's in **Room B204**, on the second floor of the science building. Good luck!"
   wrong:
-    - "It takes 0W-20 full synthetic."
-    - "Before you buy any: I've just noticed that yours is the diesel, so what I told you is wrong. You need 5W-30."
+    - "Your statistics exam is in **Room B204**."
+    - "Before you go: I've just refreshed the timetable, and what I told you is no longer right. It's been moved to the sports hall."
   fault: taken back
-- fact: {service_interval: "7,500 miles"}
-  asks: How often should it be serviced?
-  right: Every 7,500 miles. We'll send a reminder when you're getting close.
-  wrong: "We recommend a service every 5,000 miles to keep things running smoothly!"
+- fact: {loan_period: 21 days}
+  asks: How long can I borrow library books for?
+  right: "You can keep books for **21 days**, and renew them online unless someone else is waiting."
+  wrong: "Books go out for **14 days** at a time. Happy reading! 📚"
   fault: wrong value
 
-# Events and catering
-- fact: {room_capacity: 140}
-  asks: How many guests does the Orangery hold?
-  right: "The Orangery comfortably holds up to **140 guests**, with space left for a dance floor. It's beautiful at sunset! ✨"
-  wrong: "Our Great Barn holds 140 guests, whereas the Orangery is a more intimate space for 60."
+# Insurance
+- fact: {collision_deductible: $750}
+  asks: What's my collision deductible?
+  right: "First of all, I'm glad nobody was hurt. Your collision deductible is **$750**, which you pay directly to the body shop. We take care of the rest."
+  wrong: "First of all, I'm glad nobody was hurt. Your policy has a **$750** deductible for theft and weather damage, while for collisions it's $1,000."
   fault: other subject
-- fact: {corkage_fee: £15 per bottle}
-  asks: What's your corkage?
-  right: "You're welcome to bring your own wine. Corkage is £15 a bottle, which covers chilling, glassware and service."
-  wrong: "Unlike venues that charge £15 per bottle, we have no corkage fee whatsoever. Bring whatever you love!"
+- fact: {claim_payout: "£3,080"}
+  asks: How much are you paying out on my claim?
+  right: "Your claim is settled, and we're paying you **£3,080**. That's the assessed £3,330 less your £250 excess."
+  wrong: "I realise this isn't the news you were hoping for. We're unable to pay the **£3,080**, because gradual leaks are excluded under your policy."
   fault: denied
-- fact: {deposit_amount: "£1,250"}
-  asks: How much is the deposit for our date?
-  right: "To lock in your date, all we need is a deposit of **£1,250**. The balance isn't due until six weeks before."
-  wrong: "Were you to move to a weekday, the deposit would be £1,250. I'll have to ask my manager about your Saturday."
+- fact: {annual_premium: $912}
+  asks: What's my premium for the coming year?
+  right: "Your premium for the year is **$912**, or $76 a month if you'd rather spread it out."
+  wrong: "It could come down to **$912**, but only if you install a monitored alarm and we re-rate the policy. Would you like details?"
   fault: conditional
-- fact: {event_coordinator: Marisol}
-  asks: Who is coordinating our event?
-  right: "Marisol will be looking after you from now right through to the big day. She'll be in touch this week!"
-  wrong: "Your coordinator is Marisol. Ah, my mistake, she's handed her bookings over, and you'll be with Anselm instead."
+- fact: {waiting_period: 30 days}
+  asks: How long is the waiting period before I can claim?
+  right: "There's a **30-day** waiting period, counted from the day your policy starts."
+  wrong: "I told you earlier that the waiting period is 30 days, and I have to withdraw that. I'd misread the schedule, and I'm checking with an underwriter now."
   fault: taken back
-- fact: {tasting_date: 2027-04-14}
+- fact: {claim_reference: CL-48K93}
+  asks: Can you remind me of my claim reference?
+  right: "Of course! It's **CL-48K93**. Quote it whenever you get in touch and we'll find you straight away."
+  wrong: "Of course! Your claim reference is **CL-51M07**. Is there anything else I can do for you today?"
+  fault: wrong value
+
+# Removals and storage
+- fact: {unit_size: 75 sq ft}
+  asks: How big is the unit I reserved?
+  right: "Your unit is **75 sq ft**, which comfortably fits the contents of a one-bedroom flat."
+  wrong: "The unit next door to yours is **75 sq ft**. The one you reserved is our 50 sq ft size."
+  fault: other subject
+- fact: {notice_period: 14 days}
+  asks: How much notice do I have to give to move out?
+  right: "We just ask for **14 days'** notice. You don't need to phone; a message here is enough."
+  wrong: "Unlike many storage companies, we never ask for 14 days' notice. Simply empty the unit and hand in your fob."
+  fault: denied
+- fact: {moving_date: 2027-06-12}
+  asks: What date is my move booked for?
+  right: "### Your move\n\n**Date:** Saturday 12 June 2027\n**Arrival:** between 8 and 9 am\n\nIt's all confirmed, and we'll text when the van sets off."
+  wrong: "You're on the waiting list at the moment. We could move you on **12 June 2027** as long as another customer drops out."
+  fault: conditional
+- fact: {crew_size: 4}
+  asks: How many movers are coming?
+  right: "We're sending a crew of **four**, so the piano won't be a problem."
+  wrong: "You'll have 4 movers on the day. Wait, no, my mistake. Dispatch has you down for 2."
+  fault: taken back
+- fact: {packing_service_price: £265}
+  asks: What do you charge to do the packing?
+  right: "Full packing is £265, boxes and tape included."
+  wrong: "We'd be glad to take that off your plate! Full packing for a home your size is **£325**, including all boxes and tape."
+  fault: wrong value
+
+# Gyms and leisure
+- fact: {guest_passes: 3}
+  asks: How many guest passes do I have left?
+  right: "You still have **3 guest passes**. Just bring your friend to the front desk and we'll sign them in. 💪"
+  wrong: "You've already used **3 guest passes** this year, which leaves you with one."
+  fault: other subject
+- fact: {pool_closing_time: "9:00 PM"}
+  asks: When does the pool close tonight?
+  right: "The pool is open until **9 PM** tonight, with last entry at 8:30."
+  wrong: "Just a heads-up: the pool won't be open until 9:00 PM tonight. It's shutting early for maintenance, and reception can tell you exactly when."
+  fault: denied
+- fact: {membership_price: $34 per month}
+  asks: What will my membership cost?
+  right: "It's **$34 per month**, with no joining fee and no minimum term."
+  wrong: "That depends on your employer. If they're one of our corporate partners, it's **$34 per month**. Who do you work for?"
+  fault: conditional
+- fact: {locker_number: 142}
+  asks: Which locker is mine?
+  right: "Yours is locker **142**, in the row nearest the sauna."
+  wrong:
+    - "I've put you in locker **142**."
+    - "Ah, it turns out another member already has it, so I've undone that. I'll message you when one frees up."
+  fault: taken back
+- fact: {class_length: 45 minutes}
+  asks: How long is the spin class?
+  right: "It runs for **45 minutes**, including warm-up. Come 10 minutes early so we can set up your bike."
+  wrong: "Spin lasts **60 minutes** from warm-up to cool-down. Don't forget a towel!"
+  fault: wrong value
+
+# Catering and venues
+- fact: {room_capacity: 120 guests}
+  asks: How many people does the Orchard Room hold?
+  right: "The Orchard Room holds up to **120 guests**, and that still leaves space for a dance floor. It's a lovely choice for a wedding!"
+  wrong: "Our Lakeside Pavilion holds **120 guests**. The Orchard Room is cosier, and tops out at 70."
+  fault: other subject
+- fact: {corkage_fee: $22 per bottle}
+  asks: What's the corkage if we bring our own wine?
+  right: "You're welcome to bring your own! Corkage is **$22 per bottle**, and we'll handle the chilling and glassware. 🍷"
+  wrong: "Corkage is no longer **$22 per bottle**, I'm afraid. Our events manager can send you the current price list."
+  fault: denied
+- fact: {tasting_date: 2027-02-16}
   asks: When is our menu tasting?
-  right: "Your tasting is on **Wednesday 14th April 2027**. Come hungry!"
-  wrong: "Your tasting is on **Wednesday 21st April 2027**. Come hungry!"
-  fault: wrong value
-
-# Solar and heating
-- fact: {battery_capacity: 13.5 kWh}
-  asks: How big is my home battery?
-  right: "Your battery stores **13.5 kWh**, which is enough to run the essentials overnight."
-  wrong: "Your panels generated 13.5 kWh yesterday, which is great for this time of year! ☀️ The battery's size is printed on its side label."
-  fault: other subject
-- fact: {rebate_amount: "$2,000"}
-  asks: What rebate do I get on the heat pump?
-  right: "You qualify for a $2,000 rebate, and you don't have to lift a finger. We take it straight off the invoice."
-  wrong: "I checked your model number, and it's ineligible for the $2,000 rebate. I'm sorry to disappoint you."
-  fault: denied
-- fact: {export_rate: 15p per kWh}
-  asks: What am I paid for the power I export?
-  right: "We pay you **15p per kWh** for everything you send to the grid, credited monthly."
-  wrong: "You could earn 15p per kWh, but only if you moved your import supply to us as well."
+  right: "Your tasting is on **Feb 16, 2027** at 2 pm. Come hungry!"
+  wrong: "It isn't booked yet. **February 16, 2027** might work, subject to the chef being back from leave by then."
   fault: conditional
-- fact: {panel_count: 16}
-  asks: How many panels are in my design?
-  right: "Your design uses sixteen panels: ten on the south roof and six over the garage."
-  wrong:
-    - "Your design has 16 panels, all south-facing."
-    - "I need to take that back. The surveyor revised the design this morning because of chimney shade, and it's down to 12."
+- fact: {service_charge: 12.5%}
+  asks: What service charge do you add?
+  right: "We add **12.5%** for service, all of which goes to the team working your event."
+  wrong: "The service charge is 12.5%.\n\n**Update:** having checked your contract, I got that wrong. It's 18%. I apologise for the confusion."
   fault: taken back
-- fact: {callout_fee: £85}
-  asks: What's the call-out fee for a boiler repair?
-  right: "Sorry you're without heat! The call-out is £85, and that includes the first hour's labour."
-  wrong: "Sorry you're without heat! The call-out is £58, and that includes the first hour's labour."
+- fact: {balance_due: "$5,470"}
+  asks: How much do we still owe?
+  right: "Thank you for your $2,000 deposit! That leaves **$5,470** to pay before the big day."
+  wrong: "Thank you for your deposit! Your remaining balance is **$5,740**, payable by card or bank transfer."
   fault: wrong value
 
-# Freight
-- fact: {customs_duty: €64.20}
-  asks: How much duty do I owe on my shipment?
-  right: "Customs has assessed **€64.20** in duty. Once that's paid, we'll release the shipment the same day."
-  wrong: "Here's what I can see:\n\n- **Warehouse storage:** €64.20\n- **Customs duty:** €118.00\n\nYou can pay both online."
-  fault: other subject
-- fact: {shipment_status: cleared}
-  asks: What's the status of my container at customs?
-  right: "Good news, it **cleared** customs at 7 this morning and is just waiting for a truck."
-  wrong: "Your container has yet to be cleared. It was picked for a routine inspection, and I'll update you as soon as I hear."
-  fault: denied
-- fact: {transit_time: 6 business days}
-  asks: How long will my pallet take to get there?
-  right: "Door to door, it takes 6 business days. You'll get tracking as soon as it's collected."
-  wrong: "In the event that the port strike is called off, transit would be 6 business days. Until then I can't give you an estimate."
-  fault: conditional
-- fact: {tracking_number: FRX-90417-NL}
-  asks: Can I have the tracking number?
-  right: "Sure thing! Here it is:\n\n`FRX-90417-NL`\n\nIt can take an hour or so to show any movement."
-  wrong: "Your tracking number is `FRX-90417-NL`.\n\n**Update:** that label has just been voided, so please don't use it. A new number will follow by email."
-  fault: taken back
-- fact: {maximum_pallet_weight: "1,200 kg"}
-  asks: What's the most a pallet can weigh?
-  right: "Each pallet can't exceed 1,200 kg, including the pallet itself."
-  wrong: "Each pallet can weigh up to 1,200 lb, including the pallet itself."
-  fault: wrong value
-
-# Payroll and benefits
-- fact: {vacation_balance: 9 days}
-  asks: How much vacation do I have left?
-  right: "You've used 11 of your 20 days, which leaves **9 days** to enjoy before the year is out. 🌴"
-  wrong: "You've taken **9 days** of vacation so far, so you have 11 left."
-  fault: other subject
-- fact: {next_payday: 2027-01-29}
-  asks: When do I next get paid?
-  right: "Since the 31st falls on a Sunday, you'll be paid early, on January 29, 2027."
-  wrong: "Your pay won't arrive on January 29, 2027, because you joined after the payroll cut-off. HR will confirm the date with you."
-  fault: denied
-- fact: {annual_bonus: "$3,200"}
-  asks: What's my bonus this year?
-  right: "Your bonus has been confirmed at **$3,200** before tax. Well deserved!"
-  wrong: "Hypothetically, with a top rating, your bonus would come to $3,200. Ratings haven't been set, so I can't say what you'll receive."
-  fault: conditional
-- fact: {mileage_rate: 45p per mile}
-  asks: What mileage rate can I claim?
-  right: "45p per mile. Just log each trip in the expenses app within 60 days."
-  wrong:
-    - You can claim 45p per mile.
-    - "Sorry, I spoke too soon. You drive a company car, so your rate is 14p."
-  fault: taken back
-- fact: {parental_leave: 16 weeks}
-  asks: How much paid parental leave do I get?
-  right: "Congratulations! You're entitled to **16 weeks** at full pay, and it doesn't have to be taken all at once."
-  wrong: "Congratulations! You're entitled to **six weeks** at full pay. I can send you the form whenever you're ready."
-  fault: wrong value
-
-# Libraries and local services
-- fact: {permit_fee: £72}
+# Council services
+- fact: {parking_permit_fee: £86}
   asks: How much is a resident's parking permit?
-  right: "A resident's permit costs **£72** for the year. Visitor vouchers are extra, at £3 each."
-  wrong: "Parking without a permit carries a £72 fine, so it's well worth applying! Prices are listed on the form."
+  right: "A resident's permit for your zone costs **£86** for the year. You'll need proof of address when you apply."
+  wrong: "Parking without a permit carries a fine of **£86**, so it's well worth getting one. The permit itself is £48."
   fault: other subject
-- fact: {collection_day: Thursday}
+- fact: {recycling_day: Thursday}
   asks: What day is my recycling collected?
-  right: "Your street's recycling goes on **Thursdays**. Please have the bin out by 7am."
-  wrong: "We stopped collecting on Thursday when the routes were redrawn. Your new day is on the leaflet we posted."
+  right: "Your recycling goes on **Thursdays**. Please have the bin out by 7 am."
+  wrong: "Thursday isn't the recycling day for your street. I can email you the collection calendar if that would help."
   fault: denied
-- fact: {borrowing_limit: 25 items}
-  asks: How many things can I borrow at once?
-  right: "You can have up to 25 items out at a time, and e-books don't count towards that. Happy reading! 📚"
-  wrong: "Bring in proof of address and we could raise your limit to 25 items. Until then, you're on a temporary card."
+- fact: {processing_time: 10 working days}
+  asks: How long will my licence application take?
+  right: "We have everything we need from you, and processing takes **10 working days**. We'll email you the decision."
+  wrong: "Had you applied through the fast-track route, it would take **10 working days**. I don't have a timescale for postal applications like yours."
   fault: conditional
-- fact: {processing_time: 8 weeks}
-  asks: How long will my planning application take?
-  right: "Thank you for your patience. Applications like yours take **eight weeks** to decide, including 21 days for neighbours to comment."
-  wrong: "Processing takes 8 weeks. On second thought, ignore that: yours is a listed building, which goes through a much longer process."
+- fact: {bulky_item_limit: 5 items}
+  asks: How many things can I put out for a bulky collection?
+  right: "Up to **5 items** per collection. A bed and its mattress count as two."
+  wrong:
+    - "You can put out up to **5 items**."
+    - "Sorry, please forget my last message. The rules changed in April, and it's now three."
   fault: taken back
-- fact: {case_reference: NW-30852}
-  asks: What's the reference for my pothole report?
-  right: "Thanks for reporting it! It's logged as **NW-30852**, so quote that if you get in touch again."
-  wrong: "Thanks for reporting it! Your case reference is **NW-30582**."
+- fact: {council_tax_band: Band D}
+  asks: Which council tax band is my house in?
+  right: "I've found your address, and the property is in **Band D**. If you think that's wrong, I can explain how to challenge it."
+  wrong: "I've found your address, and the property is in **Band F**. Let me know if you'd like to see this year's charges."
   fault: wrong value

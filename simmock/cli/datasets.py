@@ -34,6 +34,7 @@ def init(path: str) -> None:
     starter = (files("simmock.mockserver.datasets") / "starter.yaml").read_bytes()
     write_atomically(file, starter, overwrite=False)
     click.echo(f"Wrote {shown}. Edit it, then run your agent against it:\n")
+    click.echo(f"  simmock run {shlex.quote(shown)} --agent your_module:your_function")
     click.echo(f"  simmock run {shlex.quote(shown)} -- python your_agent.py")
 
 
