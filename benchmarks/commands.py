@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import requests
 from harness import HERE, RUN_TESTS, SIMMOCK, dataset, launched, print_table, write_json
 
 SIZES = (10, 1_000, 10_000)
@@ -74,20 +75,22 @@ def at_size(folder, size):
         get = server.connection.request
         assert sum(1 for _ in server.connection.turns(RUN_TESTS["scripted"])) == 10 * size
         yield "GET /__mock__/report", seconds(get, "GET", "/__mock__/report")
-        yield "The slowest dashboard page", max(page_times(get))
+        yield "The slowest dashboard page", max(page_times(server.port))
         check = [SIMMOCK, "check-server", f"http://127.0.0.1:{server.port}", "--dataset=scripted"]
         yield "`check-server`", command(*check)
     yield "A test with the fixture", fixture_cost(folder, file)
 
 
-def page_times(get):
+def page_times(port):
     """Follows links from the front page, to one page of each kind."""
-    queue, kinds = ["/"], set()
+    queue, kinds, browser = ["/"], set(), requests.Session()
+    browser.trust_env = False
     for path in queue:
         start = time.perf_counter()
-        page = get("GET", path).decode()
+        page = browser.get(f"http://127.0.0.1:{port}{path}", timeout=120)
+        page.raise_for_status()
         yield time.perf_counter() - start
-        for link in map(html.unescape, re.findall(r'href="(/[^"#]*)', page)):
+        for link in map(html.unescape, re.findall(r'href="(/[^"#]*)', page.text)):
             kind = re.sub(r"[0-9a-f-]{36}|\d+", "", link)
             if kind not in kinds and not kind.endswith(("yaml", "download")):
                 kinds.add(kind)
