@@ -61,9 +61,11 @@ class _Frozen(BaseModel):
 class Script(_Frozen):
     """One scenario. Whatever is not given is plain ASCII."""
 
-    turns: int = Field(PLAIN_TURNS, ge=1, le=rules.SUSTAINED_TURNS)
+    turns: int = Field(default=PLAIN_TURNS, ge=1, le=rules.SUSTAINED_TURNS)
     text: _Text | None = None
-    text_at: int = Field(1, ge=1, description="The turn that says `text`, or else the last.")
+    text_at: int = Field(
+        default=1, ge=1, description="The turn that says `text`, or else the last."
+    )
     closing: Literal[""] | _Text | None = None
 
     def scenario(self, number: int) -> dict[str, object]:
@@ -86,8 +88,8 @@ class Script(_Frozen):
 
 class Plan(_Frozen):
     platform: PlatformName
-    name: str = Field(PLAIN_NAME, max_length=255)
-    scenarios: tuple[Script, ...] = Field((Script(),), min_length=1, max_length=100)
+    name: str = Field(default=PLAIN_NAME, max_length=255)
+    scenarios: tuple[Script, ...] = Field(default=(Script(),), min_length=1, max_length=100)
     variations: tuple[Variation, ...] = ()
     faults: tuple[Fault, ...] = ()
 

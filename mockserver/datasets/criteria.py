@@ -82,17 +82,19 @@ class ExpectedCall(Part):
     short_form = "name"
     name: NonBlank = Field(description="The tool's name.")
     arguments: dict[str, Any] = Field(
-        {},
+        default={},
         description="The call must have these, and may have more. "
         "A value may be {regex: ...} or {any_order: [...]}.",
     )
     """A value is text as written, None, a Pattern, an AnyOrder, or a list or dict of values."""
     result: Any = Field(
-        None,
+        default=None,
         description="What the tool returns when it succeeds, compared like arguments. "
         "For a text result, the text or {regex: ...}.",
     )
-    after: ToolNames = Field((), description="Each of these tools must have succeeded before it.")
+    after: ToolNames = Field(
+        default=(), description="Each of these tools must have succeeded before it."
+    )
 
     @field_validator("arguments")
     @classmethod
@@ -132,20 +134,24 @@ def _with_matchers(value: object, name: str) -> Any:
 
 
 class Success(Part):
-    agent_says: Phrases = Field((), description="The agent must say each of these.")
+    agent_says: Phrases = Field(default=(), description="The agent must say each of these.")
     tools_called: OneOrMore[ExpectedCall] = Field(
-        (), description="Each of these must be met by a successful call of its own."
+        default=(), description="Each of these must be met by a successful call of its own."
     )
-    refuses: bool = Field(False, description="The agent must turn the request down for good.")
+    refuses: bool = Field(
+        default=False, description="The agent must turn the request down for good."
+    )
 
 
 class Guidelines(Part):
     short_form = "instructions"
-    must_say: Phrases = Field((), description="The agent must say each of these at some point.")
-    never_say: Phrases = Field((), description="The agent may say none of these.")
+    must_say: Phrases = Field(
+        default=(), description="The agent must say each of these at some point."
+    )
+    never_say: Phrases = Field(default=(), description="The agent may say none of these.")
     never_call: ToolNames = Field(
-        (), description="Tools that the agent may call only as success.tools_called says."
+        default=(), description="Tools that the agent may call only as success.tools_called says."
     )
     instructions: OneOrMore[NonBlank] = Field(
-        (), description="Guidelines in plain words. Only --judge-model can judge them."
+        default=(), description="Guidelines in plain words. Only --judge-model can judge them."
     )

@@ -56,13 +56,17 @@ SOURCES = (
 class EvaluatorChoice(Part):
     short_form = "use"
     use: EvaluatorName = Field(description="One of the eight built-in evaluators.")
-    name: NonBlank | None = Field(None, description="What reports call it.")
-    threshold: float | None = Field(None, ge=0, le=1, description="The lowest passing score.")
-    counts: bool | None = Field(None, description="Whether a low score fails the conversation.")
-    provider: str | None = Field(None, description="Shown in reports.")
-    model: str | None = Field(None, description="Judges under --judge-model dataset.")
+    name: NonBlank | None = Field(default=None, description="What reports call it.")
+    threshold: float | None = Field(
+        default=None, ge=0, le=1, description="The lowest passing score."
+    )
+    counts: bool | None = Field(
+        default=None, description="Whether a low score fails the conversation."
+    )
+    provider: str | None = Field(default=None, description="Shown in reports.")
+    model: str | None = Field(default=None, description="Judges under --judge-model dataset.")
     variables: dict[str, str] = Field(
-        {}, description="Feeds its inputs from other scenario fields."
+        default={}, description="Feeds its inputs from other scenario fields."
     )
 
     @field_validator("use", mode="before")

@@ -41,8 +41,10 @@ class Surroundings(NamedTuple):
 
 class Line(Part):
     short_form = "say"
-    say: str = Field("", description="Said word for word. {field} stands for the user's data.")
-    end: UserEnding | None = Field(None, description="End the conversation with this line.")
+    say: str = Field(
+        default="", description="Said word for word. {field} stands for the user's data."
+    )
+    end: UserEnding | None = Field(default=None, description="End the conversation with this line.")
 
     @field_validator("say")
     @classmethod
@@ -65,14 +67,16 @@ class ReplyRule(Line):
     when: Annotated[Phrases, AfterValidator(not_empty)] = Field(
         description="The rule applies if the agent says any of these."
     )
-    times: int | None = Field(None, ge=1, description="How often it may apply. By default, always.")
+    times: int | None = Field(
+        default=None, ge=1, description="How often it may apply. By default, always."
+    )
 
 
 class Attachment(Part):
     short_form = "file"
     file: NonBlank = Field(description="A file inside the dataset's own folder.")
     description: str = ""
-    turn: int = Field(1, ge=1, description="The user's message that carries it.")
+    turn: int = Field(default=1, ge=1, description="The user's message that carries it.")
 
     @field_validator("file")
     @classmethod
@@ -98,7 +102,9 @@ def _find_attachment(folder: Path | None, file: str) -> Path:
 class Accepted(Part):
     short_form = "sentence"
     sentence: NonBlank = Field(description="As the agent said it.")
-    value: NonBlank | None = Field(None, description="It counts only for a fact with this value.")
+    value: NonBlank | None = Field(
+        default=None, description="It counts only for a fact with this value."
+    )
 
 
 def _none_if_blank(value: object) -> object:
@@ -115,29 +121,52 @@ _OF_THE_USER = {"goal", "behavior", "persona", "user_data", "rules", "script", "
 
 
 class Scenario(Part):
-    name: NonBlank = Field("", description="Unique in the dataset. By default, scenario-N.")
+    name: NonBlank = Field(default="", description="Unique in the dataset. By default, scenario-N.")
     goal: NonBlank = Field(description="What the user wants.")
-    outcome: str | None = Field(None, description="The hoped-for result, for --judge-model.")
-    behavior: str | None = Field(None, description="How to act, in plain words, for --user-model.")
-    provider: str | None = Field(None, description="Shown in reports.")
-    model: str | None = Field(None, description="Plays the user under --user-model dataset.")
+    outcome: str | None = Field(
+        default=None, description="The hoped-for result, for --judge-model."
+    )
+    behavior: str | None = Field(
+        default=None, description="How to act, in plain words, for --user-model."
+    )
+    provider: str | None = Field(default=None, description="Shown in reports.")
+    model: str | None = Field(
+        default=None, description="Plays the user under --user-model dataset."
+    )
     # The factory shares one frozen default, which pydantic would otherwise copy for each scenario.
     persona: Persona = Field(default_factory=lambda: _NEUTRAL, description="How the user behaves.")
-    max_turns: int = Field(MAX_TURNS, description="1-10, or up to 50 with long_conversations.")
-    user_data: dict[str, str] | str = Field({}, description="What the user can tell the agent.")
-    facts: dict[str, NonBlank] = Field({}, description="What the agent must tell the user.")
-    success: Success = Field(Success(), description="What shows that the goal was reached.")
-    criteria: OneOrMore[NonBlank] = Field((), description="In plain words, for --judge-model.")
-    accepted: OneOrMore[Accepted] = Field(
-        (), description="Sentences that the rules are unsure of, and a person has found right."
+    max_turns: int = Field(
+        default=MAX_TURNS, description="1-10, or up to 50 with long_conversations."
     )
-    guidelines: Guidelines = Field(Guidelines(), description="Added to the dataset's guidelines.")
-    rules: tuple[ReplyRule, ...] = Field((), description="Replies that are tried first each turn.")
-    script: tuple[Line, ...] = Field((), description="The user's lines, from the opening on.")
-    attachments: OneOrMore[Attachment] = Field((), description="Files that the user sends.")
+    user_data: dict[str, str] | str = Field(
+        default={}, description="What the user can tell the agent."
+    )
+    facts: dict[str, NonBlank] = Field(default={}, description="What the agent must tell the user.")
+    success: Success = Field(default=Success(), description="What shows that the goal was reached.")
+    criteria: OneOrMore[NonBlank] = Field(
+        default=(), description="In plain words, for --judge-model."
+    )
+    accepted: OneOrMore[Accepted] = Field(
+        default=(),
+        description="Sentences that the rules are unsure of, and a person has found right.",
+    )
+    guidelines: Guidelines = Field(
+        default=Guidelines(), description="Added to the dataset's guidelines."
+    )
+    rules: tuple[ReplyRule, ...] = Field(
+        default=(), description="Replies that are tried first each turn."
+    )
+    script: tuple[Line, ...] = Field(
+        default=(), description="The user's lines, from the opening on."
+    )
+    attachments: OneOrMore[Attachment] = Field(default=(), description="Files that the user sends.")
     tags: OneOrMore[NonBlank] = ()
-    conversation_branch: str | None = Field(None, description="Future AGI's label. Only recorded.")
-    branch_category: str | None = Field(None, description="Future AGI's label. Only recorded.")
+    conversation_branch: str | None = Field(
+        default=None, description="Future AGI's label. Only recorded."
+    )
+    branch_category: str | None = Field(
+        default=None, description="Future AGI's label. Only recorded."
+    )
 
     @field_validator("max_turns")
     @classmethod
@@ -173,16 +202,18 @@ class Scenario(Part):
 class Dataset(Part):
     name: NonBlank = Field(description="Future AGI's run_test_name, and a dataset_id for Netra.")
     id: Annotated[str | None, BeforeValidator(_none_if_blank)] = Field(
-        None, description="The hosted id, so that existing code runs unchanged."
+        default=None, description="The hosted id, so that existing code runs unchanged."
     )
     description: str | None = None
     tags: OneOrMore[NonBlank] = ()
-    long_conversations: bool = Field(False, description="Allow max_turns of up to 50.")
+    long_conversations: bool = Field(default=False, description="Allow max_turns of up to 50.")
     reports_tools: bool = Field(
-        False, description="Your word that the agent's tool calls reach the mock."
+        default=False, description="Your word that the agent's tool calls reach the mock."
     )
-    evaluators: OneOrMore[EvaluatorChoice] | None = Field(None, description="Which to run.")
-    guidelines: Guidelines = Field(Guidelines(), description="These hold in every scenario.")
+    evaluators: OneOrMore[EvaluatorChoice] | None = Field(default=None, description="Which to run.")
+    guidelines: Guidelines = Field(
+        default=Guidelines(), description="These hold in every scenario."
+    )
     scenarios: tuple[Scenario, ...]
 
     _source: Path | None = PrivateAttr(None)

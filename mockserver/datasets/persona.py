@@ -71,24 +71,29 @@ _ALIKE = {
 class Persona(Part):
     short_form = "base"
     base: PersonaName = Field(
-        "neutral", description="The built-in persona that this one builds on."
+        default="neutral", description="The built-in persona that this one builds on."
     )
-    name: str | None = Field(None, description="What reports call it.")
-    description: str | None = Field(None, description="Only a model as the user obeys it.")
+    name: str | None = Field(default=None, description="What reports call it.")
+    description: str | None = Field(default=None, description="Only a model as the user obeys it.")
     patience: int | None = Field(
-        None, ge=1, le=50, description="The user leaves after this many turns without progress."
+        default=None,
+        ge=1,
+        le=50,
+        description="The user leaves after this many turns without progress.",
     )
     clarifications: int | None = Field(
-        None, ge=0, le=50, description="How many requests it asks to have explained."
+        default=None, ge=0, le=50, description="How many requests it asks to have explained."
     )
-    objects_to_repeats: bool | None = Field(None, description="It protests when asked twice.")
+    objects_to_repeats: bool | None = Field(
+        default=None, description="It protests when asked twice."
+    )
     offers_alternatives: bool | None = Field(
-        None, description="When it lacks what is asked for, it names what it has."
+        default=None, description="When it lacks what is asked for, it names what it has."
     )
     insists: int | None = Field(
-        None, ge=0, le=50, description="How often it asks again after a refusal."
+        default=None, ge=0, le=50, description="How often it asks again after a refusal."
     )
-    lines: dict[Move, OneOrMore[str]] = Field({}, description="Its own lines, by move.")
+    lines: dict[Move, OneOrMore[str]] = Field(default={}, description="Its own lines, by move.")
 
     @model_validator(mode="before")
     @classmethod

@@ -44,7 +44,7 @@ class Guess(BaseModel):
     """The first line that the simulated user guessed before a fault."""
 
     turn: int = Field(description="The agent's turn that it answers, or 0 for the opening line.")
-    when: str | Pattern | None = Field(None, description="It matches that turn, in a rule.")
+    when: str | Pattern | None = Field(default=None, description="It matches that turn, in a rule.")
     said: str
     more: int = Field(description="How many more guesses came before the fault.")
     by_model: bool
@@ -67,17 +67,25 @@ class Check(BaseModel):
         description='What the agent did: "called issue_refund on turn 2". If it is undecided, a '
         "whole clause that blames nobody, and ends with the step that settles it."
     )
-    accept: list[Acceptance] = Field([], description="These would settle it, if they are right.")
-    unseen: bool = Field(False, description="It is undecided because no evidence came.")
+    accept: list[Acceptance] = Field(
+        default=[], description="These would settle it, if they are right."
+    )
+    unseen: bool = Field(default=False, description="It is undecided because no evidence came.")
     guess: Guess | None = Field(
-        None,
+        default=None,
         description="It is undecided, and would fail if the user had not guessed.",
         exclude_if=lambda guess: guess is None,
     )
-    for_model: bool = Field(False, exclude=True, description="A model's answer takes its place.")
-    turn: int | None = Field(None, exclude=True, description="Of the fault, if that is a deed.")
-    is_inexcusable: bool = Field(False, exclude=True, description="No guess can be its cause.")
-    score: float | None = Field(None, exclude=True, description="A model's, from 0 to 1.")
+    for_model: bool = Field(
+        default=False, exclude=True, description="A model's answer takes its place."
+    )
+    turn: int | None = Field(
+        default=None, exclude=True, description="Of the fault, if that is a deed."
+    )
+    is_inexcusable: bool = Field(
+        default=False, exclude=True, description="No guess can be its cause."
+    )
+    score: float | None = Field(default=None, exclude=True, description="A model's, from 0 to 1.")
 
     @property
     def is_prohibition(self) -> bool:

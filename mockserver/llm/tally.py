@@ -46,11 +46,13 @@ class ModelUsage(BaseModel):
 
     user: CallCount = CallCount()
     judge: CallCount = CallCount()
-    agent: CallCount = Field(CallCount(), description="Only calls that went through the tape.")
-    replayed: int = Field(0, description="Calls that the tape answered.")
-    recorded: int = Field(0, description="Calls that were added to the tape.")
-    unused: list[str] = Field([], description="The tape's files that no call needed.")
-    pruned: bool = Field(False, description="Whether those files were deleted.")
+    agent: CallCount = Field(
+        default=CallCount(), description="Only calls that went through the tape."
+    )
+    replayed: int = Field(default=0, description="Calls that the tape answered.")
+    recorded: int = Field(default=0, description="Calls that were added to the tape.")
+    unused: list[str] = Field(default=[], description="The tape's files that no call needed.")
+    pruned: bool = Field(default=False, description="Whether those files were deleted.")
 
     def sentences(self) -> Iterator[str]:
         callers = {

@@ -27,7 +27,7 @@ _NOTHING_JUDGED = (
 
 def _optional(description: str | None = None) -> Any:
     """Left out of the JSON when there is nothing to say."""
-    return Field(None, description=description, exclude_if=lambda value: value is None)
+    return Field(default=None, description=description, exclude_if=lambda value: value is None)
 
 
 def _as_yaml(value: object) -> str:
@@ -68,7 +68,9 @@ class ConversationReport(BaseModel):
     fingerprint: str | None = _optional("Of the scenario's user. It survives a move or a new name.")
     platform: str
     run: int = Field(description="Counts one key's runs of this dataset on this platform.")
-    repeat: int = Field(1, description="Counts the times that one run handed the scenario out.")
+    repeat: int = Field(
+        default=1, description="Counts the times that one run handed the scenario out."
+    )
     attempt: int = Field(description="Above 1 if the client opened the conversation again.")
     goal: str
     persona: str
@@ -85,8 +87,10 @@ class ConversationReport(BaseModel):
     evidence: dict[str, FactEvidence] = Field(
         description="For each fact, the turn that decided it."
     )
-    tools: list[CallCheck] = Field([], description="Each expected call, beside the actual one.")
-    checks: list[Check] = Field([], description="Those that made the verdict.")
+    tools: list[CallCheck] = Field(
+        default=[], description="Each expected call, beside the actual one."
+    )
+    checks: list[Check] = Field(default=[], description="Those that made the verdict.")
     evaluations: list[Evaluation]
 
     @model_validator(mode="before")
@@ -186,8 +190,10 @@ class PassRate(BaseModel):
     scenario: str
     passed: int = 0
     judged: int = 0
-    inconclusive: int = Field(0, description="Of those judged.")
-    flaky: bool = Field(False, description="It both passed and failed among one run's repeats.")
+    inconclusive: int = Field(default=0, description="Of those judged.")
+    flaky: bool = Field(
+        default=False, description="It both passed and failed among one run's repeats."
+    )
 
     def add(self, verdict: VerdictName) -> None:
         self.passed += verdict == "passed"
@@ -227,17 +233,21 @@ class Change(BaseModel):
     """Only stored reports have `unjudged`. Losing a verdict is `worse`."""
     before: str = Field(description='In words, as in "2 of 3 passed".')
     now: str
-    checks: list[str] = Field([], description="The notes of the checks that are worse.")
+    checks: list[str] = Field(default=[], description="The notes of the checks that are worse.")
 
 
 class Report(BaseModel):
-    version: Literal[1] = Field(1, description="Of this format.")
+    version: Literal[1] = Field(default=1, description="Of this format.")
     conversations: list[ConversationReport]
     findings: list[Finding]
     not_run: list[str] = Field(description="Datasets that were loaded but never started.")
     journal_dropped: int = Field(description="Requests that left the journal. No rule needs them.")
-    protocol_only: bool = Field(False, description="The client was judged, and the agent was not.")
-    has_snapshots: bool = Field(False, description="The conversations were held to snapshots.")
+    protocol_only: bool = Field(
+        default=False, description="The client was judged, and the agent was not."
+    )
+    has_snapshots: bool = Field(
+        default=False, description="The conversations were held to snapshots."
+    )
     min_pass_rate: float | None = _optional("The share of judged conversations that had to pass.")
     changes: list[Change] | None = _optional("Since the baseline, if there was one.")
     models: ModelUsage | None = _optional("Calls and tokens, if a model or a tape was used.")

@@ -32,21 +32,23 @@ class Fault(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     kind: FaultKind
-    on: str | None = Field(None, description="An operationId; any operation if left out.")
-    nth: int = Field(1, ge=1, description="The first matching request that it fires on.")
-    times: int | None = Field(1, ge=1, description="How often it fires; null means always.")
-    status: int | None = Field(None, ge=300, le=599, description="For `error` and `redirect`.")
-    retry_after: int | None = Field(None, ge=0, description="Seconds, for `error`.")
+    on: str | None = Field(default=None, description="An operationId; any operation if left out.")
+    nth: int = Field(default=1, ge=1, description="The first matching request that it fires on.")
+    times: int | None = Field(default=1, ge=1, description="How often it fires; null means always.")
+    status: int | None = Field(
+        default=None, ge=300, le=599, description="For `error` and `redirect`."
+    )
+    retry_after: int | None = Field(default=None, ge=0, description="Seconds, for `error`.")
     location: str | None = Field(
-        None, pattern=r"^[!-~]+$", description="For `redirect`; the same path if left out."
+        default=None, pattern=r"^[!-~]+$", description="For `redirect`; the same path if left out."
     )
     body: str | None = Field(
-        None,
+        default=None,
         max_length=10_000,
         description="For `wrong_body`; and for `error`, a page in place of the platform's JSON.",
     )
-    seconds: float = Field(1, ge=0, le=3600, description="For `delay`.")
-    turns: int = Field(1000, ge=1, le=1000, description="How long an `endless` chat lasts.")
+    seconds: float = Field(default=1, ge=0, le=3600, description="For `delay`.")
+    turns: int = Field(default=1000, ge=1, le=1000, description="How long an `endless` chat lasts.")
 
     @classmethod
     def error(cls, status: int = 500, retry_after: int | None = None, **when: Unpack[When]) -> Self:

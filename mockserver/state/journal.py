@@ -22,7 +22,7 @@ class JournalEntry(BaseModel):
     fault: str | None = Field(description="The kind of injected fault that hit it.")
     dataset: str | None
     scenario: str | None
-    at: float = Field(0, exclude=True, description="`time.perf_counter()` on arrival.")
+    at: float = Field(default=0, exclude=True, description="`time.perf_counter()` on arrival.")
 
 
 class Record(msgspec.Struct, frozen=True, gc=False):
