@@ -1,7 +1,7 @@
 """A sentence as the rules on facts and refusals read it, and whether a person has accepted it."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ..datasets.model import Scenario
 from ..english.actions import corrects_itself
@@ -24,9 +24,12 @@ class Keyed:
         self.tokens, self.values = scan(text)
         self.keys = ["" if at in self.values else key(t) for at, t in enumerate(self.tokens)]
         self.present = frozenset(self.keys) - {""}
-        self.corrects_itself = corrects_itself(self.tokens)
         self.heading = scan(heading).tokens
         """What introduces the list or the table that it is in."""
+
+    @cached_property
+    def corrects_itself(self) -> bool:
+        return corrects_itself(self.tokens)
 
     @property
     def parts(self) -> list[str | Value]:
