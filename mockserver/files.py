@@ -2,7 +2,9 @@
 
 import os
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from .errors import InputError
@@ -27,6 +29,13 @@ def is_stream(path: Path) -> bool:
     """A device or a pipe cannot be replaced, nor can the file that /dev/stdout leads to."""
     inherited = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
     return inherited or (path.exists() and not path.is_file())
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """The names to try when one is taken: a.yaml, a-2.yaml, a-3.yaml and so on."""
+    yield path
+    for number in count(2):
+        yield path.with_stem(f"{path.stem}-{number}")
 
 
 def copy_owner(source: Path, target: Path) -> bool:

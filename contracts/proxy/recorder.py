@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from simmock.mockserver.datasets import escape, parse_dataset, to_yaml
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_SCENARIOS, MAX_TURNS
 from simmock.mockserver.datasets.writing import unique
-from simmock.mockserver.files import write_atomically
+from simmock.mockserver.files import numbered, write_atomically
 from simmock.mockserver.state.traffic import Asked, Told
 from simmock.mockserver.text.masking import masked
 from simmock.mockserver.text.printable import counted, shorten
@@ -191,10 +190,7 @@ class Recorder:
         return path
 
     def _free_paths(self) -> Iterator[Path]:
-        siblings = (self._path.with_stem(f"{self._path.stem}-{n}") for n in count(2))
-        if not self._path.exists():
-            yield self._path
-        yield from (path for path in siblings if not path.exists())
+        return (path for path in numbered(self._path) if not path.exists())
 
 
 def _scenario(script: _Script, keys: Collection[str]) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from ..datasets.loading import FORMATS, load_file
 from ..datasets.spellings import DATASET_SPELLINGS, METADATA, SCENARIO_KEYS
 from ..datasets.writing import block_yaml, json_data, json_text
 from ..errors import InputError
+from ..files import numbered
 from ..state.catalog import Listing
 from ..state.logical import derived_id
 from . import versions
@@ -281,5 +282,4 @@ def free_name(name: str, taken: Container[str]) -> str:
 
 def _free_path(wanted: Path, taken_stems: Container[str] = ()) -> Path:
     """A dangling link is taken too."""
-    paths = chain([wanted], (wanted.with_stem(f"{wanted.stem}-{n}") for n in count(2)))
-    return next(p for p in paths if not os.path.lexists(p) and p.stem not in taken_stems)
+    return next(p for p in numbered(wanted) if not os.path.lexists(p) and p.stem not in taken_stems)

@@ -4,14 +4,13 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.files import write_atomically
+from simmock.mockserver.files import numbered, write_atomically
 from simmock.mockserver.reports.stored import read_stored
 from simmock.mockserver.rules import Rule
 
@@ -34,12 +33,11 @@ def save(plan: Plan, broken: Iterable[Rule], folder: Path) -> Path:
     case["plan"]["faults"] = [fault.model_dump(exclude_defaults=True) for fault in plan.faults]
     digest = sha256(json.dumps(case["plan"]).encode()).hexdigest()[:8]
     stem = f"{plan.platform}-{ids[0].removeprefix('client.')}-{digest}"
-    path, numbers = folder / f"{stem}.json", count(2)
-    while path.exists():
+    paths = numbered(folder / f"{stem}.json")
+    while (path := next(paths)).exists():
         with suppress(InputError):
             if _load(path) == plan:
                 return path
-        path = folder / f"{stem}-{next(numbers)}.json"
     write_atomically(path, json.dumps(case, indent=2, ensure_ascii=False) + "\n")
     return path
 
