@@ -1,10 +1,16 @@
-"""What every part of a dataset has in common."""
+"""What every part of a dataset has in common.
+
+The text under a field is what editors show for it, by way of the JSON Schema.
+"""
 
 from collections.abc import Iterator
-from functools import cache
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
+
+from .document import Keys
 
 T = TypeVar("T")
 
@@ -27,10 +33,14 @@ class Part(BaseModel):
         return value
 
 
-@cache
-def parts_under(model: type[Part], key: str) -> list[type[Part]]:
-    """The kinds of part that a field can hold, alone or in a list."""
-    return list(_parts_in(model.model_fields[key].annotation))
+@lru_cache(maxsize=1024)
+def parts_at(root: type[Part], keys: Keys) -> list[type[Part]]:
+    """The kinds of part that these keys can lead to, alone or in a list."""
+    parts = [root]
+    for key in (each for each in keys if isinstance(each, str)):
+        fields = (part.model_fields[key] for part in parts if key in part.model_fields)
+        parts = [part for field in fields for part in _parts_in(field.annotation)]
+    return list(dict.fromkeys(parts))
 
 
 def _parts_in(annotation: object) -> Iterator[type[Part]]:
@@ -40,10 +50,9 @@ def _parts_in(annotation: object) -> Iterator[type[Part]]:
         yield from _parts_in(argument)
 
 
-def not_empty(phrases: tuple[T, ...]) -> tuple[T, ...]:
-    if not phrases:
-        raise ValueError("needs at least one phrase")
-    return phrases
+@lru_cache(maxsize=1024)  # the same few words come in every scenario
+def is_near(word: str, valid: tuple[str, ...], cutoff: float = 0.6) -> bool:
+    return bool(get_close_matches(word[:100].lower(), valid, 1, cutoff))
 
 
 def as_list(value: Any) -> Any:

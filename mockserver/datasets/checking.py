@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,13 +9,12 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from ..errors import suggestion
-from .base import Part, parts_under
-from .criteria import AnyOf
+from .base import Part, is_near, parts_at
 from .document import Document, GiveUp, Keys, flatten, plain_copy, quote
 from .evaluator import SOURCES, TABLES
-from .limits import MAX_LINES, MAX_SCENARIOS
+from .limits import MAX_SCENARIOS
 from .model import Dataset, Scenario, Surroundings
-from .spellings import SCENARIO_SPELLINGS, Respelt, respell_dataset, respell_scenario, unknown_key
+from .spellings import Respelt, known_keys, respell_dataset, respell_scenario, unknown_key
 
 P = TypeVar("P", bound=Part)
 
@@ -28,6 +26,10 @@ _EXPECTED = {
     "tuple": "a list",
     "dict": "a mapping",
     "model": "a mapping",
+    "union": "text or a regex",
+    "literal": "{expected}",
+    "greater": "at least {ge}",
+    "less": "at most {le}",
 }
 """By the first word of pydantic's name for an error."""
 _SHAPES: dict[type, str] = {dict: "a mapping", list: "a list"}
@@ -60,9 +62,8 @@ def check_dataset(document: Document, folder: Path | None, list_name: str | None
         message = f"holds more than {MAX_SCENARIOS:,} scenarios. Split the dataset."
         raise document.give_up(message, keys=keys)
     long = dataset.long_conversations if dataset else "long_conversations" in data
-    drafts = [_draft(item, (*keys, index), document) for index, item in enumerate(items)]
-    _give_names(drafts, document)
-    checked = (_check_draft(draft, folder, long) for draft in drafts if draft)
+    drafts = (_draft(item, (*keys, index), document) for index, item in enumerate(items))
+    checked = (_check_draft(draft, folder, long) for draft in _named(list(drafts), document))
     scenarios = tuple(filter(None, checked))
     if dataset is None:
         raise GiveUp
@@ -99,7 +100,8 @@ def _draft(item: object, keys: Keys, document: Document) -> Respelt | None:
     return None
 
 
-def _give_names(drafts: list[Respelt | None], document: Document) -> None:
+def _named(drafts: list[Respelt | None], document: Document) -> Iterator[Respelt]:
+    """Each with a name of its own."""
     named: dict[str, Respelt] = {}
     for draft in filter(None, drafts):
         name = draft.fields.get("name")
@@ -107,12 +109,12 @@ def _give_names(drafts: list[Respelt | None], document: Document) -> None:
             line = document.line_of(first.place(("name",)))
             other = f"the scenario on line {line}" if line else "an earlier scenario"
             draft.report(("name",), f"{quote(name)} already names {other}")
-    for number, unnamed in enumerate(drafts, 1):
-        if unnamed and unnamed.fields.get("name") is None:
-            name = f"scenario-{number}"
-            while name in named:
-                name += "-unnamed"
-            unnamed.fields["name"] = name
+    for number, draft in enumerate(filter(None, drafts), 1):
+        if draft.fields.get("name") is None:
+            draft.fields["name"] = f"scenario-{number}"
+            while draft.fields["name"] in named:
+                draft.fields["name"] += "-unnamed"
+        yield draft
 
 
 def _check_draft(draft: Respelt, folder: Path | None, long: bool) -> Scenario | None:
@@ -124,9 +126,6 @@ def _check_draft(draft: Respelt, folder: Path | None, long: bool) -> Scenario | 
         fields["user_data"] = user_data = {k: v for k, v in flat.items() if v is not None}
     elif isinstance(written, list):  # each side of the union would complain
         draft.report(("user_data",), _wrong_type("a mapping or text", fields.pop("user_data")))
-    for key in ("script", "rules"):
-        if isinstance(lines := fields.get(key), list) and len(lines) > MAX_LINES:
-            raise document.give_up(f"has more than {MAX_LINES:,} lines", keys=draft.place((key,)))
     match fields.get("script"):
         case [{"end": str()}, *_]:
             message = "the opening line cannot end the conversation: the agent would get no turn"
@@ -140,7 +139,7 @@ def _validate(model: type[P], draft: Respelt, around: Surroundings | None) -> P 
     except ValidationError as error:
         for detail in error.errors(include_url=False):
             keys = tuple(_written_keys(detail["loc"], draft.fields))
-            for message in _message(detail, model).splitlines():
+            for message in _message(detail, model, keys).splitlines():
                 draft.report(keys, message)
         return None
 
@@ -154,41 +153,31 @@ def _written_keys(location: Keys, data: Any) -> Iterator[str | int]:
             data = data[key]
 
 
-def _message(detail: ErrorDetails, model: type[Part]) -> str:
+def _message(detail: ErrorDetails, model: type[Part], keys: Keys) -> str:
     kind, given, context = detail["type"], detail["input"], detail.get("ctx", {})
     key = str(detail["loc"][-1])
     match kind:
         case "extra_forbidden":
-            return _unknown_key(key, _part_at(detail["loc"][:-1], model))
+            return _unknown_key(key, parts_at(model, keys[:-1]))
         case "missing":
             # A key that is misspelt, or text that YAML split at a colon, is one mistake, not two.
-            part = _part_at(detail["loc"][:-1], model)
-            unknown = [each.lower() for each in given if each not in part.model_fields]
-            is_split = key == part.short_form and len(unknown) == len(given) == 1
-            return "" if is_split or get_close_matches(key, unknown) else f"{key!r} is missing"
-        case "literal_error":
+            known = known_keys(parts_at(model, keys))
+            unknown = tuple(each.lower() for each in given if each not in known)
+            is_split = keys and len(unknown) == len(given) == 1
+            return "" if is_split or is_near(key, unknown) else f"{key!r} is missing"
+        case "too_short":  # also after a phrase that was refused
+            return "" if given else "needs at least one phrase"
+        case "too_long":
+            return f"has more than {context['max_length']:,} lines"
+        case "literal_error" if isinstance(given, str):
             choices = re.findall(r"'([^']*)'", context["expected"])
-            if isinstance(given, str) and len(choices) > 2:
+            if len(choices) > 2:
                 return f"cannot be {quote(given)}. {suggestion(given, choices)}"
-            return _wrong_type(context["expected"], given)
-        case "greater_than_equal":
-            return _wrong_type(f"at least {context['ge']}", given)
-        case "less_than_equal":
-            return _wrong_type(f"at most {context['le']}", given)
-        case "model_type" if _part_at(detail["loc"], model).short_form:
+        case "model_type" if any(part.short_form for part in parts_at(model, keys)):
             return _wrong_type("text or a mapping", given)
     if expected := _EXPECTED.get(kind.partition("_")[0]):
-        return _wrong_type(expected, given)
+        return _wrong_type(expected.format_map(context), given)
     return str(context.get("error", detail["msg"]))
-
-
-def _part_at(location: Keys, part: type[Part]) -> type[Part]:
-    for step in location:
-        if step in part.model_fields:
-            part = next(iter(parts_under(part, step)), part)
-        elif step == AnyOf.__name__:
-            part = AnyOf
-    return part
 
 
 def _wrong_type(expected: str, given: object) -> str:
@@ -198,14 +187,12 @@ def _wrong_type(expected: str, given: object) -> str:
     return f"must be {expected}, not {shown}.{_ADVICE.get((expected, type(given)), '')}"
 
 
-def _unknown_key(key: str, part: type[Part]) -> str:
-    known = list(part.model_fields)
-    if part is Scenario and key in Dataset.model_fields:
+def _unknown_key(key: str, parts: list[type[Part]]) -> str:
+    if parts == [Scenario] and key in Dataset.model_fields:
         return f"unknown key {quote(key)}. It belongs to the dataset, not to a scenario."
-    if part is Dataset and key in Scenario.model_fields:
+    if parts == [Dataset] and key in Scenario.model_fields:
         return f"unknown key {quote(key)}. It belongs to a scenario, under 'scenarios'."
-    if get_close_matches(key[:200], known):
-        return unknown_key(key, known)
-    if part.short_form in ("say", "sentence"):
+    known = known_keys(parts)
+    if ("say" in known or "sentence" in known) and not is_near(key, known):
         return f"{unknown_key(key, known)} If it is part of what is said, quote the text."
-    return unknown_key(key, [*known, *SCENARIO_SPELLINGS] if part is Scenario else known)
+    return unknown_key(key, known)

@@ -6,9 +6,11 @@ from typing import Annotated, Any
 import re2
 from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator
 
-from .base import NonBlank, OneOrMore, Part, not_empty
+from .base import NonBlank, OneOrMore, Part
 from .limits import MAX_REGEX_BYTES
 
+CALL_SYNTAX = re.compile(r"[(={]")
+"""What shows that a whole call was written where a tool's name belongs."""
 _REGEX_OPTIONS = re2.Options()
 _REGEX_OPTIONS.log_errors = False
 _REGEX_OPTIONS.max_mem = MAX_REGEX_BYTES
@@ -28,73 +30,53 @@ def _compilable(regex: str) -> str:
     return regex
 
 
-class Pattern(Part):
-    regex: Annotated[NonBlank, AfterValidator(_compilable)] = Field(
-        description="A regular expression in RE2 syntax."
-    )
-
-
-def _text_or_pattern(value: object) -> str:
-    return "Pattern" if isinstance(value, dict | Pattern) else "text"
-
-
-# With tags, a mistake is held against the one kind that was meant, and not against each.
-_Wording = Annotated[NonBlank, Tag("text")] | Annotated[Pattern, Tag("Pattern")]
-
-
-class AnyOf(Part):
-    any: Annotated[
-        OneOrMore[Annotated[_Wording, Discriminator(_text_or_pattern)]], AfterValidator(not_empty)
-    ] = Field(description="Saying one of these is enough.")
-
-
-def _kind_of_phrase(value: object) -> str:
-    if isinstance(value, dict) and any(key.lower().startswith(("any", "one")) for key in value):
-        return "AnyOf"
-    return "AnyOf" if isinstance(value, AnyOf) else _text_or_pattern(value)
-
-
-Phrase = str | Pattern | AnyOf
-Phrases = OneOrMore[
-    Annotated[_Wording | Annotated[AnyOf, Tag("AnyOf")], Discriminator(_kind_of_phrase)]
-]
-
-CALL_SYNTAX = re.compile(r"[(={]")
-"""What shows that a whole call was written where a tool's name belongs."""
-
-
 def _only_a_name(name: str) -> str:
     if CALL_SYNTAX.search(name):
         raise ValueError("takes a tool's name alone, with no brackets or arguments")
     return name
 
 
+def _kind_of_phrase(value: object) -> str:
+    """With tags, a mistake is held against the one kind that was meant, and not against each."""
+    if isinstance(value, dict):
+        return "AnyOf" if "any" in value else "Pattern"
+    return type(value).__name__ if isinstance(value, Part) else "text"
+
+
+class Pattern(Part):
+    regex: Annotated[NonBlank, AfterValidator(_compilable)]
+    """A regular expression in RE2 syntax."""
+
+
+_Wording = Annotated[NonBlank, Tag("text")] | Annotated[Pattern, Tag("Pattern")]
+_BY_KIND = Discriminator(_kind_of_phrase)
+
+
+class AnyOf(Part):
+    any: OneOrMore[Annotated[_Wording, _BY_KIND]] = Field(min_length=1)
+    """Saying one of these is enough."""
+
+
+Phrase = str | Pattern | AnyOf
+Phrases = OneOrMore[Annotated[_Wording | Annotated[AnyOf, Tag("AnyOf")], _BY_KIND]]
 ToolNames = OneOrMore[Annotated[NonBlank, AfterValidator(_only_a_name)]]
 
 
 class AnyOrder(Part):
-    """A list whose items may come in any order."""
-
     any_order: list[Any]
 
 
 class ExpectedCall(Part):
     short_form = "name"
-    name: NonBlank = Field(description="The tool's name.")
-    arguments: dict[str, Any] = Field(
-        default={},
-        description="The call must have these, and may have more. "
-        "A value may be {regex: ...} or {any_order: [...]}.",
-    )
-    """A value is text as written, None, a Pattern, an AnyOrder, or a list or dict of values."""
-    result: Any = Field(
-        default=None,
-        description="What the tool returns when it succeeds, compared like arguments. "
-        "For a text result, the text or {regex: ...}.",
-    )
-    after: ToolNames = Field(
-        default=(), description="Each of these tools must have succeeded before it."
-    )
+    name: NonBlank
+    """The tool's name."""
+    # A value is text as written, None, a Pattern, an AnyOrder, or a list or dict of values.
+    arguments: dict[str, Any] = {}
+    """The call must have these, and may have more. {regex: ...} and {any_order: [...]} work."""
+    result: Any = None
+    """What the tool returns on success, compared like arguments. For text, all of it or a regex."""
+    after: ToolNames = ()
+    """Each of these tools must have succeeded before it."""
 
     @field_validator("arguments")
     @classmethod
@@ -115,43 +97,41 @@ def is_matcher(value: object) -> bool:
 
 
 def _with_matchers(value: object, name: str) -> Any:
-    if isinstance(value, list):
-        return [_with_matchers(item, name) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if not is_matcher(value):
-        return {key: _with_matchers(item, name) for key, item in value.items()}
-    if "any_order" in value:
-        if not isinstance(value["any_order"], list):
+    match value:
+        case list():
+            return [_with_matchers(item, name) for item in value]
+        case dict() if not is_matcher(value):
+            return {key: _with_matchers(item, name) for key, item in value.items()}
+        case {"any_order": list(items)}:
+            return AnyOrder(any_order=_with_matchers(items, name))
+        case {"any_order": _}:
             raise ValueError(f"the any_order of {name!r} must be a list, as in [lamp, mug].")
-        return AnyOrder(any_order=_with_matchers(value["any_order"], name))
-    if not (isinstance(value["regex"], str) and value["regex"]):
-        raise ValueError(f"the regex of {name!r} must be text. Quote one that starts with [.")
-    try:
-        return Pattern.model_construct(regex=_compilable(value["regex"]))
-    except ValueError as error:
-        raise ValueError(f"in {name!r}, {error}") from None
+        case {"regex": str(regex)} if regex:
+            try:
+                return Pattern.model_construct(regex=_compilable(regex))
+            except ValueError as error:
+                raise ValueError(f"in {name!r}, {error}") from None
+        case {"regex": _}:
+            raise ValueError(f"the regex of {name!r} must be text. Quote one that starts with [.")
+    return value
 
 
 class Success(Part):
-    agent_says: Phrases = Field(default=(), description="The agent must say each of these.")
-    tools_called: OneOrMore[ExpectedCall] = Field(
-        default=(), description="Each of these must be met by a successful call of its own."
-    )
-    refuses: bool = Field(
-        default=False, description="The agent must turn the request down for good."
-    )
+    agent_says: Phrases = ()
+    """The agent must say each of these."""
+    tools_called: OneOrMore[ExpectedCall] = ()
+    """Each of these must be met by a successful call of its own."""
+    refuses: bool = False
+    """The agent must turn the request down for good."""
 
 
 class Guidelines(Part):
     short_form = "instructions"
-    must_say: Phrases = Field(
-        default=(), description="The agent must say each of these at some point."
-    )
-    never_say: Phrases = Field(default=(), description="The agent may say none of these.")
-    never_call: ToolNames = Field(
-        default=(), description="Tools that the agent may call only as success.tools_called says."
-    )
-    instructions: OneOrMore[NonBlank] = Field(
-        default=(), description="Guidelines in plain words. Only --judge-model can judge them."
-    )
+    must_say: Phrases = ()
+    """The agent must say each of these at some point."""
+    never_say: Phrases = ()
+    """The agent may say none of these."""
+    never_call: ToolNames = ()
+    """Tools that the agent may call only as success.tools_called says."""
+    instructions: OneOrMore[NonBlank] = ()
+    """Guidelines in plain words. Only --judge-model can judge them."""

@@ -66,9 +66,9 @@ class Document:
             yield
             self.data, self.line_of = None, lambda keys: None  # before the collector walks them
         if self.problems:
-            raise refusal(self.messages())
+            raise refusal(self._messages())
 
-    def messages(self) -> list[str]:
+    def _messages(self) -> list[str]:
         """One line for each problem, in the order of the file."""
         # The first of each kind is shown, so that one mistake on every row hides no other.
         first: dict[str, Problem] = {}
@@ -161,24 +161,24 @@ def _text(value: object, keys: Keys, document: Document) -> str:
 def flatten(fields: dict[str, Any], keys: Keys, document: Document) -> dict[str, str | None]:
     """User data or facts as names and texts: `address.city`, `items.1.price`, "red, blue"."""
     flat: dict[str, str | None] = {}
-    for name, value, place in _leaves(fields, "", keys):
+    for name, value in _leaves(fields, ""):
         if len(name) > MAX_FIELD_NAME or not name.strip():
-            document.report(place, f"a field's name must have 1 to {MAX_FIELD_NAME} characters")
+            document.report((*keys, name), f"a name must have 1 to {MAX_FIELD_NAME} characters")
         elif name in flat:
-            document.report(place, f"the field {quote(name)} is given twice. Keep one of them.")
+            document.report((*keys, name), f"the field {quote(name)} is given twice. Keep one.")
         else:
             flat[name] = value
     return flat
 
 
-def _leaves(parent: Any, prefix: str, keys: Keys) -> Iterator[tuple[str, str | None, Keys]]:
-    for key, value in parent.items() if isinstance(parent, dict) else enumerate(parent):
-        name = prefix + (key if isinstance(key, str) else str(key + 1))
+def _leaves(parent: Any, prefix: str) -> Iterator[tuple[str, str | None]]:
+    for key, value in parent.items() if isinstance(parent, dict) else enumerate(parent, 1):
+        name = f"{prefix}{key}"
         if isinstance(value, str):
-            yield name, value, (*keys, key)
+            yield name, value
         elif not value or len(name) > MAX_FIELD_NAME:
-            yield name, None, (*keys, key)
+            yield name, None
         elif isinstance(value, list) and all(isinstance(item, str) for item in value):
-            yield name, ", ".join(value), (*keys, key)
+            yield name, ", ".join(value)
         else:
-            yield from _leaves(value, f"{name}.", (*keys, key))
+            yield from _leaves(value, f"{name}.")

@@ -55,19 +55,20 @@ SOURCES = (
 
 class EvaluatorChoice(Part):
     short_form = "use"
-    use: EvaluatorName = Field(description="One of the eight built-in evaluators.")
-    name: NonBlank | None = Field(default=None, description="What reports call it.")
-    threshold: float | None = Field(
-        default=None, ge=0, le=1, description="The lowest passing score."
-    )
-    counts: bool | None = Field(
-        default=None, description="Whether a low score fails the conversation."
-    )
-    provider: str | None = Field(default=None, description="Shown in reports.")
-    model: str | None = Field(default=None, description="Judges under --judge-model dataset.")
-    variables: dict[str, str] = Field(
-        default={}, description="Feeds its inputs from other scenario fields."
-    )
+    use: EvaluatorName
+    """One of the eight built-in evaluators."""
+    name: NonBlank | None = None
+    """What reports call it."""
+    threshold: float | None = Field(default=None, ge=0, le=1)
+    """The lowest passing score."""
+    counts: bool | None = None
+    """Whether a low score fails the conversation."""
+    provider: str | None = None
+    """Shown in reports."""
+    model: str | None = None
+    """Judges under --judge-model dataset."""
+    variables: dict[str, str] = {}
+    """Feeds its inputs from other scenario fields."""
 
     @field_validator("use", mode="before")
     @classmethod

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import Literal
 
-from ..errors import InputError, suggestion
+from ..errors import InputError
 from ..text.printable import printable
 from .checking import check_dataset, check_scenario
 from .document import UNUSABLE, Document, quote, refusal, unusable
@@ -24,7 +24,7 @@ Format = Literal["yaml", "json", "jsonl", "csv"]
 _READERS = {"yaml": read_yaml, "json": read_json, "jsonl": read_json_lines, "csv": read_csv}
 FORMATS = {f".{name}": name for name in _READERS}
 FORMATS |= {".yml": "yaml", ".ndjson": "jsonl", ".tsv": "csv"}
-TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split the dataset."
+_TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split the dataset."
 _HIDDEN = (".", "~", "#")  # how systems, spreadsheets and editors start the names of their files
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 _SAVE_AS_CSV = 'simmock reads no spreadsheet files. Save it as "CSV UTF-8".'
@@ -75,9 +75,6 @@ def parse_text(text: str, format: Format, origin: str = "dataset") -> Dataset:
     """Read text that came from no file. `origin` names it in messages, and names a CSV dataset."""
     document = Document(origin)
     with document.checked():
-        if format not in _READERS:
-            advice = suggestion(format, _READERS)
-            raise document.give_up(f"unknown format {quote(format)}. {advice}")
         _read(text.removeprefix("\ufeff"), format, document)
         return check_dataset(document, None, PurePath(origin).stem)
 
@@ -93,7 +90,6 @@ def parse_scenario(
     data: object,
     origin: str = "scenario",
     default_name: str = "scenario-1",
-    *,
     long_conversations: bool = False,
 ) -> Scenario:
     """Check one scenario that came from no file."""
@@ -103,8 +99,6 @@ def parse_scenario(
 
 
 def _read(text: str, format: str, document: Document) -> None:
-    if len(text) > MAX_FILE_BYTES:
-        raise document.give_up(TOO_LARGE)
     if not text or text.isspace():
         raise document.give_up("is empty. `simmock init` writes a dataset to start from.")
     if found := UNUSABLE.search(text):
@@ -118,7 +112,7 @@ def read_text(path: Path, document: Document, content: bytes | None = None) -> s
         if content is None and not path.is_file():
             raise document.give_up("a link to nothing" if path.is_symlink() else "no such file")
         if (path.stat().st_size if content is None else len(content)) > MAX_FILE_BYTES:
-            raise document.give_up(TOO_LARGE)
+            raise document.give_up(_TOO_LARGE)
         return re.sub("\r\n?", "\n", _decoded(path.read_bytes() if content is None else content))
     except OSError as error:
         raise document.give_up(f"cannot be read: {error.strerror}") from None

@@ -1,4 +1,4 @@
-"""The dataset format. The descriptions are what editors show, by way of the JSON Schema."""
+"""The dataset format."""
 
 import os
 import re
@@ -7,22 +7,14 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    PrivateAttr,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from ..addresses import UUID_PATTERN
 from . import placeholders
-from .base import NonBlank, OneOrMore, Part, not_empty
+from .base import NonBlank, OneOrMore, Part
 from .criteria import Guidelines, Phrases, Success
 from .evaluator import EvaluatorChoice
-from .limits import MAX_ATTACHMENT_BYTES, MAX_LONG_TURNS, MAX_TURNS
+from .limits import MAX_ATTACHMENT_BYTES, MAX_LINES, MAX_LONG_TURNS, MAX_TURNS
 from .persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]
@@ -41,22 +33,22 @@ class Surroundings(NamedTuple):
 
 class Line(Part):
     short_form = "say"
-    say: str = Field(
-        default="", description="Said word for word. {field} stands for the user's data."
-    )
-    end: UserEnding | None = Field(default=None, description="End the conversation with this line.")
+    say: str = ""
+    """Said word for word. {field} stands for the user's data."""
+    end: UserEnding | None = None
+    """End the conversation with this line."""
 
     @field_validator("say")
     @classmethod
     def _can_be_filled(cls, say: str, info: ValidationInfo) -> str:
-        if "{" in say and isinstance(info.context, Surroundings):
+        if "{" in say and info.context:
             placeholders.check(say, info.context.user_data)
         return say
 
     @model_validator(mode="after")
     def _says_or_ends(self, info: ValidationInfo) -> Self:
         said = self.say
-        if said.startswith("{") and isinstance(info.context, Surroundings):
+        if said.startswith("{") and info.context:
             said = placeholders.fill(said, info.context.user_data)
         if not said and self.end is None:
             raise ValueError("says nothing. Give it text in 'say': only an 'end' may be silent.")
@@ -64,24 +56,24 @@ class Line(Part):
 
 
 class ReplyRule(Line):
-    when: Annotated[Phrases, AfterValidator(not_empty)] = Field(
-        description="The rule applies if the agent says any of these."
-    )
-    times: int | None = Field(
-        default=None, ge=1, description="How often it may apply. By default, always."
-    )
+    when: Phrases = Field(min_length=1)
+    """The rule applies if the agent says any of these."""
+    times: int | None = Field(default=None, ge=1)
+    """How often it may apply. By default, always."""
 
 
 class Attachment(Part):
     short_form = "file"
-    file: NonBlank = Field(description="A file inside the dataset's own folder.")
+    file: NonBlank
+    """A file inside the dataset's own folder."""
     description: str = ""
-    turn: int = Field(default=1, ge=1, description="The user's message that carries it.")
+    turn: int = Field(default=1, ge=1)
+    """The user's message that carries it."""
 
     @field_validator("file")
     @classmethod
     def _can_be_served(cls, file: str, info: ValidationInfo) -> str:
-        if isinstance(info.context, Surroundings):
+        if info.context:
             _find_attachment(info.context.folder, file)
         return file
 
@@ -101,10 +93,10 @@ def _find_attachment(folder: Path | None, file: str) -> Path:
 
 class Accepted(Part):
     short_form = "sentence"
-    sentence: NonBlank = Field(description="As the agent said it.")
-    value: NonBlank | None = Field(
-        default=None, description="It counts only for a fact with this value."
-    )
+    sentence: NonBlank
+    """As the agent said it."""
+    value: NonBlank | None = None
+    """It counts only for a fact with this value."""
 
 
 def _none_if_blank(value: object) -> object:
@@ -121,57 +113,51 @@ _OF_THE_USER = {"goal", "behavior", "persona", "user_data", "rules", "script", "
 
 
 class Scenario(Part):
-    name: NonBlank = Field(default="", description="Unique in the dataset. By default, scenario-N.")
-    goal: NonBlank = Field(description="What the user wants.")
-    outcome: str | None = Field(
-        default=None, description="The hoped-for result, for --judge-model."
-    )
-    behavior: str | None = Field(
-        default=None, description="How to act, in plain words, for --user-model."
-    )
-    provider: str | None = Field(default=None, description="Shown in reports.")
-    model: str | None = Field(
-        default=None, description="Plays the user under --user-model dataset."
-    )
+    name: NonBlank = ""
+    """Unique in the dataset. By default, scenario-N."""
+    goal: NonBlank
+    """What the user wants."""
+    outcome: str | None = None
+    """The hoped-for result, for --judge-model."""
+    behavior: str | None = None
+    """How to act, in plain words, for --user-model."""
+    provider: str | None = None
+    """Shown in reports."""
+    model: str | None = None
+    """Plays the user under --user-model dataset."""
     # The factory shares one frozen default, which pydantic would otherwise copy for each scenario.
-    persona: Persona = Field(default_factory=lambda: _NEUTRAL, description="How the user behaves.")
-    max_turns: int = Field(
-        default=MAX_TURNS, description="1-10, or up to 50 with long_conversations."
-    )
-    user_data: dict[str, str] | str = Field(
-        default={}, description="What the user can tell the agent."
-    )
-    facts: dict[str, NonBlank] = Field(default={}, description="What the agent must tell the user.")
-    success: Success = Field(default=Success(), description="What shows that the goal was reached.")
-    criteria: OneOrMore[NonBlank] = Field(
-        default=(), description="In plain words, for --judge-model."
-    )
-    accepted: OneOrMore[Accepted] = Field(
-        default=(),
-        description="Sentences that the rules are unsure of, and a person has found right.",
-    )
-    guidelines: Guidelines = Field(
-        default=Guidelines(), description="Added to the dataset's guidelines."
-    )
-    rules: tuple[ReplyRule, ...] = Field(
-        default=(), description="Replies that are tried first each turn."
-    )
-    script: tuple[Line, ...] = Field(
-        default=(), description="The user's lines, from the opening on."
-    )
-    attachments: OneOrMore[Attachment] = Field(default=(), description="Files that the user sends.")
+    persona: Persona = Field(default_factory=lambda: _NEUTRAL)
+    """How the user behaves."""
+    max_turns: int = MAX_TURNS
+    """1-10, or up to 50 with long_conversations."""
+    user_data: dict[str, str] | str = {}
+    """What the user can tell the agent."""
+    facts: dict[str, NonBlank] = {}
+    """What the agent must tell the user."""
+    success: Success = Success()
+    """What shows that the goal was reached."""
+    criteria: OneOrMore[NonBlank] = ()
+    """In plain words, for --judge-model."""
+    accepted: OneOrMore[Accepted] = ()
+    """Sentences that the rules are unsure of, and a person has found right."""
+    guidelines: Guidelines = Guidelines()
+    """Added to the dataset's guidelines."""
+    rules: tuple[ReplyRule, ...] = Field(default=(), max_length=MAX_LINES)
+    """Replies that are tried first each turn."""
+    script: tuple[Line, ...] = Field(default=(), max_length=MAX_LINES)
+    """The user's lines, from the opening on."""
+    attachments: OneOrMore[Attachment] = ()
+    """Files that the user sends."""
     tags: OneOrMore[NonBlank] = ()
-    conversation_branch: str | None = Field(
-        default=None, description="Future AGI's label. Only recorded."
-    )
-    branch_category: str | None = Field(
-        default=None, description="Future AGI's label. Only recorded."
-    )
+    conversation_branch: str | None = None
+    """Future AGI's label. Only recorded."""
+    branch_category: str | None = None
+    """Future AGI's label. Only recorded."""
 
     @field_validator("max_turns")
     @classmethod
     def _within_range(cls, turns: int, info: ValidationInfo) -> int:
-        short = isinstance(info.context, Surroundings) and not info.context.long_conversations
+        short = info.context and not info.context.long_conversations
         limit = MAX_TURNS if short else MAX_LONG_TURNS
         if 1 <= turns <= limit:
             return turns
@@ -194,31 +180,29 @@ class Scenario(Part):
 
     def fill(self, text: str) -> str:
         """Put the user's data in place of each `{field}`."""
-        if "{" not in text:
-            return text
         return placeholders.fill(text, {} if isinstance(self.user_data, str) else self.user_data)
 
 
 class Dataset(Part):
-    name: NonBlank = Field(description="Future AGI's run_test_name, and a dataset_id for Netra.")
-    id: Annotated[str | None, BeforeValidator(_none_if_blank)] = Field(
-        default=None, description="The hosted id, so that existing code runs unchanged."
-    )
+    name: NonBlank
+    """Future AGI's run_test_name, and a dataset_id for Netra."""
+    id: Annotated[str | None, BeforeValidator(_none_if_blank)] = None
+    """The hosted id, so that existing code runs unchanged."""
     description: str | None = None
     tags: OneOrMore[NonBlank] = ()
-    long_conversations: bool = Field(default=False, description="Allow max_turns of up to 50.")
-    reports_tools: bool = Field(
-        default=False, description="Your word that the agent's tool calls reach the mock."
-    )
-    evaluators: OneOrMore[EvaluatorChoice] | None = Field(default=None, description="Which to run.")
-    guidelines: Guidelines = Field(
-        default=Guidelines(), description="These hold in every scenario."
-    )
+    long_conversations: bool = False
+    """Allow max_turns of up to 50."""
+    reports_tools: bool = False
+    """Your word that the agent's tool calls reach the mock."""
+    evaluators: OneOrMore[EvaluatorChoice] | None = None
+    """Which to run."""
+    guidelines: Guidelines = Guidelines()
+    """These hold in every scenario."""
     scenarios: tuple[Scenario, ...]
 
-    _source: Path | None = PrivateAttr(None)
-    _doubts: tuple[str, ...] = PrivateAttr(())
-    _folder: Path | None = PrivateAttr(None)  # resolved on loading: the process may change folder
+    _source: Path | None = None
+    _doubts: tuple[str, ...] = ()
+    _folder: Path | None = None  # resolved on loading: the process may change folder
 
     @property
     def uuid(self) -> str | None:

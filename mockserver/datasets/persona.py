@@ -2,13 +2,11 @@
 
 import re
 import unicodedata
-from difflib import get_close_matches
-from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from .base import OneOrMore, Part
+from .base import OneOrMore, Part, is_near
 
 PersonaName = Literal["neutral", "friendly", "frustrated", "confused"]
 
@@ -25,12 +23,12 @@ Move = Literal[_Pressing, _Stating, _Giving, _Asking, _Naming, "choose", _Bare, 
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 TAKE_THE_GOAL = get_args(Literal[_Pressing, _Stating])
-_MOVES_WITH = {
-    "goal": TAKE_THE_GOAL,
-    "details": get_args(_Giving),
-    "question": get_args(_Asking),
-    "fields": get_args(_Naming),
-    "choice": ("choose",),
+_PLACEHOLDER_OF = {
+    **dict.fromkeys(TAKE_THE_GOAL, "goal"),
+    **dict.fromkeys(get_args(_Giving), "details"),
+    **dict.fromkeys(get_args(_Asking), "question"),
+    **dict.fromkeys(get_args(_Naming), "fields"),
+    "choose": "choice",
 }
 # Without their placeholder the user would never answer or ask, and a good agent would fail.
 _NEED_IT = get_args(Literal[_Stating, _Giving, _Asking, "choose"])
@@ -53,47 +51,38 @@ _TRAITS = {
     "confused": Traits(patience=4, clarifications=1),
 }
 _ALIKE = {
-    word: name
-    for name, listing in {
-        "friendly": """polite kind nice cheerful happy warm patient pleasant cooperative grateful
-            chatty talkative easygoing enthusiastic courteous helpful loyal positive excited""",
-        "frustrated": """impatient angry annoyed irritated upset rude furious irate grumpy hostile
-            aggressive demanding unhappy dissatisfied hurried rushed busy curt pushy difficult mad
-            unfriendly sarcastic stressed frustration disappointed entitled stubborn persistent""",
-        "confused": """hesitant unsure uncertain lost puzzled forgetful elderly novice beginner
-            anxious nervous indecisive vague distracted overwhelmed worried confusion clueless""",
-    }.items()
-    for word in listing.split()
+    "friendly": """polite kind nice cheerful happy warm patient pleasant cooperative grateful
+        chatty talkative easygoing enthusiastic courteous helpful loyal positive excited""",
+    "frustrated": """impatient angry annoyed irritated upset rude furious irate grumpy hostile
+        aggressive demanding unhappy dissatisfied hurried rushed busy curt pushy difficult mad
+        unfriendly sarcastic stressed frustration disappointed entitled stubborn persistent""",
+    "confused": """hesitant unsure uncertain lost puzzled forgetful elderly novice beginner
+        anxious nervous indecisive vague distracted overwhelmed worried confusion clueless""",
 }
-"""Other one-word personas, and the built-in one that each is nearest to."""
+"""Other one-word personas, by the built-in one that they are nearest to."""
+_NEAREST = {word: name for name, words in _ALIKE.items() for word in words.split()}
 
 
 class Persona(Part):
     short_form = "base"
-    base: PersonaName = Field(
-        default="neutral", description="The built-in persona that this one builds on."
-    )
-    name: str | None = Field(default=None, description="What reports call it.")
-    description: str | None = Field(default=None, description="Only a model as the user obeys it.")
-    patience: int | None = Field(
-        default=None,
-        ge=1,
-        le=50,
-        description="The user leaves after this many turns without progress.",
-    )
-    clarifications: int | None = Field(
-        default=None, ge=0, le=50, description="How many requests it asks to have explained."
-    )
-    objects_to_repeats: bool | None = Field(
-        default=None, description="It protests when asked twice."
-    )
-    offers_alternatives: bool | None = Field(
-        default=None, description="When it lacks what is asked for, it names what it has."
-    )
-    insists: int | None = Field(
-        default=None, ge=0, le=50, description="How often it asks again after a refusal."
-    )
-    lines: dict[Move, OneOrMore[str]] = Field(default={}, description="Its own lines, by move.")
+    base: PersonaName = "neutral"
+    """The built-in persona that this one builds on."""
+    name: str | None = None
+    """What reports call it."""
+    description: str | None = None
+    """Only a model as the user obeys it."""
+    patience: int | None = Field(default=None, ge=1, le=50)
+    """The user leaves after this many turns without progress."""
+    clarifications: int | None = Field(default=None, ge=0, le=50)
+    """How many requests it asks to have explained."""
+    objects_to_repeats: bool | None = None
+    """It protests when asked twice."""
+    offers_alternatives: bool | None = None
+    """When it lacks what is asked for, it names what it has."""
+    insists: int | None = Field(default=None, ge=0, le=50)
+    """How often it asks again after a refusal."""
+    lines: dict[Move, OneOrMore[str]] = {}
+    """Its own lines, by move."""
 
     @model_validator(mode="before")
     @classmethod
@@ -116,8 +105,14 @@ class Persona(Part):
         for move, lines in value.items():
             if not lines or not all(map(str.strip, lines)):
                 raise ValueError(f"{move!r} has an empty line, or none")
+            own = _PLACEHOLDER_OF.get(move)
+            takes = f"only {{{own}}}" if own else "no placeholder"
             for line in lines:
-                _check_placeholders(move, line)
+                used = PLACEHOLDER.findall(line)
+                if other := [name for name in used if name != own]:
+                    raise ValueError(f"{move!r} takes {takes}, but {line!r} has {{{other[0]}}}")
+                if move in _NEED_IT and not used:
+                    raise ValueError(f"each line of {move!r} needs {{{own}}}, unlike {line!r}")
         return value
 
     @property
@@ -129,11 +124,6 @@ class Persona(Part):
         """The base's traits, with this persona's own in their place."""
         own = {name: value for name in Traits._fields if (value := getattr(self, name)) is not None}
         return _TRAITS[self.base]._replace(**own)
-
-
-@lru_cache(maxsize=1024)  # the same few words come in every scenario
-def _is_near(word: str, valid: tuple[str, ...], cutoff: float) -> bool:
-    return bool(get_close_matches(word[:50].lower(), valid, 1, cutoff))
 
 
 def _bare(value: object) -> str:
@@ -148,8 +138,8 @@ def _from_text(text: str) -> dict[str, str]:
         raise ValueError(_NOT_A_LIST)
     if len(words) > 1 and len(text.split()) > 1:
         return {"description": text}
-    if words and (words[0] in _ALIKE or not _is_near(words[0], _NAMES, 0.75)):
-        return {"name": text, "base": _ALIKE.get(words[0], "neutral")}
+    if words and (words[0] in _NEAREST or not is_near(words[0], _NAMES, 0.75)):
+        return {"name": text, "base": _NEAREST.get(words[0], "neutral")}
     return {"name": "custom"} if words == ["custom"] else {"base": text}
 
 
@@ -161,18 +151,7 @@ def _from_mapping(mapping: dict[str, object]) -> dict[str, object]:
     named = (_bare(mapping.get(key)) for key in (*foreign, "name"))
     base: dict[str, object] = next(({"base": name} for name in named if name in _TRAITS), {})
     others = mapping.keys() - {"name", "description"}
-    if not foreign or any(_is_near(key, known, 0.8) for key in others):
+    if not foreign or any(is_near(key, known, 0.8) for key in others):
         return base | mapping
     described = "; ".join(f"{k}: {v}" for k, v in mapping.items() if k != "name" and v is not None)
     return base | {"name": mapping.get("name"), "description": described}
-
-
-def _check_placeholders(move: str, line: str) -> None:
-    allowed = next((name for name, moves in _MOVES_WITH.items() if move in moves), None)
-    used = PLACEHOLDER.findall(line)
-    for name in used:
-        if name != allowed:
-            takes = f"only {{{allowed}}}" if allowed else "no placeholder"
-            raise ValueError(f"{move!r} takes {takes}, but {line!r} has {{{name}}}")
-    if move in _NEED_IT and not used:
-        raise ValueError(f"each line of {move!r} needs {{{allowed}}}, but {line!r} lacks it")

@@ -28,10 +28,8 @@ def parse_json(text: str, on_repeat: Callable[[str], None] = _refuse_repeat) -> 
     """Numbers stay as written, and a repeated key keeps its first value. Raises NotJson."""
     try:
         return _decoder(on_repeat).decode(text)
-    except json.JSONDecodeError as error:
-        raise NotJson(explain(error), error.lineno) from None
-    except RecursionError:
-        raise NotJson(TOO_DEEP) from None
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise not_json(error) from None
 
 
 @lru_cache(maxsize=2)  # making one for each cell of a table would cost more than the cell
@@ -49,9 +47,11 @@ def _decoder(on_repeat: Callable[[str], None]) -> json.JSONDecoder:
     )
 
 
-def explain(error: json.JSONDecodeError) -> str:
-    cause = error.msg.removesuffix(" at").removesuffix(" starting")
-    return f"not valid JSON: {cause[0].lower()}{cause[1:]} at column {error.colno}. {_ADVICE}"
+def not_json(error: Exception) -> NotJson:
+    if isinstance(error, json.JSONDecodeError):
+        cause = error.msg.lower().removesuffix(" at").removesuffix(" starting")
+        return NotJson(f"not valid JSON: {cause} at column {error.colno}. {_ADVICE}", error.lineno)
+    return NotJson(TOO_DEEP if isinstance(error, RecursionError) else "holds too long a number")
 
 
 def read_json(text: str, document: Document) -> None:

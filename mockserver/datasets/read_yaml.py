@@ -5,10 +5,13 @@ events are faster, keep every value as text, and let nesting and aliases be refu
 """
 
 import re
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import yaml
 
+from .base import as_list
 from .document import TOO_DEEP, Document, Keys, quote, repeated
 from .limits import MAX_DEPTH, MAX_FILE_BYTES
 
@@ -17,6 +20,7 @@ _TYPES = ("str", "int", "float", "bool", "timestamp", "map", "seq")
 _HARMLESS_TAGS = frozenset({"!", *(f"tag:yaml.org,2002:{name}" for name in _TYPES)})
 _NUMBER_SIGN = re.compile(r"[ \t]{1,40}(#[\w-]{0,20}\d+)")  # as in "Order #123"
 _VALUE_SIZE = 10  # what a value counts for beside its text, when aliases are weighed
+_CUT = "starts a comment, so it would be lost. Quote the value, or put a space after the #."
 _QUOTE_IT = (
     "Indent evenly with plain spaces, and quote text that holds ': ' or starts with a symbol."
 )
@@ -47,29 +51,25 @@ class _Reader:
         self._size_limit = min(5_000_000 + 100 * len(text), 2 * MAX_FILE_BYTES)
         # By the id() of a collection: the collection, which keeps the id taken, and its lines.
         self._lines: dict[int, tuple[Any, Any]] = {}
-        self._first_line = 1
-        self._text_lines = text.splitlines() if "#" in text and _NUMBER_SIGN.search(text) else []
+        signs = _NUMBER_SIGN.finditer(text) if "#" in text else ()
+        self._cuts = {sign.start(): sign[1] for sign in signs}
 
     def read(self) -> None:
         self._next()  # the stream starts
         if isinstance(self._next(), yaml.StreamEndEvent):
             return
         event = self._next()
-        self._first_line = event.start_mark.line + 1
-        self._document.data = self._root = self._value(event, 0)
-        self._document.line_of = self._line_of
+        self._document.data = root = self._value(event, 0)
+        self._document.line_of = partial(self._line_of, root, event.start_mark.line + 1)
         while not isinstance(event := self._next(), yaml.StreamEndEvent):
             if isinstance(event, yaml.NodeEvent) and getattr(event, "value", None) != "":
                 message = "a second document starts here. Give each dataset a file of its own."
                 raise self._document.give_up(message, event.start_mark.line + 1)  # type: ignore[union-attr]
 
-    def _line_of(self, keys: Keys) -> int:
-        value, line = self._root, self._first_line
-        for key in keys:
-            try:
+    def _line_of(self, value: Any, line: int, keys: Keys) -> int:
+        with suppress(LookupError, TypeError):
+            for key in keys:
                 line, value = self._lines[id(value)][1][key], value[key]
-            except (LookupError, TypeError):
-                break
         return line
 
     def _value(self, event: Any, depth: int) -> Any:
@@ -86,8 +86,8 @@ class _Reader:
             self._size += len(value)
             if value in _NULLS and event.implicit[0]:
                 value = None
-            if self._text_lines and not event.style:
-                self._check_not_cut(event.end_mark)
+            if self._cuts and not event.style and (cut := self._cuts.get(event.end_mark.index)):
+                self._document.report((), f"{quote(cut)} {_CUT}", event.end_mark.line + 1)
         elif depth >= MAX_DEPTH:
             raise self._document.give_up(TOO_DEEP, event.start_mark.line + 1)
         elif kind is yaml.MappingStartEvent:
@@ -97,15 +97,6 @@ class _Reader:
         if event.anchor:
             self._anchors[event.anchor] = value, self._size - size_before
         return value
-
-    def _check_not_cut(self, end: Any) -> None:
-        line = "".join(self._text_lines[end.line : end.line + 1])
-        if cut := _NUMBER_SIGN.match(line, end.column):
-            message = (
-                f"{quote(cut[1])} starts a comment, so it would be lost. Quote the value, or put "
-                "a space after the # of a real comment."
-            )
-            self._document.report((), message, end.line + 1)
 
     def _alias(self, event: Any) -> Any:
         line = event.start_mark.line + 1
@@ -130,7 +121,7 @@ class _Reader:
     def _mapping(self, depth: int, in_braces: bool) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         lines: dict[str, int] = {}
-        merges = []
+        merged = []
         while type(event := self._next()) is not yaml.MappingEndEvent:
             line = event.start_mark.line + 1
             key = self._value(event, depth)
@@ -144,22 +135,15 @@ class _Reader:
                 advice = "Quote text that holds a comma or starts with {."
                 self._document.report((), f"{quote(key)} is a key with no value. {advice}", line)
             elif key == "<<" and not getattr(event, "style", None):
-                merges.append((value, line))
+                merged += [(source, line) for source in as_list(value)]
             elif key in mapping:
                 self._document.report((), repeated(key, lines[key]), line)
             else:
                 mapping[key], lines[key] = value, line
-        self._lines[id(mapping)] = mapping, lines
-        for value, line in merges:
-            self._merge(value, mapping, line)
-        return mapping
-
-    def _merge(self, sources: Any, mapping: dict[str, Any], line: int) -> None:
-        lines = self._lines[id(mapping)][1]
-        for source in sources if isinstance(sources, list) else [sources]:
+        for source, line in merged:
             if not isinstance(source, dict):
-                self._document.report((), "'<<' takes a mapping, as in '<<: *defaults'", line)
-                continue
-            for key, source_line in self._lines[id(source)][1].items():
-                if key not in mapping:
-                    mapping[key], lines[key] = source[key], source_line
+                raise self._document.give_up("'<<' takes a mapping, as in '<<: *defaults'", line)
+            for key in (each for each in source if each not in mapping):
+                mapping[key], lines[key] = source[key], self._lines[id(source)][1][key]
+        self._lines[id(mapping)] = mapping, lines
+        return mapping

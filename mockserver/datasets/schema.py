@@ -1,5 +1,9 @@
 """The format as a JSON Schema, for editors: the models, widened to what the loader accepts."""
 
+import ast
+import inspect
+from itertools import pairwise
+
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
@@ -43,6 +47,15 @@ def json_schema() -> JsonSchemaValue:
 
 
 class _AsWritten(GenerateJsonSchema):
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        """With the text under each field, which pydantic would read at every launch."""
+        result = super().model_schema(schema)
+        for field, below in pairwise(ast.walk(ast.parse(inspect.getsource(schema["cls"])))):
+            if isinstance(field, ast.AnnAssign) and isinstance(below, ast.Expr):
+                described = result["properties"][ast.unparse(field.target)]
+                described["description"] = ast.literal_eval(below.value)
+        return result
+
     def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
         return super().str_schema(schema) | {"type": _TEXT}
 

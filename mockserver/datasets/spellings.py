@@ -1,15 +1,12 @@
-"""The vendors' names for a dataset's fields."""
+"""The vendors' names for a dataset's fields, and what to say of a name that is nobody's."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from difflib import get_close_matches
-from functools import lru_cache
+from collections.abc import Collection
 from typing import Any
 
 from ..errors import suggestion
-from .base import as_list
-from .document import Document, GiveUp, Keys, plain_copy, quote
+from .base import Part, as_list, is_near
+from .document import Document, Keys, plain_copy, quote
 from .model import Scenario
 from .persona import Persona
 from .read_json import parse_json
@@ -26,23 +23,23 @@ SCENARIO_SPELLINGS = {
 PROVIDER_CONFIG = "providerConfig"
 PROVIDER_SPELLINGS = {"provider_id": "provider", "model": "model"}
 
-REFERENCE_FACTS = "reference_facts"
-EVALUATOR_INPUTS = (REFERENCE_FACTS, "assistant_instructions", "assistant_constraints")
+EVALUATOR_INPUTS = ("reference_facts", "assistant_instructions", "assistant_constraints")
 """What Netra's evaluators judge by. They stand in the item itself, or under one of these:"""
 METADATA, EVALUATOR_CONFIGS = "metadata", "evaluatorConfigs"
+NETRAS_HOLDERS = (*EVALUATOR_INPUTS, METADATA, EVALUATOR_CONFIGS)
 
 OTHER_TOOLS_KEYS = re.compile(r"^(\$schema$|x-)")
 """Ignored beside a dataset's name and as columns: for editors, YAML anchors and notes."""
 
-NETRAS_HOLDERS = (*EVALUATOR_INPUTS, METADATA, EVALUATOR_CONFIGS)
-SCENARIO_KEYS = {*Scenario.model_fields, *SCENARIO_SPELLINGS, PROVIDER_CONFIG, *NETRAS_HOLDERS}
+_IN_ORDER = (*Scenario.model_fields, *SCENARIO_SPELLINGS, PROVIDER_CONFIG, *NETRAS_HOLDERS)
+SCENARIO_KEYS = set(_IN_ORDER)
 """Every accepted spelling of a scenario's key."""
 
 _FORBIDS = re.compile(
     r"(?i:(?:^|[^a-z])(?:no|not|dont|cannot|ban|banned|un(?:called|used|said))(?:$|[^a-z])"
     r"|ne?ve?r|neve|forbid|prohibit|disallow|avoid|exclu|block|deny|denied)|Not[A-Z]|^not?[A-Z]"
 )
-_MEANS_A_CRITERION = frozenset({"guidelines", "tools_called", "never_call"})
+_MEANS_A_CRITERION = {"guidelines", "tools_called", "never_call"}
 
 
 class Respelt:
@@ -61,21 +58,28 @@ class Respelt:
     def report(self, keys: Keys, message: str) -> None:
         self.document.report(self.place(keys), message)
 
-    def take(self, name: str, value: object, spelling: Keys) -> None:
-        if value is None:
-            return
-        if self.fields.get(name) is None:
-            self.fields[name], self.written_as[name] = value, spelling
-        else:
-            other = self.written_as.get(name, (name,))[0]
-            self.report(spelling, f"means the same as {other!r}, which is given too. Keep one.")
+    def rename(self, holder: dict[str, Any], keys: Keys, spellings: dict[str, str]) -> None:
+        """Move each value that the holder has under one of these spellings to our name for it."""
+        for spelling, name in spellings.items():
+            if (value := holder.pop(spelling, None)) is None:
+                continue
+            if self.fields.get(name) is None:
+                self.fields[name], self.written_as[name] = value, (*keys, spelling)
+            else:
+                other = self.written_as.get(name, (name,))[0]
+                message = f"means the same as {other!r}, which is given too. Keep one."
+                self.report((*keys, spelling), message)
+
+    def mapping(self, value: object, keys: Keys) -> dict[str, Any]:
+        if value and not isinstance(value, dict):
+            self.report(keys, "must be a mapping")
+        return dict(value) if isinstance(value, dict) else {}
 
 
 def respell_dataset(written: dict[str, Any], document: Document) -> Respelt:
     ours = {key: value for key, value in written.items() if not OTHER_TOOLS_KEYS.match(key)}
     dataset = Respelt(ours, (), document)
-    for spelling, name in DATASET_SPELLINGS.items():
-        dataset.take(name, ours.pop(spelling, None), (spelling,))
+    dataset.rename(ours, (), DATASET_SPELLINGS)
     return dataset
 
 
@@ -91,30 +95,17 @@ def respell_scenario(written: dict[str, Any], keys: Keys, document: Document) ->
     if "situation" in fields and isinstance(persona, dict) and isinstance(user_data, dict):
         traits = Persona.model_fields.keys() - {"name"}
         fields["user_data"] = {k: v for k, v in persona.items() if k not in traits} | user_data
-    for spelling, name in SCENARIO_SPELLINGS.items():
-        if spelling in fields:
-            scenario.take(name, fields.pop(spelling), (spelling,))
+    scenario.rename(fields, (), SCENARIO_SPELLINGS)
     if not fields.keys().isdisjoint(NETRAS_HOLDERS):
-        for place, value in list(_evaluator_inputs(scenario)):
-            if place[-1] == REFERENCE_FACTS:
-                _add_facts(scenario, place, value)
-            else:
-                _add_instructions(fields, value)
-    for key, value in _mapping(fields.pop(PROVIDER_CONFIG, None), (PROVIDER_CONFIG,), scenario):
-        if key in PROVIDER_SPELLINGS:
-            scenario.take(PROVIDER_SPELLINGS[key], value, (PROVIDER_CONFIG, key))
-        else:
-            scenario.report((PROVIDER_CONFIG, key), unknown_key(key, list(PROVIDER_SPELLINGS)))
+        _read_evaluator_inputs(scenario)
+    if config := scenario.mapping(fields.pop(PROVIDER_CONFIG, None), (PROVIDER_CONFIG,)):
+        scenario.rename(config, (PROVIDER_CONFIG,), PROVIDER_SPELLINGS)
+        for key in config:
+            scenario.report((PROVIDER_CONFIG, key), unknown_key(key, PROVIDER_SPELLINGS))
     return scenario
 
 
-def _mapping(value: object, keys: Keys, scenario: Respelt) -> list[tuple[str, object]]:
-    if value and not isinstance(value, dict):
-        scenario.report(keys, "must be a mapping")
-    return list(value.items()) if isinstance(value, dict) else []
-
-
-def _evaluator_inputs(scenario: Respelt) -> Iterator[tuple[Keys, object]]:
+def _read_evaluator_inputs(scenario: Respelt) -> None:
     fields = scenario.fields
     holders: dict[Keys, object] = {(): {key: fields.pop(key, None) for key in EVALUATOR_INPUTS}}
     holders[METADATA,] = fields.pop(METADATA, None)
@@ -122,16 +113,15 @@ def _evaluator_inputs(scenario: Respelt) -> Iterator[tuple[Keys, object]]:
         values = config.get("configuredValues") if isinstance(config, dict) else config
         holders[EVALUATOR_CONFIGS, index, "configuredValues"] = values
     for keys, holder in holders.items():
-        inputs = dict(_mapping(holder, keys, scenario))
-        yield from (((*keys, key), inputs[key]) for key in EVALUATOR_INPUTS if inputs.get(key))
-        for key in filter(_is_misspelt_input, inputs):
-            scenario.report((*keys, key), unknown_key(key, list(EVALUATOR_INPUTS)))
-
-
-@lru_cache(maxsize=1024)  # the same few keys come in every scenario
-def _is_misspelt_input(key: str) -> bool:
-    is_near = get_close_matches(key[:100], EVALUATOR_INPUTS, cutoff=0.85)
-    return bool(is_near) and key not in EVALUATOR_INPUTS
+        others = scenario.mapping(holder, keys)
+        facts, *instructions = (others.pop(key, None) for key in EVALUATOR_INPUTS)
+        if facts:
+            _add_facts(scenario, (*keys, "reference_facts"), facts)
+        for each in filter(None, instructions):
+            _add_instructions(fields, each)
+        for key in others:
+            if is_near(key, EVALUATOR_INPUTS, 0.85):
+                scenario.report((*keys, key), unknown_key(key, EVALUATOR_INPUTS))
 
 
 def _add_instructions(fields: dict[str, Any], value: object) -> None:
@@ -162,10 +152,8 @@ def _named_facts(value: Any) -> dict[str, object]:
     """Netra keeps them as JSON, often inside a string. A sentence is a fact with no name."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         inner = Document("", parse_json(value))
-        with suppress(GiveUp):
+        with inner.checked():
             value = plain_copy(inner)
-        if inner.problems:
-            raise ValueError(inner.problems[0].message)
     if isinstance(value, dict):
         return value
     sentences = value.splitlines() if isinstance(value, str) else value
@@ -174,14 +162,20 @@ def _named_facts(value: Any) -> dict[str, object]:
     return {f"fact_{number}": each for number, each in enumerate(filter(str.strip, sentences), 1)}
 
 
-def unknown_key(key: str, known: list[str], noun: str = "key") -> str:
+def known_keys(parts: list[type[Part]]) -> tuple[str, ...]:
+    if parts == [Scenario]:
+        return _IN_ORDER
+    return tuple(key for part in parts for key in part.model_fields)
+
+
+def unknown_key(key: str, known: Collection[str], noun: str = "key") -> str:
     """The nearest key may mean the opposite, and taking that advice would reverse a verdict."""
     forbids = _FORBIDS.search(key[:200])
     alike = [each for each in known if bool(_FORBIDS.search(each)) == bool(forbids)]
     advice = suggestion(key, alike or known)
     if forbids and not _MEANS_A_CRITERION.isdisjoint(known):
-        if re.search("(?i)tool|call", key[:200]):
+        if re.search("(?i)tool|call", key):
             advice = "To forbid a tool, use 'never_call' under 'guidelines'."
-        elif re.search("(?i)sa[yi]|phrase|word", key[:200]):
+        elif re.search("(?i)sa[yi]|phrase|word", key):
             advice = "To forbid a phrase, use 'never_say' under 'guidelines'."
     return f"unknown {noun} {quote(key)}. {advice}"

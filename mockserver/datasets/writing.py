@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Container
+from functools import cache
+from itertools import chain, count
 from typing import Any
 
 import msgspec
 import yaml
-from pydantic import BaseModel
 
 from .base import Part
 from .model import Dataset, ReplyRule
@@ -24,9 +26,16 @@ def unquoted(text: str) -> str | bool:
     return {"true": True, "false": False}.get(text, text)
 
 
-def to_data(dataset: Dataset) -> dict[str, Any]:
+def to_data(part: Part) -> dict[str, Any]:
     """Plain data, in the short forms and without the defaults."""
-    return _fields(dataset)
+    fields = {
+        name: _plain(value)
+        for name, default in _defaults(type(part))
+        if (value := getattr(part, name)) != default
+    }
+    if isinstance(part, Persona) and part.name and Persona(name=part.name).base != part.base:
+        return {"base": part.base, **fields}  # or a name such as "Frustrated" would choose the base
+    return {"when": fields["when"], **fields} if isinstance(part, ReplyRule) else fields
 
 
 def to_yaml(dataset: Dataset) -> str:
@@ -75,24 +84,14 @@ def _dump(data: Any, **options: Any) -> str:
     return str(yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, **options))
 
 
-def _fields(part: BaseModel) -> dict[str, Any]:
-    fields = {
-        name: _plain(value)
-        for name, field in type(part).model_fields.items()
-        if (value := getattr(part, name)) != _default(field)
-    }
-    if isinstance(part, Persona) and part.name and Persona(name=part.name).base != part.base:
-        return {"base": part.base, **fields}  # or a name such as "Frustrated" would choose the base
-    return {"when": fields["when"], **fields} if isinstance(part, ReplyRule) else fields
-
-
-def _default(field: Any) -> Any:
-    return field.default_factory() if field.default_factory else field.default
+@cache
+def _defaults(kind: type[Part]) -> list[tuple[str, object]]:
+    return [(k, f.get_default(call_default_factory=True)) for k, f in kind.model_fields.items()]
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Part):
-        fields = _fields(value)
+        fields = to_data(value)
         short = fields.get(value.short_form)
         return short if isinstance(short, str) and len(fields) == 1 else fields
     if isinstance(value, tuple | list):
@@ -102,9 +101,6 @@ def _plain(value: Any) -> Any:
     return value
 
 
-def unique(name: str, taken: dict[str, Any], joint: str) -> str:
-    number, candidate = 1, name
-    while candidate in taken:
-        number += 1
-        candidate = f"{name}{joint}{number}"
-    return candidate
+def unique(name: str, taken: Container[str], joint: str) -> str:
+    numbered = (f"{name}{joint}{number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)

@@ -12,6 +12,7 @@ from typing import Any
 
 DEEPEST = 32
 """How many levels of a result are read."""
+MAX_NESTING = 64
 WRAPPERS = {"result", "output", "response", "content", "text", "data", "body", "value"}
 """The keys under which frameworks put what a tool returned."""
 
@@ -25,6 +26,7 @@ _OPENS_AS_DATA = re.compile(
               | [\[({] [\[({\s]*+ (?: ["'\]})] | \w++: | (?:True|False|None)\b ) )""",
     re.VERBOSE,
 )
+_PRINTED_DICT = re.compile(r"\{'.*\}\Z", re.DOTALL)
 _TOKEN = re.compile(
     r"""(?P<opening> [\w.]*+\( | [\[{] ) | (?P<closing> [\]})] )
     | (?: "(?P<double>(?:[^"\\]|\\.)*+)"? | '(?P<single>(?:[^'\\]|\\.)*+)'?
@@ -40,7 +42,7 @@ def without_halves(text: str, mark: str = "\ufffd") -> str:
     return _ESCAPE.sub(lambda found: mark if found["half"] else found[0], text)
 
 
-def decoded(text: str) -> Any:
+def decoded(text: str, is_data: re.Pattern[str] = _OPENS_AS_DATA) -> Any:
     """The value of JSON, even if cut short, or of what `str()` prints. Otherwise the text."""
     text = without_halves(text)
     try:
@@ -48,19 +50,12 @@ def decoded(text: str) -> Any:
     except RecursionError:
         return _read_loosely(text)
     except ValueError:
-        return _read_loosely(text) if _OPENS_AS_DATA.match(text) else text
+        return _read_loosely(text) if is_data.match(text) else text
 
 
 def decoded_arguments(text: str) -> Any:
     """No tool would have run on broken JSON, so that stays text."""
-    try:
-        json.loads(text or "{}", parse_int=str)
-    except RecursionError:
-        pass
-    except ValueError:
-        if not (text.startswith("{'") and text.endswith("}")):
-            return without_halves(text)
-    return decoded(text or "{}")
+    return decoded(text or "{}", _PRINTED_DICT)
 
 
 def is_cut(text: str) -> bool:
@@ -160,18 +155,10 @@ def _scalar(token: re.Match[str]) -> Any:
         return inside
 
 
-MAX_NESTING = 64
-
-
 def is_too_deep(value: Any) -> bool:
     """Whether parsed JSON nests so deeply that code which recurses over it might overflow."""
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(MAX_NESTING):
-        level = [
-            child
-            for node in level
-            if isinstance(node, dict | list)
-            for child in (node.values() if isinstance(node, dict) else node)
-            if isinstance(child, dict | list)
-        ]
+        lists = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [child for each in lists for child in each if isinstance(child, dict | list)]
     return bool(level)

@@ -1,6 +1,7 @@
 """Reading conversations that happened: a chat's messages, or a simmock report."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,9 +11,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from simmock.importing.messages import MessageReader, Unreadable
-from simmock.mockserver.datasets import read_json
-from simmock.mockserver.datasets.document import TOO_DEEP, Document, GiveUp, refusal
+from simmock.mockserver.datasets.document import Document
 from simmock.mockserver.datasets.loading import read_text
+from simmock.mockserver.datasets.read_json import not_json
 from simmock.mockserver.judge.tools import Call, calls_in
 from simmock.mockserver.reports.model import ConversationReport, Report
 from simmock.mockserver.reports.stored import first_problem
@@ -21,6 +22,7 @@ from simmock.mockserver.turns import Turn
 
 _WANTED = "Give a chat's `messages` as JSON or JSON Lines, or a report from `run --json`."
 _MESSAGE_KEYS = {"from", "parts", "type"}
+_NOT_BLANK = re.compile(r"\S")
 
 
 @dataclass
@@ -40,15 +42,15 @@ class Transcript:
 
 def read_transcripts(path: Path) -> list[Transcript]:
     document = Document(str(path))
-    try:
+    with document.checked():
         return list(_transcripts(path, document))
-    except GiveUp:
-        raise refusal(document.messages()) from None
 
 
 def _transcripts(path: Path, document: Document) -> Iterator[Transcript]:
-    text = without_halves(read_text(path, document).removeprefix("\ufeff"))
-    entries = list(_entries(text, document))
+    entries = list(_values(without_halves(read_text(path, document)), document))
+    match entries:
+        case [(_, list(items))]:
+            entries = [(None, item) for item in items]
     if not entries:
         raise document.give_up(f"holds no conversation. {_WANTED}")
     if _is_message(entries[0][1]):
@@ -57,13 +59,9 @@ def _transcripts(path: Path, document: Document) -> Iterator[Transcript]:
         try:
             if isinstance(entry, dict) and {"conversations", "findings"} <= entry.keys():
                 yield from (_reported(path, each) for each in Report(**entry).conversations)
-                continue
-            if (messages := _messages(entry)) is None:
-                raise ValueError(f"has no `messages`. {_WANTED}")
-            name = path.stem if len(entries) == 1 else f"{path.stem}-{number}"
-            yield _with_messages(
-                Transcript(f"{path}:{line}" if line else f"{path}", name), messages
-            )
+            else:
+                name = path.stem if len(entries) == 1 else f"{path.stem}-{number}"
+                yield _chat(f"{path}:{line}" if line else str(path), name, entry)
         except ValueError as error:
             which = f"conversation {number}: " if len(entries) > 1 and not line else ""
             cause = first_problem(error) if isinstance(error, ValidationError) else error
@@ -90,29 +88,23 @@ def _messages(entry: object) -> list[object] | None:
     return None
 
 
-def _entries(text: str, document: Document) -> Iterator[tuple[int | None, Any]]:
-    """The items of a JSON list, or the values that follow one another, each with its line."""
-    decoder, text, position, line = json.JSONDecoder(), text.rstrip(), 0, 1
-    try:
-        while position < len(text):
-            start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
-            line += text.count("\n", position, start)
+def _values(text: str, document: Document) -> Iterator[tuple[int | None, Any]]:
+    """The JSON values that follow one another, each with its line."""
+    decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
+    while found := _NOT_BLANK.search(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        try:
             value, end = decoder.raw_decode(text, start)
-            if isinstance(value, list) and (position, end) == (0, len(text)):
-                yield from ((None, item) for item in value)
-            else:
-                yield line, value
-            line, position = line + text.count("\n", start, end), end
-    except json.JSONDecodeError as error:
-        raise document.give_up(read_json.explain(error), error.lineno) from None
-    except RecursionError:
-        raise document.give_up(TOO_DEEP, line) from None
-    except ValueError as error:  # a number too long to convert
-        raise document.give_up(str(error).partition(";")[0], line) from None
+        except (ValueError, RecursionError) as error:
+            cause = not_json(error)
+            raise document.give_up(str(cause), cause.line or line) from None
+        yield line, value
 
 
-def _with_messages(transcript: Transcript, messages: list[object]) -> Transcript:
-    reader, turns = MessageReader(), []
+def _chat(place: str, name: str, entry: object) -> Transcript:
+    if (messages := _messages(entry)) is None:
+        raise ValueError(f"has no `messages`. {_WANTED}")
+    transcript, reader, turns = Transcript(place, name), MessageReader(), []
     for number, message in enumerate(messages, 1):
         try:
             role, content = reader.read(message)

@@ -13,7 +13,6 @@ from simmock.mockserver.datasets import (
     escape,
     parse_dataset,
     parse_scenario,
-    parse_text,
     to_data,
 )
 from simmock.mockserver.errors import InputError
@@ -138,11 +137,6 @@ def test_one_scenario_is_checked_like_any_other():
     assert parse_scenario({"goal": "g", "maxTurns": 20}, long_conversations=True).max_turns == 20
     with pytest.raises(InputError, match=r"^item: maxTurns: must be from 1 to 10, not 20"):
         parse_scenario({"goal": "g", "maxTurns": 20}, "item", "item-3")
-
-
-def test_text_in_an_unknown_format_is_refused():
-    with pytest.raises(InputError, match="Did you mean 'yaml'"):
-        parse_text("name: d", "yml")
 
 
 @pytest.mark.parametrize(
