@@ -6,8 +6,7 @@ to the `model`, after `spellings` has put it in our own names. `loading` ties th
 
 from .lint import warnings
 from .loading import dataset_files, load_datasets, parse_dataset, parse_scenario, parse_text
-from .model import Dataset, Scenario
-from .placeholders import escape
+from .model import Dataset, Scenario, escape
 from .spellings import SCENARIO_KEYS
 from .writing import to_data, to_yaml
 

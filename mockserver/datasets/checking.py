@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from ..errors import suggestion
 from .base import Part, is_near, parts_at
-from .document import Document, GiveUp, Keys, flatten, plain_copy, quote
+from .document import BadText, Document, GiveUp, Keys, flatten, plain_copy, quote
 from .evaluator import SOURCES, TABLES
 from .limits import MAX_SCENARIOS
 from .model import Dataset, Scenario, Surroundings
@@ -52,15 +52,15 @@ def check_dataset(document: Document, folder: Path | None, list_name: str | None
     if is_bare:
         data = {"name": list_name, "scenarios": data}
     if not isinstance(data, dict):
-        raise document.give_up(_wrong_type("a mapping with 'name' and 'scenarios'", data))
+        message = _wrong_type("a mapping with 'name' and 'scenarios'", data)
+        raise BadText(message, document.line_of(()))
     header, items = respell_dataset(data, document), []
     if isinstance(header.fields.get("scenarios"), list):
         items, header.fields["scenarios"] = header.fields["scenarios"], []
     dataset = _validate(Dataset, header, None)
     keys = () if is_bare else header.place(("scenarios",))
     if len(items) > MAX_SCENARIOS:
-        message = f"holds more than {MAX_SCENARIOS:,} scenarios. Split the dataset."
-        raise document.give_up(message, keys=keys)
+        raise BadText(f"holds more than {MAX_SCENARIOS:,} scenarios. Split the dataset.")
     long = dataset.long_conversations if dataset else "long_conversations" in data
     drafts = (_draft(item, (*keys, index), document) for index, item in enumerate(items))
     checked = (_check_draft(draft, folder, long) for draft in _named(list(drafts), document))

@@ -13,7 +13,7 @@ from datetime import date, time
 from enum import Enum
 from numbers import Number
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -42,6 +42,14 @@ class GiveUp(Exception):
     """Reading on is pointless. The reason is among the document's problems."""
 
 
+class BadText(ValueError):
+    """A reader can make no document of the text."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 @dataclass
 class Document:
     origin: str
@@ -55,16 +63,15 @@ class Document:
         if len(self.problems) >= _MOST_FOUND:
             raise GiveUp
 
-    def give_up(self, message: str, line: int | None = None, keys: Keys = ()) -> GiveUp:
-        self.problems.append(Problem(keys, message, line or self.line_of(keys)))
-        return GiveUp()
-
     @contextmanager
-    def checked(self) -> Iterator[None]:
+    def checked(self) -> Iterator[Self]:
         """Work on the document, and then raise InputError if anything is wrong with it."""
-        with collector_paused(), suppress(GiveUp):
-            yield
-            self.data, self.line_of = None, lambda keys: None  # before the collector walks them
+        try:
+            with collector_paused(), suppress(GiveUp):
+                yield self
+                self.data, self.line_of = None, lambda keys: None  # before the collector walks them
+        except BadText as error:
+            self.problems.append(Problem((), str(error), error.line))
         if self.problems:
             raise refusal(self._messages())
 
@@ -121,10 +128,10 @@ def plain_copy(document: Document) -> Any:
                 return copy(value.model_dump(exclude_defaults=True), keys)
             return None if value is None else _text(value, keys, document)
         values += len(value)
-        if len(keys) >= MAX_DEPTH:
-            raise document.give_up(TOO_DEEP, document.line_of(keys), keys[:4])
-        if values > MAX_VALUES:
-            raise document.give_up(f"holds more than {MAX_VALUES:,} values")
+        if len(keys) >= MAX_DEPTH or values > MAX_VALUES:
+            message = TOO_DEEP if values <= MAX_VALUES else f"holds more than {MAX_VALUES:,} values"
+            document.report(keys[:4], message)
+            raise GiveUp
         if isinstance(value, list | tuple):
             return [copy(item, (*keys, index)) for index, item in enumerate(value)]
         result = {}

@@ -12,7 +12,7 @@ from typing import Literal
 from ..errors import InputError
 from ..text.printable import printable
 from .checking import check_dataset, check_scenario
-from .document import UNUSABLE, Document, quote, refusal, unusable
+from .document import UNUSABLE, BadText, Document, quote, refusal, unusable
 from .limits import MAX_FILE_BYTES
 from .model import Dataset, Scenario
 from .read_csv import read_csv
@@ -57,9 +57,9 @@ def load_file(
 ) -> Dataset:
     """The file's dataset, or the one that it would hold if it had this content."""
     taken = {} if taken is None else taken
-    document, folder = Document(str(file)), Path(os.path.realpath(file)).parent
-    with document.checked():
-        _read(read_text(file, document, content), FORMATS[file.suffix.lower()], document)
+    folder = Path(os.path.realpath(file)).parent
+    with Document(str(file)).checked() as document:
+        _read(read_text(file, content), FORMATS[file.suffix.lower()], document)
         dataset = check_dataset(document, folder, file.stem)
         # Clients ask for a dataset by its name or by its id, so no two may share either.
         for key, value in (("name", dataset.name), ("id", (dataset.id or "").lower())):
@@ -73,16 +73,14 @@ def load_file(
 
 def parse_text(text: str, format: Format, origin: str = "dataset") -> Dataset:
     """Read text that came from no file. `origin` names it in messages, and names a CSV dataset."""
-    document = Document(origin)
-    with document.checked():
+    with Document(origin).checked() as document:
         _read(text.removeprefix("\ufeff"), format, document)
         return check_dataset(document, None, PurePath(origin).stem)
 
 
 def parse_dataset(data: object, origin: str = "dataset") -> Dataset:
     """Check data that came from no file, and so may name none. `origin` names it in messages."""
-    document = Document(origin, data)
-    with document.checked():
+    with Document(origin, data).checked() as document:
         return check_dataset(document, None, None)
 
 
@@ -93,33 +91,32 @@ def parse_scenario(
     long_conversations: bool = False,
 ) -> Scenario:
     """Check one scenario that came from no file."""
-    document = Document(origin, data)
-    with document.checked():
+    with Document(origin, data).checked() as document:
         return check_scenario(document, default_name, long_conversations)
 
 
 def _read(text: str, format: str, document: Document) -> None:
     if not text or text.isspace():
-        raise document.give_up("is empty. `simmock init` writes a dataset to start from.")
+        raise BadText("is empty. `simmock init` writes a dataset to start from.")
     if found := UNUSABLE.search(text):
         message = f"{unusable(found[0])} If the file is not UTF-8 text, save it as that."
-        raise document.give_up(message, text.count("\n", 0, found.start()) + 1)
+        raise BadText(message, text.count("\n", 0, found.start()) + 1)
     _READERS[format](text, document)
 
 
-def read_text(path: Path, document: Document, content: bytes | None = None) -> str:
+def read_text(path: Path, content: bytes | None = None) -> str:
     try:
         if content is None and not path.is_file():
-            raise document.give_up("a link to nothing" if path.is_symlink() else "no such file")
+            raise BadText("a link to nothing" if path.is_symlink() else "no such file")
         if (path.stat().st_size if content is None else len(content)) > MAX_FILE_BYTES:
-            raise document.give_up(_TOO_LARGE)
+            raise BadText(_TOO_LARGE)
         return re.sub("\r\n?", "\n", _decoded(path.read_bytes() if content is None else content))
     except OSError as error:
-        raise document.give_up(f"cannot be read: {error.strerror}") from None
+        raise BadText(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         message = 'not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet).'
-        raise document.give_up(message, line) from None
+        raise BadText(message, line) from None
 
 
 def _decoded(content: bytes, errors: str = "strict") -> str:
@@ -149,7 +146,7 @@ def _find_files(paths: Iterable[str | Path]) -> tuple[list[Path], list[str]]:
 def _files_at(path: Path) -> list[Path]:
     suffixes = ", ".join(FORMATS)
     if path.is_dir():
-        inside = sorted(path.iterdir(), key=lambda file: file.name)
+        inside = sorted(path.iterdir(), key=str)
         for file in inside:
             if file.suffix.lower() in _SPREADSHEETS and not file.name.startswith(_HIDDEN):
                 _warn_once(printable(f"{file}: skipped. {_SAVE_AS_CSV}"))

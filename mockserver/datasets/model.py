@@ -2,22 +2,58 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from hashlib import blake2b
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from ..addresses import UUID_PATTERN
-from . import placeholders
+from ..errors import suggestion
+from ..text.printable import shorten
 from .base import NonBlank, OneOrMore, Part
 from .criteria import Guidelines, Phrases, Success
 from .evaluator import EvaluatorChoice
-from .limits import MAX_ATTACHMENT_BYTES, MAX_LINES, MAX_LONG_TURNS, MAX_TURNS
+from .limits import (
+    MAX_ATTACHMENT_BYTES,
+    MAX_FILLED_CHARACTERS,
+    MAX_LINES,
+    MAX_LONG_TURNS,
+    MAX_TURNS,
+)
 from .persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]
+
+# In a line, `{field}` stands for that field of the user's data, and `{{field}}` says `{field}`.
+# Any other braces, such as those of JSON, are plain text.
+_BRACED = re.compile(r"\{([^{}]++)\}")
+_ESCAPED_OR_BRACED = re.compile(r"\{\{([^{}]++)\}\}|" + _BRACED.pattern)
+_IDENTIFIER = re.compile(r"[^\W\d]\w*+(?:[.-]\w++)*+")
+
+
+def _is_placeholder(name: str, fields: Container[str]) -> bool:
+    return name in fields or _IDENTIFIER.fullmatch(name) is not None
+
+
+def _filled(text: str, fields: Mapping[str, str]) -> str:
+    def replace(match: re.Match[str]) -> str:
+        escaped, name = match.groups()
+        if escaped is None:
+            return fields.get(name, match[0])
+        return f"{{{escaped}}}" if _is_placeholder(escaped, fields) else match[0]
+
+    return _ESCAPED_OR_BRACED.sub(replace, text)
+
+
+def escape(text: str, fields: Container[str] = ()) -> str:
+    """The script line that says `text` exactly.
+
+    `fields` matters only if the user's data has names that are no identifiers ("order number").
+    """
+    return _BRACED.sub(lambda m: f"{{{m[0]}}}" if _is_placeholder(m[1], fields) else m[0], text)
 
 
 class Surroundings(NamedTuple):
@@ -41,18 +77,30 @@ class Line(Part):
     @field_validator("say")
     @classmethod
     def _can_be_filled(cls, say: str, info: ValidationInfo) -> str:
-        if "{" in say and info.context:
-            placeholders.check(say, info.context.user_data)
+        if "{" not in say or not info.context:
+            return say
+        fields = info.context.user_data
+        names = [name for _, name in _ESCAPED_OR_BRACED.findall(say)]
+        unknown = [n for n in dict.fromkeys(names) if n not in fields and _IDENTIFIER.fullmatch(n)]
+        if unknown:
+            raise ValueError("\n".join(_not_in(fields, shorten(name)) for name in unknown[:5]))
+        if sum(len(fields.get(name, "")) for name in names) > MAX_FILLED_CHARACTERS:
+            raise ValueError(f"its placeholders add more than {MAX_FILLED_CHARACTERS:,} characters")
         return say
 
     @model_validator(mode="after")
     def _says_or_ends(self, info: ValidationInfo) -> Self:
         said = self.say
         if said.startswith("{") and info.context:
-            said = placeholders.fill(said, info.context.user_data)
+            said = _filled(said, info.context.user_data)
         if not said and self.end is None:
             raise ValueError("says nothing. Give it text in 'say': only an 'end' may be silent.")
         return self
+
+
+def _not_in(fields: Mapping[str, str], name: str) -> str:
+    advice = suggestion(name, islice(fields, 100))
+    return f"{{{name}}} is not in user_data. {advice} To say the braces, write {{{{{name}}}}}."
 
 
 class ReplyRule(Line):
@@ -180,7 +228,7 @@ class Scenario(Part):
 
     def fill(self, text: str) -> str:
         """Put the user's data in place of each `{field}`."""
-        return placeholders.fill(text, {} if isinstance(self.user_data, str) else self.user_data)
+        return _filled(text, {} if isinstance(self.user_data, str) else self.user_data)
 
 
 class Dataset(Part):

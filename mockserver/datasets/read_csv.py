@@ -13,11 +13,11 @@ from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 from .base import Part, parts_at
-from .document import TOO_DEEP, Document, Keys, quote
+from .document import TOO_DEEP, BadText, Document, Keys, quote
 from .limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_SCENARIOS
 from .model import Dataset, Line, Scenario
 from .persona import Persona
-from .read_json import NotJson, parse_json
+from .read_json import parse_json
 from .spellings import OTHER_TOOLS_KEYS, SCENARIO_KEYS, SCENARIO_SPELLINGS, known_keys, unknown_key
 
 _SEPARATORS = ",;\t|"
@@ -31,6 +31,7 @@ _NAME = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
 _BULLET = re.compile(r"^\s*[-•] +")
 _LIST_SEPARATOR = re.compile(r"(?:;|(?<!\d),|,(?!\d)) *")  # a comma between digits is a number's
 _WORDS_IN_A_LISTED_PHRASE = 3
+_CLASH = "the cell clashes with another column. Keep one of them."
 
 _Content = Literal["text", "speech", "line", "names", "phrases", "sentences", "data"]
 """Trimmed text; untouched text; speech or a JSON line; then, each of which may be JSON instead:
@@ -57,10 +58,10 @@ class _Numbered(dict[int, object]):
 
 def read_csv(text: str, document: Document) -> None:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    top, header, separator = _find_header(text[:_HEADER_WITHIN_CHARACTERS], document)
+    top, header, separator = _find_header(text[:_HEADER_WITHIN_CHARACTERS])
     is_padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     table = _Table(document)
-    for line, row in _rows(text, document, separator, skipinitialspace=is_padded, strict=True):
+    for line, row in _rows(text, separator, skipinitialspace=is_padded, strict=True):
         table.line = line
         if line == top:
             table.read_header(row)
@@ -75,9 +76,7 @@ def read_csv(text: str, document: Document) -> None:
     document.line_of = lambda keys: table.lines.get(keys[:2]) or table.lines.get(keys[:1], top)
 
 
-def _rows(
-    text: str, document: Document, separator: str, **dialect: Any
-) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, separator: str, **dialect: Any) -> Iterator[tuple[int, list[str]]]:
     """Each with the line on which it starts."""
     reader, line = csv.reader(io.StringIO(text, newline=None), delimiter=separator, **dialect), 1
     try:
@@ -86,21 +85,21 @@ def _rows(
             line = reader.line_num + 1
     except csv.Error as error:
         message = f'not valid CSV: {error}. Close each quoted cell, and write " in one as "".'
-        raise document.give_up(message, line) from None
+        raise BadText(message, line) from None
 
 
-def _find_header(start: str, document: Document) -> tuple[int, list[str], str]:
+def _find_header(start: str) -> tuple[int, list[str], str]:
     """The early row that names the most known columns: its line, its cells and their separator."""
     best, most = None, 0
     names = set(map(_folded, [*SCENARIO_KEYS, *_DATASET_COLUMNS]))
     for separator in _SEPARATORS:
-        for line, row in islice(_rows(start, document, separator), _HEADER_WITHIN_ROWS):
+        for line, row in islice(_rows(start, separator), _HEADER_WITHIN_ROWS):
             starts = (cell.strip(' "').partition(".")[0] for cell in row)
             if (known := sum(_folded(each) in names for each in starts)) > most:
                 best, most = (line, row, separator), known
     if best is None:
         message = "no header found. The first row must name the columns, such as name,goal."
-        raise document.give_up(message, 1)
+        raise BadText(message, 1)
     return best
 
 
@@ -165,7 +164,7 @@ class _Table:
         self._document = document
         self._header: list[str] = []
         self._columns: dict[_Column, int] = {}
-        self._dataset_cells: dict[Keys, tuple[str, int]] = {}
+        self._settings: dict[Keys, tuple[str, int]] = {}
 
     def report(self, message: str) -> None:
         self._document.report((), message, self.line)
@@ -180,7 +179,7 @@ class _Table:
             except ValueError as error:
                 self.report(str(error))
         if not any(_our_name(column.keys[0]) == "goal" for column in columns):
-            raise self._document.give_up("there is no 'goal' column", self.line)
+            raise BadText("there is no 'goal' column", self.line)
         # A part comes before the columns that add to it.
         self._columns = dict(sorted(columns.items(), key=lambda entry: len(entry[0].keys)))
 
@@ -193,51 +192,47 @@ class _Table:
                 break
         scenario: dict[str, object] = {}
         for column, index in self._columns.items():
-            cell, header = cells.get(index), self._header[index]
-            if not cell or (column.root is Dataset and not self._is_first(column, cell, header)):
-                continue
-            target = self.dataset if column.root is Dataset else scenario
-            value = self._value(cell, column, header)
-            if value is not None and not _put(target, column, value):
-                self.report(f"the column {quote(header)} clashes with another. Keep one of them.")
+            try:
+                if index in cells and column.root is Scenario:
+                    _put(scenario, column, self._value(cells[index], column))
+                elif index in cells:
+                    self._read_setting(cells[index], column)
+            except ValueError as error:
+                self.report(f"under {quote(self._header[index])}, {error}")
         if scenario:
             self.lines["scenarios", len(self.scenarios)] = self.line
             self.scenarios.append(_with_lists(scenario))
 
-    def _is_first(self, column: _Column, cell: str, header: str) -> bool:
-        """A dataset's setting may stand in one row or in all, but it has one value."""
-        self.lines.setdefault(column.keys[:1], self.line)
-        first, line = self._dataset_cells.setdefault(column.keys, (cell.strip(), self.line))
+    def _read_setting(self, cell: str, column: _Column) -> None:
+        """One of the dataset's may stand in one row or in all, but it has one value."""
+        first, line = self._settings.setdefault(column.keys, (cell.strip(), self.line))
         if first != cell.strip():
-            message = f"has {quote(cell)} here but {quote(first)} on line {line}."
-            self.report(f"the column {quote(header)} {message} A file holds one dataset.")
-        return line == self.line
+            raise ValueError(f"line {line} has {quote(first)}, but a file holds only one dataset.")
+        if line == self.line:
+            self.lines.setdefault(column.keys[:1], line)
+            _put(self.dataset, column, self._value(cell, column))
 
-    def _value(self, cell: str, column: _Column, header: str) -> object:
+    def _value(self, cell: str, column: _Column) -> object:
         content = column.content
         if content == "speech" or (content == "line" and not _JSON_LINE.match(cell)):
             return cell
         cell = cell.strip()
         if content != "text" and cell[0] in "[{":
-            try:
-                return parse_json(cell)
-            except NotJson as error:
-                self.report(f"under {quote(header)}, {error}")
-                return None
+            return parse_json(cell)
         if content == "phrases":
-            for phrase in filter(one_or_several, lines_of(cell)):
-                self._doubt(phrase, column, header)
-        if content in ("phrases", "sentences"):
+            return [self._phrase(each, column) for each in lines_of(cell)]
+        if content == "sentences":
             return lines_of(cell)
         return _NAME.findall(cell) if content == "names" else cell
 
-    def _doubt(self, phrase: str, column: _Column, header: str) -> None:
-        message = f"under {quote(header)}, {one_or_several(phrase)}"
-        parts = _LIST_SEPARATOR.split(phrase)
-        if column.keys[-1] == "never_say":  # read wrongly, it would pass any agent
-            self.report(message)
-        elif all(len(part.split()) <= _WORDS_IN_A_LISTED_PHRASE for part in parts):
-            self._document.doubts.append(f"Line {self.line}: {message} It is read as one.")
+    def _phrase(self, phrase: str, column: _Column) -> str:
+        if doubt := one_or_several(phrase):
+            if column.keys[-1] == "never_say":  # read wrongly, it would pass any agent
+                raise ValueError(doubt)
+            parts = _LIST_SEPARATOR.split(phrase)
+            if all(len(part.split()) <= _WORDS_IN_A_LISTED_PHRASE for part in parts):
+                self._document.doubts.append(f"Line {self.line}: {doubt} It is read as one.")
+        return phrase
 
 
 def one_or_several(phrase: str) -> str | None:
@@ -259,8 +254,8 @@ def _filled(row: list[str]) -> dict[int, str]:
     return {index: cell for index, cell in enumerate(row) if cell.strip()}
 
 
-def _put(target: Any, column: _Column, value: object) -> bool:
-    """Set a value deep in a mapping. False if another column has taken its place."""
+def _put(target: Any, column: _Column, value: object) -> None:
+    """Set a value deep in a mapping."""
     keys = column.keys
     for depth, key in enumerate(keys[:-1], 1):
         kind = _Numbered if isinstance(keys[depth], int) else dict
@@ -269,12 +264,11 @@ def _put(target: Any, column: _Column, value: object) -> bool:
         if parts and parts[0].short_form:  # as when `script.2.end` adds to `script.2`
             child = target[key] = {parts[0].short_form: child}
         if type(child) is not kind:
-            return False
+            raise ValueError(_CLASH)
         target = child
     if keys[-1] in target:
-        return False
+        raise ValueError(_CLASH)
     target[keys[-1]] = value
-    return True
 
 
 def _with_lists(value: object, depth: int = 0) -> Any:

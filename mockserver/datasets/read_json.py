@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
 
-from .document import TOO_DEEP, Document, GiveUp, Problem, repeated
+from .document import TOO_DEEP, BadText, Document, GiveUp, Problem, repeated
 from .read_yaml import read_yaml
 
 _ADVICE = "JSON needs double quotes, and allows no comments or trailing commas."
@@ -14,10 +14,8 @@ _ADVICE = "JSON needs double quotes, and allows no comments or trailing commas."
 _NOT_YAML = re.compile(r"(?<=\\u)[dD]|[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
-class NotJson(ValueError):
-    def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(message)
-        self.line = line
+class NotJson(BadText):
+    """The text is not JSON, or it repeats a key."""
 
 
 def _refuse_repeat(key: str) -> None:
@@ -47,25 +45,22 @@ def _decoder(on_repeat: Callable[[str], None]) -> json.JSONDecoder:
     )
 
 
-def not_json(error: Exception) -> NotJson:
+def not_json(error: Exception, line: int | None = None) -> NotJson:
     if isinstance(error, json.JSONDecodeError):
         cause = error.msg.lower().removesuffix(" at").removesuffix(" starting")
         return NotJson(f"not valid JSON: {cause} at column {error.colno}. {_ADVICE}", error.lineno)
-    return NotJson(TOO_DEEP if isinstance(error, RecursionError) else "holds too long a number")
+    return NotJson(TOO_DEEP if isinstance(error, RecursionError) else "a number is too long", line)
 
 
 def read_json(text: str, document: Document) -> None:
     repeats: list[str] = []
-    try:
-        document.data = parse_json(text, repeats.append)
-    except NotJson as error:
-        raise document.give_up(str(error), error.line) from None
+    document.data = parse_json(text, repeats.append)
 
     @cache
     def as_yaml() -> Document:
         """The same text through the YAML reader, which is slower but keeps lines."""
         twin = Document(document.origin)
-        with suppress(GiveUp):
+        with suppress(BadText, GiveUp):
             read_yaml(_NOT_YAML.sub("0", text).replace("\t", " "), twin)
         return twin
 
@@ -85,5 +80,5 @@ def read_json_lines(text: str, document: Document) -> None:
                 document.data.append(parse_json(line))
             except NotJson as error:
                 advice = " In JSON Lines, each line is one whole scenario." if error.line else ""
-                raise document.give_up(f"{error}{advice}", number) from None
+                raise BadText(f"{error}{advice}", number) from None
     document.line_of = lambda keys: numbers[keys[0]] if keys and isinstance(keys[0], int) else 1

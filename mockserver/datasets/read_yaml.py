@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from .base import as_list
-from .document import TOO_DEEP, Document, Keys, quote, repeated
+from .document import TOO_DEEP, BadText, Document, Keys, quote, repeated
 from .limits import MAX_DEPTH, MAX_FILE_BYTES
 
 _NULLS = frozenset({"", "~", "null"})
@@ -32,14 +32,14 @@ def read_yaml(text: str, document: Document) -> None:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         if "nesting depth" in str(error.problem):  # some builds of libyaml get there first
-            raise document.give_up(TOO_DEEP, line) from None
+            raise BadText(TOO_DEEP, line) from None
         start = error.context_mark.line + 1 if error.context_mark else line
         context = f" {error.context} that starts on line {start}" if start != line else ""
         message = f"not valid YAML: {error.problem}{context}. {_QUOTE_IT}"
-        raise document.give_up(message, line) from None
+        raise BadText(message, line) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
-        raise document.give_up(f"not valid YAML: {error.reason}", line) from None
+        raise BadText(f"not valid YAML: {error.reason}", line) from None
 
 
 class _Reader:
@@ -64,7 +64,7 @@ class _Reader:
         while not isinstance(event := self._next(), yaml.StreamEndEvent):
             if isinstance(event, yaml.NodeEvent) and getattr(event, "value", None) != "":
                 message = "a second document starts here. Give each dataset a file of its own."
-                raise self._document.give_up(message, event.start_mark.line + 1)  # type: ignore[union-attr]
+                raise BadText(message, event.start_mark.line + 1)  # type: ignore[union-attr]
 
     def _line_of(self, value: Any, line: int, keys: Keys) -> int:
         with suppress(LookupError, TypeError):
@@ -89,7 +89,7 @@ class _Reader:
             if self._cuts and not event.style and (cut := self._cuts.get(event.end_mark.index)):
                 self._document.report((), f"{quote(cut)} {_CUT}", event.end_mark.line + 1)
         elif depth >= MAX_DEPTH:
-            raise self._document.give_up(TOO_DEEP, event.start_mark.line + 1)
+            raise BadText(TOO_DEEP, event.start_mark.line + 1)
         elif kind is yaml.MappingStartEvent:
             value = self._mapping(depth + 1, event.flow_style)
         else:
@@ -102,12 +102,12 @@ class _Reader:
         line = event.start_mark.line + 1
         if event.anchor not in self._anchors:  # which rules out an anchor that contains itself
             message = f"the alias {quote('*' + event.anchor)} must come after the end of its anchor"
-            raise self._document.give_up(f"{message}. Quote text that starts with *.", line)
+            raise BadText(f"{message}. Quote text that starts with *.", line)
         value, size = self._anchors[event.anchor]
         self._size += size
         if self._size > self._size_limit:
             message = f"aliases expand this file to more than {self._size_limit // 10**6} MB"
-            raise self._document.give_up(message, line)
+            raise BadText(message, line)
         return value
 
     def _list(self, depth: int) -> list[Any]:
@@ -142,7 +142,7 @@ class _Reader:
                 mapping[key], lines[key] = value, line
         for source, line in merged:
             if not isinstance(source, dict):
-                raise self._document.give_up("'<<' takes a mapping, as in '<<: *defaults'", line)
+                raise BadText("'<<' takes a mapping, as in '<<: *defaults'", line)
             for key in (each for each in source if each not in mapping):
                 mapping[key], lines[key] = source[key], self._lines[id(source)][1][key]
         self._lines[id(mapping)] = mapping, lines

@@ -151,8 +151,7 @@ def _add_facts(scenario: Respelt, keys: Keys, value: object) -> None:
 def _named_facts(value: Any) -> dict[str, object]:
     """Netra keeps them as JSON, often inside a string. A sentence is a fact with no name."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        inner = Document("", parse_json(value))
-        with inner.checked():
+        with Document("", parse_json(value)).checked() as inner:
             value = plain_copy(inner)
     if isinstance(value, dict):
         return value

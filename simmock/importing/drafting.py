@@ -49,20 +49,16 @@ def draft_scenario(transcript: Transcript, *, scripted: bool) -> dict[str, Any]:
         "success": {"tools_called": calls},
     }
     if scripted:
-        scenario["script"] = list(_script(transcript, user_data, judged=bool(calls)))
+        scenario["script"] = _script(transcript, user_data, judged=bool(calls))
     return scenario
 
 
-def _script(transcript: Transcript, user_data: dict[str, str], judged: bool) -> Iterator[Any]:
+def _script(transcript: Transcript, user_data: dict[str, str], judged: bool) -> list[Any]:
     """With no successful call, nothing shows that the goal was achieved, so the turns run out."""
     lines = [escape(line, user_data) for line in transcript.lines]
     answered = max(transcript.answered, 1)
-    yield from lines[:answered]
-    closing = "".join(lines[answered:])
-    if judged:
-        yield {"say": closing, "end": "goal_achieved"}
-    elif closing:
-        yield closing
+    ending = {"say": "".join(lines[answered:]), "end": "goal_achieved"}
+    return [*lines[:answered], ending] if judged else lines
 
 
 def _entry(call: Call) -> dict[str, Any] | None:

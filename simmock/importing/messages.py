@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from simmock.mockserver.text.decoding import is_text_block
 from simmock.mockserver.text.printable import shorten
@@ -55,12 +55,6 @@ class Unreadable(ValueError):
     """The message says what was found, as in "a part of the unknown type 'x'"."""
 
 
-class Message(NamedTuple):
-    role: str
-    """A key of `_ROLES`."""
-    content: AgentReply
-
-
 class MessageReader:
     """Reads one conversation in order, since a result may name its call by the tool alone."""
 
@@ -70,7 +64,8 @@ class MessageReader:
         self._unanswered: dict[str, str] = {}
         """Each call's tool, by the call's id."""
 
-    def read(self, message: object) -> Message:
+    def read(self, message: object) -> tuple[str, AgentReply]:
+        """Its role, as a key of `_ROLES`, and what it holds."""
         fields = _fields(message)
         role = _role(fields)
         parts = [] if role == "system" else _parts(fields, role)
@@ -80,7 +75,7 @@ class MessageReader:
             self._unanswered.clear()
         calls = tuple(each for each in pieces if isinstance(each, ToolCall))
         results = tuple(each for each in pieces if isinstance(each, ToolResult))
-        return Message(role, AgentReply(text, calls, results))
+        return role, AgentReply(text, calls, results)
 
     def _pieces(self, part: object) -> Iterator[str | ToolCall | ToolResult]:
         name, fields = _typed(part)

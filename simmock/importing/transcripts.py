@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from simmock.importing.messages import MessageReader, Unreadable
-from simmock.mockserver.datasets.document import Document
+from simmock.mockserver.datasets.document import BadText, Document
 from simmock.mockserver.datasets.loading import read_text
 from simmock.mockserver.datasets.read_json import not_json
 from simmock.mockserver.judge.tools import Call, calls_in
@@ -41,18 +41,17 @@ class Transcript:
 
 
 def read_transcripts(path: Path) -> list[Transcript]:
-    document = Document(str(path))
-    with document.checked():
-        return list(_transcripts(path, document))
+    with Document(str(path)).checked():
+        return list(_transcripts(path))
 
 
-def _transcripts(path: Path, document: Document) -> Iterator[Transcript]:
-    entries = list(_values(without_halves(read_text(path, document)), document))
+def _transcripts(path: Path) -> Iterator[Transcript]:
+    entries = list(_values(without_halves(read_text(path))))
     match entries:
         case [(_, list(items))]:
             entries = [(None, item) for item in items]
     if not entries:
-        raise document.give_up(f"holds no conversation. {_WANTED}")
+        raise BadText(f"holds no conversation. {_WANTED}")
     if _is_message(entries[0][1]):
         entries = [(None, [message for _, message in entries])]
     for number, (line, entry) in enumerate(entries, 1):
@@ -65,7 +64,7 @@ def _transcripts(path: Path, document: Document) -> Iterator[Transcript]:
         except ValueError as error:
             which = f"conversation {number}: " if len(entries) > 1 and not line else ""
             cause = first_problem(error) if isinstance(error, ValidationError) else error
-            raise document.give_up(f"{which}{cause}", line) from None
+            raise BadText(f"{which}{cause}", line) from None
 
 
 def _is_message(entry: object) -> bool:
@@ -88,7 +87,7 @@ def _messages(entry: object) -> list[object] | None:
     return None
 
 
-def _values(text: str, document: Document) -> Iterator[tuple[int | None, Any]]:
+def _values(text: str) -> Iterator[tuple[int | None, Any]]:
     """The JSON values that follow one another, each with its line."""
     decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
     while found := _NOT_BLANK.search(text, end):
@@ -96,8 +95,7 @@ def _values(text: str, document: Document) -> Iterator[tuple[int | None, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            cause = not_json(error)
-            raise document.give_up(str(cause), cause.line or line) from None
+            raise not_json(error, line) from None
         yield line, value
 
 
