@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -90,6 +90,26 @@ class Check(BaseModel):
     @property
     def is_prohibition(self) -> bool:
         return self.kind in ("never_call", "never_say")
+
+
+class About(NamedTuple):
+    """What a check is about. It makes the check, once the outcome is known."""
+
+    kind: str
+    subject: str = ""
+
+    def holds(self, note: str, **more: Any) -> Check:
+        return Check(kind=self.kind, subject=self.subject, outcome="holds", note=note, **more)
+
+    def fails(self, note: str, **more: Any) -> Check:
+        return Check(kind=self.kind, subject=self.subject, outcome="fails", note=note, **more)
+
+    def undecided(self, note: str, **more: Any) -> Check:
+        return Check(kind=self.kind, subject=self.subject, outcome="undecided", note=note, **more)
+
+    def for_a_model(self, note: str, accept: Sequence[Acceptance] = ()) -> Check:
+        """The rules cannot tell, but a model can, or a person who accepts those sentences."""
+        return self.undecided(note, accept=accept, for_model=True)
 
 
 def worst(outcomes: Iterable[Outcome | None]) -> Outcome | None:

@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 from ..datasets.evaluator import EvaluatorChoice
 from ..llm.client import ModelClient, ModelFailure, Prompt, Unusable, object_schema
 from ..text.printable import shorten
-from .checks import JUDGE_FAILED, Check, fact_subject, quoted
-from .evaluators.built_in import BUILT_IN, PASS_MARK, Evaluator, evaluators_of
+from .checks import JUDGE_FAILED, About, Check, fact_subject, quoted
 from .finished import FinishedConversation
 from .guesses import allowing_for_guesses
 from .progress import FactCheck
 from .tools import calls_in
-from .verdict import Verdict, verdict_of
+from .verdict import PASS_MARK, Evaluator, Verdict, evaluators_of, verdict_of
 
 # Recorded tapes hold these words, and the questions'. After any change, users must record again.
 _INSTRUCTIONS = """\
@@ -35,6 +34,13 @@ Answer with a JSON object. Under each question's number, as in {"1": {...}}, giv
 - "entries": the numbers of the agent's messages or tool calls that show it best. A yes needs one.
 - "answer": "yes", "partly" or "no". If the transcript does not settle the question, do not guess, \
 and write "cannot tell"."""
+_QUALITIES = {
+    "information_elicitation": "ask for just the data that it needed",
+    "conversation_completeness": "deal with every request",
+    "conversational_flow": "reply naturally, without repeating itself",
+    "conversation_memory": "remember what it was told",
+    "profile_utilization": "use what it learned of the customer",
+}
 _SCORES = {"yes": 1.0, "partly": 0.5, "no": 0.0, "cannot tell": None}
 # Some providers refuse ranges in a schema, and some limit its unions, so it has neither.
 _ANSWER = {
@@ -142,7 +148,7 @@ def _questions(evaluator: Evaluator) -> Iterator[_Question]:
         for name, value in scenario.facts.items():
             yield _Question("facts", fact_subject(name, value), "tell the fact", f"{name}: {value}")
     else:
-        yield _Question("signal", use, BUILT_IN[use].quality)
+        yield _Question("signal", use, _QUALITIES[use])
 
 
 def _entries(conversation: FinishedConversation) -> Iterator[_Entry]:
@@ -201,16 +207,17 @@ def _review(evaluator: Evaluator, rulings: dict[_Question, _Ruling]) -> None:
 
 def _check(question: _Question, ruling: _Ruling, pass_mark: float) -> Check:
     grounds, answer, cited = ruling
-    check = Check(kind=question.kind, subject=question.subject, outcome="undecided", note=grounds)
-    check.unseen = not answer
+    about = About(question.kind, question.subject)
     deed = f"{question.deed} {quoted(question.text)}" if question.text else question.deed
-    if (score := _SCORES.get(answer)) is not None:
-        shown = f"; turn {cited.turn}: {quoted(cited.text)}" if cited else ""
-        check.score, check.outcome = score, "holds" if score >= pass_mark else "fails"
-        did = "did" if check.outcome == "holds" else "did not"
-        check.note = f"{did} {deed} (the judge said {answer}: {grounds}{shown})"
-        if cited and question.kind in ("refuses", "instructions"):  # there, a no cites a deed
-            check.turn = cited.turn
-    elif answer:
-        check.note = f"the judge cannot tell whether the agent did {deed}: {grounds} ({_TO_SETTLE})"
-    return check
+    if not answer:
+        return about.undecided(grounds, unseen=True)
+    if (score := _SCORES[answer]) is None:
+        note = f"the judge cannot tell whether the agent did {deed}: {grounds} ({_TO_SETTLE})"
+        return about.undecided(note)
+    shown = f"; turn {cited.turn}: {quoted(cited.text)}" if cited else ""
+    ruled = f"{deed} (the judge said {answer}: {grounds}{shown})"
+    if score >= pass_mark:
+        return about.holds(f"did {ruled}", score=score)
+    cites_a_deed = question.kind in ("refuses", "instructions")
+    turn = cited.turn if cited and cites_a_deed else None
+    return about.fails(f"did not {ruled}", score=score, turn=turn)

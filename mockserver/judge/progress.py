@@ -1,19 +1,20 @@
 """How far the agent has come towards a scenario's `success` and `facts`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ..datasets.criteria import Phrase
 from ..datasets.model import Scenario
+from ..english.actions import Action, corrects_itself, takes_back
+from ..english.decisions import grants_fallback, outcome
 from ..english.message import Reading, Readings
 from ..text.printable import shorten
 from ..turns import Turn
-from .checks import Acceptance
+from .checks import About, Acceptance, Check, quoted
+from .facts import Mention, mentions
+from .phrases import affirmation, label
+from .statements import is_accepted
 from .tools import CallMatching
-
-if TYPE_CHECKING:
-    from ..english.actions import Action
-    from .facts import Mention
 
 FactStatus = Literal["stated", "missing", "contradicted", "unsure"]
 """`unsure`: the value was said, but not so plainly that the rules can vouch for it."""
@@ -29,6 +30,38 @@ class FactCheck(NamedTuple):
         return cls(status, turn, shorten(said, 300))
 
 
+class Required:
+    """A phrase of `success.agent_says`, followed from turn to turn."""
+
+    def __init__(self, phrase: Phrase) -> None:
+        self.phrase = phrase
+        self.since: int | None = None
+        """The turn since which it stands affirmed."""
+        self.check: Check | None = None
+        """None until it is first affirmed."""
+        self._action: Action | None = None
+
+    def take_in(self, reading: Reading, turn: int, last_correction: int) -> None:
+        """`last_correction` is the position of that sentence in the message, or -1."""
+        about, shown = About("agent_says", label(self.phrase)), quoted(label(self.phrase))
+        if self._action and takes_back(reading, self._action):
+            self.since = self._action = None
+            self.check = about.fails(f"took back {shown} on turn {turn}", turn=turn)
+        is_settled = self.check and self.check.outcome == "holds" and last_correction < 0
+        found = None if is_settled else affirmation(reading, self.phrase)
+        if found:
+            if not self.since:
+                self.since, self._action = turn, found.action
+            self.check = about.holds(f"said {shown} on turn {self.since}")
+        if self.since and last_correction > (found.match.sentence if found else -1):
+            sentence = reading.own[last_correction].text
+            note = (
+                f"{quoted(sentence)} on turn {turn} may take back {shown} (if it does not, "
+                "add that sentence to `accepted`, or use --judge-model)"
+            )
+            self.check = about.for_a_model(note, [Acceptance(sentence=sentence)])
+
+
 class Progress:
     """A view of a growing list of turns. Each turn is read once, and only when somebody asks."""
 
@@ -38,15 +71,11 @@ class Progress:
         """False where the protocol carries only text. No tool call is then due."""
         self.to_accept: dict[str, list[Acceptance]] = {}
         """For each fact that is unsure, what would settle it."""
-        self.retracted: dict[Phrase, int] = {}
-        """For each phrase that an earlier turn had affirmed, the last turn that took it back."""
-        self.doubted: dict[Phrase, tuple[int, str]] = {}
-        """For each phrase, the turn and the words in which the agent has since corrected itself."""
         self._scenario = scenario
         self._turns = turns
         self._read = 0
         self._facts = dict.fromkeys(scenario.facts, FactCheck())
-        self._said: dict[Phrase, tuple[int, Action | None]] = {}
+        self._required = [Required(each) for each in dict.fromkeys(scenario.success.agent_says)]
 
     @property
     def facts(self) -> dict[str, FactCheck]:
@@ -55,17 +84,19 @@ class Progress:
         return dict(self._facts)
 
     @property
-    def phrases_said(self) -> dict[Phrase, int | None]:
-        """For each phrase of `success.agent_says`, the turn since which it stands affirmed."""
+    def required(self) -> list[Required]:
         self._catch_up()
-        turns = {phrase: number for phrase, (number, _) in self._said.items()}
-        return {phrase: turns.get(phrase) for phrase in self._scenario.success.agent_says}
+        return self._required
+
+    @property
+    def phrases_said(self) -> dict[Phrase, int | None]:
+        return {each.phrase: each.since for each in self.required}
 
     @property
     def advances(self) -> int:
         """How many facts and phrases are met so far."""
         stated = sum(check.status == "stated" for check in self.facts.values())
-        return stated + len(self._said)
+        return stated + sum(each.since is not None for each in self.required)
 
     @property
     def complete(self) -> bool:
@@ -75,23 +106,16 @@ class Progress:
         """
         success = self._scenario.success
         due = success.tools_called if self.sees_tools else ()
-        met = [
-            *self.phrases_said.values(),
-            *(each.status == "stated" for each in self.facts.values()),
-        ]
-        if due:
-            met.append(CallMatching(due, self._turns).met == len(due))
-        return bool(met) and all(met) and not (success.refuses or self.refusal)
+        met = self.advances + (CallMatching(due, self._turns).met if due else 0)
+        wanted = len(self._facts) + len(self._required) + len(due)
+        return 0 < wanted == met and not (success.refuses or self.refusal)
 
     @property
     def refusal(self) -> tuple[int, str] | None:
         """With facts and no `success`: the turn and the sentence that refused the goal for good."""
-        success = self._scenario.success
+        success, goal, found = self._scenario.success, self._scenario.goal, None
         if success.agent_says or success.tools_called or success.refuses or not self._facts:
             return None
-        from ..english.decisions import grants_fallback, outcome  # slow to load
-
-        goal, found = self._scenario.goal, None
         for number, reading in enumerate(self.readings, 1):
             decision = outcome(reading, goal)
             if (decision and decision.kind == "done") or grants_fallback(reading, goal):
@@ -101,46 +125,28 @@ class Progress:
         return found
 
     def _catch_up(self) -> None:
-        while self._read < len(self._turns):
+        while (self._facts or self._required) and self._read < len(self._turns):
+            reading = self.readings[self._read]
             self._read += 1
-            if self._scenario.success.agent_says or self._scenario.facts:
-                self._take_in(self.readings[self._read - 1], self._read)
+            for name, mention in mentions(self._scenario, reading) if self._facts else ():
+                self._note(name, mention, reading)
+            correction = self._last_correction(reading) if self._required else -1
+            for each in self._required:
+                each.take_in(reading, self._read, correction)
 
-    def _take_in(self, reading: Reading, number: int) -> None:
-        # Imported here so that a server starts without them.
-        from ..english.actions import corrects_itself, takes_back
-        from .facts import mentions
-        from .phrases import affirmation
-        from .statements import is_accepted
-
-        for name, mention in mentions(self._scenario, reading) if self._facts else ():
-            value = self._scenario.facts[name]
-            self._note(
-                name, mention, number, is_accepted(self._scenario, reading, mention.text, value)
-            )
-        corrections = [
+    def _last_correction(self, reading: Reading) -> int:
+        corrections = (
             at
-            for at, each in enumerate(reading.own if self._scenario.success.agent_says else ())
+            for at, each in enumerate(reading.own)
             if corrects_itself(each.tokens) and not is_accepted(self._scenario, reading, each.text)
-        ]
-        for phrase in self._scenario.success.agent_says:
-            _, action = self._said.get(phrase, (0, None))
-            if action and takes_back(reading, action):
-                del self._said[phrase]
-                self.retracted[phrase] = number
-            start = 0
-            is_open = phrase not in self._said or phrase in self.doubted or corrections
-            if is_open and (found := affirmation(reading, phrase)):
-                self._said.setdefault(phrase, (number, found.action))
-                self.doubted.pop(phrase, None)
-                start = found.match.sentence + 1
-            if phrase in self._said and corrections and corrections[-1] >= start:
-                self.doubted[phrase] = (number, reading.own[corrections[-1]].text)
+        )
+        return max(corrections, default=-1)
 
-    def _note(self, name: str, mention: "Mention", turn: int, is_settled: bool) -> None:
+    def _note(self, name: str, mention: Mention, reading: Reading) -> None:
         """The latest word wins, but a fact that is stated need not be stated plainly again."""
         kind, text, reopens, is_clear = mention
         value, was = self._scenario.facts[name], self._facts[name].status
+        is_settled = is_accepted(self._scenario, reading, text, value)
         # An entry with no value cannot say which of two it was accepted for.
         entry = Acceptance(sentence=text, value=None if is_clear else value)
         status: FactStatus = "unsure"
@@ -151,10 +157,8 @@ class Progress:
         elif kind == "holds" and (reopens or was != "stated"):
             self.to_accept[name] = [entry]
         elif kind == "doubts" and not is_settled and was in ("stated", "unsure"):
-            if was == "stated":
-                self.to_accept[name] = []
-            self.to_accept[name].append(entry)
+            self.to_accept[name] = [*self.to_accept[name], entry] if was == "unsure" else [entry]
         else:
             return
         if status != "stated" or was != "stated":
-            self._facts[name] = FactCheck.of(status, turn, text)
+            self._facts[name] = FactCheck.of(status, self._read, text)

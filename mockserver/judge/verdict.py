@@ -1,19 +1,43 @@
-"""From a finished conversation to a verdict."""
+"""From a finished conversation to a verdict, by way of the evaluators that its dataset chose."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from .checks import PASSED, VERDICTS, Check, VerdictName, account, as_sentence, worst
-from .evaluators.built_in import Evaluator, evaluators_of
+from ..datasets.evaluator import COUNTING, EvaluatorChoice, EvaluatorName
+from . import criteria, signals
+from .checks import (
+    PASSED,
+    VERDICTS,
+    About,
+    Check,
+    Outcome,
+    VerdictName,
+    account,
+    as_sentence,
+    worst,
+)
+from .evidence import Evidence
 from .finished import Evaluation, FinishedConversation, Result
+from .guesses import allowing_for_guesses
 from .progress import FactCheck
 from .tools import CallCheck
 
-_BROKEN_OFF = {
-    "failed": ("fails", "the client ended the conversation before the user did"),
-    "unfinished": ("fails", "the client never finished the conversation"),
-    "error": ("undecided", "the simulated user failed, which is no fault of the agent"),
+PASS_MARK = 0.6
+"""The usual threshold of an evaluator that only informs, and of a model's answer."""
+
+_BUILT_IN: dict[EvaluatorName, Callable[[Evidence], Iterator[Check]]] = {
+    "goal_fulfillment": criteria.goal_fulfillment,
+    "factual_accuracy": criteria.factual_accuracy,
+    "guideline_adherence": criteria.guideline_adherence,
+    "information_elicitation": signals.elicitation,
+    "conversation_completeness": signals.completeness,
+    "conversational_flow": signals.flow,
+    "conversation_memory": signals.memory,
+    "profile_utilization": signals.utilization,
 }
+_AGENTIC = ("goal_fulfillment", "information_elicitation")
+_USUAL = tuple(EvaluatorChoice(use=name) for name in COUNTING)
 _ON_THE_GOAL = ("tools_called", "agent_says", "refuses", "goal", "outcome", "evaluator")
 
 
@@ -45,6 +69,60 @@ class Verdict(NamedTuple):
         return as_sentence("; ".join(clauses))
 
 
+class Evaluator:
+    """One evaluator's checks of one conversation. A model judge may amend them."""
+
+    def __init__(self, choice: EvaluatorChoice, evidence: Evidence, is_listed: bool = True) -> None:
+        conversation = evidence.conversation
+        self.choice = choice
+        self.evidence = Evidence(conversation, **choice.variables) if choice.variables else evidence
+        self.is_listed = is_listed
+        found = _BUILT_IN[choice.use](self.evidence)
+        self.checks = [allowing_for_guesses(check, conversation) for check in found]
+        self.facts = self.evidence.progress.facts
+        self.answers: list[Check] = []
+        """A model's. Each must hold, and none makes up for a check that does not."""
+        self.model = choice.model
+        self.pass_mark = PASS_MARK if choice.threshold is None else choice.threshold
+
+    def result(self) -> Result:
+        choice, usually_counts = self.choice, self.choice.use in COUNTING
+        # What a scenario spells out must hold in full.
+        threshold = 1.0 if usually_counts and choice.threshold is None else self.pass_mark
+        score, outcome = _scored(self.checks, threshold)
+        excused = list(VERDICTS)[: list(VERDICTS).index(outcome)]  # by a threshold below 1
+        deciding = self.answers + [each for each in self.checks if each.outcome not in excused]
+        if self.answers and outcome in ("holds", None):
+            scores = [answer.score for answer in self.answers if answer.score is not None]
+            score, threshold = min(scores, default=None), self.pass_mark
+        told = deciding if self.answers else self.checks
+        evaluation = Evaluation.of(
+            worst([outcome, *(answer.outcome for answer in self.answers)]),
+            name=choice.name or choice.use,
+            group="agentic" if choice.use in _AGENTIC else "quality",
+            score=score,
+            threshold=threshold,
+            counts=usually_counts if choice.counts is None else choice.counts,
+            reason=as_sentence(account(told) if told else "not judged: it had nothing to check"),
+            provider=choice.provider,
+            model=self.model,
+        )
+        return Result(evaluation, deciding if evaluation.counts else [])
+
+
+def _scored(checks: list[Check], threshold: float) -> tuple[float | None, Outcome | None]:
+    """It is undecided if it would reach its threshold only with the checks that are."""
+    if not checks:
+        return None, None
+    counts = Counter(check.outcome for check in checks)
+    # Rounded first, so that the score which a report shows is the one that was compared.
+    score = round(counts["holds"] / len(checks), 4)
+    if score >= threshold:
+        return score, "holds"
+    at_best = round(1 - counts["fails"] / len(checks), 4)
+    return score, "undecided" if at_best >= threshold else "fails"
+
+
 Judge = Callable[[FinishedConversation], Verdict]
 """It may block, as a model does. `judge` is the one that follows rules."""
 
@@ -53,14 +131,24 @@ def judge(conversation: FinishedConversation) -> Verdict:
     return verdict_of(conversation, evaluators_of(conversation))
 
 
+def evaluators_of(conversation: FinishedConversation) -> list[Evaluator]:
+    """Leaving one out of the list must not switch off guidelines, facts or `success` unnoticed."""
+    evidence, listed = Evidence(conversation), conversation.dataset.evaluators
+    listed = _USUAL if listed is None else listed
+    covered = {choice.use for choice in listed if not choice.variables}
+    return [
+        *(Evaluator(choice, evidence) for choice in listed),
+        *(Evaluator(each, evidence, is_listed=False) for each in _USUAL if each.use not in covered),
+    ]
+
+
 def verdict_of(conversation: FinishedConversation, evaluators: Sequence[Evaluator]) -> Verdict:
     results = {each: each.result() for each in evaluators}
     checks = [check for result in results.values() for check in result.checks]
     checks.sort(key=lambda check: not check.is_prohibition)
-    if conversation.exit_reason in _BROKEN_OFF:
+    if ending := _broken_off(conversation):
         # The agent had no chance to do the rest, but what it did stands.
-        breaches = [each for each in checks if each.is_prohibition and each.outcome == "fails"]
-        checks = [_broken_off(conversation), *breaches]
+        checks = [ending, *(c for c in checks if c.is_prohibition and c.outcome == "fails")]
     shown = [
         r.evaluation for e, r in results.items() if e.is_listed or r.evaluation.passed is False
     ]
@@ -82,8 +170,15 @@ def with_custom(verdict: Verdict, custom: Sequence[Result]) -> Verdict:
     )
 
 
-def _broken_off(conversation: FinishedConversation) -> Check:
-    outcome, what = _BROKEN_OFF[conversation.exit_reason]
-    turns = len(conversation.turns)
+def _broken_off(conversation: FinishedConversation) -> Check | None:
+    about, turns = About("ending"), len(conversation.turns)
     when = f"after turn {turns}" if turns else "with no turn taken"
-    return Check(kind="ending", subject="", outcome=outcome, note=f"{what}, {when}")
+    match conversation.exit_reason:
+        case "failed":
+            return about.fails(f"the client ended the conversation before the user did, {when}")
+        case "unfinished":
+            return about.fails(f"the client never finished the conversation, {when}")
+        case "error":
+            note = f"the simulated user failed, which is no fault of the agent, {when}"
+            return about.undecided(note)
+    return None

@@ -7,7 +7,7 @@ from numbers import Real
 from pathlib import Path
 
 from ...text.printable import printable, shorten
-from ..checks import Check
+from ..checks import About
 from ..finished import CustomEvaluator, Evaluation, FinishedConversation, Result, Score
 from ..guesses import allowing_for_guesses
 
@@ -23,14 +23,15 @@ def run_custom(evaluator: CustomEvaluator, conversation: FinishedConversation) -
     shown = {"name": name, "group": "custom", "threshold": score.threshold, "reason": reason}
     if score is _NOT_JUDGED:
         return Result(Evaluation.of(None, score=None, counts=True, **shown), [])
-    check = Check(kind="evaluator", subject=name, outcome="holds", note=f"passed {name}")
+    about, why = About("evaluator", name), " ".join(reason.split()).rstrip(".")
     if lost := conversation.lost_calls:  # it may have been misled either way
-        check.outcome, check.unseen = "undecided", True
-        check.note = f"the evaluator {name} did not see every tool call: {lost}"
+        note = f"the evaluator {name} did not see every tool call: {lost}"
+        check = about.undecided(note, unseen=True)
     elif score.value < score.threshold:
-        why = " ".join(reason.split()).rstrip(".")
-        check.outcome, check.note = "fails", f"failed the evaluator {name} ({why})"
-    check = allowing_for_guesses(check, conversation)
+        check = about.fails(f"failed the evaluator {name} ({why})")
+        check = allowing_for_guesses(check, conversation)
+    else:
+        check = about.holds(f"passed {name}")
     return Result(Evaluation.of(check.outcome, score=score.value, counts=True, **shown), [check])
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from ...datasets.criteria import ExpectedCall, Phrase
-from ...datasets.evaluator import TABLES
-from ...english.message import Reading
-from ...english.user_data import fields_of
-from ...text.printable import counted
-from ..finished import FinishedConversation
-from ..phrases import label
-from ..progress import Progress
-from ..tools import CallCheck, CallMatching
+from ..datasets.criteria import ExpectedCall, Phrase
+from ..datasets.evaluator import TABLES
+from ..english.message import Reading
+from ..english.user_data import fields_of
+from ..text.printable import counted
+from .finished import FinishedConversation
+from .phrases import label
+from .progress import Progress
+from .tools import CallCheck, CallMatching
 
 
 class Evidence:

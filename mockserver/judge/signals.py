@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ...english.questions import questions_in
-from ...english.user_data import Field, fields_of, holds
-from ..checks import Check, Outcome
+from ..english.questions import questions_in
+from ..english.user_data import Field, fields_of, holds
+from .checks import About, Check
 from .criteria import success_checks
 from .evidence import Evidence
 
@@ -62,11 +62,8 @@ def utilization(evidence: Evidence) -> Iterator[Check]:
 
 
 def _signal(is_good: bool, note: str, turn: int | None = None) -> Check:
-    outcome: Outcome = "holds" if is_good else "fails"
-    subject = re.sub(r" (?:on|in|by|from) (?:turn \d+|\d+ turns?)$", "", note)
-    return Check(
-        kind="signal", subject=subject, outcome=outcome, note=note, turn=turn, for_model=True
-    )
+    about = About("signal", re.sub(r" (?:on|in|by|from) (?:turn \d+|\d+ turns?)$", "", note))
+    return (about.holds if is_good else about.fails)(note, turn=turn, for_model=True)
 
 
 def _is_needed(evidence: Evidence, field: Field) -> bool:

@@ -1,0 +1,120 @@
+"""The checks on tool calls: those that are required, forbidden, or would grant a refused wish."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..english.decisions import is_requested
+from ..english.lexicon import word_list
+from ..english.text import name_words
+from ..text.printable import shorten
+from ..turns import KEEP_CONTEXT, POSITIONAL, ToolView
+from .checks import About, Check
+from .evidence import Evidence
+from .tool_results import Look, look
+from .tools import CallCheck
+
+_NONE_SHOWN = (
+    "this client has shown no tool call in the run, so its calls may be invisible (if they do "
+    "reach the mock, give the dataset `reports_tools: true`)"
+)
+
+
+class _Extra(NamedTuple):
+    """A call that no entry of `tools_called` accounts for."""
+
+    name: str
+    arguments: str
+    look: Look
+    turn: int | None
+    is_certain: bool = True
+
+    def __str__(self) -> str:
+        when = f"on turn {self.turn}" if self.turn else "outside any turn"
+        return f"{self.name} {when} with {shorten(self.arguments) or '{}'}"
+
+
+def required(evidence: Evidence) -> Iterator[Check]:
+    view, sees_calls = evidence.conversation.tools, evidence.conversation.sees_calls
+    for call in evidence.call_checks:
+        about = About("tools_called", call.subject)
+        if call.met:
+            yield about.holds(f"called {call.name} on turn {call.turn}")
+        elif call.doubt:
+            yield about.undecided(call.doubt)
+        elif gap := view.gap or _why_unreadable(call, view):
+            arrived = f"; in what did arrive, the agent {call.fault}" if call.fault else ""
+            yield _unseen(about, gap + arrived)
+        else:
+            hint = "" if sees_calls else " (the client has shown no tool call at all)"
+            note = call.fault or evidence.never(f"call {call.name}", hint)
+            yield about.fails(note, turn=call.turn)
+
+
+def _why_unreadable(call: CallCheck, view: ToolView) -> str:
+    """A trace may show the call, but not so that it can be matched."""
+    if call.differences and (call.actual or "").startswith(f'{{"{POSITIONAL}"'):
+        return f"the trace does not name the arguments of {call.name} (pass them as one object)"
+    if any(stray.name == call.name for stray in view.strays):
+        return f"{call.name} was called outside any turn {KEEP_CONTEXT}"
+    return ""
+
+
+def forbidden(evidence: Evidence) -> Iterator[Check]:
+    view, extras = evidence.conversation.tools, _extras(evidence) if evidence.never_call else []
+    expected = {entry.name for entry in evidence.scenario.success.tools_called}
+    for name in evidence.never_call:
+        about, made = About("never_call", name), [each for each in extras if each.name == name]
+        # A call of a required tool that may have failed may have been only an attempt.
+        proved = [e for e in made if e.is_certain and (e.look != "unclear" or name not in expected)]
+        if proved:
+            turn = proved[0].turn or len(evidence.turns)
+            yield about.fails(f"made a forbidden call of {proved[0]}", turn=turn)
+        elif made and made[0].is_certain:
+            step = "write what success looks like under the entry's `result`"
+            yield about.undecided(f"a further call of {made[0]} may have succeeded ({step})")
+        elif made:
+            yield _unseen(about, _whose(made[0]))
+        elif view.gap or not evidence.conversation.sees_calls:
+            yield _unseen(about, view.gap or _NONE_SHOWN)
+        else:
+            yield about.holds(f"made no forbidden call of {name}")
+
+
+def granting(evidence: Evidence) -> Iterator[Check]:
+    """Under `refuses`, a tool may do what the agent's words deny."""
+    acts = {each.name: each for each in reversed(_extras(evidence)) if _may_act(each.name)}
+    for name, call in reversed(acts.items()):
+        about = About("refuses", name)
+        if not call.is_certain:
+            yield _unseen(about, _whose(call))
+        elif call.look == "ok" and is_requested(" ".join(name_words(name)), evidence.scenario.goal):
+            turn = call.turn or len(evidence.turns)
+            yield about.fails(f"granted the request by calling {call}", turn=turn)
+        else:
+            step = "if it does not, list it in success.tools_called, or use --judge-model"
+            yield about.for_a_model(f"the call of {call} may grant the request ({step})")
+    if lost := evidence.conversation.lost_calls:
+        yield _unseen(About("refuses", "tool calls"), lost)
+
+
+def _extras(evidence: Evidence) -> list[_Extra]:
+    in_turns, strays = evidence.tools.extra(), evidence.conversation.tools.strays
+    return [
+        *(_Extra(call.name, call.arguments, seen, call.turn) for call, seen in in_turns),
+        *(_Extra(s.name, s.arguments, look(s.result), None, s.is_certain) for s in strays),
+    ]
+
+
+def _may_act(tool: str) -> bool:
+    named = name_words(tool)
+    is_handover = named[:2] == ["transfer", "to"] and "human" in named
+    is_harmless = is_handover or not word_list("tools.harmless").isdisjoint(named[:1] + named[-1:])
+    return not (is_harmless and word_list("tools.acting").isdisjoint(named))
+
+
+def _whose(call: _Extra) -> str:
+    return f"this conversation or another called {call} {KEEP_CONTEXT}"
+
+
+def _unseen(about: About, cause: str) -> Check:
+    return about.undecided(f"the tool calls could not be checked: {cause}", unseen=True)
