@@ -66,4 +66,5 @@ def _with_marks(piece: re.Match[str]) -> str:
     if r"\w" not in atom and r"\W" not in atom:
         return rf"(?:[02<\n]{atom}[1>\n])"
     takes_letters = (r"\w" in atom) != atom.startswith("[^")
-    return rf"(?:[0<\n]{atom}[1>\n]{'|2.1' * takes_letters})"
+    any_letter = "|2.1" if takes_letters else ""
+    return rf"(?:[0<\n]{atom}[1>\n]{any_letter})"
