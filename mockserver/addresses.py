@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import ip_address
 from typing import NamedTuple, Self
 from urllib.parse import unquote, urlsplit
@@ -78,6 +79,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+@lru_cache(maxsize=16)
 def is_loopback_origin(origin: str) -> bool:
     match = re.fullmatch(r"https?://(\[[^\]]+\]|[^:/@]+)(?::\d+)?", origin)
     return match is not None and is_loopback(match[1])

@@ -6,30 +6,26 @@ import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from copy import copy
 from email.utils import parsedate_to_datetime
 from itertools import islice
-from math import inf
-from threading import BoundedSemaphore, Lock
-from typing import Any, NamedTuple, Self, TypeVar
-from weakref import WeakValueDictionary
+from threading import Lock
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import InputError
 from ..text.masking import masked, masked_value
 from ..text.printable import shorten
-from .entries import Entry, Origin
-from .options import ModelOptions
+from .calls import ModelRequest, ModelResponse, Unfit, fit_to_record
+from .hub import Models
 from .providers import Upstream
-from .requests import ModelRequest
-from .responses import ModelResponse, Unfit, fit_to_record
-from .tally import MODEL_ANSWERS, MODEL_NAMED, TAPE_ANSWERS, Caller, CallTally
-from .tape import RECORDING_HEADER, Tape
+from .tally import MODEL_ANSWERS, TAPE_ANSWERS
+from .tape import RECORDING_HEADER, Caller, Entry, Origin
 
 T = TypeVar("T")
 
 TURN_SECONDS = 100
 """For one line of the user's. Future AGI's SDK waits 120 seconds for it."""
 
+_JUDGE_SECONDS = 7 * 24 * 3600  # no client is waiting
 _PAUSES = (0.5, 1)
 """Before each retry, unless the server names its own."""
 _LONGEST_PAUSE = 60
@@ -75,75 +71,62 @@ def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class ModelClient:
-    """Its calls block, and any thread may make them."""
+    """For one conversation, which gets its own answers at any concurrency. Its calls block."""
 
-    def __init__(
-        self,
-        options: ModelOptions,
-        upstream: Upstream | None,
-        tape: Tape | None,
-        tally: CallTally,
-        keys: Callable[[], Sequence[str]],
-        test: str,
-    ) -> None:
-        """With no `upstream`, only the tape answers."""
-        self._timeout = options.model_timeout
-        self._turn_seconds = max(TURN_SECONDS, options.model_timeout)
-        self._slots = BoundedSemaphore(options.model_concurrency)
-        self._upstream = upstream
-        self._tape = tape
-        self._tally = tally
-        self.keys = keys
-        self._test = test
-        self._conversation = "", 0
-        self._asking = WeakValueDictionary[tuple[str, Origin], Any]()
-        self._lock = Lock()
-
-    def during(self, scenario: str, seed: int) -> Self:
-        """A client for one conversation, which gets its own answers at any concurrency."""
-        client = copy(self)
-        client._conversation = scenario, seed
-        return client
+    def __init__(self, models: Models, scenario: str, seed: int) -> None:
+        self._models, self._tape = models, models.tape
+        self._during = frozenset([(scenario, seed)])
+        self._timeout = models.options.model_timeout
 
     def ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
         """`read` takes the answer, or raises `Unusable`. The model then gets one more try."""
         try:
             return self._ask(caller, prompt, read)
         except InputError as error:
-            self._tally.broke(TAPE_ANSWERS, f"For the {caller} model: {error}")
+            self._models.broke(TAPE_ANSWERS, f"For the {caller} model: {error}")
             raise ModelFailure("The tape could not answer or record the model's call.") from None
         except ModelFailure as failure:
-            message = masked(f"The {caller} model {prompt.model} {failure}", self.keys())
-            self._tally.broke(MODEL_ANSWERS, message)
+            message = masked(f"The {caller} model {prompt.model} {failure}", self._models.keys())
+            self._models.broke(MODEL_ANSWERS, message)
             raise ModelFailure(message) from None
 
-    def warn_unnamed(self, message: str) -> None:
-        self._tally.broke(MODEL_NAMED, message)
-
     def _ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
+        models, tape = self._models, self._tape
         # Give up before the platform's SDK does, or the report would blame the client.
-        deadline = time.monotonic() + self._turn_seconds if caller == "user" else inf
-        origin = Origin(caller, frozenset([self._conversation]), self._test)
+        seconds = max(TURN_SECONDS, self._timeout) if caller == "user" else _JUDGE_SECONDS
+        deadline = time.monotonic() + seconds
+        origin = Origin(caller, models.test, self._during)
         fresh: list[Entry] = []
 
         def attempt(body: dict[str, Any]) -> T:
             request = self._request(body, prompt.seed)
-            response = self._tape.take(request, origin) if self._tape else None
-            replayed = response is not None
+            response = replayed = tape.take(request, origin) if tape else None
             if response is None:
-                response = self._send(body, request, deadline)
-                fresh.append(Entry.new(request, response, origin, 1))
-            self._tally.answered(caller, response, replayed=replayed)
+                if tape and not tape.records:
+                    raise InputError(tape.explain_miss(request))
+                response = self._send(body, deadline, seconds)
+                fresh.append(Entry(*origin, 1, False, request, response))
+            models.answered(caller, response, replayed=bool(replayed))
             return read(_answer_in(response, prompt.properties))
 
-        body = self._body(caller, prompt)
-        with self._turn_to_ask(self._request(body, prompt.seed), origin):
+        # There is no temperature or token limit, since reasoning models refuse the usual ones.
+        schema = {"name": caller, "strict": True, "schema": object_schema(prompt.properties)}
+        *earlier, last = masked_value([dict(each) for each in prompt.messages], models.keys())
+        body = {
+            "model": prompt.model,
+            "messages": [*earlier, last],
+            "response_format": {"type": "json_schema", "json_schema": schema},
+        }
+        lock = Lock()
+        if tape and tape.records:  # two runs of a conversation share a file, so the second waits
+            lock = models.asking.setdefault((self._request(body, prompt.seed).digest, origin), lock)
+        with lock:
             try:
                 result = attempt(body)
             except Unusable as fault:
                 again = f"Your last answer could not be used: {fault}. Answer again, in JSON."
-                *earlier, last = body["messages"]  # some chat templates need the roles to alternate
-                last = last | {"content": f"{last['content']}\n\n{masked(again, self.keys())}"}
+                # Not as a new message, since some chat templates need the roles to alternate.
+                last = last | {"content": f"{last['content']}\n\n{masked(again, models.keys())}"}
                 try:
                     result = attempt(body | {"messages": [*earlier, last]})
                 except Unusable as second:
@@ -152,62 +135,42 @@ class ModelClient:
                         raise ModelFailure(f"gave an unusable answer twice: {second}.") from None
                     result = better.fallback
             # Only now, or --record could never replace a pair of unusable answers.
-            if self._tape:
+            if tape:
                 for entry in reversed(fresh):
-                    self._tape.add(entry)
-                    self._tally.recorded(entry.request.digest)
+                    tape.add(entry)
+                    models.recorded(entry)
         return result
-
-    def _body(self, caller: Caller, prompt: Prompt) -> dict[str, Any]:
-        # There is no temperature or token limit, since reasoning models refuse the usual ones.
-        schema = {"name": caller, "strict": True, "schema": object_schema(prompt.properties)}
-        return {
-            "model": prompt.model,
-            "messages": masked_value([dict(each) for each in prompt.messages], tuple(self.keys())),
-            "response_format": {"type": "json_schema", "json_schema": schema},
-        }
 
     def _request(self, body: dict[str, Any], seed: int) -> ModelRequest:
         seeded = body | {"seed": seed % 2**31}
         request = ModelRequest("openai", "POST", "/v1/chat/completions", seeded)
         return request.cleaned((), self._tape.ignored) if self._tape else request
 
-    def _turn_to_ask(self, request: ModelRequest, origin: Origin) -> Any:
-        """Two runs of one conversation share a file, so the second waits for the first's answer."""
-        with self._lock:
-            return (
-                self._asking.setdefault((request.digest, origin), Lock()) if self._tape else Lock()
-            )
+    def _send(self, body: dict[str, Any], deadline: float, seconds: float) -> ModelResponse:
+        def left() -> float:
+            return max(deadline - time.monotonic(), 0)
 
-    def _send(self, body: dict[str, Any], request: ModelRequest, deadline: float) -> ModelResponse:
-        if self._upstream is None:
-            assert self._tape
-            raise InputError(self._tape.explain_miss(request))
-        pauses = list(_PAUSES)
-        while (left := deadline - time.monotonic()) > 0:
-            if not self._slots.acquire(timeout=None if left == inf else left):
-                break
+        pauses, slots = list(_PAUSES), self._models.slots
+        while left() and slots.acquire(timeout=left()):
             try:
-                left = max(deadline - time.monotonic(), 0.001)
-                return self._post(self._upstream, body, min(self._timeout, left))
+                return self._post(self._models.upstreams["roles"], body, min(self._timeout, left()))
             except _Passing as failure:
-                left = deadline - time.monotonic()
-                if left <= 0:
-                    break
-                if not pauses:
+                if pauses:
+                    time.sleep(min(_seconds_to_wait(failure.retry_after, pauses.pop(0)), left()))
+                elif left():
                     raise
-                time.sleep(min(_seconds_to_wait(failure.retry_after, pauses.pop(0)), left))
             finally:
-                self._slots.release()
+                slots.release()
         raise ModelFailure(
-            f"gave no line within {self._turn_seconds:g} seconds, counting retries and the wait "
-            "for other calls. Run fewer conversations at once, or use a faster model."
+            f"gave no line within {seconds:g} seconds, counting retries and the wait for other "
+            "calls. Run fewer conversations at once, or use a faster model."
         )
 
     def _post(self, upstream: Upstream, body: dict[str, Any], timeout: float) -> ModelResponse:
         import requests  # slow to load, and replay needs none of it
         import urllib3
 
+        keys = self._models.keys()
         headers = {RECORDING_HEADER: self._tape.id} if self._tape else {}
         headers |= upstream.key_header
         if login := upstream.url.basic_auth:
@@ -234,13 +197,13 @@ class ModelClient:
                             raise TimeoutError
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             if time.monotonic() < deadline:
-                cause = _excerpt(masked(str(error), self.keys()))
+                cause = _excerpt(masked(str(error), keys))
                 raise _Passing(f"{where} could not be reached: {cause}.") from None
             raise _Passing(
                 f"{where} did not answer within {self._timeout:g} seconds. Raise --model-timeout "
                 "if it is slow."
             ) from None
-        status, text = answer.status_code, masked(content.decode(errors="replace"), self.keys())
+        status, text = answer.status_code, masked(content.decode(errors="replace"), keys)
         if status in (408, 409, 429) or status >= 500:
             retry_after = answer.headers.get("retry-after", "")
             raise _Passing(f"{where} answered {status}: {_excerpt(text)}", retry_after)
@@ -248,7 +211,7 @@ class ModelClient:
             how = "was stopped by a content filter, with" if _FILTERED.search(text) else "answered"
             raise ModelFailure(f"{where} {how} {status}: {_excerpt(text)}")
         try:
-            return fit_to_record(200, "application/json", content, self.keys())
+            return fit_to_record(200, "application/json", content, keys)
         except Unfit as unfit:
             raise ModelFailure(f"{where} gave an answer that {unfit}: {_excerpt(text)}") from None
 
@@ -276,7 +239,7 @@ def _excerpt(text: str) -> str:
 
 
 def _answer_in(response: ModelResponse, properties: Mapping[str, Any]) -> dict[str, Any]:
-    match json.loads(response.body):
+    match json.loads(response.content):
         case {"choices": [{"finish_reason": str(reason)}, *_]} if _FILTERED.search(reason):
             raise ModelFailure("was stopped by a content filter.")
         case {"choices": [{"message": {"refusal": str(refusal)}}, *_]} if refusal:

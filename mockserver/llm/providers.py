@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from ..addresses import BaseUrl
 from ..errors import InputError
 from ..text.masking import secrets_in_query
-from .requests import ModelRequest
+from .calls import ModelRequest
 
 OPENAI_URL = "https://api.openai.com/v1"
 _PREFIXES = ("/v1/", "/azure/", "/gemini/", "/messages")
@@ -21,6 +21,9 @@ class Provider(NamedTuple):
     default_url: str | None
     key_variables: tuple[str, ...]
     key_header: str
+
+    def has_url(self, environ: Mapping[str, str]) -> bool:
+        return bool(self.default_url or environ.keys() & self.url_variables)
 
 
 PROVIDERS = {

@@ -22,7 +22,7 @@ OWN_HOP = frozenset(
 """Headers that speak of one connection, and so are not passed on. `Connection` renames an offer to
 upgrade as `ignored`."""
 
-Headers = list[tuple[str, str]]
+Headers = Iterable[tuple[str, str]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 
@@ -33,15 +33,21 @@ class Undecodable(Exception):
 class HttpMessage:
     """A request or an answer."""
 
-    def __init__(self, method: str = "", target: str = "", lines: Headers | None = None) -> None:
+    def __init__(
+        self, method: str = "", target: str = "", lines: Headers = (), body: bytes | bytearray = b""
+    ) -> None:
         self.method, self.target, self.status = method, target, 0
-        self.lines = lines or []
+        self.lines = list(lines)
         """The headers in order, with their names in lower case."""
         self.headers = dict(self.lines)
-        self.body = bytearray()
+        self.body = bytearray(body)
         """Without its chunking, but still compressed. It stops growing once it is too large."""
-        self.size = 0
+        self.size = len(body)
         self.is_complete = False
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("content-type", "")
 
     @property
     def is_too_large(self) -> bool:
@@ -84,9 +90,7 @@ class Responder:
         self.connection, self._send, self._is_head = connection, send, method == "HEAD"
         self.has_begun = self._has_ended = False
 
-    async def begin(
-        self, status: int, headers: Iterable[tuple[str, str]], length: int | str | None
-    ) -> None:
+    async def begin(self, status: int, headers: Headers, length: int | str | None) -> None:
         kept = [(n.encode(), value.encode("latin-1")) for n, value in headers if n not in OWN_HOP]
         if length is not None and status not in (204, 304):
             kept.append((b"content-length", str(length).encode()))
@@ -97,7 +101,7 @@ class Responder:
         self._has_ended = is_last
         await self._send({"type": "http.response.body", "body": part, "more_body": not is_last})
 
-    async def whole(self, status: int, headers: Iterable[tuple[str, str]], body: bytes) -> None:
+    async def whole(self, status: int, headers: Headers, body: bytes) -> None:
         self.connection.transport.hold_next_write = bool(body) and not self._is_head
         await self.begin(status, headers, len(body))
         await self.write(body, is_last=True)

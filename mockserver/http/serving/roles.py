@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...datasets.evaluator import EvaluatorChoice
-from ...datasets.model import Dataset, Scenario
 from ...errors import InputError
 from ...llm.options import FROM_DATASET, ModelOptions
 from ...state.mock import Mock
@@ -14,7 +14,7 @@ from ...user.conversation import Conversation, User, rule_based_user
 if TYPE_CHECKING:
     from ...judge.finished import FinishedConversation
     from ...judge.verdict import Verdict
-    from ...llm.client import ModelClient
+    from ...llm.hub import Models
 
 
 def use_models(
@@ -33,52 +33,45 @@ def use_models(
     from ...llm.hub import Models
     from .taping import TapeProxy
 
-    _check_named(options, [listing.dataset for listing in mock.catalog])
+    _check_named(mock, options)
     environ = {name: value for name, value in {**os.environ, **(displaced or {})}.items() if value}
-    mock.models = Models(options, environ, mock.settings.token, _Stage(mock), test)
-    if tape := mock.models.tape:
-        mock.models.proxy = TapeProxy(mock.models, tape, mock.settings.token)
+    mock.models = Models(options, environ, test, partial(_keys, mock), partial(_played, mock))
+    if mock.models.tape:
+        mock.models.proxy = TapeProxy(mock, mock.models, mock.models.tape)
     if options.has_roles:
-        cast = _Cast(options, mock.models.client)
-        mock.user, mock.judge, mock.slow = cast.user, cast.judge, True
+        mock.user, mock.judge = partial(_user, mock.models), partial(_judge, mock.models)
+        mock.slow = True
 
 
-class _Cast:
-    """Which model plays which part. Where `dataset` finds none, the rules do, with a warning."""
+def _user(models: "Models", conversation: Conversation) -> User:
+    from ...llm.client import ModelClient
+    from ...user.model_user import ModelUser
 
-    def __init__(self, options: ModelOptions, client: "ModelClient") -> None:
-        self._options = options
-        self._client = client
+    given, scenario = models.options.user_model, conversation.scenario
+    if model := scenario.model if given == FROM_DATASET else given:
+        return ModelUser(conversation, ModelClient(models, scenario.name, conversation.seed), model)
+    if given:
+        models.warn_unnamed("A scenario has no `model`, so the rules played its user.")
+    return rule_based_user(conversation)
 
-    def user(self, conversation: Conversation) -> User:
-        from ...user.model_user import ModelUser
 
-        if model := self._user_model(conversation.scenario):
-            client = self._client.during(conversation.scenario.name, conversation.seed)
-            return ModelUser(conversation, client, model)
-        if self._options.user_model:
-            self._client.warn_unnamed("A scenario has no `model`, so the rules played its user.")
-        return rule_based_user(conversation)
+def _judge(models: "Models", conversation: "FinishedConversation") -> "Verdict":
+    from ...judge.model_judge import ModelJudge
+    from ...llm.client import ModelClient
 
-    def judge(self, conversation: "FinishedConversation") -> "Verdict":
-        from ...judge.model_judge import ModelJudge
-
-        client = self._client.during(conversation.scenario.name, conversation.seed)
-        return ModelJudge(client, self.judge_model)(conversation)
-
-    def judge_model(self, choice: EvaluatorChoice) -> str | None:
-        if self._options.judge_model != FROM_DATASET:
-            return self._options.judge_model
+    def model_for(choice: EvaluatorChoice) -> str | None:
+        if models.options.judge_model != FROM_DATASET:
+            return models.options.judge_model
         if not choice.model and choice.use in ("goal_fulfillment", "guideline_adherence"):
-            self._client.warn_unnamed(f"{choice.use} has no `model`, so only the rules judged it.")
+            models.warn_unnamed(f"{choice.use} has no `model`, so only the rules judged it.")
         return choice.model
 
-    def _user_model(self, scenario: Scenario) -> str | None:
-        given = self._options.user_model
-        return scenario.model if given == FROM_DATASET else given
+    client = ModelClient(models, conversation.scenario.name, conversation.seed)
+    return ModelJudge(client, model_for)(conversation)
 
 
-def _check_named(options: ModelOptions, datasets: list[Dataset]) -> None:
+def _check_named(mock: Mock, options: ModelOptions) -> None:
+    datasets = [listing.dataset for listing in mock.catalog]
     scenarios = (each for dataset in datasets for each in dataset.scenarios)
     evaluators = (each for dataset in datasets for each in dataset.evaluators or ())
     for option, given, noun, parts in (
@@ -89,35 +82,17 @@ def _check_named(options: ModelOptions, datasets: list[Dataset]) -> None:
             raise InputError(f"{option} dataset: no {noun} has a `model`. Add one, or give a name.")
 
 
-class _Stage:
-    def __init__(self, mock: Mock) -> None:
-        self._mock = mock
+def _played(mock: Mock) -> dict[str, bool]:
+    with mock.lock:
+        datasets = [listing.dataset for listing in mock.catalog]
+        chats = (chat for each in mock.all_workspaces for chat in each.chats.values())
+        played = [chat.label for chat in chats if chat.conversation and chat.conversation.turns]
+    loaded = (f"{data.name} / {each.name}" for data in datasets for each in data.scenarios)
+    return dict.fromkeys(loaded, False) | dict.fromkeys(played, True)
 
-    def waiting(self) -> dict[tuple[str, int], str]:
-        with self._mock.lock:
-            return {
-                (chat.label, chat.conversation.seed): chat.conversation.line
-                for workspace in self._mock.workspaces.values()
-                for chat in workspace.talking
-                if chat.conversation and not chat.user_done
-            }
 
-    def seed(self) -> int:
-        return self._mock.seed_of(self._mock.selection.repeats[0])
-
-    def played(self) -> set[str]:
-        with self._mock.lock:
-            chats = (chat for each in self._mock.all_workspaces for chat in each.chats.values())
-            return {chat.label for chat in chats if chat.conversation and chat.conversation.turns}
-
-    def loaded(self) -> set[str]:
-        with self._mock.lock:
-            datasets = [listing.dataset for listing in self._mock.catalog]
-        return {
-            f"{each.name} / {scenario.name}" for each in datasets for scenario in each.scenarios
-        }
-
-    def keys(self) -> list[str]:
-        """An agent that fails may say its error, and the error may quote one of these."""
-        journals = [each.journal.records for each in list(self._mock.workspaces.values())]
-        return [key for records in journals if records for key in records[-1].credentials]
+def _keys(mock: Mock) -> list[str]:
+    """An agent that fails may say its error, and the error may quote one of these."""
+    journals = [each.journal.records for each in list(mock.workspaces.values())]
+    latest = [key for records in journals if records for key in records[-1].credentials]
+    return [*latest, mock.settings.token] if mock.settings.token else latest
