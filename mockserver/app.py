@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from functools import partial
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, request
@@ -10,9 +10,8 @@ from werkzeug.routing import BaseConverter
 
 from .dashboard.routes import dashboard
 from .http.control.api import CONTROL_PREFIX, control_api
-from .http.gateway.cors import across_origins
-from .http.gateway.pipeline import Gateway
-from .http.gateway.response import RawResponse
+from .http.gateway.pipeline import RouteView, check_bindings, missing_slash, no_route
+from .http.gateway.response import RawResponse, across_origins
 from .http.lean_flask import LeanFlask
 from .settings import MAX_BODY_BYTES
 from .spec import Route
@@ -31,7 +30,7 @@ class _MockApp(LeanFlask):
         self.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
         self.url_map.merge_slashes = False
         self._mock = mock
-        self._gateway = Gateway(mock)
+        check_bindings(mock)
         for route in mock.spec.routes:
             self._add_route(route)
         spec = RawResponse(200, mock.spec.text.encode(), "application/yaml")
@@ -65,11 +64,11 @@ class _MockApp(LeanFlask):
             return f"<{converter}:{name}>"
 
         path = re.sub(r"\{(\w+)\}", parameter, route.path)
-        self.add_bare_view(path, self._gateway.view(route))
+        self.add_bare_view(path, RouteView(self._mock, route))
         if path.endswith("/"):
-            self.add_bare_view(path[:-1], self._gateway.missing_slash)
+            self.add_bare_view(path[:-1], partial(missing_slash, self._mock))
 
-    def _refuse_unknown_path(self) -> Any:
+    def _refuse_unknown_path(self) -> RawResponse | None:
         if request.routing_exception and not request.path.startswith(CONTROL_PREFIX):
-            return self._gateway.no_route(request.environ)
+            return no_route(self._mock, request.environ)
         return None

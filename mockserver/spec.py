@@ -1,11 +1,10 @@
 """openapi.yaml, read into routes and operations."""
 
 import re
-from dataclasses import dataclass
 from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -17,15 +16,13 @@ SPEC_PATH = Path(__file__).resolve().parent.parent / "openapi.yaml"
 _METHODS = ("get", "put", "post", "patch", "delete")
 
 
-@dataclass(frozen=True, slots=True)
-class Credential:
+class Credential(NamedTuple):
     header: str
     scheme: str = ""
     """The word before the value, as in `Authorization: Bearer KEY`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(NamedTuple):
     """Every `$ref` in it is already resolved."""
 
     id: str
@@ -39,8 +36,7 @@ class Operation:
     success_status: int
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(NamedTuple):
     path: str
     patterns: dict[str, str]
     """What a path parameter must look like for the route to match."""
@@ -57,9 +53,7 @@ class Spec:
         paths = self._resolved(self.document["paths"])
         self.routes = [self._route(path, item) for path, item in paths.items()]
         self.operations = {
-            operation.id: operation
-            for route in self.routes
-            for operation in route.operations.values()
+            each.id: each for route in self.routes for each in route.operations.values()
         }
 
     def check_operation(self, name: str) -> None:
@@ -74,21 +68,17 @@ class Spec:
             for parameter in operation.get("parameters", ())
             if parameter["in"] == "path" and "pattern" in parameter["schema"]
         }
-        operations = {
-            method: self._operation(method, path, operation)
-            for method, operation in declared.items()
-        }
+        operations = {verb: self._operation(verb, path, each) for verb, each in declared.items()}
         return Route(path, patterns, operations)
 
     def _operation(self, method: str, path: str, declared: Json) -> Operation:
         body = declared.get("requestBody")
-        security = declared["security"]
         return Operation(
             id=declared["operationId"],
             platform=declared["tags"][0],
             method=method,
             path=path,
-            security=tuple(tuple(map(self._credential, names)) for names in security),
+            security=tuple(tuple(map(self._credential, each)) for each in declared["security"]),
             body_schema=body["content"]["application/json"]["schema"] if body else None,
             responses=declared["responses"],
             success_status=int(min(declared["responses"])),
@@ -107,11 +97,13 @@ class Spec:
             return node
         if id(node) not in self._copies:
             own = {key: self._resolved(value) for key, value in node.items() if key != "$ref"}
-            self._copies[id(node)] = self._target(node["$ref"]) | own if "$ref" in node else own
+            if "$ref" in node:
+                own = (
+                    self._resolved(reduce(getitem, node["$ref"].split("/")[1:], self.document))
+                    | own
+                )
+            self._copies[id(node)] = own
         return self._copies[id(node)]
-
-    def _target(self, reference: str) -> Any:
-        return self._resolved(reduce(getitem, reference.split("/")[1:], self.document))
 
 
 @cache

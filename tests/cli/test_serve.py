@@ -62,7 +62,7 @@ def test_thirty_servers_start_at_once():
     ("module", "unwanted"),
     [
         (
-            "simmock.mockserver.app, simmock.mockserver.http.serving",
+            "simmock.mockserver.app, simmock.mockserver.http.serving.server",
             "schemathesis hypothesis pytest requests simmock.mockserver.english",
         ),
         ("simmock.cli", "flask pydantic yaml requests"),

@@ -201,7 +201,7 @@ def test_without_the_options_nothing_is_contacted_changed_or_imported(model, tmp
     )
     assert (result.returncode, model.calls, "models" in result.report) == (0, [], False)
     assert "simmock.mockserver.app" in result.stderr
-    assert not re.search(r"\| +(requests|simmock\.mockserver\.models\.hub)\n", result.stderr)
+    assert not re.search(r"\| +(requests|simmock\.mockserver\.llm\.hub)\n", result.stderr)
 
 
 def test_the_marker_records_with_the_option_and_then_replays(model, pytester, monkeypatch):

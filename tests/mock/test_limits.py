@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from simmock.mockserver.http.serving import bridge, connection
+from simmock.mockserver.http.serving import connection, server
 from simmock.mockserver.settings import MAX_BODY_BYTES, MAX_TURN_CHARACTERS, Limits
 from simmock.mockserver.text.decoding import MAX_NESTING
 from tests.support import checked, scripted
@@ -110,7 +110,7 @@ def test_pipelined_requests_are_answered_in_order(api):
 
 
 def test_unfinished_bodies_share_one_allowance(api, monkeypatch):
-    monkeypatch.setattr(bridge, "MAX_PENDING_BYTES", 1000)
+    monkeypatch.setattr(server, "MAX_PENDING_BYTES", 1000)
     with connect(api) as client:
         client.sendall(HEAD + b"content-length: 9999\r\n\r\n" + b" " * 2000)
         assert client.recv(12) == b"HTTP/1.1 429"

@@ -1,8 +1,12 @@
 """The routes under /__mock__/. Each acts for the key in `x-api-key`, and for no other."""
 
+from pathlib import Path
+
 import msgspec
+import yaml
 from flask import Blueprint, Response, abort, request
 from pydantic import ValidationError
+from pydantic.json_schema import models_json_schema
 from werkzeug.exceptions import HTTPException
 
 from ...datasets import parse_text, to_data
@@ -11,6 +15,7 @@ from ...errors import InputError, compressed
 from ...spec import Json
 from ...state.catalog import Listing
 from ...state.faults import Fault
+from ...state.journal import JournalEntry
 from ...state.mock import Mock, OverLimit
 from ...state.workspace import Workspace
 from .guard import admit
@@ -63,9 +68,16 @@ class _Control:
         return _json({"status": "ok"})
 
     def spec(self) -> Response:
-        from .spec import control_spec
+        """Its paths are written by hand, and its schemas taken from the models."""
+        from ...reports.model import Report  # slow to load
 
-        return _json(control_spec())
+        document = yaml.load(Path(__file__).with_name("paths.yaml").read_bytes(), yaml.CSafeLoader)
+        _, generated = models_json_schema(
+            [(Report, "serialization"), (JournalEntry, "serialization"), (Fault, "validation")],
+            ref_template="#/components/schemas/{model}",
+        )
+        document["components"]["schemas"] |= generated["$defs"]
+        return _json(document)
 
     def report(self) -> Response:
         from ...reports.building import build_report  # slow to load
@@ -133,10 +145,8 @@ class _Control:
         return self._mock.workspace(_key())
 
     def _listing(self, name: str) -> Listing:
-        listing = self._to_read().catalog.find(name)
-        if listing is None:
-            abort(404, f"Dataset {name!r} not found. GET {CONTROL_PREFIX}/datasets lists them.")
-        return listing
+        advice = f"Dataset {name!r} not found. GET {CONTROL_PREFIX}/datasets lists them."
+        return self._to_read().catalog.find(name) or abort(404, advice)
 
     def _sent_listing(self) -> Listing:
         raw = request.get_data()
@@ -164,9 +174,8 @@ def _json(body: object, status: int = 200) -> Response:
 
 
 def _explain(error: Exception) -> Response:
-    if isinstance(error, HTTPException) and error is request.routing_exception:
-        message = f"No such path or method. GET {CONTROL_PREFIX}/openapi.json lists them."
-        return _json({"error": message}, error.code or 404)
-    if isinstance(error, HTTPException):
-        return _json({"error": error.description}, error.code or 400)
-    return _json({"error": str(error)}, 429 if isinstance(error, OverLimit) else 400)
+    if not isinstance(error, HTTPException):
+        return _json({"error": str(error)}, 429 if isinstance(error, OverLimit) else 400)
+    if error is request.routing_exception:
+        error.description = f"No such path or method. GET {CONTROL_PREFIX}/openapi.json lists them."
+    return _json({"error": error.description}, error.code or 400)

@@ -17,7 +17,6 @@ class Security:
             [(f"HTTP_{each.header.upper().replace('-', '_')}", each.scheme) for each in needed]
             for needed in self._alternatives
         ]
-        self.is_open = not self._alternatives
 
     def presented(self, environ: WSGIEnvironment) -> tuple[str, ...]:
         """The credentials of the first alternative that the request attempts; "" where missing."""
@@ -32,7 +31,7 @@ class Security:
         return ("",)
 
     def check(self, credentials: tuple[str, ...]) -> None:
-        if self.is_open:
+        if not self._alternatives:
             return
         if not all(credentials):
             wanted = ", or ".join(" and ".join(map(_shown, each)) for each in self._alternatives)

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any, cast
 
+from uvicorn import Config
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.server import ServerState
 
 MAX_HEAD_BYTES = 64 * 1024
 REQUEST_SECONDS = 10
@@ -47,14 +49,15 @@ class _JoiningTransport:
 class Connection(HttpToolsProtocol):
     transport: Any
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.app_state = {"connection": self}  # reaches the app as scope["state"]
+    def __init__(
+        self, config: Config, state: ServerState, turned_away: Callable[[str], None]
+    ) -> None:
+        super().__init__(config, state, {"connection": self})  # the app gets it as scope["state"]
         self.logger = _logger
         self._last_active = monotonic()
         self._receiving = False
         self._head_bytes: int | None = 0
-        self._turned_away: Callable[[str], None] = cast(Any, self.config.app).turned_away
+        self._turned_away = turned_away
         self.closed: asyncio.Future[None] = self.loop.create_future()
         self.on_leaving: Callable[[], None] | None = None
         """Set while an answer is awaited from elsewhere. Called if the client closes its half."""
@@ -124,8 +127,8 @@ class Connection(HttpToolsProtocol):
         if self.pipeline or self.flow.read_paused:
             super().on_response_complete()
 
-    def close_if_stalled(self, now: float) -> None:
-        waited = now - self._last_active
+    def close_if_stalled(self) -> None:
+        waited = monotonic() - self._last_active
         if self._receiving and waited > REQUEST_SECONDS:
             self.refuse(408, f"The request did not arrive whole within {REQUEST_SECONDS} seconds.")
         elif waited > IDLE_SECONDS and (self.cycle is None or self.cycle.response_complete):
