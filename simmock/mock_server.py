@@ -18,7 +18,7 @@ from simmock.mockserver.llm.options import ModelKeywords, ModelOptions
 from simmock.mockserver.llm.tally import MODEL_RULES
 from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.reports.building import build_report
-from simmock.mockserver.reports.gate import Gate
+from simmock.mockserver.reports.gate import Gate, read_gate
 from simmock.mockserver.reports.model import ConversationReport, Report
 from simmock.mockserver.rules import CLIENT_RULES, DATASET_RUNS, MOCK_RULES
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
@@ -36,7 +36,6 @@ from simmock.running.run import (
     dataset_ids,
     listing_named,
     never_run,
-    read_gate,
     selection_from,
     variables_for,
 )

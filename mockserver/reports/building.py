@@ -3,39 +3,30 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from itertools import zip_longest
+from threading import Lock
+from typing import TYPE_CHECKING
 
 from ..garbage_collection import collector_paused
-from ..judge.checks import PASSED
-from ..judge.finished import CustomEvaluator, FinishedConversation
+from ..judge.evaluators.custom import run_custom
+from ..judge.finished import CustomEvaluator, FinishedConversation, Result
 from ..judge.progress import Progress
 from ..llm.tally import TAPE_ANSWERS
 from ..state.audit import findings_of
 from ..state.lifecycle import FINISHED
 from ..state.mock import Mock
 from ..state.runs import Chat
-from ..state.selection import Slot
 from ..state.workspace import Workspace
 from ..text.masking import masked_value, secrets_in_environment
 from ..turns import AgentReply, ExitReason
 from ..user.conversation import Conversation
-from .model import ConversationReport, FactEvidence, Message, Report, ToolUse
+from .model import BROKEN_OFF, ConversationReport, FactEvidence, Message, Report, ToolUse
 
 if TYPE_CHECKING:  # slow to load, and serving needs none of it
-    from ..judge.verdict import Verdict
-    from .judging import Judgement
+    from ..judge.verdict import Judge, Verdict
 
-
-class _Attempt(NamedTuple):
-    """One conversation of a chat, copied so that the client may go on meanwhile."""
-
-    chat: Chat
-    number: int
-    judgement: "Judgement"
-    cause: str
-    """Why it was broken off, as far as the mock knows."""
-    refused: AgentReply | None = None
-    """The turn that the mock would not take, if that is where it stopped."""
+_JUDGED_AT_ONCE = 32
 
 
 def build_report(
@@ -48,13 +39,14 @@ def build_report(
         shared_faults = mock.faults if workspaces is None else []
         workspaces = mock.all_workspaces if workspaces is None else workspaces
         runs = [run for each in workspaces for run in each.runs.values() if not run.is_orphan]
-        chats = sorted((c for run in runs for c in run.all_chats().values()), key=_report_order)
+        chats = [chat for run in runs for chat in run.all_chats().values()]
+        chats.sort(key=lambda c: (c.dataset.name, c.slot, c.run.platform, c.run.number))
         started = {
             run.listing.dataset.name for each in workspaces for run in each.newest_runs.values()
         }
         started |= {chat.dataset.name for chat in chats}  # a run test may draw on several
         loaded = {listing.dataset.name for each in workspaces for listing in each.catalog}
-        attempts = [attempt for chat in chats for attempt in _attempts(chat)]
+        attempts = [each for chat in chats for each in _attempts(chat)]
         asked = set(workspaces)
         keys = tuple(key for key, each in mock.workspaces.items() if each in asked)
         report = Report(
@@ -66,8 +58,8 @@ def build_report(
     if mock.models:  # after judging, which may call a model
         report.findings += mock.models.findings()
         report.models = mock.models.usage()
-        if any(finding.rule == TAPE_ANSWERS.id for finding in report.findings):
-            for each in (each for each in report.conversations if each.exit_reason == "failed"):
+        for each in report.conversations if TAPE_ANSWERS.id in report.broken_rules else ():
+            if each.exit_reason == "failed":
                 each.reason += " The cause may be a model call that the tape could not answer."
     return report
 
@@ -75,7 +67,7 @@ def build_report(
 def conversation_reports(mock: Mock, chats: Iterable[Chat]) -> list[ConversationReport]:
     """Each chat's latest attempt. The state may change meanwhile, as the lock is released."""
     with mock.lock:
-        return _reports(mock, [_latest_attempt(chat) for chat in chats], ())
+        return _reports(mock, list(map(_Attempt, chats)), ())
 
 
 def conversation_report(mock: Mock, chat: Chat) -> ConversationReport:
@@ -86,29 +78,137 @@ def unjudged_report(chat: Chat) -> ConversationReport:
     """Its transcript, for as long as its verdict is not to be had. It needs the mock's lock."""
     from ..judge.verdict import Verdict
 
-    report = _report(_latest_attempt(chat), Verdict((), {}, ()))
-    return masked_value(report, chat.credentials + secrets_in_environment(os.environ))
+    return _Attempt(chat).report(Verdict((), {}, ()), secrets_in_environment(os.environ))
 
 
-def _report_order(chat: Chat) -> tuple[str, Slot, str, int]:
-    return chat.dataset.name, chat.slot, chat.run.platform, chat.run.number
+def _attempts(chat: Chat) -> list["_Attempt"]:
+    return [_Attempt(chat, ago) for ago in reversed(range(len(chat.earlier_attempts) + 1))]
 
 
-def _attempts(chat: Chat) -> Iterator[_Attempt]:
-    first = chat.attempts - len(chat.earlier_attempts)
-    for number, earlier in enumerate(chat.earlier_attempts, first):
-        yield _attempt(chat, number, earlier, "failed", "")
-    yield _latest_attempt(chat)
+def _reports(
+    mock: Mock, attempts: Sequence["_Attempt"], evaluators: Sequence[CustomEvaluator]
+) -> list[ConversationReport]:
+    """A slow judge works on many at once. Users' own evaluators run on this thread alone."""
+    keys = secrets_in_environment(os.environ)
+    with mock.unlocked():
+        if mock.slow and mock.judge and len(attempts) > 1:
+            from multiprocessing.pool import ThreadPool  # its threads do not hold up an exit
+
+            with ThreadPool(min(_JUDGED_AT_ONCE, len(attempts))) as pool:
+                pool.map(lambda each: each.judgement.verdict(mock.judge, ()), attempts, chunksize=1)
+        verdicts = [each.judgement.verdict(mock.judge, evaluators) for each in attempts]
+        return [each.report(it, keys) for each, it in zip(attempts, verdicts, strict=True)]
 
 
-def _latest_attempt(chat: Chat) -> _Attempt:
-    conversation, is_over = chat.conversation, chat.state in FINISHED
-    cause, refused = _why_the_client_left(chat) if is_over else "", None
-    if chat.refused and conversation and not conversation.ending:
-        refused, turn = chat.refused.reply, len(conversation.turns) + 1
-        cause = f"The mock refused the agent's turn {turn}. {chat.refused.cause}"
-    cut_short: ExitReason = "failed" if is_over else "unfinished"
-    return _attempt(chat, chat.attempts, conversation, cut_short, cause)._replace(refused=refused)
+class _Judgement:
+    """A conversation as it stood at one moment, and all that has been said of it since."""
+
+    def __init__(self, finished: FinishedConversation) -> None:
+        self.finished = finished
+        self.as_of = finished.turns, finished.exit_reason, finished.tools
+        self._verdict: Verdict | None = None
+        self._custom: list[tuple[CustomEvaluator, Result]] = []
+        self._lock = Lock()
+
+    def verdict(self, chosen: "Judge | None", evaluators: Sequence[CustomEvaluator]) -> "Verdict":
+        from ..judge.verdict import judge, with_custom
+
+        if self.finished.exit_reason in BROKEN_OFF:
+            chosen = None  # it cannot pass anyway, so no model is paid to say so
+        with self._lock:
+            self._verdict = self._verdict or (chosen or judge)(self.finished)
+            return with_custom(self._verdict, [self._result(each) for each in evaluators])
+
+    def _result(self, evaluator: CustomEvaluator) -> Result:
+        for known, result in self._custom:  # not a dict: a callable may be unhashable
+            if known == evaluator:
+                return result
+        self._custom.append((evaluator, run_custom(evaluator, self.finished)))
+        return self._custom[-1][1]
+
+
+def _judgement(chat: Chat, conversation: Conversation | None, cut_short: ExitReason) -> _Judgement:
+    """The same one each time, until there is another turn, an end, or a late trace."""
+    finished = partial(FinishedConversation, chat.dataset, chat.scenario)
+    if conversation is None:
+        view = chat.seen(None, ())[1]
+        return _Judgement(finished((), cut_short, Progress(chat.scenario, ()), view))
+    lines = tuple(conversation.lines)
+    turns, ending = tuple(conversation.turns[: len(lines) - 1]), lines[-1].ending
+    traced, view = chat.seen(conversation, turns)
+    # After an error the user never spoke, whatever the client made of that.
+    exit_reason = ending or ("error" if conversation.error else cut_short)
+    known: _Judgement | None = conversation.judgement
+    if known is None or known.as_of != (traced, exit_reason, view):
+        # One that may go on keeps its own progress, which the server's thread is using.
+        progress = conversation.progress if ending else Progress(chat.scenario, turns)
+        known = _Judgement(finished(traced, exit_reason, progress, view, lines, conversation.seed))
+        conversation.judgement = known
+    return known
+
+
+class _Attempt:
+    """One conversation of a chat, copied so that the client may go on meanwhile."""
+
+    def __init__(self, chat: Chat, ago: int = 0) -> None:
+        conversation = list(chat.earlier_attempts)[-ago] if ago else chat.conversation
+        is_over = ago or chat.state in FINISHED
+        self.judgement = _judgement(chat, conversation, "failed" if is_over else "unfinished")
+        self._chat, self._number = chat, chat.attempts - ago
+        self._refused: AgentReply | None = None
+        """The turn that the mock would not take, if that is where it stopped."""
+        self._cause = ""
+        """Why it was broken off, as far as the mock knows."""
+        if conversation and (conversation.error or conversation.ending or ago):
+            self._cause = conversation.error or ""
+        elif conversation and chat.refused:
+            self._refused, turn = chat.refused.reply, len(conversation.turns) + 1
+            self._cause = f"The mock refused the agent's turn {turn}. {chat.refused.cause}"
+        elif is_over:
+            self._cause = _why_the_client_left(chat)
+
+    def report(self, verdict: "Verdict", keys: tuple[str, ...]) -> ConversationReport:
+        chat, finished = self._chat, self.judgement.finished
+        scenario = finished.scenario
+        hint = _tracing_hint(finished, verdict) if chat.run.traces else ""
+        report = ConversationReport(
+            dataset=finished.dataset.name,
+            scenario=scenario.name,
+            fingerprint=scenario.fingerprint,
+            platform=chat.run.platform,
+            run=chat.run.number,
+            repeat=chat.slot.repeat,
+            attempt=self._number,
+            goal=scenario.goal,
+            persona=scenario.persona.label,
+            behavior=scenario.behavior,
+            provider=scenario.provider,
+            model=scenario.model,
+            exit_reason=finished.exit_reason,
+            verdict=verdict.name,
+            passed=verdict.passed,
+            reason=" ".join(filter(None, (verdict.reason, self._cause, hint))),
+            transcript=list(self._transcript()),
+            facts={name: fact.status for name, fact in verdict.facts.items()},
+            evidence={
+                name: FactEvidence(expected=scenario.facts[name], turn=fact.turn, quote=fact.quote)
+                for name, fact in verdict.facts.items()
+            },
+            tools=verdict.tools,
+            checks=verdict.checks,
+            evaluations=verdict.evaluations,
+        )
+        return masked_value(report, chat.credentials + keys)
+
+    def _transcript(self) -> Iterator[Message]:
+        finished = self.judgement.finished
+        for line, turn in zip_longest(finished.lines, finished.turns):
+            understood = None if line.understood else False
+            yield Message(role="user", text=line.text, move=line.move, understood=understood)
+            if turn:
+                yield _agents_message(turn.agent)
+        if self._refused:
+            yield _agents_message(self._refused, refused=True)
 
 
 def _why_the_client_left(chat: Chat) -> str:
@@ -127,117 +227,15 @@ def _why_the_client_left(chat: Chat) -> str:
     return f"The client set it to {chat.status}{f': {chat.reason}' if chat.reason else '.'}"
 
 
-def _attempt(
-    chat: Chat, number: int, conversation: Conversation | None, cut_short: ExitReason, cause: str
-) -> _Attempt:
-    from .judging import Judgement
-
-    scenario = chat.scenario
-    lines = tuple(conversation.lines) if conversation else ()
-    turns = tuple(conversation.turns[: len(lines) - 1]) if conversation else ()
-    ending = lines[-1].ending if lines else None
-    if conversation and conversation.error:  # it never spoke, whatever the client made of that
-        cut_short = "error"
-    traced, view = chat.seen(conversation, turns)
-    known: Judgement | None = conversation.judgement if conversation else None
-    if known is None or not known.is_of(traced, ending or cut_short, view):
-        # One that may go on keeps its own progress, which the server's thread is using.
-        progress = conversation.progress if conversation and ending else Progress(scenario, turns)
-        exit_reason = ending or cut_short
-        seed = conversation.seed if conversation else 0
-        known = Judgement(
-            FinishedConversation(
-                chat.dataset, scenario, traced, exit_reason, progress, view, lines, seed
-            )
-        )
-    if conversation:
-        conversation.judgement = known
-        cause = conversation.error or ("" if ending else cause)
-    return _Attempt(chat, number, known, cause)
-
-
-def _reports(
-    mock: Mock, attempts: Sequence[_Attempt], evaluators: Sequence[CustomEvaluator]
-) -> list[ConversationReport]:
-    from .judging import verdicts
-
-    keys = secrets_in_environment(os.environ)
-    with mock.unlocked():
-        given = verdicts(mock, [attempt.judgement for attempt in attempts], evaluators)
-        return [
-            masked_value(_report(attempt, verdict), attempt.chat.credentials + keys)
-            for attempt, verdict in zip(attempts, given, strict=True)
-        ]
-
-
-def _report(attempt: _Attempt, verdict: "Verdict") -> ConversationReport:
-    conversation, run = attempt.judgement.conversation, attempt.chat.run
-    scenario = conversation.scenario
-    return ConversationReport(
-        dataset=conversation.dataset.name,
-        scenario=scenario.name,
-        fingerprint=scenario.fingerprint,
-        platform=run.platform,
-        run=run.number,
-        repeat=attempt.chat.slot.repeat,
-        attempt=attempt.number,
-        goal=scenario.goal,
-        persona=scenario.persona.label,
-        behavior=scenario.behavior,
-        provider=scenario.provider,
-        model=scenario.model,
-        exit_reason=conversation.exit_reason,
-        verdict=verdict.name,
-        passed=PASSED[verdict.name],
-        reason=" ".join(
-            filter(None, (verdict.reason, attempt.cause, _tracing_hint(attempt, verdict)))
-        ),
-        transcript=list(_transcript(attempt)),
-        facts={name: check.status for name, check in verdict.facts.items()},
-        evidence={
-            name: FactEvidence(expected=scenario.facts[name], turn=check.turn, quote=check.quote)
-            for name, check in verdict.facts.items()
-        },
-        tools=list(verdict.tools),
-        checks=list(verdict.checks),
-        evaluations=list(verdict.evaluations),
-    )
-
-
-def _tracing_hint(attempt: _Attempt, verdict: "Verdict") -> str:
-    conversation = attempt.judgement.conversation
+def _tracing_hint(finished: FinishedConversation, verdict: "Verdict") -> str:
     on_calls = (check for check in verdict.checks if check.kind == "tools_called")
     misses_call = any(check.outcome == "fails" or check.guess for check in on_calls)
-    traced_no_tool = not (conversation.tool_calls or conversation.tools.gap)
-    if attempt.chat.run.traces and traced_no_tool and misses_call:
+    if misses_call and not (finished.tool_calls or finished.tools.gap):
         return "Its traces hold no tool span at all. If it has tools, put Netra's @task on them."
     return ""
 
 
-def _transcript(attempt: _Attempt) -> Iterator[Message]:
-    turns = attempt.judgement.conversation.turns
-    for number, line in enumerate(attempt.judgement.conversation.lines):
-        understood = None if line.understood else False
-        yield Message(role="user", text=line.text, move=line.move, understood=understood)
-        if number < len(turns):
-            yield _agents_message(turns[number].agent)
-    if attempt.refused:
-        yield _agents_message(attempt.refused, refused=True)
-
-
 def _agents_message(reply: AgentReply, refused: bool | None = None) -> Message:
-    return Message(
-        role="agent",
-        text=reply.text,
-        refused=refused,
-        tool_calls=_tool_uses(reply) or None,
-        latency_ms=reply.latency_ms,
-        tokens=reply.tokens,
-        model=reply.model,
-    )
-
-
-def _tool_uses(reply: AgentReply) -> list[ToolUse]:
     uses = [ToolUse(**call._asdict()) for call in reply.tool_calls]
     unanswered = {use.id: use for use in reversed(uses)}
     for call_id, content in reply.tool_results:
@@ -245,4 +243,12 @@ def _tool_uses(reply: AgentReply) -> list[ToolUse]:
             use.result = content
         else:
             uses.append(ToolUse(id=call_id, name=None, arguments=None, result=content))
-    return uses
+    return Message(
+        role="agent",
+        text=reply.text,
+        refused=refused,
+        tool_calls=uses or None,
+        latency_ms=reply.latency_ms,
+        tokens=reply.tokens,
+        model=reply.model,
+    )

@@ -1,14 +1,12 @@
 """JUnit XML, as Jenkins and GitLab read it. If the command fails, it has a failure or error."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..rules import Finding
 from ..text.printable import printable
-from . import wording
-from .model import Report
+from .model import Report, grouped
 
 Tag = Literal["failure", "error", "skipped"]
 _TAGS: dict[str, Tag] = {"failed": "failure", "inconclusive": "error"}
@@ -32,29 +30,31 @@ def junit_xml(report: Report) -> str:
     """A case for each conversation and each finding. The time is the latency that was reported."""
     rates, cases = {(rate.dataset, rate.scenario): rate for rate in report.pass_rates}, []
     for each in report.conversations:
-        reason = wording.reason(each)
-        if rate := rates.get((each.dataset, each.scenario)):
-            reason += f" This scenario's pass rate: {wording.share(rate)}."
+        reason = each.explanation
+        if rate := rates.get(each.key):
+            reason += f" This scenario's pass rate: {rate.share}."
         tag = None if each.passed else _TAGS[each.verdict] if each.fails_run else "skipped"
         detail = f"{reason}\n\n{each.transcript_text()}"  # GitLab shows no `message`
         seconds = sum(max(message.latency_ms or 0, 0) for message in each.transcript) / 1000
         cases.append(Case(each.dataset, each.title, tag, reason, detail, seconds))
     grave: Tag = "error" if report.is_inconclusive else "failure"
     cases += [Case.of(finding, grave) for finding in report.findings]
-    return document(cases, "\n".join(wording.notes(report)))
+    return document(cases, "\n".join(report.notes()))
 
 
 def document(cases: list[Case], notes: str = "") -> str:
-    suites = defaultdict(list)
-    for case in cases:
-        suites[case.suite].append(case)
     root = Element("testsuites", _totals(cases), name="simmock")
-    for name, members in suites.items():
+    for title, members in grouped(cases, lambda case: case.suite).items():
         skipped = sum(case.tag == "skipped" for case in members)
-        suite = SubElement(root, "testsuite", _totals(members), skipped=str(skipped), name=name)
-        for case, case_name in zip(members, _unique(each.name for each in members), strict=True):
-            time = f"{case.seconds:.3f}"
-            element = SubElement(suite, "testcase", classname=name, name=case_name, time=time)
+        suite = SubElement(root, "testsuite", _totals(members), skipped=str(skipped), name=title)
+        uses = Counter[str]()
+        for case in members:
+            name, time = printable(case.name), f"{case.seconds:.3f}"
+            while uses[name]:  # GitLab keeps only one of the cases that share a name
+                uses[name] += 1
+                name = f"{name} ({uses[name]})"
+            uses[name] = 1
+            element = SubElement(suite, "testcase", classname=title, name=name, time=time)
             if case.tag:
                 SubElement(element, case.tag, message=case.message).text = case.detail
             elif case.detail:
@@ -73,15 +73,3 @@ def _totals(cases: list[Case]) -> dict[str, str]:
         "errors": str(sum(case.tag == "error" for case in cases)),
         "time": f"{sum(case.seconds for case in cases):.3f}",
     }
-
-
-def _unique(names: Iterable[str]) -> Iterator[str]:
-    """GitLab keeps only one of the cases that share a name."""
-    uses = Counter[str]()
-    for name in map(printable, names):
-        unique = name
-        while uses[unique]:
-            uses[name] += 1
-            unique = f"{name} ({uses[name]})"
-        uses[unique] += 1
-        yield unique

@@ -7,7 +7,6 @@ from itertools import islice
 
 from ..rules import Finding
 from ..text.printable import printable, shorten
-from . import wording
 from .model import Report
 
 _MOST_BYTES = 60_000  # GitHub takes 65,536 characters in a comment
@@ -22,7 +21,7 @@ _WORD_JOINER = "&#8288;"
 
 
 def markdown_text(report: Report) -> str:
-    notes = "\n".join(f"- {escaped(note)}" for note in wording.notes(report))
+    notes = "\n".join(f"- {escaped(note)}" for note in report.notes())
     blocks = [notes, *findings_table(report.findings)]
     changes = [
         (c.kind, f"{c.dataset} / {c.scenario}", c.before, "; ".join([c.now, *c.checks]))
@@ -31,15 +30,15 @@ def markdown_text(report: Report) -> str:
     blocks += _table("Since the baseline", ("Change", "Scenario", "Before", "Now"), changes)
     failures = [(f"{each.dataset} / {each.title}", each) for each in report.failures()]
     for title, verdict in (("Failures", "failed"), ("Inconclusive", "inconclusive")):
-        rows = [(name, wording.reason(each)) for name, each in failures if each.verdict == verdict]
+        rows = [(name, each.explanation) for name, each in failures if each.verdict == verdict]
         blocks += _table(title, ("Conversation", "Why"), rows)
     rates = sorted(report.pass_rates, key=lambda rate: rate.passed / rate.judged)
-    rows = [(f"{rate.dataset} / {rate.scenario}", wording.share(rate)) for rate in rates]
+    rows = [(f"{rate.dataset} / {rate.scenario}", rate.share) for rate in rates]
     blocks += _table("Pass rates", ("Scenario", "Passed"), rows)
-    blocks += details((f"{name}: {wording.ending(c)}", c.transcript_text()) for name, c in failures)
+    blocks += details((f"{name}: {c.ending}", c.transcript_text()) for name, c in failures)
     parts = (each.message.partition("\n") for each in report.findings)
     blocks += details((sentence, diff) for sentence, _, diff in parts if diff)
-    return document(*wording.summary(report), blocks)
+    return document(*report.summary(), blocks)
 
 
 def document(headline: str, totals: str, blocks: Iterable[str]) -> str:

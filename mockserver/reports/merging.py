@@ -15,8 +15,7 @@ from ..rules import (
     Finding,
 )
 from ..text.printable import listed
-from .model import Report
-from .plan import Plan
+from .model import Plan, Report
 from .stored import read_report
 
 _OF_THE_WHOLE = (PASS_RATE.id, KEEPS_VERDICTS.id, SOMETHING_JUDGED.id)
@@ -32,7 +31,7 @@ def merged(paths: Sequence[Path]) -> Report:
     plan = next((shard.plan for shard in shards if shard.plan), None)
     places = {key: place for place, key in enumerate(plan.chosen if plan else ())}
     conversations = [each for shard in shards for each in shard.conversations]
-    conversations.sort(key=lambda c: (c.dataset, places.get((c.dataset, c.scenario), len(places))))
+    conversations.sort(key=lambda c: (c.dataset, places.get(c.key, len(places))))
     for each in conversations:
         each.excused = None
     usages = [shard.models for shard in shards if shard.models]

@@ -2,20 +2,23 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
+from typing import Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, Field, PrivateAttr, computed_field, model_validator
+from pydantic import BaseModel, Field, computed_field, model_validator
 
-from ..judge.checks import PASSED, VERDICTS, Acceptance, Check, VerdictName
+from ..judge.checks import PASSED, Acceptance, Check, VerdictName
 from ..judge.finished import Evaluation
 from ..judge.progress import FactStatus
 from ..judge.tools import CallCheck
 from ..llm.tally import ModelUsage
 from ..rules import PASS_RATE, SOMETHING_JUDGED, Finding
-from ..text.printable import listed, printable, with_numbers
+from ..text.printable import counted, listed, printable, with_numbers
 from ..turns import ExitReason
-from .plan import Plan
+
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 
 BROKEN_OFF: tuple[ExitReason, ...] = ("failed", "unfinished", "error")
 _NOTHING_JUDGED = (
@@ -23,6 +26,14 @@ _NOTHING_JUDGED = (
     "`facts` or `guidelines`, or add an evaluator of your own: a script's own `end` checks "
     "nothing. To test only the client, use "
 )
+_FAILURES_SHOWN = 5
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def _optional(description: str | None = None) -> Any:
@@ -103,6 +114,10 @@ class ConversationReport(BaseModel):
         return data
 
     @property
+    def key(self) -> tuple[str, str]:
+        return self.dataset, self.scenario
+
+    @property
     def turns(self) -> int:
         return max(len(self.transcript) - 1, 0) // 2
 
@@ -113,12 +128,25 @@ class ConversationReport(BaseModel):
         return f"{self.scenario} ({', '.join(later)})" if later else self.scenario
 
     @property
+    def ending(self) -> str:
+        return f"{self.exit_reason} after {counted(self.turns, 'turn')}"
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.reason} Allowed: {self.excused}." if self.excused else self.reason
+
+    @property
     def broken_off(self) -> bool:
         return self.exit_reason in BROKEN_OFF
 
     @property
     def fails_run(self) -> bool:
         return self.passed is False and not self.excused
+
+    @property
+    def is_beyond_a_rate(self) -> bool:
+        """A rate allows for an agent that varies. It allows no breach, and no lack of evidence."""
+        return any(c.is_prohibition or c.unseen for c in self.checks if c.outcome != "holds")
 
     @property
     def to_accept(self) -> list[Acceptance]:
@@ -149,8 +177,8 @@ class ConversationReport(BaseModel):
         }
         return [line for how, yaml in offers.items() if yaml for line in (how, *yaml.split("\n"))]
 
-    def rows(self, *, with_checks: bool = True) -> Iterator[tuple[str, str, str]]:
-        """(label, text, note) for all that was said and called, then each fact and missed call."""
+    def spoken_rows(self) -> Iterator[tuple[str, str, str]]:
+        """(label, text, note) for all that was said and called."""
         for message in self.transcript:
             for use in message.tool_calls or ():
                 shown = f"{use.name}({use.arguments})" if use.name else "(no call)"
@@ -158,8 +186,10 @@ class ConversationReport(BaseModel):
             text = f"{message.text} (refused)".strip() if message.refused else message.text
             move = "" if message.move == "script" else message.move  # it needs no explaining
             yield message.role, text, "guessed" if message.understood is False else move or ""
-        if not with_checks:
-            return
+
+    def rows(self) -> Iterator[tuple[str, str, str]]:
+        """Those, and then each fact and missed call."""
+        yield from self.spoken_rows()
         for name, status in self.facts.items():
             turn = self.evidence[name].turn
             yield "fact", f"{name}: {status}{f' in turn {turn}' if turn else ''}", ""
@@ -195,6 +225,17 @@ class PassRate(BaseModel):
         default=False, description="It both passed and failed among one run's repeats."
     )
 
+    @classmethod
+    def of(cls, conversations: Sequence[ConversationReport]) -> Self:
+        rate = cls(dataset=conversations[0].dataset, scenario=conversations[0].scenario)
+        for each in conversations:
+            rate.add(each.verdict)
+        # The agent may have been changed between two runs, so they say nothing of flakiness.
+        for run in grouped(conversations, lambda each: (each.platform, each.run)).values():
+            last_attempts = {each.repeat: each.verdict for each in run}
+            rate.flaky |= {"passed", "failed"} <= set(last_attempts.values())
+        return rate
+
     def add(self, verdict: VerdictName) -> None:
         self.passed += verdict == "passed"
         self.inconclusive += verdict == "inconclusive"
@@ -208,20 +249,10 @@ class PassRate(BaseModel):
             return "inconclusive"
         return "passed" if self.passed else "failed" if self.judged else "not judged"
 
-
-def pass_rates(conversations: Iterable[ConversationReport]) -> dict[tuple[str, str], PassRate]:
-    """By the names of the dataset and the scenario."""
-    rates: dict[tuple[str, str], PassRate] = {}
-    by_repeat: dict[object, dict[int, VerdictName]] = {}
-    for each in conversations:
-        if (key := (each.dataset, each.scenario)) not in rates:
-            rates[key] = PassRate(dataset=each.dataset, scenario=each.scenario)
-        rates[key].add(each.verdict)
-        # The agent may have been changed between two runs, so they say nothing of flakiness.
-        verdicts = by_repeat.setdefault((key, each.platform, each.run), {})
-        verdicts[each.repeat] = each.verdict
-        rates[key].flaky |= {"passed", "failed"} <= set(verdicts.values())
-    return rates
+    @property
+    def share(self) -> str:
+        """For use under a heading that says what is counted."""
+        return str(self).replace(" passed", "") + (", flaky" if self.flaky else "")
 
 
 class Change(BaseModel):
@@ -234,6 +265,34 @@ class Change(BaseModel):
     before: str = Field(description='In words, as in "2 of 3 passed".')
     now: str
     checks: list[str] = Field(default=[], description="The notes of the checks that are worse.")
+
+
+class PlannedScenario(BaseModel):
+    name: str
+    fingerprint: str
+    goal: str
+    chosen: bool = Field(description="By the run as a whole, for whichever shard.")
+
+
+class PlannedDataset(BaseModel):
+    name: str
+    digest: str = Field(description="Of all that it says, however its file is laid out.")
+    scenarios: list[PlannedScenario]
+
+
+class Plan(BaseModel):
+    """What a run set out to do. With it, the reports of shards can prove that they make a whole."""
+
+    shard: int = Field(ge=1, description="Counts from 1. A run that was not split is 1 of 1.")
+    shards: int = Field(ge=1)
+    options: dict[str, bool | int | str | list[str] | None] = Field(
+        description="Those that shape a conversation or its verdict, such as `--seed`."
+    )
+    datasets: list[PlannedDataset] = Field(description="Each that was loaded, whole.")
+
+    @property
+    def chosen(self) -> list[tuple[str, str]]:
+        return [(d.name, each.name) for d in self.datasets for each in d.scenarios if each.chosen]
 
 
 class Report(BaseModel):
@@ -252,79 +311,122 @@ class Report(BaseModel):
     changes: list[Change] | None = _optional("Since the baseline, if there was one.")
     models: ModelUsage | None = _optional("Calls and tokens, if a model or a tape was used.")
     plan: Plan | None = _optional("Only `simmock run` writes it.")
-    _was_asserted: bool = PrivateAttr(False)
-
-    @property
-    def was_asserted(self) -> bool:
-        return self._was_asserted
-
-    @property
-    def verdicts(self) -> dict[VerdictName, int]:
-        """How many conversations have each, gravest first."""
-        counts = Counter(each.verdict for each in self.conversations)
-        return {name: counts[name] for name in VERDICTS.values()}
-
-    @property
-    def is_inconclusive(self) -> bool:
-        """It does not pass, and only for want of a decision."""
-        failing = {each.verdict for each in self.conversations if each.fails_run}
-        # If failures alone had missed the pass rate, the gate would have excused none of them.
-        broken = {each.rule for each in self.findings if each.level == "must"} - {PASS_RATE.id}
-        return failing == {"inconclusive"} and not broken
-
-    def failures(self) -> list[ConversationReport]:
-        """Those that fail the run come first, and each scenario once before any comes twice."""
-        seen, ranked = Counter[tuple[str, str]](), []
-        for each in (each for each in self.conversations if each.passed is False):
-            rank = not each.fails_run, each.verdict != "failed", seen[each.dataset, each.scenario]
-            ranked.append((rank, each))
-            seen[each.dataset, each.scenario] += 1
-        return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
-
-    def nothing_judged(self) -> list[Finding]:
-        """For the command line, where a run needs verdicts unless its options say otherwise."""
-        is_judged = any(each.passed is not None for each in self.conversations)
-        if is_judged or self.protocol_only or self.has_snapshots:
-            return []
-        return [SOMETHING_JUDGED.broken(f"{_NOTHING_JUDGED}--protocol-only or --snapshot.")]
+    _was_asserted: bool = False
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def pass_rates(self) -> list[PassRate]:
         """Of the scenarios that were judged more than once."""
-        return [rate for rate in pass_rates(self.conversations).values() if rate.judged > 1]
+        scenarios = grouped(self.judged, lambda each: each.key).values()
+        return [PassRate.of(each) for each in scenarios if len(each) > 1]
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def passed(self) -> bool | None:
         """Null where nothing could be judged."""
-        broken = any(finding.level == "must" for finding in self.findings)
-        if broken or any(each.fails_run for each in self.conversations):
+        if self.broken_rules or any(each.fails_run for each in self.conversations):
             return False
-        return True if any(each.passed is not None for each in self.conversations) else None
+        return True if self.judged else None
 
     @property
     def ok(self) -> bool:
         """Whether something ran and nothing failed."""
         return bool(self.conversations) and self.passed is not False
 
+    @property
+    def by_dataset(self) -> dict[str, list[ConversationReport]]:
+        return grouped(self.conversations, lambda each: each.dataset)
+
+    @property
+    def judged(self) -> list[ConversationReport]:
+        return [each for each in self.conversations if each.passed is not None]
+
+    @property
+    def broken_rules(self) -> set[str]:
+        """Those that fail the run."""
+        return {each.rule for each in self.findings if each.level == "must"}
+
+    @property
+    def was_asserted(self) -> bool:
+        return self._was_asserted
+
+    @property
+    def is_inconclusive(self) -> bool:
+        """It does not pass, and only for want of a decision."""
+        failing = {each.verdict for each in self.conversations if each.fails_run}
+        # If failures alone had missed the pass rate, the gate would have excused none of them.
+        return failing == {"inconclusive"} and self.broken_rules <= {PASS_RATE.id}
+
+    def failures(self) -> list[ConversationReport]:
+        """Those that fail the run come first, and each scenario once before any comes twice."""
+        by_scenario = grouped((c for c in self.judged if not c.passed), lambda each: each.key)
+        in_turn = filter(None, chain(*zip_longest(*by_scenario.values())))
+        return sorted(in_turn, key=lambda each: (not each.fails_run, each.verdict != "failed"))
+
+    def nothing_judged(self) -> Iterator[Finding]:
+        """For the command line, where a run needs verdicts unless its options say otherwise."""
+        if not (self.judged or self.protocol_only or self.has_snapshots):
+            yield SOMETHING_JUDGED.broken(f"{_NOTHING_JUDGED}--protocol-only or --snapshot.")
+
+    def summary(self) -> tuple[str, str]:
+        """The headline and the totals."""
+        counts = Counter(each.verdict for each in self.conversations)
+        excused = Counter(each.verdict for each in self.conversations if each.excused)
+        parts = []
+        for name in ("passed", "failed", "inconclusive", "not_judged"):
+            if counts[name] or name in ("passed", "failed"):
+                allowed = f" ({excused[name]:,} allowed)" if excused[name] else ""
+                parts.append(f"{counts[name]:,} {name.replace('_', ' ')}{allowed}")
+        if self.findings:
+            parts.append(counted(len(self.findings), "finding"))
+        totals = f"{counted(len(self.conversations), 'conversation')}: {', '.join(parts)}"
+        if self.is_inconclusive:
+            return "INCONCLUSIVE", totals
+        return "FAILED" if self.passed is False else "PASSED", totals
+
+    def notes(self) -> Iterator[str]:
+        """What the totals do not say, a sentence each."""
+        if self.not_run:
+            yield f"Not run: {listed(self.not_run, 20)}."
+        if flaky := [rate.scenario for rate in self.pass_rates if rate.flaky]:
+            yield f"Flaky: {listed(flaky, 20)}."
+        if guessed := sum(m.understood is False for c in self.conversations for m in c.transcript):
+            yield f"The simulated user guessed {counted(guessed, 'line')}."
+        if self.changes == []:
+            yield "No verdict has changed since the baseline."
+        if self.min_pass_rate is not None:
+            if PASS_RATE.id not in self.broken_rules:  # or else a finding says it
+                yield self.pass_rate_text()
+            if any(each.is_beyond_a_rate for each in self.conversations):
+                yield "No pass rate allows a forbidden call or phrase, or a check with no evidence."
+        if self.models:
+            yield from self.models.sentences()
+        if self.protocol_only:
+            yield "Only the client's use of the protocol was checked."
+
+    def pass_rate_text(self) -> str:
+        passed, judged = sum(c.verdict == "passed" for c in self.conversations), len(self.judged)
+        share = 1000 * passed // max(judged, 1) / 10  # rounded down, never up to the bar
+        return (
+            f"{passed:,} of {counted(judged, 'judged conversation')} passed ({share:g}%), and the "
+            f"minimum is {100 * (self.min_pass_rate or 0):g}%."
+        )
+
     def assert_passed(self, *, protocol_only: bool = False) -> None:
         """With `protocol_only`, the rules must hold and each conversation must reach its end."""
         __tracebackhide__ = True
         self._was_asserted = True
-        if text := self.failure_text(protocol_only=protocol_only):
+        if text := self.failure_text(protocol_only):
             raise AssertionError(text)
 
-    def failure_text(self, most: int = 5, *, protocol_only: bool = False) -> str:
+    def failure_text(self, protocol_only: bool = False) -> str:
         parts = [str(each) for each in self.findings if each.level == "must"]
         if not self.conversations:
             parts.append("No conversation ran, so nothing was checked.")
         elif self.passed is None and not (protocol_only or self.protocol_only):
             parts.append(f"{_NOTHING_JUDGED}`assert_passed(protocol_only=True)`.")
-        failed = [each for each in self.failures() if each.fails_run]
-        if protocol_only:
-            failed = [each for each in self.conversations if each.broken_off]
-        parts += [each.as_text() for each in failed[:most]]
-        if len(failed) > most:
-            parts.append(f"{len(failed) - most} more conversations did not pass.")
+        failed = [c for c in self.failures() if (c.broken_off if protocol_only else c.fails_run)]
+        parts += [each.as_text() for each in failed[:_FAILURES_SHOWN]]
+        if more := failed[_FAILURES_SHOWN:]:
+            parts.append(f"{len(more)} more conversations did not pass.")
         return printable("\n\n".join(parts))

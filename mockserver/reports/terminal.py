@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
 from shutil import get_terminal_size
 from typing import Literal
 
@@ -10,7 +9,6 @@ from click import style
 
 from ..rules import Finding
 from ..text.printable import one_line, printable, shorten
-from . import wording
 from .model import Change, ConversationReport, PassRate, Report
 
 Transcripts = Literal["auto", "all", "failed", "none"]
@@ -30,13 +28,13 @@ _CHANGE_COLOURS = {"worse": "red", "better": "green"}
 
 def terminal_text(report: Report, transcripts: Transcripts = "auto") -> str:
     shown, lines = set(map(id, _with_transcript(report, transcripts))), []
-    for dataset, group in groupby(report.conversations, key=lambda each: each.dataset):
+    for dataset, group in report.by_dataset.items():
         lines += section(dataset, (row for c in group for row in _conversation(c, id(c) in shown)))
     lines += section("Pass rates", _pass_rates(report.pass_rates))
-    lines += section("Since the baseline", chain.from_iterable(map(_change, report.changes or ())))
-    lines += section("Findings", chain.from_iterable(map(_finding, report.findings)))
-    notes = [wrapped(one_line(note), 0) for note in wording.notes(report)]
-    return "\n".join([*lines, "", *notes, last_line(*wording.summary(report))])
+    lines += section("Since the baseline", map(_change, report.changes or ()))
+    lines += section("Findings", map(_finding, report.findings))
+    notes = [wrapped(one_line(note), 0) for note in report.notes()]
+    return "\n".join([*lines, "", *notes, last_line(*report.summary())])
 
 
 def wrapped(text: str, indent: int, lead: str = "") -> str:
@@ -68,12 +66,12 @@ def _conversation(conversation: ConversationReport, with_transcript: bool) -> It
     mark, colour = _VERDICT_MARKS[conversation.verdict]
     if conversation.excused:
         mark, colour = mark.lower(), "yellow"
-    ending = wording.ending(conversation)
+    ending = conversation.ending
     if conversation.verdict in ("inconclusive", "not_judged"):
         ending += f", {conversation.verdict.replace('_', ' ')}"
     yield f"  {style(mark, fg=colour)}  {one_line(conversation.title)}  {style(ending, dim=True)}"
     if conversation.passed is False:
-        yield wrapped(wording.reason(conversation), 8)
+        yield wrapped(conversation.explanation, 8)
         yield from (f"        {line}" for line in conversation.to_paste())
     if with_transcript and conversation.transcript:
         for label, text, note in conversation.rows():
@@ -86,23 +84,22 @@ def _conversation(conversation: ConversationReport, with_transcript: bool) -> It
 
 
 def _pass_rates(rates: Sequence[PassRate]) -> Iterator[str]:
-    width = max((len(wording.share(rate)) for rate in rates), default=0)
+    width = max((len(rate.share) for rate in rates), default=0)
     for rate in rates:
         colour = "yellow" if rate.flaky else "green" if rate.passed else "red"
-        share = style(f"{wording.share(rate):{width}}", fg=colour)
+        share = style(f"{rate.share:{width}}", fg=colour)
         yield f"  {share}  {one_line(f'{rate.dataset} / {rate.scenario}')}"
 
 
-def _change(change: Change) -> Iterator[str]:
+def _change(change: Change) -> str:
     kind = style(f"{change.kind:8}", fg=_CHANGE_COLOURS.get(change.kind, "yellow"))
     name = one_line(f"{change.dataset} / {change.scenario}")
-    yield f"  {kind}  {name}  {style(f'{change.before} -> {change.now}', dim=True)}"
-    yield from (wrapped(f"Now: {note}", 12) for note in change.checks)
+    heading = f"  {kind}  {name}  {style(f'{change.before} -> {change.now}', dim=True)}"
+    return "\n".join([heading, *(wrapped(f"Now: {note}", 12) for note in change.checks)])
 
 
-def _finding(finding: Finding) -> Iterator[str]:
+def _finding(finding: Finding) -> str:
     level = style(finding.level.upper(), fg="red" if finding.level == "must" else "yellow")
-    yield f"  {level}  {finding.rule}{f' ({finding.count} times)' if finding.count > 1 else ''}"
-    sentence, *diff = printable(finding.message).split("\n")
-    yield wrapped(sentence, 8)
-    yield from (f"        {line}" for line in diff)  # wrapped, a line would lose its + or -
+    times = f" ({finding.count} times)" if finding.count > 1 else ""
+    sentence, *diff = printable(finding.message).split("\n")  # wrapped, a line loses its + or -
+    return f"  {level}  {finding.rule}{times}\n" + "\n        ".join([wrapped(sentence, 8), *diff])

@@ -23,7 +23,6 @@ from simmock.mockserver.text.printable import printable, shorten
 if TYPE_CHECKING:
     from simmock.contracts.reporting import CheckReport
     from simmock.mockserver.reports.model import Report
-    from simmock.mockserver.reports.terminal import Transcripts
 
 _REPORT_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
 _FORMATS = {
@@ -85,24 +84,10 @@ class ReportFiles:
                 raise InputError(f"{path} {use}. Give each report a file of its own.")
             if _is_ordinary(path) and _may_be_a_dataset(path) and not _is_other_json(path):
                 raise InputError(f"{path} looks like a dataset. Give the report a file of its own.")
-            if _is_ordinary(path) and _NO_REPORT.search(path.name):
+            if _NO_REPORT.search(path.name):
                 raise InputError(f"{path} is no report. Give the report a file of its own.")
             taken[_real(path)] = "is given twice"
             check_writable(path)
-
-    def finish(
-        self,
-        report: "Report",
-        transcripts: "Transcripts" = "auto",
-        other_files: Mapping[Path, str] | None = None,
-    ) -> NoReturn:
-        """Write the files, print the report, and exit with its status."""
-        from simmock.mockserver.reports.junit import junit_xml
-        from simmock.mockserver.reports.markdown import markdown_text
-        from simmock.mockserver.reports.terminal import terminal_text
-
-        writers = {"junit": junit_xml, "markdown": markdown_text, "html": _page}
-        self.finish_with(report, terminal_text(report, transcripts), writers, other_files)
 
     def finish_with(
         self,
@@ -111,6 +96,7 @@ class ReportFiles:
         writers: Mapping[str, Callable[[_Report], str]],
         other_files: Mapping[Path, str] | None = None,
     ) -> NoReturn:
+        """Write the files, print the report, and exit with its status."""
         files, step_summary = dict(other_files or {}), _step_summary()
         if self.json and _real(self.json) != step_summary:
             files[self.json] = report.model_dump_json(indent=2) + "\n"
@@ -162,12 +148,6 @@ def _append(path: Path, text: str) -> None:
     except OSError as error:  # a container may inherit the variable without the file
         message = f"simmock: cannot add to GITHUB_STEP_SUMMARY, {path}: {error.strerror}."
         click.echo(printable(message), err=True)
-
-
-def _page(report: "Report") -> str:
-    from simmock.mockserver.dashboard.report import report_page  # it loads the templates
-
-    return report_page(report)
 
 
 def bundled(keyword: str, kind: type, *options: Decorator) -> Decorator:

@@ -1,10 +1,10 @@
 """`simmock run`, `simmock report` and `simmock demo`."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -17,12 +17,10 @@ from simmock.cli.output import (
     progress_line,
     report_options,
 )
-from simmock.mockserver.errors import InputError
-from simmock.mockserver.llm.options import ModelOptions
-from simmock.mockserver.settings import ROOMY, Quirk, Settings
-from simmock.mockserver.state.selection import MAX_REPEATS, Choice
+from simmock.mockserver.state.selection import MAX_REPEATS
 
 if TYPE_CHECKING:
+    from simmock.mockserver.reports.model import Report
     from simmock.mockserver.reports.terminal import Transcripts
 
 _NEEDS = {"--update": "--snapshot", "--prune": "--tape"}
@@ -91,24 +89,17 @@ _transcripts_option = click.option(
 )
 @report_options(html=True)
 def run(
-    paths: tuple[Path, ...],
     command: list[str],
     agent: str | None,
-    names: tuple[str, ...],
     min_pass_rate: float | None,
     baseline: Path | None,
-    protocol_only: bool,
-    seed: int,
-    quirks: tuple[Quirk, ...],
-    evaluators: tuple[str, ...],
     snapshot: Path | None,
     update: bool,
     timeout: float | None,
     transcripts: "Transcripts",
-    models: ModelOptions,
     prune: bool,
     reports: ReportFiles,
-    **choice: Unpack[Choice],
+    **setup: Any,
 ) -> None:
     """Run an agent or a command against a mock, and judge it.
 
@@ -119,57 +110,51 @@ def run(
     if bool(command) == bool(agent):
         raise click.UsageError("Give either --agent MODULE:FUNCTION or a command after `--`.")
 
-    from simmock.mockserver.datasets import load_datasets
-    from simmock.mockserver.http.serving.roles import use_models
-    from simmock.mockserver.reports.plan import Option, Plan
+    from simmock.mockserver.reports.gate import read_gate
     from simmock.mockserver.reports.snapshots import Snapshots
-    from simmock.mockserver.state.mock import Mock
-    from simmock.running.run import Run, read_gate, selection_from
+    from simmock.running.run import Run
 
-    datasets = load_datasets(paths)
-    mock = Mock(datasets, Settings(seed, quirks=frozenset(quirks), limits=ROOMY))
-    use_models(mock, models)
-    gate = read_gate(min_pass_rate, baseline)
-    judges = [_evaluator(name) for name in evaluators]
-    this_run = Run(mock, selection_from(choice), names, judges, protocol_only, bool(snapshot))
-    some_chosen = bool(given & (_PARTIAL - {"--dataset"}))
-    snapshots = Snapshots(snapshot, datasets, some_chosen=some_chosen) if snapshot else None
-    snapshot_files = [snapshots.path(name) for name in this_run.required] if snapshots else []
-    reports.check(inputs=[*(each.source for each in datasets), baseline, snapshot, *snapshot_files])
-    if update:
-        for file in snapshot_files:
-            check_writable(file)
-    if snapshots:
+    this_run, gate = Run(has_snapshots=bool(snapshot), **setup), read_gate(min_pass_rate, baseline)
+    inputs = [*(each.source for each in this_run.datasets), baseline, snapshot]
+    if snapshot:
+        some_chosen = bool(given & (_PARTIAL - {"--dataset"}))
+        snapshots = Snapshots(snapshot, this_run.datasets, some_chosen=some_chosen)
+        for name in this_run.required if update else ():
+            check_writable(snapshots.path(name))
         snapshots.check_readable(this_run.required, update)
+    reports.check(inputs)
 
     with progress_line(rewrite=False) as show:
         report = this_run.judge(agent or command, timeout or inf, show)
     if prune:
         this_run.prune_tape(report)
-    gate.apply(report, datasets)
-    shaping: dict[str, Option] = {
-        "--seed": seed,
-        "--repeat": choice["repeat"],
-        "--quirk": sorted(set(quirks)),
-        "--evaluator": sorted(set(evaluators)),
-        "--user-model": models.user_model,
-        "--judge-model": models.judge_model,
-        "--protocol-only": protocol_only,
-        "--snapshot": bool(snapshot),
-    }
-    report.plan = Plan.of(datasets, mock.selection, names, shaping)
-    if snapshots and not update:
+    gate.apply(report, this_run.datasets)
+    if snapshot and not update:
         report.findings += snapshots.compare(report)
-    reports.finish(report, transcripts, snapshots.updated(report) if snapshots and update else {})
+    _finish(reports, report, transcripts, snapshots.updated(report) if update else None)
+
+
+def _finish(
+    reports: ReportFiles,
+    report: "Report",
+    transcripts: "Transcripts",
+    snapshots: Mapping[Path, str] | None = None,
+) -> NoReturn:
+    from simmock.mockserver.reports import junit, markdown, terminal
+
+    writers = {"junit": junit.junit_xml, "markdown": markdown.markdown_text}
+    if reports.html:
+        from simmock.mockserver.dashboard.report import report_page  # it loads the templates
+
+        writers["html"] = report_page
+    reports.finish_with(report, terminal.terminal_text(report, transcripts), writers, snapshots)
 
 
 def _options_given() -> set[str]:
     """It refuses those that cannot go together."""
-    context, default = click.get_current_context(), click.core.ParameterSource.DEFAULT
-    sources = {
-        p.opts[0]: context.get_parameter_source(p.name or "") for p in context.command.params
-    }
-    given = {option for option, source in sources.items() if source is not default}
+    context, typed = click.get_current_context(), click.core.ParameterSource.COMMANDLINE
+    options = context.command.params
+    given = {p.opts[0] for p in options if context.get_parameter_source(p.name or "") is typed}
     for option, needed in _NEEDS.items():
         if option in given and needed not in given:
             raise click.UsageError(f"{option} needs {needed} DIR.")
@@ -179,20 +164,6 @@ def _options_given() -> set[str]:
                 f"{option} {reason}, so it cannot go with {min(given & others)}."
             )
     return given
-
-
-def _evaluator(name: str) -> Callable[..., Any]:
-    from simmock.running.agent import imported
-
-    try:
-        function = imported(name)
-    except Exception as error:  # the user's module may raise anything
-        cause = f"{type(error).__name__}: {error}"
-    else:
-        if callable(function):
-            return function
-        cause = "this is not a function"
-    raise InputError(f"--evaluator {name}: {cause}. Give MODULE:FUNCTION.")
 
 
 @click.command(cls=ReportingCommand)
@@ -212,15 +183,15 @@ def report(
 
     Each is a file that `run --shard I/N --json` wrote. A missing or repeated shard fails the run.
     """
+    from simmock.mockserver.reports.gate import read_gate
     from simmock.mockserver.reports.merging import merged
-    from simmock.running.run import read_gate
 
     reports.check(inputs=[*paths, baseline])
     gate, whole = read_gate(min_pass_rate, baseline), merged(paths)
     if whole.protocol_only and (baseline or min_pass_rate is not None):
         raise click.UsageError("These runs were --protocol-only, so no gate has verdicts to judge.")
     gate.apply(whole, whole.plan.datasets if whole.plan else ())
-    reports.finish(whole, transcripts)
+    _finish(reports, whole, transcripts)
 
 
 @click.command(cls=ReportingCommand)
@@ -233,4 +204,4 @@ def demo(seed: int, reports: ReportFiles) -> None:
 
     reports.check()
     with MockServer(SCENARIOS, seed=seed) as mock:
-        reports.finish(mock.run(agent), "all")
+        _finish(reports, mock.run(agent), "all")

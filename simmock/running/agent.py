@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Timer
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -24,10 +25,12 @@ from simmock.importing.messages import MessageReader, Unreadable
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.text.masking import masked, secrets_in_environment
 from simmock.mockserver.text.printable import printable, shorten
+from simmock.running import NOT_LOADED
 
 Wait = Callable[[Coroutine[Any, Any, object]], object]
 """Runs a coroutine to its end, always on the same event loop."""
 
+_GRACE_SECONDS = 3
 _REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata")
 _WANTED = (
     "Return text, an object or dict with `content`, `tool_calls` and `tool_responses`, or the list "
@@ -50,13 +53,33 @@ class _AgentFailed(Exception):
     """The message tells what the agent did."""
 
 
+def main() -> None:
+    """The process of `run --agent`. Its arguments are the function's name, and then datasets' ids.
+
+    As with a command, a timeout can then end any agent, and the tape's variables are set before the
+    agent's module is imported.
+    """
+    name, *dataset_ids = sys.argv[1:]
+    del sys.argv[1:]  # the module may parse them as it is imported
+    env = dict(os.environ)  # and it may load a `.env` file
+    try:
+        agent = _as_function(imported(name))
+    except (Exception, SystemExit) as error:
+        _print_traceback(error)
+        sys.stdout.flush()
+        os._exit(NOT_LOADED)
+    play(agent, env, dataset_ids)
+    sys.stdout.flush()
+    # A function has no place to stop its threads, and Python would wait for them for ever.
+    timer = Timer(_GRACE_SECONDS, os._exit, [0])
+    timer.daemon = True
+    timer.start()
+
+
 def play(agent: object, env: Mapping[str, str], dataset_ids: Iterable[str]) -> None:
     """One conversation after another, so that a run never depends on timing."""
-    try:
+    with suppress(RuntimeError):
         asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
         raise InputError("An event loop is running here. Use `await run_async(agent)`.")
     # With a factory of its own, it leaves the thread's current event loop as it was.
     with closing(asyncio.Runner(loop_factory=asyncio.new_event_loop)) as runner:
@@ -76,7 +99,7 @@ async def play_in_a_thread(agent: object, env: Mapping[str, str], ids: Iterable[
 class _Player(FutureAgiClient):
     def __init__(self, agent: object, env: Mapping[str, str], wait: Wait) -> None:
         super().__init__(env["FI_BASE_URL"], env["FI_API_KEY"], env["FI_SECRET_KEY"])
-        self._function = as_function(agent)
+        self._function = _as_function(agent)
         self.is_stopped = False
         self._wait = wait
         self._shown: set[tuple[type, str]] = set()
@@ -118,7 +141,7 @@ class _Player(FutureAgiClient):
             place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
             if (type(error), place) not in self._shown:
                 self._shown.add((type(error), place))
-                print(users_traceback(error), file=sys.stderr)
+                _print_traceback(error)
             raise _AgentFailed(f"the agent raised {cause}{place}") from None
         return returned
 
@@ -191,17 +214,17 @@ def imported(name: str) -> object:
     return pkgutil.resolve_name(f"{file.stem}{colon}{attribute}" if file else name)
 
 
-def as_function(agent: object) -> Callable[[AgentInput], object]:
+def _as_function(agent: object) -> Callable[[AgentInput], object]:
     function = agent if callable(agent) else getattr(agent, "call", None)  # the SDK's wrappers
     if not callable(function):
         raise TypeError(f"An agent is a function or has a `call` method, unlike {type(agent)}.")
     return function
 
 
-def users_traceback(error: BaseException) -> str:
+def _print_traceback(error: BaseException) -> None:
     shown = traceback.TracebackException.from_exception(error)
     shown.stack = traceback.StackSummary.from_list(_users_frames(error))
-    return printable(_without_keys("".join(shown.format()))).rstrip()
+    print(printable(_without_keys("".join(shown.format()))).rstrip(), file=sys.stderr)
 
 
 def _without_keys(text: str) -> str:

@@ -2,64 +2,105 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from hashlib import blake2b
 from pathlib import Path
+from typing import Any, Unpack
 
 from simmock.contracts.command import exit_status, findings_of
 from simmock.mockserver.app import create_app
-from simmock.mockserver.datasets import Dataset
+from simmock.mockserver.datasets import Dataset, load_datasets
 from simmock.mockserver.errors import InputError, suggestion
 from simmock.mockserver.http.serving.environment import sdk_environment
+from simmock.mockserver.http.serving.roles import use_models
 from simmock.mockserver.http.serving.server import Server
-from simmock.mockserver.judge.finished import CustomEvaluator, FinishedConversation
 from simmock.mockserver.judge.verdict import Verdict
+from simmock.mockserver.llm.options import ModelOptions
 from simmock.mockserver.platforms.telemetry import wait_for_traces
-from simmock.mockserver.reports.baseline import failed_scenarios
+from simmock.mockserver.reports.baseline import Earlier
 from simmock.mockserver.reports.building import build_report
-from simmock.mockserver.reports.gate import Gate
-from simmock.mockserver.reports.model import Report
+from simmock.mockserver.reports.model import Plan, PlannedDataset, PlannedScenario, Report
 from simmock.mockserver.reports.stored import read_report
 from simmock.mockserver.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS, Finding
+from simmock.mockserver.settings import ROOMY, Quirk, Settings
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.selection import Choice, Selection, Shard
 from simmock.mockserver.text.printable import listed
-from simmock.running import agent_process
+from simmock.running import NOT_LOADED
 
 Required = dict[str, list[str]]
 """What must run: the scenarios' names, by dataset."""
 
+# Without -P, a file in the user's folder could take the place of one of our imports.
+_AGENT_PROCESS = sys.executable, "-P", "-c", "from simmock.running.agent import main; main()"
+
 
 class Run:
+    """The mock hands out only what was chosen, from the named datasets or else from all."""
+
     def __init__(
         self,
-        mock: Mock,
-        selection: Selection,
+        paths: Sequence[Path],
         names: Sequence[str],
-        evaluators: Sequence[CustomEvaluator],
+        seed: int,
+        quirks: Sequence[Quirk],
+        models: ModelOptions,
+        evaluators: Sequence[str],
         protocol_only: bool,
         has_snapshots: bool,
+        **choice: Unpack[Choice],
     ) -> None:
-        """The mock hands out only the selection, from the named datasets or else from all."""
-        listings = [listing_named(mock, name) for name in dict.fromkeys(names)] or mock.catalog
-        datasets = [listing.dataset for listing in listings]
-        mock.selection = selection.over(datasets)
-        self.required = chosen_from(datasets, mock.selection)
-        self._mock, self._evaluators = mock, evaluators
-        self._protocol_only, self._has_snapshots = protocol_only, has_snapshots
+        self.datasets = load_datasets(paths)
+        mock = Mock(self.datasets, Settings(seed, quirks=frozenset(quirks), limits=ROOMY))
+        use_models(mock, models)
         if protocol_only:
-            mock.judge = _no_verdict
+            mock.judge = lambda _: Verdict(
+                [], {}, [], idle="not judged, because of --protocol-only"
+            )
+        named = [listing_named(mock, name).dataset for name in dict.fromkeys(names)]
+        mock.selection = selection_from(choice).over(named or self.datasets)
+        self.required = chosen_from(named or self.datasets, mock.selection)
+        self._mock, self._evaluators = mock, list(map(_evaluator, evaluators))
+        self._protocol_only, self._has_snapshots = protocol_only, has_snapshots
+        whole = replace(mock.selection, shard=Shard())
+        self._plan = Plan(
+            shard=mock.selection.shard.number,
+            shards=mock.selection.shard.total,
+            options={
+                "--seed": seed,
+                "--repeat": whole.repeat,
+                "--quirk": sorted(set(quirks)),
+                "--evaluator": sorted(set(evaluators)),
+                "--user-model": models.user_model,
+                "--judge-model": models.judge_model,
+                "--protocol-only": protocol_only,
+                "--snapshot": has_snapshots,
+            },
+            datasets=[
+                _planned(each, {*whole.places(each)} if not names or each.name in names else set())
+                for each in sorted(self.datasets, key=lambda each: each.name)
+            ],
+        )
 
     def judge(self, player: str | list[str], timeout: float, show: Callable[[str], None]) -> Report:
         """`player` is a function's name, or a command."""
-        mock, is_agent = self._mock, isinstance(player, str)
-        command = self._agent_command(player) if isinstance(player, str) else player
+        mock, command, is_agent = self._mock, player, isinstance(player, str)
+        if isinstance(player, str):
+            command = [*_AGENT_PROCESS, player, *dataset_ids(mock, self.required)]
         with Server(create_app(mock)) as server:
             variables = variables_for(mock, server.url)
             variables["SIMMOCK_DATASET"] = next(iter(self.required))
             variables["SIMMOCK_DATASETS"] = "\n".join(self.required)
-            for _ in self._passes():
+            # Repeats make identical model calls, which a tape tells apart only if they take turns.
+            for repeat in (
+                mock.selection.repeats if mock.models and mock.models.has_tape else [None]
+            ):
+                if repeat:
+                    with mock.lock:
+                        mock.start_pass(repeat)
                 status = exit_status(command, variables, timeout, lambda: show(self._progress()))
-                if is_agent and status == agent_process.NOT_LOADED:
+                if is_agent and status == NOT_LOADED:
                     raise InputError(f"--agent {player} cannot be loaded. Give MODULE:FUNCTION.")
                 if self._has_snapshots or not self._protocol_only:  # SDKs send traces as they exit
                     always = bool(self._has_snapshots or self._evaluators or mock.judge)
@@ -68,34 +109,17 @@ class Run:
                     break
         report = build_report(mock, evaluators=self._evaluators)
         report.protocol_only, report.has_snapshots = self._protocol_only, self._has_snapshots
+        report.plan = self._plan
         failed = findings_of(status, timeout, "The agent" if is_agent else "The command")
         report.findings[:0] = [*failed, *self._left_unchecked(report)]
         return report
 
     def prune_tape(self, report: Report) -> None:
         """Call it before any gate adds its findings. Verdicts do not matter, but all calls do."""
-        assert self._mock.models
-        assert report.models
-        broken = {each.rule for each in report.findings if each.level == "must"}
         broken_off = any(each.broken_off for each in report.conversations)
-        is_complete = broken <= {SOMETHING_JUDGED.id} and not broken_off
-        report.findings += self._mock.models.prune(report.models, is_complete)
-
-    def _agent_command(self, name: str) -> list[str]:
-        # Without -P, a file in the user's folder could take the place of one of our imports.
-        python = [sys.executable, "-P", "-m", agent_process.__name__]
-        return [*python, name, *dataset_ids(self._mock, self.required)]
-
-    def _passes(self) -> Iterator[None]:
-        """Repeats make identical model calls, which a tape tells apart only if they take turns."""
-        mock = self._mock
-        if mock.models and mock.models.has_tape:
-            for repeat in mock.selection.repeats:
-                with mock.lock:
-                    mock.start_pass(repeat)
-                yield
-        else:
-            yield
+        is_complete = report.broken_rules <= {SOMETHING_JUDGED.id} and not broken_off
+        if self._mock.models and report.models:
+            report.findings += self._mock.models.prune(report.models, is_complete)
 
     def _progress(self) -> str:
         with self._mock.lock:
@@ -117,8 +141,26 @@ class Run:
         yield from report.nothing_judged()
 
 
-def _no_verdict(conversation: FinishedConversation) -> Verdict:
-    return Verdict([], {}, [], idle="not judged, because of --protocol-only")
+def _planned(dataset: Dataset, chosen: set[int]) -> PlannedDataset:
+    digest = blake2b(dataset.model_dump_json(exclude_defaults=True).encode(), digest_size=8)
+    scenarios = [
+        PlannedScenario(name=s.name, fingerprint=s.fingerprint, goal=s.goal, chosen=place in chosen)
+        for place, s in enumerate(dataset.scenarios)
+    ]
+    return PlannedDataset(name=dataset.name, digest=digest.hexdigest(), scenarios=scenarios)
+
+
+def _evaluator(name: str) -> Callable[..., Any]:
+    from simmock.running.agent import imported  # it loads an HTTP client
+
+    try:
+        function = imported(name)
+        if not callable(function):
+            raise TypeError("this is not a function")
+    except Exception as error:  # the user's module may raise anything
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"--evaluator {name}: {cause}. Give MODULE:FUNCTION.") from None
+    return function
 
 
 def selection_from(choice: Choice) -> Selection:
@@ -126,7 +168,7 @@ def selection_from(choice: Choice) -> Selection:
     return Selection(
         _words(choice.get("scenarios", ())),
         _words(choice.get("tags", ())),
-        failed_scenarios(Path(failed)) if failed else None,
+        Earlier(read_report(Path(failed))).to_run_again if failed else None,
         Shard() if shard is None else Shard.parse(str(shard)),
         choice.get("repeat", 1),
     )
@@ -134,10 +176,6 @@ def selection_from(choice: Choice) -> Selection:
 
 def _words(given: str | Iterable[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)
-
-
-def read_gate(min_pass_rate: float | None, baseline: str | Path | None) -> Gate:
-    return Gate(min_pass_rate, read_report(Path(baseline)) if baseline else None)
 
 
 def variables_for(mock: Mock, url: str) -> dict[str, str]:

@@ -14,6 +14,8 @@ from tests.support import ROOT, checked, scripted
 from tests.support.api import Api
 from tests.support.cli import CLIENT, agent, run, simmock, write
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 PLATFORMS = pytest.mark.parametrize("platform", ["futureagi", "netra"])
 FEE = {"fee": "$3"}
 

@@ -7,12 +7,14 @@ from xml.etree import ElementTree
 import click
 import pytest
 
-from simmock import MockServer
+from simmock import MockServer, Score
 from simmock.mockserver.reports.junit import junit_xml
 from simmock.mockserver.reports.markdown import markdown_text
 from simmock.mockserver.reports.terminal import terminal_text
 from tests.support import checked, scripted
 from tests.support.cli import CLIENT, agent, run, simmock, write
+
+pytestmark = pytest.mark.usefixtures("in_process")
 
 STORED = Path(__file__).parent / "reports"
 GIVES_UP = "api.set_status(calls.pop(), 'failed')"
@@ -122,11 +124,13 @@ def test_a_report_that_a_windows_shell_saved_opens(tmp_path, encoding):
     ],
     ids=["missing", "xml", "nested", "dataset", "newer", "damaged"],
 )
-def test_a_wrong_file_is_named_before_the_command_runs(tmp_path, option, content, cause):
+def test_a_wrong_file_is_named_before_the_command_runs(
+    in_process, tmp_path, option, content, cause
+):
     write(tmp_path / "d.json", checked())
     if content:
         (tmp_path / "r.out").write_text(content)
-    result = simmock("run", "d.json", option, "r.out", "--", "touch", "ran", cwd=tmp_path)
+    result = in_process("run", "d.json", option, "r.out", "--", "touch", "ran", cwd=tmp_path)
     assert (result.returncode, (tmp_path / "ran").exists()) == (2, False)
     assert cause in result.stderr
 
@@ -191,6 +195,22 @@ def test_a_baseline_excuses_no_check_that_fails_in_a_new_way(tmp_path, fields, k
     assert [each.verdict for each in earlier.conversations + report.conversations] == ["failed"] * 6
     assert [each.fails_run for each in report.conversations] == [False, False, True]
     assert [(each.scenario, each.kind) for each in report.changes] == [("s2", "worse")]
+
+
+@pytest.mark.parametrize(
+    ("now", "is_excused"),
+    [
+        (Score(0.3, "It took 2,100 ms."), True),
+        (Score(0.4, "It took 900 ms."), True),
+        (Score(0.2, "It took 2,100 ms."), False),
+        (Score(0.3, "It gave away the PIN."), False),
+        ("no score", False),
+    ],
+)
+def test_a_baseline_excuses_an_evaluator_only_for_the_same_reason(tmp_path, now, is_excused):
+    earlier = played({}, "Hi", evaluators=[lambda _: Score(0.3, "It took 2,100 ms.")])
+    baseline = write(tmp_path / "baseline.json", earlier.model_dump(mode="json"))
+    assert played({}, "Hi", evaluators=[lambda _: now], baseline=baseline).passed is is_excused
 
 
 RIGHT, WRONG, UNSURE = "The fee is $3.", "The fee is $30.", "The fee is $3 unless you pay late."

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import scripted
-from tests.support.cli import replying, simmock, write
+from tests.support import cli, scripted
+from tests.support.cli import replying, write
+
+pytestmark = pytest.mark.usefixtures("in_process")
 
 STORED = Path(__file__).parent
 SHARDS = ["1.json", "2.json", "3.json"]
@@ -27,7 +29,7 @@ def dataset(*openings):
 
 def play(folder, name, *options, file="fees.json", command=None):
     command = command or replying(REPLIES)
-    return simmock("run", file, "--json", name, *options, "--", *command, cwd=folder)
+    return cli.simmock("run", file, "--json", name, *options, "--", *command, cwd=folder)
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +49,7 @@ def folder(played, tmp_path):
 
 
 def merge(folder, *args):
-    result = simmock("report", *args, "--json", "merged.out", cwd=folder)
+    result = cli.simmock("report", *args, "--json", "merged.out", cwd=folder)
     result.report = json.loads((folder / "merged.out").read_bytes())
     result.findings = [(each["rule"], each["message"]) for each in result.report["findings"]]
     return result
@@ -142,6 +144,6 @@ def test_a_stored_report_opens_but_cannot_show_that_it_is_whole(tmp_path, name):
     ],
 )
 def test_bad_input_is_named_and_costs_no_shard(folder, args, cause):
-    result = simmock("report", *args, cwd=folder)
+    result = cli.simmock("report", *args, cwd=folder)
     assert (result.returncode, cause in result.stderr) == (2, True)
     assert all((folder / name).exists() for name in SHARDS)

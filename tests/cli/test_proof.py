@@ -11,6 +11,8 @@ import pytest
 from tests.support import checked
 from tests.support.cli import CLIENT, replying, run, simmock, write
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 PLATFORMS = pytest.mark.parametrize("platform", ["futureagi", "netra"])
 FEE = {"fee": "$3"}
 RIGHT, WRONG, UNSURE = "The fee is $3.", "The fee is $30.", "The fee is $3 unless you pay late."

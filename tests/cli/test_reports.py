@@ -14,6 +14,8 @@ from werkzeug.serving import make_server
 from tests.support import checked, scripted
 from tests.support.cli import CLIENT, agent, eventually, launched, run, simmock, write
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 FEES = scripted(size=3, facts={"fee": "$3"})
 REPORTS = {"--json": "r.json", "--junit": "r.xml", "--markdown": "r.md"}
 OPTIONS = [word for pair in REPORTS.items() for word in pair]
@@ -166,8 +168,8 @@ def reports_in(folder):
     ],
     ids=lambda line: line[:50],
 )
-def test_no_old_report_survives_bad_input(folder, line):
-    result = simmock(*line.format(" ".join(OPTIONS)).split(), cwd=folder)
+def test_no_old_report_survives_bad_input(in_process, folder, line):
+    result = in_process(*line.format(" ".join(OPTIONS)).split(), cwd=folder)
     assert (result.returncode, reports_in(folder)) == (2, [])
     assert "Traceback" not in result.stderr
 
@@ -200,8 +202,8 @@ def test_a_report_that_cannot_be_written_costs_no_other(folder):
         "check-client --known-failures r.md --markdown r.md -- true",
     ],
 )
-def test_nothing_else_is_ever_removed(folder, line):
-    simmock(*line.split(), cwd=folder)
+def test_nothing_else_is_ever_removed(in_process, folder, line):
+    in_process(*line.split(), cwd=folder)
     assert json.loads((folder / "d.json").read_text()) == checked()
     assert reports_in(folder) == sorted(REPORTS.values())
 
@@ -233,8 +235,8 @@ Api(os.environ["FI_BASE_URL"]).run(text=answer["choices"][0]["message"]["content
 
 @pytest.mark.parametrize("name", ["agent.py", "plain-abea3de4.snap", "0123456789abcdef0123.json"])
 @pytest.mark.parametrize("command", [[], ["--", "true"]])
-def test_a_file_that_is_no_report_is_neither_removed_nor_overwritten(tmp_path, name, command):
+def test_a_file_that_is_no_report_is_spared(in_process, tmp_path, name, command):
     (precious := tmp_path / name).write_text("precious")
     dataset = write(tmp_path / "dataset.json", checked())
-    assert simmock("run", dataset, "--json", precious, *command).returncode == 2
+    assert in_process("run", dataset, "--json", precious, *command).returncode == 2
     assert precious.read_text() == "precious"

@@ -5,9 +5,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
-from simmock.cli import main
 from tests.support import checked, scripted
 from tests.support.cli import CLIENT, run, simmock, write
 
@@ -52,6 +50,7 @@ def test_one_judged_conversation_is_enough(tmp_path):
 
 
 @pytest.mark.parametrize("fields", [{"script": ["Hi"], "max_turns": 1}, {"facts": {"fee": "$3"}}])
+@pytest.mark.usefixtures("in_process")
 def test_protocol_only_gives_no_verdicts(tmp_path, fields):
     result = run(tmp_path, scripted(**fields), *CLIENT, "Hi", options=["--protocol-only"])
     assert (result.returncode, result.report["passed"]) == (0, None)
@@ -59,6 +58,7 @@ def test_protocol_only_gives_no_verdicts(tmp_path, fields):
 
 
 @pytest.mark.parametrize("command", [[*CLIENT, " "], python("pass"), [*CLIENT, "Hi", "plain", ""]])
+@pytest.mark.usefixtures("in_process")
 def test_protocol_only_still_judges_the_client(tmp_path, command):
     assert run(tmp_path, checked(), *command, options=["--protocol-only"]).returncode == 1
 
@@ -93,6 +93,7 @@ def test_a_command_that_hangs_is_stopped(tmp_path):
         (["plain", "other"], ["plain"], ["other"]),
     ],
 )
+@pytest.mark.usefixtures("in_process")
 def test_every_dataset_must_run_or_every_named_one(tmp_path, named, ran, missed):
     options = [
         write(tmp_path / "other.json", checked("other")),
@@ -183,11 +184,9 @@ def test_an_evaluator_comes_from_the_users_folder(tmp_path):
         (["d.json", "--json", "d.json/x", "--", *python("")], "Cannot write"),
     ],
 )
-def test_bad_input_is_one_message_and_exit_2(tmp_path, monkeypatch, args, cause):
+def test_bad_input_is_one_message_and_exit_2(in_process, tmp_path, args, cause):
     write(tmp_path / "d.json", checked())
     write(tmp_path / "twin.json", checked())
     (tmp_path / "broken.yaml").write_text("name: x\nscenarios: [{gaol: Pay.}]")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path.copy())  # an evaluator's folder is added to it
-    result = CliRunner().invoke(main, ["run", *args], catch_exceptions=False)
-    assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+    result = in_process("run", *args, cwd=tmp_path)
+    assert (result.returncode, cause in result.stderr) == (2, True), result.stderr

@@ -9,6 +9,8 @@ import pytest
 from tests.support import scripted
 from tests.support.cli import CLIENT, agent, run, simmock, write
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 FEES = scripted(size=3, facts={"fee": "$3"})
 UPDATE = ["--update"]
 

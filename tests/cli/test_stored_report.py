@@ -11,6 +11,8 @@ import pytest
 from simmock.mockserver.reports.stored import read_report
 from tests.support.cli import replying, run
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 STORED = Path(__file__).parent / "stored-f06c306"
 REPORT = STORED / "report.json"
 DATASET, REPLIES = (json.loads((STORED / f"{n}.json").read_bytes()) for n in ("dataset", "replies"))
