@@ -10,16 +10,18 @@ from typing import Any, Self, Unpack
 from simmock.mockserver.app import create_app
 from simmock.mockserver.datasets import Dataset, load_datasets, parse_dataset, to_data
 from simmock.mockserver.errors import InputError, suggestion
-from simmock.mockserver.http.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.http.serving.environment import API_KEY, SECRET_KEY, sdk_environment
 from simmock.mockserver.http.serving.roles import use_models
 from simmock.mockserver.http.serving.server import Server
 from simmock.mockserver.judge.finished import CustomEvaluator
 from simmock.mockserver.llm.options import ModelKeywords, ModelOptions
 from simmock.mockserver.llm.tally import MODEL_RULES
 from simmock.mockserver.platforms.telemetry import wait_for_traces
+from simmock.mockserver.reports.baseline import Earlier
 from simmock.mockserver.reports.building import build_report
 from simmock.mockserver.reports.gate import Gate, read_gate
 from simmock.mockserver.reports.model import ConversationReport, Report
+from simmock.mockserver.reports.stored import read_report
 from simmock.mockserver.rules import CLIENT_RULES, DATASET_RUNS, MOCK_RULES
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
 from simmock.mockserver.state.audit import findings_of
@@ -27,18 +29,8 @@ from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.state.selection import Choice, Selection
-from simmock.mockserver.text.printable import printable
-from simmock.running.agent import play, play_in_a_thread
-from simmock.running.run import (
-    Required,
-    chosen_from,
-    dataset_ids,
-    listing_named,
-    never_run,
-    selection_from,
-    variables_for,
-)
+from simmock.mockserver.state.selection import Choice, Selection, Shard
+from simmock.mockserver.text.printable import listed, printable
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
 
@@ -46,7 +38,10 @@ _TRACE_SECONDS = 6  # by default, an SDK sends a batch every 5 seconds
 
 
 class Setup(Choice, ModelKeywords, total=False):
-    """The choice of scenarios, the models and the tape."""
+    """With the choice of scenarios, the models and the tape."""
+
+    seed: int
+    quirks: Iterable[Quirk]
 
 
 class MockServer:
@@ -64,8 +59,6 @@ class MockServer:
     def __init__(
         self,
         *datasets: DatasetSource,
-        seed: int = 0,
-        quirks: Iterable[Quirk] = (),
         port: int = 0,
         journal_size: int = ROOMY.journal_entries,
         **setup: Unpack[Setup],
@@ -76,7 +69,7 @@ class MockServer:
         self._stack = ExitStack()
         self._displaced: dict[str, str | None] = {}
         """While `env` is in `os.environ`, what was there before."""
-        self.reset(*datasets, seed=seed, quirks=quirks, **setup)
+        self.reset(*datasets, **setup)
 
     def __enter__(self) -> Self:
         self._stack.enter_context(self.serving())
@@ -126,18 +119,14 @@ class MockServer:
     @property
     def env(self) -> dict[str, str]:
         """The variables that point both SDKs here, and with a tape, the models' SDKs too."""
-        return variables_for(self._mock, self.url)
+        models = self._mock.models
+        return sdk_environment(self.url) | (models.environment(self.url) if models else {})
 
-    def reset(
-        self,
-        *datasets: DatasetSource,
-        seed: int = 0,
-        quirks: Iterable[Quirk] = (),
-        **setup: Unpack[Setup],
-    ) -> None:
+    def reset(self, *datasets: DatasetSource, **setup: Unpack[Setup]) -> None:
         """Start afresh at the same URL."""
         _check_keywords(setup, Setup)
         models: Any = {k: v for k, v in setup.items() if k in ModelKeywords.__annotations__}
+        seed, quirks = setup.get("seed", 0), frozenset(setup.get("quirks", ()))
         self._expected: set[str] = set()
         self._seen_broken: set[str] = set()
         self._named: set[str] = set()
@@ -145,13 +134,14 @@ class MockServer:
         self._reports: list[Report] = []
         self._last_asked: tuple[Sequence[CustomEvaluator], Gate] = (), Gate()
         with self._mock.lock:
-            self._mock.settings = replace(self._mock.settings, seed=seed, quirks=frozenset(quirks))
+            self._mock.settings = replace(self._mock.settings, seed=seed, quirks=quirks)
             self._mock.reset()
             self._mock.selection = selection_from(setup)
             use_models(self._mock, ModelOptions(**models), self._displaced, self.test_id)
         if self._displaced:
             self._export()
-        self.load(*datasets)
+        if datasets:
+            self.load(*datasets)
 
     def load(self, *sources: DatasetSource) -> list[Dataset]:
         """Add datasets from files, folders, dicts or models, in place of any with their names."""
@@ -174,6 +164,7 @@ class MockServer:
             self._select(selection_from(choice))
 
     def _datasets(self) -> list[Dataset]:
+        """Those that scenarios are chosen from."""
         with self._mock.lock:
             return [listing.dataset for listing in self._mock.catalog]
 
@@ -183,22 +174,52 @@ class MockServer:
 
     def dataset_id(self, name: str) -> str:
         """What Future AGI calls `run_id`, and Netra `dataset_id`."""
+        return self._listing(name).id
+
+    def _listing(self, name: str) -> Listing:
         with self._mock.lock:
-            return listing_named(self._mock, name).id
+            if listing := self._mock.catalog.named(name):
+                return listing
+            known = [each.dataset.name for each in self._mock.catalog]
+        raise InputError(f"There is no dataset {name!r}. {suggestion(name, known)}")
 
     def run(self, agent: object) -> Report:
         """Play the chosen scenarios against a function, as `simmock run --agent` does."""
-        play(agent, self.env, dataset_ids(self._mock, self._required()))
+        from simmock.running.agent import play  # it loads an HTTP client
+
+        play(agent, self.env, self._ids_to_play())
         return self.report()
 
     async def run_async(self, agent: object) -> Report:
         """The same for an async test. An async agent runs on the test's own event loop."""
-        await play_in_a_thread(agent, self.env, dataset_ids(self._mock, self._required()))
+        from simmock.running.agent import play_in_a_thread
+
+        await play_in_a_thread(agent, self.env, self._ids_to_play())
         return self.report()
 
-    def _required(self) -> Required:
-        named = [each for each in self._datasets() if each.name in self._named]
-        return chosen_from(named, self._mock.selection)
+    def _ids_to_play(self) -> list[str]:
+        if self._mock.settings.quirks:
+            raise InputError("A quirk tests your client, and an agent that is a function has none.")
+        return [self.dataset_id(name) for name, scenarios in self.required().items() if scenarios]
+
+    def required(self) -> dict[str, list[str]]:
+        """What must run: the scenarios' names, by dataset."""
+        chosen = {
+            each.name: [each.scenarios[place].name for place in self._mock.selection.places(each)]
+            for each in self._datasets()
+            if each.name in self._named
+        }
+        return {name: scenarios for name, scenarios in chosen.items() if scenarios} or chosen
+
+    def _never_run(self, report: Report, repeats: int = 1) -> Iterator[str]:
+        """Each dataset, or part of one, that the report lacks, in the first repeat to lack any."""
+        ran = {(*each.key, each.repeat) for each in report.conversations}
+        for dataset, names in self.required().items() if ran else ():
+            for repeat in range(1, repeats + 1):
+                if missed := [name for name in names if (dataset, name, repeat) not in ran]:
+                    part = f"{listed(missed)} of {dataset!r}" if missed != names else repr(dataset)
+                    yield part if repeat == 1 else f"{part} in repeat {repeat}"
+                    break
 
     def inject(self, *faults: Fault) -> None:
         """Arm faults for every key. One that never fires fails `verify()`."""
@@ -231,7 +252,7 @@ class MockServer:
         wait_for_traces(self._mock, _TRACE_SECONDS, always=bool(evaluators or self._mock.judge))
         report = build_report(self._mock, evaluators=evaluators)
         advice = 'Run it, or choose what must run, as in `scenarios="DATASET/*"`.'
-        for missed in never_run(report, self._required()) if report.conversations else ():
+        for missed in self._never_run(report):
             report.findings.append(DATASET_RUNS.broken(f"The test never ran {missed}. {advice}"))
         gate.apply(report, self._datasets())
         return report
@@ -280,6 +301,21 @@ class MockServer:
         problems += [f"{rule} was expected to be broken, but it held." for rule in held]
         if problems:
             raise AssertionError(printable("\n".join(problems)))
+
+
+def selection_from(choice: Choice) -> Selection:
+    failed, shard = choice.get("failed"), choice.get("shard")
+    return Selection(
+        _words(choice.get("scenarios", ())),
+        _words(choice.get("tags", ())),
+        Earlier(read_report(Path(failed))).to_run_again if failed else None,
+        Shard() if shard is None else Shard.parse(str(shard)),
+        choice.get("repeat", 1),
+    )
+
+
+def _words(given: str | Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def _check_keywords(given: Mapping[str, object], known: type) -> None:

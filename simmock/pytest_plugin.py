@@ -90,8 +90,8 @@ def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> C
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "simmock_scenario" not in metafunc.fixturenames:
         return
+    from simmock.mock_server import selection_from
     from simmock.mockserver.state.selection import Pin, Selection
-    from simmock.running.run import selection_from
 
     with _bad_input_fails():
         datasets, options = _merged_markers(metafunc.definition, metafunc.config.stash[_COLLECTED])
@@ -147,11 +147,8 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     try:
         yield
-        if server := item.stash.get(_IN_USE, None):
-            server.verify(final=_HAS_DEPENDENTS not in item.stash)
-            may_run_later = _HAS_DEPENDENTS in item.stash  # in a fixture's teardown
-            if _AWAITS_VERDICT in item.stash and (not may_run_later or server.conversations()):
-                server.assert_judged()
+        if _IN_USE in item.stash:
+            _verify(item, final=_HAS_DEPENDENTS not in item.stash)
             item.stash[_PASSED_SO_FAR] = True
     except Exception:
         _show_what_happened(item, "call")
@@ -166,12 +163,19 @@ def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
     if _PASSED_SO_FAR in item.stash:
         del item.stash[_PASSED_SO_FAR]  # a plugin may run the item again
         try:
-            item.stash[_IN_USE].verify()
-            if _AWAITS_VERDICT in item.stash:
-                item.stash[_IN_USE].assert_judged()
+            _verify(item, final=True)
         except AssertionError:
             _show_what_happened(item, "teardown")
             raise
+
+
+def _verify(item: pytest.Item, *, final: bool) -> None:
+    """Unless this is `final`, the scenario may yet be run by a fixture's teardown."""
+    __tracebackhide__ = True
+    server = item.stash[_IN_USE]
+    server.verify(final=final)
+    if _AWAITS_VERDICT in item.stash and (final or server.conversations()):
+        server.assert_judged()
 
 
 def _show_what_happened(item: pytest.Item, when: str) -> None:

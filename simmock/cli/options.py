@@ -38,18 +38,12 @@ class WithCommand(ReportingCommand):
         command, words = args[split + 1 :], {each.partition("=")[0] for each in args}
         if not command and words.isdisjoint((*ctx.help_option_names, *LISTINGS, "--agent")):
             self.remove_old_reports(args)
-            advice = "Give the command to run after `--`, as in `-- python agent.py`."
-            if self._takes_agent:
-                advice += " Or name a function with --agent MODULE:FUNCTION."
-            raise click.UsageError(advice, ctx)
+            raise click.UsageError("Give the command after `--`, as in `-- python agent.py`.", ctx)
         rest = super().parse_args(ctx, args[:split])
         ctx.params["command"] = command
         return rest
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
-        last = "(--agent MODULE:FUNCTION | -- COMMAND...)" if self._takes_agent else "-- COMMAND..."
+        takes_agent = any(each.name == "agent" for each in self.params)
+        last = "(--agent MODULE:FUNCTION | -- COMMAND...)" if takes_agent else "-- COMMAND..."
         return [*super().collect_usage_pieces(ctx), last]
-
-    @property
-    def _takes_agent(self) -> bool:
-        return any(each.name == "agent" for each in self.params)

@@ -79,7 +79,7 @@ class ReportFiles:
     def check(self, inputs: Iterable[Path | None] = ()) -> None:
         """Before a long run: each can be written, and would overwrite none of the inputs."""
         taken = {_real(path): "is read by this command" for path in inputs if path}
-        for path in filter(None, (getattr(self, name) for name in _FORMATS)):
+        for path in filter(None, vars(self).values()):
             if use := taken.get(_real(path)):
                 raise InputError(f"{path} {use}. Give each report a file of its own.")
             if _is_ordinary(path) and _may_be_a_dataset(path) and not _is_other_json(path):
@@ -98,8 +98,7 @@ class ReportFiles:
     ) -> NoReturn:
         """Write the files, print the report, and exit with its status."""
         files, step_summary = dict(other_files or {}), _step_summary()
-        if self.json and _real(self.json) != step_summary:
-            files[self.json] = report.model_dump_json(indent=2) + "\n"
+        writers = {"json": lambda it: it.model_dump_json(indent=2) + "\n", **writers}
         for name, writer in writers.items():
             if (path := getattr(self, name)) and _real(path) != step_summary:
                 files[path] = writer(report)
