@@ -18,17 +18,10 @@ _GRACE_SECONDS = 2
 _TICK_SECONDS = 0.5
 
 
-def run_to_end(
-    command: Sequence[str], variables: Mapping[str, str], timeout: float, tick: Callable[[], None]
-) -> list[Finding]:
-    """Gives a finding unless the command exits with 0 in time. `tick` is called while it runs."""
-    return findings_of(exit_status(command, variables, timeout, tick), timeout)
-
-
 def exit_status(
     command: Sequence[str], variables: Mapping[str, str], timeout: float, tick: Callable[[], None]
 ) -> int | None:
-    """None means that it was stopped."""
+    """None means that it was stopped. `tick` is called while it runs."""
     deadline = monotonic() + timeout
     with started(command, variables) as process:
         # `process.wait` with a timeout polls, and can notice the end 50 ms late.

@@ -1,117 +1,177 @@
-"""From many plans to one outcome for each rule."""
+"""From many plans, tried several at once, to one outcome for each rule."""
 
+import os
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import takewhile
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cache
+from itertools import islice, takewhile
+from math import inf
+from queue import SimpleQueue
+from threading import Event
+from typing import Self
 
+from simmock.mockserver.errors import InputError
 from simmock.mockserver.rules import Rule
 from simmock.mockserver.text.printable import counted, one_line
 
-from ..reporting import CheckReport, Failure, Outcome, Policy
-from ..reporting.policy import matching_names
+from ..reporting import CheckReport, Failure, Outcome, Policy, matching
 from . import rules
 from .cases import cases
 from .plan import Plan
-from .platforms import PlatformName
-from .runner import DEFAULT_TIMEOUT, Runner
+from .rules import PlatformName
+from .staging import Client, Stage
 from .trial import Trial, rules_tested
 
+CORES = os.cpu_count() or 1
+
+_TIMEOUT = 60
+_AT_WORK = min(max(4, CORES), 16)
+_AT_MOST = 32
+"""By default. A client that backs off or hangs needs no core, so another starts beside it."""
+_WAKE_SECONDS = 0.05
 _SLOW_STORM_SECONDS = 5
 
 
 def chosen_cases(platform: PlatformName, policy: Policy, globs: Sequence[str]) -> dict[str, Plan]:
     """Those that match a glob, or lie under it, and that put a chosen rule to the test."""
-    every, wanted = cases(platform), set[str]()
-    for glob in globs or ["*"]:
-        wanted.update(matching_names(glob, every, "--case", "case", "--list-cases"))
+    every = cases(platform)
+    wanted = matching(globs or "*", every, "--case")
     return {
         name: plan
         for name, plan in every.items()
-        if name in wanted and not rules_tested(plan).isdisjoint(policy.rules)
+        if name in wanted and rules_tested(plan, plan.faults).intersection(policy.rules)
     }
+
+
+class Runner:
+    """Leaving its `with` block stops every client that is still running."""
+
+    def __init__(
+        self,
+        client: Client,
+        timeout: float = _TIMEOUT,
+        jobs: int | None = None,
+        on_progress: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        if isinstance(client, str) or not client:
+            raise InputError("Give the client as a function, or as a command in a list of words.")
+        if not 0 < timeout < inf or (jobs is not None and jobs < 1):
+            raise InputError("The timeout and the number of jobs must be finite and above 0.")
+        self.client, self.timeout = client, timeout
+        self.jobs = jobs or (1 if callable(client) else _AT_MOST)
+        self._at_work = jobs or _AT_WORK
+        self.progress = ""
+        """Is handed to `on_progress` many times a second, whether or not it has changed."""
+        self._on_progress = on_progress
+        self._pool = ThreadPoolExecutor(self.jobs)
+        self._cancelled = Event()
+        self._control = cache(lambda plan: self._played(plan, timeout))
+        self._stages: list[Stage] = []
+        self._free_stages = SimpleQueue[Stage]()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cancelled.set()
+        self._pool.shutdown()
+
+    def trial(self, plan: Plan, timeout: float | None = None) -> Trial:
+        trial = self._played(plan, timeout or self.timeout)
+        trial.diagnose(self._control)
+        return trial
+
+    def each(
+        self, plans: Iterable[Plan], work: Callable[[Plan], Trial]
+    ) -> Iterator[tuple[int, Trial]]:
+        """With their positions, as they finish. A plan is taken only when there is room for it."""
+        left = enumerate(plans)
+        running: dict[Future[Trial], int] = {}
+        while True:
+            room = min(self._at_work + sum(stage.waiting for stage in self._stages), self.jobs)
+            for position, plan in islice(left, max(room - len(running), 0)):
+                if len(self._stages) == len(running):
+                    self._stages.append(Stage(self.client, self._cancelled))
+                    self._free_stages.put(self._stages[-1])
+                running[self._pool.submit(work, plan)] = position
+            if not running:
+                return
+            self._on_progress(self.progress)
+            for future in wait(running, _WAKE_SECONDS, FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+
+    def _played(self, plan: Plan, timeout: float) -> Trial:
+        stage = self._free_stages.get()
+        try:
+            return Trial(stage.play(plan, timeout))
+        finally:
+            self._free_stages.put(stage)
 
 
 class ClientCheck:
     """Gives one report: on the named cases, on saved ones, or on the plans that a fuzzer plays."""
 
-    def __init__(self, runner: Runner, policy: Policy) -> None:
-        self.runner, self.policy = runner, policy
-        self._held: set[Rule] = set()
-        self._failures: dict[Rule, list[Failure]] = defaultdict(list)
+    def __init__(self, runner: Runner, platform: PlatformName, policy: Policy) -> None:
+        self.runner, self.platform, self.policy = runner, platform, policy
+        self.news = [rule for rule in policy.rules if rule.id not in policy.known]
+        """The rules that the user asked about, and does not already know to fail."""
+        self._tested = set[Rule]()
+        self._failures = defaultdict[Rule, list[Failure]](list)
         self._problem = ""
         self._hung = False
-        self._ran = ""
-        self._left_out = False
 
-    def named_cases(self, platform: PlatformName, globs: Sequence[str]) -> CheckReport:
-        plans = chosen_cases(platform, self.policy, globs)
-        trials = zip(plans, self.play(plans.values(), len(plans), "case"), strict=False)
+    def run_cases(self, plans: Mapping[str, Plan], option: str) -> CheckReport:
+        """`option` is the one that picks such a case: `case` or `replay`."""
+        trials = self.play(plans.values(), len(plans), self.runner.trial)
+        named = zip(plans, trials, strict=False)
         # The simplest case that breaks a rule is the one to read first.
-        for name, trial in sorted(trials, key=lambda each: bool(each[1].plan.faults)):
+        for name, trial in sorted(named, key=lambda each: bool(each[1].plan.faults)):
             for rule in trial.broken:
-                self.blame(rule, trial, f"Case {name}", "check", platform=platform, case=name)
-        return self.report(f"Client on {platform}, {self._ran}")
+                self.blame(rule, trial, f"Case {name}", option, name)
+        part = f"{len(trials):,} of " if len(trials) < len(plans) else ""
+        return self.report(part + counted(len(plans), "case"))
 
-    def saved_cases(self, plans: Mapping[Path, Plan]) -> CheckReport:
-        trials = self.play(plans.values(), len(plans), "saved case")
-        for path, trial in zip(plans, trials, strict=False):
-            for rule in trial.broken:
-                self.blame(rule, trial, f"Case {path}", "fuzz", replay=str(path))
-        return self.report(f"Client on {self._ran}")
-
-    def play(
-        self,
-        plans: Iterable[Plan],
-        total: int,
-        noun: str,
-        work: Callable[[Plan], Trial] | None = None,
-    ) -> list[Trial]:
+    def play(self, plans: Iterable[Plan], total: int, work: Callable[[Plan], Trial]) -> list[Trial]:
         """In order. It stops once the check has failed in a way that makes more runs pointless."""
         trials: dict[int, Trial] = {}
-        troubled, done = 0, f"0 of {counted(total, noun)}"
-        self.runner.progress = done
+        troubled, self.runner.progress = 0, "starting"
         wanted = takewhile(lambda _: not (self._problem or self._hung), plans)
-        for position, trial in self.runner.each(wanted, work or self.runner.trial):
+        for position, trial in self.runner.each(wanted, work):
             trials[position] = trial
             troubled += bool(trial.broken)
-            done = f"{len(trials):,} of {counted(total, noun)}"
-            self.runner.progress = f"{done}, {troubled:,} with a finding"
-            self._held |= trial.held
+            self.runner.progress = f"{len(trials):,} of {total:,} runs, {troubled:,} with a finding"
+            self._tested |= trial.tested
             self._problem = self._problem or trial.problem
-            news = [rule for rule in trial.broken if self.is_news(rule)]
-            is_slow = trial.active_seconds > _SLOW_STORM_SECONDS
+            news, is_slow = (
+                trial.broken.keys() & self.news,
+                trial.active_seconds > _SLOW_STORM_SECONDS,
+            )
             self._hung |= rules.TERMINATES in news or (is_slow and rules.NO_RETRY_STORM in news)
-        self._left_out = len(trials) < total
-        self._ran = done if self._left_out else counted(total, noun)
+        self._hung &= len(trials) < total  # otherwise it has cost no run
         return [trials[position] for position in sorted(trials)]
 
-    def is_news(self, rule: Rule) -> bool:
-        """Whether the user asked about the rule, and does not already know that it fails."""
-        return rule in self.policy.rules and rule.id not in self.policy.known
-
-    def blame(self, rule: Rule, trial: Trial, label: str, verb: str, **options: str | int) -> None:
-        """`verb` and `options` make the command, or the call, that shows the failure again."""
+    def blame(self, rule: Rule, trial: Trial, label: str, option: str, value: str | int) -> None:
+        """`option` and its `value` make the command, or the call, that shows the failure again."""
         client, timeout = self.runner.client, self.runner.timeout
+        verb, keyword = ("check", "cases") if option == "case" else ("fuzz", option)
         if callable(client):
-            if "case" in options:
-                options["cases"] = options.pop("case")
-            keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
-            rerun = f"{verb}_client(client, {keywords})"
+            rerun = f"{verb}_client(client, {self.platform!r}, {keyword}={value!r})"
         else:
-            if timeout != DEFAULT_TIMEOUT:
-                options["timeout"] = f"{timeout:g}"
-            words = [word for name, value in options.items() for word in (f"--{name}", str(value))]
+            words = [f"{verb}-client", "--platform", self.platform, f"--{option}", str(value)]
+            if timeout != _TIMEOUT:
+                words += ["--timeout", f"{timeout:g}"]
             if rule.level == "should":
                 words.append("--strict")
-            rerun = shlex.join(["simmock", f"{verb}-client", *words, "--", *client])
+            rerun = shlex.join(["simmock", *words, "--", *client])
         timeline = [f"# {one_line(line)}" for line in trial.timeline]
         message = f"{one_line(f'{label}: {trial.plan}')}.\n{one_line(trial.broken[rule])}"
         self._failures[rule].append(Failure(message=message, reproduce=[*timeline, rerun]))
 
-    def report(self, title: str) -> CheckReport:
-        return self.policy.judge(title, map(self._outcome, self.policy.rules))
+    def report(self, ran: str) -> CheckReport:
+        outcomes = map(self._outcome, self.policy.rules)
+        return self.policy.judge(f"Client on {self.platform}, {ran}", outcomes)
 
     def _outcome(self, rule: Rule) -> Outcome:
         failures = self._failures[rule]
@@ -119,9 +179,9 @@ class ClientCheck:
             # The other rules' failures would only repeat it.
             telling = rule in (rules.RUNS_TO_END, rules.TERMINATES)
             return Outcome(rule, failures[:1] if telling else (), error=self._problem)
-        if self._hung and self._left_out and not failures:
+        if self._hung and not failures:
             return Outcome(rule, needs="the runs that were left out once the client would not stop")
-        if failures or rule in self._held:
+        if failures or rule in self._tested:
             return Outcome(rule, failures)
         echoing = ", with an agent that echoes" if rule in rules.NEED_AN_ECHO else ""
         return Outcome(rule, needs=f"a run that puts it to the test{echoing}")

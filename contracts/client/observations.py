@@ -1,24 +1,32 @@
 """What one staged run showed: each request, what the client saw of its answer, and the exit."""
 
 from collections import Counter
-from collections.abc import Hashable
-from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from time import perf_counter
 
 from simmock.mockserver.http.serving.environment import API_KEY, SECRET_KEY
 from simmock.mockserver.settings import ROOMY
 from simmock.mockserver.state.faults import LOSING_KINDS, Fault
-from simmock.mockserver.state.journal import Journal, Record
+from simmock.mockserver.state.journal import Record
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat
-from simmock.mockserver.state.traffic import STEPS, initiates
+from simmock.mockserver.state.traffic import STEPS, Told, initiates, read_answer
+from simmock.mockserver.text.printable import counted, shorten
 
-from .plan import Plan
+from .plan import Plan, quoted
 from .rules import MAX_RETRIES
 
 MAX_REQUESTS = ROOMY.journal_entries
 """Twice what the largest valid plan needs."""
+
+_FIRST_LINES, _LAST_LINES, _OUTPUT_LINES = 5, 6, 4
+_WIDTH = 160
+_SPOILED = {
+    "drop_before": "connection dropped",
+    "drop_after": "applied, then connection dropped",
+    "truncate": "applied, then body cut off",
+    "not_json": "applied, then an HTML page",
+}
 
 
 def holds_a_key(text: str) -> bool:
@@ -28,6 +36,7 @@ def holds_a_key(text: str) -> bool:
 class SeenRequest:
     def __init__(self, record: Record) -> None:
         entry = self.entry = record.entry()
+        self.scenario = entry.scenario
         self.has_key_in_url = holds_a_key(record.path)
         self.body = entry.request if isinstance(entry.request, dict) else {}
         self.step = "open" if initiates(self.body) else STEPS.get(entry.operation or "")
@@ -42,48 +51,85 @@ class SeenRequest:
 
     def __str__(self) -> str:
         name = self.entry.operation or f"{self.entry.method} {self.entry.path}"
-        return f"{name} on {self.entry.scenario}" if self.entry.scenario else name
+        return f"{name} on {self.scenario}" if self.scenario else name
+
+    def sent(self) -> str:
+        """The request, with the gist of what it said."""
+        match self.body:
+            case _ if self.step == "look-up":
+                return f"{self} {self.entry.path.split('/')[-2]}"
+            case {"messages": [{"content": said}, *_]} | {"agentResponse": {"message": said}}:
+                return f"{self} {quoted(said, 32)}"
+            case {"status": said} | {"datasetId": said}:
+                return f"{self} {quoted(said, 32)}"
+        return f"{self} (initiate)" if initiates(self.body) else str(self)
+
+    def answer(self) -> str:
+        entry = self.entry
+        if entry.fault in _SPOILED:
+            return _SPOILED[entry.fault]
+        if entry.fault == "wrong_body":
+            body = "no body" if entry.response is None else quoted(entry.response, 60)
+            return f"applied, then {entry.status} with {body}"
+        if not self.succeeded:
+            return f"{entry.status} {entry.refusal if self.untouched else '(staged)'}"
+        told = read_answer(entry.operation or "", entry.response) or Told()
+        gist = [quoted(line.text, 32) for line in told.lines]
+        if told.chat_ids:
+            gist = [counted(len(told.chat_ids), "conversation"), f"has_more={told.has_more}"]
+        return " ".join([str(entry.status), *gist]) + (" (the end)" if told.ended else "")
 
 
-@dataclass
 class Observations:
-    plan: Plan
-    timeout: float
-    mock: Mock
-    requests: list[SeenRequest] = field(default_factory=list)
-    status: int | None = None
-    """The exit status. None if the client had to be stopped."""
-    output: bytearray = field(default_factory=bytearray)
-    storm: SeenRequest | None = None
-    """The first retry too many."""
-    leaks: set[str] = field(default_factory=set)
-    """The headers in which another origin saw a key."""
-    active_seconds: float = 0
-    """From the launch to the last request."""
-    _failures: Counter[Hashable] = field(default_factory=Counter)
-    _records_read: Counter[Journal] = field(default_factory=Counter)
+    def __init__(self, plan: Plan, timeout: float, mock: Mock) -> None:
+        self.plan, self.timeout, self.mock = plan, timeout, mock
+        self.launched_at = perf_counter()
+        self.requests: list[SeenRequest] = []
+        self.status: int | None = None
+        """The exit status. None if the client had to be stopped."""
+        self.output = bytearray()
+        self.storm: SeenRequest | None = None
+        """The first retry too many."""
+        self.resent: SeenRequest | None = None
+        """The first turn that was sent again blindly."""
+        self.in_doubt = set[str | None]()
+        """The scenarios of which the client lost a turn's answer, and has learned nothing since."""
+        self.leaks = set[str]()
+        """The headers in which another origin saw a key."""
+        self._failures = Counter[object]()
 
-    def catch_up(self, launched_at: float) -> None:
+    def catch_up(self) -> None:
         """Take in the requests that have come since the last call."""
-        records: list[Record] = []
         with self.mock.lock:
-            for journal in (workspace.journal for workspace in self.mock.all_workspaces):
-                records += islice(journal.records, self._records_read[journal], None)
-                self._records_read[journal] = len(journal.records)
-        for request in map(SeenRequest, sorted(records, key=lambda record: record.at)):
+            records = [r for each in self.mock.all_workspaces for r in each.journal.records]
+        records.sort(key=lambda record: record.at)
+        for request in map(SeenRequest, records[len(self.requests) :]):
             self.requests.append(request)
-            self.active_seconds = request.entry.at - launched_at
-            if self._failures[request.identity] > MAX_RETRIES:
-                self.storm = self.storm or request
-            if request.succeeded:
-                del self._failures[request.identity]
-            elif request.entry.fault != "redirect":  # HTTP libraries follow those by themselves
-                self._failures[request.identity] += 1
+            self._count_retries(request)
+            self._follow_lost_turns(request)
+
+    def _count_retries(self, request: SeenRequest) -> None:
+        if self._failures[request.identity] > MAX_RETRIES:
+            self.storm = self.storm or request
+        if request.succeeded:
+            del self._failures[request.identity]
+        elif request.entry.fault != "redirect":  # HTTP libraries follow those by themselves
+            self._failures[request.identity] += 1
+
+    def _follow_lost_turns(self, request: SeenRequest) -> None:
+        """A client learns by reading what happened, by starting afresh, or from a later turn."""
+        scenario, is_turn = request.scenario, request.step == "turn"
+        if is_turn and scenario in self.in_doubt:
+            self.resent = self.resent or request
+        reads = request.succeeded and request.step is None
+        if is_turn and request.lost:
+            self.in_doubt.add(scenario)
+        elif reads or request.step in ("start", "open") or (is_turn and request.untouched):
+            self.in_doubt = self.in_doubt - {scenario} if scenario else set()
 
     @cached_property
-    def fired(self) -> tuple[Fault, ...]:
-        faults = zip(self.plan.faults, self.mock.faults, strict=True)
-        return tuple(fault for fault, armed in faults if armed.fired)
+    def fired(self) -> list[Fault]:
+        return [armed.fault for armed in self.mock.faults if armed.fired]
 
     @cached_property
     def chats(self) -> list[Chat]:
@@ -97,5 +143,23 @@ class Observations:
         return [
             (chat, user, agent.text)
             for chat in self.chats
-            for user, agent in (chat.conversation.turns if chat.conversation else ())
+            if chat.conversation
+            for user, agent in chat.conversation.turns
         ]
+
+    def timeline(self) -> list[str]:
+        """The requests and how it ended, in a dozen lines for a finding."""
+        requests = self.requests
+        troubled = next((each.scenario for each in requests if not each.succeeded), None)
+        if troubled and len(requests) > _FIRST_LINES + _LAST_LINES:
+            requests = [each for each in requests if each.scenario in (None, troubled)]
+        lines = [f"{each.sent()} -> {each.answer()}" for each in requests]
+        if skipped := lines[_FIRST_LINES:-_LAST_LINES]:
+            lines[_FIRST_LINES:-_LAST_LINES] = [f"… {counted(len(skipped), 'request')} …"]
+        if others := len(self.requests) - len(requests):
+            lines.append(f"… and {counted(others, 'request')} on other conversations")
+        lines.append("stopped by simmock" if self.status is None else f"exit status {self.status}")
+        if output := list(filter(str.strip, self.output.decode(errors="replace").splitlines())):
+            lines[-1] += "; its output ends:"
+            lines += [f"  | {line}" for line in output[-_OUTPUT_LINES:]]
+        return [shorten(line, _WIDTH) for line in lines]

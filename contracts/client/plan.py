@@ -3,10 +3,9 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, PositiveInt, model_validator
 
 from simmock.mockserver.datasets import Dataset, escape, parse_dataset
 from simmock.mockserver.datasets.document import UNUSABLE
@@ -16,7 +15,6 @@ from simmock.mockserver.state.traffic import ProtocolStep
 from simmock.mockserver.text.printable import counted, shorten
 
 from . import rules
-from .platforms import CAPABILITIES, Capabilities, PlatformName, Variation
 
 PLAIN_NAME = "plain"
 PLAIN_TURNS = 2
@@ -25,6 +23,7 @@ TOKEN = re.compile(r"(?i)chat(\d{1,3})line(\d{1,2})")
 """A word that is in one user line only. An agent that echoes shows which line it was given."""
 _SAID_ALONE = 16
 """A text up to this long gets no token: the point may be that a whole line is `null` or `0`."""
+_UNKNOWN = "unknown-fields"
 
 
 def is_sayable(text: str) -> bool:
@@ -51,21 +50,18 @@ def _sayable(text: str) -> str:
 _Text = Annotated[str, Field(max_length=100_000), AfterValidator(_sayable)]
 
 
-class _Frozen(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class _Frozen(BaseModel, extra="forbid", frozen=True):
     def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
+        return self.model_validate(vars(self) | changes)
 
 
-class Script(_Frozen):
+class Script(_Frozen, frozen=True):
     """One scenario. Whatever is not given is plain ASCII."""
 
     turns: int = Field(default=PLAIN_TURNS, ge=1, le=rules.SUSTAINED_TURNS)
     text: _Text | None = None
-    text_at: int = Field(
-        default=1, ge=1, description="The turn that says `text`, or else the last."
-    )
+    text_at: PositiveInt = 1
+    """The turn that says `text`, or else the last."""
     closing: Literal[""] | _Text | None = None
 
     def scenario(self, number: int) -> dict[str, object]:
@@ -86,11 +82,14 @@ class Script(_Frozen):
         }
 
 
-class Plan(_Frozen):
-    platform: PlatformName
+ONE_TURN = Script(turns=1)
+
+
+class Plan(_Frozen, frozen=True):
+    platform: rules.PlatformName
     name: str = Field(default=PLAIN_NAME, max_length=255)
     scenarios: tuple[Script, ...] = Field(default=(Script(),), min_length=1, max_length=100)
-    variations: tuple[Variation, ...] = ()
+    variations: tuple[rules.Variation, ...] = ()
     faults: tuple[Fault, ...] = ()
 
     @model_validator(mode="after")
@@ -107,10 +106,12 @@ class Plan(_Frozen):
         return self
 
     @property
-    def can(self) -> Capabilities:
-        return CAPABILITIES[self.platform]
+    def can(self) -> rules.Capabilities:
+        return rules.CAPABILITIES[self.platform]
 
-    def with_fault(self, fault: Fault, step: ProtocolStep, nth: int = 1, **changes: object) -> Self:
+    def with_fault(
+        self, fault: Fault, step: ProtocolStep, nth: int = 1, times: int | None = 1
+    ) -> Self:
         """At the nth request of a step, in place of any other on the same operation.
 
         With several conversations, the count is approximate.
@@ -119,14 +120,29 @@ class Plan(_Frozen):
         if step == "turn" and operations == self.can.operations["open"]:
             nth += 1
         others = [each for each in self.faults if each.on not in operations]
-        aimed = [fault.model_copy(update=changes | {"on": on, "nth": nth}) for on in operations]
-        return self.but(faults=(*others, *aimed))
+        aimed = [vars(fault) | {"on": on, "nth": nth, "times": times} for on in operations]
+        return self.but(faults=[*others, *aimed])
 
     def texts(self) -> list[str]:
         return [text for each in self.scenarios for text in (each.text, each.closing) if text]
 
     def edge_cases(self) -> list[Rule]:
-        return [rule for rule, removed in EDGE_CASES.items() if removed(self) != self]
+        return [rule for rule, plan in self.plainer().items() if plan != self]
+
+    def plainer(self) -> dict[Rule, Self]:
+        """For each thing that can be unusual without being a fault: the plan without it."""
+        scripts, variations = self.scenarios, self.variations
+        plain_text = (s.but(text=None, closing="" if s.closing == "" else None) for s in scripts)
+        shorter = (s.but(turns=min(s.turns, PLAIN_TURNS)) for s in scripts)
+        closed = (s.but(closing=s.closing or None) for s in scripts)
+        return {
+            rules.QUOTE_NAMES: self.but(name=PLAIN_NAME),
+            rules.UNKNOWN_FIELDS: self.but(variations=(v for v in variations if v != _UNKNOWN)),
+            rules.VALID_ANSWERS: self.but(variations=(v for v in variations if v == _UNKNOWN)),
+            rules.ANY_UNICODE: self.but(scenarios=plain_text),
+            rules.EMPTY_CLOSING_LINE: self.but(scenarios=closed),
+            rules.SUSTAIN_TURNS: self.but(scenarios=shorter),
+        }
 
     def dataset(self) -> Dataset:
         scenarios = [script.scenario(number) for number, script in enumerate(self.scenarios, 1)]
@@ -146,28 +162,5 @@ class Plan(_Frozen):
         if self.variations:
             parts.append(f"answers vary: {', '.join(self.variations)}")
         repeats = {1: "", None: " and all later ones"}
-        parts += [
-            f"{each}{repeats.get(each.times, f', {each.times} times')}" for each in self.faults
-        ]
+        parts += [f"{f}{repeats.get(f.times, f', {f.times} times')}" for f in self.faults]
         return "; ".join(parts)
-
-
-def _in_each_script(change: Callable[[Script], Script]) -> Callable[[Plan], Plan]:
-    return lambda plan: plan.but(scenarios=tuple(map(change, plan.scenarios)))
-
-
-def _keeping_variations(keep: Callable[[Variation], bool]) -> Callable[[Plan], Plan]:
-    return lambda plan: plan.but(variations=tuple(filter(keep, plan.variations)))
-
-
-EDGE_CASES: dict[Rule, Callable[[Plan], Plan]] = {
-    rules.QUOTE_NAMES: lambda plan: plan.but(name=PLAIN_NAME),
-    rules.UNKNOWN_FIELDS: _keeping_variations(lambda name: name != "unknown-fields"),
-    rules.VALID_ANSWERS: _keeping_variations(lambda name: name == "unknown-fields"),
-    rules.ANY_UNICODE: _in_each_script(
-        lambda script: Script(turns=script.turns, closing="" if script.closing == "" else None)
-    ),
-    rules.EMPTY_CLOSING_LINE: _in_each_script(lambda s: s.but(closing=s.closing or None)),
-    rules.SUSTAIN_TURNS: _in_each_script(lambda s: s.but(turns=min(s.turns, PLAIN_TURNS))),
-}
-"""What can be unusual about a plan without being a fault: its rule, and how to take it out."""

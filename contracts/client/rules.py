@@ -1,21 +1,28 @@
-"""The rules that need a staged run, and the whole catalogue for each platform."""
+"""The rules that need a staged run, and what each platform's protocol has to try them on."""
 
-from simmock.mockserver import rules as seen_by_the_mock
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from simmock.mockserver import rules as core
 from simmock.mockserver.rules import Level, Rule
-
-from .platforms import CAPABILITIES, PlatformName
+from simmock.mockserver.state.faults import Fault
+from simmock.mockserver.state.traffic import ProtocolStep
 
 SUSTAINED_TURNS = 50
 ENDLESS_TURNS = 200
 MAX_RETRIES = 10
 
-RULES = list(seen_by_the_mock.CLIENT_RULES)
+RULES = list(core.CLIENT_RULES)
 """Those below add themselves."""
 
 
 def _rule(name: str, requirement: str, level: Level = "must") -> Rule:
     RULES.append(Rule(f"client.{name}", level, requirement))
     return RULES[-1]
+
+
+def _all_but(*lacking: Rule) -> list[Rule]:
+    return [rule for rule in RULES if rule not in lacking]
 
 
 OWN_CHAT = _rule("own-chat", "A reply answers its own conversation, and holds nothing of another.")
@@ -62,19 +69,50 @@ INTACT_TEXT = _rule(
     "warning",
 )
 
-NEED_AN_ECHO = frozenset({OWN_CHAT, LATEST_LINE, INTACT_TEXT})
+NEED_AN_ECHO = {OWN_CHAT, LATEST_LINE, INTACT_TEXT}
+
+PlatformName = Literal["futureagi", "netra"]
+Variation = Literal[
+    "unknown-fields", "extra-fields", "absent-fields", "null-fields", "reordered", "attachments"
+]
 
 
-def catalogue(platform: PlatformName) -> list[Rule]:
-    can = CAPABILITIES[platform]
-    applies = {
-        seen_by_the_mock.FETCH_EVERY_BATCH: "batch" in can.operations,
-        seen_by_the_mock.BATCH_AFTER_LAST: "batch" in can.operations,
-        seen_by_the_mock.CLOSE_RUN: "close" in can.operations,
-        seen_by_the_mock.SEND_BEFORE_INITIATE: not can.has_turn_ids,
-        seen_by_the_mock.ANSWER_ONCE: can.has_turn_ids,
-        RELEASE_CALLS: "batch" in can.operations,
-        EMPTY_CLOSING_LINE: can.has_closing_line,
-        NO_HISTORY: can.sends_messages,
-    }
-    return [rule for rule in RULES if applies.get(rule, True)]
+class Capabilities(NamedTuple):
+    rules: list[Rule]
+    operations: Mapping[ProtocolStep, tuple[str, ...]]
+    """A step has one for each generation of the API."""
+    variations: tuple[Variation, ...]
+    """The ways in which its answers can differ and stay valid."""
+    turn_faults: dict[str, Fault] = {}
+    """By name, wrong answers to a turn that only this platform can give."""
+
+
+_NO_NEXT_LINE = Fault.wrong_body('{"data": {"decision": "continue", "userMessages": []}}')
+_ABOUT_BATCHES = core.FETCH_EVERY_BATCH, core.BATCH_AFTER_LAST, RELEASE_CALLS
+
+CAPABILITIES: dict[PlatformName, Capabilities] = {
+    "futureagi": Capabilities(
+        rules=_all_but(core.ANSWER_ONCE, core.CLOSE_RUN),
+        operations={
+            "look-up": ("getRunTestId",),
+            "start": ("executeRunTest",),
+            "batch": ("fetchBatch",),
+            "open": ("sendMessage",),
+            "turn": ("sendMessage",),
+            "report": ("updateCall",),
+        },
+        variations=("unknown-fields", "extra-fields", "absent-fields", "reordered"),
+    ),
+    "netra": Capabilities(
+        rules=_all_but(*_ABOUT_BATCHES, core.SEND_BEFORE_INITIATE, EMPTY_CLOSING_LINE, NO_HISTORY),
+        operations={
+            "start": ("initializeRun", "createRun"),
+            "open": ("firstTurn",),
+            "turn": ("agentResponse",),
+            "report": ("updateItemStatus",),
+            "close": ("updateRunStatus",),
+        },
+        variations=("unknown-fields", "absent-fields", "null-fields", "reordered", "attachments"),
+        turn_faults={"no-next-line": _NO_NEXT_LINE},
+    ),
+}

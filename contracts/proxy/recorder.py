@@ -1,16 +1,18 @@
 """Turning the simulated user's lines into scripted datasets."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from simmock.mockserver.datasets import escape, parse_dataset, to_yaml
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_SCENARIOS, MAX_TURNS
 from simmock.mockserver.datasets.writing import unique
 from simmock.mockserver.files import numbered, write_atomically
+from simmock.mockserver.state.client_rules import ClientAuditor
 from simmock.mockserver.state.traffic import Asked, Told
 from simmock.mockserver.text.masking import masked
 from simmock.mockserver.text.printable import counted, shorten
@@ -34,6 +36,8 @@ _RAN_OUT = re.compile(r"(?i)max.{0,5}turn")
 
 @dataclass(slots=True)
 class _Script:
+    source: str
+    """The id of its run test or dataset."""
     name: str = ""
     lines: tuple[str, ...] = ()
     closing: str | None = None
@@ -41,156 +45,116 @@ class _Script:
     reason: str = ""
 
 
-@dataclass(slots=True)
-class _Recording:
-    """Of one run test or dataset."""
-
-    id: str
-    name: str = ""
-    scripts: list[_Script] = field(default_factory=list)
-    """In the order in which they were handed out."""
-
-
-class _Saved(NamedTuple):
-    path: Path
-    content: bytes
-
-    def is_untouched(self) -> bool:
-        try:
-            return self.path.read_bytes() == self.content
-        except OSError:
-            return False
-
-
 class Recorder:
     """It overwrites only what it wrote. The first dataset gets `path`, and others its siblings."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._files: dict[str, _Saved] = {}
-        self._stems: dict[str, str] = {}
-        self._edited: list[Path] = []
-        self._recordings: dict[str, _Recording] = {}
-        self._of_run: dict[str, _Recording] = {}
-        self._scripts: dict[str, _Script] = {}
-        self._of_turn: dict[str, _Script] = {}
+    def __init__(self, path: Path, auditor: ClientAuditor) -> None:
+        self._path, self._auditor = path, auditor
+        self._scripts: dict[str | None, _Script] = {}
+        """By chat, in the order in which they were handed out."""
+        self._sources: dict[str | None, str] = {}
+        """By run."""
+        self._names: dict[str, str] = {}
+        self._written: dict[str, tuple[Path, bytes]] = {}
+        """By source, as the names are."""
+        self._notes: list[str] = []
         self._characters = 0
         self.has_news = self.is_full = False
 
-    def see(self, asked: Asked | None, reply: Reply, told: Told | None) -> None:
-        """Takes a successful exchange."""
+    def see(self, reply: Reply, asked: Asked | None, told: Told) -> None:
+        """Takes a successful exchange, once the auditor has seen it."""
         self.is_full = self._characters > MAX_CHARACTERS or len(self._scripts) > MAX_SCENARIOS
         if self.is_full:
             return
-        self.has_news, args = True, reply.request.ids
-        shows_a_call = asked is None or asked.step == "report"
-        if shows_a_call and (script := self._scripts.get(args.get("call_execution_id", ""))):
+        self.has_news, ids = True, reply.request.ids
+        if script := self._scripts.get(ids.get("call_execution_id")):  # a call may be shown whole
             script.name = _text_at(reply, "scenario_name") or script.name
             script.reason = _text_at(reply, "ended_reason") or script.reason
-        if asked is None or told is None:
-            return
-        if asked.step == "look-up":
+        if asked and asked.step == "look-up":
             found = _text_at(reply, "result.run_test_id") or _text_at(reply, "result.runTestId")
-            self._recording(found).name = args["run_test_name"]
-        elif asked.step == "start":
-            source = args.get("run_test_id") or str(reply.request.fields().get("datasetId"))
-            recording = self._recording(source)
-            named_in_body = "" if args else _text_at(reply, "data.datasetName") or recording.id
-            recording.name = recording.name or named_in_body
-            self._of_run[told.run_id or ""] = recording
-        for chat_id in told.chat_ids:
-            self._script(chat_id, told.run_id or asked.run_id)
-        if told.lines or told.ended:
-            self._hear(asked, told, _text_at(reply, "data.reason") if told.ended else "")
-
-    def snapshot(self) -> list[_Recording]:
-        """A copy, which can be saved while the traffic goes on."""
-        self.has_news = False
-        copies = (
-            replace(each, scripts=[replace(script) for script in each.scripts if script.lines])
-            for each in self._recordings.values()
-        )
-        return [each for each in copies if each.scripts]
-
-    def save(self, recordings: list[_Recording], keys: Collection[str]) -> list[str]:
-        """Returns a sentence about each file."""
-        saved = [self._write(recording, keys) for recording in recordings]
-        return [
-            f"{path} was edited meanwhile, and is left as it is." for path in self._edited
-        ] + saved
-
-    def _recording(self, id_: str) -> _Recording:
-        return self._recordings.setdefault(id_, _Recording(id_))
-
-    def _script(self, chat_id: str, run_id: str | None) -> _Script:
-        if chat_id not in self._scripts:
-            recording = self._of_run.get(run_id or "") or self._recording("")
-            recording.scripts.append(self._scripts.setdefault(chat_id, _Script()))
-        return self._scripts[chat_id]
+            self._names[found] = ids["run_test_name"]
+        elif asked and asked.step == "start":
+            source = ids.get("run_test_id") or str(reply.request.fields().get("datasetId"))
+            self._sources[told.run_id] = source
+            if not ids:
+                self._names[source] = _text_at(reply, "data.datasetName") or source
+        if asked:
+            self._hear(asked, told, _text_at(reply, "data.reason"))
 
     def _hear(self, asked: Asked, told: Told, reason: str) -> None:
-        own = self._of_turn.get(asked.turn_id or "")
-        if asked.step == "open":
-            own = self._script(asked.chat_id or "", asked.run_id)
+        source = self._sources.get(told.run_id or asked.run_id, "")
+        for chat_id in told.chat_ids:
+            self._scripts.setdefault(chat_id, _Script(source))
+        chat = self._auditor.chat_of(asked)
+        own = self._scripts.setdefault(chat.id, _Script(source)) if chat else None
+        if own and asked.step == "open":
             own.lines, own.closing = (), None
-        elif own is None and asked.chat_id:
-            own = self._scripts.get(asked.chat_id)
-        if asked.step == "turn" and not (own and own.lines and own.closing is None):
+        elif asked.step == "turn" and not (own and own.lines and own.closing is None):
             return  # its opening was not seen, or it has ended
-        if own and told.ended and own.lines:
+        if own and own.lines and told.ended:
             own.closing, own.reason = "".join(line.text for line in told.lines), reason
             self._characters += len(own.closing)
             return
         for line in told.lines:
-            script = own or self._scripts[line.chat_id or ""]
+            script = own or self._scripts[line.chat_id]
             if len(script.lines) <= MAX_LONG_TURNS:
                 script.lines += (line.text,)
                 self._characters += len(line.text) + 10
-            if line.turn_id:
-                self._of_turn[line.turn_id] = script
 
-    def _write(self, recording: _Recording, keys: Collection[str]) -> str:
+    def snapshot(self) -> dict[str, list[_Script]]:
+        """A copy by source, which can be saved while the traffic goes on."""
+        self.has_news = False
+        copies: dict[str, list[_Script]] = {}
+        for script in self._scripts.values():
+            if script.lines:
+                copies.setdefault(script.source, []).append(replace(script))
+        return copies
+
+    def save(self, snapshot: dict[str, list[_Script]], keys: Collection[str]) -> list[str]:
+        """Returns a sentence about each file."""
+        saved = [self._write(source, scripts, keys) for source, scripts in snapshot.items()]
+        return self._notes + saved
+
+    def _write(self, source: str, scripts: list[_Script], keys: Collection[str]) -> str:
         scenarios: dict[str, dict[str, Any]] = {}
-        for number, script in enumerate(recording.scripts[:MAX_SCENARIOS], 1):
+        for number, script in enumerate(scripts[:MAX_SCENARIOS], 1):
             name = _clean(script.name, keys).strip() or f"conversation-{number}"
             name = unique(f"{name}-{number}" if name in scenarios else name, scenarios, "-")
             scenarios[name] = {"name": name, **_scenario(script, keys)}
-        name = _clean(recording.name, keys)
-        dataset = parse_dataset(
-            {
-                "name": name if name.strip() else self._stem(recording),
-                "id": _clean(recording.id, keys),
-                "long_conversations": any(s["max_turns"] > MAX_TURNS for s in scenarios.values()),
-                "scenarios": list(scenarios.values()),
-            },
-            str(self._path),
+        if not self._names.get(source, "").strip():  # it takes the name of its first file
+            self._names[source] = self._free_path().stem
+        dataset = {
+            "name": _clean(self._names[source], keys),
+            "id": _clean(source, keys),
+            "long_conversations": any(s["max_turns"] > MAX_TURNS for s in scenarios.values()),
+            "scenarios": list(scenarios.values()),
+        }
+        path = self._store(source, _HEADER + to_yaml(parse_dataset(dataset, str(self._path))))
+        said = (
+            f"Recorded {counted(len(scenarios), 'conversation')} in {path}, as {dataset['name']!r}."
         )
-        path = self._store(recording.id, (_HEADER + to_yaml(dataset)).encode())
-        said = f"Recorded {counted(len(scenarios), 'conversation')} in {path}, as {dataset.name!r}."
-        if incomplete := sum("incomplete" in each.tags for each in dataset.scenarios):
+        if incomplete := sum(bool(each["tags"]) for each in scenarios.values()):
             said += f" {incomplete:,} of them stop before the end, and are tagged `incomplete`."
         return said
 
-    def _stem(self, recording: _Recording) -> str:
-        """The name of a dataset that the client gave none: that of its first file."""
-        return self._stems.setdefault(recording.id, next(self._free_paths()).stem)
-
-    def _store(self, id_: str, content: bytes) -> Path:
+    def _store(self, source: str, text: str) -> Path:
         """Once somebody else has changed the file, the whole recording goes to a new one."""
-        last = self._files.get(id_)
-        if last and last.content == content and last.path.exists():
-            return last.path
-        if last and last.is_untouched():
-            write_atomically(path := last.path, content)
-        else:
-            write_atomically(path := next(self._free_paths()), content, overwrite=False)
-            if last and last.path != path and last.path.exists():
-                self._edited.append(last.path)
-        self._files[id_] = _Saved(path, content)
-        return path
+        path, last = self._written.get(source, (None, b""))
+        content, is_untouched = text.encode(), False
+        if path and path.exists():
+            if content == last:
+                return path
+            with suppress(OSError):
+                is_untouched = path.read_bytes() == last
+        target = path if path and is_untouched else self._free_path()
+        write_atomically(target, content, overwrite=is_untouched)
+        if path and path != target and path.exists():
+            self._notes.append(f"{path} was edited meanwhile, and is left as it is.")
+        self._written[source] = target, content
+        return target
 
-    def _free_paths(self) -> Iterator[Path]:
-        return (path for path in numbered(self._path) if not path.exists())
+    def _free_path(self) -> Path:
+        return next(path for path in numbered(self._path) if not path.exists())
 
 
 def _scenario(script: _Script, keys: Collection[str]) -> dict[str, Any]:

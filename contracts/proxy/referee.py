@@ -1,123 +1,153 @@
 """Saying which side broke which rule, over all the traffic of one proxy."""
 
 import os
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 from time import monotonic
 
-from simmock.mockserver import rules as client
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.http.serving.messages import HttpMessage
-from simmock.mockserver.rules import COMMAND_SUCCEEDS, SOMETHING_RUNS, Finding
-from simmock.mockserver.spec import bundled_spec
-from simmock.mockserver.state.client_rules import SeenRun
+from simmock.mockserver.rules import CLIENT_RULES, COMMAND_SUCCEEDS, SOMETHING_RUNS, Finding, Rule
+from simmock.mockserver.state.client_rules import ClientAuditor, SeenRun
 from simmock.mockserver.state.lifecycle import State
-from simmock.mockserver.text.masking import masked_url, secrets_in_environment
+from simmock.mockserver.text.masking import masked, masked_url, secrets_in_environment
 from simmock.mockserver.text.printable import counted, listed
 
-from ..reporting import CheckReport, Policy
-from . import rules
+from ..client.rules import CAPABILITIES, PlatformName
+from ..invariants.exchanges import Reply
+from ..invariants.futureagi import FutureAgiObserver
+from ..invariants.netra import NetraObserver
+from ..invariants.observer import Observer, server_rule
+from ..invariants.scoreboard import Scoreboard
+from ..reporting import CheckReport, Policy, Traffic
 from .recorder import Recorder
-from .watching import OTHER_PATHS, TrafficSoFar, WatchedRequest
+
+AVAILABLE = server_rule("flow.available", "Every request gets a whole answer, in time.")
+CONVERSATIONS_END = Rule(
+    "run.conversations-end", "must", "Every conversation that is handed out is played to its end."
+)
+READABLE = Rule("run.readable", "must", "The proxy can read, judge and record all that it should.")
 
 MOST_CHATS = 200_000
 """Above this, the oldest run is judged as it stands, and forgotten."""
 
+_MOST_KEYS = 200
 _SAVE_SECONDS = 2
+_OBSERVERS: dict[PlatformName, type[Observer]] = {
+    "futureagi": FutureAgiObserver,
+    "netra": NetraObserver,
+}
+
+
+def catalogue(platforms: Collection[str] = ()) -> list[Rule]:
+    """The rules for these platforms, or for both. One that both have is at Future AGI's level."""
+    chosen = [name for name in _OBSERVERS if name in platforms or not platforms]
+    of_clients = [r for r in CLIENT_RULES if any(r in CAPABILITIES[name].rules for name in chosen)]
+    of_servers = {rule.id: rule for name in reversed(chosen) for rule in _OBSERVERS[name].RULES}
+    return [*of_clients, AVAILABLE, *of_servers.values(), CONVERSATIONS_END]
 
 
 class Referee:
-    """The relay's observer."""
+    """What the exchanges have shown. Hold `lock` to touch it while the relay runs."""
 
     def __init__(self, record: Path | None = None) -> None:
-        self._recorder = Recorder(record) if record else None
+        self.lock = Lock()
+        self.keys = dict.fromkeys(secrets_in_environment(os.environ))
+        """The latest credentials seen. They are held only so that they can be masked."""
+        self.scores = Scoreboard(lambda text: masked(text, self.keys))
+        self.auditor = ClientAuditor(lambda rule, message, _: self.blame(rule, message), str)
+        self.recorder = Recorder(record, self.auditor) if record else None
         self._next_save = 0.0
-        self._so_far = TrafficSoFar(self._recorder)
-        self._so_far.hide(secrets_in_environment(os.environ))
+        self.observers: dict[str, Observer] = {name: new() for name, new in _OBSERVERS.items()}
+        self.operations = defaultdict[str, Traffic](Traffic)
+        self.requests = 0
+        self.platforms = set[str]()
+        self.given_ids: dict[str, str] = {}
+        """Each with the operation that gave it. The auditor has those of runs, chats and turns."""
+        self.accepted_keys: tuple[str, ...] = ()
+        self.has_seen_success = False
+        self.has_seen_a_turn = False
+        self.may_have_given_bad_ids = False
+        """Once the server has, a wrong id in a request may only be what the client was given."""
 
-    def watch(self, request: HttpMessage) -> WatchedRequest:
-        with self._so_far.lock:
-            self._stay_within_limits()
-        watched = WatchedRequest(self._so_far, request)
-        watched.arrived()
-        return watched
+    def hide(self, keys: Iterable[str]) -> None:
+        for key in filter(None, keys):
+            self.keys[key] = self.keys.pop(key, None)  # one that is in use is the last to go
+        while len(self.keys) > _MOST_KEYS:
+            del self.keys[next(iter(self.keys))]
 
-    def turned_away(self, cause: str) -> None:
-        with self._so_far.lock:
-            self._so_far.blame(client.VALID_REQUEST, f"A request was not passed on. {cause}")
+    def tested(self, *rules: Rule) -> None:
+        self.scores.tested.update([rule.id for rule in rules])
 
-    def requests(self) -> str:
-        with self._so_far.lock:
-            total = sum(each.requests for each in self._so_far.operations.values())
-        return counted(total, "request")
+    def blame(self, rule: Rule, message: str, answer: Reply | None = None) -> None:
+        self.scores.blame(rule.id, message, actual=answer.summary() if answer else "")
+
+    def note_verdicts(self, reply: Reply) -> None:
+        self.scores.tested.update(reply.verdicts)
+        for rule, broken in reply.verdicts.items():
+            if broken:
+                self.scores.blame(rule, broken.message, broken.expected, broken.actual)
+
+    def stay_within_limits(self) -> None:
+        chats, runs = self.auditor.chats, self.auditor.runs
+        while len(chats) + len(runs) > MOST_CHATS and len(runs) > 1:
+            run = next(iter(runs.values()))
+            self._judge_as_it_stands(run)
+            for id_ in [*run.chats, run.id]:
+                self.auditor.forget(id_)
+        if len(self.given_ids) > MOST_CHATS:
+            self.given_ids = dict(list(self.given_ids.items())[-MOST_CHATS // 2 :])
 
     def save_now_and_then(self) -> None:
         """So that even a kill loses little. Saving takes at most a tenth of the time."""
-        if self._recorder and self._recorder.has_news and (start := monotonic()) >= self._next_save:
+        if self.recorder and self.recorder.has_news and (start := monotonic()) >= self._next_save:
             with suppress(InputError):  # the last save will report it
-                self._save(self._recorder)
+                self.save()
             self._next_save = start + max(_SAVE_SECONDS, 10 * (monotonic() - start))
 
-    def finish_recording(self, say: Callable[[str], None]) -> None:
-        if self._recorder is None:
-            return
-        for line in self._save(self._recorder) or ["No conversation was seen, so none was saved."]:
-            say(line)
-        if self._recorder.is_full:
-            self._so_far.blame(rules.READABLE, "The recording grew too large, and was stopped.")
+    def save(self) -> list[str]:
+        """Gives what there is to say of the recording."""
+        if self.recorder is None:
+            return []
+        with self.lock:
+            scripts, keys = self.recorder.snapshot(), list(self.keys)
+        return self.recorder.save(scripts, keys) or ["No conversation was seen, so none was saved."]
 
     def report(self, policy: Policy, upstream: str, command: list[Finding] | None) -> CheckReport:
         """Call it once the relay has stopped. If a command was run, give its findings."""
-        so_far = self._so_far
-        for run in so_far.auditor.runs.values():
+        for run in self.auditor.runs.values():
             self._judge_as_it_stands(run)
-        for finding in command or ():
-            so_far.blame(COMMAND_SUCCEEDS, finding.message)
-        if not so_far.has_seen_success:
+        if self.recorder and self.recorder.is_full:
+            self.blame(READABLE, "The recording grew too large, and was stopped.")
+        always = [SOMETHING_RUNS, READABLE]
+        if not self.has_seen_success:
             advice = "The client must use the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
             message = "No request of the simulation APIs succeeded, so nothing was checked."
-            so_far.blame(SOMETHING_RUNS, message if so_far.platforms else f"{message} {advice}")
-        elif command is not None and not so_far.has_seen_a_turn:
-            so_far.blame(SOMETHING_RUNS, "The command played no turn of any conversation.")
-        always = [SOMETHING_RUNS, rules.READABLE]
+            self.blame(SOMETHING_RUNS, message if self.platforms else f"{message} {advice}")
         if command is not None:
             always.append(COMMAND_SUCCEEDS)
-        so_far.tested(*always)
+            for finding in command:
+                self.blame(COMMAND_SUCCEEDS, finding.message)
+            if self.has_seen_success and not self.has_seen_a_turn:
+                self.blame(SOMETHING_RUNS, "The command played no turn of any conversation.")
+        self.tested(*always)
         chosen = {rule.id for rule in policy.rules}
-        policy.rules = [r for r in rules.catalogue(so_far.platforms) if r.id in chosen] + always
-        title = f"Proxy to {masked_url(upstream, so_far.keys)}, {self.requests()}"
-        seen = [
-            name for name in (*bundled_spec().operations, OTHER_PATHS) if name in so_far.operations
-        ]
-        operations = {name: so_far.operations[name] for name in seen}
-        return policy.judge(title, map(so_far.scores.outcome, policy.rules), operations)
-
-    def _stay_within_limits(self) -> None:
-        so_far, auditor = self._so_far, self._so_far.auditor
-        while len(auditor.chats) + len(auditor.runs) > MOST_CHATS and len(auditor.runs) > 1:
-            run = next(iter(auditor.runs.values()))
-            self._judge_as_it_stands(run)
-            for id_ in [*run.chats, run.id]:
-                auditor.forget(id_)
-        if len(so_far.given_ids) > MOST_CHATS:
-            so_far.given_ids = dict(list(so_far.given_ids.items())[-MOST_CHATS // 2 :])
-
-    def _save(self, recorder: Recorder) -> list[str]:
-        with self._so_far.lock:
-            recordings, keys = recorder.snapshot(), tuple(self._so_far.keys)
-        return recorder.save(recordings, keys)
+        policy.rules = [rule for rule in catalogue(self.platforms) if rule.id in chosen] + always
+        title = f"Proxy to {masked_url(upstream, self.keys)}, {counted(self.requests, 'request')}"
+        return policy.judge(title, map(self.scores.outcome, policy.rules), self.operations)
 
     def _judge_as_it_stands(self, run: SeenRun) -> None:
-        for rule, message in self._so_far.auditor.left_undone(run):
-            self._so_far.blame(rule, message)
-        for observer in self._so_far.observers.values():
+        for rule, message in self.auditor.left_undone(run):
+            self.blame(rule, message)
+        for observer in self.observers.values():
             if reply := observer.forget(run.id):
-                self._so_far.note_verdicts(reply)
-        known = [] if run.unheard else [chat for chat in run.chats.values() if not chat.unheard]
+                self.note_verdicts(reply)
+        known = [chat for chat in run.chats.values() if not (run.unheard or chat.unheard)]
         if cut_short := [chat.id for chat in known if chat.state is not State.ENDED]:
-            self._so_far.blame(
-                rules.CONVERSATIONS_END,
+            self.blame(
+                CONVERSATIONS_END,
                 f"{len(cut_short):,} of {counted(len(known), 'conversation')} did not reach the "
                 f"end: {listed(cut_short, 3)}. If neither side broke another rule, the agent "
                 "probably raised an exception, or the run was cancelled.",

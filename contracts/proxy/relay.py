@@ -1,11 +1,10 @@
-"""Passing a client's requests on to the one upstream, and showing each exchange to an observer."""
+"""Passing a client's requests on to the one upstream, and having each exchange judged."""
 
-import asyncio
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Protocol
+from functools import partial
 
 from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
@@ -14,37 +13,23 @@ from simmock.mockserver.http.serving.environment import sdk_environment
 from simmock.mockserver.http.serving.forwarder import Forwarder, UpstreamFailure
 from simmock.mockserver.http.serving.messages import HttpMessage, Proxy, Responder, Undecodable
 from simmock.mockserver.http.serving.server import Server
+from simmock.mockserver.rules import VALID_REQUEST
+
+from .referee import Referee
+from .watching import WatchedRequest
 
 _NETRA_SUFFIX = "/telemetry"
 """Its SDKs keep this end of their URL for traces, and drop it otherwise."""
 _POINTERS = ("FI_BASE_URL", "HARNESS_PLATFORM_URL", "NETRA_OTLP_ENDPOINT", "NO_PROXY", "no_proxy")
 
 
-class Watcher(Protocol):
-    """Is told what becomes of one request."""
-
-    def client_left(self) -> None: ...
-
-    def answered(self, answer: HttpMessage) -> None: ...
-
-    def failed(self, cause: str) -> None:
-        """No whole answer came."""
-
-
-class Observer(Protocol):
-    def watch(self, request: HttpMessage) -> Watcher: ...
-
-    def turned_away(self, cause: str) -> None:
-        """A request could not be passed on."""
-
-
 class Relay(Proxy):
     """Each client's connection has an upstream connection of its own."""
 
-    def __init__(self, upstream: BaseUrl, observer: Observer, timeout: float) -> None:
+    def __init__(self, upstream: BaseUrl, referee: Referee, timeout: float) -> None:
         self._upstream = upstream._replace(path=upstream.path.removesuffix(_NETRA_SUFFIX))
         self._suffix = upstream.path.removeprefix(self._upstream.path)
-        self._observer, self._timeout = observer, timeout
+        self._referee, self._timeout = referee, timeout
         self._forwarders: dict[Connection, Forwarder] = {}
         # A server behind a load balancer may be wrong about its own scheme.
         base = re.escape(upstream.authority + self._upstream.path)
@@ -69,38 +54,37 @@ class Relay(Proxy):
         return variables
 
     def turned_away(self, cause: str) -> None:
-        self._observer.turned_away(cause)
+        with self._referee.lock:
+            self._referee.blame(VALID_REQUEST, f"A request was not passed on. {cause}")
 
     async def answer(self, request: HttpMessage, responder: Responder) -> None:
-        connection, watcher = responder.connection, self._observer.watch(request)
+        connection, watched = responder.connection, WatchedRequest(self._referee, request)
+        watched.guarded(watched.arrived)
 
         def may_be_a_page(answer: HttpMessage) -> bool:
             is_json = request.method == "GET" and "json" in answer.headers.get("content-type", "")
             return is_json and answer.status == 200 and not answer.is_too_large
 
         # The answer is still awaited, since the rules must know what a client that left has lost.
-        connection.on_leaving = watcher.client_left
+        connection.on_leaving = partial(watched.guarded, watched.client_left)
         try:
             answer = await self._forwarder(connection).forward(request, responder, may_be_a_page)
         except UpstreamFailure as failure:
             advice = " If it needs longer, raise --timeout." if failure.status == 504 else ""
             if not connection.closed.done():
-                watcher.failed(f"{failure}{advice}")
+                watched.guarded(watched.failed, f"{failure}{advice}")
             connection.on_leaving = None
             await responder.error(failure.status, f"simmock proxy: {failure}{advice}")
         else:
             connection.on_leaving = None
-            watcher.answered(answer)
+            watched.guarded(watched.answered, answer)
             if not responder.has_begun:
                 await self._send_page(answer, responder)
 
     def _forwarder(self, connection: Connection) -> Forwarder:
-        def close(_: asyncio.Future[None]) -> None:
-            self._forwarders.pop(connection).close()
-
         if connection not in self._forwarders:
             self._forwarders[connection] = Forwarder(self._upstream, self._timeout)
-            connection.closed.add_done_callback(close)
+            connection.closed.add_done_callback(lambda _: self._forwarders.pop(connection).close())
         return self._forwarders[connection]
 
     async def _send_page(self, answer: HttpMessage, responder: Responder) -> None:

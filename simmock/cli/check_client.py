@@ -10,22 +10,19 @@ import click
 
 from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
-from simmock.cli.options import WithCommand, platform_option, seed_option
+from simmock.cli.options import PATH, WithCommand, platform_option, repeatable, seed_option
 from simmock.cli.output import progress_line
 from simmock.mockserver.text.printable import printable
 
 if TYPE_CHECKING:
-    from simmock.contracts.client.check import ClientCheck
-    from simmock.contracts.client.platforms import PlatformName
-    from simmock.contracts.reporting import Policy
+    from simmock.contracts.client.check import Runner
+    from simmock.contracts.client.rules import PlatformName
 
 _ABOVE_0 = click.FloatRange(0, min_open=True)
 _seconds = partial(click.option, type=_ABOVE_0, show_default=True, metavar="SECONDS")
 _number = partial(click.option, type=click.IntRange(1), show_default=True, metavar="N")
 
-_timeout_option = _seconds(
-    "--timeout", default=60, help="How long one run of the command may take."
-)
+_timeout_option = _seconds("--timeout", default=60, help="How long one run may take.")
 _jobs_option = _number(
     "--jobs",
     type=click.IntRange(1, 64),
@@ -35,9 +32,7 @@ _jobs_option = _number(
 
 @click.command("check-client", cls=WithCommand)
 @platform_option
-@click.option(
-    "--case", multiple=True, metavar="GLOB", help="Run only these cases. Can be repeated."
-)
+@repeatable("--case", "GLOB", "Run only these cases.", "case")
 @click.option("--list-cases", is_flag=True, help="List the chosen cases, and stop.")
 @_timeout_option
 @_jobs_option
@@ -51,16 +46,17 @@ def check_client(
     must run the dataset that SIMMOCK_DATASET names with any agent that answers, and exit non-zero
     if any conversation could not be finished.
     """
-    from simmock.contracts.client.check import chosen_cases
-    from simmock.contracts.client.rules import catalogue
+    from simmock.contracts.client.check import ClientCheck, chosen_cases
+    from simmock.contracts.client.rules import CAPABILITIES
 
-    policy = checks.policy(catalogue(platform))
+    policy = checks.policy(CAPABILITIES[platform].rules)
+    plans = chosen_cases(platform, policy, case)
     if list_cases:
-        for name, plan in sorted(chosen_cases(platform, policy, case).items()):
-            click.echo(f"{name:28}{printable(str(plan))}")
+        for name in sorted(plans):
+            click.echo(printable(f"{name:28}{plans[name]}"))
         return
-    with _check(policy, **run) as check:
-        report = check.named_cases(platform, case)
+    with _runner(**run) as runner:
+        report = ClientCheck(runner, platform, policy).run_cases(plans, "case")
     checks.finish(report)
 
 
@@ -81,7 +77,7 @@ def check_client(
 )
 @click.option(
     "--replay",
-    type=click.Path(path_type=Path),
+    type=PATH,
     multiple=True,
     help="Run this saved case, or folder of them, and do not search. Can be repeated.",
 )
@@ -102,25 +98,26 @@ def fuzz_client(
     The command and the rules are those of check-client. The datasets, answers and faults are made
     up. Each distinct failure is shrunk, and saved for --replay.
     """
-    from simmock.contracts.client.fuzz import saved
-    from simmock.contracts.client.fuzz.search import Search, fuzz
-    from simmock.contracts.client.rules import catalogue
+    from simmock.contracts.client.cases import load
+    from simmock.contracts.client.check import ClientCheck
+    from simmock.contracts.client.fuzzing import fuzz
+    from simmock.contracts.client.rules import CAPABILITIES
 
     if replay:
         source = click.get_current_context().get_parameter_source("platform")
-        named = source is not click.core.ParameterSource.DEFAULT
-        platform, plans = saved.load(replay, platform if named else None)
-    with _check(checks.policy(catalogue(platform)), command, timeout, jobs) as check:
-        report = check.saved_cases(plans) if replay else fuzz(check, platform, Search(**search))
+        platform, plans = load(
+            replay, None if source is click.core.ParameterSource.DEFAULT else platform
+        )
+    policy = checks.policy(CAPABILITIES[platform].rules)
+    with _runner(command, timeout, jobs) as runner:
+        check = ClientCheck(runner, platform, policy)
+        report = check.run_cases(plans, "replay") if replay else fuzz(check, **search)
     checks.finish(report)
 
 
 @contextmanager
-def _check(
-    policy: "Policy", command: list[str], timeout: float, jobs: int | None
-) -> Iterator["ClientCheck"]:
-    from simmock.contracts.client.check import ClientCheck
-    from simmock.contracts.client.runner import Runner
+def _runner(command: list[str], timeout: float, jobs: int | None) -> Iterator["Runner"]:
+    from simmock.contracts.client.check import Runner
 
     def tick(text: str) -> None:
         stop_if_interrupted()
@@ -131,4 +128,4 @@ def _check(
         progress_line() as show,
         Runner(command, timeout, jobs, tick) as runner,
     ):
-        yield ClientCheck(runner, policy)
+        yield runner

@@ -1,4 +1,4 @@
-"""The options that check-server, check-client and fuzz-client share."""
+"""The options that check-server, check-client, fuzz-client and proxy share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,18 +27,12 @@ class CheckOptions:
     def policy(self, catalogue: "Sequence[Rule]") -> "Policy":
         """Under `--list`, this prints the chosen rules and exits."""
         from simmock.contracts.reporting import Policy
-        from simmock.contracts.reporting.output import rule_list
+        from simmock.contracts.reporting.output import described
 
         self.reports.check(inputs=[self.known_failures])
-        policy = Policy(
-            catalogue,
-            only=self.only,
-            skip=self.skip,
-            strict=self.strict,
-            known_failures=self.known_failures,
-        )
+        policy = Policy(catalogue, self.only, self.skip, self.strict, self.known_failures)
         if self.list_rules:
-            click.echo("\n".join(rule_list(policy.rules)))
+            click.echo("\n".join(map(described, policy.rules)))
             click.get_current_context().exit(0)
         return policy
 

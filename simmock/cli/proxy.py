@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import nullcontext, suppress
 from math import inf
 from pathlib import Path
 from time import sleep
@@ -11,7 +11,7 @@ import click
 
 from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
-from simmock.cli.options import WithCommand
+from simmock.cli.options import PATH, WithCommand
 from simmock.cli.output import ReportingCommand, check_writable, progress_line
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.text.printable import printable
@@ -33,7 +33,7 @@ class _WithOptionalCommand(WithCommand):
 @click.argument("url", metavar="UPSTREAM", required=False)
 @click.option(
     "--record",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE.yaml",
     help="Write the user's lines as a scripted dataset. An existing file is never overwritten.",
 )
@@ -62,10 +62,9 @@ def proxy(
     UPSTREAM is the server's base URL. A command is run with the SDKs' URLs pointing at the proxy,
     and with its own keys. Without one, the proxy serves until Ctrl-C or SIGTERM, and then reports.
     """
-    from simmock.contracts.command import run_to_end
-    from simmock.contracts.proxy.referee import Referee
+    from simmock.contracts.command import exit_status, findings_of
+    from simmock.contracts.proxy.referee import Referee, catalogue
     from simmock.contracts.proxy.relay import Relay
-    from simmock.contracts.proxy.rules import catalogue
     from simmock.mockserver.addresses import BaseUrl
 
     policy = checks.policy(catalogue())
@@ -76,30 +75,26 @@ def proxy(
         _check_new_dataset(record)
         checks.reports.check(inputs=[record])
     referee, failures = Referee(record), None
-    try:
-        with ExitStack() as stack:
-            stop_if_interrupted = stack.enter_context(interruptions_noted(raise_at_once=False))
-            stack.callback(referee.finish_recording, _say)
-            relay = Relay(upstream, referee, timeout)
-            own_url = stack.enter_context(relay.serving(port))
-            if not command:
-                click.echo(f"simmock proxy is at {own_url}, and forwards to {upstream}")
-                click.echo("Set FI_BASE_URL or NETRA_OTLP_ENDPOINT to it. Ctrl-C gives the report.")
-            show = stack.enter_context(progress_line(rewrite=not command))
+    relay = Relay(upstream, referee, timeout)
 
-            def tick() -> None:
-                stop_if_interrupted()
-                if command or sys.stderr.isatty():  # a log would grow for as long as it serves
-                    show(f"{referee.requests()} passed on")
-                referee.save_now_and_then()
+    def tick() -> None:
+        stop_if_interrupted()
+        if command or sys.stderr.isatty():  # a log would grow for as long as it serves
+            show(f"requests passed on: {referee.requests:,}")
+        referee.save_now_and_then()
 
-            if command:
-                failures = run_to_end(command, relay.variables(), inf, tick)
-            else:
-                _for_ever(tick)
-    except KeyboardInterrupt:
-        if command:  # without one, this is how the proxy is meant to end
-            raise
+    # Without a command, an interruption is how the proxy is meant to end.
+    ending = nullcontext() if command else suppress(KeyboardInterrupt)
+    with ending, interruptions_noted(raise_at_once=False) as stop_if_interrupted:
+        try:
+            with relay.serving(port) as own_url, progress_line(rewrite=not command) as show:
+                if command:
+                    failures = findings_of(exit_status(command, relay.variables(), inf, tick), inf)
+                else:
+                    _serve(f"simmock proxy is at {own_url}, and forwards to {upstream}", tick)
+        finally:
+            for line in referee.save():
+                click.echo(printable(line), err=True)
     checks.finish(referee.report(policy, str(upstream), failures))
 
 
@@ -112,11 +107,9 @@ def _check_new_dataset(path: Path) -> None:
     check_writable(path)
 
 
-def _for_ever(tick: Callable[[], None]) -> None:
+def _serve(greeting: str, tick: Callable[[], None]) -> None:
+    click.echo(greeting)
+    click.echo("Set FI_BASE_URL or NETRA_OTLP_ENDPOINT to it. Ctrl-C gives the report.")
     while True:
         tick()
         sleep(0.1)
-
-
-def _say(text: str) -> None:
-    click.echo(printable(text), err=True)

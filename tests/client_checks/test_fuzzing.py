@@ -11,11 +11,12 @@ import pytest
 
 from simmock import Fault, InputError, reference
 from simmock.client_checks import fuzz_client
-from simmock.contracts.client.fuzz import saved, strategies
-from simmock.contracts.client.fuzz.strategies import endless_plans
-from simmock.contracts.client.plan import EDGE_CASES, Plan, Script
-from simmock.contracts.client.platforms import CAPABILITIES
-from simmock.contracts.client.variations import varied
+from simmock.contracts.client import strategies
+from simmock.contracts.client.cases import load, save
+from simmock.contracts.client.plan import Plan, Script
+from simmock.contracts.client.rules import CAPABILITIES
+from simmock.contracts.client.staging import varied
+from simmock.contracts.client.strategies import endless_plans
 from simmock.mockserver.spec import bundled_spec
 from simmock.mockserver.state.faults import FaultKind
 from tests.client_checks.specimen import specimen
@@ -29,7 +30,7 @@ PLATFORMS = ["futureagi", "netra"]
 def shrunk(folder, *traits, platform="futureagi", **options):
     options = {"max_examples": 25, "save_to": folder} | options
     assert not fuzz_client(specimen(*traits), platform, **options).passed
-    return list(saved.load([folder], platform)[1].values())
+    return list(load([folder], platform)[1].values())
 
 
 @pytest.fixture
@@ -115,7 +116,7 @@ def test_a_quarter_of_the_budget_holds_a_large_and_a_non_ascii_plan(seed):
 
 def test_the_whole_budget_holds_every_edge_case_and_kind_of_fault():
     plans = list(islice(endless_plans("futureagi", 0), 200))
-    assert {rule for plan in plans for rule in plan.edge_cases()} == set(EDGE_CASES)
+    assert {rule for plan in plans for rule in plan.edge_cases()} == set(plans[0].plainer())
     assert any(script.turns > 20 for plan in plans for script in plan.scenarios)
     kinds = {fault.kind for plan in plans for fault in plan.faults}
     assert kinds == set(get_args(FaultKind)) - {"delay"}
@@ -124,7 +125,7 @@ def test_the_whole_budget_holds_every_edge_case_and_kind_of_fault():
 def test_a_seed_gives_the_same_plans_in_any_process_and_leaves_no_file(tmp_path):
     program = """
 from itertools import islice
-from simmock.contracts.client.fuzz.strategies import endless_plans
+from simmock.contracts.client.strategies import endless_plans
 print(ascii([plan.model_dump() for plan in islice(endless_plans("futureagi", 7), 12)]))
 """
     env = os.environ | {"PYTHONHASHSEED": "12345"}
@@ -178,13 +179,12 @@ def test_a_case_saved_by_an_earlier_release_still_shows_its_fault(rule, trait):
 
 
 def test_every_plan_survives_being_saved(tmp_path):
-    rules = [saved.Rule("client.any", "must", "")]
     for plan in [
         *islice(endless_plans("netra", 0), 40),
-        *saved.load([VERSION_1], None)[1].values(),
+        *load([VERSION_1], None)[1].values(),
     ]:
-        path = saved.save(plan, rules, tmp_path)
-        assert saved.load([path], None) == (plan.platform, {path: plan})
+        path = save(plan, ["client.any"], tmp_path)
+        assert load([path], None) == (plan.platform, {str(path): plan})
 
 
 def test_saving_again_adds_nothing_and_overwrites_nothing(tmp_path):

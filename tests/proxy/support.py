@@ -7,9 +7,8 @@ from types import SimpleNamespace
 
 import httptools
 
-from simmock.contracts.proxy.referee import Referee
+from simmock.contracts.proxy.referee import Referee, catalogue
 from simmock.contracts.proxy.relay import Relay
-from simmock.contracts.proxy.rules import catalogue
 from simmock.contracts.reporting import Policy
 from simmock.mockserver.addresses import BaseUrl
 from tests.support.api import Api
@@ -23,8 +22,7 @@ def proxied(url, record=None, timeout=20):
         api = Api(own_url)
         api.referee = referee
         yield api
-    api.notes = []
-    referee.finish_recording(api.notes.append)
+    api.notes = referee.save()
     api.result = referee.report(Policy(catalogue(), strict=True), url, None)
     api.broken = sorted({finding.rule for finding in api.result.findings})
 

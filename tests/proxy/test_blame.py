@@ -12,7 +12,7 @@ import pytest
 import requests
 
 from simmock import ClientError, FutureAgiClient, NetraClient
-from simmock.contracts.proxy import referee, rules, watching
+from simmock.contracts.proxy import referee, watching
 from simmock.contracts.server.check import check_server, server_rules
 from tests.mock import test_futureagi_recordings as recorded
 from tests.mock.test_client_rules import BROKEN as BROKEN_CLIENTS
@@ -207,8 +207,10 @@ def test_both_sides_are_blamed_when_both_are_wrong(rule, fault, client):
 
 @pytest.mark.parametrize("platform", [F, N])
 def test_each_server_rule_has_a_broken_server_and_is_one_of_check_servers(platform):
-    ours = {rule.id: rule for rule in rules.catalogue([platform]) if rule.id.startswith("server.")}
-    del ours[rules.AVAILABLE.id]
+    ours = {
+        rule.id: rule for rule in referee.catalogue([platform]) if rule.id.startswith("server.")
+    }
+    del ours[referee.AVAILABLE.id]
     assert set(ours.values()) <= set(server_rules(platform))
     tripped = [rule for _, rule, _ in SEEN_WITH_A_RIGHT_CLIENT]
     tripped += [rule for rule, _, _ in SEEN_WITH_A_BROKEN_CLIENT]

@@ -4,7 +4,7 @@ Every draw is a choice among fewer than 100. Into larger ranges, and into `text(
 constants from whichever modules happen to be loaded, and a seed would no longer fix the plans.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count
 from typing import TypeVar
 
@@ -12,13 +12,11 @@ import hypothesis
 from hypothesis import strategies as st
 
 from simmock.mockserver.state.faults import Fault
-from simmock.mockserver.state.traffic import ProtocolStep
 
-from ...fuzzing import temporary_hypothesis_storage
-from ..cases import ENDLESS, PROXY_ERROR
-from ..plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
-from ..platforms import CAPABILITIES, PlatformName
-from ..rules import MAX_RETRIES
+from ..fuzzing import temporary_hypothesis_storage
+from .cases import ENDLESS, PROXY_ERROR
+from .plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
+from .rules import CAPABILITIES, EMPTY_CLOSING_LINE, MAX_RETRIES, PlatformName
 
 _T = TypeVar("_T")
 
@@ -72,25 +70,25 @@ _texts = st.builds(
 _names = _joined(st.sampled_from(_URL_SYNTAX), _fragments, _characters).map(
     lambda name: name if is_findable(name) else f"{name.replace('/', '')}a"
 )
+_turns = _sometimes(_TURNS, st.just(_LONG_TURNS), 8).flatmap(st.sampled_from)
 
 
 @st.composite
-def _scripts(draw: st.DrawFn, platform: PlatformName) -> Sequence[Script]:
-    """Most are alike, and a few stand out. That keeps a large dataset cheap to draw and to run."""
-    scripts = [Script(turns=draw(st.sampled_from(_TURNS[:2])))] * draw(st.sampled_from(_SIZES))
-    closings = (
-        st.none() | st.just("") | _texts if CAPABILITIES[platform].has_closing_line else st.none()
-    )
+def _plans(draw: st.DrawFn, platform: PlatformName) -> Plan:
+    """Most scenarios are alike, and a few stand out, which keeps a large dataset cheap."""
+    can, size = CAPABILITIES[platform], draw(st.sampled_from(_SIZES))
+    scripts = [Script(turns=draw(st.integers(1, 2)))] * size
+    closings = st.none() | st.just("") | _texts if EMPTY_CLOSING_LINE in can.rules else st.none()
+    odd = st.builds(Script, turns=_turns, text=st.none() | _texts, text_at=_turns, closing=closings)
     for _ in range(draw(st.integers(0, 3))):
-        turns = draw(st.sampled_from(draw(_sometimes(_TURNS, st.just(_LONG_TURNS), 8))))
-        text = draw(st.none() | _texts)
-        scripts[draw(st.integers(0, len(scripts) - 1))] = Script(
-            turns=turns,
-            text=text,
-            text_at=draw(st.integers(1, turns)) if text else 1,
-            closing=draw(closings),
-        )
-    return scripts
+        scripts[draw(st.integers(0, size - 1))] = draw(odd)
+    variations = st.sets(st.sampled_from(can.variations), min_size=1)
+    plan = Plan(platform=platform).but(
+        name=draw(_sometimes(PLAIN_NAME, _names, 3)),
+        scenarios=scripts,
+        variations=sorted(draw(_sometimes(set(), variations, 3))),
+    )
+    return draw(_sometimes(plan, _with_faults(plan), 2))
 
 
 @st.composite
@@ -98,57 +96,33 @@ def _with_faults(draw: st.DrawFn, plan: Plan) -> Plan:
     size = len(plan.scenarios)
     if draw(st.integers(1, 12)) == 12:
         return plan.with_fault(ENDLESS, "turn", draw(st.integers(1, size)))
-    steps: list[ProtocolStep] = ["turn", "turn", *plan.can.operations]
-    for step in draw(st.lists(st.sampled_from(steps), min_size=1, max_size=2)):
+    for _ in range(draw(st.integers(1, 2))):
+        step = draw(st.sampled_from(["turn", "turn", *plan.can.operations]))
         special = tuple(plan.can.turn_faults.values()) if step == "turn" else ()
         fault = draw(st.sampled_from(_REPEATABLE + special + _ONCE))
         times = draw(st.sampled_from(_TIMES)) if fault in _REPEATABLE else 1
         most = {"batch": -(-size // 10), "open": size, "turn": size + 1}.get(step, 1)
-        plan = plan.with_fault(fault, step, draw(st.integers(1, most)), times=times)
+        plan = plan.with_fault(fault, step, draw(st.integers(1, most)), times)
     return plan
-
-
-@st.composite
-def _plans(draw: st.DrawFn, platform: PlatformName) -> Plan:
-    scripts = draw(_scripts(platform))
-    variations = st.lists(
-        st.sampled_from(CAPABILITIES[platform].variations), min_size=1, unique=True
-    )
-    plan = Plan(
-        platform=platform,
-        name=draw(_sometimes(PLAIN_NAME, _names, 3)),
-        scenarios=tuple(scripts),
-        variations=tuple(sorted(draw(_sometimes([], variations, 3)))),
-    )
-    return draw(_sometimes(plan, _with_faults(plan), 2))
 
 
 def endless_plans(platform: PlatformName, seed: int) -> Iterator[Plan]:
     """No plan twice. They are drawn ahead of running them, so that several can run at once."""
-    seen: set[Plan] = set()
-    for number in count():
-        for plan in _round(platform, f"{seed}/{number}"):
-            if plan not in seen:
-                seen.add(plan)
-                yield plan
+    drawn: dict[Plan, None] = {}
 
-
-def _round(platform: PlatformName, seed: str) -> list[Plan]:
-    drawn: list[Plan] = []
-
-    @hypothesis.seed(seed)
     @hypothesis.settings(
         hypothesis.settings.get_profile("default"),
         max_examples=_ROUND,
-        phases=[hypothesis.Phase.generate],
         database=None,
         deadline=None,
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     @hypothesis.given(_plans(platform))
     def collect(plan: Plan) -> None:
-        drawn.append(plan)
+        drawn[plan] = None
 
-    with temporary_hypothesis_storage():
-        collect()
-    return drawn
+    for number in count():
+        known = len(drawn)
+        with temporary_hypothesis_storage():
+            hypothesis.seed(f"{seed}/{number}")(collect)()
+        yield from list(drawn)[known:]

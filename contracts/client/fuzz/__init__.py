@@ -1,1 +1,0 @@
-"""Searching for a plan that a client fails, shrinking it, and saving it."""
