@@ -54,20 +54,6 @@ FINISH_OR_REPORT = Rule(
 )
 CLOSE_RUN = Rule("client.close-run", "should", "A Netra run is closed with a status.")
 
-CLIENT_RULES = (
-    VALID_REQUEST,
-    AUTHENTICATED,
-    KNOWN_IDS,
-    FETCH_EVERY_BATCH,
-    BATCH_AFTER_LAST,
-    SEND_BEFORE_INITIATE,
-    INITIATE_ONCE,
-    ANSWER_ONCE,
-    SEND_AFTER_END,
-    FINISH_OR_REPORT,
-    CLOSE_RUN,
-)
-
 WITHIN_LIMITS = Rule(
     "mock.within-limits", "must", "Nothing that the verdict needs was turned away or evicted."
 )
@@ -82,21 +68,10 @@ LATE_FAILURE = Rule(
     "mock.late-failure", "warning", "No conversation is reported as failed after it has ended."
 )
 
-MOCK_RULES = (
-    WITHIN_LIMITS,
-    FAULTS_FIRE,
-    NO_CRASH,
-    UNKNOWN_PATH,
-    NOT_SERVED,
-    IGNORED_FIELD,
-    LATE_FAILURE,
-)
-
-
+COMMAND_SUCCEEDS = Rule("run.command-succeeds", "must", "The command exits with 0, in time.")
 SOMETHING_RUNS = Rule(
     "run.something-runs", "must", "At least one conversation runs, or a check exercises a rule."
 )
-COMMAND_SUCCEEDS = Rule("run.command-succeeds", "must", "The command exits with 0, in time.")
 DATASET_RUNS = Rule(
     "run.dataset-runs", "must", "Every dataset is run, or every one that `--dataset` names."
 )
@@ -106,19 +81,16 @@ SOMETHING_JUDGED = Rule(
     "A conversation is judged, unless `--protocol-only` or `--snapshot`.",
 )
 PASS_RATE = Rule("run.pass-rate", "must", "The share that passes reaches `--min-pass-rate`.")
-
 KEEPS_VERDICTS = Rule(
     "run.keeps-verdicts", "must", "A scenario that `--baseline` has a verdict for still gets one."
 )
 EVERY_SHARD = Rule(
     "run.every-shard", "must", "`simmock report` gets each shard of one run, exactly once."
 )
-RUN_RULES = (
-    COMMAND_SUCCEEDS,
-    SOMETHING_RUNS,
-    DATASET_RUNS,
-    SOMETHING_JUDGED,
-    PASS_RATE,
-    KEEPS_VERDICTS,
-    EVERY_SHARD,
-)
+
+
+def _defined_above(prefix: str) -> tuple[Rule, ...]:
+    return tuple(r for r in globals().values() if isinstance(r, Rule) and r.id.startswith(prefix))
+
+
+CLIENT_RULES, MOCK_RULES, RUN_RULES = map(_defined_above, ("client.", "mock.", "run."))

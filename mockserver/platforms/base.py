@@ -1,13 +1,13 @@
 """What a handler is given, how it turns a request away, and what a platform must provide."""
 
+import dataclasses
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
-from ..errors import suggestion
 from ..rules import KNOWN_IDS, VALID_REQUEST, WITHIN_LIMITS, Rule
 from ..settings import MAX_TURN_CHARACTERS
 from ..spec import Json
@@ -19,37 +19,7 @@ from ..text.printable import shorten
 from ..turns import AgentReply
 from ..user.conversation import Conversation
 
-
-class HttpError(Exception):
-    """A request that will not be served. Each platform words it in its own envelope."""
-
-    def __init__(
-        self,
-        status: int,
-        message: str,
-        *,
-        code: str | None = None,
-        field: str | None = None,
-        details: dict[str | None, str] | None = None,
-        rule: Rule | None = VALID_REQUEST,
-        headers: tuple[tuple[str, str], ...] = (),
-    ) -> None:
-        """The message says what was wrong and what to do.
-
-        `rule` is None if the request is valid. Whether it came at a wrong time is then for the
-        `ClientAuditor` to say.
-        """
-        super().__init__(message)
-        self.status = status
-        self.message = message
-        self.code = code or _CODES.get(status, "server_error" if status >= 500 else "error")
-        self.field = field
-        self.details = details or {}
-        """A message for each field at fault, if there is more to say. None is the whole body."""
-        self.rule = rule
-        self.headers = headers
-
-
+_AT_ONCE = nullcontext()
 _CODES = {
     400: "invalid",
     401: "authentication_failed",
@@ -62,7 +32,27 @@ _CODES = {
 }
 
 
-_AT_ONCE = nullcontext()
+@dataclass(eq=False)
+class HttpError(Exception):
+    """A request that will not be served. Each platform words it in its own envelope."""
+
+    status: int
+    message: str
+    """What was wrong, and what to do."""
+    _: KW_ONLY
+    code: str | None = None
+    field: str | None = None
+    details: dict[str | None, str] = dataclasses.field(default_factory=dict)
+    """A message for each field at fault, if there is more to say. None is the whole body."""
+    result: Json | None = None
+    """For the one refusal of Future AGI's whose `result` is not its text."""
+    rule: Rule | None = VALID_REQUEST
+    """None if the request is valid. The `ClientAuditor` then says if it came at a wrong time."""
+    headers: tuple[tuple[str, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        other = "server_error" if self.status >= 500 else "error"
+        self.code = self.code or _CODES.get(self.status, other)
 
 
 @dataclass(slots=True)
@@ -123,8 +113,8 @@ class Exchange:
     def keep_refused(self, chat: Chat, refusal: HttpError, reply: AgentReply | None) -> None:
         """Keep a turn that was turned away, so that the reports can show it with its cause."""
         if chat.allows(Event.SEND):
-            kept = len(self.raw_body) if reply else 0
-            self.workspace.refuse(chat, RefusedTurn(reply, refusal.message), kept)
+            chat.refused = RefusedTurn(reply, refusal.message)
+            self.workspace.grow(chat, len(self.raw_body) if reply else 0)
 
     @contextmanager
     def _waiting_for_user(self, chat: Chat) -> Iterator[None]:
@@ -147,16 +137,10 @@ class Exchange:
 
     def unknown_id(self, noun: str, value: str, status: int = 404) -> HttpError:
         message = f"{noun} {shorten(value)} not found. Use an id that was given to this API key."
-        if self.workspace.evicted:
-            message += " The mock has also evicted old conversations to stay within its limits."
-        rule = WITHIN_LIMITS if self.workspace.evicted else KNOWN_IDS
-        return HttpError(status, message, rule=rule)
-
-    def unknown_dataset(
-        self, noun: str, wanted: str, status: int = 404, rule: Rule | None = KNOWN_IDS
-    ) -> HttpError:
-        advice = suggestion(wanted, (listing.dataset.name for listing in self.workspace.catalog))
-        return HttpError(status, f"{noun} {shorten(wanted)!r} not found. {advice}", rule=rule)
+        if not self.workspace.evicted:
+            return HttpError(status, message, rule=KNOWN_IDS)
+        message += " The mock has also evicted old conversations to stay within its limits."
+        return HttpError(status, message, rule=WITHIN_LIMITS)
 
 
 Handler = Callable[[Exchange], Json | bytes]
@@ -168,5 +152,7 @@ class Platform:
     error_body: Callable[[HttpError], Json]
     prefixes: tuple[str, ...] = ()
     """An unknown path under these is the client's mistake, not some other API."""
+    unserved: tuple[str, ...] = ()
+    """Patterns of the routes that the vendor has and the mock lacks. Asking is no mistake."""
     named_ids: Callable[[Exchange], Iterable[str]] = lambda exchange: exchange.args.values()
     """The ids of the run or chat that a request names."""

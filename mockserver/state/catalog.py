@@ -1,15 +1,39 @@
-"""The datasets that can be run, found by name or id."""
+"""The datasets that can be run, and the ids and times that give every run the same bytes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..datasets import Dataset
+from ..datasets import Dataset, Scenario
 from ..errors import InputError
-from .logical import derived_id
-from .selection import EVERYTHING, Selection, Slot
+from .selection import Selection
+
+_EPOCH = datetime(2026, 1, 1)
+
+
+def derived_id(*parts: object) -> str:
+    """Has the form of a version 4 UUID, as the real servers' ids do."""
+    x = blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+    return f"{x[:8]}-{x[8:12]}-4{x[13:16]}-8{x[17:20]}-{x[20:]}"
+
+
+def logical_time(tick: int = 0) -> str:
+    return f"{(_EPOCH + timedelta(seconds=tick)).isoformat()}Z"
+
+
+class Pick(NamedTuple):
+    """One conversation that a run is to hand out."""
+
+    place: int
+    """Its scenario's position among all that the run could have had."""
+    repeat: int
+    dataset: Dataset
+    """Its scenario's own. A run test may draw on several."""
+    scenario: Scenario
+    scenario_id: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,33 +49,22 @@ class Listing:
     uploaded_bytes: int = 0
     added_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     """For people; the wire has logical times only."""
-    picks: tuple[Slot, ...] = ()
-    """Once narrowed, where each scenario came from."""
 
     @classmethod
     def of(cls, dataset: Dataset, uploaded_bytes: int = 0) -> "Listing":
         listed_id = dataset.uuid or derived_id("dataset", dataset.id or dataset.name)
         return cls(dataset, listed_id, uploaded_bytes=uploaded_bytes)
 
-    def narrowed(self, selection: Selection) -> "Listing":
-        """What a run hands out: the chosen scenarios, each as often as it is repeated."""
-        if selection == EVERYTHING:
-            return self
-        picks = selection.picks(self.dataset)
-        scenarios = tuple(self.dataset.scenarios[pick.place] for pick in picks)
-        dataset = self.dataset.model_copy(update={"scenarios": scenarios})
-        return replace(self, dataset=dataset, picks=picks)
-
-    def pick(self, position: int) -> Slot:
-        return self.picks[position] if self.picks else Slot(position)
-
-    def scenario_id(self, position: int) -> str:
+    def scenario_id(self, place: int) -> str:
         """The same whatever else was chosen, since Netra's hooks are registered by it."""
-        return derived_id(self.id, self.pick(position).place)
+        return derived_id(self.id, place)
 
-    def chat_id(self, run_id: str, position: int) -> str:
-        place, repeat = self.pick(position)
-        return derived_id(run_id, place) if repeat == 1 else derived_id(run_id, place, repeat)
+    def picks(self, selection: Selection) -> list[Pick]:
+        return [
+            Pick(n, repeat, self.dataset, self.dataset.scenarios[n], self.scenario_id(n))
+            for n in selection.places(self.dataset)
+            for repeat in selection.repeats
+        ]
 
 
 class Catalog:
@@ -92,7 +105,7 @@ class Catalog:
                 f"{new.source} and {twin.source} have the same id. A renamed dataset keeps the id "
                 "of its old name, so give one of them another name or `id`."
             )
-        while old := self.named(listing.dataset.name):
+        while old := self.named(new.name):
             self.remove(old)
         self.add(listing)
 

@@ -43,6 +43,12 @@ class SeenRun:
             return []
         return [c for c in self.chats.values() if c.state not in FINISHED and not c.unheard]
 
+    def count_failure(self, asked: Asked, change: int = 1) -> None:
+        if asked.step == "batch":
+            self.failed_fetches += change
+        elif asked.step == "report" or (asked.step == "close" and asked.status == "failed"):
+            self.failed_reports += change
+
 
 @dataclass(slots=True, eq=False)
 class SeenChat:
@@ -58,6 +64,21 @@ class SeenChat:
     """The client could not learn what its last request did, so any next step is fair."""
     unheard: bool = False
     """The answer that handed it out was lost, or one that may have ended it was unreadable."""
+
+    def move(self, event: Event) -> None:
+        self.state = step(self.state, event).to or self.state
+
+    def rule_against(self, asked: Asked) -> Rule | None:
+        is_open = asked.step == "open"
+        if self.run.is_closed:
+            return rules.SEND_AFTER_END
+        if rule := step(self.state, Event.OPEN if is_open else Event.SEND).breaks:
+            return rule
+        if is_open and self.awaited and self.awaited.step == "open":
+            return rules.INITIATE_ONCE
+        if asked.turn_id and (self.awaited or asked.turn_id != self.turn_ids[-1]):
+            return rules.ANSWER_ONCE
+        return None
 
 
 class ClientAuditor:
@@ -89,36 +110,39 @@ class ClientAuditor:
     def is_in_doubt(self, chat_id: str) -> bool:
         return chat_id in self.chats and self.chats[chat_id].in_doubt
 
-    def request(self, asked: Asked) -> Rule | None:
-        """Returns the rule that the request goes against, even if the client is excused for it."""
-        chat = self.chat_of(asked)
+    def request(self, asked: Asked) -> None:
+        chat, run = self.chat_of(asked), self.run_of(asked)
+        if run is None:
+            return
+        run.unheard = False
         if chat is None:
-            if run := self.run_of(asked):
-                run.unheard = False
-                run.needs_closing &= asked.step != "close"
-            return None
-        chat.unheard = chat.run.unheard = False
-        if asked.step == "report":
-            return None
-        rule, chat.awaited = _rule_against(asked, chat), asked
-        if rule and not (chat.in_doubt or chat.run.exempt):
-            place = f"{self._name(chat.run.id)} / {self._name(chat.id)}"
-            self._note(rule, f"{asked.operation} on {place} {_BREACHES[rule]}.", chat.run.id)
-        return rule
+            run.needs_closing &= asked.step != "close"
+            return
+        chat.unheard = False
+        if asked.step != "report":
+            if (rule := chat.rule_against(asked)) and not (chat.in_doubt or run.exempt):
+                place = f"{self._name(run.id)} / {self._name(chat.id)}"
+                self._note(rule, f"{asked.operation} on {place} {_BREACHES[rule]}.", run.id)
+            chat.awaited = asked
 
     def answer(self, asked: Asked, status: int | None, told: Told | None) -> None:
         """`status` is None if no answer came, and `told` if it was an error or was unreadable."""
-        chat = self.chat_of(asked)
+        chat, run_id = self.chat_of(asked), asked.run_id or ""
         succeeded = status is not None and 200 <= status < 300
         if chat is None and succeeded and asked.step == "open":  # it began before we listened
-            chat = self._add_chat(self._run(asked.run_id or ""), asked.chat_id or "")
+            chat = self._add_chat(self._run(run_id), asked.chat_id or "")
         if chat:
-            self._answer_on_chat(asked, chat, status, told, succeeded)
-        elif asked.step == "start":
-            if told:
-                self._start(told)
-        elif asked.run_id in self.runs or (asked.run_id and succeeded):
-            self._answer_on_run(asked, self._run(asked.run_id or ""), told)
+            if chat.awaited is asked:
+                chat.awaited = None
+            if succeeded:
+                self._answer_on_chat(asked, chat, told)
+            else:
+                chat.in_doubt |= status is None or (status >= 500 and status != 503)
+                chat.run.count_failure(asked)
+        elif asked.step == "start" and told:
+            self._start(told)
+        elif run_id and (succeeded or run_id in self.runs):
+            self._answer_on_run(asked, self._run(run_id), told)
 
     def lose(self, asked: Asked, told: Told | None) -> Callable[[], None]:
         """The last answer has not reached the client. Call the result if it does after all."""
@@ -133,7 +157,7 @@ class ClientAuditor:
             if run and asked.step == "start":
                 run.unheard = lost
             elif run:
-                _count_failure(asked, run, 1 if lost else -1)
+                run.count_failure(asked, 1 if lost else -1)
                 for each in announced:
                     each.unheard = lost
 
@@ -162,29 +186,22 @@ class ClientAuditor:
             del chat.run.chats[id_]
             self._forget_turns(chat)
 
-    def _answer_on_chat(
-        self, asked: Asked, chat: SeenChat, status: int | None, told: Told | None, succeeded: bool
-    ) -> None:
-        if chat.awaited is asked:
-            chat.awaited = None
-        if not succeeded:
-            chat.in_doubt |= status is None or (status >= 500 and status != 503)
-            _count_failure(asked, chat.run, 1)
-        elif asked.step == "report":
+    def _answer_on_chat(self, asked: Asked, chat: SeenChat, told: Told | None) -> None:
+        if asked.step == "report":
             chat.status = asked.status
             if asked.status not in _OPEN_STATUSES:
-                _move(chat, Event.REPORT)
+                chat.move(Event.REPORT)
             elif asked.status == "ongoing":
-                _move(chat, Event.RESUME)
-        else:
-            if asked.step == "open" or chat.state is State.WAITING:
-                self._forget_turns(chat)
-                _move(chat, Event.OPEN)
-            chat.in_doubt = chat.unheard = told is None
-            if told and told.ended:
-                _move(chat, Event.LEAVE)
-            elif told and (turn_id := told.lines[0].turn_id):
-                self._add_turn(chat, turn_id)
+                chat.move(Event.RESUME)
+            return
+        if asked.step == "open" or chat.state is State.WAITING:
+            self._forget_turns(chat)
+            chat.move(Event.OPEN)
+        chat.in_doubt = chat.unheard = told is None
+        if told and told.ended:
+            chat.move(Event.LEAVE)
+        elif told and (turn_id := told.lines[0].turn_id):
+            self._add_turn(chat, turn_id)
 
     def _answer_on_run(self, asked: Asked, run: SeenRun, told: Told | None) -> None:
         is_extra = asked.step == "batch" and run.handed_out and not run.has_more
@@ -194,7 +211,7 @@ class ClientAuditor:
             message = f"fetchBatch on {self._name(run.id)} came after `has_more` was false."
             self._note(rules.BATCH_AFTER_LAST, message, run.id)
         elif told is None:
-            _count_failure(asked, run, 1)
+            run.count_failure(asked)
         elif asked.step == "batch":
             self._hand_out(run, told)
         elif asked.step == "cancel":
@@ -202,17 +219,17 @@ class ClientAuditor:
         elif asked.step == "close":
             run.is_closed = True
             for chat in run.chats.values() if asked.status == "failed" else ():
-                _move(chat, Event.REPORT)
+                chat.move(Event.REPORT)
 
     def _start(self, told: Told) -> None:
         is_repeat = told.run_id in self.runs
-        run = self._run(told.run_id or "")
+        run = self._run(told.run_id)
         run.needs_closing, run.exempt = told.needs_closing, is_repeat
         self._hand_out(run, told)
         for line in told.lines:
-            chat = self.chats[line.chat_id or ""]
-            _move(chat, Event.OPEN)
-            self._add_turn(chat, line.turn_id or "")
+            chat = self.chats[line.chat_id]
+            chat.move(Event.OPEN)
+            self._add_turn(chat, line.turn_id)
 
     def _hand_out(self, run: SeenRun, told: Told) -> None:
         run.has_more = told.has_more
@@ -224,7 +241,7 @@ class ClientAuditor:
                 self._add_chat(run, chat_id)
 
     def _run(self, run_id: str) -> SeenRun:
-        return self.runs.get(run_id) or self.runs.setdefault(run_id, SeenRun(run_id))
+        return self.runs.setdefault(run_id, SeenRun(run_id))
 
     def _add_chat(self, run: SeenRun, chat_id: str) -> SeenChat:
         chat = self.chats[chat_id] = run.chats[chat_id] = SeenChat(chat_id, run)
@@ -240,27 +257,3 @@ class ClientAuditor:
         for turn_id in chat.turn_ids:
             self.turns.pop(turn_id, None)
         chat.turn_ids = ()
-
-
-def _rule_against(asked: Asked, chat: SeenChat) -> Rule | None:
-    is_open, awaited = asked.step == "open", chat.awaited
-    if chat.run.is_closed:
-        return rules.SEND_AFTER_END
-    if rule := step(chat.state, Event.OPEN if is_open else Event.SEND).breaks:
-        return rule
-    if is_open:
-        return rules.INITIATE_ONCE if awaited and awaited.step == "open" else None
-    if asked.turn_id and (awaited or asked.turn_id != chat.turn_ids[-1]):
-        return rules.ANSWER_ONCE
-    return None
-
-
-def _count_failure(asked: Asked, run: SeenRun, change: int) -> None:
-    if asked.step == "batch":
-        run.failed_fetches += change
-    elif asked.step == "report" or (asked.step == "close" and asked.status == "failed"):
-        run.failed_reports += change
-
-
-def _move(chat: SeenChat, event: Event) -> None:
-    chat.state = step(chat.state, event).to or chat.state

@@ -8,19 +8,16 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..datasets import Dataset, Scenario
 from ..turns import AgentReply, ToolView, Turn
 from ..user.conversation import Conversation
-from .catalog import Listing
+from .catalog import Listing, Pick, derived_id
 from .client_rules import SeenRun
 from .lifecycle import FINISHED, Event, State, step
-from .logical import derived_id
 from .selection import Slot
-from .strays import Round
-from .traces import Traces
+from .traces import Round, Traces
 
 
 class VendorScenario(NamedTuple):
@@ -34,24 +31,17 @@ class VendorScenario(NamedTuple):
     has_rows: bool = False
     kind: str = "dataset"
 
+    @property
+    def rows(self) -> int:
+        return len(self.positions) if self.has_rows else 0
 
-@dataclass(frozen=True)
-class RunTest:
-    id: str
-    name: str
-    scenarios: tuple[VendorScenario, ...]
+
+class RunTest(NamedTuple):
+    id: str = ""
+    name: str = ""
+    scenarios: tuple[VendorScenario, ...] = ()
     agent_name: str = "simmock"
     asks_for_evals: bool = False
-
-    @cached_property
-    def calls(self) -> list[tuple[VendorScenario, Listing, int]]:
-        """For each call of an execution: its scenario, and where in which dataset that stands."""
-        return [
-            (scenario, scenario.listing, position)
-            for scenario in self.scenarios
-            if scenario.listing
-            for position in scenario.positions
-        ]
 
 
 @dataclass(slots=True)
@@ -68,16 +58,13 @@ class RunTests:
     uploaded_bytes: int = 0
     ids_given: int = 0
 
-    def new_id(self, *parts: object) -> str:
-        self.ids_given += 1
-        return derived_id(*parts, self.ids_given)
-
 
 @dataclass(slots=True, eq=False)
 class Run:
     id: str
     platform: str
     listing: Listing
+    picks: list[Pick]
     number: int
     """Counts this key's runs of this dataset on this platform, from 1."""
     round: Round
@@ -98,8 +85,8 @@ class Run:
     """For the chats that are still to be handed out."""
     statuses: Counter[str] = field(default_factory=Counter)
     """Of the chats handed out."""
-    run_test: RunTest | None = None
-    """On Future AGI, what was executed."""
+    run_test: RunTest = RunTest()  # noqa: RUF009 - a named tuple is immutable
+    """What was executed. Blank except on Future AGI."""
     rerun_seen_by: set[str] | None = None
     """While its evals are being rerun, the reads that have shown that."""
     seen: SeenRun | None = None
@@ -107,7 +94,7 @@ class Run:
 
     @property
     def size(self) -> int:
-        return len(self.listing.dataset.scenarios)
+        return len(self.picks)
 
     @property
     def is_over(self) -> bool:
@@ -122,20 +109,14 @@ class Run:
         return self.status == "in_progress" and self.statuses["running"] > 0
 
     @property
-    def shows_tools(self) -> bool:
-        """Whether the client has shown some tool call, in this run or another of its round."""
-        if self.round.shows_tools:
-            return True
-        return self.traces is not None and self.round in self.traces.strays.rounds
-
-    @property
     def to_come(self) -> range:
         """The positions that have not been handed out."""
         return range(self.handed_out, self.size)
 
     def new_chat(self, position: int) -> "Chat":
-        chat_id = self.listing.chat_id(self.id, position)
-        return Chat(chat_id, self, position, stalls_until=self.stalls_until)
+        pick = self.picks[position]
+        parts = (pick.place,) if pick.repeat == 1 else (pick.place, pick.repeat)
+        return Chat(derived_id(self.id, *parts), self, position, *pick, self.stalls_until)
 
     def all_chats(self) -> dict[int, "Chat"]:
         """With a stand-in for each that is still to come."""
@@ -158,6 +139,13 @@ class Chat:
     id: str
     run: Run
     position: int
+    place: int
+    """It and the next four are those of its `Pick`."""
+    repeat: int
+    dataset: Dataset
+    scenario: Scenario
+    scenario_id: str
+    stalls_until: int
     state: State = State.WAITING
     conversation: Conversation | None = None
     earlier_attempts: dict[Conversation, int] = field(default_factory=dict)
@@ -170,9 +158,8 @@ class Chat:
     """Why the client failed it. Future AGI drops this, and so shows none in `reason`."""
     active_at: float = 0
     """As for its run."""
-    stalls_until: int = 0
     weight: int = 0
-    """Roughly the bytes that it holds."""
+    """Roughly the bytes that its current attempt holds."""
 
     # What the platforms show of it.
     status: str = "pending"
@@ -191,19 +178,7 @@ class Chat:
 
     @property
     def slot(self) -> Slot:
-        return self.run.listing.pick(self.position)
-
-    @property
-    def scenario(self) -> Scenario:
-        return self.run.listing.dataset.scenarios[self.position]
-
-    @property
-    def dataset(self) -> Dataset:
-        """Its scenario's own. A run test may draw on several."""
-        listing, run_test = self.run.listing, self.run.run_test
-        if run_test:
-            _, listing, _ = run_test.calls[self.slot.place]
-        return listing.dataset
+        return Slot(self.place, self.repeat)
 
     @property
     def label(self) -> str:
@@ -214,8 +189,8 @@ class Chat:
     ) -> tuple[tuple[Turn, ...], ToolView]:
         """The turns with their traced calls, and how far those can be trusted to be all."""
         if self.run.traces:
-            return self.run.traces.seen(conversation, turns, self.run.shows_tools)
-        return tuple(turns), ToolView(self.run.shows_tools)
+            return self.run.traces.seen(self.run, conversation, turns)
+        return tuple(turns), ToolView(self.run.round.shows_tools)
 
     def allows(self, event: Event) -> bool:
         return step(self.state, event).to is not None

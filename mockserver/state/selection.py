@@ -87,13 +87,28 @@ class Selection:
         """
         if self.pin or self == EVERYTHING:  # a fixture comes here in every test
             return self
-        dealt_before, dealt = {}, 0
+        self._check_names(datasets)
+        dealt_before, matching = {}, 0
         for dataset in sorted(datasets, key=lambda each: each.name):
-            dealt_before[dataset.name] = dealt
-            dealt += len(self._matching(dataset))
-        selection = replace(self, _dealt_before=dealt_before)
-        selection._check(datasets)
-        return selection
+            dealt_before[dataset.name] = matching
+            matching += len(self._matching(dataset))
+        if self.among and not any(map(self.among, datasets)):
+            raise InputError("No scenario was chosen: none failed in the report.")
+        if not matching and (self.scenarios or self.tags or self.among):
+            raise InputError("No scenario was chosen: none of them passes every filter.")
+        number, total = self.shard
+        chosen = len(range(number - 1, matching, total))
+        if matching and not chosen:
+            raise InputError(
+                f"No scenario was chosen: shard {number} of {total} is empty, with only "
+                f"{counted(matching, 'scenario')} to share. Use fewer shards."
+            )
+        if chosen * self.repeat > MAX_CONVERSATIONS:
+            raise InputError(
+                f"{chosen:,} scenarios, {self.repeat:,} times each, is more than the limit of "
+                f"{MAX_CONVERSATIONS:,} conversations. Repeat fewer, or use shards."
+            )
+        return replace(self, _dealt_before=dealt_before)
 
     def places(self, dataset: "Dataset") -> list[int]:
         """The positions of the chosen scenarios."""
@@ -105,37 +120,18 @@ class Selection:
     def repeats(self) -> Sequence[int]:
         return [self.only_repeat] if self.only_repeat else range(1, self.repeat + 1)
 
-    def picks(self, dataset: "Dataset") -> tuple[Slot, ...]:
-        return tuple(Slot(place, each) for place in self.places(dataset) for each in self.repeats)
-
-    def _check(self, datasets: Sequence["Dataset"]) -> None:
+    def _check_names(self, datasets: Sequence["Dataset"]) -> None:
         """A misspelt glob or tag is refused even beside a good one."""
         pairs = [(dataset, scenario) for dataset in datasets for scenario in dataset.scenarios]
         for glob in self.scenarios:
             if not any(_is_named(glob, *pair) for pair in pairs):
                 hint = suggestion(glob, dict.fromkeys(scenario.name for _, scenario in pairs))
                 raise InputError(f"No scenario matches {shorten(glob)!r}. {hint}")
-        known = {tag for dataset, scenario in pairs for tag in (*dataset.tags, *scenario.tags)}
+        known = {tag for dataset, scenario in pairs for tag in dataset.tags + scenario.tags}
         for tag in self.tags:
             if tag not in known:
                 hint = suggestion(tag, sorted(known))
                 raise InputError(f"No scenario has the tag {shorten(tag)!r}. {hint}")
-        matching = sum(len(self._matching(dataset)) for dataset in datasets)
-        chosen = sum(len(self.places(dataset)) for dataset in datasets)
-        if self.among and not any(map(self.among, datasets)):
-            raise InputError("No scenario was chosen: none failed in the report.")
-        if not matching and (self.scenarios or self.tags or self.among is not None):
-            raise InputError("No scenario was chosen: none of them passes every filter.")
-        if matching and not chosen:
-            raise InputError(
-                f"No scenario was chosen: shard {self.shard.number} of {self.shard.total} is "
-                f"empty, with only {counted(matching, 'scenario')} to share. Use fewer shards."
-            )
-        if chosen * self.repeat > MAX_CONVERSATIONS:
-            raise InputError(
-                f"{chosen:,} scenarios, {self.repeat:,} times each, is more than the limit of "
-                f"{MAX_CONVERSATIONS:,} conversations. Repeat fewer, or use shards."
-            )
 
     def _matching(self, dataset: "Dataset") -> list[int]:
         if self.pin:
@@ -150,9 +146,9 @@ class Selection:
         ]
 
     def _matches(self, dataset: "Dataset", scenario: "Scenario") -> bool:
-        return (
-            not self.tags or any(tag in self.tags for tag in (*dataset.tags, *scenario.tags))
-        ) and (not self.scenarios or any(_is_named(g, dataset, scenario) for g in self.scenarios))
+        if self.tags and set(self.tags).isdisjoint(dataset.tags + scenario.tags):
+            return False
+        return not self.scenarios or any(_is_named(g, dataset, scenario) for g in self.scenarios)
 
 
 EVERYTHING = Selection()

@@ -1,6 +1,6 @@
 """The requests and answers of either platform, read as the same few steps."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -41,15 +41,15 @@ class SaidLine(Struct, gc=False):
     """A line of the simulated user."""
 
     text: str
-    chat_id: str | None = None
-    """None if it is the request's own chat."""
-    turn_id: str | None = None
+    turn_id: str = ""
+    chat_id: str = ""
+    """Empty if it is the request's own chat."""
 
 
 class Told(Struct, gc=False):
     """What a successful answer tells the client."""
 
-    run_id: str | None = None
+    run_id: str = ""
     chat_ids: Sequence[str] = ()
     has_more: bool = False
     """Whether a batch is still to be fetched."""
@@ -60,7 +60,7 @@ class Told(Struct, gc=False):
 
 def initiates(body: Mapping[str, Any]) -> bool:
     flag = body.get("initiate_chat")
-    return flag is not None and (flag.lower() in _TRUE_WORDS if type(flag) is str else bool(flag))
+    return flag.lower() in _TRUE_WORDS if isinstance(flag, str) else bool(flag)
 
 
 def read_request(operation: str, args: Mapping[str, str], body: Any) -> Asked | None:
@@ -69,82 +69,65 @@ def read_request(operation: str, args: Mapping[str, str], body: Any) -> Asked | 
     if step is None:
         return None
     body = body or {}
-    if operation == "sendMessage":
-        step = "open" if initiates(body) else "turn"
-        return Asked(operation, step, None, args["call_execution_id"], None, None)
     run_id = args.get("test_execution_id") or args.get("run_id")
     chat_id = args.get("call_execution_id") or args.get("item_id")
-    turn_id = body["turnId"] if step == "turn" else None
+    turn_id = body["turnId"] if operation == "agentResponse" else None
+    if operation == "sendMessage" and initiates(body):
+        step = "open"
     return Asked(operation, step, run_id, chat_id, turn_id, body.get("status"))
 
 
 def read_answer(operation: str, body: Any) -> Told | None:
     """Reads as leniently as the SDKs do. None if the body lacks what a client needs."""
-    reader = _READERS.get(operation)
     try:
-        return reader(body) if reader else Told()
+        return _from_futureagi(operation, body) or _from_netra(operation, body) or Told()
     except (LookupError, TypeError, AttributeError):
         return None
+
+
+def _from_futureagi(operation: str, body: Any) -> Told | None:
+    match operation:
+        case "sendMessage":
+            output = _result(body, "output_message", "outputMessage") or ()
+            line = SaidLine("\n".join([message["content"] for message in output]))
+            return Told(lines=[line], ended=bool(_result(body, "chat_ended", "chatEnded")))
+        case "executeRunTest":
+            return Told(_id(_result(body, "execution_id", "executionId")), has_more=True)
+        case "fetchBatch":
+            calls = list(map(_id, _result(body, "call_execution_ids", "callExecutionIds")))
+            return Told(chat_ids=calls, has_more=bool(_result(body, "has_more", "hasMore")))
+    return None
+
+
+def _result(body: Any, snake_case: str, camel_case: str) -> Any:
+    result = body["result"]
+    return result[snake_case if snake_case in result else camel_case]
+
+
+def _from_netra(operation: str, body: Any) -> Told | None:
+    match operation:
+        case "agentResponse" if body["data"].get("decision") == "stop":
+            return Told(ended=True)
+        case "agentResponse":
+            return Told(lines=[_line(body["data"]["userMessages"][0])])
+        case "firstTurn":
+            return Told(lines=[_line(body["data"])])
+        case "initializeRun" | "createRun":
+            data = body["data"]
+            has_turns = "userMessages" in data  # the older generation opens every item at once
+            items = data["userMessages" if has_turns else "items"]
+            ids = [_id(item["testRunItemId"]) for item in items]
+            lines = list(map(_line, items, ids)) if has_turns else []
+            # The SDKs never close a run that has no items.
+            return Told(_id(data["id"]), ids, needs_closing=bool(ids), lines=lines)
+    return None
+
+
+def _line(turn: Any, chat_id: str = "") -> SaidLine:
+    return SaidLine(str(turn.get("userMessage") or ""), _id(turn["turnId"]), chat_id)
 
 
 def _id(value: Any) -> str:
     if not (value and isinstance(value, str)):
         raise TypeError
     return value
-
-
-def _result(body: Any, snake_case: str, camel_case: str) -> Any:
-    result = body["result"]
-    return result[snake_case] if snake_case in result else result[camel_case]
-
-
-def _execution(body: Any) -> Told:
-    return Told(_id(_result(body, "execution_id", "executionId")), has_more=True)
-
-
-def _batch(body: Any) -> Told:
-    calls = _result(body, "call_execution_ids", "callExecutionIds")
-    has_more = bool(_result(body, "has_more", "hasMore"))
-    return Told(chat_ids=list(map(_id, calls)), has_more=has_more)
-
-
-def _message(body: Any) -> Told:
-    """It runs on every turn, so it avoids `_result`."""
-    result = body["result"]
-    if "chat_ended" in result:
-        output, ended = result["output_message"], result["chat_ended"]
-    else:
-        output, ended = result["outputMessage"], result["chatEnded"]
-    text = "\n".join([message["content"] for message in output or ()])
-    return Told(lines=(SaidLine(text),), ended=bool(ended))
-
-
-def _run(body: Any) -> Told:
-    """The older generation's answer brings each item's first turn with it."""
-    data = body["data"]
-    items = data["userMessages"] if "userMessages" in data else data["items"]
-    ids = [_id(item["testRunItemId"]) for item in items]
-    lines = list(map(_line, items, ids)) if "userMessages" in data else []
-    # The SDKs never close a run that has no items.
-    return Told(_id(data["id"]), ids, needs_closing=bool(ids), lines=lines)
-
-
-def _line(turn: Any, chat_id: str | None = None) -> SaidLine:
-    return SaidLine(str(turn.get("userMessage") or ""), chat_id, _id(turn["turnId"]))
-
-
-def _decision(body: Any) -> Told:
-    if body["data"].get("decision") == "stop":
-        return Told(ended=True)
-    return Told(lines=(_line(body["data"]["userMessages"][0]),))
-
-
-_READERS: dict[str, Callable[[Any], Told]] = {
-    "executeRunTest": _execution,
-    "fetchBatch": _batch,
-    "sendMessage": _message,
-    "initializeRun": _run,
-    "createRun": _run,
-    "firstTurn": lambda body: Told(lines=(_line(body["data"]),)),
-    "agentResponse": _decision,
-}

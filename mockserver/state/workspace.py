@@ -1,21 +1,22 @@
 """One API key's runs, journal, faults and findings."""
 
 from collections import Counter, OrderedDict
+from collections.abc import Container, Iterable, Sequence
 from itertools import islice
 from weakref import WeakValueDictionary
 
-from ..rules import LATE_FAILURE, WITHIN_LIMITS, Rule
+from ..rules import FAULTS_FIRE, LATE_FAILURE, WITHIN_LIMITS, Finding, Rule
 from ..settings import Settings
+from ..text.printable import counted
 from ..user.conversation import Conversation
-from .catalog import Catalog, Listing
+from .catalog import Catalog, Listing, Pick, derived_id
 from .client_rules import ClientAuditor
 from .faults import ArmedFault
 from .journal import Journal
 from .lifecycle import FINISHED, Event, State, step
-from .logical import derived_id
-from .runs import Chat, RefusedTurn, Run, RunTests
-from .strays import Round
-from .traces import Traces
+from .runs import Chat, Run, RunTests
+from .selection import EVERYTHING
+from .traces import Round, Traces
 
 _RUN_BYTES = 1000
 _SCENARIO_BYTES = 50
@@ -31,8 +32,7 @@ _EARLIER_ATTEMPTS = 10
 
 class Workspace:
     def __init__(self, settings: Settings, shared: Catalog) -> None:
-        self._seed = settings.seed
-        self._keeps_readings = settings.limits.keeps_readings
+        self._settings = settings
         self.catalog = Catalog(under=shared)
         self.run_tests = RunTests()
         self.journal = Journal(settings.limits.journal_entries)
@@ -49,7 +49,7 @@ class Workspace:
         self.finished: OrderedDict[Chat, None] = OrderedDict()
         self.evicted = 0
         self.datasets_created = 0
-        self.breaches: dict[Rule, Counter[tuple[str, str | None]]] = {}
+        self.breaches: dict[Rule, Counter[tuple[str, str]]] = {}
         """Counted by message and the id of the run that it is about."""
         self.chats_weight = 0
         self.auditor = ClientAuditor(
@@ -65,19 +65,25 @@ class Workspace:
 
     def note(self, rule: Rule, message: str, run: Run | None = None) -> None:
         cases = self.breaches.setdefault(rule, Counter())
-        case = message, run.id if run else None
+        case = message, run.id if run else ""
         if len(cases) >= _MESSAGES_PER_RULE and case not in cases:
-            case = "Further cases are not listed.", None
+            case = "Further cases are not listed.", ""
         cases[case] += 1
 
-    def start_run(self, platform: str, listing: Listing) -> Run:
+    def start_run(self, platform: str, listing: Listing, picks: list[Pick] | None = None) -> Run:
+        """Without `picks`, it is a run of the whole dataset."""
         previous = self.newest_runs.get((listing.id, platform))
         number = previous.number + 1 if previous else 1
-        run_id = derived_id(self._seed, listing.id, platform, number)
-        its_round = self._rounds.setdefault((platform, number), Round())
-        run = Run(run_id, platform, listing, number, its_round)
+        run = Run(
+            derived_id(self._settings.seed, listing.id, platform, number),
+            platform,
+            listing,
+            listing.picks(EVERYTHING) if picks is None else picks,
+            number,
+            self._rounds.setdefault((platform, number), Round()),
+        )
         self.runs[run.id] = self.newest_runs[listing.id, platform] = run
-        self.chats_weight += _weight_of(run)
+        self.chats_weight += _RUN_BYTES + _SCENARIO_BYTES * run.size
         return run
 
     def hand_out(self, run: Run, count: int) -> list[Chat]:
@@ -85,7 +91,6 @@ class Workspace:
         chats = [run.new_chat(position) for position in run.to_come[:count]]
         for chat in chats:
             run.chats[chat.position] = self.chats[chat.id] = chat
-            chat.weight = _CHAT_BYTES
         self.chats_weight += _CHAT_BYTES * len(chats)
         run.statuses["pending"] += len(chats)
         run.handed_out += len(chats)
@@ -96,11 +101,9 @@ class Workspace:
             self._set_aside(chat, earlier)
         chat.conversation = conversation
         chat.sent_messages.clear()
-        if chat.run.traces:
-            chat.run.traces.open(chat.run, conversation)
         self.runs.move_to_end(chat.run.id)
         self._user_spoke(chat, _CONVERSATION_BYTES)
-        self._move(chat, Event.OPEN)
+        self.move(chat, Event.OPEN)
 
     def send(self, chat: Chat, conversation: Conversation, size: int) -> None:
         """A turn was played. `size` is that of the request that brought it."""
@@ -110,16 +113,15 @@ class Workspace:
             size += _READING_FACTOR * len(conversation.turns[-1].agent.text)
         self._user_spoke(chat, _TURN_BYTES + size)
         if conversation.ending:
-            if not self._keeps_readings:
+            if not self._settings.limits.keeps_readings:
                 conversation.forget_readings()
             chat.set_status("completed")
             chat.ended_at = chat.clock
-            self._move(chat, Event.LEAVE)
+            self.move(chat, Event.LEAVE)
 
-    def refuse(self, chat: Chat, turn: RefusedTurn, size: int) -> None:
-        chat.refused = turn
-        chat.weight += size
-        self.chats_weight += size
+    def grow(self, chat: Chat, weight: int) -> None:
+        chat.weight += weight
+        self.chats_weight += weight
 
     def report(self, chat: Chat, status: str) -> None:
         """The client says that it is done with the chat, whether or not the user is."""
@@ -127,11 +129,18 @@ class Workspace:
         if heard_the_end and status != "completed":
             message = f"{chat.label} had ended when the client reported {status}."
             self.note(LATE_FAILURE, message, chat.run)
+        chat.set_status(status)
         chat.ended_at = chat.clock
-        self._move(chat, Event.REPORT)
+        self.move(chat, Event.REPORT)
 
-    def resume(self, chat: Chat) -> None:
-        self._move(chat, Event.RESUME)
+    def move(self, chat: Chat, event: Event) -> None:
+        chat.state = step(chat.state, event).to or chat.state
+        self.talking.discard(chat)
+        self.finished.pop(chat, None)
+        if chat.state is State.TALKING:
+            self.talking.add(chat)
+        elif chat.state in FINISHED:
+            self.finished[chat] = None
 
     def evict_finished(self, count: int) -> None:
         for chat in list(islice(self.finished, count)):
@@ -164,14 +173,10 @@ class Workspace:
             self.traces.forget(earlier)
             return
         chat.attempts += 1
-        chat.earlier_attempts[earlier] = (
-            chat.weight - _CHAT_BYTES - sum(chat.earlier_attempts.values())
-        )
+        chat.earlier_attempts[earlier], chat.weight = chat.weight, 0
         if len(chat.earlier_attempts) > _EARLIER_ATTEMPTS:
             oldest = next(iter(chat.earlier_attempts))
-            freed = chat.earlier_attempts.pop(oldest)
-            chat.weight -= freed
-            self.chats_weight -= freed
+            self.chats_weight -= chat.earlier_attempts.pop(oldest)
             self.traces.forget(oldest)
             if chat.attempts == _EARLIER_ATTEMPTS + 2:
                 times = f"more than {_EARLIER_ATTEMPTS + 1} times"
@@ -185,9 +190,9 @@ class Workspace:
         self.auditor.forget(chat.id)
         self.talking.discard(chat)
         self.finished.pop(chat, None)
-        for conversation in (*chat.earlier_attempts, chat.conversation):
+        for conversation in filter(None, (*chat.earlier_attempts, chat.conversation)):
             self.traces.forget(conversation)
-        self.chats_weight -= chat.weight
+        self.chats_weight -= _CHAT_BYTES + chat.weight + sum(chat.earlier_attempts.values())
         self.evicted += 1
         if not (run.chats or run.to_come):
             self._forget(run)
@@ -195,26 +200,55 @@ class Workspace:
     def _forget(self, run: Run) -> None:
         self.auditor.forget(run.id)
         if self.runs.pop(run.id, None):
-            self.chats_weight -= _weight_of(run)
+            self.chats_weight -= _RUN_BYTES + _SCENARIO_BYTES * run.size
 
     def _user_spoke(self, chat: Chat, weight: int) -> None:
         chat.clock += 1
         chat.lines_said += 1
         chat.refused = None
-        chat.weight += weight
-        self.chats_weight += weight
-
-    def _move(self, chat: Chat, event: Event) -> None:
-        chat.state = step(chat.state, event).to or chat.state
-        if chat.state is State.TALKING:
-            self.talking.add(chat)
-        else:
-            self.talking.discard(chat)
-        if chat.state in FINISHED:
-            self.finished[chat] = None
-        else:
-            self.finished.pop(chat, None)
+        self.grow(chat, weight)
 
 
-def _weight_of(run: Run) -> int:
-    return _RUN_BYTES + _SCENARIO_BYTES * run.size
+def findings_by_run(
+    workspace: Workspace, under_way: Container[str] = ()
+) -> list[tuple[Run | None, Finding]]:
+    """Each with its run, if that is still held. The runs `under_way` have left nothing undone."""
+    runs, auditor = workspace.runs, workspace.auditor
+    found = [
+        (runs.get(run_id), rule.broken(message, count))
+        for rule, cases in workspace.breaches.items()
+        for (message, run_id), count in cases.items()
+    ]
+    found += [(None, finding) for finding in _unfired(workspace.faults)]
+    for run_id, seen in auditor.runs.items():
+        if run_id not in under_way:
+            found += [(runs.get(run_id), rule.broken(m)) for rule, m in auditor.left_undone(seen)]
+    return found
+
+
+def findings_of(
+    workspaces: Sequence[Workspace], faults: Iterable[ArmedFault] = ()
+) -> list[Finding]:
+    """Gravest first, in an order that does not depend on when the requests arrived."""
+    found = _unfired(faults) + [f for each in workspaces for _, f in findings_by_run(each)]
+    if evicted := sum(workspace.evicted for workspace in workspaces):
+        message = f"{evicted:,} conversations were evicted to bound memory, and cannot be judged. "
+        message += "Reset the key between runs, or raise `simmock serve --keep`."
+        found.append(WITHIN_LIMITS.broken(message))
+    merged: dict[tuple[str, ...], Finding] = {}
+    for each in found:
+        first = merged.setdefault((each.level, each.rule, each.message), each)
+        if first is not each:
+            first.count += each.count
+    return [merged[key] for key in sorted(merged)]
+
+
+def _unfired(faults: Iterable[ArmedFault]) -> list[Finding]:
+    return [
+        FAULTS_FIRE.broken(
+            f"The fault `{each.fault}` never fired. "
+            f"The mock saw {counted(each.seen, 'such request')}."
+        )
+        for each in faults
+        if not each.fired
+    ]

@@ -4,7 +4,7 @@ import pytest
 
 from simmock.mockserver.platforms import PLATFORMS
 from simmock.mockserver.rules import CLIENT_RULES
-from simmock.mockserver.state.audit import findings_by_run
+from simmock.mockserver.state.workspace import findings_by_run
 from tests.support import checked, scripted
 
 UNKNOWN_ID = "00000000-0000-4000-8000-000000000000"

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from simmock.mockserver.settings import MB, Limits
-from simmock.mockserver.state.strays import MOST_STRAYS
+from simmock.mockserver.state.traces import MOST_STRAYS
 from simmock.mockserver.turns import Stray, ToolView
 from tests.support import scripted
 from tests.traces.otlp import ELSEWHERE, FIRST, converse, export, play, play_run, root, tool, views

@@ -4,9 +4,10 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
+from ...addresses import UUID_PATTERN
 from ...spec import Json
 from ..base import Exchange, Handler, HttpError, Platform
-from . import calls, executions, results, run_tests
+from . import calls, results, run_tests
 
 _ERROR_TYPES = {400: "validation_error", 401: "authentication_error", 404: "not_found"}
 
@@ -17,10 +18,9 @@ def _error_body(refusal: HttpError) -> Json:
         "status": False,
         "type": _ERROR_TYPES.get(refusal.status, other),
         "code": refusal.code,
-        **dict.fromkeys(("detail", "message", "error", "result"), refusal.message),
+        **dict.fromkeys(("detail", "message", "error"), refusal.message),
+        "result": refusal.result or refusal.message,
     }
-    if isinstance(refusal, executions.NotCompleted):
-        body["result"] = refusal.result
     details = refusal.details
     if refusal.field is not None:
         body["attr"] = refusal.field
@@ -53,8 +53,8 @@ def _in_chosen_case(handler: Handler) -> Handler:
 
 _HANDLERS: dict[str, Handler] = {
     "getRunTestId": run_tests.get_run_test_id,
-    "executeRunTest": executions.execute,
-    "fetchBatch": executions.fetch_batch,
+    "executeRunTest": run_tests.execute,
+    "fetchBatch": run_tests.fetch_batch,
     "getRunTestStatus": results.get_status,
     "sendMessage": calls.send_message,
     "updateCall": calls.update_call,
@@ -63,7 +63,7 @@ _HANDLERS: dict[str, Handler] = {
     "createScenario": run_tests.create_scenario,
     "getScenario": run_tests.get_scenario,
     "createRunTest": run_tests.create_run_test,
-    "listRunTestScenarios": run_tests.list_scenarios,
+    "listRunTestScenarios": results.list_scenarios,
     "deleteRunTest": run_tests.delete_run_test,
     "listExecutions": results.list_executions,
     "getExecution": results.get_execution,
@@ -72,12 +72,22 @@ _HANDLERS: dict[str, Handler] = {
     "getEvalSummary": results.get_eval_summary,
     "getExecutionTranscripts": results.get_execution_transcripts,
     "getCallTranscripts": results.get_call_transcripts,
-    "cancelExecution": executions.cancel,
-    "rerunCalls": executions.rerun_calls,
+    "cancelExecution": run_tests.cancel,
+    "rerunCalls": results.rerun_calls,
 }
 
 FUTUREAGI = Platform(
     handlers={name: _in_chosen_case(handler) for name, handler in _HANDLERS.items()},
     error_body=_error_body,
     prefixes=("/simulate/",),
+    unserved=(
+        "/simulate/(api|export|agent-definitions|simulator-agents)(/.*)?",
+        "/simulate/(run-tests|scenarios)/?",
+        f"/simulate/scenarios/{UUID_PATTERN}/.+",
+        f"/simulate/run-tests/{UUID_PATTERN}(/|/(analytics|sdk-code|eval-configs|run-new-evals"
+        "|rerun-test-executions|eval-summary-comparison|delete-test-executions)(/.*)?)?",
+        f"/simulate/test-executions/{UUID_PATTERN}/(analytics|performance-summary"
+        "|eval-explanation-summary|delete)(/.*)?",
+        f"/simulate/call-executions/{UUID_PATTERN}/delete/?",
+    ),
 )

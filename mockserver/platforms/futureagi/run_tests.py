@@ -1,23 +1,20 @@
-"""Finding, creating and deleting run tests, and creating the agents and scenarios in them."""
-
-from collections.abc import Iterator
+"""Setting up a run test with its agent and scenarios, and executing it."""
 
 from ...errors import suggestion
 from ...rules import KNOWN_IDS, NOT_SERVED
 from ...spec import Json
-from ...state.catalog import Listing
-from ...state.logical import derived_id, logical_time
-from ...state.runs import RunTest, VendorScenario
+from ...state.catalog import Listing, Pick, derived_id, logical_time
+from ...state.runs import Run, RunTest, VendorScenario
+from ...state.selection import Selection
 from ...text.printable import listed, shorten
 from ..base import Exchange, HttpError
-from .messages import text
-from .paging import PageQuery
+from .calls import OPEN_STATUSES, text
 
-CANNOT_GENERATE = (
+_BATCH_SIZE = 10
+_CANNOT_GENERATE = (
     "The mock cannot generate scenarios. Load a dataset of the same name, or give a loaded "
     "dataset's id as `dataset_id`."
 )
-
 _LEAST_ROWS = 10
 """The real server makes no scenario of fewer rows, and mishandles more stand-alone ones."""
 _BYTES_OF_A_RECORD = 1000
@@ -38,7 +35,8 @@ _AGENT_DEFAULTS: Json = {
 
 def get_run_test_id(exchange: Exchange) -> Json:
     name, own = exchange.args["run_test_name"], exchange.workspace.run_tests
-    ids = {each.dataset.name: each.id for each in _loaded(exchange)}
+    loaded = exchange.workspace.catalog
+    ids = {each.dataset.name: each.id for each in loaded if each.id not in own.deleted}
     ids |= {each.name: each.id for each in own.created.values()}  # the newest comes last
     if name not in ids:
         message = f"Run test {shorten(name)!r} not found. {suggestion(name, ids)}"
@@ -58,11 +56,6 @@ def find_run_test(exchange: Exchange) -> RunTest:
         )
         raise HttpError(404, message, rule=KNOWN_IDS)
     return RunTest(listing.id, listing.dataset.name, _scenarios_of(exchange, listing))
-
-
-def _loaded(exchange: Exchange) -> Iterator[Listing]:
-    deleted = exchange.workspace.run_tests.deleted
-    return (listing for listing in exchange.workspace.catalog if listing.id not in deleted)
 
 
 def _scenarios_of(exchange: Exchange, listing: Listing) -> tuple[VendorScenario, ...]:
@@ -128,7 +121,7 @@ def create_scenario(exchange: Exchange) -> Json:
     accepted = VendorScenario(_new_id(exchange, "scenario", name), name, None, kind=kind)
     stored = _with_rows(accepted.id, name, listing)._replace(kind=kind) if listing else accepted
     exchange.workspace.run_tests.scenarios[accepted.id] = stored
-    message = f"The scenario was accepted. {'' if listing else CANNOT_GENERATE}".strip()
+    message = f"The scenario was accepted. {'' if listing else _CANNOT_GENERATE}".strip()
     return {"message": message, "status": "processing", "scenario": _shown_scenario(accepted)}
 
 
@@ -148,12 +141,8 @@ def _shown_scenario(scenario: VendorScenario) -> Json:
         "scenario_type": scenario.kind,
         "status": "Completed" if scenario.listing else "Processing",
         "dataset": scenario.listing.id if scenario.listing and scenario.has_rows else None,
-        "dataset_rows": _row_count(scenario),
+        "dataset_rows": scenario.rows,
     }
-
-
-def _row_count(scenario: VendorScenario) -> int:
-    return len(scenario.positions) if scenario.has_rows else 0
 
 
 def create_run_test(exchange: Exchange) -> Json:
@@ -195,21 +184,11 @@ def create_run_test(exchange: Exchange) -> Json:
     }
 
 
-def list_scenarios(exchange: Exchange) -> Json:
-    query = PageQuery(exchange)
-    scenarios = [each for each in find_run_test(exchange).scenarios if query.matches(each.name)]
-    rows = [
-        {"id": each.id, "name": each.name, "row_count": _row_count(each)}
-        for each in query.cut(scenarios)
-    ]
-    return query.envelope(len(scenarios)) | {"results": rows}
-
-
 def delete_run_test(exchange: Exchange) -> Json:
     """A loaded dataset stops being a run test for this key only, and stays loaded."""
     run_test, own = find_run_test(exchange), exchange.workspace.run_tests
     for run in exchange.workspace.runs.values():
-        if run.status == "running" and run.run_test and run.run_test.id == run_test.id:
+        if run.status == "running" and run.run_test.id == run_test.id:
             message = f"The run test cannot be deleted while {run.id} is running. Cancel it first."
             raise HttpError(400, message, rule=None)
     if own.created.pop(run_test.id, None) is None:
@@ -236,5 +215,89 @@ def _new_id(exchange: Exchange, kind: str, name: str, calls: int = 0) -> str:
     """Also takes room for what will be kept under it."""
     size = _BYTES_OF_A_RECORD + _BYTES_OF_A_CALL * calls + len(exchange.raw_body)
     exchange.mock.check_room_for_upload(size)
-    exchange.workspace.run_tests.uploaded_bytes += size
-    return exchange.workspace.run_tests.new_id(exchange.mock.settings.seed, kind, name)
+    own = exchange.workspace.run_tests
+    own.uploaded_bytes += size
+    own.ids_given += 1
+    return derived_id(exchange.mock.settings.seed, kind, name, own.ids_given)
+
+
+def execute(exchange: Exchange) -> Json:
+    run_test, workspace = find_run_test(exchange), exchange.workspace
+    if waiting := [scenario for scenario in run_test.scenarios if not scenario.listing]:
+        raise _not_completed(waiting)
+    listings = [each.listing for each in run_test.scenarios if each.listing and each.positions]
+    if not listings:
+        message = f"Run test {run_test.name!r} has no scenarios. Add one to its dataset."
+        raise HttpError(400, message, field="scenarios", rule=None)
+    # Reports count it as a run of its first scenario's dataset.
+    picks = _picks(run_test, exchange.mock.selection)
+    run = exchange.run = workspace.start_run("futureagi", listings[0], picks)
+    run.run_test = run_test
+    workspace.run_tests.newest_runs[run_test.id] = run
+    result = {
+        "message": "Execution started. Fetch its calls in batches.",
+        "execution_id": run.id,
+        "run_test_id": run_test.id,
+        "status": run.status,
+        "total_scenarios": [scenario.id for scenario in run_test.scenarios],
+    }
+    return {"status": True, "result": result}
+
+
+def _not_completed(scenarios: list[VendorScenario]) -> HttpError:
+    names = listed([scenario.name for scenario in scenarios])
+    message = f"Some scenarios are not completed: {names}. {_CANNOT_GENERATE}"
+    waiting = [{"id": each.id, "name": each.name, "status": "Processing"} for each in scenarios]
+    details: dict[str | None, str] = {"error": message, "detail": message, "scenarios": names}
+    result = {"error": message, "detail": message, "scenarios": waiting}
+    return HttpError(
+        400, message, field="scenarios", details=details, result=result, rule=NOT_SERVED
+    )
+
+
+def _picks(run_test: RunTest, selection: Selection) -> list[Pick]:
+    calls = [
+        (each.id, each.listing, n)
+        for each in run_test.scenarios
+        if each.listing
+        for n in each.positions
+    ]
+    listings = {listing.id: listing for _, listing, _ in calls}
+    chosen = {key: set(selection.places(listing.dataset)) for key, listing in listings.items()}
+    return [
+        Pick(place, repeat, listing.dataset, listing.dataset.scenarios[n], scenario_id)
+        for place, (scenario_id, listing, n) in enumerate(calls)
+        if n in chosen[listing.id]
+        for repeat in selection.repeats
+    ]
+
+
+def find_execution(exchange: Exchange, status: int = 404) -> Run:
+    return exchange.find_run(exchange.args["test_execution_id"], "futureagi", "Execution", status)
+
+
+def fetch_batch(exchange: Exchange) -> Json:
+    run = find_execution(exchange, status=400)
+    hides_scenarios = "hidden-scenarios" in exchange.mock.settings.quirks
+    if not run.size and run.status == "pending":
+        run.status = "completed"  # none of its scenarios was chosen, so its one batch is empty
+    elif not run.to_come:
+        message = "No remaining call executions. Stop asking once `has_more` is false."
+        raise HttpError(400, message, rule=None)
+    chats = exchange.workspace.hand_out(run, _BATCH_SIZE - 1 if hides_scenarios else _BATCH_SIZE)
+    result = {
+        "call_execution_ids": [chat.id for chat in chats],
+        "has_more": run.handed_out < run.size and not hides_scenarios,
+        "batched_scenarios": list(dict.fromkeys(chat.scenario_id for chat in chats)),
+    }
+    return {"status": True, "result": result}
+
+
+def cancel(exchange: Exchange) -> Json:
+    run = find_execution(exchange)
+    run.status, run.rerun_seen_by = "cancelled", None
+    for chat in run.chats.values():
+        if chat.status in OPEN_STATUSES:
+            chat.reason = "Cancelled by user"
+            exchange.workspace.report(chat, "cancelled")
+    return {"success": True, "message": "The execution was cancelled.", "test_execution_id": run.id}

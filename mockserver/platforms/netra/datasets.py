@@ -9,20 +9,17 @@ import msgspec
 from ...datasets import SCENARIO_KEYS, Dataset, Scenario, escape, parse_scenario
 from ...datasets.model import Line
 from ...datasets.spellings import SCENARIO_SPELLINGS
-from ...errors import InputError
+from ...errors import InputError, suggestion
 from ...rules import IGNORED_FIELD, KNOWN_IDS, Rule
 from ...spec import Json
-from ...state.catalog import Listing
-from ...state.logical import derived_id, logical_time
+from ...state.catalog import Listing, derived_id, logical_time
 from ...text.printable import shorten
 from ..base import Exchange, HttpError
 
 _OVERHEAD_BYTES = 1000
 _SCENARIO_FIELDS = SCENARIO_KEYS - {"tags", "metadata"}
 """Those two are the item's own, and may hold what no scenario could."""
-_GOAL_KEYS = frozenset(
-    {"goal", *(key for key, name in SCENARIO_SPELLINGS.items() if name == "goal")}
-)
+_GOAL_KEYS = {"goal", *(key for key, name in SCENARIO_SPELLINGS.items() if name == "goal")}
 _OWNERSHIP = {
     "projectId": derived_id("project"),
     "organizationId": derived_id("organization"),
@@ -32,6 +29,14 @@ _OWNERSHIP = {
     "updatedAt": logical_time(),
     "deletedAt": None,
 }
+
+
+def find(exchange: Exchange, wanted: str, rule: Rule | None = KNOWN_IDS) -> Listing:
+    catalog = exchange.workspace.catalog
+    if listing := catalog.find(wanted):
+        return listing
+    advice = suggestion(wanted, (each.dataset.name for each in catalog))
+    raise HttpError(404, f"Dataset {shorten(wanted)!r} not found. {advice}", rule=rule)
 
 
 def list_datasets(exchange: Exchange) -> Json:
@@ -58,12 +63,12 @@ def create(exchange: Exchange) -> Json:
 
 
 def get_items(exchange: Exchange) -> Json:
-    listing = _listing(exchange, rule=None)  # asking whether it exists is no mistake
+    listing = find(exchange, exchange.args["dataset_id"], rule=None)  # asking is no mistake
     return {"data": [_item(listing, n) for n in range(len(listing.dataset.scenarios))]}
 
 
 def add_item(exchange: Exchange) -> Json:
-    listing = _listing(exchange, rule=KNOWN_IDS)
+    listing = find(exchange, exchange.args["dataset_id"])
     scenarios = listing.dataset.scenarios
     scenario = _scenario(exchange, listing.dataset)
     listing = replace(
@@ -83,13 +88,9 @@ def _scenario(exchange: Exchange, dataset: Dataset) -> Scenario:
     text = given.strip() if isinstance(given, str) else msgspec.json.encode(given).decode()
     if _GOAL_KEYS.isdisjoint(fields):
         fields["goal"] = text
+    name, is_long = f"item-{len(dataset.scenarios) + 1}", dataset.long_conversations
     try:
-        scenario = parse_scenario(
-            fields,
-            "The item",
-            f"item-{len(dataset.scenarios) + 1}",
-            long_conversations=dataset.long_conversations,
-        )
+        scenario = parse_scenario(fields, "The item", name, long_conversations=is_long)
     except InputError as error:
         raise HttpError(400, str(error)) from None
     for key in offered.keys() - SCENARIO_KEYS:
@@ -106,13 +107,6 @@ def _room_needed(exchange: Exchange) -> int:
     size = _OVERHEAD_BYTES + len(exchange.raw_body)
     exchange.mock.check_room_for_upload(size)
     return size
-
-
-def _listing(exchange: Exchange, rule: Rule | None) -> Listing:
-    listing = exchange.workspace.catalog.find(exchange.args["dataset_id"])
-    if listing is None:
-        raise exchange.unknown_dataset("Dataset", exchange.args["dataset_id"], rule=rule)
-    return listing
 
 
 def _shown(listing: Listing) -> Json:

@@ -1,15 +1,27 @@
-"""Runs, their items, and the turns of each."""
+"""Runs, their items, the turns of each, and their results."""
 
+import mimetypes
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import PurePath
+
+from werkzeug.wsgi import get_host
+
+from ...datasets.model import Attachment
 from ...spec import Json
+from ...state.catalog import derived_id
 from ...state.lifecycle import FINISHED, Event
 from ...state.runs import Chat, Run
 from ...text.printable import shorten
 from ...turns import AgentReply
+from ...user.conversation import Conversation
 from ..base import Exchange, HttpError
-from . import attachments
+from . import datasets
 
-_IN_PROGRESS = "in_progress"
 _REASON_LENGTH = 1000
+_EVAL_STATUSES = {True: "passed", False: "failed", None: "not_available"}
+_FROM_THE_REPORT = {"passed", "verdict", "transcript", "facts", "evaluations"}
+_PENDING: Json = {"passed": None, "verdict": None, "evalStatus": "pending", "evaluatorResults": {}}
 
 
 def initialize(exchange: Exchange) -> Json:
@@ -26,19 +38,16 @@ def create_with_first_turns(exchange: Exchange) -> Json:
 
 
 def _start(exchange: Exchange) -> Run:
-    wanted = exchange.body["datasetId"]
-    listing = exchange.workspace.catalog.find(wanted)
-    if listing is None:
-        raise exchange.unknown_dataset("Dataset", wanted)
+    listing, workspace = datasets.find(exchange, exchange.body["datasetId"]), exchange.workspace
     if not listing.dataset.scenarios:
         message = f"Dataset {listing.dataset.name!r} has no scenarios. Add an item to it."
         raise HttpError(400, message, rule=None)
-    chosen = listing.narrowed(exchange.mock.selection)
-    run = exchange.run = exchange.workspace.start_run("netra", chosen)
-    run.name, run.status = shorten(exchange.body["name"], 200), _IN_PROGRESS
-    run.traces = exchange.workspace.traces
+    picks = listing.picks(exchange.mock.selection)
+    run = exchange.run = workspace.start_run("netra", listing, picks)
+    run.name, run.status = shorten(exchange.body["name"], 200), "in_progress"
+    run.traces = workspace.traces
     run.traces.begin(run)
-    exchange.workspace.hand_out(run, run.size)
+    workspace.hand_out(run, run.size)
     return run
 
 
@@ -49,67 +58,90 @@ def first_turn(exchange: Exchange) -> Json:
 
 
 def _open(exchange: Exchange, chat: Chat) -> Json:
-    exchange.open(chat, sees_tools=False)
+    conversation = exchange.open(chat, sees_tools=False)
+    exchange.workspace.traces.open(chat.run, conversation)
     chat.set_status("running")
-    return _user_turn(exchange, chat) | _item_ids(chat)
+    return _user_turn(exchange, chat, conversation) | _item_ids(chat)
 
 
 def agent_response(exchange: Exchange) -> Json:
-    chat = _awaiting(exchange, exchange.body["turnId"])
-    text = (exchange.body["agentResponse"].get("message") or "").strip()
+    body = exchange.body
+    chat = _awaiting(exchange, body["turnId"])
+    text = (body["agentResponse"].get("message") or "").strip()
     conversation = exchange.play(chat, AgentReply(text))
-    exchange.workspace.traces.claim(conversation, exchange.body.get("traceId"))
+    exchange.workspace.traces.claim(conversation, (body.get("traceId") or "").lower())
     if conversation.ending:
         return {"data": {"decision": "stop", "reason": conversation.ending}}
-    return {"data": {"decision": "continue", "userMessages": [_user_turn(exchange, chat)]}}
+    turn = _user_turn(exchange, chat, conversation)
+    return {"data": {"decision": "continue", "userMessages": [turn]}}
 
 
-def item_id_of(turn_id: str) -> str:
-    return turn_id.rpartition("-")[0]
-
-
-def _turn_id(chat: Chat, line: int) -> str:
-    """It names its item, so no table of turns is needed."""
-    return f"{chat.id}-{line}"
+def named_ids(exchange: Exchange) -> Iterable[str]:
+    match exchange.body:
+        case {"turnId": str(turn_id)}:
+            return [turn_id.rpartition("-")[0]]
+    return exchange.args.values()
 
 
 def _awaiting(exchange: Exchange, turn_id: str) -> Chat:
     """The item whose user is waiting for the answer to this turn."""
-    chat = exchange.find_chat(item_id_of(turn_id), "netra", "The item of turn")
-    is_latest = chat.lines_said and turn_id == _turn_id(chat, chat.lines_said)
-    if not is_latest and turn_id not in (_turn_id(chat, n) for n in range(1, chat.lines_said)):
+    item_id, _, line = turn_id.rpartition("-")
+    chat = exchange.find_chat(item_id, "netra", "The item of turn")
+    if line not in map(str, range(chat.lines_said, 0, -1)):
         raise exchange.unknown_id("Turn", turn_id)
     if not chat.allows(Event.SEND):
         message = "The item has already ended. Send nothing after `stop` or after reporting it."
         raise HttpError(409, message, rule=None)
     _refuse_if_closed(chat.run)
-    if not is_latest:
+    if int(line) < chat.lines_said:
         message = "This turn was already answered. Send the `turnId` of the latest user message."
         raise HttpError(409, message, rule=None)
     return chat
 
 
 def _refuse_if_closed(run: Run) -> None:
-    if run.status != _IN_PROGRESS:
+    if run.status != "in_progress":
         message = f"The run was closed as {run.status}. Finish its items before closing it."
         raise HttpError(409, message, rule=None)
 
 
-def _user_turn(exchange: Exchange, chat: Chat) -> Json:
-    assert chat.conversation is not None
+def _user_turn(exchange: Exchange, chat: Chat, conversation: Conversation) -> Json:
+    files = [each for each in chat.scenario.attachments if each.turn == len(conversation.lines)]
     return {
-        "turnId": _turn_id(chat, chat.lines_said),
-        "userMessage": chat.conversation.line,
+        "turnId": f"{chat.id}-{chat.lines_said}",  # it names its item, so no table is needed
+        "userMessage": conversation.line,
         "testRunItemId": chat.id,
-        "attachments": attachments.offered(exchange, chat, len(chat.conversation.turns) + 1),
+        "attachments": [_offer(exchange, chat, each) for each in files],
     }
+
+
+def _offer(exchange: Exchange, chat: Chat, attachment: Attachment) -> Json:
+    """A download carries no key, so each file gets an id here. No URL ever holds a path."""
+    file_id, name = derived_id(chat.run.listing.id, attachment.file), PurePath(attachment.file).name
+    exchange.mock.attachments[file_id] = (chat.dataset, attachment)
+    return {
+        "fileName": name,
+        "downloadUrl": f"http://{get_host(exchange.environ)}/files/{file_id}",
+        "contentType": mimetypes.guess_type(name)[0] or "application/octet-stream",
+        "description": attachment.description,
+    }
+
+
+def download(exchange: Exchange) -> bytes:
+    if found := exchange.mock.attachments.get(exchange.args["file_id"]):
+        dataset, attachment = found
+        # Checked again now: the file may have become a link to elsewhere since it was loaded.
+        with suppress(OSError):
+            if path := dataset.attachment_path(attachment):
+                return path.read_bytes()
+    raise HttpError(404, "File not found. Use a turn's `downloadUrl` as it was given.")
 
 
 def update_item_status(exchange: Exchange) -> Json:
     chat = _item(exchange)
     reason = exchange.body.get("failureReason")
     chat.reason = reason and shorten(reason, _REASON_LENGTH)
-    _report(exchange, chat, exchange.body["status"])
+    exchange.workspace.report(chat, exchange.body["status"])
     return {"data": {"id": chat.id, "status": chat.status}}
 
 
@@ -117,20 +149,58 @@ def update_run_status(exchange: Exchange) -> Json:
     run = _run(exchange)
     run.status = exchange.body["status"]
     exchange.workspace.traces.touch(run)
-    if run.status == "failed":
-        for chat in run.chats.values():
-            if chat.state not in FINISHED:
-                _report(exchange, chat, "failed")
+    for chat in run.chats.values():
+        if run.status == "failed" and chat.state not in FINISHED:
+            exchange.workspace.report(chat, "failed")
     return {"data": {"id": run.id, "status": run.status}}
 
 
-def _report(exchange: Exchange, chat: Chat, status: str) -> None:
-    chat.set_status(status)
-    exchange.workspace.report(chat, status)
+def get_results(exchange: Exchange) -> Json:
+    """Netra's own demo shows three of these fields. The rest are ours."""
+    from ...reports.building import conversation_reports  # slow to load
+
+    run = _run(exchange)
+    # Noted before judging, during which the client may go on.
+    chats, status = list(run.chats.values()), run.status
+    unfinished = {chat for chat in chats if status == "in_progress" and chat.state not in FINISHED}
+    items = []
+    for chat, report in zip(chats, conversation_reports(exchange.mock, chats), strict=True):
+        item = _item_ids(chat) | {
+            "scenarioName": report.scenario,
+            "status": chat.status,
+            "failureReason": chat.reason,
+            "exitReason": report.exit_reason,
+            "evalStatus": _EVAL_STATUSES[report.passed],
+            "evaluatorResults": {
+                _result_key(each.name): {"isPassed": each.passed, "score": each.score}
+                for each in report.evaluations
+                if each.score is not None
+            },
+            **report.model_dump(include=_FROM_THE_REPORT),
+        }
+        items.append(item | _PENDING if chat in unfinished else item)
+    verdicts = [item["passed"] for item in items]
+    results = {
+        "id": run.id,
+        "name": run.name,
+        "datasetId": run.listing.id,
+        "status": status,
+        "evaluationStatus": "pending" if unfinished else "completed",
+        "totalItems": run.size,
+        "passedItems": verdicts.count(True),
+        "failedItems": verdicts.count(False),
+        "items": items,
+    }
+    return {"data": results}
+
+
+def _result_key(name: str) -> str:
+    """NAME-SUFFIX. The suffix has no dash, so cutting at the last one gives the name back."""
+    return f"{name}-{derived_id('evaluator', name)[:8]}"
 
 
 def _item_ids(chat: Chat) -> Json:
-    return {"testRunItemId": chat.id, "datasetItemId": chat.run.listing.scenario_id(chat.position)}
+    return {"testRunItemId": chat.id, "datasetItemId": chat.scenario_id}
 
 
 def _run(exchange: Exchange) -> Run:

@@ -40,8 +40,8 @@ def wait_for_traces(mock: Mock, seconds: float, *, always: bool = False) -> None
 
 
 def _needs_tools(workspace: Workspace) -> bool:
-    datasets = (run.listing.dataset for run in workspace.runs.values() if run.traces)
-    return any(dataset.needs_tools(each) for dataset in datasets for each in dataset.scenarios)
+    traced = (chat for chat in workspace.chats.values() if chat.run.traces)
+    return any(chat.dataset.needs_tools(chat.scenario) for chat in traced)
 
 
 def _may_get_more(traces: Traces) -> bool:
@@ -62,8 +62,9 @@ def _take_traces(exchange: Exchange) -> Json:
 
 
 def _read_into(traces: Traces, exchange: Exchange) -> None:
+    """An export that is not read counts as a loss, since any call may have been in it."""
     # Protobuf is slow to load, and most runs never need it.
-    from .otlp import UnreadableExport, read_spans
+    from .otlp import UNREADABLE, read_spans
 
     environ, body = exchange.environ, exchange.raw_body
     try:
@@ -72,11 +73,11 @@ def _read_into(traces: Traces, exchange: Exchange) -> None:
         sent = int(environ.get("CONTENT_LENGTH") or 0)
         if sent > MAX_BODY_BYTES or len(body) > _MAX_UNPACKED_BYTES:
             limits = f"{MAX_BODY_BYTES // MB} MB, or {_MAX_UNPACKED_BYTES // MB} MB once unpacked"
-            traces.note_loss(f"an export was over {limits} {_SMALLER}")
+            traces.losses[-1] = f"an export was over {limits} {_SMALLER}"
         else:
             traces.add(read_spans(body, is_json="json" in environ.get("CONTENT_TYPE", "").lower()))
-    except (zlib.error, UnreadableExport):
-        traces.note_loss(_INVALID)
+    except (zlib.error, *UNREADABLE):
+        traces.losses[-1] = _INVALID
 
 
 TELEMETRY = Platform(

@@ -1,6 +1,9 @@
 """Finding the tool calls and the ends of turns in an OTLP export."""
 
+import json
+import re
 from base64 import b64encode
+from collections.abc import Iterable
 from typing import Any
 
 from google.protobuf import json_format
@@ -8,40 +11,64 @@ from google.protobuf.message import DecodeError
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
-from ...state.traces import Span
+from ...spec import Json
+from ...state.traces import Span, TracedCall
 from ...text.decoding import without_halves
-from .conventions import MARKS, read_call
+from ...turns import POSITIONAL
+
+UNREADABLE = (DecodeError, json_format.ParseError, ValueError)
 
 _TURN_SPAN = "Netra.Simulation.TestRun"
+_MARKS = {
+    ("netra.span.type", "TOOL"): "gen_ai.tool.name",
+    ("gen_ai.operation.name", "execute_tool"): "gen_ai.tool.name",  # ADK too
+    ("openinference.span.kind", "TOOL"): "tool.name",
+    ("traceloop.span.kind", "tool"): "traceloop.entity.name",  # OpenLLMetry
+    ("netra.span.kind", "tool"): "netra.entity.name",  # the same, renamed by Netra
+}
+"""An attribute and value that make a span a tool call, and the attribute that then names it."""
+_RESULT_BY_ARGUMENTS = {
+    "input": "output",
+    "gen_ai.tool.call.arguments": "gen_ai.tool.call.result",
+    "gcp.vertex.agent.tool_call_args": "gcp.vertex.agent.tool_response",
+    "input.value": "output.value",
+    "traceloop.entity.input": "traceloop.entity.output",
+}
+"""The attributes that hold each. A span may mix conventions, and the first one counts."""
+# fmt: off
+_NO_NAMES = {
+    "", "anonymous", "call tool", "execute tool", "function", "lambda", "none", "null",
+    "running tool", "running tools", "tool", "tool call", "tools call", "undefined", "unknown",
+    "unknown tool", "unnamed",
+}
+# fmt: on
+_ADK_SUMMARY = "(merged tools)"
+"""It stands beside the spans of calls that ran together, and is not a call."""
+_ERROR_ATTRIBUTES = ("netra.entity.error", "error.type")
+_PYTHON_CONSTANTS = {"True": True, "False": False, "None": None}
+_PYTHON_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,17})?")
+_MOST_DIGITS = 100
 
-
-class UnreadableExport(ValueError):
-    pass
+_NAMELESS = "a tool span does not name its tool (set gen_ai.tool.name on the span)"
+_NO_CONTENT = "ADK left a call's arguments and result out (switch its content capture on)"
 
 
 def read_spans(body: bytes, *, is_json: bool) -> list[Span]:
     """The spans that are tool calls, and those that show a turn's trace to be complete."""
     export = trace_pb2.TracesData()  # the same on the wire as the collector's request
-    try:
-        if is_json:
-            # JavaScript cuts a text in the middle of an emoji, which protobuf would refuse.
-            text = without_halves(body.decode(errors="replace"), "?")
-            json_format.Parse(text, export, ignore_unknown_fields=True)
-        else:
-            export.ParseFromString(body)
-    except (DecodeError, json_format.ParseError, ValueError) as error:
-        raise UnreadableExport from error
+    if is_json:
+        # JavaScript cuts a text in the middle of an emoji, which protobuf would refuse.
+        text = without_halves(body.decode(errors="replace"), "?")
+        json_format.Parse(text, export, ignore_unknown_fields=True)
+    else:
+        export.ParseFromString(body)
     scopes = (scope for resource in export.resource_spans for scope in resource.scope_spans)
     found = (_read_span(span) for scope in scopes for span in scope.spans)
     return [span for span in found if span]
 
 
 def _read_span(span: trace_pb2.Span) -> Span | None:
-    call = None
-    if any((each.key, each.value.string_value) in MARKS for each in span.attributes):
-        attributes = {each.key: _plain(each.value) for each in span.attributes}
-        has_failed = span.status.code == trace_pb2.Status.STATUS_CODE_ERROR
-        call = read_call(span.name, attributes, span.status.message if has_failed else None)
+    call = _read_call(span)
     parent_id = _hex(span.parent_span_id)
     ends_turn = span.name == _TURN_SPAN or not parent_id
     if not (call or ends_turn):
@@ -66,3 +93,96 @@ def _plain(value: AnyValue) -> Any:
             return None
         case kind:
             return getattr(value, kind)
+
+
+def _read_call(span: trace_pb2.Span) -> TracedCall | None:
+    marks = {(each.key, each.value.string_value) for each in span.attributes}
+    named_by = [key for mark, key in _MARKS.items() if mark in marks]
+    if not named_by:
+        return None
+    attributes = {each.key: _plain(each.value) for each in span.attributes}
+    name = _first(attributes, ["gen_ai.tool.name", *named_by])
+    name = _text(name or span.name.removeprefix("execute_tool ").removesuffix(".tool")).strip()
+    if name == _ADK_SUMMARY:
+        return None
+    given = _first(attributes, _RESULT_BY_ARGUMENTS)
+    returned = _first(attributes, _RESULT_BY_ARGUMENTS.values())
+    is_task = attributes.get("netra.entity.type") == "task"
+    try:
+        arguments, result = _text(_arguments(given, is_task)), _text(_content(returned))
+    except RecursionError:
+        arguments, result = _text(given), _text(returned)
+    errors = [attributes[key] for key in _ERROR_ATTRIBUTES if key in attributes]
+    if errors or span.status.code == span.status.STATUS_CODE_ERROR:
+        cause = next(filter(None, [*errors[:1], span.status.message, result]), "the tool raised")
+        result = f"Error: {cause}"
+    if re.sub(r"[\W_]+", " ", name).strip().lower() in _NO_NAMES:
+        return TracedCall("", "{}", "", _NAMELESS)
+    # ADK records some result for every call, unless it is told not to.
+    is_adk = any(key.startswith("gcp.vertex.agent.") for key in attributes)
+    is_blank = is_adk and arguments in ("", "{}") and result in ("", "{}")
+    return TracedCall(name, arguments or "{}", result, _NO_CONTENT if is_blank else "")
+
+
+def _first(attributes: Json, keys: Iterable[str]) -> Any:
+    """Netra adds an empty `input` and `output` to every span."""
+    return next((attributes[key] for key in keys if attributes.get(key) not in (None, "")), None)
+
+
+def _arguments(given: Any, is_task: bool) -> Any:
+    match value := _parsed(given) if is_task else _content(given):
+        case dict() if is_task:
+            return {name: _before_str(each) for name, each in value.items()}
+        case {"args": list(positional), "kwargs": dict(named)} if len(value) == 2:  # OpenLLMetry
+            return {POSITIONAL: positional} | named if positional else named
+        case [dict(named)]:  # JavaScript names its arguments by passing one object
+            return named
+        case list():
+            return {POSITIONAL: value} if value else {}
+    return value
+
+
+def _content(value: Any) -> Any:
+    """Arguments or a result, out of the envelopes that integrations put them in."""
+    match value := _parsed(value, starts='[{"'):
+        case [{"role": _, "content": inner}] | {"output": inner, "kwargs": _}:
+            return _content(inner)
+        case {"input_str": _, "inputs": inner}:  # LangChain's arguments
+            return inner
+        case (  # LangChain's ToolMessage, in its two spellings
+            {"lc": _, "kwargs": {"content": inner} as message}
+            | {"type": "tool", "data": {"content": inner} as message}
+        ):
+            return f"Error: {inner}" if message.get("status") == "error" else _parsed(inner)
+    return value
+
+
+def _parsed(value: Any, starts: str = "[{") -> Any:
+    """What a text holds as JSON, if it has one of these starts. Anything else stays as it is."""
+    if not (isinstance(value, str) and value.startswith(tuple(starts))):
+        return value
+    try:
+        return json.loads(value, parse_int=_integer)
+    except (ValueError, RecursionError):
+        return value
+
+
+def _integer(digits: str) -> int | str:
+    """Python refuses to read or write a very long one."""
+    return int(digits) if len(digits) <= _MOST_DIGITS else digits
+
+
+def _before_str(value: Any) -> Any:
+    """Netra's `@task` records every argument as text: 129.9 as "129.9", and True as "True"."""
+    if not isinstance(value, str):
+        return value
+    if _PYTHON_NUMBER.fullmatch(value) and str(number := json.loads(value)) == value:
+        return number
+    return _PYTHON_CONSTANTS.get(value, _parsed(value))
+
+
+def _text(value: Any) -> str:
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair
