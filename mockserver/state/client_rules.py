@@ -111,19 +111,18 @@ class ClientAuditor:
         return chat_id in self.chats and self.chats[chat_id].in_doubt
 
     def request(self, asked: Asked) -> None:
-        chat, run = self.chat_of(asked), self.run_of(asked)
-        if run is None:
-            return
-        run.unheard = False
-        if chat is None:
-            run.needs_closing &= asked.step != "close"
-            return
-        chat.unheard = False
-        if asked.step != "report":
+        if chat := self.chat_of(asked):
+            run = chat.run
+            chat.unheard = run.unheard = False
+            if asked.step == "report":
+                return
             if (rule := chat.rule_against(asked)) and not (chat.in_doubt or run.exempt):
                 place = f"{self._name(run.id)} / {self._name(chat.id)}"
                 self._note(rule, f"{asked.operation} on {place} {_BREACHES[rule]}.", run.id)
             chat.awaited = asked
+        elif named := self.run_of(asked):
+            named.unheard = False
+            named.needs_closing &= asked.step != "close"
 
     def answer(self, asked: Asked, status: int | None, told: Told | None) -> None:
         """`status` is None if no answer came, and `told` if it was an error or was unreadable."""

@@ -27,19 +27,23 @@ class VendorScenario(NamedTuple):
     name: str
     listing: Listing | None
     """None for one that was never generated, and so cannot be executed."""
-    positions: range = range(0)
-    has_rows: bool = False
+    place: int | None = None
+    """Where a stand-alone one is in its dataset. Without it, the whole dataset is its rows."""
     kind: str = "dataset"
 
     @property
     def rows(self) -> int:
-        return len(self.positions) if self.has_rows else 0
+        return len(self.listing.dataset.scenarios) if self.listing and self.place is None else 0
+
+    @property
+    def places(self) -> range:
+        return range(self.rows) if self.place is None else range(self.place, self.place + 1)
 
 
 class RunTest(NamedTuple):
-    id: str = ""
-    name: str = ""
-    scenarios: tuple[VendorScenario, ...] = ()
+    id: str
+    name: str
+    scenarios: tuple[VendorScenario, ...]
     agent_name: str = "simmock"
     asks_for_evals: bool = False
 
@@ -85,8 +89,8 @@ class Run:
     """For the chats that are still to be handed out."""
     statuses: Counter[str] = field(default_factory=Counter)
     """Of the chats handed out."""
-    run_test: RunTest = RunTest()  # noqa: RUF009 - a named tuple is immutable
-    """What was executed. Blank except on Future AGI."""
+    run_test: RunTest | None = None
+    """On Future AGI, what was executed."""
     rerun_seen_by: set[str] | None = None
     """While its evals are being rerun, the reads that have shown that."""
     seen: SeenRun | None = None

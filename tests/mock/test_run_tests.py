@@ -300,3 +300,12 @@ def test_a_rerun_reads_evaluating_until_it_is_polled_again(api):
 def test_a_route_of_the_vendors_is_simmocks_gap_and_any_other_the_clients_fault(api, path, rule):
     assert api.get(path).status_code == 404
     assert api.rules_broken() == [rule]
+
+
+def test_a_rule_that_ends_in_the_goal_is_something_to_score(serve):
+    rule = {"when": "refunded", "say": "Thanks.", "end": "goal_achieved"}
+    api = serve(scripted(script=["Hi"], rules=[rule]))
+    api.run(text="You are refunded.")
+    assert api.report()["passed"] is True
+    summary = get(api, f"run-tests/{id_of(api)}/eval-summary")["result"]
+    assert "goal_fulfillment" in [each["name"] for each in summary]

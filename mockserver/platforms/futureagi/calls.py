@@ -137,7 +137,9 @@ def update_call(exchange: Exchange) -> Json:
 
 def get_call(exchange: Exchange) -> Json:
     chat = find_call(exchange)
-    entries = [{"role": each["role"], "messages": each["messages"]} for each in transcript(chat)]
+    entries = [
+        {"role": who, "messages": [m["content"] for m in sent]} for who, sent in _turns(chat)
+    ]
     return _shown(chat) | {"transcript": entries}
 
 
@@ -168,8 +170,6 @@ def _cleaned(message: Json) -> Json:
     """As the server echoes it: text trimmed, and null or unknown fields left out."""
     content = message.get("content")
     result = {"role": message["role"], "content": "" if content is None else text(content)}
-    if len(message) == 2 and content is not None:  # nearly every message
-        return result
     for name in ("name", "tool_call_id"):
         if message.get(name) is not None:
             result[name] = text(message[name])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from math import ceil
 from statistics import mean
 from sys import float_info
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode
 from wsgiref.util import request_uri
 
@@ -17,9 +17,10 @@ from ...state.catalog import derived_id, logical_time
 from ...state.lifecycle import State
 from ...state.runs import Chat, Run
 from ...text.printable import shorten
+from ...turns import AgentReply
 from ..base import Exchange, HttpError
 from .calls import find_call, transcript
-from .run_tests import find_execution, find_run_test
+from .run_tests import executions_of, find_execution, find_run_test
 
 _T = TypeVar("_T")
 
@@ -107,31 +108,25 @@ def get_status(exchange: Exchange) -> Json:
     }
 
 
-def _executions(exchange: Exchange) -> list[Run]:
-    """The run test's, newest first."""
-    wanted, runs = find_run_test(exchange).id, exchange.workspace.runs.values()
-    own = (run for run in runs if run.run_test.id == wanted)
-    return sorted(own, key=lambda run: run.number, reverse=True)
-
-
 def list_executions(exchange: Exchange) -> Json:
-    query = _PageQuery(exchange)
-    runs = [run for run in _executions(exchange) if query.matches(_scenario_names(run), run.status)]
-    page, shown = query.cut(runs)
-    return page | {"results": list(map(_shown_execution, shown))}
+    query, run_test = _PageQuery(exchange), find_run_test(exchange)
+    runs = executions_of(exchange, run_test)
+    page, shown = query.cut([run for run in runs if query.matches(_names(run), run.status)])
+    return page | {"results": [_shown_execution(run, run_test.agent_name) for run in shown]}
 
 
-def _scenario_names(run: Run) -> str:
-    return ", ".join(scenario.name for scenario in run.run_test.scenarios)
+def _names(run: Run) -> str:
+    """Its scenarios' as they were then. A dataset may have been edited since."""
+    return ", ".join(each.name for each in run.run_test.scenarios) if run.run_test else ""
 
 
-def _shown_execution(run: Run) -> Json:
+def _shown_execution(run: Run, agent_name: str) -> Json:
     calls = run.chats.values()
     user_lines = sum(len(chat.conversation.lines) for chat in calls if chat.conversation)
     return {
         "id": run.id,
         "status": _read_status(run, "list").capitalize(),
-        "scenarios": _scenario_names(run),
+        "scenarios": _names(run),
         "start_time": logical_time(),
         "duration": sum(map(_duration, calls)),
         "error_reason": None,
@@ -140,7 +135,7 @@ def _shown_execution(run: Run) -> Json:
         "calls": run.handed_out if run.status == "completed" else 0,
         **_attempts(run),
         "agent_version": "v1",
-        "agent_definition": run.run_test.agent_name,
+        "agent_definition": agent_name,
         "total_chats": run.handed_out,
         "agent_type": "text",
         "total_number_of_fagi_agent_turns": user_lines,
@@ -174,8 +169,8 @@ def get_execution(exchange: Exchange) -> Json:
 
 
 def list_calls(exchange: Exchange) -> Json:
-    query = _PageQuery(exchange)
-    page = _page_of_calls(exchange, query, _executions(exchange), transcript)
+    query, runs = _PageQuery(exchange), executions_of(exchange, find_run_test(exchange))
+    page = _page_of_calls(exchange, query, runs, transcript)
     return page if page["count"] else page | {"total_pages": 0}  # as recorded, in this list only
 
 
@@ -191,7 +186,6 @@ def _page_of_calls(
 
 
 def _shown_call(chat: Chat, transcript: list[Json]) -> Json:
-    figures = _figures(chat)
     return {
         "id": chat.id,
         "status": chat.status,
@@ -200,8 +194,8 @@ def _shown_call(chat: Chat, transcript: list[Json]) -> Json:
         "test_execution_id": chat.run.id,
         "ended_reason": chat.reason,
         "transcript": transcript,
-        "turn_count": figures.turns,
-        "avg_latency_ms": figures.latency,
+        "turn_count": _turn_count(chat),
+        "avg_latency_ms": _latency(chat),
         "eval_outputs": {},
         "overall_score": None,
         "simulation_call_type": "text",
@@ -212,15 +206,15 @@ def _shown_call(chat: Chat, transcript: list[Json]) -> Json:
 
 def get_kpis(exchange: Exchange) -> Json:
     run = find_execution(exchange)
-    figures = list(map(_figures, run.chats.values()))
+    calls = run.chats.values()
     return {
         "total_calls": run.handed_out,
         "failed_calls": run.statuses["failed"],
         **_attempts(run),
-        "total_duration": sum(map(_duration, run.chats.values())),
-        "avg_turn_count": _mean(each.turns for each in figures),
-        "avg_chat_latency_ms": _mean(each.latency for each in figures),
-        "avg_total_tokens": _mean(each.tokens for each in figures),
+        "total_duration": sum(map(_duration, calls)),
+        "avg_turn_count": _mean(map(_turn_count, calls)),
+        "avg_chat_latency_ms": _mean(map(_latency, calls)),
+        "avg_total_tokens": _mean(map(_tokens, calls)),
         **dict.fromkeys(_UNMEASURED_KPIS, 0.0),
         "scenario_graphs": {},
         "agent_type": "text",
@@ -228,30 +222,28 @@ def get_kpis(exchange: Exchange) -> Json:
     }
 
 
-class _Figures(NamedTuple):
-    turns: int | None = None
-    latency: int | None = None
-    tokens: float | None = None
+def _turn_count(chat: Chat) -> int | None:
+    return len(_replies(chat)) or None
 
 
-def _figures(chat: Chat) -> _Figures:
-    """The real server works them out only when the chat ends."""
-    if chat.state is not State.ENDED or not chat.conversation:
-        return _Figures()
-    replies = [turn.agent for turn in chat.conversation.turns]
-    latencies = [reply.latency_ms for reply in replies if reply.latency_ms is not None]
-    tokens = [reply.tokens for reply in replies if reply.tokens is not None]
-    return _Figures(
-        len(replies),
-        round(_mean(latencies)) if latencies else None,
-        min(sum(tokens), float_info.max) if tokens else None,  # JSON has no infinity
-    )
+def _replies(chat: Chat) -> list[AgentReply]:
+    """The real server works a call's figures out only when its chat ends."""
+    turns = chat.conversation.turns if chat.conversation and chat.state is State.ENDED else ()
+    return [turn.agent for turn in turns]
+
+
+def _latency(chat: Chat) -> int | None:
+    reported = [reply.latency_ms for reply in _replies(chat) if reply.latency_ms is not None]
+    return round(_mean(reported)) if reported else None
+
+
+def _tokens(chat: Chat) -> float | None:
+    reported = [reply.tokens for reply in _replies(chat) if reply.tokens is not None]
+    return min(sum(reported), float_info.max) if reported else None  # JSON has no infinity
 
 
 def _duration(chat: Chat) -> int:
-    if chat.started_at is None or chat.ended_at is None:
-        return 0
-    return max(chat.ended_at - chat.started_at, 0)
+    return max(chat.ended_at - chat.started_at, 0) if chat.started_at and chat.ended_at else 0
 
 
 def _mean(values: Iterable[float | None]) -> float:
@@ -267,7 +259,9 @@ def get_eval_summary(exchange: Exchange) -> Json:
     wanted = _query(exchange).get("execution_id")
     if wanted is not None and not re.fullmatch(UUID_PATTERN, wanted.lower()):
         raise HttpError(400, "`execution_id` must be a UUID.", field="execution_id")
-    runs = [run for run in _executions(exchange) if wanted is None or wanted.lower() == run.id]
+    runs = executions_of(exchange, find_run_test(exchange))
+    if wanted:
+        runs = [run for run in runs if run.id == wanted.lower()]
     outputs: dict[str, list[Json]] = defaultdict(list)
     calls = [chat for run in runs for chat in run.chats.values()]
     for of_a_call in _eval_outputs(exchange, calls).values():
@@ -314,7 +308,8 @@ def _eval_outputs(exchange: Exchange, chats: list[Chat]) -> dict[Chat, Json]:
 
 def _has_evals(chat: Chat) -> bool:
     """A bare script asks for nothing to be judged, like a run test with no evals set up."""
-    asked = chat.run.run_test.asks_for_evals or chat.dataset.evaluators
+    run_test = chat.run.run_test
+    asked = (run_test and run_test.asks_for_evals) or chat.dataset.evaluators
     return bool(asked) or chat.dataset.has_checks(chat.scenario)
 
 
@@ -362,7 +357,7 @@ def get_execution_transcripts(exchange: Exchange) -> Json:
     run = exchange.workspace.runs.get(wanted)
     calls = [
         _no_transcript(chat) | {"scenario_name": chat.scenario.name}
-        for chat in (run.chats.values() if run and run.run_test.id else ())
+        for chat in (run.chats.values() if run and run.run_test else ())
     ]
     totals = {"total_calls": len(calls), "total_transcripts": 0}
     return {"test_execution_id": wanted, "calls": calls, **totals}

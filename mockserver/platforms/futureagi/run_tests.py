@@ -1,5 +1,8 @@
 """Setting up a run test with its agent and scenarios, and executing it."""
 
+from collections.abc import Iterator
+from itertools import product
+
 from ...errors import suggestion
 from ...rules import KNOWN_IDS, NOT_SERVED
 from ...spec import Json
@@ -62,16 +65,11 @@ def _scenarios_of(exchange: Exchange, listing: Listing) -> tuple[VendorScenario,
     """Stand-alone scenarios or, for a large dataset, one scenario with a row for each."""
     scenarios = listing.dataset.scenarios
     if len(scenarios) >= _LEAST_ROWS and "hidden-scenarios" not in exchange.mock.settings.quirks:
-        return (_with_rows(derived_id(listing.id, "rows"), scenarios[0].name, listing),)
+        return (VendorScenario(derived_id(listing.id, "rows"), scenarios[0].name, listing),)
     return tuple(
-        VendorScenario(listing.scenario_id(n), scenario.name, listing, range(n, n + 1))
+        VendorScenario(listing.scenario_id(n), scenario.name, listing, n)
         for n, scenario in enumerate(scenarios)
     )
-
-
-def _with_rows(scenario_id: str, name: str, listing: Listing) -> VendorScenario:
-    rows = range(len(listing.dataset.scenarios))
-    return VendorScenario(scenario_id, name, listing, rows, has_rows=True)
 
 
 def _every_scenario(exchange: Exchange) -> dict[str, VendorScenario]:
@@ -118,11 +116,13 @@ def create_scenario(exchange: Exchange) -> Json:
     if kind == "graph" and not (body.get("graph") or body.get("generate_graph")):
         message = "A scenario of the kind `graph` needs `graph`, or `generate_graph: true`."
         raise HttpError(400, message, details={None: message})
-    accepted = VendorScenario(_new_id(exchange, "scenario", name), name, None, kind=kind)
-    stored = _with_rows(accepted.id, name, listing)._replace(kind=kind) if listing else accepted
-    exchange.workspace.run_tests.scenarios[accepted.id] = stored
-    message = f"The scenario was accepted. {'' if listing else _CANNOT_GENERATE}".strip()
-    return {"message": message, "status": "processing", "scenario": _shown_scenario(accepted)}
+    scenario = VendorScenario(_new_id(exchange, "scenario", name), name, listing, kind=kind)
+    exchange.workspace.run_tests.scenarios[scenario.id] = scenario
+    return {
+        "message": f"The scenario was accepted. {'' if listing else _CANNOT_GENERATE}".strip(),
+        "status": "processing",
+        "scenario": _shown_scenario(scenario._replace(listing=None)),
+    }
 
 
 def get_scenario(exchange: Exchange) -> Json:
@@ -140,7 +140,7 @@ def _shown_scenario(scenario: VendorScenario) -> Json:
         "name": scenario.name,
         "scenario_type": scenario.kind,
         "status": "Completed" if scenario.listing else "Processing",
-        "dataset": scenario.listing.id if scenario.listing and scenario.has_rows else None,
+        "dataset": scenario.listing.id if scenario.listing and scenario.place is None else None,
         "dataset_rows": scenario.rows,
     }
 
@@ -161,7 +161,7 @@ def create_run_test(exchange: Exchange) -> Json:
         raise HttpError(400, message, field="dataset_row_ids", rule=NOT_SERVED)
     scenarios = tuple(known[each] for each in wanted)
     run_test = RunTest(
-        _new_id(exchange, "run test", name, calls=sum(len(each.positions) for each in scenarios)),
+        _new_id(exchange, "run test", name, calls=sum(len(each.places) for each in scenarios)),
         name,
         scenarios,
         own.agent_names[agent_id],
@@ -187,8 +187,8 @@ def create_run_test(exchange: Exchange) -> Json:
 def delete_run_test(exchange: Exchange) -> Json:
     """A loaded dataset stops being a run test for this key only, and stays loaded."""
     run_test, own = find_run_test(exchange), exchange.workspace.run_tests
-    for run in exchange.workspace.runs.values():
-        if run.status == "running" and run.run_test.id == run_test.id:
+    for run in executions_of(exchange, run_test):
+        if run.status == "running":
             message = f"The run test cannot be deleted while {run.id} is running. Cancel it first."
             raise HttpError(400, message, rule=None)
     if own.created.pop(run_test.id, None) is None:
@@ -225,12 +225,12 @@ def execute(exchange: Exchange) -> Json:
     run_test, workspace = find_run_test(exchange), exchange.workspace
     if waiting := [scenario for scenario in run_test.scenarios if not scenario.listing]:
         raise _not_completed(waiting)
-    listings = [each.listing for each in run_test.scenarios if each.listing and each.positions]
+    listings = [each.listing for each in run_test.scenarios if each.listing and each.places]
     if not listings:
         message = f"Run test {run_test.name!r} has no scenarios. Add one to its dataset."
         raise HttpError(400, message, field="scenarios", rule=None)
+    picks = list(_picks(run_test, exchange.mock.selection))
     # Reports count it as a run of its first scenario's dataset.
-    picks = _picks(run_test, exchange.mock.selection)
     run = exchange.run = workspace.start_run("futureagi", listings[0], picks)
     run.run_test = run_test
     workspace.run_tests.newest_runs[run_test.id] = run
@@ -255,21 +255,24 @@ def _not_completed(scenarios: list[VendorScenario]) -> HttpError:
     )
 
 
-def _picks(run_test: RunTest, selection: Selection) -> list[Pick]:
-    calls = [
-        (each.id, each.listing, n)
-        for each in run_test.scenarios
-        if each.listing
-        for n in each.positions
-    ]
-    listings = {listing.id: listing for _, listing, _ in calls}
-    chosen = {key: set(selection.places(listing.dataset)) for key, listing in listings.items()}
-    return [
-        Pick(place, repeat, listing.dataset, listing.dataset.scenarios[n], scenario_id)
-        for place, (scenario_id, listing, n) in enumerate(calls)
-        if n in chosen[listing.id]
-        for repeat in selection.repeats
-    ]
+def _picks(run_test: RunTest, selection: Selection) -> Iterator[Pick]:
+    chosen: dict[str, set[int]] = {}
+    before = 0
+    for scenario in run_test.scenarios:
+        assert scenario.listing, "every one is completed"
+        key, dataset, places = scenario.listing.id, scenario.listing.dataset, scenario.places
+        if key not in chosen:
+            chosen[key] = set(selection.places(dataset))
+        for n, repeat in product(sorted(chosen[key].intersection(places)), selection.repeats):
+            yield Pick(before + places.index(n), repeat, dataset, dataset.scenarios[n], scenario.id)
+        before += len(places)
+
+
+def executions_of(exchange: Exchange, run_test: RunTest) -> list[Run]:
+    """Newest first."""
+    runs = exchange.workspace.runs.values()
+    own = (run for run in runs if run.run_test and run.run_test.id == run_test.id)
+    return sorted(own, key=lambda run: run.number, reverse=True)
 
 
 def find_execution(exchange: Exchange, status: int = 404) -> Run:
