@@ -57,8 +57,10 @@ def _script(transcript: Transcript, user_data: dict[str, str], judged: bool) -> 
     """With no successful call, nothing shows that the goal was achieved, so the turns run out."""
     lines = [escape(line, user_data) for line in transcript.lines]
     answered = max(transcript.answered, 1)
-    ending = {"say": "".join(lines[answered:]), "end": "goal_achieved"}
-    return [*lines[:answered], ending] if judged else lines
+    closing = "".join(lines[answered:])
+    if judged:
+        return [*lines[:answered], {"say": closing, "end": "goal_achieved"}]
+    return lines if closing else lines[:answered]
 
 
 def _entry(call: Call) -> dict[str, Any] | None:
