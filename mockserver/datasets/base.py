@@ -10,8 +10,6 @@ from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from .document import Keys
-
 T = TypeVar("T")
 
 
@@ -34,7 +32,7 @@ class Part(BaseModel):
 
 
 @lru_cache(maxsize=1024)
-def parts_at(root: type[Part], keys: Keys) -> list[type[Part]]:
+def parts_at(root: type[Part], keys: tuple[str | int, ...]) -> list[type[Part]]:
     """The kinds of part that these keys can lead to, alone or in a list."""
     parts = [root]
     for key in (each for each in keys if isinstance(each, str)):

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
-from functools import partial
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 _STARTER_NAME = "scenarios.yaml"
 
 
+def require_yaml(path: Path) -> None:
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(one_line(f"{path}: the dataset is YAML, so its name must end in .yaml"))
+
+
 @click.command()
 @click.argument("path", default=_STARTER_NAME, type=click.Path())
 def init(path: str) -> None:
@@ -29,8 +34,7 @@ def init(path: str) -> None:
     if not file.suffix or file.is_dir():
         file /= _STARTER_NAME
     shown = one_line(str(file))
-    if file.suffix.lower() not in (".yaml", ".yml"):
-        raise InputError(f"{shown}: the starter dataset is YAML, so its name must end in .yaml")
+    require_yaml(file)
     starter = (files("simmock.mockserver.datasets") / "starter.yaml").read_bytes()
     write_atomically(file, starter, overwrite=False)
     click.echo(f"Wrote {shown}. Edit it, then run your agent against it:\n")
@@ -47,13 +51,12 @@ def lint(paths: tuple[str, ...], explain: bool) -> None:
     """Check dataset files, or folders of them. Errors exit with 2; warnings do not."""
     from simmock.mockserver.datasets import load_datasets, warnings
 
-    about_goal = partial(_about_goal, {})
     for dataset in load_datasets(paths):
         size = counted(len(dataset.scenarios), "scenario")
         judged = sum(map(dataset.has_checks, dataset.scenarios))
         summary = f"{dataset.source}: {dataset.name!r}, {size}, {judged:,} with criteria"
         click.echo(one_line(summary))
-        for warning in warnings(dataset, about_goal):
+        for warning in warnings(dataset, _about_goal):
             click.echo(f"  {click.style('warning', fg='yellow')}: {one_line(warning)}")
         if explain:
             click.echo("\n".join(_agendas(dataset)))
@@ -67,29 +70,28 @@ def schema() -> None:
     click.echo(json.dumps(json_schema(), indent=2))
 
 
-def _about_goal(known: dict[str, list[str]], scenario: "Scenario") -> list[str]:
-    """Reading a goal is slow, and those of a large dataset often differ only in their numbers."""
+def _about_goal(scenario: "Scenario") -> list[str]:
     if any(line.end for line in scenario.script):  # the simulated user has nothing to say
         return []
-    wording = re.sub(r"\d+", "0", scenario.goal)
-    if wording not in known:
-        known[wording] = list(_doubts(scenario.goal))
-    return known[wording]
+    return _doubts(re.sub(r"\d+", "1", scenario.goal))
 
 
-def _doubts(goal: str) -> Iterator[str]:
+@cache  # reading a goal is slow, and those of a large dataset often differ only in their numbers
+def _doubts(goal: str) -> list[str]:
     from simmock.mockserver.user.built_in.agenda import read_agenda, seems_foreign
 
+    doubts = []
     if seems_foreign(goal):
-        yield (
+        doubts.append(
             "The goal does not seem to be in English, which is all that the rule-based user and "
             "judge read. Write a script, or use --user-model and --judge-model."
         )
     if reasons := read_agenda(goal).doubts():
-        yield (
+        doubts.append(
             f"The goal has {' and '.join(reasons)}, so the built-in user may have to guess, and a "
             "failure is then inconclusive. Add rules, or use --user-model."
         )
+    return doubts
 
 
 def _agendas(dataset: "Dataset") -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from simmock.cli.datasets import require_yaml
 from simmock.cli.options import PATH
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.text.printable import counted, listed, printable
@@ -44,8 +45,7 @@ def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted:
     from simmock.mockserver.datasets.writing import unique
     from simmock.mockserver.files import write_atomically
 
-    if output.suffix.lower() not in (".yaml", ".yml"):
-        raise InputError(f"{output}: the dataset is YAML, so its name must end in .yaml")
+    require_yaml(output)
     scenarios: dict[str, dict[str, Any]] = {}
     for transcript in (each for file in files for each in read_transcripts(file)):
         transcript.name = unique(transcript.name, scenarios, "-")

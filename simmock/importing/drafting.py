@@ -113,10 +113,11 @@ def _user_data(said: str, calls: list[dict[str, Any]]) -> dict[str, str]:
     data: dict[str, str] = {}
     known: set[str] = set()
     for name, value in dict.fromkeys(offered):
-        if len(value) < _SHORTEST_VALUE or value.lstrip("#").lower() in known or not name.strip():
+        bare = value.lstrip("#")
+        if len(value) < _SHORTEST_VALUE or bare.lower() in known or not name.strip():
             continue
-        if re.search(rf"(?<!\w){re.escape(value.lstrip('#'))}(?!\w)", said, re.IGNORECASE):
-            known.add(value.lstrip("#").lower())
+        if re.search(rf"(?<!\w){re.escape(bare)}(?!\w)", said, re.IGNORECASE):
+            known.add(bare.lower())
             data[unique(name[: MAX_FIELD_NAME - 10], data, "_")] = value
     return data
 
