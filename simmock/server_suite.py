@@ -7,13 +7,12 @@ TestContract = server_suite("http://127.0.0.1:8000", "Customer Refund Scenarios"
 
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from simmock.contracts.reporting import CheckReport, Policy, RuleResult
+from simmock.contracts.reporting import CheckReport, Outcome, Policy
 from simmock.contracts.server.check import (
     ServerCheck,
     check_server,
@@ -53,31 +52,31 @@ def server_suite(
     class ServerSuite:
         @pytest.fixture(scope="class")
         @classmethod
-        def server_check(cls, request: pytest.FixtureRequest) -> Iterator[ServerCheck]:
+        def server_outcomes(cls, request: pytest.FixtureRequest) -> Iterator[dict[Rule, Outcome]]:
+            """The rules that pytest selected are tried together, so that their waits overlap."""
+            items: list[Any] = [i for i in request.session.items if i.parent is request.node]
+            chosen = [i.callspec.params["rule"] for i in items if i.originalname == "test_rule"]
             address = url or request.getfixturevalue("server_url")
+            check = ServerCheck(Target(address, dataset, platform=platform, **options))
             try:
-                check = ServerCheck(Target(address, dataset, platform=platform, **options))
-                with _warning_of_leftovers(check), check:
-                    yield check
+                yield check.outcomes(chosen)
             except InputError as error:
                 raise pytest.fail.Exception(str(error), pytrace=False) from None
+            finally:
+                for line in check.left_behind:
+                    warnings.warn(line, stacklevel=1)
 
         @pytest.mark.parametrize("rule", policy.rules, ids=lambda rule: rule.id)
-        def test_rule(
-            self, server_check: ServerCheck, rule: Rule, request: pytest.FixtureRequest
-        ) -> None:
-            _conclude(policy.result(server_check.outcome(rule, _rules_after(request))))
+        def test_rule(self, server_outcomes: dict[Rule, Outcome], rule: Rule) -> None:
+            result = policy.result(server_outcomes[rule])
+            if result.fails_check:
+                pytest.fail(result.text(), pytrace=False)
+            if result.failures:  # a known failure, or a SHOULD
+                pytest.xfail(result.summary())
+            if result.status == "skipped":
+                pytest.skip(result.summary())
 
     return ServerSuite
-
-
-@contextmanager
-def _warning_of_leftovers(check: ServerCheck) -> Iterator[None]:
-    try:
-        yield
-    finally:
-        for line in check.left_behind:
-            warnings.warn(line, stacklevel=1)
 
 
 def _failing_with(message: str) -> type:
@@ -88,27 +87,3 @@ def _failing_with(message: str) -> type:
             pytest.fail(message, pytrace=False)
 
     return ServerSuiteUnavailable
-
-
-def _rules_after(request: pytest.FixtureRequest) -> list[Rule]:
-    """Those of this suite that pytest has selected and not yet run."""
-    items: list[Any] = request.session.items
-    later = [
-        item
-        for item in items[items.index(request.node) + 1 :]
-        if item.parent is request.node.parent
-    ]
-    return [item.callspec.params["rule"] for item in later if item.originalname == "test_rule"]
-
-
-def _conclude(result: RuleResult) -> None:
-    if result.status == "skipped":
-        pytest.skip(f"needs {result.note}")
-    if result.status == "unexpected_pass":
-        pytest.fail("This rule now holds. Take it off the known failures.", pytrace=False)
-    if result.fails_check:
-        heading = f"{result.level.upper()}: {result.requirement}"
-        parts = [heading, result.note, *(failure.text() for failure in result.failures)]
-        pytest.fail("\n\n".join(filter(None, parts)), pytrace=False)
-    if result.failures:  # a known failure, or a SHOULD
-        pytest.xfail(result.note or result.failures[0].summary())

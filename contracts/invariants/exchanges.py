@@ -31,21 +31,12 @@ class Probe(msgspec.Struct, frozen=True):
     """What a report calls it."""
     body: str | None = None
     content_type: str | None = None
-    keys: Mapping[str, str] | None = None
-    """Its credentials, by header. None stands for the right ones, and `$NAME` for a key."""
+    keys: Mapping[str, str] = {}
+    """Its credentials, by header. In a check, `$NAME` stands for a key."""
     is_misshapen: bool = False
     """Whether its body is known to break the contract."""
     routed: bool = True
     """False if it is meant to match no route, so that the operation's answers do not apply."""
-    optional: bool = False
-    """Whether the server may lack the operation. If it does, its refusal is not judged."""
-    query: str = ""
-
-    @classmethod
-    def to(cls, operation: str, body: Any = NOTHING, **ids: str) -> Self:
-        declared = bundled_spec().operations[operation]
-        bare = cls(operation, declared.method, declared.path, ids, name=operation)
-        return bare if body is NOTHING else bare.carrying(body)
 
     @property
     def declared(self) -> Operation:
@@ -54,7 +45,7 @@ class Probe(msgspec.Struct, frozen=True):
     @property
     def path(self) -> str:
         quoted = {name: quote(value, safe="", errors="replace") for name, value in self.ids.items()}
-        return self.template.format_map(quoted) + (f"?{self.query}" if self.query else "")
+        return self.template.format_map(quoted)
 
     def fields(self) -> dict[str, Any]:
         """Those of its body, if that is a JSON object."""
@@ -63,18 +54,6 @@ class Probe(msgspec.Struct, frozen=True):
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
-
-    def called(self, name: str) -> Self:
-        return replace(self, name=name or self.name)
-
-    def having(self, oddity: str, **changes: Any) -> Self:
-        """Changed, and named after the change."""
-        return replace(self, name=f"{self.name} with {oddity}", **changes)
-
-    def carrying(self, body: Any) -> Self:
-        if body is NOTHING:
-            return replace(self, body=None, content_type=None)
-        return replace(self, body=json.dumps(body), content_type="application/json")
 
 
 @dataclass(eq=False)

@@ -65,8 +65,6 @@ class Observer(ABC):
     def see(self, reply: Reply) -> None:
         """Fills in its `verdicts`."""
         request = reply.request
-        if request.optional and reply.missing:
-            return
         if reply.status >= 500 or (reply.status and request.routed):
             self._judge_form(reply)
         if request.routed and request.method == request.declared.method:
@@ -100,7 +98,7 @@ class Observer(ABC):
 
     def _judge_meaning(self, reply: Reply, subject: Followed | None) -> bool:
         """Returns whether it is known what the request did."""
-        request, keys = reply.request, reply.request.keys or {}
+        request, keys = reply.request, reply.request.keys
         if not (reply.status and request.declared.security) or reply.status in _OVER_A_LIMIT:
             return False
         # The real servers also take a token or a session, which the contract leaves out.

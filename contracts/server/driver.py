@@ -1,23 +1,31 @@
-"""What rules do on either platform: send, expect, wait for a read-back, and tidy up."""
+"""What trials do on either platform: send, expect, wait for a read-back, and play a chat."""
 
+import json
+import re
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeVar
+from functools import reduce
+from operator import getitem
+from typing import Any, ClassVar, Generic, Self, TypeVar
+from urllib.parse import urlencode
 
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.rules import Rule
+from simmock.mockserver.spec import bundled_spec
 from simmock.mockserver.text.printable import shorten
 
-from ..invariants.exchanges import Broken, Probe, Reply
+from ..interruptions import interruptions_noted
+from ..invariants.exchanges import NOTHING, Broken, Probe, Reply, shown
 from ..invariants.observer import ABOUT_EVERY_ANSWER, HAPPY_PATH, Observer
 from ..invariants.scoreboard import Scoreboard
 from .curl import reproduction
-from .leftovers import Leftovers, leaves_something, uninterrupted
+from .leftovers import Leftovers, leaves_something
 from .target import Target
-from .trials import Needs, NeedsAnotherUser, Stopped
-from .wire import Wire
+from .trials import Needs, NeedsAnotherUser
+from .wire import Stopped, Wire
 
 MAX_TURNS = 60
 """A user who is still there after this many is taken never to leave. The SDKs stop at 50."""
@@ -25,13 +33,17 @@ SCENARIOS_TRIED = 3
 """For a rule that needs a user who stays, or one who leaves."""
 ROUNDS_INTERLEAVED = 5
 UNKNOWN_ID = "00000000-0000-4000-8000-000000000000"
-UNKNOWN_NAME = "simmock has no such dataset"
 SCRATCH_NAME = "simmock check-server (safe to delete)"
 WRONG_KEY = "invalid-simmock-key"
 UNICODE = "Ça va? Cafe\u0301 ﬁn, 你好, Привет, مرحبا, 👩\u200d💻 <b>&amp;</b> 'a' \"b\" \\n %20 $x"
-LONG_TEXT = "Here is the whole policy. " * 200 + "That is all."
+TEXTS = {
+    "Unicode": UNICODE,
+    "Text of several lines": "One\n\n  two\r\n\tthree",
+    "Long text": "Here is the whole policy. " * 200 + "That is all.",
+}
 
 _T = TypeVar("_T")
+_C = TypeVar("_C", bound="Chat")
 
 _LONGEST_PAUSE = 0.5
 _LEAST_SETTLING = 4
@@ -44,43 +56,114 @@ def sample(members: list[_T]) -> list[_T]:
     return members[:20] + members[20:][-10:]
 
 
-def with_keys(requests: Iterable[Probe], keys: Mapping[str, Mapping[str, str]]) -> list[Probe]:
+class Request(Probe, frozen=True, kw_only=True):
+    """One of the check's own, which can be varied and sent."""
+
+    api: "Driver[Any]"
+    optional: bool = False
+    """Whether the server may lack the operation. If it does, its refusal is not judged."""
+
+    def called(self, name: str) -> Self:
+        return self.but(name=name or self.name)
+
+    def having(self, oddity: str, **changes: Any) -> Self:
+        """Changed, and named after the change."""
+        return self.but(name=f"{self.name} with {oddity}", **changes)
+
+    def carrying(self, body: Any, *, ensure_ascii: bool = True) -> Self:
+        if body is NOTHING:
+            return self.but(body=None, content_type=None)
+        text = json.dumps(body, ensure_ascii=ensure_ascii)
+        return self.but(body=text, content_type="application/json")
+
+    def spoilt(self, place: str, value: Any = NOTHING) -> Self:
+        """With a bad value, or with none, at a place in its body such as `messages.0.role`."""
+        body: Any = self.fields()
+        *steps, last = (int(step) if step.isdigit() else step for step in place.split("."))
+        holder = reduce(getitem, steps, body)
+        if value is NOTHING:
+            del holder[last]
+        else:
+            holder[last] = value
+        return self.carrying(body).having(f"{shown(value)} for `{place}`", is_misshapen=True)
+
+    def send(self, what: str = "") -> Reply:
+        return self.api.send(self.called(what))
+
+    def accepted(self, what: str = "") -> Reply:
+        reply = self.send(what)
+        if self.optional and reply.missing:
+            raise self.unserved()
+        reply.expect_accepted()
+        if unusable := reply.verdicts.get(HAPPY_PATH.id):
+            raise unusable
+        return reply
+
+    def if_served(self) -> Reply:
+        """For an operation that a simulation can do without."""
+        return self.but(optional=True).accepted()
+
+    def is_served(self) -> bool:
+        return not self.but(optional=True).send().missing
+
+    def unserved(self) -> Needs:
+        return Needs(f"a server that has {self.method} {self.declared.path}")
+
+    def refused(self, what: str = "", status: int = 0, *phrases: str, code: str = "") -> Reply:
+        reply = self.send(what)
+        reply.expect_refused(status, *phrases, code=code)
+        return reply
+
+    def eventually(self, check: Callable[[Reply], object]) -> Reply:
+        return self.api.eventually(self, check)
+
+    def reads(self, complaint: str, fields: Mapping[str, Any]) -> Reply:
+        """Waits until the answer has these values."""
+        return self.eventually(lambda reply: reply.expect_fields(complaint, fields))
+
+
+def with_keys(requests: Iterable[Request], keys: Mapping[str, Mapping[str, str]]) -> list[Request]:
     """Each request with each set of headers."""
     return [each.having(about, keys=keys[about]) for each in requests for about in keys]
+
+
+def each_refused(
+    requests: Iterable[Request], status: int = 0, *phrases: str, code: str = ""
+) -> None:
+    for request in requests:
+        with request.api.case():
+            request.refused("", status, *phrases, code=code)
 
 
 @dataclass
 class RuleState:
     """What belongs to the rule that is being tried. Others are tried while it waits."""
 
-    watched: Sequence[str] = ()
-    """The ids of the observer's rules whose breach fails it."""
+    watched: Sequence[Rule] = ()
     tested: set[str] = field(default_factory=set)
-    """Those that its traffic has put to the test."""
-    scenario: int = 0
-    """Which of the dataset's scenarios it starts with."""
-    shares: bool = True
-    """Whether it may use the runs that rules share."""
+    """The ids of the observer's rules that its traffic has put to the test."""
+    attempt: int = 0
+    """The first uses the runs that rules share. Each of the others starts with another scenario."""
     failures: list[Broken] = field(default_factory=list)
     trail: list[Reply] = field(default_factory=list)
     """What it has changed on the server. The runs that were started in it are still in use."""
+    needs: str = ""
+    error: str = ""
 
 
-class Driver(ABC):
+class Driver(ABC, Generic[_C]):
     KEYS: ClassVar[Mapping[str, str]]
     OBSERVER: ClassVar[type[Observer]]
 
     def __init__(self, target: Target, before_each: Callable[[], None]) -> None:
         self.target, self.wire, self._before_each = target, Wire(target), before_each
-        self.leftovers = Leftovers(lambda request: self.wire.send(request.but(keys=self.KEYS)))
+        self.leftovers = Leftovers(self.request, self.wire)
         self.scores, self._observer = Scoreboard(target.redacted), self.OBSERVER()
         self.state = RuleState()
-        self.states = [self.state]
-        """Of every rule so far."""
-        self._shared: dict[object, tuple[Any, list[Reply]]] = {}
-        self._users_left: list[bool] = []
+        self.states: dict[Rule, RuleState] = {}
+        self.users_left: list[bool] = []
         """For each conversation that was played out, whether it ended."""
-        self._toured = False
+        self._shared: dict[object, tuple[Any, list[Reply]]] = {}
         self._lines = 0
         self._longest_lag = 0.0
         self._never_caught_up: set[str] = set()
@@ -90,77 +173,57 @@ class Driver(ABC):
         """Raises InputError if the keys or the dataset will not do."""
 
     @abstractmethod
-    def _tour(self) -> None:
+    def tour(self) -> None:
         """A refusal of each status, and a success of each operation."""
 
-    def start_afresh(self) -> None:
-        """What follows does not depend on what went before, and what nobody needs is removed."""
-        self.state.trail.clear()
-        trails = [each.trail for each in self.states] + [made for _, made in self._shared.values()]
-        with uninterrupted():
-            self.leftovers.remove(in_use={reply for trail in trails for reply in trail})
+    @abstractmethod
+    def start_run(self) -> list[_C]:
+        """Gives its first chats."""
 
-    def shared(self, make: Callable[[], _T]) -> _T:
-        """What `make` gave the first rule that asked for it."""
-        trail, start = self.state.trail, len(self.state.trail)
-        if make not in self._shared:
-            self._shared[make] = make(), trail[start:]
-        made: _T = self._shared[make][0]
-        for reply in self._shared[make][1]:
-            if reply not in trail:
-                trail.append(reply)
-                self._watch(reply)
-        return made
+    def first_contact(self, request: Request) -> Reply:
+        """Sends it, and raises InputError if the answer shows that no check can be made."""
+        reply = request.send()
+        if reply.status in (401, 403):
+            names = " and ".join(self.target.key_variables)
+            raise self.unusable(f"The server refused the keys in {names}", reply)
+        if 300 <= reply.status < 400:
+            reply.text = f"Location: {reply.headers.get('location', '')}"
+            raise self.unusable("Redirects are not followed, so give the final URL", reply)
+        if reply.status in (502, 503, 504):
+            raise self.unusable("The server is not available", reply)
+        return reply
 
-    def unused(self, start_a_run: Callable[[], list[_T]]) -> _T:
-        """A call or item of a shared run. The last is never used, so that the run stays open."""
-        if not self.state.shares:
-            return self.scenarios(start_a_run(), 1)[0]
-        members = self.shared(start_a_run)
-        if len(members) <= 2:
-            del self._shared[start_a_run]
-        return members.pop(0)
+    def unusable(self, cause: str, reply: Reply) -> InputError:
+        request = f"{reply.request.method} {self.target.base_url}{reply.request.path}"
+        answer = shorten(self.target.redacted(reply.summary()), 300)
+        return InputError(f"{cause}.\n  {request}\n  {answer}")
 
-    def stop_sharing(self) -> None:
-        """After a failure, which may have spoilt the shared runs for later rules."""
-        self._shared.clear()
+    # Requests, and whom their answers are shown to.
 
-    def require_consent(self) -> None:
-        if not self.target.allow_changes:
-            raise Needs("--allow-changes")
+    def request(self, operation: str, *ids: str, **fields: Any) -> Request:
+        """The ids go in its path. The fields are the query of a GET, and otherwise the body."""
+        declared = bundled_spec().operations[operation]
+        method, path = declared.method, declared.path
+        named = dict(zip(re.findall(r"\{(\w+)\}", path), ids, strict=False))
+        bare = Request(operation, method, path, named, operation, keys=self.KEYS, api=self)
+        if method in ("GET", "DELETE"):
+            return bare.but(template=f"{path}?{urlencode(fields)}".removesuffix("?"))
+        return bare.carrying(fields)
 
-    def tour_once(self) -> None:
-        """Makes traffic for the rules about every answer. Other rules judge what it is told."""
-        if not self._toured:
-            with suppress(Broken, Needs):
-                self._tour()
-            self._toured = True
-
-    def line(self) -> str:
-        """Something for the agent to say, which no other turn says."""
-        self._lines += 1
-        return f"Could you tell me more? (ref {self._lines})"
-
-    def send(self, request: Probe) -> Reply:
+    def send(self, request: Request) -> Reply:
         self._before_each()
-        if request.keys is None:
-            request = request.but(keys=self.KEYS)
         # What a request makes can be removed only if its answer is heard, and the budget has room.
         makes = leaves_something(request)
         budget = self.target.max_requests - self.leftovers.requests_due - makes
-        with uninterrupted() if makes else nullcontext():
+        with interruptions_noted(borne=1) if makes else nullcontext():
             try:
                 reply = self.wire.send(request, budget)
-            except Stopped as stop:
-                if stop.unanswered:
-                    stop.unanswered.trail = tuple(self.state.trail)
-                    if stop.arrived:
-                        self.leftovers.see(stop.unanswered)
+            except (Stopped, KeyboardInterrupt) as stop:
+                if not isinstance(stop, Stopped) or stop.arrived:
+                    self.leftovers.see(Reply(request))
                 raise
-            except KeyboardInterrupt:
-                self.leftovers.see(Reply(request))
-                raise
-            self._observer.see(reply)
+            if not (request.optional and reply.missing):
+                self._observer.see(reply)
             self.leftovers.see(reply)
         reply.trail = tuple(self.state.trail)
         if request.method != "GET":
@@ -175,91 +238,90 @@ class Driver(ABC):
 
     def _watch(self, reply: Reply) -> None:
         """Other breaches are left to their own trials, so that one fault does not fail them all."""
-        self.state.tested |= reply.verdicts.keys()
+        self.state.tested.update(reply.verdicts)
         for rule in self.state.watched:
-            if broken := reply.verdicts.get(rule):
+            if broken := reply.verdicts.get(rule.id):
                 raise broken
 
     def blame(self, rule: str, broken: Broken) -> None:
         lines = reproduction(self.target.base_url, broken.reply, broken.alone)
         self.scores.blame(rule, broken.message, broken.expected, broken.actual, lines)
 
-    def accepted(self, request: Probe, what: str = "") -> Reply:
-        reply = self.send(request.called(what))
-        if request.optional and reply.missing:
-            raise Needs(f"a server that has {request.method} {request.template}")
-        reply.expect_accepted()
-        if unusable := reply.verdicts.get(HAPPY_PATH.id):
-            raise unusable
-        return reply
-
-    def if_served(self, request: Probe) -> Reply:
-        """For an operation that a simulation can do without."""
-        return self.accepted(request.but(optional=True))
-
-    def refused(
-        self, request: Probe, what: str, status: int = 0, *phrases: str, code: str = ""
-    ) -> Reply:
-        reply = self.send(request.called(what))
-        reply.expect_refused(status, *phrases, code=code)
-        return reply
-
     @contextmanager
     def case(self) -> Iterator[None]:
         """One of a rule's several cases. If it fails, the others are still tried."""
-        start = len(self.state.trail)
+        trail, start = self.state.trail, len(self.state.trail)
         try:
             yield
         except Broken as broken:
             self.state.failures.append(broken)
         # Later cases are reproduced without this one's refusals.
-        self.state.trail[start:] = [
-            reply for reply in self.state.trail[start:] if not reply.refused
-        ]
+        trail[start:] = [reply for reply in trail[start:] if not reply.refused]
 
-    def provoke(self, requests: Iterable[Probe]) -> None:
-        """Each is a case, for the observer to judge."""
-        for request in requests:
-            with self.case():
-                self.send(request)
+    # Runs cost money, so rules share them where they can.
 
-    def each_refused(
-        self, requests: Iterable[Probe], status: int = 0, *phrases: str, code: str = ""
-    ) -> None:
-        for request in requests:
-            with self.case():
-                self.send(request).expect_refused(status, *phrases, code=code)
+    def shared(self, make: Callable[[], _T]) -> _T:
+        """What `make` gave the first rule that asked for it."""
+        trail, start = self.state.trail, len(self.state.trail)
+        if make not in self._shared:
+            self._shared[make] = make(), trail[start:]
+        made: _T = self._shared[make][0]
+        for reply in self._shared[make][1]:
+            if reply not in trail:
+                trail.append(reply)
+                self._watch(reply)
+        return made
 
-    def scenarios(self, members: list[_T], count: int) -> list[_T]:
-        """So many of a run's calls or items, from the one that the rule starts with."""
-        if len(members) < count:
+    def stop_sharing(self) -> None:
+        """After a failure, which may have spoilt the shared runs for later rules."""
+        self._shared.clear()
+
+    def start_afresh(self) -> None:
+        """What follows does not depend on what went before, and what nobody needs is removed."""
+        self.state.trail.clear()
+        in_use = {reply for state in self.states.values() for reply in state.trail}
+        self.leftovers.remove(in_use.union(*(trail for _, trail in self._shared.values())))
+
+    def unopened(self) -> _C:
+        """A chat of a shared run. The last is never used, so that the run stays open."""
+        if self.state.attempt:
+            return self.own()
+        chats = self.shared(self.start_run)
+        if len(chats) <= 2:
+            del self._shared[self.start_run]
+        return chats.pop(0)
+
+    def chat(self) -> _C:
+        """The same, but opened, and with a user who has not left yet."""
+        return self.unopened().open()
+
+    def own(self) -> _C:
+        """An unopened chat of the newest run, which no other rule uses."""
+        return self.choose(self.start_run(), 1)[0]
+
+    def own_pair(self) -> list[_C]:
+        return self.choose(self.start_run(), 2)
+
+    def choose(self, chats: list[_C], count: int) -> list[_C]:
+        """So many, from the scenario that this attempt starts with."""
+        if len(chats) < count:
             raise Needs(f"a dataset of {count} scenarios or more")
-        first = self.state.scenario % len(members)
-        return (members[first:] + members[:first])[:count]
+        first = self.state.attempt % SCENARIOS_TRIED % len(chats)
+        return (chats[first:] + chats[:first])[:count]
+
+    def line(self) -> str:
+        """Something for the agent to say, which no other turn says."""
+        self._lines += 1
+        return f"Could you tell me more? (ref {self._lines})"
 
     @property
     def users_never_leave(self) -> bool:
-        return len(self._users_left) >= SCENARIOS_TRIED and not any(self._users_left)
+        return len(self.users_left) >= SCENARIOS_TRIED and not any(self.users_left)
 
-    def turns(self, play: Callable[[], Reply], ended: Callable[[], bool]) -> list[Reply]:
-        """Plays until the user leaves, or is taken never to."""
-        replies: list[Reply] = []
-        most = _TURNS_WITHOUT_END if self.users_never_leave else MAX_TURNS
-        while len(replies) < most and not ended():
-            replies.append(play())
-        self._users_left.append(ended())
-        return replies
+    # A server's background work may lag.
 
-    def play_to_the_end(self, play: Callable[[], Reply], ended: Callable[[], bool]) -> None:
-        lacking = f"a user who leaves within {MAX_TURNS} turns"
-        if self.users_never_leave:
-            raise Needs(lacking)
-        self.turns(play, ended)
-        if not ended():
-            raise NeedsAnotherUser(lacking)
-
-    def eventually(self, request: Probe, check: Callable[[Reply], object]) -> Reply:
-        """Reads until `check` stops raising, because read-backs may lag."""
+    def eventually(self, request: Request, check: Callable[[Reply], object]) -> Reply:
+        """Reads until `check` stops raising."""
         patience = self.target.lag
         if request.operation in self._never_caught_up:  # it is wrong, not slow: do not wait again
             patience = min(patience, max(patience / 5, 2 * self._longest_lag))
@@ -267,7 +329,7 @@ class Driver(ABC):
         while True:
             waited = time.monotonic() - started
             try:
-                check(reply := self.accepted(request))
+                check(reply := request.accepted())
             except Broken as broken:
                 if waited >= patience:
                     self._never_caught_up.add(request.operation)
@@ -295,20 +357,67 @@ class Driver(ABC):
         self.note_wait(seconds)
         time.sleep(seconds)
 
-    def first_contact(self, request: Probe) -> Reply:
-        """Sends it, and raises InputError if the answer shows that no check can be made."""
-        reply = self.send(request)
-        if reply.status in (401, 403):
-            names = " and ".join(self.target.key_variables)
-            raise self.unusable(f"The server refused the keys in {names}", reply)
-        if 300 <= reply.status < 400:
-            reply.text = f"Location: {reply.headers.get('location', '')}"
-            raise self.unusable("Redirects are not followed, so give the final URL", reply)
-        if reply.status in (502, 503, 504):
-            raise self.unusable("The server is not available", reply)
-        return reply
 
-    def unusable(self, cause: str, reply: Reply) -> InputError:
-        request = f"{reply.request.method} {self.target.base_url}{reply.request.path}"
-        answer = shorten(self.target.redacted(reply.summary()), 300)
-        return InputError(f"{cause}.\n  {request}\n  {answer}")
+class Chat(ABC):
+    """A call of Future AGI's, or an item of Netra's."""
+
+    api: Driver[Any]
+    ended = False
+
+    @abstractmethod
+    def opening(self) -> Request: ...
+
+    @abstractmethod
+    def saying(self) -> Request:
+        """A new line, as the SDKs send it."""
+
+    @abstractmethod
+    def hear(self, reply: Reply) -> Reply:
+        """Takes note of a successful answer to either."""
+
+    def initiate(self, what: str = "") -> Reply:
+        return self.hear(self.opening().accepted(what))
+
+    def open(self) -> Self:
+        """Initiates it for a rule that has more to say."""
+        self.initiate()
+        if self.ended:
+            raise NeedsAnotherUser
+        return self
+
+    def begin(self, what: str = "") -> None:
+        """Initiates it, and answers once if the user stays."""
+        self.initiate(what)
+        if not self.ended:
+            self.say(what=what and f"{what} was accepted, but the next send")
+
+    def or_another(self) -> Self:
+        """This chat for as long as its user stays, and then a new one."""
+        return self.api.chat() if self.ended else self
+
+    def play(self, request: Request, what: str = "") -> Reply:
+        if self.ended:
+            raise NeedsAnotherUser
+        return self.hear(request.accepted(what))
+
+    def say(self, *, what: str = "") -> Reply:
+        return self.play(self.saying(), what)
+
+    def talk(self) -> list[Reply]:
+        """Each answer until the user leaves, or is taken never to."""
+        replies: list[Reply] = []
+        most = _TURNS_WITHOUT_END if self.api.users_never_leave else MAX_TURNS
+        while len(replies) < most and not self.ended:
+            replies.append(self.say())
+        self.api.users_left.append(self.ended)
+        return replies
+
+    def finish(self) -> None:
+        """Plays it from the start to the end."""
+        lacking = f"a user who leaves within {MAX_TURNS} turns"
+        if self.api.users_never_leave:
+            raise Needs(lacking)
+        self.initiate()
+        self.talk()
+        if not self.ended:
+            raise NeedsAnotherUser(lacking)

@@ -16,9 +16,7 @@ from hypothesis import seed as seeded
 
 from simmock.mockserver.spec import Json, bundled_spec
 
-from ..invariants.exchanges import Probe
-from .driver import Driver
-from .target import Target
+from .driver import Request, each_refused
 
 SECONDS_OF_EXAMPLES = 30
 """A slow server is given fewer examples, and not minutes of them."""
@@ -27,8 +25,7 @@ QUIET = settings(
     database=None,
     deadline=None,
     derandomize=False,
-    print_blob=False,
-    report_multiple_bugs=False,
+    phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
     verbosity=Verbosity.quiet,
 )
@@ -40,25 +37,22 @@ Narrowing = Callable[[Json], None] | None
 """Edits a body's schema, so that the operation's handler takes whatever fits."""
 
 
-def valid_bodies(target: Target, operation: str, narrow: Narrowing = None) -> Iterator[Any]:
-    return _in_time(_generate(operation, narrow, target.seed, target.examples, valid=True))
+def valid_bodies(good: Request, narrow: Narrowing = None) -> Iterator[Any]:
+    return _bodies(good, narrow, valid=True)
 
 
-def expect_invalid_refused(
-    api: Driver, good: Probe, status: int = 0, narrow: Narrowing = None
-) -> None:
+def expect_invalid_refused(good: Request, status: int = 0, narrow: Narrowing = None) -> None:
     """Sends it with invalid bodies. The first that is not refused says enough."""
-    operation, failures = good.operation, len(api.state.failures)
-    tolerant = jsonschema_rs.Draft202012Validator(_rewritten(_body_schema(operation), _widened))
-    bodies = _generate(operation, narrow, api.target.seed, api.target.examples, valid=False)
-    for body in _in_time(bodies):
+    failures, what = good.api.state.failures, f"A generated, invalid {good.operation} request"
+    earlier = len(failures)
+    tolerant = jsonschema_rs.Draft202012Validator(_body_schema(good.operation, _widened))
+    for body in _bodies(good, narrow, valid=False):
         # The real server takes `[]` for an empty body.
-        if body != [] and not tolerant.is_valid(body) and len(api.state.failures) == failures:
-            request = with_real_ids(good, body).called(f"A generated, invalid {operation} request")
-            api.each_refused([request], status)
+        if body != [] and not tolerant.is_valid(body) and len(failures) == earlier:
+            each_refused([with_real_ids(good, body).called(what)], status)
 
 
-def with_real_ids(good: Probe, body: Any) -> Probe:
+def with_real_ids(good: Request, body: Any) -> Request:
     """The request with this body, but its own ids, unless an id is what makes the body invalid."""
     for name, real in good.fields().items():
         generated = body.get(name) if isinstance(body, dict) else None
@@ -67,12 +61,19 @@ def with_real_ids(good: Probe, body: Any) -> Probe:
     return good.carrying(body)
 
 
+def _bodies(good: Request, narrow: Narrowing, valid: bool) -> Iterator[Any]:
+    target = good.api.target
+    bodies = _generate(good.operation, narrow, target.seed, target.examples, valid)
+    deadline = time.monotonic() + SECONDS_OF_EXAMPLES
+    return (body for body in bodies if time.monotonic() < deadline)
+
+
 @lru_cache(maxsize=64)
 def _generate(operation: str, narrow: Narrowing, seed: int, count: int, valid: bool) -> list[Any]:
     """Smallest first, so that the first to fail is the easiest to read."""
     import schemathesis  # only in the `check` extra, and nothing else needs it
 
-    schema = _rewritten(_body_schema(operation), _narrowed)
+    schema = _body_schema(operation, _narrowed)
     if narrow:
         narrow(schema)
     body = {"required": True, "content": {"application/json": {"schema": schema}}}
@@ -87,7 +88,7 @@ def _generate(operation: str, narrow: Narrowing, seed: int, count: int, valid: b
     found: set[str] = set()
 
     @seeded(seed)
-    @settings(QUIET, max_examples=count, phases=[Phase.generate])
+    @settings(QUIET, max_examples=count)
     @given(loaded["/"]["POST"].as_strategy(generation_mode=mode))
     def collect(case: Any) -> None:
         try:
@@ -103,15 +104,8 @@ def _generate(operation: str, narrow: Narrowing, seed: int, count: int, valid: b
     return [json.loads(text) for text in sorted(found, key=lambda text: (len(text), text))]
 
 
-def _in_time(bodies: list[Any]) -> Iterator[Any]:
-    deadline = time.monotonic() + SECONDS_OF_EXAMPLES
-    return (body for body in bodies if time.monotonic() < deadline)
-
-
-def _body_schema(operation: str) -> Json:
-    schema = bundled_spec().operations[operation].body_schema
-    assert schema is not None
-    return schema
+def _body_schema(operation: str, edit: Callable[[Json], Json]) -> Json:
+    return _rewritten(bundled_spec().operations[operation].body_schema or {}, edit)
 
 
 def _rewritten(schema: Json, edit: Callable[[Json], Json]) -> Json:
@@ -140,9 +134,8 @@ def _narrowed(schema: Json) -> Json:
 
 def _widened(schema: Json) -> Json:
     """A server that is lenient about a type may take any value of it."""
-    if "object" in schema.get("type", ()) and not {"properties", "additionalProperties"} & {
-        *schema
-    }:
+    is_described = "properties" in schema or "additionalProperties" in schema
+    if "object" in schema.get("type", ()) and not is_described:
         return {}  # it is the caller's own data, and no refusal of any is on record
     if "x-lenient" not in schema:
         return schema

@@ -1,4 +1,4 @@
-"""Running a Hypothesis state machine against a live server, and shrinking what it finds.
+"""Playing the steps of a Hypothesis state machine on a live server, and shrinking what fails.
 
 A real simulated user never says the same twice, and Hypothesis gives up on a test whose choices
 depend on such answers. So every step is always on offer, and does nothing where it does not apply.
@@ -8,134 +8,138 @@ are shrunk here, in a few dozen tries where Hypothesis's own shrinker takes hund
 """
 
 import time
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import inf
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from hypothesis import Phase, seed, settings
+from hypothesis import seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from ..fuzzing import shorter_lists
 from ..invariants.exchanges import Broken
-from .driver import Driver
+from .driver import Chat, Driver
 from .generated import QUIET, SECONDS_OF_EXAMPLES
-from .trials import Stopped
+from .wire import Stopped
 
-_D = TypeVar("_D", bound=Driver)
-_T = TypeVar("_T")
+_C = TypeVar("_C", bound=Chat)
 
-RUNS = 3
-MEMBERS = 4
-"""Of each run, the calls or items that steps choose from. They are few, so that steps meet."""
+_RUNS = 3
+_CHATS = 4
+"""Of each run, those that steps choose from. They are few, so that steps meet."""
+_VARIANTS = 4
 _STEPS = 50
 _EXAMPLES_PER_SEQUENCE = 5
 _SECONDS_OF_SHRINKING = 2 * SECONDS_OF_EXAMPLES
 
 
-def chosen(members: Sequence[_T], position: int) -> _T:
-    return members[min(position, len(members) - 1)]
-
-
 class Step(NamedTuple):
     action: str
-    run: int
-    member: int
+    run: int = 0
+    chat: int = 0
     variant: int = 0
 
 
-class Walk(ABC, Generic[_D]):
+class Walk(Generic[_C]):
     """One sequence of steps. It ends at its first failure."""
 
     ACTIONS: ClassVar[Sequence[str]]
-    """The methods that take a step. One that is listed twice is drawn twice as often."""
+    """The methods that take a step on a chat. One that is listed twice is drawn twice as often."""
+    TURN: ClassVar[str]
+    """The one that every chat gets at the end, since harm to it shows only on its next turn."""
+    NOUNS: ClassVar[tuple[str, str]]
+    """For a run and for a chat."""
+    AT_FIRST: ClassVar[int] = _CHATS
+    """How many of a new run's chats are used."""
 
-    def __init__(self, api: _D, deadline: float, longest: float = inf) -> None:
-        self.api, self._deadline, self._longest = api, deadline, longest
-        self.log: list[str] = []
-        """A line for each thing that was done."""
+    def __init__(self, api: Driver[_C]) -> None:
+        self.api = api
+        self.runs: list[list[_C]] = []
         self.steps: list[Step] = []
-        self.ending: Broken | Stopped | None = None
-        self._is_over = False
+        """Those that did something."""
+        self.log: list[str] = []
 
-    @abstractmethod
-    def begin(self) -> None:
-        """Starts the first run."""
-
-    @abstractmethod
-    def probes(self) -> list[Step]:
-        """A turn in each conversation, since harm to one shows only on its next turn."""
-
-    def take(self, step: Step) -> None:
-        logged = len(self.log)
-        if self._is_over or logged >= self._longest or time.monotonic() > self._deadline:
-            return
-        self._is_over = True  # and it stays so after any exception, Ctrl-C included
+    def failure(self, steps: list[Step], deadline: float, longest: float = inf) -> Broken | None:
+        self.api.start_afresh()
+        self.step = Step("start")
         try:
-            if not logged:
-                self.api.start_afresh()
-                self.begin()
-            getattr(self, step.action)(step)
-            self._is_over = False
-        except (Broken, Stopped) as ending:
-            self.ending = ending
-        if len(self.log) > logged:
-            self.steps.append(step)
+            self.start()
+            for step in self._with_last_turns(steps):
+                if len(self.log) >= longest or time.monotonic() > deadline:
+                    break
+                self._take(step)
+        except Broken as broken:
+            lines = "".join(f"\n  {number}. {line}" for number, line in enumerate(self.log, 1))
+            broken.message += f" The shortest sequence found:{lines}"
+            return broken
+        return None
 
-    def finish(self) -> None:
-        for step in self.probes() if self.log else ():
-            self.take(step)
-        self._is_over = True
+    def start(self, _: object = None) -> None:
+        if len(self.runs) < _RUNS:
+            self.note(f"start {self.NOUNS[0]} {len(self.runs) + 1}")
+            self.runs.append(self.api.start_run()[: self.AT_FIRST])
+
+    def note(self, deed: str) -> None:
+        self.steps.append(self.step)
+        self.log.append(deed)
+
+    def _take(self, step: Step) -> None:
+        run = min(step.run, len(self.runs) - 1)
+        self.step, self.chats = step, self.runs[run]
+        chat = min(step.chat, len(self.chats) - 1)
+        self.run_name = f"{self.NOUNS[0]} {run + 1}"
+        self.name = f"{self.NOUNS[1]} {chat + 1} of {self.run_name}"
+        getattr(self, step.action)(self.chats[chat])
+
+    def _with_last_turns(self, steps: list[Step]) -> Iterator[Step]:
+        yield from steps
+        for run, chats in enumerate(self.runs):
+            yield from (Step(self.TURN, run, chat) for chat in range(len(chats[:_CHATS])))
 
 
-def explore(kind: type[Walk[_D]], api: _D) -> None:
+def explore(kind: type[Walk[_C]], api: Driver[_C]) -> None:
     deadline = time.monotonic() + SECONDS_OF_EXAMPLES
-    walks: list[Walk[_D]] = []
-    choices = (st.sampled_from(range(count)) for count in (RUNS, MEMBERS, 4))
+    for steps in _sequences(kind.ACTIONS, api):
+        walk = kind(api)
+        if time.monotonic() < deadline and (broken := walk.failure(steps, deadline)):
+            raise _shrunk(walk, broken)
+
+
+def _sequences(actions: Sequence[str], api: Driver[Any]) -> list[list[Step]]:
+    sequences: list[list[Step]] = []
+    choices = (st.sampled_from(range(count)) for count in (_RUNS, _CHATS, _VARIANTS))
 
     class Machine(RuleBasedStateMachine):
         def __init__(self) -> None:
             super().__init__()
-            if not (walks and walks[-1].ending):
-                walks.append(kind(api, deadline))
+            sequences.append([])
 
-        @rule(step=st.builds(Step, st.sampled_from(kind.ACTIONS), *choices))
+        @rule(step=st.builds(Step, st.sampled_from(actions), *choices))
         def take(self, step: Step) -> None:
-            walks[-1].take(step)
-
-        def teardown(self) -> None:
-            walks[-1].finish()
+            sequences[-1].append(step)
 
     # Hypothesis spends its first example on the simplest sequence.
     count = 1 + max(api.target.examples // _EXAMPLES_PER_SEQUENCE, 1)
-    limits = settings(
-        QUIET, max_examples=count, stateful_step_count=_STEPS, phases=[Phase.generate]
-    )
+    limits = settings(QUIET, max_examples=count, stateful_step_count=_STEPS)
     run_state_machine_as_test(seed(api.target.seed)(Machine), settings=limits)
-    walk = _shrunk(walks[-1]) if isinstance(walks[-1].ending, Broken) else walks[-1]
-    if isinstance(walk.ending, Broken):
-        lines = "".join(f"\n  {number}. {line}" for number, line in enumerate(walk.log, 1))
-        walk.ending.message += f" The shortest sequence found:{lines}"
-    if walk.ending:
-        raise walk.ending
+    return list(filter(None, sequences))
 
 
-def _shrunk(failed: Walk[_D]) -> Walk[_D]:
+def _shrunk(failed: Walk[_C], broken: Broken) -> Broken:
     """A failure that cannot be had again, or within the budget, stands as it was found."""
-    tried, deadline = [failed.steps], time.monotonic() + _SECONDS_OF_SHRINKING
-    while steps := next((each for each in _simpler(failed.steps) if each not in tried), None):
-        tried.append(steps)
-        walk = type(failed)(failed.api, deadline, longest=len(failed.log))
-        for step in steps:
-            walk.take(step)
-        walk.finish()  # its probes may find a shorter failure of another shape
-        if isinstance(walk.ending, Broken) and len(walk.log) <= len(failed.log):
-            failed = walk
-    return failed
+    tried, deadline = [failed.steps[1:]], time.monotonic() + _SECONDS_OF_SHRINKING
+    with suppress(Stopped):
+        while time.monotonic() < deadline and (steps := _simpler(failed.steps[1:], tried)):
+            tried.append(steps)
+            walk = type(failed)(failed.api)
+            # Its last turns may find a shorter failure of another shape.
+            if found := walk.failure(steps, deadline, longest=len(failed.log)):
+                failed, broken = walk, found
+    return broken
 
 
-def _simpler(steps: list[Step]) -> Iterator[list[Step]]:
-    """All on the first run; then with a stretch of steps dropped, longest first."""
-    yield [step._replace(run=0) for step in steps]
-    yield from filter(None, shorter_lists(steps))
+def _simpler(steps: list[Step], tried: list[list[Step]]) -> list[Step]:
+    """All on the first run; or else with a stretch of steps dropped, longest first."""
+    candidates = [[step._replace(run=0) for step in steps], *shorter_lists(steps)]
+    return next((each for each in candidates if each and each not in tried), [])

@@ -5,19 +5,13 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
 from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
 
 _SHORT_KEY = 8
 _KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
-
-
-class NearMiss(NamedTuple):
-    words: str
-    """What a shell expands to it, so that no output need hold it."""
-    key: str
 
 
 @dataclass(frozen=True)
@@ -68,35 +62,35 @@ class Target:
             if not re.fullmatch(r"[!-~]([ -~]*[!-~])?", self.environment[name]):
                 raise InputError(f"{name} cannot go in a header. Look for a stray line break.")
 
-    def near_misses(self, name: str) -> dict[str, NearMiss]:
-        """Keys that a careless comparison takes for this variable's, by how they differ."""
+    def near_misses(self, name: str) -> dict[str, tuple[str, str]]:
+        """Keys that a careless comparison takes for this variable's, by how they differ.
+
+        Before each stand the words that a shell expands to it, so that no output need hold it.
+        """
         key = self.environment[name]
         misses = {
-            "cut short": NearMiss(f"${{{name}%?}}", key[:-1]),
-            "with a letter added": NearMiss(f"${{{name}}}x", key + "x"),
-            "in another letter case": NearMiss(
-                f'$(printf %s "${name}" | tr a-zA-Z A-Za-z)', key.swapcase()
-            ),
+            "cut short": (f"${{{name}%?}}", key[:-1]),
+            "with a letter added": (f"${{{name}}}x", key + "x"),
+            "in another case": (f'$(printf %s "${name}" | tr a-zA-Z A-Za-z)', key.swapcase()),
         }
-        return {how: miss for how, miss in misses.items() if miss.key not in ("", key)}
+        return {how: miss for how, miss in misses.items() if miss[1] not in ("", key)}
 
     def revealed(self, header: str) -> str:
         """A header's value, with the key in place of the shell's words for it."""
-        keys = self._keys()
-        return re.sub("|".join(map(re.escape, keys)), lambda found: keys[found[0]], header)
-
-    def _keys(self) -> dict[str, str]:
-        """Every key that may be sent, by the shell's words for it."""
-        names = self.key_variables
-        near = {miss.words: miss.key for name in names for miss in self.near_misses(name).values()}
-        return near | {f"${name}": self.environment[name] for name in names}
+        return re.sub("|".join(map(re.escape, self._keys)), lambda at: self._keys[at[0]], header)
 
     def redacted(self, text: str) -> str:
         """A server may quote a key back. The shell's words for it take its place."""
-        keys = {key: words for words, key in self._keys().items()}
-        names = keys | {json.dumps(key)[1:-1]: name for key, name in keys.items()}
+        words = {key: words for words, key in self._keys.items()}
+        words |= {json.dumps(key)[1:-1]: words[key] for key in words}
         patterns = [
-            rf"\b{re.escape(key)}\b" if key.isalnum() and len(key) < _SHORT_KEY else re.escape(key)
-            for key in sorted(names, key=len, reverse=True)
+            rf"\b{key}\b" if key.isalnum() and len(key) < _SHORT_KEY else re.escape(key)
+            for key in sorted(words, key=len, reverse=True)
         ]
-        return re.sub("|".join(patterns), lambda found: names[found[0]], text)
+        return re.sub("|".join(patterns), lambda at: words[at[0]], text)
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        """Every key that may be sent, by the shell's words for it."""
+        near = dict(miss for name in self.key_variables for miss in self.near_misses(name).values())
+        return near | {f"${name}": self.environment[name] for name in self.key_variables}

@@ -1,44 +1,52 @@
-"""How a rule is tied to the function that tries it, and how a trial can end early."""
+"""Each rule has a trial: a function that puts a server to the test.
+
+Its name is the rule's id, so `batch_one_too_many` tries `server.batch.one-too-many`, and its
+docstring is the requirement. As in pytest, its parameters say what it starts with: `api` is the
+platform's driver, and any other is what the driver's method of that name gives.
+"""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from types import ModuleType
+from typing import NamedTuple
 
-from simmock.mockserver.rules import Rule
+from simmock.mockserver.rules import Level, Rule
 
-from ..invariants.exchanges import Reply
 from ..invariants.observer import server_rule
 
 Settling = Iterator[None]
 """What a trial returns if something must not happen. It acts, yields to let the server's
 background work finish, and then looks. Other rules start runs of their own meanwhile."""
 
-_F = TypeVar("_F", bound=Callable[[Any], Settling | None])
+_Play = Callable[..., Settling | None]
 
 
 class Trial(NamedTuple):
-    play: Callable[[Any], Settling | None]
-    """Takes the platform's driver."""
+    rule: Rule
+    play: _Play
     watched: tuple[Rule, ...] = ()
     """The observer's rules whose breach fails this trial. It must put the first to the test."""
 
 
-class Rulebook(dict[Rule, Trial]):
-    def provokes(self, rule: Rule, *others: Rule) -> Callable[[_F], _F]:
-        """For a rule that the observer judges."""
-        return self._trying(rule, (rule, *others))
+def must(play: _Play, level: Level = "must") -> Trial:
+    name = play.__name__.replace("_", ".", 1).replace("_", "-")
+    return Trial(server_rule(name, " ".join(str(play.__doc__).split()), level), play)
 
-    def must(self, name: str, requirement: str, *watched: Rule) -> Callable[[_F], _F]:
-        return self._trying(server_rule(name, requirement), watched)
 
-    def should(self, name: str, requirement: str, *watched: Rule) -> Callable[[_F], _F]:
-        return self._trying(server_rule(name, requirement, "should"), watched)
+should = partial(must, level="should")
 
-    def _trying(self, rule: Rule, watched: tuple[Rule, ...]) -> Callable[[_F], _F]:
-        def register(play: _F) -> _F:
-            self[rule] = Trial(play, watched)
-            return play
 
-        return register
+def provokes(rule: Rule, *others: Rule) -> Callable[[_Play], Trial]:
+    """For a rule that the observer judges."""
+    return partial(Trial, rule, watched=(rule, *others))
+
+
+def watching(*rules: Rule) -> Callable[[Trial], Trial]:
+    return lambda trial: trial._replace(watched=rules)
+
+
+def trials_in(*modules: ModuleType) -> list[Trial]:
+    return [each for module in modules for each in vars(module).values() if isinstance(each, Trial)]
 
 
 class Needs(Exception):
@@ -50,13 +58,3 @@ class NeedsAnotherUser(Needs):
 
     def __init__(self, lacking: str = "a user who stays for more turns") -> None:
         super().__init__(lacking)
-
-
-class Stopped(Exception):
-    """The rule could not be tried to the end. The message says why."""
-
-    def __init__(self, reason: str, unanswered: Reply | None = None, arrived: bool = False) -> None:
-        super().__init__(reason)
-        self.unanswered = unanswered
-        self.arrived = arrived
-        """Whether the server may have acted on the request."""

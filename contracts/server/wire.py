@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from functools import cached_property
 from math import inf
 from ssl import SSLCertVerificationError
 from typing import Any
@@ -16,12 +16,23 @@ from simmock.mockserver.settings import MB
 from ..invariants.exchanges import Probe, Reply
 from ..reporting import Traffic
 from .target import Target
-from .trials import Stopped
 
 MAX_ANSWER_BYTES = 32 * MB
 _SILENCES_BORNE = 3
 _RATE_LIMIT_RETRIES = 3
 _LONGEST_RETRY_AFTER = 60
+# A connection for each request, as with the curl lines: one refusal cannot spoil the next.
+_HEADERS = {"User-Agent": "simmock-check-server", "Accept": "*/*", "Connection": "close"}
+
+
+class Stopped(Exception):
+    """The rule could not be tried to the end. The message says why."""
+
+    def __init__(self, reason: str, unanswered: Reply | None = None, arrived: bool = False) -> None:
+        super().__init__(reason)
+        self.unanswered = unanswered
+        self.arrived = arrived
+        """Whether the server may have acted on the request."""
 
 
 class Wire:
@@ -33,10 +44,12 @@ class Wire:
         self._given_up = ""
         # A bare adapter keeps no cookies, reads no .netrc and knows nothing of redirects.
         self._adapter = HTTPAdapter()
+
+    @cached_property
+    def _settings(self) -> Any:
         with requests.Session() as session:
-            session.trust_env = not target.is_local
-            found = session.merge_environment_settings(target.url, {}, True, None, None)
-        self._settings: dict[str, Any] = dict(found)
+            session.trust_env = not self._target.is_local
+            return session.merge_environment_settings(self._target.url, {}, True, None, None)
 
     def give_one_more_chance(self) -> None:
         self._given_up = ""
@@ -76,14 +89,13 @@ class Wire:
         return reply
 
     def _exchange(self, request: Probe) -> Reply:
-        deadline = time.monotonic() + self._target.timeout
-        prepared = requests.Request(
-            request.method,
-            self._target.base_url + request.path,
-            headers=self._headers(request),
-            data=request.body and request.body.encode(),
-        ).prepare()
-        with self._adapter.send(prepared, timeout=self._target.timeout, **self._settings) as answer:
+        target, deadline = self._target, time.monotonic() + self._target.timeout
+        headers = {name: target.revealed(value) for name, value in request.keys.items()} | _HEADERS
+        if request.content_type:
+            headers["Content-Type"] = request.content_type
+        url, body = target.base_url + request.path, request.body and request.body.encode()
+        prepared = requests.Request(request.method, url, headers, data=body).prepare()
+        with self._adapter.send(prepared, timeout=target.timeout, **self._settings) as answer:
             content = bytearray()
             while chunk := answer.raw.read1(64 * 1024, decode_content=True):
                 content += chunk
@@ -92,15 +104,6 @@ class Wire:
                 if time.monotonic() > deadline:
                     raise TimeoutError
         return Reply.of(request, answer.status_code, answer.headers, bytes(content))
-
-    def _headers(self, request: Probe) -> Mapping[str, str]:
-        # A connection for each request, as with the curl lines: one refusal cannot spoil the next.
-        headers = {"User-Agent": "simmock-check-server", "Accept": "*/*", "Connection": "close"}
-        if request.content_type:
-            headers["Content-Type"] = request.content_type
-        for name, value in (request.keys or {}).items():
-            headers[name] = self._target.revealed(value)
-        return headers
 
     def _unanswered(self, request: Probe, error: BaseException) -> Stopped:
         arrived = True

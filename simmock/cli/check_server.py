@@ -4,10 +4,18 @@ from typing import Any
 
 import click
 
-from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import platform_option, seed_option
-from simmock.cli.output import ReportingCommand, progress_line
+from simmock.cli.output import Decorator, ReportingCommand, progress_line
+from simmock.contracts.server.target import Target
+
+
+def _limit(option: str, kind: click.IntRange | click.FloatRange, help: str) -> Decorator:
+    default = getattr(Target, option.removeprefix("--").replace("-", "_"))
+    metavar = "N" if isinstance(kind, click.IntRange) else "SECONDS"
+    return click.option(
+        option, type=kind, default=default, show_default=True, metavar=metavar, help=help
+    )
 
 
 @click.command("check-server", cls=ReportingCommand)
@@ -25,37 +33,21 @@ from simmock.cli.output import ReportingCommand, progress_line
     is_flag=True,
     help="Also try the rules about creating, cancelling and rerunning. Some leave things behind.",
 )
-@click.option(
+@_limit(
     "--max-requests",
-    type=click.IntRange(1),
-    default=5000,
-    show_default=True,
-    metavar="N",
-    help="Send no more than this, tidying up included. If it is not enough, the check fails.",
+    click.IntRange(1),
+    "Send no more than this, tidying up included. If it is not enough, the check fails.",
 )
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 3600, min_open=True),
-    default=60,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long one answer may take.",
-)
-@click.option(
+@_limit("--timeout", click.FloatRange(0, 3600, min_open=True), "How long one answer may take.")
+@_limit(
     "--lag",
-    type=click.FloatRange(0, 3600),
-    default=10,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long a status or transcript may take to catch up. Give 0 if nothing lags.",
+    click.FloatRange(0, 3600),
+    "How long a status or transcript may take to catch up. Give 0 if nothing lags.",
 )
-@click.option(
+@_limit(
     "--examples",
-    type=click.IntRange(1),
-    default=20,
-    show_default=True,
-    metavar="N",
-    help="How many bodies to generate for each operation, and a fifth as many sequences.",
+    click.IntRange(1),
+    "How many bodies to generate for each operation, and a fifth as many sequences.",
 )
 @check_options
 def check_server(
@@ -66,20 +58,14 @@ def check_server(
     The keys come from FI_API_KEY and FI_SECRET_KEY, or from NETRA_API_KEY. A dataset of 11 to 30
     scenarios suits it best.
     """
-    with interruptions_noted(raise_at_once=True) as stop_if_interrupted, progress_line() as show:
-        from simmock.contracts.server.check import ServerCheck, require_check_extra, server_rules
-        from simmock.contracts.server.target import Target
+    from simmock.contracts.server.check import ServerCheck, require_check_extra, server_rules
 
-        policy = checks.policy(server_rules(options["platform"]))
-        require_check_extra()
-        if url is None or dataset is None:
-            raise click.UsageError("Give the server's URL and --dataset NAME.")
-
-        def tick(text: str) -> None:
-            stop_if_interrupted()
-            show(text)
-
-        check = ServerCheck(Target(url, dataset, **options), tick)
+    policy = checks.policy(server_rules(options["platform"]))
+    require_check_extra()
+    if url is None or dataset is None:
+        raise click.UsageError("Give the server's URL and --dataset NAME.")
+    with progress_line() as show:
+        check = ServerCheck(Target(url, dataset, **options), show)
         # Last of all, however the check ends, so that it stays on the screen.
         click.get_current_context().call_on_close(lambda: _say(check.left_behind))
         report = check.report(policy)

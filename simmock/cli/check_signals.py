@@ -1,32 +1,11 @@
-"""Ctrl-C and SIGTERM during a check, which must never end as a pass."""
+"""Ctrl-C and SIGTERM during a check."""
 
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from math import inf
+
+from simmock.contracts import interruptions
 
 
-@contextmanager
-def interruptions_noted(*, raise_at_once: bool) -> Iterator[Callable[[], None]]:
-    """Gives a function that raises any interruption so far. Leaving the block raises it too.
-
-    Raised just anywhere, one can leave a lock held or be swallowed by a library. But only that
-    ends a wait for a slow server.
-    """
-    received: list[int] = []
-
-    def stop_if_interrupted() -> None:
-        if received:
-            raise KeyboardInterrupt(received[0])
-
-    def note(number: int, frame: object) -> None:
-        received.append(number)
-        if raise_at_once:
-            stop_if_interrupted()
-
-    usual = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stop_if_interrupted
-    finally:
-        for number, handler in usual.items():
-            signal.signal(number, handler)
-        stop_if_interrupted()
+def interruptions_noted(*, raise_at_once: bool) -> AbstractContextManager[Callable[[], None]]:
+    return interruptions.interruptions_noted(borne=0 if raise_at_once else inf)

@@ -3,7 +3,7 @@
 Some name a defect of that server instead, and hold it to what its own SDK relies on.
 """
 
-from . import access, calls, changes, chats, executions, exploring, refusals, results
+from ..trials import trials_in
+from . import chats, executions, exploring, management, refusals
 
-_IN_ORDER = (access, executions, chats, refusals, calls, results, changes, exploring)
-RULES = {rule: trial for module in _IN_ORDER for rule, trial in module.RULES.items()}
+TRIALS = trials_in(executions, chats, refusals, management, exploring)

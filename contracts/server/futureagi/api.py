@@ -1,20 +1,22 @@
-"""Future AGI's operations, with a record of what each execution and chat has been told."""
+"""Future AGI's operations, with a record of what each execution and call has been told."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle
-from typing import Any
+from typing import Any, Self
 
 from simmock.mockserver.spec import Json
 
-from ...invariants.exchanges import NOTHING, Broken, Probe, Reply
+from ...invariants.exchanges import NOTHING, Broken, Reply
 from ...invariants.futureagi import BATCH_SIZE, FutureAgiObserver
-from ..driver import SCRATCH_NAME, UNKNOWN_ID, UNKNOWN_NAME, Driver
-from ..trials import Needs, NeedsAnotherUser
+from ..driver import SCRATCH_NAME, UNKNOWN_ID, Chat, Driver, Request
+from ..trials import Needs
 
 MAX_BATCHES = 30
 MAX_CALLS = MAX_BATCHES * BATCH_SIZE
-_ENOUGH_TURNS = 30
+LATENCY = 200
+"""The agent reports this much more with each turn, so that the mean is a whole number."""
+UNKNOWN_NAME = "simmock has no such dataset"
 AGENT = {"agent_name": SCRATCH_NAME, "agent_type": "text", "commit_message": "First version"}
 INITIATE = {"initiate_chat": True}
 TOOL_CALL = {
@@ -22,239 +24,201 @@ TOOL_CALL = {
     "type": "function",
     "function": {"name": "find_order", "arguments": '{"order_id": "A-1"}'},
 }
+_ENOUGH_TURNS = 30
 
 
-def message(content: Any, role: Any = "user", **fields: Any) -> Json:
+def message(content: Any, role: str = "user", **fields: Any) -> Json:
     return {"role": role, "content": content, **fields}
 
 
-def turn(*messages: Any, **fields: Any) -> Json:
+def turn(*messages: Json, **fields: Any) -> Json:
     return {"messages": list(messages), **fields}
 
 
-class FutureAgi(Driver):
+class FutureAgi(Driver["Call"]):
     KEYS = {"x-api-key": "$FI_API_KEY", "x-secret-key": "$FI_SECRET_KEY"}
     OBSERVER = FutureAgiObserver
     first_status: Reply | None = None
     """The run test's status before this check executed it."""
 
     def connect(self) -> None:
-        self._found = self.first_contact(self.look_up(self.target.dataset))
+        self._found = self.first_contact(self.look_up())
         if self._found.refused:
             cause = f"The server has no run test named {self.target.dataset!r}"
             doubt = ", or this is not its base URL" if self._found.status == 404 else ""
             raise self.unusable(cause + doubt, self._found)
         with suppress(Broken):  # the rules will say what is wrong with the answer
-            self.first_status = self.send(self.status())
+            self.first_status = self.status().send()
             self.leftovers.not_ours |= {self.run_test, str(self.first_status.find("execution_id"))}
-            reply = self.first_contact(self.execute({}))
-            if reply.status == 400 and self.send(self.execute(NOTHING)).status == 400:
+            reply = self.first_contact(self.execute())
+            if reply.status == 400 and self.execute().carrying(NOTHING).send().status == 400:
                 raise self.unusable("The run test cannot be executed. Has it scenarios?", reply)
 
-    def _tour(self) -> None:
-        execute = self.execute({})
-        self.send(self.look_up(UNKNOWN_NAME))
-        self.send(execute.but(keys={}))
-        self.send(execute.but(ids={"run_test_id": UNKNOWN_ID}))
-        self.send(execute.but(method="PUT"))
-        self.send(execute.but(content_type="text/plain"))
+    def tour(self) -> None:
+        execute = self.execute()
+        self.look_up(UNKNOWN_NAME).send()
+        self.execute(UNKNOWN_ID).send()
+        execute.but(keys={}).send()
+        execute.but(method="PUT").send()
+        execute.but(content_type="text/plain").send()
         self.act_as_the_sdk()
 
     def act_as_the_sdk(self) -> None:
-        self.accepted(self.look_up(self.target.dataset)).get("result.run_test_id", str)
-        chats = Execution(self).fetch()
-        for chat in dict.fromkeys([chats[0], chats[-1]]):
-            chat.begin()
-        chats[0].set_status("failed", ended_reason="The agent raised an exception.")
-        for request in (chats[0].read(), self.status()):
-            self.eventually(request, lambda reply: None)
+        self.look_up().accepted().get("result.run_test_id", str)
+        calls = self.start_run()
+        for call in dict.fromkeys([calls[0], calls[-1]]):
+            call.begin()
+        calls[0].set_status("failed", ended_reason="The agent raised an exception.")
+        for request in (calls[0].read(), self.status()):
+            request.reads("", {})
 
     @property
     def run_test(self) -> str:
         return self._found.get("result.run_test_id", str)
 
-    def look_up(self, name: str) -> Probe:
-        return Probe.to("getRunTestId", run_test_name=name)
+    def about(self, operation: str, **fields: Any) -> Request:
+        return self.request(operation, self.run_test, **fields)
 
-    def execute(self, body: Any, run_test: str = "") -> Probe:
-        return Probe.to("executeRunTest", body, run_test_id=run_test or self.run_test)
+    def look_up(self, name: str = "") -> Request:
+        return self.request("getRunTestId", name or self.target.dataset)
 
-    def status(self) -> Probe:
+    def execute(self, run_test: str = "") -> Request:
+        return self.request("executeRunTest", run_test or self.run_test)
+
+    def status(self) -> Request:
         return self.about("getRunTestStatus")
 
-    def about(self, operation: str, query: str = "") -> Probe:
-        return Probe.to(operation, run_test_id=self.run_test).but(query=query)
-
-    def reads(self, request: Probe, complaint: str, fields: Mapping[str, Any]) -> Reply:
-        """Waits until the answer has these values."""
-        return self.eventually(request, lambda reply: reply.expect_fields(complaint, fields))
-
     def listed_scenarios(self) -> Reply:
-        return self.if_served(self.about("listRunTestScenarios", f"limit={MAX_CALLS}"))
+        return self.about("listRunTestScenarios", limit=MAX_CALLS).if_served()
 
     def new_agent(self) -> Reply:
-        self.require_consent()
-        return self.if_served(Probe.to("createAgent", AGENT))
+        return self.request("createAgent", **AGENT).if_served()
 
     def agent(self) -> str:
         """Rules share it, since none can be deleted."""
         return self.shared(self.new_agent).get("agent.id", str)
 
-    def chat(self) -> "CallUnderTest":
-        """A call that is not yet initiated. Other rules use the other calls of its execution."""
-        return self.unused(self._new_calls)
+    def execution(self) -> "Execution":
+        return Execution(self)
 
-    def own_chat(self) -> "CallUnderTest":
-        """A call of the newest execution, which is pending, and which no other rule uses."""
-        return Execution(self).chats(1)[0]
+    def start_run(self) -> list["Call"]:
+        return Execution(self).fetch()
 
     def fetched(self) -> "Execution":
         """One whose batches were fetched until the refusal. Rules share it, and only read it."""
         return self.shared(self._fetch_everything)
 
-    def _new_calls(self) -> list["CallUnderTest"]:
-        return Execution(self).fetch()
-
     def _fetch_everything(self) -> "Execution":
         return Execution(self).fetch_until_refused()
 
-    def several_chats(self) -> Iterator["CallUnderTest"]:
+    def several(self) -> Iterator["Call"]:
         """For a rule to play out. A fault may show only late in a chat, and few chats are long."""
-        turns = 0
-        for chat in Execution(self).fetch():
-            yield chat
-            turns += sum(speaker == "assistant" for speaker, _ in chat.turns)
-            if turns >= _ENOUGH_TURNS:
+        answers = 0
+        for call in self.start_run():
+            yield call
+            answers += call.answers
+            if answers >= _ENOUGH_TURNS:
                 return
 
-    def one_of_each(self) -> list[Probe]:
-        """A valid request for each operation."""
-        chat = self.chat()
+    def one_of_each(self) -> list[Request]:
+        """A valid request for each operation, and for sendMessage both kinds."""
+        call = self.unopened()
         return [
-            self.look_up(self.target.dataset),
-            self.execute({}),
-            chat.execution.batch({}),
-            chat.sending(INITIATE).called("sendMessage"),
-            chat.patch("pending"),
-            chat.read(),
-            self.status(),
+            *(self.look_up(), self.execute(), call.execution.batch(), self.status()),
+            *(call.opening(), call.saying(), call.patch("pending"), call.read()),
         ]
 
 
 class Execution:
     def __init__(self, api: FutureAgi, run_test: str = "") -> None:
         self.api = api
-        self.started = api.accepted(api.execute({}, run_test))
+        self.started = api.execute(run_test).accepted()
         self.id = self.started.get("result.execution_id", str)
-        self.calls: list[CallUnderTest] = []
+        self.calls: list[Call] = []
         self.batches: list[Reply] = []
-        self.one_too_many: Reply | None = None
-        """The answer that came after the last batch."""
+        self._one_too_many: Reply | None = None
 
-    def batch(self, body: Any) -> Probe:
-        return self.about("fetchBatch", body)
+    def about(self, operation: str, **fields: Any) -> Request:
+        return self.api.request(operation, self.id, **fields)
 
-    def about(self, operation: str, body: Any = NOTHING, query: str = "") -> Probe:
-        return Probe.to(operation, body, test_execution_id=self.id).but(query=query)
+    def batch(self) -> Request:
+        return self.about("fetchBatch")
 
-    def fetch(self) -> list["CallUnderTest"]:
-        return self.take(self.api.accepted(self.batch({})))
+    def fetch(self, what: str = "") -> list["Call"]:
+        return self._take(self.batch().accepted(what))
 
-    def take(self, batch: Reply) -> list["CallUnderTest"]:
-        chats = [CallUnderTest(self, call) for call in batch.each("result.call_execution_ids", str)]
-        if not chats:
+    def _take(self, batch: Reply) -> list["Call"]:
+        calls = [Call(self, id_) for id_ in batch.each("result.call_execution_ids", str)]
+        if not calls:
             raise Broken("fetchBatch handed out no calls.", batch, "at least one call")
         self.batches.append(batch)
-        self.calls += chats
-        return chats
+        self.calls += calls
+        return calls
 
-    def fetch_until_refused(self) -> "Execution":
+    def one(self) -> "Call":
+        """Of its first batch."""
+        return self.api.choose(self.calls or self.fetch(), 1)[0]
+
+    def fetch_until_refused(self) -> Self:
         """It does not trust `has_more`, which a rule judges."""
         if not self.batches:
             self.fetch()
-        while self.one_too_many is None and len(self.batches) <= MAX_BATCHES:
-            reply = self.api.send(self.batch({}))
+        while self._one_too_many is None and len(self.batches) <= MAX_BATCHES:
+            reply = self.batch().send()
             if reply.ok and reply.find("result.call_execution_ids"):
-                self.take(reply)
+                self._take(reply)
             else:
-                self.one_too_many = reply
+                self._one_too_many = reply
         return self
 
     def fetch_all(self) -> Reply:
         """Returns the answer to one batch too many."""
-        if (last := self.fetch_until_refused().one_too_many) is None:
+        if (last := self.fetch_until_refused()._one_too_many) is None:
             raise Needs(f"a dataset of at most {MAX_CALLS} scenarios")
         return last
 
-    def chats(self, count: int) -> list["CallUnderTest"]:
-        if not self.calls:
-            self.fetch()
-        return self.api.scenarios(self.calls, count)
+    def close_all_but(self, *kept: "Call", statuses: Sequence[str] = ("cancelled",)) -> None:
+        for call, status in zip((c for c in self.calls if c not in kept), cycle(statuses)):
+            call.set_status(status)
 
-    def close_all_but(
-        self, *kept: "CallUnderTest", statuses: Sequence[str] = ("cancelled",)
-    ) -> None:
-        for chat, status in zip((c for c in self.calls if c not in kept), cycle(statuses)):
-            chat.set_status(status)
+    def play_out(
+        self, statuses: Sequence[str] = ("cancelled", "failed"), cause: str = ""
+    ) -> "Call":
+        """Completes it by playing one chat, which is returned. The others get these statuses."""
+        last = self.one()
+        self.fetch_all()
+        self.close_all_but(last, statuses=statuses)
+        last.finish()
+        self.reads(f"The execution did not complete with its last chat.{cause}", status="completed")
+        return last
 
     def reads(self, complaint: str, **fields: Any) -> Reply:
         """Waits until the run test's status shows this execution so."""
-        return self.api.reads(self.api.status(), complaint, {"execution_id": self.id} | fields)
+        return self.api.status().reads(complaint, {"execution_id": self.id} | fields)
 
 
-class CallUnderTest:
-    def __init__(self, execution: Execution, call: str) -> None:
-        self.api, self.execution, self.id = execution.api, execution, call
-        self.ended = False
+class Call(Chat):
+    def __init__(self, execution: Execution, id_: str) -> None:
+        self.api, self.execution, self.id = execution.api, execution, id_
         self.turns: list[tuple[str, list[Json]]] = []
         """Since the last initiate: who spoke, as the transcript names them, and what was said."""
 
-    def sending(self, body: Any) -> Probe:
-        return Probe.to("sendMessage", body, call_execution_id=self.id).called("A send")
+    @property
+    def answers(self) -> int:
+        return len(self.turns) // 2
 
-    def initiating(self) -> Probe:
+    def sending(self, body: Any) -> Request:
+        return self.api.request("sendMessage", self.id).carrying(body).called("A send")
+
+    def opening(self) -> Request:
         return self.sending(INITIATE).called("An initiate")
 
-    def saying(self) -> Probe:
-        return self.sending(turn(message(self.api.line())))
+    def saying(self) -> Request:
+        metrics = {"latency": LATENCY * (self.answers + 1)}
+        return self.sending(turn(message(self.api.line()), metrics=metrics, initiate_chat=False))
 
-    def patch(self, status: Any, **fields: Any) -> Probe:
-        return Probe.to("updateCall", {"status": status, **fields}, call_execution_id=self.id)
-
-    def read(self) -> Probe:
-        return Probe.to("getCall", call_execution_id=self.id)
-
-    def initiate(self, what: str = "") -> Reply:
-        return self.hear(self.api.accepted(self.initiating(), what))
-
-    def begin(self, what: str = "") -> None:
-        """Initiates it, and answers once if the user stays."""
-        self.initiate(what)
-        if not self.ended:
-            self.say(what=what and f"{what} was accepted, but the next send")
-
-    def open(self) -> "CallUnderTest":
-        """Initiates it for a rule that has more to say."""
-        self.initiate()
-        if self.ended:
-            raise NeedsAnotherUser
-        return self
-
-    def or_another(self) -> "CallUnderTest":
-        """This chat for as long as its user stays, and then a new one."""
-        return self.api.chat().open() if self.ended else self
-
-    def say(self, *messages: Json, what: str = "", **fields: Any) -> Reply:
-        """By default, a new line as the SDK sends it."""
-        if not messages:
-            messages = (message(self.api.line()),)
-            fields = {"metrics": {"latency": 120}, "initiate_chat": False} | fields
+    def tell(self, *messages: Json, what: str = "", **fields: Any) -> Reply:
         return self.play(self.sending(turn(*messages, **fields)), what)
-
-    def play(self, request: Probe, what: str = "") -> Reply:
-        if self.ended:
-            raise NeedsAnotherUser
-        return self.hear(self.api.accepted(request, what))
 
     def hear(self, reply: Reply) -> Reply:
         if (sent := reply.request.fields()).get("initiate_chat"):
@@ -266,35 +230,40 @@ class CallUnderTest:
         self.ended = reply.get("result.chat_ended", bool)
         return reply
 
-    def set_status(self, status: str, **fields: Any) -> Reply:
-        return self.api.accepted(self.patch(status, **fields), f"A PATCH to `{status}`")
-
-    def talk(self) -> list[Reply]:
-        """Each answer until the user leaves, or is taken never to."""
-        return self.api.turns(self.say, lambda: self.ended)
-
     def finish(self) -> None:
-        """Chats to the end, and gives the server's background work time to follow."""
-        self.initiate()
-        self.api.play_to_the_end(self.say, lambda: self.ended)
+        """It also gives the server's background work time to follow."""
+        super().finish()
         self.wait_for("completed")
+
+    def patch(self, status: str, **fields: Any) -> Request:
+        return self.api.request("updateCall", self.id, status=status, **fields)
+
+    def set_status(self, status: str, **fields: Any) -> Reply:
+        return self.patch(status, **fields).accepted(f"A PATCH to `{status}`")
+
+    def read(self) -> Request:
+        return self.api.request("getCall", self.id)
+
+    def reads(self, complaint: str, **fields: Any) -> Reply:
+        return self.read().reads(complaint, fields)
 
     def wait_for(self, status: str) -> None:
         with suppress(Broken):  # whether it ever reads so, a rule of its own judges
             self.reads("", status=status)
 
-    def reads(self, complaint: str, **fields: Any) -> Reply:
-        """Waits until the call reads so."""
-        return self.api.reads(self.read(), complaint, fields)
-
-    def expect_transcript(self, complaint: str) -> None:
+    def expect_transcript(self, complaint: str = "The transcript is not the chat.") -> None:
         """Waits until it has an entry for each side's turn, and no other."""
-        self.api.eventually(self.read(), lambda r: self.expect_entries(r, "transcript", complaint))
+        self.read().eventually(lambda reply: self.expect_entries(reply, "transcript", complaint))
 
     def expect_entries(self, reply: Reply, place: str, complaint: str) -> None:
         said = [(role, [each["content"] for each in messages]) for role, messages in self.turns]
         roles, texts = reply.each(place, str, "role"), reply.each(place, list, "messages")
         reply.expect(complaint, _entries(said), _entries(zip(roles, texts, strict=True)))
+
+    def expect_not_running(self, status: str) -> None:
+        for request in (self.saying(), self.opening()):
+            what = f"{request.name} in a {status} execution"
+            request.refused(what, 400, "not running", code="invalid")
 
 
 def _entries(turns: Iterable[tuple[str, list[Any]]]) -> list[dict[str, list[str]]]:

@@ -1,268 +1,356 @@
-"""The course of a chat: its history, what comes back of messages, and what may be sent when."""
+"""One call: the course of its chat, what comes back of messages, and its status and transcript."""
 
-import json
-
-from simmock.mockserver.spec import Json
+from collections.abc import Iterable
 
 from ...invariants import futureagi as observed
 from ...invariants.exchanges import Broken, Reply, shown
-from ...invariants.futureagi import DEFECT, ECHO, HISTORY, history_of
-from ..driver import LONG_TEXT, ROUNDS_INTERLEAVED, UNICODE
-from ..trials import Needs, NeedsAnotherUser, Rulebook, Settling
-from .api import INITIATE, TOOL_CALL, CallUnderTest, Execution, FutureAgi, message, turn
+from ...invariants.futureagi import CLOSED_STATUSES, DEFECT, ECHO, HISTORY, history_of
+from ..driver import ROUNDS_INTERLEAVED, TEXTS, UNICODE
+from ..trials import Needs, NeedsAnotherUser, Settling, must, provokes, should, watching
+from .api import INITIATE, TOOL_CALL, Call, FutureAgi, message, turn
 
-RULES = Rulebook()
-
-_METADATA = {"model": " m ", "unset": None, "nestedKey": [1, None, {"a_b": None}]}
-
-
-def _tool_turn(api: FutureAgi) -> list[Json]:
-    second = TOOL_CALL | {"id": "call_2", "function": {"name": "note", "arguments": "not JSON"}}
-    return [
-        message(api.line(), "assistant", name="agent", tool_calls=[TOOL_CALL, second]),
-        message('{"found": true}', "tool", tool_call_id="call_1"),
-        message("noted", "tool", tool_call_id="call_2"),
-        message(api.line(), metadata=_METADATA),
-    ]
+_OPEN_STATUSES = ("pending", "queued", "ongoing", "analyzing")
+_TOOL_RESULT = message('{"found": true}', "tool", tool_call_id="call_1")
+_SECOND_CALL = TOOL_CALL | {"id": "call_2", "function": {"name": "note", "arguments": "not JSON"}}
+_TOOL_TURN = [
+    message("Let me look.", "assistant", name="agent", tool_calls=[TOOL_CALL, _SECOND_CALL]),
+    _TOOL_RESULT,
+    message("noted", "tool", tool_call_id="call_2"),
+    message("Done.", metadata={"model": " m ", "no": None, "nestedKey": [1, None, {"a_b": None}]}),
+]
 
 
-@RULES.must(
-    "chat.opening",
-    "Initiate gives the user's first line as the whole history, and no `input_message`.",
-    HISTORY,
-)
-def opening(api: FutureAgi) -> None:
-    reply = api.chat().initiate()
+@watching(HISTORY)
+@must
+def chat_opening(unopened: Call) -> None:
+    """Initiate gives the user's first line as the whole history, and no `input_message`."""
+    reply = unopened.initiate()
     if echoed := reply.get("result", dict).get("input_message"):
         raise Broken("Initiate has an `input_message`.", reply, "none", shown(echoed))
 
 
-@RULES.provokes(observed.USER_ROLE)
-def user_role(api: FutureAgi) -> None:
-    chat = api.chat()
-    chat.initiate()
-    chat.talk()
+@provokes(observed.USER_ROLE)
+def chat_user_role(unopened: Call) -> None:
+    unopened.initiate()
+    unopened.talk()
 
 
-@RULES.provokes(HISTORY)
-def history_grows(api: FutureAgi) -> None:
+@provokes(HISTORY)
+def chat_history_grows(several: Iterable[Call]) -> None:
     answered = 0
-    for chat in api.several_chats():
-        chat.initiate()
-        answered += len(chat.talk())
+    for call in several:
+        call.initiate()
+        answered += len(call.talk())
     if not answered:
         raise NeedsAnotherUser
 
 
-@RULES.must(
-    "chat.earlier-turns",
-    "The agent's earlier turns come back as plain `assistant` text, with no tool messages.",
-)
-def earlier_turns(api: FutureAgi) -> None:
-    chat = api.chat().open()
-    chat.say(*_tool_turn(api))
-    reply = chat.say()
+@must
+def chat_earlier_turns(chat: Call) -> None:
+    """The agent's earlier turns come back as plain `assistant` text, with no tool messages."""
+    chat.tell(*_TOOL_TURN)
     plain = [
         message(each["content"].strip(), speaker)
-        for speaker, messages in chat.turns[:-2]
+        for speaker, messages in chat.turns
         for each in messages
         if each["role"] != "tool"
     ]
+    reply = chat.say()
     history = [each | {"content": each["content"].strip()} for each in history_of(reply)]
     reply.expect("Earlier turns are not plain text.", plain, history[: len(plain)])
 
 
-@RULES.must("chat.repeat-is-a-turn", "A repeated request is a new turn.", HISTORY)
-def repeat_is_a_turn(api: FutureAgi) -> None:
-    chat, said = api.chat().open(), message(api.line())
-    chat.say(said)
-    chat.say(said, what="A repeated send")
+@watching(HISTORY)
+@must
+def chat_repeat_is_a_turn(chat: Call) -> None:
+    """A repeated request is a new turn."""
+    chat.play(request := chat.saying())
+    chat.play(request, "A repeated send")
 
 
-@RULES.must("chat.isolated", "Chats that are interleaved do not leak into each other.", HISTORY)
-def isolated(api: FutureAgi) -> None:
-    chats = [api.chat(), api.own_chat()]
-    chats += [chat for chat in chats[1].execution.calls if chat is not chats[1]][:1]
-    for chat in chats:
-        chat.initiate()
-    if all(chat.ended for chat in chats):
+@watching(HISTORY)
+@must
+def chat_isolated(unopened: Call, own: Call) -> None:
+    """Chats that are interleaved do not leak into each other."""
+    calls = [unopened, own, *(call for call in own.execution.calls if call is not own)][:3]
+    for call in calls:
+        call.initiate()
+    if all(call.ended for call in calls):
         raise NeedsAnotherUser
-    for chat in chats * ROUNDS_INTERLEAVED:
-        if not chat.ended:
-            chat.say(what="A send between those of other chats")
+    for call in calls * ROUNDS_INTERLEAVED:
+        if not call.ended:
+            call.say(what="A send between those of other chats")
 
 
-@RULES.must("chat.initiate-restarts", "Initiating again restarts the history.", HISTORY)
-def initiate_restarts(api: FutureAgi) -> None:
-    chat = api.chat().open()
+@watching(HISTORY)
+@must
+def chat_initiate_restarts(chat: Call) -> None:
+    """Initiating again restarts the history."""
     chat.say()
     if chat.ended:
         raise NeedsAnotherUser
     chat.begin("A second initiate")
 
 
-@RULES.must(
-    "chat.initiate-revives",
-    "Initiate revives a finished call while its execution is open.",
-    HISTORY,
-)
-def initiate_revives(api: FutureAgi) -> None:
+@watching(HISTORY)
+@must
+def chat_initiate_revives(api: FutureAgi) -> None:
+    """Initiate revives a finished call while its execution is open."""
     for status in ("cancelled", "failed"):
-        chat = api.chat()
-        chat.set_status(status)
-        chat.begin(f"An initiate on a {status} call")
-    if len(chat.execution.calls) > 1 and not api.users_never_leave:
-        chat = api.chat()
-        chat.finish()
-        chat.begin("An initiate on a call that has ended")
+        call = api.unopened()
+        call.set_status(status)
+        call.begin(f"An initiate on a {status} call")
+    if len(call.execution.calls) > 1 and not api.users_never_leave:
+        call = api.unopened()
+        call.finish()
+        call.begin("An initiate on a call that has ended")
 
 
-@RULES.must(
-    "chat.initiate-ignores-messages",
-    "Messages that are sent with an initiate are ignored.",
-    HISTORY,
-)
-def initiate_ignores_messages(api: FutureAgi) -> None:
-    chat = api.chat()
-    chat.play(chat.sending(INITIATE | turn(message(api.line()))), "An initiate with messages")
+@watching(HISTORY)
+@must
+def chat_initiate_ignores_messages(unopened: Call) -> None:
+    """Messages that are sent with an initiate are ignored."""
+    unopened.tell(message("Ignore this."), what="An initiate with messages", **INITIATE)
 
 
-@RULES.provokes(observed.SEND_UNOPENED, HISTORY)
-def send_before_initiate(api: FutureAgi) -> Settling:
-    chat = api.own_chat()
-    refused = {chat: _refuse(chat, "A send before any initiate", "not running")}
-    if len(chat.execution.calls) > 1:
-        running, chat = Execution(api).chats(2)
+@provokes(observed.SEND_UNOPENED, HISTORY)
+def chat_send_before_initiate(api: FutureAgi, own: Call) -> Settling:
+    refused = {own: own.saying().refused("A send before any initiate", 400, "not running")}
+    if has_siblings := len(own.execution.calls) > 1:
+        running, call = api.own_pair()
         running.initiate()
-        refused[chat] = _refuse(chat, "A send on a call that was never initiated", "not ongoing")
+        what = "A send on a call that was never initiated"
+        refused[call] = call.saying().refused(what, 400, "not ongoing")
     yield
     for each, reply in refused.items():
         _expect_harmless(each, reply, "pending")
-    if len(refused) > 1:
-        chat.set_status("ongoing")
-        api.send(chat.saying().called("A send on a call that was only set to `ongoing`"))
+    if has_siblings:
+        call.set_status("ongoing")
+        call.saying().send("A send on a call that was only set to `ongoing`")
     for each in refused:
         each.initiate("An initiate after a refused send")
 
 
-@RULES.provokes(observed.SEND_ENDED)
-def send_after_end(api: FutureAgi) -> Settling:
-    chat = api.chat()
-    chat.finish()
+@provokes(observed.SEND_ENDED)
+def chat_send_after_end(unopened: Call) -> Settling:
+    unopened.finish()
     phrases = ["not ongoing", "already ended"]
-    if len(chat.execution.calls) == 1:  # its execution is over too
+    if len(unopened.execution.calls) == 1:  # its execution is over too
         phrases.append("not running")
-    refused = _refuse(chat, "A send after the end", *phrases)
+    refused = unopened.saying().refused("A send after the end", 400, *phrases)
     yield
-    _expect_harmless(chat, refused, "completed")
+    _expect_harmless(unopened, refused, "completed")
 
 
-@RULES.provokes(observed.SEND_PATCHED, HISTORY)
-def send_after_patch(api: FutureAgi) -> Settling:
-    def refuse_as(status: str, chat: CallUnderTest) -> Reply:
-        chat.set_status(status)
-        return _refuse(chat, f"A send on a call that was set to `{status}`", "not ongoing")
-
-    chat = api.chat().open()
-    for status in ("cancelled", "completed", "failed", "analyzing", "queued", "pending"):
-        refuse_as(status, chat)
+@provokes(observed.SEND_PATCHED, HISTORY)
+def chat_send_after_patch(api: FutureAgi, chat: Call) -> Settling:
+    for status in (*CLOSED_STATUSES, "analyzing", "queued", "pending"):
+        _refuse_as(status, chat)
     chat.set_status("ongoing")
     chat.say(what="A send on a call that was set back to `ongoing`")
-    closed = {status: api.chat().open() for status in ("cancelled", "completed")}
-    refused = {status: refuse_as(status, chat) for status, chat in closed.items()}
+    closed = {status: api.chat() for status in ("cancelled", "completed")}
+    refused = {status: _refuse_as(status, call) for status, call in closed.items()}
     yield
-    for status, chat in closed.items():
-        _expect_harmless(chat, refused[status], status)
+    for status, call in closed.items():
+        _expect_harmless(call, refused[status], status)
 
 
-@RULES.must(
-    "chat.stays-ended",
-    f'Setting an ended call to `ongoing` does not reopen it: "already ended" {DEFECT}.',
-    observed.SEND_ENDED,
-)
-def stays_ended(api: FutureAgi) -> None:
-    chat = api.chat()
-    if len(chat.execution.calls) == 1:  # its execution would complete
-        raise Needs("a dataset of 2 scenarios or more")
-    chat.finish()
-    chat.set_status("ongoing")
-    _refuse(chat, "A send on an ended call that was set to `ongoing`", "already ended")
+def _refuse_as(status: str, call: Call) -> Reply:
+    call.set_status(status)
+    return call.saying().refused(f"A send on a call that was set to `{status}`", 400, "not ongoing")
 
 
-def _refuse(chat: CallUnderTest, what: str, *phrases: str) -> Reply:
-    return chat.api.refused(chat.saying(), what, 400, *phrases)
-
-
-def _expect_harmless(chat: CallUnderTest, refused: Reply, status: str) -> None:
+def _expect_harmless(call: Call, refused: Reply, status: str) -> None:
     what, text = refused.request.name, refused.request.fields()["messages"][0]["content"]
-    call = chat.reads(f"{what} changed the call's status {DEFECT}.", status=status)
-    if text in (transcript := shown(call.find("transcript"))):
-        raise Broken(f"{what} is in the transcript.", call, f"no {shown(text)}", transcript)
+    reply = call.reads(f"{what} changed the call's status {DEFECT}.", status=status)
+    if text in (transcript := shown(reply.find("transcript"))):
+        raise Broken(f"{what} is in the transcript.", reply, f"no {shown(text)}", transcript)
 
 
-@RULES.provokes(ECHO)
-def echo(api: FutureAgi) -> None:
-    chat = api.chat().open()
+@watching(observed.SEND_ENDED)
+@must
+def chat_stays_ended(unopened: Call) -> None:
+    """Setting an ended call to `ongoing` does not reopen it: "already ended" (quirk
+    `send-fails-call`)."""
+    if len(unopened.execution.calls) == 1:  # its execution would complete
+        raise Needs("a dataset of 2 scenarios or more")
+    unopened.finish()
+    unopened.set_status("ongoing")
+    unopened.saying().refused("A send on an ended call, set to `ongoing`,", 400, "already ended")
+
+
+@provokes(ECHO)
+def messages_echo(api: FutureAgi, chat: Call) -> None:
     for what, messages in {
-        "A turn as `user`": [message(api.line())],
-        "A turn as `assistant`": [message(api.line(), "assistant")],
-        "A turn with tools": _tool_turn(api),
-        "A lone tool result": [message("done", "tool", tool_call_id="call_1")],
-        "A turn with empty fields": [message(api.line(), name="", tool_calls=[], metadata={})],
+        "A turn as `user`": [message("One.")],
+        "A turn as `assistant`": [message("Two.", "assistant")],
+        "A turn with tools": _TOOL_TURN,
+        "A lone tool result": [_TOOL_RESULT],
+        "A turn with empty fields": [message("Three.", name="", tool_calls=[], metadata={})],
     }.items():
         chat = chat.or_another()
         with api.case():
-            chat.say(*messages, what=what)
+            chat.tell(*messages, what=what)
 
 
-@RULES.must(
-    "messages.any-text", "Unicode, line breaks and long text come back unchanged.", ECHO, HISTORY
-)
-def any_text(api: FutureAgi) -> None:
-    chat = api.chat().open()
-    for what, text, is_escaped in [
-        ("Unicode in UTF-8", UNICODE, False),
-        ("Unicode in escapes", UNICODE, True),
-        ("Text of several lines", "One\n\n  two\r\n\tthree", True),
-        ("Long text", LONG_TEXT, True),
-    ]:
-        chat, body = chat.or_another(), json.dumps(turn(message(text)), ensure_ascii=is_escaped)
+@watching(ECHO, HISTORY)
+@must
+def messages_any_text(api: FutureAgi, chat: Call) -> None:
+    """Unicode, line breaks and long text come back unchanged."""
+    for what, text in (TEXTS | {"Unicode in escapes": UNICODE}).items():
+        chat = chat.or_another()
         with api.case():
-            chat.play(chat.sending({}).but(body=body), what)
+            body = turn(message(text))
+            chat.play(chat.sending({}).carrying(body, ensure_ascii=what not in TEXTS), what)
             if not chat.ended:
                 chat.say(what=f"{what} was echoed, but the next send")
 
 
-@RULES.must("messages.trimmed", "Text is trimmed.", ECHO)
-def trimmed(api: FutureAgi) -> None:
-    padded = message(" \n Padded  text.\t ", name=" a ", tool_call_id=" b ")
-    api.chat().open().say(padded, what="Padded text")
+@watching(ECHO)
+@must
+def messages_trimmed(chat: Call) -> None:
+    """Text is trimmed."""
+    chat.tell(message(" \n Padded  text.\t ", name=" a ", tool_call_id=" b "), what="Padded text")
 
 
-@RULES.should("messages.numbers", "A number is taken as text.", ECHO)
-def numbers(api: FutureAgi) -> None:
-    api.chat().open().say(message(42), message(0), what="A number for content")
+@watching(ECHO)
+@should
+def messages_numbers(chat: Call) -> None:
+    """A number is taken as text."""
+    chat.tell(message(42), message(0), what="A number for content")
 
 
-@RULES.must(
-    "messages.extras-dropped",
-    "Null and unknown fields of a message or tool call are dropped.",
-    ECHO,
-)
-def extras_dropped(api: FutureAgi) -> None:
-    text, extra = api.line(), {"bogus": 1}
-    nulls = dict.fromkeys(("name", "tool_call_id", "tool_calls", "metadata"))
-    sent = [message(text, **nulls), message(text, tool_calls=[TOOL_CALL | extra], **extra)]
-    reply = api.chat().open().say(*sent, what="A message with null and unknown fields")
+@watching(ECHO)
+@must
+def messages_extras_dropped(chat: Call) -> None:
+    """Null and unknown fields of a message or tool call are dropped."""
+    nulls = message("Hi", name=None, tool_call_id=None, tool_calls=None, metadata=None)
+    extras = message("Hi", tool_calls=[TOOL_CALL | {"bogus": 1}], bogus=1)
+    reply = chat.tell(nulls, extras, what="A message with null and unknown fields")
     if "bogus" in (echoed := shown(reply.find("result.input_message"))):
         raise Broken("Unknown fields were echoed.", reply, "no `bogus`", echoed)
 
 
-@RULES.must("messages.metrics", "`metrics` takes its five keys, with any number or null.")
-def metrics(api: FutureAgi) -> None:
-    chat = api.chat().open()
+@must
+def messages_metrics(api: FutureAgi, chat: Call) -> None:
+    """`metrics` takes its five keys, with any number or null."""
     every = {"latency": 120, "tokens": 30, "cost": 0.002, "duration": 1.5, "response_time": 0}
     for given in (every, {"latency": None, "cost": -1}, None):
         chat = chat.or_another()
         with api.case():
-            chat.say(metrics=given, what=f"A send with the metrics {shown(given)}")
+            chat.tell(message("Hi"), metrics=given, what=f"A send with the metrics {shown(given)}")
+
+
+@must
+def call_lifecycle(unopened: Call) -> None:
+    """A call reads `pending`, `ongoing` once initiated, and `completed` once ended."""
+    unopened.reads("A new call reads wrongly.", status="pending", ended_reason=None, transcript=[])
+    unopened.initiate()
+    if not unopened.ended:
+        unopened.reads("An initiated call reads wrongly.", status="ongoing")
+    unopened.talk()
+    if unopened.ended:
+        unopened.reads("A call whose chat has ended reads wrongly.", status="completed")
+
+
+@must
+def call_transcript(chat: Call, several: Iterable[Call]) -> None:
+    """The transcript has an entry for each side's turn, tool results included."""
+    played = []
+    for call in several:
+        call.initiate()
+        if not call.ended:
+            call.tell(message(UNICODE, tool_calls=[TOOL_CALL]), _TOOL_RESULT)
+        if not chat.ended:
+            chat.say()
+        call.talk()
+        played.append(call)
+    for call in played:  # only now, so that a server that lags is waited for once
+        call.expect_transcript()
+
+
+@must
+def call_patch_keeps_transcript(chat: Call) -> Settling:
+    """A PATCH leaves the transcript as it was."""
+    chat.say()
+    chat.expect_transcript()
+    for status in (*CLOSED_STATUSES, *_OPEN_STATUSES):
+        chat.set_status(status)
+        chat.wait_for(status)
+        chat.expect_transcript(f"A PATCH to `{status}` changed the transcript.")
+    yield
+    chat.expect_transcript("A PATCH changed the transcript a little later.")
+
+
+@must
+def call_patch_reads_back(api: FutureAgi) -> None:
+    """PATCH allows any change of status, and the status reads back."""
+    patched = {status: api.unopened() for status in (*_OPEN_STATUSES, *CLOSED_STATUSES)}
+    patched["failed"].open()
+    for status, call in patched.items():
+        _go_through(call, "completed" if status == "cancelled" else "cancelled", status)
+    # All are read only now, so that a server that lags is waited for once.
+    for status, call in patched.items():
+        call.reads("A PATCHed status does not read back.", status=status)
+    _go_through(api.unopened(), "failed", "ongoing", "completed", "failed", "completed", "pending")
+
+
+def _go_through(call: Call, *statuses: str) -> None:
+    for status in statuses:
+        call.set_status(status).expect_fields("PATCH shows another status.", {"status": status})
+
+
+@must
+def call_patch_one_call(api: FutureAgi) -> Settling:
+    """A PATCH changes no other call."""
+    patched, other = api.own_pair()
+    patched.set_status("failed")
+    yield
+    other.reads("A PATCH changed another call.", status="pending", ended_reason=None)
+
+
+@must
+def call_failed_reason(api: FutureAgi) -> None:
+    """`failed` always stores the reason "Error processing simulation"."""
+    stored = {"ended_reason": "Error processing simulation"}
+    for fields in ({}, {"ended_reason": "My own reason"}):
+        reply = api.unopened().set_status("failed", **fields)
+        reply.expect_fields("`failed` stored another reason.", stored)
+
+
+@must
+def call_reason(unopened: Call) -> None:
+    """`completed` and `cancelled` store the caller's reason. A null or absent reason keeps the old
+    one, and the open statuses ignore it."""
+    for status in ("completed", "cancelled"):
+        stored = {"ended_reason": f"Über-reason for {status}"}
+        for fields in (stored, {}, {"ended_reason": None}):
+            complaint = f"`{status}` with {shown(fields)} left the wrong reason."
+            unopened.set_status(status, **fields).expect_fields(complaint, stored)
+    unopened.reads("The reason does not read back.", **stored)
+    for status in _OPEN_STATUSES:
+        reply = unopened.set_status(status, ended_reason="Ignored")
+        reply.expect_fields(f"`{status}` changed the reason.", stored)
+    reply = unopened.set_status("completed", ended_reason="")
+    reply.expect_fields("An empty reason did not replace the old one.", {"ended_reason": ""})
+
+
+@must
+def call_reason_cut(unopened: Call) -> None:
+    """A reason is cut to 200 characters."""
+    kept = "é" * 200
+    for status in ("completed", "cancelled"):
+        reply = unopened.set_status(status, ended_reason=kept + "x" * 50)
+        reply.expect("The reason was not cut at 200 characters.", kept, reply.find("ended_reason"))
+
+
+@must
+def call_timestamps(api: FutureAgi, unopened: Call) -> None:
+    """Initiate sets `started_at`. `completed`, `failed` and `cancelled` set `ended_at`, and no
+    other status does."""
+    unset = {"started_at": None, "ended_at": None}
+    for status in _OPEN_STATUSES:
+        unopened.set_status(status).expect_fields(f"`{status}` set a time on a new call.", unset)
+    for status in CLOSED_STATUSES:
+        api.unopened().set_status(status).get("ended_at", str)
+    api.chat().set_status("ongoing").get("started_at", str)

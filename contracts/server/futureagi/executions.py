@@ -1,43 +1,52 @@
-"""Executions, and the batches that hand out their calls."""
+"""Executions: the SDK's way through one, the batches that hand out its calls, and its status."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from ...invariants import futureagi as observed
-from ...invariants.exchanges import NOTHING, Broken, Probe
-from ..trials import Needs, Rulebook, Settling
-from .api import CallUnderTest, Execution, FutureAgi
-
-RULES = Rulebook()
+from ...invariants.exchanges import NOTHING, Broken
+from ...invariants.observer import HAPPY_PATH
+from ..driver import sample
+from ..trials import Needs, Settling, must, provokes, should, watching
+from .api import Call, Execution, FutureAgi
 
 _LATEST_BATCH = 3
 _SEVERAL_BATCHES = f"a dataset of {observed.BATCH_SIZE + 1} scenarios or more"
 
 
-@RULES.must(
-    "execution.ids-agree",
-    "An execution names its run test, and a call names itself and its execution.",
-)
-def ids_agree(api: FutureAgi) -> None:
-    chats = api.chat(), api.own_chat()
-    first, second = (chat.execution for chat in chats)
+@provokes(HAPPY_PATH)
+def flow_happy_path(api: FutureAgi) -> None:
+    api.act_as_the_sdk()
+
+
+@watching(observed.HISTORY)
+@must
+def flow_every_call(execution: Execution) -> None:
+    """Each call of each batch can be initiated and answered."""
+    for call in sample(execution.fetch_until_refused().calls):
+        call.begin()
+
+
+@must
+def execution_ids_agree(api: FutureAgi, unopened: Call, own: Call) -> None:
+    """An execution names its run test, and a call names itself and its execution."""
     same = {"result.run_test_id": api.run_test}
-    first.started.expect_fields("The execution names another run test.", same)
-    second.reads("The status names another run test or execution.", run_test_id=api.run_test)
-    for chat in chats:
-        chat.reads("The call has other ids.", id=chat.id, test_execution_id=chat.execution.id)
-        chat.set_status("cancelled").expect_fields("PATCH shows another call.", {"id": chat.id})
+    unopened.execution.started.expect_fields("The execution names another run test.", same)
+    own.execution.reads("The status names another run test or execution.", run_test_id=api.run_test)
+    for call in (unopened, own):
+        call.reads("The call has other ids.", id=call.id, test_execution_id=call.execution.id)
+        call.set_status("cancelled").expect_fields("PATCH shows another call.", {"id": call.id})
 
 
-@RULES.must("execution.no-body", "Execute and batch take no body as well as `{}`.")
-def no_body(api: FutureAgi) -> None:
-    started = api.accepted(api.execute(NOTHING), "An execute with no body")
-    batch = Probe.to("fetchBatch", test_execution_id=started.get("result.execution_id", str))
-    api.accepted(batch, "A batch with no body")
+@must
+def execution_no_body(api: FutureAgi) -> None:
+    """Execute and batch take no body as well as `{}`."""
+    started = api.execute().carrying(NOTHING).accepted("An execute with no body")
+    batch = api.request("fetchBatch", started.get("result.execution_id", str))
+    batch.carrying(NOTHING).accepted("A batch with no body")
 
 
-@RULES.provokes(observed.SEPARATE, observed.NO_REPEAT)
-def separate(api: FutureAgi) -> Settling:
+@provokes(observed.SEPARATE, observed.NO_REPEAT)
+def execution_separate(api: FutureAgi) -> Settling:
     first, second = Execution(api), Execution(api)
     sizes = len(first.fetch()), len(second.fetch())
     second.batches[0].expect("The first batches differ in size.", *sizes)
@@ -46,120 +55,142 @@ def separate(api: FutureAgi) -> Settling:
     second.calls[0].reads("A PATCH reached another execution.", status="pending")
 
 
-@RULES.must("execution.stays-open", "An execution keeps running while any of its calls is open.")
-def stays_open(api: FutureAgi) -> Settling:
-    def left_alone(is_ongoing: bool) -> CallUnderTest:
-        ending, staying = Execution(api).chats(2)
-        if is_ongoing:
-            staying.open()
-        staying.execution.close_all_but(ending, staying)
+@must
+def execution_stays_open(api: FutureAgi) -> Settling:
+    """An execution keeps running while any of its calls is open."""
+    (first, pending), (second, ongoing) = api.own_pair(), api.own_pair()
+    ongoing.open()
+    for ending in (first, second):
+        ending.execution.close_all_but(ending, pending, ongoing)
         ending.finish()
-        return staying
-
-    pending, ongoing = left_alone(is_ongoing=False), left_alone(is_ongoing=True)
     yield
     pending.initiate("A request on the last pending call, after another had ended,")
     ongoing.say(what="A request on the last ongoing call, after another had ended,")
 
 
-@RULES.must(
-    "execution.completes",
-    "An execution is `completed` once a chat ends and no call is open, even if a call was PATCHed "
-    "to `completed` (quirk `stuck-execution`). After that, an initiate or a send is 400 with "
-    '"not running".',
-)
-def completes(api: FutureAgi) -> Settling:
-    last = played_out(api)
-    expect_not_running(last, "completed")
+@must
+def execution_completes(api: FutureAgi, execution: Execution) -> Settling:
+    """An execution is `completed` once a chat ends and no call is open, even if a call was PATCHed
+    to `completed` (quirk `stuck-execution`). After that, an initiate or a send is 400 with
+    "not running"."""
+    last = execution.play_out()
+    last.expect_not_running("completed")
     yield
     last.reads("Refused requests changed a completed call.", status="completed")
-    if len(last.execution.calls) > 1:
+    if len(execution.calls) > 1:
         api.start_afresh()
         cause = " Another call had been PATCHed to `completed` (quirk `stuck-execution`)."
-        played_out(api, ("completed", "cancelled"), cause)
+        Execution(api).play_out(("completed", "cancelled"), cause)
 
 
-def expect_not_running(chat: CallUnderTest, status: str) -> None:
-    for request in (chat.saying(), chat.initiating()):
-        what = f"{request.name} in a {status} execution"
-        chat.api.refused(request, what, 400, "not running", code="invalid")
-
-
-def played_out(
-    api: FutureAgi,
-    statuses: Sequence[str] = ("cancelled", "failed"),
-    cause: str = "",
-    execution: Execution | None = None,
-) -> CallUnderTest:
-    """The one chat that was played in a completed execution. The others got these statuses."""
-    execution = execution or Execution(api)
-    [last] = execution.chats(1)
-    execution.fetch_all()
-    execution.close_all_but(last, statuses=statuses)
-    last.finish()
-    complaint = f"The execution did not complete with its last chat.{cause}"
-    execution.reads(complaint, status="completed")
-    return last
-
-
-@RULES.provokes(observed.NO_REPEAT)
-def no_repeat(api: FutureAgi) -> Settling:
-    execution = Execution(api)
-    execution.fetch()[0].set_status("failed")
+@provokes(observed.NO_REPEAT)
+def batch_no_repeat(own: Call) -> Settling:
+    own.set_status("failed")
     yield
-    execution.fetch_until_refused()
+    own.execution.fetch_until_refused()
 
 
-@RULES.provokes(observed.HAS_MORE)
-def has_more(api: FutureAgi) -> None:
+@provokes(observed.HAS_MORE)
+def batch_has_more(api: FutureAgi) -> None:
     api.fetched()
 
 
-@RULES.provokes(observed.SIZE)
-def size(api: FutureAgi) -> None:
-    if len(api.fetched().batches) == 1:
+@provokes(observed.SIZE)
+def batch_size(fetched: Execution) -> None:
+    if len(fetched.batches) == 1:
         raise Needs(_SEVERAL_BATCHES)
 
 
-@RULES.provokes(observed.EVERY_SCENARIO)
-def every_scenario(api: FutureAgi) -> None:
-    execution = api.fetched()
-    execution.fetch_all()
+@provokes(observed.EVERY_SCENARIO)
+def batch_every_scenario(api: FutureAgi, fetched: Execution) -> None:
+    fetched.fetch_all()
     with suppress(Needs, Broken):
         api.listed_scenarios()  # which says how many rows each has
-    api.send(execution.batch({}))
+    fetched.batch().send()
 
 
-@RULES.should("batch.scenario-ids", "Each of `batched_scenarios` is one of `total_scenarios`.")
-def scenario_ids(api: FutureAgi) -> None:
-    execution = api.fetched()
-    known = execution.started.each("result.total_scenarios", str)
-    for batch in execution.batches:
+@should
+def batch_scenario_ids(fetched: Execution) -> None:
+    """Each of `batched_scenarios` is one of `total_scenarios`."""
+    known = fetched.started.each("result.total_scenarios", str)
+    for batch in fetched.batches:
         others = [each for each in batch.each("result.batched_scenarios", str) if each not in known]
         batch.expect("A batch names scenarios that its execution lacks.", [], others)
 
 
-@RULES.must("batch.one-too-many", 'One batch too many is 400 with "No remaining call executions".')
-def one_too_many(api: FutureAgi) -> None:
-    execution = api.fetched()
-    for reply in (execution.fetch_all(), api.send(execution.batch({}))):
+@must
+def batch_one_too_many(fetched: Execution) -> None:
+    """One batch too many is 400 with "No remaining call executions"."""
+    for reply in (fetched.fetch_all(), fetched.batch().send()):
         reply.expect_refused(400, "No remaining call executions", code="invalid")
 
 
-@RULES.provokes(observed.LATE)
-def late(api: FutureAgi) -> Settling:
-    batches = api.fetched().batches
-    if len(batches) < 2:
+@provokes(observed.LATE)
+def batch_late(api: FutureAgi, fetched: Execution) -> Settling:
+    waiting = [Execution(api) for _ in fetched.batches[1:_LATEST_BATCH]]
+    if not waiting:
         raise Needs(_SEVERAL_BATCHES)
-    waiting = [Execution(api) for _ in range(1, min(len(batches), _LATEST_BATCH))]
     for count, execution in enumerate(waiting, 1):
         for _ in range(count):
             execution.fetch()
-        [played] = execution.chats(1)
+        played = execution.one()
         execution.close_all_but(played)
         played.finish()
     yield
-    for execution in waiting:
-        what = f"Batch {len(execution.batches) + 1}, after the earlier calls had finished,"
-        calls = execution.take(api.accepted(execution.batch({}), what))
+    for number, execution in enumerate(waiting, 2):
+        calls = execution.fetch(f"Batch {number}, after the earlier calls had finished,")
         calls[-1].begin("An initiate in a late batch")
+
+
+@must
+def status_before_any(api: FutureAgi) -> None:
+    """Before any execution, the status is 200 with `not_found`."""
+    reply = api.first_status or api.status().accepted()
+    reply.expect_accepted()
+    if isinstance(reply.find("execution_id"), str):
+        raise Needs("a run test that has never been executed")
+    fields = {"run_test_id": api.run_test, "status": "not_found"}
+    reply.expect_fields("A run test with no execution reads wrongly.", fields)
+
+
+@must
+def status_newest(api: FutureAgi, unopened: Call, own: Call) -> None:
+    """The status shows the newest execution: `pending`, and `running` once initiated."""
+    unopened.initiate()
+    api.settle_alone()
+    own.execution.reads("The newest execution does not read `pending`.", status="pending")
+    own.open().execution.reads("An initiated execution does not read `running`.", status="running")
+
+
+@must
+def status_counts(execution: Execution) -> None:
+    """The status counts the calls handed out, the completed and the failed."""
+
+    def expect_counts(when: str, completed: int, failed: int) -> None:
+        counts = {"completed_calls": completed, "failed_calls": failed}
+        execution.reads(f"The counts are wrong {when}.", total_calls=len(execution.calls), **counts)
+
+    call = execution.one()
+    expect_counts("after the first batch", 0, 0)
+    execution.fetch_until_refused()
+    call.set_status("failed")
+    expect_counts("after a call failed", 0, 1)
+    call.initiate()
+    call.talk()
+    expect_counts("after that call was initiated and played", int(call.ended), 0)
+
+
+@should
+def status_not_by_patch(execution: Execution) -> None:
+    """A PATCH does not change the execution's status at once. The real server has a task that may
+    do so at any moment, so this can fail by chance."""
+    last, complaint = execution.one(), "A PATCH changed the execution's status."
+    execution.fetch_all()
+    last.set_status("ongoing")
+    execution.reads(complaint, status="pending")
+    last.open()
+    execution.close_all_but(statuses=["completed"])
+    execution.reads(complaint, status="running")
+    last.set_status("failed")
+    execution.reads(complaint, status="running")
+    last.initiate("An initiate after every call was PATCHed")

@@ -1,5 +1,6 @@
 """The trials for Netra's API. Its observer says why so many of its rules are only a SHOULD."""
 
-from . import exploring, optional, refusals, runs
+from ..trials import trials_in
+from . import assumed, exploring, runs
 
-RULES = runs.RULES | refusals.RULES | optional.RULES | exploring.RULES
+TRIALS = trials_in(runs, assumed, exploring)
