@@ -1,9 +1,11 @@
 """`simmock serve`."""
 
 import gc
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
@@ -62,8 +64,8 @@ def serve(
         raise click.UsageError("--secret-key needs --api-key.")
 
     gc.disable()  # start-up makes many objects and no garbage
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # the search for them reads every distribution
     from secrets import token_urlsafe
-    from urllib.parse import quote
 
     from simmock.mockserver.app import create_app
     from simmock.mockserver.http.serving.reloading import Reloader

@@ -201,7 +201,8 @@ def test_a_failed_opening_is_not_blamed_on_a_client_that_then_stops(model):
         assert [each.exit_reason for each in mock.conversations()] == ["error"]
 
 
-def test_a_timeout_is_named(model):
+def test_a_timeout_is_named(model, monkeypatch):
+    monkeypatch.setattr("simmock.mockserver.llm.client._PAUSES", (0, 0))
     model.user = lambda call: Raw([lambda: time.sleep(1)])
     report = play(dataset(), user_model="u", model_timeout=0.1)
     assert "did not answer within 0.1 seconds" in report.conversations[0].reason
@@ -471,7 +472,8 @@ def test_an_unknown_option_is_refused():
         MockServer(jugde_model="j")
 
 
-def test_a_judge_that_sends_a_space_now_and_then_times_out(model):
+def test_a_judge_that_sends_a_space_now_and_then_times_out(model, monkeypatch):
+    monkeypatch.setattr("simmock.mockserver.llm.client._PAUSES", (0, 0))
     model.judge = lambda call: Raw([b" ", lambda: time.sleep(0.02)] * 1000)
     report = play(dataset(max_turns=1), judge_model="j", model_timeout=0.1, model_concurrency=32)
     assert "did not answer within 0.1 seconds" in report.conversations[0].reason

@@ -2,13 +2,15 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
-import jsonschema_rs
 import msgspec
+from jsonschema_rs import Draft202012Validator, ValidationError
+from jsonschema_rs import ValidationErrorKind as Kind
 
 from ...errors import compressed, suggestion
 from ...platforms.base import HttpError
@@ -18,19 +20,11 @@ from ...text.decoding import MAX_NESTING, is_too_deep
 from ...text.printable import shorten
 
 _HALF = re.compile("[\ud800-\udfff]")
-_Kind = jsonschema_rs.ValidationErrorKind
-_CODES: dict[type, str] = {_Kind.MinItems: "empty", _Kind.Minimum: "min_value"}
-
-
-def read_body(environ: WSGIEnvironment) -> bytes:
-    """Nothing, if it is too large; `parse_json` refuses that when its turn comes."""
-    size = int(environ.get("CONTENT_LENGTH") or 0)
-    body: bytes = environ["wsgi.input"].read(size) if size <= MAX_BODY_BYTES else b""
-    return body
+_CODES: dict[type, str] = {Kind.MinItems: "empty", Kind.Minimum: "min_value"}
 
 
 def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
-    """An absent body counts as `{}`, whatever it is labelled."""
+    """An absent body counts as `{}`, whatever it is labelled. An oversized one arrives empty."""
     if not raw:
         if int(environ.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
             raise HttpError(413, f"The body is larger than the limit of {MAX_BODY_BYTES // MB} MB.")
@@ -44,17 +38,13 @@ def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
         raise HttpError(415, f"The body {sent}. Send it as `Content-Type: application/json`.")
     try:
         body = msgspec.json.decode(raw)
+        if raw.count(b"{") + raw.count(b"[") <= MAX_NESTING or not is_too_deep(body):
+            return body
     except RecursionError:
-        raise _too_deep() from None
+        pass
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise _unparsable(raw, error) from None
-    if raw.count(b"{") + raw.count(b"[") > MAX_NESTING and is_too_deep(body):
-        raise _too_deep()
-    return body
-
-
-def _too_deep() -> HttpError:
-    return HttpError(400, f"The body nests deeper than {MAX_NESTING} levels.", code="parse_error")
+    raise HttpError(400, f"The body nests deeper than {MAX_NESTING} levels.", code="parse_error")
 
 
 def _unparsable(raw: bytes, error: Exception) -> HttpError:
@@ -72,21 +62,20 @@ def _unparsable(raw: bytes, error: Exception) -> HttpError:
 class BodyCheck:
     def __init__(self, schema: Json) -> None:
         self._schema = schema
-        self._validator = jsonschema_rs.Draft202012Validator(schema)
+        self._validator = Draft202012Validator(schema)
 
     def __call__(self, body: Any) -> None:
         if self._validator.is_valid(body):
             return
         for stage in self._stages:
-            if refusals := [refusal for each in stage if (refusal := self._refusal(each, body))]:
-                for each in refusals:
-                    refusals[0].details[each.field] = each.message
+            if refusals := list(self._refusals(stage, body)):
+                refusals[0].details = {each.field: each.message for each in refusals}
                 if "properties" not in self._schema:  # as recorded, where no field is known
                     refusals[0].details[None] = refusals[0].message
                 raise refusals[0]
 
     @cached_property
-    def _stages(self) -> list[list[jsonschema_rs.Draft202012Validator]]:
+    def _stages(self) -> list[list[Draft202012Validator]]:
         """An unknown key is reported before bad values, and those all at once."""
         fields, required = self._schema.get("properties", {}), self._schema.get("required", ())
         keys = {
@@ -98,30 +87,28 @@ class BodyCheck:
             for name, field in fields.items()
         ]
         stages = ([keys], each_field, [self._schema])
-        return [list(map(jsonschema_rs.Draft202012Validator, stage)) for stage in stages]
+        return [list(map(Draft202012Validator, stage)) for stage in stages]
 
-    def _refusal(
-        self, validator: jsonschema_rs.Draft202012Validator, body: Any
-    ) -> HttpError | None:
-        try:
-            validator.validate(body)
-        except jsonschema_rs.ValidationError as error:
-            return self._explained(error)
-        return None
+    def _refusals(self, stage: list[Draft202012Validator], body: Any) -> Iterator[HttpError]:
+        for validator in stage:
+            try:
+                validator.validate(body)
+            except ValidationError as error:
+                yield self._explained(error)
 
-    def _explained(self, error: jsonschema_rs.ValidationError) -> HttpError:
+    def _explained(self, error: ValidationError) -> HttpError:
         schema: Any = self._schema
         for step in error.schema_path[:-1]:
             schema = schema[step]
         path, kind = list(error.instance_path), error.kind
         advice = schema.get("description", "")
         code = "invalid_choice" if "enum" in schema else _CODES.get(type(kind), "invalid")
-        if isinstance(kind, _Kind.Pattern) and not str(error.instance).strip():
+        if isinstance(kind, Kind.Pattern) and not str(error.instance).strip():
             code = "blank"
-        if isinstance(kind, _Kind.Required):
+        if isinstance(kind, Kind.Required):
             path.append(kind.property)
             code, fault = "required", "is required"
-        elif isinstance(kind, _Kind.AdditionalProperties):
+        elif isinstance(kind, Kind.AdditionalProperties):
             path.append(min(kind.unexpected))
             fault = "is not a known field"
             if known := schema.get("properties"):

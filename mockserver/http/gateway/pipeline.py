@@ -11,6 +11,7 @@ from ...platforms import PLATFORMS
 from ...platforms.base import Exchange, HttpError
 from ...platforms.unserved import is_unserved
 from ...rules import NO_CRASH, NOT_SERVED, UNKNOWN_PATH, VALID_REQUEST, WITHIN_LIMITS
+from ...settings import MAX_BODY_BYTES
 from ...spec import Operation, Route
 from ...state.faults import Fault
 from ...state.journal import Record
@@ -19,7 +20,7 @@ from ...state.traffic import STEPS, read_answer, read_request
 from ...text.masking import masked, masked_url, secrets_in_body
 from ...text.printable import shorten
 from .auth import Security
-from .bodies import BodyCheck, parse_json, read_body
+from .bodies import BodyCheck, parse_json
 from .response import DELIVERED, FAULT, RawResponse
 
 _LONGEST_CAUSE = 1000
@@ -188,7 +189,9 @@ def _begin(
         workspace = mock.workspace(credentials[0]) if credentials[0] else mock.keyless
     except OverLimit as error:
         workspace, refusal = mock.keyless, _as_refusal(error)
-    return Exchange(mock, workspace, environ, args, credentials, read_body(environ)), refusal
+    size = int(environ.get("CONTENT_LENGTH") or 0)
+    body = environ["wsgi.input"].read(size) if size <= MAX_BODY_BYTES else b""
+    return Exchange(mock, workspace, environ, args, credentials, body), refusal
 
 
 def _as_refusal(error: Exception) -> HttpError:

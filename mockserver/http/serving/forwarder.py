@@ -56,15 +56,14 @@ class Forwarder:
         assert self._writer
         self._reusable_until = 0
         self._writer.write(self._head(request) + request.body)
-        parser = _AnswerParser(may_have_body=request.method != "HEAD")
-        answer = parser.answer
+        answer = _Answer(may_have_body=request.method != "HEAD")
         try:
             while not answer.is_complete:
-                parser.feed(await self._receive())
+                answer.feed(await self._receive())
                 if answer.status and not hold(answer):
-                    await _pass_on(answer, parser.take(), responder)
+                    await answer.pass_on(responder)
         finally:
-            if answer.is_complete and parser.keeps_alive:
+            if answer.is_complete and answer.keeps_alive:
                 self._reusable_until = monotonic() + _REUSE_SECONDS
             else:
                 self._hang_up()
@@ -114,11 +113,11 @@ class Forwarder:
         place = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         head = f"CONNECT {place} HTTP/1.1\r\nhost: {place}\r\n{_proxy_login(via)}\r\n"
         writer.write(head.encode())
-        parser = _AnswerParser(may_have_body=False)
-        while not parser.answer.status:
-            parser.feed(await _read(self._reader))
-        if parser.answer.status != 200:
-            raise UpstreamFailure(f"The HTTP proxy at {via} answered {parser.answer.status}.")
+        answer = _Answer(may_have_body=False)
+        while not answer.status:
+            answer.feed(await _read(self._reader))
+        if answer.status != 200:
+            raise UpstreamFailure(f"The HTTP proxy at {via} answered {answer.status}.")
         await writer.start_tls(_tls(os.environ.get("SSL_CERT_FILE")), server_hostname=host)
 
     async def _receive(self) -> bytes | None:
@@ -143,70 +142,68 @@ async def _read(reader: asyncio.StreamReader) -> bytes | None:
         return None
 
 
-async def _pass_on(answer: HttpMessage, part: bytes, responder: Responder) -> None:
-    if answer.is_complete and part and not responder.has_begun:
-        await responder.whole(answer.status, answer.lines, part)
-        return
-    if not responder.has_begun:
-        await responder.begin(answer.status, answer.lines, answer.headers.get("content-length"))
-    await responder.write(part, is_last=answer.is_complete)
-
-
-class _AnswerParser:
+class _Answer(HttpMessage):
     """The `on_` methods are the callbacks of httptools, which stops at any error in them."""
 
     def __init__(self, may_have_body: bool) -> None:
-        self.answer, self.keeps_alive = HttpMessage(), False
+        super().__init__()
         self._parser = httptools.HttpResponseParser(self)
-        self._may_have_body, self._fed, self._untaken = may_have_body, 0, list[bytes]()
+        self._may_have_body, self.keeps_alive = may_have_body, False
+        self._fed, self._unsent = 0, list[bytes]()
 
     def feed(self, data: bytes | None) -> None:
-        answer = self.answer
         if not data:
-            answer.is_complete = bool(answer.status) and data == b"" and not answer.is_framed
-            if not answer.is_complete:
-                when = "in the middle of its answer" if answer.status else "without answering"
+            self.is_complete = bool(self.status) and data == b"" and not self.is_framed
+            if not self.is_complete:
+                when = "in the middle of its answer" if self.status else "without answering"
                 raise UpstreamFailure(f"The upstream closed the connection {when}.")
             return
         self._fed += len(data)
         try:
             self._parser.feed_data(data)
-            is_sound = bool(answer.status) or self._fed <= MAX_HEAD_BYTES
+            is_sound = bool(self.status) or self._fed <= MAX_HEAD_BYTES
         except (httptools.HttpParserError, httptools.HttpParserUpgrade):
-            is_sound, self.keeps_alive = answer.is_complete, False  # what follows it does no harm
+            is_sound, self.keeps_alive = self.is_complete, False  # what follows it does no harm
         if not is_sound:
             raise UpstreamFailure("The upstream's answer is not valid HTTP/1.1.")
 
-    def take(self) -> bytes:
-        part, self._untaken = b"".join(self._untaken), []
-        return part
+    async def pass_on(self, responder: Responder) -> None:
+        part, self._unsent = b"".join(self._unsent), []
+        if self.is_complete and part and not responder.has_begun:
+            await responder.whole(self.status, self.lines, part)
+            return
+        if not responder.has_begun:
+            await responder.begin(self.status, self.lines, self.headers.get("content-length"))
+        await responder.write(part, is_last=self.is_complete)
 
     def on_message_begin(self) -> None:
-        if self.answer.status:
+        if self.status:
             raise ValueError("a second answer to one request")
-        self.answer.lines.clear()  # of an interim answer
+        self.lines.clear()  # of an interim answer
 
     def on_header(self, name: bytes, value: bytes) -> None:
-        if not self.answer.status:  # or it is a trailer
-            self.answer.lines.append((name.decode().lower(), value.strip().decode("latin-1")))
+        if not self.status:  # or it is a trailer
+            self.lines.append((name.decode().lower(), value.strip().decode("latin-1")))
 
     def on_headers_complete(self) -> None:
-        answer, status = self.answer, self._parser.get_status_code()
+        status = self._parser.get_status_code()
         if not 100 <= status < 600:
             raise ValueError(status)
         if status >= 200:
-            answer.status, answer.headers = status, dict(answer.lines)
-            answer.is_complete = not self._may_have_body or status in (204, 304)
+            self.status, self.headers = status, dict(self.lines)
+            self.is_complete = not self._may_have_body or status in (204, 304)
             self.keeps_alive = self._parser.should_keep_alive()
 
     def on_body(self, part: bytes) -> None:
-        if self.answer.is_complete:
+        if self.is_complete:
             raise ValueError("a body where none may be")
-        self.answer.add(part)
-        self._untaken.append(part)
+        if not self.is_too_large:
+            self.body += part
+        self.size += len(part)
+        self._unsent.append(part)
 
     def on_message_complete(self) -> None:
-        self.answer.is_complete = bool(self.answer.status)
+        self.is_complete = bool(self.status)
 
 
 def _proxy_login(via: BaseUrl) -> str:

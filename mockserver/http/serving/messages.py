@@ -58,11 +58,6 @@ class HttpMessage:
         """If not, it ends with its connection, and a line that drops looks the same."""
         return "content-length" in self.headers or "transfer-encoding" in self.headers
 
-    def add(self, part: bytes) -> None:
-        if not self.is_too_large:
-            self.body += part
-        self.size += len(part)
-
     def content(self) -> bytes:
         """The body, decompressed. Empty if it is not compressed in the way that it claims."""
         body, encoding = bytes(self.body), self.headers.get("content-encoding", "").lower()
