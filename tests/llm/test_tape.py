@@ -19,8 +19,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simmock import InputError, MockServer
+from simmock.mockserver.llm.tape import Tape
 from tests.proxy.support import raw_upstream
-from tests.support import scripted
+from tests.support import ROOT, scripted
 from tests.support.api import Api
 from tests.support.cli import eventually, serving
 from tests.support.model_server import KEY, ModelServer, Raw, delta, stream
@@ -366,6 +367,15 @@ def test_a_miss_shows_the_nearest_request_and_contacts_nobody(model, tape):
     assert new == old.replace("- ", "+ ").replace("Monday", "Friday")
 
 
+def test_a_long_difference_is_cut_short(model, tape):
+    for record, word in ((True, "old"), (False, "new")):
+        with taped(tape, record=record) as mock:
+            mock.call("\n".join(f"{word} {number} " * 50 for number in range(6)))
+    _, *shown, rest = mock.report().findings[0].message.split("\n")
+    assert ([line[0] for line in shown], rest) == (["-", "+"] * 4, "(2 more lines differ)")
+    assert max(map(len, shown)) < 150
+
+
 def test_a_changed_prompt_is_shown_once(model, tape):
     for record, day in ((True, "Monday"), (False, "Friday")):
         with taped(tape, record=record) as mock:
@@ -548,6 +558,23 @@ def test_a_tape_of_version_1_replays_even_after_an_editor_saved_it(tape):
         assert mock.call("Héllo", stream=True, top_p=0.5).text.endswith("data: [DONE]\n\n")
         assert mock.call("Héllo", path="/v1/messages?beta=true").json()["type"] == "message"
         assert mock.call("Héllo", path="/v1/messages?beta=true").ok  # it kept one answer for all
+
+
+def test_recording_gives_an_answer_of_version_1_to_the_first_call_only(model, tape):
+    shutil.copytree(Path(__file__).with_name("tape-v1"), tape)
+
+    def twice(**options):
+        with taped(tape, **options) as mock:
+            return [mock.call("Héllo", path="/v1/messages?beta=true").content for _ in range(2)]
+
+    first, second = twice(record=True)
+    assert (first != second, len(model.calls), twice()) == (True, 1, [first, second])
+
+
+def test_the_examples_files_are_named_and_written_as_they_were_released():
+    folder = ROOT / "examples" / "model_agent" / "tape"
+    written = {each.new_name(): each.to_bytes() for each in Tape(folder, False, []).entries()}
+    assert written == {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
 @pytest.mark.parametrize(
