@@ -1,85 +1,136 @@
-"""Looking at datasets."""
+"""Looking at datasets and their scenarios, and the code that runs one with each vendor's SDK."""
+
+import json
+import re
 
 from flask import Response, request
 from werkzeug.utils import secure_filename
 
 from ..datasets import to_yaml, warnings
-from .paging import Page, has_all, search_words
-from .rendering import render
-from .site import NO_CLIENT, Entry, Site
-from .snippets import snippets
-from .storing import deleted_files, obstacle
-from .versions import original, previous
+from .rendering import Page, render
+from .site import NO_CLIENT, Entry, site
+from .storing import deleted_files, previous_version
+
+_FUTUREAGI = """\
+import asyncio
+
+from fi.simulate import TestRunner
 
 
-def datasets(site: Site) -> str:
-    entries, words = site.entries(), search_words()
+async def agent(turn):
+    # Your agent answers turn.new_message["content"].
+    return "How can I help?"
+
+
+runner = TestRunner(
+    api_url={url},
+{keys})
+asyncio.run(runner.run_test(
+    run_id="{id}",
+    agent_callback=agent,
+))"""
+_FUTUREAGI_KEYS = '    api_key="any-key",\n    secret_key="any-secret",\n'
+
+_NETRA = """\
+import os
+
+from netra import Netra
+from netra.simulation import BaseTask, TaskResult
+
+
+class Agent(BaseTask):
+    def run(self, message, session_id=None, files=None):
+        # Your agent answers the message.
+        return TaskResult("How can I help?", session_id or "1")
+
+
+os.environ["NETRA_OTLP_ENDPOINT"] = {url}
+{keys}Netra.init(app_name="my-agent")
+Netra.simulation.run_simulation(
+    name="Local run",
+    dataset_id="{id}",
+    task=Agent(),
+)"""
+_NETRA_KEYS = 'os.environ["NETRA_API_KEY"] = "any-key"\n'
+
+_SNIPPETS = (("Future AGI", _FUTUREAGI, _FUTUREAGI_KEYS), ("Netra", _NETRA, _NETRA_KEYS))
+"""They ask by id, which survives a rename."""
+
+
+def datasets() -> str:
+    entries, words = site.entries(), _search_words()
     tag, turn_type = request.args.get("tag", ""), request.args.get("turn_type", "")
     shown = [
         each
         for each in entries
-        if (has_all(words, each.dataset.name) or _has_id(each, " ".join(words)))
-        and (not tag or tag in each.dataset.tags)
+        if (_has_all(words, each.dataset.name) or _has_id(each, " ".join(words)))
+        and tag in ("", *each.dataset.tags)
         and turn_type in ("", each.listing.turn_type)
     ]
     return render(
         "datasets.html",
         page=Page(shown),
         has_any=bool(entries),
-        deleted=Page(
-            [(k, original(k), at) for k, at in deleted_files(site).items()], 10, "deleted"
-        ),
-        refusals=site.mock.catalog.refused.values(),
+        deleted=Page(deleted_files(), 10, "deleted"),
         tags=sorted({tag for each in entries for tag in each.dataset.tags}),
     )
+
+
+def dataset(key: str) -> str:
+    from ..user.built_in.agenda import explain_agenda  # slow to load
+
+    entry, at = site.entry(key), request.args.get("at", type=int)
+    # Where not just any key will do, the SDKs are left to read their own variables.
+    needs_own_key = entry.owner != NO_CLIENT or site.mock.settings.api_key is not None
+    url = json.dumps(request.host_url.rstrip("/"))
+    return render(
+        "dataset.html",
+        entry=entry,
+        page=Page(_matching(entry), 25, holding=at),
+        at=at,
+        explain_agenda=explain_agenda,
+        previous=previous_version(entry.dataset.source),
+        refusal=site.mock.catalog.refused.get(entry.dataset.source),
+        warnings=warnings(entry.dataset),
+        needs_own_key=needs_own_key,
+        snippets={
+            sdk: code.format(url=url, keys="" if needs_own_key else keys, id=entry.listing.id)
+            for sdk, code, keys in _SNIPPETS
+        },
+    )
+
+
+def download(key: str) -> Response:
+    wanted = site.entry(key).dataset
+    name = secure_filename(wanted.name[:100]) or "dataset"
+    headers = {"Content-Disposition": f"attachment; filename={name}.yaml"}
+    return Response(to_yaml(wanted), headers=headers, mimetype="application/yaml")
+
+
+def choose() -> str:
+    """The scenarios to play. A dataset's name counts only if no scenario matches without it."""
+    entries = site.entries()
+    found = [(each, n) for each in entries for n in _matching(each)]
+    found = found or [(each, n) for each in entries for n in _matching(each, each.dataset.name)]
+    return render("scenarios.html", page=Page(found, 25))
+
+
+def _matching(entry: Entry, more: str = "") -> list[int]:
+    words, scenarios = _search_words(), enumerate(entry.dataset.scenarios)
+    return [n for n, each in scenarios if _has_all(words, each.name, each.goal, *each.tags, more)]
+
+
+def _search_words() -> list[str]:
+    return request.args.get("q", "").casefold().split()[:10]
+
+
+def _has_all(words: list[str], *texts: str) -> bool:
+    """A number must be there as a whole, so 15 does not find 150."""
+    text = " ".join(texts).casefold()
+    return all(word in (re.findall(r"\d+", text) if word.isdecimal() else text) for word in words)
 
 
 def _has_id(entry: Entry, wanted: str) -> bool:
     """Any short number is somewhere in some id, so a part of one must be long."""
     ids = (entry.listing.id, (entry.dataset.id or "").casefold())
-    return any(wanted == each or (len(wanted) >= 8 and wanted in each) for each in ids)
-
-
-def dataset(site: Site, owner: int, dataset_id: str) -> str:
-    from ..user.built_in.agenda import explain_agenda  # slow to load
-
-    entry = site.entry(owner, dataset_id)
-    needs_own_key = owner != NO_CLIENT or site.mock.settings.api_key is not None
-    positions = [position for _, position in matching_scenarios([entry], False)]
-    at = request.args.get("at", type=int)
-    return render(
-        "dataset.html",
-        entry=entry,
-        page=Page(positions, 25, holding=at),
-        at=at,
-        explain_agenda=explain_agenda,
-        obstacle=obstacle(entry),
-        settings=site.mock.settings,
-        previous=previous(entry.dataset.source),
-        refusal=site.mock.catalog.refused.get(entry.dataset.source),
-        warnings=warnings(entry.dataset),
-        snippets=snippets(entry.listing.id, request.host_url.rstrip("/"), needs_own_key),
-        needs_own_key=needs_own_key,
-    )
-
-
-def matching_scenarios(entries: list[Entry], or_dataset: bool) -> list[tuple[Entry, int]]:
-    """A dataset's name narrows a search. It is the whole match only if no scenario matches."""
-    words = search_words()
-    found = [
-        (entry, position, texts)
-        for entry in entries
-        for position, scenario in enumerate(entry.dataset.scenarios)
-        for texts in [(scenario.name, scenario.goal, *scenario.tags)]
-        if has_all(words, *texts, entry.dataset.name if or_dataset else "")
-    ]
-    own = [each for each in found if any(has_all([word], *each[2]) for word in words)]
-    return [(entry, position) for entry, position, _ in own or found]
-
-
-def download(site: Site, owner: int, dataset_id: str) -> Response:
-    wanted = site.entry(owner, dataset_id).dataset
-    response = Response(to_yaml(wanted), mimetype="application/yaml")
-    name = secure_filename(wanted.name[:100]) or "dataset"
-    response.headers.set("Content-Disposition", "attachment", filename=f"{name}.yaml")
-    return response
+    return wanted in ids or (len(wanted) >= 8 and wanted in " ".join(ids))

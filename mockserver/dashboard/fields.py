@@ -1,14 +1,13 @@
-"""The kinds of field in a form. Each shows a value as text, and reads back what was typed.
+"""The forms' fields. Each shows a value as text, and reads back what was typed.
 
 `read` raises ValueError in the form's own words. It returns None for "leave the key out", and it
 is given the old value, so that the parts which were not edited stay exactly as they were written.
 """
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, ClassVar
+from typing import Any, get_args
 
 from flask import request
 from pydantic import TypeAdapter
@@ -16,15 +15,18 @@ from pydantic import TypeAdapter
 from ..datasets.base import as_list
 from ..datasets.document import Document, flatten, plain_copy, quote
 from ..datasets.evaluator import COUNTING, INPUTS, EvaluatorChoice
+from ..datasets.limits import MAX_LONG_TURNS, MAX_TURNS
+from ..datasets.persona import PersonaName
 from ..datasets.read_csv import lines_of, one_or_several
 from ..datasets.read_json import NotJson, parse_json
 from ..datasets.writing import Number, json_data, json_text, unquoted
 
 Data = dict[str, Any]
+Row = tuple[str, ...]
 
-_OPENINGS = ("{", "[", '"')
-_LOOKS_LIKE_JSON = re.compile(r'\s*(\{|\[\s*["{\[]|"[^"\n]*"\s*:)')
-_NAME = re.compile(r'\s*(?:"((?:[^"]|"")*)"|([^,;\n]+))')
+_STARTS_AS_JSON = re.compile(r'\s*[{\["]')
+_LOOKS_LIKE_AN_OBJECT = re.compile(r'\s*(\{|\[\s*["{\[]|"[^"\n]*"\s*:)')
+_NAME = re.compile(r'"(?:[^"]|"")*"|[^,;\s](?:[^,;\n]*[^,;\s])?')
 
 
 def changed(data: Data, changes: Data) -> Data:
@@ -39,43 +41,37 @@ def as_text(value: object) -> str:
     return "" if value is None else re.sub(r"\r\n?", "\n", str(value))
 
 
-def typed(name: str) -> str:
-    return as_text(request.form.get(name))
+def typed_rows(name: str, columns: Any) -> list[Row]:
+    cells = (map(as_text, request.form.getlist(f"{name}.{key}")) for key in columns)
+    return list(zip_longest(*cells, fillvalue=""))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Text:
-    kind: ClassVar[str] = "text"
-    """The macro that draws it."""
     label: str
     hint: str = ""
     rows: int = 1
+    options: dict[str, str] | None = None
+    kind = "text"
+    """The macro that draws it."""
 
     def show(self, value: Any) -> Any:
         return as_text(value)
 
     def sent(self, name: str) -> Any:
-        return typed(name)
+        return as_text(request.form.get(name))
 
     def read(self, text: Any, old: Any) -> Any:
-        if not text.strip():
+        if not (text := text.strip()):
             return None
         if isinstance(old, Number | bool):
-            return unquoted(text.strip())
-        return text.strip() + ("\n" if as_text(old).endswith("\n") else "")  # as a YAML block ends
+            return unquoted(text)
+        return text + "\n" if as_text(old).endswith("\n") else text  # as a YAML block ends
 
 
 class Count(Text):
-    def read(self, text: str, old: Any) -> Number | None:
-        if text.strip() and not re.fullmatch(r"\s*-?[0-9]{1,9}\s*", text):
-            raise ValueError(f"must be a whole number, not {quote(text)}")
-        return Number(int(text)) if text.strip() else None
-
-
-@dataclass(frozen=True)
-class Select(Text):
-    kind = "choice"
-    options: dict[str, str] = field(default_factory=dict)
+    def read(self, text: str, old: Any) -> Any:
+        return super().read(text, Number())
 
 
 class Flag(Text):
@@ -91,104 +87,88 @@ class Flag(Text):
         return ticked or None
 
 
-class Names(Text):
-    """As in CSV, commas and semicolons separate them, unless a name stands in double quotes."""
-
-    def show(self, value: Any) -> str:
-        return ", ".join(
-            '"' + name.replace('"', '""') + '"' if re.search('[,;"\n]', name) else name
-            for name in map(as_text, _items(value))
-        )
-
-    def read(self, text: str, old: Any) -> list[Any] | None:
-        known = {as_text(item).strip(): item for item in _items(old)}
-        names = (
-            (quoted.replace('""', '"') or bare).strip() for quoted, bare in _NAME.findall(text)
-        )
-        return [known.get(name, name) for name in names if name] or None
-
-
 class Lines(Text):
+    joint = "\n"
+    split: Any = staticmethod(lines_of)
+
     def show(self, value: Any) -> str:
-        return "\n".join(map(self._line, _items(value)))
+        return self.joint.join(map(self._piece, _items(value)))
 
-    def read(self, text: str, old: Any) -> list[Any] | None:
-        known = {line: [item] for item in _items(old) for line in lines_of(self._line(item))}
-        lines = lines_of(text)
-        return [item for line in lines for item in known.get(line) or self._read(line)] or None
+    def read(self, text: str, old: Any) -> Any:
+        known = {piece: [item] for item in _items(old) for piece in self.split(self._piece(item))}
+        items = (known.get(piece) or self._read(piece) for piece in self.split(text))
+        return [item for each in items for item in each] or None
 
-    def _line(self, item: Any) -> str:
+    def _piece(self, item: Any) -> str:
         return as_text(item).replace("\n", " ")
 
-    def _read(self, line: str) -> list[Any]:
-        return [line]
+    def _read(self, piece: str) -> Any:
+        return [piece]
 
 
-@dataclass(frozen=True)
+class Names(Lines):
+    """As in CSV, commas and semicolons separate them, unless a name stands in double quotes."""
+
+    joint = ", "
+    split = _NAME.findall
+
+    def _piece(self, item: Any) -> str:
+        name = super()._piece(item).replace('"', '""')
+        return f'"{name}"' if re.search('[,;"]', name) else name
+
+    def _read(self, piece: str) -> list[str]:
+        return [piece[1:-1].replace('""', '"') if re.fullmatch('".*"', piece) else piece]
+
+
 class Phrases(Lines):
     """`a | b` is either of them, `/a+/` is a regex, and a JSON list holds phrases as they are."""
 
-    forbidden: bool = False
-    """Two such phrases that were read as one would pass an agent that says both."""
-
-    def _line(self, item: Any) -> str:
+    def _piece(self, item: Any) -> str:
         if not isinstance(item, dict):
-            return super()._line(item)
+            return super()._piece(item)
         if "regex" in item:
-            return f"/{super()._line(item['regex'])}/"
-        return " | ".join(map(self._line, as_list(item["any"])))
+            return f"/{self._piece(item['regex'])}/"
+        return " | ".join(map(self._piece, as_list(item["any"])))
 
-    def _read(self, line: str) -> list[Any]:
+    def _read(self, line: str) -> Any:
         if re.match(r'\[\s*"', line):
-            return list(_json(line))
-        choices = [self._choice(each) for each in re.findall(r"(/.+?/|.+?)(?: \| |$)", line)]
+            return _json(line)
+        choices = [
+            {"regex": each[1:-1]} if re.fullmatch("/.+/", each) else self._words(each)
+            for each in re.findall(r"(/.+?/|.+?)(?: \| |$)", line)
+        ]
         return [{"any": choices}] if len(choices) > 1 else choices
 
-    def _choice(self, text: str) -> Any:
-        if re.fullmatch("/.+/", text):
-            return {"regex": text[1:-1]}
-        if self.forbidden and (doubt := one_or_several(text)):
-            raise ValueError(doubt)
+    def _words(self, text: str) -> str:
         return text
 
 
-def _items(value: Any) -> list[Any]:
-    return [] if value is None else list(as_list(value))
+class ForbiddenPhrases(Phrases):
+    """Two that were read as one would pass an agent that says both."""
+
+    def _words(self, text: str) -> str:
+        if doubt := one_or_several(text):
+            raise ValueError(doubt)
+        return text
 
 
 class Arguments(Text):
     def show(self, value: Any) -> str:
         return json_text(value) if value else ""
 
-    def read(self, text: str, old: Any) -> Data | None:
-        return _json_object(text) or None if text.strip() else None
+    def read(self, text: str, old: Any) -> Any:
+        return _json_object(text) or None
 
 
 class Result(Text):
     """Plain text, or JSON if it starts as JSON does."""
 
     def show(self, value: Any) -> str:
-        is_json = isinstance(value, dict | list) or as_text(value).lstrip().startswith(_OPENINGS)
+        is_json = _STARTS_AS_JSON.match(str(value))  # as any list or mapping does
         return json_text(value) if is_json else as_text(value)
 
     def read(self, text: str, old: Any) -> Any:
-        return _json(text) if text.lstrip().startswith(_OPENINGS) else super().read(text, old)
-
-
-def _json_object(text: str) -> Data:
-    if not text.lstrip().startswith("{"):
-        raise ValueError('must start with {, as in {"order": "A-1"}')
-    return dict(_json(text))
-
-
-def _json(text: str) -> Any:
-    try:
-        document = Document("", parse_json(text))
-    except NotJson as error:
-        raise ValueError(f"line {error.line} is {error}" if error.line else error) from None
-    with document.checked():
-        plain_copy(document)
-    return json_data(text)
+        return _json(text) if _STARTS_AS_JSON.match(text) else super().read(text, old)
 
 
 class Evaluators(Text):
@@ -196,139 +176,144 @@ class Evaluators(Text):
     names = tuple(INPUTS)
 
     def show(self, value: Any) -> set[str]:
-        return set(map(_evaluator, COUNTING if value is None else _items(value)))
+        return set(map(_evaluator, as_list(COUNTING if value is None else value)))
 
     def sent(self, name: str) -> set[str]:
         return set(request.form.getlist(name))
 
-    def read(self, ticked: set[str], old: Any) -> list[Any] | None:
-        had = COUNTING if old is None else _items(old)
-        chosen = [each for each in had if _evaluator(each) in ticked]
-        chosen += sorted(ticked - self.show(old))
-        is_default = len(chosen) == len(COUNTING) and all(each in chosen for each in COUNTING)
-        return None if is_default else chosen
+    def read(self, ticked: set[str], old: Any) -> Any:
+        kept = [each for each in _items(old) if _evaluator(each) in ticked]
+        return kept + sorted(ticked - self.show(kept))
+
+
+class Table(Text):
+    """Shows rows of texts, or else one text."""
+
+    kind = "table"
+    columns: dict[str, Text]
+
+    def sent(self, name: str) -> Any:
+        if name in request.form:
+            return super().sent(name)
+        rows = typed_rows(name, self.columns)
+        while rows and _is_blank(rows[-1]):
+            rows.pop()
+        return rows
+
+    def with_blanks(self, name: str, rows: list[Row]) -> list[Row]:
+        """As many rows as the form had, and more if its button asks for them."""
+        count = max(len(rows) + 2, len(typed_rows(name, self.columns)))
+        if request.form.get("action") == f"extend {name}":
+            count += 3
+        return rows + [("",) * len(self.columns)] * (count - len(rows))
+
+
+@dataclass(kw_only=True)
+class Rows(Table):
+    """A list of mappings, with a column for each key. The first may stand alone, as bare text."""
+
+    columns: dict[str, Text]
+
+    def show(self, value: Any) -> list[Row]:
+        return [
+            tuple(column.show(self._mapping(item).get(key)) for key, column in self.columns.items())
+            for item in _items(value)
+        ]
+
+    def read(self, rows: list[Row], old: Any) -> Any:
+        pairs = enumerate(zip_longest(rows, _items(old)), 1)
+        return [self._item(n, row, item) for n, (row, item) in pairs if not _is_blank(row)] or None
+
+    def _mapping(self, item: Any) -> Data:
+        return item if isinstance(item, dict) else changed({}, {next(iter(self.columns)): item})
+
+    def _item(self, number: int, row: Any, old: Any) -> Any:
+        item = self._mapping(old)
+        for (key, column), text in zip(self.columns.items(), row, strict=True):
+            try:
+                if text != column.show(item.get(key)):
+                    item = changed(item, {key: column.read(text, item.get(key))})
+            except ValueError as error:
+                raise ValueError(f"row {number}, {column.label}: {error}") from None
+        bare = item.get(next(iter(self.columns)))
+        is_short = len(item) == 1 and isinstance(bare, str | bool) and not isinstance(old, dict)
+        return bare if is_short else item
+
+
+class Pairs(Table):
+    """Rows of names and values, or JSON. Nested values are shown as JSON."""
+
+    columns = {"name": Text("Name"), "value": Text("Value")}
+
+    def show(self, value: Any) -> Any:
+        if not isinstance(value, dict | None):
+            return as_text(value)
+        pairs = (value or {}).items()
+        if any(isinstance(each, dict | list | None) for _, each in pairs):
+            return json_text(value, 2)
+        return [(as_text(name), as_text(each)) for name, each in pairs]
+
+    def read(self, shown: Any, old: Any) -> Any:
+        old = old if isinstance(old, dict) else {}
+        value = _json_object(shown) if isinstance(shown, str) else self._from_rows(shown, old)
+        if empty := _empty_fields(value) - _empty_fields(old):
+            raise ValueError(f"{quote(min(empty))} has no value. Give it one, or remove it.")
+        return value or None
+
+    def switched(self, shown: Any, old: Any) -> Any:
+        value = self.read(shown, old) or {}
+        if isinstance(shown, list):
+            return json_text(value, 2)
+        if isinstance(rows := self.show(value), str):
+            raise ValueError("a table cannot hold plain text or nested values. Edit them here.")
+        return rows
+
+    def _from_rows(self, rows: list[Row], old: Data) -> Data:
+        known = {(as_text(name), as_text(value)): name for name, value in old.items()}
+        pairs: Data = {}
+        for number, (typed, text) in enumerate(rows, 1):
+            name = known.get((typed, text), typed.strip())
+            if name in pairs:
+                raise ValueError(f"has {quote(name)} twice. Keep one of them.")
+            if (typed, text) in known:
+                pairs[name] = old[name]
+            elif name and text.strip():
+                pairs[name] = text if type(old.get(name)) is str else unquoted(text)
+            elif name or text.strip():
+                raise ValueError(f"row {number} needs a {'value' if name else 'name'}")
+        return pairs
+
+
+class PairsOrText(Pairs):
+    def read(self, shown: Any, old: Any) -> Any:
+        is_text = isinstance(shown, str) and not _LOOKS_LIKE_AN_OBJECT.match(shown)
+        return Text.read(self, shown, old) if is_text else super().read(shown, old)
+
+
+def _items(value: Any) -> Any:
+    return [] if value is None else as_list(value)
+
+
+def _is_blank(row: Any) -> bool:
+    return not "".join(row or ()).strip()
 
 
 def _evaluator(choice: Any) -> str:
     return EvaluatorChoice.model_validate(plain_copy(Document("", choice))).use
 
 
-@dataclass
-class Grid:
-    """What a table shows: rows of texts, or else one `text`."""
-
-    rows: list[tuple[str, ...]] = field(default_factory=list)
-    text: str | None = None
-    blank_rows: int = field(default=1, compare=False)
+def _json_object(text: str) -> Any:
+    if not re.match(r"\s*(\{|\Z)", text):
+        raise ValueError('must start with {, as in {"order": "A-1"}')
+    return _json(text.rstrip() or "{}")
 
 
-@dataclass(frozen=True)
-class Table(Text):
-    kind = "table"
-    columns: dict[str, Text] = field(default_factory=dict)
-
-    def sent(self, name: str) -> Grid:
-        if name in request.form:
-            return Grid(text=typed(name))
-        cells = (map(as_text, request.form.getlist(f"{name}.{key}")) for key in self.columns)
-        rows, blank_rows = list(zip_longest(*cells, fillvalue="")), 0
-        while rows and _is_blank(rows[-1]):
-            blank_rows += 1
-            rows.pop()
-        return Grid(rows, blank_rows=max(1, blank_rows))
-
-
-def _is_blank(row: Iterable[str]) -> bool:
-    return not "".join(row).strip()
-
-
-@dataclass(frozen=True)
-class Rows(Table):
-    """A list of mappings, with a field for each key. Emptying a row removes it."""
-
-    needs: tuple[str, ...] = ()
-    """A row must have one of these. The first may stand alone, as bare text."""
-
-    def show(self, value: Any) -> Grid:
-        return Grid([self._cells(item) for item in _items(value)])
-
-    def read(self, grid: Grid, old: Any) -> list[Any] | None:
-        pairs = enumerate(zip_longest(grid.rows, _items(old)), 1)
-        return [
-            self._row(n, row, item) for n, (row, item) in pairs if not _is_blank(row or ())
-        ] or None
-
-    def _mapping(self, item: Any) -> Data:
-        return dict(item) if isinstance(item, dict) else changed({}, {self.needs[0]: item})
-
-    def _cells(self, item: Any) -> tuple[str, ...]:
-        return tuple(each.show(self._mapping(item).get(key)) for key, each in self.columns.items())
-
-    def _row(self, number: int, cells: tuple[str, ...], old: Any) -> Any:
-        if cells == self._cells(old):
-            return old
-        row, main = self._mapping(old), self.needs[0]
-        for (key, column), text in zip(self.columns.items(), cells, strict=True):
-            try:
-                if text != column.show(row.get(key)):
-                    row = changed(row, {key: column.read(text, row.get(key))})
-            except ValueError as error:
-                raise ValueError(f"row {number}, {column.label}: {error}") from None
-        if row.keys().isdisjoint(self.needs):
-            raise ValueError(f"row {number} needs something in “{self.columns[main].label}”")
-        is_short = list(row) == [main] and main == next(iter(self.columns))
-        return row[main] if is_short and not isinstance(old, dict) else row
-
-
-@dataclass(frozen=True)
-class Pairs(Table):
-    """User data or facts: rows of names and values, or JSON. Nested values are shown as JSON."""
-
-    columns: dict[str, Text] = field(
-        default_factory=lambda: {"name": Text("Name"), "value": Text("Value")}
-    )
-    takes_text: bool = False
-
-    def show(self, value: Any) -> Grid:
-        if not isinstance(value, dict | None):
-            return Grid(text=as_text(value))
-        if any(isinstance(each, dict | list | None) for each in (value or {}).values()):
-            return Grid(text=json_text(value, 2))
-        return Grid([(as_text(k), as_text(v)) for k, v in (value or {}).items()], blank_rows=2)
-
-    def read(self, grid: Grid, old: Any) -> Any:
-        pairs = old if isinstance(old, dict) else {}
-        if grid.text is None:
-            return self._from_rows(grid.rows, pairs) or None
-        if not grid.text.strip() or (self.takes_text and not _LOOKS_LIKE_JSON.match(grid.text)):
-            return super().read(grid.text, old)
-        value = _json_object(grid.text)
-        if empty := _empty_fields(value) - _empty_fields(pairs):
-            raise ValueError(f"{quote(min(empty))} has no value. Give it one, or remove it.")
-        return value or None
-
-    def switched(self, grid: Grid, old: Any) -> Grid:
-        value = self.read(grid, old) or {}
-        if grid.text is None:
-            return Grid(text=json_text(value, 2))
-        if (table := self.show(value)).text is not None:
-            raise ValueError("a table cannot hold plain text or nested values. Edit them here.")
-        return table
-
-    def _from_rows(self, rows: list[tuple[str, ...]], old: Data) -> Data:
-        known: dict[tuple[str, ...], Any] = {(as_text(k), as_text(old[k])): k for k in old}
-        pairs: Data = {}
-        for number, row in enumerate(rows, 1):
-            name, text = known.get(row, row[0].strip()), row[1]
-            if name in pairs:
-                raise ValueError(f"has {quote(name)} twice. Keep one of them.")
-            if row in known:
-                pairs[name] = old[name]
-            elif name and text.strip():
-                pairs[name] = text if type(old.get(name)) is str else unquoted(text)
-            elif not _is_blank(row):
-                raise ValueError(f"row {number} needs a {'value' if name else 'name'}")
-        return pairs
+def _json(text: str) -> Any:
+    try:
+        parse_json(text)  # it refuses a repeated key, and explains a mistake
+    except NotJson as error:
+        raise ValueError(f"line {error.line} is {error}" if error.line else error) from None
+    return json_data(text)
 
 
 def _empty_fields(value: Data) -> set[str]:
@@ -336,3 +321,81 @@ def _empty_fields(value: Data) -> set[str]:
     with document.checked():
         flat = flatten(plain_copy(document), (), document)
     return {name for name, text in flat.items() if text is None}
+
+
+_PHRASES = "One phrase a line. Write “a | b” for either of them, and “/a+/” for a regex."
+_FOR_THE_JUDGE = "One a line. Only --judge-model judges them."
+_GUIDELINES = {
+    "guidelines.must_say": Phrases("The agent must say at some point", _PHRASES, 2),
+    "guidelines.never_say": ForbiddenPhrases("The agent must never say", "One a line.", 2),
+    "guidelines.never_call": Names(
+        "The agent must never call", "Tools, with commas between them. Expected calls are allowed."
+    ),
+    "guidelines.instructions": Lines("Guidelines in plain words", _FOR_THE_JUDGE, 2),
+}
+_ENDINGS = {"": "Goes on", "goal_achieved": "Goal achieved", "abandoned": "Gives up"}
+_LINE = {"say": Text("The user says"), "end": Text("Then", options=_ENDINGS)}
+
+DATASET_FIELDS = {
+    "name": Text("Name", "Future AGI's run_test_name. Netra takes it as dataset_id too."),
+    "description": Text("Description", rows=2),
+    "tags": Names("Tags", 'With commas between them. Quote one that holds a comma: "EU, UK".'),
+    "id": Text("Id", "Optional. The hosted dataset's id lets existing code run unchanged."),
+    "long_conversations": Flag(f"Allow long conversations, of up to {MAX_LONG_TURNS} turns"),
+    "reports_tools": Flag("The agent's tool calls reach the mock: if none is seen, none was made"),
+    "evaluators": Evaluators(
+        "Evaluators",
+        "Facts, success and guidelines can fail a conversation even if their evaluator is off. "
+        "One that the file tunes keeps its settings while it stays ticked.",
+    ),
+    **_GUIDELINES,
+}
+
+SCENARIO_FIELDS = {
+    "name": Text("Name", "Leave it empty to have it numbered."),
+    "goal": Text(
+        "Goal", "What the user wants, as in “You want a refund for damaged headphones.”", 2
+    ),
+    "persona.base": Text("Persona", options={n: n.title() for n in get_args(PersonaName)}),
+    "persona.insists": Count("Insists", "How often it asks again after a refusal."),
+    "max_turns": Count("Max turns", f"Each is a message and its answer. {MAX_TURNS} if empty."),
+    "user_data": PairsOrText(
+        "User data",
+        "What the user can tell the agent, such as order_number. The JSON box also takes plain "
+        "text.",
+    ),
+    "facts": Pairs("Facts", "What the agent must tell the user, such as a fee or a date."),
+    "success.agent_says": Phrases("The agent must say", _PHRASES, 2),
+    "success.tools_called": Rows(
+        "The agent must call",
+        'Arguments are optional JSON, such as {"order_id": "A-1"}. The call may have more. '
+        "Result is optional too: the text or the JSON that shows success.",
+        columns={
+            "name": Text("Tool"),
+            "arguments": Arguments("Arguments"),
+            "result": Result("Result"),
+            "after": Names("Only after"),
+        },
+    ),
+    "success.refuses": Flag("The agent must refuse the request"),
+    "accepted": Rows(
+        "Sentences that a person found right",
+        "One with a value counts only for a fact with that value. Empty a row to remove it.",
+        columns={"sentence": Text("Sentence"), "value": Text("Value")},
+    ),
+    **_GUIDELINES,
+    "script": Rows(
+        "Script",
+        "The user's lines, from the opening on. {order_number} stands for that user data.",
+        columns=_LINE,
+    ),
+    "rules": Rows(
+        "Rules",
+        "Set replies, which are tried first on every turn.",
+        columns={"when": Phrases("When the agent says"), **_LINE, "times": Count("Times")},
+    ),
+    "behavior": Text("Behaviour", "How the user acts. Only --user-model obeys it.", 2),
+    "criteria": Lines("Criteria", _FOR_THE_JUDGE, 2),
+    "outcome": Text("Outcome", "The hoped-for result. Only --judge-model judges it.", 2),
+    "tags": Names("Tags", "With commas between them. The option --tag chooses by them."),
+}

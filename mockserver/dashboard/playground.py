@@ -4,14 +4,13 @@ The form carries the turns so far. They are played again through Future AGI's ow
 a key that no report sees, so the verdict is the one that `run` would give.
 """
 
-import json
 from copy import copy
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 import msgspec
 from flask import request
-from werkzeug.exceptions import BadRequest, NotFound
+from werkzeug.exceptions import BadRequest
 
 from ..datasets import Scenario
 from ..datasets.criteria import AnyOrder, Pattern
@@ -21,19 +20,14 @@ from ..platforms.futureagi.calls import send_message, update_call
 from ..reports.building import conversation_report
 from ..spec import Json
 from ..state.lifecycle import FINISHED
-from ..state.mock import Mock
 from ..state.runs import Chat
 from ..state.workspace import Workspace
-from ..text.printable import with_numbers
 from ..turns import UserLine
-from ..user.conversation import Conversation, MakeUser
-from .accepting import offer
-from .browsing import matching_scenarios
-from .fields import as_text, typed
-from .identity import identity, position_of
-from .paging import Page
-from .rendering import render
-from .site import Entry, Site, fingerprint
+from ..user.conversation import Conversation
+from .editing import offer
+from .fields import as_text, typed_rows
+from .rendering import as_json, render
+from .site import Entry, fingerprint, identity, position_of, site
 
 LONGEST_REPLY = 10_000
 
@@ -57,51 +51,39 @@ class _History(NamedTuple):
     """What the user has said. A model is not asked again, as it might say something else."""
 
 
-def choose(site: Site) -> str:
-    return render("scenarios.html", page=Page(matching_scenarios(site.entries(), True), 25))
-
-
-def play(site: Site, owner: int, dataset_id: str, address: str) -> str:
-    entry = site.entry(owner, dataset_id)
-    scenario = entry.dataset.scenarios[_position(entry, address)]
+def play(key: str, address: str) -> str:
+    entry = site.entry(key)
+    position = position_of(entry.dataset.scenarios, address)
+    scenario = entry.dataset.scenarios[position]
     version = fingerprint((identity(scenario), entry.dataset.guidelines))
     changed = request.form.get("version", version) != version
     forbidden = {*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call}
     calls = _offered_calls(scenario, forbidden)
     history, draft = _history_and_draft(calls, changed)
-    chat = _played(site.mock, entry, address, history)
-    conversation = conversation_report(site.mock, chat)
-    offered = offer(site, entry, scenario, conversation.to_accept)
+    chat = _played(entry, address, history)
+    offered = offer(entry, scenario, conversation_report(site.mock, chat).to_accept)
     if offered.accepted:  # the verdict has changed, and the user may now leave sooner
-        entry = site.successor(owner, entry.dataset) or entry
-        chat = _played(site.mock, entry, address, history)
-        conversation = conversation_report(site.mock, chat)
+        chat = _played(site.successor(entry.owner, entry.dataset) or entry, address, history)
     live = chat.conversation
     assert live is not None, "it was opened"
-    played = _History(history.turns[: len(live.turns) + bool(chat.refused)], tuple(live.lines))
+    turns = history.turns[: len(live.turns) + bool(chat.refused)]
     return render(
         "playground.html",
         entry=entry,
-        position=_position(entry, address),
+        position=position,
         live=live,
         is_over=chat.state in FINISHED,
-        conversation=conversation,
+        conversation=conversation_report(site.mock, chat),
         offer=offered,
         version=version,
         changed=changed,
-        history=msgspec.json.encode(played).decode(),
-        can_undo=bool(played.turns),
+        history=msgspec.json.encode((turns, live.lines)).decode(),
+        can_undo=bool(turns),
         draft=draft,
         offered=calls,
         forbidden=forbidden - {each.name for each in scenario.success.tools_called},
         longest=LONGEST_REPLY,
     )
-
-
-def _position(entry: Entry, address: str) -> int:
-    if (position := position_of(entry.dataset.scenarios, address)) is None:
-        raise NotFound("This scenario is no longer in its dataset.")
-    return position
 
 
 def _history_and_draft(
@@ -111,7 +93,7 @@ def _history_and_draft(
     action = request.form.get("action")
     try:
         turns, lines = msgspec.json.decode(request.form.get("history", "[]"), type=_History)
-        new = msgspec.convert(msgspec.to_builtins(_typed_turn(offered)), _TypedTurn)
+        new = _typed_turn(offered)
     except ValueError as error:
         raise BadRequest(f"The form's turns are unusable: {error}.") from None
     if starts_again:
@@ -125,15 +107,15 @@ def _history_and_draft(
 
 def _typed_turn(offered: list[_TypedCall]) -> _TypedTurn:
     """The form's rows are the turn's calls. A button may add one, remove one or move one up."""
-    columns = (map(as_text, request.form.getlist(f"call.{name}")) for name in _TypedCall._fields)
-    calls = list(map(_TypedCall._make, zip(*columns, strict=False)))
+    calls = typed_rows("call", _TypedCall._fields)
     if (n := request.form.get("add", type=int)) is not None:
         calls += offered[n : n + 1]
     if (n := request.form.get("remove", type=int)) is not None:
         del calls[n : n + 1]
     if n := request.form.get("earlier", type=int):
         calls[n - 1 : n + 1] = reversed(calls[n - 1 : n + 1])
-    return _TypedTurn(typed("text").strip(), tuple(calls))
+    text = as_text(request.form.get("text")).strip()
+    return msgspec.convert([text, [*map(list, calls)]], _TypedTurn)  # which checks their lengths
 
 
 def _offered_calls(scenario: Scenario, forbidden: set[str]) -> list[_TypedCall]:
@@ -145,21 +127,20 @@ def _offered_calls(scenario: Scenario, forbidden: set[str]) -> list[_TypedCall]:
             return matcher.any_order
         return next((value for value in told.values() if any(spans(matcher.regex, value))), "")
 
-    def filled(value: object) -> str:
-        return with_numbers(json.dumps(value, default=example, ensure_ascii=False)) if value else ""
-
     expected = scenario.success.tools_called
-    calls = [_TypedCall(c.name, filled(c.arguments), filled(c.result)) for c in expected]
+    calls = [
+        _TypedCall(each.name, as_json(each.arguments, example), as_json(each.result, example))
+        for each in expected
+    ]
     others = forbidden.union(*(each.after for each in expected)) - {each.name for each in expected}
     return [*dict.fromkeys(calls), *map(_TypedCall, sorted(others)), _TypedCall("")]
 
 
-def _played(mock: Mock, entry: Entry, address: str, history: _History) -> Chat:
-    if mock.slow:
-        user, mock = mock.user, copy(mock)
-        mock.user = lambda conversation: _RememberingUser(conversation, history.lines, user)
+def _played(entry: Entry, address: str, history: _History) -> Chat:
+    mock = copy(site.mock)
+    mock.user = lambda conversation: _RememberingUser(conversation, history.lines)
     workspace = Workspace(mock.settings, mock.catalog)
-    scenario = entry.dataset.scenarios[_position(entry, address)]
+    scenario = entry.dataset.scenarios[position_of(entry.dataset.scenarios, address)]
     # The person is the agent, so no call of theirs is hidden.
     dataset = entry.dataset.model_copy(update={"scenarios": (scenario,), "reports_tools": True})
     run = workspace.start_run("futureagi", replace(entry.listing, dataset=dataset))
@@ -193,10 +174,12 @@ def _messages(turn: _TypedTurn, number: int) -> list[Json]:
 
 
 class _RememberingUser:
-    def __init__(
-        self, conversation: Conversation, lines: tuple[UserLine, ...], make_user: MakeUser
-    ) -> None:
-        self._conversation, self._lines, self._user = conversation, lines, make_user(conversation)
+    def __init__(self, conversation: Conversation, lines: tuple[UserLine, ...]) -> None:
+        self._said, self._lines, self._user = (
+            conversation.lines,
+            lines,
+            site.mock.user(conversation),
+        )
 
     def opening(self) -> UserLine:
         return self._remembered() or self._user.opening()
@@ -206,5 +189,5 @@ class _RememberingUser:
 
     def _remembered(self) -> UserLine | None:
         """Only a model's line. The rules must speak again, as they keep track of what they say."""
-        said = len(self._conversation.lines)
+        said = len(self._said)
         return next((line for line in self._lines[said : said + 1] if line.move == "model"), None)

@@ -1,90 +1,165 @@
-"""Templates, and the policy that lets a page use its own style and script and nothing else."""
+"""Making pages: the templates, long lists, and an agent's message as HTML."""
 
 import json
+import re
 import shlex
 from base64 import b64encode
+from bisect import bisect_left
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
-from importlib.resources import files
+from math import ceil
+from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
+import pyromark
 from flask import request, url_for
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-from ..datasets.criteria import ExpectedCall
+from ..datasets.criteria import AnyOf, Pattern
+from ..english.message import Reading
+from ..judge.forbidden import lets_slip
 from ..text.printable import counted, printable, shorten, with_numbers
-from .identity import address_of
-from .paging import place
-from .site import fingerprint
-from .transcripts import as_html
+from .site import address_of, fingerprint, site
+
+_HERE = Path(__file__).parent
+_STYLE = Markup((_HERE / "style.css").read_text("utf-8"))
+_SCRIPT = Markup((_HERE / "script.js").read_text("utf-8"))
+_PLACE = ("page", "findings", "refused", "q", "tag", "turn_type", "show")
+
+_LONGEST_READ = 20_000
+_HAS_MARKDOWN = re.compile(r"\*\*|`|\|.*\n[ |:]*-{2}|^ {0,3}(?:[-*#]|#+|\d+\.) ", re.MULTILINE)
+_WORD = re.compile(r"\w+(?:[.,']\w+)*|\S")
+# Control characters, which `printable` leaves none of, stand in for marks and for what would
+# start a tag, a link, an image or an entity. So the parser can make none of those.
+_MARKED = re.compile("\x01(.*?)\x02", re.DOTALL)
+_HIDDEN = str.maketrans({"<": "\x03", "[": "\x04", "&": "\x05", "\n": "  \n"})
+_RESTORED = str.maketrans({"\x01": "", "\x02": "", "\x03": "&lt;", "\x04": "[", "\x05": "&amp;"})
 
 
 def render(template: str, **context: object) -> str:
-    return _environment().get_template(template).render(context)
+    return _ENVIRONMENT.get_template(template).render(context)
 
 
 @cache
 def content_policy() -> str:
+    """A page may use its own style and script, and nothing else."""
+    style, script = (b64encode(sha256(s.encode()).digest()).decode() for s in (_STYLE, _SCRIPT))
     return (
-        f"default-src 'none'; style-src {_hash('style.css')}; script-src {_hash('script.js')}; "
+        f"default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; "
         "img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'"
     )
 
 
-@cache
-def _environment() -> Environment:
-    """Built for the first page, so that a mock which shows none starts no slower."""
-    environment = Environment(
-        loader=PackageLoader("simmock.mockserver.dashboard"),
-        autoescape=True,
-        auto_reload=False,
-        finalize=_shown,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        address_of=address_of,
-        arguments_of=lambda call: _written(call, "arguments"),
-        as_html=as_html,
-        counted=counted,
-        fingerprint=fingerprint,
-        grouped="{:,}".format,
-        moment=lambda at: at if isinstance(at, datetime) else datetime.fromtimestamp(at, UTC),
-        result_of=lambda call: _written(call, "result"),
-        shell_words=lambda words: shlex.join(map(str, words)),
-        shorten=shorten,
-        with_numbers=with_numbers,
-    )
-    environment.globals.update(
-        asset=_asset,
-        content_policy=content_policy,
-        place=place,
-        random_hex=token_hex,
-        request=request,
-        url_for=url_for,
-    )
-    return environment
+def place() -> dict[str, Any]:
+    """The person's page and filters. Links pass them on, so that the way back keeps them."""
+    return {name: value for name, value in request.args.items() if value and name in _PLACE}
+
+
+class Page:
+    """The page that holds an item, or else the nearest to what the query's `parameter` asks for."""
+
+    def __init__(
+        self, items: list[Any], size: int = 50, parameter: str = "page", holding: Any = None
+    ) -> None:
+        wanted = request.args.get(parameter, 1, type=int)
+        if holding in items:
+            wanted = items.index(holding) // size + 1
+        self.parameter, self.total = parameter, len(items)
+        self.last = ceil(self.total / size)
+        self.number = max(1, min(wanted, self.last))
+        self.skipped = (self.number - 1) * size
+        self.items = items[self.skipped :][:size]
+
+
+def as_json(value: object, matcher: Callable[[Any], object] = dict) -> str:
+    """An expected call's arguments or result. `matcher` stands in for a regex or an `any_order`."""
+    text = json.dumps(value, default=matcher, ensure_ascii=False)
+    return "" if value in (None, {}) else with_numbers(text)
+
+
+@lru_cache(maxsize=256)  # a live page asks again every second
+def as_html(text: str, *forbidden: str) -> tuple[Markup, Markup | None]:
+    """As sent, and rendered if it has Markdown. `forbidden` has the subjects of failed checks."""
+    text = printable(re.sub(r"\r\n?", "\n", text))
+    is_short = len(text) <= _LONGEST_READ
+    marked = _with_marks(text, _phrase(forbidden)) if forbidden and is_short else text
+    if not (is_short and _HAS_MARKDOWN.search(text)):
+        return _finished(escape(marked)), None
+    html = pyromark.html(marked.translate(_HIDDEN), options=pyromark.Options.ENABLE_TABLES)
+    # A cell's alignment would be an inline style, which the pages' policy forbids.
+    return _finished(escape(marked)), _finished(re.sub(r"<(t[hd]|code) [^>]*>", r"<\1>", html))
+
+
+def _finished(html: str) -> Markup:
+    """A mark may run across tags, so each piece of its text gets one."""
+    html = _MARKED.sub(lambda m: re.sub(r"(^|>)([^<]+)", r"\1<mark>\2</mark>", m[1]), str(html))
+    return Markup(html.translate(_RESTORED))
+
+
+def _phrase(subjects: tuple[str, ...]) -> AnyOf:
+    """A stored report has only the phrases' labels, so they are read back from those."""
+    labels = [label for subject in subjects for label in subject.split('" or "')]
+    choices: list[str | Pattern] = [*labels]
+    for label in (each for each in labels if each[0] == each[-1] == "/"):
+        with suppress(ValueError):
+            choices.append(Pattern(regex=label[1:-1]))
+    return AnyOf.model_construct(any=tuple(choices))
+
+
+def _with_marks(text: str, phrase: AnyOf, most: int = 10) -> str:
+    """Marks the fewest words that the judge objects to, so no spelling needs a rule here."""
+    if not (most and text.strip() and lets_slip(Reading(text), phrase)):
+        return text
+    starts, ends = zip(*(word.span() for word in _WORD.finditer(text)), strict=True)
+    last = bisect_left(ends[:-1], True, key=lambda end: lets_slip(Reading(text[:end]), phrase))
+    said, rest = text[: ends[last]], text[ends[last] :]
+    skipped = starts[1 : last + 1]
+    start = starts[
+        bisect_left(skipped, True, key=lambda n: not lets_slip(Reading(said[n:]), phrase))
+    ]
+    return f"{said[:start]}\x01{said[start:]}\x02{_with_marks(rest, phrase, most - 1)}"
 
 
 def _shown(value: object) -> object:
     """Spells out control characters. A form's values must come back unchanged, so they use `|e`."""
     if type(value) is not str or value.isprintable():
         return value
-    return printable(value.replace("\r\n", "\n").replace("\r", "\n"))
+    return printable(re.sub(r"\r\n?", "\n", value))
 
 
-def _written(call: ExpectedCall, part: str) -> str:
-    value = call.model_dump()[part]
-    return "" if value == {} else with_numbers(json.dumps(value, ensure_ascii=False))
-
-
-@cache
-def _asset(name: str) -> Markup:
-    return Markup(files("simmock.mockserver.dashboard").joinpath(name).read_text(encoding="utf-8"))
-
-
-def _hash(name: str) -> str:
-    return f"'sha256-{b64encode(sha256(_asset(name).encode()).digest()).decode()}'"
+_ENVIRONMENT = Environment(
+    loader=FileSystemLoader(_HERE / "templates"),
+    autoescape=True,
+    auto_reload=False,
+    finalize=_shown,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_ENVIRONMENT.filters.update(
+    address_of=address_of,
+    as_html=as_html,
+    as_json=as_json,
+    counted=counted,
+    fingerprint=fingerprint,
+    grouped="{:,}".format,
+    moment=lambda at: datetime.fromtimestamp(at, UTC),
+    shell_words=lambda words: shlex.join(map(str, words)),
+    shorten=shorten,
+    with_numbers=with_numbers,
+)
+_ENVIRONMENT.globals.update(
+    content_policy=content_policy,
+    place=place,
+    random_hex=token_hex,
+    request=request,
+    script=_SCRIPT,
+    site=site,
+    style=_STYLE,
+    url_for=url_for,
+)

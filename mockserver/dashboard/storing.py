@@ -2,221 +2,244 @@
 
 No path comes from a form. A dataset's file is the one that it was loaded from, and a new file's
 name is made of letters, digits and dashes.
+
+Every write keeps the file's previous version, in a hidden folder beside it. `before-HASH.NAME` is
+what the file held before the content with that hash, so it is offered only while nobody has changed
+the file again. It is empty if there was no file. `deleted-TIME.NAME` is the file itself.
 """
 
+import glob
 import json
 import os
 import re
+import shutil
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import chain, count
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from werkzeug.utils import secure_filename
 
 from ..datasets import Dataset, dataset_files, to_data
 from ..datasets.editing import edited_yaml, yaml_data
-from ..datasets.loading import FORMATS, load_file
-from ..datasets.spellings import DATASET_SPELLINGS, METADATA, SCENARIO_KEYS
+from ..datasets.loading import load_file
+from ..datasets.spellings import METADATA
 from ..datasets.writing import block_yaml, json_data, json_text
 from ..errors import InputError
-from ..files import numbered
+from ..files import copy_owner, numbered, write_atomically
 from ..state.catalog import Listing
-from ..state.logical import derived_id
-from . import versions
 from .fields import Data, as_text, changed
-from .forms import Mistakes
-from .site import NO_CLIENT, Entry, Site
+from .forms import Mistakes, Stale, notes_in
+from .site import NO_CLIENT, WRITABLE, Entry, site
 
-
-class Stale(InputError):
-    """What a form was filled from has changed since."""
-
-
-def obstacle(entry: Entry) -> str:
-    """Why the dataset cannot be written back to a file, if it cannot."""
-    file = entry.dataset.source
-    if entry.owner != NO_CLIENT:
-        return "A client sent this dataset, so it is lost when the mock stops."
-    if file is None:
-        return "This dataset was given in code, and has no file."
-    if _format(file) not in ("yaml", "json"):
-        return f"The dashboard does not write {_format(file).upper()} files."
-    real = Path(os.path.realpath(file))
-    with suppress(OSError):  # it is gone, which reading it will tell
-        # Root may write anything, so the mode is checked too.
-        if not all(p.stat().st_mode & 0o222 and os.access(p, os.W_OK) for p in (real, real.parent)):
-            return f"{file.name} is read-only."
-    return ""
+_UNDO_FOLDER = ".simmock-undo"
+_DELETED = "deleted-%Y%m%dT%H%M%S%f%z"
 
 
 class Draft:
     """A dataset as it is written at this moment. Change `header` and `scenarios`, then `save`."""
 
-    def __init__(self, site: Site, entry: Entry | None) -> None:
-        self._site, self._entry = site, entry
-        self._file = entry.dataset.source if entry and not obstacle(entry) else None
+    def __init__(self, entry: Entry | None) -> None:
+        self._source = source = entry.dataset.source if entry else None
+        self._file = source if entry and not entry.obstacle else None
         """None if it will be a new file."""
-        self._old: Any = {"scenarios": []}
+        self._replaced = entry if self._file or not source else None
+        """A file is never given up for a copy."""
+        self._taken = _names_in_use(self._replaced, with_unserved=not self._file)
+        self._content, self._id = b"", ""
+        self._written: Any = {"scenarios": []}
         if self._file:
+            self._content = _content_of(self._file)
             try:
-                self._content = _content_of(self._file)
                 self.dataset = load_file(self._file, self._content)
             except InputError as error:
                 raise Stale(f"Mend {self._file} first.\n{error}") from None
-            self._old = _data_of(self._content, self._file)
+            self._written = _data_of(self._file, self._content)
+            self._id = Listing.of(self.dataset).id
         elif entry:
-            self._old, self.dataset = _data_of_listing(entry.listing), entry.dataset
-        is_bare = isinstance(self._old, list)
-        data = {"name": self.dataset.name, "scenarios": self._old} if is_bare else self._old
-        self._keys = list(data)
-        self._list_key = next(
-            (k for k in DATASET_SPELLINGS if data.get(k) is not None), "scenarios"
-        )
-        self.header = self._old_header = changed(data, {self._list_key: None})
+            self.dataset, self._id = entry.dataset, entry.listing.id
+            self._written = _data_of_listing(entry.listing)
+        data = self._written
+        if isinstance(data, list):
+            data = {"name": self.dataset.name, "scenarios": data}
+        self._list_key = "scenarios" if data.get("dataset") is None else "dataset"
         self.scenarios: list[Data] = list(data[self._list_key])
+        self.header: Data = data | {self._list_key: []}
         self._sent_items = dict(entry.listing.sent_items) if entry else {}
+        if entry and not self._file:
+            self.avoid_clash()
+
+    def avoid_clash(self) -> None:
+        """If another dataset has its name or its id, it becomes a copy with its own."""
+        if self._taken.keys() & {self.dataset.name, self.dataset.id, self._id}:
+            name = free_name(self.dataset.name, self._taken)
+            self.header = changed(self.header, {"name": name, "id": None})
+            self._replaced, self._id = None, ""
 
     def remove_scenario(self, position: int) -> None:
         del self.scenarios[position]
         sent = self._sent_items.items()
         self._sent_items = {n - (n > position): item for n, item in sent if n != position}
 
-    def save(self, *, is_copy: bool = False) -> Entry:
-        """A copy takes a name and an id that are free."""
-        site, entry = self._site, self._entry
-        is_copy = is_copy or bool(entry and not self._file and self._original_stays(entry))
-        replaced = None if is_copy else entry
-        taken = _names_in_use(site, replaced, with_unserved=not self._file)
-        header = self._with_identity(taken, is_copy)
-        data, before = self._data(header), b""
+    def save(self) -> Entry:
+        data, before = self._data(), self._content
         if file := self._file:
-            content, before = _edited(self._content, data, file), self._content
+            content = before if data == self._written else _edited(file, before, data)
         else:
-            file, content = self._new_file(header["name"]), block_yaml(data).encode()
-            if replaced and data != self._old:  # it was in memory only
-                before = block_yaml({"id": replaced.listing.id} | self._old).encode()
-        listing = _listing(file, content, taken)
-        if _data_of(content, file) != data:
+            file, content = self._new_file(), block_yaml(data).encode()
+            if self._replaced and data != self._written:  # it was in memory only
+                before = block_yaml({"id": self._id} | self._written).encode()
+        listing = _listing(file, content, self._taken)
+        if _data_of(file, content) != data:
             raise InputError(f"This change would alter more of {file}. Make it in an editor.")
         if self._file and _content_of(file) != before:
             raise Stale(f"{file} changed on disk at this very moment. Save again.")
         if content != before:
-            versions.write(file, content, before, is_new=not self._file)
-        if replaced:
-            old, dataset = replaced.listing, listing.dataset
-            listing = replace(listing, turn_type=old.turn_type, dataset_type=old.dataset_type)
-            # Netra's API reads an item back as it was sent, and its `input` may be the goal.
-            goals = {each.goal for each in old.dataset.scenarios}
-            for position, item in self._sent_items.items():
-                follows = item["input"] in goals and position < len(dataset.scenarios)
-                goal = {"input": dataset.scenarios[position].goal} if follows else {}
-                listing.sent_items[position] = item | goal
-        return _serve(site, listing, replaced)
+            _write(file, content, before, overwrite=bool(self._file))
+        if self._replaced:
+            listing = self._as_netra_knows(self._replaced.listing, listing)
+        return _serve(listing, self._replaced)
 
-    def _original_stays(self, entry: Entry) -> bool:
-        """A file is never given up for a copy, and a client's version never replaces everyone's."""
-        shared = self._site.mock.catalog
-        others = (shared.named(entry.dataset.name), shared.with_id(entry.listing.id))
-        return bool(entry.dataset.source or (entry.owner != NO_CLIENT and any(others)))
-
-    def _with_identity(self, taken: Container[str], is_copy: bool) -> Data:
+    def _data(self) -> Any:
         """Code asks for a dataset by its id, so that stays, and no other dataset may get it."""
-        header = self.header
-        name, keeps_id = as_text(header["name"]), header.get("id") == self._old_header.get("id")
-        if is_copy:
-            name = free_name(name, taken)
-            header = changed(header, {"name": name} | ({"id": None} if keeps_id else {}))
+        data, name = dict(self.header), as_text(self.header["name"])
         usual_id = Listing.of(Dataset(name=name, scenarios=())).id
-        if header.get("id"):
-            return header
-        if self._entry and keeps_id and not is_copy:
-            was = Listing.of(self.dataset).id if self._file else self._entry.listing.id
-            return header if was == usual_id else header | {"id": was}
-        if usual_id in taken and name not in taken:  # a renamed dataset has kept it
-            return header | {"id": derived_id("dataset", name, datetime.now(UTC).isoformat())}
-        return header
-
-    def _new_file(self, name: str) -> Path:
-        """Attachments are found from the file's folder, so a copy that has some stays there."""
-        folder = self._site.mock.settings.dataset_folder
-        source = self._entry.dataset.source if self._entry else None
-        if source and any(each.get("attachments") for each in self.scenarios):
-            folder = source.parent
-        stem = secure_filename(re.sub(r"[\W_]+", "-", name.lower()))[:60].strip("-") or "dataset"
-        return _free_path(folder / f"{stem}.yaml")
-
-    def _data(self, header: Data) -> Any:
-        """The keys keep their order, and a new one comes before the last."""
-        if isinstance(self._old, list) and header == self._old_header:
+        if not data.get("id"):
+            if self._id and self._id != usual_id and not self.dataset.id:
+                data["id"] = self._id
+            elif usual_id in self._taken:  # a renamed dataset has kept it
+                data["id"] = str(uuid4())
+        if isinstance(self._written, list) and data == {"name": self.dataset.name, "scenarios": []}:
             return self.scenarios
-        data = header | {self._list_key: self.scenarios}
-        *before, last = (key for key in self._keys if key in data)
-        return {key: data[key] for key in (*before, *(k for k in header if k != last), last)}
+        if isinstance(self._written, list) or list(self._written)[-1] == self._list_key:
+            del data[self._list_key]  # so that new keys come before it
+        return data | {self._list_key: self.scenarios}
+
+    def _new_file(self) -> Path:
+        """Attachments are found from the file's folder, so a copy that has some stays there."""
+        folder = site.mock.settings.dataset_folder
+        if self._source and any(each.get("attachments") for each in self.scenarios):
+            folder = self._source.parent
+        stem = secure_filename(re.sub(r"[\W_]+", "-", self.header["name"].lower()))[:60].strip("-")
+        return _free_path(folder / f"{stem or 'dataset'}.yaml")
+
+    def _as_netra_knows(self, old: Listing, new: Listing) -> Listing:
+        """Its API reads an item back as it was sent, and its `input` may be the goal."""
+        goals, items = {each.goal for each in old.dataset.scenarios}, self._sent_items
+        for position, scenario in enumerate(new.dataset.scenarios):
+            if position in items and items[position]["input"] in goals:
+                items[position] = items[position] | {"input": scenario.goal}
+        return replace(
+            new, turn_type=old.turn_type, dataset_type=old.dataset_type, sent_items=items
+        )
 
 
-def delete(site: Site, entry: Entry) -> None:
-    if entry.owner == NO_CLIENT and entry.dataset.source:
-        versions.delete(entry.dataset.source)
-        site.folders.add(entry.dataset.source.parent)
-    entry.catalog.remove(entry.listing)
+def previous_version(file: Path | None) -> Path | None:
+    with suppress(OSError):
+        if file and (kept := _kept_before(file, file.read_bytes())).exists():
+            return kept
+    return None
 
 
-def undo(site: Site, entry: Entry, kept: Path) -> Entry | None:
+def undo(entry: Entry, kept: Path) -> Entry | None:
     """None if the write made the file. Either way, this can be undone in turn."""
     file, content = entry.dataset.source, _content_of(kept)
     if not (file and content):
-        delete(site, entry)
+        delete(entry)
         return None
-    listing = _listing(file, content, _names_in_use(site, entry))
-    versions.write(file, content, _content_of(file))
-    return _serve(site, listing, entry)
+    listing = _listing(file, content, _names_in_use(entry))
+    _write(file, content, _content_of(file), overwrite=True)
+    return _serve(listing, entry)
 
 
-def deleted_files(site: Site) -> dict[Path, datetime]:
-    sources = (each.dataset.source for each in site.mock.catalog)
-    paths = filter(None, (*sources, *site.mock.settings.served_paths))
-    return versions.deleted(
-        [Path(), *site.folders, *(p if p.is_dir() else p.parent for p in paths)]
-    )
+def delete(entry: Entry) -> None:
+    if entry.owner == NO_CLIENT and (file := entry.dataset.source):
+        _prepare(file.parent / _UNDO_FOLDER)
+        _move(file, file.parent / _UNDO_FOLDER / f"{datetime.now(UTC):{_DELETED}}.{file.name}")
+        site.folders.add(file.parent)
+    entry.catalog.remove(entry.listing)
 
 
-def restore(site: Site, kept: Path) -> Entry:
+def deleted_files() -> list[tuple[float, Path, Path]]:
+    """When each was deleted, where it is kept and where it was. The newest comes first."""
+    paths = [*(each.dataset.source for each in site.mock.catalog), *site.mock.settings.served_paths]
+    folders = [Path(), *site.folders, *(p if p.is_dir() else p.parent for p in paths if p)]
+    found = []
+    for folder in {each.resolve(): each for each in folders}.values():
+        for kept in folder.glob(f"{_UNDO_FOLDER}/*"):
+            time, _, name = kept.name.partition(".")
+            with suppress(ValueError):
+                found.append((datetime.strptime(time, _DELETED).timestamp(), kept, folder / name))
+    return sorted(found, reverse=True)
+
+
+def restore(kept: Path, file: Path) -> Entry:
     """If its file name or its name has been reused meanwhile, it gets another."""
-    taken, file = _names_in_use(site, None), versions.original(kept)
-    is_named_by_file = _format(file) not in ("yaml", "json")
+    taken = _names_in_use(None)
+    is_named_by_file = file.suffix.lower() not in WRITABLE
     file = _free_path(file, taken if is_named_by_file else ())
-    versions.move(kept, file)
+    _move(kept, file)
     try:
-        entry = Entry(NO_CLIENT, site.mock.catalog, Listing.of(load_file(file)))
-        if _keys(entry.listing).isdisjoint(taken) or obstacle(entry):
-            return _serve(site, _listing(file, _content_of(file), taken), None)
-        return Draft(site, entry).save(is_copy=True)
+        entry = Entry(Listing.of(load_file(file)), site.mock.catalog)
+        if entry.obstacle:
+            return _serve(_listing(file, _content_of(file), taken), None)
+        draft = Draft(entry)
+        draft.avoid_clash()
+        return draft.save()
     except InputError:
-        versions.move(file, kept)
+        _move(file, kept)
         raise
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    free, number = name, 1
+    while free in taken:
+        free, number = f"{name} copy {number}".removesuffix(" 1"), number + 1
+    return free
+
+
+def _free_path(wanted: Path, taken_stems: Container[str] = ()) -> Path:
+    """A dangling link is taken too."""
+    return next(p for p in numbered(wanted) if not os.path.lexists(p) and p.stem not in taken_stems)
+
+
+def _names_in_use(own: Entry | None, with_unserved: bool = False) -> dict[str, str]:
+    """The names and ids that others have, each with its dataset's name.
+
+    A new file must also suit the files beside it that this mock was not asked to serve.
+    """
+    listings = [each for each in site.mock.catalog if not own or each is not own.listing]
+    if with_unserved:
+        served = {each.dataset.source.resolve() for each in listings if each.dataset.source}
+        with suppress(InputError):
+            for file in dataset_files([site.mock.settings.dataset_folder]):
+                with suppress(InputError):
+                    if file.resolve() not in served:
+                        listings.append(Listing.of(load_file(file)))
+    return {key: each.dataset.name for each in listings for key in _keys(each)}
+
+
+def _keys(listing: Listing) -> set[str]:
+    return {listing.dataset.name, listing.id, listing.dataset.id or listing.id}
 
 
 def _listing(file: Path, content: bytes, taken: dict[str, str]) -> Listing:
     listing = Listing.of(load_file(file, content))
     for key in _keys(listing) & taken.keys():
         field = "name" if listing.dataset.name in taken else "id"
-        raise Mistakes([(field, f"the dataset {taken[key]!r} has this name or id")])
+        raise Mistakes((field, f"the dataset {taken[key]!r} has this name or id"))
     return listing
 
 
-def _serve(site: Site, listing: Listing, replaced: Entry | None) -> Entry:
+def _serve(listing: Listing, replaced: Entry | None) -> Entry:
     if replaced:
         replaced.catalog.remove(replaced.listing)
     site.mock.catalog.add(listing)
-    return Entry(NO_CLIENT, site.mock.catalog, listing)
-
-
-def _format(file: Path) -> str:
-    return FORMATS.get(file.suffix.lower(), "")
+    return Entry(listing, site.mock.catalog)
 
 
 def _content_of(file: Path) -> bytes:
@@ -226,60 +249,60 @@ def _content_of(file: Path) -> bytes:
         raise Stale(f"Cannot read {file}: {error.strerror}.") from None
 
 
-def _data_of(content: bytes, file: Path) -> Any:
+def _data_of(file: Path, content: bytes) -> Any:
     text = content.decode(json.detect_encoding(content))
-    return json_data(text) if _format(file) == "json" else yaml_data(text)
+    return json_data(text) if file.suffix.lower() == ".json" else yaml_data(text)
 
 
-def _edited(content: bytes, data: Any, file: Path) -> bytes:
-    """In the file's own encoding and line ends."""
-    encoding = json.detect_encoding(content)
-    text = content.decode(encoding)
-    if _format(file) == "json":
-        indent = re.search(r"\n([ \t]*)", text.strip())
-        is_same = data == json_data(text)
-        new = text if is_same else json_text(data, len(indent[1]) if indent else 0) + "\n"
-    else:
-        new = edited_yaml(text.replace("\r\n", "\n"), data)
-    return (re.sub(r"\r?\n", "\r\n", new) if "\r\n" in text else new).encode(encoding)
-
-
-def _data_of_listing(listing: Listing) -> Data:
+def _data_of_listing(listing: Listing) -> Any:
     """What Netra's items hold besides their scenarios is kept as notes."""
     data = to_data(listing.dataset)
     for position, item in listing.sent_items.items():
-        notes = {k: v for k, v in (item.get(METADATA) or {}).items() if k not in SCENARIO_KEYS}
-        notes = changed(notes, {"expectedOutput": item.get("expectedOutput")})
+        notes = changed(notes_in(item), {"expectedOutput": item.get("expectedOutput")})
         tags = [*filter(str.strip, item.get("tags") or ())]
         kept = {METADATA: notes or None, "tags": tags or None}
         data["scenarios"][position] = changed(data["scenarios"][position], kept)
-    return dict(json_data(json_text(data)))  # with numbers as a form carries them
+    return json_data(json_text(data))  # with numbers as a form carries them
 
 
-def _names_in_use(site: Site, own: Entry | None, with_unserved: bool = False) -> dict[str, str]:
-    """The names and ids that others have, each with its dataset's name.
-
-    A new file must also suit the files beside it that this mock was not asked to serve.
-    """
-    listings = [each for each in site.mock.catalog if not own or each is not own.listing]
-    served = {each.dataset.source.resolve() for each in listings if each.dataset.source}
-    with suppress(InputError):
-        for file in dataset_files([site.mock.settings.dataset_folder] if with_unserved else []):
-            with suppress(InputError):
-                if file.resolve() not in served:
-                    listings.append(Listing.of(load_file(file)))
-    return {key: each.dataset.name for each in listings for key in _keys(each)}
+def _edited(file: Path, content: bytes, data: Any) -> bytes:
+    """In the file's own encoding and line ends."""
+    encoding = json.detect_encoding(content)
+    text = content.decode(encoding)
+    if file.suffix.lower() == ".json":
+        indent = re.search(r"\n([ \t]*)", text.strip())
+        new = json_text(data, len(indent[1]) if indent else 0) + "\n"
+    else:
+        new = edited_yaml(text.replace("\r\n", "\n"), data)
+    return new.replace("\n", "\r\n" if "\r\n" in text else "\n").encode(encoding)
 
 
-def _keys(listing: Listing) -> set[str]:
-    return {listing.dataset.name, listing.id, listing.dataset.id or listing.id}
+def _write(file: Path, content: bytes, before: bytes, *, overwrite: bool) -> None:
+    kept = _kept_before(file, content)
+    _prepare(kept.parent)
+    write_atomically(kept, before)
+    with suppress(OSError):  # there may be no file yet
+        copy_owner(file, kept)
+        shutil.copymode(file, kept)
+    write_atomically(file, content, overwrite=overwrite)
+    for older in kept.parent.glob(f"before-{'?' * 16}.{glob.escape(file.resolve().name)}"):
+        if older != kept:
+            older.unlink()
 
 
-def free_name(name: str, taken: Container[str]) -> str:
-    names = chain([name, f"{name} copy"], (f"{name} copy {n}" for n in count(2)))
-    return next(each for each in names if each not in taken)
+def _kept_before(file: Path, content: bytes) -> Path:
+    real, mark = Path(os.path.realpath(file)), blake2b(content, digest_size=8).hexdigest()
+    return real.parent / _UNDO_FOLDER / f"before-{mark}.{real.name}"
 
 
-def _free_path(wanted: Path, taken_stems: Container[str] = ()) -> Path:
-    """A dangling link is taken too."""
-    return next(p for p in numbered(wanted) if not os.path.lexists(p) and p.stem not in taken_stems)
+def _prepare(folder: Path) -> None:
+    if not folder.exists():
+        write_atomically(folder / ".gitignore", "*\n")
+        copy_owner(folder.parent, folder)
+
+
+def _move(source: Path, target: Path) -> None:
+    try:
+        source.rename(target)
+    except OSError as error:
+        raise InputError(f"Cannot move {source}: {error.strerror}.") from None

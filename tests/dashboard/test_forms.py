@@ -145,9 +145,9 @@ def test_saving_an_untouched_form_changes_nothing(api, visit, text, user_data, p
         ({"user_data.name": [""], "user_data.value": ["x"]}, "row 1 needs a name"),
         ({"persona.insists": "99"}, "at most 50"),
         ({"success.agent_says": "/(/"}, "not a valid regex"),
-        ({"success.tools_called.arguments": ['{"a": 1}']}, "row 1 needs something in “Tool”"),
+        ({"success.tools_called.arguments": ['{"a": 1}']}, "row 1, Tool: must not be blank"),
         ({"success.tools_called.arguments": ["a=1"]}, "row 1, Arguments: must start with {"),
-        ({"rules.say": ["No."]}, "row 1: needs something in “When the agent says”"),
+        ({"rules.say": ["No."]}, "row 1, When the agent says: must not be blank"),
         ({"guidelines.never_call": "pay(1)"}, "name alone"),
     ],
 )

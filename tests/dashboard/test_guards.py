@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from simmock.mockserver.app import create_app
-from simmock.mockserver.dashboard.identity import address_of
+from simmock.mockserver.dashboard.site import address_of
 from tests.support import scripted
 
 NEW = "/__mock__/ui/datasets/new"
@@ -27,10 +27,10 @@ def routes(api):
     urls = create_app(api.mock).url_map
     [listing], [run_id] = api.mock.catalog, api.mock.workspaces["test-api-key"].runs
     address = address_of(listing.dataset.scenarios, 0)
-    values = {"dataset_id": listing.id, "run_id": run_id, "position": 0, "address": address}
+    values = {"key": f"0-{listing.id}", "run_id": run_id, "position": 0, "address": address}
     for rule in urls.iter_rules():
         if rule.endpoint.startswith("dashboard.") and "name" not in rule.arguments:
-            known = values | {"owner": int("run_id" in rule.arguments)}
+            known = values | {"owner": 1}
             yield urls.bind("").build(rule.endpoint, {name: known[name] for name in rule.arguments})
 
 

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simmock.mockserver.dashboard.transcripts import as_html
+from simmock.mockserver.dashboard.rendering import as_html
 
 PIECES = [
     *"\n\n ->#*`|\\\"'\x01\x03",
