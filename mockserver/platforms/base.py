@@ -90,7 +90,7 @@ class Exchange:
         return chat
 
     def open(self, chat: Chat, *, sees_tools: bool = True) -> Conversation:
-        seed, user = self.mock.seed_of(chat.slot.repeat), self.mock.user
+        seed, user = self.mock.seed_of(chat.repeat), self.mock.user
         with self._waiting_for_user(chat) if self.mock.slow else _AT_ONCE:
             conversation = Conversation(chat.scenario, seed, user, sees_tools=sees_tools)
         self.workspace.open(chat, conversation)

@@ -83,7 +83,7 @@ class Run:
     periods: range = range(0)
     """Those of `traces` in which the client worked on it."""
     chats: dict[int, "Chat"] = field(default_factory=dict)
-    """Those handed out and not evicted, by position. The others take up no memory."""
+    """Those handed out and not evicted, by position."""
     handed_out: int = 0
     stalls_until: int = 0
     """For the chats that are still to be handed out."""

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import islice
 from weakref import WeakValueDictionary
 
-from ..rules import FAULTS_FIRE, LATE_FAILURE, WITHIN_LIMITS, Finding, Rule
+from ..rules import FAULTS_FIRE, LATE_FAILURE, WITHIN_LIMITS, Finding, Level, Rule
 from ..settings import Settings
 from ..text.printable import counted
 from ..user.conversation import Conversation
@@ -20,7 +20,7 @@ from .traces import Round, Traces
 
 _RUN_BYTES = 1000
 _SCENARIO_BYTES = 50
-"""A scenario costs nothing until it is handed out, but a report must list each one."""
+"""A scenario costs little until it is handed out, but a report must list each one."""
 _CHAT_BYTES = 700
 _CONVERSATION_BYTES = 1000
 _TURN_BYTES = 400
@@ -107,10 +107,11 @@ class Workspace:
 
     def send(self, chat: Chat, conversation: Conversation, size: int) -> None:
         """A turn was played. `size` is that of the request that brought it."""
-        if conversation.turns[-1].agent.tool_calls:
+        reply = conversation.turns[-1].agent
+        if reply.tool_calls:
             chat.run.round.shows_tools = True
         if conversation.is_being_read:
-            size += _READING_FACTOR * len(conversation.turns[-1].agent.text)
+            size += _READING_FACTOR * len(reply.text)
         self._user_spoke(chat, _TURN_BYTES + size)
         if conversation.ending:
             if not self._settings.limits.keeps_readings:
@@ -235,12 +236,13 @@ def findings_of(
         message = f"{evicted:,} conversations were evicted to bound memory, and cannot be judged. "
         message += "Reset the key between runs, or raise `simmock serve --keep`."
         found.append(WITHIN_LIMITS.broken(message))
-    merged: dict[tuple[str, ...], Finding] = {}
+    counts = Counter[tuple[Level, str, str]]()
     for each in found:
-        first = merged.setdefault((each.level, each.rule, each.message), each)
-        if first is not each:
-            first.count += each.count
-    return [merged[key] for key in sorted(merged)]
+        counts[each.level, each.rule, each.message] += each.count
+    return [
+        Finding(rule=rule, level=level, message=message, count=count)
+        for (level, rule, message), count in sorted(counts.items())  # must, should, warning
+    ]
 
 
 def _unfired(faults: Iterable[ArmedFault]) -> list[Finding]:
