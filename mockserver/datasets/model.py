@@ -228,6 +228,8 @@ class Scenario(Part):
 
     def fill(self, text: str) -> str:
         """Put the user's data in place of each `{field}`."""
+        if "{" not in text:
+            return text
         return _filled(text, {} if isinstance(self.user_data, str) else self.user_data)
 
 

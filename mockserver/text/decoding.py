@@ -159,6 +159,8 @@ def is_too_deep(value: Any) -> bool:
     """Whether parsed JSON nests so deeply that code which recurses over it might overflow."""
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(MAX_NESTING):
-        lists = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [child for each in lists for child in each if isinstance(child, dict | list)]
+        if not level:
+            break
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [child for each in inside for child in each if isinstance(child, dict | list)]
     return bool(level)
