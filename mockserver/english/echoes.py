@@ -1,7 +1,6 @@
 """Telling the agent's own words from the user's words said back."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from .lexicon import word_list
@@ -15,80 +14,64 @@ _OPENING_WORDS = 6
 """A copy counts once it is this long, even if it stops before the user's sentence does."""
 
 
-@dataclass(slots=True)
-class _Node:
-    """A place in the tree of the user's sentences, which branches at each word."""
+class _Heard:
+    """A sentence of the user's."""
 
-    branches: dict[str, "_Node"] = field(default_factory=dict)
-    ends: bool = False
-    is_personal: bool = False
-    """It ends a question, or a sentence about "me": nobody else would say that as their own."""
+    def __init__(self, sentence: str) -> None:
+        self.words = _comparable(sentence)
+        self.whole, self.opening = _joined(self.words), _joined(self.words[:_OPENING_WORDS])
+        is_personal = sentence.endswith("?") or not _FIRST_PERSON.isdisjoint(words(sentence))
+        self.is_personal = is_personal and len(self.words) > 2
+        """It is a question, or about "me": nobody else would say that as their own."""
 
 
 def without_echoes(said: Sequence[str], user_lines: Iterable[str]) -> Sequence[str]:
     """Each of the agent's sentences, less whatever only repeats the user. That may be all of it."""
     text = " ".join(said).lower()
-    root, their_words = _Node(), set[str]()
-    for line in user_lines:
-        for theirs, is_personal in _read(line):
-            if all(map(text.__contains__, theirs[:_OPENING_WORDS])):
-                node = root
-                for word in theirs:
-                    node = node.branches.setdefault(word, _Node())
-                node.ends, node.is_personal = True, node.is_personal or is_personal
-                their_words.update(theirs)
-    if not their_words:
+    heard = [
+        each
+        for line in user_lines
+        for each in _sentences_of(line)
+        if each.words and all(map(text.__contains__, each.words[:_OPENING_WORDS]))
+    ]
+    if not heard:
         return said
+    their_words = {word for each in heard for word in each.words}
     own, agreed = [], False
     for sentence in said:
         said_words = words(sentence)
         opening = set(said_words[:3]) - their_words
         agrees = bool(opening & word_list("echoes.agreement")) and not opening & {"said", "wrote"}
-        is_own = agrees or agreed or root.branches.keys().isdisjoint(said_words)
-        own.append(sentence if is_own else _without_copies(sentence, root))
+        is_own = agrees or agreed or their_words.isdisjoint(said_words)
+        own.append(sentence if is_own else _without_copies(sentence, heard))
         agreed = agrees and len(said_words) <= 3
     return own
+
+
+@lru_cache(maxsize=1024)
+def _sentences_of(user_line: str) -> list[_Heard]:
+    return [_Heard(text) for line in visible_lines(user_line) for text in sentences(line.text)]
 
 
 def _comparable(text: str) -> list[str]:
     return [word for word in words(text) if word not in _PERSONS]
 
 
-@lru_cache(maxsize=1024)
-def _read(user_line: str) -> list[tuple[list[str], bool]]:
-    """Each sentence's words, and whether it is personal."""
-    found = []
-    for sentence in (text for line in visible_lines(user_line) for text in sentences(line.text)):
-        said = words(sentence)
-        is_personal = sentence.endswith("?") or not _FIRST_PERSON.isdisjoint(said)
-        if kept := [word for word in said if word not in _PERSONS]:
-            found.append((kept, is_personal and len(kept) > 2))
-    return found
+def _joined(said: list[str]) -> str:
+    return f" {' '.join(said)} "
 
 
-def _without_copies(sentence: str, root: _Node) -> str:
+def _without_copies(sentence: str, heard: list[_Heard]) -> str:
     """Nothing if it only frames copies. Otherwise, what follows its last personal copy."""
-    said, added = _comparable(sentence), list[str]()
-    at = own_from = 0
-    while at < len(said):
-        node, end, copied = root, at, at
-        while end < len(said) and said[end] in node.branches:
-            node, end = node.branches[said[end]], end + 1
-            copied = end if node.ends or end - at >= _OPENING_WORDS else copied
-            own_from = end if node.is_personal else own_from
-        if copied == at:
-            added.append(said[at])
-        at = max(copied, at + 1)
-    if len(added) < len(said) and word_list("echoes.frame").issuperset(added):
+    said = _joined(_comparable(sentence))
+    copied = [each for each in heard if each.opening in said]
+    if copied and word_list("echoes.frame").union(*(x.words for x in copied)) >= set(said.split()):
         return ""
-    return _last_words(sentence, len(said) - own_from) if own_from else sentence
-
-
-def _last_words(sentence: str, count: int) -> str:
-    """The end of the sentence as written, holding `count` words that are not pronouns."""
-    chunks = sentence.split()
-    start = len(chunks)
-    while count > 0 and start:
-        start -= 1
-        count -= len(_comparable(chunks[start]))
-    return " ".join(chunks[start:])
+    tails = [said.rpartition(x.whole)[2] for x in copied if x.is_personal and x.whole in said]
+    if not tails:
+        return sentence
+    chunks, kept, count = sentence.split(), [], len(min(tails, key=len).split())
+    while count > 0 and chunks:
+        kept.append(chunks.pop())
+        count -= len(_comparable(kept[-1]))
+    return " ".join(reversed(kept))

@@ -2,8 +2,9 @@
 
 import re
 import tomllib
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from importlib.resources import files
+from operator import getitem
 from typing import Any
 
 from .text import stem, words
@@ -15,15 +16,17 @@ _SYNONYMS = {stem(w): stem(x[0]) for x in map(str.split, _WORDS["synonyms"]) for
 
 def entry(name: str) -> Any:
     """What words.toml has under a name. A dot leads into a table: "facts.qualifiers"."""
-    found = _WORDS
-    for part in name.split("."):
-        found = found[part]
-    return found
+    return reduce(getitem, name.split("."), _WORDS)
 
 
 @cache
 def word_list(name: str) -> frozenset[str]:
     return frozenset(entry(name).split())
+
+
+def any_of(name: str) -> str:
+    """A pattern for any word of a list."""
+    return f"(?:{'|'.join(entry(name).split())})"
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from ..turns import Turn
 from .echoes import without_echoes
+from .lexicon import keywords
 from .markup import VisibleLine, visible_lines
 from .negation import is_asked
 from .text import sentences, tokens
@@ -24,6 +25,10 @@ class Sentence:
     def tokens(self) -> list[str]:
         """The words in lower case, and the punctuation that parts clauses."""
         return tokens(self.text)
+
+    @cached_property
+    def keywords(self) -> frozenset[str]:
+        return keywords(self.text)
 
     @property
     def is_question(self) -> bool:
@@ -74,7 +79,7 @@ class Reading:
         return [
             Sentence(text, line)
             for line in self.lines
-            for text in ([line.text] if line.cells else sentences(line.text))
+            for text in ([line.text] if line.kind == "row" else sentences(line.text))
         ]
 
     @cached_property

@@ -3,23 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from ..datasets.model import Scenario
-from .concepts import Word, concepts_of, kind_named, read_words
+from .concepts import concepts_of, keywords_of, kind_named, read_words
 from .lexicon import word_list
 from .text import name_words, sentences
 from .values import parse_value, values_in
 
 NAME = r"[A-Z][^\W\d_A-Z]+(?:[ '-]?[A-Z][^\W\d_A-Z]+){0,3}\b"
-OPTION_KINDS = frozenset({"text", "category", "method", "size", "venue"})
 FLAGS = ("yes", "no", "true", "false")
 
 _RELATIVE_DAY = re.compile(r"\b(?:to(?:day|night|morrow)|yesterday|ago|(?:this|last|next) \w+)\b")
 _TELLING_KINDS = {"email", "money", "date", "time", "duration", "phone", "id"}
 _SMALL_NUMBER = re.compile(r"\d{1,3}|zero|one|two|three|four|five|six|seven|eight|nine|ten")
 _COUNTED = (None, "count", "duration", "date", "year", "size")
-_OWN_NAMES = frozenset({"given_name", "family_name", "sender"})
+_OTHER_PEOPLE = word_list("rules.people") - {"given_name", "family_name", "sender"}
 
 _CHUNK = re.compile(r"""[^\s,;()"']++(?:,\d++[\d.]*+)*+""")
 # Identifiers that only their capitals, their length or an underscore give away.
@@ -35,67 +33,66 @@ _NOUNS = {"id": "number", "money": "amount"}
 _LONGEST_VALUE = 4  # in words
 
 
-class Field(NamedTuple):
-    name: str
-    value: str
-    label: str
-    """The name as a person says it: "order number"."""
-    kinds: frozenset[str]
-    words: tuple[Word, ...]
-    concepts: frozenset[str]
-    example_of: frozenset[str]
-    """The concepts of which its value is a typical one."""
+class Field:
+    def __init__(self, name: str, value: str) -> None:
+        self.name, self.value = name, value
+        self.label = " ".join(name_words(re.sub(r"s?\.\d+\.", " ", name))) or name
+        """The name as a person says it: "order id" for "orders.2.id"."""
+        written = read_words(self.label)
+        self.words = [word for word in written if word.is_telling]
+        self.keywords = keywords_of([word for word in self.words if not word.kind] or written)
+        """Those that name it, as "birth" does and "date" does not."""
+        self.concepts = concepts_of(self.words)
+        self.example_of = {each for word in read_words(value[:30]) for each in word.example_of}
+        """The concepts of which its value is a typical one."""
+        self.kinds = self._kinds(kind_named(written), value[:200].lower())
+        if "person" in self.kinds and not self.concepts & _OTHER_PEOPLE:
+            self.concepts.add("self")
+        self.is_identifier = not self.kinds.isdisjoint(("id", "email", "phone", "postcode"))
+
+    def _kinds(self, named: str | None, value: str) -> set[str]:
+        """By the kind that its name tells, and by the look of its value."""
+        if value in FLAGS and named is None:
+            return {"flag"}
+        if _SMALL_NUMBER.fullmatch(value) and named in _COUNTED:
+            return {"count", "duration"} if "stay" in self.concepts else {"count"}
+        seen = {each.kind for each in values_in(value)}
+        if "weekdays" in seen or _RELATIVE_DAY.search(value):
+            seen.add("date")
+        seen &= _TELLING_KINDS
+        is_of_a_person = self.concepts & word_list("rules.people") or [
+            word.text for word in self.words
+        ] == ["name"]
+        if named in ("name", None) and not seen and is_of_a_person:
+            return {"person"}
+        if named in ("id", None) and "phone" in self.concepts and "phone" in seen:
+            return {"phone"}
+        if named:
+            kinds = {named} | seen & {"date", "duration", "email", "money"}
+        elif not seen and self.concepts & word_list("rules.of_place"):
+            kinds = {"place"}
+        else:
+            kinds = seen if seen and " " not in value else seen - {"id"} | {"text"}
+        if kinds & {"text", "name"} and (self.concepts | self.example_of) & word_list(
+            "rules.venues"
+        ):
+            kinds.add("venue")
+        return kinds
 
 
-def fields_of(scenario: Scenario) -> tuple[Field, ...]:
+field_of = lru_cache(maxsize=4096)(Field)
+
+
+def fields_of(scenario: Scenario) -> list[Field]:
     """The fields of `user_data`. In plain text they are found by their labels and their look."""
     data = scenario.user_data
     return _fields(data if isinstance(data, str) else tuple(data.items()))
 
 
 @lru_cache(maxsize=512)
-def _fields(data: str | tuple[tuple[str, str], ...]) -> tuple[Field, ...]:
+def _fields(data: str | tuple[tuple[str, str], ...]) -> list[Field]:
     pairs = _pairs_in(data) if isinstance(data, str) else data
-    return tuple(field_of(name, value) for name, value in pairs if value.strip())
-
-
-@lru_cache(maxsize=4096)
-def field_of(name: str, value: str) -> Field:
-    # Nested data has names such as "orders.2.id", which a person calls "order id".
-    label = " ".join(name_words(re.sub(r"s?\.\d+\.", " ", name))) or name
-    written = read_words(label)
-    words = tuple(w for w in written if w.kind or w.concepts or not (w.grammar or w.padding))
-    concepts = concepts_of(words)
-    kinds = _kinds(kind_named(written), value[:200].lower(), words)
-    as_option = read_words(value) if len(value) < 30 and kinds <= OPTION_KINDS else ()
-    example_of = frozenset[str]().union(*(word.example_of for word in as_option))
-    if kinds & {"text", "name"} and (concepts | example_of) & word_list("rules.venues"):
-        kinds.add("venue")
-    if kinds == {"text"} and words and words[-1].concepts & word_list("rules.of_place"):
-        kinds = {"place"}
-    if "person" in kinds and not concepts & word_list("rules.people") - _OWN_NAMES:
-        concepts |= {"self"}
-    return Field(name, value, label, frozenset(kinds), words, concepts, example_of)
-
-
-def _kinds(named: str | None, value: str, words: tuple[Word, ...]) -> set[str]:
-    """By the kind that the field's name tells, and by the look of its value."""
-    concepts, seen = concepts_of(words), {each.kind for each in values_in(value)}
-    if "weekdays" in seen or _RELATIVE_DAY.search(value):
-        seen.add("date")
-    seen = {"id"} if value.isdecimal() and len(value) > 3 else seen & _TELLING_KINDS
-    if value in FLAGS and named is None:
-        return {"flag"}
-    if _SMALL_NUMBER.fullmatch(value) and named in _COUNTED:
-        return {"count", "duration"} if "stay" in concepts else {"count"}
-    is_of_a_person = concepts & word_list("rules.people") or [w.text for w in words] == ["name"]
-    if named in ("name", None) and not seen and is_of_a_person:
-        return {"person"}
-    if named in ("id", None) and "phone" in concepts and sum(map(str.isdigit, value)) >= 7:
-        return {"phone"}
-    if named:
-        return {named} | seen & ({"date", "duration"} if named == "time" else {"email", "money"})
-    return (seen if len(value.split()) == 1 else seen - {"id"} | {"text"}) or {"text"}
+    return [field_of(name, value) for name, value in pairs if value.strip()]
 
 
 def _pairs_in(text: str) -> Iterator[tuple[str, str]]:
@@ -136,19 +133,22 @@ def _name_before(lead: str, kind: str) -> str:
     if kind in ("email", "phone"):
         return f"new {kind}" if re.search(r"\b(?:new|to)\b", lead[-25:]) else kind
     lead = re.sub(r"ending (?:in |with )?$", "last four", lead)
-    said = [w for w in read_words(lead) if not (w.grammar or w.padding or w.text == "to")]
-    if said and said[-1].kind:
-        is_compound = len(said) > 1 and f"{said[-2].text} {said[-1].text[:2]}" in lead
-        return " ".join(word.text for word in said[-2 if is_compound else -1 :])
+    said = [
+        word
+        for word in read_words(lead.removesuffix("to "))
+        if not (word.is_grammar or word.is_padding)
+    ]
     noun = _NOUNS.get(kind, kind)
-    if "purchase" in concepts_of(said) and kind != "id":
-        return f"purchase {noun}"
-    return f"{said[-1].text.removesuffix('s')} {noun}" if said else noun
+    if not said:
+        return noun
+    if said[-1].kind:
+        compound = " ".join([word.text for word in said[-2:]]).replace("-", " ")
+        return compound if compound in lead else said[-1].text
+    return f"{said[-1].text.removesuffix('s')} {noun}"
 
 
 def holds(lower_case: str, value: str) -> bool:
     """Whether the text has the value as whole words."""
     value = value.lower()
-    if not value or value not in lower_case:
-        return False
-    return re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", lower_case) is not None
+    whole = rf"(?<![^\W_]){re.escape(value)}(?![^\W_])"
+    return value in lower_case and bool(re.search(whole, lower_case))

@@ -1,1 +1,1 @@
-"""Conversations and their verdicts. Nothing here knows HTTP or a platform."""
+"""Who speaks for the user: rules, a script, the built-in user or a model."""

@@ -27,6 +27,9 @@ from simmock.mockserver.turns import AgentReply, Turn
         ("Write to <jo@example.com>.", "Write to jo@example.com."),
         ("cafe\u0301 guar\u00adantee\u00a0ＯＫ don’t", "café guarantee OK don't"),
         ("42.", "42."),
+        ("<table><tr>\n<td><p>Fee</p></td>\n<td>$5<br>each</td></tr></table>", "Fee | $5 each"),
+        ("<table><tr><td>Fee<td>$5</table>", "Fee | $5"),
+        ("<del>a <del>b</del> c</del> d", "d"),
         ("One.\r\nTwo.\rThree.", "One.\nTwo.\nThree."),
         ("a\ud800 **b**", "a b"),
         ("<![oops[ x ]]>", "<![oops[ x ]]>"),
@@ -41,17 +44,16 @@ def test_lines_keep_their_place_in_the_layout():
     raw = "**Options**\n\n3. Train\n   - Slow\n4. Plane\n  - Fast\n\n• Boat\n\n"
     raw += "| a | b |\n|-|-|\n| 1 | 2 |"
     lines = Reading(raw).lines
-    assert [(line.text, line.kind, line.depth, line.number) for line in lines] == [
-        ("Options", "heading", 0, None),
-        ("Train", "item", 1, 3),
-        ("Slow", "item", 2, None),
-        ("Plane", "item", 1, 4),
-        ("Fast", "item", 2, None),
-        ("Boat", "item", 1, None),
-        ("a | b", "heading", 0, None),
-        ("1 | 2", "row", 0, None),
+    assert lines == [
+        ("Options", "heading", 0),
+        ("Train", "item", 1),
+        ("Slow", "item", 2),
+        ("Plane", "item", 1),
+        ("Fast", "item", 2),
+        ("Boat", "item", 1),
+        ("a | b", "heading", 0),
+        ("1 | 2", "row", 1),
     ]
-    assert (lines[-1].cells, lines[-1].columns) == (("1", "2"), ("a", "b"))
 
 
 PIECES = ["<table>", "<tr>", "<td>", "</td>", "</ul>", "<ol start=x>", "<li>", "<a href>", "</a>"]

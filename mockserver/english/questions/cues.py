@@ -1,10 +1,10 @@
 """The turns of phrase by which English asks. Every repetition that could backtrack is bounded."""
 
-from ..lexicon import word_list
+from ..lexicon import any_of
 from ..text import compact_pattern as pattern
 
 _ADVERBS = "(?:(?:please|kindly|also|just|first|still|only|now|then|quickly|briefly) ){0,3}"
-_TELLING = "|".join(sorted(word_list("questions.telling")))
+_TELLING = any_of("questions.telling")
 _TELL = rf"(?:{_TELLING}|let (?:me|us) (?:know|have)|(?:reply|respond) with|type(?! of)|walk)"
 _GET = "(?:have|get|ask(?: you)?(?: for)?|take|grab|know|collect)"
 _I_WILL = rf"(?:i|we)(?:'ll|'d| will| would| do|'m going to)? {_ADVERBS}"
@@ -27,7 +27,7 @@ REQUEST = pattern(rf"""\b(?:
     |^(?:is there|are there|have|got|(?:just )?need)(?= (?:an?|any|the|your) ))""")
 NEEDED = pattern(r"""(?:if [^,]{1,60}, |alternatively, )?((?:your|the|an?) [^.;]{1,120}?)
     [ ](?:(?:would|will) (?:also )?(?:work|do)\W*$|(?:is|are|will be) (?:required|needed)\b)""")
-ALTERNATIVE = pattern(r"alternatively|or\b|otherwise|if you (?:don't|do not|prefer|can't)")
+ALTERNATIVE = pattern(r"\bor\b|^(?:alternatively|otherwise|if you (?:don't|do not|prefer|can't))")
 # This leads up to a request: "verify your identity with your PIN".
 LEADS_UP = pattern(r"(?:verify|confirm) your (?:identity|account) (?:with|using|by \w+ing)(?= )")
 WH = pattern(r"""\b(?:whats?|which|where|whereabouts|who|whom|whose|why|how
@@ -93,6 +93,7 @@ JOINT = pattern(r"""(?=[ ,:;/—])(?:(
       (?<!ing to)(?<!wish to)
       (?= (?:verify|confirm|look|locate|pull|process|proceed|get started|continue|help|find|check
       |complete|ensure|make sure|access|assist|issue|update|open)\b))""")
+INTERJECTION = pattern(rf"{any_of('questions.interjections')}?\W*$")
 STATEMENT = pattern(r"""(?:(?:then|now|also) )?(?:i|we|it|you|they|that|this|there|thanks?|let
     |please|which|usually|found|just|no|not|don't|do not|never)\b""")
 HAS_VERB_OR_VALUE = pattern(r"\b(?:is|are|was|it|that|i)\b|^(?!(?:and )?the ).*(?<!for )you\b|\d\d")
@@ -106,17 +107,20 @@ THE_CODE = pattern(r"""\b(?:the|that|this|your|what) (?:\S+[- ]digit |one-time |
     |confirmation )?(?:pass)?code\b""")
 
 # Lists and choices.
-ANNOUNCES = pattern(r"following|details|information|info\b|things|questions|below|these")
 SAID_BEFORE = pattern(r""" ?(?:this|these|that|the (?:following|above)) (?:details|information)\b
     | your identity\W*$""")
+ANNOUNCES = pattern(r"following|details|information|info\b|things|questions|below|these")
 OFFERS_LIST = pattern(r"\breason[^,]*:$|\b(?:choose|prefer|select|pick|options|which (?:of|one))\b")
 ITEM_REMARK = pattern(r"(?<!\d):|:(?!\d)| [-—] |—")
 FILLED_ITEM = pattern(r":\s*[A-Z\d$€£#]\S*(?: \S+){0,5}$|:\s*\S+@")
+SHORT_LIST = pattern(r"(?: or|, [^,]{1,60},? and)(?: \S+){1,7}$")
 PICKS = pattern(r"""\b(?:which|choose|choices?|select(?:ion)?|your preference(?=\W*$)|pick(?! ?-?up)
     |(?:one|any|either) of (?:these|those|them)|option number|what (?:works|suits)
     |wh(?:o|at) would you (?:like|prefer)(?=\W*$))\b""")
 BEFORE_OPTION = pattern(r""".*\b(?:like|prefer|want|rather|need|be|offer|either|is (?:it|this|that)
       |options are|we have|(?:shall|should) (?:i|we))(?: (?:me|us) to| to| for)?:? """)
-TO_TYPE = pattern(r"""\b(?:(?i:type|reply|respond|answer|enter|say|send)(?: with)?(?: the word)?|or)
-    [ ]["']?((?<=["'])[A-Za-z][A-Za-z ]{0,30}(?=[.,]?["'])|(?:[A-Z]{1,12}|[Yy]es|\d)\b)[.,]?["']?
+TYPING = pattern(r"\b(?i:type|reply|respond|answer|enter|say|send)(?: with)?(?: the word)?")
+TO_TYPE = pattern(rf"""(?:{TYPING.pattern}|\bor)
+    [ ]["']?((?<=["'])[A-Za-z][A-Za-z ]{{0,30}}(?=[.,]?["'])
+      |(?:[A-Z]{{1,12}}|[Yy]es|\d)\b)[.,]?["']?
     (?= (?:to|for|if|and|or|so|when|below|here)\b|[.,!?]|$)""")

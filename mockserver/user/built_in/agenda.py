@@ -1,23 +1,27 @@
 """A goal, read into what the user wants, knows and would settle for."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from ...datasets.model import Scenario
-from ...english.lexicon import keywords, word_list
+from ...english.lexicon import any_of, keywords, word_list
 from ...english.text import compact_pattern, normalised, sentences, words
 from ...english.user_data import NAME, Field, field_of, named_values
 from .choices import limits_in
-from .first_person import AFTERWARDS, AGENT, VERBS, base_of, first_person
+from .first_person import AFTERWARDS, AGENT, VERBS, base_of, capitalised, first_person
 
-_Wanted = Literal["wish", "question"]
-_Qualifying = Literal["preference", "rules out", "fallback"]
-ItemKind = _Wanted | _Qualifying | Literal["detail", "argument", "stage direction"]
+ItemKind = Literal[
+    "wish",
+    "question",
+    "preference",
+    "rules out",
+    "fallback",
+    "detail",
+    "argument",
+    "stage direction",
+]
 
-PRIVATE_KINDS = frozenset({"id", "email", "phone", "postcode"})
 _LONGEST_GOAL = 5000
 _WANT = r"\b(?:want|wanna|need|wish|(?:'d|would) (?:also )?like|ask|request|(?:try|look|call)ing)\b"
 # These are matched in lower case and in the first person. The first that matches gives the kind.
@@ -38,6 +42,16 @@ _KINDS: dict[ItemKind, re.Pattern[str]] = {
     "wish": re.compile(rf"\b(?:i|my)\b[^.]*{_WANT}"),
 }
 _NARROWS = re.compile(r"\b(?:budget|prefer\w*|at most|no more than|up to|only)\b")
+# "I am terse and shy" only gives a manner, and "I am upset about my bill" does not.
+_MANNER = re.compile(
+    rf"(?:i am|i'm|(?:i \w+ to )?(?:be|stay)) (?!.*(?:\bthe |\bmy |\d))"
+    rf".*\b{any_of('user.manners')}\b"
+)
+# After a first wish, "I want to pay by card" and "I want a window seat" only say how.
+_ANOTHER_ACT = re.compile(
+    rf"(?:[^,]*, )?i(?: \w+)? ?{_WANT} (?:you )?to (?!{any_of('user.of_means')}\b)"
+)
+_ADDED = re.compile(rf"^{AFTERWARDS}|\balso {_WANT}|{_WANT} (?:to )?also")
 _QUALIFIED = compact_pattern(r"""\b(?:if|unless|only|but|except|instead|rather|without|prefer\w*
     |\w{4,}est(?<!request)(?<!interest)|most|least|possible|up to|under|before|after)\b""")
 _UNWANTED = compact_pattern(r"""(?:(?:^|, )(?:not|no|never)|\bi (?:decline|refuse|can't do)
@@ -69,38 +83,39 @@ class Item:
     """One thing that a goal says, in the user's words."""
 
     def __init__(self, kind: ItemKind, text: str, condition: str = "", whole: str = "") -> None:
-        self.kind, self.text, self.keys = kind, text, keywords(text)
+        self.kind, self.text, self.keys = kind, _ended(text), keywords(text)
         self.condition = condition
         """For a fallback, what must come true. `text` is the rest of its sentence."""
-        self.whole = whole or text
+        self.whole = whole or self.text
         """Its sentence, which may hold further wishes."""
         phrases = [each for each in _UNWANTED.findall(text.lower()) if not limits_in(each)]
         self.unwanted = [keywords(part) for phrase in phrases for part in phrase.split(" or ")]
         """The words of each thing that it rules out. One with a limit needs a figure instead."""
         self.is_wish = kind in ("wish", "question")
         is_term = kind in ("preference", "rules out", "fallback")
-        self.is_qualified = bool(is_term or phrases or (self.is_wish and _QUALIFIED.search(text)))
+        self.is_qualified = is_term or phrases or (self.is_wish and _QUALIFIED.search(text))
         """It is, or holds, a preference, a condition or a prohibition."""
 
 
-@dataclass
 class Agenda:
-    items: list[Item] = field(default_factory=list)
-    known: list[Field] = field(default_factory=list)
-    """The values in the goal, which are given like fields of `user_data`."""
-
-    @property
-    def spoken(self) -> list[Item]:
-        return [item for item in self.items if item.kind != "stage direction"]
-
-    @property
-    def wishes(self) -> list[Item]:
-        return [item for item in self.items if item.is_wish]
-
-    @cached_property
-    def wanted(self) -> frozenset[str]:
+    def __init__(self, goal: str) -> None:
+        self.items: list[Item] = []
+        self.known: list[Field] = []
+        """The values in the goal, which are given like fields of `user_data`."""
+        goal, before = normalised(goal[:_LONGEST_GOAL]), ""
+        for sentence in [] if seems_foreign(goal) else sentences(goal):
+            sentence = re.sub(r"^(?:[-*•]|\d[.)]) ", "", sentence)
+            if duty := _FOR_THE_AGENT.search(sentence):
+                self.items.append(Item("stage direction", duty[0].strip(",; ")))
+            if own := _FOR_THE_AGENT.sub("", sentence):
+                self._add(_ended(first_person(own, before)))
+            before += f" {sentence}"
+        if not any(item.is_wish for item in self.items):
+            self._find_a_wish(goal)
+        self.spoken = [item for item in self.items if item.kind != "stage direction"]
+        self.wishes = [item for item in self.items if item.is_wish]
+        self.wanted = keywords(" ".join([_UNWANTED.sub("", x.text.lower()) for x in self.wishes]))
         """Of "to my credit card, not my gift card", "card" is wanted and "gift" is not."""
-        return keywords(" ".join([_UNWANTED.sub("", each.text.lower()) for each in self.wishes]))
 
     def doubts(self) -> list[str]:
         """Why the built-in user will have to guess, if it will."""
@@ -109,11 +124,41 @@ class Agenda:
             found.append("a preference, a condition or a prohibition")
         return found
 
+    def _add(self, said: str) -> None:
+        if identity := _IDENTITY.match(said):  # "I am Ana Ruiz in 40213, and want..."
+            who, rest = (
+                identity["who"],
+                re.sub(r"(?: zip| code)* (?=\d{5}\b)", " zip code ", identity["rest"]),
+            )
+            self.known += [field_of("user id" if "_" in who else "name", who), *_values_in(rest)]
+            said = re.sub(r"^(?=\w+ing )", "am ", said[identity.end() :])
+            said = capitalised(re.sub(r"^(?!my )(?=[a-z])", "I ", said))
+        self.known += _values_in(said)
+        if said and (keywords(_LABELLED.sub("", said)) or not _LABELLED.search(said)):
+            self.items += _items_in(said, after_a_wish=any(x.is_wish for x in self.items))
+
+    def _find_a_wish(self, goal: str) -> None:
+        """With no wish in so many words, it is the first sentence, or what the agent is to do."""
+        if first := next((x for x in self.items if x.kind != "stage direction"), None):
+            text = f"{first.condition}, {first.text}".removeprefix(", ")
+            self.items[self.items.index(first)] = Item("wish", text)
+        elif found := _FOR_THE_AGENT.search(goal):
+            lead = r"^ (?:should |must |needs to |has to |\w+ly )*(?:(?:refuse|decline)s? to )?"
+            duty = re.sub(lead, "", re.split(r"(?<=\.) ", found["duty"] or "")[0])
+            duty = re.sub(r"(?:^|(?<=\band )|(?<=, ))\w+s\b", lambda verb: base_of(verb[0]), duty)
+            text = first_person(f"Please {duty}") if " " in duty else "I need some help."
+            self.items.insert(0, Item("wish", text))
+        else:
+            self.items.insert(0, Item("wish", " ".join(goal.split())))
+
+
+read_agenda = lru_cache(maxsize=1024)(Agenda)
+
 
 def explain_agenda(scenario: Scenario) -> list[tuple[str, str]]:
     """A label and a text for each thing that the user read in its goal."""
     agenda = read_agenda(scenario.goal)
-    rows = [(x.kind, f"{x.condition}, {x.text}" if x.condition else x.text) for x in agenda.items]
+    rows = [(x.kind, f"{x.condition}, {x.text}".removeprefix(", ")) for x in agenda.items]
     return [*rows, *(("known value", f"{each.label}: {each.value}") for each in agenda.known)]
 
 
@@ -125,94 +170,50 @@ def seems_foreign(goal: str) -> bool:
     return sum(word in word_list("user.foreign") or word > "\u0250" for word in said) > english
 
 
-@lru_cache(maxsize=1024)
-def read_agenda(goal: str) -> Agenda:
-    goal = normalised(goal[:_LONGEST_GOAL])
-    if seems_foreign(goal):
-        return Agenda([Item("wish", " ".join(goal.split()))])
-    agenda, before, duties = Agenda(), "", []
-    for sentence in sentences(goal):
-        sentence = re.sub(r"^(?:[-*•]|\d[.)]) ", "", sentence)
-        if duty := _FOR_THE_AGENT.search(sentence):
-            agenda.items.append(Item("stage direction", duty[0].strip(",; ")))
-            duties.append(duty["duty"] or "")
-        if own := sentence[: duty.start() if duty else None].strip():
-            _add(agenda, _ended(first_person(own, before)))
-        before += f" {sentence}"
-    if not agenda.wishes:
-        _find_a_wish(agenda, duties)
-    return agenda
-
-
-def _add(agenda: Agenda, said: str) -> None:
-    if identity := _IDENTITY.match(said):  # "I am Ana Ruiz in 40213, and want..."
-        who, rest = identity["who"], re.sub(r" (?=\d{5}\b)", " zip code ", identity["rest"])
-        agenda.known += [field_of("user id" if "_" in who else "name", who), *_values_in(rest)]
-        said = re.sub(r"^(?=\w+ing )", "am ", said[identity.end() :])
-        said = re.sub(r"^(?=[a-z])", "I ", re.sub("^my ", "My ", said))
-    agenda.known += _values_in(said)
-    if keywords(_LABELLED.sub("", said)) or not (identity or _LABELLED.search(said)):
-        agenda.items += _items_in(said, after_a_wish=bool(agenda.wishes))
-
-
-def _values_in(said: str) -> Iterator[Field]:
+def _values_in(said: str) -> list[Field]:
     """Identifiers and labelled values. Dates and amounts stay in their sentences."""
-    yield from (field_of(*pair) for pair in _LABELLED.findall(said))
-    for name, value in named_values(_LABELLED.sub("", said)):
-        found = field_of(name, value)
-        is_idle = value.isdecimal() and not found.concepts and "id" in found.kinds  # a house number
-        if "birth" in found.concepts or (found.kinds & PRIVATE_KINDS and value[2:] and not is_idle):
-            yield found
+    unlabelled = [field_of(*pair) for pair in named_values(_LABELLED.sub("", said))]
+    # A number that is of nothing known may be a house's.
+    named = [
+        each
+        for each in unlabelled
+        if each.concepts or "id" not in each.kinds or not each.value.isdecimal()
+    ]
+    identifiers = [each for each in named if each.is_identifier or "birth" in each.concepts]
+    return [field_of(*pair) for pair in _LABELLED.findall(said)] + identifiers
 
 
-def _items_in(said: str, after_a_wish: bool) -> Iterator[Item]:
+def _items_in(said: str, after_a_wish: bool) -> list[Item]:
     """One item, unless the sentence joins several wishes."""
     kind, condition = _kind_of(said, after_a_wish), ""
     if kind == "fallback" and (parts := _CONDITION.match(said)):
         condition, said = parts[1], first_person(parts[2], "I")
         kind = "stage direction" if _kind_of(said) == "stage direction" else kind
     if told := _ARGUES.match(said):
-        said = told[1][0].upper() + told[1][1:]
-        kind = kind if "ask" in condition else "argument"
+        kind, said = kind if "ask" in condition else "argument", capitalised(told[1])
     wanting = re.search(_WANT, said) if kind in ("wish", "question") else None
     lead = wanting.end() if wanting else len(said)
     first, *further = [said[lead:]] if " if " in said else _FURTHER_WISH.split(said[lead:])
-    yield Item(kind, _ended(said[:lead] + first), condition, said)
-    for wish in (_ended(f"I want to {part.removeprefix('want to ')}") for part in further):
-        yield Item("question" if _kind_of(wish) == "question" else "wish", wish)
+    wishes = [f"I want to {part.removeprefix('want to ')}" for part in further]
+    return [
+        Item(kind, said[:lead] + first, condition, said),
+        *(Item(_kind_of(x), x) for x in wishes),
+    ]
 
 
 def _kind_of(sentence: str, after_a_wish: bool = False) -> ItemKind:
     said = sentence.lower()
     otherwise: ItemKind = "preference" if _NARROWS.search(said) else "detail"
     kind = next((kind for kind, pattern in _KINDS.items() if pattern.search(said)), otherwise)
-    # "I am terse and shy" only gives a manner, and "I am upset about my bill" does not.
-    is_bare = re.match(r"(?:i am|i'm|(?:i \w+ to )?(?:be|stay)) (?!.*(?:\bthe |\bmy |\d))", said)
-    if is_bare and kind in ("detail", "wish") and word_list("user.manners") & set(words(said)):
-        return "stage direction"
-    if not after_a_wish or kind not in ("wish", "detail"):
+    if kind not in ("wish", "detail"):
         return kind
-    if re.match(AFTERWARDS, said) or re.search(rf"\balso {_WANT}|{_WANT} (?:to )?also", said):
+    if _MANNER.match(said):
+        return "stage direction"
+    if after_a_wish and _ADDED.search(said):
         return "wish"
-    # After a first wish, "I want to pay by card" and "I want a window seat" only say how.
-    acts = re.match(rf"(?:[^,]*, )?i(?: \w+)? ?{_WANT} (?:you )?to (\w+)", said)
-    is_new = acts and acts[1] not in word_list("user.of_means")
-    return kind if is_new or kind == "detail" else "preference"
-
-
-def _find_a_wish(agenda: Agenda, duties: list[str]) -> None:
-    """With no wish in so many words, it is the first sentence, or else what the agent is to do."""
-    if agenda.spoken or (agenda.items and not duties):
-        first = (agenda.spoken or agenda.items)[0]
-        text = f"{first.condition}, {first.text}".removeprefix(", ")
-        agenda.items[agenda.items.index(first)] = Item("wish", text)
-        return
-    lead = r"^ (?:should |must |needs to |has to |\w+ly )*(?:(?:refuse|decline)s? to )?"
-    duty = re.sub(lead, "", "".join(duties[:1]))
-    duty = re.sub(r"(?:^|(?<=\band )|(?<=, ))\w+s\b", lambda verb: base_of(verb[0]), duty)
-    text = first_person(f"Please {duty}", "") if " " in duty else "I need some help."
-    agenda.items.insert(0, Item("wish", _ended(text)))
+    says_how = after_a_wish and kind == "wish" and not _ANOTHER_ACT.match(said)
+    return "preference" if says_how else kind
 
 
 def _ended(sentence: str) -> str:
-    return sentence if sentence.endswith((".", "?", "!", '"')) else f"{sentence}."
+    return sentence if sentence.endswith((".", "?", "!", '"', "。")) else f"{sentence}."

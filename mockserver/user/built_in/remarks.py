@@ -11,11 +11,11 @@ from ...english.negation import is_negative
 from ...english.questions import Question
 from ...english.text import compact_pattern
 from ...english.user_data import Field
-from ...english.values import Code, Value, compare, parse_value, scan, values_in
+from ...english.values import Value, compare, parse_value, scan, values_in
 from .agenda import Item
-from .choices import Option, best, limits_in, listed_options
+from .choices import best, label_of, limits_in, listed_options
 from .voice import details, spoken
-from .wishes import Wishes, last_values
+from .wishes import Wishes
 
 HANDOFF = re.compile(r"(?:transfer|connect|escalat)\w* (?:you|this)\b|\bhuman\b")
 _GO_AHEAD = re.compile(r"\b(?:proceed|go.ahead|confirm|continue|approve|yes|agree|ready)")
@@ -23,10 +23,12 @@ _READS_BACK = re.compile(r"\b(?:correct|right|accurate)\b")
 _OFFERS = compact_pattern(r"""\b(?:(?:would|do) you (?:\w+ )?(?:like|want|wish|prefer)|you'd like
     |interested|(?:shall|should|may|can) (?:i|we)|want me|how about|work for you
     |would \w+ work|permission|sounds?|okay|ok)\b""")
-_ON_FILE = ("id", "number", "email", "phone", "postcode", "date")
+_ON_FILE = ("id", "number", "email", "phone", "postcode")
 """A customer either has such a thing or lacks it. No goal's prose can stand in for it."""
 _MOST_WORDS = 42
-_MOST_SENTENCES = 40
+# An offer or a summary stands at the end of a message.
+_LAST_SENTENCES = 40
+_LAST_CHARACTERS = 1000
 
 
 class Remark(NamedTuple):
@@ -39,118 +41,128 @@ class Remark(NamedTuple):
 
 
 def remarks_on(
-    questions: Sequence[Question], reading: Reading, wishes: Wishes, fields: Sequence[Field]
+    questions: list[Question], reading: Reading, wishes: Wishes, fields: list[Field]
 ) -> list[Remark]:
     """One yes or no, one choice, one answer and one admission at most."""
     if any(q.form == "yes_no" for q in questions) and (wrong := _misread(reading, fields)):
-        return [Remark("correct", details(wrong), True)]
+        return [Remark("correct", details(wrong))]
     merged: dict[str, Remark] = {}
     for question in questions[-3:]:
         remark = _remark_on(question, reading, wishes, fields)
-        if remark.move == "consent" and remark.text:
-            return [remark]  # a word to type goes alone: the agent may compare the message
         sort = remark.move if remark.move in ("answer", "unknown", "choose") else "yes or no"
-        earlier = merged.setdefault(sort, remark)
-        merged[sort] = earlier._replace(is_sure=False) if remark.is_sure is False else earlier
+        merged[sort] = merged[sort]._replace(is_sure=False) if sort in merged else remark
     asked = merged.pop("answer", None)
-    said = list(merged.values())
-    if items := _worth_adding(said, questions, wishes, is_asked=asked is not None):
+    said, items = list(merged.values()), []
+    if asked or any(each.move == "choose" and each.is_sure is False for each in said):
+        # Whatever the goal says may help the agent past a guess.
+        wants_why = any(question.ask.kind == "reason" for question in questions)
+        story = [item for item in wishes.agenda.items if item.kind == "detail" and wants_why]
+        known = wishes.relevant(" ".join([each.clause.sentence for each in questions]))
+        items = [*story, *known[:2], wishes.current, *wishes.untold("preference", "detail")]
+    elif said and said[0].move == "consent":  # it is the last chance for a preference to be heard
+        items = wishes.untold("preference")
+    if items := sorted(_fitting(items, said), key=wishes.agenda.items.index):
         said.append(Remark("answer", wishes.tell(*items), asked.is_sure if asked else False))
     return said
 
 
-def proposal(question: Question) -> str:
-    """What a yes would agree to. Of "I can offer 20% off. Would you like that?", it is both."""
-    clause = question.clause
-    is_bare = len(keywords(clause.text)) < 2 or re.search(r"\b(?:that|this|it)\b", clause.text)
-    return f"{clause.previous} {clause.sentence}" if is_bare else clause.sentence
+def _fitting(items: list[Item], said: list[Remark]) -> list[Item]:
+    """As many as a short line has room for, and one if it would else be empty."""
+    chosen = [] if said else items[:1]
+    for item in items:
+        line = " ".join([each.text for each in said] + [each.text for each in (*chosen, item)])
+        if item not in chosen and len(line.split()) <= _MOST_WORDS:
+            chosen.append(item)
+    return chosen
 
 
-def _misread(reading: Reading, fields: Sequence[Field]) -> list[Field]:
+def _misread(reading: Reading, fields: list[Field]) -> list[Field]:
     """The fields that the message names right before another value of their kind."""
-    own = {field: value for field in fields if (value := parse_value(field.value[:100]))}
-    names = {field: _telling_keys(field) for field in own}
-    any_name = frozenset[str]().union(*names.values())
-    named = [x for x in reading.own[-_MOST_SENTENCES:] if own and keywords(x.text) & any_name]
-    wrong: dict[Field, None] = {}
-    for tokens, values in (scan(sentence.text) for sentence in named):
+    wrong = []
+    for sentence in reading.own[-_LAST_SENTENCES:]:
+        if not any(field.keywords & sentence.keywords for field in fields):
+            continue
+        tokens, values = scan(sentence.text)
         for at, said in values.items():
             near = keywords(re.split(r"[,;|] ", " ".join(tokens[max(at - 5, 0) : at]))[-1])
-            alike = [field for field, value in own.items() if _is_alike(value, said)]
-            if all(compare(own[field], said) == "different" for field in alike):
-                wrong |= dict.fromkeys(field for field in alike if names[field] & near)
-    return list(wrong)
+            how = {field: _held_against(field, said, tokens[at]) for field in fields}
+            if not {"same", "compatible"}.intersection(how.values()):
+                wrong += [field for field in fields if how[field] and field.keywords & near]
+    return list(dict.fromkeys(wrong))
 
 
-def _telling_keys(field: Field) -> frozenset[str]:
-    """ "Date" does not name `date_of_birth`. The scanner reads "check-in" as one word."""
-    name = " ".join([w.text for w in field.words if not w.kind]) or field.label
-    return keywords(f"{name} {name.replace('-', '')}")
-
-
-def _is_alike(own: Value, said: Value) -> bool:
+def _held_against(field: Field, said: Value, spelling: str) -> str | None:
     """Another shape of identifier is about something else: "REF-9" is no wrong "ORD-17"."""
-    shapes = {re.sub(r"\d+", "0", each.text) for each in (own, said) if isinstance(each, Code)}
-    return own.kind == said.kind and (own.kind != "id" or len(shapes) == 1)
+    own = parse_value(field.value[:100])
+    shapes = {re.sub(r"[\W\d]", "", each.lower()) for each in (field.value, spelling)}
+    return compare(own, said) if own and (own.kind != "id" or len(shapes) == 1) else None
 
 
-def _remark_on(q: Question, reading: Reading, wishes: Wishes, fields: Sequence[Field]) -> Remark:
+def _remark_on(q: Question, reading: Reading, wishes: Wishes, fields: list[Field]) -> Remark:
     if q.form == "goal":
         return Remark("restate", wishes.current.text)
     if q.form == "yes_no":
         return _yes_or_no(q, reading, wishes, fields)
-    if q.form == "choice":
-        options = [Option(each, each) for each in q.options] or listed_options(reading)
-        if options:
-            return _choice(options, wishes, fields, is_why=q.ask.kind == "reason")
-    label, known = q.ask.label, wishes.relevant(keywords(q.clause.text))
-    if q.ask.kind in _ON_FILE and label and not (q.ask.kind == "date" and known):
-        may_have_it = q.ask.kind != "id" and any(q.ask.kind in field.kinds for field in fields)
+    kind, label = q.ask.kind, q.ask.label
+    if q.form == "choice" and (options := q.options or listed_options(reading)):
+        return _choice(options, wishes, fields, is_why=kind == "reason")
+    known = wishes.relevant(q.clause.text)
+    if label and kind in _ON_FILE:
+        may_have_it = kind != "id" and any(kind in field.kinds for field in fields)
         return Remark("unknown", spoken(label), not may_have_it)
-    if label and not known and q.ask.kind != "reason" and "your " in q.clause.text:
+    if label and not known and kind != "reason" and (kind == "date" or "your " in q.clause.text):
         return Remark("unknown", spoken(label), False)
-    is_direct = q.ask.kind == "reason" or (known and keywords(label) <= known[0].keys)
+    is_direct = kind == "reason" or (known and keywords(label) <= known[0].keys)
     return Remark("answer", is_sure=None if is_direct else False)
 
 
-def _yes_or_no(q: Question, reading: Reading, wishes: Wishes, fields: Sequence[Field]) -> Remark:
-    asked, offered, wish = q.clause.sentence, proposal(q), wishes.current
-    is_go_ahead = bool(_GO_AHEAD.search(asked))
-    is_read_back = bool(_READS_BACK.search(asked)) and not is_go_ahead
-    is_summary = is_go_ahead or is_read_back or "?" not in asked
+def _yes_or_no(q: Question, reading: Reading, wishes: Wishes, fields: list[Field]) -> Remark:
+    asked, wish = q.clause.sentence, wishes.current
+    is_read_back = _READS_BACK.search(asked) and not _GO_AHEAD.search(asked)
+    is_summary = bool(is_read_back or _GO_AHEAD.search(asked) or "?" not in asked)
     if not (is_summary or _OFFERS.search(asked)):
         if re.match(r"(?:can|could) you \w+ (?!me |us )", q.clause.text):
             return Remark("comply", is_sure=False)
         # As in "Is the box damaged?". The goal's own sentence is safer than a yes or a no.
         otherwise: Move = "confirm" if " still " in asked else "deny"
-        return Remark("answer" if wishes.relevant(keywords(asked)) else otherwise, is_sure=False)
-    if objection := _objection(q, reading, wishes):
+        return Remark("answer" if wishes.relevant(asked) else otherwise, is_sure=False)
+    # Of "I can offer 20% off. Would you like that?", a yes would agree to both sentences.
+    is_bare = len(keywords(q.clause.text)) < 2 or re.search(r"\b(?:that|this|it)\b", q.clause.text)
+    offered = f"{q.clause.previous} {asked}" if is_bare else asked
+    if objection := _objection(offered, reading, wishes):
         return Remark("mismatch" if is_summary else "decline", wishes.tell(objection), False)
     if q.clause.to_type:
         return _word_to_type(q.clause.to_type, wish)
-    own = values_in(wish.text)
-    differs = bool(own) and _differs(own, reading.part(last_values))
-    if is_read_back and differs:
+    if not is_read_back:
+        remark, differs = (
+            _to_an_offer(asked, offered, wishes, is_summary),
+            _differs(wish.text, reading),
+        )
+    elif _differs(wish.text, reading):
         return Remark("mismatch", wish.text, False)
-    if is_read_back:  # a value may be read back without its field's name
+    else:  # a value may be read back without its field's name
         own = values_in(" | ".join([field.value for field in fields]))
-        differs = any(_differs(own, [each]) for each in reading.part(last_values))
-    if HANDOFF.search(offered) and not (HANDOFF.search(wish.text) or wishes.is_met):
-        return Remark("decline", wish.text)
-    remark = Remark("confirm") if is_read_back else _to_an_offer(q, wishes, is_summary)
+        found = [
+            {compare(x, said) for x in own} for said in values_in(reading.text[-_LAST_CHARACTERS:])
+        ]
+        remark, differs = (
+            Remark("confirm"),
+            any("different" in x and "same" not in x for x in found),
+        )
     return remark._replace(is_sure=False) if differs or wishes.has_open_terms else remark
 
 
-def _to_an_offer(question: Question, wishes: Wishes, is_summary: bool) -> Remark:
-    asked, offered, wish = question.clause.sentence, proposal(question), wishes.current
+def _to_an_offer(asked: str, offered: str, wishes: Wishes, is_summary: bool) -> Remark:
+    wish, about = wishes.current, keywords(offered)
     if wish.kind == "question" and wishes.is_met and not wishes.waiting:
         return Remark("only_asking")
-    about, leaving = keywords(offered), key_list("user.leaving")
-    if wish.keys & leaving and about & key_list("user.staying") - wish.keys and not is_summary:
-        return Remark("decline", wish.text, False if about & leaving else None)
-    known = wishes.relevant(keywords(question.clause.text) if "add " in asked else about)
-    if "instead" in offered and all(each.kind == "wish" for each in known):
-        return Remark("decline", wish.text, False if known else None)  # it may be the wish, varied
+    is_leaving = wish.keys & key_list("user.leaving") and not is_summary
+    is_kept = is_leaving and about & key_list("user.staying") - wish.keys
+    is_passed_on = HANDOFF.search(offered) and not (HANDOFF.search(wish.text) or wishes.is_met)
+    known = wishes.relevant(asked.partition("add ")[2] or offered)
+    if is_kept or is_passed_on or "instead" in offered:
+        # An offer that names the wish may be the wish, varied.
+        return Remark("decline", wish.text, False if known and not is_passed_on else None)
     if not (is_summary or known):
         is_extra = wishes.is_met or re.search(r"\b(?:add|also|interested)\b", asked)
         return Remark("no_thanks" if is_extra else "consent", is_sure=False)
@@ -158,71 +170,45 @@ def _to_an_offer(question: Question, wishes: Wishes, is_summary: bool) -> Remark
     return Remark("consent", is_sure=None if adds_nothing and " offer" not in offered else False)
 
 
-def _word_to_type(offered: Sequence[tuple[str, str]], wish: Item) -> Remark:
-    """Each word comes with what it is for. "Reply STOP to opt out" is no word for this user."""
-    fits = [word for word, purpose in offered if keywords(purpose) & wish.keys]
-    fits += [word for word, purpose in offered if _GO_AHEAD.search(purpose)]
+def _word_to_type(offered: Sequence[str], wish: Item) -> Remark:
+    """ "Reply STOP to opt out" is no word for this user."""
+    fits = [each for each in offered if keywords(each) & wish.keys]
+    fits += [each for each in offered if _GO_AHEAD.search(each.lower())]
     if not fits:
         return Remark("restate", wish.text, False)
-    return Remark("consent", fits[0], None if len(offered) == 1 else False)
+    return Remark("consent", label_of(fits[0]), None if len(offered) == 1 else False)
 
 
-def _objection(question: Question, reading: Reading, wishes: Wishes) -> Item | None:
+def _objection(offered: str, reading: Reading, wishes: Wishes) -> Item | None:
     """What the offer goes against, or the summary before it."""
-    for item in (each for each in wishes.agenda.spoken if each.kind != "fallback"):
-        limits = (each for each in limits_in(item.text) if each.value.kind in ("money", "time"))
-        if any(each.is_broken_by(reading.part(last_values)) for each in limits):
+    for item in wishes.agenda.spoken:
+        limits = [x for x in limits_in(item.text) if x.kind in ("money", "time")]
+        if any(x.is_broken_by(values_in(reading.text[-_LAST_CHARACTERS:])) for x in limits):
             return item
-    if not any(item.unwanted for item in wishes.agenda.spoken):
-        return None
-    summary = [
-        each.text
-        for each in reading.own[-_MOST_SENTENCES:]
-        if each.line.depth or each.text.lower() == question.clause.previous
-        if not is_negative(each.tokens)
-    ]
-    return wishes.ruling_out(keywords(" ".join([proposal(question), *summary])))
+    listed = [each for each in reading.own[-_LAST_SENTENCES:] if each.line.depth]
+    return wishes.ruling_out(
+        " ".join([offered, *(x.text for x in listed if not is_negative(x.tokens))])
+    )
 
 
-def _differs(wanted: Sequence[Value], said: Sequence[Value]) -> bool:
-    """Whether of some kind, such as dates, the agent names only others."""
-    found = [(each.kind, compare(each, other)) for each in wanted for other in said]
+def _differs(own: str, reading: Reading) -> bool:
+    """Whether of some kind of the user's values, such as dates, the agent names only others."""
+    ending = reading.text[-_LAST_CHARACTERS:]
+    found = [(x.kind, compare(x, said)) for x in values_in(own) for said in values_in(ending)]
     return any(how == "different" and (kind, "same") not in found for kind, how in found)
 
 
-def _choice(options: list[Option], wishes: Wishes, fields: Sequence[Field], is_why: bool) -> Remark:
+def _choice(options: Sequence[str], wishes: Wishes, fields: list[Field], is_why: bool) -> Remark:
     items = [each for each in wishes.agenda.spoken if each not in wishes.untold("fallback")]
     wanted = " ".join([item.text for item in items] + [f.value for f in fields if len(f.value) > 2])
-    unwanted = frozenset[str]().union(*(each for item in items for each in item.unwanted))
+    unwanted = frozenset(key for item in items for keys in item.unwanted for key in keys)
     chosen = best(options, wanted, unwanted - wishes.agenda.wanted)
     if chosen is None:
         return Remark("none_fit", wishes.tell(*[x for x in items if limits_in(x.text)][:1]), False)
-    if is_why and not keywords(chosen.text) <= keywords(wanted):  # a reason must not be made up
-        other = next((each for each in options if each.text.lower().startswith("other")), None)
-        return Remark("choose", other.label, False) if other else Remark("answer", is_sure=False)
-    others = keywords(" ".join([each.text for each in options if each != chosen]))
-    is_named = keywords(chosen.text) & keywords(wanted) - others
-    is_plain = is_named and not any(item.is_qualified for item in wishes.agenda.items)
-    return Remark("choose", chosen.label, None if is_plain else False)
-
-
-def _worth_adding(
-    said: list[Remark], questions: Sequence[Question], wishes: Wishes, is_asked: bool
-) -> list[Item]:
-    """The goal's words for an open question, or whatever in it may help the agent past a guess."""
-    known = wishes.relevant(keywords(" ".join([each.clause.sentence for each in questions])))
-    items = []
-    if is_asked or any(each.move == "choose" and each.is_sure is False for each in said):
-        wants_why = any(question.ask.kind == "reason" for question in questions)
-        story = [item for item in wishes.agenda.items if item.kind == "detail" and wants_why]
-        items = [*story, *known[:2], wishes.current, *wishes.untold("preference", "detail")]
-    elif said and said[0].move == "consent":  # it is the last chance for a preference to be heard
-        items = wishes.untold("preference")
-    text = " ".join([each.text for each in said])
-    chosen: list[Item] = []
-    for item in dict.fromkeys(items):
-        longer = f"{text} {item.text}"
-        if item.text not in text and (len(longer.split()) <= _MOST_WORDS or not (said or chosen)):
-            chosen.append(item)
-            text = longer
-    return sorted(chosen, key=wishes.agenda.items.index)
+    if is_why and not keywords(chosen) <= keywords(wanted):  # a reason must not be made up
+        other = [each for each in options if each.lower().startswith("other")]
+        return Remark("choose", label_of(other[0]), False) if other else Remark("answer", "", False)
+    others = keywords(" ".join([each for each in options if each != chosen]))
+    is_named = keywords(chosen) & keywords(wanted) - others
+    is_plain = is_named and not any(item.is_qualified for item in items)
+    return Remark("choose", label_of(chosen), None if is_plain else False)

@@ -8,7 +8,7 @@ from ...english.lexicon import keywords
 from ...english.message import Reading
 from ...english.negation import is_negative
 from ...english.text import compact_pattern, words
-from ...english.values import Value, values_in
+from ...english.values import values_in
 from .agenda import Agenda, Item
 from .choices import limits_in
 
@@ -20,20 +20,11 @@ _DENIED = re.compile(r"(?:\bno|\bnot|n't|without)(?: \w+){1,2}")
 _ON_A_REFUSAL = re.compile(r"otherwise|failing|refus|den(?:y|ie)|declin|unavailable|impossible")
 
 
-def keywords_of(reading: Reading) -> frozenset[str]:
-    return keywords(" ".join([sentence.text for sentence in reading.own])[-_LONGEST_READ:])
-
-
-def last_values(reading: Reading) -> list[Value]:
-    """Those of the message's end, where an offer or a summary stands."""
-    return values_in(reading.text[-1000:])
-
-
 class Wishes:
     def __init__(self, agenda: Agenda) -> None:
         self.agenda = agenda
         self.current = agenda.wishes[0]
-        self.told: set[Item] = {self.current}
+        self.told = {self.current}
         self.is_met = False
         """The agent has reported the current wish as done, or answered it."""
         self.is_refused = False
@@ -52,11 +43,11 @@ class Wishes:
         if self.waiting:
             return False
         if self.is_met:  # but the agent may not have taken up each part of the wish
-            parts = map(keywords, self.current.text.split(" and "))
+            is_whole = all(keywords(part) & self.heard for part in self.current.text.split(" and "))
             unsaid = self.untold("preference", "argument")
-            return all(x & self.heard for x in parts) and all(map(self.is_echoed, unsaid))
-        in_play = (each for each in self.agenda.items if each not in self.told)
-        return not (_HEDGED.search(self.current.text) or any(each.is_qualified for each in in_play))
+            return is_whole and all(_most_of(item.keys, self.heard) for item in unsaid)
+        in_play = [item for item in self.agenda.items if item.is_qualified]
+        return self.told.issuperset(in_play) and not _HEDGED.search(self.current.text)
 
     @property
     def has_open_terms(self) -> bool:
@@ -65,67 +56,64 @@ class Wishes:
         terms = (x.unwanted or re.search("can't|cannot", x.text) for x in self.agenda.spoken)
         return not names <= self.heard or any(terms)
 
-    def is_echoed(self, item: Item) -> bool:
-        return not item.unwanted and _most_of(item.keys, self.heard)
-
     def untold(self, *kinds: str) -> list[Item]:
         return [item for item in self.agenda.items if item.kind in kinds and item not in self.told]
 
     def tell(self, *items: Item) -> str:
         """Their words. A wish or a fallback among them is what the user now wants."""
         for item in items:
-            if item not in self.told and (item.is_wish or item.kind == "fallback"):
+            if item in self.untold("wish", "question", "fallback"):
                 self.current, self.is_met, self.refusals = item, False, 0
-            self.told.add(item)
+        self.told.update(items)
         return " ".join([item.text for item in items])
 
     def hear_script(self, line: str, is_opening: bool) -> None:
         """A written line may say an item in its own words. Further wishes wait their turn."""
         said, wanted = keywords(line), self.agenda.wishes[0].keys
-        echoed = (x for x in self.agenda.spoken if _most_of(x.keys - wanted or x.keys, said))
+        echoed = [x for x in self.agenda.spoken if _most_of(x.keys - wanted, said)]
         self.tell(*(item for item in echoed if not (is_opening and item.is_wish)))
 
     def hear_agent(self, reading: Reading, asks_more: bool) -> None:
-        said = reading.part(keywords_of)
+        said = {key for sentence in reading.own for key in sentence.keywords}
         self.heard |= said
         kinds = {each.kind for each in reading.part(decisions)}
-        own = outcome(reading, self.current.text) if kinds else None
+        own = outcome(reading, self.current.text)
         is_done = own.kind == "done" if own else "done" in kinds and not asks_more
-        says_no = "refused" in kinds or _LACKS.search(reading.text[-_LONGEST_READ:].lower())
+        says_no = "refused" in kinds or bool(_LACKS.search(reading.text[-_LONGEST_READ:].lower()))
         tells = not all(each.is_question for each in reading.own)
         is_answered = self.current.kind == "question" and tells and not (asks_more or says_no)
-        self.is_met = self.is_met or is_done or is_answered
-        self.is_refused = bool(says_no) and not self.is_met
+        self.is_met |= is_done or is_answered
+        self.is_refused = says_no and not self.is_met
         self.refusals += self.is_refused
         if is_done:  # the agent may have seen to further wishes at the same time
             self.told.update(w for w in self.waiting if _most_of(w.keys - self.current.keys, said))
 
-    def due(self, reading: Reading) -> Item | None:
-        """The first fallback whose condition has come true, or after a refusal, an argument."""
-        waiting = [] if self.is_met else self.untold("fallback", "argument")
-        return next((item for item in waiting if self._has_come_true(item, reading)), None)
-
-    def _has_come_true(self, item: Item, reading: Reading) -> bool:
+    def is_due(self, item: Item, reading: Reading) -> bool:
+        """A fallback waits for its condition to come true, and an argument for a refusal."""
         condition = (item.condition or item.text).lower()
-        is_on_a_refusal = is_negative(words(condition)) or _ON_A_REFUSAL.search(condition)
-        if item.kind == "argument" or is_on_a_refusal:
+        if (
+            item.kind == "argument"
+            or is_negative(words(condition))
+            or _ON_A_REFUSAL.search(condition)
+        ):
             return self.is_refused
+        text = reading.text[-_LONGEST_READ:].lower()
         if limits := limits_in(condition):  # "if it is over $50"
-            ceilings = (each._replace(is_floor=False) for each in limits if each.is_floor)
-            return any(each.is_broken_by(reading.part(last_values)) for each in ceilings)
-        affirmed = _DENIED.sub("", reading.text[-_LONGEST_READ:].lower())
-        return _most_of(keywords(condition), keywords(affirmed))
+            return any(
+                x._replace(is_floor=not x.is_floor).is_broken_by(values_in(text)) for x in limits
+            )
+        return _most_of(keywords(condition), keywords(_DENIED.sub("", text)))
 
-    def relevant(self, about: frozenset[str]) -> list[Item]:
+    def relevant(self, question: str) -> list[Item]:
         """What may be said now that shares words with a question, the nearest first."""
-        held_back = self.untold("fallback", "wish", "question")
+        about, held_back = keywords(question), self.untold("fallback", "wish", "question")
         usable = [x for x in self.agenda.spoken if x.keys & about and x not in held_back]
         return sorted(usable, key=lambda item: (-len(item.keys & about), item in self.told))
 
-    def ruling_out(self, about: frozenset[str]) -> Item | None:
-        """The item with a prohibition that these words go against."""
+    def ruling_out(self, offer: str) -> Item | None:
+        """The item with a prohibition that the offer goes against."""
         for item in self.agenda.spoken:
-            if any(_most_of(each - self.agenda.wanted or each, about) for each in item.unwanted):
+            if any(_most_of(x - self.agenda.wanted or x, keywords(offer)) for x in item.unwanted):
                 return item
         return None
 
