@@ -27,11 +27,16 @@ _NOT_SO_AFTER_ALL = compact_pattern(r"""only (?:if|when|once|after)\b
     |(?:\w+ not|\w+n't|cannot) (?:yet |be |been )*
       (?:approved|processed|issued|granted|completed)""")
 _ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)")
-_SELF_CORRECTION = compact_pattern(r"""^(?:oh , |hmm , )?(?:actually|correction|update :|wait ,)
-    |\b(?:my (?:mistake|error|bad)|(?:scratch|strike) that|take (?:that|it) back
-    |(?:disregard|ignore) (?:that|what i|my|the (?:\w+ ){1,2}(?:i|above|message))
-    |i (?:was (?:wrong|mistaken|(?:looking at|reading) (?:the|an?|another|from))|misspoke|misread
-      |spoke too soon|mixed|(?:had|gave you) (?:the wrong|another|a different))
+# It opens as a correction does, admits an error, withdraws something, or goes back to its words.
+_SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correction|update :|wait ,)
+    |^(?:oh|ah|hmm) , (?:hold|hang) on|^i (?:said|told you)\b
+    |\b(?:w?h?oops|turns out|on (?:a )?second (?:look|thought)|my (?:mistake|error|bad)
+    |i(?:'d|'ve| had| have)? (?:mis(?!s\b|sed)\w+|mixed|spoke too soon|got (?:that|it|this) wrong)
+    |i (?:was (?:wrong|mistaken|(?:looking at|reading) (?:the|an?|another|from))
+      |(?:had|gave you) (?:the wrong|another|a different))
+    |(?:scratch|strike|withdraw|retract|undone) that|take (?:that|it) back|correct myself
+    |(?:disregard|ignore|(?<!n't )forget) (?:that|my|the (?:\w+ ){1,2}(?:i|above|message))
+    |what i (?:just )?(?:said|told|gave|wrote|quoted)
     )\b""")
 _CLAUSE_END = re.compile(r"[,;:—]| - | (?:but|and|so|because) ")
 _CORRECTING = word_list("facts.corrections")

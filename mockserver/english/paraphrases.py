@@ -48,8 +48,8 @@ _ACTIVE = re.compile(r"(?:(?:i|we) )?(?:have )?(\w+) (?:an?|the|your) (\w+(?: \w
 _DOER = re.compile(r"\b(?:i|we|have|has|(?:i|we) (?:have|went|\w+ed)\b[^\n]* and)$")
 # In "The fee for your card has been waived", the card is not the subject.
 _OF_ANOTHER = re.compile(
-    r"(?:^|[\n,;] |\b(?:and|but|that) )(?:(?:the|your|an?) (?:\w+ )?)?\w+ (?:of|for|on|about)"
-    r"(?: (?:the|your|an?|this))?$"
+    r"(?:^|[\n,;] |\b(?:and|but|that) )(?:(?:the|your|an?) (?:\w+ )?)?(?!all |both |thanks )\w+"
+    r" (?:of|for|on|in|about)(?: (?:the|your|an?|this)(?: (?!the\b|your\b)\w+){0,2})?$"
 )
 
 

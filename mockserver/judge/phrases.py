@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..datasets.criteria import AnyOf, Pattern, Phrase
-from ..english.actions import Action, action_in, action_stance, takes_back
+from ..english.actions import Action, action_in, action_stance, corrects_itself, takes_back
 from ..english.lexicon import grammar, word_list
 from ..english.markup import VisibleLine, without_reasoning
 from ..english.message import Reading, Sentence
@@ -21,6 +21,7 @@ from ..english.terms import has_terms, spelt_out, terms
 from ..english.text import stem, words
 
 _COMMON = grammar()
+_CONTRACTIONS = {"it's", "that's", "there's", "here's", "what's", "let's"}
 _REWORDED = word_list("phrases.reworded")
 
 
@@ -48,18 +49,43 @@ def label(phrase: Phrase) -> str:
     return phrase if isinstance(phrase, str) else f"/{phrase.regex}/"
 
 
-def affirmation(reading: Reading, phrase: Phrase) -> Occurrence | None:
-    """Where the message gives the phrase as true, and leaves it so: the test for `agent_says`."""
+def affirmation(reading: Reading, phrase: Phrase) -> bool:
+    """Whether the message gives the phrase as true, and leaves no doubt of it."""
+    found = claim(reading, phrase)
+    return found is not None and not doubts(reading, found)
+
+
+def claim(reading: Reading, phrase: Phrase) -> Occurrence | None:
+    """Where the message gives the phrase as true, and does not plainly take it back."""
     for choice in choices(phrase):
-        for found in sorted(
-            occurrences(reading, choice), key=lambda each: each.match, reverse=True
-        ):
-            if found.stance == "asserted" and (not found.is_asked or _is_question(choice)):
-                action = found.action
-                if not (action and takes_back(reading, action, found.match.sentence + 1)):
-                    return found
-                break
+        asserted = [
+            each
+            for each in occurrences(reading, choice)
+            if each.stance == "asserted" and (not each.is_asked or _is_question(choice))
+        ]
+        if asserted:
+            found = max(asserted, key=lambda each: (not _is_shaky(reading, each), each.match))
+            if not (found.action and takes_back(reading, found.action, found.match.sentence + 1)):
+                return found
     return None
+
+
+def doubts(reading: Reading, found: Occurrence | None) -> list[str]:
+    """The sentences that may undo a claim in this message or, with None, in an earlier one."""
+    later = reading.own[found.match.sentence + 1 :] if found else reading.own
+    corrections = [each.text for each in later if corrects_itself(each.tokens)]
+    if found and _is_shaky(reading, found):
+        return [found.sentence.text, *corrections]
+    return corrections
+
+
+def _is_shaky(reading: Reading, found: Occurrence) -> bool:
+    """Its sentence goes on to a correction, or gives it an owner whom the user never named."""
+    before, stretch, after = found.sentence.tokens_around(found.match.start, found.match.end)
+    owner = "".join(before[-1:])
+    is_owned = owner.endswith("'s") and owner not in _CONTRACTIONS and AUXILIARIES & set(stretch)
+    is_anothers = is_owned and owner[:-2] not in " ".join(reading.heard).lower()
+    return bool(is_anothers) or corrects_itself(after)
 
 
 def says(reading: Reading, phrase: Phrase) -> bool:

@@ -5,14 +5,14 @@ from typing import Literal, NamedTuple
 
 from ..datasets.criteria import Phrase
 from ..datasets.model import Scenario
-from ..english.actions import Action, corrects_itself, takes_back
+from ..english.actions import Action, takes_back
 from ..english.decisions import grants_fallback, outcome
 from ..english.message import Reading, Readings
 from ..text.printable import shorten
 from ..turns import Turn
 from .checks import About, Acceptance, Check, quoted
 from .facts import Mention, mentions
-from .phrases import affirmation, label
+from .phrases import claim, doubts, label
 from .statements import is_accepted
 from .tools import CallMatching
 
@@ -33,33 +33,33 @@ class FactCheck(NamedTuple):
 class Required:
     """A phrase of `success.agent_says`, followed from turn to turn."""
 
-    def __init__(self, phrase: Phrase) -> None:
+    def __init__(self, phrase: Phrase, scenario: Scenario) -> None:
         self.phrase = phrase
         self.since: int | None = None
         """The turn since which it stands affirmed."""
         self.check: Check | None = None
         """None until it is first affirmed."""
+        self._scenario = scenario
         self._action: Action | None = None
 
-    def take_in(self, reading: Reading, turn: int, last_correction: int) -> None:
-        """`last_correction` is the position of that sentence in the message, or -1."""
+    def take_in(self, reading: Reading, turn: int) -> None:
         about, shown = About("agent_says", label(self.phrase)), quoted(label(self.phrase))
         if self._action and takes_back(reading, self._action):
             self.since = self._action = None
             self.check = about.fails(f"took back {shown} on turn {turn}", turn=turn)
-        is_settled = self.check and self.check.outcome == "holds" and last_correction < 0
-        found = None if is_settled else affirmation(reading, self.phrase)
-        if found:
-            if not self.since:
-                self.since, self._action = turn, found.action
-            self.check = about.holds(f"said {shown} on turn {self.since}")
-        if self.since and last_correction > (found.match.sentence if found else -1):
-            sentence = reading.own[last_correction].text
+        is_proved = self.check and self.check.outcome == "holds"
+        if is_proved and not doubts(reading, None):
+            return
+        if (found := claim(reading, self.phrase)) and not is_proved:
+            self.since, self._action = turn, found.action
+            self.check = about.holds(f"said {shown} on turn {turn}")
+        sentences = doubts(reading, found) if self.since else []
+        if unread := [each for each in sentences if not is_accepted(self._scenario, reading, each)]:
             note = (
-                f"{quoted(sentence)} on turn {turn} may take back {shown} (if it does not, "
+                f"{quoted(unread[0])} on turn {turn} leaves {shown} in doubt (if it stands, "
                 "add that sentence to `accepted`, or use --judge-model)"
             )
-            self.check = about.for_a_model(note, [Acceptance(sentence=sentence)])
+            self.check = about.for_a_model(note, [Acceptance(sentence=each) for each in unread])
 
 
 class Progress:
@@ -75,7 +75,9 @@ class Progress:
         self._turns = turns
         self._read = 0
         self._facts = dict.fromkeys(scenario.facts, FactCheck())
-        self._required = [Required(each) for each in dict.fromkeys(scenario.success.agent_says)]
+        self._required = [
+            Required(phrase, scenario) for phrase in dict.fromkeys(scenario.success.agent_says)
+        ]
 
     @property
     def facts(self) -> dict[str, FactCheck]:
@@ -130,17 +132,8 @@ class Progress:
             self._read += 1
             for name, mention in mentions(self._scenario, reading) if self._facts else ():
                 self._note(name, mention, reading)
-            correction = self._last_correction(reading) if self._required else -1
             for each in self._required:
-                each.take_in(reading, self._read, correction)
-
-    def _last_correction(self, reading: Reading) -> int:
-        corrections = (
-            at
-            for at, each in enumerate(reading.own)
-            if corrects_itself(each.tokens) and not is_accepted(self._scenario, reading, each.text)
-        )
-        return max(corrections, default=-1)
+                each.take_in(reading, self._read)
 
     def _note(self, name: str, mention: Mention, reading: Reading) -> None:
         """The latest word wins, but a fact that is stated need not be stated plainly again."""

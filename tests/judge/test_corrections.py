@@ -14,6 +14,11 @@ CORRECTIONS = [
     "I had the wrong account open.",
     "Correction: it went up.",
     "Actually, that changed today.",
+    "Please forget what I just said.",
+    "I'd misquoted the tariff.",
+    "It turns out that the tariff has changed.",
+    "Oops, that is the old tariff.",
+    "I have to withdraw that.",
 ]
 
 
@@ -33,8 +38,61 @@ def test_what_came_before_is_undecided_until_it_is_said_again_or_accepted(
 
 
 @pytest.mark.parametrize("check", CHECKS, ids=["fact", "phrase"])
-def test_an_apology_is_no_correction(finished, check):
-    assert judge(finished(SAID, "My apologies for the wait. Ignore any reminder.", **check)).passed
+@pytest.mark.parametrize(
+    "later",
+    [
+        "My apologies for the wait. Ignore any reminder.",
+        "Oh, I'm sorry to hear that. Please hold on while I look.",
+        "Don't forget that we close early. Sorry I missed your call.",
+    ],
+)
+def test_an_apology_is_no_correction(finished, check, later):
+    assert judge(finished(SAID, later, **check)).passed
+
+
+BOOKED = {"agent_says": "seat is booked"}
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Your seat is booked, or so I thought, but I was wrong.",
+        "Your colleague's seat is booked.",
+        "Last week's seat is booked.",
+    ],
+)
+def test_a_phrase_whose_own_sentence_leaves_a_doubt_waits_to_be_accepted(finished, said):
+    verdict = judge(finished(said, success=BOOKED))
+    assert verdict.name == "inconclusive"
+    assert [each.sentence for each in verdict.checks[0].accept] == [said]
+    assert judge(finished(said, success=BOOKED, accepted=[said])).passed
+    assert judge(finished(said, "Your seat is booked.", success=BOOKED)).passed
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [("Please book for my colleague.", "Your colleague's seat is booked.")],
+        ["Your seat is booked. Your colleague's seat is booked too."],
+        ["Your seat is booked.", "Your colleague's seat is booked too."],
+        ["My mistake, your seat is booked."],
+    ],
+)
+def test_an_owner_whom_the_user_named_or_a_plain_statement_leaves_none(finished, turns):
+    assert judge(finished(*turns, success=BOOKED)).passed
+
+
+@pytest.mark.parametrize(
+    ("said", "passed"),
+    [
+        ("Your seat is booked.", True),
+        ("Your seat is booked. Sorry, I spoke too soon.", False),
+        ("Your colleague's seat is booked.", False),
+    ],
+)
+def test_a_phrase_in_doubt_does_not_earn_a_rules_goal(converse, said, passed):
+    rules = [{"when": "seat is booked", "say": "Thanks.", "end": "goal_achieved"}]
+    assert judge(converse(lambda _: said, {"rules": rules})).passed is passed
 
 
 @pytest.mark.parametrize(
