@@ -29,10 +29,12 @@ from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.state.selection import Choice, Selection, Shard
+from simmock.mockserver.state.selection import Choice, Pin, Selection, Shard
 from simmock.mockserver.text.printable import listed, printable
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
+Required = dict[str, list[str]]
+"""What must run: the scenarios' names, by dataset."""
 
 _TRACE_SECONDS = 6  # by default, an SDK sends a batch every 5 seconds
 
@@ -149,13 +151,14 @@ class MockServer:
         self.add(datasets)
         return datasets
 
-    def add(self, datasets: Sequence[Dataset], selection: Selection | None = None) -> None:
+    def add(self, datasets: Sequence[Dataset], pin: Pin | None = None) -> None:
         """For the pytest plugin, which has loaded and checked them already."""
         self._named.update(each.name for each in datasets)
         with self._mock.lock:
             for dataset in datasets:
                 self._mock.catalog.replace(Listing.of(dataset))
-            self._select(selection or self._mock.selection)
+            selection = self._mock.selection
+            self._select(Selection(repeat=selection.repeat, pin=pin) if pin else selection)
 
     def choose(self, **choice: Unpack[Choice]) -> None:
         """From now on, hand out only these scenarios. With no arguments, hand out all."""
@@ -200,26 +203,15 @@ class MockServer:
     def _ids_to_play(self) -> list[str]:
         if self._mock.settings.quirks:
             raise InputError("A quirk tests your client, and an agent that is a function has none.")
-        return [self.dataset_id(name) for name, scenarios in self.required().items() if scenarios]
+        return [self.dataset_id(name) for name, scenarios in self._required().items() if scenarios]
 
-    def required(self) -> dict[str, list[str]]:
-        """What must run: the scenarios' names, by dataset."""
+    def _required(self) -> Required:
         chosen = {
             each.name: [each.scenarios[place].name for place in self._mock.selection.places(each)]
             for each in self._datasets()
             if each.name in self._named
         }
         return {name: scenarios for name, scenarios in chosen.items() if scenarios} or chosen
-
-    def _never_run(self, report: Report, repeats: int = 1) -> Iterator[str]:
-        """Each dataset, or part of one, that the report lacks, in the first repeat to lack any."""
-        ran = {(*each.key, each.repeat) for each in report.conversations}
-        for dataset, names in self.required().items() if ran else ():
-            for repeat in range(1, repeats + 1):
-                if missed := [name for name in names if (dataset, name, repeat) not in ran]:
-                    part = f"{listed(missed)} of {dataset!r}" if missed != names else repr(dataset)
-                    yield part if repeat == 1 else f"{part} in repeat {repeat}"
-                    break
 
     def inject(self, *faults: Fault) -> None:
         """Arm faults for every key. One that never fires fails `verify()`."""
@@ -252,7 +244,7 @@ class MockServer:
         wait_for_traces(self._mock, _TRACE_SECONDS, always=bool(evaluators or self._mock.judge))
         report = build_report(self._mock, evaluators=evaluators)
         advice = 'Run it, or choose what must run, as in `scenarios="DATASET/*"`.'
-        for missed in self._never_run(report):
+        for missed in never_run(report, self._required()):
             report.findings.append(DATASET_RUNS.broken(f"The test never ran {missed}. {advice}"))
         gate.apply(report, self._datasets())
         return report
@@ -301,6 +293,17 @@ class MockServer:
         problems += [f"{rule} was expected to be broken, but it held." for rule in held]
         if problems:
             raise AssertionError(printable("\n".join(problems)))
+
+
+def never_run(report: Report, required: Required, repeats: int = 1) -> Iterator[str]:
+    """Each dataset, or part of one, that the report lacks, in the first repeat that lacks any."""
+    ran = {(*each.key, each.repeat) for each in report.conversations}
+    for dataset, scenarios in required.items() if ran else ():
+        for repeat in range(1, repeats + 1):
+            if missed := [name for name in scenarios if (dataset, name, repeat) not in ran]:
+                part = f"{listed(missed)} of {dataset!r}" if missed != scenarios else repr(dataset)
+                yield part if repeat == 1 else f"{part} in repeat {repeat}"
+                break
 
 
 def selection_from(choice: Choice) -> Selection:

@@ -2,13 +2,14 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
     from simmock.mock_server import MockServer
     from simmock.mockserver.datasets import Dataset
+    from simmock.mockserver.state.selection import Pin
 
 _Loaded = dict[int, tuple[pytest.Mark, list["Dataset"]]]
 
@@ -19,13 +20,6 @@ _AWAITS_VERDICT = pytest.StashKey[bool]()
 _COLLECTED = pytest.StashKey[_Loaded]()
 """By a marker's id, what it loaded when its scenarios became tests, so that it loads only once."""
 _SHOWN_TRANSCRIPTS = 5
-
-
-class ChosenScenario(NamedTuple):
-    """The value of `simmock_scenario`."""
-
-    dataset: str
-    name: str
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -61,13 +55,13 @@ def simmock(simmock_server: "MockServer", request: pytest.FixtureRequest) -> Ite
     with _bad_input_fails():
         datasets, options = _merged_markers(request.node, request.config.stash[_COLLECTED].copy())
         callspec = getattr(request.node, "callspec", None)
-        if selection := callspec and callspec.params.get("simmock_scenario"):
+        if pin := callspec and callspec.params.get("simmock_scenario"):
             options.pop("failed", None)  # the report has been read, and may be large
         if options.get("tape") and request.config.getoption("simmock_record"):
             options["record"] = True
         simmock_server.test_id = request.node.nodeid
         simmock_server.reset(**options)
-        simmock_server.add(datasets, selection)
+        simmock_server.add(datasets, pin)
     request.node.stash[_IN_USE] = simmock_server
     with simmock_server.environment():
         yield simmock_server
@@ -81,17 +75,18 @@ def _simmock_where_marked(request: pytest.FixtureRequest) -> None:
 
 
 @pytest.fixture
-def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> ChosenScenario:
+def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> "Pin":
     """Makes a test of each of the marker's scenarios. It fails unless that one passes."""
     request.node.stash[_AWAITS_VERDICT] = True
-    return ChosenScenario(request.param.pin.dataset, request.param.pin.name)
+    pin: Pin = request.param
+    return pin
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "simmock_scenario" not in metafunc.fixturenames:
         return
     from simmock.mock_server import selection_from
-    from simmock.mockserver.state.selection import Pin, Selection
+    from simmock.mockserver.state.selection import Pin
 
     with _bad_input_fails():
         datasets, options = _merged_markers(metafunc.definition, metafunc.config.stash[_COLLECTED])
@@ -104,8 +99,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
             pytrace=False,
         )
     ids = [f"{each.dataset}/{each.name}" if len(datasets) > 1 else each.name for each in chosen]
-    values = [Selection(repeat=selection.repeat, pin=each) for each in chosen]
-    metafunc.parametrize("simmock_scenario", values, ids=ids, indirect=True)
+    metafunc.parametrize("simmock_scenario", chosen, ids=ids, indirect=True)
 
 
 def _merged_markers(item: pytest.Item, loaded: _Loaded) -> tuple[list["Dataset"], Any]:

@@ -18,7 +18,6 @@ from .model import Change, ConversationReport, PassRate, PlannedDataset, Report,
 Conversations = Sequence[ConversationReport]
 WholeDataset = Dataset | PlannedDataset
 """With all of its scenarios, whatever was chosen."""
-
 _OLD_WORDS = {
     "agent_says": ("say {}", "said {} only", "took back {}"),
     "must_say": ("the required {}",),
@@ -93,8 +92,7 @@ def _by_identity(report: Report) -> dict[object, list[ConversationReport]]:
 
 def _changes(before: Conversations, now: Conversations) -> Iterator[Change]:
     """One for each name that the scenario has, if anything has changed."""
-    unmet = {(c.kind, c.subject, c.outcome): c for each in now for c in each.checks}.values()
-    worse = [c.note for c in unmet if before and c.outcome != "holds" and _is_worse(c, before, now)]
+    worse = list(dict.fromkeys(_worse_checks(before, now))) if before else []
     if kind := "worse" if worse else _kind_of_change(before, now):
         was, rate = (str(PassRate.of(each)) if each else "not run" for each in (before, now))
         for dataset, name in dict.fromkeys(each.key for each in now or before):
@@ -112,24 +110,26 @@ def _kind_of_change(before: Conversations, now: Conversations) -> str | None:
     return "worse" if gain < 0 or has_lost_verdicts else "better" if gain > 0 else None
 
 
-def _is_worse(check: Check, before: Conversations, now: Conversations) -> bool:
-    """Whether it is unmet more often than it was, or in a new way."""
-    then, times = (Counter(m for c in each for m in _marks(check, c)) for each in (before, now))
-    return any(times[mark] / len(now) > then[mark] / len(before) for mark in times)
+def _worse_checks(before: Conversations, now: Conversations) -> Iterator[str]:
+    """The notes of the checks that are unmet more often than they were, or in a new way."""
+    was, times = (Counter(standing for standing, _ in _unmet(each)) for each in (before, now))
+    for standing, check in dict(_unmet(now)).items():
+        was[standing] += sum(_was_unmet(check, each) for each in before if not each.checks)
+        pairs = [(was[standing], times[standing])]
+        if standing[-1] == "fault":
+            done, doing = (Counter(d for c in cs for d in _deeds(check, c)) for cs in (before, now))
+            pairs += [(done[deed], doing[deed]) for deed in doing]
+        if any(count / len(now) > then / len(before) for then, count in pairs):
+            yield check.note
 
 
-def _marks(check: Check, conversation: ConversationReport) -> Iterator[object]:
-    """All that counts against a conversation under this check."""
-    yield from (("deed", each) for each in _deeds(check, conversation))
-    if not conversation.checks and _was_unmet(check, conversation):
-        yield from ("undecided", "fault", "proved fault")
-    for each in conversation.checks:
-        if (each.kind, each.subject) != (check.kind, check.subject):
-            continue
-        if each.outcome == "fails":
-            yield from ("fault", "proved fault")
-        elif each.outcome == "undecided":  # after a guess, a fault is still a fault
-            yield "fault" if each.guess else "undecided"
+def _unmet(conversations: Conversations) -> Iterator[tuple[tuple[str, str, str], Check]]:
+    """A fault after a guess is still a fault: a check that was only undecided cannot hide it."""
+    for check in (c for each in conversations for c in each.checks if c.outcome != "holds"):
+        standing = "fault" if check.outcome == "fails" or check.guess else "undecided"
+        yield (check.kind, check.subject, standing), check
+        if check.outcome == "fails":
+            yield (check.kind, check.subject, "proved fault"), check
 
 
 def _deeds(check: Check, conversation: ConversationReport) -> list[object]:

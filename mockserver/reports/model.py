@@ -394,11 +394,11 @@ class Report(BaseModel):
             yield f"The simulated user guessed {counted(guessed, 'line')}."
         if self.changes == []:
             yield "No verdict has changed since the baseline."
-        if self.min_pass_rate is not None:
-            if PASS_RATE.id not in self.broken_rules:  # or else a finding says it
-                yield self.pass_rate_text()
-            if any(each.is_beyond_a_rate for each in self.conversations):
-                yield "No pass rate allows a forbidden call or phrase, or a check with no evidence."
+        has_rate = self.min_pass_rate is not None
+        if has_rate and PASS_RATE.id not in self.broken_rules:  # or else a finding says it
+            yield self.pass_rate_text()
+        if has_rate and any(each.is_beyond_a_rate for each in self.conversations):
+            yield "No pass rate allows a forbidden call or phrase, or a check that had no evidence."
         if self.models:
             yield from self.models.sentences()
         if self.protocol_only:

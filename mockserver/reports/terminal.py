@@ -77,9 +77,7 @@ def _conversation(conversation: ConversationReport, with_transcript: bool) -> It
         for label, text, note in conversation.rows():
             lead = style(f"        {label:7}", fg=_LABEL_COLOURS.get(label, "bright_black"))
             aside = f"  [{one_line(note)}]" if note else ""
-            lines = wrapped(shorten(text, _LONGEST_MESSAGE) + aside, 15, lead)
-            said, bracket, rest = lines.rpartition("[")
-            yield said + style(bracket + rest, dim=True) if note else lines
+            yield wrapped(shorten(text, _LONGEST_MESSAGE) + aside, 15, lead)
         yield ""
 
 

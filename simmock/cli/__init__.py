@@ -3,7 +3,9 @@
 import io
 import signal
 import sys
+from _thread import interrupt_main
 from pkgutil import resolve_name
+from threading import Timer
 from typing import NoReturn
 
 import click
@@ -65,9 +67,6 @@ def _interrupt_again(swallowed: "sys.UnraisableHookArgs") -> None:
     if not isinstance(swallowed.exc_value, KeyboardInterrupt):
         sys.__unraisablehook__(swallowed)
         return
-    from _thread import interrupt_main
-    from threading import Timer
-
     timer = Timer(0.05, interrupt_main, swallowed.exc_value.args)
     timer.daemon = True
     timer.start()

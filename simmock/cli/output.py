@@ -2,7 +2,6 @@
 
 import os
 import re
-import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -80,12 +79,8 @@ class ReportFiles:
         """Before a long run: each can be written, and would overwrite none of the inputs."""
         taken = {_real(path): "is read by this command" for path in inputs if path}
         for path in filter(None, vars(self).values()):
-            if use := taken.get(_real(path)):
-                raise InputError(f"{path} {use}. Give each report a file of its own.")
-            if _is_ordinary(path) and _may_be_a_dataset(path) and not _is_other_json(path):
-                raise InputError(f"{path} looks like a dataset. Give the report a file of its own.")
-            if _NO_REPORT.search(path.name):
-                raise InputError(f"{path} is no report. Give the report a file of its own.")
+            if objection := taken.get(_real(path)) or _why_precious(path):
+                raise InputError(f"{path} {objection}. Give each report a file of its own.")
             taken[_real(path)] = "is given twice"
             check_writable(path)
 
@@ -119,19 +114,13 @@ class ReportFiles:
 def check_writable(path: Path) -> None:
     """A file is written beside the old one and then renamed, so its folder must allow that."""
     try:
-        if stat.S_ISDIR(path.stat().st_mode):
+        if path.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder.")
-        if not _is_ordinary(path):
-            return
-    except FileNotFoundError:
-        pass
+        if not is_stream(path):
+            TemporaryFile(dir=next(each for each in _real(path).parents if each.exists())).close()
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    folder = next(parent for parent in _real(path).parents if parent.exists())
-    try:
-        TemporaryFile(dir=folder).close()
-    except OSError:
-        raise InputError(f"Cannot write {path}: no file can be made in {folder}.") from None
+        cause = f"no such file can be made in its folder ({error.strerror})"
+        raise InputError(f"Cannot write {path}: {cause}.") from None
 
 
 def _step_summary() -> Path | None:
@@ -218,8 +207,10 @@ def _may_be_a_dataset(path: Path) -> bool:
     return is_dataset(path)
 
 
-def _is_other_json(path: Path) -> bool:
-    """Scripts make a placeholder for a report, so a `.json` name alone shows no dataset."""
-    content = path.read_bytes() if os.access(path, os.R_OK) else b""
-    in_any_utf = content.replace(b"\0", b"")
-    return path.suffix.lower() == ".json" and not _DATASET_KEY.search(in_any_utf)
+def _why_precious(path: Path) -> str | None:
+    if _is_ordinary(path) and _may_be_a_dataset(path):
+        # Scripts make a placeholder for a report, so a `.json` name alone shows no dataset.
+        in_any_utf = path.read_bytes().replace(b"\0", b"") if os.access(path, os.R_OK) else b""
+        if path.suffix.lower() != ".json" or _DATASET_KEY.search(in_any_utf):
+            return "looks like a dataset"
+    return "is no report" if _NO_REPORT.search(path.name) else None

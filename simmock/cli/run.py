@@ -119,13 +119,13 @@ def run(
     if snapshot:
         some_chosen = bool(given & (_PARTIAL - {"--dataset"}))
         snapshots = Snapshots(snapshot, this_run.datasets, some_chosen=some_chosen)
-        for name in this_run.required() if update else ():
+        for name in this_run.required if update else ():
             check_writable(snapshots.path(name))
-        snapshots.check_readable(this_run.required(), update)
+        snapshots.check_readable(this_run.required, update)
     reports.check(inputs)
 
     with progress_line(rewrite=False) as show:
-        report = this_run.judge(agent or command, timeout or inf, show)
+        report = this_run.judge(agent, command, timeout or inf, show)
     if prune:
         this_run.prune_tape(report)
     gate.apply(report, this_run.datasets)

@@ -1,14 +1,14 @@
 """Running a command or a function against a mock of its own, and judging what the mock received."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 from typing import Unpack
 
 from simmock.contracts.command import exit_status, findings_of
-from simmock.mock_server import MockServer, Setup
+from simmock.mock_server import MockServer, Setup, never_run
 from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.http.serving.roles import use_models
@@ -18,14 +18,10 @@ from simmock.mockserver.llm.options import ModelOptions
 from simmock.mockserver.platforms.telemetry import wait_for_traces
 from simmock.mockserver.reports.building import build_report
 from simmock.mockserver.reports.model import Plan, PlannedDataset, PlannedScenario, Report
-from simmock.mockserver.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS
+from simmock.mockserver.rules import DATASET_RUNS, SOMETHING_JUDGED, SOMETHING_RUNS, Finding
 from simmock.mockserver.state.selection import Shard
 from simmock.running import NOT_LOADED
 
-_NOTHING_RAN = (
-    "No conversation ran, so nothing was checked. A command must run a dataset against the URL in "
-    "FI_BASE_URL or NETRA_OTLP_ENDPOINT."
-)
 _NO_VERDICT = Verdict([], {}, [], idle="not judged, because of --protocol-only")
 # Without -P, a file in the user's folder could take the place of one of our imports.
 _AGENT_PROCESS = sys.executable, "-P", "-c", "from simmock.running.agent import main; main()"
@@ -47,6 +43,7 @@ class Run(MockServer):
         super().__init__(**setup)
         self._names = dict.fromkeys(names)
         self.datasets = self.load(*paths)
+        self.required = self._required()
         use_models(self._mock, models)
         if protocol_only:
             self._mock.judge = lambda conversation: _NO_VERDICT
@@ -74,33 +71,29 @@ class Run(MockServer):
         chosen = {*replace(self._mock.selection, shard=Shard()).places(dataset)} if is_named else ()
         digest = blake2b(dataset.model_dump_json(exclude_defaults=True).encode(), digest_size=8)
         scenarios = [
-            PlannedScenario(
-                name=s.name, fingerprint=s.fingerprint, goal=s.goal, chosen=at in chosen
-            )
-            for at, s in enumerate(dataset.scenarios)
+            PlannedScenario(name=s.name, fingerprint=s.fingerprint, goal=s.goal, chosen=n in chosen)
+            for n, s in enumerate(dataset.scenarios)
         ]
         return PlannedDataset(name=dataset.name, digest=digest.hexdigest(), scenarios=scenarios)
 
-    def judge(self, player: str | list[str], timeout: float, show: Callable[[str], None]) -> Report:
-        """`player` is a function's name, or a command."""
-        mock, required, is_agent = self._mock, list(self.required()), isinstance(player, str)
-        command = (
-            [*_AGENT_PROCESS, player, *self._ids_to_play()] if isinstance(player, str) else player
-        )
+    def judge(
+        self, agent: str | None, command: list[str], timeout: float, show: Callable[[str], None]
+    ) -> Report:
+        """Play the function that `agent` names, or else run the command."""
+        mock, names = self._mock, list(self.required)
+        if agent:
+            command = [*_AGENT_PROCESS, agent, *self._ids_to_play()]
         # Repeats make identical model calls, which a tape tells apart only if they take turns.
         takes_turns = mock.models and mock.models.has_tape
         with self.serving():
-            env = self.env | {
-                "SIMMOCK_DATASET": required[0],
-                "SIMMOCK_DATASETS": "\n".join(required),
-            }
+            env = self.env | {"SIMMOCK_DATASET": names[0], "SIMMOCK_DATASETS": "\n".join(names)}
             for repeat in mock.selection.repeats if takes_turns else [1]:
                 if takes_turns:
                     with mock.lock:
                         mock.start_pass(repeat)
                 status = exit_status(command, env, timeout, lambda: show(self._progress()))
-                if is_agent and status == NOT_LOADED:
-                    raise InputError(f"--agent {player} cannot be loaded. Give MODULE:FUNCTION.")
+                if agent and status == NOT_LOADED:
+                    raise InputError(f"--agent {agent} cannot be loaded. Give MODULE:FUNCTION.")
                 if self._has_snapshots or not self._protocol_only:  # SDKs send traces as they exit
                     always = bool(self._has_snapshots or self._evaluators or mock.judge)
                     wait_for_traces(mock, 2, always=always)
@@ -109,17 +102,21 @@ class Run(MockServer):
         report = build_report(mock, evaluators=self._evaluators)
         report.protocol_only, report.has_snapshots = self._protocol_only, self._has_snapshots
         report.plan = self._plan
-        first = findings_of(status, timeout, "The agent" if is_agent else "The command")
-        advice = "Run it, or name only the datasets that must run with --dataset."
-        for missed in self._never_run(report, mock.selection.repeats[-1]):
-            first.append(DATASET_RUNS.broken(f"The command never ran {missed}. {advice}"))
-        first += (
-            report.nothing_judged()
-            if report.conversations
-            else [SOMETHING_RUNS.broken(_NOTHING_RAN)]
-        )
-        report.findings[:0] = first
+        failed = findings_of(status, timeout, "The agent" if agent else "The command")
+        report.findings[:0] = [*failed, *self._left_unchecked(report)]
         return report
+
+    def _left_unchecked(self, report: Report) -> Iterator[Finding]:
+        advice = "Run it, or name only the datasets that must run with --dataset."
+        for missed in never_run(report, self.required, self._mock.selection.repeats[-1]):
+            yield DATASET_RUNS.broken(f"The command never ran {missed}. {advice}")
+        if report.conversations:
+            yield from report.nothing_judged()
+        else:
+            yield SOMETHING_RUNS.broken(
+                "No conversation ran, so nothing was checked. A command must run a dataset "
+                "against the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
+            )
 
     def prune_tape(self, report: Report) -> None:
         """Call it before any gate adds its findings. Verdicts do not matter, but all calls do."""

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import checked
-from tests.support.cli import CLIENT, replying, run, simmock, write
+from tests.support import checked, cli
+from tests.support.cli import CLIENT, replying, run, write
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -99,8 +99,8 @@ def test_the_lines_that_each_format_prints_settle_it_once_pasted(play, tmp_path,
     keys = "".join(f"    {key}: {json.dumps(value)}\n" for key, value in scenario.items())
     file = tmp_path / "shop.yaml"
     file.write_text(f"name: shop\nscenarios:\n  -\n{keys}{indent(lines, '    ')}\n", "utf-8")
-    assert simmock("run", file, "--", *replying({"a": reply})).returncode == 0
-    reworded = simmock("run", file, "--", *replying({"a": f"{reply[:-1]} or so."}))
+    assert cli.simmock("run", file, "--", *replying({"a": reply})).returncode == 0
+    reworded = cli.simmock("run", file, "--", *replying({"a": f"{reply[:-1]} or so."}))
     assert (reworded.returncode, "INCONCLUSIVE" in reworded.stdout) == (1, True)
 
 

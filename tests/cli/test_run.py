@@ -37,12 +37,14 @@ def test_a_failure_prints_its_cause_and_transcript(tmp_path):
     assert result.stdout.count("user   Hello, I need help.") == 5
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_run_that_judged_nothing_fails_and_says_what_to_add(tmp_path):
     result = run(tmp_path, scripted(script=["Hi"], max_turns=1), *CLIENT, "Hi")
     assert (result.returncode, result.rules) == (1, ["run.something-judged"])
     assert all(word in result.stdout for word in ("`success`", "--protocol-only", "1 not judged"))
 
 
+@pytest.mark.usefixtures("in_process")
 def test_one_judged_conversation_is_enough(tmp_path):
     dataset = checked()
     dataset["scenarios"].append({"goal": "Chat.", "script": ["Hi"], "max_turns": 1})
@@ -63,11 +65,13 @@ def test_protocol_only_still_judges_the_client(tmp_path, command):
     assert run(tmp_path, checked(), *command, options=["--protocol-only"]).returncode == 1
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_command_that_runs_nothing_fails(tmp_path):
     result = run(tmp_path, checked(), *python("pass"))
     assert (result.returncode, result.rules) == (1, ["run.something-runs"])
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_command_that_fails_after_good_conversations_fails(tmp_path):
     result = run(tmp_path, checked(), *CLIENT, "Hi", "plain", "")
     assert (result.returncode, result.endings) == (1, ["goal_achieved"])
@@ -142,6 +146,7 @@ def test_a_report_in_the_datasets_folder_is_not_taken_for_one(tmp_path):
         assert result.returncode == 0
 
 
+@pytest.mark.usefixtures("in_process")
 def test_junit_fails_whenever_the_run_does(tmp_path):
     run(tmp_path, checked(), *python("pass"), options=["--junit", tmp_path / "junit.xml"])
     assert ElementTree.parse(tmp_path / "junit.xml").getroot().get("failures") == "1"
