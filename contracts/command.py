@@ -3,13 +3,13 @@
 import os
 import shlex
 import signal
-import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from threading import Thread
 from time import monotonic
-from typing import IO, Any
+from typing import Any
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.rules import COMMAND_SUCCEEDS, Finding
@@ -43,15 +43,9 @@ def findings_of(status: int | None, timeout: float, what: str = "The command") -
 
 @contextmanager
 def started(
-    command: Sequence[str], variables: Mapping[str, str], output: IO[bytes] | None = None
-) -> Iterator[subprocess.Popen[bytes]]:
-    """Leaving the block ends the command and all that it started.
-
-    With `output` it writes there and reads nothing; otherwise it shares our streams.
-    """
-    streams: dict[str, Any] = (
-        {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output} if output else {}
-    )
+    command: Sequence[str], variables: Mapping[str, str], **streams: Any
+) -> Iterator[Popen[bytes]]:
+    """Leaving the block ends the command and all that it started. `streams` are as for Popen."""
     with ExitStack() as stack:
         try:
             process = stack.enter_context(_started(command, os.environ | variables, **streams))
@@ -67,21 +61,16 @@ else:
     @contextmanager
     def _started(
         command: Sequence[str], env: Mapping[str, str], **streams: Any
-    ) -> Iterator[subprocess.Popen[bytes]]:
-        process = subprocess.Popen(command, env=env, start_new_session=True, **streams)
+    ) -> Iterator[Popen[bytes]]:
+        process = Popen(command, env=env, start_new_session=True, **streams)
         # The shell kills the group when its stdin closes, which happens even if we are killed.
-        reaper = subprocess.Popen(
-            ["/bin/sh", "-c", f"read _; kill -s KILL -- -{process.pid}"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        shell = ["/bin/sh", "-c", f"read _; kill -s KILL -- -{process.pid}"]
+        reaper = Popen(shell, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
         with process, reaper:
             try:
                 yield process
             finally:
                 if process.poll() is None:
-                    with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                    with suppress(ProcessLookupError, TimeoutExpired):
                         os.killpg(process.pid, signal.SIGTERM)
                         process.wait(_GRACE_SECONDS)

@@ -34,20 +34,19 @@ _TEXTS = {
     "escapes": 'A "quote", a \\ and \\n, {braces} %s $HOME `x`\n\ta\r\nb\x1b\x7f\x85\u2028\ufeff.',
     "long": "A long line: " + "é返🙂 " * 1200 + "and its end.",
 }
-PROXY_ERROR = Fault(kind="error", status=502, body="<html><h1>Bad Gateway</h1></html>")
 ENDLESS = Fault.endless(ENDLESS_TURNS + 1)
 """The user leaves after one turn too many, so a client without a cap is not left hanging."""
 
-_AT_EVERY_STEP = {
+AT_EVERY_STEP = {
     "500": Fault.error(500),
     "dropped": Fault.drop_after(),
     "truncated": Fault.truncate(),
     "not-json": Fault.not_json(),
 }
-_AT_FIRST_REQUEST_AND_TURN = {
+AT_FIRST_REQUEST_AND_TURN = {
     "400": Fault.error(400),
     "429": Fault.error(429, retry_after=0),
-    "502-html": PROXY_ERROR,
+    "502-html": Fault(kind="error", status=502, body="<html><h1>Bad Gateway</h1></html>"),
     "503": Fault.error(503),
     "unanswered": Fault.drop_before(),
     "empty-body": Fault.wrong_body(""),
@@ -77,12 +76,12 @@ def _faults(plain: Plan) -> Iterator[tuple[str, Plan]]:
     longer = plain.but(scenarios=[Script(turns=3)])
     before = {"report": longer.with_fault(Fault.error(400), "turn", times=None), "close": plain}
     more = {
-        needed[0]: _AT_FIRST_REQUEST_AND_TURN | _AT_FIRST_REQUEST,
-        "turn": _AT_FIRST_REQUEST_AND_TURN | plain.can.turn_faults,
+        needed[0]: AT_FIRST_REQUEST_AND_TURN | _AT_FIRST_REQUEST,
+        "turn": AT_FIRST_REQUEST_AND_TURN | plain.can.turn_faults,
     }
     for step in steps:
         plan = before.get(step, longer)
-        for label, fault in (_AT_EVERY_STEP | more.get(step, {})).items():
+        for label, fault in (AT_EVERY_STEP | more.get(step, {})).items():
             yield f"fault.{step}.{label}", plan.with_fault(fault, step, times=None)
     yield "fault.later-turn.500", longer.with_fault(Fault.error(500), "turn", 2, times=None)
     if "batch" in steps:

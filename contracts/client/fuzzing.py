@@ -48,8 +48,7 @@ def fuzz(
     drawn = islice(endless_plans(check.platform, seed), max_examples)
     plans = chain([next(drawn)], takewhile(lambda _: monotonic() < deadline, drawn))
     trials = check.play(plans, max_examples, partial(_trial, check.runner))
-    deadline = monotonic() + shrink_time
-    for rule, trial in _distinct(check, trials, deadline):
+    for rule, trial in _distinct(check, trials, monotonic() + shrink_time):
         label = "Plan"
         if save_to and rule in check.news and not trial.problem:
             broken = [each.id for each in trial.broken if each in check.news]

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from subprocess import DEVNULL
 from threading import Event, Thread
 from time import perf_counter
 from typing import Any
@@ -125,7 +126,10 @@ def _spawned(
     reading, writing = os.pipe()
     reader = Thread(target=keep_the_end, daemon=True)
     reader.start()
-    with os.fdopen(writing, "wb") as pipe, started(command, variables, pipe) as process:
+    with (
+        os.fdopen(writing, "wb"),
+        started(command, variables, stdin=DEVNULL, stdout=writing, stderr=writing) as process,
+    ):
         yield process.wait
     reader.join(1)  # a process that left the group may hold the pipe open
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from simmock.mockserver.state.faults import Fault
 
 from ..fuzzing import temporary_hypothesis_storage
-from .cases import ENDLESS, PROXY_ERROR
+from .cases import AT_EVERY_STEP, AT_FIRST_REQUEST_AND_TURN, ENDLESS
 from .plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
 from .rules import CAPABILITIES, EMPTY_CLOSING_LINE, MAX_RETRIES, PlatformName
 
@@ -35,13 +35,9 @@ _FRAGMENTS = (
 _BLOCKS = (0x20, 0xA0, 0x390, 0x5D0, 0x627, 0x905, 0x2000, 0x3041, 0x4E00, 0xFF01, 0x1F600, 0x20000)
 
 _REPEATABLE = (
-    *(Fault.error(status) for status in (500, 400, 429, 503)),
-    PROXY_ERROR,
-    Fault.drop_before(),
-    Fault.drop_after(),
-    Fault.truncate(),
-    Fault.not_json(),
-    *(Fault.wrong_body(body) for body in ("{}", "", "null", "[]")),
+    *(AT_EVERY_STEP | AT_FIRST_REQUEST_AND_TURN).values(),
+    Fault.error(429),
+    *map(Fault.wrong_body, ("null", "[]")),
 )
 _TIMES = (1, 1, 1, 2, MAX_RETRIES + 1)
 """The last is just enough to prove a storm. A fault that stayed for good could make a right client

@@ -53,6 +53,7 @@ class Trial:
             self._blame_an_edge_case(play)
         if self.broken.keys() & _EXPLANATIONS and not self.problem:
             self.broken.pop(rules.RUNS_TO_END, None)
+            self.tested.discard(rules.RUNS_TO_END)
 
     def _blame_an_edge_case(self, play: Callable[[Plan], "Trial"]) -> None:
         """A crash on an emoji looks like any other. It is put down to the emoji only if the same

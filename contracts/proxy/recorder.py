@@ -57,7 +57,7 @@ class Recorder:
         self._names: dict[str, str] = {}
         self._written: dict[str, tuple[Path, bytes]] = {}
         """By source, as the names are."""
-        self._notes: list[str] = []
+        self._notes: dict[Path, str] = {}
         self._characters = 0
         self.has_news = self.is_full = False
 
@@ -113,7 +113,7 @@ class Recorder:
     def save(self, snapshot: dict[str, list[_Script]], keys: Collection[str]) -> list[str]:
         """Returns a sentence about each file."""
         saved = [self._write(source, scripts, keys) for source, scripts in snapshot.items()]
-        return self._notes + saved
+        return [*self._notes.values(), *saved]
 
     def _write(self, source: str, scripts: list[_Script], keys: Collection[str]) -> str:
         scenarios: dict[str, dict[str, Any]] = {}
@@ -129,7 +129,8 @@ class Recorder:
             "long_conversations": any(s["max_turns"] > MAX_TURNS for s in scenarios.values()),
             "scenarios": list(scenarios.values()),
         }
-        path = self._store(source, _HEADER + to_yaml(parse_dataset(dataset, str(self._path))))
+        text = _HEADER + to_yaml(parse_dataset(dataset, str(self._path)))
+        path = self._store(source, text.encode())
         said = (
             f"Recorded {counted(len(scenarios), 'conversation')} in {path}, as {dataset['name']!r}."
         )
@@ -137,21 +138,20 @@ class Recorder:
             said += f" {incomplete:,} of them stop before the end, and are tagged `incomplete`."
         return said
 
-    def _store(self, source: str, text: str) -> Path:
+    def _store(self, source: str, content: bytes) -> Path:
         """Once somebody else has changed the file, the whole recording goes to a new one."""
-        path, last = self._written.get(source, (None, b""))
-        content, is_untouched = text.encode(), False
-        if path and path.exists():
-            if content == last:
-                return path
-            with suppress(OSError):
-                is_untouched = path.read_bytes() == last
-        target = path if path and is_untouched else self._free_path()
-        write_atomically(target, content, overwrite=is_untouched)
-        if path and path != target and path.exists():
-            self._notes.append(f"{path} was edited meanwhile, and is left as it is.")
-        self._written[source] = target, content
-        return target
+        path, last = self._written.get(source) or (self._free_path(), None)
+        if content == last and path.exists():
+            return path
+        is_ours = False
+        with suppress(OSError):
+            is_ours = path.read_bytes() == last
+        if path.exists() and not is_ours:
+            self._notes[path] = f"{path} was edited meanwhile, and is left as it is."
+            path = self._free_path()
+        write_atomically(path, content, overwrite=is_ours)
+        self._written[source] = path, content
+        return path
 
     def _free_path(self) -> Path:
         return next(path for path in numbered(self._path) if not path.exists())

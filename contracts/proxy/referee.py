@@ -67,8 +67,8 @@ class Referee:
         self.given_ids: dict[str, str] = {}
         """Each with the operation that gave it. The auditor has those of runs, chats and turns."""
         self.accepted_keys: tuple[str, ...] = ()
-        self.has_seen_success = False
-        self.has_seen_a_turn = False
+        self.served = set[str | None]()
+        """The steps at which a request has succeeded. None stands for the other operations."""
         self.may_have_given_bad_ids = False
         """Once the server has, a wrong id in a request may only be what the client was given."""
 
@@ -122,7 +122,7 @@ class Referee:
         if self.recorder and self.recorder.is_full:
             self.blame(READABLE, "The recording grew too large, and was stopped.")
         always = [SOMETHING_RUNS, READABLE]
-        if not self.has_seen_success:
+        if not self.served:
             advice = "The client must use the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
             message = "No request of the simulation APIs succeeded, so nothing was checked."
             self.blame(SOMETHING_RUNS, message if self.platforms else f"{message} {advice}")
@@ -130,7 +130,7 @@ class Referee:
             always.append(COMMAND_SUCCEEDS)
             for finding in command:
                 self.blame(COMMAND_SUCCEEDS, finding.message)
-            if self.has_seen_success and not self.has_seen_a_turn:
+            if self.served and "turn" not in self.served:
                 self.blame(SOMETHING_RUNS, "The command played no turn of any conversation.")
         self.tested(*always)
         chosen = {rule.id for rule in policy.rules}

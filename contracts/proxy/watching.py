@@ -114,9 +114,8 @@ class WatchedRequest:
         if self._operation is None:
             self._judge_other_path(answer.status)
         elif self._probe:
-            referee.has_seen_success |= succeeded
-            if succeeded and self._asked and self._asked.step == "turn":
-                referee.has_seen_a_turn = True
+            if succeeded:
+                referee.served.add(self._asked.step if self._asked else None)
             try:
                 reply = Reply.of(self._probe, answer.status, answer.headers, answer.content())
             except Undecodable as why:

@@ -18,6 +18,7 @@ MAX_TURNS = 100
 
 _RETRY_PAUSES = (0.05, 0.2)
 _LONGEST_PAUSE = 30
+_TIMEOUT = 120
 _NOT_APPLIED = (429, 503)
 """After any other failure the server may have acted, and a turn sent twice is two turns."""
 
@@ -42,28 +43,20 @@ class ClientError(Exception):
 class Session:
     """JSON over HTTP. It retries only what the server cannot have applied."""
 
-    def __init__(self, url: str, headers: Mapping[str, str], timeout: float = 120) -> None:
-        self._url, self._timeout = url.rstrip("/"), timeout
+    def __init__(self, url: str, keys: Mapping[str, str]) -> None:
+        self._url, self._keys = url, keys
         self._http = requests.Session()
-        self._http.headers.update(headers)
-        self._headers = headers
         self._http.trust_env = not is_loopback(urlsplit(url).hostname or "")  # to skip proxies
 
     def request(self, method: str, path: str, body: object = None) -> Any:
-        for name, value in self._headers.items():
+        for name, value in self._keys.items():
             if not (value.isprintable() and value.isascii() and value == value.strip()):
                 # The HTTP library's own error would quote the key.
                 raise ClientError(f"{name} cannot go in a header. Look for a stray line break.")
         try:
-            response = self._send(method, path, body)
-            for pause in _RETRY_PAUSES:
-                if (wait := _wait_before_retry(response, pause)) is None:
-                    break
-                time.sleep(wait)
-                response = self._send(method, path, body)
+            response = self._send(method, self._url + path, body)
             if response.status_code >= 300:
-                keys = [value.removeprefix("Bearer ") for value in self._headers.values()]
-                cause = masked(response.text, keys)
+                cause = masked(response.text, self._keys.values())
                 raise ClientError(f"{method} {path} got {response.status_code}: {cause}")
             return response.json()
         except requests.RequestException as error:
@@ -78,19 +71,18 @@ class Session:
         except (LookupError, TypeError, UnicodeError) as error:
             raise ClientError(f"An answer did not have the expected shape: {error!r}") from error
 
-    def _send(self, method: str, path: str, body: object) -> requests.Response:
-        # A redirect would carry the keys to wherever it points.
-        return self._http.request(
-            method, self._url + path, json=body, timeout=self._timeout, allow_redirects=False
-        )
-
-
-def _wait_before_retry(response: requests.Response, pause: float) -> float | None:
-    """None means no retry: it is not safe, or the server asks for more patience than we have."""
-    asked = response.headers.get("retry-after", "0")
-    if response.status_code in _NOT_APPLIED and asked.isdecimal() and int(asked) <= _LONGEST_PAUSE:
-        return max(int(asked), pause)
-    return None
+    def _send(self, method: str, url: str, body: object) -> requests.Response:
+        pauses = list(_RETRY_PAUSES)
+        while True:
+            # A redirect would carry the keys to wherever it points.
+            response = self._http.request(
+                method, url, headers=self._keys, json=body, timeout=_TIMEOUT, allow_redirects=False
+            )
+            asked = response.headers.get("retry-after", "0")
+            can_wait = asked.isdecimal() and int(asked) <= _LONGEST_PAUSE
+            if not (pauses and can_wait and response.status_code in _NOT_APPLIED):
+                return response
+            time.sleep(max(int(asked), pauses.pop(0)))
 
 
 def hold_conversations(

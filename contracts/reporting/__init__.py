@@ -4,7 +4,6 @@ A check makes a `Policy` from its rules and the user's options, tries `policy.ru
 `Outcome` for each to `policy.judge`. That gives a `CheckReport`, which `output` writes.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -189,8 +188,8 @@ def _findings(results: list[RuleResult]) -> Iterator[Finding]:
     untried: dict[str, list[str]] = {}
     for result in results:
         if result.status != "known_failure":
-            for message, count in Counter(each.summary() for each in result.failures).items():
-                yield Finding(rule=result.rule, level=result.level, message=message, count=count)
+            for failure in result.failures:
+                yield Finding(rule=result.rule, level=result.level, message=failure.summary())
         if result.status == "error":
             untried.setdefault(result.note, []).append(result.rule)
         if result.status == "unexpected_pass":
