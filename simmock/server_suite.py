@@ -45,9 +45,7 @@ def server_suite(
         require_check_extra()
     except InputError as error:
         return _failing_with(str(error))
-    known = Path(known_failures) if known_failures else None
-    rules = server_rules(platform)
-    policy = Policy(rules, only=only, skip=skip, strict=strict, known_failures=known)
+    policy = Policy(server_rules(platform), only, skip, strict, known_failures)
 
     class ServerSuite:
         @pytest.fixture(scope="class")

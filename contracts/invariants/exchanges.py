@@ -114,19 +114,13 @@ class Reply:
             raise Broken(f"{self.request.operation} gave an empty `{place}`.", self, "an id", '""')
         return value
 
-    def places(self, place: str) -> list[str]:
-        """Of a list's members."""
-        return [f"{place}.{index}" for index in range(len(self.get(place, list)))]
+    def places(self, pattern: str) -> list[str]:
+        """Those that a pattern such as `results.*.id` stands for, where `*` is each of a list."""
+        members = self.get(pattern.partition(".*")[0], list)
+        return [pattern.replace("*", str(index)) for index in range(len(members))]
 
-    def each(self, place: str, kind: type[_T], inner: str = "") -> list[_T]:
-        """The members of a list or, with `inner`, that field of each."""
-        values = self.get(place, list)
-        if inner:
-            values = [each.get(inner) if isinstance(each, dict) else None for each in values]
-        for index, value in enumerate(values):
-            if not isinstance(value, kind):
-                self.get(f"{place}.{index}.{inner}".rstrip("."), kind)  # raises, naming the place
-        return values
+    def texts(self, pattern: str) -> list[str]:
+        return [self.get(place, str) for place in self.places(pattern)]
 
     def summary(self) -> str:
         if not self.status:
@@ -140,7 +134,7 @@ class Reply:
     # Each of these raises Broken unless the reply is as expected.
 
     def expect(self, complaint: str, expected: Any, actual: Any) -> None:
-        if expected == actual and isinstance(expected, bool) == isinstance(actual, bool):
+        if expected == actual:
             return
         lead = ""
         if isinstance(expected, list) and isinstance(actual, list):
@@ -151,11 +145,12 @@ class Reply:
                 expected, actual = expected[same:], actual[same:]
         raise Broken(complaint, self, lead + shown(expected), lead + shown(actual))
 
-    def expect_fields(self, complaint: str, expected: Mapping[str, Any]) -> None:
-        for place, value in expected.items():
-            if (found := self.find(place)) != value:
-                wanted, got = f"{place}: {shown(value)}", f"{place}: {shown(found)}"
-                raise Broken(complaint, self, wanted, got)
+    def expect_fields(self, within: str = "", meaning: str = "", /, **expected: Any) -> None:
+        """Those at the top of the answer, or at a place in it. `meaning` explains a wrong one."""
+        for name, value in expected.items():
+            place = f"{within}.{name}".lstrip(".")
+            complaint = f"{self.request.name} gave the wrong `{place}`. {meaning}"
+            self.expect(complaint.rstrip(), value, self.find(place))
 
     def expect_new(self, noun: str, ids: Iterable[str], earlier: Container[str] = ()) -> None:
         seen = set()

@@ -226,8 +226,8 @@ class FutureAgiObserver(Observer):
                 self._start(reply)
             case "listRunTestScenarios", _ if reply.ok:
                 with suppress(Broken):  # its shape is another rule's matter
-                    rows = reply.each("results", int, "row_count")
-                    self._rows |= zip(reply.each("results", str, "id"), rows, strict=True)
+                    for row in reply.places("results.*"):
+                        self._rows[reply.id(f"{row}.id")] = reply.get(f"{row}.row_count", int)
             case "fetchBatch", _Execution() as execution:
                 self._batch(reply, execution)
             case _, _Execution() as execution:
@@ -244,7 +244,7 @@ class FutureAgiObserver(Observer):
         with Judging(reply, SEPARATE):
             reply.expect_new("an execution's id", [id_], self._executions)
         with suppress(Broken):  # the SDK does not read them
-            execution.scenarios = set(reply.each("result.total_scenarios", str))
+            execution.scenarios = set(reply.texts("result.total_scenarios.*"))
         execution.in_doubt = id_ in self._executions
         self._executions[id_] = execution
 
@@ -252,7 +252,7 @@ class FutureAgiObserver(Observer):
         previous, is_known = execution.last_batch, not (execution.in_doubt or execution.was_stopped)
         if is_known and previous is None:
             reply.expect_accepted()
-        ids = reply.each("result.call_execution_ids", str) if reply.ok else []
+        ids = reply.texts("result.call_execution_ids.*") if reply.ok else []
         if is_known and previous:
             with Judging(reply, HAS_MORE):
                 _expect_as_promised(reply, execution.has_more, ids)
@@ -317,7 +317,7 @@ def _send(reply: Reply, call: _Call) -> None:
         _judge_timing(reply, call, initiates)
     if not reply.ok:
         return
-    output = reply.each("result.output_message", str, "content")
+    output = reply.texts("result.output_message.*.content")
     call.has_ended = reply.get("result.chat_ended", bool)
     call.ever_ended |= call.has_ended
     call.becomes("completed" if call.has_ended else "ongoing")
@@ -333,7 +333,7 @@ def _judge_turn(reply: Reply, call: _Call, sent: list[Json], output: list[str]) 
         reply.verdicts[HISTORY.id], call.in_doubt = broken, True
         return
     with Judging(reply, USER_ROLE):
-        roles = reply.each("result.output_message", str, "role")
+        roles = reply.texts("result.output_message.*.role")
         if history and any(output):
             roles.append(history[-1]["role"])
         reply.expect(f"{name} gave the user another role.", ["user"] * len(roles), roles)

@@ -39,7 +39,7 @@ STATUS = server_rule("answers.status", "Every status is 2xx or 4xx.", "should")
 
 _ANY_REFUSAL = 405
 """Any 4xx is read as this one, which every operation lists."""
-_STARTS = {"initializeRun": "data.items", "createRun": "data.userMessages"}
+_STARTS = {"initializeRun": "data.items.*", "createRun": "data.userMessages.*"}
 """Where each has its items. The older SDKs' single call brings the first turns with them."""
 
 

@@ -59,8 +59,7 @@ def check_server(
     known_failures: Path | None = None,
 ) -> ServerReport:
     """What `simmock check-server` does. Where that exits 2, this raises InputError."""
-    rules = server_rules(target.platform)
-    policy = Policy(rules, only=only, skip=skip, strict=strict, known_failures=known_failures)
+    policy = Policy(server_rules(target.platform), only, skip, strict, known_failures)
     return ServerCheck(target).report(policy)
 
 

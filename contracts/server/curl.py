@@ -29,7 +29,7 @@ _IDS = {
 _TURN_ID = re.compile(r'(?<="turnId": ")(?:[^"\\]|\\.)*')
 
 
-def reproduction(base_url: str, last: Reply, alone: bool) -> list[str]:
+def reproduction(base_url: str, last: Reply, alone: bool) -> Iterator[str]:
     sources: dict[tuple[str, str], tuple[Reply, str]] = {}
     variables: dict[tuple[Reply, str], str] = {}
     picks: dict[Reply, dict[str, str]] = defaultdict(dict)
@@ -43,15 +43,14 @@ def reproduction(base_url: str, last: Reply, alone: bool) -> list[str]:
                 picks[giver][used[kind]] = place
         arguments[reply] = _arguments(base_url, request, used)
         sources |= {(kind, id_): (reply, place) for kind, id_, place in _ids_given(reply)}
-    showing = f"curl -sSi {arguments[last]}"
-    if alone and not used:
-        return [showing]
-    lines = [_PICK] if variables else []
-    for reply in last.trail:
-        lines += _keeping(picks[reply], arguments[reply])
-        if reply.then_waited:
-            lines.append(f"sleep {ceil(reply.then_waited)}")
-    return [*lines, showing]
+    if used or not alone:
+        if variables:
+            yield _PICK
+        for reply in last.trail:
+            yield from _keeping(picks[reply], arguments[reply])
+            if reply.then_waited:
+                yield f"sleep {ceil(reply.then_waited)}"
+    yield f"curl -sSi {arguments[last]}"
 
 
 def _ids_given(reply: Reply) -> Iterator[tuple[str, str, str]]:

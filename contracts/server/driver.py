@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import count
 from operator import getitem
 from typing import Any, ClassVar, Generic, Self, TypeVar
 from urllib.parse import urlencode
@@ -61,7 +62,7 @@ class Request(Probe, frozen=True, kw_only=True):
 
     api: "Driver[Any]"
     optional: bool = False
-    """Whether the server may lack the operation. If it does, its refusal is not judged."""
+    """Whether the server may lack the operation. If it does, the rule does not apply."""
 
     def called(self, name: str) -> Self:
         return self.but(name=name or self.name)
@@ -92,8 +93,6 @@ class Request(Probe, frozen=True, kw_only=True):
 
     def accepted(self, what: str = "") -> Reply:
         reply = self.send(what)
-        if self.optional and reply.missing:
-            raise self.unserved()
         reply.expect_accepted()
         if unusable := reply.verdicts.get(HAPPY_PATH.id):
             raise unusable
@@ -103,23 +102,35 @@ class Request(Probe, frozen=True, kw_only=True):
         """For an operation that a simulation can do without."""
         return self.but(optional=True).accepted()
 
-    def is_served(self) -> bool:
-        return not self.but(optional=True).send().missing
-
-    def unserved(self) -> Needs:
-        return Needs(f"a server that has {self.method} {self.declared.path}")
-
     def refused(self, what: str = "", status: int = 0, *phrases: str, code: str = "") -> Reply:
         reply = self.send(what)
         reply.expect_refused(status, *phrases, code=code)
         return reply
 
     def eventually(self, check: Callable[[Reply], object]) -> Reply:
-        return self.api.eventually(self, check)
+        """Reads until `check` stops raising, because read-backs may lag."""
+        api, patience = self.api, self.api.target.lag
+        if self.operation in api.never_caught_up:  # it is wrong, not slow: do not wait again
+            patience = min(patience, max(patience / 5, 2 * api.longest_lag))
+        started, pause = time.monotonic(), 0.02
+        while True:
+            waited = time.monotonic() - started
+            try:
+                check(reply := self.accepted())
+            except Broken as broken:
+                if waited >= patience:
+                    api.never_caught_up.add(self.operation)
+                    broken.message += f" It was still so after {patience:.2g} s (--lag)."
+                    raise
+                time.sleep(min(pause, patience - waited))
+                pause = min(1.5 * pause, _LONGEST_PAUSE)
+            else:
+                api.longest_lag = max(api.longest_lag, waited)
+                return reply
 
-    def reads(self, complaint: str, fields: Mapping[str, Any]) -> Reply:
+    def reads(self, within: str = "", meaning: str = "", /, **fields: Any) -> Reply:
         """Waits until the answer has these values."""
-        return self.eventually(lambda reply: reply.expect_fields(complaint, fields))
+        return self.eventually(lambda reply: reply.expect_fields(within, meaning, **fields))
 
 
 def with_keys(requests: Iterable[Request], keys: Mapping[str, Mapping[str, str]]) -> list[Request]:
@@ -163,10 +174,11 @@ class Driver(ABC, Generic[_C]):
         self.states: dict[Rule, RuleState] = {}
         self.users_left: list[bool] = []
         """For each conversation that was played out, whether it ended."""
+        self.longest_lag = 0.0
+        self.never_caught_up: set[str] = set()
+        """The operations whose answer was still wrong at the deadline."""
         self._shared: dict[object, tuple[Any, list[Reply]]] = {}
-        self._lines = 0
-        self._longest_lag = 0.0
-        self._never_caught_up: set[str] = set()
+        self._lines = count(1)
 
     @abstractmethod
     def connect(self) -> None:
@@ -222,9 +234,10 @@ class Driver(ABC, Generic[_C]):
                 if not isinstance(stop, Stopped) or stop.arrived:
                     self.leftovers.see(Reply(request))
                 raise
-            if not (request.optional and reply.missing):
-                self._observer.see(reply)
             self.leftovers.see(reply)
+        if request.optional and reply.missing:
+            raise Needs(f"a server that has {request.method} {request.declared.path}")
+        self._observer.see(reply)
         reply.trail = tuple(self.state.trail)
         if request.method != "GET":
             self.state.trail.append(reply)
@@ -302,17 +315,16 @@ class Driver(ABC, Generic[_C]):
     def own_pair(self) -> list[_C]:
         return self.choose(self.start_run(), 2)
 
-    def choose(self, chats: list[_C], count: int) -> list[_C]:
+    def choose(self, chats: list[_C], number: int) -> list[_C]:
         """So many, from the scenario that this attempt starts with."""
-        if len(chats) < count:
-            raise Needs(f"a dataset of {count} scenarios or more")
+        if len(chats) < number:
+            raise Needs(f"a dataset of {number} scenarios or more")
         first = self.state.attempt % SCENARIOS_TRIED % len(chats)
-        return (chats[first:] + chats[:first])[:count]
+        return (chats[first:] + chats[:first])[:number]
 
     def line(self) -> str:
         """Something for the agent to say, which no other turn says."""
-        self._lines += 1
-        return f"Could you tell me more? (ref {self._lines})"
+        return f"Could you tell me more? (ref {next(self._lines)})"
 
     @property
     def users_never_leave(self) -> bool:
@@ -320,31 +332,10 @@ class Driver(ABC, Generic[_C]):
 
     # A server's background work may lag.
 
-    def eventually(self, request: Request, check: Callable[[Reply], object]) -> Reply:
-        """Reads until `check` stops raising."""
-        patience = self.target.lag
-        if request.operation in self._never_caught_up:  # it is wrong, not slow: do not wait again
-            patience = min(patience, max(patience / 5, 2 * self._longest_lag))
-        started, pause = time.monotonic(), 0.02
-        while True:
-            waited = time.monotonic() - started
-            try:
-                check(reply := request.accepted())
-            except Broken as broken:
-                if waited >= patience:
-                    self._never_caught_up.add(request.operation)
-                    broken.message += f" It was still so after {patience:.2g} s (--lag)."
-                    raise
-                time.sleep(min(pause, patience - waited))
-                pause = min(1.5 * pause, _LONGEST_PAUSE)
-            else:
-                self._longest_lag = max(self._longest_lag, waited)
-                return reply
-
     @property
     def settling_time(self) -> float:
         """How long to wait before concluding that something did not happen."""
-        return min(self.target.lag, max(_LEAST_SETTLING, 4 * self._longest_lag))
+        return min(self.target.lag, max(_LEAST_SETTLING, 4 * self.longest_lag))
 
     def note_wait(self, seconds: float) -> None:
         """So that the curl lines wait too."""
@@ -353,7 +344,7 @@ class Driver(ABC, Generic[_C]):
 
     def settle_alone(self) -> None:
         """A short wait in which no other rule runs, since the status shows only the newest run."""
-        seconds = min(self.target.lag, max(1, 4 * self._longest_lag))
+        seconds = min(self.target.lag, max(1, 4 * self.longest_lag))
         self.note_wait(seconds)
         time.sleep(seconds)
 

@@ -66,12 +66,12 @@ def check_server(
         raise click.UsageError("Give the server's URL and --dataset NAME.")
     with progress_line() as show:
         check = ServerCheck(Target(url, dataset, **options), show)
-        # Last of all, however the check ends, so that it stays on the screen.
-        click.get_current_context().call_on_close(lambda: _say(check.left_behind))
+
+        @click.get_current_context().call_on_close
+        def say_what_is_left() -> None:
+            """Last of all, however the check ends, so that it stays on the screen."""
+            for line in check.left_behind:
+                click.echo(line, err=True)
+
         report = check.report(policy)
     checks.finish(report)
-
-
-def _say(lines: list[str]) -> None:
-    for line in lines:
-        click.echo(line, err=True)

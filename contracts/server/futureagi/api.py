@@ -1,6 +1,6 @@
 """Future AGI's operations, with a record of what each execution and call has been told."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle
 from typing import Any, Self
@@ -70,7 +70,7 @@ class FutureAgi(Driver["Call"]):
             call.begin()
         calls[0].set_status("failed", ended_reason="The agent raised an exception.")
         for request in (calls[0].read(), self.status()):
-            request.reads("", {})
+            request.reads()
 
     @property
     def run_test(self) -> str:
@@ -97,6 +97,9 @@ class FutureAgi(Driver["Call"]):
     def agent(self) -> str:
         """Rules share it, since none can be deleted."""
         return self.shared(self.new_agent).get("agent.id", str)
+
+    def call(self) -> "Call":
+        return self.unopened()
 
     def execution(self) -> "Execution":
         return Execution(self)
@@ -148,7 +151,7 @@ class Execution:
         return self._take(self.batch().accepted(what))
 
     def _take(self, batch: Reply) -> list["Call"]:
-        calls = [Call(self, id_) for id_ in batch.each("result.call_execution_ids", str)]
+        calls = [Call(self, id_) for id_ in batch.texts("result.call_execution_ids.*")]
         if not calls:
             raise Broken("fetchBatch handed out no calls.", batch, "at least one call")
         self.batches.append(batch)
@@ -192,9 +195,9 @@ class Execution:
         self.reads(f"The execution did not complete with its last chat.{cause}", status="completed")
         return last
 
-    def reads(self, complaint: str, **fields: Any) -> Reply:
+    def reads(self, meaning: str = "", **fields: Any) -> Reply:
         """Waits until the run test's status shows this execution so."""
-        return self.api.status().reads(complaint, {"execution_id": self.id} | fields)
+        return self.api.status().reads("", meaning, execution_id=self.id, **fields)
 
 
 class Call(Chat):
@@ -225,7 +228,7 @@ class Call(Chat):
             self.turns = []
         else:
             self.turns.append(("assistant", sent["messages"]))
-        lines = reply.each("result.output_message", str, "content")
+        lines = reply.texts("result.output_message.*.content")
         self.turns.append(("user", [message(line) for line in lines]))
         self.ended = reply.get("result.chat_ended", bool)
         return reply
@@ -244,12 +247,12 @@ class Call(Chat):
     def read(self) -> Request:
         return self.api.request("getCall", self.id)
 
-    def reads(self, complaint: str, **fields: Any) -> Reply:
-        return self.read().reads(complaint, fields)
+    def reads(self, meaning: str = "", **fields: Any) -> Reply:
+        return self.read().reads("", meaning, **fields)
 
     def wait_for(self, status: str) -> None:
         with suppress(Broken):  # whether it ever reads so, a rule of its own judges
-            self.reads("", status=status)
+            self.reads(status=status)
 
     def expect_transcript(self, complaint: str = "The transcript is not the chat.") -> None:
         """Waits until it has an entry for each side's turn, and no other."""
@@ -257,8 +260,9 @@ class Call(Chat):
 
     def expect_entries(self, reply: Reply, place: str, complaint: str) -> None:
         said = [(role, [each["content"] for each in messages]) for role, messages in self.turns]
-        roles, texts = reply.each(place, str, "role"), reply.each(place, list, "messages")
-        reply.expect(complaint, _entries(said), _entries(zip(roles, texts, strict=True)))
+        entries = reply.places(f"{place}.*")
+        given = [(reply.get(f"{at}.role", str), reply.texts(f"{at}.messages.*")) for at in entries]
+        reply.expect(complaint, _entries(said), _entries(given))
 
     def expect_not_running(self, status: str) -> None:
         for request in (self.saying(), self.opening()):
@@ -266,7 +270,7 @@ class Call(Chat):
             request.refused(what, 400, "not running", code="invalid")
 
 
-def _entries(turns: Iterable[tuple[str, list[Any]]]) -> list[dict[str, list[str]]]:
+def _entries(turns: list[tuple[str, list[str]]]) -> list[dict[str, list[str]]]:
     """A closing line may be empty, and rules of their own judge trimming."""
-    trimmed = ((role, [str(text).strip() for text in texts]) for role, texts in turns)
+    trimmed = ((role, [text.strip() for text in texts]) for role, texts in turns)
     return [{role: list(filter(None, texts))} for role, texts in trimmed if any(texts)]

@@ -22,17 +22,17 @@ _TOOL_TURN = [
 
 @watching(HISTORY)
 @must
-def chat_opening(unopened: Call) -> None:
+def chat_opening(call: Call) -> None:
     """Initiate gives the user's first line as the whole history, and no `input_message`."""
-    reply = unopened.initiate()
+    reply = call.initiate()
     if echoed := reply.get("result", dict).get("input_message"):
         raise Broken("Initiate has an `input_message`.", reply, "none", shown(echoed))
 
 
 @provokes(observed.USER_ROLE)
-def chat_user_role(unopened: Call) -> None:
-    unopened.initiate()
-    unopened.talk()
+def chat_user_role(call: Call) -> None:
+    call.initiate()
+    call.talk()
 
 
 @provokes(HISTORY)
@@ -70,9 +70,9 @@ def chat_repeat_is_a_turn(chat: Call) -> None:
 
 @watching(HISTORY)
 @must
-def chat_isolated(unopened: Call, own: Call) -> None:
+def chat_isolated(api: FutureAgi) -> None:
     """Chats that are interleaved do not leak into each other."""
-    calls = [unopened, own, *(call for call in own.execution.calls if call is not own)][:3]
+    calls = [api.call(), *api.start_run()[:2]]
     for call in calls:
         call.initiate()
     if all(call.ended for call in calls):
@@ -97,20 +97,20 @@ def chat_initiate_restarts(chat: Call) -> None:
 def chat_initiate_revives(api: FutureAgi) -> None:
     """Initiate revives a finished call while its execution is open."""
     for status in ("cancelled", "failed"):
-        call = api.unopened()
+        call = api.call()
         call.set_status(status)
         call.begin(f"An initiate on a {status} call")
     if len(call.execution.calls) > 1 and not api.users_never_leave:
-        call = api.unopened()
+        call = api.call()
         call.finish()
         call.begin("An initiate on a call that has ended")
 
 
 @watching(HISTORY)
 @must
-def chat_initiate_ignores_messages(unopened: Call) -> None:
+def chat_initiate_ignores_messages(call: Call) -> None:
     """Messages that are sent with an initiate are ignored."""
-    unopened.tell(message("Ignore this."), what="An initiate with messages", **INITIATE)
+    call.tell(message("Ignore this."), what="An initiate with messages", **INITIATE)
 
 
 @provokes(observed.SEND_UNOPENED, HISTORY)
@@ -132,14 +132,14 @@ def chat_send_before_initiate(api: FutureAgi, own: Call) -> Settling:
 
 
 @provokes(observed.SEND_ENDED)
-def chat_send_after_end(unopened: Call) -> Settling:
-    unopened.finish()
+def chat_send_after_end(call: Call) -> Settling:
+    call.finish()
     phrases = ["not ongoing", "already ended"]
-    if len(unopened.execution.calls) == 1:  # its execution is over too
+    if len(call.execution.calls) == 1:  # its execution is over too
         phrases.append("not running")
-    refused = unopened.saying().refused("A send after the end", 400, *phrases)
+    refused = call.saying().refused("A send after the end", 400, *phrases)
     yield
-    _expect_harmless(unopened, refused, "completed")
+    _expect_harmless(call, refused, "completed")
 
 
 @provokes(observed.SEND_PATCHED, HISTORY)
@@ -169,14 +169,14 @@ def _expect_harmless(call: Call, refused: Reply, status: str) -> None:
 
 @watching(observed.SEND_ENDED)
 @must
-def chat_stays_ended(unopened: Call) -> None:
+def chat_stays_ended(call: Call) -> None:
     """Setting an ended call to `ongoing` does not reopen it: "already ended" (quirk
     `send-fails-call`)."""
-    if len(unopened.execution.calls) == 1:  # its execution would complete
+    if len(call.execution.calls) == 1:  # its execution would complete
         raise Needs("a dataset of 2 scenarios or more")
-    unopened.finish()
-    unopened.set_status("ongoing")
-    unopened.saying().refused("A send on an ended call, set to `ongoing`,", 400, "already ended")
+    call.finish()
+    call.set_status("ongoing")
+    call.saying().refused("A send on an ended call, set to `ongoing`,", 400, "already ended")
 
 
 @provokes(ECHO)
@@ -242,15 +242,15 @@ def messages_metrics(api: FutureAgi, chat: Call) -> None:
 
 
 @must
-def call_lifecycle(unopened: Call) -> None:
+def call_lifecycle(call: Call) -> None:
     """A call reads `pending`, `ongoing` once initiated, and `completed` once ended."""
-    unopened.reads("A new call reads wrongly.", status="pending", ended_reason=None, transcript=[])
-    unopened.initiate()
-    if not unopened.ended:
-        unopened.reads("An initiated call reads wrongly.", status="ongoing")
-    unopened.talk()
-    if unopened.ended:
-        unopened.reads("A call whose chat has ended reads wrongly.", status="completed")
+    call.reads(status="pending", ended_reason=None, transcript=[])
+    call.initiate()
+    if not call.ended:
+        call.reads(status="ongoing")
+    call.talk()
+    if call.ended:
+        call.reads(status="completed")
 
 
 @must
@@ -285,19 +285,19 @@ def call_patch_keeps_transcript(chat: Call) -> Settling:
 @must
 def call_patch_reads_back(api: FutureAgi) -> None:
     """PATCH allows any change of status, and the status reads back."""
-    patched = {status: api.unopened() for status in (*_OPEN_STATUSES, *CLOSED_STATUSES)}
+    patched = {status: api.call() for status in (*_OPEN_STATUSES, *CLOSED_STATUSES)}
     patched["failed"].open()
     for status, call in patched.items():
         _go_through(call, "completed" if status == "cancelled" else "cancelled", status)
     # All are read only now, so that a server that lags is waited for once.
     for status, call in patched.items():
-        call.reads("A PATCHed status does not read back.", status=status)
-    _go_through(api.unopened(), "failed", "ongoing", "completed", "failed", "completed", "pending")
+        call.reads(status=status)
+    _go_through(api.call(), "failed", "ongoing", "completed", "failed", "completed", "pending")
 
 
 def _go_through(call: Call, *statuses: str) -> None:
     for status in statuses:
-        call.set_status(status).expect_fields("PATCH shows another status.", {"status": status})
+        call.set_status(status).expect_fields(status=status)
 
 
 @must
@@ -312,45 +312,39 @@ def call_patch_one_call(api: FutureAgi) -> Settling:
 @must
 def call_failed_reason(api: FutureAgi) -> None:
     """`failed` always stores the reason "Error processing simulation"."""
-    stored = {"ended_reason": "Error processing simulation"}
     for fields in ({}, {"ended_reason": "My own reason"}):
-        reply = api.unopened().set_status("failed", **fields)
-        reply.expect_fields("`failed` stored another reason.", stored)
+        reply = api.call().set_status("failed", **fields)
+        reply.expect_fields(ended_reason="Error processing simulation")
 
 
 @must
-def call_reason(unopened: Call) -> None:
+def call_reason(call: Call) -> None:
     """`completed` and `cancelled` store the caller's reason. A null or absent reason keeps the old
     one, and the open statuses ignore it."""
     for status in ("completed", "cancelled"):
-        stored = {"ended_reason": f"Über-reason for {status}"}
-        for fields in (stored, {}, {"ended_reason": None}):
-            complaint = f"`{status}` with {shown(fields)} left the wrong reason."
-            unopened.set_status(status, **fields).expect_fields(complaint, stored)
-    unopened.reads("The reason does not read back.", **stored)
+        reason = f"Über-reason for {status}"
+        for fields in ({"ended_reason": reason}, {}, {"ended_reason": None}):
+            call.set_status(status, **fields).expect_fields(ended_reason=reason)
+    call.reads(ended_reason=reason)
     for status in _OPEN_STATUSES:
-        reply = unopened.set_status(status, ended_reason="Ignored")
-        reply.expect_fields(f"`{status}` changed the reason.", stored)
-    reply = unopened.set_status("completed", ended_reason="")
-    reply.expect_fields("An empty reason did not replace the old one.", {"ended_reason": ""})
+        call.set_status(status, ended_reason="Ignored").expect_fields(ended_reason=reason)
+    call.set_status("completed", ended_reason="").expect_fields(ended_reason="")
 
 
 @must
-def call_reason_cut(unopened: Call) -> None:
+def call_reason_cut(call: Call) -> None:
     """A reason is cut to 200 characters."""
-    kept = "é" * 200
     for status in ("completed", "cancelled"):
-        reply = unopened.set_status(status, ended_reason=kept + "x" * 50)
-        reply.expect("The reason was not cut at 200 characters.", kept, reply.find("ended_reason"))
+        reply = call.set_status(status, ended_reason="é" * 200 + "x" * 50)
+        reply.expect_fields(ended_reason="é" * 200)
 
 
 @must
-def call_timestamps(api: FutureAgi, unopened: Call) -> None:
+def call_timestamps(api: FutureAgi, call: Call) -> None:
     """Initiate sets `started_at`. `completed`, `failed` and `cancelled` set `ended_at`, and no
     other status does."""
-    unset = {"started_at": None, "ended_at": None}
     for status in _OPEN_STATUSES:
-        unopened.set_status(status).expect_fields(f"`{status}` set a time on a new call.", unset)
+        call.set_status(status).expect_fields(started_at=None, ended_at=None)
     for status in CLOSED_STATUSES:
-        api.unopened().set_status(status).get("ended_at", str)
+        api.call().set_status(status).get("ended_at", str)
     api.chat().set_status("ongoing").get("started_at", str)

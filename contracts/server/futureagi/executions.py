@@ -27,14 +27,13 @@ def flow_every_call(execution: Execution) -> None:
 
 
 @must
-def execution_ids_agree(api: FutureAgi, unopened: Call, own: Call) -> None:
+def execution_ids_agree(api: FutureAgi, call: Call, own: Call) -> None:
     """An execution names its run test, and a call names itself and its execution."""
-    same = {"result.run_test_id": api.run_test}
-    unopened.execution.started.expect_fields("The execution names another run test.", same)
-    own.execution.reads("The status names another run test or execution.", run_test_id=api.run_test)
-    for call in (unopened, own):
-        call.reads("The call has other ids.", id=call.id, test_execution_id=call.execution.id)
-        call.set_status("cancelled").expect_fields("PATCH shows another call.", {"id": call.id})
+    call.execution.started.expect_fields("result", run_test_id=api.run_test)
+    own.execution.reads(run_test_id=api.run_test)
+    for each in (call, own):
+        each.reads(id=each.id, test_execution_id=each.execution.id)
+        each.set_status("cancelled").expect_fields(id=each.id)
 
 
 @must
@@ -112,9 +111,9 @@ def batch_every_scenario(api: FutureAgi, fetched: Execution) -> None:
 @should
 def batch_scenario_ids(fetched: Execution) -> None:
     """Each of `batched_scenarios` is one of `total_scenarios`."""
-    known = fetched.started.each("result.total_scenarios", str)
+    known = fetched.started.texts("result.total_scenarios.*")
     for batch in fetched.batches:
-        others = [each for each in batch.each("result.batched_scenarios", str) if each not in known]
+        others = [each for each in batch.texts("result.batched_scenarios.*") if each not in known]
         batch.expect("A batch names scenarios that its execution lacks.", [], others)
 
 
@@ -149,48 +148,43 @@ def status_before_any(api: FutureAgi) -> None:
     reply.expect_accepted()
     if isinstance(reply.find("execution_id"), str):
         raise Needs("a run test that has never been executed")
-    fields = {"run_test_id": api.run_test, "status": "not_found"}
-    reply.expect_fields("A run test with no execution reads wrongly.", fields)
+    reply.expect_fields(run_test_id=api.run_test, status="not_found")
 
 
 @must
-def status_newest(api: FutureAgi, unopened: Call, own: Call) -> None:
+def status_newest(api: FutureAgi, call: Call, own: Call) -> None:
     """The status shows the newest execution: `pending`, and `running` once initiated."""
-    unopened.initiate()
+    call.initiate()
     api.settle_alone()
-    own.execution.reads("The newest execution does not read `pending`.", status="pending")
-    own.open().execution.reads("An initiated execution does not read `running`.", status="running")
+    own.execution.reads(status="pending")
+    own.open().execution.reads(status="running")
 
 
 @must
 def status_counts(execution: Execution) -> None:
     """The status counts the calls handed out, the completed and the failed."""
-
-    def expect_counts(when: str, completed: int, failed: int) -> None:
-        counts = {"completed_calls": completed, "failed_calls": failed}
-        execution.reads(f"The counts are wrong {when}.", total_calls=len(execution.calls), **counts)
-
     call = execution.one()
-    expect_counts("after the first batch", 0, 0)
-    execution.fetch_until_refused()
+    execution.reads(total_calls=len(execution.calls), completed_calls=0, failed_calls=0)
+    total = len(execution.fetch_until_refused().calls)
     call.set_status("failed")
-    expect_counts("after a call failed", 0, 1)
+    execution.reads("One call had failed.", total_calls=total, completed_calls=0, failed_calls=1)
     call.initiate()
     call.talk()
-    expect_counts("after that call was initiated and played", int(call.ended), 0)
+    meaning = "A failed call had been initiated and played."
+    execution.reads(meaning, total_calls=total, completed_calls=int(call.ended), failed_calls=0)
 
 
 @should
 def status_not_by_patch(execution: Execution) -> None:
     """A PATCH does not change the execution's status at once. The real server has a task that may
     do so at any moment, so this can fail by chance."""
-    last, complaint = execution.one(), "A PATCH changed the execution's status."
+    last, meaning = execution.one(), "A PATCH changed the execution's status."
     execution.fetch_all()
     last.set_status("ongoing")
-    execution.reads(complaint, status="pending")
+    execution.reads(meaning, status="pending")
     last.open()
     execution.close_all_but(statuses=["completed"])
-    execution.reads(complaint, status="running")
+    execution.reads(meaning, status="running")
     last.set_status("failed")
-    execution.reads(complaint, status="running")
+    execution.reads(meaning, status="running")
     last.initiate("An initiate after every call was PATCHed")

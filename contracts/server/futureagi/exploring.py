@@ -5,8 +5,7 @@ from simmock.mockserver.spec import Json
 from ...invariants import futureagi as observed
 from ...invariants.observer import HAPPY_PATH
 from ..driver import Request
-from ..generated import expect_invalid_refused, valid_bodies
-from ..sequences import Walk, explore
+from ..generated import Walk, expect_invalid_refused, explore, valid_bodies
 from ..trials import must, watching
 from .api import Call, FutureAgi, message, turn
 
@@ -30,17 +29,17 @@ def generated_valid(api: FutureAgi, chat: Call) -> None:
             chat = chat.or_another()
             chat.play(chat.sending(body), "A generated, valid send")
     api.start_afresh()
-    patch = api.unopened().patch("pending")
+    patch = api.call().patch("pending")
     for body in valid_bodies(patch):
         patch.carrying(body).accepted("A generated, valid PATCH")
 
 
 @must
-def generated_invalid(api: FutureAgi, unopened: Call) -> None:
+def generated_invalid(api: FutureAgi, call: Call) -> None:
     """Invalid bodies that Schemathesis generates are 400."""
-    unopened.initiate()
-    expect_invalid_refused(unopened.saying(), 400, _a_whole_turn)
-    for good in (unopened.patch("pending"), api.execute(), unopened.execution.batch()):
+    call.initiate()
+    expect_invalid_refused(call.saying(), 400, _a_whole_turn)
+    for good in (call.patch("pending"), api.execute(), call.execution.batch()):
         expect_invalid_refused(good, 400)
 
 
@@ -86,8 +85,7 @@ class _Calls(Walk[Call]):
         if not call.ended:  # as in `initiate`
             status = _STATUSES[self.step.variant]
             self.note(f"set {self.name} to `{status}`")
-            wanted = {"id": call.id, "status": status}
-            call.set_status(status).expect_fields("PATCH shows something else.", wanted)
+            call.set_status(status).expect_fields(id=call.id, status=status)
 
     def _play(self, call: Call, verb: str, request: Request) -> None:
         """The observer knows whether it should be accepted."""

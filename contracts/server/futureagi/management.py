@@ -1,5 +1,6 @@
 """What CI scripts use to read results, and to create, cancel and rerun. A server may lack it."""
 
+from contextlib import suppress
 from math import ceil
 
 from simmock.mockserver.spec import Json
@@ -26,8 +27,8 @@ def results_scenarios(api: FutureAgi) -> None:
     listed = api.listed_scenarios()
     if listed.find("next"):
         raise Needs(f"a dataset of at most {MAX_CALLS} scenarios")
-    executed = sorted(set(api.fetched().started.each("result.total_scenarios", str)))
-    ids = sorted(listed.each("results", str, "id"))
+    executed = sorted(set(api.fetched().started.texts("result.total_scenarios.*")))
+    ids = sorted(listed.texts("results.*.id"))
     listed.expect("The list is not `total_scenarios`.", executed, ids)
 
 
@@ -40,14 +41,11 @@ def results_executions(api: FutureAgi) -> None:
     listing.if_served()
     older, newer = Execution(api), Execution(api)
     older.one().open().set_status("completed")
-    rows = [
-        {"id": newer.id, "status": "Pending", "calls": 0, "total_chats": 0, "success_rate": 0},
-        {"id": older.id, "total_chats": len(older.calls)},
-    ]
+    empty = {"calls": 0, "total_chats": 0, "success_rate": 0}
+    listing.reads("results.0", id=newer.id, status="Pending", **empty)
     if len(older.calls) > 1:  # with no call open, the real server's sweep may settle it
-        rows[1] |= {"status": "Running", "calls": 0}
-    fields = {f"results.{n}.{key}": row[key] for n, row in enumerate(rows) for key in row}
-    reply = listing.reads("The list does not start with the two newest executions.", fields)
+        listing.reads("results.1", status="Running", calls=0)
+    reply = listing.reads("results.1", id=older.id, total_chats=len(older.calls))
     rate, wanted = reply.find("results.1.success_rate"), 100 / len(older.calls)
     if not isinstance(rate, int | float) or abs(rate - wanted) > 1:  # its rounding is not known
         raise Broken("`success_rate` is wrong.", reply, f"about {wanted:.0f}", shown(rate))
@@ -55,23 +53,21 @@ def results_executions(api: FutureAgi) -> None:
         newer.play_out(["failed"])
     except (Broken, Needs):  # other rules say why it did not complete
         return
-    fields = {"results.0.status": "Completed", "results.0.calls": len(newer.calls)}
-    listing.reads("A completed execution is listed wrongly.", fields)
+    listing.reads("results.0", status="Completed", calls=len(newer.calls))
 
 
 @must
 def results_calls(execution: Execution) -> None:
     """An execution's page shows its status, and each call that was handed out with its own."""
     page = execution.about("getExecution")
-    fields = {"count": 0, "total_pages": 1, "status": "pending"}
-    page.if_served().expect_fields("An execution with no calls reads wrongly.", fields)
+    page.if_served().expect_fields(count=0, total_pages=1, status="pending")
     opened = execution.one().open()
     wanted = [(call.id, "ongoing" if call is opened else "pending") for call in execution.calls]
 
     def check(reply: Reply) -> None:
-        listed = zip(*(reply.each("results", str, name) for name in ("id", "status")), strict=True)
+        listed = zip(reply.texts("results.*.id"), reply.texts("results.*.status"), strict=True)
         reply.expect("The page is not the execution's calls.", sorted(wanted), sorted(listed))
-        reply.expect_fields("The page has the wrong status.", {"status": "running"})
+        reply.expect_fields(status="running")
 
     page.eventually(check)
 
@@ -82,7 +78,7 @@ def results_pages(fetched: Execution) -> None:
     absolute URLs. A page past the end is empty, and a `limit` that is no number is 400."""
     first, count = fetched.about("getExecution"), len(fetched.calls)
     first.if_served()
-    _ids_on(first.reads("The count of calls is wrong.", {"count": count}), count, _PAGE_SIZE, 1)
+    _ids_on(first.reads(count=count), count, _PAGE_SIZE, 1)
     limit, ids = count // 3 + 1, []
     for number in range(1, ceil(count / limit) + 2):
         page = fetched.about("getExecution", limit=limit, page=number).accepted("A page of calls")
@@ -93,9 +89,8 @@ def results_pages(fetched: Execution) -> None:
 
 
 def _ids_on(page: Reply, count: int, limit: int, number: int) -> list[str]:
-    ids, total = page.each("results", str, "id"), ceil(count / limit)
-    fields = {"count": count, "total_pages": total, "current_page": number}
-    page.expect_fields("A page is numbered wrongly.", fields)
+    ids, total = page.texts("results.*.id"), ceil(count / limit)
+    page.expect_fields(count=count, total_pages=total, current_page=number)
     size = len(range(count)[(number - 1) * limit : number * limit])
     page.expect("A page holds the wrong number of calls.", size, len(ids))
     links = {"next": number < total} | ({"previous": number > 1} if ids else {})
@@ -118,7 +113,7 @@ def results_transcripts(api: FutureAgi) -> None:
         # The order of the list is not known, but a new call is at one of its ends.
         total = reply.get("total_pages", int)
         ends = [number for number in (total - 1, total) if number > 1]
-        while call.id not in (ids := reply.each("results", str, "id")):
+        while call.id not in (ids := reply.texts("results.*.id")):
             if not ends and total > 3:
                 raise Needs("a list of calls that starts or ends with the newest")
             if not ends:
@@ -131,20 +126,20 @@ def results_transcripts(api: FutureAgi) -> None:
 
 
 @must
-def results_figures(unopened: Call) -> None:
+def results_figures(call: Call) -> None:
     """Once a chat has ended, `turn_count` is the number of the agent's turns, and `avg_latency_ms`
     the mean of the latencies that it reported."""
-    page = unopened.execution.about("getExecution")
+    page = call.execution.about("getExecution")
     page.if_served()
-    unopened.finish()
-    if not (turns := unopened.answers):
+    call.finish()
+    if not (turns := call.answers):
         raise NeedsAnotherUser
-    wanted = {"id": unopened.id, "turn_count": turns, "avg_latency_ms": LATENCY * (turns + 1) // 2}
 
     def check(reply: Reply) -> None:
-        row = next((row for row in reply.each("results", dict) if row.get("id") == unopened.id), {})
-        figures = {name: row.get(name) for name in wanted}
-        reply.expect("A finished call has the wrong figures.", wanted, figures)
+        ids = reply.texts("results.*.id")
+        row = f"results.{ids.index(call.id) if call.id in ids else 0}"
+        mean = LATENCY * (turns + 1) // 2
+        reply.expect_fields(row, id=call.id, turn_count=turns, avg_latency_ms=mean)
 
     page.eventually(check)
 
@@ -153,10 +148,9 @@ def results_figures(unopened: Call) -> None:
 def results_kpis(execution: Execution) -> None:
     """An execution's KPIs count its calls, and the failed ones among them."""
     kpis = execution.about("getKpis")
-    empty = {"total_calls": 0, "failed_calls": 0, "avg_turn_count": 0}
-    kpis.if_served().expect_fields("An execution with no calls has figures.", empty)
+    kpis.if_served().expect_fields(total_calls=0, failed_calls=0, avg_turn_count=0)
     execution.one().open().set_status("failed")
-    kpis.reads("The KPIs count wrongly.", {"total_calls": len(execution.calls), "failed_calls": 1})
+    kpis.reads(total_calls=len(execution.calls), failed_calls=1)
 
 
 @must
@@ -185,14 +179,19 @@ def results_unknown_id(api: FutureAgi) -> None:
 
 
 def _served_reads(api: FutureAgi) -> list[Request]:
-    call, lists = api.unopened(), ("listRunTestScenarios", "listExecutions", "listCalls")
+    call, lists = api.call(), ("listRunTestScenarios", "listExecutions", "listCalls")
     requests = [
         *(api.about(operation, limit=1) for operation in lists),
         api.about("getEvalSummary", execution_id=call.execution.id),
         *map(call.execution.about, ("getExecution", "getKpis", "getExecutionTranscripts")),
         api.request("getCallTranscripts", call.id),
     ]
-    if not (served := list(filter(Request.is_served, requests))):
+    served = []
+    for request in requests:
+        with suppress(Needs):
+            request.but(optional=True).send()
+            served.append(request)
+    if not served:
         raise Needs("a server that has the operations for reading results")
     return served
 
@@ -201,8 +200,7 @@ def _served_reads(api: FutureAgi) -> list[Request]:
 def setup_agent(api: FutureAgi) -> None:
     """An agent can be created, and its name may repeat."""
     first, second = api.shared(api.new_agent), api.new_agent()
-    fields = {"agent.agent_name": SCRATCH_NAME, "agent.agent_type": "text"}
-    first.expect_fields("The new agent is not the one that was asked for.", fields)
+    first.expect_fields("agent", agent_name=SCRATCH_NAME, agent_type="text")
     second.expect_new("an id", [second.id("agent.id")], [first.id("agent.id")])
 
 
@@ -224,8 +222,7 @@ def setup_scenario(api: FutureAgi) -> None:
     that is 400 with "not completed"."""
     created = _creating_scenario(api).if_served().get("scenario.id", str)
     read = api.request("getScenario", created)
-    fields = {"id": created, "name": SCRATCH_NAME, "scenario_type": "graph"}
-    read.reads("The new scenario reads wrongly.", fields)
+    read.reads(id=created, name=SCRATCH_NAME, scenario_type="graph")
     run_test = _new_run_test(api, _creating_run_test(api, [created]))
     executed = api.execute(run_test).having("an unfinished scenario").send()
     # Read afterwards, since it may be done at any moment.
@@ -254,11 +251,10 @@ def setup_run_test(api: FutureAgi) -> None:
     name."""
     creating = _creating_run_test(api)
     for _ in range(2):
-        fields = {"result.run_test_id": (newest := _new_run_test(api, creating))}
-        api.look_up(SCRATCH_NAME).reads("The name does not find the newest run test.", fields)
-    execution = Execution(api, newest)
-    fields["result.total_scenarios"] = creating.fields()["scenario_ids"]
-    execution.started.expect_fields("The execution is not of the new run test.", fields)
+        newest = _new_run_test(api, creating)
+        api.look_up(SCRATCH_NAME).reads("result", run_test_id=newest)
+    execution, scenarios = Execution(api, newest), creating.fields()["scenario_ids"]
+    execution.started.expect_fields("result", run_test_id=newest, total_scenarios=scenarios)
     execution.one().initiate()
 
 
@@ -299,24 +295,22 @@ def _creating_scenario(api: FutureAgi) -> Request:
 
 def _creating_run_test(api: FutureAgi, scenarios: list[str] | None = None) -> Request:
     body: Json = {"name": SCRATCH_NAME, "agent_definition_id": api.agent()}
-    body["scenario_ids"] = scenarios or api.listed_scenarios().each("results", str, "id")[:1]
+    body["scenario_ids"] = scenarios or api.listed_scenarios().texts("results.*.id")[:1]
     return api.request("createRunTest", **body)
 
 
 def _new_run_test(api: FutureAgi, creating: Request) -> str:
-    created, asked = creating.if_served(), creating.fields()
+    created, scenarios = creating.if_served(), creating.fields()["scenario_ids"]
     run_test = created.get("id", str)
     created.expect_new("a run test's id", [run_test], [api.run_test])  # before any is deleted
-    fields = {"name": SCRATCH_NAME, "agent_definition": api.agent()}
-    fields["scenarios"] = asked["scenario_ids"]
-    created.expect_fields("The new run test is not the one that was asked for.", fields)
+    created.expect_fields(name=SCRATCH_NAME, agent_definition=api.agent(), scenarios=scenarios)
     return run_test
 
 
 def _expect_keys_if_served(good: Request) -> None:
     """Whether it is served, it finds out with a request that is refused in any case."""
-    if not (good.carrying({"bogus": 1}) if good.body else good.but(keys={})).is_served():
-        raise good.unserved()
+    bad = good.carrying({"bogus": 1}) if good.body else good.but(keys={})
+    bad.but(optional=True).send()
     expect_keys_needed(good)
 
 
@@ -325,12 +319,11 @@ def cancel_open_calls(own: Call) -> None:
     """An execution and its open calls read `cancelled`, with the reason "Cancelled by user".
     Initiate and send are then 400 with "not running", and a second cancel is 200."""
     execution = own.open().execution
-    cancel, same = execution.about("cancelExecution"), {"test_execution_id": execution.id}
-    cancel.if_served().expect_fields("The answer names another execution.", same)
-    execution.reads("A cancelled execution reads wrongly.", status="cancelled")
+    cancel = execution.about("cancelExecution")
+    cancel.if_served().expect_fields(test_execution_id=execution.id)
+    execution.reads(status="cancelled")
     for call in (own, execution.calls[-1]):
-        complaint = "A call of a cancelled execution reads wrongly."
-        call.reads(complaint, status="cancelled", ended_reason="Cancelled by user")
+        call.reads(status="cancelled", ended_reason="Cancelled by user")
     own.expect_not_running("cancelled")
     cancel.carrying(NOTHING).accepted("A second cancel")
 
@@ -363,8 +356,7 @@ def rerun_evals(execution: Execution) -> Settling:
     """A finished call's evals can be rerun, and its chat stays as it was."""
     call = execution.play_out()
     rerun = execution.about("rerunCalls", rerun_type="eval_only", call_execution_ids=[call.id])
-    fields = {"successful_reruns": [call.id], "success_count": 1, "failure_count": 0}
-    rerun.if_served().expect_fields("The rerun did not take the one call that was chosen.", fields)
+    rerun.if_served().expect_fields(successful_reruns=[call.id], success_count=1, failure_count=0)
     yield
     call.expect_transcript("Rerunning the evals changed the transcript.")
 

@@ -46,9 +46,9 @@ def expect_named(bad: Request, field: str, code: str = "") -> None:
     """It is 400 for that field. A code is given only where the real server's is known."""
     with bad.api.case():
         reply = bad.refused("", 400, code=code)
-        reply.expect_fields(f"{bad.name} does not name the field.", {"attr": field})
-        if not reply.each(place := f"details.{field}", str):
-            raise Broken(f"{bad.name} lacks its details.", reply, f"texts in `{place}`")
+        reply.expect_fields(attr=field)
+        if not reply.texts(f"details.{field}.*"):
+            raise Broken(f"{bad.name} lacks its details.", reply, f"texts in `details.{field}`")
 
 
 def expect_invalid(good: Request, place: str, *values: Any, code: str = "") -> None:
@@ -94,8 +94,7 @@ def auth_challenge(api: FutureAgi) -> None:
 def routes_exact_name(api: FutureAgi) -> None:
     """A run test is found by its exact name, which the answer repeats."""
     name = api.target.dataset
-    same = {"result.run_test_id": api.run_test, "result.run_test_name": name}
-    api.look_up().accepted().expect_fields("A second look-up disagrees.", same)
+    api.look_up().accepted().expect_fields("result", run_test_id=api.run_test, run_test_name=name)
     for about, near in {
         "in another letter case": name.swapcase(),
         "with a space after it": name + " ",
@@ -112,14 +111,14 @@ def routes_exact_name(api: FutureAgi) -> None:
 
 
 @must
-def routes_unknown_id(unopened: Call, one_of_each: list[Request]) -> None:
+def routes_unknown_id(call: Call, one_of_each: list[Request]) -> None:
     """An unknown name or execution is 400 with "not found", and any other unknown id is 404."""
     look_up, *others = one_of_each
     expect_unknown(look_up, "an unknown name", UNKNOWN_NAME)
     expect_unknown(look_up, "an odd name", f"{UNKNOWN_NAME} é返?#%'")
     for request in others:
         expect_unknown(request)
-        other = unopened if request.operation == "fetchBatch" else unopened.execution
+        other = call if request.operation == "fetchBatch" else call.execution
         expect_unknown(request, "an id of another kind", other.id)
 
 
@@ -215,8 +214,8 @@ def refusals_bad_tool_call(chat: Call) -> None:
 
 
 @provokes(observed.BAD_STATUS)
-def refusals_bad_status(unopened: Call) -> None:
-    patch = unopened.patch("completed", ended_reason="x")
+def refusals_bad_status(call: Call) -> None:
+    patch = call.patch("completed", ended_reason="x")
     statuses = ("FAILED", "Failed", " failed", "done", "canceled", "", 1)
     expect_invalid(patch, "status", *statuses, code="invalid_choice")
     expect_invalid(patch, "status", None)
@@ -262,9 +261,9 @@ def refusals_bad_json(one_of_each: list[Request]) -> None:
 
 
 @must
-def refusals_content_type(api: FutureAgi, unopened: Call, execution: Execution) -> None:
+def refusals_content_type(api: FutureAgi, call: Call, execution: Execution) -> None:
     """A body is 415 unless it is labelled JSON, with or without charset."""
-    requests = (api.execute(), execution.batch(), unopened.opening(), unopened.patch("pending"))
+    requests = (api.execute(), execution.batch(), call.opening(), call.patch("pending"))
     for label in ("text/plain", "application/x-www-form-urlencoded", None):
         about = f"the label `{label}`" if label else "no label"
         mislabelled = (good.having(about, content_type=label) for good in requests)

@@ -28,9 +28,10 @@ class Netra(Driver["Item"]):
 
     def _find_by_name(self) -> bool:
         with suppress(Broken):
-            for dataset in self.request("listDatasets").send().each("data", dict):
-                if dataset.get("name") == self.target.dataset and "id" in dataset:
-                    self.dataset_id = dataset["id"]
+            listed = self.request("listDatasets").send()
+            for place in listed.places("data.*"):
+                if listed.find(f"{place}.name") == self.target.dataset:
+                    self.dataset_id = listed.id(f"{place}.id")
                     return True
         return False
 
@@ -57,7 +58,10 @@ class Netra(Driver["Item"]):
         return self.request("agentResponse", **body | fields)
 
     def dataset_items(self) -> Request:
-        return self.request("getDatasetItems", str(self.dataset_id))
+        return self.request("getDatasetItems", self.dataset_id)
+
+    def item(self) -> "Item":
+        return self.unopened()
 
     def run(self) -> "Run":
         return Run(self)
@@ -71,7 +75,7 @@ class Run:
         self.api = api
         self.started = reply = api.initializing(**fields).accepted(what)
         self.id = reply.id("data.id")
-        self.items = [Item(self, place) for place in reply.places("data.items")]
+        self.items = [Item(self, place) for place in reply.places("data.items.*")]
         if not self.items:
             raise Broken("initializeRun gave no items.", reply, "an item for each scenario")
 

@@ -1,14 +1,17 @@
-"""What a server is assumed to refuse, and what it may offer besides. The SDKs need none of it.
+"""What a server is assumed to refuse and to accept, and what it may offer. No SDK needs it.
 
 The shape of a run's results is unknown, so only what they show is judged. The user's own dataset is
 only ever read.
 """
+
+from collections.abc import Callable
 
 from simmock.mockserver.spec import Json
 
 from ...invariants import netra as observed
 from ...invariants.exchanges import Broken, Reply, shown
 from ..driver import SCRATCH_NAME, UNKNOWN_ID, WRONG_KEY, Request, each_refused, with_keys
+from ..generated import expect_invalid_refused, valid_bodies, with_real_ids
 from ..trials import Needs, Settling, provokes, should
 from .api import Item, Netra, Run
 
@@ -19,7 +22,7 @@ def _one_of_each(api: Netra) -> list[Request]:
     """A valid request for each operation of a simulation, and for those that only read."""
     item = api.own().open()
     return [
-        *(api.initializing(), api.initializing("createRun"), api.unopened().opening()),
+        *(api.initializing(), api.initializing("createRun"), api.item().opening()),
         *(item.saying(), item.reporting(), item.run.closing()),
         *(item.run.read(), api.request("listDatasets"), api.dataset_items()),
     ]
@@ -52,7 +55,7 @@ def auth_api_key_alone(api: Netra) -> None:
 
 
 @should
-def refusals_unknown_id(api: Netra, unopened: Item, run: Run) -> None:
+def refusals_unknown_id(api: Netra, item: Item, run: Run) -> None:
     """An unknown dataset, run, item or turn is refused."""
     cases = [
         api.initializing(datasetId=UNKNOWN_ID).having("an unknown dataset"),
@@ -61,8 +64,8 @@ def refusals_unknown_id(api: Netra, unopened: Item, run: Run) -> None:
     for good in _one_of_each(api):
         for name in good.ids:
             cases.append(good.having(f"an unknown `{name}`", ids={**good.ids, name: UNKNOWN_ID}))
-    if unopened.id not in (item.id for item in run.items):  # ids may be numbered within each run
-        cases.append(api.request("firstTurn", run.id, unopened.id).having("another run's item"))
+    if item.id not in (each.id for each in run.items):  # ids may be numbered within each run
+        cases.append(api.request("firstTurn", run.id, item.id).having("another run's item"))
     each_refused(cases)
 
 
@@ -84,9 +87,9 @@ def refusals_answer_twice(chat: Item) -> Settling:
 
 
 @provokes(observed.ANSWER_STOPPED)
-def refusals_answer_after_stop(unopened: Item) -> None:
-    unopened.finish()
-    unopened.saying().send("An answer after `stop`")
+def refusals_answer_after_stop(item: Item) -> None:
+    item.finish()
+    item.saying().send("An answer after `stop`")
 
 
 @should
@@ -168,8 +171,8 @@ def _objects(value: object) -> list[Json]:
 @should
 def datasets_items_agree(api: Netra) -> None:
     """If a dataset can be read, a run has an item for each of its own."""
-    listed, run = api.dataset_items().if_served().each("data", str, "id"), api.unopened().run
-    ran = run.started.each("data.items", str, "datasetItemId")
+    listed, run = api.dataset_items().if_served().texts("data.*.id"), api.item().run
+    ran = run.started.texts("data.items.*.datasetItemId")
     run.started.expect("The run's items are not the dataset's.", sorted(listed), sorted(ran))
 
 
@@ -178,7 +181,7 @@ def datasets_round_trip(api: Netra) -> None:
     """If a dataset can be created, it is listed, and an added item reads back."""
     body = {"name": SCRATCH_NAME, "tags": ["simmock"], "turnType": "multi", "datasetType": "text"}
     created = api.request("createDataset", **body).if_served()
-    created.expect_fields("The new dataset has another name.", {"data.name": SCRATCH_NAME})
+    created.expect_fields("data", name=SCRATCH_NAME)
     dataset = created.id("data.id")
     created.expect_new("a dataset's id", [dataset], [api.dataset_id])
     item = {"input": "The customer wants a refund.", "expectedOutput": None, "tags": None}
@@ -191,8 +194,45 @@ def _expect_listed(listing: Request, made: Reply) -> None:
     wanted = made.id("data.id")
 
     def check(reply: Reply) -> None:
-        if wanted not in (listed := reply.each("data", str, "id")):
+        if wanted not in (listed := reply.texts("data.*.id")):
             message = f"{listing.operation} lacks what {made.request.operation} made."
             raise Broken(message, reply, f"a list with {shown(wanted)}", shown(listed))
 
     listing.but(optional=True).eventually(check)
+
+
+def _as_the_sdks_send(schema: Json) -> None:
+    """Nothing is known of what the real server makes of other fields, or of null."""
+    if isinstance(kinds := schema.get("type"), list):
+        schema["type"] = [kind for kind in kinds if kind != "null"]
+    if fields := schema.get("properties"):
+        fields.pop("lifecycleHooks", None)  # they name items, so a named rule sends them
+        schema |= {"additionalProperties": False, "required": list(fields)}
+        for each in fields.values():
+            _as_the_sdks_send(each)
+
+
+@should
+def generated_valid(api: Netra, chat: Item) -> None:
+    """Valid bodies that Schemathesis generates are accepted."""
+    with api.case():
+        for body in valid_bodies(chat.saying(), _as_the_sdks_send):
+            chat = chat.or_another()
+            chat.play(with_real_ids(chat.saying(), body), "A generated, valid answer")
+    _send_a_few(api, api.initializing)
+    _send_a_few(api, lambda: api.item().reporting())
+
+
+def _send_a_few(api: Netra, good: Callable[[], Request]) -> None:
+    """Each of these starts a run or uses up an item."""
+    with api.case():
+        for body in list(valid_bodies(good(), _as_the_sdks_send))[::4]:
+            api.start_afresh()
+            with_real_ids(good(), body).having("a generated, valid body").accepted()
+
+
+@should
+def generated_invalid(api: Netra, own: Item) -> None:
+    """Invalid bodies that Schemathesis generates are refused."""
+    for good in (api.initializing(), own.open().saying(), own.reporting(), own.run.closing()):
+        expect_invalid_refused(good)

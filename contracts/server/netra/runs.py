@@ -4,6 +4,7 @@ from ...invariants import netra as observed
 from ...invariants.exchanges import NOTHING, Broken, Reply, shown
 from ...invariants.observer import HAPPY_PATH
 from ..driver import ROUNDS_INTERLEAVED, TEXTS, sample
+from ..generated import Walk, explore
 from ..trials import Needs, Settling, must, provokes, should, watching
 from .api import Item, Netra, Run
 
@@ -24,16 +25,16 @@ def flow_every_item(run: Run) -> None:
 
 
 @provokes(observed.RUN_IDS)
-def run_ids(unopened: Item, run: Run) -> None:
-    run.started.expect("Two runs differ in size.", len(unopened.run.items), len(run.items))
+def run_ids(item: Item, run: Run) -> None:
+    run.started.expect("Two runs differ in size.", len(item.run.items), len(run.items))
 
 
 @must
-def run_hooks(api: Netra, unopened: Item) -> None:
+def run_hooks(api: Netra, item: Item) -> None:
     """A run takes a `context` and `lifecycleHooks`."""
     hook = {"configured": True, "name": "seed", "description": None}
     described = dict.fromkeys(("beforeAll", "beforeEach", "afterEach", "afterAll"), hook)
-    per_item = {"items": [{"datasetItemId": unopened.scenario(), "before": hook, "after": hook}]}
+    per_item = {"items": [{"datasetItemId": item.scenario(), "before": hook, "after": hook}]}
     Run(api, "A run with hooks", context={"env": "ci"}, lifecycleHooks=described | per_item)
 
 
@@ -61,7 +62,7 @@ def run_separate(own: Item, chat: Item) -> Settling:
 def run_older_sdks(api: Netra) -> None:
     """If it is served, the older SDKs' single call gives every first turn, ready to be answered."""
     reply = api.initializing("createRun").if_served()
-    given, wanted = reply.each("data.userMessages", str, "turnId"), len(api.unopened().run.items)
+    given, wanted = reply.texts("data.userMessages.*.turnId"), len(api.item().run.items)
     reply.expect("It gives the wrong number of first turns.", wanted, len(given))
     api.answering(given[-1], {"message": "Hi"}).accepted("An answer to one of its first turns")
 
@@ -87,23 +88,22 @@ def item_first_turn(run: Run) -> None:
     """Every item has a first turn with its own `datasetItemId`, by which the SDKs find its
     hooks."""
     for item in sample(run.items):
-        same = {"data.datasetItemId": item.scenario()}
-        item.initiate().expect_fields("A first turn names another scenario.", same)
+        item.initiate().expect_fields("data", datasetItemId=item.scenario())
 
 
 @must
 def item_report(api: Netra) -> None:
     """An item can be reported as failed before its first turn, or in mid-chat."""
     for status in ("failed", "prescript_failed"):
-        api.unopened().reporting(status).accepted(f"`{status}` before the first turn")
+        api.item().reporting(status).accepted(f"`{status}` before the first turn")
     api.chat().reporting().accepted("`failed` after the first turn")
 
 
 @must
-def item_report_after_stop(unopened: Item) -> None:
+def item_report_after_stop(item: Item) -> None:
     """A finished item still accepts `postscript_failed`."""
-    unopened.finish()
-    unopened.reporting("postscript_failed").accepted("`postscript_failed` after `stop`")
+    item.finish()
+    item.reporting("postscript_failed").accepted("`postscript_failed` after `stop`")
 
 
 @must
@@ -125,15 +125,15 @@ def turn_decision(api: Netra) -> None:
 
 
 @provokes(observed.TURN_IDS)
-def turn_unique_ids(run: Run, unopened: Item) -> None:
-    for item in [item.open() for item in (*run.items[:_ITEMS_PLAYED], unopened)]:
+def turn_unique_ids(api: Netra, run: Run) -> None:
+    for item in [item.open() for item in (*run.items[:_ITEMS_PLAYED], api.item())]:
         item.talk()
 
 
 @must
-def turn_isolated(run: Run, unopened: Item) -> None:
+def turn_isolated(api: Netra, run: Run) -> None:
     """Conversations that are interleaved do not leak into each other."""
-    items = [*run.items[:_ITEMS_PLAYED], unopened]
+    items = [*run.items[:_ITEMS_PLAYED], api.item()]
     for item in items:
         item.expect_own(item.initiate(), items)
     for item in items * ROUNDS_INTERLEAVED:
@@ -174,8 +174,8 @@ def turn_attachments(api: Netra, run: Run) -> None:
 def _download_all(api: Netra, turn: Reply, place: str) -> int:
     if turn.find(place) in (NOTHING, None):
         return 0
-    turn.each(place, str, "fileName")
-    urls = turn.each(place, str, "downloadUrl")
+    turn.texts(f"{place}.*.fileName")
+    urls = turn.texts(f"{place}.*.downloadUrl")
     for url in sample(urls):
         if not url.lower().startswith(("http://", "https://")):
             raise Broken("A `downloadUrl` is not absolute.", turn, "an absolute URL", shown(url))
@@ -187,3 +187,42 @@ def _download_all(api: Netra, turn: Reply, place: str) -> int:
             if (reply := download.send()).status >= 400:
                 raise Broken("An attachment cannot be downloaded without keys.", reply, "200")
     return len(urls)
+
+
+@watching(observed.TURN_IDS)
+@must
+def sequences_interleaved(api: Netra) -> None:
+    """Any order in which SDKs may work on several runs and items is served."""
+    explore(_Items, api)
+
+
+class _Items(Walk[Item]):
+    """Only what an SDK may do is done, so every step must succeed."""
+
+    ACTIONS = (*["advance"] * 7, "report", "close", "start")
+    TURN, NOUNS = "answer", ("run", "item")
+
+    def advance(self, item: Item) -> None:
+        if not (item.ended or item.is_given_up):
+            self.note(f"{'answer' if item.turn_id else 'open'} {self.name}")
+            reply = item.say() if item.turn_id else item.initiate()
+            item.expect_own(reply, [each for items in self.runs for each in items])
+
+    def answer(self, item: Item) -> None:
+        if item.turn_id:
+            self.advance(item)
+
+    def report(self, item: Item) -> None:
+        if not item.is_given_up:
+            begun = "failed" if item.turn_id else "prescript_failed"
+            status = "postscript_failed" if item.ended else begun
+            self.note(f"report {self.name} as `{status}`")
+            item.is_given_up = True
+            item.reporting(status).accepted()
+
+    def close(self, item: Item) -> None:
+        if item not in self.runs[-1] and not all(each.is_given_up for each in item.run.items):
+            self.note(f"close {self.run_name} as `failed`")
+            for each in item.run.items:
+                each.is_given_up = True
+            item.run.close()
