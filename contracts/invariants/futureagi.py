@@ -156,7 +156,6 @@ class FutureAgiObserver(Observer):
         *(USER_ROLE, HISTORY, SEND_UNOPENED, SEND_ENDED, SEND_PATCHED, ECHO),
         *(BAD_MESSAGE, BAD_STATUS, STATUS, CONTENT_TYPE, BODY, HEADERS, SNAKE_CASE, ENVELOPE),
     )
-    KEY_HEADERS = ("x-api-key", "x-secret-key")
 
     def __init__(self) -> None:
         self._executions: dict[str, _Execution] = {}

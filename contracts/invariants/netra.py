@@ -69,7 +69,6 @@ class NetraObserver(Observer):
         *(HAPPY_PATH, KEY_NEEDED, RUN_IDS, TURN_IDS, BAD_BODY, ANSWER_TWICE, ANSWER_STOPPED),
         *(STATUS, replace(CONTENT_TYPE, level="should"), replace(BODY, level="should")),
     )
-    KEY_HEADERS = ("x-api-key",)
 
     def __init__(self) -> None:
         self._runs: dict[str, _Run] = {}

@@ -54,7 +54,6 @@ class Followed:
 
 class Observer(ABC):
     RULES: ClassVar[Sequence[Rule]]
-    KEY_HEADERS: ClassVar[Sequence[str]]
 
     def expect(self, request: Probe) -> None:
         """Where requests may overlap, show it each one as it is sent."""
@@ -102,7 +101,8 @@ class Observer(ABC):
         if not (reply.status and request.declared.security) or reply.status in _OVER_A_LIMIT:
             return False
         # The real servers also take a token or a session, which the contract leaves out.
-        if not (all(map(keys.get, self.KEY_HEADERS)) or keys.keys() & {"authorization", "cookie"}):
+        has_keys = all(keys.get(each.header) for each in request.declared.security[0])
+        if not (has_keys or keys.keys() & {"authorization", "cookie"}):
             self._judge_keyless(reply)
         elif request.is_misshapen:
             if request.content_type == _JSON and reply.status not in _TURNED_AWAY:

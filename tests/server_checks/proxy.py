@@ -1,12 +1,16 @@
 """A server that is the mock, except for what one function does to its requests and answers."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from io import BytesIO
+from pathlib import Path
 
 from click.testing import CliRunner
 from werkzeug import Request, Response
@@ -136,6 +140,14 @@ def invoke(*args, env=KEYS):
     """The command line, in this process."""
     env = {"COLUMNS": "120", "GITHUB_STEP_SUMMARY": "", "PYTHONPATH": str(ROOT)} | env
     return CliRunner().invoke(main, list(map(str, args)), env=env, catch_exceptions=False)
+
+
+def pasted(failure, **options):
+    """What its curl lines print, in a shell that has the keys."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = os.environ | KEYS | {"no_proxy": "*", "PATH": path}
+    script = "\n".join(failure.reproduce)
+    return subprocess.check_output(["sh", "-ec", script], env=env, encoding="utf-8", **options)
 
 
 def editing(operation, edit):

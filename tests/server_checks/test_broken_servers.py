@@ -1,7 +1,5 @@
 """Every rule can fail, and says how."""
 
-import os
-import subprocess
 from random import Random
 
 import pytest
@@ -9,7 +7,7 @@ import pytest
 from simmock.contracts.reporting.output import terminal_text
 from simmock.contracts.server.check import check_server, server_rules
 from tests.server_checks import broken_futureagi, broken_netra
-from tests.server_checks.proxy import KEYS, Answer, dataset, editing, serving, target
+from tests.server_checks.proxy import KEYS, Answer, dataset, editing, pasted, serving, target
 
 BROKEN = {"futureagi": broken_futureagi.BROKEN, "netra": broken_netra.BROKEN}
 
@@ -163,16 +161,8 @@ def test_garbled_answers_fail_the_check_and_nothing_else(platform):
 def test_the_curl_lines_reproduce_the_failure(platform, name, shown):
     with broken_server(platform, name) as server:
         _, result = check_one(server, platform, name)
-        script = "\n".join(result.failures[0].reproduce)
-        ran = subprocess.run(
-            ["sh", "-ec", script],
-            env=os.environ | KEYS | {"no_proxy": "*"},
-            capture_output=True,
-            encoding="utf-8",
-            check=True,
-        )
-    assert shown in ran.stdout
-    assert not any(key in script for key in KEYS.values())
+        assert shown in pasted(result.failures[0])
+    assert not any(key in result.failures[0].text() for key in KEYS.values())
 
 
 def test_a_servers_ids_stay_text_in_the_curl_lines(tmp_path):
@@ -180,8 +170,5 @@ def test_a_servers_ids_stay_text_in_the_curl_lines(tmp_path):
     tamper = editing("getRunTestId", lambda result, call: result.update(run_test_id=hostile))
     with serving(tamper) as server:
         _, result = check_one(server, "futureagi", "flow.happy-path")
-        script = "\n".join(result.failures[0].reproduce)
-        env = os.environ | KEYS | {"no_proxy": "*"}
-        ran = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, capture_output=True)
-    assert b"HTTP/1.1 404" in ran.stdout
+        assert "HTTP/1.1 404" in pasted(result.failures[0], cwd=tmp_path)
     assert not list(tmp_path.iterdir())

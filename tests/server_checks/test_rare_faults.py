@@ -1,8 +1,5 @@
 """Servers that are wrong only now and then, or only for one of a rule's several cases."""
 
-import os
-import subprocess
-
 import pytest
 
 from simmock.contracts.server.check import check_server
@@ -16,6 +13,7 @@ from tests.server_checks.proxy import (
     dataset,
     editing,
     on_status,
+    pasted,
     refusing,
     serving,
     target,
@@ -142,11 +140,7 @@ def test_a_key_that_is_nearly_right_is_tried_and_never_shown(near):
 
     with serving(quoting, **EXACT_KEYS) as server:
         [result] = failed(server, "auth.right-keys")
-        shown = subprocess.check_output(
-            ["sh", "-ec", "\n".join(result.failures[0].reproduce)],
-            env=os.environ | KEYS | {"no_proxy": "*"},
-            encoding="utf-8",
-        )
+        shown = pasted(result.failures[0])
     assert "HTTP/1.1 200" in shown
     assert near in shown
     assert "given" in result.failures[0].actual

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from math import ceil
 
-from simmock.mockserver.spec import Json
-
 from ...invariants.exchanges import NOTHING, Broken, Reply, shown
 from ..driver import SCRATCH_NAME, UNKNOWN_ID, Request, each_refused
 from ..trials import Needs, NeedsAnotherUser, Settling, must
@@ -223,7 +221,7 @@ def setup_scenario(api: FutureAgi) -> None:
     created = _creating_scenario(api).if_served().get("scenario.id", str)
     read = api.request("getScenario", created)
     read.reads(id=created, name=SCRATCH_NAME, scenario_type="graph")
-    run_test = _new_run_test(api, _creating_run_test(api, [created]))
+    run_test = _new_run_test(api, _creating(api, "createRunTest", scenario_ids=[created]))
     executed = api.execute(run_test).having("an unfinished scenario").send()
     # Read afterwards, since it may be done at any moment.
     if read.accepted().find("status") == "Processing":
@@ -288,15 +286,16 @@ def setup_delete(api: FutureAgi) -> None:
 
 
 def _creating_scenario(api: FutureAgi) -> Request:
-    source = {"kind": "graph", "generate_graph": True, "no_of_rows": 10}
-    agent = api.agent()
-    return api.request("createScenario", name=SCRATCH_NAME, agent_definition_id=agent, **source)
+    return _creating(api, "createScenario", kind="graph", generate_graph=True, no_of_rows=10)
 
 
-def _creating_run_test(api: FutureAgi, scenarios: list[str] | None = None) -> Request:
-    body: Json = {"name": SCRATCH_NAME, "agent_definition_id": api.agent()}
-    body["scenario_ids"] = scenarios or api.listed_scenarios().texts("results.*.id")[:1]
-    return api.request("createRunTest", **body)
+def _creating_run_test(api: FutureAgi) -> Request:
+    scenarios = api.listed_scenarios().texts("results.*.id")
+    return _creating(api, "createRunTest", scenario_ids=scenarios[:1])
+
+
+def _creating(api: FutureAgi, operation: str, **fields: object) -> Request:
+    return api.request(operation, name=SCRATCH_NAME, agent_definition_id=api.agent(), **fields)
 
 
 def _new_run_test(api: FutureAgi, creating: Request) -> str:
