@@ -116,7 +116,7 @@ def _serve(kind: type[Form], key: str, address: str = "") -> Response:
         if verb == "switch":
             form.switch(name)
         elif request.method == "POST" and verb != "extend":
-            if opened.file_mark and not entry:
+            if (key or opened.file_mark) and not entry:
                 raise Stale("This dataset was deleted. Restore it in another tab, and save again.")
             if isinstance(form, ScenarioForm):
                 return _save_scenario(verb, form, opened, Draft(entry))
@@ -190,18 +190,17 @@ def offer(entry: Entry | None, played: Scenario, unsure: list[Acceptance]) -> Of
         for each in unsure:
             if fingerprint(each) == request.form.get("accept"):
                 entry = _accept(Draft(entry), played, each)
-        scenario = entry.dataset.scenarios[_position(entry.dataset, played)]
+        accepted = entry.dataset.scenarios[_position(entry.dataset, played)].accepted
     except InputError as error:
         return Offer([], str(error))
-    return Offer([each for each in unsure if _has(scenario, each)])
+    return Offer([each for each in unsure if Accepted(**dict(each)) in accepted])
 
 
 def _accept(draft: Draft, played: Scenario, new: Acceptance) -> Entry:
     position = _position(draft.dataset, played)
-    if not _has(draft.dataset.scenarios[position], new):
-        written = draft.scenarios[position]
-        old = as_list(in_our_names(written).get("accepted") or [])
-        item = new.model_dump() if new.value else new.sentence
+    written = draft.scenarios[position]
+    old = as_list(in_our_names(written).get("accepted") or [])
+    if (item := new.model_dump() if new.value else new.sentence) not in old:
         draft.scenarios[position] = as_written(written, {"accepted": [*old, item]})
     return draft.save()
 
@@ -212,7 +211,3 @@ def _position(dataset: Dataset, played: Scenario) -> int:
     if not alike:
         raise Stale("The scenario was changed or deleted after this conversation began.")
     return min(alike, key=lambda n: scenarios[n].name != played.name)
-
-
-def _has(scenario: Scenario, entry: Acceptance) -> bool:
-    return Accepted(**dict(entry)) in scenario.accepted

@@ -13,12 +13,12 @@ from flask import request
 from pydantic import TypeAdapter
 
 from ..datasets.base import as_list
-from ..datasets.document import Document, flatten, plain_copy, quote
+from ..datasets.document import BadText, Document, flatten, plain_copy, quote
 from ..datasets.evaluator import COUNTING, INPUTS, EvaluatorChoice
 from ..datasets.limits import MAX_LONG_TURNS, MAX_TURNS
 from ..datasets.persona import PersonaName
 from ..datasets.read_csv import lines_of, one_or_several
-from ..datasets.read_json import NotJson, parse_json
+from ..datasets.read_json import parse_json
 from ..datasets.writing import Number, json_data, json_text, unquoted
 
 Data = dict[str, Any]
@@ -311,14 +311,13 @@ def _json_object(text: str) -> Any:
 def _json(text: str) -> Any:
     try:
         parse_json(text)  # it refuses a repeated key, and explains a mistake
-    except NotJson as error:
+    except BadText as error:
         raise ValueError(f"line {error.line} is {error}" if error.line else error) from None
     return json_data(text)
 
 
 def _empty_fields(value: Data) -> set[str]:
-    document = Document("", value)
-    with document.checked():
+    with Document("", value).checked() as document:
         flat = flatten(plain_copy(document), (), document)
     return {name for name, text in flat.items() if text is None}
 

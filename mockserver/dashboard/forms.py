@@ -70,13 +70,6 @@ class Form:
         action = request.form.get("action")
         return any(self.values[name] or action == f"extend {name}" for name in names)
 
-    @property
-    def unshown(self) -> list[str]:
-        shown = {name.partition(".")[0] for name in self.fields}
-        keys = [key for key in self._data if key not in shown]
-        has_traits = self._long["persona"].keys() - {"base", "insists"}
-        return [*keys, "the persona's traits"] if has_traits else keys
-
     def applied_to(self, written: Data) -> Data:
         """What the file holds, with the person's changes."""
         return changed(written, self._changes(self._data, self._edited(), written))

@@ -5,7 +5,6 @@ a key that no report sees, so the verdict is the one that `run` would give.
 """
 
 from copy import copy
-from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -19,6 +18,7 @@ from ..platforms.base import Exchange, HttpError
 from ..platforms.futureagi.calls import send_message, update_call
 from ..reports.building import conversation_report
 from ..spec import Json
+from ..state.catalog import Listing
 from ..state.lifecycle import FINISHED
 from ..state.runs import Chat
 from ..state.workspace import Workspace
@@ -45,10 +45,20 @@ class _TypedTurn(NamedTuple):
     calls: tuple[_TypedCall, ...] = ()
 
 
-class _History(NamedTuple):
-    turns: tuple[_TypedTurn, ...] = ()
-    lines: tuple[UserLine, ...] = ()
+class _History(msgspec.Struct):
+    turns: list[_TypedTurn] = []
+    lines: list[UserLine] = []
     """What the user has said. A model is not asked again, as it might say something else."""
+
+    def press(self, action: str | None, typed: _TypedTurn) -> _TypedTurn:
+        """Gives what to leave in the reply box."""
+        if action == "undo" and self.turns:
+            del self.lines[len(self.turns) :]
+            return self.turns.pop()
+        if action == "send" and any(typed):
+            self.turns.append(typed)
+            return _TypedTurn()
+        return typed
 
 
 def play(key: str, address: str) -> str:
@@ -59,14 +69,22 @@ def play(key: str, address: str) -> str:
     changed = request.form.get("version", version) != version
     forbidden = {*entry.dataset.guidelines.never_call, *scenario.guidelines.never_call}
     calls = _offered_calls(scenario, forbidden)
-    history, draft = _history_and_draft(calls, changed)
+    try:
+        history = msgspec.json.decode(request.form.get("history", "{}"), type=_History)
+        typed = _typed_turn(calls)
+    except ValueError as error:
+        raise BadRequest(f"The form's turns are unusable: {error}.") from None
+    if changed:
+        history = _History()
+    else:
+        typed = history.press(request.form.get("action"), typed)
     chat = _played(entry, address, history)
     offered = offer(entry, scenario, conversation_report(site.mock, chat).to_accept)
     if offered.accepted:  # the verdict has changed, and the user may now leave sooner
         chat = _played(site.successor(entry.owner, entry.dataset) or entry, address, history)
     live = chat.conversation
     assert live is not None, "it was opened"
-    turns = history.turns[: len(live.turns) + bool(chat.refused)]
+    played = _History(history.turns[: len(live.turns) + bool(chat.refused)], live.lines)
     return render(
         "playground.html",
         entry=entry,
@@ -77,32 +95,13 @@ def play(key: str, address: str) -> str:
         offer=offered,
         version=version,
         changed=changed,
-        history=msgspec.json.encode((turns, live.lines)).decode(),
-        can_undo=bool(turns),
-        draft=draft,
+        history=msgspec.json.encode(played).decode(),
+        can_undo=bool(played.turns),
+        draft=typed,
         offered=calls,
         forbidden=forbidden - {each.name for each in scenario.success.tools_called},
         longest=LONGEST_REPLY,
     )
-
-
-def _history_and_draft(
-    offered: list[_TypedCall], starts_again: bool
-) -> tuple[_History, _TypedTurn]:
-    """What to play, and what to leave in the reply box."""
-    action = request.form.get("action")
-    try:
-        turns, lines = msgspec.json.decode(request.form.get("history", "[]"), type=_History)
-        new = _typed_turn(offered)
-    except ValueError as error:
-        raise BadRequest(f"The form's turns are unusable: {error}.") from None
-    if starts_again:
-        return _History(), new
-    if action == "undo" and turns:
-        return _History(turns[:-1], lines[: len(turns)]), turns[-1]
-    if action == "send" and any(new):
-        return _History((*turns, new), lines), _TypedTurn()
-    return _History(turns, lines), new
 
 
 def _typed_turn(offered: list[_TypedCall]) -> _TypedTurn:
@@ -138,12 +137,12 @@ def _offered_calls(scenario: Scenario, forbidden: set[str]) -> list[_TypedCall]:
 
 def _played(entry: Entry, address: str, history: _History) -> Chat:
     mock = copy(site.mock)
-    mock.user = lambda conversation: _RememberingUser(conversation, history.lines)
+    mock.user = lambda conversation: _RememberingUser(history.lines, conversation)
     workspace = Workspace(mock.settings, mock.catalog)
     scenario = entry.dataset.scenarios[position_of(entry.dataset.scenarios, address)]
     # The person is the agent, so no call of theirs is hidden.
     dataset = entry.dataset.model_copy(update={"scenarios": (scenario,), "reports_tools": True})
-    run = workspace.start_run("futureagi", replace(entry.listing, dataset=dataset))
+    run = workspace.start_run("futureagi", Listing.of(dataset))
     [chat] = workspace.hand_out(run, 1)
 
     def exchange(body: Json) -> Exchange:
@@ -160,34 +159,24 @@ def _played(entry: Entry, address: str, history: _History) -> Chat:
 
 
 def _messages(turn: _TypedTurn, number: int) -> list[Json]:
-    calls = {f"call_{number}_{n}": call for n, call in enumerate(turn.calls)}
-    tool_calls = [
-        {"id": id_, "type": "function", "function": {"name": name, "arguments": arguments or "{}"}}
-        for id_, (name, arguments, _) in calls.items()
-    ]
-    results = (
-        {"role": "tool", "tool_call_id": id_, "content": call.result}
-        for id_, call in calls.items()
-        if call.result.strip()
-    )
-    return [{"role": "assistant", "content": turn.text, "tool_calls": tool_calls}, *results]
+    calls, results = [], []
+    for n, (name, arguments, result) in enumerate(turn.calls):
+        call_id, function = f"call_{number}_{n}", {"name": name, "arguments": arguments or "{}"}
+        calls.append({"id": call_id, "type": "function", "function": function})
+        if result.strip():
+            results.append({"role": "tool", "tool_call_id": call_id, "content": result})
+    return [{"role": "assistant", "content": turn.text, "tool_calls": calls}, *results]
 
 
 class _RememberingUser:
-    def __init__(self, conversation: Conversation, lines: tuple[UserLine, ...]) -> None:
-        self._said, self._lines, self._user = (
-            conversation.lines,
-            lines,
-            site.mock.user(conversation),
-        )
+    """Only of a model's lines. The rules must speak again, as they keep track of what they say."""
+
+    def __init__(self, lines: list[UserLine], conversation: Conversation) -> None:
+        self._lines = {n: line for n, line in enumerate(lines) if line.move == "model"}
+        self._said, self._user = conversation.lines, site.mock.user(conversation)
 
     def opening(self) -> UserLine:
-        return self._remembered() or self._user.opening()
+        return self._lines.get(0) or self._user.opening()
 
     def reply(self, at_limit: bool) -> UserLine:
-        return self._remembered() or self._user.reply(at_limit)
-
-    def _remembered(self) -> UserLine | None:
-        """Only a model's line. The rules must speak again, as they keep track of what they say."""
-        said = len(self._said)
-        return next((line for line in self._lines[said : said + 1] if line.move == "model"), None)
+        return self._lines.get(len(self._said)) or self._user.reply(at_limit)

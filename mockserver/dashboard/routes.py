@@ -56,12 +56,14 @@ def dashboard(mock: Mock) -> Blueprint:
     def leave(response: Response) -> Response:
         response = submissions.keep(response)
         policy = _call("rendering:content_policy")
-        response.headers["Content-Security-Policy"] = f"{policy}; frame-ancestors 'none'"
-        response.headers["X-Frame-Options"] = "DENY"
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        # Under `no-referrer`, our own forms would come with `Origin: null` and be refused.
-        response.headers["Referrer-Policy"] = "same-origin"
-        response.headers["Cache-Control"] = "no-store"
+        response.headers |= {
+            "Content-Security-Policy": f"{policy}; frame-ancestors 'none'",
+            "X-Frame-Options": "DENY",
+            "X-Content-Type-Options": "nosniff",
+            # Under `no-referrer`, our own forms would come with `Origin: null` and be refused.
+            "Referrer-Policy": "same-origin",
+            "Cache-Control": "no-store",
+        }
         return response
 
     # Browsers ask for these unbidden. Left to the gateway, each would be a finding.

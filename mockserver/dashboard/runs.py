@@ -13,9 +13,8 @@ from werkzeug.exceptions import NotFound
 from ..judge.checks import PASSED
 from ..reports.building import conversation_report, unjudged_report
 from ..reports.model import PassRate
-from ..state.audit import findings_by_run, findings_of
 from ..state.runs import Run
-from ..state.workspace import Workspace
+from ..state.workspace import Workspace, findings_by_run, findings_of
 from ..text.masking import masked
 from .editing import offer
 from .rendering import Page, render

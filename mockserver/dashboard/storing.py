@@ -28,7 +28,7 @@ from ..datasets import Dataset, dataset_files, to_data
 from ..datasets.editing import edited_yaml, yaml_data
 from ..datasets.loading import load_file
 from ..datasets.spellings import METADATA
-from ..datasets.writing import block_yaml, json_data, json_text
+from ..datasets.writing import block_yaml, json_data, json_text, unique
 from ..errors import InputError
 from ..files import copy_owner, numbered, write_atomically
 from ..state.catalog import Listing
@@ -131,7 +131,7 @@ class Draft:
         """Its API reads an item back as it was sent, and its `input` may be the goal."""
         goals, items = {each.goal for each in old.dataset.scenarios}, self._sent_items
         for position, scenario in enumerate(new.dataset.scenarios):
-            if position in items and items[position]["input"] in goals:
+            if position in items and str(items[position]["input"]) in goals:
                 items[position] = items[position] | {"input": scenario.goal}
         return replace(
             new, turn_type=old.turn_type, dataset_type=old.dataset_type, sent_items=items
@@ -196,10 +196,7 @@ def restore(kept: Path, file: Path) -> Entry:
 
 
 def free_name(name: str, taken: Container[str]) -> str:
-    free, number = name, 1
-    while free in taken:
-        free, number = f"{name} copy {number}".removesuffix(" 1"), number + 1
-    return free
+    return unique(f"{name} copy", taken, " ") if name in taken else name
 
 
 def _free_path(wanted: Path, taken_stems: Container[str] = ()) -> Path:

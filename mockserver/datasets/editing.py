@@ -9,58 +9,26 @@ and goes when the entry goes.
 
 import re
 import textwrap
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any, Literal, NamedTuple
+from os.path import commonprefix
+from typing import Any, Literal
 
 import yaml
 
+from .base import as_list
 from .writing import block_yaml, inline_yaml, unquoted
 
-_MERGE = "<<"
 _BLOCK_STYLES = ("|", ">")
-_GAP = re.compile(r"(.*?)((?:\n[ \t]*(?:#[^\n]*)?(?=\n))*)(\n?[ \t]*[\]}]?)", re.DOTALL)
+_GAP = re.compile(r"(.*?)((?:\n[ \t]*(?:#[^\n]*)?(?=\n))*)(\n?[ \t]*[\]}]?)\Z", re.DOTALL)
+"""The text between two entries: the rest of the first one's line; comment lines and blank lines,
+each after its line break; and the space before the second.
+"""
 _BEFORE_DASH = re.compile(r"(?:[\s:]+|#.*|[&!]\S*)*+")
 _COLON = re.compile(r"\s*:|")
 _COMMENT = re.compile(r"""(?>"[^"\n]*"|'[^'\n]*'|.)*?([ \t]+#.*)""")
 
 _Holder = Literal["key", "dash", "brackets"]
-
-
-@dataclass(slots=True)
-class _Node:
-    event: Any
-    start: int
-    end: int
-    value: Any = None
-    children: list["_Node"] = field(default_factory=list)
-    """A list's items, or a mapping's keys and values in turn."""
-
-    @property
-    def is_block(self) -> bool:
-        return bool(self.children) and not self.event.flow_style
-
-    @property
-    def entries(self) -> list[tuple["_Node | None", "_Node"]]:
-        if isinstance(self.event, yaml.MappingStartEvent):
-            return list(zip(self.children[::2], self.children[1::2], strict=True))
-        return [(None, item) for item in self.children]
-
-    @property
-    def keys(self) -> list[str]:
-        return [str(getattr(key.event, "value", key.value)) for key in self.children[::2]]
-
-
-class _Gap(NamedTuple):
-    """The text between two entries."""
-
-    beside: str
-    """The rest of the first one's line."""
-    above: str
-    """Comment lines and blank lines, each after its line break."""
-    space: str
 
 
 def yaml_data(text: str) -> Any:
@@ -80,42 +48,64 @@ def edited_yaml(text: str, data: Any) -> str:
     return text[: root.start] + middle + text[root.end :]
 
 
-def _tree(text: str) -> _Node:
-    kinds = (yaml.NodeEvent, yaml.CollectionEndEvent)
-    events = (each for each in yaml.parse(text, yaml.CBaseLoader) if isinstance(each, kinds))
-    return _node(next(events), events, {}, text + "\n")
+def _tree(text: str) -> "_Node":
+    events = yaml.parse(text, yaml.CBaseLoader)
+    first = next(each for each in events if isinstance(each, yaml.NodeEvent))
+    return _Node(first, events, {}, text + "\n")
 
 
-def _node(event: Any, events: Iterator[Any], anchors: dict[str, Any], text: str) -> _Node:
-    node = _Node(event, event.start_mark.index, event.end_mark.index)
-    if isinstance(event, yaml.AliasEvent):
-        node.value = anchors[str(event.anchor)]
-    elif isinstance(event, yaml.ScalarEvent):
-        node.value = event.value
-        if event.implicit[0]:
-            node.value = None if event.value in ("", "~", "null") else unquoted(event.value)
-        if event.style in _BLOCK_STYLES and not event.value.endswith("\n\n"):
-            node.end = node.start + len(text[node.start : node.end].rstrip("\n"))
-        node.end -= text[node.start : node.end].endswith("\n")
-    else:
-        while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-            node.children.append(_node(inner, events, anchors, text))
+class _Node:
+    """A value, and the span of its text."""
+
+    is_block = False
+
+    def __init__(self, event: Any, events: Any, anchors: dict[str, Any], text: str) -> None:
+        self.event, self.start, self.end = event, event.start_mark.index, event.end_mark.index
+        self.children: list[_Node] = []
+        """A list's items, or a mapping's keys and values in turn."""
+        if isinstance(event, yaml.AliasEvent):
+            self.value = anchors[event.anchor or ""]
+        elif isinstance(event, yaml.ScalarEvent):
+            self._read_scalar(text)
+        else:
+            while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+                self.children.append(_Node(inner, events, anchors, text))
+            self._close(inner, text)
+        if event.anchor:
+            anchors[event.anchor] = self.value
+
+    def _read_scalar(self, text: str) -> None:
+        self.value = written = self.event.value
+        if self.event.implicit[0]:
+            self.value = None if written in ("", "~", "null") else unquoted(written)
+        if self.event.style in _BLOCK_STYLES:
+            span = text[self.start : self.end]
+            kept = span.removesuffix("\n") if written.endswith("\n\n") else span.rstrip("\n")
+            self.end = self.start + len(kept)
+
+    def _close(self, event: Any, text: str) -> None:
+        self.is_block = bool(self.children) and not self.event.flow_style
         # A block's own end lies past the comments that follow it.
-        closing: Any = inner.end_mark
-        node.end = text.index("\n", node.children[-1].end) if node.is_block else closing.index
-        node.value = [value.value for _, value in node.entries]
-        if isinstance(event, yaml.MappingStartEvent):
-            own = dict(zip(node.keys, node.value, strict=True))
-            inherited = _inherited(own.pop(_MERGE, []))
-            node.value = own | {key: inherited[key] for key in inherited if key not in own}
-    if event.anchor:
-        anchors[event.anchor] = node.value
-    return node
+        self.end = (
+            text.index("\n", self.children[-1].end) if self.is_block else event.end_mark.index
+        )
+        self.value = [each.value for each in self.children]
+        self.entries: list[tuple[Any, _Node]] = [(None, each) for each in self.children]
+        if isinstance(event, yaml.MappingEndEvent):
+            self.entries = list(zip(self.children[::2], self.children[1::2], strict=True))
+            own, self.inherited = {}, dict[str, Any]()
+            for key, value in self.entries:
+                if (name := key.name()) is not None:
+                    own[name] = value.value
+                else:
+                    for source in as_list(value.value):
+                        self.inherited = source | self.inherited
+            self.value = own | self.inherited | own
 
-
-def _inherited(sources: Any) -> dict[str, Any]:
-    ordered = reversed(sources) if isinstance(sources, list) else [sources]
-    return {key: value for source in ordered for key, value in source.items()}
+    def name(self) -> str | None:
+        """As a key. None for the `<<` that merges other mappings in."""
+        name = str(getattr(self.event, "value", self.value))
+        return None if name == "<<" and not getattr(self.event, "style", None) else name
 
 
 class _Editor:
@@ -163,19 +153,19 @@ class _Editor:
 
     def _rebuilt(self, node: _Node, new: Any, after: int) -> str:
         """The collection's entries in their new order, each with its comments."""
-        entries, planned = node.entries, _planned(node, new)
-        starts, gaps = self._layout(node, after)
+        planned = _planned(node, new)
+        starts, besides, aboves, spaces = self._layout(node, after)
         indent = " " * (starts[0] - self._text.rfind("\n", 0, starts[0]) - 1)
-        _pass_on_comments(gaps, {index for index, _ in planned}, indent)
-        usual_space = gaps[-2].space if len(entries) > 1 or "\n" in gaps[0].space else " "
-        last_comma = "," if "," in gaps[-1].beside.partition("#")[0] else ""
-        text = beside = gaps[0].beside
+        _pass_on_comments(aboves, {index for index, _ in planned}, indent)
+        usual_space = spaces[-2] if len(starts) > 1 or "\n" in spaces[0] else " "
+        last_comma = "," if "," in besides[-1].partition("#")[0] else ""
+        text = beside = besides[0]
         if anchor := node.event.anchor:
             text = re.sub(rf" ?&{re.escape(anchor)}", "", text, count=1)
         for number, (index, value) in enumerate(planned):
-            above = "" if index is None else gaps[index].above
-            space = gaps[index].space if index else usual_space
-            space = space if number else gaps[0].space
+            above = "" if index is None else aboves[index]
+            space = spaces[index] if index else usual_space
+            space = space if number else spaces[0]
             if "\n" not in space and (above or "#" in beside or (number and node.is_block)):
                 space = f"\n{indent}"
             comma = "," if number < len(planned) - 1 and not node.is_block else last_comma
@@ -186,77 +176,72 @@ class _Editor:
                 )
                 text, beside = text + added + comma, ""
                 continue
-            (key, old), start = entries[index], starts[index]
+            (key, old), start = node.entries[index], starts[index]
             holder: _Holder = "brackets" if not node.is_block else "key" if key else "dash"
             if key:
                 text += self._kept(key, start)
                 start = key.end
-            inside = start + 1 if holder == "dash" else _end_of(_COLON, self._text, start)
-            beside = comma + re.sub(r"(#.*)|,", r"\1", gaps[index + 1].beside).rstrip()
+            inside = start + 1 if holder == "dash" else self._match(_COLON, start).end()
+            beside = comma + re.sub(r"(#.*)|,", r"\1", besides[index + 1]).rstrip()
             written = self.written(old, value, inside, holder, indent, beside)
             text += self._text[start:inside] + (written if inside > start else written.lstrip(" "))
-        _, above, space = gaps[-1]
-        needs_line = not node.is_block and "\n" not in space and (above or "#" in beside)
-        return text + above + (f"\n{indent}" if needs_line else "") + space
+        needs_line = not node.is_block and "\n" not in spaces[-1] and (aboves[-1] or "#" in beside)
+        return text + aboves[-1] + (f"\n{indent}" if needs_line else "") + spaces[-1]
 
-    def _layout(self, node: _Node, after: int) -> tuple[list[int], list[_Gap]]:
-        """Where each entry starts, with its key or dash, and the gaps around the entries."""
+    def _layout(self, node: _Node, after: int) -> list[list[Any]]:
+        """Where each entry starts, with its key or dash; and the parts of the gaps around them."""
         starts, ends = [], [after]
         for key, value in node.entries:
             has_dash = node.is_block and not key
             start = (key or value).start
-            starts.append(_end_of(_BEFORE_DASH, self._text, ends[-1]) if has_dash else start)
+            starts.append(self._match(_BEFORE_DASH, ends[-1]).end() if has_dash else start)
             ends.append(value.end)
         spans = zip(ends, [*starts, node.end], strict=True)
-        found = (_GAP.fullmatch(self._text, *span) for span in spans)
-        return starts, [_Gap(*each.groups()) for each in found if each]
+        gaps = (self._match(_GAP, *span).groups() for span in spans)
+        return [starts, *map(list, zip(*gaps, strict=True))]
+
+    def _match(self, pattern: re.Pattern[str], *span: int) -> Any:
+        return pattern.match(self._text, *span)
 
 
-def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
-    found = pattern.match(text, start)
-    return found.end() if found else start
-
-
-def _pass_on_comments(gaps: list[_Gap], kept: set[int | None], indent: str) -> None:
+def _pass_on_comments(aboves: list[str], kept: set[int | None], indent: str) -> None:
     """Those above an entry that goes, but not directly above it, are about something else."""
-    for index, following in enumerate(gaps[1:]):
+    for index in range(len(aboves) - 1):
         if index not in kept:
-            others = re.sub(rf"(\n {{0,{len(indent)}}}#.*)*\Z", "", gaps[index].above).rstrip()
-            gaps[index + 1] = following._replace(above=others + following.above)
+            others = re.sub(rf"(\n {{0,{len(indent)}}}#.*)*\Z", "", aboves[index]).rstrip()
+            aboves[index + 1] = others + aboves[index + 1]
 
 
 def _planned(node: _Node, new: Any) -> list[tuple[int | None, Any]]:
     """Each new value, with the old entry that it takes over, or as a collection of its own."""
     if isinstance(new, list):
-        origins = _origins(node.value, new)
+        origins = _origins([*map(str, node.value)], [*map(str, new)])
         return [(origins.get(n), each if n in origins else [each]) for n, each in enumerate(new)]
-    own = {key: index for index, key in enumerate(node.keys)}
-    sources = node.entries[own[_MERGE]][1].value if _MERGE in own else []
-    inherited = _inherited(sources)
-    if inherited.keys() - new.keys():  # only dropping the merge can drop one of its keys
-        inherited = {}
-    planned: list[tuple[int | None, Any]] = [
-        (own[key], value) if key in own else (None, {key: value})
+    places = {key.name(): index for index, (key, _) in enumerate(node.entries)}
+    # Only dropping a merge can drop one of its keys.
+    inherited = node.inherited if node.inherited.keys() <= new.keys() else {}
+    planned = [
+        (places.get(key), value if key in places else {key: value})
         for key, value in new.items()
-        if key in own or (key, value) not in inherited.items()
+        if key in places or (key, value) not in inherited.items()
     ]
-    if inherited:
-        planned.insert(own[_MERGE], (own[_MERGE], sources))
+    for index, (key, sources) in enumerate(node.entries):
+        if inherited and key.name() is None:
+            planned.insert(index, (index, sources.value))
     return planned
 
 
-def _origins(old: list[Any], new: list[Any]) -> dict[int, int]:
+def _origins(old: list[str], new: list[str]) -> dict[int, int]:
     """By its new place, where an item was: as it is, or much the same, or else in that place."""
-    origins: dict[int, int] = {}
-    shift, first, last = len(old) - len(new), 0, len(new) - 1
-    while first < min(len(old), len(new)) and old[first] == new[first]:
-        origins[first], first = first, first + 1
-    while min(last, last + shift) >= first and old[last + shift] == new[last]:
-        origins[last], last = last + shift, last - 1
-    free = {index: str(old[index]) for index in range(first, last + shift + 1)}
+    head = len(commonprefix([old, new]))
+    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    origins = {n: n for n in range(head)} | {len(new) + n: len(old) + n for n in range(-tail, 0)}
+    free = {index: old[index] for index in range(head, len(old) - tail)}
     for likeness in (1, 0.8, 0.6):
-        for place in (each for each in range(first, last + 1) if each not in origins):
-            if alike := get_close_matches(str(new[place]), free.values(), 1, likeness):
+        for place, item in enumerate(new):
+            if place not in origins and (
+                alike := get_close_matches(item, free.values(), 1, likeness)
+            ):
                 origins[place] = next(index for index in free if free[index] in alike)
                 del free[origins[place]]
     return {place: place for place in free} | origins

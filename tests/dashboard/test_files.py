@@ -123,6 +123,17 @@ def test_a_clients_upload_becomes_a_file_with_its_id(serve, visit, folder):
     assert len(visit(api).texts("a.name")) == 1
 
 
+def test_an_upload_whose_input_is_an_object_is_saved_and_read_back(serve, visit, folder):
+    api = serve()
+    made = api.post("/evaluations/dataset", {"name": "made"}).json()["data"]["id"]
+    for goal in ("Pay.", "Ask."):
+        api.post(f"/evaluations/dataset/{made}/items", {"input": {"goal": goal}})
+    page = visit(api).follow("made").follow("Edit").submit(action="delete")
+    assert "is deleted from simmock-datasets/made.yaml" in page.text
+    [read] = api.get(f"/evaluations/dataset/{made}").json()["data"]
+    assert read["input"] == {"goal": "Ask."}
+
+
 def test_no_name_leads_out_of_the_folder(serve, visit, folder, tmp_path):
     api = serve()
     folder.mkdir()

@@ -197,13 +197,19 @@ def test_editing_an_anchored_value_leaves_its_aliases_as_they_were():
     assert edited.count("*customer") == 1
 
 
+@pytest.mark.parametrize("merges", ["<<: *a, <<: *b", "<<: [*a, *b]", "'<<': x, <<: *b"])
+def test_every_merge_is_kept_and_a_quoted_key_is_no_merge(merges):
+    text = f"a: &a {{x: 1}}\nb: &b {{x: 2, y: 2}}\nc: {{{merges}, z: old}}\n"
+    assert edit(lambda data: data["c"].update(z="new"), text) == text.replace("old", "new")
+
+
 def test_deleting_a_scenario_keeps_the_comments_around_it_and_the_anchors_in_it():
     edited = edit(lambda data: data["scenarios"].pop(0))
     assert all(text in edited for text in ("# About two", "# The last word", "&fees", "&hello"))
 
 
 texts = st.text(" \n\t,:#-\"'&*[{é😀\u2028a1", max_size=6) | st.just("word " * 40)
-keys = st.sampled_from(["goal", "name", "zip", "a b", "1", "é: #"])
+keys = st.sampled_from(["goal", "name", "zip", "a b", "1", "é: #", "<<"])
 values = st.recursive(
     texts, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=2)
 )
