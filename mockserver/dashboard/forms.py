@@ -23,7 +23,8 @@ from .site import fingerprint
 _IN_THE_FORMS_WORDS = {
     r"give the dataset 'long_conversations: true'": "edit the dataset and allow long conversations",
     r"\buser_data\b": "the user data",
-    r" (Quote (text|one) that|Give it text in) [^.]*\.": "",
+    r"^says nothing\..*": "needs something in “The user says”",
+    r" Quote (text|one) that [^.]*\.": "",
 }
 
 

@@ -85,10 +85,9 @@ class _Node:
 
     def _close(self, event: Any, text: str) -> None:
         self.is_block = bool(self.children) and not self.event.flow_style
-        # A block's own end lies past the comments that follow it.
-        self.end = (
-            text.index("\n", self.children[-1].end) if self.is_block else event.end_mark.index
-        )
+        self.end = event.end_mark.index
+        if self.is_block:  # its own end lies past the comments that follow it
+            self.end = text.index("\n", self.children[-1].end)
         self.value = [each.value for each in self.children]
         self.entries: list[tuple[Any, _Node]] = [(None, each) for each in self.children]
         if isinstance(event, yaml.MappingEndEvent):
@@ -142,6 +141,9 @@ class _Editor:
         return lead + first_line + beside + newline + rest
 
     def _kept(self, node: _Node, after: int) -> str:
+        text = self._text[after : node.end]
+        if "&" not in text and "*" not in text:
+            return text
         anchor, ends = node.event.anchor, [after, *(child.end for child in node.children)]
         text = "".join(map(self._kept, node.children, ends)) + self._text[ends[-1] : node.end]
         is_alias = isinstance(node.event, yaml.AliasEvent)

@@ -148,6 +148,7 @@ def test_saving_an_untouched_form_changes_nothing(api, visit, text, user_data, p
         ({"success.tools_called.arguments": ['{"a": 1}']}, "row 1, Tool: must not be blank"),
         ({"success.tools_called.arguments": ["a=1"]}, "row 1, Arguments: must start with {"),
         ({"rules.say": ["No."]}, "row 1, When the agent says: must not be blank"),
+        ({"rules.when": ["fee"]}, "row 1: needs something in “The user says”"),
         ({"guidelines.never_call": "pay(1)"}, "name alone"),
     ],
 )
