@@ -26,6 +26,10 @@ _FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--disable-back-forward-cache",  # it would hide what Back loses once a page has left it
+    # These make a new process or frame for each page, or the address bar's own pages.
+    "--disable-site-isolation-trials",
+    "--disable-features=RenderDocument,SpareRendererForSitePerProcess,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--window-size=1280,900",
@@ -54,6 +58,12 @@ class Browser(webdriver.Chrome):
         """Clicks the link or button, and waits for the next page."""
         path = f"(//a|//button)[normalize-space()='{label}']"
         self.leave_by(self.find_element(By.XPATH, path).click)
+
+    def open_first(self, api, *labels):
+        """The first dataset's page, and then these links. Each page less saves much time."""
+        self.get(urljoin(api.url, _fetch("GET", api.url).html.select_one("a.name")["href"]))
+        for label in labels:
+            self.press(label)
 
     def leave_by(self, action):
         self.execute_script("window.left = true")

@@ -24,15 +24,8 @@ scenarios:
 INSERTED = "scenarios:\n  - goal: New.\n"
 
 
-def open_first(browser, api, *labels):
-    browser.get(api.url)
-    browser.leave_by(browser.one("a.name").click)
-    for label in labels:
-        browser.press(label)
-
-
 def edit(browser, api, position):
-    open_first(browser, api)
+    browser.open_first(api)
     browser.leave_by(browser.all(f"#s{position} a.button")[-1].click)
     unfold(browser)
 
@@ -83,7 +76,7 @@ def test_back_after_a_save_erases_nothing_that_an_editor_did(browser, serve_file
 )
 def test_back_to_mend_a_typo(browser, serve_file, link, field):
     api = serve_file(SHOP)
-    open_first(browser, api, link)
+    browser.open_first(api, link)
     browser.fill(field, "Tpyo")
     expected = save_and_go_back(browser, api.file.read_text).replace("Tpyo", "Typo")
     assert value(browser, field) == "Tpyo"
@@ -95,7 +88,7 @@ def test_back_to_mend_a_typo(browser, serve_file, link, field):
 def test_back_to_mend_a_new_dataset_or_a_copy_makes_no_second_one(browser, serve_file, folder):
     api = serve_file("goal\nPay.\n", "plain.csv")
     for labels, field in ((["Edit"], "#goal"), (["Datasets", "New dataset"], "#name")):
-        open_first(browser, api, *labels)
+        browser.open_first(api, *labels)
         browser.fill(field, "Tpyo")
         save_and_go_back(browser)
         browser.fill(field, "Typo")
@@ -159,7 +152,7 @@ def test_a_deleted_scenario_comes_back_also_after_a_restart(browser, serve, serv
     assert (api.file.read_text(), browser.texts("article .name")) == (SHOP, ["pay", "scenario-2"])
     browser.press("Redo")
     assert api.file.read_text() == without
-    open_first(browser, serve(*load_datasets([api.file])), "Undo the last change")
+    browser.open_first(serve(*load_datasets([api.file])), "Undo the last change")
     assert api.file.read_text() == SHOP
 
 
@@ -188,7 +181,7 @@ def test_restoring_from_a_second_folder_after_a_restart_and_a_reuse_of_the_name(
         folder.mkdir()
     (file := folders[1] / "plain.yaml").write_text(SHOP)
     with serving(*folders) as api:
-        open_first(browser, api, "Edit dataset")
+        browser.open_first(api, "Edit dataset")
         unfold(browser)
         browser.press("Delete dataset")
         browser.press("New dataset")

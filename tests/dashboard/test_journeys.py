@@ -20,13 +20,6 @@ def dataset(*scenarios, **header):
     return {"name": "plain", "scenarios": list(scenarios)} | header
 
 
-def open_first(browser, api, *labels):
-    browser.get(api.url)
-    browser.leave_by(browser.one("a.name").click)
-    for label in labels:
-        browser.press(label)
-
-
 def open_conversation(browser, api):
     browser.get(f"{api.url}/__mock__/ui/runs")
     for _ in range(2):
@@ -42,7 +35,7 @@ def texts(browser, selector):
 
 
 def test_the_datasets_page_shows_all_of_a_new_scenario(browser, serve_file):
-    open_first(browser, serve_file(dataset(evaluators=["factual_accuracy"])), "Add scenario")
+    browser.open_first(serve_file(dataset(evaluators=["factual_accuracy"])), "Add scenario")
     for summary in browser.all(".group > summary"):
         browser.execute_script("arguments[0].click()", summary)
     typed = {
@@ -65,7 +58,7 @@ def test_the_datasets_page_shows_all_of_a_new_scenario(browser, serve_file):
 
 def test_a_form_outlives_a_rename_in_another_tab_and_the_id_stays(browser, serve_file, visit):
     api = serve_file(dataset(FEE))
-    open_first(browser, api)
+    browser.open_first(api)
     before = texts(browser, ".copyable code, .snippet code")
     browser.press("Edit")
     browser.fill("#goal", "Typed.")
@@ -77,7 +70,7 @@ def test_a_form_outlives_a_rename_in_another_tab_and_the_id_stays(browser, serve
 
 def test_a_form_outlives_a_rename_on_disk_and_keeps_its_text_after_a_deletion(browser, serve_file):
     api = serve_file(dataset(FEE))
-    open_first(browser, api, "Edit")
+    browser.open_first(api, "Edit")
     browser.fill("#goal", "Typed.")
     api.file.write_text(api.file.read_text().replace("plain", "renamed"))
     api.mock.reset(load_datasets([api.file]))
@@ -93,7 +86,7 @@ def test_a_form_outlives_a_rename_on_disk_and_keeps_its_text_after_a_deletion(br
 @pytest.mark.parametrize("link", ["Add scenario", "Edit"])
 def test_a_form_that_is_sent_twice_saves_once(browser, serve_file, link):
     api = serve_file(dataset(FEE))
-    open_first(browser, api, link)
+    browser.open_first(api, link)
     browser.fill("#goal", "Once.")
     form = browser.execute_script("return [...new FormData(document.forms[0])]")
     # The first click of two, whose answer the browser drops.
@@ -107,7 +100,7 @@ def test_a_search_does_not_match_the_datasets_own_name(browser, serve):
     scenarios = [{"name": f"s{n}", "goal": "A refund." if n == 3 else "Ask."} for n in range(8)]
     api = serve(dataset(*scenarios, name="Refund Scenarios"))
     for labels in ((), ("Playground",)):
-        open_first(browser, api, *labels)
+        browser.open_first(api, *labels)
         browser.fill("#q", "refund")
         browser.press("Search")
         assert texts(browser, "main .name") == ["s3"]
@@ -118,7 +111,7 @@ def test_editing_a_netra_item_keeps_its_metadata(browser, serve, folder):
     made = api.post("/evaluations/dataset", {"name": "made"}).json()["data"]["id"]
     item = {"input": "Pay.", "expectedOutput": "Paid.", "tags": ["t"], "metadata": {"team": "a"}}
     api.post(f"/evaluations/dataset/{made}/items", item)
-    open_first(browser, api, "Edit")
+    browser.open_first(api, "Edit")
     browser.fill("#goal", "Go.")
     browser.press("Save as YAML")
     [read] = api.get(f"/evaluations/dataset/{made}").json()["data"]
@@ -132,7 +125,7 @@ def test_editing_one_field_keeps_a_personas_base_and_a_tags_comma(
 ):
     persona = {"base": "neutral", "name": "Frustrated"}
     api = (serve_file if is_file else serve)(dataset(FEE | {"persona": persona}, tags=["EU, UK"]))
-    open_first(browser, api, "Edit")
+    browser.open_first(api, "Edit")
     browser.fill("#goal", "Changed.")
     browser.save()
     browser.press("Edit dataset")
@@ -143,7 +136,7 @@ def test_editing_one_field_keeps_a_personas_base_and_a_tags_comma(
 
 
 def test_mistakes_are_told_on_their_fields_in_the_forms_words(browser, serve_file):
-    open_first(browser, serve_file(dataset(FEE)), "Edit", "Edit as JSON")
+    browser.open_first(serve_file(dataset(FEE)), "Edit", "Edit as JSON")
     for field, selector, text, message in (
         ("max_turns", "#max_turns", "11", "edit the dataset and allow long conversations"),
         ("user_data", "#user_data", '"zip": "1"}', "must start with {"),
@@ -191,7 +184,7 @@ def test_an_agent_that_raised_is_named_as_the_cause(browser, api):
 
 
 def test_back_and_reload_resubmit_nothing(browser, serve_file):
-    open_first(browser, serve_file(dataset(FEE)), "Play")
+    browser.open_first(serve_file(dataset(FEE)), "Play")
     say(browser, "One.")
     say(browser, "Two.")
     browser.back()
@@ -206,7 +199,7 @@ def test_back_and_reload_resubmit_nothing(browser, serve_file):
 
 
 def test_one_enter_too_many_leaves_the_verdict(browser, serve):
-    open_first(browser, serve(dataset(FEE)), "Play")
+    browser.open_first(serve(dataset(FEE)), "Play")
     say(browser, "The fee is $5.")
     focused = browser.switch_to.active_element
     assert focused.tag_name not in ("a", "button")
@@ -217,7 +210,7 @@ def test_one_enter_too_many_leaves_the_verdict(browser, serve):
 def test_the_playground_shows_guidelines_and_fails_a_tool_with_no_text_as_run_does(browser, serve):
     scenario = {"goal": "You want to pay.", "success": {"tools_called": ["pay"]}}
     api = serve(dataset(scenario, guidelines={"never_say": ["guarantee"]}))
-    open_first(browser, api, "Play")
+    browser.open_first(api, "Play")
     say(browser, "I guarantee it.")
     assert "guarantee" in browser.one(".guidelines .bad").text
     browser.press("+ pay")
@@ -280,7 +273,7 @@ def test_a_transcript_is_rendered_safely_and_fits_a_phone(browser, api):
 
 
 def test_an_edit_returns_to_the_same_page_and_search(browser, serve_file):
-    open_first(browser, serve_file(scripted(size=60)))
+    browser.open_first(serve_file(scripted(size=60)))
     browser.fill("#q", "s")
     for label in ("Search", "Next", "Edit"):
         browser.press(label)
