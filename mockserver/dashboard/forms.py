@@ -91,9 +91,9 @@ class Form:
                 problems.append((name, str(error)))
         if list(edits.get("persona") or ()) == ["base"]:
             edits["persona"] = edits["persona"]["base"]
-        document = Document("")
+        mine, document = changed(self._data, edits), Document("")
         with suppress(GiveUp):
-            self._check(mine := changed(self._data, edits), document)
+            self._check(mine, document)
         problems = problems or [self._worded(p.keys, p.message) for p in document.problems[:50]]
         if problems:
             raise Mistakes(*problems)
