@@ -11,7 +11,8 @@ import re
 import textwrap
 from contextlib import suppress
 from difflib import get_close_matches
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Any, Literal
 
 import yaml
@@ -217,7 +218,7 @@ def _pass_on_comments(aboves: list[str], kept: set[int | None], indent: str) -> 
 def _planned(node: _Node, new: Any) -> list[tuple[int | None, Any]]:
     """Each new value, with the old entry that it takes over, or as a collection of its own."""
     if isinstance(new, list):
-        origins = _origins([*map(str, node.value)], [*map(str, new)])
+        origins = _origins(node.value, new)
         return [(origins.get(n), each if n in origins else [each]) for n, each in enumerate(new)]
     places = {key.name(): index for index, (key, _) in enumerate(node.entries)}
     # Only dropping a merge can drop one of its keys.
@@ -233,17 +234,15 @@ def _planned(node: _Node, new: Any) -> list[tuple[int | None, Any]]:
     return planned
 
 
-def _origins(old: list[str], new: list[str]) -> dict[int, int]:
+def _origins(old: list[Any], new: list[Any]) -> dict[int, int]:
     """By its new place, where an item was: as it is, or much the same, or else in that place."""
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = sum(takewhile(bool, map(eq, old, new)))  # how many at each end are the same
+    tail = sum(takewhile(bool, map(eq, reversed(old[head:]), reversed(new[head:]))))
     origins = {n: n for n in range(head)} | {len(new) + n: len(old) + n for n in range(-tail, 0)}
-    free = {index: old[index] for index in range(head, len(old) - tail)}
+    free = {index: str(old[index]) for index in range(head, len(old) - tail)}
     for likeness in (1, 0.8, 0.6):
-        for place, item in enumerate(new):
-            if place not in origins and (
-                alike := get_close_matches(item, free.values(), 1, likeness)
-            ):
+        for place in (each for each in range(len(new)) if each not in origins):
+            if alike := get_close_matches(str(new[place]), free.values(), 1, likeness):
                 origins[place] = next(index for index in free if free[index] in alike)
                 del free[origins[place]]
     return {place: place for place in free} | origins
