@@ -157,7 +157,7 @@ class _Editor:
     def _rebuilt(self, node: _Node, new: Any, after: int) -> str:
         """The collection's entries in their new order, each with its comments."""
         planned = _planned(node, new)
-        starts, besides, aboves, spaces = self._layout(node, after)
+        starts, (besides, aboves, spaces) = self._layout(node, after)
         indent = " " * (starts[0] - self._text.rfind("\n", 0, starts[0]) - 1)
         _pass_on_comments(aboves, {index for index, _ in planned}, indent)
         usual_space = spaces[-2] if len(starts) > 1 or "\n" in spaces[0] else " "
@@ -191,7 +191,7 @@ class _Editor:
         needs_line = not node.is_block and "\n" not in spaces[-1] and (aboves[-1] or "#" in beside)
         return text + aboves[-1] + (f"\n{indent}" if needs_line else "") + spaces[-1]
 
-    def _layout(self, node: _Node, after: int) -> list[list[Any]]:
+    def _layout(self, node: _Node, after: int) -> tuple[list[int], list[list[str]]]:
         """Where each entry starts, with its key or dash; and the parts of the gaps around them."""
         starts, ends = [], [after]
         for key, value in node.entries:
@@ -201,7 +201,7 @@ class _Editor:
             ends.append(value.end)
         spans = zip(ends, [*starts, node.end], strict=True)
         gaps = (self._match(_GAP, *span).groups() for span in spans)
-        return [starts, *map(list, zip(*gaps, strict=True))]
+        return starts, [list(parts) for parts in zip(*gaps, strict=True)]
 
     def _match(self, pattern: re.Pattern[str], *span: int) -> Any:
         return pattern.match(self._text, *span)
