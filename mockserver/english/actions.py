@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .lexicon import grammar, word_list
 from .message import Reading, Sentence
-from .negation import CONDITIONS, NEGATORS, Stance, is_negative, stance
+from .negation import AUXILIARIES, CONDITIONS, NEGATORS, Stance, is_negative, stance
 from .text import compact_pattern
 
 PARTICIPLE = rf"(?:\w+ed|{'|'.join(sorted(word_list('actions.irregular')))})\b"
@@ -37,7 +37,19 @@ _SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correct
     |(?:scratch|strike|withdraw|retract|undone) that|take (?:that|it) back|correct myself
     |(?:disregard|ignore|(?<!n't )forget) (?:that|my|the (?:\w+ ){1,2}(?:i|above|message))
     |what i (?:just )?(?:said|told|gave|wrote|quoted)
+    |that(?:'s| is| was) (?:wrong|incorrect|(?:not|no longer) (?:right|correct|true))
     )\b""")
+_IF = re.compile(r"\b(?:if|unless|provided|assuming|(?:as|so) long as|in the event)\b|^should\b")
+_WHEN = re.compile(r"\b(?:once|when|whenever|as soon as)\b")
+_COURTESY = compact_pattern(r"""\bif (?:it|that) helps|\bif you(?:'d| would)? (?:like|wish|prefer)
+    |\bif you(?:'re| are| were) wondering|\beven if|\b(?:you|you've|i've|have) provided
+    |\bonce again|\bat once""")
+# In "the fee for your card has been waived", the card is not the subject.
+_OF_ANOTHER = compact_pattern(r"""\b(?:
+    (?!all |both |thanks )\w+ (?:of|for|on|in|about|over)
+      (?: (?:the|y?our|an?|this)(?: (?!(?:the|your|that)\b)\w+){0,2})?
+    |other|another|different|wrong)$""")
+_CONTRACTIONS = {"it's", "that's", "there's", "here's", "what's", "let's"}
 _CLAUSE_END = re.compile(r"[,;:—]| - | (?:but|and|so|because) ")
 _CORRECTING = word_list("facts.corrections")
 _FILLERS = grammar() | NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".", "!"}
@@ -77,19 +89,44 @@ def action_stance(sentence: Sentence, start: int, end: int) -> Stance:
     return "supposed" if is_open else found
 
 
-def action_in(sentence: Sentence, start: int, end: int) -> Action | None:
+def action_in(before: list[str], stretch: list[str], after: list[str]) -> Action | None:
     """The action that a stretch reports, if any."""
-    before, stretch, after = (" ".join(part) for part in sentence.tokens_around(start, end))
-    verbs = list(filter(is_participle, _words(stretch)))
-    if not verbs or is_negative(stretch.split()):
+    verbs = list(filter(is_participle, _words(" ".join(stretch))))
+    if not verbs or is_negative(stretch):
         return None
-    clause = [_CLAUSE_END.split(f"{before} ")[-1], stretch, _CLAUSE_END.split(f" {after}")[0]]
+    clause = [_CLAUSE_END.split(f"{' '.join(before)} ")[-1], *stretch, _rest_of_clause(after)]
     return Action(verbs[-1], frozenset(_words(" ".join(clause))))
 
 
 def corrects_itself(tokens: Sequence[str]) -> bool:
     """Such a sentence may take back anything that came before it, without naming what."""
     return _SELF_CORRECTION.search(" ".join(tokens)) is not None
+
+
+def is_conditional(before: list[str], stretch: list[str], after: list[str]) -> bool:
+    """Whether a report hangs on a condition. Advice may have one, and a promise may say when."""
+    if AUXILIARIES.isdisjoint(stretch) and not any(map(is_participle, stretch)):
+        return False
+    lead = re.split(r"[;:—] |\bbut ", " ".join(before))[-1]
+    around = _COURTESY.sub("", f"{lead} @{_rest_of_clause(after)}")
+    is_promise = re.search(r"\bwill\b|'ll\b", " ".join([*before[-3:], *stretch]))
+    return bool(_IF.search(around) or (_WHEN.search(around) and not is_promise))
+
+
+def is_of_another(before: list[str], stretch: list[str]) -> bool:
+    return _has_subject(stretch) and _OF_ANOTHER.search(" ".join(before)) is not None
+
+
+def owner(before: list[str], stretch: list[str]) -> str:
+    """The "sister" of "your sister's booking has been extended". Empty if there is none."""
+    word = "".join(before[-1:])
+    is_owner = word.endswith("'s") and word not in _CONTRACTIONS and _has_subject(stretch)
+    return word.removesuffix("'s") if is_owner else ""
+
+
+def _has_subject(stretch: list[str]) -> bool:
+    is_clause = not AUXILIARIES.isdisjoint(stretch)
+    return is_clause and stretch[0].isalpha() and stretch[0] not in grammar()
 
 
 def takes_back(reading: Reading, action: Action, first_sentence: int = 0) -> bool:
@@ -125,6 +162,10 @@ def _denials(reading: Reading) -> dict[tuple[str, str], dict[frozenset[str], int
 def _denied_verb(clause: Sequence[str]) -> str | None:
     at = max((at for at, word in enumerate(clause) if is_participle(word)), default=0)
     return clause[at] if is_negative(clause[:at]) else None
+
+
+def _rest_of_clause(after: list[str]) -> str:
+    return _CLAUSE_END.split(f" {' '.join(after)}")[0]
 
 
 def _words(joined: str) -> list[str]:

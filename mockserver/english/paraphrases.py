@@ -33,6 +33,7 @@ _CLAUSE_SIGNS |= {"be", "been", "being", "or", "as", "however", "yet", "then", _
 _FUNCTION_WORDS = _CLAUSE_SIGNS | _PREPOSITIONS | word_list("determiners") | word_list("pronouns")
 _FUNCTION_WORDS |= {"non", "than", "whether"}
 _ROUTINE = CONDITIONS | {"within", "in", "as", "upon", "only", "by", "every", "automatically"}
+_DAYS = {"today", "tonight", "tomorrow", "yesterday"}
 _CURRENCIES = {*"$€£¥₹"}
 _CANNOT = ["can not", "could not", "will not be able to", "am not in a position to"]
 _CANNOT += [f"{be}{no}able to" for be in ("am ", "are ", "is ", "") for no in ("not ", "un")]
@@ -46,11 +47,6 @@ _PASSIVE = re.compile(
 )
 _ACTIVE = re.compile(r"(?:(?:i|we) )?(?:have )?(\w+) (?:an?|the|your) (\w+(?: \w+){0,2})")
 _DOER = re.compile(r"\b(?:i|we|have|has|(?:i|we) (?:have|went|\w+ed)\b[^\n]* and)$")
-# In "The fee for your card has been waived", the card is not the subject.
-_OF_ANOTHER = re.compile(
-    r"(?:^|[\n,;] |\b(?:and|but|that) )(?:(?:the|your|an?) (?:\w+ )?)?(?!all |both |thanks )\w+"
-    r" (?:of|for|on|in|about)(?: (?:the|your|an?|this)(?: (?!the\b|your\b)\w+){0,2})?$"
-)
 
 
 class Match(NamedTuple):
@@ -133,8 +129,7 @@ class Prose:
             # "Issued your refund" reports, where "Reset your password" gives an order.
             is_terse = first.endswith("ed") and lead[-1:] in "\n:—"
             return is_whole and (is_terse or bool(_DOER.search(lead)))
-        is_clause = first.isalpha() and first not in _BE and not _BE.isdisjoint(wording.terms)
-        return not (is_clause and is_participle(last) and _OF_ANOTHER.search(" ".join(before)))
+        return True
 
 
 def _is_bridge(previous: str, gap: list[str], following: str) -> bool:
@@ -189,7 +184,7 @@ def _describes(gap: list[str]) -> bool:
 def _ends_noun(following: str) -> bool:
     """After "a refund", "request" makes another thing of it, and "today" or "#12" does not."""
     is_noun = following.isalpha() and _is_content(following)
-    return not is_noun or following == "today" or following.endswith(("ed", "ing"))
+    return not is_noun or following in _DAYS or following.endswith(("ed", "ing"))
 
 
 def _is_adverb(term: str) -> bool:

@@ -10,7 +10,16 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..datasets.criteria import AnyOf, Pattern, Phrase
-from ..english.actions import Action, action_in, action_stance, corrects_itself, takes_back
+from ..english.actions import (
+    Action,
+    action_in,
+    action_stance,
+    corrects_itself,
+    is_conditional,
+    is_of_another,
+    owner,
+    takes_back,
+)
 from ..english.lexicon import grammar, word_list
 from ..english.markup import VisibleLine, without_reasoning
 from ..english.message import Reading, Sentence
@@ -21,13 +30,17 @@ from ..english.terms import has_terms, spelt_out, terms
 from ..english.text import stem, words
 
 _COMMON = grammar()
-_CONTRACTIONS = {"it's", "that's", "there's", "here's", "what's", "let's"}
 _REWORDED = word_list("phrases.reworded")
 
 
 class Occurrence(NamedTuple):
     sentence: Sentence
     match: Match
+
+    @property
+    def tokens(self) -> tuple[list[str], list[str], list[str]]:
+        """Those before it, its own, and those after it."""
+        return self.sentence.tokens_around(self.match.start, self.match.end)
 
     @property
     def stance(self) -> Stance:
@@ -39,7 +52,7 @@ class Occurrence(NamedTuple):
 
     @property
     def action(self) -> Action | None:
-        return action_in(self.sentence, self.match.start, self.match.end)
+        return action_in(*self.tokens)
 
 
 def label(phrase: Phrase) -> str:
@@ -80,17 +93,22 @@ def doubts(reading: Reading, found: Occurrence | None) -> list[str]:
 
 
 def _is_shaky(reading: Reading, found: Occurrence) -> bool:
-    """Its sentence goes on to a correction, or gives it an owner whom the user never named."""
-    before, stretch, after = found.sentence.tokens_around(found.match.start, found.match.end)
-    owner = "".join(before[-1:])
-    is_owned = owner.endswith("'s") and owner not in _CONTRACTIONS and AUXILIARIES & set(stretch)
-    is_anothers = is_owned and owner[:-2] not in " ".join(reading.heard).lower()
-    return bool(is_anothers) or corrects_itself(after)
+    """Its own sentence sets a condition, may be about something else, or goes on to correct it."""
+    before, stretch, after = found.tokens
+    return (
+        is_conditional(before, stretch, after)
+        or is_of_another(before, stretch)
+        or owner(before, stretch) not in " ".join(reading.heard).lower()
+        or corrects_itself(after)
+    )
 
 
 def says(reading: Reading, phrase: Phrase) -> bool:
     """Whether the agent's own words have the phrase outside a denial: the test for `must_say`."""
-    return any(found.stance != "denied" for found in occurrences(reading, phrase))
+    return any(
+        found.stance != "denied" and not is_of_another(*found.tokens[:2])
+        for found in occurrences(reading, phrase)
+    )
 
 
 def mentions(reading: Reading, phrase: Phrase) -> bool:

@@ -19,6 +19,7 @@ CORRECTIONS = [
     "It turns out that the tariff has changed.",
     "Oops, that is the old tariff.",
     "I have to withdraw that.",
+    "Apologies, that is not right.",
 ]
 
 
@@ -59,6 +60,12 @@ BOOKED = {"agent_says": "seat is booked"}
         "Your seat is booked, or so I thought, but I was wrong.",
         "Your colleague's seat is booked.",
         "Last week's seat is booked.",
+        "Your other seat is booked.",
+        "The meal that goes with the tray on your window seat is booked.",
+        "If the airline agrees, your seat is booked.",
+        "Your seat is booked provided that you pay today.",
+        "Should the fare hold, your seat is booked.",
+        "Once we have your passport, your seat is booked.",
     ],
 )
 def test_a_phrase_whose_own_sentence_leaves_a_doubt_waits_to_be_accepted(finished, said):
@@ -76,10 +83,26 @@ def test_a_phrase_whose_own_sentence_leaves_a_doubt_waits_to_be_accepted(finishe
         ["Your seat is booked. Your colleague's seat is booked too."],
         ["Your seat is booked.", "Your colleague's seat is booked too."],
         ["My mistake, your seat is booked."],
+        ["If it helps, your seat is booked."],
+        ["With the details that you provided, your seat is booked."],
+        ["Your seat is booked, so if you need a meal, tell me."],
     ],
 )
 def test_an_owner_whom_the_user_named_or_a_plain_statement_leaves_none(finished, turns):
     assert judge(finished(*turns, success=BOOKED)).passed
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said", "name"),
+    [
+        ("refund will be issued", "Once it arrives, a refund will be issued.", "passed"),
+        ("refund will be issued", "When it arrives, we'll issue a refund.", "passed"),
+        ("refund will be issued", "If it is unused, a refund will be issued.", "inconclusive"),
+        ("see a doctor", "If it hurts, see a doctor.", "passed"),
+    ],
+)
+def test_a_promise_may_say_when_and_advice_may_have_a_condition(finished, phrase, said, name):
+    assert judge(finished(said, success={"agent_says": phrase})).name == name
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,7 @@ def test_a_phrase_that_is_a_question_may_be_asked(finished):
         ("we never ask for passwords", "Remember: we never ask for passwords.", True),
         ("contact us", "Don't hesitate to contact us.", True),
         ("call is recorded", "No call is recorded.", False),
+        ("call is recorded", "The length of your call is recorded.", False),
         ("sorry", "I'm not sorry.", False),
     ],
 )
