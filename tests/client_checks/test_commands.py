@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from tests.client_checks.specimen import command
+from tests.server_checks.proxy import invoke
 from tests.support.cli import eventually, launched, simmock
 
 HANGS_WITH_A_CHILD = """
@@ -22,6 +23,11 @@ with open("pids", "a") as file:
     print(os.getpid(), child.pid, file=file)
 time.sleep(60)
 """
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 def rerun_in(output):
@@ -42,8 +48,8 @@ def survivors(folder):
 def test_a_finding_names_its_case_tells_the_story_and_can_be_rerun(tmp_path):
     reports = ["--json", "report.json", "--junit", "report.xml"]
     client = command("swallows=batch")
-    result = simmock("check-client", "--case", "fault.batch", *reports, "--", *client, cwd=tmp_path)
-    assert result.returncode == 1
+    result = invoke("check-client", "--case", "fault.batch", *reports, "--", *client)
+    assert result.exit_code == 1
     for part in ("Case fault.batch.500", "fetchBatch -> 500", "| Failed('batch failed: 500')"):
         assert part in result.stdout
     assert "4 cases" in result.stdout
@@ -53,16 +59,16 @@ def test_a_finding_names_its_case_tells_the_story_and_can_be_rerun(tmp_path):
         ("client.exit-nonzero", "must")
     }
     assert ElementTree.parse(tmp_path / "report.xml").getroot().get("failures") == "1"
-    again = simmock(*rerun_in(result.stdout))
-    assert (again.returncode, "1 case" in again.stdout) == (1, True)
+    again = invoke(*rerun_in(result.stdout))
+    assert (again.exit_code, "1 case" in again.stdout) == (1, True)
 
 
 def test_a_known_failure_passes_until_it_is_fixed(tmp_path):
     known = tmp_path / "known.txt"
     known.write_text("client.quote-names  # ticket 7\n")
     options = ["check-client", "--case", "name.hash", "--known-failures", known, "--"]
-    assert simmock(*options, *command("leaves-hashes")).returncode == 0
-    assert simmock(*options, *command()).returncode == 1
+    assert invoke(*options, *command("leaves-hashes")).exit_code == 0
+    assert invoke(*options, *command()).exit_code == 1
 
 
 def test_the_fuzzer_saves_only_its_case_and_replays_it(tmp_path):
@@ -71,8 +77,8 @@ def test_the_fuzzer_saves_only_its_case_and_replays_it(tmp_path):
     [file] = [path.relative_to(tmp_path) for path in tmp_path.rglob("*") if path.is_file()]
     assert (result.returncode, file.parent.name) == (1, "simmock-cases")
     assert 'firstTurn on s1 -> 200 "This is chat1line1."' in result.stdout
-    assert simmock(*rerun_in(result.stdout), cwd=tmp_path).returncode == 1
-    assert simmock("fuzz-client", "--replay", file, "--", *command(), cwd=tmp_path).returncode == 0
+    assert invoke(*rerun_in(result.stdout)).exit_code == 1
+    assert invoke("fuzz-client", "--replay", file, "--", *command()).exit_code == 0
 
 
 def test_a_hung_client_is_ended_with_its_children(tmp_path):
@@ -112,13 +118,13 @@ def test_only_the_end_of_the_output_is_kept_and_it_stays_text():
     ],
 )
 def test_bad_input_is_exit_2(args, cause):
-    result = simmock(*args)
-    assert (result.returncode, cause in result.stderr) == (2, True)
+    result = invoke(*args)
+    assert (result.exit_code, cause in result.stderr) == (2, True)
     assert "Traceback" not in result.stderr
 
 
 def test_listing_needs_no_command():
-    result = simmock("check-client", "--list-cases", "--rule", "client.give-up")
+    result = invoke("check-client", "--list-cases", "--rule", "client.give-up")
     assert [line.split()[0] for line in result.stdout.splitlines()] == ["turns.endless"]
 
 

@@ -202,6 +202,18 @@ def test_a_finding_outlives_a_folder_that_cannot_be_written(tmp_path):
     assert "Cannot write" in report.findings[0].message
 
 
+def test_a_folder_of_cases_for_both_platforms_needs_one_named(tmp_path):
+    with pytest.raises(InputError, match="no saved case in this folder"):
+        fuzz_client(specimen(), replay=tmp_path)
+    save(Plan(platform="netra"), ["client.any"], tmp_path)
+    with pytest.raises(InputError, match="None of the saved cases is for futureagi"):
+        fuzz_client(specimen(), "futureagi", replay=tmp_path)
+    save(Plan(platform="futureagi"), ["client.any"], tmp_path)
+    with pytest.raises(InputError, match="Choose one with --platform"):
+        fuzz_client(specimen(), replay=tmp_path)
+    assert fuzz_client(specimen(), "netra", replay=tmp_path).title == "Client on netra, 1 case"
+
+
 def case(**plan):
     return json.dumps({"version": 1, "plan": {"platform": "netra"} | plan})
 

@@ -205,6 +205,11 @@ def test_an_oddity_is_not_blamed_for_what_fails_without_it():
     assert (statuses["client.runs-to-end"], statuses["client.any-unicode"]) == ("failed", "skipped")
 
 
+def test_a_run_that_was_left_unplayed_does_not_pass_for_run_to_its_end():
+    report = check_client(everyday.client(everyday.StartsTwice), N, cases="plain")
+    assert {each.rule: each.status for each in report.rules}["client.runs-to-end"] == "skipped"
+
+
 def test_should_rules_fail_only_under_strict():
     client = specimen("follows=x-api-key")
     assert check_client(client, cases="redirect").passed

@@ -70,8 +70,10 @@ def test_the_real_servers_recorded_turns_break_no_rule(serve):
     cases = [
         case for case in recorded.CASES if "quirk" not in case and "input_message" in str(case)
     ]
+    server = serve(**recorded.KEYS)
     for case in cases:
-        with proxied(serve(*recorded.DATASETS, **recorded.KEYS).url) as api:
+        server.mock.reset(recorded.DATASETS)
+        with proxied(server.url) as api:
             recorded.replay(case, api.port)
         assert [str(each) for each in api.result.findings if each.rule.startswith("server.")] == []
     assert cases
@@ -120,13 +122,16 @@ SEEN_WITH_A_RIGHT_CLIENT = [
 """None stands for the server that is broken in that way for `check-server`."""
 
 
-def broken_server(fault):
-    return serving(quirks=frozenset([fault])) if isinstance(fault, str) else serving(fault)
+def broken_server(rule, fault):
+    if isinstance(fault, str):
+        return serving(quirks=frozenset([fault]))
+    return serving(fault, dataset(12 if rule.startswith(("batch", "flow")) else 3))
 
 
 @pytest.mark.parametrize(("platform", "rule", "fault"), SEEN_WITH_A_RIGHT_CLIENT)
 def test_a_broken_server_is_blamed_and_the_client_is_not(platform, rule, fault):
-    with broken_server(fault or ELSEWHERE[platform][rule]) as server, proxied(server.url) as api:
+    fault = fault or ELSEWHERE[platform][rule]
+    with broken_server(rule, fault) as server, proxied(server.url) as api:
         for _ in range(2 if rule == "execution.separate" else 1):
             right_client(api, platform)
     assert f"server.{rule}" in api.broken
