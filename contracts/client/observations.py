@@ -76,7 +76,8 @@ class SeenRequest:
         told = read_answer(entry.operation or "", entry.response) or Told()
         gist = [quoted(line.text, 32) for line in told.lines]
         if told.chat_ids:
-            gist = [counted(len(told.chat_ids), "conversation"), f"has_more={told.has_more}"]
+            more = ", and more to fetch" if told.has_more else ""
+            gist = [f"with {counted(len(told.chat_ids), 'conversation')}{more}"]
         return " ".join([str(entry.status), *gist]) + (" (the end)" if told.ended else "")
 
 
@@ -154,8 +155,8 @@ class Observations:
         if troubled and len(requests) > _FIRST_LINES + _LAST_LINES:
             requests = [each for each in requests if each.scenario in (None, troubled)]
         lines = [f"{each.sent()} -> {each.answer()}" for each in requests]
-        if skipped := lines[_FIRST_LINES:-_LAST_LINES]:
-            lines[_FIRST_LINES:-_LAST_LINES] = [f"… {counted(len(skipped), 'request')} …"]
+        if (skipped := len(lines) - _FIRST_LINES - _LAST_LINES) > 1:
+            lines[_FIRST_LINES:-_LAST_LINES] = [f"… {skipped:,} requests …"]
         if others := len(self.requests) - len(requests):
             lines.append(f"… and {counted(others, 'request')} on other conversations")
         lines.append("stopped by simmock" if self.status is None else f"exit status {self.status}")

@@ -45,7 +45,10 @@ def catalogue(platforms: Collection[str] = ()) -> list[Rule]:
     """The rules for these platforms, or for both. One that both have is at Future AGI's level."""
     chosen = [name for name in _OBSERVERS if name in platforms or not platforms]
     of_clients = [r for r in CLIENT_RULES if any(r in CAPABILITIES[name].rules for name in chosen)]
-    of_servers = {rule.id: rule for name in reversed(chosen) for rule in _OBSERVERS[name].RULES}
+    of_servers: dict[str, Rule] = {}
+    for name in chosen:
+        for rule in _OBSERVERS[name].RULES:
+            of_servers.setdefault(rule.id, rule)
     return [*of_clients, AVAILABLE, *of_servers.values(), CONVERSATIONS_END]
 
 
