@@ -4,8 +4,7 @@ Both take the options `rules`, `skip`, `strict`, `known_failures`, `timeout` and
 command line. A function is run one case at a time unless `jobs` says otherwise.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +27,8 @@ def check_client(
     **options: Any,
 ) -> CheckReport:
     """Run the named cases on a function of the variables, or on a command."""
-    with _check(client, platform, **options) as check:
-        return check.run_cases(chosen_cases(platform, check.policy, cases), "case")
+    check = _check(client, platform, **options)
+    return check.run_cases(chosen_cases(platform, check.policy, cases), "case")
 
 
 def fuzz_client(
@@ -47,13 +46,11 @@ def fuzz_client(
     """Search for failures and shrink them, or replay saved ones. It saves only under `save_to`."""
     if replay:
         platform, plans = load([Path(replay)], platform)
-    with _check(client, platform or "futureagi", **options) as check:
-        if replay:
-            return check.run_cases(plans, "replay")
-        return fuzz(check, seed, max_examples, max_time, shrink_time, save_to)
+        return _check(client, platform, **options).run_cases(plans, "replay")
+    check = _check(client, platform or "futureagi", **options)
+    return fuzz(check, seed, max_examples, max_time, shrink_time, save_to)
 
 
-@contextmanager
 def _check(
     client: Client,
     platform: PlatformName,
@@ -62,9 +59,8 @@ def _check(
     strict: bool = False,
     known_failures: Path | str | None = None,
     **running: Any,
-) -> Iterator[ClientCheck]:
+) -> ClientCheck:
     if platform not in CAPABILITIES:
         raise InputError(f"Unknown platform {platform!r}. {suggestion(platform, CAPABILITIES)}")
     policy = Policy(CAPABILITIES[platform].rules, rules, skip, strict, known_failures)
-    with Runner(client, **running) as runner:
-        yield ClientCheck(runner, platform, policy)
+    return ClientCheck(Runner(client, **running), platform, policy)

@@ -3,19 +3,19 @@
 import os
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import cache
 from itertools import islice, takewhile
 from math import inf
 from queue import SimpleQueue
 from threading import Event
-from typing import Self
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.rules import Rule
 from simmock.mockserver.text.printable import counted, one_line
 
+from ..interruptions import interruptions_noted
 from ..reporting import CheckReport, Failure, Outcome, Policy, matching
 from . import rules
 from .cases import cases
@@ -46,7 +46,7 @@ def chosen_cases(platform: PlatformName, policy: Policy, globs: Sequence[str]) -
 
 
 class Runner:
-    """Leaving its `with` block stops every client that is still running."""
+    """Tries plans on one client, several at once."""
 
     def __init__(
         self,
@@ -62,21 +62,13 @@ class Runner:
         self.client, self.timeout = client, timeout
         self.jobs = jobs or (1 if callable(client) else _AT_MOST)
         self._at_work = jobs or _AT_WORK
-        self.progress = ""
+        self.progress = "starting"
         """Is handed to `on_progress` many times a second, whether or not it has changed."""
         self._on_progress = on_progress
-        self._pool = ThreadPoolExecutor(self.jobs)
         self._cancelled = Event()
         self._control = cache(lambda plan: self._played(plan, timeout))
         self._stages: list[Stage] = []
         self._free_stages = SimpleQueue[Stage]()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._cancelled.set()
-        self._pool.shutdown()
 
     def trial(self, plan: Plan, timeout: float | None = None) -> Trial:
         trial = self._played(plan, timeout or self.timeout)
@@ -84,23 +76,39 @@ class Runner:
         return trial
 
     def each(
-        self, plans: Iterable[Plan], work: Callable[[Plan], Trial]
-    ) -> Iterator[tuple[int, Trial]]:
-        """With their positions, as they finish. A plan is taken only when there is room for it."""
-        left = enumerate(plans)
-        running: dict[Future[Trial], int] = {}
-        while True:
-            room = min(self._at_work + sum(stage.waiting for stage in self._stages), self.jobs)
-            for position, plan in islice(left, max(room - len(running), 0)):
-                if len(self._stages) == len(running):
-                    self._stages.append(Stage(self.client, self._cancelled))
-                    self._free_stages.put(self._stages[-1])
-                running[self._pool.submit(work, plan)] = position
-            if not running:
-                return
-            self._on_progress(self.progress)
-            for future in wait(running, _WAKE_SECONDS, FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
+        self,
+        plans: Iterable[Plan],
+        work: Callable[[Plan], Trial],
+        on_done: Callable[[Trial], None] = lambda trial: None,
+    ) -> list[Trial]:
+        """In order. A plan is taken only when there is room for it, and no client outlives this."""
+        left, futures, running = iter(plans), [], set[Future[Trial]]()
+        with interruptions_noted() as stop_if_interrupted, ThreadPoolExecutor(self.jobs) as pool:
+            try:
+                while True:
+                    for plan in islice(left, self._room(len(running))):
+                        self._have_stages(len(running) + 1)
+                        futures.append(pool.submit(work, plan))
+                        running.add(futures[-1])
+                    if not running:
+                        return [future.result() for future in futures]
+                    stop_if_interrupted()
+                    self._on_progress(self.progress)
+                    done, running = wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
+                    for future in done:
+                        on_done(future.result())
+            except BaseException:
+                self._cancelled.set()
+                raise
+
+    def _room(self, running: int) -> int:
+        waiting = sum(stage.waiting for stage in self._stages)
+        return max(min(self._at_work + waiting, self.jobs) - running, 0)
+
+    def _have_stages(self, number: int) -> None:
+        if len(self._stages) < number:
+            self._stages.append(Stage(self.client, self._cancelled))
+            self._free_stages.put(self._stages[-1])
 
     def _played(self, plan: Plan, timeout: float) -> Trial:
         stage = self._free_stages.get()
@@ -135,22 +143,21 @@ class ClientCheck:
 
     def play(self, plans: Iterable[Plan], total: int, work: Callable[[Plan], Trial]) -> list[Trial]:
         """In order. It stops once the check has failed in a way that makes more runs pointless."""
-        trials: dict[int, Trial] = {}
-        troubled, self.runner.progress = 0, "starting"
-        wanted = takewhile(lambda _: not (self._problem or self._hung), plans)
-        for position, trial in self.runner.each(wanted, work):
-            trials[position] = trial
-            troubled += bool(trial.broken)
-            self.runner.progress = f"{len(trials):,} of {total:,} runs, {troubled:,} with a finding"
+        found: list[bool] = []
+
+        def note(trial: Trial) -> None:
+            found.append(bool(trial.broken))
+            self.runner.progress = f"{len(found):,} of {total:,}, {sum(found):,} with a finding"
             self._tested |= trial.tested
             self._problem = self._problem or trial.problem
-            news, is_slow = (
-                trial.broken.keys() & self.news,
-                trial.active_seconds > _SLOW_STORM_SECONDS,
-            )
+            news = trial.broken.keys() & self.news
+            is_slow = trial.active_seconds > _SLOW_STORM_SECONDS
             self._hung |= rules.TERMINATES in news or (is_slow and rules.NO_RETRY_STORM in news)
+
+        wanted = takewhile(lambda _: not (self._problem or self._hung), plans)
+        trials = self.runner.each(wanted, work, note)
         self._hung &= len(trials) < total  # otherwise it has cost no run
-        return [trials[position] for position in sorted(trials)]
+        return trials
 
     def blame(self, rule: Rule, trial: Trial, label: str, option: str, value: str | int) -> None:
         """`option` and its `value` make the command, or the call, that shows the failure again."""

@@ -106,7 +106,7 @@ def _shrunk(runner: Runner, trial: Trial, rule: Rule, deadline: float) -> Trial:
         untried, at_once = (plan for plan in plans if plan not in tried), min(runner.jobs, CORES)
         while monotonic() < deadline and (some := list(islice(untried, at_once))):
             tried.update(some)
-            for _, each in sorted(runner.each(some, partial(runner.trial, timeout=timeout))):
+            for each in runner.each(some, partial(runner.trial, timeout=timeout)):
                 if rule in each.broken and not each.problem:
                     return each
         return None
@@ -119,7 +119,7 @@ def _shrunk(runner: Runner, trial: Trial, rule: Rule, deadline: float) -> Trial:
             while found := first_failing(smaller(small.plan)):
                 small = found
     if timeout < runner.timeout and small is not trial:
-        [(_, small)] = runner.each([small.plan], runner.trial)
+        [small] = runner.each([small.plan], runner.trial)
     return small if rule in small.broken else trial
 
 

@@ -1,21 +1,17 @@
 """`simmock check-client` and `simmock fuzz-client`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import PATH, WithCommand, platform_option, repeatable, seed_option
 from simmock.cli.output import progress_line
 from simmock.mockserver.text.printable import printable
 
 if TYPE_CHECKING:
-    from simmock.contracts.client.check import Runner
     from simmock.contracts.client.rules import PlatformName
 
 _ABOVE_0 = click.FloatRange(0, min_open=True)
@@ -38,7 +34,12 @@ _jobs_option = _number(
 @_jobs_option
 @check_options
 def check_client(
-    platform: "PlatformName", case: list[str], list_cases: bool, checks: CheckOptions, **run: Any
+    command: list[str],
+    platform: "PlatformName",
+    case: list[str],
+    list_cases: bool,
+    checks: CheckOptions,
+    **run: Any,
 ) -> None:
     """Hold a client to the contract, case by case.
 
@@ -46,7 +47,7 @@ def check_client(
     must run the dataset that SIMMOCK_DATASET names with any agent that answers, and exit non-zero
     if any conversation could not be finished.
     """
-    from simmock.contracts.client.check import ClientCheck, chosen_cases
+    from simmock.contracts.client.check import ClientCheck, Runner, chosen_cases
     from simmock.contracts.client.rules import CAPABILITIES
 
     policy = checks.policy(CAPABILITIES[platform].rules)
@@ -55,7 +56,8 @@ def check_client(
         for name in sorted(plans):
             click.echo(printable(f"{name:28}{plans[name]}"))
         return
-    with _runner(**run) as runner:
+    with progress_line() as show:
+        runner = Runner(command, on_progress=show, **run)
         report = ClientCheck(runner, platform, policy).run_cases(plans, "case")
     checks.finish(report)
 
@@ -99,7 +101,7 @@ def fuzz_client(
     up. Each distinct failure is shrunk, and saved for --replay.
     """
     from simmock.contracts.client.cases import load
-    from simmock.contracts.client.check import ClientCheck
+    from simmock.contracts.client.check import ClientCheck, Runner
     from simmock.contracts.client.fuzzing import fuzz
     from simmock.contracts.client.rules import CAPABILITIES
 
@@ -109,23 +111,7 @@ def fuzz_client(
             replay, None if source is click.core.ParameterSource.DEFAULT else platform
         )
     policy = checks.policy(CAPABILITIES[platform].rules)
-    with _runner(command, timeout, jobs) as runner:
-        check = ClientCheck(runner, platform, policy)
+    with progress_line() as show:
+        check = ClientCheck(Runner(command, timeout, jobs, show), platform, policy)
         report = check.run_cases(plans, "replay") if replay else fuzz(check, **search)
     checks.finish(report)
-
-
-@contextmanager
-def _runner(command: list[str], timeout: float, jobs: int | None) -> Iterator["Runner"]:
-    from simmock.contracts.client.check import Runner
-
-    def tick(text: str) -> None:
-        stop_if_interrupted()
-        show(text)
-
-    with (
-        interruptions_noted(raise_at_once=False) as stop_if_interrupted,
-        progress_line() as show,
-        Runner(command, timeout, jobs, tick) as runner,
-    ):
-        yield runner

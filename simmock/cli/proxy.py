@@ -9,10 +9,10 @@ from time import sleep
 
 import click
 
-from simmock.cli.check_signals import interruptions_noted
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import PATH, WithCommand
 from simmock.cli.output import ReportingCommand, check_writable, progress_line
+from simmock.contracts.interruptions import interruptions_noted
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.text.printable import printable
 
@@ -85,7 +85,7 @@ def proxy(
 
     # Without a command, an interruption is how the proxy is meant to end.
     ending = nullcontext() if command else suppress(KeyboardInterrupt)
-    with ending, interruptions_noted(raise_at_once=False) as stop_if_interrupted:
+    with ending, interruptions_noted() as stop_if_interrupted:
         try:
             with relay.serving(port) as own_url, progress_line(rewrite=not command) as show:
                 if command:
