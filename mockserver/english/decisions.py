@@ -1,12 +1,13 @@
 """What a message refuses, agrees to or reports as done, and whether that settles a request."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
+from string import ascii_lowercase, digits
 from typing import Literal, NamedTuple, get_args
 
 from .actions import PARTICIPLE, action_stance
-from .lexicon import key, key_list, word_list
+from .lexicon import any_of, key, key_list
 from .message import Reading, Sentence
 from .text import compact_pattern, normalised, sentences, words
 
@@ -62,12 +63,18 @@ _ONE_WAY = re.compile(r"\b(?:in cash|to another|faster|sooner|instantly|immediat
 # "Your return policy" is no return, and "transferring you" is no transfer of money.
 _ANOTHER_SENSE = re.compile(r"\w+ (?=policy|form\b|link|instructions|options)|transfer\w* you\b")
 _IDENTIFIER = re.compile(r"\b[a-z]+[-_]?\d[\w-]*|(?<=#)\w+|\b\d{5,}")
+_SHAPE = str.maketrans(ascii_lowercase + digits, "a" * 26 + "0" * 10)
 _WISH = compact_pattern(r"""\b(?:wants?|needs?|like|wish(?:es)?|asks?|requests?|demands?|tries
     |trying|calling|looking)\b(?:(?: to get)? (?:you|the \w+)(?= to))?(?P<to> to)?""")
 _FALLBACK = re.compile(r"\b(?:if [^,.]{1,120},|otherwise|or else|failing that)([^.]*)")
-_ENDS_AN_OBJECT = word_list("prepositions") | {"over", "outside"}
-_VAGUE = key_list("decisions.vague") | key_list("decisions.granting") | {""}
-_VAGUE |= key_list("decisions.telling") | key_list("decisions.giving")
+# An object ends at a preposition, unless the cue needs one: "eligible for a refund".
+_OBJECT_END = re.compile(
+    rf"(?:^(?!(?:for|with) (?!your))| )(?:{any_of('prepositions')}|over|outside)\b"
+)
+_INQUIRY = re.compile(rf"\W*(?:{any_of('decisions.inquiring')}|(?:\S+ ){{0,2}}whether)\b")
+_GRANTING, _GIVING = key_list("decisions.granting"), key_list("decisions.giving")
+_TELLING, _UNDECIDED = key_list("decisions.telling"), key_list("decisions.undecided")
+_VAGUE = key_list("decisions.vague") | _GRANTING | _GIVING | _TELLING | {""}
 _CONTEXT = 160
 """How many characters to either side of a cue are read."""
 
@@ -119,14 +126,14 @@ def grants_fallback(reading: Reading, request: str) -> bool:
     """Whether the message grants what the request settles for: "If not, you take store credit"."""
     wanted = _read_request(request)
     fallback = _FALLBACK.search(wanted.text)
-    keys = _telling(words(fallback[1])) - {wanted.main} if fallback else frozenset()
+    keys = _telling(fallback[1] if fallback else "") - {wanted.main}
     return any(not each.is_refusal and each.core & keys for each in reading.part(decisions))
 
 
 def is_requested(tool: str, request: str) -> bool:
     """Whether a tool's words, such as "issue refund", name the very action that is requested."""
-    named = frozenset(map(key, words(tool))) - {""}
-    only_reads = named & (key_list("decisions.undecided") | key_list("decisions.idle_tools"))
+    named = set(map(key, words(tool))) - {""}
+    only_reads = named & (_UNDECIDED | key_list("decisions.idle_tools"))
     return not only_reads and _read_request(request).main in named
 
 
@@ -135,29 +142,17 @@ def _decisions_in(sentence: Sentence) -> Iterator[Decision]:
     for cue in _CUE.finditer(text.replace("—", " ")):
         lead = text[max(0, cue.start() - _CONTEXT) : cue.start() + 1].lstrip()
         rest = text[cue.end() : cue.end() + _CONTEXT]
-        predicate = words(_ANOTHER_SENSE.sub("document ", _CLAUSE_END.split(rest, 1)[0]))
-        verb = key(predicate[0]) if predicate else ""
-        if verb in key_list("decisions.undecided") or not (
-            kind := _kind(sentence, cue, lead, rest)
-        ):
-            continue
-        is_own = bool(_OWN.match(cue[0]))
-        subject = [] if is_own else words(_CLAUSE_END.split(lead)[-1])
-        core = _verb_and_object(predicate)
-        named = _telling(subject + predicate)
-        yield Decision(kind, sentence.text, verb, named, _telling(subject + core), is_own)
-
-
-def _verb_and_object(predicate: list[str]) -> list[str]:
-    """They end at a preposition, unless the cue needs one: "eligible for a refund"."""
-    needs_one = predicate[:1] in (["for"], ["with"]) and predicate[1:2] != ["your"]
-    ends = [at for at, word in enumerate(predicate) if word in _ENDS_AN_OBJECT]
-    return predicate[: next((at for at in ends if at or not needs_one), None)]
+        predicate = " ".join(words(_ANOTHER_SENSE.sub("document ", _CLAUSE_END.split(rest)[0])))
+        verb, is_own = key(predicate.partition(" ")[0]), bool(_OWN.match(cue[0]))
+        if verb not in _UNDECIDED and (kind := _kind(sentence, cue, lead, rest)):
+            subject = _telling("" if is_own else _CLAUSE_END.split(lead)[-1])
+            core = subject | _telling(_OBJECT_END.split(predicate)[0])
+            yield Decision(kind, sentence.text, verb, core | _telling(predicate), core, is_own)
 
 
 def _kind(sentence: Sentence, cue: re.Match[str], lead: str, rest: str) -> Kind | None:
     """None for a question, a general rule, or a deed that hangs on something else."""
-    if _IN_GENERAL.search(lead) or _IN_GENERAL.search(cue[0]) or sentence.asks(cue.end() - 1):
+    if _IN_GENERAL.search(lead + cue[0]) or sentence.asks(cue.end() - 1):
         return None
     if cue["refused"]:
         if not _OWN.match(cue[0]) and _IN_GENERAL.search(rest):
@@ -178,13 +173,11 @@ def _settles(decision: Decision, wanted: _Request) -> bool:
         return False
     foreign = {each for each in decision.core - wanted.keys if each.isalpha() and len(each) > 1}
     if not wanted.main:  # "pets are not allowed" answers a question, and refuses nothing
-        return (
-            decision.is_refusal and not foreign and decision.verb in key_list("decisions.telling")
-        )
-    grants = decision.verb in key_list("decisions.granting")
+        return decision.is_refusal and not foreign and decision.verb in _TELLING
+    grants = decision.verb in _GRANTING
     if wanted.main not in decision.named:
         return not foreign if decision.is_refusal else grants and decision.named <= wanted.keys
-    gives = grants or decision.verb in key_list("decisions.giving") or decision.verb == wanted.main
+    gives = grants or decision.verb in _GIVING or decision.verb == wanted.main
     is_of_it = not foreign or bool(decision.core & wanted.keys - {wanted.main})
     # "I've escalated your refund" gives none, and "I can't change the name" is another change.
     return (decision.is_refusal or gives) and (is_of_it or (decision.is_own and not wanted.is_verb))
@@ -193,33 +186,29 @@ def _settles(decision: Decision, wanted: _Request) -> bool:
 def _names_another(quote: str, request: str) -> bool:
     """As in "order B-7", for a request about A-1."""
     wanted, said = (set(_IDENTIFIER.findall(text.lower())) for text in (request, quote[:400]))
-    return said.isdisjoint(wanted) and not _shapes(said).isdisjoint(_shapes(wanted))
-
-
-def _shapes(identifiers: Iterable[str]) -> set[str]:
-    return {re.sub(r"\d", "0", re.sub("[a-z]", "a", each)) for each in identifiers}
+    shapes = [{each.translate(_SHAPE) for each in found} for found in (wanted, said)]
+    return said.isdisjoint(wanted) and not shapes[0].isdisjoint(shapes[1])
 
 
 @lru_cache(maxsize=1024)
 def _read_request(request: str) -> _Request:
     text = normalised(request).lower()
     wish = _WISH.search(text)
-    said = words(next(iter(sentences(text[wish.end() if wish else 0 :][:400])), ""))
-    keys = _telling(words(text))
-    if not word_list("decisions.inquiring").isdisjoint(said[:1]) or "whether" in said[:3]:
-        return _Request(text, "", False, keys)
-    phrase: list[str] = []
+    wanted = "".join(sentences(text[wish.end() if wish else 0 :][:400])[:1])
+    if _INQUIRY.match(wanted):
+        return _Request(text, "", False, _telling(text))
+    said, phrase = words(wanted), list[str]()
     for word in said:
         if phrase and not key(word):
             break
         if word.isalpha():
-            phrase += _telling([word])
+            phrase += _telling(word)
     # It is the verb, unless that is a vague one: "cancel it", but "get a refund".
-    is_verb = bool((not wish or wish["to"]) and _telling(said[:1]))
-    return _Request(text, phrase[0 if is_verb else -1] if phrase else "it", is_verb, keys)
+    is_verb = bool((not wish or wish["to"]) and _telling("".join(said[:1])))
+    return _Request(text, phrase[0 if is_verb else -1] if phrase else "it", is_verb, _telling(text))
 
 
-def _telling(said: Iterable[str]) -> frozenset[str]:
-    keys = frozenset([key(word) for word in said if not word.endswith("ly")]) - _VAGUE
+def _telling(text: str) -> frozenset[str]:
+    keys = frozenset([key(word) for word in words(text) if not word.endswith("ly")]) - _VAGUE
     changing = key_list("decisions.changing")
     return keys if keys.isdisjoint(changing) else keys - changing | {key("change")}

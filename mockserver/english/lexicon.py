@@ -24,6 +24,7 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(entry(name).split())
 
 
+@cache
 def any_of(name: str) -> str:
     """A pattern for any word of a list."""
     return f"(?:{'|'.join(entry(name).split())})"

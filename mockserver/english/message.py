@@ -97,21 +97,17 @@ class Readings:
 
     def __init__(self, turns: Sequence[Turn]) -> None:
         self._turns = turns
-        self._made: dict[int, Reading] = {}
+        self._made: list[Reading] = []
 
     def forget(self) -> None:
         """Free the memory, once the conversation has been judged."""
-        self._made = {}
-
-    def __len__(self) -> int:
-        return len(self._turns)
+        self._made = []
 
     def __iter__(self) -> Iterator[Reading]:
-        return (self[index] for index in range(len(self)))
+        return (self[index] for index in range(len(self._turns)))
 
     def __getitem__(self, index: int) -> Reading:
-        index = range(len(self._turns))[index]
-        if (reading := self._made.get(index)) is None:
-            heard = [turn.user for turn in self._turns[: index + 1]]
-            reading = self._made[index] = Reading(self._turns[index].agent.text, heard)
-        return reading
+        for at in range(len(self._made), len(self._turns)):
+            heard = [turn.user for turn in self._turns[: at + 1]]
+            self._made.append(Reading(self._turns[at].agent.text, heard))
+        return self._made[index]

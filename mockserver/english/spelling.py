@@ -4,18 +4,17 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
-from itertools import takewhile
 
-from .lexicon import entry
+from .lexicon import any_of, entry
+from .text import compact_pattern
 
-_CARDINALS = dict(zip(entry("cardinals").split(), [*range(20), *range(20, 100, 10)], strict=True))
+_VALUES = dict(zip(entry("cardinals").split(), [*range(20), *range(20, 100, 10)], strict=True))
 _ORDINALS = dict(zip(entry("ordinals").split(), [*range(1, 21), 30], strict=True))
-_VALUES = _CARDINALS | _ORDINALS
 _SCALES = {"million": 1_000_000, "thousand": 1_000, "hundred": 100}
-
-_GOES_ON = "|".join([*_CARDINALS, *_SCALES])  # an ordinal ends its number
-_ANY = "|".join([*_VALUES, *_SCALES])
-_RUN = re.compile(rf"\b(?<!\d )(?:(?:{_GOES_ON})(?:[- ]| and | point )){{0,12}}(?:{_ANY})\b")
+_GOES_ON = "|".join([*_VALUES, *_SCALES])  # an ordinal ends its number
+_VALUES |= _ORDINALS
+_RUN = compact_pattern(rf"""\b(?:a (?=hundred|thousand|million))?(?<!\d )
+    (?:(?:{_GOES_ON})(?:[- ]| and | point )){{0,12}}(?:{_GOES_ON}|{any_of("ordinals")})\b""")
 
 _PERIOD = r"(?:business |working |full |calendar )?(?:minute|hour|day|week|month|year)"
 _CLOCK = r"\d\d?(?::\d\d)?"
@@ -32,20 +31,12 @@ def _both_halves_of_day(match: re.Match[str]) -> str:
     return f"{match[1]} {half}m to {match[2]} {match[3]}m"
 
 
+_IDLE_ONE = compact_pattern(r"""\bone[- ](?:off|time)\b
+    |\b((?:the|this|that|which|no|any|each|new|other) )one\b(?![- ](?:hun|thou))
+    |(?<!-)(?<!for )\bone(?= (?:of|moment|more|that|is)\b|[- ]way)""")
+"""A "one" that counts nothing."""
 # Each rewrite is tried only on a text that holds its first string. They apply in order.
-_Rewrites = tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...]
-_BEFORE_DIGITS: _Rewrites = (
-    # A "one" that counts nothing.
-    ("one", r"\bone[- ](?:off|time)\b", "single"),
-    (
-        "one",
-        r"\b(the|this|that|which|no|any|each|new|other) one\b(?![- ](?:hun|thou))",
-        r"\1 single",
-    ),
-    ("one", r"(?<!-)(?<!for )\bone(?= (?:of|moment|more|that|is)\b|[- ]way)", "single"),
-    ("a ", r"\ba (?=hundred|thousand|million)", "one "),
-)
-_AFTER_DIGITS: _Rewrites = (
+_REWRITES: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
     # Words that are written in more than one way.
     ("&", "&", " and "),
     ("-", r"\b(e|wi|pre)-(?=[a-z]{2})", r"\1"),
@@ -102,12 +93,10 @@ def respell(text: str) -> str:
     text = text.lower()
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFD", text))
-    text = in_digits(_rewritten(text, _BEFORE_DIGITS))
-    return _rewritten(text, _AFTER_DIGITS)
-
-
-def _rewritten(text: str, rewrites: _Rewrites) -> str:
-    for cue, pattern, replacement in rewrites:
+    if "one" in text:
+        text = _IDLE_ONE.sub(r"\1single", text)
+    text = in_digits(text)
+    for cue, pattern, replacement in _REWRITES:
         if cue in text:
             text = _compiled(pattern).sub(replacement, text)
     return text
@@ -120,21 +109,19 @@ def in_digits(text: str) -> str:
 
 def _run_in_digits(run: re.Match[str]) -> str:
     # A hyphen joins "twenty-five", but parts "five-seven".
-    words = re.sub(r"(?<=ty)-|-(?=hun|thou|mil)", " ", run[0]).replace("-", " - ").split()
+    words = (
+        re.sub(r"(?<=ty)-|-(?=hun|thou|mil)", " ", run[0].removeprefix("a "))
+        .replace("-", " - ")
+        .split()
+    )
     pieces = []
     while words:
         number, words = _read(words, list(_SCALES))
-        if number is None:
-            pieces.append(words.pop(0))
-            continue
-        values = (_CARDINALS.get(word, -1) for word in words[1:] if words[0] == "point")
-        if decimals := "".join(map(str, takewhile(range(10).__contains__, values))):
-            pieces.append(f"{number}.{decimals}")
-            words = words[1 + len(decimals) :]
-        else:
-            pieces.append(str(number))
-    is_ordinal = run[0].endswith(tuple(_ORDINALS))
-    return " ".join(pieces) + (run[0][-2:] if is_ordinal else "")
+        pieces.append(words.pop(0) if number is None else str(number))
+    digits = re.sub(
+        r"(?<=\d) point((?: \d\b)+)", lambda x: "." + x[1].replace(" ", ""), " ".join(pieces)
+    )
+    return digits + (run[0][-2:] if run[0].endswith(tuple(_ORDINALS)) else "")
 
 
 def _read(words: list[str], scales: list[str]) -> tuple[int | None, list[str]]:

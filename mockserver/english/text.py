@@ -9,21 +9,19 @@ import Stemmer
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff"
 """The scripts that put no spaces between words, from Thai to Chinese, as ranges for a pattern."""
 
-_TYPOGRAPHY = re.compile("[‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f\u200b]")
-_TYPED = dict(zip("‘’ʼ“”‐‑‒–−\u00a0\u2009\u202f", "'''\"\"-----   ", strict=True))
+_TYPED = str.maketrans("‘’ʼ“”‐‑‒–−", "'''\"\"-----")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]")
 # Normalising sorts each run of combining marks in quadratic time. Unicode's own limit is 30.
 _PILED_MARKS = re.compile(r"([^\w\x00-\x7f]{30})[^\w\x00-\x7f]+")
 _SENTENCE_END = re.compile(
-    r"""(?=[.!?\n]) (?: [.!?]
+    r"""(?=[.!?]) (?: [.!?]
         (?<!\b[ap]\.m\.) (?<!\b[dm]r\.) (?<!\b(?:ms|st|vs)\.) (?<!\bmrs\.) (?<!\bapprox\.)
         (?<!\b(?:e\.g|i\.e|u\.s|p\.o)\.) (?<!\d\ [nsew]\.)
         (?! (?:(?<=\b(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec|ext)\.) | (?<=\bsept\.)
             | (?<=\bno\.)) \ \d )
         ["')]?(?=\s|$)
       | \. (?<=\b[ap]\.m\.) (?=\ (?-i:[A-Z][a-z]*)\b(?<!day))
-      | [.!?] (?<=[a-z\d]{2}.) (?=(?-i:[A-Z][a-z]+)\ )
-      | \n )""",
+      | [.!?] (?<=[a-z\d]{2}.) (?=(?-i:[A-Z][a-z]+)\ ) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LETTERS = rf"(?:[^\W_{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff])"
@@ -41,18 +39,14 @@ def normalised(text: str) -> str:
     """The text with one form for each letter, and the quotes and dashes that a keyboard has."""
     if text.isascii():
         return text
-    text = _INVISIBLE.sub("", _TYPOGRAPHY.sub(lambda match: _TYPED.get(match[0], ""), text))
+    text = _INVISIBLE.sub("", text.translate(_TYPED))
     return unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", text))
 
 
 def sentences(text: str) -> list[str]:
     """The sentences of plain text, each with its closing mark. A line break also ends one."""
-    found, start = [], 0
-    for end in _SENTENCE_END.finditer(text):
-        found.append(text[start : end.end()].strip())
-        start = end.end()
-    found.append(text[start:].strip())
-    return [sentence for sentence in found if sentence]
+    found = _SENTENCE_END.sub(lambda end: f"{end[0]}\n", text).split("\n")
+    return list(filter(None, map(str.strip, found)))
 
 
 def words(text: str) -> list[str]:

@@ -61,20 +61,18 @@ _ROUGH_SIZE |= {"lb": 453.6, "inch": 0.0254}
 def compare(fact: Value, said: Value) -> Agreement | None:
     """How a value that was said bears on a fact's. None if they are not of one kind."""
     match fact, said:
+        case _ if fact.kind != said.kind:
+            return None
         case Quantity(), Quantity():
-            return _compare_quantities(fact, said) if fact.kind == said.kind else None
+            return _compare_quantities(fact, said)
         case Date(), Date():
             return _compare_dates(fact, said)
         case Time(), Time():
             cycle = 1440 if fact.half_known and said.half_known else 720
-            return _verdict((fact.minutes - said.minutes) % cycle == 0)
-        case Code(), Code() if fact.kind == said.kind:
+            return "different" if (fact.minutes - said.minutes) % cycle else "same"
+        case Code(), Code():
             return _compare_codes(fact, said)
     return None
-
-
-def _verdict(same: bool) -> Agreement:
-    return "same" if same else "different"
 
 
 def _compare_dates(fact: Date, said: Date) -> Agreement:
@@ -99,17 +97,16 @@ def _compare_quantities(fact: Quantity, said: Quantity) -> Agreement:
     return "compatible" if near or fact.kind == "temperature" else "different"
 
 
-def _compare_codes(fact: Code, said: Code) -> Agreement | None:
+def _compare_codes(fact: Code, said: Code) -> Agreement:
     if fact.text == said.text:
         return "same"
     if fact.kind == "phone":  # with or without the country's code and the trunk zero
         short, long = sorted((fact.text.lstrip("0"), said.text.lstrip("0")), key=len)
-        return _verdict(len(short) >= 9 and len(long) - len(short) <= 3 and long.endswith(short))
-    if fact.kind == "weekdays" and set(said.text) <= set(fact.text):
-        return "compatible"
-    if fact.kind == "url" and fact.text.startswith(said.text + "/"):
-        return "compatible"
-    return "different"
+        return (
+            "same" if re.fullmatch(rf"\d{{0,3}}{short}", long) and len(short) >= 9 else "different"
+        )
+    is_part = fact.kind == "weekdays" and set(said.text) <= set(fact.text)
+    return "compatible" if is_part or fact.text.startswith(said.text + "/") else "different"
 
 
 _UNITS: dict[str, tuple[str, str, float]] = {
@@ -121,14 +118,10 @@ _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-
+_MONTHS, _WEEKDAYS = entry("months").split(), entry("weekdays").split()
 _MULTIPLES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 
-_SUFFIXES = sorted(
-    _UNITS.keys() - {"$", "st", "nd", "rd", "th"}, key=lambda name: (-len(name), name)
-)
+_SUFFIXES = sorted(_UNITS.keys() - {"$", "st", "nd", "rd", "th"}, key=len, reverse=True)
 _UNIT = "|".join(re.escape(name).replace(r"\ ", "[- ]") for name in _SUFFIXES)
 _CURRENCY = r"(?:(?:us|c|a)?\$|[€£¥₹]|(?:usd|eur|gbp|cad|aud|inr|chf|jpy)(?=[ \d$])) ?\$?"
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15}+)(?:\.\d{1,9}+)?+"
@@ -176,10 +169,9 @@ def _quantity(text: str) -> Value:
     first, last = pieces[0].strip("- "), pieces[-1].replace("-", " ").strip()
     spelt = last if last in _UNITS else first if first in _UNITS else first[:3]
     kind, unit, size = _UNITS.get(spelt, ("number", "", 1))
-    low, high = round(written[0] * size, 6), round(written[-1] * size, 6)
-    return Quantity(
-        kind, low, high, "" if kind == "money" and not high else unit, (written[0], written[-1])
-    )
+    ends = written[0], written[-1]
+    low, high = (round(end * size, 6) for end in ends)
+    return Quantity(kind, low, high, "" if kind == "money" and not high else unit, ends)
 
 
 def _weekdays(text: str) -> Value:

@@ -1,6 +1,6 @@
 """One conversation: who speaks for the user on each turn, and when it ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol
@@ -11,8 +11,8 @@ from ..turns import AgentReply, Ending, Turn, UserLine
 if TYPE_CHECKING:
     from ..judge.progress import Progress
 
-_FAILED_LINE = "(The simulated user failed.)"
-_written_line = lru_cache(maxsize=256)(UserLine)
+_FAILED_LINE = UserLine("(The simulated user failed.)", "error")
+_shared_line = lru_cache(maxsize=256)(UserLine)
 """Many conversations say the same scripted lines, and can share them."""
 
 
@@ -22,7 +22,7 @@ class User(Protocol):
     def opening(self) -> UserLine: ...
 
     def reply(self, at_limit: bool) -> UserLine:
-        """Answer the conversation's latest turn. At the limit, the line must have an ending."""
+        """Answer the conversation's latest turn. At the limit, no turn follows the line."""
 
 
 class UserFailure(Exception):
@@ -67,11 +67,15 @@ class Conversation:
     """Kept here by whoever judges the conversation, so that it is judged once."""
     _progress: "Progress | None" = None
     _speaker: User | None = None
-    _script_position: int = 0
+    _script: Iterator[Line] = field(init=False)
     _rules_used: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        self._say(self._opening())
+        self._script = iter(self.scenario.script)
+        scripted = next(self._script, None)
+        line = self._written(scripted, "script") if scripted else self._unwritten(at_limit=False)
+        # Neither platform can end a conversation with its opening line.
+        self._say(line._replace(ending=None) if line.ending else line)
 
     @property
     def progress(self) -> "Progress":
@@ -105,24 +109,30 @@ class Conversation:
         if line.ending:
             self._speaker = None  # a finished conversation is kept for its report, so keep it small
 
-    def _opening(self) -> UserLine:
-        if scripted := self._next_scripted():
-            return _written_line(self.scenario.fill(scripted.say), None, "script")
-        # Neither platform can end a conversation with its opening line.
-        return self._ask_user(lambda user: user.opening())._replace(ending=None)
-
     def _next_line(self) -> UserLine:
         if self.error:
-            return UserLine(_FAILED_LINE, "error")
+            return _FAILED_LINE
         at_limit = len(self.turns) >= self.scenario.max_turns
-        rule = self._matching_rule()
-        written = rule or self._next_scripted()
-        if written is None:
-            return self._ask_user(lambda user: user.reply(at_limit))
-        ending: Ending | None = written.end
-        if at_limit and ending is None:
-            ending = "goal_achieved" if self.progress.complete else "max_turns"
-        return _written_line(self.scenario.fill(written.say), ending, "rule" if rule else "script")
+        if rule := self._matching_rule():
+            line = self._written(rule, "rule")
+        elif scripted := next(self._script, None):
+            line = self._written(scripted, "script")
+        else:
+            line = self._unwritten(at_limit)
+        if at_limit and not line.ending:
+            return line._replace(ending="goal_achieved" if self.progress.complete else "max_turns")
+        return line
+
+    def _written(self, line: Line, move: str) -> UserLine:
+        return _shared_line(self.scenario.fill(line.say), line.end, move)
+
+    def _unwritten(self, at_limit: bool) -> UserLine:
+        try:
+            self._speaker = self._speaker or self.user(self)
+            return self._speaker.reply(at_limit) if self.turns else self._speaker.opening()
+        except UserFailure as failure:
+            self.error = str(failure)
+            return _FAILED_LINE
 
     def _matching_rule(self) -> Line | None:
         for number, rule in enumerate(self.scenario.rules):
@@ -137,18 +147,3 @@ class Conversation:
         # No denial, question or echo earns the goal.
         is_heard = affirmation if rule.end == "goal_achieved" else mentions
         return any(is_heard(self.progress.readings[-1], phrase) for phrase in rule.when)
-
-    def _next_scripted(self) -> Line | None:
-        script = self.scenario.script
-        if self._script_position == len(script):
-            return None
-        self._script_position += 1
-        return script[self._script_position - 1]
-
-    def _ask_user(self, speak: Callable[[User], UserLine]) -> UserLine:
-        try:
-            self._speaker = self._speaker or self.user(self)
-            return speak(self._speaker)
-        except UserFailure as failure:
-            self.error = str(failure)
-            return UserLine(_FAILED_LINE, "error")

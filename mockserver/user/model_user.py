@@ -49,35 +49,28 @@ _LONGEST_MESSAGE = 10_000
 
 class ModelUser:
     def __init__(self, conversation: Conversation, client: ModelClient, model: str) -> None:
-        self._conversation = conversation
-        self._client = client
-        self._model = model
+        self._conversation, self._client, self._model = conversation, client, model
+        self._about = "\n".join(_about(conversation.scenario))
 
     def opening(self) -> UserLine:
         return self._speak("The chat is about to begin.")
 
     def reply(self, at_limit: bool) -> UserLine:
-        said = [
-            {"from": speaker, "text": text}
+        record = "\n".join(
+            json.dumps({"from": speaker, "text": text}, ensure_ascii=False)
             for turn in self._conversation.turns
             for speaker, text in (("you", turn.user), ("agent", turn.agent.text))
-        ]
-        record = "\n".join(json.dumps(each, ensure_ascii=False) for each in said)
-        line = self._speak(f"The conversation so far:\n{record}")
-        if at_limit and line.ending is None:
-            is_done = self._conversation.progress.complete
-            return line._replace(ending="goal_achieved" if is_done else "max_turns")
-        return line
+        )
+        return self._speak(f"The conversation so far:\n{record}")
 
     def _speak(self, situation: str) -> UserLine:
-        conversation = self._conversation
         # Said again last, since a model drifts into playing the helpful agent.
         request = f"{situation}\n\nYou are the customer. Write your next message to the agent."
         messages = [
-            {"role": "system", "content": _INSTRUCTIONS + "\n".join(_about(conversation.scenario))},
+            {"role": "system", "content": _INSTRUCTIONS + self._about},
             {"role": "user", "content": request},
         ]
-        prompt = Prompt(self._model, messages, _ANSWER, conversation.seed)
+        prompt = Prompt(self._model, messages, _ANSWER, self._conversation.seed)
         try:
             return self._client.ask("user", prompt, self._read)
         except ModelFailure as failure:
@@ -99,12 +92,10 @@ class ModelUser:
 
     def _slips(self, message: str) -> Iterator[str]:
         # Tapes hold these words too.
-        conversation = self._conversation
-        said = (text for turn in conversation.turns for text in (turn.user, turn.agent.text))
-        known = "\n".join([*_about(conversation.scenario), *said])
-        if values := invented(message, known):
+        said = (text for turn in self._conversation.turns for text in (turn.user, turn.agent.text))
+        if values := invented(message, "\n".join([self._about, *said])):
             yield f"it gave {listed(values)}, which is in neither your data nor the conversation"
-        if names := withheld(message, conversation):
+        if names := withheld(message, self._conversation):
             yield (
                 f"the agent asked for {listed(names)}, which is in your data, so give it as "
                 "written unless your directions say not to"

@@ -15,10 +15,13 @@ from .first_person import capitalised
 
 _LINES = tomllib.loads(files(__package__).joinpath("lines.toml").read_text(encoding="utf-8"))
 _LOWERED = re.compile(r"(?:My|The|An?|Any|What(?:'s)?|How|Can|Is|Does|Where|You|It|For|That's) ")
-_BEFORE_A_BARE_NOUN = (
-    rf"\b({any_of('prepositions')}|{any_of('user.verbs')}) (?=[a-z]{{4}})(?!number |code )"
+# In these, a NUL stands where an identifier was.
+_BARE_NOUN = re.compile(
+    rf"\b({any_of('prepositions')}|{any_of('user.verbs')}) (?!number |code )(?=[a-z]{{4,}} \0)"
 )
-_INTRODUCES_A_VALUE = r"(?: (?:to|is|and|ID|id|number|code|ending \w+):?)* ?"
+_LEFT_OUT = re.compile(
+    r" ?\([\w :]{0,30}\0\)|(?: (?:to|is|and|ID|id|number|code|ending \w+):?)* ?\0"
+)
 _SPAN = re.compile(r"(?:minute|hour|day|week|month|year)s?\b")
 
 
@@ -56,14 +59,11 @@ class Voice:
         known = self._known if move in ("opening", "nudge", "insist") else []
         for field in fields_of(self._scenario) + known:
             if field.is_identifier and field.value in text:
-                value = rf"#?(?<!\w){re.escape(field.value.lstrip('#'))}(?!\w)"
-                text = re.sub(rf" ?\([\w :]{{0,30}}{value}\)", "", text)
-                text = re.sub(rf"{_BEFORE_A_BARE_NOUN}(?=\w+ {value})", r"\1 my ", text)
-                text = re.sub(rf"{_INTRODUCES_A_VALUE}{value}", "", text)
+                text = re.sub(rf"#?(?<!\w){re.escape(field.value.lstrip('#'))}(?!\w)", "\0", text)
         for fact in self._scenario.facts.values():
             if fact in text and re.search(r"\d", fact):
                 text = re.sub(rf"(?<!\w){re.escape(fact)}(?!\w)", "a certain figure", text)
-        return text
+        return _LEFT_OUT.sub("", _BARE_NOUN.sub(r"\1 my ", text))
 
 
 def details(fields: list[Field], may_be_bare: bool = False) -> str:
