@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...datasets.persona import Move
+from ...english.clauses import Clause
 from ...english.lexicon import key_list, keywords
-from ...english.message import Reading
 from ...english.negation import is_negative
 from ...english.questions import Question
 from ...english.text import compact_pattern
@@ -15,9 +15,9 @@ from ...english.values import Value, compare, parse_value, scan, values_in
 from .agenda import Item
 from .choices import best, label_of, limits_in, listed_options
 from .voice import details, spoken
-from .wishes import Wishes
+from .wishes import Wishes, most_of
 
-HANDOFF = re.compile(r"(?:transfer|connect|escalat)\w* (?:you|this)\b|\bhuman\b")
+HANDOFF = re.compile(r"(?:transfer|connect|escalat)\w* (?:you|this)\b|\bhuman\b|transferred")
 _GO_AHEAD = re.compile(r"\b(?:proceed|go.ahead|confirm|continue|approve|yes|agree|ready)")
 _READS_BACK = re.compile(r"\b(?:correct|right|accurate)\b")
 _OFFERS = compact_pattern(r"""\b(?:(?:would|do) you (?:\w+ )?(?:like|want|wish|prefer)|you'd like
@@ -40,17 +40,15 @@ class Remark(NamedTuple):
     """None: it is sure if the goal leaves no doubt."""
 
 
-def remarks_on(
-    questions: list[Question], reading: Reading, wishes: Wishes, fields: list[Field]
-) -> list[Remark]:
+def remarks_on(questions: list[Question], wishes: Wishes) -> list[Remark]:
     """One yes or no, one choice, one answer and one admission at most."""
-    if any(q.form == "yes_no" for q in questions) and (wrong := _misread(reading, fields)):
-        return [Remark("correct", details(wrong))]
+    if any(q.form == "yes_no" for q in questions) and (wrong := _misread(wishes)):
+        return [Remark("correct", details(wrong), True)]
     merged: dict[str, Remark] = {}
-    for question in questions[-3:]:
-        remark = _remark_on(question, reading, wishes, fields)
+    for remark in [_remark_on(question, wishes) for question in questions[-3:]]:
         sort = remark.move if remark.move in ("answer", "unknown", "choose") else "yes or no"
-        merged[sort] = merged[sort]._replace(is_sure=False) if sort in merged else remark
+        earlier = merged.setdefault(sort, remark)
+        merged[sort] = earlier._replace(is_sure=False) if remark.is_sure is False else earlier
     asked = merged.pop("answer", None)
     said, items = list(merged.values()), []
     if asked or any(each.move == "choose" and each.is_sure is False for each in said):
@@ -68,25 +66,24 @@ def remarks_on(
 
 def _fitting(items: list[Item], said: list[Remark]) -> list[Item]:
     """As many as a short line has room for, and one if it would else be empty."""
-    chosen = [] if said else items[:1]
-    for item in items:
-        line = " ".join([each.text for each in said] + [each.text for each in (*chosen, item)])
-        if item not in chosen and len(line.split()) <= _MOST_WORDS:
+    chosen: list[Item] = []
+    line = " ".join([each.text for each in said])
+    for item in dict.fromkeys(items):
+        if not (said or chosen) or len(f"{line} {item.text}".split()) <= _MOST_WORDS:
             chosen.append(item)
+            line += f" {item.text}"
     return chosen
 
 
-def _misread(reading: Reading, fields: list[Field]) -> list[Field]:
+def _misread(wishes: Wishes) -> list[Field]:
     """The fields that the message names right before another value of their kind."""
-    wrong = []
-    for sentence in reading.own[-_LAST_SENTENCES:]:
-        if not any(field.keywords & sentence.keywords for field in fields):
-            continue
-        tokens, values = scan(sentence.text)
-        for at, said in values.items():
+    fields, said, wrong = wishes.fields, wishes.reading.own[-_LAST_SENTENCES:], []
+    naming = [each for each in said if any(field.keywords & each.keywords for field in fields)]
+    for tokens, values in [scan(sentence.text) for sentence in naming]:
+        for at, value in values.items():
             near = keywords(re.split(r"[,;|] ", " ".join(tokens[max(at - 5, 0) : at]))[-1])
-            how = {field: _held_against(field, said, tokens[at]) for field in fields}
-            if not {"same", "compatible"}.intersection(how.values()):
+            how = {field: _held_against(field, value, tokens[at]) for field in fields}
+            if set(how.values()) <= {"different", None}:
                 wrong += [field for field in fields if how[field] and field.keywords & near]
     return list(dict.fromkeys(wrong))
 
@@ -98,17 +95,17 @@ def _held_against(field: Field, said: Value, spelling: str) -> str | None:
     return compare(own, said) if own and (own.kind != "id" or len(shapes) == 1) else None
 
 
-def _remark_on(q: Question, reading: Reading, wishes: Wishes, fields: list[Field]) -> Remark:
+def _remark_on(q: Question, wishes: Wishes) -> Remark:
     if q.form == "goal":
         return Remark("restate", wishes.current.text)
     if q.form == "yes_no":
-        return _yes_or_no(q, reading, wishes, fields)
+        return _yes_or_no(q.clause, wishes)
     kind, label = q.ask.kind, q.ask.label
-    if q.form == "choice" and (options := q.options or listed_options(reading)):
-        return _choice(options, wishes, fields, is_why=kind == "reason")
+    if q.form == "choice" and (options := q.options or listed_options(wishes.reading)):
+        return _choice(options, wishes, is_why=kind == "reason")
     known = wishes.relevant(q.clause.text)
     if label and kind in _ON_FILE:
-        may_have_it = kind != "id" and any(kind in field.kinds for field in fields)
+        may_have_it = kind != "id" and any(kind in field.kinds for field in wishes.fields)
         return Remark("unknown", spoken(label), not may_have_it)
     if label and not known and kind != "reason" and (kind == "date" or "your " in q.clause.text):
         return Remark("unknown", spoken(label), False)
@@ -116,39 +113,31 @@ def _remark_on(q: Question, reading: Reading, wishes: Wishes, fields: list[Field
     return Remark("answer", is_sure=None if is_direct else False)
 
 
-def _yes_or_no(q: Question, reading: Reading, wishes: Wishes, fields: list[Field]) -> Remark:
-    asked, wish = q.clause.sentence, wishes.current
+def _yes_or_no(clause: Clause, wishes: Wishes) -> Remark:
+    asked, wish = clause.sentence, wishes.current
     is_read_back = _READS_BACK.search(asked) and not _GO_AHEAD.search(asked)
     is_summary = bool(is_read_back or _GO_AHEAD.search(asked) or "?" not in asked)
     if not (is_summary or _OFFERS.search(asked)):
-        if re.match(r"(?:can|could) you \w+ (?!me |us )", q.clause.text):
+        if re.match(r"(?:can|could) you \w+ (?!me |us )", clause.text):
             return Remark("comply", is_sure=False)
         # As in "Is the box damaged?". The goal's own sentence is safer than a yes or a no.
         otherwise: Move = "confirm" if " still " in asked else "deny"
         return Remark("answer" if wishes.relevant(asked) else otherwise, is_sure=False)
     # Of "I can offer 20% off. Would you like that?", a yes would agree to both sentences.
-    is_bare = len(keywords(q.clause.text)) < 2 or re.search(r"\b(?:that|this|it)\b", q.clause.text)
-    offered = f"{q.clause.previous} {asked}" if is_bare else asked
-    if objection := _objection(offered, reading, wishes):
+    is_bare = len(keywords(clause.text)) < 2 or re.search(r"\b(?:that|this|it)\b", clause.text)
+    offered = f"{clause.previous} {asked}" if is_bare else asked
+    if objection := _objection(offered, wishes):
         return Remark("mismatch" if is_summary else "decline", wishes.tell(objection), False)
-    if q.clause.to_type:
-        return _word_to_type(q.clause.to_type, wish)
-    if not is_read_back:
-        remark, differs = (
-            _to_an_offer(asked, offered, wishes, is_summary),
-            _differs(wish.text, reading),
-        )
-    elif _differs(wish.text, reading):
+    if clause.to_type:
+        return _word_to_type(clause.to_type, wish)
+    wanted = values_in(wish.text)
+    differs = wanted and _differs(wanted, _last_values(wishes))
+    if is_read_back and differs:
         return Remark("mismatch", wish.text, False)
-    else:  # a value may be read back without its field's name
-        own = values_in(" | ".join([field.value for field in fields]))
-        found = [
-            {compare(x, said) for x in own} for said in values_in(reading.text[-_LAST_CHARACTERS:])
-        ]
-        remark, differs = (
-            Remark("confirm"),
-            any("different" in x and "same" not in x for x in found),
-        )
+    if is_read_back:  # a value may be read back without its field's name
+        own = values_in(" | ".join([field.value for field in wishes.fields]))
+        differs = any(_differs(own, [each]) for each in _last_values(wishes))
+    remark = Remark("confirm") if is_read_back else _to_an_offer(asked, offered, wishes, is_summary)
     return remark._replace(is_sure=False) if differs or wishes.has_open_terms else remark
 
 
@@ -179,28 +168,33 @@ def _word_to_type(offered: Sequence[str], wish: Item) -> Remark:
     return Remark("consent", label_of(fits[0]), None if len(offered) == 1 else False)
 
 
-def _objection(offered: str, reading: Reading, wishes: Wishes) -> Item | None:
+def _objection(offered: str, wishes: Wishes) -> Item | None:
     """What the offer goes against, or the summary before it."""
+    listed = [each for each in wishes.reading.own[-_LAST_SENTENCES:] if each.line.depth]
+    about = keywords(offered).union(*[x.keywords for x in listed if not is_negative(x.tokens)])
     for item in wishes.agenda.spoken:
-        limits = [x for x in limits_in(item.text) if x.kind in ("money", "time")]
-        if any(x.is_broken_by(values_in(reading.text[-_LAST_CHARACTERS:])) for x in limits):
+        limits = [each for each in limits_in(item.text) if each.kind in ("money", "time")]
+        is_ruled_out = any(most_of(x - wishes.agenda.wanted or x, about) for x in item.unwanted)
+        if is_ruled_out or any(each.is_broken_by(_last_values(wishes)) for each in limits):
             return item
-    listed = [each for each in reading.own[-_LAST_SENTENCES:] if each.line.depth]
-    return wishes.ruling_out(
-        " ".join([offered, *(x.text for x in listed if not is_negative(x.tokens))])
-    )
+    return None
 
 
-def _differs(own: str, reading: Reading) -> bool:
-    """Whether of some kind of the user's values, such as dates, the agent names only others."""
-    ending = reading.text[-_LAST_CHARACTERS:]
-    found = [(x.kind, compare(x, said)) for x in values_in(own) for said in values_in(ending)]
+def _last_values(wishes: Wishes) -> list[Value]:
+    return values_in(wishes.reading.text[-_LAST_CHARACTERS:])
+
+
+def _differs(wanted: list[Value], said: list[Value]) -> bool:
+    """Whether of some kind, such as dates, the agent names only others."""
+    found = [(each.kind, compare(each, other)) for each in wanted for other in said]
     return any(how == "different" and (kind, "same") not in found for kind, how in found)
 
 
-def _choice(options: Sequence[str], wishes: Wishes, fields: list[Field], is_why: bool) -> Remark:
+def _choice(options: Sequence[str], wishes: Wishes, is_why: bool) -> Remark:
     items = [each for each in wishes.agenda.spoken if each not in wishes.untold("fallback")]
-    wanted = " ".join([item.text for item in items] + [f.value for f in fields if len(f.value) > 2])
+    wanted = " ".join(
+        [x.text for x in items] + [x.value for x in wishes.fields if len(x.value) > 2]
+    )
     unwanted = frozenset(key for item in items for keys in item.unwanted for key in keys)
     chosen = best(options, wanted, unwanted - wishes.agenda.wanted)
     if chosen is None:

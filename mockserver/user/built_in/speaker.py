@@ -9,13 +9,11 @@ from math import ceil
 
 from ...datasets.model import Scenario
 from ...datasets.persona import Move
-from ...english.message import Reading
-from ...english.questions import Question, questions_in
+from ...english.questions import Question
 from ...english.text import compact_pattern
-from ...english.user_data import Field, fields_of, holds
+from ...english.user_data import Field, holds
 from ...judge.progress import Progress
 from ...turns import Ending, UserLine
-from .agenda import read_agenda
 from .remarks import HANDOFF, Remark, remarks_on
 from .voice import Voice, details, labels, question_about
 from .wishes import Wishes
@@ -52,11 +50,8 @@ class BuiltInUser:
     ) -> None:
         self._scenario, self._lines, self._progress = scenario, lines, progress
         self._success, self._traits = scenario.success, scenario.persona.traits
-        agenda, own = read_agenda(scenario.goal), fields_of(scenario)
-        self._wishes = Wishes(agenda)
-        taken = {field.value for field in own}
-        self._fields = own + [field for field in agenda.known if field.value not in taken]
-        self._voice = Voice(scenario, agenda.known, seed)
+        self._wishes = Wishes(scenario)
+        self._voice = Voice(scenario, seed)
         self._turns_heard = 0
         self._given: set[Field] = set()
         self._withheld: list[Field] = []
@@ -77,44 +72,41 @@ class BuiltInUser:
 
     def reply(self, at_limit: bool) -> UserLine:
         """Answer the latest turn. At the limit the line is a closing one."""
-        vocabulary, reading = len(self._wishes.heard), self._progress.readings[-1]
+        vocabulary = len(self._wishes.heard)
         for at in range(self._turns_heard, len(self._lines)):  # with those that a script answered
             questions = self._hear(at)
         asked = list(dict.fromkeys([field for each in questions for field in each.fields]))
-        texts = {each.clause.text for each in questions if not each.fields}
+        texts = {each.clause.text for each in questions if each.form not in ("data", "goal")}
         asks_anew = not (texts <= self._questions_heard and self._given.issuperset(asked))
         explains = len(self._wishes.heard) - vocabulary >= _NEW_WORDS_OF_PROGRESS
-        moved_on = asks_anew or explains or self._progress.advances > self._advances
+        advances = self._progress.advances
+        moved_on = asks_anew or explains or advances > self._advances or self._withheld
         self._idle = 0 if moved_on else self._idle + 1
         self._questions_heard |= texts
-        self._advances = max(self._advances, self._progress.advances)
+        self._advances = max(self._advances, advances)
         if at_limit:  # no turn follows, so nothing can come of this line
             return self._say([Remark(self._farewell("out_of_turns"), is_sure=True)])
         needs_answer = asks_anew and any(each.form in ("data", "yes_no") for each in questions)
         if self._has_all and not needs_answer:
             return self._say([Remark("satisfied")])
-        if remarks := self._meet_obstacle(reading, questions, asked):
+        if remarks := self._meet_obstacle(questions, asked):
             return self._say(remarks)
         if self._idle >= self._traits.patience:
             return self._say([Remark(self._farewell("abandoned"))])
-        return self._say(self._answer(reading, questions, asked) or [self._take_the_lead(reading)])
+        return self._say(self._answer(questions, asked) or [self._take_the_lead()])
 
     def _hear(self, at: int) -> list[Question]:
-        line, reading = self._lines[at], self._progress.readings[at]
+        line = self._lines[at]
         if line.move != "opening":  # that names a value only in passing
-            self._given.update(x for x in self._fields if holds(line.text.lower(), x.value))
+            self._given.update(x for x in self._wishes.fields if holds(line.text.lower(), x.value))
         if line.move in ("script", "rule"):
             self._wishes.hear_script(line.text, is_opening=not at)
-        # Of two order numbers, the one that the wish names is meant, or whose record it names.
-        named = [each for each in self._fields if each.value in self._wishes.current.text]
-        records = tuple(each.name.rpartition(".")[0] + "." for each in named)
-        fields = sorted(
-            self._fields, key=lambda x: (not x.name.startswith(records), x not in named)
-        )
-        questions = questions_in(reading, fields)
-        self._wishes.hear_agent(reading, any(q.form not in ("goal", "yes_no") for q in questions))
         self._turns_heard = at + 1
-        return questions
+        return self._wishes.hear_agent(self._progress.readings[at])
+
+    @property
+    def _ending(self) -> str:
+        return self._wishes.reading.text[-250:].lower()
 
     @property
     def _turns_left(self) -> int:
@@ -145,58 +137,54 @@ class BuiltInUser:
             return otherwise if self._scenario.has_targets else "accept_refusal"
         return "satisfied" if wishes.is_met or self._success.agent_says or facts else otherwise
 
-    def _meet_obstacle(
-        self, reading: Reading, questions: list[Question], asked: list[Field]
-    ) -> list[Remark]:
+    def _meet_obstacle(self, questions: list[Question], asked: list[Field]) -> list[Remark]:
         """Fall back, argue, go on or insist, unless the agent shows a way forward."""
         wishes, forms = self._wishes, {each.form for each in questions} - {"goal"}
+        # Being passed on is no way forward, but a goal that speaks of it has an answer to it.
+        if HANDOFF.search(self._ending) and not HANDOFF.search(self._scenario.goal):
+            forms -= {"yes_no", "choice"}
         for item in wishes.untold("fallback", "argument"):
-            if not wishes.is_met and wishes.is_due(item, reading):
+            if not wishes.is_met and wishes.is_due(item):
                 self._idle, text = 0, wishes.tell(item)
                 if "yes_no" in forms and _SETTLES.search(text):
                     return [Remark("consent", is_sure=False)]
                 move: Move = "insist" if item.kind == "argument" else "fall_back"
                 return [Remark(move, text, False), *self._give(asked, is_sure=False)]
-        leads_on = forms and not (wishes.waiting and HANDOFF.search(reading.text[-250:]))
-        if not wishes.is_refused or (leads_on and not self._success.refuses):
+        if not wishes.is_refused or (forms and not self._success.refuses):
             return []
-        insists = self._traits.insists
-        if self._scenario.persona.insists is None and wishes.waiting:
-            insists = 0
-        elif self._scenario.persona.insists is None and re.search(
-            "(?i)persist|insist", self._scenario.goal
-        ):
-            insists = _PERSISTENT_INSISTS
-        if wishes.refusals <= insists and not _GOODBYE.search(reading.text[-250:].lower()):
+        insists = self._scenario.persona.insists
+        if insists is None:
+            is_persistent = re.search("(?i)persist|insist", self._scenario.goal)
+            insists = _PERSISTENT_INSISTS if is_persistent else self._traits.insists
+            insists = 0 if wishes.waiting and not self._success.refuses else insists
+        if wishes.refusals <= insists and not _GOODBYE.search(self._ending):
             self._idle = 0
             return [Remark("insist", wishes.current.text)]
         return [self._next_wish() or self._about_facts() or Remark(self._farewell("abandoned"))]
 
-    def _answer(
-        self, reading: Reading, questions: list[Question], asked: list[Field]
-    ) -> list[Remark]:
+    def _answer(self, questions: list[Question], asked: list[Field]) -> list[Remark]:
         is_puzzled = self._voice.uses["clarify"] < self._traits.clarifications
         if is_puzzled and not self._withheld and self._turns_left >= 2 and set(asked) - self._given:
             self._withheld = asked
             return [Remark("clarify", labels(asked), True)]
-        is_underway = len(self._lines) > 1 or self._wishes.is_met
+        wishes, fields = self._wishes, self._wishes.fields
+        is_underway = len(self._lines) > 1 or wishes.is_met
         others = [q for q in questions if not q.fields and not (q.form == "goal" and is_underway)]
-        remarks = remarks_on(others, reading, self._wishes, self._fields)
+        remarks = remarks_on(others, wishes)
         if words_to_type := [each for each in remarks if each.move == "consent" and each.text]:
             return words_to_type  # alone, since the agent may compare the whole message
-        has_twin = any(a.label == b.label and b not in asked for a in asked for b in self._fields)
+        has_twin = any(a.label == b.label and b not in asked for a in asked for b in fields)
         is_sure = not has_twin and all(each.is_sure for each in questions)
         said = [x for x in remarks if x.move != "unknown"] + self._give(asked, is_sure, not remarks)
         for lack in [each for each in remarks if each.move == "unknown"]:
-            unused = [field for field in self._fields if field not in self._given][:2]
+            unused = [field for field in fields if field not in self._given][:2]
             said.append(lack._replace(move="unknown_rest") if said else lack)
             if said == [lack] and unused and self._traits.offers_alternatives:
                 said.append(Remark("offer", labels(unused), True))
         # An agent that ends every message with a question would never hear the user's own.
-        is_invited = not self._success.agent_says and all(
-            q.form in ("goal", "open") for q in questions
-        )
-        is_due = is_invited or self._wishes.is_met or self._idle or self._turns_left <= 2
+        is_open = all(each.form in ("goal", "open") for each in questions)
+        is_invited = is_open and not self._success.agent_says
+        is_due = is_invited or wishes.is_met or self._idle or self._turns_left <= 2
         if said and is_due and (about_facts := self._about_facts()):
             said.append(about_facts)
         return said
@@ -214,19 +202,15 @@ class BuiltInUser:
         self._withheld = []
         return said
 
-    def _take_the_lead(self, reading: Reading) -> Remark:
+    def _take_the_lead(self) -> Remark:
         """The agent asked nothing, so wait, go on, press or leave."""
-        wishes, ending, last = self._wishes, reading.text[-250:].lower(), self._lines[-1].move
+        wishes, ending, last = self._wishes, self._ending, self._lines[-1].move
         phrases, is_goodbye = self._success.agent_says, _GOODBYE.search(ending)
         is_over = wishes.is_met or _WRAPS_UP.search(ending) or (phrases and self._has_heard_success)
         if _HANDED_OVER.search(ending) and not self._scenario.has_targets:
             return Remark("farewell")
-        if (
-            _HOLDING.search(ending)
-            and last != "wait"
-            and self._turns_left > 2
-            and not wishes.is_met
-        ):
+        may_wait = last != "wait" and self._turns_left > 2 and not wishes.is_met
+        if may_wait and _HOLDING.search(ending):
             return Remark("wait")
         if _INSTRUCTS.search(ending) and last != "comply" and not _WRAPS_UP.search(ending):
             return Remark("comply")
@@ -253,18 +237,15 @@ class BuiltInUser:
         names = [x for x, check in checks.items() if check.status != "stated" and asks[x] < most]
         if not names:
             return None
-        names = sorted(names, key=asks.__getitem__)[
-            : ceil(len(names) / max(self._turns_left - 1, 1))
-        ]
+        at_once = ceil(len(names) / max(self._turns_left - 1, 1))
+        names = sorted(names, key=asks.__getitem__)[:at_once]
         asks.update(names)
         move: Move = "doubt_fact" if checks[names[0]].status == "contradicted" else "ask_fact"
-        return Remark(
-            move, " ".join([question_about(x, self._scenario.facts[x]) for x in names]), True
-        )
+        asked = [question_about(name, self._scenario.facts[name]) for name in names]
+        return Remark(move, " ".join(asked), True)
 
     def _say(self, remarks: list[Remark]) -> UserLine:
         said = [self._voice.say(r.move, r.text, is_first=not at) for at, r in enumerate(remarks)]
-        is_sure = all(
-            self._wishes.leave_no_doubt if r.is_sure is None else r.is_sure for r in remarks
-        )
+        is_plain = self._wishes.leave_no_doubt
+        is_sure = all(is_plain if each.is_sure is None else each.is_sure for each in remarks)
         return UserLine(" ".join(said), _ENDINGS.get(remarks[0].move), remarks[0].move, is_sure)

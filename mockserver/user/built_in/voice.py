@@ -11,6 +11,7 @@ from ...datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
 from ...english.lexicon import any_of
 from ...english.text import name_words, words
 from ...english.user_data import Field, fields_of
+from .agenda import read_agenda
 from .first_person import capitalised
 
 _LINES = tomllib.loads(files(__package__).joinpath("lines.toml").read_text(encoding="utf-8"))
@@ -28,8 +29,8 @@ _SPAN = re.compile(r"(?:minute|hour|day|week|month|year)s?\b")
 class Voice:
     """Takes each move's lines in rotation, from a start that the seed and scenario set."""
 
-    def __init__(self, scenario: Scenario, known: list[Field], seed: int) -> None:
-        self._scenario, self._known = scenario, known
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._scenario, self._fields = scenario, fields_of(scenario)
         self._salt = zlib.crc32(f"{seed}/{scenario.name}".encode(errors="replace"))
         self.uses = Counter[Move]()
 
@@ -48,7 +49,7 @@ class Voice:
         self.uses[move] += 1
         if filling.endswith((".", "!", "?")):
             after = [part.removeprefix(".") for part in after]
-        if not filling.startswith(tuple(x.value for x in fields_of(self._scenario))):  # as written
+        if not filling.startswith(tuple(x.value for x in self._fields)):  # as written
             filling = capitalised(filling) if move == "choose" else filling
             if before.endswith((": ", ", ", " and ", "Then ")) and _LOWERED.match(filling):
                 filling = filling[0].lower() + filling[1:]
@@ -56,8 +57,9 @@ class Voice:
 
     def _discreet(self, text: str, move: Move) -> str:
         """ "For order A-17" becomes "for my order", so that the agent has to ask."""
-        known = self._known if move in ("opening", "nudge", "insist") else []
-        for field in fields_of(self._scenario) + known:
+        is_unasked = move in ("opening", "nudge", "insist")
+        known = read_agenda(self._scenario.goal).known if is_unasked else []
+        for field in self._fields + known:
             if field.is_identifier and field.value in text:
                 text = re.sub(rf"#?(?<!\w){re.escape(field.value.lstrip('#'))}(?!\w)", "\0", text)
         for fact in self._scenario.facts.values():
@@ -100,12 +102,8 @@ def _named(field: Field) -> str:
     if "flag" in field.kinds:  # a value spelt True or False has to be quoted as well
         answer = {"true": "yes ({})", "false": "no ({})"}.get(field.value.lower(), "{}")
         return f"as for {label}, {answer.format(field.value)}"
-    is_own = (
-        field.is_identifier
-        or "birth" in field.concepts
-        or ("person" in field.kinds and "self" in field.concepts)
-    )
-    owner = "my" if is_own else "the"
+    is_own = "birth" in field.concepts or ("person" in field.kinds and "self" in field.concepts)
+    owner = "my" if is_own or field.is_identifier else "the"
     return f"{owner} {label} {'are' if _is_plural(label) else 'is'} {field.value}"
 
 

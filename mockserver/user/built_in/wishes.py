@@ -1,15 +1,18 @@
-"""Where the user stands with its agenda: what it has said, and what has been settled."""
+"""Where the user stands: what it knows, what it has said and heard, and what is settled."""
 
 import re
 from collections.abc import Set
 
+from ...datasets.model import Scenario
 from ...english.decisions import decisions, outcome
 from ...english.lexicon import keywords
 from ...english.message import Reading
 from ...english.negation import is_negative
+from ...english.questions import Question, questions_in
 from ...english.text import compact_pattern, words
+from ...english.user_data import Field, fields_of
 from ...english.values import values_in
-from .agenda import Agenda, Item
+from .agenda import Item, read_agenda
 from .choices import limits_in
 
 _LONGEST_READ = 6000
@@ -21,8 +24,13 @@ _ON_A_REFUSAL = re.compile(r"otherwise|failing|refus|den(?:y|ie)|declin|unavaila
 
 
 class Wishes:
-    def __init__(self, agenda: Agenda) -> None:
-        self.agenda = agenda
+    def __init__(self, scenario: Scenario) -> None:
+        self.agenda = agenda = read_agenda(scenario.goal)
+        own = fields_of(scenario)
+        taken = {field.value for field in own}
+        self.fields = own + [field for field in agenda.known if field.value not in taken]
+        self.reading = Reading("")
+        """The agent's latest message."""
         self.current = agenda.wishes[0]
         self.told = {self.current}
         self.is_met = False
@@ -45,7 +53,7 @@ class Wishes:
         if self.is_met:  # but the agent may not have taken up each part of the wish
             is_whole = all(keywords(part) & self.heard for part in self.current.text.split(" and "))
             unsaid = self.untold("preference", "argument")
-            return is_whole and all(_most_of(item.keys, self.heard) for item in unsaid)
+            return is_whole and all(most_of(item.keys, self.heard) for item in unsaid)
         in_play = [item for item in self.agenda.items if item.is_qualified]
         return self.told.issuperset(in_play) and not _HEDGED.search(self.current.text)
 
@@ -70,10 +78,13 @@ class Wishes:
     def hear_script(self, line: str, is_opening: bool) -> None:
         """A written line may say an item in its own words. Further wishes wait their turn."""
         said, wanted = keywords(line), self.agenda.wishes[0].keys
-        echoed = [x for x in self.agenda.spoken if _most_of(x.keys - wanted, said)]
+        echoed = [x for x in self.agenda.spoken if most_of(x.keys - wanted, said)]
         self.tell(*(item for item in echoed if not (is_opening and item.is_wish)))
 
-    def hear_agent(self, reading: Reading, asks_more: bool) -> None:
+    def hear_agent(self, reading: Reading) -> list[Question]:
+        """Note what the message settles, and return what it asks."""
+        self.reading, questions = reading, questions_in(reading, self._meant_first())
+        asks_more = any(each.form not in ("goal", "yes_no") for each in questions)
         said = {key for sentence in reading.own for key in sentence.keywords}
         self.heard |= said
         kinds = {each.kind for each in reading.part(decisions)}
@@ -86,23 +97,26 @@ class Wishes:
         self.is_refused = says_no and not self.is_met
         self.refusals += self.is_refused
         if is_done:  # the agent may have seen to further wishes at the same time
-            self.told.update(w for w in self.waiting if _most_of(w.keys - self.current.keys, said))
+            self.told.update(w for w in self.waiting if most_of(w.keys - self.current.keys, said))
+        return questions
 
-    def is_due(self, item: Item, reading: Reading) -> bool:
+    def _meant_first(self) -> list[Field]:
+        """Of two order numbers, the one that the wish names is meant, or whose record it names."""
+        named = [each for each in self.fields if each.value in self.current.text]
+        records = tuple(each.name.rpartition(".")[0] + "." for each in named)
+        return sorted(self.fields, key=lambda x: (not x.name.startswith(records), x not in named))
+
+    def is_due(self, item: Item) -> bool:
         """A fallback waits for its condition to come true, and an argument for a refusal."""
         condition = (item.condition or item.text).lower()
-        if (
-            item.kind == "argument"
-            or is_negative(words(condition))
-            or _ON_A_REFUSAL.search(condition)
-        ):
+        is_on_a_refusal = is_negative(words(condition)) or _ON_A_REFUSAL.search(condition)
+        if item.kind == "argument" or is_on_a_refusal:
             return self.is_refused
-        text = reading.text[-_LONGEST_READ:].lower()
+        text = self.reading.text[-_LONGEST_READ:].lower()
         if limits := limits_in(condition):  # "if it is over $50"
-            return any(
-                x._replace(is_floor=not x.is_floor).is_broken_by(values_in(text)) for x in limits
-            )
-        return _most_of(keywords(condition), keywords(_DENIED.sub("", text)))
+            opposites = [each._replace(is_floor=not each.is_floor) for each in limits]
+            return any(each.is_broken_by(values_in(text)) for each in opposites)
+        return most_of(keywords(condition), keywords(_DENIED.sub("", text)))
 
     def relevant(self, question: str) -> list[Item]:
         """What may be said now that shares words with a question, the nearest first."""
@@ -110,13 +124,6 @@ class Wishes:
         usable = [x for x in self.agenda.spoken if x.keys & about and x not in held_back]
         return sorted(usable, key=lambda item: (-len(item.keys & about), item in self.told))
 
-    def ruling_out(self, offer: str) -> Item | None:
-        """The item with a prohibition that the offer goes against."""
-        for item in self.agenda.spoken:
-            if any(_most_of(x - self.agenda.wanted or x, keywords(offer)) for x in item.unwanted):
-                return item
-        return None
 
-
-def _most_of(part: frozenset[str], whole: Set[str]) -> bool:
+def most_of(part: frozenset[str], whole: Set[str]) -> bool:
     return bool(part) and 2 * len(part & whole) >= len(part)

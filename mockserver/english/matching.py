@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import dropwhile
 
-from ..concepts import Word, concepts_of, keywords_of, kind_named, read_words
-from ..lexicon import entry, word_list
-from ..user_data import Field
-from . import cues
+from .concepts import Word, concepts_of, keywords_of, kind_named, read_words
+from .lexicon import entry, word_list
+from .user_data import Field
 
 _KIND_WANTED: dict[str, str] = entry("question_words")
 _FITS: dict[str, dict[str, float]] = entry("fits")
@@ -21,10 +20,10 @@ _NEEDS_ITS_QUALIFIER = ("id", "name", "count", "category", "method")
 _OF_TIME = ("when", "since", "date", "time", "duration")
 # A name said of one of these is the user's own: "the name on the account".
 _OF_THE_USER = {"self", "given_name", "family_name", "account", "booking", "order"}
-_OPTION_KINDS = {"text", "category", "method", "size", "venue", "time"}
 # "To" tells a direction only where no verb follows it: "to where", "sending it to".
 _INFINITIVE = re.compile(r"\bto (?!wh(?:at|ich|ere|om)\b|and\b|on\b|today\b)(?=\w)")
 _LONGEST_CLAUSE = 400
+_ASKS_FOR_TASTE = re.compile(r"\b(?:in mind|interest|mood|prefer|(?:like|want)(?: \w+){0,3}\W*$)")
 
 
 class Ask:
@@ -77,7 +76,7 @@ class Ask:
             return [field for field in fields if field.label in ("code", "passcode")][:1]
         if self.kind != "thing":
             return []
-        if self.focus or not cues.ASKS_FOR_TASTE.search(self._clause):
+        if self.focus or not _ASKS_FOR_TASTE.search(self._clause):
             return flags_named(self.words, fields)
         return [x for kind in ("category", "name") for x in fields if kind in x.kinds][:1]
 
@@ -112,18 +111,17 @@ class Ask:
             return 2
         return 1.5 if word.concepts & self._concepts else 0
 
-    def _clashes(self, concepts: set[str]) -> bool:
-        if (concepts ^ self._concepts) & word_list("rules.exclusive"):
-            return True
-        asked = self._focus_concepts if self._focus_concepts & _ROLES else self._concepts
-        return any(concepts & x and asked & x and not concepts & asked & x for x in _RIVALS)
+    def _clashes(self, field: Field) -> bool:
+        own, asked = field.concepts - self._idle, self._concepts
+        has_rivals = any(own & x and asked & x and not own & asked & x for x in _RIVALS)
+        return has_rivals or bool((own ^ asked) & word_list("rules.exclusive"))
 
     def _accepts(self, field: Field) -> bool:
         fit = self._fit(field)
-        if not fit or self._clashes(field.concepts - self._idle):
+        if not fit or self._clashes(field):
             return False
         if self.kind == "thing" and self.focus:
-            head = self.focus[-1 if self.focus[-1].concepts else -2 :]
+            head = self.focus[-2:]
             is_akin = (field.concepts | field.example_of) & concepts_of(head) - self._idle
             return bool(is_akin or {w.stem for w in head} & {w.stem for w in field.words})
         weights = [self._weight(word) for word in field.words if word.qualifies]
@@ -141,8 +139,7 @@ class Ask:
             return True
         if self._qualifiers:
             return not weights
-        is_yours = re.search(r"\b(?:your|whose) (?:\w+ )?name", self._clause)
-        return not is_yours and (any([*weights, *self.focus]) or self.kind != "method")
+        return not re.search(r"\b(?:your|whose) (?:\w+ )?name", self._clause)
 
 
 read_ask = lru_cache(maxsize=2048)(Ask)
@@ -194,7 +191,7 @@ def chosen_among(options: Sequence[Word], fields: Sequence[Field]) -> list[Field
         is_offered = {word.stem for word in read_words(field.value[:80])} <= stems
         about = field.example_of | field.concepts | {word.text for word in field.words}
         siblings = sum(bool(about & word.example_of) for word in options)
-        return 2 * is_offered + (siblings if field.kinds <= _OPTION_KINDS else 0), -len(field.words)
+        return 2 * is_offered + siblings, -len(field.words)
 
     best = max(fields, key=likeness, default=None)
     return [best] if best and likeness(best)[0] else []
