@@ -24,12 +24,12 @@ from simmock.mockserver.reports.model import ConversationReport, Report
 from simmock.mockserver.reports.stored import read_report
 from simmock.mockserver.rules import CLIENT_RULES, DATASET_RUNS, MOCK_RULES
 from simmock.mockserver.settings import ROOMY, Quirk, Settings
-from simmock.mockserver.state.audit import findings_of
 from simmock.mockserver.state.catalog import Listing
 from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.selection import Choice, Pin, Selection, Shard
+from simmock.mockserver.state.workspace import findings_of
 from simmock.mockserver.text.printable import listed, printable
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset

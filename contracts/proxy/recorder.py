@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from simmock.mockserver.datasets import escape, parse_dataset, to_yaml
+from simmock.mockserver.datasets.base import MAX_LONG_TURNS, MAX_SCENARIOS, MAX_TURNS
 from simmock.mockserver.datasets.document import UNUSABLE
-from simmock.mockserver.datasets.limits import MAX_LONG_TURNS, MAX_SCENARIOS, MAX_TURNS
 from simmock.mockserver.datasets.writing import unique
 from simmock.mockserver.files import numbered, write_atomically
 from simmock.mockserver.state.client_rules import ClientAuditor

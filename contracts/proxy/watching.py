@@ -11,10 +11,9 @@ from simmock.mockserver.addresses import UUID_PATTERN
 from simmock.mockserver.http.gateway.auth import Security
 from simmock.mockserver.http.gateway.bodies import BodyCheck, parse_json
 from simmock.mockserver.http.serving.messages import HttpMessage, Undecodable
-from simmock.mockserver.platforms import PLATFORMS
+from simmock.mockserver.platforms import PLATFORMS, is_unserved
 from simmock.mockserver.platforms.base import HttpError
 from simmock.mockserver.platforms.futureagi.calls import sent_messages
-from simmock.mockserver.platforms.unserved import is_unserved
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.spec import Operation, bundled_spec
 from simmock.mockserver.state.traffic import Asked, initiates, read_answer, read_request

@@ -12,10 +12,9 @@ from typing import Any, get_args
 from flask import request
 from pydantic import TypeAdapter
 
-from ..datasets.base import as_list
+from ..datasets.base import MAX_LONG_TURNS, MAX_TURNS, as_list
+from ..datasets.criteria import COUNTING, INPUTS, EvaluatorChoice
 from ..datasets.document import BadText, Document, flatten, plain_copy, quote
-from ..datasets.evaluator import COUNTING, INPUTS, EvaluatorChoice
-from ..datasets.limits import MAX_LONG_TURNS, MAX_TURNS
 from ..datasets.persona import PersonaName
 from ..datasets.read_csv import lines_of, one_or_several
 from ..datasets.read_json import parse_json

@@ -1,4 +1,4 @@
-"""What every part of a dataset has in common.
+"""How much a dataset may hold, and what all its parts have in common.
 
 The text under a field is what editors show for it, by way of the JSON Schema.
 """
@@ -9,6 +9,20 @@ from functools import lru_cache
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
+
+# Below these limits, time and memory grow in step with a dataset's size.
+MAX_FILE_BYTES = 50_000_000
+MAX_ATTACHMENT_BYTES = 25_000_000
+MAX_SCENARIOS = 100_000
+MAX_LINES = 1_000  # in one scenario's script, and in its rules
+MAX_VALUES = 5_000_000
+MAX_DEPTH = 32
+MAX_FIELD_NAME = 200
+MAX_REGEX_BYTES = 1_000_000  # once compiled
+MAX_FILLED_CHARACTERS = 1_000_000  # what placeholders may add to one line
+
+MAX_TURNS = 10
+MAX_LONG_TURNS = 50
 
 T = TypeVar("T")
 

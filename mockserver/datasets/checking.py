@@ -9,10 +9,9 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from ..errors import suggestion
-from .base import Part, is_near, parts_at
+from .base import MAX_SCENARIOS, Part, is_near, parts_at
+from .criteria import SOURCES, TABLES
 from .document import BadText, Document, GiveUp, Keys, flatten, plain_copy, quote
-from .evaluator import SOURCES, TABLES
-from .limits import MAX_SCENARIOS
 from .model import Dataset, Scenario, Surroundings
 from .spellings import Respelt, known_keys, respell_dataset, respell_scenario, unknown_key
 

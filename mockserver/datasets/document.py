@@ -21,7 +21,7 @@ from pydantic import BaseModel
 from ..errors import InputError
 from ..garbage_collection import collector_paused
 from ..text.printable import one_line, shorten
-from .limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_VALUES
+from .base import MAX_DEPTH, MAX_FIELD_NAME, MAX_VALUES
 
 Keys = tuple[str | int, ...]
 

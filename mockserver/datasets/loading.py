@@ -11,9 +11,9 @@ from typing import Literal
 
 from ..errors import InputError
 from ..text.printable import printable
+from .base import MAX_FILE_BYTES
 from .checking import check_dataset, check_scenario
 from .document import UNUSABLE, BadText, Document, quote, refusal, unusable
-from .limits import MAX_FILE_BYTES
 from .model import Dataset, Scenario
 from .read_csv import read_csv
 from .read_json import read_json, read_json_lines

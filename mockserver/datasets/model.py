@@ -13,16 +13,17 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 from ..addresses import UUID_PATTERN
 from ..errors import suggestion
 from ..text.printable import shorten
-from .base import NonBlank, OneOrMore, Part
-from .criteria import Guidelines, Phrases, Success
-from .evaluator import EvaluatorChoice
-from .limits import (
+from .base import (
     MAX_ATTACHMENT_BYTES,
     MAX_FILLED_CHARACTERS,
     MAX_LINES,
     MAX_LONG_TURNS,
     MAX_TURNS,
+    NonBlank,
+    OneOrMore,
+    Part,
 )
+from .criteria import EvaluatorChoice, Guidelines, Phrases, Success
 from .persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]

@@ -12,9 +12,8 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
-from .base import Part, parts_at
+from .base import MAX_DEPTH, MAX_FILE_BYTES, MAX_SCENARIOS, Part, parts_at
 from .document import TOO_DEEP, BadText, Document, Keys, quote
-from .limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_SCENARIOS
 from .model import Dataset, Line, Scenario
 from .persona import Persona
 from .read_json import parse_json

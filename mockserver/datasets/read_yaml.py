@@ -11,9 +11,8 @@ from typing import Any
 
 import yaml
 
-from .base import as_list
+from .base import MAX_DEPTH, MAX_FILE_BYTES, as_list
 from .document import TOO_DEEP, BadText, Document, Keys, quote, repeated
-from .limits import MAX_DEPTH, MAX_FILE_BYTES
 
 _NULLS = frozenset({"", "~", "null"})
 _TYPES = ("str", "int", "float", "bool", "timestamp", "map", "seq")

@@ -8,8 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from . import spellings
-from .base import Part, as_list
-from .limits import MAX_LONG_TURNS, MAX_TURNS
+from .base import MAX_LONG_TURNS, MAX_TURNS, Part, as_list
 from .model import Dataset
 
 _TEXT = ["string", "number", "boolean"]  # an editor reads unquoted `6` and `true` as YAML does

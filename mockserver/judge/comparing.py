@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from typing import Any, NamedTuple
 
+from ..datasets.base import MAX_DEPTH
 from ..datasets.criteria import AnyOrder, Pattern
-from ..datasets.limits import MAX_DEPTH
 from ..english.patterns import spans
 from ..text.decoding import layers
 from ..text.printable import shorten

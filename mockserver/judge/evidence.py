@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from ..datasets.criteria import ExpectedCall, Phrase
-from ..datasets.evaluator import TABLES
+from ..datasets.criteria import TABLES, ExpectedCall, Phrase
 from ..english.message import Reading
 from ..english.user_data import fields_of
 from ..text.printable import counted

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..datasets.evaluator import EvaluatorChoice
+from ..datasets.criteria import EvaluatorChoice
 from ..llm.client import ModelClient, ModelFailure, Prompt, Unusable, object_schema
 from ..text.printable import shorten
 from .checks import JUDGE_FAILED, About, Check, fact_subject, quoted

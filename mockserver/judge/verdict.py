@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..datasets.evaluator import COUNTING, EvaluatorChoice, EvaluatorName
+from ..datasets.criteria import COUNTING, EvaluatorChoice, EvaluatorName
 from . import criteria, signals
 from .checks import (
     PASSED,

@@ -13,11 +13,10 @@ from ..judge.evaluators.custom import run_custom
 from ..judge.finished import CustomEvaluator, FinishedConversation, Result
 from ..judge.progress import Progress
 from ..llm.tally import TAPE_ANSWERS
-from ..state.audit import findings_of
 from ..state.lifecycle import FINISHED
 from ..state.mock import Mock
 from ..state.runs import Chat
-from ..state.workspace import Workspace
+from ..state.workspace import Workspace, findings_of
 from ..text.masking import masked_value, secrets_in_environment
 from ..turns import AgentReply, ExitReason
 from ..user.conversation import Conversation
@@ -40,7 +39,7 @@ def build_report(
         workspaces = mock.all_workspaces if workspaces is None else workspaces
         runs = [run for each in workspaces for run in each.runs.values() if not run.is_orphan]
         chats = [chat for run in runs for chat in run.all_chats().values()]
-        chats.sort(key=lambda c: (c.dataset.name, c.slot, c.run.platform, c.run.number))
+        chats.sort(key=lambda c: (c.dataset.name, c.place, c.repeat, c.run.platform, c.run.number))
         started = {
             run.listing.dataset.name for each in workspaces for run in each.newest_runs.values()
         }
@@ -177,7 +176,7 @@ class _Attempt:
             fingerprint=scenario.fingerprint,
             platform=chat.run.platform,
             run=chat.run.number,
-            repeat=chat.slot.repeat,
+            repeat=chat.repeat,
             attempt=self._number,
             goal=scenario.goal,
             persona=scenario.persona.label,

@@ -16,7 +16,6 @@ from ..user.conversation import Conversation
 from .catalog import Listing, Pick, derived_id
 from .client_rules import SeenRun
 from .lifecycle import FINISHED, Event, State, step
-from .selection import Slot
 from .traces import Round, Traces
 
 
@@ -179,10 +178,6 @@ class Chat:
     """Those of its requests. They may turn up in its text, and reports must not show them."""
     user_done: threading.Event | None = None
     """There while a slow user is thinking. Other requests about the chat wait for it."""
-
-    @property
-    def slot(self) -> Slot:
-        return Slot(self.place, self.repeat)
 
     @property
     def label(self) -> str:

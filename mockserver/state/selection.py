@@ -35,14 +35,6 @@ class Pin(NamedTuple):
     place: int
 
 
-class Slot(NamedTuple):
-    """One conversation of a run."""
-
-    place: int
-    """The scenario's position in the whole dataset."""
-    repeat: int = 1
-
-
 class Shard(NamedTuple):
     number: int = 1
     total: int = 1

@@ -16,7 +16,7 @@ from simmock.mockserver.text.printable import printable
 _COMMANDS = {
     "demo": "run:demo",
     "init": "datasets:init",
-    "import": "importing:import_",
+    "import": "datasets:import_",
     "lint": "datasets:lint",
     "run": "run:run",
     "report": "run:report",

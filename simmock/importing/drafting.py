@@ -8,9 +8,9 @@ from typing import Any
 
 from simmock.importing.transcripts import Transcript
 from simmock.mockserver.datasets import escape
+from simmock.mockserver.datasets.base import MAX_DEPTH, MAX_FIELD_NAME, MAX_LONG_TURNS, MAX_TURNS
 from simmock.mockserver.datasets.criteria import is_matcher
 from simmock.mockserver.datasets.document import UNUSABLE
-from simmock.mockserver.datasets.limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_LONG_TURNS, MAX_TURNS
 from simmock.mockserver.datasets.writing import unique
 from simmock.mockserver.judge.tool_results import look
 from simmock.mockserver.judge.tools import Call

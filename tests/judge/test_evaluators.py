@@ -1,6 +1,6 @@
 import pytest
 
-from simmock.mockserver.datasets.evaluator import INPUTS
+from simmock.mockserver.datasets.criteria import INPUTS
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.judge.verdict import judge
 from simmock.mockserver.turns import AgentReply, ToolCall

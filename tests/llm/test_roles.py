@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from simmock import MockServer
-from simmock.mockserver.datasets.evaluator import INPUTS
+from simmock.mockserver.datasets.criteria import INPUTS
 from tests.support import scripted
 from tests.support.api import Api
 from tests.support.cli import eventually

@@ -7,9 +7,8 @@ from wsgiref.types import WSGIEnvironment
 
 from msgspec.json import encode
 
-from ...platforms import PLATFORMS
+from ...platforms import PLATFORMS, is_unserved
 from ...platforms.base import Exchange, HttpError
-from ...platforms.unserved import is_unserved
 from ...rules import NO_CRASH, NOT_SERVED, UNKNOWN_PATH, VALID_REQUEST, WITHIN_LIMITS
 from ...settings import MAX_BODY_BYTES
 from ...spec import Operation, Route

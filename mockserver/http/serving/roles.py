@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...datasets.evaluator import EvaluatorChoice
+from ...datasets.criteria import EvaluatorChoice
 from ...errors import InputError
 from ...llm.options import FROM_DATASET, ModelOptions
 from ...state.mock import Mock

@@ -1,1 +1,0 @@
-from . import is_unserved as is_unserved

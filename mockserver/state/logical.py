@@ -1,1 +1,0 @@
-from .catalog import derived_id as derived_id
