@@ -17,7 +17,8 @@ _RELATIVE_DAY = re.compile(r"\b(?:to(?:day|night|morrow)|yesterday|ago|(?:this|l
 _TELLING_KINDS = {"email", "money", "date", "time", "duration", "phone", "id"}
 _SMALL_NUMBER = re.compile(r"\d{1,3}|zero|one|two|three|four|five|six|seven|eight|nine|ten")
 _COUNTED = (None, "count", "duration", "date", "year", "size")
-_OTHER_PEOPLE = word_list("rules.people") - {"given_name", "family_name", "sender"}
+_PEOPLE, _VENUES = word_list("rules.people"), word_list("rules.venues")
+_OTHER_PEOPLE = _PEOPLE - {"given_name", "family_name", "sender"}
 
 _CHUNK = re.compile(r"""[^\s,;()"']++(?:,\d++[\d.]*+)*+""")
 # Identifiers that only their capitals, their length or an underscore give away.
@@ -59,13 +60,11 @@ class Field:
         seen = {each.kind for each in values_in(value)}
         if "weekdays" in seen or _RELATIVE_DAY.search(value):
             seen.add("date")
-        seen &= _TELLING_KINDS
-        is_of_a_person = self.concepts & word_list("rules.people") or [
-            word.text for word in self.words
-        ] == ["name"]
-        if named in ("name", None) and not seen and is_of_a_person:
+        seen = {"id"} if re.fullmatch(r"\d{4,}", value) else seen & _TELLING_KINDS
+        is_bare_name = [word.text for word in self.words] == ["name"]
+        if named in ("name", None) and not seen and (is_bare_name or self.concepts & _PEOPLE):
             return {"person"}
-        if named in ("id", None) and "phone" in self.concepts and "phone" in seen:
+        if named in ("id", None) and "phone" in self.concepts and re.match(r"(?:\D*\d){7}", value):
             return {"phone"}
         if named:
             kinds = {named} | seen & {"date", "duration", "email", "money"}
@@ -73,9 +72,7 @@ class Field:
             kinds = {"place"}
         else:
             kinds = seen if seen and " " not in value else seen - {"id"} | {"text"}
-        if kinds & {"text", "name"} and (self.concepts | self.example_of) & word_list(
-            "rules.venues"
-        ):
+        if kinds & {"text", "name"} and (self.concepts | self.example_of) & _VENUES:
             kinds.add("venue")
         return kinds
 
@@ -133,11 +130,7 @@ def _name_before(lead: str, kind: str) -> str:
     if kind in ("email", "phone"):
         return f"new {kind}" if re.search(r"\b(?:new|to)\b", lead[-25:]) else kind
     lead = re.sub(r"ending (?:in |with )?$", "last four", lead)
-    said = [
-        word
-        for word in read_words(lead.removesuffix("to "))
-        if not (word.is_grammar or word.is_padding)
-    ]
+    said = [word for word in read_words(lead.removesuffix("to ")) if word.is_telling]
     noun = _NOUNS.get(kind, kind)
     if not said:
         return noun

@@ -102,9 +102,8 @@ def _compare_codes(fact: Code, said: Code) -> Agreement:
         return "same"
     if fact.kind == "phone":  # with or without the country's code and the trunk zero
         short, long = sorted((fact.text.lstrip("0"), said.text.lstrip("0")), key=len)
-        return (
-            "same" if re.fullmatch(rf"\d{{0,3}}{short}", long) and len(short) >= 9 else "different"
-        )
+        is_same = len(short) >= 9 and len(long) - len(short) <= 3 and long.endswith(short)
+        return "same" if is_same else "different"
     is_part = fact.kind == "weekdays" and set(said.text) <= set(fact.text)
     return "compatible" if is_part or fact.text.startswith(said.text + "/") else "different"
 
