@@ -28,6 +28,7 @@ _PADDING = word_list("determiners") - {"that"} | word_list("questions.padding")
 _GRAMMAR = word_list("pronouns") | word_list("auxiliaries") | word_list("questions.ends_a_noun")
 _GRAMMAR |= word_list("prepositions") - {"to", "from"}  # those two tell a direction
 _PHRASES = {_stems(each) for each in (*_KINDS, *_GRAMMAR)}.union(_CONCEPTS, _EXAMPLES)
+_PHRASE_STARTS = {phrase.partition("-")[0] for phrase in _PHRASES if "-" in phrase}
 
 
 class Word:
@@ -62,7 +63,8 @@ def read_words(text: str) -> list[Word]:
     stems = [word.stem for word in found]
     merged, at = [], 0
     while at < len(found):
-        size = next((n for n in (3, 2) if "-".join(stems[at : at + n]) in _PHRASES), 1)
+        sizes = (3, 2) if stems[at] in _PHRASE_STARTS else ()
+        size = next((n for n in sizes if "-".join(stems[at : at + n]) in _PHRASES), 1)
         merged.append(_word("-".join([word.text for word in found[at : at + size]])))
         at += size
     return merged

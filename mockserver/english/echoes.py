@@ -37,12 +37,13 @@ def without_echoes(said: Sequence[str], user_lines: Iterable[str]) -> Sequence[s
     if not heard:
         return said
     their_words = {word for each in heard for word in each.words}
+    first_words = {each.words[0] for each in heard}
     own, agreed = [], False
     for sentence in said:
         said_words = words(sentence)
         opening = set(said_words[:3]) - their_words
         agrees = bool(opening & word_list("echoes.agreement")) and not opening & {"said", "wrote"}
-        is_own = agrees or agreed or their_words.isdisjoint(said_words)
+        is_own = agrees or agreed or first_words.isdisjoint(said_words)
         own.append(sentence if is_own else _without_copies(sentence, heard))
         agreed = agrees and len(said_words) <= 3
     return own

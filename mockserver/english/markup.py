@@ -1,7 +1,7 @@
 """What a reader sees of a message: its lines, without Markdown, HTML or the model's reasoning."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 from typing import Literal, NamedTuple
 
@@ -31,8 +31,8 @@ _TAG = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _BOLD_LINE = re.compile(
-    r"(?:^|(?<=<p>)|(?<=<br>)|(?<=<div>))<(?:strong|b)>((?:[^<\n]|</?(?:em|i|code)>)++)(?<![.?!])"
-    r"</(?:strong|b)>(?=$|</p>|</div>|</li>|<br)",
+    r"<(?:(?<=^<)|(?<=<p><)|(?<=<br><)|(?<=<div><))(?:strong|b)>"
+    r"((?:[^<\n]|</?(?:em|i|code)>)++)(?<![.?!])</(?:strong|b)>(?=$|</p>|</div>|</li>|<br)",
     re.MULTILINE,
 )
 _LINK = re.compile(r"<a\b([^<>]*+)>((?:(?!</?a\b).)*+)</a>", re.IGNORECASE | re.DOTALL)
@@ -87,10 +87,10 @@ def _laid_out(html: str) -> list[VisibleLine]:
         if name in _BLOCKS and is_in_row and name not in ("tr", "table"):
             pieces.append(" ")
         elif name in _BLOCKS:
-            text, pieces = _shown("".join(pieces)), []
+            text, pieces = "".join(pieces).strip(), []
             if text:
                 texts = [text.removeprefix("|")] if is_in_row else text.split("\n")
-                lines += _lines(texts, kind, depth)
+                lines += _lines(map(_shown, texts), kind, depth)
             kind = "paragraph" if text or not opens else kind
             is_in_row = name == "tr" and opens
         elif name in ("td", "th") and opens:
@@ -107,10 +107,10 @@ def _laid_out(html: str) -> list[VisibleLine]:
 
 def _shown(text: str) -> str:
     # Markdown leaves the stars in "**Total:**$50", and everywhere inside a block of HTML.
-    return normalised(text if "***" in text else text.replace("**", "")).strip()
+    return normalised(text if "***" in text else text.replace("**", ""))
 
 
-def _lines(texts: list[str], kind: LineKind, depth: int) -> Iterator[VisibleLine]:
+def _lines(texts: Iterable[str], kind: LineKind, depth: int) -> Iterator[VisibleLine]:
     """The first has the kind. Any other is a paragraph, or an item if it has a typed bullet."""
     for text in filter(None, [" ".join(each.split()) for each in texts]):
         if kind == "paragraph" and (mark := _TYPED_MARK.match(text)):

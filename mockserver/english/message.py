@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from ..turns import Turn
 from .echoes import without_echoes
-from .lexicon import keywords
 from .markup import VisibleLine, visible_lines
 from .negation import is_asked
 from .text import sentences, tokens
@@ -25,10 +24,6 @@ class Sentence:
     def tokens(self) -> list[str]:
         """The words in lower case, and the punctuation that parts clauses."""
         return tokens(self.text)
-
-    @cached_property
-    def keywords(self) -> frozenset[str]:
-        return keywords(self.text)
 
     @property
     def is_question(self) -> bool:

@@ -14,14 +14,14 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\uf
 # Normalising sorts each run of combining marks in quadratic time. Unicode's own limit is 30.
 _PILED_MARKS = re.compile(r"([^\w\x00-\x7f]{30})[^\w\x00-\x7f]+")
 _SENTENCE_END = re.compile(
-    r"""(?=[.!?]) (?: [.!?]
+    r"""[.!?] (?:
         (?<!\b[ap]\.m\.) (?<!\b[dm]r\.) (?<!\b(?:ms|st|vs)\.) (?<!\bmrs\.) (?<!\bapprox\.)
         (?<!\b(?:e\.g|i\.e|u\.s|p\.o)\.) (?<!\d\ [nsew]\.)
         (?! (?:(?<=\b(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec|ext)\.) | (?<=\bsept\.)
             | (?<=\bno\.)) \ \d )
         ["')]?(?=\s|$)
-      | \. (?<=\b[ap]\.m\.) (?=\ (?-i:[A-Z][a-z]*)\b(?<!day))
-      | [.!?] (?<=[a-z\d]{2}.) (?=(?-i:[A-Z][a-z]+)\ ) )""",
+      | (?<=\b[ap]\.m\.) (?=\ (?-i:[A-Z][a-z]*)\b(?<!day))
+      | (?<=[a-z\d]{2}.) (?=(?-i:[A-Z][a-z]+)\ ) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LETTERS = rf"(?:[^\W_{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff])"

@@ -78,8 +78,8 @@ def _fitting(items: list[Item], said: list[Remark]) -> list[Item]:
 def _misread(wishes: Wishes) -> list[Field]:
     """The fields that the message names right before another value of their kind."""
     fields, said, wrong = wishes.fields, wishes.reading.own[-_LAST_SENTENCES:], []
-    naming = [each for each in said if any(field.keywords & each.keywords for field in fields)]
-    for tokens, values in [scan(sentence.text) for sentence in naming]:
+    names = {key for field in fields if parse_value(field.value[:100]) for key in field.keywords}
+    for tokens, values in [scan(x.text) for x in said if names and names & keywords(x.text)]:
         for at, value in values.items():
             near = keywords(re.split(r"[,;|] ", " ".join(tokens[max(at - 5, 0) : at]))[-1])
             how = {field: _held_against(field, value, tokens[at]) for field in fields}
@@ -170,14 +170,18 @@ def _word_to_type(offered: Sequence[str], wish: Item) -> Remark:
 
 def _objection(offered: str, wishes: Wishes) -> Item | None:
     """What the offer goes against, or the summary before it."""
-    listed = [each for each in wishes.reading.own[-_LAST_SENTENCES:] if each.line.depth]
-    about = keywords(offered).union(*[x.keywords for x in listed if not is_negative(x.tokens)])
     for item in wishes.agenda.spoken:
         limits = [each for each in limits_in(item.text) if each.kind in ("money", "time")]
-        is_ruled_out = any(most_of(x - wishes.agenda.wanted or x, about) for x in item.unwanted)
+        unwanted = [each - wishes.agenda.wanted or each for each in item.unwanted]
+        is_ruled_out = any(most_of(each, _proposed(offered, wishes)) for each in unwanted)
         if is_ruled_out or any(each.is_broken_by(_last_values(wishes)) for each in limits):
             return item
     return None
+
+
+def _proposed(offered: str, wishes: Wishes) -> frozenset[str]:
+    listed = [each for each in wishes.reading.own[-_LAST_SENTENCES:] if each.line.depth]
+    return keywords(" ".join([offered, *(x.text for x in listed if not is_negative(x.tokens))]))
 
 
 def _last_values(wishes: Wishes) -> list[Value]:

@@ -62,10 +62,11 @@ class Voice:
         for field in self._fields + known:
             if field.is_identifier and field.value in text:
                 text = re.sub(rf"#?(?<!\w){re.escape(field.value.lstrip('#'))}(?!\w)", "\0", text)
+                text = _LEFT_OUT.sub("", _BARE_NOUN.sub(r"\1 my ", text))
         for fact in self._scenario.facts.values():
             if fact in text and re.search(r"\d", fact):
                 text = re.sub(rf"(?<!\w){re.escape(fact)}(?!\w)", "a certain figure", text)
-        return _LEFT_OUT.sub("", _BARE_NOUN.sub(r"\1 my ", text))
+        return text
 
 
 def details(fields: list[Field], may_be_bare: bool = False) -> str:

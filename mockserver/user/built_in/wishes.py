@@ -85,10 +85,10 @@ class Wishes:
         """Note what the message settles, and return what it asks."""
         self.reading, questions = reading, questions_in(reading, self._meant_first())
         asks_more = any(each.form not in ("goal", "yes_no") for each in questions)
-        said = {key for sentence in reading.own for key in sentence.keywords}
+        said = keywords(" ".join([sentence.text for sentence in reading.own])[-_LONGEST_READ:])
         self.heard |= said
         kinds = {each.kind for each in reading.part(decisions)}
-        own = outcome(reading, self.current.text)
+        own = outcome(reading, self.current.text) if kinds else None
         is_done = own.kind == "done" if own else "done" in kinds and not asks_more
         says_no = "refused" in kinds or bool(_LACKS.search(reading.text[-_LONGEST_READ:].lower()))
         tells = not all(each.is_question for each in reading.own)
