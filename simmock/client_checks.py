@@ -1,12 +1,8 @@
-"""`check-client` and `fuzz-client`, for a test suite.
-
-Both take the options `rules`, `skip`, `strict`, `known_failures`, `timeout` and `jobs`, as on the
-command line. A function is run one case at a time unless `jobs` says otherwise.
-"""
+"""`check-client` and `fuzz-client`, for a test suite."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from simmock.contracts.client.cases import load
 from simmock.contracts.client.check import ClientCheck, Runner, chosen_cases
@@ -19,12 +15,23 @@ from simmock.mockserver.errors import InputError, suggestion
 __all__ = ["CheckReport", "check_client", "fuzz_client"]
 
 
+class Options(TypedDict, total=False):
+    """As on the command line. A function is run one case at a time unless `jobs` says otherwise."""
+
+    rules: Sequence[str]
+    skip: Sequence[str]
+    strict: bool
+    known_failures: Path | str
+    timeout: float
+    jobs: int
+
+
 def check_client(
     client: Client,
     platform: PlatformName = "futureagi",
     *,
     cases: Sequence[str] = (),
-    **options: Any,
+    **options: Unpack[Options],
 ) -> CheckReport:
     """Run the named cases on a function of the variables, or on a command."""
     check = _check(client, platform, **options)
@@ -41,7 +48,7 @@ def fuzz_client(
     shrink_time: float = 120,
     save_to: Path | str | None = None,
     replay: Path | str | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> CheckReport:
     """Search for failures and shrink them, or replay saved ones. It saves only under `save_to`."""
     if replay:

@@ -9,7 +9,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from ..garbage_collection import collector_paused
-from ..judge.evaluators.custom import run_custom
+from ..judge.custom import run_custom
 from ..judge.finished import CustomEvaluator, FinishedConversation, Result
 from ..judge.progress import Progress
 from ..llm.tally import TAPE_ANSWERS

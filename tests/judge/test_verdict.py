@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 import yaml
 
-from simmock.mockserver.judge.evaluators.custom import run_custom
+from simmock.mockserver.judge.custom import run_custom
 from simmock.mockserver.judge.finished import Score
 from simmock.mockserver.judge.verdict import judge, with_custom
 from simmock.mockserver.turns import AgentReply, ToolCall

@@ -8,7 +8,9 @@ import json
 import os
 import sys
 
-from simmock import Answer, FutureAgiClient, NetraClient, ToolCall, ToolResult
+# Not from `simmock`, which would load the whole mock in each of these processes.
+from simmock.contracts.reference import Answer, FutureAgiClient, NetraClient
+from simmock.mockserver.turns import ToolCall, ToolResult
 
 
 def answer(lines):

@@ -6,10 +6,10 @@ import traceback
 from numbers import Real
 from pathlib import Path
 
-from ...text.printable import printable, shorten
-from ..checks import About
-from ..finished import CustomEvaluator, Evaluation, FinishedConversation, Result, Score
-from ..guesses import allowing_for_guesses
+from ..text.printable import printable, shorten
+from .checks import About
+from .finished import CustomEvaluator, Evaluation, FinishedConversation, Result, Score
+from .guesses import allowing_for_guesses
 
 _LONGEST_REASON = 500
 _NOT_JUDGED = Score(0, "Not judged.")

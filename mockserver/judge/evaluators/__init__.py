@@ -1,1 +1,0 @@
-"""Scoring a finished conversation, by the eight built-in rules and by users' own functions."""
