@@ -134,11 +134,13 @@ def test_it_asks_about_several_facts_at_once_when_turns_are_short():
     [
         ("has_parking", "Can you tell me about this: has parking?"),
         ("when_it_opens", "Can you tell me when it opens?"),
+        ("refund_method", "What's the refund method?"),
         ("opening_hours", "What are the opening hours?"),
     ],
 )
 def test_with_only_facts_to_learn_it_asks_at_once_and_by_their_whole_name(name, question):
-    chat = start(success={}, facts={name: "xyz"}, persona={"lines": {"ask_fact": "{question}"}})
+    persona = {"lines": {"ask_fact": "{question}"}}
+    chat = start(success={}, facts={name: "some method"}, persona=persona)
     assert say(chat, "What would you like to know?").endswith(question)
 
 

@@ -66,6 +66,9 @@ I am Dutch and want a visa.
 You are Nora Vik and your internet is down.
 My internet is down.
 
+She always pays late and has a fee.
+I always pay late and have a fee.
+
 Where is my order?
 Where is my order?
 

@@ -39,9 +39,10 @@ _BEFORE_A_VERB = (
     rf"{_USER}(?= (?:{any_of('user.adverbs')} )*"
     rf"(?:{any_of('auxiliaries')}|{any_of('user.verbs')}e?s?|\w+ed|\w+n't)\b)"
 )
-_WITH_I = {"is": "am", "are": "am", "were": "was", "was": "was", "has": "have"}
+_WITH_I = {"is": "am", "are": "am", "were": "was"}
 _WITH_I |= {"isn't": "am not", "aren't": "am not", "hasn't": "haven't", "doesn't": "don't"}
 _WITH_YOU = _WITH_I | {"is": "are", "was": "were", "isn't": "aren't"}
+_IRREGULAR = {"has": "have", "is": "is", "was": "was", "always": "always"}
 _NO_ORDER = word_list("auxiliaries") | word_list("user.conjunctions")
 
 
@@ -86,9 +87,10 @@ def _agreeing(sentence: str) -> str:
 
 def base_of(verb: str) -> str:
     """ "Wishes" gives "wish", and "tries" gives "try"."""
-    return re.sub(
-        r"(?:(?<=sh|ch|ss)e|(?<=[xo])e|(?<!s))s$", "", re.sub(r"(?<=\w\w)ies$", "y", verb)
-    )
+    if verb in _IRREGULAR:
+        return _IRREGULAR[verb]
+    verb = re.sub(r"(?<=\w\w)ies$", "y", verb)
+    return re.sub(r"(?:(?<=sh|ch|ss)e|(?<=[xo])e|(?<!s))s$", "", verb)
 
 
 def _as_a_wish(sentence: str) -> str:

@@ -9,8 +9,8 @@ from importlib.resources import files
 from ...datasets.model import Scenario
 from ...datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
 from ...english.lexicon import any_of
-from ...english.text import name_words, words
-from ...english.user_data import Field, fields_of
+from ...english.text import name_words
+from ...english.user_data import Field, fields_of, holds
 from .agenda import read_agenda
 from .first_person import capitalised
 
@@ -87,7 +87,7 @@ def spoken(label: str) -> str:
 
 def question_about(name: str, value: str) -> str:
     """A question with the words of the fact's name, as an agent may be listening for those."""
-    said = [word for word in name_words(name) if word not in words(value)] or ["details"]
+    said = [word for word in name_words(name) if not holds(word, value)] or ["details"]
     label = spoken(" ".join(said))
     if said[0] in ("what", "when", "where", "how", "who", "why", "whether"):
         return f"Can you tell me {label}?"
