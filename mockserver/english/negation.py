@@ -19,7 +19,10 @@ CONDITIONS = word_list("conditions")
 AUXILIARIES = word_list("auxiliaries")
 
 # The patterns are matched against tokens joined by spaces, with a space at each end.
-_BREAK = rf"(?:(?!which){any_of('conjunctions')}|however|(?<!not )(?<!n't )yet|[-.!?;—|,:()])"
+_BREAK = (
+    rf"(?:(?!which|(?<=\bas )though){any_of('conjunctions')}|however|(?<!not )(?<!n't )yet"
+    r"|[-.!?;—|,:()])"
+)
 # "No problem" and "don't hesitate" deny nothing, and nor does the "no" of "No, it is $5".
 _NEGATION = compact_pattern(rf"""(?<= )(?!no {any_of("negation.after_an_answer")} )
     {any_of("negators")}(?= )(?!(?: a| to| need){{0,2}} {any_of("negation.harmless")} )""")
