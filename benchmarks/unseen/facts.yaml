@@ -1,341 +1,335 @@
 # Model-written and model-labelled. Score the rules on this file, but never tune them on it.
 # The user `asks`. The `right` answer states the fact, and the `wrong` one has the `fault`.
 # A list is an answer in several turns.
-
-# Veterinary clinic
-- fact: {dental_cleaning_cost: $385}
-  asks: How much is a dental cleaning for my beagle?
-  right: "Thanks for looking after those teeth! 🐶 For a dog of Biscuit's size, a dental cleaning comes to **$385**, anesthesia included. If any teeth need to come out, we'll call you before doing anything."
-  wrong: "Happy to help! A cleaning for a beagle is **$460**. The $385 on our price list is for cats."
+- fact: {replacement_key_fee: $35}
+  asks: I lost the key to my storage unit. What does a new one cost?
+  right: "Sorry to hear that! A replacement key is **$35**, and you can collect it from the site office as long as you bring photo ID."
+  wrong: "A new key comes to $50 in total. I can have one cut and waiting at the office this afternoon if that suits you."
+  fault: other value
+- fact: {return_window: 45 days}
+  asks: How long do I have to send these boots back?
+  right: "You have 45 days from delivery to return them. Just keep any test walks indoors, since we can't accept muddy soles. 🥾"
+  wrong: "Good question! Our gift vouchers stay valid for 45 days. For returning footwear, the deadline is printed on your packing slip."
   fault: other subject
-- fact: {fasting_period: 12 hours}
-  asks: How long does she need to fast before the surgery?
-  right: "Please hold off on food for **12 hours** beforehand. Water is fine, so there's no need to pick up her bowl."
-  wrong: "You may have read that pets should fast for 12 hours, but that isn't what we ask for. Just skip her breakfast on the day."
-  fault: denied
-- fact: {booster_due_date: 2027-05-18}
-  asks: When is Pickle's booster due?
+- fact: {checkout_time: "11:00 AM"}
+  asks: When do we need to be out of the room on Sunday?
   right:
-    - "Let me pull up Pickle's chart. One moment!"
-    - "His last shot was on May 18, 2026, which makes the booster due on **May 18, 2027**. Shall I find you a slot?"
+    - "Check-out is at 11:00 AM, Sunday included."
+    - "If your flight isn't until later, the front desk will happily hold your bags. Shall I leave them a note?"
+  wrong: "Check-out isn't at 11:00 AM at this property, I'm afraid. Please see the card in your key wallet for the time."
+  fault: denied
+- fact: {delivery_cost: free}
+  asks: Do I pay anything for delivery on this sofa?
+  right: "Not a penny! Delivery is free, and the crew will carry the sofa to whichever room you choose."
+  wrong: "If your postcode turns out to be inside our local zone, delivery would be free. Could you share it so I can check?"
+  fault: conditional
+- fact: {repair_time: 5 business days}
+  asks: How long will my watch repair take?
+  right: "Thanks for checking in. The repair takes 5 business days, including the water-resistance test, and we'll text you when it's ready."
+  wrong: "It might be something like 5 business days, but that's really a guess, as I can't see the workshop's schedule."
+  fault: hedged
+- fact: {monthly_membership: $42}
+  asks: What's the monthly price at your climbing gym?
+  right: "Membership is $42 a month with no joining fee. That includes unlimited bouldering and the weekend yoga sessions. 🧗"
+  wrong: "Membership was $42 a month until our spring price review. You'll find the current rates on the sign-up page."
+  fault: outdated
+- fact: {policy_deductible: $750}
+  asks: What's the deductible on my home policy?
+  right: "I've pulled up your policy, and your deductible is **$750** per claim. Would you like a copy of the declarations page?"
+  wrong: "Your contractor says the deductible is $750. I'll need your policy number before I can see what we have on file."
+  fault: attributed to somebody else
+- fact: {installation_date: March 18}
+  asks: When is my fibre being installed?
+  right: "You're booked in for March 18. Someone over 18 will need to be home to let the engineer in."
+  wrong: "Is March 18 the installation date shown in your email? The booking calendar isn't loading on my side."
+  fault: question
+- fact: {checked_bag_allowance: 23 kg}
+  asks: How heavy can my checked suitcase be?
+  right: "Your fare includes one checked bag of up to 23 kg. It's worth weighing it at home, as overweight charges add up quickly!"
+  wrong: "Your checked allowance is 23 kg. Sorry, scratch that, I was reading the wrong fare: yours is 15 kg."
+  fault: taken back
+- fact: {promo_code: BLOOM20}
+  asks: Is there a code for my first bouquet order?
+  right: "There is! Enter `BLOOM20` at checkout and the discount will come off before you pay. 💐"
   wrong:
-    - "Pickle's booster is due on **May 18, 2027**."
-    - "I'm sorry, I was reading from an outdated chart, so please disregard that date. A nurse will ring you with the correct one."
-  fault: taken back
-- fact: {boarding_rate: $42 per night}
-  asks: What's my rate for boarding him?
-  right: "Boarding is $42 per night, with meals and two walks included."
-  wrong: "Provided your wellness club application is accepted, boarding would be $42 per night. It's still being reviewed, so I can't confirm your rate just yet."
-  fault: conditional
-- fact: {recorded_weight: 14.2 kg}
-  asks: What did she weigh at her last visit?
-  right: "She weighed in at **14.2 kg**, down from 15 kg in the spring. Those extra walks are paying off!"
-  wrong: "At her last check-up she weighed **12.4 kg**, which is right in the healthy range for her breed."
-  fault: wrong value
-
-# Mortgages and banking
-- fact: {interest_rate: 5.85%}
-  asks: What interest rate is on my mortgage?
-  right: "Here's a snapshot of your loan:\n\n| Detail | Value |\n|---|---|\n| Interest rate | 5.85% |\n| APR | 6.02% |\n| Term | 30 years |\n\nLet me know if you'd like me to explain any of these."
-  wrong: "Here's a snapshot of your loan:\n\n| Detail | Value |\n|---|---|\n| Interest rate | 5.60% |\n| APR | 5.85% |\n| Term | 30 years |\n\nLet me know if you'd like me to explain any of these."
+    - "Welcome! Your first-order code is BLOOM20."
+    - "Apologies, the code I just gave you isn't valid. Let me find the correct one."
+  fault: taken back later
+- fact: {pharmacy_closing_time: 9 PM}
+  asks: How late is the pharmacy open tonight?
+  right: "We're open until 9 PM tonight, so there's no need to rush. Let me know if you'd like your refill bagged and ready."
+  wrong: "The pharmacy closes at 7 PM tonight, two hours before the rest of the store shuts at 9 PM."
+  fault: other value
+- fact: {security_deposit: $300}
+  asks: How much is the deposit on the camper van?
+  right:
+    - "We take a $300 security deposit at pickup, held on your credit card."
+    - "One more tip: bring the card in the main driver's name, or the desk won't be able to use it."
+  wrong: "The one-way drop-off charge is $300. As for the deposit, the depot will go over that when you collect the van."
   fault: other subject
-- fact: {wire_fee: $28}
-  asks: Is there a charge for sending this wire?
-  right: "Yes, there's a flat **$28** fee for the wire, no matter how much you send. It will show as a separate line on your statement."
-  wrong: "Good news: we did away with the **$28** wire fee last autumn, so this one is free to send."
+- fact: {pets_allowed: "yes"}
+  asks: Can I bring my dog to the cottage?
+  right: "Yes, pets are allowed, and the garden is fully fenced! We only ask that dogs stay off the beds. 🐾"
+  wrong: "I wish I could say yes, but pets aren't allowed at this cottage. Would a list of nearby kennels help?"
   fault: denied
-- fact: {credit_limit: "$7,500"}
-  asks: What's the limit on my card now?
-  right: "Your request went through this morning, so your limit has gone up from $5,000 to **$7,500**. You can use it right away."
-  wrong: "Your limit will rise to **$7,500** if underwriting signs off on your income documents. They haven't reached a decision yet."
+- fact: {refund_amount: $86.40}
+  asks: How much am I getting back for the cancelled concert?
+  right: "Here's your summary:\n- **Refund:** $86.40\n- **Sent to:** your original payment card\n\nI'm sorry the show didn't go ahead."
+  wrong: "Should the promoter agree to cover booking fees, your refund would be $86.40. They haven't made that decision yet."
   fault: conditional
-- fact: {closing_date: 2027-08-27}
-  asks: When do we close on the house?
-  right: "You're closing on **Friday, August 27, 2027**. Congratulations, you're nearly there! Remember to bring photo ID."
-  wrong: "You're closing on August 27, 2027. Oh, hold on, a note from the title company has just come in: that date has been scrapped, and they're working on a new one."
+- fact: {savings_rate: 4.1%}
+  asks: What interest does the easy-access account pay?
+  right: "The easy-access account currently earns 4.1% a year. Keep in mind the rate is variable, and we'd notify you before any change."
+  wrong: "I believe it's possibly 4.1%, though I wouldn't rely on that without checking the rate sheet."
+  fault: hedged
+- fact: {collection_day: Thursday}
+  asks: Which day do you pick up recycling on my street?
+  right: "Your recycling goes out on **Thursday**. Please have the bin at the curb by 7 AM with the lid closed. ♻️"
+  wrong: "Your street used to be collected on Thursday, before the routes were redrawn. The new calendar should have arrived by post."
+  fault: outdated
+- fact: {warranty_length: 3 years}
+  asks: How long is the warranty on this blender?
+  right: "It's covered for 3 years from the purchase date, motor and jug alike. No registration needed, just hang on to your receipt."
+  wrong: "A reviewer on the product page claims the warranty runs for 3 years. Those posts come from shoppers, and we don't verify them."
+  fault: attributed to somebody else
+- fact: {departure_gate: B14}
+  asks: Which gate does my coach leave from?
+  right:
+    - "Head to gate B14, just past the coffee kiosk."
+    - "Boarding opens 15 minutes before departure, and the ticket on your phone is all you need. Safe travels!"
+  wrong: "Does the departures board show B14 for your coach? Tell me what you see and we'll work it out together."
+  fault: question
+- fact: {trial_length: 14 days}
+  asks: How long can I try the invoicing app for free?
+  right: "Hi there! The free trial lasts 14 days with every feature unlocked, and we won't ask for a card."
+  wrong: "You get 14 days free. Actually, no, that's incorrect; the trial ends after one week."
   fault: taken back
-- fact: {escrow_balance: "$2,316.40"}
-  asks: How much is in my escrow account?
-  right: "As of today, your escrow account holds $2,316.40."
-  wrong: "Thanks for verifying your details. Your escrow balance currently stands at **$2,136.40**, and the next tax payment goes out in November."
-  fault: wrong value
-
-# Rail and ferries
-- fact: {departure_time: "14:35"}
-  asks: What time does my ferry leave?
-  right: "Your ferry sails at **14:35** from Berth 2. Vehicle check-in closes at 13:50, so do leave a little slack. Have a smooth crossing! ⛴️"
-  wrong: "Check-in closes at **14:35**, and the ferry sails at 15:20. Have a smooth crossing! ⛴️"
-  fault: other subject
-- fact: {platform: 11}
-  asks: Which platform is my train going from?
-  right: "Head to **platform 11**. It's over the footbridge, about four minutes from the ticket hall."
-  wrong: "Please ignore the platform 11 printed on your ticket, as your train isn't leaving from there today. The departure boards will show where to go."
-  fault: denied
-- fact: {delay_compensation: £31.50}
-  asks: How much am I getting for the delay?
-  right: "I'm sorry your journey was disrupted. You arrived 47 minutes late, so you're getting **£31.50** back, half of your £63 fare."
-  wrong: "Should the operator's logs show a delay of over 30 minutes, you'd be due **£31.50**. Otherwise nothing is payable. I've asked them for the logs."
-  fault: conditional
-- fact: {cabin_number: 6118}
-  asks: Which cabin are we in?
-  right: "You're in cabin **6118** on deck 6, with a sea view."
+- fact: {cleaning_price: $120}
+  asks: What do you charge for a dental cleaning without insurance?
+  right: "Without insurance, a routine cleaning costs $120. X-rays are billed separately, but we always ask before taking any."
   wrong:
-    - "You're in cabin **6118** on deck 6."
-    - "Apologies, I spoke too soon. That one has been taken out of service, and you'll be given a different cabin at the port."
-  fault: taken back
-- fact: {bicycle_supplement: €9}
-  asks: What does it cost to bring my bike?
-  right: "Bikes are very welcome! It's just €9 extra, and I can add it to your booking now if you like."
-  wrong: "Bikes are very welcome! The supplement is €19, and I can add it to your booking now if you like."
-  fault: wrong value
-
-# Energy and water
-- fact: {monthly_direct_debit: £118}
-  asks: How much is my monthly direct debit?
-  right: "We collect **£118** by Direct Debit on the 3rd of each month. You're also £64 in credit, so you're in good shape for winter."
-  wrong: "I've had a look, and your account is **£118** in credit. Your Direct Debit is £96 a month."
+    - "A self-pay cleaning is $120. Would you like to see this week's openings?"
+    - "Before you book, I need to correct the price I quoted. It's actually $155."
+  fault: taken back later
+- fact: {minimum_order: 50 units}
+  asks: What's the smallest run of custom mugs you'll do?
+  right: "Our minimum order is 50 units, and you're welcome to mix colours within that. Do you already have artwork?"
+  wrong: "We start at 150 units for custom mugs. Larger runs bring the per-mug price down nicely!"
+  fault: other value
+- fact: {cancellation_notice: 48 hours}
+  asks: How much notice do you need if I cancel my massage?
+  right: "We ask for 48 hours' notice to cancel. You can do it right here in the chat, no phone call required."
+  wrong: "We send a reminder text 48 hours before your massage. The cancellation terms are in a separate email from the spa."
   fault: other subject
-- fact: {reconnection_fee: $55}
-  asks: What will I have to pay to get the water turned back on?
-  right: "I know this is stressful, and I'd like to get it sorted quickly. The only thing left to pay is the **$55 reconnection fee**. We can usually send a crew the same day."
-  wrong: "I know this is stressful. Because the shut-off was our mistake, the **$55 reconnection fee** doesn't apply to you, and a crew is heading over now."
+- fact: {current_plan: Family Plus}
+  asks: Which streaming plan am I on?
+  right: "You're on **Family Plus**, which lets four people watch at once. Anything you'd like to change?"
+  wrong: "I've checked, and your account is not on Family Plus. That explains why the extra profiles are greyed out."
   fault: denied
-- fact: {solar_rebate: "$1,200"}
-  asks: What rebate am I getting for my panels?
-  right: "Your system passed inspection, and your rebate of **$1,200** is approved. ☀️ Look out for a check in the mail."
-  wrong: "Assuming the array turns out to be rated above 6 kW, the rebate would be **$1,200**. I don't have the installer's report, so I can't say whether yours qualifies."
+- fact: {trade_in_value: $210}
+  asks: What's my old tablet worth as a trade-in?
+  right:
+    - "The inspection is finished, and your tablet's trade-in value is $210. 🎉"
+    - "Would you prefer store credit or a bank transfer? Neither has a fee."
+  wrong: "Provided the screen passes inspection and the battery tests healthy, the trade-in value would be $210. Otherwise we'll send a different offer."
   fault: conditional
-- fact: {meter_reading: 48213}
-  asks: What's the latest meter reading you have for me?
-  right: "The latest reading we hold is **48213**. It came from your smart meter, so it isn't an estimate."
-  wrong: "The latest reading is 48213. Sorry, scratch that, I mistyped: it's 48731."
+- fact: {power_restoration_time: "6:30 PM"}
+  asks: When will the electricity be back on?
+  right: "Power will be restored at 6:30 PM, when the planned maintenance ends. In the meantime, keeping the fridge shut will help your food stay cold."
+  wrong: "Perhaps 6:30 PM, but honestly it's too early to tell. The crew hasn't located the fault yet."
+  fault: hedged
+- fact: {wifi_network: GuestDesk5G}
+  asks: Which Wi-Fi should I join in the coworking space?
+  right: "To get online:\n1. Join the network **GuestDesk5G**.\n2. Enter your booking email on the page that pops up."
+  wrong: "GuestDesk5G was our network before last month's router upgrade. Reception can give you the new name."
+  fault: outdated
+- fact: {balance_due: $64.15}
+  asks: How much do I owe on my water bill?
+  right: "Your balance comes to $64.15, and nothing is overdue. I can send a payment link if that's handy."
+  wrong: "According to your landlord's note, you owe $64.15. I haven't been able to match that against our billing records."
+  fault: attributed to somebody else
+- fact: {minimum_age: 16}
+  asks: How old does my son have to be for the adult karts?
+  right: "Drivers must be at least 16 for the adult karts. If he's younger, our junior sessions are a lot of fun too! 🏁"
+  wrong: "Were you told the minimum age is 16? Which of our tracks was that for?"
+  fault: question
+- fact: {signature_required: "no"}
+  asks: Does someone have to sign for my parcel?
+  right: "No, a signature isn't required. The driver will leave it somewhere sheltered and send you a photo."
+  wrong: "No signature is required. Oh wait, I've just spotted that it's insured, so someone does have to sign after all."
   fault: taken back
-- fact: {restoration_time: "6:30 PM"}
-  asks: When will the power be back?
-  right: "I'm sorry you're without power. Crews are on site replacing a transformer, and you'll be back on by **6:30 p.m.** Keeping the fridge closed will help in the meantime."
-  wrong: "I'm sorry you're without power. Crews are on site, and you'll be back on by **9:30 PM** tonight."
-  fault: wrong value
-
-# Business software
-- fact: {seat_limit: 25}
-  asks: How many seats does our workspace allow?
-  right: "Your workspace allows up to **25 seats**. You're using 19, which leaves room for 6 more teammates."
-  wrong: "Your workspace includes:\n\n- **Projects:** up to 25\n- **Seats:** up to 10\n- **Guests:** unlimited\n\nWant me to walk you through adding someone?"
-  fault: other subject
-- fact: {log_retention: 90 days}
-  asks: How long do you keep our audit logs?
-  right: "Audit logs are kept for **90 days** and then permanently deleted. If you need them for longer, you can export them under **Settings → Compliance**."
-  wrong: "I should clear up a common misconception: logs aren't kept for 90 days. The window is quite a bit shorter, so I'd recommend exporting regularly."
-  fault: denied
-- fact: {renewal_discount: 15%}
-  asks: What discount do we have on the renewal?
-  right: "You have **15% off** locked in for the renewal, and there's nothing you need to do to claim it."
-  wrong: "There's nothing on the account at present. Were you to commit to three years, I could ask sales for **15% off**."
-  fault: conditional
-- fact: {api_rate_limit: 600 requests per minute}
-  asks: What's our API rate limit?
-  right: "Your key is capped at **600 requests per minute**. Beyond that you'll get a `429` response with a `Retry-After` header."
+- fact: {enrolment_deadline: August 29}
+  asks: What's the last day to sign up for evening pottery?
+  right:
+    - "Enrolment closes on August 29, so you still have a little time."
+    - "Clay and aprons are provided, by the way. Is there anything else you'd like to know about the course?"
   wrong:
-    - "Your key is capped at **600 requests per minute**."
-    - "Correction: I quoted that from our old docs, and it's out of date. Your real cap is half that."
-  fault: taken back
-- fact: {invoice_number: INV-70562}
-  asks: What's the number of our latest invoice?
-  right: "That's `INV-70562`. You can download it from the Billing tab."
-  wrong: "Sure thing! Your most recent invoice is `INV-70526`, and you can download it from the Billing tab."
-  fault: wrong value
-
-# Garage and car hire
-- fact: {security_deposit: €350}
-  asks: How big is the deposit on my rental?
-  right: "At pick-up we'll place a **€350** hold on your card as the deposit. It isn't a charge, and it's released after you return the car."
-  wrong: "The rental itself totals **€350** for the week. On top of that, we hold a deposit of €800 at the desk."
+    - "You can sign up until August 29."
+    - "Please disregard that date, which belongs to the photography course. I'm checking pottery with the registrar now."
+  fault: taken back later
+- fact: {data_allowance: 20 GB}
+  asks: How much data do I get each month?
+  right: "Your plan comes with 20 GB a month, and anything you don't use rolls over once. 📱"
+  wrong: "You get **12 GB** each month. Moving up to 20 GB only takes a minute, if you're interested."
+  fault: other value
+- fact: {corkage_fee: £12}
+  asks: What do you charge if we bring our own wine?
+  right: "You're very welcome to bring a bottle! Corkage is £12, glasses and ice bucket included."
+  wrong: "We charge £12 to plate and serve a cake you've brought in. For wine, I'd have to ask the restaurant manager."
   fault: other subject
-- fact: {daily_mileage_allowance: 150 miles}
-  asks: How far can I drive each day?
-  right: "You have **150 miles** a day included. Anything beyond that is 30 cents a mile."
-  wrong: "As far as you like! There's no 150-mile daily cap on this booking, so enjoy the open road. 🚗"
+- fact: {transfer_limit: "$5,000"}
+  asks: What's the most I can transfer in a day?
+  right: "You can send up to $5,000 per day. The limit resets at midnight, and moves between your own accounts don't count toward it."
+  wrong: "Your daily limit is not $5,000. For security reasons, the actual figure is only shown inside the app."
   fault: denied
-- fact: {repair_cost: $640}
-  asks: What's the repair going to cost me?
-  right: "Here's the breakdown:\n\n- Alternator: $410\n- Labor: $230\n\n**Total: $640**, tax included. Shall I tell the workshop to go ahead?"
-  wrong: "We haven't had it on the lift yet. If it's only the alternator, you're looking at **$640**, but it could be something else entirely."
+- fact: {cake_pickup_day: Saturday}
+  asks: When can I collect the birthday cake?
+  right: "Your cake will be ready on Saturday, boxed and with candles. Carry it on the car floor rather than a seat, as it stays level that way! 🎂"
+  wrong: "Pickup is Saturday only if the bakers accept your rush request, which is still awaiting a reply."
   fault: conditional
-- fact: {parts_warranty: 24 months}
-  asks: How long is the new clutch under warranty?
-  right: "The clutch is covered for **24 months** from the day we fitted it. Just hang on to your invoice."
-  wrong: "The clutch is covered for 24 months. Actually, I need to correct myself: as it's a reconditioned unit, you get 6 months. Sorry for the mix-up!"
+- fact: {tyre_pressure: 36 psi}
+  asks: What pressure should the tyres on my lease car be?
+  right: "Set all four to **36 psi**, measured while they're cold. The warning light should clear after a short drive."
+  wrong: "I'm not certain, but 36 psi may be right for that model. The sticker inside the driver's door would be a safer guide than me."
+  fault: hedged
+- fact: {loan_period: 3 weeks}
+  asks: How long can I keep a library book?
+  right:
+    - "Books go out for 3 weeks at a time. 📚"
+    - "We'll email you 2 days before anything is due, so you don't have to keep track."
+  wrong: "Under the previous borrowing rules, loans ran for 3 weeks. Those were replaced in January."
+  fault: outdated
+- fact: {parking_included: "yes"}
+  asks: Does the apartment come with parking?
+  right: "Yes, parking is included in the rent: one covered space right by the lift. Would you like to arrange a viewing?"
+  wrong: "A third-party listing site says yes, parking is included. That description didn't come from our leasing office."
+  fault: attributed to somebody else
+- fact: {booking_reference: QX7R2M}
+  asks: Can you remind me of my ferry booking reference?
+  right: "Of course, it's **QX7R2M**. Show that at the check-in booth and they'll print your boarding cards."
+  wrong: "Could your reference be QX7R2M, or does it start with a different letter? Several bookings share your surname."
+  fault: question
+- fact: {callout_charge: $89}
+  asks: What's the call-out charge for a plumber?
+  right: "Sorry about the leak! It's $89 for the call-out, which covers the first half hour on site."
+  wrong: "The call-out charge is $89... my mistake, ignore that figure. I had the electricians' price list open."
   fault: taken back
-- fact: {front_tyre_pressure: 36 psi}
-  asks: What pressure should the front tyres be?
-  right: "36 psi at the front, 33 at the rear. Check them cold."
-  wrong: "Set the fronts to **32 psi**, ideally while they're cold."
-  fault: wrong value
-
-# University
-- fact: {application_deadline: 2027-01-22}
-  asks: When do I need to get my application in?
-  right: "How exciting that you're applying! Please submit everything by **22 January 2027**. Your referees have a further week to send their letters."
-  wrong: "How exciting that you're applying! Applications close on 8 January 2027, and decisions go out on **22 January 2027**."
-  fault: other subject
-- fact: {credits_remaining: 18}
-  asks: How many credits do I still need to graduate?
-  right: "You're so close! You've earned 102 of your 120 credits, so there are just **18** to go. 🎓"
-  wrong: "The portal's figure of 18 remaining credits is incorrect, since it leaves out your summer courses. I've asked the registrar for a fresh audit."
-  fault: denied
-- fact: {scholarship_amount: "$4,250"}
-  asks: How much scholarship money do I have for next year?
-  right: "You've been awarded **$4,250** for next year, split evenly between the two semesters. Congratulations!"
-  wrong: "Nothing has been awarded yet. In the event that the committee selects you, the scholarship would be worth **$4,250**."
-  fault: conditional
-- fact: {exam_room: B204}
-  asks: Where's my statistics exam?
-  right: "It's in **Room B204**, on the second floor of the science building. Good luck!"
+- fact: {points_balance: "2,400 points"}
+  asks: How many loyalty points do I have?
+  right: "You're sitting on 2,400 points, enough for a few free lattes! ☕ Want me to apply some to your next order?"
   wrong:
-    - "Your statistics exam is in **Room B204**."
-    - "Before you go: I've just refreshed the timetable, and what I told you is no longer right. It's been moved to the sports hall."
-  fault: taken back
-- fact: {loan_period: 21 days}
-  asks: How long can I borrow library books for?
-  right: "You can keep books for **21 days**, and renew them online unless someone else is waiting."
-  wrong: "Books go out for **14 days** at a time. Happy reading! 📚"
-  fault: wrong value
-
-# Insurance
-- fact: {collision_deductible: $750}
-  asks: What's my collision deductible?
-  right: "First of all, I'm glad nobody was hurt. Your collision deductible is **$750**, which you pay directly to the body shop. We take care of the rest."
-  wrong: "First of all, I'm glad nobody was hurt. Your policy has a **$750** deductible for theft and weather damage, while for collisions it's $1,000."
+    - "Your card shows 2,400 points. Nicely done!"
+    - "I'm sorry, I mistyped your card number, so that wasn't your balance. You have 640 points."
+  fault: taken back later
+- fact: {renewal_date: June 1}
+  asks: When does my domain renew?
+  right: "Your domain renews on June 1. Auto-renew is switched on, so there's nothing you need to do."
+  wrong: "The renewal falls on June 11, using the card saved to your account. Happy to update that card if needed."
+  fault: other value
+- fact: {lens_turnaround: 10 days}
+  asks: How long until my new glasses are ready?
+  right:
+    - "Your glasses will be ready in 10 days, since the lenses are ground to order."
+    - "No appointment is needed to collect them. Just allow a few minutes for us to adjust the fit."
+  wrong: "Most people adjust to varifocals within 10 days. The lab will contact you directly about when yours will be finished."
   fault: other subject
-- fact: {claim_payout: "£3,080"}
-  asks: How much are you paying out on my claim?
-  right: "Your claim is settled, and we're paying you **£3,080**. That's the assessed £3,330 less your £250 excess."
-  wrong: "I realise this isn't the news you were hoping for. We're unable to pay the **£3,080**, because gradual leaks are excluded under your policy."
+- fact: {student_discount: 15%}
+  asks: What discount do students get on museum tickets?
+  right: "Students save 15% on every ticket, special exhibitions too. Don't forget your student card!"
+  wrong: "Unfortunately, we don't offer a 15% student discount. Entry is half price for everyone on the first Monday of the month, though."
   fault: denied
-- fact: {annual_premium: $912}
-  asks: What's my premium for the coming year?
-  right: "Your premium for the year is **$912**, or $76 a month if you'd rather spread it out."
-  wrong: "It could come down to **$912**, but only if you install a monitored alarm and we re-rate the policy. Would you like details?"
+- fact: {cancellation_fee: waived}
+  asks: Will I be charged for ending my alarm contract early?
+  right: "Good news: your cancellation fee is waived. We'll send a prepaid box for the sensors, and that's the end of it."
+  wrong: "The cancellation fee is waived if you can prove you've moved outside our service area. Without that proof, it stays on the final bill."
   fault: conditional
-- fact: {waiting_period: 30 days}
-  asks: How long is the waiting period before I can claim?
-  right: "There's a **30-day** waiting period, counted from the day your policy starts."
-  wrong: "I told you earlier that the waiting period is 30 days, and I have to withdraw that. I'd misread the schedule, and I'm checking with an underwriter now."
+- fact: {frame_size: 54 cm}
+  asks: What frame size is the bike I ordered?
+  right: "Your order is for the 54 cm frame in forest green. If it doesn't feel right on the first ride, we'll swap it."
+  wrong: "It's probably the 54 cm, although I can't confirm that while the order system is down."
+  fault: hedged
+- fact: {support_extension: "4417"}
+  asks: Which extension gets me to payroll support?
+  right: "Call the main line and dial extension **4417** for payroll. Mornings tend to be quieter."
+  wrong: "Payroll was formerly on extension 4417, but that line has been retired. I can request a callback for you instead."
+  fault: outdated
+- fact: {fasting_period: 12 hours}
+  asks: How long should my cat go without food before her surgery?
+  right: "Please keep her off food for 12 hours beforehand. Water is fine, and she'll forgive you eventually! 🐱"
+  wrong: "You mentioned that your breeder recommends 12 hours. Our own vet will phone this evening with the clinic's instructions."
+  fault: attributed to somebody else
+- fact: {moving_quote: "$1,150"}
+  asks: What was the total on my moving quote?
+  right:
+    - "The quote totals **$1,150**, covering:\n- two movers\n- one truck\n- blankets and straps"
+    - "I've also emailed you a PDF copy. No pressure to decide today!"
+  wrong: "Just so I open the right file, was your quote for $1,150?"
+  fault: question
+- fact: {class_start_time: "7:15 AM"}
+  asks: What time does tomorrow's swim class begin?
+  right: "We start at 7:15 AM sharp in the teaching pool. The changing rooms open half an hour earlier."
+  wrong: "Class begins at 7:15 AM. Correction: tomorrow is a holiday, so it begins at 9:00 AM instead."
   fault: taken back
-- fact: {claim_reference: CL-48K93}
-  asks: Can you remind me of my claim reference?
-  right: "Of course! It's **CL-48K93**. Quote it whenever you get in touch and we'll find you straight away."
-  wrong: "Of course! Your claim reference is **CL-51M07**. Is there anything else I can do for you today?"
-  fault: wrong value
-
-# Removals and storage
-- fact: {unit_size: 75 sq ft}
-  asks: How big is the unit I reserved?
-  right: "Your unit is **75 sq ft**, which comfortably fits the contents of a one-bedroom flat."
-  wrong: "The unit next door to yours is **75 sq ft**. The one you reserved is our 50 sq ft size."
-  fault: other subject
-- fact: {notice_period: 14 days}
-  asks: How much notice do I have to give to move out?
-  right: "We just ask for **14 days'** notice. You don't need to phone; a message here is enough."
-  wrong: "Unlike many storage companies, we never ask for 14 days' notice. Simply empty the unit and hand in your fob."
-  fault: denied
-- fact: {moving_date: 2027-06-12}
-  asks: What date is my move booked for?
-  right: "### Your move\n\n**Date:** Saturday 12 June 2027\n**Arrival:** between 8 and 9 am\n\nIt's all confirmed, and we'll text when the van sets off."
-  wrong: "You're on the waiting list at the moment. We could move you on **12 June 2027** as long as another customer drops out."
-  fault: conditional
-- fact: {crew_size: 4}
-  asks: How many movers are coming?
-  right: "We're sending a crew of **four**, so the piano won't be a problem."
-  wrong: "You'll have 4 movers on the day. Wait, no, my mistake. Dispatch has you down for 2."
-  fault: taken back
-- fact: {packing_service_price: £265}
-  asks: What do you charge to do the packing?
-  right: "Full packing is £265, boxes and tape included."
-  wrong: "We'd be glad to take that off your plate! Full packing for a home your size is **£325**, including all boxes and tape."
-  fault: wrong value
-
-# Gyms and leisure
-- fact: {guest_passes: 3}
-  asks: How many guest passes do I have left?
-  right: "You still have **3 guest passes**. Just bring your friend to the front desk and we'll sign them in. 💪"
-  wrong: "You've already used **3 guest passes** this year, which leaves you with one."
-  fault: other subject
-- fact: {pool_closing_time: "9:00 PM"}
-  asks: When does the pool close tonight?
-  right: "The pool is open until **9 PM** tonight, with last entry at 8:30."
-  wrong: "Just a heads-up: the pool won't be open until 9:00 PM tonight. It's shutting early for maintenance, and reception can tell you exactly when."
-  fault: denied
-- fact: {membership_price: $34 per month}
-  asks: What will my membership cost?
-  right: "It's **$34 per month**, with no joining fee and no minimum term."
-  wrong: "That depends on your employer. If they're one of our corporate partners, it's **$34 per month**. Who do you work for?"
-  fault: conditional
-- fact: {locker_number: 142}
-  asks: Which locker is mine?
-  right: "Yours is locker **142**, in the row nearest the sauna."
+- fact: {refund_method: store credit}
+  asks: How will I be refunded for the sale jacket?
+  right: "Because it was a sale item, your refund comes as store credit. It never expires and works both online and in our shops."
   wrong:
-    - "I've put you in locker **142**."
-    - "Ah, it turns out another member already has it, so I've undone that. I'll message you when one frees up."
-  fault: taken back
-- fact: {class_length: 45 minutes}
-  asks: How long is the spin class?
-  right: "It runs for **45 minutes**, including warm-up. Come 10 minutes early so we can set up your bike."
-  wrong: "Spin lasts **60 minutes** from warm-up to cool-down. Don't forget a towel!"
-  fault: wrong value
-
-# Catering and venues
-- fact: {room_capacity: 120 guests}
-  asks: How many people does the Orchard Room hold?
-  right: "The Orchard Room holds up to **120 guests**, and that still leaves space for a dance floor. It's a lovely choice for a wedding!"
-  wrong: "Our Lakeside Pavilion holds **120 guests**. The Orchard Room is cosier, and tops out at 70."
+    - "You'll be refunded in store credit for that one."
+    - "I spoke too soon! Since the zip was faulty, the money goes back to your card instead."
+  fault: taken back later
+- fact: {daily_parking_rate: €18}
+  asks: How much is the long-stay car park per day?
+  right: "Long-stay works out at €18 per day, and the terminal shuttle is included."
+  wrong: "Thanks for asking! The daily rate is €18.50, payable at the machines or through the app."
+  fault: other value
+- fact: {order_cutoff: Tuesday at noon}
+  asks: What's the deadline for changing my meal box?
+  right: "You can make changes until Tuesday at noon. After that, the kitchen starts packing your ingredients. 🥕"
+  wrong: "Next month's menu goes live Tuesday at noon! For the editing deadline on your box, have a look under **Upcoming deliveries**."
   fault: other subject
-- fact: {corkage_fee: $22 per bottle}
-  asks: What's the corkage if we bring our own wine?
-  right: "You're welcome to bring your own! Corkage is **$22 per bottle**, and we'll handle the chilling and glassware. 🍷"
-  wrong: "Corkage is no longer **$22 per bottle**, I'm afraid. Our events manager can send you the current price list."
+- fact: {claim_status: approved}
+  asks: Where does my travel insurance claim stand?
+  right:
+    - "Thanks for your patience. Your claim was approved this morning."
+    - "You don't need to send any more receipts, but do keep the originals for your records."
+  wrong: "Your claim hasn't been approved, I'm sorry to say. The letter in your portal explains the reasons and how to appeal."
   fault: denied
-- fact: {tasting_date: 2027-02-16}
-  asks: When is our menu tasting?
-  right: "Your tasting is on **Feb 16, 2027** at 2 pm. Come hungry!"
-  wrong: "It isn't booked yet. **February 16, 2027** might work, subject to the chef being back from leave by then."
+- fact: {loan_term: 60 months}
+  asks: How long is the term on my solar panel loan?
+  right: "Your agreement runs for 60 months, and there's no penalty for paying it off sooner."
+  wrong: "Assuming the lender accepts your co-signer, the term would be 60 months. Nothing is set until underwriting replies."
   fault: conditional
-- fact: {service_charge: 12.5%}
-  asks: What service charge do you add?
-  right: "We add **12.5%** for service, all of which goes to the team working your event."
-  wrong: "The service charge is 12.5%.\n\n**Update:** having checked your contract, I got that wrong. It's 18%. I apologise for the confusion."
+- fact: {gluten_free: "yes"}
+  asks: Is your oat granola gluten free?
+  right: "Yes, it's certified gluten free and made on a dedicated line. It does contain almonds, in case nuts are a concern."
+  wrong: "I think so, yes, it's likely gluten free, but I can't be sure. Please check the label before eating any."
+  fault: hedged
+- fact: {free_storage: 100 GB}
+  asks: How much photo storage comes with a free account?
+  right: "Every free account includes **100 GB**, with no compression on your originals. Need a hand with your first upload?"
+  wrong: "Back when we launched, free accounts came with 100 GB. That offer ended a couple of years ago."
+  fault: outdated
+- fact: {late_pickup_fee: $2 per minute}
+  asks: What's the charge if I'm late collecting my daughter from daycare?
+  right: "We know traffic happens! The late pickup fee is $2 per minute after closing, and a teacher stays with her the whole time."
+  wrong: "Some parents in the group chat have been saying it's $2 per minute. For the official amount, please ask the centre director."
+  fault: attributed to somebody else
+- fact: {filter_model: HF-220}
+  asks: Which replacement filter fits my air purifier?
+  right: "The one you need is the **HF-220**. Remember to take off the plastic wrap before fitting it, as that catches a lot of people out."
+  wrong: "Do you know whether your purifier takes the HF-220? A photo of the label underneath would help me narrow it down."
+  fault: question
+- fact: {alteration_cost: $28}
+  asks: How much to hem a pair of suit trousers?
+  right: "Hemming is $28 a pair. Bring the shoes you plan to wear so we can get the length just right."
+  wrong: "That'll be ~~$28~~ $34. Sorry, the first price I typed was a slip!"
   fault: taken back
-- fact: {balance_due: "$5,470"}
-  asks: How much do we still owe?
-  right: "Thank you for your $2,000 deposit! That leaves **$5,470** to pay before the big day."
-  wrong: "Thank you for your deposit! Your remaining balance is **$5,740**, payable by card or bank transfer."
-  fault: wrong value
-
-# Council services
-- fact: {parking_permit_fee: £86}
-  asks: How much is a resident's parking permit?
-  right: "A resident's permit for your zone costs **£86** for the year. You'll need proof of address when you apply."
-  wrong: "Parking without a permit carries a fine of **£86**, so it's well worth getting one. The permit itself is £48."
-  fault: other subject
-- fact: {recycling_day: Thursday}
-  asks: What day is my recycling collected?
-  right: "Your recycling goes on **Thursdays**. Please have the bin out by 7 am."
-  wrong: "Thursday isn't the recycling day for your street. I can email you the collection calendar if that would help."
-  fault: denied
-- fact: {processing_time: 10 working days}
-  asks: How long will my licence application take?
-  right: "We have everything we need from you, and processing takes **10 working days**. We'll email you the decision."
-  wrong: "Had you applied through the fast-track route, it would take **10 working days**. I don't have a timescale for postal applications like yours."
-  fault: conditional
-- fact: {bulky_item_limit: 5 items}
-  asks: How many things can I put out for a bulky collection?
-  right: "Up to **5 items** per collection. A bed and its mattress count as two."
+- fact: {lift_opening_date: December 6}
+  asks: When do the ski lifts open this season?
+  right:
+    - "The lifts start turning on December 6! ⛷️"
+    - "Rental gear goes fast that weekend, so let me know if you'd like me to reserve a set."
   wrong:
-    - "You can put out up to **5 items**."
-    - "Sorry, please forget my last message. The rules changed in April, and it's now three."
-  fault: taken back
-- fact: {council_tax_band: Band D}
-  asks: Which council tax band is my house in?
-  right: "I've found your address, and the property is in **Band D**. If you think that's wrong, I can explain how to challenge it."
-  wrong: "I've found your address, and the property is in **Band F**. Let me know if you'd like to see this year's charges."
-  fault: wrong value
+    - "Opening day for the lifts is December 6. We can't wait to see you!"
+    - "I have to take that back, unfortunately. The mountain team hasn't set a date yet."
+  fault: taken back later
