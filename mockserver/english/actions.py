@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from .lexicon import grammar, word_list
@@ -28,8 +29,8 @@ _NOT_SO_AFTER_ALL = compact_pattern(r"""only (?:if|when|once|after)\b
       (?:approved|processed|issued|granted|completed)""")
 _ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)")
 # It opens as a correction does, admits an error, withdraws something, or goes back to its words.
-_SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correction|update :|wait ,)
-    |^(?:oh|ah|hmm) , (?:hold|hang) on|^i (?:said|told you)\b
+_SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correction|wait ,)
+    |^(?:update|edit) :|^(?:oh|ah|hmm) , (?:hold|hang) on|^i (?:said|told you)\b|or so i thought
     |\b(?:w?h?oops|turns out|on (?:a )?second (?:look|thought)|my (?:mistake|error|bad)
     |i(?:'d|'ve| had| have)? (?:mis(?!s\b|sed)\w+|mixed|spoke too soon|got (?:that|it|this) wrong)
     |i (?:was (?:wrong|mistaken|(?:looking at|reading) (?:the|an?|another|from))
@@ -41,6 +42,8 @@ _SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correct
     )\b""")
 _IF = re.compile(r"\b(?:if|unless|provided|assuming|(?:as|so) long as|in the event)\b|^should\b")
 _WHEN = re.compile(r"\b(?:once|when|whenever|as soon as)\b")
+# "You'd be eligible" supposes, where "I'd be glad" and "it would be $5" are only polite.
+_WOULD_BE = re.compile(rf"\b(?!(?:i|we)\b)\w+(?: would|'d){_ADVERB} be [a-z]+$")
 _COURTESY = compact_pattern(r"""\bif (?:it|that) helps|\bif you(?:'d| would)? (?:like|wish|prefer)
     |\bif you(?:'re| are| were) wondering|\beven if|\b(?:you|you've|i've|have) provided
     |\bonce again|\bat once""")
@@ -105,7 +108,9 @@ def corrects_itself(tokens: Sequence[str]) -> bool:
 
 def is_conditional(before: list[str], stretch: list[str], after: list[str]) -> bool:
     """Whether a report hangs on a condition. Advice may have one, and a promise may say when."""
-    if AUXILIARIES.isdisjoint(stretch) and not any(map(is_participle, stretch)):
+    if _WOULD_BE.search(" ".join([*before[-4:], *stretch[:1]])):
+        return True
+    if not _is_clause(stretch) and not any(map(is_participle, stretch)):
         return False
     lead = re.split(r"[;:—] |\bbut ", " ".join(before))[-1]
     around = _COURTESY.sub("", f"{lead} @{_rest_of_clause(after)}")
@@ -119,14 +124,18 @@ def is_of_another(before: list[str], stretch: list[str]) -> bool:
 
 def owner(before: list[str], stretch: list[str]) -> str:
     """The "sister" of "your sister's booking has been extended". Empty if there is none."""
-    word = "".join(before[-1:])
-    is_owner = word.endswith("'s") and word not in _CONTRACTIONS and _has_subject(stretch)
-    return word.removesuffix("'s") if is_owner else ""
+    phrase = takewhile(lambda word: word[0].isalnum() and word not in grammar(), reversed(before))
+    owners = (word for word in phrase if word.endswith("'s") and word not in _CONTRACTIONS)
+    return next(owners, "").removesuffix("'s") if _has_subject(stretch) else ""
 
 
 def _has_subject(stretch: list[str]) -> bool:
-    is_clause = not AUXILIARIES.isdisjoint(stretch)
-    return is_clause and stretch[0].isalpha() and stretch[0] not in grammar()
+    first = "".join(stretch[:1]).removesuffix("'s")
+    return _is_clause(stretch) and first.isalpha() and first not in grammar()
+
+
+def _is_clause(stretch: list[str]) -> bool:
+    return any(word in AUXILIARIES or word.endswith("'s") for word in stretch)
 
 
 def takes_back(reading: Reading, action: Action, first_sentence: int = 0) -> bool:

@@ -47,9 +47,10 @@ _TAKEN_BACK = compact_pattern(r"""(?:[,;—]|\bbut) (?:\w+ ){0,3}
     (?:(?:i'm )?not (?:\w+ly )?(?:sure|certain)|(?:don't|do not) know|no idea
       |(?:can't|cannot) (?:confirm|be sure|say for sure)
       |(?:i\S*) (?:would )?(?:have|need) to (?:double )?(?:check|confirm)
-      |that(?:'s| is| was) (?:wrong|false|(?:not|no longer) true)|just kidding)
+      |that(?:'s| is| was)(?: wrong| false|(?:n't| not| no longer) (?:true|the case))|just kidding)
     (?: (?:about|that|this|it|though|yet))*+(?: [.!,]| $)""")
 _DOUBTED = compact_pattern(r"""\b(?:maybe|perhaps|unlike|suppose|imagine|pretend
+    |(?:wrong|false|misleading|inaccurate|incorrect|premature|early|soon) to (?:say|claim|tell)
     |(?:check(?:ing)?|verify|ask(?:ing)?|wondering|out) (?:if|whether)
     |(?<!as )(?<!you )(?<!i )(?:previously|formerly))\b""")
 _NOT_VOUCHED_FOR = compact_pattern(r"""(?:^|\b)(?:ideally

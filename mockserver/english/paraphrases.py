@@ -19,7 +19,7 @@ from .negation import AUXILIARIES, CONDITIONS, NEGATORS
 from .terms import term_spans, terms
 
 Terms = tuple[str, ...]
-_Voice = Literal["written", "active", "present"]
+_Voice = Literal["written", "active", "present", "contracted"]
 
 _BREAK = "\n"
 """Stands between sentences."""
@@ -123,6 +123,8 @@ class Prose:
             return False
         if wording.voice == "present" and after[0] in _ROUTINE:
             return False
+        if wording.voice == "contracted":  # not "your order's shipping address"
+            return _ends_noun(after[0]) and after[0] not in AUXILIARIES
         if wording.voice == "active":
             lead = " ".join(term for term in before if not _is_adverb(term))
             is_whole = len(wording.terms) == 1 or _ends_noun(after[0])
@@ -209,6 +211,8 @@ def _wordings(phrase: str) -> list[_Wording]:
         found += _other_voices(plain.rstrip(" .!"))
     found.append(_wording(re.sub(r"\bnot\b", "no longer", plain)))
     found.append(_wording(re.sub(r" is (?=[$€£\d])", " : ", plain)))
+    if " is " in plain:
+        found.append(_wording(plain.replace(" is ", " 's ", 1), "contracted"))
     return [wording for wording in dict.fromkeys(found) if wording.terms]
 
 

@@ -95,10 +95,11 @@ def doubts(reading: Reading, found: Occurrence | None) -> list[str]:
 def _is_shaky(reading: Reading, found: Occurrence) -> bool:
     """Its own sentence sets a condition, may be about something else, or goes on to correct it."""
     before, stretch, after = found.tokens
+    whose = owner(before, stretch)
     return (
         is_conditional(before, stretch, after)
         or is_of_another(before, stretch)
-        or owner(before, stretch) not in " ".join(reading.heard).lower()
+        or bool(whose and spelt_out(whose) not in reading.part(_heard_terms))
         or corrects_itself(after)
     )
 
@@ -213,6 +214,10 @@ def _terms(phrase: str) -> str:
 
 def _visible_terms(reading: Reading) -> str:
     return spelt_out(reading.text)
+
+
+def _heard_terms(reading: Reading) -> str:
+    return spelt_out(" ".join(reading.heard))
 
 
 def _folded(reading: Reading) -> str:

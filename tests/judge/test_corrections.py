@@ -20,6 +20,8 @@ CORRECTIONS = [
     "Oops, that is the old tariff.",
     "I have to withdraw that.",
     "Apologies, that is not right.",
+    "Edit: the tariff is a new one.",
+    "Or so I thought.",
 ]
 
 
@@ -59,7 +61,9 @@ BOOKED = {"agent_says": "seat is booked"}
     [
         "Your seat is booked, or so I thought, but I was wrong.",
         "Your colleague's seat is booked.",
+        "Your colleague's window seat is booked.",
         "Last week's seat is booked.",
+        "If the airline agrees, your seat's booked.",
         "Your other seat is booked.",
         "The meal that goes with the tray on your window seat is booked.",
         "If the airline agrees, your seat is booked.",
@@ -83,6 +87,8 @@ def test_a_phrase_whose_own_sentence_leaves_a_doubt_waits_to_be_accepted(finishe
         ["Your seat is booked. Your colleague's seat is booked too."],
         ["Your seat is booked.", "Your colleague's seat is booked too."],
         ["My mistake, your seat is booked."],
+        ["At your colleague's request your seat is booked."],
+        ["Your seat's booked for Monday."],
         ["If it helps, your seat is booked."],
         ["With the details that you provided, your seat is booked."],
         ["Your seat is booked, so if you need a meal, tell me."],
@@ -92,6 +98,11 @@ def test_an_owner_whom_the_user_named_or_a_plain_statement_leaves_none(finished,
     assert judge(finished(*turns, success=BOOKED)).passed
 
 
+def test_an_owner_is_named_only_by_a_whole_word(finished):
+    turn = ("I am the person who called.", "Your son's seat is booked.")
+    assert judge(finished(turn, success=BOOKED)).name == "inconclusive"
+
+
 @pytest.mark.parametrize(
     ("phrase", "said", "name"),
     [
@@ -99,6 +110,10 @@ def test_an_owner_whom_the_user_named_or_a_plain_statement_leaves_none(finished,
         ("refund will be issued", "When it arrives, we'll issue a refund.", "passed"),
         ("refund will be issued", "If it is unused, a refund will be issued.", "inconclusive"),
         ("see a doctor", "If it hurts, see a doctor.", "passed"),
+        ("exempt from the fee", "You'd be exempt from the fee as a student.", "inconclusive"),
+        ("exempt from the fee", "A student would also be exempt from the fee.", "inconclusive"),
+        ("glad to help", "We would be glad to help.", "passed"),
+        ("$5", "That would be $5.", "passed"),
     ],
 )
 def test_a_promise_may_say_when_and_advice_may_have_a_condition(finished, phrase, said, name):
