@@ -40,9 +40,13 @@ class _Opened(NamedTuple):
     def remember(self, form: Form, saved: Entry, address: str = "") -> None:
         """Back leads to this form again, and sending it then goes on from this save."""
         now = _Opened(self.form_id, form.applied_to(self.data), saved.file_mark, address)
-        site.saved_forms[self.form_id] = now
+        site.saved_forms[_in_this_tab(self.form_id)] = now
         if len(site.saved_forms) > _MOST_REMEMBERED:
             del site.saved_forms[next(iter(site.saved_forms))]
+
+
+def _in_this_tab(form_id: str) -> str:
+    return f"{form_id} {request.form.get('tab', '')}"
 
 
 @collector_paused()
@@ -101,7 +105,7 @@ def _sent(key: str) -> tuple[Entry | None, _Opened]:
     with suppress(ValueError, RecursionError):
         match json_data(request.form["opened"]):
             case [str(form_id), dict(), str(), str()] as sent:
-                opened = _Opened(*site.saved_forms.get(form_id, sent))
+                opened = _Opened(*site.saved_forms.get(_in_this_tab(form_id), sent))
                 # A dataset that was renamed in its file has another id, so the file comes first.
                 found = {name: e for e in site.entries() for name in (e.file_mark, e.key)}
                 return found.get(opened.file_mark) or found.get(key), opened

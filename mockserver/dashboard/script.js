@@ -1,4 +1,4 @@
-// Niceties only: every page works without them.
+// Every page works without this script.
 document.documentElement.classList.add("scripted");
 
 document.addEventListener("click", async ({ target }) => {
@@ -31,6 +31,15 @@ document.addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
+});
+
+// A duplicated tab shows the same form as Back does. So a tab names itself when it first saves one.
+document.addEventListener("submit", ({ target, submitter }) => {
+  const { tab, opened } = target.elements;
+  if (!tab) return;
+  const [formId] = JSON.parse(opened.value);
+  if (!/^(extend|switch) /.test(submitter?.value)) sessionStorage[formId] ??= Math.random();
+  tab.value = sessionStorage[formId] ?? "";
 });
 
 function localise(page) {

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from contextlib import contextmanager
 
 import pytest
 
@@ -69,6 +70,40 @@ def test_back_after_a_save_erases_nothing_that_an_editor_did(browser, serve_file
     fill(browser, "#behavior", "Tired.")
     browser.save()
     assert api.file.read_text() == on_disk.replace("Calm.", "Tired.")
+
+
+@contextmanager
+def duplicated_tab(browser):
+    """As with a browser's Duplicate, the new tab starts with a copy of this one's storage."""
+    first = browser.current_window_handle
+    browser.execute_script("open(location.href)")
+    [second] = set(browser.window_handles) - {first}
+    try:
+        yield lambda: browser.switch_to.window(second)
+    finally:
+        browser.switch_to.window(second)
+        browser.close()
+        browser.switch_to.window(first)
+
+
+@pytest.mark.parametrize(
+    ("link", "field", "goals"),
+    [
+        ("Edit", "#behavior", ["First.", "Ask."]),
+        ("Add scenario", "#goal", ["Pay.", "Ask.", "First.", "Second."]),
+    ],
+)
+def test_a_duplicated_tab_keeps_what_the_first_one_saved(browser, serve_file, link, field, goals):
+    api = serve_file(SHOP)
+    browser.open_first(api, link)
+    with duplicated_tab(browser) as switch:
+        fill(browser, "#goal", "First.")
+        browser.save()
+        switch()
+        fill(browser, field, "Second.")
+        browser.save()
+    assert [each.goal for each in load_datasets([api.file])[0].scenarios] == goals
+    assert "Second." in api.file.read_text()
 
 
 @pytest.mark.parametrize(

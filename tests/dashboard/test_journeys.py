@@ -88,8 +88,14 @@ def test_a_form_that_is_sent_twice_saves_once(browser, serve_file, link):
     api = serve_file(dataset(FEE))
     browser.open_first(api, link)
     browser.fill("#goal", "Once.")
-    form = browser.execute_script("return [...new FormData(document.forms[0])]")
     # The first click of two, whose answer the browser drops.
+    form = browser.execute_script("""
+        const [form] = document.forms;
+        addEventListener("submit", (event) => event.preventDefault(), { once: true });
+        form.querySelector("button.primary").click();
+        form.ariaBusy = null;
+        return [...new FormData(form)];
+    """)
     api.http.post(browser.current_url, data=[*map(tuple, form), ("action", "save")])
     browser.save()
     assert "Saved to" in browser.text
