@@ -298,7 +298,7 @@ class MockServer:
 def never_run(report: Report, required: Required, repeats: int = 1) -> Iterator[str]:
     """Each dataset, or part of one, that the report lacks, in the first repeat that lacks any."""
     ran = {(*each.key, each.repeat) for each in report.conversations}
-    for dataset, scenarios in required.items() if ran else ():
+    for dataset, scenarios in required.items():
         for repeat in range(1, repeats + 1):
             if missed := [name for name in scenarios if (dataset, name, repeat) not in ran]:
                 part = f"{listed(missed)} of {dataset!r}" if missed != scenarios else repr(dataset)

@@ -102,8 +102,7 @@ class Observations:
     def catch_up(self) -> None:
         """Take in the requests that have come since the last call."""
         with self.mock.lock:
-            records = [r for each in self.mock.all_workspaces for r in each.journal.records]
-        records.sort(key=lambda record: record.at)
+            records = self.mock.records()
         for request in map(SeenRequest, records[len(self.requests) :]):
             self.requests.append(request)
             self._count_retries(request)

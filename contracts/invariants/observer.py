@@ -1,7 +1,7 @@
 """What holds on either platform: answers fit openapi.yaml, and what is due is served."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
@@ -52,6 +52,11 @@ class Followed:
     """An answer was lost or requests overlapped, so its state is not known any more."""
 
 
+def has_login(headers: Mapping[str, str]) -> bool:
+    """The real servers also take a person's token or session, which the contract leaves out."""
+    return "authorization" in headers or "cookie" in headers
+
+
 class Observer(ABC):
     RULES: ClassVar[Sequence[Rule]]
 
@@ -100,9 +105,8 @@ class Observer(ABC):
         request, keys = reply.request, reply.request.keys
         if not (reply.status and request.declared.security) or reply.status in _OVER_A_LIMIT:
             return False
-        # The real servers also take a token or a session, which the contract leaves out.
         has_keys = all(keys.get(each.header) for each in request.declared.security[0])
-        if not (has_keys or keys.keys() & {"authorization", "cookie"}):
+        if not (has_keys or has_login(keys)):
             self._judge_keyless(reply)
         elif request.is_misshapen:
             if request.content_type == _JSON and reply.status not in _TURNED_AWAY:

@@ -62,7 +62,7 @@ class Relay(Proxy):
         watched.guarded(watched.arrived)
 
         def may_be_a_page(answer: HttpMessage) -> bool:
-            is_json = request.method == "GET" and "json" in answer.headers.get("content-type", "")
+            is_json = request.method == "GET" and "json" in answer.content_type
             return is_json and answer.status == 200 and not answer.is_too_large
 
         # The answer is still awaited, since the rules must know what a client that left has lost.

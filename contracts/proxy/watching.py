@@ -21,7 +21,7 @@ from simmock.mockserver.text.masking import masked_url, secrets_in_body, secrets
 from simmock.mockserver.text.printable import shorten
 
 from ..invariants.exchanges import NOTHING, Probe, Reply
-from ..invariants.observer import BODY, HAPPY_PATH
+from ..invariants.observer import BODY, HAPPY_PATH, has_login
 from .referee import AVAILABLE, CONVERSATIONS_END, READABLE, Referee
 
 _TALKING = client.FINISH_OR_REPORT, CONVERSATIONS_END
@@ -195,8 +195,7 @@ class WatchedRequest:
     def _judge_keys(self, operation: Operation, reply: Reply) -> None:
         referee = self._referee
         if not all(self._keys):
-            # The real server also takes a person's token or session, which the contract leaves out.
-            if not (reply.ok and self._request.headers.keys() & {"authorization", "cookie"}):
+            if not (reply.ok and has_login(self._request.headers)):
                 referee.blame(client.AUTHENTICATED, f"{operation.id} lacked a key.")
         elif reply.ok:
             referee.accepted_keys = self._keys

@@ -16,16 +16,17 @@ from ..datasets.base import MAX_LONG_TURNS, MAX_TURNS, as_list
 from ..datasets.criteria import COUNTING, INPUTS, EvaluatorChoice
 from ..datasets.document import BadText, Document, flatten, plain_copy, quote
 from ..datasets.persona import PersonaName
-from ..datasets.read_csv import lines_of, one_or_several
+from ..datasets.read_csv import LISTED_NAME, lines_of, one_or_several
 from ..datasets.read_json import parse_json
 from ..datasets.writing import Number, json_data, json_text, unquoted
+from ..text.printable import with_lf
 
 Data = dict[str, Any]
 Row = tuple[str, ...]
 
 _STARTS_AS_JSON = re.compile(r'\s*[{\["]')
 _LOOKS_LIKE_AN_OBJECT = re.compile(r'\s*(\{|\[\s*["{\[]|"[^"\n]*"\s*:)')
-_NAME = re.compile(r'"(?:[^"]|"")*"|[^,;\s](?:[^,;\n]*[^,;\s])?')
+_NAME = re.compile(rf'"(?:[^"]|"")*"|{LISTED_NAME.pattern}')
 
 
 def changed(data: Data, changes: Data) -> Data:
@@ -37,7 +38,7 @@ def as_text(value: object) -> str:
     """Browsers send every kind of line break as CR LF, so fields know only LF."""
     if isinstance(value, bool):
         return str(value).lower()
-    return "" if value is None else re.sub(r"\r\n?", "\n", str(value))
+    return "" if value is None else with_lf(str(value))
 
 
 def typed_rows(name: str, columns: Any) -> list[Row]:

@@ -79,9 +79,11 @@ def play(key: str, address: str) -> str:
     else:
         typed = history.press(request.form.get("action"), typed)
     chat = _played(entry, address, history)
-    offered = offer(entry, scenario, conversation_report(site.mock, chat).to_accept)
+    report = conversation_report(site.mock, chat)
+    offered = offer(entry, scenario, report.to_accept)
     if offered.accepted:  # the verdict has changed, and the user may now leave sooner
         chat = _played(site.successor(entry.owner, entry.dataset) or entry, address, history)
+        report = conversation_report(site.mock, chat)
     live = chat.conversation
     assert live is not None, "it was opened"
     played = _History(history.turns[: len(live.turns) + bool(chat.refused)], live.lines)
@@ -91,7 +93,7 @@ def play(key: str, address: str) -> str:
         position=position,
         live=live,
         is_over=chat.state in FINISHED,
-        conversation=conversation_report(site.mock, chat),
+        conversation=report,
         offer=offered,
         version=version,
         changed=changed,

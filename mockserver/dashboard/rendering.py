@@ -23,7 +23,7 @@ from markupsafe import Markup, escape
 from ..datasets.criteria import AnyOf, Pattern
 from ..english.message import Reading
 from ..judge.forbidden import lets_slip
-from ..text.printable import counted, printable, shorten, with_numbers
+from ..text.printable import counted, printable, shorten, with_lf, with_numbers
 from .site import address_of, fingerprint, site
 
 _HERE = Path(__file__).parent
@@ -85,14 +85,15 @@ def as_json(value: object, matcher: Callable[[Any], object] = dict) -> str:
 @lru_cache(maxsize=256)  # a live page asks again every second
 def as_html(text: str, *forbidden: str) -> tuple[Markup, Markup | None]:
     """As sent, and rendered if it has Markdown. `forbidden` has the subjects of failed checks."""
-    text = printable(re.sub(r"\r\n?", "\n", text))
+    text = printable(with_lf(text))
     is_short = len(text) <= _LONGEST_READ
     marked = _with_marks(text, _phrase(forbidden)) if forbidden and is_short else text
+    as_sent = _finished(escape(marked))
     if not (is_short and _HAS_MARKDOWN.search(text)):
-        return _finished(escape(marked)), None
+        return as_sent, None
     html = pyromark.html(marked.translate(_HIDDEN), options=pyromark.Options.ENABLE_TABLES)
     # A cell's alignment would be an inline style, which the pages' policy forbids.
-    return _finished(escape(marked)), _finished(re.sub(r"<(t[hd]|code) [^>]*>", r"<\1>", html))
+    return as_sent, _finished(re.sub(r"<(t[hd]|code) [^>]*>", r"<\1>", html))
 
 
 def _finished(html: str) -> Markup:
@@ -129,7 +130,7 @@ def _shown(value: object) -> object:
     """Spells out control characters. A form's values must come back unchanged, so they use `|e`."""
     if type(value) is not str or value.isprintable():
         return value
-    return printable(re.sub(r"\r\n?", "\n", value))
+    return printable(with_lf(value))
 
 
 _ENVIRONMENT = Environment(

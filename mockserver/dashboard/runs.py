@@ -132,11 +132,8 @@ def _refused(
 def _render(template: str, **context: object) -> str:
     """With keys masked: a confused client may put one in a path, a reply or a reason."""
     head, mark, body = render(template, is_active=is_active, **context).partition("</head>")
-    settings, workspaces = site.mock.settings, site.mock.workspaces
-    keys = {*workspaces, settings.api_key, settings.secret_key, settings.token}
-    for workspace in workspaces.values():
-        if workspace.journal.records:
-            keys.update(workspace.journal.records[-1].credentials)
+    mock = site.mock
+    keys = {*mock.workspaces, *mock.latest_keys(), mock.settings.api_key, mock.settings.secret_key}
     spellings = (each for key in keys if key for each in (str(escape(key)), quote(key, safe="")))
     leaked = [each for each in spellings if each in body]
     # Tags are left alone, as a key may be a word of a link. Users' text holds no bare `<` or `>`.

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import Literal
 
 from ..errors import InputError
-from ..text.printable import printable
+from ..text.printable import printable, with_lf
 from .base import MAX_FILE_BYTES
 from .checking import check_dataset, check_scenario
 from .document import UNUSABLE, BadText, Document, quote, refusal, unusable
@@ -110,7 +110,7 @@ def read_text(path: Path, content: bytes | None = None) -> str:
             raise BadText("a link to nothing" if path.is_symlink() else "no such file")
         if (path.stat().st_size if content is None else len(content)) > MAX_FILE_BYTES:
             raise BadText(_TOO_LARGE)
-        return re.sub("\r\n?", "\n", _decoded(path.read_bytes() if content is None else content))
+        return with_lf(_decoded(path.read_bytes() if content is None else content))
     except OSError as error:
         raise BadText(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:

@@ -26,7 +26,7 @@ _HEADER_WITHIN_CHARACTERS = 200_000
 _DATASET_COLUMNS = {"dataset": "name", "dataset_name": "name", "dataset_id": "id"}
 _DATASET_COLUMNS |= {key: key for key in ("evaluators", "long_conversations", "reports_tools")}
 _JSON_LINE = re.compile(r'\s*\{\s*"(?:say|end)"\s*:')
-_NAME = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
+LISTED_NAME = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
 _BULLET = re.compile(r"^\s*[-•] +")
 _LIST_SEPARATOR = re.compile(r"(?:;|(?<!\d),|,(?!\d)) *")  # a comma between digits is a number's
 _WORDS_IN_A_LISTED_PHRASE = 3
@@ -222,7 +222,7 @@ class _Table:
             return [self._phrase(each, column) for each in lines_of(cell)]
         if content == "sentences":
             return lines_of(cell)
-        return _NAME.findall(cell) if content == "names" else cell
+        return LISTED_NAME.findall(cell) if content == "names" else cell
 
     def _phrase(self, phrase: str, column: _Column) -> str:
         if doubt := one_or_several(phrase):

@@ -15,7 +15,7 @@ from ..spec import Json, Spec, bundled_spec
 from ..user.conversation import MakeUser, rule_based_user
 from .catalog import Catalog, Listing
 from .faults import ArmedFault, Fault
-from .journal import JournalEntry
+from .journal import JournalEntry, Record
 from .selection import EVERYTHING
 from .workspace import Workspace
 
@@ -117,10 +117,19 @@ class Mock:
     def all_workspaces(self) -> list[Workspace]:
         return [*self._earlier_passes, *self.workspaces.values(), self.keyless]
 
-    def journal(self) -> list[JournalEntry]:
+    def records(self) -> list[Record]:
         """Every key's requests, in order of arrival."""
         records = [record for each in self.all_workspaces for record in each.journal.records]
-        return [record.entry() for record in sorted(records, key=lambda record: record.at)]
+        return sorted(records, key=lambda record: record.at)
+
+    def journal(self) -> list[JournalEntry]:
+        return [record.entry() for record in self.records()]
+
+    def latest_keys(self) -> list[str]:
+        """The token, and each client's latest credentials. An agent's error may quote any."""
+        journals = [each.journal.records for each in list(self.workspaces.values())]
+        latest = [key for records in journals if records for key in records[-1].credentials]
+        return [*latest, self.settings.token] if self.settings.token else latest
 
     def inject(self, fault: Fault, workspace: Workspace | None = None) -> None:
         """Arm a fault for one key, or for all."""

@@ -15,6 +15,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def with_lf(text: str) -> str:
+    """With one kind of line end, whatever a browser or an editor wrote."""
+    return re.sub(r"\r\n?", "\n", text)
+
+
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 

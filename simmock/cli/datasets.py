@@ -137,7 +137,6 @@ def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted:
     from simmock.mockserver.datasets import parse_dataset, to_yaml
     from simmock.mockserver.datasets.base import MAX_TURNS
     from simmock.mockserver.datasets.writing import unique
-    from simmock.mockserver.files import write_atomically
 
     require_yaml(output)
     scenarios: dict[str, dict[str, Any]] = {}

@@ -10,6 +10,7 @@ from time import sleep
 import click
 
 from simmock.cli.checks import CheckOptions, check_options
+from simmock.cli.datasets import require_yaml
 from simmock.cli.options import PATH, WithCommand
 from simmock.cli.output import ReportingCommand, check_writable, progress_line
 from simmock.contracts.interruptions import interruptions_noted
@@ -100,8 +101,7 @@ def proxy(
 
 def _check_new_dataset(path: Path) -> None:
     """Before the run, which may cost money."""
-    if path.suffix.lower() not in (".yaml", ".yml"):
-        raise InputError(f"{path}: the dataset is YAML, so its name must end in .yaml")
+    require_yaml(path)
     if path.is_symlink() or path.exists():
         raise InputError(f"{path} already exists. Move it away, or record to another file.")
     check_writable(path)

@@ -107,10 +107,10 @@ class Run(MockServer):
         return report
 
     def _left_unchecked(self, report: Report) -> Iterator[Finding]:
-        advice = "Run it, or name only the datasets that must run with --dataset."
-        for missed in never_run(report, self.required, self._mock.selection.repeats[-1]):
-            yield DATASET_RUNS.broken(f"The command never ran {missed}. {advice}")
         if report.conversations:
+            advice = "Run it, or name only the datasets that must run with --dataset."
+            for missed in never_run(report, self.required, self._mock.selection.repeats[-1]):
+                yield DATASET_RUNS.broken(f"The command never ran {missed}. {advice}")
             yield from report.nothing_judged()
         else:
             yield SOMETHING_RUNS.broken(

@@ -35,7 +35,7 @@ def use_models(
 
     _check_named(mock, options)
     environ = {name: value for name, value in {**os.environ, **(displaced or {})}.items() if value}
-    mock.models = Models(options, environ, test, partial(_keys, mock), partial(_played, mock))
+    mock.models = Models(options, environ, test, mock.latest_keys, partial(_played, mock))
     if mock.models.tape:
         mock.models.proxy = TapeProxy(mock, mock.models, mock.models.tape)
     if options.has_roles:
@@ -89,10 +89,3 @@ def _played(mock: Mock) -> dict[str, bool]:
         played = [chat.label for chat in chats if chat.conversation and chat.conversation.turns]
     loaded = (f"{data.name} / {each.name}" for data in datasets for each in data.scenarios)
     return dict.fromkeys(loaded, False) | dict.fromkeys(played, True)
-
-
-def _keys(mock: Mock) -> list[str]:
-    """An agent that fails may say its error, and the error may quote one of these."""
-    journals = [each.journal.records for each in list(mock.workspaces.values())]
-    latest = [key for records in journals if records for key in records[-1].credentials]
-    return [*latest, mock.settings.token] if mock.settings.token else latest

@@ -96,6 +96,10 @@ class Item:
         self.is_qualified = is_term or phrases or (self.is_wish and _QUALIFIED.search(text))
         """It is, or holds, a preference, a condition or a prohibition."""
 
+    @property
+    def with_condition(self) -> str:
+        return f"{self.condition}, {self.text}".removeprefix(", ")
+
 
 class Agenda:
     def __init__(self, goal: str) -> None:
@@ -140,8 +144,7 @@ class Agenda:
     def _find_a_wish(self, goal: str) -> None:
         """With no wish in so many words, it is the first sentence, or what the agent is to do."""
         if first := next((x for x in self.items if x.kind != "stage direction"), None):
-            text = f"{first.condition}, {first.text}".removeprefix(", ")
-            self.items[self.items.index(first)] = Item("wish", text)
+            self.items[self.items.index(first)] = Item("wish", first.with_condition)
         elif found := _FOR_THE_AGENT.search(goal):
             lead = r"^ (?:should |must |needs to |has to |\w+ly )*(?:(?:refuse|decline)s? to )?"
             duty = re.sub(lead, "", re.split(r"(?<=\.) ", found["duty"] or "")[0])
@@ -158,7 +161,7 @@ read_agenda = lru_cache(maxsize=1024)(Agenda)
 def explain_agenda(scenario: Scenario) -> list[tuple[str, str]]:
     """A label and a text for each thing that the user read in its goal."""
     agenda = read_agenda(scenario.goal)
-    rows = [(x.kind, f"{x.condition}, {x.text}".removeprefix(", ")) for x in agenda.items]
+    rows = [(x.kind, x.with_condition) for x in agenda.items]
     return [*rows, *(("known value", f"{each.label}: {each.value}") for each in agenda.known)]
 
 
