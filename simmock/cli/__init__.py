@@ -1,12 +1,14 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is instant."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
 from _thread import interrupt_main
 from pkgutil import resolve_name
 from threading import Timer
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -31,6 +33,12 @@ _COMMANDS = {
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """Searching for cycles, of which a command leaves few, took a tenth of a short one."""
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)  # or Python would search once more as it exits
+        return super().__call__(*args, **options)
+
     def invoke(self, ctx: click.Context) -> object:
         """Bad input is one message and exit 2. An interruption cleans up, and never exits 0."""
         for stream in (sys.stdout, sys.stderr):

@@ -63,7 +63,6 @@ def serve(
     if secret_key is not None and not api_key:
         raise click.UsageError("--secret-key needs --api-key.")
 
-    gc.disable()  # start-up makes many objects and no garbage
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # the search for them reads every distribution
     from secrets import token_urlsafe
 
@@ -88,9 +87,7 @@ def serve(
     mock = Mock(reloader.load(), settings)
     use_models(mock, models)
     app = create_app(mock)
-    gc.freeze()
-    gc.set_threshold(20_000)  # requests leave almost no cycles behind
-    gc.enable()
+    gc.freeze()  # all that start-up made lives on, so no collection need look at it
     with Server(app, host, port) as server, suppress(KeyboardInterrupt):
         click.echo(f"simmock is serving at {server.url}")
         # The rest goes to stderr, so that a script may read one line and leave the pipe alone.

@@ -38,7 +38,7 @@ def shell(tmp_path):
 
     def shell(script, **variables):
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        env = os.environ | variables | {"PATH": path}
+        env = os.environ | variables | {"PATH": path, "PYTEST_ADDOPTS": "-p no:schemathesis"}
         return subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=env, text=True)
 
     return shell

@@ -23,7 +23,7 @@ def make_environment(folder, *requirements):
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     uv = [find_uv_bin(), "--quiet"]
     subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, folder], check=True)
-    install = ["pip", "install", "--compile-bytecode", "--python", python, *requirements]
+    install = ["pip", "install", "--python", python, *requirements]
     subprocess.run([*uv, *install], check=True)
     return str(python)
 
