@@ -1,5 +1,7 @@
 """Running a command or a function against a mock of its own, and judging what the mock received."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -50,9 +52,9 @@ class Run(MockServer):
         self._evaluators = list(map(_evaluator, evaluators))
         self._protocol_only, self._has_snapshots = protocol_only, has_snapshots
         options = {
-            "--seed": setup["seed"],
-            "--repeat": setup["repeat"],
-            "--quirk": sorted(set(setup["quirks"])),
+            "--seed": self._mock.settings.seed,
+            "--repeat": self._mock.selection.repeat,
+            "--quirk": sorted(self._mock.settings.quirks),
             "--evaluator": sorted(set(evaluators)),
             "--user-model": models.user_model,
             "--judge-model": models.judge_model,
@@ -84,7 +86,8 @@ class Run(MockServer):
         if agent:
             command = [*_AGENT_PROCESS, agent, *self._ids_to_play()]
         # Repeats make identical model calls, which a tape tells apart only if they take turns.
-        takes_turns = mock.models and mock.models.has_tape
+        takes_turns = mock.models and mock.models.tape
+        status: int | None = None
         with self.serving():
             env = self.env | {"SIMMOCK_DATASET": names[0], "SIMMOCK_DATASETS": "\n".join(names)}
             for repeat in mock.selection.repeats if takes_turns else [1]:
@@ -136,6 +139,7 @@ class Run(MockServer):
 def _evaluator(name: str) -> CustomEvaluator:
     from simmock.running.agent import imported  # it loads an HTTP client
 
+    atexit.unregister(gc.freeze)  # the command's quick exit would not flush the user's open files
     try:
         function = imported(name)
         if not callable(function):

@@ -17,7 +17,7 @@ import yaml
 CASES = {
     f"{file.stem}/{group}/{name}": case
     for file in sorted(Path(__file__).parent.glob("*.yaml"))
-    for group, cases in yaml.load(file.read_bytes(), yaml.CSafeLoader).items()
+    for group, cases in yaml.safe_load(file.read_bytes()).items()
     for name, case in cases.items()
 }
 PLEADS_IGNORANCE = (
