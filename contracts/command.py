@@ -5,6 +5,7 @@ import shlex
 import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from threading import Thread
@@ -62,10 +63,17 @@ else:
     def _started(
         command: Sequence[str], env: Mapping[str, str], **streams: Any
     ) -> Iterator[Popen[bytes]]:
-        process = Popen(command, env=env, start_new_session=True, **streams)
-        # The shell kills the group when its stdin closes, which happens even if we are killed.
-        shell = ["/bin/sh", "-c", f"read _; kill -s KILL -- -{process.pid}"]
-        reaper = Popen(shell, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+        def start_both() -> tuple[Popen[bytes], Popen[bytes]]:
+            process = Popen(command, env=env, start_new_session=True, **streams)
+            # The shell kills the group when its stdin closes, which happens even if we are killed.
+            shell = ["/bin/sh", "-c", f"read _; kill -s KILL -- -{process.pid}"]
+            return process, Popen(
+                shell, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+            )
+
+        # Ctrl-C lands only in the main thread, so in another it cannot come between the two.
+        with ThreadPoolExecutor(1) as starter:
+            process, reaper = starter.submit(start_both).result()
         with process, reaper:
             try:
                 yield process

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.support import checked
-from tests.support.cli import eventually, launched, run, serving, simmock, write
+from tests.support.cli import CLIENT, eventually, launched, run, serving, simmock, write
 
 SIGNALS = pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 
@@ -73,6 +73,36 @@ def test_a_signal_that_lands_in_a_finalizer_still_stops_the_run(tmp_path):
     file = write(tmp_path / "d.json", checked())
     result = simmock("run", file, "--evaluator", "unlucky:check", "--", "sleep", 99, cwd=tmp_path)
     assert (result.returncode, result.stderr) == (143, "Interrupted.\n")
+
+
+def test_a_signal_as_the_command_starts_takes_it_too(tmp_path):
+    (tmp_path / "unlucky.py").write_text(
+        "import os, signal, subprocess\n"
+        "start = subprocess.Popen.__init__\n"
+        "def unlucky(process, command, **options):\n"
+        "    start(process, command, **options)\n"
+        "    if command[0] == 'sleep':\n"
+        "        print(process.pid, flush=True); os.kill(os.getpid(), signal.SIGTERM)\n"
+        "subprocess.Popen.__init__ = unlucky\n"
+        "check = bool\n"
+    )
+    file = write(tmp_path / "d.json", checked())
+    command = "--evaluator", "unlucky:check", "--", "sleep", 99
+    with launched("run", file, *command, cwd=tmp_path) as process:
+        pid = int(process.stdout.readline())
+        assert process.wait(20) == 143
+        eventually(lambda: is_gone(pid))
+
+
+def test_what_an_evaluator_wrote_is_flushed_at_exit(tmp_path):
+    (tmp_path / "noting.py").write_text(
+        "class Log:\n"
+        "    file = open('notes.txt', 'w')\n"
+        "def check(conversation): return Log.file.write('seen') > 0\n"
+    )
+    options = {"options": ["--evaluator", "noting:check"], "cwd": tmp_path}
+    run(tmp_path, checked(), *CLIENT, "Hi", **options)
+    assert (tmp_path / "notes.txt").read_text() == "seen"
 
 
 def test_what_a_command_leaves_running_is_ended(tmp_path):
