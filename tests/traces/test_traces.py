@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import zlib
 from itertools import count
 
 import pytest
@@ -194,6 +195,23 @@ def test_one_trace_may_span_a_conversation_but_not_two(serve):
 def test_an_unreadable_export_is_accepted_and_named_in_the_reason(serve, body, headers):
     api = converse(serve(NEEDS_REFUND))
     export(api, body=body, **headers)
+    assert "an export was not valid OTLP" in verdict(api)["reason"]
+
+
+@pytest.mark.parametrize("rest", ["cut off", "a second stream"])
+def test_a_forbidden_call_cannot_hide_in_the_rest_of_a_compressed_export(serve, rest):
+    api = converse(serve(FORBIDS_REFUND))
+    harmless, packer = (
+        as_protobuf([tool(name="look"), root(FIRST), root(SECOND)]),
+        zlib.compressobj(),
+    )
+    body = packer.compress(harmless)
+    if rest == "cut off":
+        body += packer.flush(zlib.Z_FULL_FLUSH)
+    else:
+        body += packer.flush() + zlib.compress(as_protobuf([tool()]))
+    export(api, body=body, content_type="application/x-protobuf", content_encoding="deflate")
+    assert verdict(api)["verdict"] == "inconclusive"
     assert "an export was not valid OTLP" in verdict(api)["reason"]
 
 

@@ -66,10 +66,9 @@ def _read_into(traces: Traces, exchange: Exchange) -> None:
     # Protobuf is slow to load, and most runs never need it.
     from .otlp import UNREADABLE, read_spans
 
-    environ, body = exchange.environ, exchange.raw_body
+    environ = exchange.environ
     try:
-        if environ.get("HTTP_CONTENT_ENCODING", "").lower() in ("gzip", "deflate"):
-            body = zlib.decompressobj(_GZIP_OR_ZLIB).decompress(body, _MAX_UNPACKED_BYTES + 1)
+        body = _unpacked(exchange.raw_body, environ.get("HTTP_CONTENT_ENCODING", ""))
         sent = int(environ.get("CONTENT_LENGTH") or 0)
         if sent > MAX_BODY_BYTES or len(body) > _MAX_UNPACKED_BYTES:
             limits = f"{MAX_BODY_BYTES // MB} MB, or {_MAX_UNPACKED_BYTES // MB} MB once unpacked"
@@ -78,6 +77,17 @@ def _read_into(traces: Traces, exchange: Exchange) -> None:
             traces.add(read_spans(body, is_json="json" in environ.get("CONTENT_TYPE", "").lower()))
     except (zlib.error, *UNREADABLE):
         traces.losses[-1] = _INVALID
+
+
+def _unpacked(body: bytes, encoding: str) -> bytes:
+    """Part of an export can be valid OTLP, so a stream must end just where its body does."""
+    if not body or encoding.lower() in ("", "identity"):
+        return body
+    stream = zlib.decompressobj(_GZIP_OR_ZLIB)
+    body = stream.decompress(body, _MAX_UNPACKED_BYTES + 1)
+    if len(body) <= _MAX_UNPACKED_BYTES and (stream.unused_data or not stream.eof):
+        raise zlib.error
+    return body
 
 
 TELEMETRY = Platform(
