@@ -68,7 +68,8 @@ def _entry(call: Call) -> dict[str, Any] | None:
     seen, arguments = look(call.result), decoded_arguments(call.arguments)
     if seen == "failed" or not call.name.strip() or UNUSABLE.search(call.name):
         return None
-    entry = {"name": call.name, "arguments": _fields(arguments, 0)}
+    fields = _fields(arguments, 0) if isinstance(arguments, dict) else {}
+    entry = {"name": call.name, "arguments": fields}
     if seen == "ok" or call.result is None:
         return entry
     with suppress(_Unwritable):
@@ -82,10 +83,10 @@ class _Unwritable(Exception):
     """No dataset can ask for this value."""
 
 
-def _fields(value: Any, depth: int) -> dict[str, Any]:
+def _fields(value: dict[str, object], depth: int) -> dict[str, Any]:
     """A call may have more than its entry, so the fields that cannot be written are left out."""
     fields = {}
-    for key, item in value.items() if isinstance(value, dict) else ():
+    for key, item in value.items():
         with suppress(_Unwritable):
             fields[_written(key, depth)] = _written(item, depth + 1)
     return fields

@@ -15,10 +15,10 @@ from simmock.mockserver.datasets.document import BadText, Document
 from simmock.mockserver.datasets.loading import read_text
 from simmock.mockserver.datasets.read_json import not_json
 from simmock.mockserver.judge.tools import Call, calls_in
-from simmock.mockserver.reports.model import ConversationReport, Report
+from simmock.mockserver.reports.model import ConversationReport, Report, ToolUse
 from simmock.mockserver.reports.stored import first_problem
 from simmock.mockserver.text.decoding import without_halves
-from simmock.mockserver.turns import Turn
+from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, Turn
 
 _WANTED = "Give a chat's `messages` as JSON or JSON Lines, or a report from `run --json`."
 _MESSAGE_KEYS = {"from", "parts", "type"}
@@ -131,10 +131,12 @@ def _reported(path: Path, conversation: ConversationReport) -> Transcript:
         conversation.goal,
         [message.text for message in messages if message.role == "user"],
         conversation.turns,
-        [
-            Call(number // 2 + 1, use.name, use.arguments or "", use.result)
-            for number, message in enumerate(messages)
-            for use in message.tool_calls or ()
-            if use.name
-        ],
+        calls_in([_turn(message.tool_calls or []) for message in messages]),
     )
+
+
+def _turn(uses: list[ToolUse]) -> Turn:
+    """A report shows a result apart if it has no call's id, but the judge gave it to a call."""
+    calls = (ToolCall(use.id or "", use.name, use.arguments or "") for use in uses if use.name)
+    results = (ToolResult(use.id, use.result) for use in uses if use.result is not None)
+    return Turn("", AgentReply("", tuple(calls), tuple(results)))

@@ -122,6 +122,19 @@ def test_a_reports_runs_get_names_of_their_own(imported, api):
     assert scenarios[0]["goal"] == scripted()["scenarios"][0]["goal"]
 
 
+@pytest.mark.parametrize("call_id", ["1", None, "another"])
+def test_a_reports_failed_call_is_no_entry_however_its_result_was_matched(imported, api, call_id):
+    [call] = api.calls()
+    api.initiate(call)
+    refund = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
+    failure = {"role": "tool", "tool_call_id": call_id, "content": "Error: no such order"}
+    api.send(
+        call, {"messages": [{"role": "user", "content": "Hm", "tool_calls": [refund]}, failure]}
+    )
+    [scenario] = imported(json.dumps(api.report())).scenarios
+    assert scenario.success.tools_called == ()
+
+
 def test_it_never_overwrites(cli, write):
     done = cli("import", write("c.json", json.dumps(CHAT)), "-o", write("out.yaml", "precious"))
     assert (done.exit_code, Path("out.yaml").read_text()) == (2, "precious")
