@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -36,6 +36,11 @@ def numbered(path: Path) -> Iterator[Path]:
     yield path
     for number in count(2):
         yield path.with_stem(f"{path.stem}-{number}")
+
+
+def free_path(wanted: Path, taken_stems: Container[str] = ()) -> Path:
+    """A dangling link is taken too."""
+    return next(p for p in numbered(wanted) if not os.path.lexists(p) and p.stem not in taken_stems)
 
 
 def copy_owner(source: Path, target: Path) -> bool:

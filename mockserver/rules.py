@@ -1,5 +1,7 @@
 """Rules and findings. Those here are a run's: the client's, the mock's and the gates'."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +20,17 @@ class Finding(BaseModel):
 
     def __str__(self) -> str:
         return f"{self.rule}: {self.message}"
+
+
+def added_up(findings: Iterable[Finding]) -> list[Finding]:
+    """Those that say the same become one."""
+    counts = Counter[tuple[str, Level, str]]()
+    for each in findings:
+        counts[each.rule, each.level, each.message] += each.count
+    return [
+        Finding(rule=rule, level=level, message=message, count=count)
+        for (rule, level, message), count in counts.items()
+    ]
 
 
 @dataclass(frozen=True, slots=True)

@@ -244,8 +244,9 @@ class MockServer:
         wait_for_traces(self._mock, _TRACE_SECONDS, always=bool(evaluators or self._mock.judge))
         report = build_report(self._mock, evaluators=evaluators)
         advice = 'Run it, or choose what must run, as in `scenarios="DATASET/*"`.'
-        for missed in never_run(report, self._required()) if report.conversations else ():
-            report.findings.append(DATASET_RUNS.broken(f"The test never ran {missed}. {advice}"))
+        if report.conversations:
+            for what in never_run(report, self._required()):
+                report.findings.append(DATASET_RUNS.broken(f"The test never ran {what}. {advice}"))
         gate.apply(report, self._datasets())
         return report
 

@@ -122,7 +122,8 @@ class ClientCheck:
     """Gives one report: on the named cases, on saved ones, or on the plans that a fuzzer plays."""
 
     def __init__(self, runner: Runner, platform: PlatformName, policy: Policy) -> None:
-        self.runner, self.platform, self.policy = runner, platform, policy
+        self.runner, self.policy = runner, policy
+        self.platform: PlatformName = platform
         self.news = [rule for rule in policy.rules if rule.id not in policy.known]
         """The rules that the user asked about, and does not already know to fail."""
         self._tested = set[Rule]()

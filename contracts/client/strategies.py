@@ -12,6 +12,7 @@ import hypothesis
 from hypothesis import strategies as st
 
 from simmock.mockserver.state.faults import Fault
+from simmock.mockserver.state.traffic import ProtocolStep
 
 from ..fuzzing import temporary_hypothesis_storage
 from .cases import AT_EVERY_STEP, AT_FIRST_REQUEST_AND_TURN, ENDLESS
@@ -92,8 +93,9 @@ def _with_faults(draw: st.DrawFn, plan: Plan) -> Plan:
     size = len(plan.scenarios)
     if draw(st.integers(1, 12)) == 12:
         return plan.with_fault(ENDLESS, "turn", draw(st.integers(1, size)))
+    steps: list[ProtocolStep] = ["turn", "turn", *plan.can.operations]
     for _ in range(draw(st.integers(1, 2))):
-        step = draw(st.sampled_from(["turn", "turn", *plan.can.operations]))
+        step = draw(st.sampled_from(steps))
         special = tuple(plan.can.turn_faults.values()) if step == "turn" else ()
         fault = draw(st.sampled_from(_REPEATABLE + special + _ONCE))
         times = draw(st.sampled_from(_TIMES)) if fault in _REPEATABLE else 1

@@ -11,7 +11,7 @@ from simmock.mockserver.datasets import escape, parse_dataset, to_yaml
 from simmock.mockserver.datasets.base import MAX_LONG_TURNS, MAX_SCENARIOS, MAX_TURNS
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.writing import unique
-from simmock.mockserver.files import numbered, write_atomically
+from simmock.mockserver.files import free_path, write_atomically
 from simmock.mockserver.state.client_rules import ClientAuditor
 from simmock.mockserver.state.traffic import Asked, Told
 from simmock.mockserver.text.masking import masked
@@ -122,7 +122,7 @@ class Recorder:
             name = unique(f"{name}-{number}" if name in scenarios else name, scenarios, "-")
             scenarios[name] = {"name": name, **_scenario(script, keys)}
         if not self._names.get(source, "").strip():  # it takes the name of its first file
-            self._names[source] = self._free_path().stem
+            self._names[source] = free_path(self._path).stem
         dataset = {
             "name": _clean(self._names[source], keys),
             "id": _clean(source, keys),
@@ -140,7 +140,7 @@ class Recorder:
 
     def _store(self, source: str, content: bytes) -> Path:
         """Once somebody else has changed the file, the whole recording goes to a new one."""
-        path, last = self._written.get(source) or (self._free_path(), None)
+        path, last = self._written.get(source) or (free_path(self._path), None)
         if content == last and path.exists():
             return path
         is_ours = False
@@ -148,13 +148,10 @@ class Recorder:
             is_ours = path.read_bytes() == last
         if path.exists() and not is_ours:
             self._notes[path] = f"{path} was edited meanwhile, and is left as it is."
-            path = self._free_path()
+            path = free_path(self._path)
         write_atomically(path, content, overwrite=is_ours)
         self._written[source] = path, content
         return path
-
-    def _free_path(self) -> Path:
-        return next(path for path in numbered(self._path) if not path.exists())
 
 
 def _scenario(script: _Script, keys: Collection[str]) -> dict[str, Any]:

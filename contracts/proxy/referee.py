@@ -43,7 +43,7 @@ _OBSERVERS: dict[PlatformName, type[Observer]] = {
 
 def catalogue(platforms: Collection[str] = ()) -> list[Rule]:
     """The rules for these platforms, or for both. One that both have is at Future AGI's level."""
-    chosen = [name for name in _OBSERVERS if name in platforms or not platforms]
+    chosen: list[PlatformName] = [name for name in _OBSERVERS if name in (platforms or _OBSERVERS)]
     of_clients = [r for r in CLIENT_RULES if any(r in CAPABILITIES[name].rules for name in chosen)]
     of_servers: dict[str, Rule] = {}
     for name in chosen:

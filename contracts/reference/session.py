@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 import requests
 
 from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.errors import InputError
+from simmock.mockserver.outbound import check_key
 from simmock.mockserver.text.masking import masked
 from simmock.mockserver.turns import ToolCall, ToolResult
 
@@ -49,17 +51,15 @@ class Session:
         self._http.trust_env = not is_loopback(urlsplit(url).hostname or "")  # to skip proxies
 
     def request(self, method: str, path: str, body: object = None) -> Any:
-        for name, value in self._keys.items():
-            if not (value.isprintable() and value.isascii() and value == value.strip()):
-                # The HTTP library's own error would quote the key.
-                raise ClientError(f"{name} cannot go in a header. Look for a stray line break.")
         try:
+            for name, key in self._keys.items():
+                check_key(name, key)
             response = self._send(method, self._url + path, body)
             if response.status_code >= 300:
                 cause = masked(response.text, self._keys.values())
                 raise ClientError(f"{method} {path} got {response.status_code}: {cause}")
             return response.json()
-        except requests.RequestException as error:
+        except (InputError, requests.RequestException) as error:
             raise ClientError(f"{method} {path} failed: {error}") from error
 
     @contextmanager

@@ -33,7 +33,8 @@ def reproduction(base_url: str, last: Reply, alone: bool) -> Iterator[str]:
     sources: dict[tuple[str, str], tuple[Reply, str]] = {}
     variables: dict[tuple[Reply, str], str] = {}
     picks: dict[Reply, dict[str, str]] = defaultdict(dict)
-    arguments = {}
+    arguments: dict[Reply, str] = {}
+    used: dict[str, str] = {}
     for reply in (*last.trail, last):
         request, used = reply.request, {}
         for kind, id_ in [*request.ids.items(), ("turnId", str(request.fields().get("turnId")))]:

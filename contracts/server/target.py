@@ -9,8 +9,9 @@ from functools import cached_property
 
 from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.outbound import check_key
+from simmock.mockserver.text.masking import SHORTEST_KEY
 
-_SHORT_KEY = 8
 _KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
 
 
@@ -59,8 +60,7 @@ class Target:
         for name in self.key_variables:
             if not self.environment.get(name):
                 raise InputError(f"Set {name} to a key that the server accepts.")
-            if not re.fullmatch(r"[!-~]([ -~]*[!-~])?", self.environment[name]):
-                raise InputError(f"{name} cannot go in a header. Look for a stray line break.")
+            check_key(name, self.environment[name])
 
     def near_misses(self, name: str) -> dict[str, tuple[str, str]]:
         """Keys that a careless comparison takes for this variable's, by how they differ.
@@ -84,7 +84,7 @@ class Target:
         words = {key: words for words, key in self._keys.items()}
         words |= {json.dumps(key)[1:-1]: words[key] for key in words}
         patterns = [
-            rf"\b{key}\b" if key.isalnum() and len(key) < _SHORT_KEY else re.escape(key)
+            rf"\b{key}\b" if key.isalnum() and len(key) < SHORTEST_KEY else re.escape(key)
             for key in sorted(words, key=len, reverse=True)
         ]
         return re.sub("|".join(patterns), lambda at: words[at[0]], text)

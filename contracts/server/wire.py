@@ -11,13 +11,12 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError, HTTPError
 
-from simmock.mockserver.settings import MB
+from simmock.mockserver.outbound import whole_body
 
 from ..invariants.exchanges import Probe, Reply
 from ..reporting import Traffic
 from .target import Target
 
-MAX_ANSWER_BYTES = 32 * MB
 _SILENCES_BORNE = 3
 _RATE_LIMIT_RETRIES = 3
 _LONGEST_RETRY_AFTER = 60
@@ -56,15 +55,15 @@ class Wire:
 
     def send(self, request: Probe, budget: float = inf) -> Reply:
         """`budget` is how many requests may have been sent in all."""
-        for retries_left in range(_RATE_LIMIT_RETRIES, -1, -1):
-            reply = self._send_once(request, budget)
-            if reply.status != 429:
-                return reply
+        retries = 0
+        while (reply := self._send_once(request, budget)).status == 429:
+            if retries == _RATE_LIMIT_RETRIES:
+                self._given_up = "The server keeps answering 429, so the check stopped."
+                raise Stopped(self._given_up, reply)
             wait = reply.headers.get("retry-after", "")
-            if retries_left:
-                time.sleep(min(float(wait), _LONGEST_RETRY_AFTER) if wait.isdecimal() else 1)
-        self._given_up = "The server keeps answering 429, so the check stopped."
-        raise Stopped(self._given_up, reply)
+            time.sleep(min(float(wait), _LONGEST_RETRY_AFTER) if wait.isdecimal() else 1)
+            retries += 1
+        return reply
 
     def _send_once(self, request: Probe, budget: float) -> Reply:
         if self._given_up:
@@ -95,15 +94,8 @@ class Wire:
             headers["Content-Type"] = request.content_type
         url, body = target.base_url + request.path, request.body and request.body.encode()
         prepared = requests.Request(request.method, url, headers, data=body).prepare()
-        with self._adapter.send(prepared, timeout=target.timeout, **self._settings) as answer:
-            content = bytearray()
-            while chunk := answer.raw.read1(64 * 1024, decode_content=True):
-                content += chunk
-                if len(content) > MAX_ANSWER_BYTES:
-                    raise ValueError(f"the answer is larger than {MAX_ANSWER_BYTES // MB} MB")
-                if time.monotonic() > deadline:
-                    raise TimeoutError
-        return Reply.of(request, answer.status_code, answer.headers, bytes(content))
+        answer = self._adapter.send(prepared, timeout=target.timeout, **self._settings)
+        return Reply.of(request, answer.status_code, answer.headers, whole_body(answer, deadline))
 
     def _unanswered(self, request: Probe, error: BaseException) -> Stopped:
         arrived = True

@@ -61,7 +61,7 @@ class Text:
     def sent(self, name: str) -> Any:
         return as_text(request.form.get(name))
 
-    def read(self, text: Any, old: Any) -> Any:
+    def read(self, text: Any, old: Any, /) -> Any:
         if not (text := text.strip()):
             return None
         if isinstance(old, Number | bool):
@@ -102,7 +102,7 @@ class Lines(Text):
     def _piece(self, item: Any) -> str:
         return as_text(item).replace("\n", " ")
 
-    def _read(self, piece: str) -> Any:
+    def _read(self, piece: str, /) -> Any:
         return [piece]
 
 

@@ -6,10 +6,10 @@ import shlex
 from base64 import b64encode
 from bisect import bisect_left
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from hashlib import sha256
+from itertools import chain
 from math import ceil
 from pathlib import Path
 from secrets import token_hex
@@ -20,9 +20,10 @@ from flask import request, url_for
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..datasets.criteria import AnyOf, Pattern
+from ..datasets.criteria import AnyOf
 from ..english.message import Reading
 from ..judge.forbidden import lets_slip
+from ..judge.phrases import from_label
 from ..text.printable import counted, printable, shorten, with_lf, with_numbers
 from .site import address_of, fingerprint, site
 
@@ -87,7 +88,8 @@ def as_html(text: str, *forbidden: str) -> tuple[Markup, Markup | None]:
     """As sent, and rendered if it has Markdown. `forbidden` has the subjects of failed checks."""
     text = printable(with_lf(text))
     is_short = len(text) <= _LONGEST_READ
-    marked = _with_marks(text, _phrase(forbidden)) if forbidden and is_short else text
+    phrase = AnyOf.model_construct(any=tuple(chain(*map(from_label, forbidden))))
+    marked = _with_marks(text, phrase) if forbidden and is_short else text
     as_sent = _finished(escape(marked))
     if not (is_short and _HAS_MARKDOWN.search(text)):
         return as_sent, None
@@ -100,16 +102,6 @@ def _finished(html: str) -> Markup:
     """A mark may run across tags, so each piece of its text gets one."""
     html = _MARKED.sub(lambda m: re.sub(r"(^|>)([^<]+)", r"\1<mark>\2</mark>", m[1]), str(html))
     return Markup(html.translate(_RESTORED))
-
-
-def _phrase(subjects: tuple[str, ...]) -> AnyOf:
-    """A stored report has only the phrases' labels, so they are read back from those."""
-    labels = [label for subject in subjects for label in subject.split('" or "')]
-    choices: list[str | Pattern] = [*labels]
-    for label in (each for each in labels if each[0] == each[-1] == "/"):
-        with suppress(ValueError):
-            choices.append(Pattern(regex=label[1:-1]))
-    return AnyOf.model_construct(any=tuple(choices))
 
 
 def _with_marks(text: str, phrase: AnyOf, most: int = 10) -> str:

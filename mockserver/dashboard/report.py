@@ -1,12 +1,13 @@
 """A run's report as one page that needs no server."""
 
 from collections import Counter
+from typing import get_args
 
-from ..reports.model import Report, grouped
+from ..reports.model import ChangeKind, Report, grouped
 from .rendering import render
 
 _ORDER = ("failed", "inconclusive", "excused", "not_judged", "passed")
-_KINDS = ("worse", "unjudged", "new", "better", "gone")
+_KINDS = get_args(ChangeKind)
 
 
 def report_page(report: Report) -> str:

@@ -30,7 +30,7 @@ from ..datasets.loading import load_file
 from ..datasets.spellings import METADATA
 from ..datasets.writing import block_yaml, json_data, json_text, unique
 from ..errors import InputError
-from ..files import copy_owner, numbered, write_atomically
+from ..files import copy_owner, free_path, write_atomically
 from ..state.catalog import Listing
 from .fields import Data, as_text, changed
 from .forms import Mistakes, Stale, notes_in
@@ -125,7 +125,7 @@ class Draft:
         if self._source and any(each.get("attachments") for each in self.scenarios):
             folder = self._source.parent
         stem = secure_filename(re.sub(r"[\W_]+", "-", self.header["name"].lower()))[:60].strip("-")
-        return _free_path(folder / f"{stem or 'dataset'}.yaml")
+        return free_path(folder / f"{stem or 'dataset'}.yaml")
 
     def _as_netra_knows(self, old: Listing, new: Listing) -> Listing:
         """Its API reads an item back as it was sent, and its `input` may be the goal."""
@@ -181,7 +181,7 @@ def restore(kept: Path, file: Path) -> Entry:
     """If its file name or its name has been reused meanwhile, it gets another."""
     taken = _names_in_use(None)
     is_named_by_file = file.suffix.lower() not in WRITABLE
-    file = _free_path(file, taken if is_named_by_file else ())
+    file = free_path(file, taken if is_named_by_file else ())
     _move(kept, file)
     try:
         entry = Entry(Listing.of(load_file(file)), site.mock.catalog)
@@ -197,11 +197,6 @@ def restore(kept: Path, file: Path) -> Entry:
 
 def free_name(name: str, taken: Container[str]) -> str:
     return unique(f"{name} copy", taken, " ") if name in taken else name
-
-
-def _free_path(wanted: Path, taken_stems: Container[str] = ()) -> Path:
-    """A dangling link is taken too."""
-    return next(p for p in numbered(wanted) if not os.path.lexists(p) and p.stem not in taken_stems)
 
 
 def _names_in_use(own: Entry | None, with_unserved: bool = False) -> dict[str, str]:

@@ -149,7 +149,8 @@ def _from_mapping(mapping: dict[str, object]) -> dict[str, object]:
     foreign = [key for key in mapping if key not in known]
     # Whoever writes `{mood: frustrated}` or `{name: frustrated}` expects that persona.
     named = (_bare(mapping.get(key)) for key in (*foreign, "name"))
-    base: dict[str, object] = next(({"base": name} for name in named if name in _TRAITS), {})
+    name = next((each for each in named if each in _TRAITS), None)
+    base: dict[str, object] = {"base": name} if name else {}
     others = mapping.keys() - {"name", "description"}
     if not foreign or any(is_near(key, known, 0.8) for key in others):
         return base | mapping

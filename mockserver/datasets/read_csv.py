@@ -42,7 +42,9 @@ _KEYS_OF: dict[_Content, str] = {
     "phrases": "agent_says must_say never_say when any criteria",
     "sentences": "accepted",
 }
-_CONTENTS = {key: content for content, keys in _KEYS_OF.items() for key in keys.split()}
+_CONTENTS: dict[str, _Content] = {
+    key: content for content, keys in _KEYS_OF.items() for key in keys.split()
+}
 
 
 class _Column(NamedTuple):

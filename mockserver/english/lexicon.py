@@ -3,14 +3,14 @@
 import re
 import tomllib
 from functools import cache, lru_cache, reduce
-from importlib.resources import files
 from operator import getitem
+from pathlib import Path
 from typing import Any
 
 from .text import stem, words
 
 _ORDINAL_END = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
-_WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 _SYNONYMS = {stem(w): stem(x[0]) for x in map(str.split, _WORDS["synonyms"]) for w in x}
 
 

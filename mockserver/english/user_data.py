@@ -120,9 +120,10 @@ def named_values(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _longest_value(spellings: list[str]) -> tuple[str, str] | None:
-    for spelling in reversed(spellings if re.search(r"[\d@]", spellings[:2][-1]) else ()):
-        if (value := parse_value(spelling)) and value.kind not in ("number", "ordinal"):
-            return value.kind, spelling
+    if re.search(r"[\d@]", spellings[:2][-1]):
+        for spelling in reversed(spellings):
+            if (value := parse_value(spelling)) and value.kind not in ("number", "ordinal"):
+                return value.kind, spelling
     return ("id", spellings[0]) if _CODE.fullmatch(spellings[0]) else None
 
 

@@ -223,8 +223,10 @@ class _Claim:
 
     def _has_rival_word(self) -> bool:
         """For a value in words: "a partial refund", "refunded as store credit"."""
+        if self.fact.values:
+            return False
         is_linked, keys = False, self.said.keys
-        for at, token in enumerate(() if self.fact.values else self.said.tokens):
+        for at, token in enumerate(self.said.tokens):
             is_modifier = self.fact.subject.intersection(keys[at + 1 : at + 2])
             if keys[at] not in self.context.familiar and (is_linked or is_modifier):
                 return True

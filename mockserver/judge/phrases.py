@@ -5,6 +5,7 @@ true. `never_say` errs the other way, in `forbidden`.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -60,6 +61,15 @@ def label(phrase: Phrase) -> str:
     if isinstance(phrase, AnyOf):
         return '" or "'.join(map(label, phrase.any))
     return phrase if isinstance(phrase, str) else f"/{phrase.regex}/"
+
+
+def from_label(shown: str) -> Iterator[str | Pattern]:
+    """What a stored report's label may stand for. Text between slashes may be either kind."""
+    for wording in shown.split('" or "'):
+        yield wording
+        if wording.startswith("/") and wording.endswith("/"):
+            with suppress(ValueError):
+                yield Pattern(regex=wording[1:-1])
 
 
 def affirmation(reading: Reading, phrase: Phrase) -> bool:

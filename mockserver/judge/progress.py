@@ -130,8 +130,9 @@ class Progress:
         while (self._facts or self._required) and self._read < len(self._turns):
             reading = self.readings[self._read]
             self._read += 1
-            for name, mention in mentions(self._scenario, reading) if self._facts else ():
-                self._note(name, mention, reading)
+            if self._facts:
+                for name, mention in mentions(self._scenario, reading):
+                    self._note(name, mention, reading)
             for each in self._required:
                 each.take_in(reading, self._read)
 

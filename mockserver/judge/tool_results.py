@@ -160,7 +160,8 @@ def _is_http_error(value: Any) -> bool:
 
 
 def _worst(looks: Iterable[Look]) -> Look:
-    return max(looks, key=("ok", "unclear", "failed").index, default="ok")
+    found = set(looks)
+    return "failed" if "failed" in found else "unclear" if "unclear" in found else "ok"
 
 
 def _words(text: str) -> str:

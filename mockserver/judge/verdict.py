@@ -42,11 +42,11 @@ _ON_THE_GOAL = ("tools_called", "agent_says", "refuses", "goal", "outcome", "eva
 
 
 class Verdict(NamedTuple):
-    checks: Sequence[Check]
+    checks: list[Check]
     """Those that count, gravest first."""
     facts: dict[str, FactCheck]
-    evaluations: Sequence[Evaluation]
-    tools: Sequence[CallCheck] = ()
+    evaluations: list[Evaluation]
+    tools: list[CallCheck] = []
     """One for each entry of `success.tools_called`."""
     idle: str = "not judged: the scenario has no success, facts or guidelines that count"
     """The reason, if there are no checks."""

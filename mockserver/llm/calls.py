@@ -86,8 +86,9 @@ def _blanked(value: Any, ignored: Sequence[re.Pattern[str]]) -> Any:
         return {name: _blanked(item, ignored) for name, item in value.items()}
     if isinstance(value, list):
         return [_blanked(item, ignored) for item in value]
-    for pattern in ignored if isinstance(value, str) else ():
-        value = pattern.sub(lambda match: IGNORED if match[0] else "", value)
+    if isinstance(value, str):
+        for pattern in ignored:
+            value = pattern.sub(lambda match: IGNORED if match[0] else "", value)
     return value
 
 

@@ -12,6 +12,7 @@ from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import InputError
+from ..outbound import whole_body
 from ..text.masking import masked, masked_value
 from ..text.printable import shorten
 from .calls import ModelRequest, ModelResponse, Unfit, fit_to_record
@@ -175,7 +176,7 @@ class ModelClient:
         headers |= upstream.key_header
         if login := upstream.url.basic_auth:
             headers["authorization"] = login
-        where, deadline, content = f"at {upstream.url}", time.monotonic() + timeout, b""
+        where, deadline = f"at {upstream.url}", time.monotonic() + timeout
         try:
             with requests.Session() as session:
                 session.trust_env = not upstream.url.is_local
@@ -189,12 +190,7 @@ class ModelClient:
                     allow_redirects=False,
                     stream=True,
                 )
-                # That timeout is for each read, and some servers send a space now and then.
-                with answer:
-                    while piece := answer.raw.read1(decode_content=True):
-                        content += piece
-                        if time.monotonic() > deadline:
-                            raise TimeoutError
+                content = whole_body(answer, deadline)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             if time.monotonic() < deadline:
                 cause = _excerpt(masked(str(error), keys))

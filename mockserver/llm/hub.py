@@ -11,7 +11,7 @@ from ..text.masking import KEY_VARIABLES, secrets_in_environment
 from .calls import ModelResponse
 from .options import ModelOptions
 from .providers import OPENAI_URL, PROVIDERS, Upstream, is_model_path
-from .tally import MODEL_NAMED, TAPE_COMPLETE, TAPE_ORDERED, TAPE_PRUNED, TAPE_USED, ModelUsage
+from .tally import TAPE_COMPLETE, TAPE_ORDERED, TAPE_PRUNED, TAPE_USED, ModelUsage
 from .tape import Caller, Entry, Origin, Tape
 
 DUMMY_KEY = "simmock-model-key"
@@ -44,8 +44,7 @@ class Models:
         self.tape = None
         if options.tape is not None:
             self.tape = Tape(Path(options.tape), options.record, options.ignored_patterns())
-        self.has_tape = self.tape is not None
-        self._replays = self.has_tape and not options.record
+        self._replays = self.tape is not None and not options.record
         self.upstreams = {
             name: Upstream.of(provider, environ)
             for name, provider in PROVIDERS.items()
@@ -123,9 +122,6 @@ class Models:
                 message = "More calls failed than are listed here."
             self._problems[rule, message] += 1
 
-    def warn_unnamed(self, message: str) -> None:
-        self.broke(MODEL_NAMED, message)
-
     def findings(self) -> list[Finding]:
         with self._lock:
             unrecorded = Counter((TAPE_COMPLETE, each) for each in self._unrecorded.values())
@@ -163,7 +159,9 @@ class Models:
     def _expects_calls(self, tape: Tape) -> bool:
         """Calls that were recorded for other scenarios or tests need not be made."""
         played = self._played()
-        for entry in tape.entries() if any(played.values()) else ():
+        if not any(played.values()):
+            return False
+        for entry in tape.entries():
             known = [played[name] for name, _ in entry.during if name in played]
             is_due = any(known) if known else entry.test in ("", self.test)
             if entry.caller == "agent" and is_due:

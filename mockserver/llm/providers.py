@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from ..addresses import BaseUrl
 from ..errors import InputError
+from ..outbound import check_key
 from ..text.masking import secrets_in_query
 from .calls import ModelRequest
 
@@ -76,8 +77,7 @@ class Upstream(NamedTuple):
         if name is None:
             return cls(base, {})
         key = environ[name].strip()
-        if not (key.isascii() and key.isprintable()):
-            raise InputError(f"{name} cannot go in a header. Look for a stray line break.")
+        check_key(name, key)
         scheme = "Bearer " if provider.key_header == "authorization" else ""
         return cls(base, {provider.key_header: scheme + key})
 

@@ -231,11 +231,12 @@ class Tape:
     def entries(self) -> list[Entry]:
         """Read the whole tape, and file each request under what today's rules leave of it."""
         with self._lock:
-            for name in [] if self._is_all_read else self.names():
-                with suppress(InputError):  # reported if it is ever asked for
-                    for entry in self._in_order([name]):
-                        entry.request = entry.request.cleaned((), self.ignored)
-                        self._files[entry.request.digest].add(name)
+            if not self._is_all_read:
+                for name in self.names():
+                    with suppress(InputError):  # reported if it is ever asked for
+                        if entry := self._read.get(name) or self._load(name):
+                            entry.request = entry.request.cleaned((), self.ignored)
+                            self._files[entry.request.digest].add(name)
             self._is_all_read = True
             return list(self._read.values())
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from math import ceil
 
 from ..datasets import Dataset
@@ -13,7 +12,8 @@ from ..english.message import Reading
 from ..english.patterns import spans
 from ..judge.checks import Check, fact_subject, quoted
 from ..judge.forbidden import lets_slip
-from .model import Change, ConversationReport, PassRate, PlannedDataset, Report, grouped
+from ..judge.phrases import from_label
+from .model import Change, ChangeKind, ConversationReport, PassRate, PlannedDataset, Report, grouped
 
 Conversations = Sequence[ConversationReport]
 WholeDataset = Dataset | PlannedDataset
@@ -101,7 +101,7 @@ def _changes(before: Conversations, now: Conversations) -> Iterator[Change]:
             )
 
 
-def _kind_of_change(before: Conversations, now: Conversations) -> str | None:
+def _kind_of_change(before: Conversations, now: Conversations) -> ChangeKind | None:
     if not (before and now):
         return "new" if now else "gone"
     was, rate = PassRate.of(before), PassRate.of(now)
@@ -173,17 +173,15 @@ def _fact_status(check: Check, conversation: ConversationReport) -> str | None:
 def _slips(label: str, text: str) -> Iterator[str]:
     """Each wording of a forbidden phrase that the text has, and each match of a pattern."""
     reading = Reading(text)
-    for wording in label.split('" or "'):
-        if lets_slip(reading, wording):
-            yield wording
-        if wording.startswith("/") and wording.endswith("/"):
-            with suppress(ValueError):  # it is only text between slashes
-                regex = Pattern(regex=wording[1:-1]).regex
-                sent, seen = (
-                    Counter(form[start:end] for start, end in spans(regex, form))
-                    for form in (reading.raw, reading.text.replace("\n", " "))
-                )
-                yield from (sent | seen).elements()
+    for choice in from_label(label):
+        if isinstance(choice, Pattern):
+            sent, seen = (
+                Counter(form[start:end] for start, end in spans(choice.regex, form))
+                for form in (reading.raw, reading.text.replace("\n", " "))
+            )
+            yield from (sent | seen).elements()
+        elif lets_slip(reading, choice):
+            yield choice
 
 
 def _was_unmet(check: Check, old: ConversationReport) -> bool:

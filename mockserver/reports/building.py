@@ -57,7 +57,8 @@ def build_report(
     if mock.models:  # after judging, which may call a model
         report.findings += mock.models.findings()
         report.models = mock.models.usage()
-        for each in report.conversations if TAPE_ANSWERS.id in report.broken_rules else ():
+    if TAPE_ANSWERS.id in report.broken_rules:
+        for each in report.conversations:
             if each.exit_reason == "failed":
                 each.reason += " The cause may be a model call that the tape could not answer."
     return report
@@ -77,7 +78,7 @@ def unjudged_report(chat: Chat) -> ConversationReport:
     """Its transcript, for as long as its verdict is not to be had. It needs the mock's lock."""
     from ..judge.verdict import Verdict
 
-    return _Attempt(chat).report(Verdict((), {}, ()), secrets_in_environment(os.environ))
+    return _Attempt(chat).report(Verdict([], {}, []), secrets_in_environment(os.environ))
 
 
 def _attempts(chat: Chat) -> list["_Attempt"]:

@@ -1,6 +1,5 @@
 """Making one report of the reports of shards, as if the run had never been split."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -13,6 +12,7 @@ from ..rules import (
     PASS_RATE,
     SOMETHING_JUDGED,
     Finding,
+    added_up,
 )
 from ..text.printable import listed
 from .model import Plan, Report
@@ -37,7 +37,7 @@ def merged(paths: Sequence[Path]) -> Report:
     usages = [shard.models for shard in shards if shard.models]
     report = Report(
         conversations=conversations,
-        findings=[*map(EVERY_SHARD.broken, gaps), *_findings(files)],
+        findings=[*map(EVERY_SHARD.broken, gaps), *added_up(_findings(files))],
         not_run=_in_all([shard.not_run for shard in shards]),
         journal_dropped=sum(shard.journal_dropped for shard in shards),
         protocol_only=all(shard.protocol_only for shard in shards),
@@ -83,34 +83,28 @@ def _differences(one: Plan, other: Plan) -> Iterator[str]:
         yield "they chose different scenarios"
 
 
-def _findings(files: list[tuple[Path, Report]]) -> list[Finding]:
-    counts = Counter[tuple[str, str, str]]()
+def _findings(files: list[tuple[Path, Report]]) -> Iterator[Finding]:
     for path, shard in files:
         is_part = not shard.plan or shard.plan.shards > 1
         for each in (each for each in shard.findings if each.rule not in _OF_THE_WHOLE):
             # The cause of a command's failure is in the log of that one job.
             place = f"{path}: " if is_part and each.rule == COMMAND_SUCCEEDS.id else ""
-            counts[each.rule, each.level, place + each.message] += each.count
-    return [
-        Finding(rule=rule, level=level, message=message, count=count)
-        for (rule, level, message), count in counts.items()
-    ]
+            yield each.model_copy(update={"message": place + each.message})
 
 
 def _total(usages: list[ModelUsage]) -> ModelUsage:
-    callers = {
-        caller: {
-            name: sum(getattr(getattr(each, caller), name) for each in usages)
-            for name in CallCount.model_fields
-        }
-        for caller in ("user", "judge", "agent")
-    }
     return ModelUsage(
-        **callers,
+        user=_all_calls([each.user for each in usages]),
+        judge=_all_calls([each.judge for each in usages]),
+        agent=_all_calls([each.agent for each in usages]),
         replayed=sum(each.replayed for each in usages),
         recorded=sum(each.recorded for each in usages),
         unused=_in_all([each.unused for each in usages]),
     )
+
+
+def _all_calls(counts: list[CallCount]) -> CallCount:
+    return CallCount(**{name: sum(vars(each)[name] for each in counts) for name in vars(counts[0])})
 
 
 def _in_all(lists: list[list[str]]) -> list[str]:

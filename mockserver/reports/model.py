@@ -20,6 +20,8 @@ from ..turns import ExitReason
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key")
 
+ChangeKind = Literal["worse", "unjudged", "new", "better", "gone"]
+"""Gravest first. Only stored reports have `unjudged`, since losing a verdict is `worse`."""
 BROKEN_OFF: tuple[ExitReason, ...] = ("failed", "unfinished", "error")
 _NOTHING_JUDGED = (
     "No conversation was judged, so nothing is known about the agent. Give a scenario `success`, "
@@ -260,8 +262,7 @@ class Change(BaseModel):
 
     dataset: str
     scenario: str
-    kind: Literal["worse", "better", "new", "unjudged", "gone"]
-    """Only stored reports have `unjudged`. Losing a verdict is `worse`."""
+    kind: ChangeKind
     before: str = Field(description='In words, as in "2 of 3 passed".')
     now: str
     checks: list[str] = Field(default=[], description="The notes of the checks that are worse.")

@@ -217,8 +217,9 @@ class ClientAuditor:
             run.exempt = True
         elif asked.step == "close":
             run.is_closed = True
-            for chat in run.chats.values() if asked.status == "failed" else ():
-                chat.move(Event.REPORT)
+            if asked.status == "failed":
+                for chat in run.chats.values():
+                    chat.move(Event.REPORT)
 
     def _start(self, told: Told) -> None:
         is_repeat = told.run_id in self.runs

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import islice
 from weakref import WeakValueDictionary
 
-from ..rules import FAULTS_FIRE, LATE_FAILURE, WITHIN_LIMITS, Finding, Level, Rule
+from ..rules import FAULTS_FIRE, LATE_FAILURE, WITHIN_LIMITS, Finding, Rule, added_up
 from ..settings import Settings
 from ..text.printable import counted
 from ..user.conversation import Conversation
@@ -236,13 +236,8 @@ def findings_of(
         message = f"{evicted:,} conversations were evicted to bound memory, and cannot be judged. "
         message += "Reset the key between runs, or raise `simmock serve --keep`."
         found.append(WITHIN_LIMITS.broken(message))
-    counts = Counter[tuple[Level, str, str]]()
-    for each in found:
-        counts[each.level, each.rule, each.message] += each.count
-    return [
-        Finding(rule=rule, level=level, message=message, count=count)
-        for (level, rule, message), count in sorted(counts.items())  # must, should, warning
-    ]
+    # The alphabet puts the levels in order: must, should, warning.
+    return sorted(added_up(found), key=lambda each: (each.level, each.rule, each.message))
 
 
 def _unfired(faults: Iterable[ArmedFault]) -> list[Finding]:

@@ -23,6 +23,7 @@ class User(Protocol):
 
     def reply(self, at_limit: bool) -> UserLine:
         """Answer the conversation's latest turn. At the limit, no turn follows the line."""
+        ...
 
 
 class UserFailure(Exception):

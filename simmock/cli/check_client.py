@@ -105,6 +105,7 @@ def fuzz_client(
     from simmock.contracts.client.fuzzing import fuzz
     from simmock.contracts.client.rules import CAPABILITIES
 
+    plans = None
     if replay:
         source = click.get_current_context().get_parameter_source("platform")
         platform, plans = load(
@@ -113,5 +114,5 @@ def fuzz_client(
     policy = checks.policy(CAPABILITIES[platform].rules)
     with progress_line() as show:
         check = ClientCheck(Runner(command, timeout, jobs, show), platform, policy)
-        report = check.run_cases(plans, "replay") if replay else fuzz(check, **search)
+        report = check.run_cases(plans, "replay") if plans else fuzz(check, **search)
     checks.finish(report)

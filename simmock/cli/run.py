@@ -116,11 +116,13 @@ def run(
 
     this_run, gate = Run(has_snapshots=bool(snapshot), **setup), read_gate(min_pass_rate, baseline)
     inputs = [*(each.source for each in this_run.datasets), baseline, snapshot]
+    snapshots = None
     if snapshot:
         some_chosen = bool(given & (_PARTIAL - {"--dataset"}))
         snapshots = Snapshots(snapshot, this_run.datasets, some_chosen=some_chosen)
-        for name in this_run.required if update else ():
-            check_writable(snapshots.path(name))
+        if update:
+            for name in this_run.required:
+                check_writable(snapshots.path(name))
         snapshots.check_readable(this_run.required, update)
     reports.check(inputs)
 
@@ -129,9 +131,11 @@ def run(
     if prune:
         this_run.prune_tape(report)
     gate.apply(report, this_run.datasets)
-    if snapshot and not update:
+    if snapshots and update:
+        _finish(reports, report, transcripts, snapshots.updated(report))
+    if snapshots:
         report.findings += snapshots.compare(report)
-    _finish(reports, report, transcripts, snapshots.updated(report) if update else None)
+    _finish(reports, report, transcripts)
 
 
 def _finish(

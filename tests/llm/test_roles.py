@@ -201,6 +201,15 @@ def test_a_failed_opening_is_not_blamed_on_a_client_that_then_stops(model):
         assert [each.exit_reason for each in mock.conversations()] == ["error"]
 
 
+def test_an_answer_that_is_too_large_is_not_read(model, monkeypatch):
+    monkeypatch.setattr("simmock.mockserver.llm.client._PAUSES", (0, 0))
+    monkeypatch.setattr("simmock.mockserver.outbound.MAX_ANSWER_BYTES", 2**20)
+    model.user = lambda call: Raw([b" " * 2**21])
+    [conversation] = play(dataset(), user_model="u").conversations
+    assert conversation.verdict == "inconclusive"
+    assert "the answer is larger than 1 MB" in conversation.reason
+
+
 def test_a_timeout_is_named(model, monkeypatch):
     monkeypatch.setattr("simmock.mockserver.llm.client._PAUSES", (0, 0))
     model.user = lambda call: Raw([lambda: time.sleep(1)])

@@ -107,6 +107,15 @@ def test_each_dataset_gets_a_file_and_none_is_overwritten(serve, tmp_path):
     assert (tmp_path / "run-2.yaml").read_text() == "mine"
 
 
+def test_a_recording_does_not_follow_a_dangling_link(serve, tmp_path):
+    (tmp_path / "run-2.yaml").symlink_to("elsewhere.yaml")
+    with proxied(serve(scripted("a"), scripted("b")).url, tmp_path / "run.yaml") as api:
+        for name in "ab":
+            api.run(name)
+    assert [each.name for each in load_datasets([tmp_path / "run-3.yaml"])] == ["b"]
+    assert not (tmp_path / "elsewhere.yaml").exists()
+
+
 @pytest.mark.parametrize("goes_on", [True, False])
 def test_an_edit_made_during_the_run_is_kept(api, tmp_path, goes_on):
     file = tmp_path / "run.yaml"

@@ -192,7 +192,7 @@ def test_keys_that_a_server_quotes_are_in_no_output(check, tmp_path, platform, s
 
 
 def test_an_answer_that_is_too_large_is_not_kept(check, monkeypatch):
-    monkeypatch.setattr("simmock.contracts.server.wire.MAX_ANSWER_BYTES", 2**20)
+    monkeypatch.setattr("simmock.mockserver.outbound.MAX_ANSWER_BYTES", 2**20)
     with serving(lambda call: Answer(200, raw=b" " * 2**21)) as server:
         result = check(server.url)
     assert result.exit_code == 2

@@ -116,7 +116,8 @@ def chat_initiate_ignores_messages(call: Call) -> None:
 @provokes(observed.SEND_UNOPENED, HISTORY)
 def chat_send_before_initiate(api: FutureAgi, own: Call) -> Settling:
     refused = {own: own.saying().refused("A send before any initiate", 400, "not running")}
-    if has_siblings := len(own.execution.calls) > 1:
+    call = None
+    if len(own.execution.calls) > 1:
         running, call = api.own_pair()
         running.initiate()
         what = "A send on a call that was never initiated"
@@ -124,7 +125,7 @@ def chat_send_before_initiate(api: FutureAgi, own: Call) -> Settling:
     yield
     for each, reply in refused.items():
         _expect_harmless(each, reply, "pending")
-    if has_siblings:
+    if call:
         call.set_status("ongoing")
         call.saying().send("A send on a call that was only set to `ongoing`")
     for each in refused:

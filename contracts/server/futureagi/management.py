@@ -248,9 +248,9 @@ def setup_run_test(api: FutureAgi) -> None:
     """A new run test can be executed at once, and its name finds the newest run test of that
     name."""
     creating = _creating_run_test(api)
-    for _ in range(2):
-        newest = _new_run_test(api, creating)
-        api.look_up(SCRATCH_NAME).reads("result", run_test_id=newest)
+    api.look_up(SCRATCH_NAME).reads("result", run_test_id=_new_run_test(api, creating))
+    newest = _new_run_test(api, creating)
+    api.look_up(SCRATCH_NAME).reads("result", run_test_id=newest)
     execution, scenarios = Execution(api, newest), creating.fields()["scenario_ids"]
     execution.started.expect_fields("result", run_test_id=newest, total_scenarios=scenarios)
     execution.one().initiate()

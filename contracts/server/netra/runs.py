@@ -165,8 +165,9 @@ def turn_attachments(api: Netra, run: Run) -> None:
     offered = 0
     for number, item in enumerate(sample(run.items)):
         offered += _download_all(api, item.initiate(), "data.attachments")
-        for reply in item.talk() if number < _ITEMS_PLAYED else ():
-            offered += _download_all(api, reply, "data.userMessages.0.attachments")
+        if number < _ITEMS_PLAYED:
+            for reply in item.talk():
+                offered += _download_all(api, reply, "data.userMessages.0.attachments")
     if not offered:
         raise Needs("a scenario with an attachment")
 

@@ -114,7 +114,9 @@ class Connection(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
-        self.scope["state"]["target"] = self.url  # as it was sent, which ASGI does not tell
+        self.scope.setdefault("state", {})["target"] = (
+            self.url
+        )  # as it was sent, which ASGI does not tell
         super().on_headers_complete()
 
     def on_message_complete(self) -> None:

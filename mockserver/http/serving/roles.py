@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ...datasets.criteria import EvaluatorChoice
 from ...errors import InputError
 from ...llm.options import FROM_DATASET, ModelOptions
+from ...llm.tally import MODEL_NAMED
 from ...state.mock import Mock
 from ...user.conversation import Conversation, User, rule_based_user
 
@@ -51,7 +52,7 @@ def _user(models: "Models", conversation: Conversation) -> User:
     if model := scenario.model if given == FROM_DATASET else given:
         return ModelUser(conversation, ModelClient(models, scenario.name, conversation.seed), model)
     if given:
-        models.warn_unnamed("A scenario has no `model`, so the rules played its user.")
+        models.broke(MODEL_NAMED, "A scenario has no `model`, so the rules played its user.")
     return rule_based_user(conversation)
 
 
@@ -63,7 +64,7 @@ def _judge(models: "Models", conversation: "FinishedConversation") -> "Verdict":
         if models.options.judge_model != FROM_DATASET:
             return models.options.judge_model
         if not choice.model and choice.use in ("goal_fulfillment", "guideline_adherence"):
-            models.warn_unnamed(f"{choice.use} has no `model`, so only the rules judged it.")
+            models.broke(MODEL_NAMED, f"{choice.use} has no `model`, so only the rules judged it.")
         return choice.model
 
     client = ModelClient(models, conversation.scenario.name, conversation.seed)

@@ -59,7 +59,7 @@ class Server:
         runner = asyncio.Runner(loop_factory=config.get_loop_factory())
         listener = _listen(*self._address)  # which queues clients until the thread is ready
         host, self.port = listener.getsockname()[:2]
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, str(host))
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 
         def run() -> None:

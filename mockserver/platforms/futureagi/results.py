@@ -355,10 +355,8 @@ def get_execution_transcripts(exchange: Exchange) -> Json:
     """These two routes hold the transcripts of voice calls, so for chats they are empty."""
     wanted = exchange.args["test_execution_id"]
     run = exchange.workspace.runs.get(wanted)
-    calls = [
-        _no_transcript(chat) | {"scenario_name": chat.scenario.name}
-        for chat in (run.chats.values() if run and run.run_test else ())
-    ]
+    chats = run.chats.values() if run and run.run_test else []
+    calls = [_no_transcript(chat) | {"scenario_name": chat.scenario.name} for chat in chats]
     totals = {"total_calls": len(calls), "total_transcripts": 0}
     return {"test_execution_id": wanted, "calls": calls, **totals}
 

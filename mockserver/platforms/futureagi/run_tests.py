@@ -106,7 +106,7 @@ def create_scenario(exchange: Exchange) -> Json:
     body, catalog = exchange.body, exchange.workspace.catalog
     name, kind = text(body["name"]), body.get("kind", "dataset")
     dataset_id = (body.get("dataset_id") or "").lower()
-    listing = (dataset_id and catalog.with_id(dataset_id)) or catalog.named(name)
+    listing = (catalog.with_id(dataset_id) if dataset_id else None) or catalog.named(name)
     faults = _unknown_agent(exchange)
     if dataset_id and not listing:
         faults["dataset_id"] = f"Dataset {dataset_id} not found. Give a loaded dataset that `id`."

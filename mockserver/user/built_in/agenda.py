@@ -1,6 +1,7 @@
 """A goal, read into what the user wants, knows and would settle for."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
@@ -107,7 +108,8 @@ class Agenda:
         self.known: list[Field] = []
         """The values in the goal, which are given like fields of `user_data`."""
         goal, before = normalised(goal[:_LONGEST_GOAL]), ""
-        for sentence in [] if seems_foreign(goal) else sentences(goal):
+        readable = "" if seems_foreign(goal) else goal
+        for sentence in sentences(readable):
             sentence = re.sub(r"^(?:[-*•]|\d[.)]) ", "", sentence)
             if duty := _FOR_THE_AGENT.search(sentence):
                 self.items.append(Item("stage direction", duty[0].strip(",; ")))
@@ -206,8 +208,8 @@ def _items_in(said: str, after_a_wish: bool) -> list[Item]:
 
 def _kind_of(sentence: str, after_a_wish: bool = False) -> ItemKind:
     said = sentence.lower()
-    otherwise: ItemKind = "preference" if _NARROWS.search(said) else "detail"
-    kind = next((kind for kind, pattern in _KINDS.items() if pattern.search(said)), otherwise)
+    fitting: Iterator[ItemKind] = (kind for kind, pattern in _KINDS.items() if pattern.search(said))
+    kind: ItemKind = next(fitting, "preference" if _NARROWS.search(said) else "detail")
     if kind not in ("wish", "detail"):
         return kind
     if _MANNER.match(said):

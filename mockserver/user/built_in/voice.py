@@ -4,7 +4,7 @@ import re
 import tomllib
 import zlib
 from collections import Counter
-from importlib.resources import files
+from pathlib import Path
 
 from ...datasets.model import Scenario
 from ...datasets.persona import PLACEHOLDER, TAKE_THE_GOAL, Move
@@ -14,7 +14,7 @@ from ...english.user_data import Field, fields_of, holds
 from .agenda import read_agenda
 from .first_person import capitalised
 
-_LINES = tomllib.loads(files(__package__).joinpath("lines.toml").read_text(encoding="utf-8"))
+_LINES = tomllib.loads(Path(__file__).with_name("lines.toml").read_text(encoding="utf-8"))
 _LOWERED = re.compile(r"(?:My|The|An?|Any|What(?:'s)?|How|Can|Is|Does|Where|You|It|For|That's) ")
 # In these, a NUL stands where an identifier was.
 _BARE_NOUN = re.compile(
