@@ -6,6 +6,9 @@ from typing import Literal, get_args
 
 from .errors import InputError
 
+PlatformName = Literal["futureagi", "netra"]
+PLATFORM_NAMES: tuple[PlatformName, ...] = get_args(PlatformName)
+
 Quirk = Literal[
     "hidden-scenarios", "early-completion", "send-fails-call", "stuck-execution", "camel-case"
 ]

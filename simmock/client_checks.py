@@ -7,10 +7,11 @@ from typing import Any, TypedDict, Unpack
 from simmock.contracts.client.cases import load
 from simmock.contracts.client.check import ClientCheck, Runner, chosen_cases
 from simmock.contracts.client.fuzzing import fuzz
-from simmock.contracts.client.rules import CAPABILITIES, PlatformName
+from simmock.contracts.client.rules import CAPABILITIES
 from simmock.contracts.client.staging import Client
 from simmock.contracts.reporting import CheckReport, Policy
 from simmock.mockserver.errors import InputError, suggestion
+from simmock.mockserver.settings import PlatformName
 
 __all__ = ["CheckReport", "check_client", "fuzz_client"]
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping
 
 from simmock.contracts.reference import ClientError, FutureAgiClient, NetraClient
+from simmock.mockserver.settings import PLATFORM_NAMES
 
 
 def run(env: Mapping[str, str]) -> None:
@@ -22,7 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m simmock.reference", description=__doc__)
     parser.add_argument(
         "--platform",
-        choices=["futureagi", "netra"],
+        choices=PLATFORM_NAMES,
         default=os.environ.get("SIMMOCK_PLATFORM", "futureagi"),
     )
     env = os.environ | {"SIMMOCK_PLATFORM": parser.parse_args().platform}

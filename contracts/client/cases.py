@@ -12,11 +12,12 @@ from pydantic import BaseModel
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import numbered, write_atomically
 from simmock.mockserver.reports.stored import read_stored
+from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
 
 from .plan import ONE_TURN, Plan, Script
-from .rules import EMPTY_CLOSING_LINE, ENDLESS_TURNS, SUSTAINED_TURNS, PlatformName
+from .rules import EMPTY_CLOSING_LINE, ENDLESS_TURNS, SUSTAINED_TURNS
 
 RETRY_AFTER_SECONDS = 3
 _NAMES = {

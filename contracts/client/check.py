@@ -13,6 +13,7 @@ from threading import Event
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.text.printable import counted, one_line
 
 from ..interruptions import interruptions_noted
@@ -20,7 +21,6 @@ from ..reporting import CheckReport, Failure, Outcome, Policy, matching
 from . import rules
 from .cases import cases
 from .plan import Plan
-from .rules import PlatformName
 from .staging import Client, Stage
 from .trial import Trial, rules_tested
 

@@ -5,12 +5,14 @@ from functools import cached_property
 from time import perf_counter
 
 from simmock.mockserver.http.serving.environment import API_KEY, SECRET_KEY
+from simmock.mockserver.platforms import STEPS, read_answer
+from simmock.mockserver.platforms.futureagi.sdk import initiates
 from simmock.mockserver.settings import ROOMY
 from simmock.mockserver.state.faults import LOSING_KINDS, Fault
 from simmock.mockserver.state.journal import Record
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.runs import Chat
-from simmock.mockserver.state.traffic import STEPS, Told, initiates, read_answer
+from simmock.mockserver.state.traffic import Told
 from simmock.mockserver.text.printable import counted, shorten
 
 from .plan import Plan, quoted

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, PositiveInt, model_valida
 from simmock.mockserver.datasets import Dataset, escape, parse_dataset
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.rules import Rule
+from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
 from simmock.mockserver.text.printable import counted, shorten
@@ -86,7 +87,7 @@ ONE_TURN = Script(turns=1)
 
 
 class Plan(_Frozen, frozen=True):
-    platform: rules.PlatformName
+    platform: PlatformName
     name: str = Field(default=PLAIN_NAME, max_length=255)
     scenarios: tuple[Script, ...] = Field(default=(Script(),), min_length=1, max_length=100)
     variations: tuple[rules.Variation, ...] = ()

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from simmock.mockserver import rules as core
 from simmock.mockserver.rules import Level, Rule
+from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
 
@@ -71,7 +72,6 @@ INTACT_TEXT = _rule(
 
 NEED_AN_ECHO = {OWN_CHAT, LATEST_LINE, INTACT_TEXT}
 
-PlatformName = Literal["futureagi", "netra"]
 Variation = Literal[
     "unknown-fields", "extra-fields", "absent-fields", "null-fields", "reordered", "attachments"
 ]

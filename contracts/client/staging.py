@@ -21,10 +21,10 @@ from werkzeug import Request, Response
 from simmock.mockserver.app import create_app
 from simmock.mockserver.http.serving.environment import API_KEY, SECRET_KEY, sdk_environment
 from simmock.mockserver.http.serving.server import Server
+from simmock.mockserver.platforms import STEPS
 from simmock.mockserver.settings import ROOMY, Settings
 from simmock.mockserver.spec import Json, bundled_spec
 from simmock.mockserver.state.mock import Mock
-from simmock.mockserver.state.traffic import STEPS
 
 from ..command import started
 from .observations import MAX_REQUESTS, Observations, holds_a_key

@@ -11,13 +11,14 @@ from typing import TypeVar
 import hypothesis
 from hypothesis import strategies as st
 
+from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.traffic import ProtocolStep
 
 from ..fuzzing import temporary_hypothesis_storage
 from .cases import AT_EVERY_STEP, AT_FIRST_REQUEST_AND_TURN, ENDLESS
 from .plan import PLAIN_NAME, Plan, Script, is_findable, is_sayable
-from .rules import CAPABILITIES, EMPTY_CLOSING_LINE, MAX_RETRIES, PlatformName
+from .rules import CAPABILITIES, EMPTY_CLOSING_LINE, MAX_RETRIES
 
 _T = TypeVar("_T")
 

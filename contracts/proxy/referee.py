@@ -10,12 +10,13 @@ from time import monotonic
 
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.rules import CLIENT_RULES, COMMAND_SUCCEEDS, SOMETHING_RUNS, Finding, Rule
+from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.state.client_rules import ClientAuditor, SeenRun
 from simmock.mockserver.state.lifecycle import State
 from simmock.mockserver.text.masking import masked, masked_url, secrets_in_environment
 from simmock.mockserver.text.printable import counted, listed
 
-from ..client.rules import CAPABILITIES, PlatformName
+from ..client.rules import CAPABILITIES
 from ..invariants.exchanges import Reply
 from ..invariants.futureagi import FutureAgiObserver
 from ..invariants.netra import NetraObserver

@@ -11,12 +11,13 @@ from simmock.mockserver.addresses import UUID_PATTERN
 from simmock.mockserver.http.gateway.auth import Security
 from simmock.mockserver.http.gateway.bodies import BodyCheck, parse_json
 from simmock.mockserver.http.serving.messages import HttpMessage, Undecodable
-from simmock.mockserver.platforms import PLATFORMS, is_unserved
+from simmock.mockserver.platforms import PLATFORMS, is_unserved, read_answer, read_request
 from simmock.mockserver.platforms.base import HttpError
 from simmock.mockserver.platforms.futureagi.calls import sent_messages
+from simmock.mockserver.platforms.futureagi.sdk import initiates
 from simmock.mockserver.settings import Settings
 from simmock.mockserver.spec import Operation, bundled_spec
-from simmock.mockserver.state.traffic import Asked, initiates, read_answer, read_request
+from simmock.mockserver.state.traffic import Asked
 from simmock.mockserver.text.masking import masked_url, secrets_in_body, secrets_in_headers
 from simmock.mockserver.text.printable import shorten
 

@@ -7,54 +7,10 @@ from flask import Response, request
 from werkzeug.utils import secure_filename
 
 from ..datasets import to_yaml, warnings
+from ..platforms import SDKS
 from .rendering import Page, render
 from .site import NO_CLIENT, Entry, site
 from .storing import deleted_files, previous_version
-
-_FUTUREAGI = """\
-import asyncio
-
-from fi.simulate import TestRunner
-
-
-async def agent(turn):
-    # Your agent answers turn.new_message["content"].
-    return "How can I help?"
-
-
-runner = TestRunner(
-    api_url={url},
-{keys})
-asyncio.run(runner.run_test(
-    run_id="{id}",
-    agent_callback=agent,
-))"""
-_FUTUREAGI_KEYS = '    api_key="any-key",\n    secret_key="any-secret",\n'
-
-_NETRA = """\
-import os
-
-from netra import Netra
-from netra.simulation import BaseTask, TaskResult
-
-
-class Agent(BaseTask):
-    def run(self, message, session_id=None, files=None):
-        # Your agent answers the message.
-        return TaskResult("How can I help?", session_id or "1")
-
-
-os.environ["NETRA_OTLP_ENDPOINT"] = {url}
-{keys}Netra.init(app_name="my-agent")
-Netra.simulation.run_simulation(
-    name="Local run",
-    dataset_id="{id}",
-    task=Agent(),
-)"""
-_NETRA_KEYS = 'os.environ["NETRA_API_KEY"] = "any-key"\n'
-
-_SNIPPETS = (("Future AGI", _FUTUREAGI, _FUTUREAGI_KEYS), ("Netra", _NETRA, _NETRA_KEYS))
-"""They ask by id, which survives a rename."""
 
 
 def datasets() -> str:
@@ -93,9 +49,10 @@ def dataset(key: str) -> str:
         refusal=site.mock.catalog.refused.get(entry.dataset.source),
         warnings=warnings(entry.dataset),
         needs_own_key=needs_own_key,
+        # They ask by id, which survives a rename.
         snippets={
-            sdk: code.format(url=url, keys="" if needs_own_key else keys, id=entry.listing.id)
-            for sdk, code, keys in _SNIPPETS
+            sdk.title: sdk.snippet(url, entry.listing.id, with_keys=not needs_own_key)
+            for sdk in SDKS.values()
         },
     )
 

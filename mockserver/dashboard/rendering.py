@@ -24,6 +24,7 @@ from ..datasets.criteria import AnyOf
 from ..english.message import Reading
 from ..judge.forbidden import lets_slip
 from ..judge.phrases import from_label
+from ..platforms import SDKS
 from ..text.printable import counted, printable, shorten, with_lf, with_numbers
 from .site import address_of, fingerprint, site
 
@@ -142,6 +143,7 @@ _ENVIRONMENT.filters.update(
     fingerprint=fingerprint,
     grouped="{:,}".format,
     moment=lambda at: datetime.fromtimestamp(at, UTC),
+    platform_title=lambda name: SDKS[name].title if name in SDKS else name,
     shell_words=lambda words: shlex.join(map(str, words)),
     shorten=shorten,
     with_numbers=with_numbers,

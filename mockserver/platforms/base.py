@@ -18,6 +18,7 @@ from ..state.workspace import Workspace
 from ..text.printable import shorten
 from ..turns import AgentReply
 from ..user.conversation import Conversation
+from .sdk import Sdk
 
 _AT_ONCE = nullcontext()
 _CODES = {
@@ -150,6 +151,8 @@ Handler = Callable[[Exchange], Json | bytes]
 class Platform:
     handlers: dict[str, Handler]
     error_body: Callable[[HttpError], Json]
+    sdk: Sdk | None = None
+    """None for routes that hold no conversation."""
     prefixes: tuple[str, ...] = ()
     """An unknown path under these is the client's mistake, not some other API."""
     unserved: tuple[str, ...] = ()

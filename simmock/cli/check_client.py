@@ -2,17 +2,15 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import PATH, WithCommand, platform_option, repeatable, seed_option
 from simmock.cli.output import progress_line
+from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.text.printable import printable
-
-if TYPE_CHECKING:
-    from simmock.contracts.client.rules import PlatformName
 
 _ABOVE_0 = click.FloatRange(0, min_open=True)
 _seconds = partial(click.option, type=_ABOVE_0, show_default=True, metavar="SECONDS")
@@ -35,7 +33,7 @@ _jobs_option = _number(
 @check_options
 def check_client(
     command: list[str],
-    platform: "PlatformName",
+    platform: PlatformName,
     case: list[str],
     list_cases: bool,
     checks: CheckOptions,
@@ -88,7 +86,7 @@ def check_client(
 @check_options
 def fuzz_client(
     command: list[str],
-    platform: "PlatformName",
+    platform: PlatformName,
     replay: list[Path],
     timeout: float,
     jobs: int | None,

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from simmock.cli.output import LISTINGS, Decorator, ReportingCommand
-from simmock.mockserver.settings import QUIRKS
+from simmock.mockserver.settings import PLATFORM_NAMES, QUIRKS
 
 PATH = click.Path(path_type=Path)
 
@@ -20,7 +20,7 @@ quirk_option = click.option(
     help="Imitate a defect of Future AGI's real server. Can be repeated.",
 )
 platform_option = click.option(
-    "--platform", type=click.Choice(["futureagi", "netra"]), default="futureagi", show_default=True
+    "--platform", type=click.Choice(PLATFORM_NAMES), default="futureagi", show_default=True
 )
 
 

@@ -7,7 +7,7 @@ from wsgiref.types import WSGIEnvironment
 
 from msgspec.json import encode
 
-from ...platforms import PLATFORMS, is_unserved
+from ...platforms import PLATFORMS, STEPS, is_unserved, read_answer, read_request
 from ...platforms.base import Exchange, HttpError
 from ...rules import NO_CRASH, NOT_SERVED, UNKNOWN_PATH, VALID_REQUEST, WITHIN_LIMITS
 from ...settings import MAX_BODY_BYTES
@@ -15,7 +15,6 @@ from ...spec import Operation, Route
 from ...state.faults import Fault
 from ...state.journal import Record
 from ...state.mock import Mock, OverLimit
-from ...state.traffic import STEPS, read_answer, read_request
 from ...text.masking import masked, masked_url, secrets_in_body
 from ...text.printable import shorten
 from .auth import Security

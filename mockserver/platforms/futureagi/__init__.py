@@ -8,6 +8,7 @@ from ...addresses import UUID_PATTERN
 from ...spec import Json
 from ..base import Exchange, Handler, HttpError, Platform
 from . import calls, results, run_tests
+from .sdk import FutureAgiSdk
 
 _ERROR_TYPES = {400: "validation_error", 401: "authentication_error", 404: "not_found"}
 
@@ -79,6 +80,7 @@ _HANDLERS: dict[str, Handler] = {
 FUTUREAGI = Platform(
     handlers={name: _in_chosen_case(handler) for name, handler in _HANDLERS.items()},
     error_body=_error_body,
+    sdk=FutureAgiSdk(),
     prefixes=("/simulate/",),
     unserved=(
         "/simulate/(api|export|agent-definitions|simulator-agents)(/.*)?",

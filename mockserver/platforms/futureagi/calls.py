@@ -8,10 +8,10 @@ from ...spec import Json
 from ...state.catalog import derived_id, logical_time
 from ...state.lifecycle import Event, State
 from ...state.runs import Chat, Run
-from ...state.traffic import initiates
 from ...text.printable import shorten
 from ...turns import AgentReply, ToolCall, ToolResult
 from ..base import Exchange, HttpError
+from .sdk import initiates
 
 OPEN_STATUSES = ("pending", "queued", "ongoing")
 _CLOSING_STATUSES = ("completed", "failed", "cancelled")

@@ -2,6 +2,7 @@
 
 from ..base import Platform
 from . import datasets, runs
+from .sdk import NetraSdk
 
 NETRA = Platform(
     handlers={
@@ -19,6 +20,7 @@ NETRA = Platform(
         "downloadAttachment": runs.download,
     },
     error_body=lambda refusal: {"error": {"code": refusal.code, "message": refusal.message}},
+    sdk=NetraSdk(),
     prefixes=("/evaluations/",),
     unserved=("/evaluations/(test_run|run/[^/]+/item(/[^/]+/local-evaluations)?)",),
     named_ids=runs.named_ids,
