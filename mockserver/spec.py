@@ -90,7 +90,7 @@ class Spec:
             return Credential("authorization", scheme["scheme"])
         return Credential(scheme["name"])
 
-    def _resolved(self, node: Any) -> Any:
+    def _resolved(self, node: object) -> Any:
         if isinstance(node, list):
             return [self._resolved(item) for item in node]
         if not isinstance(node, dict):

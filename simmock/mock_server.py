@@ -332,7 +332,7 @@ def datasets_from(sources: Sequence[DatasetSource]) -> list[Dataset]:
     return datasets + [_checked(each) for each in sources if not isinstance(each, str | Path)]
 
 
-def _checked(source: Mapping[str, Any] | Dataset) -> Dataset:
+def _checked(source: Mapping[str, object] | Dataset) -> Dataset:
     """A model built by hand has not had the checks that span several fields."""
     if isinstance(source, Dataset):
         return source if source.source else parse_dataset(to_data(source))

@@ -188,7 +188,7 @@ def varied(variations: Collection[str], file_url: str, operation: str, body: Jso
     return _each_object(body, answer["content"]["application/json"]["schema"], change)
 
 
-def _each_object(value: Any, schema: Json, change: Callable[[Json, Json], Json]) -> Any:
+def _each_object(value: Any, schema: Json, change: Callable[[Json, Json], Json]) -> object:
     """Changes every object that the schema describes. A free-form one is data, and is kept."""
     if isinstance(value, list):
         return [_each_object(item, schema.get("items", {}), change) for item in value]

@@ -52,7 +52,7 @@ class Probe(msgspec.Struct, frozen=True):
         body = parsed((self.body or "").encode())
         return body if isinstance(body, dict) else {}
 
-    def but(self, **changes: Any) -> Self:
+    def but(self, **changes: object) -> Self:
         return replace(self, **changes)
 
 
@@ -133,7 +133,7 @@ class Reply:
 
     # Each of these raises Broken unless the reply is as expected.
 
-    def expect(self, complaint: str, expected: Any, actual: Any) -> None:
+    def expect(self, complaint: str, expected: object, actual: object) -> None:
         if expected == actual:
             return
         lead = ""
@@ -145,7 +145,7 @@ class Reply:
                 expected, actual = expected[same:], actual[same:]
         raise Broken(complaint, self, lead + shown(expected), lead + shown(actual))
 
-    def expect_fields(self, within: str = "", meaning: str = "", /, **expected: Any) -> None:
+    def expect_fields(self, within: str = "", meaning: str = "", /, **expected: object) -> None:
         """Those at the top of the answer, or at a place in it. `meaning` explains a wrong one."""
         for name, value in expected.items():
             place = f"{within}.{name}".lstrip(".")
@@ -192,7 +192,7 @@ class Broken(Exception):
         """Whether the request shows it without those before it, unless it needs their ids."""
 
 
-def parsed(body: bytes) -> Any:
+def parsed(body: bytes) -> object:
     """NOTHING if it is not JSON."""
     try:
         value = msgspec.json.decode(body)
@@ -202,5 +202,5 @@ def parsed(body: bytes) -> Any:
     return NOTHING if may_be_deep and is_too_deep(value) else value
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     return "nothing" if value is NOTHING else json.dumps(value, ensure_ascii=False)

@@ -398,7 +398,7 @@ def history_of(reply: Reply) -> list[Json]:
     return history
 
 
-def _known(value: Any, shape: Any, *, as_echoed: bool = False) -> Any:
+def _known(value: object, shape: object, *, as_echoed: bool = False) -> Any:
     """Only the fields that the shape has. An echo also drops nulls, and trims its text."""
     if isinstance(shape, list) and isinstance(value, list):
         return [_known(each, shape[0], as_echoed=as_echoed) for each in value]
@@ -411,7 +411,7 @@ def _known(value: Any, shape: Any, *, as_echoed: bool = False) -> Any:
     return str(value).strip() if as_echoed and shape is str else value
 
 
-def _are_messages(sent: Any) -> bool:
+def _are_messages(sent: object) -> bool:
     if not (sent and isinstance(sent, list)):
         return False
     return all(isinstance(each, dict) and "role" in each and each.get("content") for each in sent)
@@ -432,7 +432,7 @@ def _expect_envelope(reply: Reply) -> None:
         raise misformed(reply, "without one text", "one text four times", shown(given))
 
 
-def _snake_cased(value: Any) -> Any:
+def _snake_cased(value: object) -> object:
     if isinstance(value, list):
         return [_snake_cased(item) for item in value]
     if isinstance(value, dict):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import jsonschema_rs
 
@@ -166,7 +166,7 @@ def misformed(reply: Reply, how: str, expected: str, actual: str = "") -> Broken
     return Broken(message, reply, expected, actual, alone=reply.request.method != "GET")
 
 
-def schema_problem(operation: str, status: int, body: Any) -> str:
+def schema_problem(operation: str, status: int, body: object) -> str:
     """The first way in which the body departs from its schema, if any."""
     try:
         _validator(operation, status)(body)
@@ -177,7 +177,7 @@ def schema_problem(operation: str, status: int, body: Any) -> str:
 
 
 @cache
-def _validator(operation: str, status: int) -> Callable[[Any], None]:
+def _validator(operation: str, status: int) -> Callable[[object], None]:
     content = bundled_spec().operations[operation].responses[str(status)].get("content", {})
     schema = content.get(_JSON, {}).get("schema", True)
     return jsonschema_rs.Draft202012Validator(schema, validate_formats=True).validate

@@ -154,7 +154,7 @@ class Recorder:
         return path
 
 
-def _scenario(script: _Script, keys: Collection[str]) -> dict[str, Any]:
+def _scenario(script: _Script, keys: Collection[str]) -> dict[str, object]:
     said = [_clean(text, keys) for text in script.lines[:MAX_LONG_TURNS]]
     # Only the last line of a script may be empty.
     lines: list[Any] = [escape(text) or " " for text in said]

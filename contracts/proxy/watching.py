@@ -237,7 +237,7 @@ class WatchedRequest:
         return chat is not None and asked.run_id in (None, chat.run.id)
 
 
-def _is_followable(operation: Operation, body: Any) -> bool:
+def _is_followable(operation: Operation, body: object) -> bool:
     """Whether an invalid body still says enough for the auditor to follow the run."""
     if not isinstance(body, dict):
         return operation.body_schema is None

@@ -67,17 +67,17 @@ class Request(Probe, frozen=True, kw_only=True):
     def called(self, name: str) -> Self:
         return self.but(name=name or self.name)
 
-    def having(self, oddity: str, **changes: Any) -> Self:
+    def having(self, oddity: str, **changes: object) -> Self:
         """Changed, and named after the change."""
         return self.but(name=f"{self.name} with {oddity}", **changes)
 
-    def carrying(self, body: Any, *, ensure_ascii: bool = True) -> Self:
+    def carrying(self, body: object, *, ensure_ascii: bool = True) -> Self:
         if body is NOTHING:
             return self.but(body=None, content_type=None)
         text = json.dumps(body, ensure_ascii=ensure_ascii)
         return self.but(body=text, content_type="application/json")
 
-    def spoilt(self, place: str, value: Any = NOTHING) -> Self:
+    def spoilt(self, place: str, value: object = NOTHING) -> Self:
         """With a bad value, or with none, at a place in its body such as `messages.0.role`."""
         body: Any = self.fields()
         *steps, last = (int(step) if step.isdigit() else step for step in place.split("."))
@@ -128,7 +128,7 @@ class Request(Probe, frozen=True, kw_only=True):
                 api.longest_lag = max(api.longest_lag, waited)
                 return reply
 
-    def reads(self, within: str = "", meaning: str = "", /, **fields: Any) -> Reply:
+    def reads(self, within: str = "", meaning: str = "", /, **fields: object) -> Reply:
         """Waits until the answer has these values."""
         return self.eventually(lambda reply: reply.expect_fields(within, meaning, **fields))
 
@@ -212,7 +212,7 @@ class Driver(ABC, Generic[_C]):
 
     # Requests, and whom their answers are shown to.
 
-    def request(self, operation: str, *ids: str, **fields: Any) -> Request:
+    def request(self, operation: str, *ids: str, **fields: object) -> Request:
         """The ids go in its path. The fields are the query of a GET, and otherwise the body."""
         declared = bundled_spec().operations[operation]
         method, path = declared.method, declared.path

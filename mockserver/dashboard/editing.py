@@ -6,7 +6,7 @@ the file holds by then, and asks if somebody else has changed the same value.
 
 from contextlib import suppress
 from secrets import token_hex
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import redirect, request, url_for
 from werkzeug import Response
@@ -83,7 +83,7 @@ def restore() -> Response:
     raise NotFound("This file is no longer among the deleted ones.")
 
 
-def _announce(done: str, entry: Entry | None, view: str = "dataset", **values: Any) -> Response:
+def _announce(done: str, entry: Entry | None, view: str = "dataset", **values: object) -> Response:
     """Leads to a page that says what was done, for as long as that is still true."""
     if entry is None:
         return redirect(url_for(".datasets", done="deleted"), 303)

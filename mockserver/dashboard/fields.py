@@ -55,13 +55,13 @@ class Text:
     kind = "text"
     """The macro that draws it."""
 
-    def show(self, value: Any) -> Any:
+    def show(self, value: object) -> Any:
         return as_text(value)
 
-    def sent(self, name: str) -> Any:
+    def sent(self, name: str) -> object:
         return as_text(request.form.get(name))
 
-    def read(self, text: Any, old: Any, /) -> Any:
+    def read(self, text: Any, old: object, /) -> object:
         if not (text := text.strip()):
             return None
         if isinstance(old, Number | bool):
@@ -70,20 +70,20 @@ class Text:
 
 
 class Count(Text):
-    def read(self, text: str, old: Any) -> Any:
+    def read(self, text: str, old: object) -> object:
         return super().read(text, Number())
 
 
 class Flag(Text):
     kind = "flag"
 
-    def show(self, value: Any) -> bool:
+    def show(self, value: object) -> bool:
         return TypeAdapter(bool).validate_python(value or False)
 
     def sent(self, name: str) -> bool:
         return name in request.form
 
-    def read(self, ticked: bool, old: Any) -> bool | None:
+    def read(self, ticked: bool, old: object) -> bool | None:
         return ticked or None
 
 
@@ -91,15 +91,15 @@ class Lines(Text):
     joint = "\n"
     split: Any = staticmethod(lines_of)
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return self.joint.join(map(self._piece, _items(value)))
 
-    def read(self, text: str, old: Any) -> Any:
+    def read(self, text: str, old: object) -> object:
         known = {piece: [item] for item in _items(old) for piece in self.split(self._piece(item))}
         items = (known.get(piece) or self._read(piece) for piece in self.split(text))
         return [item for each in items for item in each] or None
 
-    def _piece(self, item: Any) -> str:
+    def _piece(self, item: object) -> str:
         return as_text(item).replace("\n", " ")
 
     def _read(self, piece: str, /) -> Any:
@@ -112,7 +112,7 @@ class Names(Lines):
     joint = ", "
     split = _NAME.findall
 
-    def _piece(self, item: Any) -> str:
+    def _piece(self, item: object) -> str:
         name = super()._piece(item).replace('"', '""')
         return f'"{name}"' if re.search('[,;"]', name) else name
 
@@ -123,14 +123,14 @@ class Names(Lines):
 class Phrases(Lines):
     """`a | b` is either of them, `/a+/` is a regex, and a JSON list holds phrases as they are."""
 
-    def _piece(self, item: Any) -> str:
+    def _piece(self, item: object) -> str:
         if not isinstance(item, dict):
             return super()._piece(item)
         if "regex" in item:
             return f"/{self._piece(item['regex'])}/"
         return " | ".join(map(self._piece, as_list(item["any"])))
 
-    def _read(self, line: str) -> Any:
+    def _read(self, line: str) -> object:
         if re.match(r'\[\s*"', line):
             return _json(line)
         choices = [
@@ -153,21 +153,21 @@ class ForbiddenPhrases(Phrases):
 
 
 class Arguments(Text):
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return json_text(value) if value else ""
 
-    def read(self, text: str, old: Any) -> Any:
+    def read(self, text: str, old: object) -> object:
         return _json_object(text) or None
 
 
 class Result(Text):
     """Plain text, or JSON if it starts as JSON does."""
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         is_json = _STARTS_AS_JSON.match(str(value))  # as any list or mapping does
         return json_text(value) if is_json else as_text(value)
 
-    def read(self, text: str, old: Any) -> Any:
+    def read(self, text: str, old: object) -> object:
         return _json(text) if _STARTS_AS_JSON.match(text) else super().read(text, old)
 
 
@@ -175,13 +175,13 @@ class Evaluators(Text):
     kind = "evaluators"
     names = tuple(INPUTS)
 
-    def show(self, value: Any) -> set[str]:
+    def show(self, value: object) -> set[str]:
         return set(map(_evaluator, as_list(COUNTING if value is None else value)))
 
     def sent(self, name: str) -> set[str]:
         return set(request.form.getlist(name))
 
-    def read(self, ticked: set[str], old: Any) -> Any:
+    def read(self, ticked: set[str], old: object) -> object:
         kept = [each for each in _items(old) if _evaluator(each) in ticked]
         return kept + sorted(ticked - self.show(kept))
 
@@ -192,7 +192,7 @@ class Table(Text):
     kind = "table"
     columns: dict[str, Text]
 
-    def sent(self, name: str) -> Any:
+    def sent(self, name: str) -> object:
         if name in request.form:
             return super().sent(name)
         rows = typed_rows(name, self.columns)
@@ -214,20 +214,20 @@ class Rows(Table):
 
     columns: dict[str, Text]
 
-    def show(self, value: Any) -> list[Row]:
+    def show(self, value: object) -> list[Row]:
         return [
             tuple(column.show(self._mapping(item).get(key)) for key, column in self.columns.items())
             for item in _items(value)
         ]
 
-    def read(self, rows: list[Row], old: Any) -> Any:
+    def read(self, rows: list[Row], old: object) -> object:
         pairs = enumerate(zip_longest(rows, _items(old)), 1)
         return [self._item(n, row, item) for n, (row, item) in pairs if not _is_blank(row)] or None
 
-    def _mapping(self, item: Any) -> Data:
+    def _mapping(self, item: object) -> Data:
         return item if isinstance(item, dict) else changed({}, {next(iter(self.columns)): item})
 
-    def _item(self, number: int, row: Any, old: Any) -> Any:
+    def _item(self, number: int, row: Any, old: object) -> object:
         item = self._mapping(old)
         for (key, column), text in zip(self.columns.items(), row, strict=True):
             try:
@@ -245,7 +245,7 @@ class Pairs(Table):
 
     columns = {"name": Text("Name"), "value": Text("Value")}
 
-    def show(self, value: Any) -> Any:
+    def show(self, value: object) -> object:
         if not isinstance(value, dict | None):
             return as_text(value)
         pairs = (value or {}).items()
@@ -253,14 +253,14 @@ class Pairs(Table):
             return json_text(value, 2)
         return [(as_text(name), as_text(each)) for name, each in pairs]
 
-    def read(self, shown: Any, old: Any) -> Any:
+    def read(self, shown: Any, old: object) -> object:
         old = old if isinstance(old, dict) else {}
         value = _json_object(shown) if isinstance(shown, str) else self._from_rows(shown, old)
         if empty := _empty_fields(value) - _empty_fields(old):
             raise ValueError(f"{quote(min(empty))} has no value. Give it one, or remove it.")
         return value or None
 
-    def switched(self, shown: Any, old: Any) -> Any:
+    def switched(self, shown: object, old: object) -> object:
         value = self.read(shown, old) or {}
         if isinstance(shown, list):
             return json_text(value, 2)
@@ -285,12 +285,12 @@ class Pairs(Table):
 
 
 class PairsOrText(Pairs):
-    def read(self, shown: Any, old: Any) -> Any:
+    def read(self, shown: object, old: object) -> object:
         is_text = isinstance(shown, str) and not _LOOKS_LIKE_AN_OBJECT.match(shown)
         return Text.read(self, shown, old) if is_text else super().read(shown, old)
 
 
-def _items(value: Any) -> Any:
+def _items(value: object) -> Any:
     return [] if value is None else as_list(value)
 
 
@@ -298,7 +298,7 @@ def _is_blank(row: Any) -> bool:
     return not "".join(row or ()).strip()
 
 
-def _evaluator(choice: Any) -> str:
+def _evaluator(choice: object) -> str:
     return EvaluatorChoice.model_validate(plain_copy(Document("", choice))).use
 
 
@@ -308,7 +308,7 @@ def _json_object(text: str) -> Any:
     return _json(text.rstrip() or "{}")
 
 
-def _json(text: str) -> Any:
+def _json(text: str) -> object:
     try:
         parse_json(text)  # it refuses a repeated key, and explains a mistake
     except BadText as error:

@@ -119,7 +119,7 @@ class Form:
             raise Stale("The file has changed too. Choose below, and save again.")
         return changes
 
-    def _prefers_mine(self, keys: Keys, mine: Any, theirs: Any) -> bool:
+    def _prefers_mine(self, keys: Keys, mine: object, theirs: object) -> bool:
         """An answer holds only for the two versions that were shown."""
         question = f"keep-{fingerprint((keys, mine, theirs))}"
         name, places = self._place(keys)
@@ -127,7 +127,7 @@ class Form:
         self.clashes[question] = label, _shown(mine), _shown(theirs)
         return request.form.get(question) == "mine"
 
-    def _old(self, name: str) -> Any:
+    def _old(self, name: str) -> object:
         key, _, inner = name.partition(".")
         value = self._long.get(key)
         return (value or {}).get(inner) if inner else value
@@ -182,7 +182,7 @@ def _in_long_form(data: Data) -> Data:
     return data | {"persona": written | {"base": persona.base}, "guidelines": guidelines}
 
 
-def _shown(value: Any) -> str:
+def _shown(value: object) -> str:
     return block_yaml(value) if isinstance(value, dict | list) else as_text(value)
 
 
@@ -206,7 +206,7 @@ def notes_in(item: Data) -> Data:
     return {k: v for k, v in (item.get(METADATA) or {}).items() if k not in SCENARIO_KEYS}
 
 
-def _changed_at(holder: Any, keys: Keys, value: Any) -> Any:
+def _changed_at(holder: Any, keys: Keys, value: object) -> Any:
     if not keys:
         return value
     if isinstance(key := keys[0], int):

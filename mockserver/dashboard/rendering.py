@@ -57,7 +57,7 @@ def content_policy() -> str:
     )
 
 
-def place() -> dict[str, Any]:
+def place() -> dict[str, object]:
     """The person's page and filters. Links pass them on, so that the way back keeps them."""
     return {name: value for name, value in request.args.items() if value and name in _PLACE}
 
@@ -66,7 +66,7 @@ class Page:
     """The page that holds an item, or else the nearest to what the query's `parameter` asks for."""
 
     def __init__(
-        self, items: list[Any], size: int = 50, parameter: str = "page", holding: Any = None
+        self, items: list[Any], size: int = 50, parameter: str = "page", holding: object = None
     ) -> None:
         wanted = request.args.get(parameter, 1, type=int)
         if holding in items:

@@ -104,7 +104,7 @@ class Draft:
             listing = self._as_netra_knows(self._replaced.listing, listing)
         return _serve(listing, self._replaced)
 
-    def _data(self) -> Any:
+    def _data(self) -> object:
         """Code asks for a dataset by its id, so that stays, and no other dataset may get it."""
         data, name = dict(self.header), as_text(self.header["name"])
         usual_id = Listing.of(Dataset(name=name, scenarios=())).id
@@ -241,12 +241,12 @@ def _content_of(file: Path) -> bytes:
         raise Stale(f"Cannot read {file}: {error.strerror}.") from None
 
 
-def _data_of(file: Path, content: bytes) -> Any:
+def _data_of(file: Path, content: bytes) -> object:
     text = content.decode(json.detect_encoding(content))
     return json_data(text) if file.suffix.lower() == ".json" else yaml_data(text)
 
 
-def _data_of_listing(listing: Listing) -> Any:
+def _data_of_listing(listing: Listing) -> object:
     """What Netra's items hold besides their scenarios is kept as notes."""
     data = to_data(listing.dataset)
     for position, item in listing.sent_items.items():
@@ -257,7 +257,7 @@ def _data_of_listing(listing: Listing) -> Any:
     return json_data(json_text(data))  # with numbers as a form carries them
 
 
-def _edited(file: Path, content: bytes, data: Any) -> bytes:
+def _edited(file: Path, content: bytes, data: object) -> bytes:
     """In the file's own encoding and line ends."""
     encoding = json.detect_encoding(content)
     text = content.decode(encoding)

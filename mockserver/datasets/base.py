@@ -67,7 +67,7 @@ def is_near(word: str, valid: tuple[str, ...], cutoff: float = 0.6) -> bool:
     return bool(get_close_matches(word[:100].lower(), valid, 1, cutoff))
 
 
-def as_list(value: Any) -> Any:
+def as_list(value: object) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 

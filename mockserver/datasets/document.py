@@ -165,7 +165,7 @@ def _text(value: object, keys: Keys, document: Document) -> str:
     return "?"
 
 
-def flatten(fields: dict[str, Any], keys: Keys, document: Document) -> dict[str, str | None]:
+def flatten(fields: dict[str, object], keys: Keys, document: Document) -> dict[str, str | None]:
     """User data or facts as names and texts: `address.city`, `items.1.price`, "red, blue"."""
     flat: dict[str, str | None] = {}
     for name, value in _leaves(fields, ""):

@@ -32,12 +32,12 @@ _COMMENT = re.compile(r"""(?>"[^"\n]*"|'[^'\n]*'|.)*?([ \t]+#.*)""")
 _Holder = Literal["key", "dash", "brackets"]
 
 
-def yaml_data(text: str) -> Any:
+def yaml_data(text: str) -> object:
     """What a file that loads holds. Unlike its reader, this tells `5` from `"5"`."""
     return _tree(text).value
 
 
-def edited_yaml(text: str, data: Any) -> str:
+def edited_yaml(text: str, data: object) -> str:
     """The text of a file that loads, changed to hold this data. Lines must end in LF."""
     text = text.removesuffix("\n") + "\n"
     root = _tree(text)
@@ -120,7 +120,7 @@ class _Editor:
         self._anchors: dict[str, Any] = {}
 
     def written(
-        self, node: _Node, new: Any, after: int, holder: _Holder, indent: str, beside: str = ""
+        self, node: _Node, new: object, after: int, holder: _Holder, indent: str, beside: str = ""
     ) -> str:
         if node.value == new:
             return self._kept(node, after) + beside
@@ -154,7 +154,7 @@ class _Editor:
             self._anchors[anchor] = node.value
         return text
 
-    def _rebuilt(self, node: _Node, new: Any, after: int) -> str:
+    def _rebuilt(self, node: _Node, new: object, after: int) -> str:
         """The collection's entries in their new order, each with its comments."""
         planned = _planned(node, new)
         starts, (besides, aboves, spaces) = self._layout(node, after)
@@ -234,7 +234,7 @@ def _planned(node: _Node, new: Any) -> list[tuple[int | None, Any]]:
     return planned
 
 
-def _origins(old: list[Any], new: list[Any]) -> dict[int, int]:
+def _origins(old: list[object], new: list[object]) -> dict[int, int]:
     """By its new place, where an item was: as it is, or much the same, or else in that place."""
     head = sum(takewhile(bool, map(eq, old, new)))  # how many at each end are the same
     tail = sum(takewhile(bool, map(eq, reversed(old[head:]), reversed(new[head:]))))
@@ -262,6 +262,6 @@ def _block_scalar(new: str, style: str, old: str) -> str:
     return inline_yaml(new, False)
 
 
-def _indented(collection: Any, indent: str) -> str:
+def _indented(collection: object, indent: str) -> str:
     lines = block_yaml(collection, width=10**9).removesuffix("\n")
     return re.sub(r"\n(?=.)", f"\n{indent}", lines)

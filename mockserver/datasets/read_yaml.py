@@ -71,7 +71,7 @@ class _Reader:
                 line, value = self._lines[id(value)][1][key], value[key]
         return line
 
-    def _value(self, event: Any, depth: int) -> Any:
+    def _value(self, event: Any, depth: int) -> object:
         kind = type(event)
         if kind is yaml.AliasEvent:
             return self._alias(event)
@@ -97,7 +97,7 @@ class _Reader:
             self._anchors[event.anchor] = value, self._size - size_before
         return value
 
-    def _alias(self, event: Any) -> Any:
+    def _alias(self, event: Any) -> object:
         line = event.start_mark.line + 1
         if event.anchor not in self._anchors:  # which rules out an anchor that contains itself
             message = f"the alias {quote('*' + event.anchor)} must come after the end of its anchor"
@@ -109,7 +109,7 @@ class _Reader:
             raise BadText(message, line)
         return value
 
-    def _list(self, depth: int) -> list[Any]:
+    def _list(self, depth: int) -> list[object]:
         items, lines = [], []
         while type(event := self._next()) is not yaml.SequenceEndEvent:
             lines.append(event.start_mark.line + 1)
@@ -117,7 +117,7 @@ class _Reader:
         self._lines[id(items)] = items, lines
         return items
 
-    def _mapping(self, depth: int, in_braces: bool) -> dict[str, Any]:
+    def _mapping(self, depth: int, in_braces: bool) -> dict[str, object]:
         mapping: dict[str, Any] = {}
         lines: dict[str, int] = {}
         merged = []

@@ -58,7 +58,7 @@ class Respelt:
     def report(self, keys: Keys, message: str) -> None:
         self.document.report(self.place(keys), message)
 
-    def rename(self, holder: dict[str, Any], keys: Keys, spellings: dict[str, str]) -> None:
+    def rename(self, holder: dict[str, object], keys: Keys, spellings: dict[str, str]) -> None:
         """Move each value that the holder has under one of these spellings to our name for it."""
         for spelling, name in spellings.items():
             if (value := holder.pop(spelling, None)) is None:
@@ -70,20 +70,20 @@ class Respelt:
                 message = f"means the same as {other!r}, which is given too. Keep one."
                 self.report((*keys, spelling), message)
 
-    def mapping(self, value: object, keys: Keys) -> dict[str, Any]:
+    def mapping(self, value: object, keys: Keys) -> dict[str, object]:
         if value and not isinstance(value, dict):
             self.report(keys, "must be a mapping")
         return dict(value) if isinstance(value, dict) else {}
 
 
-def respell_dataset(written: dict[str, Any], document: Document) -> Respelt:
+def respell_dataset(written: dict[str, object], document: Document) -> Respelt:
     ours = {key: value for key, value in written.items() if not OTHER_TOOLS_KEYS.match(key)}
     dataset = Respelt(ours, (), document)
     dataset.rename(ours, (), DATASET_SPELLINGS)
     return dataset
 
 
-def respell_scenario(written: dict[str, Any], keys: Keys, document: Document) -> Respelt:
+def respell_scenario(written: dict[str, object], keys: Keys, document: Document) -> Respelt:
     fields = dict(written)
     if isinstance(metadata := written.get(METADATA), dict):
         # It is free-form, so what is no field of a scenario is left alone.
@@ -124,7 +124,7 @@ def _read_evaluator_inputs(scenario: Respelt) -> None:
                 scenario.report((*keys, key), unknown_key(key, EVALUATOR_INPUTS))
 
 
-def _add_instructions(fields: dict[str, Any], value: object) -> None:
+def _add_instructions(fields: dict[str, object], value: object) -> None:
     guidelines = fields.get("guidelines") or {}
     if isinstance(guidelines, str):
         guidelines = {"instructions": guidelines}

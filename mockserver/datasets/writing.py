@@ -42,28 +42,28 @@ def to_yaml(dataset: Dataset) -> str:
     return block_yaml(to_data(dataset))
 
 
-def json_data(text: str) -> Any:
+def json_data(text: str) -> object:
     return json.loads(text, parse_int=Number, parse_float=Number, parse_constant=str)
 
 
-def json_text(data: Any, indent: int = 0) -> str:
+def json_text(data: object, indent: int = 0) -> str:
     """On one line, if there is no indent."""
     compact = msgspec.json.encode(data, enc_hook=lambda number: msgspec.Raw(str(number)))
     return msgspec.json.format(compact, indent=indent).decode()
 
 
-def block_yaml(data: Any, width: int = 100) -> str:
+def block_yaml(data: object, width: int = 100) -> str:
     return _dump(data, width=width)
 
 
-def inline_yaml(value: Any, in_flow: bool) -> str:
+def inline_yaml(value: object, in_flow: bool) -> str:
     """On one line. Between brackets, more texts need quotes."""
     text = _dump([value], default_flow_style=in_flow, width=10**9).rstrip("\n")
     return text[1:-1] if in_flow else text.removeprefix("- ")
 
 
 class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
+    def ignore_aliases(self, data: object) -> bool:
         return True  # the file may already use the names that anchors would get
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
@@ -80,7 +80,7 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 _Dumper.add_representer(Number, _Dumper.represent_number)
 
 
-def _dump(data: Any, **options: Any) -> str:
+def _dump(data: object, **options: Any) -> str:
     return str(yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, **options))
 
 
@@ -89,7 +89,7 @@ def _defaults(kind: type[Part]) -> list[tuple[str, object]]:
     return [(k, f.get_default(call_default_factory=True)) for k, f in kind.model_fields.items()]
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, Part):
         fields = to_data(value)
         short = fields.get(value.short_form)

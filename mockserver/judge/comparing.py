@@ -30,7 +30,7 @@ class Mismatch(NamedTuple):
         }
 
 
-def is_result(expected: Any, result: str) -> bool:
+def is_result(expected: object, result: str) -> bool:
     """Whether the result is as expected, with its wrappers or without them."""
     *outer, innermost = layers(result)
     if isinstance(expected, dict):  # or `{error: null}` would hold of any wrapper
@@ -38,7 +38,7 @@ def is_result(expected: Any, result: str) -> bool:
     return any(not any(mismatches(expected, each)) for each in (*outer, innermost))
 
 
-def mismatches(expected: Any, actual: Any, path: str = "") -> Iterator[Mismatch]:
+def mismatches(expected: object, actual: object, path: str = "") -> Iterator[Mismatch]:
     """Each place where the actual value differs from the expected subset."""
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key, value in expected.items():
@@ -53,7 +53,7 @@ def mismatches(expected: Any, actual: Any, path: str = "") -> Iterator[Mismatch]
         yield Mismatch(path, expected, actual)
 
 
-def _equals(expected: Any, actual: Any) -> bool:
+def _equals(expected: object, actual: object) -> bool:
     """A dataset's values are text as written, so the type that the agent sent decides."""
     if isinstance(expected, AnyOrder):
         return isinstance(actual, list) and _pair_off(expected.any_order, actual)
@@ -72,7 +72,7 @@ def _equals(expected: Any, actual: Any) -> bool:
         return False
 
 
-def _pair_off(expected: list[Any], actual: list[Any]) -> bool:
+def _pair_off(expected: list[object], actual: list[object]) -> bool:
     if len(expected) != len(actual):
         return False
     fitting = [
@@ -102,12 +102,12 @@ def assign(seeker: int, candidates: Sequence[Sequence[int]], owners: dict[int, i
     return False
 
 
-def shown(value: Any, length: int = 80) -> str:
+def shown(value: object, length: int = 80) -> str:
     """An expected or an actual value, as JSON with each pattern between slashes."""
     return shorten(_as_json(value), length)
 
 
-def _as_json(value: Any, depth: int = 0) -> str:
+def _as_json(value: object, depth: int = 0) -> str:
     if depth > MAX_DEPTH:
         return "…"
     if isinstance(value, AnyOrder):

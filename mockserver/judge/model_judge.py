@@ -6,7 +6,7 @@ fail what the rules passed, but they replace only those faults and doubts that a
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..datasets.criteria import EvaluatorChoice
 from ..llm.client import ModelClient, ModelFailure, Prompt, Unusable, object_schema
@@ -119,7 +119,7 @@ class ModelJudge:
         numbered = {str(number): asked for number, asked in enumerate(questions, 1)}
         prompt = Prompt(model, messages, dict.fromkeys(numbered, object_schema(_ANSWER)), 0)
 
-        def read(given: dict[str, Any]) -> list[_Ruling]:
+        def read(given: dict[str, object]) -> list[_Ruling]:
             return [_read(given.get(n), n, asked, entries) for n, asked in numbered.items()]
 
         try:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Literal
 
 from ..text.decoding import DEEPEST, WRAPPERS, decoded, is_text_block
 
@@ -71,7 +71,7 @@ def look(result: str | None) -> Look:
     return _look(result, 0)
 
 
-def _look(value: Any, depth: int) -> Look:
+def _look(value: object, depth: int) -> Look:
     if depth > DEEPEST or value is False:
         return "unclear"
     if isinstance(value, str):
@@ -93,7 +93,7 @@ def _look_of_text(text: str) -> Look:
     return "unclear" if is_troubled or is_crash else "ok"
 
 
-def _look_of_field(key: str, record: dict[str, Any], depth: int) -> Look:
+def _look_of_field(key: str, record: dict[str, object], depth: int) -> Look:
     name, value = _words(key), record[key]
     is_short = len(record) <= _SHORT_RECORD
     if _is_alarm(name, value):
@@ -121,7 +121,7 @@ def _look_of_field(key: str, record: dict[str, Any], depth: int) -> Look:
     return "ok"
 
 
-def _look_of_list(items: list[Any], depth: int) -> Look:
+def _look_of_list(items: list[object], depth: int) -> Look:
     if any(map(is_text_block, items)):
         return _worst(_look(item, depth) for item in items)
     fields = (field for item in items if isinstance(item, dict) for field in item.items())
@@ -129,7 +129,7 @@ def _look_of_list(items: list[Any], depth: int) -> Look:
     return "unclear" if has_alarm or all(_look(item, depth) != "ok" for item in items) else "ok"
 
 
-def _is_alarm(name: str, value: Any) -> bool:
+def _is_alarm(name: str, value: object) -> bool:
     word = value.lower() if isinstance(value, str) else ""
     if _SUCCESS.fullmatch(name):
         return not value or word in ("false", "no", "0")
@@ -137,7 +137,7 @@ def _is_alarm(name: str, value: Any) -> bool:
     return not is_none and bool(_ERROR.fullmatch(name))
 
 
-def _is_setback(name: str, flag: bool, record: dict[str, Any]) -> bool:
+def _is_setback(name: str, flag: bool, record: dict[str, object]) -> bool:
     """Such as `refunded: false` or `denied: true`. In a long record, those are mere attributes."""
     is_short = len(record) <= _SHORT_RECORD
     if is_short and not flag and record.get("reason"):
@@ -146,7 +146,7 @@ def _is_setback(name: str, flag: bool, record: dict[str, Any]) -> bool:
     return is_outcome and bool(_TROUBLE.search(name) if flag else _DEED.fullmatch(name))
 
 
-def _is_worrying_number(name: str, value: Any, record: dict[str, Any]) -> bool:
+def _is_worrying_number(name: str, value: object, record: dict[str, object]) -> bool:
     """No row was changed, or the code is an error in HTTP or may be one of a vendor's own."""
     digits = str(value) if isinstance(value, Decimal) else ""  # comparing a NaN would raise
     if _CHANGED.fullmatch(name):
@@ -155,7 +155,7 @@ def _is_worrying_number(name: str, value: Any, record: dict[str, Any]) -> bool:
     return bool(_CODE.fullmatch(name)) and (is_own or _is_http_error(value))
 
 
-def _is_http_error(value: Any) -> bool:
+def _is_http_error(value: object) -> bool:
     return isinstance(value, str | Decimal) and bool(re.match(r"[4-9]\d\d(?![-\w])", str(value)))
 
 

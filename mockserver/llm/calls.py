@@ -81,7 +81,7 @@ class ModelRequest:
         return [f"{self.method} {self.path}", *_lines(self.body, "")]
 
 
-def _blanked(value: Any, ignored: Sequence[re.Pattern[str]]) -> Any:
+def _blanked(value: object, ignored: Sequence[re.Pattern[str]]) -> Any:
     if isinstance(value, dict):
         return {name: _blanked(item, ignored) for name, item in value.items()}
     if isinstance(value, list):
@@ -92,7 +92,7 @@ def _blanked(value: Any, ignored: Sequence[re.Pattern[str]]) -> Any:
     return value
 
 
-def _lines(value: Any, place: str) -> Iterator[str]:
+def _lines(value: object, place: str) -> Iterator[str]:
     """A line for each value and for each line of a text: `messages[0].content: "Hello"`."""
     if value and isinstance(value, dict):
         for name in sorted(value):
@@ -175,17 +175,17 @@ def fit_to_record(
     )
 
 
-def _objects(values: Iterable[object]) -> list[dict[str, Any]]:
+def _objects(values: Iterable[object]) -> list[dict[str, object]]:
     return [each for each in values if isinstance(each, dict)]
 
 
-def _most(usages: list[dict[str, Any]], *names: str) -> int:
+def _most(usages: list[dict[str, object]], *names: str) -> int:
     """A stream gives running totals."""
     counts = (usage.get(name) for usage in usages for name in names)
     return max((count for count in counts if type(count) is int), default=0)
 
 
-def _checked_stream(text: str, keys: Sequence[str], ended: bool) -> tuple[str, Any]:
+def _checked_stream(text: str, keys: Sequence[str], ended: bool) -> tuple[str, object]:
     data = [each.strip() for each in _DATA.findall(text)]
     documents = [json.loads(each) for each in data if each not in ("", _DONE)]
     kinds = [each["type"] for each in _objects(documents) if "type" in each]
@@ -201,7 +201,7 @@ def _checked_stream(text: str, keys: Sequence[str], ended: bool) -> tuple[str, A
     return text, documents
 
 
-def _hide_split_keys(documents: list[Any], keys: Sequence[str]) -> bool:
+def _hide_split_keys(documents: list[object], keys: Sequence[str]) -> bool:
     """A model that repeats a key streams it a few characters at a time. True if one did."""
     fields: dict[tuple[Any, ...], list[tuple[Any, Any]]] = defaultdict(list)
     for document in documents:
@@ -217,7 +217,7 @@ def _hide_split_keys(documents: list[Any], keys: Sequence[str]) -> bool:
     return found
 
 
-def _texts(value: Any, place: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], Any]]:
+def _texts(value: object, place: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], object]]:
     """The place of each text, and what holds it. An `index` tells blocks and tool calls apart."""
     if isinstance(value, dict):
         place += (str(value.get("index", value.get("output_index"))),)

@@ -61,7 +61,7 @@ class Prompt(NamedTuple):
     """It tells samples apart on the tape. It is not sent, since several providers refuse it."""
 
 
-def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
+def object_schema(properties: Mapping[str, object]) -> dict[str, object]:
     """In the form that OpenAI's strict mode demands."""
     return {
         "type": "object",
@@ -79,7 +79,7 @@ class ModelClient:
         self._during = frozenset([(scenario, seed)])
         self._timeout = models.options.model_timeout
 
-    def ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
+    def ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, object]], T]) -> T:
         """`read` takes the answer, or raises `Unusable`. The model then gets one more try."""
         try:
             return self._ask(caller, prompt, read)
@@ -91,7 +91,7 @@ class ModelClient:
             self._models.broke(MODEL_ANSWERS, message)
             raise ModelFailure(message) from None
 
-    def _ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
+    def _ask(self, caller: Caller, prompt: Prompt, read: Callable[[dict[str, object]], T]) -> T:
         models, tape = self._models, self._tape
         # Give up before the platform's SDK does, or the report would blame the client.
         seconds = max(TURN_SECONDS, self._timeout) if caller == "user" else _JUDGE_SECONDS
@@ -147,7 +147,7 @@ class ModelClient:
         request = ModelRequest("openai", "POST", "/v1/chat/completions", seeded)
         return request.cleaned((), self._tape.ignored) if self._tape else request
 
-    def _send(self, body: dict[str, Any], deadline: float, seconds: float) -> ModelResponse:
+    def _send(self, body: dict[str, object], deadline: float, seconds: float) -> ModelResponse:
         def left() -> float:
             return max(deadline - time.monotonic(), 0)
 
@@ -167,7 +167,7 @@ class ModelClient:
             "calls. Run fewer conversations at once, or use a faster model."
         )
 
-    def _post(self, upstream: Upstream, body: dict[str, Any], timeout: float) -> ModelResponse:
+    def _post(self, upstream: Upstream, body: dict[str, object], timeout: float) -> ModelResponse:
         import requests  # slow to load, and replay needs none of it
         import urllib3
 
@@ -234,7 +234,7 @@ def _excerpt(text: str) -> str:
     return shorten(" ".join(text.split()), 300)
 
 
-def _answer_in(response: ModelResponse, properties: Mapping[str, Any]) -> dict[str, Any]:
+def _answer_in(response: ModelResponse, properties: Mapping[str, object]) -> dict[str, object]:
     match json.loads(response.content):
         case {"choices": [{"finish_reason": str(reason)}, *_]} if _FILTERED.search(reason):
             raise ModelFailure("was stopped by a content filter.")
@@ -255,7 +255,7 @@ def _answer_in(response: ModelResponse, properties: Mapping[str, Any]) -> dict[s
     raise Unusable("it was not a JSON object")
 
 
-def _objects_in(text: str) -> Iterator[dict[str, Any]]:
+def _objects_in(text: str) -> Iterator[dict[str, object]]:
     end = 0
     for brace in islice(re.finditer("{", text), _MOST_BRACES):
         if brace.start() >= end:

@@ -80,7 +80,7 @@ def _weight(record: Record) -> int:
     return _RECORD_BYTES + len(record.path) + len(record.request) + len(record.response)
 
 
-def _parsed(text: str) -> Any:
+def _parsed(text: str) -> object:
     try:
         return msgspec.json.decode(text) if text else None
     except (msgspec.DecodeError, RecursionError):

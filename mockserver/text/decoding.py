@@ -42,7 +42,7 @@ def without_halves(text: str, mark: str = "\ufffd") -> str:
     return _ESCAPE.sub(lambda found: mark if found["half"] else found[0], text)
 
 
-def decoded(text: str, is_data: re.Pattern[str] = _OPENS_AS_DATA) -> Any:
+def decoded(text: str, is_data: re.Pattern[str] = _OPENS_AS_DATA) -> object:
     """The value of JSON, even if cut short, or of what `str()` prints. Otherwise the text."""
     text = without_halves(text)
     try:
@@ -53,7 +53,7 @@ def decoded(text: str, is_data: re.Pattern[str] = _OPENS_AS_DATA) -> Any:
         return _read_loosely(text) if is_data.match(text) else text
 
 
-def decoded_arguments(text: str) -> Any:
+def decoded_arguments(text: str) -> object:
     """No tool would have run on broken JSON, so that stays text."""
     return decoded(text or "{}", _PRINTED_DICT)
 
@@ -63,12 +63,12 @@ def is_cut(text: str) -> bool:
     return text.startswith(('{"', "[{")) and not text.rstrip().endswith(("}", "]"))
 
 
-def is_text_block(value: Any) -> bool:
+def is_text_block(value: object) -> bool:
     kinds = ("text", "input_text", "output_text")
     return isinstance(value, dict) and value.get("type") in kinds and type(value.get("text")) is str
 
 
-def layers(result: str) -> Iterator[Any]:
+def layers(result: str) -> Iterator[object]:
     """The result as it was sent, then decoded, then without each wrapper in turn."""
     value: Any = result
     for _ in range(DEEPEST):
@@ -102,21 +102,21 @@ class _Brackets:
         self.fields: dict[str, Any] = {}
         self.items: list[Any] = []
 
-    def add(self, value: Any) -> None:
+    def add(self, value: object) -> None:
         if self.key is None:
             self.items.append(value)
         else:
             self.fields[self.key], self.key = value, None
 
     @property
-    def value(self) -> Any:
+    def value(self) -> object:
         if self.fields or (self.opening == "{" and not self.items):
             return self.fields
         is_wrapper = self.opening != "[" and len(self.items) == 1  # such as Decimal('1.50')
         return self.items[0] if is_wrapper else self.items
 
 
-def _read_loosely(text: str) -> Any:
+def _read_loosely(text: str) -> object:
     """Without recursion. `Refund(id=7)` and `id=7` are dicts, and a tuple is a list."""
     stack = [_Brackets("")]
     for token in _TOKEN.finditer(text):
@@ -141,7 +141,7 @@ def _close(stack: list[_Brackets]) -> None:
         stack[-1].add(inner.value)
 
 
-def _scalar(token: re.Match[str]) -> Any:
+def _scalar(token: re.Match[str]) -> object:
     if bare := token["bare"]:
         return _number(bare) if _NUMBER.fullmatch(bare) else _WORDS.get(bare.lower(), bare)
     inside = token["double"] or token["single"] or ""
@@ -155,7 +155,7 @@ def _scalar(token: re.Match[str]) -> Any:
         return inside
 
 
-def is_too_deep(value: Any) -> bool:
+def is_too_deep(value: object) -> bool:
     """Whether parsed JSON nests so deeply that code which recurses over it might overflow."""
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(MAX_NESTING):

@@ -75,7 +75,7 @@ def secrets_in_body(body: bytes) -> list[str]:
     return found
 
 
-def without_secrets(value: Any, found: list[str], name: str = "", within: str = "") -> Any:
+def without_secrets(value: object, found: list[str], name: str = "", within: str = "") -> object:
     """A copy of a parsed body with its credentials masked. Their values are added to `found`."""
     if isinstance(value, dict) and name not in _CONVERSATION:
         return {key: without_secrets(item, found, key, name) for key, item in value.items()}

@@ -6,7 +6,6 @@ and it sees neither `success`, nor the guidelines, nor the agent's tool calls.
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from ..datasets.model import Scenario
 from ..datasets.persona import Persona
@@ -76,7 +75,7 @@ class ModelUser:
         except ModelFailure as failure:
             raise UserFailure(str(failure)) from None
 
-    def _read(self, answer: dict[str, Any]) -> UserLine:
+    def _read(self, answer: dict[str, object]) -> UserLine:
         message, said_ending = answer.get("message"), answer.get("ending")
         if not (isinstance(said_ending, str) and said_ending in _ENDINGS):
             raise Unusable(f'"ending" was not one of {", ".join(_ENDINGS)}')

@@ -11,7 +11,7 @@ from pathlib import Path
 from shutil import get_terminal_size
 from tempfile import TemporaryFile
 from time import monotonic
-from typing import TYPE_CHECKING, Any, NoReturn, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeGuard, TypeVar
 
 import click
 
@@ -143,7 +143,7 @@ def bundled(keyword: str, kind: type, *options: Decorator) -> Decorator:
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
-        def call(**given: Any) -> None:
+        def call(**given: object) -> None:
             own = {each.name: given.pop(each.name) for each in fields(kind) if each.name in given}
             command(**{keyword: kind(**own)}, **given)
 

@@ -29,7 +29,7 @@ class NotImportable(Exception):
     """The transcript cannot become a scenario. The message says why."""
 
 
-def draft_scenario(transcript: Transcript, *, scripted: bool) -> dict[str, Any]:
+def draft_scenario(transcript: Transcript, *, scripted: bool) -> dict[str, object]:
     said = [line for line in transcript.lines if line.strip()]
     if not said:
         raise NotImportable("the user says nothing in it.")
@@ -83,7 +83,7 @@ class _Unwritable(Exception):
     """No dataset can ask for this value."""
 
 
-def _fields(value: dict[str, object], depth: int) -> dict[str, Any]:
+def _fields(value: dict[str, object], depth: int) -> dict[str, object]:
     """A call may have more than its entry, so the fields that cannot be written are left out."""
     fields = {}
     for key, item in value.items():
@@ -92,7 +92,7 @@ def _fields(value: dict[str, object], depth: int) -> dict[str, Any]:
     return fields
 
 
-def _written(value: Any, depth: int) -> Any:
+def _written(value: object, depth: int) -> Any:
     if depth > _DEEPEST_VALUE or (isinstance(value, str) and UNUSABLE.search(value)):
         raise _Unwritable
     if isinstance(value, Decimal):
@@ -107,7 +107,7 @@ def _written(value: Any, depth: int) -> Any:
     return value
 
 
-def _user_data(said: str, calls: list[dict[str, Any]]) -> dict[str, str]:
+def _user_data(said: str, calls: list[dict[str, object]]) -> dict[str, str]:
     """What the user told the agent: the arguments that it had said, and values that it named."""
     offered = [pair for arguments in calls for pair in _leaves("", arguments)]
     offered += [("_".join(name.lower().split()), value) for name, value in _TOLD.findall(said)]
@@ -123,7 +123,7 @@ def _user_data(said: str, calls: list[dict[str, Any]]) -> dict[str, str]:
     return data
 
 
-def _leaves(name: str, value: Any) -> Iterator[tuple[str, str]]:
+def _leaves(name: str, value: object) -> Iterator[tuple[str, str]]:
     if isinstance(value, str):
         yield name, value
     elif isinstance(value, dict):

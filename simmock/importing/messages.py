@@ -229,7 +229,7 @@ def _snake(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", name).lower()
 
 
-def _first(fields: Fields, *names: str) -> Any:
+def _first(fields: Fields, *names: str) -> object:
     return next((fields[name] for name in names if fields.get(name) is not None), None)
 
 

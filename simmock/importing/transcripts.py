@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
@@ -87,7 +86,7 @@ def _messages(entry: object) -> list[object] | None:
     return None
 
 
-def _values(text: str) -> Iterator[tuple[int | None, Any]]:
+def _values(text: str) -> Iterator[tuple[int | None, object]]:
     """The JSON values that follow one another, each with its line."""
     decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
     while found := _NOT_BLANK.search(text, end):

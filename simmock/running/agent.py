@@ -121,7 +121,7 @@ class _Player(FutureAgiClient):
             returned = self._ask(AgentInput(call_id, messages, dict(messages[-1]), call_id))
             turn = self._send(call_id, {"messages": wire_messages(_answer(returned))})
 
-    def _result(self, method: str, path: str, body: object = None) -> Any:
+    def _result(self, method: str, path: str, body: object = None) -> object:
         if self.is_stopped:
             raise asyncio.CancelledError
         return super()._result(method, path, body)
@@ -170,7 +170,7 @@ def _answer(returned: object) -> Answer:
     return Answer(text, [call for each in replies for call in each.tool_calls], results)
 
 
-def _messages(returned: object) -> list[Any]:
+def _messages(returned: object) -> list[object]:
     if isinstance(returned, str):
         return [{"role": "assistant", "content": returned}]
     if isinstance(returned, list):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle
-from typing import Any, Self
+from typing import Self
 
 from simmock.mockserver.spec import Json
 
@@ -27,11 +27,11 @@ TOOL_CALL = {
 _ENOUGH_TURNS = 30
 
 
-def message(content: Any, role: str = "user", **fields: Any) -> Json:
+def message(content: object, role: str = "user", **fields: object) -> Json:
     return {"role": role, "content": content, **fields}
 
 
-def turn(*messages: Json, **fields: Any) -> Json:
+def turn(*messages: Json, **fields: object) -> Json:
     return {"messages": list(messages), **fields}
 
 
@@ -76,7 +76,7 @@ class FutureAgi(Driver["Call"]):
     def run_test(self) -> str:
         return self._found.get("result.run_test_id", str)
 
-    def about(self, operation: str, **fields: Any) -> Request:
+    def about(self, operation: str, **fields: object) -> Request:
         return self.request(operation, self.run_test, **fields)
 
     def look_up(self, name: str = "") -> Request:
@@ -141,7 +141,7 @@ class Execution:
         self.batches: list[Reply] = []
         self._one_too_many: Reply | None = None
 
-    def about(self, operation: str, **fields: Any) -> Request:
+    def about(self, operation: str, **fields: object) -> Request:
         return self.api.request(operation, self.id, **fields)
 
     def batch(self) -> Request:
@@ -195,7 +195,7 @@ class Execution:
         self.reads(f"The execution did not complete with its last chat.{cause}", status="completed")
         return last
 
-    def reads(self, meaning: str = "", **fields: Any) -> Reply:
+    def reads(self, meaning: str = "", **fields: object) -> Reply:
         """Waits until the run test's status shows this execution so."""
         return self.api.status().reads("", meaning, execution_id=self.id, **fields)
 
@@ -210,7 +210,7 @@ class Call(Chat):
     def answers(self) -> int:
         return len(self.turns) // 2
 
-    def sending(self, body: Any) -> Request:
+    def sending(self, body: object) -> Request:
         return self.api.request("sendMessage", self.id).carrying(body).called("A send")
 
     def opening(self) -> Request:
@@ -220,7 +220,7 @@ class Call(Chat):
         metrics = {"latency": LATENCY * (self.answers + 1)}
         return self.sending(turn(message(self.api.line()), metrics=metrics, initiate_chat=False))
 
-    def tell(self, *messages: Json, what: str = "", **fields: Any) -> Reply:
+    def tell(self, *messages: Json, what: str = "", **fields: object) -> Reply:
         return self.play(self.sending(turn(*messages, **fields)), what)
 
     def hear(self, reply: Reply) -> Reply:
@@ -238,16 +238,16 @@ class Call(Chat):
         super().finish()
         self.wait_for("completed")
 
-    def patch(self, status: str, **fields: Any) -> Request:
+    def patch(self, status: str, **fields: object) -> Request:
         return self.api.request("updateCall", self.id, status=status, **fields)
 
-    def set_status(self, status: str, **fields: Any) -> Reply:
+    def set_status(self, status: str, **fields: object) -> Reply:
         return self.patch(status, **fields).accepted(f"A PATCH to `{status}`")
 
     def read(self) -> Request:
         return self.api.request("getCall", self.id)
 
-    def reads(self, meaning: str = "", **fields: Any) -> Reply:
+    def reads(self, meaning: str = "", **fields: object) -> Reply:
         return self.read().reads("", meaning, **fields)
 
     def wait_for(self, status: str) -> None:

@@ -1,7 +1,6 @@
 """Keys, routes and bodies that must be refused, and what a refusal says and leaves behind."""
 
 import unicodedata
-from typing import Any
 
 from ...invariants import futureagi as observed
 from ...invariants.exchanges import NOTHING, Broken, shown
@@ -51,7 +50,7 @@ def expect_named(bad: Request, field: str, code: str = "") -> None:
             raise Broken(f"{bad.name} lacks its details.", reply, f"texts in `details.{field}`")
 
 
-def expect_invalid(good: Request, place: str, *values: Any, code: str = "") -> None:
+def expect_invalid(good: Request, place: str, *values: object, code: str = "") -> None:
     """Each value at that place is 400 for the top-level field."""
     for value in values:
         expect_named(good.spoilt(place, value), place.partition(".")[0], code)

@@ -49,11 +49,11 @@ class Netra(Driver["Item"]):
             item.reporting("postscript_failed" if item.ended else "failed").accepted()
         run.close("completed" if items == run.items else "failed")
 
-    def initializing(self, operation: str = "initializeRun", **fields: Any) -> Request:
+    def initializing(self, operation: str = "initializeRun", **fields: object) -> Request:
         body = {"name": RUN_NAME, "datasetId": self.dataset_id, "context": {}}
         return self.request(operation, **body | fields)
 
-    def answering(self, turn_id: str, said: Any, **fields: Any) -> Request:
+    def answering(self, turn_id: str, said: object, **fields: object) -> Request:
         body = {"turnId": turn_id, "agentResponse": said, "sessionId": "", "traceId": TRACE_ID}
         return self.request("agentResponse", **body | fields)
 

@@ -23,7 +23,7 @@ _HALF = re.compile("[\ud800-\udfff]")
 _CODES: dict[type, str] = {Kind.MinItems: "empty", Kind.Minimum: "min_value"}
 
 
-def parse_json(raw: bytes, environ: WSGIEnvironment) -> Any:
+def parse_json(raw: bytes, environ: WSGIEnvironment) -> object:
     """An absent body counts as `{}`, whatever it is labelled. An oversized one arrives empty."""
     if not raw:
         if int(environ.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
@@ -64,7 +64,7 @@ class BodyCheck:
         self._schema = schema
         self._validator = Draft202012Validator(schema)
 
-    def __call__(self, body: Any) -> None:
+    def __call__(self, body: object) -> None:
         if self._validator.is_valid(body):
             return
         for stage in self._stages:
@@ -89,7 +89,7 @@ class BodyCheck:
         stages = ([keys], each_field, [self._schema])
         return [list(map(Draft202012Validator, stage)) for stage in stages]
 
-    def _refusals(self, stage: list[Draft202012Validator], body: Any) -> Iterator[HttpError]:
+    def _refusals(self, stage: list[Draft202012Validator], body: object) -> Iterator[HttpError]:
         for validator in stage:
             try:
                 validator.validate(body)

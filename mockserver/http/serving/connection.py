@@ -114,9 +114,8 @@ class Connection(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
-        self.scope.setdefault("state", {})["target"] = (
-            self.url
-        )  # as it was sent, which ASGI does not tell
+        # ASGI does not tell how the target was sent.
+        self.scope.setdefault("state", {})["target"] = self.url
         super().on_headers_complete()
 
     def on_message_complete(self) -> None:

@@ -33,7 +33,7 @@ def _error_body(refusal: HttpError) -> Json:
     return body
 
 
-def _camel_cased(value: Any) -> Any:
+def _camel_cased(value: object) -> Any:
     if isinstance(value, list):
         return [_camel_cased(item) for item in value]
     if isinstance(value, dict):

@@ -162,7 +162,7 @@ def _shown(chat: Chat) -> Json:
     }
 
 
-def text(value: Any) -> str:
+def text(value: object) -> str:
     return str(value).strip()
 
 

@@ -83,7 +83,7 @@ def _hex(raw: bytes) -> str:
     return raw.hex() if len(raw) in (8, 16) else b64encode(raw).decode().lower()
 
 
-def _plain(value: AnyValue) -> Any:
+def _plain(value: AnyValue) -> object:
     match value.WhichOneof("value"):
         case "array_value":
             return [_plain(each) for each in value.array_value.values]
@@ -124,12 +124,12 @@ def _read_call(span: trace_pb2.Span) -> TracedCall | None:
     return TracedCall(name, arguments or "{}", result, _NO_CONTENT if is_blank else "")
 
 
-def _first(attributes: Json, keys: Iterable[str]) -> Any:
+def _first(attributes: Json, keys: Iterable[str]) -> object:
     """Netra adds an empty `input` and `output` to every span."""
     return next((attributes[key] for key in keys if attributes.get(key) not in (None, "")), None)
 
 
-def _arguments(given: Any, is_task: bool) -> Any:
+def _arguments(given: object, is_task: bool) -> object:
     match value := _parsed(given) if is_task else _content(given):
         case dict() if is_task:
             return {name: _before_str(each) for name, each in value.items()}
@@ -142,7 +142,7 @@ def _arguments(given: Any, is_task: bool) -> Any:
     return value
 
 
-def _content(value: Any) -> Any:
+def _content(value: object) -> Any:
     """Arguments or a result, out of the envelopes that integrations put them in."""
     match value := _parsed(value, starts='[{"'):
         case [{"role": _, "content": inner}] | {"output": inner, "kwargs": _}:
@@ -157,7 +157,7 @@ def _content(value: Any) -> Any:
     return value
 
 
-def _parsed(value: Any, starts: str = "[{") -> Any:
+def _parsed(value: object, starts: str = "[{") -> Any:
     """What a text holds as JSON, if it has one of these starts. Anything else stays as it is."""
     if not (isinstance(value, str) and value.startswith(tuple(starts))):
         return value
@@ -172,7 +172,7 @@ def _integer(digits: str) -> int | str:
     return int(digits) if len(digits) <= _MOST_DIGITS else digits
 
 
-def _before_str(value: Any) -> Any:
+def _before_str(value: object) -> object:
     """Netra's `@task` records every argument as text: 129.9 as "129.9", and True as "True"."""
     if not isinstance(value, str):
         return value
@@ -181,7 +181,7 @@ def _before_str(value: Any) -> Any:
     return _PYTHON_CONSTANTS.get(value, _parsed(value))
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if value is None:
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
