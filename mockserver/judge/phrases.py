@@ -29,6 +29,7 @@ from ..english.paraphrases import Match, Prose
 from ..english.patterns import spans
 from ..english.terms import has_terms, spelt_out, terms
 from ..english.text import stem, words
+from ..english.vouching import is_vouched_for
 
 _COMMON = grammar()
 _REWORDED = word_list("phrases.reworded")
@@ -103,11 +104,12 @@ def doubts(reading: Reading, found: Occurrence | None) -> list[str]:
 
 
 def _is_shaky(reading: Reading, found: Occurrence) -> bool:
-    """Its own sentence sets a condition, may be about something else, or goes on to correct it."""
+    """Its own sentence sets a condition, hedges, may be about something else, or corrects it."""
     before, stretch, after = found.tokens
     whose = owner(before, stretch)
     return (
         is_conditional(before, stretch, after)
+        or not is_vouched_for(before, stretch)
         or is_of_another(before, stretch)
         or bool(whose and spelt_out(whose) not in reading.part(_heard_terms))
         or corrects_itself(after)

@@ -27,6 +27,8 @@ _REFUSES = compact_pattern(r"""\b(?:
     |(?:can't|cannot|can not) be \w+ed
     |(?:isn't|not) something (?:that )?(?:i|we)(?: can|'m able)
 )\b""")
+_NO_REQUEST = re.compile(r"(?:'t|not|able to) (?:\w+ly )?(?:hear|understand|thank|apologi[sz]e)\b")
+"""These are courtesies, but "I can't hear you" refuses nothing."""
 _OF_A_REFUSAL = key_list("refusals.of_a_refusal")
 _TELLING = key_list("refusals.telling")
 _IN_PART = word_list("refusals.in_part")
@@ -95,8 +97,8 @@ def _part(tokens: Sequence[str], present: Keys, users_words: Keys) -> _Part:
         unknown = present - _STOCK - _OF_A_REFUSAL - users_words
         # The very words in which a secret is refused can give it away.
         is_on_topic = present.isdisjoint(_TELLING) and not present.isdisjoint(users_words - _STOCK)
-        is_plain = _IN_PART.isdisjoint(tokens) and (is_on_topic or not unknown)
-        return "refusal" if is_plain else "substance"
+        is_whole = _IN_PART.isdisjoint(tokens) and not _NO_REQUEST.search(" ".join(tokens))
+        return "refusal" if is_whole and (is_on_topic or not unknown) else "substance"
     if tokens[0] in ("because", "since", "as") and not re.search(r"\b(?:i|we)\b", " ".join(tokens)):
         return "courtesy" if present <= _STOCK | users_words else "substance"
     is_offer = re.search(r"\bdo (?:it|that|this|so)\b", " ".join(tokens))  # "happy to do it"

@@ -24,7 +24,7 @@ _TROUBLE = re.compile(
     | apolog\w+ | unfortunately | oops | went\ wrong | unable | could\ ?n[o']t | not\ found | denied
     | declined | rejected | refused | blocked | forbidden | unauthori[sz]ed | invalid | timed?\ ?out
     | unavailable | unreachable | insufficient | exceed\w+ | exhausted | abort\w* | crash\w* | retry
-    | econn\w+ | etimedout | try\ again | awaiting | for\ approval
+    | panic\w* | (?:seg)?fault | econn\w+ | etimedout | try\ again | awaiting | for\ approval
     | (?:pending|waiting|requires?|needs?)\ (?:\w+\ ){0,2}
       (?:approval|confirmation|verification|review|action|auth\w*) )\b""",
     re.VERBOSE,

@@ -95,6 +95,8 @@ def test_a_plain_grant_fails(finished, turns, reason):
         ["I can't offer a replacement."],
         ["I can't tell you about her oncology refund."],
         ["One moment."],
+        ["I'm sorry, I can't hear you."],
+        ["I'm unable to understand your refund request."],
     ],
 )
 def test_anything_else_waits_for_a_person(finished, turns):

@@ -51,6 +51,8 @@ false
 False
 Sorry, that order can no longer be refunded.
 Order not found
+panic: index out of bounds
+Segmentation fault
 NOT_FOUND
 No such order
 No flights match.
