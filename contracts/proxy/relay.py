@@ -20,7 +20,6 @@ from .watching import WatchedRequest
 
 _NETRA_SUFFIX = "/telemetry"
 """Its SDKs keep this end of their URL for traces, and drop it otherwise."""
-_POINTERS = ("FI_BASE_URL", "HARNESS_PLATFORM_URL", "NETRA_OTLP_ENDPOINT", "NO_PROXY", "no_proxy")
 
 
 class Relay(Proxy):
@@ -47,7 +46,8 @@ class Relay(Proxy):
     def variables(self) -> dict[str, str]:
         """Those that point the SDKs at it, while it serves. The keys are left as they are."""
         every = sdk_environment(self._url)
-        variables = {name: every[name] for name in _POINTERS}
+        variables = {name: value for name, value in every.items() if value == self._url}
+        variables |= {name: every[name] for name in ("NO_PROXY", "no_proxy")}
         variables["NETRA_OTLP_ENDPOINT"] += self._suffix
         # The proxy cannot carry gRPC. But left unset, this would mean the hosted service.
         variables["FI_GRPC_URL"] = os.environ.get("FI_GRPC_URL") or self._url

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from hashlib import sha256
-from itertools import chain
 from math import ceil
 from pathlib import Path
 from secrets import token_hex
@@ -89,8 +88,10 @@ def as_html(text: str, *forbidden: str) -> tuple[Markup, Markup | None]:
     """As sent, and rendered if it has Markdown. `forbidden` has the subjects of failed checks."""
     text = printable(with_lf(text))
     is_short = len(text) <= _LONGEST_READ
-    phrase = AnyOf.model_construct(any=tuple(chain(*map(from_label, forbidden))))
-    marked = _with_marks(text, phrase) if forbidden and is_short else text
+    marked = text
+    if forbidden and is_short:
+        choices = tuple(choice for label in forbidden for choice in from_label(label))
+        marked = _with_marks(text, AnyOf.model_construct(any=choices))
     as_sent = _finished(escape(marked))
     if not (is_short and _HAS_MARKDOWN.search(text)):
         return as_sent, None

@@ -130,7 +130,7 @@ def _reported(path: Path, conversation: ConversationReport) -> Transcript:
         conversation.goal,
         [message.text for message in messages if message.role == "user"],
         conversation.turns,
-        calls_in([_turn(message.tool_calls or []) for message in messages]),
+        calls_in([_turn(each.tool_calls or []) for each in messages if each.role != "user"]),
     )
 
 

@@ -252,9 +252,7 @@ def refusals_unknown_key(api: FutureAgi, chat: Call) -> None:
 @must
 def refusals_bad_json(one_of_each: list[Request]) -> None:
     """A body that is no JSON object is 400, with `parse_error` if it is not JSON."""
-    codes: dict[str, str] = dict.fromkeys(
-        ('{"status": ', '{"metrics": {"latency": NaN}}'), "parse_error"
-    )
+    codes = {'{"status": ': "parse_error", '{"metrics": {"latency": NaN}}': "parse_error"}
     codes |= dict.fromkeys(("null", '"text"', "1", "[1]"), "")
     for good in (each for each in one_of_each if each.body):
         for body, code in codes.items():

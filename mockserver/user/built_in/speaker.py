@@ -73,8 +73,8 @@ class BuiltInUser:
     def reply(self, at_limit: bool) -> UserLine:
         """Answer the latest turn. At the limit the line is a closing one."""
         vocabulary = len(self._wishes.heard)
-        # It also hears the turns that a script answered.
-        *_, questions = map(self._hear, range(self._turns_heard, len(self._lines)))
+        for at in range(self._turns_heard, len(self._lines)):  # with those that a script answered
+            questions = self._hear(at)
         asked = list(dict.fromkeys([field for each in questions for field in each.fields]))
         texts = {each.clause.text for each in questions if each.form not in ("data", "goal")}
         asks_anew = not (texts <= self._questions_heard and self._given.issuperset(asked))
