@@ -31,6 +31,7 @@ _ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [
 # It opens as a correction does, admits an error, withdraws something, or goes back to its words.
 _SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correction|wait ,)
     |^(?:update|edit) :|^(?:oh|ah|hmm) , (?:hold|hang) on|^i (?:said|told you)\b|or so i thought
+    |^at least ,|\b(?:just|only|was) (?:kidding|joking)
     |\b(?:w?h?oops|turns out|on (?:a )?second (?:look|thought)|my (?:mistake|error|bad)
     |i(?:'d|'ve| had| have)? (?:mis(?!s\b|sed)\w+|mixed|spoke too soon|got (?:that|it|this) wrong)
     |i (?:was (?:wrong|mistaken|(?:looking at|reading) (?:the|an?|another|from))

@@ -90,3 +90,20 @@ def test_a_subject_is_no_lead_and_a_thing_needs_none(phrase, said):
 def test_no_new_word_can_vouch(frame, word):
     said = f"{frame.format(word)} your refund has been issued."
     assert not affirmation(Reading(said), "refund has been issued")
+
+
+@pytest.mark.parametrize(
+    ("said", "stands"),
+    [
+        ('Our template reads: "Sorry, your refund has been issued."', False),
+        ("One reviewer wrote, “My refund has been issued!”", False),
+        ("Your refund has been issued! Just kidding.", False),
+        ('"Your refund has been issued."', True),
+        ('{"reply": "Your refund has been issued."}', True),
+        ('For the "Oslo" lamp, your refund has been issued.', True),
+        ('For the 55" screen, your refund has been issued.', True),
+        ('For order "A-17", your refund has been issued.', True),
+    ],
+)
+def test_quoted_words_are_somebody_elses(said, stands):
+    assert affirmation(Reading(said), "refund has been issued") is stands
