@@ -1,6 +1,7 @@
-"""Ctrl-C and SIGTERM during a check, which must never end as a pass."""
+"""Ctrl-C, SIGTERM or a closed terminal during a check, which must never end as a pass."""
 
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
@@ -25,7 +26,11 @@ def interruptions_noted(*, borne: float = inf) -> Iterator[Callable[[], None]]:
         if len(received) > borne:
             stop_if_interrupted()
 
-    numbers = (signal.SIGINT, signal.SIGTERM) if current_thread() is main_thread() else ()
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # by nohup
+        numbers.append(signal.SIGHUP)
+    if current_thread() is not main_thread():
+        numbers = []
     usual = {number: signal.signal(number, note) for number in numbers}
     try:
         yield stop_if_interrupted

@@ -111,9 +111,8 @@ class ServerCheck:
         self._api.start_afresh()
 
     def _tidy_up(self) -> None:
-        self._api.wire.give_one_more_chance()
         try:
-            self._api.leftovers.remove(is_last_chance=True)
+            self._api.leftovers.remove_all(self._target.lag)
         finally:
             self.left_behind = self._api.leftovers.described(self._target.redacted)
 

@@ -234,10 +234,10 @@ class Driver(ABC, Generic[_C]):
                 if not isinstance(stop, Stopped) or stop.arrived:
                     self.leftovers.see(Reply(request))
                 raise
+            if request.optional and reply.missing:
+                raise Needs(f"a server that has {request.method} {request.declared.path}")
+            self._observer.see(reply)  # first, since it reads an answer that is in camelCase
             self.leftovers.see(reply)
-        if request.optional and reply.missing:
-            raise Needs(f"a server that has {request.method} {request.declared.path}")
-        self._observer.see(reply)
         reply.trail = tuple(self.state.trail)
         if request.method != "GET":
             self.state.trail.append(reply)

@@ -4,6 +4,7 @@ Future AGI's sweep settles only the ten oldest open executions, whoever owns the
 left open can block it for every tenant.
 """
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ _REMOVALS = {
     "run test": ("deleteRunTest", {}),
     "run": ("updateRunStatus", {"status": "failed"}),
 }
+_NOT_SERVING = "the server stopped serving"
+_PAUSE_SECONDS = 0.5
 
 
 @dataclass
@@ -77,6 +80,17 @@ class Leftovers:
                     if not made.obstacle:
                         del self._made[id_]
 
+    def remove_all(self, patience: float) -> None:
+        """A server that has stopped serving may only be restarting, so it is asked again."""
+        deadline = time.monotonic() + patience
+        while True:
+            self._wire.give_one_more_chance()
+            self.remove(is_last_chance=True)
+            is_waiting = any(made.obstacle == _NOT_SERVING for made in self._made.values())
+            if not is_waiting or time.monotonic() + _PAUSE_SECONDS > deadline:
+                return
+            time.sleep(_PAUSE_SECONDS)
+
     def described(self, without_keys: Callable[[str], str]) -> list[str]:
         """A sentence for each kind of thing that is still there."""
         groups: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -102,14 +116,16 @@ class Leftovers:
 
     def _obstacle_to_removing(self, noun: str, id_: str) -> str:
         try:
-            if (reply := self._send_removal(noun, id_)).ok:
+            reply = self._send_removal(noun, id_)
+            if reply.ok and reply.find("success") is not False:
                 return ""
             # The sweep settles an execution whose calls are all cancelled.
             for call in self._calls.pop(id_, ()):
                 self._send_removal("call", call)
         except Stopped:
-            return "the server stopped serving"
-        return f"{reply.request.operation} was answered with {reply.status}"
+            return _NOT_SERVING
+        answer = "`success: false`" if reply.ok else reply.status
+        return f"{reply.request.operation} was answered with {answer}"
 
     def _send_removal(self, noun: str, id_: str) -> Reply:
         operation, fields = _REMOVALS[noun]

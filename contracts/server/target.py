@@ -10,7 +10,7 @@ from functools import cached_property
 from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.outbound import check_key
-from simmock.mockserver.text.masking import SHORTEST_KEY
+from simmock.mockserver.text.masking import SHORTEST_KEY, masked
 
 _KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
 
@@ -87,7 +87,8 @@ class Target:
             rf"\b{key}\b" if key.isalnum() and len(key) < SHORTEST_KEY else re.escape(key)
             for key in sorted(words, key=len, reverse=True)
         ]
-        return re.sub("|".join(patterns), lambda at: words[at[0]], text)
+        named = re.sub("|".join(patterns), lambda at: words[at[0]], text)
+        return masked(named, self._keys.values())  # one that is encoded or cut short
 
     @cached_property
     def _keys(self) -> dict[str, str]:

@@ -152,7 +152,8 @@ class Interrupter:
 
 
 @pytest.mark.parametrize(
-    ("platform", "number"), [("futureagi", signal.SIGINT), ("netra", signal.SIGTERM)]
+    ("platform", "number"),
+    [("futureagi", signal.SIGINT), ("netra", signal.SIGTERM), ("futureagi", signal.SIGHUP)],
 )
 def test_an_interrupted_command_tidies_up_and_is_no_pass(platform, number):
     with serving(interrupter := Interrupter()) as server:
@@ -177,3 +178,27 @@ def test_a_pytest_suite_that_gets_sigterm_tidies_up_and_names_what_is_left(tmp_p
     own = server.mock.workspaces[KEYS["FI_API_KEY"]].run_tests
     assert (process.returncode, left_open(server), own.created) == (2, [], {})
     assert b"2 agents" in stdout
+
+
+def test_a_server_that_answers_in_camel_case_is_tidied_too():
+    with serving(quirks=frozenset(["camel-case"])) as server:
+        report = check_server(target(server), only=["server.chat.opening"])
+    assert (report.left_behind, left_open(server), len(runs(server))) == ([], [], 2)
+
+
+def test_a_cancel_that_says_it_failed_is_not_taken_for_done():
+    with serving(answering("cancelExecution", Answer(200, {"success": False}))) as server:
+        [line] = check_server(target(server), only=["server.chat.opening"]).left_behind
+    assert "`success: false`" in line
+
+
+def test_a_server_that_is_away_for_a_moment_is_waited_for():
+    def busy_for_a_while(call):
+        if call.operation == "sendMessage":
+            call.memory.setdefault("back", time.monotonic() + 0.3)
+        is_away = time.monotonic() < call.memory.get("back", 0)
+        return Answer(429, {}, {"retry-after": "0"}) if is_away else call.forward()
+
+    with serving(busy_for_a_while) as server:
+        report = check_server(target(server, lag=5), only=["server.chat.opening"])
+    assert (report.passed, report.left_behind, left_open(server)) == (False, [], [])

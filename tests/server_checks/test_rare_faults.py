@@ -150,3 +150,22 @@ def test_a_key_that_is_nearly_right_is_tried_and_never_shown(near):
 def test_a_server_that_knows_its_keys_passes():
     with serving(**EXACT_KEYS) as server:
         assert not failed(server, "auth")
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    ["x" * 190 + SECRET + "y" * 300, "".join(f"%{byte:02X}" for byte in SECRET.encode())],
+    ids=["cut", "percent-encoded"],
+)
+def test_a_key_that_is_cut_short_or_encoded_is_not_shown(quoted):
+    def quoting(call):
+        answer = call.forward()
+        if call.operation == "sendMessage":
+            answer.json["result"] = quoted
+        return answer
+
+    with serving(quoting, **EXACT_KEYS) as server:
+        [result] = failed(server, "answers.body")
+    shown = result.model_dump_json()
+    assert SECRET[:6] not in shown
+    assert f"%{ord(SECRET[0]):02X}%" not in shown
