@@ -141,11 +141,11 @@ class Recorder:
     def _store(self, source: str, content: bytes) -> Path:
         """Once somebody else has changed the file, the whole recording goes to a new one."""
         path, last = self._written.get(source) or (free_path(self._path), None)
-        if content == last and path.exists():
-            return path
         is_ours = False
         with suppress(OSError):
             is_ours = path.read_bytes() == last
+        if is_ours and content == last:
+            return path
         if path.exists() and not is_ours:
             self._notes[path] = f"{path} was edited meanwhile, and is left as it is."
             path = free_path(self._path)

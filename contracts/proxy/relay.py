@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
+import msgspec
+
 from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.http.serving.connection import Connection
@@ -32,7 +34,7 @@ class Relay(Proxy):
         self._forwarders: dict[Connection, Forwarder] = {}
         # A server behind a load balancer may be wrong about its own scheme.
         base = re.escape(upstream.authority + self._upstream.path)
-        self._link = re.compile(rf'(?i)("(?:next|previous)"\s*:\s*")https?://{base}(?=/)'.encode())
+        self._link = re.compile(rf"(?i)https?://{base}(?=/)")
 
     @contextmanager
     def serving(self, port: int = 0) -> Iterator[str]:
@@ -91,8 +93,13 @@ class Relay(Proxy):
         """Its links are absolute, so a client that followed them as they are would leave us."""
         headers, body = answer.lines, bytes(answer.body)
         host, port = responder.connection.server or ("", 0)
-        with suppress(Undecodable):
-            relinked, links = self._link.subn(rf"\1http://{host}:{port}".encode(), answer.content())
-            if links:
-                headers, body = [h for h in headers if h[0] != "content-encoding"], relinked
+        with suppress(Undecodable, msgspec.DecodeError, UnicodeError, RecursionError):
+            page = msgspec.json.decode(answer.content(), type=dict[str, msgspec.Raw])
+            for name in page.keys() & {"next", "previous"}:
+                link = str(msgspec.json.decode(page[name]))
+                if upstream := self._link.match(link):
+                    ours = f"http://{host}:{port}{link[upstream.end() :]}"
+                    page[name] = msgspec.Raw(msgspec.json.encode(ours))
+                    headers = [each for each in headers if each[0] != "content-encoding"]
+                    body = msgspec.json.encode(page)
         await responder.whole(answer.status, headers, body)

@@ -127,11 +127,9 @@ def test_an_edit_made_during_the_run_is_kept(api, tmp_path, goes_on):
         if goes_on:
             client.run()
     assert file.read_text() == edited
-    if goes_on:
-        assert len(load_datasets([tmp_path / "run-2.yaml"])[0].scenarios) == 2
-        assert client.notes[0] == f"{file} was edited meanwhile, and is left as it is."
-    else:
-        assert list(tmp_path.iterdir()) == [file]
+    # An editor may have saved an older text, so the recording is kept even with no new traffic.
+    assert len(load_datasets([tmp_path / "run-2.yaml"])[0].scenarios) == (2 if goes_on else 1)
+    assert client.notes[0] == f"{file} was edited meanwhile, and is left as it is."
 
 
 @pytest.mark.parametrize("is_moved", [True, False])

@@ -300,3 +300,15 @@ def test_tls_is_spoken_and_the_certificate_is_checked(tmp_path, monkeypatch):
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         with proxied(upstream.url) as api:
             assert [api.get("/a").text for _ in range(2)] == ["ok", "ok"]
+
+
+def test_a_link_may_have_escaped_slashes_and_nested_data_is_no_link():
+    def page(peer):
+        link = {"next": f"{upstream.url}/a"}
+        body = json.dumps(link | {"results": [link]}).replace("/", "\\/").encode()
+        head = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n"
+        peer.sendall(head + b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+
+    with raw_upstream(page) as upstream, proxied(upstream.url) as api:
+        got = api.get("/a").json()
+    assert got == {"next": f"{api.url}/a", "results": [{"next": f"{upstream.url}/a"}]}
