@@ -11,6 +11,7 @@ from .persona import Traits
 
 _EXAMPLES = 3
 _TRAITS = ", ".join((*Traits._fields, "lines"))
+_AS_A_LIST = re.compile(r"""[,;] |\||\n.|^-[a-z]|^["“].*["”]$|^/.*/$""")
 _INSTRUCTIONS = "Guidelines in free text are inconclusive without --judge-model."
 
 
@@ -86,7 +87,13 @@ def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
     phrases = (*scenario.success.agent_says, *scenario.guidelines.must_say)
     if any(isinstance(phrase, str) and re.search(r"\{\w+\}", phrase) for phrase in phrases):
         yield "A phrase holds a {placeholder}, which is filled in only in scripts and rules' lines."
-    if forbidden := _wordings((*dataset.guidelines.never_say, *scenario.guidelines.never_say)):
+    never_say = (*dataset.guidelines.never_say, *scenario.guidelines.never_say)
+    for phrase in (each for each in never_say if isinstance(each, str) and _AS_A_LIST.search(each)):
+        yield (
+            f"'never_say' forbids {quote(phrase)} only as a whole, with its marks. Write several "
+            "phrases as a list, such as [guarantee, promise], and a pattern as {regex: ...}."
+        )
+    if forbidden := _wordings(never_say):
         wanted = (*dataset.guidelines.must_say, *phrases, *scenario.facts.values())
         required = "\n".join(_wordings(wanted))
         if any(phrase in required for phrase in forbidden):

@@ -85,7 +85,11 @@ QUITS = {"say": "Bye", "end": "abandoned"}
         ({"facts": {}, "guidelines": {"never_say": "bus"}}, []),
         ({"facts": {}, "rules": [{"when": "done", **WINS}]}, []),
         ({"guidelines": {"never_say": "Business  Days"}}, ["never_say"]),
-        ({"guidelines": {"never_say": "bus"}}, []),
+        *(
+            ({"guidelines": {"never_say": typed}}, ["only as a whole"])
+            for typed in ("bus, car", "bus | car", "bus\ncar", "-bus -car", "“bus”", r"/bus\w+/")
+        ),
+        ({"guidelines": {"never_say": ["$12,480", "-5", "and/or", "bus\n"]}}, []),
     ],
 )
 def test_warnings(fields, expected):
