@@ -5,8 +5,8 @@ about it, and has no rival value and no qualifying word. A sentence that is just
 another value contradicts it. Anything else that holds the value is unsure.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from ..datasets.model import Scenario
@@ -45,10 +45,11 @@ def mentions(scenario: Scenario, reading: Reading) -> Iterator[tuple[str, Mentio
     facts = {name: _read_fact(name, value) for name, value in scenario.facts.items()}
     message, heard = reading.part(keyed_sentences), "".join(reading.heard[-1:])
     question = keys_in(" ".join([each for each in sentences(heard) if "?" in each[-2:]]))
+    values = [value for fact in facts.values() for value in fact.values]
+    is_a_facts = cache(lambda said: any(compare(value, said) == "same" for value in values))
     for name, fact in facts.items():
-        others = [value for each in facts.values() if each is not fact for value in each.values]
         familiar = fact.known | keys_in(heard) | keys_in(scenario.goal)
-        context, mention = _Context(familiar, others, question, question), None
+        context, mention = _Context(familiar, is_a_facts, question, question), None
         for said in message:
             if mention := _Claim(fact, said, context).mention(follows=mention is not None):
                 yield name, mention
@@ -137,8 +138,8 @@ _read_fact = lru_cache(maxsize=4096)(_Fact)
 class _Context(NamedTuple):
     familiar: Keys
     """The fact's known words, and the user's."""
-    others: list[Value]
-    """The values of the scenario's other facts, which are no rivals."""
+    is_a_facts: Callable[[Value], bool]
+    """The value of another of the scenario's facts is no rival."""
     asked: Keys
     """The user's question, until the agent changes the subject."""
     topic: Keys
@@ -155,7 +156,7 @@ class _Claim:
             at
             for at, value in said.values.items()
             if at not in self.places and any(fact.agreements(value))
-            if not any(compare(other, value) == "same" for other in context.others)
+            if not context.is_a_facts(value)
         ]
 
     def mention(self, follows: bool) -> Mention | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, TypedDict
 
@@ -115,8 +116,9 @@ class Selection:
     def _check_names(self, datasets: Sequence["Dataset"]) -> None:
         """A misspelt glob or tag is refused even beside a good one."""
         pairs = [(dataset, scenario) for dataset in datasets for scenario in dataset.scenarios]
+        names = {name for pair in pairs for name in _names(*pair)} if self.scenarios else set()
         for glob in self.scenarios:
-            if not any(_is_named(glob, *pair) for pair in pairs):
+            if glob not in names and not any(_is_named(glob, *pair) for pair in pairs):
                 hint = suggestion(glob, dict.fromkeys(scenario.name for _, scenario in pairs))
                 raise InputError(f"No scenario matches {shorten(glob)!r}. {hint}")
         known = {tag for dataset, scenario in pairs for tag in dataset.tags + scenario.tags}
@@ -140,13 +142,27 @@ class Selection:
     def _matches(self, dataset: "Dataset", scenario: "Scenario") -> bool:
         if self.tags and set(self.tags).isdisjoint(dataset.tags + scenario.tags):
             return False
-        return not self.scenarios or any(_is_named(g, dataset, scenario) for g in self.scenarios)
+        if not (self.scenarios and self._exact.isdisjoint(_names(dataset, scenario))):
+            return True
+        return any(_is_named(glob, dataset, scenario) for glob in self._wild)
+
+    @cached_property
+    def _exact(self) -> set[str]:
+        """A name such as `refund [EU]` also matches itself, which as a glob it would not."""
+        return set(self.scenarios)
+
+    @cached_property
+    def _wild(self) -> list[str]:
+        return [glob for glob in self.scenarios if re.search(r"[*?[]", glob)]
 
 
 EVERYTHING = Selection()
 
 
+def _names(dataset: "Dataset", scenario: "Scenario") -> tuple[str, str]:
+    return scenario.name, f"{dataset.name}/{scenario.name}"
+
+
 def _is_named(glob: str, dataset: "Dataset", scenario: "Scenario") -> bool:
-    """A name such as `refund [EU]` also matches itself, which as a glob it would not."""
-    names = [scenario.name, f"{dataset.name}/{scenario.name}"] if "/" in glob else [scenario.name]
-    return any(name == glob or fnmatchcase(name, glob) for name in names)
+    short, full = _names(dataset, scenario)
+    return fnmatchcase(short, glob) or ("/" in glob and fnmatchcase(full, glob))
