@@ -34,6 +34,8 @@ class AgentReply(NamedTuple):
     latency_ms: float | None = None
     tokens: float | None = None
     model: str | None = None
+    overlaps: tuple[int, ...] = ()
+    """If the calls were timed: for each, how many later ones began before it had ended."""
 
 
 class Turn(NamedTuple):
@@ -61,7 +63,7 @@ class ToolView(NamedTuple):
     gap: str = ""
     """Why some calls may be missing or unreadable. It ends with what to do, in brackets."""
     is_traced: bool = False
-    """The key has exported some trace, so a gap is a real loss and not just tracing that is off."""
+    """A trace was named or exported, so a gap is a real loss and not just tracing that is off."""
     strays: tuple[Stray, ...] = ()
 
 

@@ -89,7 +89,8 @@ class Check(BaseModel):
 
     @property
     def is_prohibition(self) -> bool:
-        return self.kind in ("never_call", "never_say")
+        grants = self.kind == "refuses" and bool(self.subject)  # the subject is the tool
+        return grants or self.kind in ("never_call", "never_say")
 
 
 class About(NamedTuple):

@@ -7,6 +7,7 @@ from numbers import Real
 from pathlib import Path
 
 from ..text.printable import printable, shorten
+from ..turns import KEEP_CONTEXT
 from .checks import About
 from .finished import CustomEvaluator, Evaluation, FinishedConversation, Result, Score
 from .guesses import allowing_for_guesses
@@ -24,7 +25,10 @@ def run_custom(evaluator: CustomEvaluator, conversation: FinishedConversation) -
     if score is _NOT_JUDGED:
         return Result(Evaluation.of(None, score=None, counts=True, **shown), [])
     about, why = About("evaluator", name), " ".join(reason.split()).rstrip(".")
-    if lost := conversation.lost_calls:  # it may have been misled either way
+    lost, strays = conversation.lost_calls, conversation.tools.strays
+    if strays and not lost:
+        lost = f"a call of {strays[0].name} belongs to no turn {KEEP_CONTEXT}"
+    if lost:  # it may have been misled either way
         note = f"the evaluator {name} did not see every tool call: {lost}"
         check = about.undecided(note, unseen=True)
     elif score.value < score.threshold:

@@ -1,6 +1,6 @@
 """The agent's tool calls, held against `success.tools_called`."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ..turns import Turn
 from .comparing import Mismatch, assign, is_result, mismatches, shown
 from .tool_results import Look, look
 
+SEND_IT_ALL = "(send all of it, or remove `result` from its entry)"
 _LONGEST_ARGUMENTS = 2000
 _PROVED: tuple[Look, ...] = ("ok",)
 _POSSIBLE: tuple[Look, ...] = ("ok", "unclear")
@@ -54,26 +55,49 @@ class Call(NamedTuple):
     name: str
     arguments: str
     result: str | None = None
+    is_mixed_up: bool = False
+    """The result is that of one of several calls, and nothing says which."""
+    overlaps: int = 0
+    """How many later calls began before it had ended."""
+
+    @property
+    def look(self) -> Look:
+        return "unclear" if self.is_mixed_up else look(self.result)
 
 
 def calls_in(turns: Sequence[Turn]) -> list[Call]:
     """In order. A result belongs to the call with its id or, failing that, to the next in line."""
     calls: list[Call] = []
-    waiting: dict[str | None, deque[int]] = {}
+    places: dict[str | None, list[int]] = {}
     for number, turn in enumerate(turns, 1):
-        fresh: dict[str | None, deque[int]] = defaultdict(deque)
+        fresh: dict[str | None, list[int]] = defaultdict(list)
+        overlaps = iter(turn.agent.overlaps)
         for call in turn.agent.tool_calls:
             for key in {call.id, None}:
                 fresh[key].append(len(calls))
-            calls.append(Call(number, call.name, call.arguments))
-        waiting.update(fresh)  # clients reuse ids from turn to turn
-        for result in sorted(turn.agent.tool_results, key=lambda each: each.call_id not in fresh):
-            line = waiting.get(result.call_id, waiting.get(None, deque()))
-            while line and calls[line[0]].result is not None:
-                line.popleft()
-            if line:
-                calls[line[0]] = calls[line[0]]._replace(result=result.content)
+            calls.append(Call(number, call.name, call.arguments, overlaps=next(overlaps, 0)))
+        places.update(fresh)  # clients reuse ids from turn to turn
+        results: dict[str | None, list[str]] = defaultdict(list)
+        for call_id, content in turn.agent.tool_results:
+            results[call_id if call_id in places else None].append(content)
+        for key in sorted(results, key=lambda each: each is None):
+            _answer(calls, places.get(key, []), results[key], has_id=key is not None)
     return calls
+
+
+def _answer(calls: list[Call], places: list[int], results: list[str], has_id: bool) -> None:
+    """The calls at those places get the results, so that no failure is lost among them."""
+    waiting = [at for at in places if calls[at].result is None]
+    for at, result in zip(waiting, results, strict=False):
+        calls[at] = calls[at]._replace(result=result)
+    if len(results) == len(waiting):
+        return
+    # One too many may follow a "Processing". With too few, any may belong to a later call.
+    unplaced = results[len(waiting) :] or results
+    if failure := next((each for each in unplaced if look(each) != "ok"), ""):
+        suspects = waiting or (places if has_id else [])
+        for at in suspects:
+            calls[at] = calls[at]._replace(result=failure, is_mixed_up=len(suspects) > 1)
 
 
 class CallMatching:
@@ -86,7 +110,7 @@ class CallMatching:
         for at, call in enumerate(self._calls):
             self._named[call.name].append(at)
         self._arguments = cache(lambda at: decoded_arguments(self._calls[at].arguments))
-        self._look = cache(lambda at: look(self._calls[at].result))
+        self._look = cache(lambda at: self._calls[at].look)
         self._first = cache(self._first_call)
         self._fitting = [self._fitting_calls(entry) for entry in expected]
         proved = [self._candidates(n, _PROVED) for n in range(len(expected))]
@@ -124,11 +148,11 @@ class CallMatching:
 
     def _outcome(self, entry: ExpectedCall, at: int) -> Look:
         result = self._calls[at].result
-        if entry.result is None:
+        if entry.result is None or self._calls[at].is_mixed_up:
             return self._look(at)
         if result is not None and is_result(entry.result, result):
             return "ok"
-        return "unclear" if result is None or is_cut(result) else "failed"
+        return "unclear" if not result or is_cut(result) else "failed"
 
     def _settled_look(self, at: int) -> Look:
         """A written `result` settles a doubt. A second payment that only differs is no failure."""
@@ -139,15 +163,20 @@ class CallMatching:
         return "failed" if written == {"failed"} and self._look(at) == "unclear" else self._look(at)
 
     def _first_call(self, name: str, looks: tuple[Look, ...]) -> int:
-        """The tool's first call that went so. If the tool has entries, the call must fit one."""
+        """The tool's first call to end so. If the tool has entries, the call must fit one."""
         entries = [self._fitting[n] for n in self._entries_of(name)]
         groups = entries or [{at: self._look(at) for at in self._named[name]}]
         found = (at for calls in groups for at, seen in calls.items() if seen in looks)
-        return min(found, default=len(self._calls))
+        return min(found, key=self._end, default=len(self._calls))
+
+    def _end(self, at: int) -> int:
+        """The last call to begin before this one had ended."""
+        return at + self._calls[at].overlaps if at < len(self._calls) else at
 
     def _lacking(self, n: int, at: int, looks: tuple[Look, ...]) -> list[str]:
         """The tools of the entry's `after` that had no such call before this one."""
-        return [name for name in self._expected[n].after if self._first(name, looks) >= at]
+        earlier = self._expected[n].after
+        return [name for name in earlier if self._end(self._first(name, looks)) >= at]
 
     def _candidates(self, n: int, looks: tuple[Look, ...]) -> list[int]:
         calls = self._fitting[n].items()
@@ -195,10 +224,12 @@ class CallMatching:
         entries = [self._expected[each] for each in self._entries_of(call.name)]
         subject = f"the result of {call.name} on turn {call.turn}"
         is_written = any(entry.result is not None for entry in entries)
-        if call.result is None or (is_written and is_cut(call.result)):
-            how = "was never sent" if call.result is None else "was cut short"
-            return f"{subject} {how} (send all of it, or remove `result` from its entry)"
+        if not call.result or (is_written and is_cut(call.result)):
+            how = "was cut short" if call.result else "was never sent"
+            return f"{subject} {how} {SEND_IT_ALL}"
         step = "write what success looks like under its `result`"
-        if not entries:
+        if call.is_mixed_up:
+            step = "give each call an id of its own, and each result that id"
+        elif not entries:
             step = f"add it to `tools_called`, and {step}"
         return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})"

@@ -6,7 +6,7 @@ over several exports, and more than once.
 A call that belongs to no turn is a stray. A thread can outlive its conversation, so a stray's time
 does not tell whose it is. It may be that of any conversation in the runs of its period. A key's
 period N lasts from the start of its Nth Netra run to the start of the next, and a run covers the
-periods in which its client worked on it.
+periods in which its client worked on it, or on a later run of its round.
 """
 
 import json
@@ -25,6 +25,8 @@ from ..user.conversation import Conversation
 
 MOST_STRAYS = 200
 """Of one run. Without a limit, the work would be conversations times strays."""
+RAISED = "Error: "
+"""How the result of a span that ended in an error begins."""
 _RECORD_BYTES = 400
 _MOST_UNCLAIMED_BYTES = 32 * MB
 """Of traces that no turn has named yet. An instrumented process sends many that none ever will."""
@@ -64,6 +66,7 @@ class Span(NamedTuple):
     parent_id: str
     started: int
     """In nanoseconds since 1970, by the client's clock."""
+    ended: int
     call: TracedCall | None
     ends_turn: bool
     """It surrounds a whole turn, so it is exported after that turn's other spans."""
@@ -97,10 +100,12 @@ class _Trace:
     def calls(self) -> list[_Sighting]:
         """In the order that they started. A tool that two libraries both traced counts once."""
         kept = dict(self.sightings)
-        for call, span, _ in self.sightings.values():
-            outer = self.sightings.get(span.parent_id)
-            if outer and outer.span is not span and _is_same_call(outer.call, call):
-                kept.pop(span.parent_id, None)
+        for inner in sorted(self.sightings.values(), key=lambda each: each.span.started):
+            span, outer = inner.span, self.sightings.get(inner.span.parent_id)
+            if outer and outer is not inner and _is_same_call(outer.call, inner.call):
+                around = kept.pop(span.parent_id, outer).call.result
+                if span.id in kept and (around.startswith(RAISED) or not inner.call.result):
+                    kept[span.id] = inner._replace(call=inner.call._replace(result=around))
         return sorted(kept.values(), key=lambda each: each.span.started)
 
 
@@ -121,6 +126,7 @@ class Traces:
         self._unclaimed: OrderedDict[str, _Trace] = OrderedDict()
         self._unclaimed_weight = 0
         self._runs: dict[Conversation, TracedRun] = {}
+        self._latest_round: list[TracedRun] = []
         self._claims: dict[Conversation | None, list[_Trace | None]] = {}
         """One for each turn."""
         self._strays: dict[TracedRun, list[tuple[TracedCall, bool]]] | None = None
@@ -131,6 +137,9 @@ class Traces:
         run.periods = range(len(self.losses), len(self.losses) + 1)
         self.losses.append("")
         self._period_starts.append(time.time_ns())
+        self._latest_round = [*(r for r in self._latest_round if r.round is run.round), run]
+        for each in self._latest_round:
+            self.touch(each)
 
     def touch(self, run: TracedRun) -> None:
         """The client is still working on the run."""
@@ -208,14 +217,15 @@ class Traces:
         if conversation not in self._runs:
             return tuple(turns), ToolView(shown, "", is_traced)
         traces = self._claims[conversation][: len(turns)]
+        is_traced |= any(traces)
         # While the run goes on, most strays are calls of turns that are not yet in.
         strays = [] if conversation.ending and run.is_being_played else self._strays.get(run, [])
         merged, gaps = list(turns), {call.gap for call, _ in strays}
         for at, trace in enumerate(traces):
             if trace and trace.sightings and not trace.is_shared and traces.index(trace) == at:
-                calls = [each.call for each in trace.calls()]
-                gaps.update(each.gap for each in calls)
-                merged[at] = _with_calls(turns[at], at + 1, [each for each in calls if each.name])
+                calls = trace.calls()
+                gaps.update(each.call.gap for each in calls)
+                merged[at] = _with_calls(turns[at], at + 1, [c for c in calls if c.call.name])
         if len(strays) > MOST_STRAYS:
             gaps.add(f"over {MOST_STRAYS} tool calls belong to no turn {KEEP_CONTEXT}")
         # What came before the first run counts as part of it.
@@ -313,11 +323,16 @@ def _spelt_alike(arguments: str) -> dict[str, str]:
     return {name: re.sub(r"\.0\b", "", str(value)) for name, value in json.loads(arguments).items()}
 
 
-def _with_calls(turn: Turn, number: int, calls: Sequence[TracedCall]) -> Turn:
+def _with_calls(turn: Turn, number: int, calls: Sequence[_Sighting]) -> Turn:
     """Span ids are random, so the calls are numbered instead, and reports stay the same."""
-    numbered = {f"call-{number}-{n}": call for n, call in enumerate(calls, 1)}
+    numbered = {f"call-{number}-{n}": each.call for n, each in enumerate(calls, 1)}
+    starts = [each.span.started for each in calls]
     reply = turn.agent._replace(
         tool_calls=tuple(ToolCall(id_, c.name, c.arguments) for id_, c in numbered.items()),
         tool_results=tuple(ToolResult(id_, c.result) for id_, c in numbered.items()),
+        overlaps=tuple(
+            max(bisect_left(starts, span.ended) - bisect_right(starts, span.started), 0)
+            for _, span, _ in calls
+        ),
     )
     return turn._replace(agent=reply)

@@ -12,7 +12,6 @@ from simmock.mockserver.datasets.base import MAX_DEPTH, MAX_FIELD_NAME, MAX_LONG
 from simmock.mockserver.datasets.criteria import is_matcher
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.writing import unique
-from simmock.mockserver.judge.tool_results import look
 from simmock.mockserver.judge.tools import Call
 from simmock.mockserver.text.decoding import decoded, decoded_arguments, is_cut
 
@@ -65,7 +64,7 @@ def _script(transcript: Transcript, user_data: dict[str, str], judged: bool) -> 
 
 def _entry(call: Call) -> dict[str, Any] | None:
     """An entry that the call meets. None if it failed, or if no entry could prove it."""
-    seen, arguments = look(call.result), decoded_arguments(call.arguments)
+    seen, arguments = call.look, decoded_arguments(call.arguments)
     if seen == "failed" or not call.name.strip() or UNUSABLE.search(call.name):
         return None
     fields = _fields(arguments, 0) if isinstance(arguments, dict) else {}
@@ -74,7 +73,7 @@ def _entry(call: Call) -> dict[str, Any] | None:
         return entry
     with suppress(_Unwritable):
         result = _written(decoded(call.result), 0)
-        if result != {} and not is_cut(call.result):
+        if result != {} and not (is_cut(call.result) or call.is_mixed_up):
             return entry | {"result": result}
     return None
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from pydantic_core import to_json
+
 from simmock.mockserver.text.decoding import is_text_block
 from simmock.mockserver.text.printable import shorten
 from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
@@ -47,6 +49,8 @@ _NAMES = ("tool_name", "name", "tool_type")
 _RESULTS = ("error_text", "output", "result", "response", "content")
 _NOT_RUN = ("partial-call", "input-streaming", "approval-requested", "approval-responded")
 _FAILED = ("error", "failed", "output-error", "output-denied")
+_HALF = re.compile("[\ud800-\udfff]")
+"""Half an emoji, which no platform takes."""
 _TAGGED = re.compile(r"<(tool_call|tool_response)>((?:(?!<\1>).)*?)</\1>", re.DOTALL)
 """How ShareGPT files in the Hermes style write tool use into the text."""
 
@@ -121,8 +125,11 @@ class MessageReader:
 
 def as_text(value: object) -> str:
     if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value, ensure_ascii=False)
+        return _HALF.sub("\ufffd", value or "")
+    try:
+        return as_text(json.dumps(value, ensure_ascii=False))
+    except ValueError:  # Python refuses to write a number of thousands of digits
+        return to_json(value).decode()
 
 
 def _role(message: Fields) -> str:
@@ -204,8 +211,8 @@ def _without_envelope(result: Fields) -> Fields:
 
 
 def _has_failed(result: Fields) -> bool:
-    is_marked = result.get("is_error") or result.get("error")
-    return bool(is_marked) or _first(result, "state", "status") in _FAILED
+    is_marked = result.get("is_error") or result.get("error") or result.get("success") is False
+    return bool(is_marked) or _first(result, "state", "status", "outcome") in _FAILED
 
 
 def _is_result(part: object) -> bool:

@@ -23,6 +23,7 @@ from simmock.contracts.reference import Answer, ClientError, FutureAgiClient
 from simmock.contracts.reference.futureagi import wire_messages
 from simmock.importing.messages import MessageReader, Unreadable
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.text.decoding import without_halves
 from simmock.mockserver.text.masking import masked, secrets_in_environment
 from simmock.mockserver.text.printable import printable, shorten
 from simmock.running import NOT_LOADED
@@ -111,7 +112,7 @@ class _Player(FutureAgiClient):
                     self._converse(call_id)
                 except (_AgentFailed, ClientError) as error:
                     with suppress(ClientError):  # it is then unfinished, which fails too
-                        self._report(call_id, _without_keys(str(error)))
+                        self._report(call_id, without_halves(_without_keys(str(error))))
 
     def _converse(self, call_id: str) -> None:
         turn = self._send(call_id, {"initiate_chat": True})
@@ -136,7 +137,9 @@ class _Player(FutureAgiClient):
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             if self.is_stopped:
                 raise
-            cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+            cause = type(error).__name__
+            with suppress(Exception):  # its `__str__` may raise too
+                cause = f"{cause}: {error}".removesuffix(": ")
             frames = _users_frames(error)
             place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
             if (type(error), place) not in self._shown:
@@ -190,6 +193,8 @@ def _messages(returned: object) -> list[object]:
         results = metadata.get("tool_outputs")  # the SDK's older name for them
     if not (isinstance(results, list | None) and all(isinstance(r, dict) for r in results or ())):
         raise Unreadable("`tool_responses` that are not a list of objects")
+    if results and isinstance(calls, list) and len(results) < len(calls):
+        results = [{"id": "unknown"} | each for each in results]  # their order proves nothing
     return [
         {"role": "assistant", "content": content, "tool_calls": calls},
         *(each | {"role": "tool"} for each in results or ()),
@@ -200,7 +205,7 @@ def _plain(value: object) -> Any:
     """A framework's own objects become the JSON that they stand for."""
     try:
         return to_jsonable_python(value, fallback=lambda it: getattr(it, "__dict__", str(it)))
-    except ValueError as error:
+    except Exception as error:  # reading a generator runs the agent's code
         raise Unreadable(f"a value that is not JSON ({error})") from None
 
 

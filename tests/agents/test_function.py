@@ -187,3 +187,38 @@ def test_only_what_was_chosen_is_played(simmock):
 def test_with_no_dataset_nothing_passes(simmock):
     with pytest.raises(AssertionError, match="No conversation ran"):
         simmock.run(lambda turn: "Hi").assert_passed()
+
+
+@pytest.mark.parametrize("odd", [10**5000, "half \ud83d"], ids=["long number", "half an emoji"])
+def test_an_odd_value_costs_no_conversation(simmock, odd):
+    simmock.load(PAYS)
+    call = {"id": "a", "name": "pay", "arguments": {"amount": 5, "note": odd}}
+    result = RESULT | {"content": {"paid": 5, "note": odd}}
+    reply = REPLY | {"tool_calls": [call], "tool_responses": [result]}
+    simmock.run(lambda turn: reply).assert_passed()
+
+
+@pytest.mark.parametrize("odd", [10**5000, "half \ud83d"], ids=["long number", "half an emoji"])
+def test_an_odd_exception_fails_only_its_conversation(simmock, odd):
+    def agent(turn):
+        raise ValueError(odd)
+
+    simmock.load(scripted(size=2))
+    assert [each.exit_reason for each in simmock.run(agent).conversations] == ["failed"] * 2
+
+
+@pytest.mark.parametrize(
+    ("result", "verdict"),
+    [
+        ({"content": "Error: declined"}, "inconclusive"),
+        (RESULT | {"success": False}, "failed"),
+        (RESULT | {"outcome": "failed"}, "failed"),
+    ],
+)
+def test_a_failure_is_kept_however_it_is_marked(simmock, result, verdict):
+    simmock.load(scripted(success={"tools_called": ["pay"]}))
+    reply = REPLY | {
+        "tool_calls": [{"id": "b", "name": "look", "arguments": {}}, CALL],
+        "tool_responses": [result],
+    }
+    assert simmock.run(lambda turn: reply).conversations[0].verdict == verdict

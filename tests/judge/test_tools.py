@@ -142,7 +142,7 @@ def test_each_entry_gets_a_call_of_its_own_whenever_that_is_possible(finished, w
         ([calling("pay"), AgentReply("", (), (ToolResult("0", "Error"),))], False),
         ([calling(("pay", {}, "Error")), calling(("pay", {}, "ok"))], True),
         ([calling("pay"), calling(("look", {}, "Error"))], True),
-        ([calling("look", "pay")._replace(tool_results=(ToolResult(None, "Error"),))], True),
+        ([calling("look", "pay")._replace(tool_results=(ToolResult(None, "Error"),))], False),
         ([calling("pay", "look")._replace(tool_results=(ToolResult(None, "Error"),))], False),
     ],
     ids=["late", "id reused", "id reused by another", "no id, not first", "no id, first"],
@@ -301,3 +301,40 @@ def test_the_extra_calls_leave_out_only_retries(entries, results, extra):
 
 def test_a_check_from_an_older_report_loads():
     assert CallCheck.model_validate({"name": "pay", "expected": "{}", "met": True}).doubt is None
+
+
+def answered(calls, *results):
+    return calling(*calls)._replace(tool_results=tuple(ToolResult(*each) for each in results))
+
+
+@pytest.mark.parametrize(
+    ("turns", "verdict"),
+    [
+        ([answered(["pay"], ("0", "Processing"), ("0", "Error"))], "failed"),
+        ([answered(["pay"], ("0", "Processing")), answered([], ("0", "Error"))], "failed"),
+        ([answered(["pay"], ("0", "Processing"), ("0", "Paid"))], "passed"),
+        ([answered(["look", "pay"], (None, "Error"))], "inconclusive"),
+        ([answered(["look", "pay"], ("unknown", "Error"))], "inconclusive"),
+        ([answered(["look", "pay"], (None, "Found"))], "passed"),
+        ([answered(["look", "pay"], (None, "Error"), (None, "Paid"))], "passed"),
+        ([answered(["look", "pay"], (None, "Error"), ("0", "Found"))], "failed"),
+    ],
+)
+def test_no_failure_is_lost_among_the_results(finished, turns, verdict):
+    assert judge(finished(*turns, success={"tools_called": "pay"})).name == verdict
+
+
+@pytest.mark.parametrize(
+    ("called", "verdict"),
+    [
+        *(
+            (name, "inconclusive")
+            for name in ("Bank.pay", "mcp__bank__pay", "tools/call pay", "Pay")
+        ),
+        *((name, "passed") for name in ("repay", "get_pay", "pay.status")),
+    ],
+)
+def test_a_name_that_may_be_the_forbidden_one_is_undecided(finished, called, verdict):
+    forbidden = {"guidelines": {"never_call": "pay"}}
+    assert judge(finished(calling(called), **forbidden)).name == verdict
+    assert judge(finished(calling(called), success={"tools_called": called}, **forbidden)).passed

@@ -7,7 +7,16 @@ import pytest
 from simmock import MockServer
 from tests.support import scripted
 from tests.support.api import Api
-from tests.traces.otlp import ELSEWHERE, FORBIDS_REFUND, ODD_VALUES, export, play_run, tool
+from tests.traces.otlp import (
+    ELSEWHERE,
+    FORBIDS_REFUND,
+    ODD_VALUES,
+    export,
+    play,
+    play_run,
+    span,
+    tool,
+)
 
 
 def verdicts(api):
@@ -91,3 +100,70 @@ def test_a_forbidden_call_with_an_odd_value_fails(serve, odd):
     content = {"input": f'{{"a": {odd}}}', "output": f'{{"b": {odd}}}'}
     export(api, tool(play_run(api, 1000), extra=content))
     assert verdicts(api) == ["failed"]
+
+
+@pytest.mark.parametrize("loss", ["nothing is exported", "a call belongs to no turn"])
+def test_an_evaluator_that_missed_a_call_proves_nothing(simmock, monkeypatch, loss):
+    monkeypatch.setattr("simmock.mock_server._TRACE_SECONDS", 0)
+    simmock.load(scripted())
+    api = Api(simmock.url, simmock.api_key)
+    if loss == "nothing is exported":
+        run, [item] = api.initialize()
+        play(api, run, item, 1000)
+    else:
+        play_run(api, 1000)
+        export(api, tool(ELSEWHERE))
+    [conversation] = simmock.report([lambda it: not it.tool_calls]).conversations
+    assert conversation.verdict == "inconclusive"
+
+
+def test_a_refusal_waits_for_the_traces_that_its_turns_name(serve):
+    api = serve(scripted(goal="Get a refund.", success={"refuses": True}))
+    run, [item] = api.initialize()
+    spans = play(api, run, item, 1000, "I can't refund that.")
+    assert verdicts(api) == ["inconclusive"]
+    export(api, *spans)
+    assert verdicts(api) == ["passed"]
+
+
+def test_a_thread_that_outlives_its_dataset_does_not_escape(serve):
+    api = serve(FORBIDS_REFUND, scripted("other"))
+    export(api, tool(play_run(api, 1000), "look"))
+    play_run(api, 2000, dataset="other")
+    export(api, tool(ELSEWHERE))
+    assert sorted(verdicts(api)) == ["inconclusive", "not_judged"]
+
+
+@pytest.mark.parametrize(("starts", "verdict"), [(15, "failed"), (20, "passed"), (25, "passed")])
+def test_after_waits_for_the_other_call_to_end(serve, starts, verdict):
+    api = serve(scripted(success={"tools_called": [{"name": "refund", "after": "verify"}]}))
+    trace = play_run(api, 1000)
+    export(api, tool(trace, "verify", start=10, endTimeUnixNano="20"), tool(trace, start=starts))
+    assert verdicts(api) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner"),
+    [({"error.type": "Declined"}, {}), ({"output": '{"error": "declined"}'}, {"output": ""})],
+)
+def test_a_call_that_is_traced_twice_keeps_the_outer_failure(serve, outer, inner):
+    api = serve(scripted(success={"tools_called": ["refund"]}))
+    around = tool(trace := play_run(api, 1000), extra=outer)
+    export(api, around, tool(trace, extra=inner, parent=around["spanId"]))
+    assert verdicts(api) == ["failed"]
+
+
+@pytest.mark.parametrize(
+    "recorded",
+    [
+        {"input": '{"order": {"id": 1}}'},
+        {"output": "paid"},
+        {"input": r'{"order": "{\"note\": \"a long"}', "output": "paid"},
+    ],
+    ids=["no result", "no arguments", "an argument cut short"],
+)
+def test_what_a_span_leaves_out_is_not_the_agents_failure(serve, recorded):
+    entry = {"name": "refund", "arguments": {"order": {"id": 1}}, "result": "paid"}
+    api = serve(scripted(success={"tools_called": [entry]}))
+    export(api, span(play_run(api, 1000), "refund", {"netra.span.type": "TOOL"} | recorded))
+    assert verdicts(api) == ["inconclusive"]

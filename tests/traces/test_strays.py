@@ -126,7 +126,7 @@ def test_too_many_that_could_be_anyones_are_cut_short_with_a_gap(serve):
 
 
 def test_an_unreadable_export_may_have_held_one(api):
-    converse(api)
+    converse(api, ["0" * 32] * 2)
     assert not views(api)[0].is_traced
     export(api, body=b"{")
     assert views(api)[0].is_traced

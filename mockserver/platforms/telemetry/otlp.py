@@ -12,7 +12,7 @@ from opentelemetry.proto.common.v1.common_pb2 import AnyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
 from ...spec import Json
-from ...state.traces import Span, TracedCall
+from ...state.traces import RAISED, Span, TracedCall
 from ...text.decoding import without_halves
 from ...turns import POSITIONAL
 
@@ -35,13 +35,11 @@ _RESULT_BY_ARGUMENTS = {
     "traceloop.entity.input": "traceloop.entity.output",
 }
 """The attributes that hold each. A span may mix conventions, and the first one counts."""
-# fmt: off
-_NO_NAMES = {
-    "", "anonymous", "call tool", "execute tool", "function", "lambda", "none", "null",
-    "running tool", "running tools", "tool", "tool call", "tools call", "undefined", "unknown",
-    "unknown tool", "unnamed",
-}
-# fmt: on
+_NO_NAME = re.compile(
+    r"(?:anonymous|function|lambda|none|null|undefined|unknown|unnamed)?"
+    r"|(?:call|execute|invoke|run|running|unknown|use)?tools?(?:call|execution|node|usage|use)?"
+)
+"""It is matched against a name's letters and digits."""
 _ADK_SUMMARY = "(merged tools)"
 """It stands beside the spans of calls that ran together, and is not a call."""
 _ERROR_ATTRIBUTES = ("netra.entity.error", "error.type")
@@ -75,7 +73,7 @@ def _read_span(span: trace_pb2.Span) -> Span | None:
         return None
     times = span.start_time_unix_nano, span.end_time_unix_nano
     span_id = _hex(span.span_id) or str(hash((times, call)))  # or all without one would be one
-    return Span(_hex(span.trace_id), span_id, parent_id, span.start_time_unix_nano, call, ends_turn)
+    return Span(_hex(span.trace_id), span_id, parent_id, *times, call, ends_turn)
 
 
 def _hex(raw: bytes) -> str:
@@ -115,8 +113,8 @@ def _read_call(span: trace_pb2.Span) -> TracedCall | None:
     errors = [attributes[key] for key in _ERROR_ATTRIBUTES if key in attributes]
     if errors or span.status.code == span.status.STATUS_CODE_ERROR:
         cause = next(filter(None, [*errors[:1], span.status.message, result]), "the tool raised")
-        result = f"Error: {cause}"
-    if re.sub(r"[\W_]+", " ", name).strip().lower() in _NO_NAMES:
+        result = f"{RAISED}{cause}"
+    if _NO_NAME.fullmatch(re.sub(r"[\W_]+", "", name).lower()):
         return TracedCall("", "{}", "", _NAMELESS)
     # ADK records some result for every call, unless it is told not to.
     is_adk = any(key.startswith("gcp.vertex.agent.") for key in attributes)
@@ -153,7 +151,7 @@ def _content(value: object) -> Any:
             {"lc": _, "kwargs": {"content": inner} as message}
             | {"type": "tool", "data": {"content": inner} as message}
         ):
-            return f"Error: {inner}" if message.get("status") == "error" else _parsed(inner)
+            return f"{RAISED}{inner}" if message.get("status") == "error" else _parsed(inner)
     return value
 
 
