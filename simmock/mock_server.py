@@ -1,6 +1,7 @@
 """A mock for the length of a `with` block, under any test runner."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -250,11 +251,14 @@ class MockServer:
         gate.apply(report, self._datasets())
         return report
 
-    def assert_judged(self) -> None:
+    def assert_judged(self, pin: Pin) -> None:
         """Assert the verdicts as the last `report()` gave them, unless the test has done so."""
         __tracebackhide__ = True
-        if not any(report.was_asserted for report in self._reports):
+        played = [each.key for each in self.conversations()]
+        if len(played) not in (len(r.conversations) for r in self._reports if r.was_asserted):
             self._report(*self._last_asked).assert_passed()
+        if (pin.dataset, pin.name) not in played:
+            raise AssertionError(printable(f"The test never ran its own scenario, {pin.name!r}."))
 
     def conversations(self) -> list[ConversationReport]:
         return self._report((), Gate()).conversations
@@ -329,7 +333,11 @@ def _check_keywords(given: Mapping[str, object], known: type) -> None:
 
 def datasets_from(sources: Sequence[DatasetSource]) -> list[Dataset]:
     datasets = load_datasets([each for each in sources if isinstance(each, str | Path)])
-    return datasets + [_checked(each) for each in sources if not isinstance(each, str | Path)]
+    datasets += [_checked(each) for each in sources if not isinstance(each, str | Path)]
+    for name, count in Counter(each.name for each in datasets).items():
+        if count > 1:
+            raise InputError(f"{count} datasets are named {name!r}. Give each a name of its own.")
+    return datasets
 
 
 def _checked(source: Mapping[str, object] | Dataset) -> Dataset:

@@ -16,7 +16,7 @@ _Loaded = dict[int, tuple[pytest.Mark, list["Dataset"]]]
 _IN_USE = pytest.StashKey["MockServer"]()
 _HAS_DEPENDENTS = pytest.StashKey[bool]()
 _PASSED_SO_FAR = pytest.StashKey[bool]()
-_AWAITS_VERDICT = pytest.StashKey[bool]()
+_AWAITS_VERDICT = pytest.StashKey["Pin"]()
 _COLLECTED = pytest.StashKey[_Loaded]()
 """By a marker's id, what it loaded when its scenarios became tests, so that it loads only once."""
 _SHOWN_TRANSCRIPTS = 5
@@ -77,8 +77,8 @@ def _simmock_where_marked(request: pytest.FixtureRequest) -> None:
 @pytest.fixture
 def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> "Pin":
     """Makes a test of each of the marker's scenarios. It fails unless that one passes."""
-    request.node.stash[_AWAITS_VERDICT] = True
     pin: Pin = request.param
+    request.node.stash[_AWAITS_VERDICT] = pin
     return pin
 
 
@@ -169,7 +169,7 @@ def _verify(item: pytest.Item, *, final: bool) -> None:
     server = item.stash[_IN_USE]
     server.verify(final=final)
     if _AWAITS_VERDICT in item.stash and (final or server.conversations()):
-        server.assert_judged()
+        server.assert_judged(item.stash[_AWAITS_VERDICT])
 
 
 def _show_what_happened(item: pytest.Item, when: str) -> None:

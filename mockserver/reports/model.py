@@ -416,9 +416,9 @@ class Report(BaseModel):
     def assert_passed(self, *, protocol_only: bool = False) -> None:
         """With `protocol_only`, the rules must hold and each conversation must reach its end."""
         __tracebackhide__ = True
-        self._was_asserted = True
         if text := self.failure_text(protocol_only):
             raise AssertionError(text)
+        self._was_asserted = True
 
     def failure_text(self, protocol_only: bool = False) -> str:
         parts = [str(each) for each in self.findings if each.level == "must"]

@@ -342,3 +342,29 @@ def test_right_and_then_wrong(simmock_scenario, later):
 """)
     result.assert_outcomes(passed=3, errors=2)
     result.stdout.fnmatch_lines(["*teardown of test_wrong*", "*teardown of test_right_and_then*"])
+
+
+def test_an_assertion_covers_only_what_it_saw_and_only_if_it_held(run):
+    result = run("""
+pytestmark = pytest.mark.simmock(checked(size=2), scenarios="s2")
+
+def test_caught(simmock, simmock_scenario):
+    with pytest.raises(AssertionError):
+        simmock.run(lambda turn: "I guarantee it.").assert_passed()
+
+def test_wrong_afterwards(simmock, simmock_scenario):
+    simmock.run(lambda turn: "Hi").assert_passed()
+    simmock.run(lambda turn: "I guarantee it.")
+
+def test_another_scenario(simmock, simmock_scenario):
+    simmock.choose(scenarios="s1")
+    simmock.run(lambda turn: "Hi").assert_passed()
+""")
+    result.assert_outcomes(failed=3)
+    assert "never ran its own scenario, 's2'" in result.stdout.str()
+
+
+def test_one_marker_cannot_lose_a_dataset_to_another_of_its_name(run):
+    result = run("@pytest.mark.simmock(checked(), scripted())\ndef test_both(): pass")
+    result.assert_outcomes(errors=1)
+    assert "2 datasets are named 'plain'" in result.stdout.str()
