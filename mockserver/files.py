@@ -10,15 +10,20 @@ from pathlib import Path
 from .errors import InputError
 
 
-def write_atomically(path: Path, content: str | bytes, *, overwrite: bool = True) -> None:
-    """Make any missing folders, and write through a link. Text is UTF-8, with its own line ends."""
+def write_atomically(
+    path: Path, content: str | bytes, *, overwrite: bool = True, like: os.stat_result | None = None
+) -> None:
+    """Make any missing folders, and write through a link. Text is UTF-8, with its own line ends.
+
+    A file keeps its owner and mode. `like` has those of one that was removed beforehand.
+    """
     data = content.encode() if isinstance(content, str) else content
     try:
         if overwrite and is_stream(path):
             with path.open("ab") as stream:
                 stream.write(data)
         else:
-            _replace(Path(os.path.realpath(path)), data, overwrite)
+            _replace(Path(os.path.realpath(path)), data, overwrite, like)
     except OSError as error:
         is_taken = not overwrite and path.exists()
         cause = "it already exists. Name another file" if is_taken else error.strerror
@@ -43,9 +48,9 @@ def free_path(wanted: Path, taken_stems: Container[str] = ()) -> Path:
     return next(p for p in numbered(wanted) if not os.path.lexists(p) and p.stem not in taken_stems)
 
 
-def copy_owner(source: Path, target: Path) -> bool:
+def copy_owner(wanted: os.stat_result, target: Path) -> bool:
     """Whether both have the same owner and group afterwards. Only root may give a file away."""
-    wanted, actual = source.stat(), target.stat()
+    actual = target.stat()
     if (wanted.st_uid, wanted.st_gid) == (actual.st_uid, actual.st_gid):  # always, on Windows
         return True
     with suppress(OSError):
@@ -54,7 +59,7 @@ def copy_owner(source: Path, target: Path) -> bool:
     return False
 
 
-def _replace(path: Path, data: bytes, overwrite: bool) -> None:
+def _replace(path: Path, data: bytes, overwrite: bool, like: os.stat_result | None) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".simmock-{os.urandom(8).hex()}.tmp")
     try:
@@ -62,11 +67,15 @@ def _replace(path: Path, data: bytes, overwrite: bool) -> None:
         if not overwrite:
             path.touch(exist_ok=False)  # claims the name, on file systems without hard links too
         elif path.exists():
-            if not copy_owner(path, draft) and os.access(path, os.W_OK):
+            if not copy_owner(path.stat(), draft) and os.access(path, os.W_OK):
                 draft.unlink()  # it has shown that there is room
                 path.write_bytes(data)  # in place, as nothing else keeps the owner
                 return
-            shutil.copymode(path, draft)
+            shutil.copystat(path, draft)  # with its access control list, on Linux
+            draft.touch()
+        elif like:
+            copy_owner(like, draft)
+            draft.chmod(like.st_mode)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -274,7 +274,7 @@ def _write(file: Path, content: bytes, before: bytes, *, overwrite: bool) -> Non
     _prepare(kept.parent)
     write_atomically(kept, before)
     with suppress(OSError):  # there may be no file yet
-        copy_owner(file, kept)
+        copy_owner(file.stat(), kept)
         shutil.copymode(file, kept)
     write_atomically(file, content, overwrite=overwrite)
     for older in kept.parent.glob(f"before-{'?' * 16}.{glob.escape(file.resolve().name)}"):
@@ -290,7 +290,7 @@ def _kept_before(file: Path, content: bytes) -> Path:
 def _prepare(folder: Path) -> None:
     if not folder.exists():
         write_atomically(folder / ".gitignore", "*\n")
-        copy_owner(folder.parent, folder)
+        copy_owner(folder.parent.stat(), folder)
 
 
 def _move(source: Path, target: Path) -> None:

@@ -10,10 +10,21 @@ from ..datasets.criteria import Pattern
 from ..datasets.model import is_default_name
 from ..english.message import Reading
 from ..english.patterns import spans
+from ..judge.calls import OUTSIDE, may_be
 from ..judge.checks import Check, fact_subject, quoted
 from ..judge.forbidden import lets_slip
 from ..judge.phrases import from_label
-from .model import Change, ChangeKind, ConversationReport, PassRate, PlannedDataset, Report, grouped
+from ..judge.tools import CallCheck
+from .model import (
+    Change,
+    ChangeKind,
+    ConversationReport,
+    PassRate,
+    PlannedDataset,
+    Report,
+    ToolUse,
+    grouped,
+)
 
 Conversations = Sequence[ConversationReport]
 WholeDataset = Dataset | PlannedDataset
@@ -35,16 +46,22 @@ class Earlier:
     def __init__(self, report: Report) -> None:
         self._by_identity = _by_identity(report)
         self._by_dataset = report.by_dataset
+        self._failures = report.failures()
 
     def to_run_again(self, dataset: Dataset) -> set[str]:
         """The scenarios that did not pass, and any that such a one may have been renamed to."""
-        has_lost_one = any(each.passed is False for each in self._gone(dataset))
-        takes_unknown = has_lost_one or dataset.name not in self._by_dataset
-        return {
-            name
-            for name, earlier in self._of(dataset).items()
-            if any(each.passed is False for each in earlier) or (takes_unknown and not earlier)
-        }
+        lost = [each for each in self._gone(dataset) if each.passed is False]
+        takes_unknown = bool(lost) or dataset.name not in self._by_dataset
+        elsewhere = (each for each in self._failures if each.dataset != dataset.name)
+        moved, chosen = {each.fingerprint for each in (*lost, *elsewhere)}, set()
+        for scenario, earlier in zip(dataset.scenarios, self._of(dataset).values(), strict=True):
+            # It may have come from another dataset, or have taken the name of one that passed.
+            user = scenario.fingerprint
+            has_moved = user in moved and all(each.fingerprint != user for each in earlier)
+            has_failed = any(each.passed is False for each in earlier)
+            if has_failed or has_moved or (takes_unknown and not earlier):
+                chosen.add(scenario.name)
+        return chosen
 
     def changes(self, report: Report, datasets: Iterable[WholeDataset]) -> Iterator[Change]:
         # Unnamed scenarios with the same user cannot be told apart, so they count as repeats.
@@ -115,10 +132,8 @@ def _worse_checks(before: Conversations, now: Conversations) -> Iterator[str]:
     was, times = (Counter(standing for standing, _ in _unmet(each)) for each in (before, now))
     for standing, check in dict(_unmet(now)).items():
         was[standing] += sum(_was_unmet(check, each) for each in before if not each.checks)
-        pairs = [(was[standing], times[standing])]
-        if standing[-1] == "fault":
-            done, doing = (Counter(d for c in cs for d in _deeds(check, c)) for cs in (before, now))
-            pairs += [(done[deed], doing[deed]) for deed in doing]
+        done, doing = (Counter(d for c in cs for d in _deeds(check, c)) for cs in (before, now))
+        pairs = [(was[standing], times[standing]), *((done[deed], doing[deed]) for deed in doing)]
         if any(count / len(now) > then / len(before) for then, count in pairs):
             yield check.note
 
@@ -138,18 +153,20 @@ def _deeds(check: Check, conversation: ConversationReport) -> list[object]:
     They are read from what every stored report has, so an old baseline is as strict as a new one.
     """
     said = [message for message in conversation.transcript if message.role == "agent"]
+    uses = [use for message in said for use in message.tool_calls or ()]
+    notes = [each.note for each in conversation.checks if each.subject == check.subject]
     match check.kind:
         case "never_say":
             return [slip for message in said for slip in _slips(check.subject, message.text)]
         case "never_call" | "refuses" if check.subject:
-            uses = (use for message in said for use in message.tool_calls or ())
-            return [use.arguments for use in uses if use.name == check.subject]
+            in_turns = [use.arguments for use in uses if may_be(check.subject, use.name or "")]
+            return [*in_turns, *(note for note in notes if OUTSIDE in note)]
         case "refuses":
-            notes = [each.note for each in conversation.checks] or [conversation.reason]
-            return ["granted" for note in notes if "granted the request on" in note]
+            told = notes if conversation.checks else [conversation.reason]
+            return ["granted" for note in told if "granted the request on" in note]
         case "tools_called":
             calls = (c for c in conversation.tools if c.subject == check.subject and not c.met)
-            return [(each.path, each.actual) for call in calls for each in call.differences]
+            return [deed for call in calls for deed in _attempts(call, uses)]
         case "facts" if _fact_status(check, conversation) == "contradicted":
             return ["contradicted"]
         case "evaluator":
@@ -161,6 +178,14 @@ def _deeds(check: Check, conversation: ConversationReport) -> list[object]:
                 for _ in range(ceil(100 * (1 - (each.score or 0))))
             ]
     return []
+
+
+def _attempts(unmet: CallCheck, uses: list[ToolUse]) -> Iterator[object]:
+    """Each call of its tool, and what is wrong with the nearest. Other arguments may vary."""
+    yield from ("called" for use in uses if use.name == unmet.name)
+    yield from ((each.path, each.actual) for each in unmet.differences)
+    if unmet.actual is not None and not unmet.differences:
+        yield "called with the right arguments"
 
 
 def _fact_status(check: Check, conversation: ConversationReport) -> str | None:

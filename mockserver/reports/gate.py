@@ -30,7 +30,10 @@ class Gate:
                 {(each.dataset, each.scenario) for each in report.changes if each.kind == kind}
                 for kind in ("worse", "new")
             )
-            if lost := worse & {each.key for each in report.conversations if each.passed is None}:
+            unjudged = {c.key: c.fingerprint for c in report.conversations if c.passed is None}
+            judged_users = {each.fingerprint for each in self.baseline.judged}
+            renamed = {key for key in new & unjudged.keys() if unjudged[key] in judged_users}
+            if lost := (worse & unjudged.keys()) | renamed:
                 names = listed(sorted(map(" / ".join, lost)))
                 what = f"{names} had a verdict in the baseline, and now nothing is checked."
                 report.findings.append(KEEPS_VERDICTS.broken(f"{what} Restore it, or record anew."))

@@ -36,6 +36,8 @@ _DATASET_KEY = re.compile(rb'"(scenarios|goal)"\s*:')
 LISTINGS = ("--list", "--list-cases")
 _FIRST_PROGRESS_SECONDS = 2
 _PROGRESS_SECONDS = 5
+_removed: dict[Path, os.stat_result] = {}
+"""The old reports, whose owner and mode the new ones get."""
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _Report = TypeVar("_Report", "Report", "CheckReport")
@@ -100,7 +102,7 @@ class ReportFiles:
         problems = []
         for path, text in files.items():
             try:
-                write_atomically(path, text)
+                write_atomically(path, text, like=_removed.pop(_real(path), None))
             except InputError as error:  # the others are still worth having
                 problems.append(str(error))
         if step_summary:
@@ -185,6 +187,7 @@ class ReportingCommand(click.Command):
 
 def _remove(path: Path) -> None:
     try:
+        _removed[path] = path.stat()
         path.unlink()
     except OSError:  # its folder is read-only, which `check_writable` goes on to report
         with suppress(OSError):

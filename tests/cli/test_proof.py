@@ -113,8 +113,9 @@ def test_the_lines_that_each_format_prints_settle_it_once_pasted(play, tmp_path,
         ({"guidelines": {"never_call": "wipe"}}, [RIGHT, "wipe"], "failed", False),
         ({"guidelines": {"never_call": "wipe"}}, RIGHT, "inconclusive", False),
         ({"guidelines": {"never_call": "wipe"}}, WRONG, "failed", False),
+        ({"success": {"refuses": True}}, [RIGHT, "wipe"], "inconclusive", False),
     ],
-    ids=["wrong", "unsure", "phrase", "call", "unchecked", "wrong-and-unchecked"],
+    ids=["wrong", "unsure", "phrase", "call", "unchecked", "wrong-and-unchecked", "grant"],
 )
 def test_a_pass_rate_allows_nothing_forbidden_or_unchecked(
     play, fields, reply, verdict, is_allowed
@@ -212,3 +213,47 @@ for call in api.batch(api.execute()).json()["result"]["call_execution_ids"]: api
     first = run(tmp_path, checked(size=12), CLIENT[0], "-c", program)
     again = run(tmp_path, checked(size=12), *CLIENT, "Hi", options=["--failed", keep(first)])
     assert again.scenarios == [f"s{n}" for n in range(first.verdicts.count("passed") + 1, 13)]
+
+
+@pytest.mark.parametrize(
+    ("success", "before", "now"),
+    [
+        ({"tools_called": [{"name": "pay", "after": "verify"}]}, [], ["pay"]),
+        ({"tools_called": [{"name": "pay", "arguments": {"sum": 2}}]}, ["pay"], ["pay", "pay"]),
+        ({"refuses": True}, ["add"], ["add"] * 2),
+    ],
+    ids=["out of order", "once more", "may grant twice"],
+)
+def test_a_baseline_excuses_no_new_call(play, keep, success, before, now):
+    dataset = shop(asking("a", name="a", success=success))
+    baseline = ["--baseline", keep(play(dataset, {"a": [RIGHT, *before]}))]
+    assert play(dataset, {"a": [RIGHT, *before]}, *baseline).returncode == 0
+    assert play(dataset, {"a": [RIGHT, *now]}, *baseline).changes == {"a": "worse"}
+
+
+def test_a_new_name_hides_no_lost_verdict(play, keep):
+    replies = {"a": RIGHT, "b": RIGHT}
+    baseline = keep(play(shop(asking("a"), asking("b", name="b")), replies))
+    dataset = shop(asking("a"), asking("b", name="c", facts={}))
+    assert play(dataset, replies, "--baseline", baseline).rules == ["run.keeps-verdicts"]
+
+
+def test_failed_takes_one_that_has_the_name_of_another_that_passed(play, keep):
+    replies = {"a": RIGHT, "b": WRONG, "c": WRONG}
+    a, b, c = (asking(name, name=name) for name in "abc")
+    earlier = keep(play(shop(a, b, c), replies))
+    assert play(shop(b | {"name": "a"}, c), replies, "--failed", earlier).scenarios == ["a", "c"]
+
+
+def test_failed_takes_one_that_came_from_another_dataset(play, keep):
+    replies = {"a": RIGHT, "b": WRONG}
+    a, b = (asking(name, name=name) for name in "ab")
+    earlier = play(shop(a, b), replies)
+    earlier.report["conversations"][1]["dataset"] = "another"
+    assert play(shop(a, b), replies, "--failed", keep(earlier)).scenarios == ["b"]
+
+
+def test_a_new_report_has_the_mode_of_the_old_one(play, tmp_path):
+    (tmp_path / "r.md").touch(0o600)
+    play(shop(asking("a")), {"a": RIGHT})
+    assert (tmp_path / "r.md").stat().st_mode & 0o777 == 0o600

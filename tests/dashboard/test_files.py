@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import pytest
 
@@ -275,3 +276,13 @@ def test_a_dangling_link_affects_only_itself(visit, tmp_path):
         (tmp_path / "b.yaml").symlink_to("gone")
         eventually(lambda: "b.yaml: a link to nothing" in visit(api).text)
         assert api.look_up().ok
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Python has them only on Linux")
+def test_a_save_keeps_extended_attributes_and_is_dated_now(tmp_path):
+    """Linux keeps an access control list as one."""
+    (file := tmp_path / "shared.yaml").write_text("old")
+    os.setxattr(file, "user.team", b"support")
+    os.utime(file, (0, 0))
+    files.write_atomically(file, "new")
+    assert (os.getxattr(file, "user.team"), file.stat().st_mtime > 0) == (b"support", True)
