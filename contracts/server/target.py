@@ -10,6 +10,7 @@ from functools import cached_property
 from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.outbound import check_key
+from simmock.mockserver.text.decoding import HALF
 from simmock.mockserver.text.masking import SHORTEST_KEY, masked
 
 _KEY_VARIABLES = {"futureagi": ("FI_API_KEY", "FI_SECRET_KEY"), "netra": ("NETRA_API_KEY",)}
@@ -55,7 +56,7 @@ class Target:
                 "about fifty runs and plays hundreds of turns, which cost money on a hosted "
                 "server. To go ahead, add --allow-remote."
             )
-        if not self.dataset or re.search(r"[\ud800-\udfff]", self.dataset):
+        if not self.dataset or HALF.search(self.dataset):
             raise InputError("--dataset needs the name of a dataset on the server.")
         for name in self.key_variables:
             if not self.environment.get(name):

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..errors import InputError
 from ..outbound import whole_body
+from ..text.decoding import without_halves
 from ..text.masking import masked, masked_value
 from ..text.printable import shorten
 from .calls import ModelRequest, ModelResponse, Unfit, fit_to_record
@@ -32,7 +33,7 @@ _PAUSES = (0.5, 1)
 _LONGEST_PAUSE = 60
 _MOST_BRACES = 200
 _FILTERED = re.compile(r"(?i)content.?(?:filter|policy)")
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -231,7 +232,7 @@ def _seconds_to_wait(retry_after: str, otherwise: float) -> float:
 
 
 def _excerpt(text: str) -> str:
-    return shorten(" ".join(text.split()), 300)
+    return shorten(" ".join(without_halves(text).split()), 300)
 
 
 def _answer_in(response: ModelResponse, properties: Mapping[str, object]) -> dict[str, object]:
@@ -244,6 +245,8 @@ def _answer_in(response: ModelResponse, properties: Mapping[str, object]) -> dic
             raise ModelFailure("refused to answer.")
         case {"choices": [{"finish_reason": "length"}, *_]}:
             raise Unusable("it was cut off at the server's limit of tokens")
+        case {"choices": [{"finish_reason": "error"}, *_]}:
+            raise Unusable("the server broke it off with an error")
         case {"choices": [{"message": {"content": str(content)}}, *_]}:
             # A server that ignores the response format leaves the model's own wrapping on.
             objects = list(_objects_in(_THINKING.sub("", content)))

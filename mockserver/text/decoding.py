@@ -15,6 +15,8 @@ DEEPEST = 32
 MAX_NESTING = 64
 WRAPPERS = {"result", "output", "response", "content", "text", "data", "body", "value"}
 """The keys under which frameworks put what a tool returned."""
+HALF = re.compile("[\ud800-\udfff]")
+"""Half an emoji, or a lone surrogate."""
 
 _ESCAPE = re.compile(
     r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\\\"

@@ -30,7 +30,10 @@ KEY_VARIABLES = (
 )
 """Those that hold a model provider's key."""
 
-_SECRET_VARIABLE = re.compile(r".*_(?:API|SECRET)_KEY")
+_SECRET_VARIABLE = re.compile(
+    r"\w*(?:API_KEY|_SECRET_KEY)=|\w*(?:ACCESS_KEY|SECRET_KEY|SECRET|TOKEN)=\S{20}"
+)
+"""Under a looser name, a short value is more likely test data."""
 _SECRET_FIELD = r"api.?key|secret|passw|authorization|(?:access|auth).?token|connection.?string"
 _SECRET_HEADER = rf"{_SECRET_FIELD}|key|token|auth|signature|cookie|^(?:code|sig)$"
 """Or a query's parameter. In a body, a plain `key` or `token` is seldom a credential."""
@@ -47,8 +50,11 @@ _ESCAPED = {" ": r"\+", "\t": r"\\+t", "\n": r"\\+n", "\r": r"\\+r"} | {
 
 def secrets_in_environment(environ: Mapping[str, str]) -> tuple[str, ...]:
     """An agent that fails often says its error, and the error may quote one of these."""
-    names = (name for name in environ if name in KEY_VARIABLES or _SECRET_VARIABLE.fullmatch(name))
-    return tuple(filter(None, (environ[name].strip() for name in names)))
+    given = ((name, value.strip()) for name, value in environ.items())
+    keys = (
+        v for name, v in given if name in KEY_VARIABLES or _SECRET_VARIABLE.match(f"{name}={v}")
+    )
+    return tuple(filter(None, keys))
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,6 @@
 """From the bytes of a request to a body that fits the spec, or to a refusal that explains."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -16,10 +15,9 @@ from ...errors import compressed, suggestion
 from ...platforms.base import HttpError
 from ...settings import MAX_BODY_BYTES, MB
 from ...spec import Json
-from ...text.decoding import MAX_NESTING, is_too_deep
+from ...text.decoding import HALF, MAX_NESTING, is_too_deep
 from ...text.printable import shorten
 
-_HALF = re.compile("[\ud800-\udfff]")
 _CODES: dict[type, str] = {Kind.MinItems: "empty", Kind.Minimum: "min_value"}
 
 
@@ -53,7 +51,7 @@ def _unparsable(raw: bytes, error: Exception) -> HttpError:
         return HttpError(400, compressed("gzip"), code="parse_error")
     with suppress(ValueError, AttributeError, RecursionError):
         for field, value in json.loads(raw.decode()).items():
-            if _HALF.search(json.dumps(value, ensure_ascii=False)) and not _HALF.search(field):
+            if HALF.search(json.dumps(value, ensure_ascii=False)) and not HALF.search(field):
                 message = f"`{shorten(field)}` holds a lone surrogate. Send whole characters."
                 return HttpError(400, message, field=field)
     return HttpError(400, f"The body is not valid JSON: {error}.", code="parse_error")
