@@ -79,15 +79,18 @@ def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
             "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or "
             "'guidelines'. A script's own 'end' checks nothing."
         )
+    data = scenario.user_data if isinstance(scenario.user_data, dict) else {}
+    if any(name.startswith(("guidelines.", "success.", "facts.")) for name in data):
+        yield "Checks that are indented under the user's data or persona check nothing."
     if any(CALL_SYNTAX.search(call.name) for call in scenario.success.tools_called):
         yield (
             "Can never pass: 'tools_called' has a whole call where a tool's name belongs. Write it "
             "as {name: issue_refund, arguments: {order: 1}}."
         )
     phrases = (*scenario.success.agent_says, *scenario.guidelines.must_say)
-    if any(isinstance(phrase, str) and re.search(r"\{\w+\}", phrase) for phrase in phrases):
-        yield "A phrase holds a {placeholder}, which is filled in only in scripts and rules' lines."
     never_say = (*dataset.guidelines.never_say, *scenario.guidelines.never_say)
+    if any(isinstance(each, str) and re.search(r"\{\w+\}", each) for each in phrases + never_say):
+        yield "A phrase holds a {placeholder}, which is filled in only in scripts and rules' lines."
     for phrase in (each for each in never_say if isinstance(each, str) and _AS_A_LIST.search(each)):
         yield (
             f"'never_say' forbids {quote(phrase)} only as a whole, with its marks. Write several "

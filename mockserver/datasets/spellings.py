@@ -89,6 +89,8 @@ def respell_scenario(written: dict[str, object], keys: Keys, document: Document)
         # It is free-form, so what is no field of a scenario is left alone.
         lifted = metadata.keys() & SCENARIO_KEYS - written.keys() - {*EVALUATOR_INPUTS}
         fields = {key: metadata[key] for key in sorted(lifted)} | written
+        for key in sorted(metadata.keys() & written.keys() & {"success", "guidelines", "facts"}):
+            document.doubts.append(f"'metadata.{key}' checks nothing, since {key!r} is given too.")
     scenario = Respelt(fields, keys, document)
     # Future AGI's persona says who the user is (name, age, ...), so the user can tell it.
     persona, user_data = fields.get("persona"), fields.get("user_data") or {}

@@ -76,6 +76,8 @@ QUITS = {"say": "Bye", "end": "abandoned"}
         ({"model": "m"}, ["--user-model dataset"]),
         ({"outcome": "Refunded."}, ["only --judge-model"]),
         ({"facts": {}}, ["No criteria"]),
+        ({"guidelines": {"never_say": "{pin}"}}, ["placeholder"]),
+        ({"user_data": {"guidelines": {"never_say": "bus"}}}, ["indented under"]),
         ({"max_turns": 1, "script": ["a", WINS]}, []),
         ({"max_turns": 1, "script": ["a", "b", WINS]}, ["longer than max_turns"]),
         ({"max_turns": 1, "script": ["a", "b", WINS], "facts": {}}, ["longer", "No criteria"]),
@@ -200,3 +202,10 @@ def test_lint_says_which_goals_are_more_than_the_built_in_user_can_follow(cli, w
     assert "'scenario-1': The goal" not in result.output
     assert "'scenario-2': The goal has several wishes" in result.output
     assert "'scenario-3': The goal has a preference" in result.output
+
+
+def test_checks_under_metadata_that_are_not_read(load):
+    scenario = "{goal: g, facts: {a: b}, metadata: {facts: {c: d}}}"
+    assert (
+        "'metadata.facts' checks nothing" in warnings(load(f"name: d\nscenarios: [{scenario}]"))[0]
+    )
