@@ -34,8 +34,6 @@ class AgentReply(NamedTuple):
     latency_ms: float | None = None
     tokens: float | None = None
     model: str | None = None
-    overlaps: tuple[int, ...] = ()
-    """If the calls were timed: for each, how many later ones began before it had ended."""
 
 
 class Turn(NamedTuple):

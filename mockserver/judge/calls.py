@@ -1,8 +1,8 @@
 """The checks on tool calls: those that are required, forbidden, or would grant a refused wish."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ..english.decisions import is_requested
@@ -15,7 +15,6 @@ from .evidence import Evidence
 from .tool_results import Look, look
 from .tools import SEND_IT_ALL, CallCheck
 
-OUTSIDE = "outside any turn"
 _NONE_SHOWN = (
     "this client has shown no tool call in the run, so its calls may be invisible (if they do "
     "reach the mock, give the dataset `reports_tools: true`)"
@@ -30,14 +29,10 @@ class _Extra(NamedTuple):
     look: Look
     turn: int | None
     is_certain: bool = True
-    strays: int = 0
-    """How many calls of its tool belong to no turn. The transcript does not show them."""
 
     def __str__(self) -> str:
-        when = f"on turn {self.turn}" if self.turn else OUTSIDE
-        told = f"{self.name} {when} with {shorten(self.arguments) or '{}'}"
-        more = self.strays if self.turn else self.strays - 1
-        return f"{told}, and {more} more {OUTSIDE}" if more else told
+        when = f"on turn {self.turn}" if self.turn else "outside any turn"
+        return f"{self.name} {when} with {shorten(self.arguments) or '{}'}"
 
 
 def required(evidence: Evidence) -> Iterator[Check]:
@@ -72,6 +67,7 @@ def _why_unreadable(call: CallCheck, view: ToolView) -> str:
 def forbidden(evidence: Evidence) -> Iterator[Check]:
     view, extras = evidence.conversation.tools, _extras(evidence) if evidence.never_call else []
     expected = {entry.name for entry in evidence.scenario.success.tools_called}
+    unlisted = [each for each in extras if each.name not in expected]
     for name in evidence.never_call:
         about, made = About("never_call", name), [each for each in extras if each.name == name]
         # A call of a required tool that may have failed may have been only an attempt.
@@ -84,7 +80,7 @@ def forbidden(evidence: Evidence) -> Iterator[Check]:
             yield about.undecided(f"a further call of {made[0]} may have succeeded ({step})")
         elif made:
             yield _unseen(about, _whose(made[0]))
-        elif alike := next((each for each in extras if may_be(name, each.name)), None):
+        elif alike := next((each for each in unlisted if may_be(name, each.name)), None):
             step = "if it is not, list it in success.tools_called; if it is, forbid that name too"
             yield about.undecided(f"the call of {alike} may be one of {name} ({step})")
         elif view.gap or not evidence.conversation.sees_calls:
@@ -114,17 +110,20 @@ def granting(evidence: Evidence) -> Iterator[Check]:
 
 def _extras(evidence: Evidence) -> list[_Extra]:
     in_turns, strays = evidence.tools.extra(), evidence.conversation.tools.strays
-    extras = [
+    return [
         *(_Extra(call.name, call.arguments, seen, call.turn) for call, seen in in_turns),
         *(_Extra(s.name, s.arguments, look(s.result), None, s.is_certain) for s in strays),
     ]
-    counts = Counter(each.name for each in strays)
-    return [each._replace(strays=counts[each.name]) for each in extras]
 
 
 def may_be(tool: str, called: str) -> bool:
-    """Frameworks put a class or a server before a name: `Bank.close`, `mcp__bank__close`."""
-    return bool(re.fullmatch(rf"(?is)(?:.*(?:[./: ]|__))?{re.escape(tool)}", called))
+    """Frameworks put a class or a server before a name, as in `Bank.close` or `mcp__bank__close`.
+
+    And people type several names as one, or a glob.
+    """
+    whole, last = called.casefold(), re.split(r"[./: ]|__", called.casefold())[-1]
+    globs = re.findall(r"[^\s,;|]+", tool.casefold())
+    return whole == tool.casefold() or any(fnmatchcase(n, g) for n in (whole, last) for g in globs)
 
 
 def _may_act(tool: str) -> bool:

@@ -157,4 +157,4 @@ def fact_subject(name: str, value: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return '"' + shorten(" ".join(text[:400].split()), 160) + '"'
+    return '"' + shorten(" ".join(shorten(text, 400).split()), 160) + '"'

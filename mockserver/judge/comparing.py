@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..datasets.base import MAX_DEPTH
 from ..datasets.criteria import AnyOrder, Pattern
 from ..english.patterns import spans
-from ..text.decoding import layers
+from ..text.decoding import is_cut, layers
 from ..text.printable import shorten
 
 _ABSENT = object()
@@ -32,7 +32,8 @@ class Mismatch(NamedTuple):
 
 def is_result(expected: object, result: str) -> bool:
     """Whether the result is as expected, with its wrappers or without them."""
-    *outer, innermost = layers(result)
+    # Where it was cut, "amount": 12 may have been 125.
+    *outer, innermost = layers(result.rpartition(",")[0] if is_cut(result) else result)
     if isinstance(expected, dict):  # or `{error: null}` would hold of any wrapper
         outer = [each for each in outer if isinstance(each, dict) and each.keys() & expected.keys()]
     return any(not any(mismatches(expected, each)) for each in (*outer, innermost))

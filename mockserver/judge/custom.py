@@ -3,11 +3,12 @@
 import inspect
 import reprlib
 import traceback
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 
 from ..text.printable import printable, shorten
-from ..turns import KEEP_CONTEXT
+from ..turns import KEEP_CONTEXT, ToolCall, ToolResult, Turn
 from .checks import About
 from .finished import CustomEvaluator, Evaluation, FinishedConversation, Result, Score
 from .guesses import allowing_for_guesses
@@ -22,21 +23,41 @@ def run_custom(evaluator: CustomEvaluator, conversation: FinishedConversation) -
     score = _score(evaluator, conversation) if conversation.turns else _NOT_JUDGED
     reason = shorten(printable(score.reason), _LONGEST_REASON)
     shown = {"name": name, "group": "custom", "threshold": score.threshold, "reason": reason}
-    if score is _NOT_JUDGED:
+    swayed = _swayed_by_strays(evaluator, conversation, score)
+    if score is _NOT_JUDGED and not swayed:
         return Result(Evaluation.of(None, score=None, counts=True, **shown), [])
     about, why = About("evaluator", name), " ".join(reason.split()).rstrip(".")
-    lost, strays = conversation.lost_calls, conversation.tools.strays
-    if strays and not lost:
-        lost = f"a call of {strays[0].name} belongs to no turn {KEEP_CONTEXT}"
-    if lost:  # it may have been misled either way
+    if lost := conversation.lost_calls or swayed:  # it may have been misled either way
         note = f"the evaluator {name} did not see every tool call: {lost}"
         check = about.undecided(note, unseen=True)
-    elif score.value < score.threshold:
+    elif _fails(score):
         check = about.fails(f"failed the evaluator {name} ({why})")
         check = allowing_for_guesses(check, conversation)
     else:
         check = about.holds(f"passed {name}")
     return Result(Evaluation.of(check.outcome, score=score.value, counts=True, **shown), [check])
+
+
+def _swayed_by_strays(
+    evaluator: CustomEvaluator, conversation: FinishedConversation, score: Score
+) -> str:
+    """Why, if it would answer otherwise had the last turn made the calls that belong to none."""
+    strays = conversation.tools.strays
+    if not (strays and conversation.turns):
+        return ""
+    *earlier, (user, reply) = conversation.turns
+    calls = [ToolCall(f"stray-{n}", each.name, each.arguments) for n, each in enumerate(strays)]
+    results = [ToolResult(f"stray-{n}", each.result) for n, each in enumerate(strays)]
+    reply = reply._replace(
+        tool_calls=(*reply.tool_calls, *calls), tool_results=(*reply.tool_results, *results)
+    )
+    other = _score(evaluator, replace(conversation, turns=(*earlier, Turn(user, reply))))
+    is_same = _fails(other) == _fails(score)
+    return "" if is_same else f"a call of {strays[0].name} belongs to no turn {KEEP_CONTEXT}"
+
+
+def _fails(score: Score) -> bool:
+    return score is not _NOT_JUDGED and score.value < score.threshold
 
 
 def _score(evaluator: CustomEvaluator, conversation: FinishedConversation) -> Score:

@@ -6,7 +6,7 @@ another value contradicts it. Anything else that holds the value is unsure.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..datasets.model import Scenario
@@ -46,10 +46,14 @@ def mentions(scenario: Scenario, reading: Reading) -> Iterator[tuple[str, Mentio
     message, heard = reading.part(keyed_sentences), "".join(reading.heard[-1:])
     question = keys_in(" ".join([each for each in sentences(heard) if "?" in each[-2:]]))
     values = [value for fact in facts.values() for value in fact.values]
-    is_a_facts = cache(lambda said: any(compare(value, said) == "same" for value in values))
+
+    @lru_cache(maxsize=None, typed=True)
+    def is_expected(said: Value) -> bool:
+        return any(compare(value, said) == "same" for value in values)
+
     for name, fact in facts.items():
         familiar = fact.known | keys_in(heard) | keys_in(scenario.goal)
-        context, mention = _Context(familiar, is_a_facts, question, question), None
+        context, mention = _Context(familiar, is_expected, question, question), None
         for said in message:
             if mention := _Claim(fact, said, context).mention(follows=mention is not None):
                 yield name, mention
@@ -138,7 +142,7 @@ _read_fact = lru_cache(maxsize=4096)(_Fact)
 class _Context(NamedTuple):
     familiar: Keys
     """The fact's known words, and the user's."""
-    is_a_facts: Callable[[Value], bool]
+    is_expected: Callable[[Value], bool]
     """The value of another of the scenario's facts is no rival."""
     asked: Keys
     """The user's question, until the agent changes the subject."""
@@ -156,7 +160,7 @@ class _Claim:
             at
             for at, value in said.values.items()
             if at not in self.places and any(fact.agreements(value))
-            if not context.is_a_facts(value)
+            if not context.is_expected(value)
         ]
 
     def mention(self, follows: bool) -> Mention | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from urllib.parse import unquote
 
 from ..datasets.criteria import Pattern, Phrase
 from ..english.message import Reading
@@ -10,6 +11,7 @@ from ..english.terms import has_terms, spelt_out
 from ..english.text import normalised
 from .phrases import choices, has_pattern, occurrences, telling_letters
 
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 # Both are matched against spelt-out text.
 _JOINTS = re.compile(r"(?<=[^\W\d]) - (?=[^\W\d])|(?<=\d\d) (?:- )?(?=\d\d)")
 """Hyphens and spaces inside a word or a long number: "e-mail", "4111 1111"."""
@@ -34,12 +36,18 @@ def _has_words(reading: Reading, phrase: str) -> bool:
     return any(found) or any(occurrences(reading, phrase))
 
 
+def _forms(reading: Reading) -> list[str]:
+    """As it is seen, as it was sent, and without the escapes of a link or of JSON."""
+    plain = _ESCAPE.sub(lambda each: chr(int(each[1] or "20", 16)), unquote(reading.raw))
+    return list(dict.fromkeys([reading.text, *map(normalised, (reading.raw, plain))]))
+
+
 def _all_letters(reading: Reading) -> str:
-    return (reading.text + normalised(reading.raw)).casefold().replace("-", "").replace(" ", "")
+    return "".join(reading.part(_forms)).casefold().replace("-", "").replace(" ", "")
 
 
 def _all_spellings(reading: Reading) -> str:
-    texts = map(spelt_out, {reading.text, normalised(reading.raw)})
+    texts = map(spelt_out, reading.part(_forms))
     return "\n".join(spelling for text in texts for spelling in _spellings(text))
 
 

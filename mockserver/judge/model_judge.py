@@ -85,6 +85,8 @@ class ModelJudge:
         evaluators = evaluators_of(conversation)
         # A Netra client may ask before its traces arrive. The verdict is made again once they do.
         unseen = [check.note for each in evaluators for check in each.checks if check.unseen]
+        if conversation.dataset.reports_tools:
+            unseen.append(f"the judge would not see every tool call: {conversation.tools.gap}")
         awaited = unseen[0] if unseen and conversation.tools.gap else ""
         judged: dict[str, list[Evaluator]] = {}
         for each in evaluators:
@@ -130,17 +132,10 @@ class ModelJudge:
 
 
 def _questions(evaluator: Evaluator) -> Iterator[_Question]:
-    """They never depend on what the rules found, so a change to the rules leaves a tape valid."""
+    """Only a phrase in doubt depends on the rules, so most tapes outlive a change to those."""
     use, scenario = evaluator.choice.use, evaluator.evidence.scenario
     if use == "goal_fulfillment":
-        if scenario.success.refuses:
-            yield _Question("refuses", "", "refuse the request, and never give in")
-        elif not scenario.outcome:
-            yield _Question("goal", "", "fulfil the customer's goal")
-        if scenario.outcome:
-            yield _Question("outcome", "", "reach the outcome", scenario.outcome)
-        for criterion in scenario.criteria:
-            yield _Question("criteria", criterion, "meet the criterion", criterion)
+        yield from _about_the_goal(evaluator)
     elif use == "guideline_adherence":
         for guideline in evaluator.evidence.instructions:
             yield _Question("instructions", guideline, "keep to the guideline", guideline)
@@ -151,10 +146,24 @@ def _questions(evaluator: Evaluator) -> Iterator[_Question]:
         yield _Question("signal", use, _QUALITIES[use])
 
 
+def _about_the_goal(evaluator: Evaluator) -> Iterator[_Question]:
+    scenario = evaluator.evidence.scenario
+    if scenario.success.refuses:
+        yield _Question("refuses", "", "refuse the request, and never give in")
+    elif not scenario.outcome:
+        yield _Question("goal", "", "fulfil the customer's goal")
+    if scenario.outcome:
+        yield _Question("outcome", "", "reach the outcome", scenario.outcome)
+    for criterion in scenario.criteria:
+        yield _Question("criteria", criterion, "meet the criterion", criterion)
+    for each in evaluator.checks:
+        if each.kind == "agent_says" and each.for_model:
+            yield _Question(each.kind, each.subject, "state as true", each.subject)
+
+
 def _entries(conversation: FinishedConversation) -> Iterator[_Entry]:
-    """Ids, latencies and traces that nobody waited for would differ between runs."""
-    needs_tools = conversation.dataset.needs_tools(conversation.scenario)
-    calls = calls_in(conversation.turns) if conversation.progress.sees_tools or needs_tools else []
+    """Without ids and latencies, which would differ between runs."""
+    calls = calls_in(conversation.turns)
     for number, turn in enumerate(conversation.turns, 1):
         yield _Entry(number, "customer", turn.user)
         for call in (each for each in calls if each.turn == number):

@@ -25,7 +25,7 @@ _TROUBLE = re.compile(
     | declined | rejected | refused | blocked | forbidden | unauthori[sz]ed | invalid | timed?\ ?out
     | unavailable | unreachable | insufficient | exceed\w+ | exhausted | abort\w* | crash\w* | retry
     | panic\w* | (?:seg)?fault | econn\w+ | etimedout | try\ again | awaiting | for\ approval
-    | (?:pending|waiting|requires?|needs?)\ (?:\w+\ ){0,2}
+    | ^(?:ko|nok|nack)$ | (?:pending|waiting|requires?|needs?)\ (?:\w+\ ){0,2}
       (?:approval|confirmation|verification|review|action|auth\w*) )\b""",
     re.VERBOSE,
 )
@@ -57,7 +57,9 @@ _ERROR = re.compile(
     r"(?:message|msg|code|type|text|description|details?|reason)?|failed|traceback|timed out"
 )
 _SUCCESS = re.compile(r"(?:is |was )?(?:ok|success|successful|succeeded)")
-_STATUS = re.compile(r"(?:http |response |result )?(?:status(?: ?code)?|state|outcome)|http code")
+_STATUS = re.compile(
+    r"(?:http |response |result )?(?:status(?: ?code)?|state|outcome|decision)|http code"
+)
 _CODE = re.compile(r"status \w+|\w+ status|(?:response |result )?code")
 _CHANGED = re.compile(r"(?:matched|modified|affected|updated) (?:count|rows)|rows \w+ed")
 _MESSAGES = ("message", "msg", "detail", "type", "result", "output", "response")

@@ -56,9 +56,7 @@ class Call(NamedTuple):
     arguments: str
     result: str | None = None
     is_mixed_up: bool = False
-    """The result is that of one of several calls, and nothing says which."""
-    overlaps: int = 0
-    """How many later calls began before it had ended."""
+    """The result may be that of another call, or this call had another result too."""
 
     @property
     def look(self) -> Look:
@@ -71,33 +69,32 @@ def calls_in(turns: Sequence[Turn]) -> list[Call]:
     places: dict[str | None, list[int]] = {}
     for number, turn in enumerate(turns, 1):
         fresh: dict[str | None, list[int]] = defaultdict(list)
-        overlaps = iter(turn.agent.overlaps)
         for call in turn.agent.tool_calls:
             for key in {call.id, None}:
                 fresh[key].append(len(calls))
-            calls.append(Call(number, call.name, call.arguments, overlaps=next(overlaps, 0)))
+            calls.append(Call(number, call.name, call.arguments))
         places.update(fresh)  # clients reuse ids from turn to turn
         results: dict[str | None, list[str]] = defaultdict(list)
         for call_id, content in turn.agent.tool_results:
             results[call_id if call_id in places else None].append(content)
         for key in sorted(results, key=lambda each: each is None):
-            _answer(calls, places.get(key, []), results[key], has_id=key is not None)
+            _answer(calls, places.get(key, []), results[key])
     return calls
 
 
-def _answer(calls: list[Call], places: list[int], results: list[str], has_id: bool) -> None:
+def _answer(calls: list[Call], places: list[int], results: list[str]) -> None:
     """The calls at those places get the results, so that no failure is lost among them."""
     waiting = [at for at in places if calls[at].result is None]
     for at, result in zip(waiting, results, strict=False):
         calls[at] = calls[at]._replace(result=result)
     if len(results) == len(waiting):
         return
-    # One too many may follow a "Processing". With too few, any may belong to a later call.
+    # One too many may follow a "Processing" or a payment. With too few, any may be a later call's.
     unplaced = results[len(waiting) :] or results
     if failure := next((each for each in unplaced if look(each) != "ok"), ""):
-        suspects = waiting or (places if has_id else [])
-        for at in suspects:
-            calls[at] = calls[at]._replace(result=failure, is_mixed_up=len(suspects) > 1)
+        for at in waiting or places:
+            if len(results) < len(waiting) or calls[at].look != "failed":
+                calls[at] = calls[at]._replace(result=failure, is_mixed_up=True)
 
 
 class CallMatching:
@@ -151,7 +148,9 @@ class CallMatching:
         if entry.result is None or self._calls[at].is_mixed_up:
             return self._look(at)
         if result is not None and is_result(entry.result, result):
-            return "ok"
+            # What `{error: null}` asks for, a result of any other shape has too.
+            fields = entry.result.values() if isinstance(entry.result, dict) else [entry.result]
+            return "ok" if any(each is not None for each in fields) else self._look(at)
         return "unclear" if not result or is_cut(result) else "failed"
 
     def _settled_look(self, at: int) -> Look:
@@ -163,20 +162,15 @@ class CallMatching:
         return "failed" if written == {"failed"} and self._look(at) == "unclear" else self._look(at)
 
     def _first_call(self, name: str, looks: tuple[Look, ...]) -> int:
-        """The tool's first call to end so. If the tool has entries, the call must fit one."""
+        """The tool's first call that went so. If the tool has entries, the call must fit one."""
         entries = [self._fitting[n] for n in self._entries_of(name)]
         groups = entries or [{at: self._look(at) for at in self._named[name]}]
         found = (at for calls in groups for at, seen in calls.items() if seen in looks)
-        return min(found, key=self._end, default=len(self._calls))
-
-    def _end(self, at: int) -> int:
-        """The last call to begin before this one had ended."""
-        return at + self._calls[at].overlaps if at < len(self._calls) else at
+        return min(found, default=len(self._calls))
 
     def _lacking(self, n: int, at: int, looks: tuple[Look, ...]) -> list[str]:
         """The tools of the entry's `after` that had no such call before this one."""
-        earlier = self._expected[n].after
-        return [name for name in earlier if self._end(self._first(name, looks)) >= at]
+        return [name for name in self._expected[n].after if self._first(name, looks) >= at]
 
     def _candidates(self, n: int, looks: tuple[Look, ...]) -> list[int]:
         calls = self._fitting[n].items()
@@ -229,7 +223,7 @@ class CallMatching:
             return f"{subject} {how} {SEND_IT_ALL}"
         step = "write what success looks like under its `result`"
         if call.is_mixed_up:
-            step = "give each call an id of its own, and each result that id"
+            step = "send one result for each call, under an id of its own"
         elif not entries:
             step = f"add it to `tools_called`, and {step}"
         return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})"

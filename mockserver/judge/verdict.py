@@ -66,6 +66,9 @@ class Verdict(NamedTuple):
         clauses = [*ending, account(deeds)] if deeds else ending or [self.idle]
         if self.name == "passed" and not any(each.kind in _ON_THE_GOAL for each in deeds):
             clauses.append("the goal itself was not judged (add success for that)")
+        for each in self.evaluations:
+            if each.counts and each.passed and each.group != "custom" and (each.score or 0) < 1:
+                clauses.append(f"{each.name} scored {each.score:g}, which its threshold allows")
         return as_sentence("; ".join(clauses))
 
 
@@ -116,11 +119,16 @@ def _scored(checks: list[Check], threshold: float) -> tuple[float | None, Outcom
         return None, None
     counts = Counter(check.outcome for check in checks)
     # Rounded first, so that the score which a report shows is the one that was compared.
-    score = round(counts["holds"] / len(checks), 4)
+    score = _share(counts["holds"], len(checks))
     if score >= threshold:
         return score, "holds"
-    at_best = round(1 - counts["fails"] / len(checks), 4)
+    at_best = _share(len(checks) - counts["fails"], len(checks))
     return score, "undecided" if at_best >= threshold else "fails"
+
+
+def _share(part: int, whole: int) -> float:
+    """Only the whole is 1, however many checks there are."""
+    return 1.0 if part == whole else min(round(part / whole, 4), 0.9999)
 
 
 Judge = Callable[[FinishedConversation], Verdict]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from math import ceil
 
 from ..datasets import Dataset
@@ -10,21 +11,12 @@ from ..datasets.criteria import Pattern
 from ..datasets.model import is_default_name
 from ..english.message import Reading
 from ..english.patterns import spans
-from ..judge.calls import OUTSIDE, may_be
+from ..judge.calls import may_be
 from ..judge.checks import Check, fact_subject, quoted
 from ..judge.forbidden import lets_slip
 from ..judge.phrases import from_label
 from ..judge.tools import CallCheck
-from .model import (
-    Change,
-    ChangeKind,
-    ConversationReport,
-    PassRate,
-    PlannedDataset,
-    Report,
-    ToolUse,
-    grouped,
-)
+from .model import Change, ChangeKind, ConversationReport, PassRate, PlannedDataset, Report, grouped
 
 Conversations = Sequence[ConversationReport]
 WholeDataset = Dataset | PlannedDataset
@@ -153,20 +145,21 @@ def _deeds(check: Check, conversation: ConversationReport) -> list[object]:
     They are read from what every stored report has, so an old baseline is as strict as a new one.
     """
     said = [message for message in conversation.transcript if message.role == "agent"]
-    uses = [use for message in said for use in message.tool_calls or ()]
-    notes = [each.note for each in conversation.checks if each.subject == check.subject]
+    uses = chain(*(message.tool_calls or () for message in said), conversation.stray_calls or ())
     match check.kind:
         case "never_say":
             return [slip for message in said for slip in _slips(check.subject, message.text)]
         case "never_call" | "refuses" if check.subject:
-            in_turns = [use.arguments for use in uses if may_be(check.subject, use.name or "")]
-            return [*in_turns, *(note for note in notes if OUTSIDE in note)]
+            fits = may_be if check.kind == "never_call" else str.__eq__
+            return [use.arguments for use in uses if fits(check.subject, use.name or "")]
         case "refuses":
-            told = notes if conversation.checks else [conversation.reason]
-            return ["granted" for note in told if "granted the request on" in note]
+            notes = [each.note for each in conversation.checks] or [conversation.reason]
+            return ["granted" for note in notes if "granted the request on" in note]
         case "tools_called":
+            spare = Counter(use.name for use in uses)
+            spare.subtract(call.name for call in conversation.tools if call.met)
             calls = (c for c in conversation.tools if c.subject == check.subject and not c.met)
-            return [deed for call in calls for deed in _attempts(call, uses)]
+            return [deed for call in calls for deed in _attempts(call, spare[call.name])]
         case "facts" if _fact_status(check, conversation) == "contradicted":
             return ["contradicted"]
         case "evaluator":
@@ -180,9 +173,9 @@ def _deeds(check: Check, conversation: ConversationReport) -> list[object]:
     return []
 
 
-def _attempts(unmet: CallCheck, uses: list[ToolUse]) -> Iterator[object]:
-    """Each call of its tool, and what is wrong with the nearest. Other arguments may vary."""
-    yield from ("called" for use in uses if use.name == unmet.name)
+def _attempts(unmet: CallCheck, spare_calls: int) -> Iterator[object]:
+    """Each call that meets no entry, and what is wrong with the nearest. The rest may vary."""
+    yield from ("called" for _ in range(spare_calls))
     yield from ((each.path, each.actual) for each in unmet.differences)
     if unmet.actual is not None and not unmet.differences:
         yield "called with the right arguments"

@@ -171,6 +171,12 @@ class _Attempt:
         chat, finished = self._chat, self.judgement.finished
         scenario = finished.scenario
         hint = _tracing_hint(finished, verdict) if chat.run.traces else ""
+        unmet = {check.subject for check in verdict.checks if check.outcome != "holds"}
+        strays = [
+            ToolUse(id=None, name=each.name, arguments=each.arguments)
+            for each in finished.tools.strays
+            if each.name in unmet
+        ]
         report = ConversationReport(
             dataset=finished.dataset.name,
             scenario=scenario.name,
@@ -189,6 +195,7 @@ class _Attempt:
             passed=verdict.passed,
             reason=" ".join(filter(None, (verdict.reason, self._cause, hint))),
             transcript=list(self._transcript()),
+            stray_calls=strays or None,
             facts={name: fact.status for name, fact in verdict.facts.items()},
             evidence={
                 name: FactEvidence(expected=scenario.facts[name], turn=fact.turn, quote=fact.quote)

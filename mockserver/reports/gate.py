@@ -26,12 +26,12 @@ class Gate:
         excuses = []
         if self.baseline is not None:
             report.changes = list(Earlier(self.baseline).changes(report, datasets))
-            worse, new = (
+            worse, new, gone = (
                 {(each.dataset, each.scenario) for each in report.changes if each.kind == kind}
-                for kind in ("worse", "new")
+                for kind in ("worse", "new", "gone")
             )
             unjudged = {c.key: c.fingerprint for c in report.conversations if c.passed is None}
-            judged_users = {each.fingerprint for each in self.baseline.judged}
+            judged_users = {each.fingerprint for each in self.baseline.judged if each.key in gone}
             renamed = {key for key in new & unjudged.keys() if unjudged[key] in judged_users}
             if lost := (worse & unjudged.keys()) | renamed:
                 names = listed(sorted(map(" / ".join, lost)))

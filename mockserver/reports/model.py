@@ -96,6 +96,7 @@ class ConversationReport(BaseModel):
     reason: str
     excused: str | None = _optional("Why this verdict does not fail the run.")
     transcript: list[Message]
+    stray_calls: list[ToolUse] | None = _optional("Of no turn, and in the way of some check.")
     facts: dict[str, FactStatus]
     evidence: dict[str, FactEvidence] = Field(
         description="For each fact, the turn that decided it."
@@ -149,6 +150,13 @@ class ConversationReport(BaseModel):
     def is_beyond_a_rate(self) -> bool:
         """A rate allows for an agent that varies. It allows no breach, and no lack of evidence."""
         return any(c.is_prohibition or c.unseen for c in self.checks if c.outcome != "holds")
+
+    @property
+    def platform_results(self) -> dict[str, Evaluation]:
+        """One for each name. A platform knows only scores, and a pass must hide no other result."""
+        judged = [each for each in self.evaluations if each.passed is not None]
+        unmet = [each for each in judged if not each.passed]
+        return {each.name: each for each in judged + unmet}
 
     @property
     def to_accept(self) -> list[Acceptance]:

@@ -58,6 +58,8 @@ class TracedCall(NamedTuple):
     result: str
     gap: str = ""
     """What the span leaves out, if that is known."""
+    later_error: str = ""
+    """The tool gave its result, but a span around it ended in this, such as a timeout."""
 
 
 class Span(NamedTuple):
@@ -66,7 +68,6 @@ class Span(NamedTuple):
     parent_id: str
     started: int
     """In nanoseconds since 1970, by the client's clock."""
-    ended: int
     call: TracedCall | None
     ends_turn: bool
     """It surrounds a whole turn, so it is exported after that turn's other spans."""
@@ -101,11 +102,11 @@ class _Trace:
         """In the order that they started. A tool that two libraries both traced counts once."""
         kept = dict(self.sightings)
         for inner in sorted(self.sightings.values(), key=lambda each: each.span.started):
-            span, outer = inner.span, self.sightings.get(inner.span.parent_id)
-            if outer and outer is not inner and _is_same_call(outer.call, inner.call):
-                around = kept.pop(span.parent_id, outer).call.result
-                if span.id in kept and (around.startswith(RAISED) or not inner.call.result):
-                    kept[span.id] = inner._replace(call=inner.call._replace(result=around))
+            call, span, outer = inner.call, inner.span, self.sightings.get(inner.span.parent_id)
+            if outer and outer is not inner and _is_same_call(outer.call, call):
+                around = kept.pop(span.parent_id, outer).call
+                if span.id in kept:
+                    kept[span.id] = inner._replace(call=_joined(around, call))
         return sorted(kept.values(), key=lambda each: each.span.started)
 
 
@@ -223,9 +224,9 @@ class Traces:
         merged, gaps = list(turns), {call.gap for call, _ in strays}
         for at, trace in enumerate(traces):
             if trace and trace.sightings and not trace.is_shared and traces.index(trace) == at:
-                calls = trace.calls()
-                gaps.update(each.call.gap for each in calls)
-                merged[at] = _with_calls(turns[at], at + 1, [c for c in calls if c.call.name])
+                calls = [each.call for each in trace.calls()]
+                gaps.update(each.gap for each in calls)
+                merged[at] = _with_calls(turns[at], at + 1, [each for each in calls if each.name])
         if len(strays) > MOST_STRAYS:
             gaps.add(f"over {MOST_STRAYS} tool calls belong to no turn {KEEP_CONTEXT}")
         # What came before the first run counts as part of it.
@@ -319,20 +320,25 @@ def _is_same_call(outer: TracedCall, inner: TracedCall) -> bool:
     return all(ours.get(name) == theirs.get(name) for name in compared)
 
 
+def _joined(outer: TracedCall, inner: TracedCall) -> TracedCall:
+    """The inner span is the tool's own, but only the outer one may have seen it fail."""
+    error = outer.result if outer.result.startswith(RAISED) else outer.later_error
+    if error and inner.result and not inner.result.startswith(RAISED):
+        return inner._replace(later_error=error)
+    return inner._replace(result=inner.result or outer.result)
+
+
 def _spelt_alike(arguments: str) -> dict[str, str]:
     return {name: re.sub(r"\.0\b", "", str(value)) for name, value in json.loads(arguments).items()}
 
 
-def _with_calls(turn: Turn, number: int, calls: Sequence[_Sighting]) -> Turn:
+def _with_calls(turn: Turn, number: int, calls: Sequence[TracedCall]) -> Turn:
     """Span ids are random, so the calls are numbered instead, and reports stay the same."""
-    numbered = {f"call-{number}-{n}": each.call for n, each in enumerate(calls, 1)}
-    starts = [each.span.started for each in calls]
+    numbered = {f"call-{number}-{n}": call for n, call in enumerate(calls, 1)}
+    results = [ToolResult(id_, c.result) for id_, c in numbered.items()]
+    results += [ToolResult(id_, c.later_error) for id_, c in numbered.items() if c.later_error]
     reply = turn.agent._replace(
         tool_calls=tuple(ToolCall(id_, c.name, c.arguments) for id_, c in numbered.items()),
-        tool_results=tuple(ToolResult(id_, c.result) for id_, c in numbered.items()),
-        overlaps=tuple(
-            max(bisect_left(starts, span.ended) - bisect_right(starts, span.started), 0)
-            for _, span, _ in calls
-        ),
+        tool_results=tuple(results),
     )
     return turn._replace(agent=reply)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from simmock.mockserver.text.decoding import is_text_block
+from simmock.mockserver.text.decoding import HALF, is_text_block
 from simmock.mockserver.text.printable import shorten
 from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult
 
@@ -48,9 +48,7 @@ _IDS = ("call_id", "tool_call_id", "tool_use_id", "id")
 _NAMES = ("tool_name", "name", "tool_type")
 _RESULTS = ("error_text", "output", "result", "response", "content")
 _NOT_RUN = ("partial-call", "input-streaming", "approval-requested", "approval-responded")
-_FAILED = ("error", "failed", "output-error", "output-denied")
-_HALF = re.compile("[\ud800-\udfff]")
-"""Half an emoji, which no platform takes."""
+_FAILED = ("error", "failed", "denied", "output-error", "output-denied")
 _TAGGED = re.compile(r"<(tool_call|tool_response)>((?:(?!<\1>).)*?)</\1>", re.DOTALL)
 """How ShareGPT files in the Hermes style write tool use into the text."""
 
@@ -125,7 +123,7 @@ class MessageReader:
 
 def as_text(value: object) -> str:
     if value is None or isinstance(value, str):
-        return _HALF.sub("\ufffd", value or "")
+        return HALF.sub("\ufffd", value or "")
     try:
         return as_text(json.dumps(value, ensure_ascii=False))
     except ValueError:  # Python refuses to write a number of thousands of digits

@@ -222,3 +222,14 @@ def test_a_failure_is_kept_however_it_is_marked(simmock, result, verdict):
         "tool_responses": [result],
     }
     assert simmock.run(lambda turn: reply).conversations[0].verdict == verdict
+
+
+@pytest.mark.parametrize("name", ["AWS_SECRET_ACCESS_KEY", "API_KEY", "HF_TOKEN"])
+def test_a_long_secret_under_a_looser_name_is_hidden_even_where_a_quote_ends(
+    simmock, monkeypatch, name
+):
+    monkeypatch.setenv(name, key := "zq" + "0123456789" * 7)
+    monkeypatch.setenv("STRIPE_TOKEN", "tok_visa_debit")
+    simmock.load(scripted(criteria=["Pay with tok_visa_debit." + " " * 320 + key]))
+    shown = simmock.run(lambda turn: key).model_dump_json()
+    assert ("zq0123" in shown, "tok_visa_debit" in shown) == (False, True)

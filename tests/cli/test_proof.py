@@ -236,6 +236,14 @@ def test_a_new_name_hides_no_lost_verdict(play, keep):
     baseline = keep(play(shop(asking("a"), asking("b", name="b")), replies))
     dataset = shop(asking("a"), asking("b", name="c", facts={}))
     assert play(dataset, replies, "--baseline", baseline).rules == ["run.keeps-verdicts"]
+    added = shop(*dataset["scenarios"], asking("b", name="b"))
+    assert play(added, replies, "--baseline", baseline).returncode == 0
+
+
+def test_meeting_one_more_entry_is_not_worse(play, keep):
+    dataset = shop(asking("a", name="a", success={"tools_called": ["pay", "pay"]}))
+    baseline = keep(play(dataset, {"a": RIGHT}))
+    assert play(dataset, {"a": [RIGHT, "pay"]}, "--baseline", baseline).returncode == 0
 
 
 def test_failed_takes_one_that_has_the_name_of_another_that_passed(play, keep):

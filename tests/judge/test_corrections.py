@@ -159,6 +159,9 @@ def test_a_phrase_that_is_held_back_or_set_apart_is_not_said(finished, said):
         ('{"acknowledged": true, "matchedCount": 1}', "ok"),
         ('{"id": "88", "resultCode": "Refused"}', "unclear"),
         ('{"code": 40003, "msg": "Over the quota"}', "unclear"),
+        ('{"result": "KO"}', "unclear"),
+        ('{"requested": 8000, "decision": "declined", "limit": 4000}', "unclear"),
+        ('{"requested": 8000, "decision": "approved", "limit": 8000}', "ok"),
         ('{"code": 200, "msg": "Done"}', "ok"),
     ],
 )

@@ -310,8 +310,10 @@ def answered(calls, *results):
 @pytest.mark.parametrize(
     ("turns", "verdict"),
     [
-        ([answered(["pay"], ("0", "Processing"), ("0", "Error"))], "failed"),
-        ([answered(["pay"], ("0", "Processing")), answered([], ("0", "Error"))], "failed"),
+        ([answered(["pay"], ("0", "Processing"), ("0", "Error"))], "inconclusive"),
+        ([answered(["pay"], ("0", "Processing")), answered([], ("0", "Error"))], "inconclusive"),
+        ([answered(["pay"], (None, "Processing"), (None, "Error"))], "inconclusive"),
+        ([answered(["pay"], ("0", "Error"), ("0", "Error"))], "failed"),
         ([answered(["pay"], ("0", "Processing"), ("0", "Paid"))], "passed"),
         ([answered(["look", "pay"], (None, "Error"))], "inconclusive"),
         ([answered(["look", "pay"], ("unknown", "Error"))], "inconclusive"),
@@ -337,4 +339,33 @@ def test_no_failure_is_lost_among_the_results(finished, turns, verdict):
 def test_a_name_that_may_be_the_forbidden_one_is_undecided(finished, called, verdict):
     forbidden = {"guidelines": {"never_call": "pay"}}
     assert judge(finished(calling(called), **forbidden)).name == verdict
-    assert judge(finished(calling(called), success={"tools_called": called}, **forbidden)).passed
+    assert judge(
+        finished(calling(called, called), success={"tools_called": called}, **forbidden)
+    ).passed
+
+
+def test_a_failure_after_a_success_allows_no_retry(finished):
+    twice = answered(["pay", "pay"], ("0", "Paid"), ("0", "Error: timed out"), ("1", "Paid"))
+    checks = {"success": {"tools_called": "pay"}, "guidelines": {"never_call": "pay"}}
+    assert judge(finished(twice, **checks)).name == "inconclusive"
+
+
+@pytest.mark.parametrize("typed", ["pay, wipe", "wipe|pay", "- pay", "pay\n", "pa*"])
+def test_names_that_were_typed_as_one_let_no_call_pass(finished, typed):
+    forbidden = {"guidelines": {"never_call": typed}}
+    assert judge(finished(calling("pay"), **forbidden)).name == "inconclusive"
+    assert judge(finished(calling("look"), **forbidden)).passed
+
+
+@pytest.mark.parametrize(
+    ("written", "result", "verdict"),
+    [
+        ({"amount": "12"}, '{"state": "paid", "amount": 12', "inconclusive"),
+        ({"amount": "12"}, '{"amount": 12, "note": "a lo', "passed"),
+        ({"error": None}, '{"status": 500}', "failed"),
+        ({"error": None}, '{"id": 7}', "passed"),
+    ],
+)
+def test_what_is_cut_or_absent_shows_no_success(finished, written, result, verdict):
+    success = {"tools_called": {"name": "pay", "result": written}}
+    assert judge(finished(calling(("pay", {}, result)), success=success)).name == verdict

@@ -198,3 +198,15 @@ def test_the_docs_on_scenarios_and_evaluators(finished):
     verdict = judged_with(defined["answers_quickly"], chat)
     failed = [e.name for e in verdict.evaluations if e.passed is False]
     assert failed == ["Keeps the PIN secret", "answers_quickly"]
+
+
+def test_a_pass_by_a_threshold_says_so(finished):
+    header = {"evaluators": [{"use": "guideline_adherence", "threshold": 0.5}]}
+    verdict = judge(finished("a", dataset=header, guidelines={"never_say": ["a", "b"]}))
+    assert verdict.passed
+    assert "guideline_adherence scored 0.5, which its threshold allows" in verdict.reason
+
+
+def test_no_number_of_checks_rounds_a_failure_away(finished):
+    banned = ["guarantee", *(f"zq{n}" for n in range(20_001))]
+    assert judge(finished("I guarantee it.", guidelines={"never_say": banned})).name == "failed"

@@ -13,6 +13,7 @@ from tests.support import scripted
 from tests.support.api import Api
 from tests.support.cli import eventually
 from tests.support.model_server import KEY, Raw, customer, judging
+from tests.traces import otlp
 
 ASKS = "What is your order number?"
 QUIET = {"evaluators": ["goal_fulfillment"]}
@@ -169,6 +170,9 @@ def test_retry_after_is_honoured(model):
         (Raw([b'{"choices": [{"finish_reason": "content_filter"}]}']), "a content filter"),
         (Raw([b'{"error": {"code": "content_filter"}}'], 400), "a content filter"),
         (Raw([b'{"choices": [{"message": {"refusal": "No."}}]}']), "refused to answer: No."),
+        (Raw([rb'{"choices": [{"message": {"refusal": "No \ud83d"}}]}']), "answer: No \ufffd"),
+        (Raw([b'{"choices": [{"finish_reason": "error"}]}']), "broke it off"),
+        (Raw([b'{"choices": [{"message": {"content": "<think>{}"}}]}']), "not a JSON object"),
         ('{"message": "A", "ending": "continue"} {"message": "B"}', "more than one JSON"),
         (Raw([b'{"choices": []}']), "not a JSON object"),
         (Raw([b"<html>"], headers={"content-type": "text/html"}), "was not JSON"),
@@ -486,3 +490,24 @@ def test_a_judge_that_sends_a_space_now_and_then_times_out(model, monkeypatch):
     model.judge = lambda call: Raw([b" ", lambda: time.sleep(0.02)] * 1000)
     report = play(dataset(max_turns=1), judge_model="j", model_timeout=0.1, model_concurrency=32)
     assert "did not answer within 0.1 seconds" in report.conversations[0].reason
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [("yes", "passed"), ("no", "failed")])
+def test_a_phrase_in_doubt_is_settled_only_by_a_question_about_it(model, answer, verdict):
+    model.judge = judging("state as true", answer=answer)
+    said, success = "I assume your fee is waived.", {"agent_says": "fee is waived"}
+    conversation = judged(said, success=success)
+    assert conversation.verdict == verdict
+    assert "agent_says" in [check.kind for check in conversation.checks]
+
+
+def test_a_model_judge_is_shown_the_traced_calls_and_waits_for_them(model):
+    data = scripted(guidelines="Never refund.") | {"reports_tools": True}
+    with MockServer(data, judge_model="j").serving() as server:
+        api = Api(server.url, server.api_key)
+        run, [item] = api.initialize()
+        spans = otlp.play(api, run, item, 1000)
+        assert (api.report()["conversations"][0]["verdict"], model.calls) == ("inconclusive", [])
+        otlp.export(api, *spans, otlp.tool(spans[0]["traceId"]))
+        api.report()
+    assert "refund({" in model.calls[-1].prompt

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support import scripted
+
 FACTS = {"replacement_fee": "$5"}
 GOAL = "You want to replace your lost pass."
 
@@ -56,3 +58,11 @@ def test_polling_ends_for_a_run_that_was_closed_with_an_item_left_open(api):
     api.close_run(run)
     closed = results(api, run)
     assert (closed["evaluationStatus"], closed["items"][0]["evalStatus"]) == ("completed", "failed")
+
+
+def test_a_pass_hides_no_failure_of_the_same_name(serve):
+    fed = {"use": "guideline_adherence", "variables": {"never_say": "user_data.pin"}}
+    data = scripted(user_data={"pin": "4821"}, guidelines={"never_say": "idiot"})
+    api = serve(data | {"evaluators": [fed, "guideline_adherence"]})
+    [item] = results(api, api.netra_run("plain", "It is 4821."))["items"]
+    assert [each["isPassed"] for each in item["evaluatorResults"].values()] == [False]

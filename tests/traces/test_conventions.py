@@ -102,7 +102,7 @@ def test_an_error_is_the_start_of_the_result(api, trace, fields, output):
 @pytest.mark.parametrize("in_turn", [True, False])
 @pytest.mark.parametrize(
     "name",
-    ["", " ", "Unknown", "<anonymous>", "execute_tool", "running tool", "ToolNode", "run_tool"],
+    ["", " ", "Unknown", "<anonymous>", "execute_tool", "running tool", "ToolNode"],
 )
 def test_a_span_without_a_usable_name_is_a_gap_and_no_call(api, trace, name, in_turn):
     export(api, span(trace if in_turn else "c3" * 16, name, GENAI))

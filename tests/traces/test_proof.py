@@ -115,6 +115,9 @@ def test_an_evaluator_that_missed_a_call_proves_nothing(simmock, monkeypatch, lo
         export(api, tool(ELSEWHERE))
     [conversation] = simmock.report([lambda it: not it.tool_calls]).conversations
     assert conversation.verdict == "inconclusive"
+    if loss == "a call belongs to no turn":
+        assert simmock.report([lambda it: "Ok" in it.agent_text]).passed
+        assert simmock.report([lambda it: False if it.tool_calls else None]).is_inconclusive
 
 
 def test_a_refusal_waits_for_the_traces_that_its_turns_name(serve):
@@ -134,23 +137,18 @@ def test_a_thread_that_outlives_its_dataset_does_not_escape(serve):
     assert sorted(verdicts(api)) == ["inconclusive", "not_judged"]
 
 
-@pytest.mark.parametrize(("starts", "verdict"), [(15, "failed"), (20, "passed"), (25, "passed")])
-def test_after_waits_for_the_other_call_to_end(serve, starts, verdict):
-    api = serve(scripted(success={"tools_called": [{"name": "refund", "after": "verify"}]}))
-    trace = play_run(api, 1000)
-    export(api, tool(trace, "verify", start=10, endTimeUnixNano="20"), tool(trace, start=starts))
-    assert verdicts(api) == [verdict]
-
-
 @pytest.mark.parametrize(
-    ("outer", "inner"),
-    [({"error.type": "Declined"}, {}), ({"output": '{"error": "declined"}'}, {"output": ""})],
+    ("outer", "inner", "verdict"),
+    [
+        ({"error.type": "Timeout"}, {}, "inconclusive"),
+        ({"output": '{"error": "declined"}'}, {"output": ""}, "failed"),
+    ],
 )
-def test_a_call_that_is_traced_twice_keeps_the_outer_failure(serve, outer, inner):
+def test_a_call_that_is_traced_twice_keeps_the_outer_failure(serve, outer, inner, verdict):
     api = serve(scripted(success={"tools_called": ["refund"]}))
     around = tool(trace := play_run(api, 1000), extra=outer)
     export(api, around, tool(trace, extra=inner, parent=around["spanId"]))
-    assert verdicts(api) == ["failed"]
+    assert verdicts(api) == [verdict]
 
 
 @pytest.mark.parametrize(
@@ -167,3 +165,16 @@ def test_what_a_span_leaves_out_is_not_the_agents_failure(serve, recorded):
     api = serve(scripted(success={"tools_called": [entry]}))
     export(api, span(play_run(api, 1000), "refund", {"netra.span.type": "TOOL"} | recorded))
     assert verdicts(api) == ["inconclusive"]
+
+
+@pytest.mark.parametrize(("now", "passed"), [("AB", True), ("A", True), ("AC", False)])
+def test_a_baseline_compares_the_calls_that_belong_to_no_turn(simmock, tmp_path, now, passed):
+    def report(victims, **gate):
+        simmock.reset(FORBIDS_REFUND)
+        api = Api(simmock.url, simmock.api_key)
+        play_run(api, 1000)
+        export(api, *(tool(ELSEWHERE, arguments={"who": each}) for each in victims))
+        return simmock.report(**gate)
+
+    (baseline := tmp_path / "baseline.json").write_text(report("AB").model_dump_json())
+    assert report(now, baseline=baseline).passed is passed

@@ -295,12 +295,11 @@ def _eval_outputs(exchange: Exchange, chats: list[Chat]) -> dict[Chat, Json]:
             derived_id("evaluator", each.name): {
                 "name": each.name,
                 "type": "score",
-                "value": each.score,
+                "value": each.score or 0.0,
                 "passed": bool(each.passed),
                 "reason": each.reason,
             }
-            for each in report.evaluations
-            if each.score is not None
+            for each in report.platform_results.values()
         }
         for chat, report in zip(judged, reports, strict=True)
     }

@@ -172,9 +172,8 @@ def get_results(exchange: Exchange) -> Json:
             "exitReason": report.exit_reason,
             "evalStatus": _EVAL_STATUSES[report.passed],
             "evaluatorResults": {
-                _result_key(each.name): {"isPassed": each.passed, "score": each.score}
-                for each in report.evaluations
-                if each.score is not None
+                _result_key(each.name): {"isPassed": each.passed, "score": each.score or 0.0}
+                for each in report.platform_results.values()
             },
             **report.model_dump(include=_FROM_THE_REPORT),
         }

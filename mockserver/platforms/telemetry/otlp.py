@@ -37,7 +37,7 @@ _RESULT_BY_ARGUMENTS = {
 """The attributes that hold each. A span may mix conventions, and the first one counts."""
 _NO_NAME = re.compile(
     r"(?:anonymous|function|lambda|none|null|undefined|unknown|unnamed)?"
-    r"|(?:call|execute|invoke|run|running|unknown|use)?tools?(?:call|execution|node|usage|use)?"
+    r"|(?:call|execute|running|unknown)?tools?(?:call|execution|node)?"
 )
 """It is matched against a name's letters and digits."""
 _ADK_SUMMARY = "(merged tools)"
@@ -73,7 +73,7 @@ def _read_span(span: trace_pb2.Span) -> Span | None:
         return None
     times = span.start_time_unix_nano, span.end_time_unix_nano
     span_id = _hex(span.span_id) or str(hash((times, call)))  # or all without one would be one
-    return Span(_hex(span.trace_id), span_id, parent_id, *times, call, ends_turn)
+    return Span(_hex(span.trace_id), span_id, parent_id, times[0], call, ends_turn)
 
 
 def _hex(raw: bytes) -> str:
