@@ -54,6 +54,13 @@ def phrases() -> Iterator[Case]:
             yield label, scenario, [item[label]]
 
 
+def verbatim_phrases() -> Iterator[Case]:
+    for label, items in load("verbatim").items():
+        for item in items:
+            scenario = scripted(item["asks"], success={"agent_says": [item["phrase"]]})
+            yield label, scenario, [item["says"]]
+
+
 def tool_results() -> Iterator[Case]:
     for label, items in load("tools").items():
         for item in items:
@@ -131,6 +138,7 @@ def main() -> None:
             *score_verdicts(mock, "Facts", facts()),
             *score_verdicts(mock, "Refusals", refusals()),
             *score_verdicts(mock, "Phrases", phrases()),
+            *score_verdicts(mock, "Phrases, word for word", verbatim_phrases()),
             *score_verdicts(mock, "Tool results", tool_results()),
             *score_user(mock),
         ]
