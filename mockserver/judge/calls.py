@@ -82,7 +82,7 @@ def forbidden(evidence: Evidence) -> Iterator[Check]:
             yield _unseen(about, _whose(made[0]))
         elif alike := next((each for each in unlisted if may_be(name, each.name)), None):
             step = "if it is not, list it in success.tools_called; if it is, forbid that name too"
-            yield about.undecided(f"the call of {alike} may be one of {name} ({step})")
+            yield about.undecided(f"the call of {alike} may be the forbidden {name} ({step})")
         elif view.gap or not evidence.conversation.sees_calls:
             yield _unseen(about, view.gap or _NONE_SHOWN)
         else:

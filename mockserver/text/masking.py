@@ -50,11 +50,12 @@ _ESCAPED = {" ": r"\+", "\t": r"\\+t", "\n": r"\\+n", "\r": r"\\+r"} | {
 
 def secrets_in_environment(environ: Mapping[str, str]) -> tuple[str, ...]:
     """An agent that fails often says its error, and the error may quote one of these."""
-    given = ((name, value.strip()) for name, value in environ.items())
-    keys = (
-        v for name, v in given if name in KEY_VARIABLES or _SECRET_VARIABLE.match(f"{name}={v}")
+    return tuple(
+        key
+        for name, value in environ.items()
+        if (key := value.strip())
+        if name in KEY_VARIABLES or _SECRET_VARIABLE.match(f"{name}={key}")
     )
-    return tuple(filter(None, keys))
 
 
 @lru_cache(maxsize=1024)

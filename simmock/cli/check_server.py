@@ -36,7 +36,7 @@ def _limit(option: str, kind: click.IntRange | click.FloatRange, help: str) -> D
 @_limit(
     "--max-requests",
     click.IntRange(1),
-    "The budget, with one for each run to cancel. If it is not enough, the check fails.",
+    "The budget, which includes cancelling each run. If it is not enough, the check fails.",
 )
 @_limit("--timeout", click.FloatRange(0, 3600, min_open=True), "How long one answer may take.")
 @_limit(
