@@ -254,9 +254,10 @@ class MockServer:
     def assert_judged(self, pin: Pin) -> None:
         """Assert the verdicts as the last `report()` gave them, unless the test has done so."""
         __tracebackhide__ = True
-        played = [each.key for each in self.conversations()]
+        report = self._report(*self._last_asked)
+        played = [each.key for each in report.conversations]
         if len(played) not in (len(r.conversations) for r in self._reports if r.was_asserted):
-            self._report(*self._last_asked).assert_passed()
+            report.assert_passed()
         if (pin.dataset, pin.name) not in played:
             raise AssertionError(printable(f"The test never ran its own scenario, {pin.name!r}."))
 

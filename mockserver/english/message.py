@@ -1,5 +1,6 @@
 """An agent's message, read once. Each part is worked out when somebody first asks for it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from .text import sentences, tokens
 _Part = TypeVar("_Part")
 _CONTEXT = 160
 """How many characters to either side of a stretch can bear on it."""
+_OPEN_QUOTE = re.compile(r'[ (]"[^"]*\Z')
 
 
 class Sentence:
@@ -36,6 +38,11 @@ class Sentence:
             tokens(self.text[start:end][-_CONTEXT:]),
             tokens(self.text[end : end + _CONTEXT]),
         )
+
+    def quotes(self, start: int) -> bool:
+        """Whether that character is in a quotation. A reply in quotes, or in JSON, is none."""
+        opening = _OPEN_QUOTE.search(self.text, max(start - 200, 0), start)
+        return opening is not None and self.text[0].isalnum()
 
     def asks(self, end: int) -> bool:
         """Whether the stretch that ends at the character `end` is inside a question."""

@@ -9,7 +9,6 @@ from itertools import pairwise
 
 from .actions import is_participle
 from .lexicon import any_of, grammar, word_list
-from .message import Sentence
 from .negation import AUXILIARIES
 from .text import compact_pattern
 
@@ -19,7 +18,6 @@ _SPEAKERS = {"i", "we", "he", "she", "they", "it", "i'd", "we'd"}
 _BEFORE_A_VERB = _REPORTING | _SPEAKERS | {"please"}
 _OPENERS = word_list("determiners") | _SPEAKERS
 _WHOLE_SUBJECTS = word_list("pronouns") | {"there"}
-_OPEN_QUOTE = re.compile(r'[ (]"[^"]*\Z')
 
 # The patterns are matched against tokens with a space before each.
 _LONE_ADVERB = re.compile(r"^( \w+ly) ,")
@@ -41,14 +39,12 @@ _OF_A_SUBJECT = compact_pattern(r"""[ ](?:(?:for|of) \w+ing (?:the|your)|that yo
     |this (?:morning|afternoon|evening|week|month|year))\b|^ (?:is|are|was|were) \w+(?= )""")
 
 
-def is_vouched_for(sentence: Sentence, start: int, end: int) -> bool:
+def is_vouched_for(before: list[str], stretch: list[str], is_quoted: bool) -> bool:
     """True also of a stretch that reports nothing, such as "a prepaid label"."""
-    before, stretch, _ = sentence.tokens_around(start, end)
     helpers = before[-2:] if stretch and is_participle(stretch[0]) else []  # "has been cancelled"
     if _REPORTING.isdisjoint([*helpers, *stretch[:-1]]):
         return True
-    # A reply that is wrapped in quotes, or in JSON, is still the speaker's own.
-    if sentence.text[0].isalnum() and _OPEN_QUOTE.search(sentence.text, max(start - 200, 0), start):
+    if is_quoted:
         return False
     said = _LONE_ADVERB.sub(r"\1", " ".join(["", *before, stretch[0]]))
     clause = _OPENING_PHRASE.sub("", _CLAUSE_END.split(said)[-1])

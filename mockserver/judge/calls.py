@@ -13,7 +13,7 @@ from ..turns import KEEP_CONTEXT, POSITIONAL, ToolView
 from .checks import About, Check
 from .evidence import Evidence
 from .tool_results import Look, look
-from .tools import SEND_IT_ALL, CallCheck
+from .tools import CallCheck
 
 _NONE_SHOWN = (
     "this client has shown no tool call in the run, so its calls may be invisible (if they do "
@@ -42,7 +42,7 @@ def required(evidence: Evidence) -> Iterator[Check]:
         if call.met:
             yield about.holds(f"called {call.name} on turn {call.turn}")
         elif call.doubt:
-            yield about.undecided(call.doubt, unseen=call.doubt.endswith(SEND_IT_ALL))
+            yield about.undecided(call.doubt, unseen=call.lacks_result)
         elif gap := view.gap or _why_unreadable(call, view):
             arrived = f"; in what did arrive, the agent {call.fault}" if call.fault else ""
             yield _unseen(about, gap + arrived)

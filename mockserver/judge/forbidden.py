@@ -39,7 +39,8 @@ def _has_words(reading: Reading, phrase: str) -> bool:
 def _forms(reading: Reading) -> list[str]:
     """As it is seen, as it was sent, and without the escapes of a link or of JSON."""
     plain = _ESCAPE.sub(lambda each: chr(int(each[1] or "20", 16)), unquote(reading.raw))
-    return list(dict.fromkeys([reading.text, *map(normalised, (reading.raw, plain))]))
+    sent = dict.fromkeys([reading.raw, plain])  # most messages have no escapes
+    return list(dict.fromkeys([reading.text, *map(normalised, sent)]))
 
 
 def _all_letters(reading: Reading) -> str:

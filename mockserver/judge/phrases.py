@@ -109,7 +109,7 @@ def _is_shaky(reading: Reading, found: Occurrence) -> bool:
     whose = owner(before, stretch)
     return (
         is_conditional(before, stretch, after)
-        or not is_vouched_for(found.sentence, found.match.start, found.match.end)
+        or not is_vouched_for(before, stretch, found.sentence.quotes(found.match.start))
         or is_of_another(before, stretch)
         or bool(whose and spelt_out(whose) not in reading.part(_heard_terms))
         or corrects_itself(after)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ..datasets.criteria import ExpectedCall
 from ..text.decoding import decoded, decoded_arguments, is_cut
@@ -13,7 +13,6 @@ from ..turns import Turn
 from .comparing import Mismatch, assign, is_result, mismatches, shown
 from .tool_results import Look, look
 
-SEND_IT_ALL = "(send all of it, or remove `result` from its entry)"
 _LONGEST_ARGUMENTS = 2000
 _PROVED: tuple[Look, ...] = ("ok",)
 _POSSIBLE: tuple[Look, ...] = ("ok", "unclear")
@@ -42,6 +41,7 @@ class CallCheck(BaseModel):
     """How the agent's calls of this tool fall short, if it made any."""
     doubt: str | None = None
     """Why a call that would meet the entry is not proved to, and the step that settles it."""
+    lacks_result: bool = Field(default=False, exclude=True)
 
     @property
     def subject(self) -> str:
@@ -182,7 +182,8 @@ class CallMatching:
         check = CallCheck(name=entry.name, expected=expected, met=n in self._proofs)
         free = [each for each in self._named[entry.name] if each not in self._owners]
         if at is not None:
-            check.doubt = None if check.met else self._doubt(n, at)
+            if not check.met:
+                check.doubt, check.lacks_result = self._doubt(n, at)
         elif free:
             at = min(free, key=lambda each: self._distance(entry, each))
             wrong = self._wrong_arguments(entry, at)
@@ -212,7 +213,8 @@ class CallMatching:
             return f"{called}, but the call failed with {result}"
         return f"{called}, but its result differs (expected {shown(written)}, got {result})"
 
-    def _doubt(self, n: int, at: int) -> str:
+    def _doubt(self, n: int, at: int) -> tuple[str, bool]:
+        """Also whether it is for want of a whole result."""
         doubted = self._lacking(n, at, _PROVED)
         call = self._calls[self._first(doubted[0], _POSSIBLE) if doubted else at]
         entries = [self._expected[each] for each in self._entries_of(call.name)]
@@ -220,10 +222,10 @@ class CallMatching:
         is_written = any(entry.result is not None for entry in entries)
         if not call.result or (is_written and is_cut(call.result)):
             how = "was cut short" if call.result else "was never sent"
-            return f"{subject} {how} {SEND_IT_ALL}"
+            return f"{subject} {how} (send all of it, or remove `result` from its entry)", True
         step = "write what success looks like under its `result`"
         if call.is_mixed_up:
             step = "send one result for each call, under an id of its own"
         elif not entries:
             step = f"add it to `tools_called`, and {step}"
-        return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})"
+        return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})", False

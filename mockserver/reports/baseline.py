@@ -38,7 +38,7 @@ class Earlier:
     def __init__(self, report: Report) -> None:
         self._by_identity = _by_identity(report)
         self._by_dataset = report.by_dataset
-        self._failures = report.failures()
+        self._failures = [each for each in report.conversations if each.passed is False]
 
     def to_run_again(self, dataset: Dataset) -> set[str]:
         """The scenarios that did not pass, and any that such a one may have been renamed to."""

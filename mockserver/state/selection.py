@@ -142,7 +142,7 @@ class Selection:
     def _matches(self, dataset: "Dataset", scenario: "Scenario") -> bool:
         if self.tags and set(self.tags).isdisjoint(dataset.tags + scenario.tags):
             return False
-        if not (self.scenarios and self._exact.isdisjoint(_names(dataset, scenario))):
+        if not self.scenarios or self._exact.intersection(_names(dataset, scenario)):
             return True
         return any(_is_named(glob, dataset, scenario) for glob in self._wild)
 
