@@ -31,7 +31,7 @@ KEY_VARIABLES = (
 """Those that hold a model provider's key."""
 
 _SECRET_VARIABLE = re.compile(
-    r"\w*(?:API_KEY|_SECRET_KEY)=|\w*(?:ACCESS_KEY|SECRET_KEY|SECRET|TOKEN)=\S{20}"
+    r"[^=]*(?:API_KEY|_SECRET_KEY)=|[^=]*(?:ACCESS_KEY|SECRET_KEY|SECRET|TOKEN)=\S{20}"
 )
 """Under a looser name, a short value is more likely test data."""
 _SECRET_FIELD = r"api.?key|secret|passw|authorization|(?:access|auth).?token|connection.?string"

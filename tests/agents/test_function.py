@@ -224,7 +224,7 @@ def test_a_failure_is_kept_however_it_is_marked(simmock, result, verdict):
     assert simmock.run(lambda turn: reply).conversations[0].verdict == verdict
 
 
-@pytest.mark.parametrize("name", ["AWS_SECRET_ACCESS_KEY", "API_KEY", "HF_TOKEN"])
+@pytest.mark.parametrize("name", ["AWS_SECRET_ACCESS_KEY", "API_KEY", "HF_TOKEN", "my-app_API_KEY"])
 def test_a_long_secret_under_a_looser_name_is_hidden_even_where_a_quote_ends(
     simmock, monkeypatch, name
 ):
