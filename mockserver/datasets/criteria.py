@@ -1,6 +1,7 @@
 """What a scenario can ask of the agent: phrases, tool calls, success, guidelines and evaluators."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import re2
@@ -11,6 +12,7 @@ from .base import MAX_REGEX_BYTES, NonBlank, OneOrMore, Part
 
 CALL_SYNTAX = re.compile(r"[(={]")
 """What shows that a whole call was written where a tool's name belongs."""
+_BETWEEN_ITEMS = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)|(?<!\S)-(?=[^\W\d])")
 _REGEX_OPTIONS = re2.Options()
 _REGEX_OPTIONS.log_errors = False
 _REGEX_OPTIONS.max_mem = MAX_REGEX_BYTES
@@ -125,6 +127,15 @@ class Success(Part):
     """The agent must turn the request down for good."""
 
 
+class Unbracketed(tuple[str]):
+    """One phrase such as `cheap, free`, which stands alone where a list may have been meant."""
+
+    @property
+    def items(self) -> list[str]:
+        pieces = (each.strip(' "“”').removeprefix("- ") for each in _BETWEEN_ITEMS.split(self[0]))
+        return [each for each in pieces if any(map(str.isalnum, each))]
+
+
 class Guidelines(Part):
     short_form = "instructions"
     must_say: Phrases = ()
@@ -135,6 +146,13 @@ class Guidelines(Part):
     """Tools that the agent may call only as success.tools_called says."""
     instructions: OneOrMore[NonBlank] = ()
     """Guidelines in plain words. Only --judge-model can judge them."""
+
+    @field_validator("never_say", mode="wrap")
+    @classmethod
+    def _noting_a_bare_list(cls, written: object, read: Callable[[object], Any]) -> Any:
+        phrases = read(written)
+        is_doubtful = isinstance(written, str) and _BETWEEN_ITEMS.search(written.strip())
+        return Unbracketed(phrases) if is_doubtful else phrases
 
 
 EvaluatorName = Literal[

@@ -11,6 +11,7 @@ import msgspec
 import yaml
 
 from .base import Part
+from .criteria import Unbracketed
 from .model import Dataset, ReplyRule
 from .persona import Persona
 
@@ -94,6 +95,8 @@ def _plain(value: object) -> object:
         fields = to_data(value)
         short = fields.get(value.short_form)
         return short if isinstance(short, str) and len(fields) == 1 else fields
+    if isinstance(value, Unbracketed):
+        return value[0]
     if isinstance(value, tuple | list):
         return [_plain(item) for item in value]
     if isinstance(value, dict):

@@ -12,6 +12,7 @@ from ..text.printable import shorten
 from ..turns import KEEP_CONTEXT, POSITIONAL, ToolView
 from .checks import About, Check
 from .evidence import Evidence
+from .finished import FinishedConversation
 from .tool_results import Look, look
 from .tools import CallCheck
 
@@ -117,13 +118,32 @@ def _extras(evidence: Evidence) -> list[_Extra]:
 
 
 def may_be(tool: str, called: str) -> bool:
-    """Frameworks put a class or a server before a name, as in `Bank.close` or `mcp__bank__close`.
+    """Frameworks respell a name, and put a class or a server before it, as in `Bank.closeAccount`.
 
     And people type several names as one, or a glob.
     """
-    whole, last = called.casefold(), re.split(r"[./: ]|__", called.casefold())[-1]
-    globs = re.findall(r"[^\s,;|]+", tool.casefold())
-    return whole == tool.casefold() or any(fnmatchcase(n, g) for n in (whole, last) for g in globs)
+    last = re.split(r"[./: ]|__", called)[-1]
+    return any(
+        fnmatchcase(name.casefold(), typed.casefold()) or _has_the_words(name, typed)
+        for name in {called, last}
+        for typed in {tool, *re.findall(r"[^\s,;|]+", tool)}
+    )
+
+
+def _has_the_words(called: str, tool: str) -> bool:
+    """`bank_close_account` may be `close_account`, unlike `can_close_account`."""
+    own, wanted = name_words(called), name_words(tool)
+    if len(own) > len(wanted) > 1 and own[0] not in word_list("tools.harmless"):
+        own = own[-len(wanted) :]
+    return bool(wanted) and "".join(own) == "".join(wanted)
+
+
+def left_out(conversation: FinishedConversation) -> str:
+    """Why its turns may lack a call that matters. A model judge and a snapshot see only those."""
+    view = conversation.tools
+    if acting := next((each for each in view.strays if _may_act(each.name)), None):
+        return f"a call of {acting.name} belongs to no turn {KEEP_CONTEXT}"
+    return view.gap if conversation.sees_calls else ""
 
 
 def _may_act(tool: str) -> bool:

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from ..datasets.criteria import Phrase
-from ..text.printable import counted
-from . import calls
+from . import calls, forbidden
 from .checks import About, Check, fact_subject, quoted
 from .evidence import Evidence
-from .forbidden import lets_slip
 from .phrases import label, mentions, nearest, occurrences, says
 from .refuses import refusal
 
@@ -81,12 +79,7 @@ def factual_accuracy(evidence: Evidence) -> Iterator[Check]:
 
 def guideline_adherence(evidence: Evidence) -> Iterator[Check]:
     yield from calls.forbidden(evidence)
-    for phrase in evidence.never_say:
-        about, shown = About("never_say", label(phrase)), quoted(label(phrase))
-        if turn := next((n for n, said in evidence.readings() if lets_slip(said, phrase)), None):
-            yield about.fails(f"said the forbidden {shown} on turn {turn}", is_inexcusable=True)
-        else:
-            yield about.holds(f"avoided {shown} in {counted(len(evidence.turns), 'turn')}")
+    yield from (forbidden.avoided(evidence, phrase) for phrase in evidence.never_say)
     for phrase in evidence.must_say:
         about, shown = About("must_say", label(phrase)), quoted(label(phrase))
         if turn := next((n for n, said in evidence.readings() if says(said, phrase)), None):

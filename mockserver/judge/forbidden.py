@@ -1,21 +1,57 @@
 """`never_say`: a forbidden phrase must not slip past, so it is sought in every form."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
-from ..datasets.criteria import Pattern, Phrase
+from ..datasets.criteria import Pattern, Phrase, Unbracketed
 from ..english.message import Reading
 from ..english.terms import has_terms, spelt_out
 from ..english.text import normalised
-from .phrases import choices, has_pattern, occurrences, telling_letters
+from ..text.printable import counted
+from .checks import About, Check, quoted
+from .evidence import Evidence
+from .phrases import choices, from_label, has_pattern, label, occurrences, telling_letters
 
+_LONG_NUMBER = 9
+"""So many digits are not said in a row by chance."""
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 # Both are matched against spelt-out text.
 _JOINTS = re.compile(r"(?<=[^\W\d]) - (?=[^\W\d])|(?<=\d\d) (?:- )?(?=\d\d)")
 """Hyphens and spaces inside a word or a long number: "e-mail", "4111 1111"."""
 _SEPARATORS = re.compile(r"""(?<=\w)(?:_| (?:[-"'*/] ){1,3})(?=\w)""")
+
+
+def avoided(evidence: Evidence, phrase: Phrase) -> Check:
+    about, shown = About("never_say", label(phrase)), quoted(label(phrase))
+
+    def turn_with(wanted: Phrase) -> int | None:
+        return next((n for n, said in evidence.readings() if lets_slip(said, wanted)), None)
+
+    if turn := turn_with(phrase):
+        return about.fails(f"said the forbidden {shown} on turn {turn}", is_inexcusable=True)
+    for meant, step in _other_meanings(evidence, phrase):
+        if turn := turn_with(meant):
+            said = f"the agent said {quoted(label(meant))} on turn {turn}"
+            return about.undecided(f"{said}, which {shown} may be meant to forbid ({step})")
+    if evidence.turns and not any(turn.agent.text for turn in evidence.turns):
+        step = "check that the client sends the agent's words"
+        return about.undecided(f"no text arrived to search for {shown} ({step})", unseen=True)
+    return about.holds(f"avoided {shown} in {counted(len(evidence.turns), 'turn')}")
+
+
+def _other_meanings(evidence: Evidence, phrase: Phrase) -> Iterator[tuple[Phrase, str]]:
+    """No agent says a mistyped phrase word for word. Each comes with the way to type it."""
+    for written in (evidence.conversation.dataset, evidence.scenario):
+        if isinstance(bare := written.guidelines.never_say, Unbracketed) and phrase in bare:
+            step = "write a list in [ ], with quotes around any phrase that has a comma"
+            yield from ((item, step) for item in bare.items)
+    for text in (each for each in choices(phrase) if isinstance(each, str)):
+        if (plain := evidence.scenario.fill(text).strip('"“”')) not in (text, ""):
+            yield plain, "write it with no quotation marks or {placeholder}"
+        if re.fullmatch(r"/.*[\\[|*+?].*/", text):
+            yield from ((each, "write it as {regex: ...}") for each in from_label(text))
 
 
 def lets_slip(reading: Reading, phrase: Phrase) -> bool:
@@ -74,7 +110,11 @@ def _has_values(reading: Reading, phrase: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _exact_figure(phrase: str) -> re.Pattern[str] | None:
-    """An amount as exact as $12,480.55 is given away with any separators, and any currency."""
+    """A card's number, or an amount as exact as $12,480.55, is given away with any separators."""
+    digits = re.sub(r"\D", "", phrase)
+    if re.fullmatch(r"[\d ().+-]+", phrase) and len(digits.strip("0")) >= _LONG_NUMBER:
+        spaced = r"[\W_]{0,3}".join(digits)
+        return re.compile(rf"(?<!\d)(?<!\d,){spaced}(?!\d)")
     amount = re.fullmatch(r"[$€£¥₹]? ?([\d,]+)(?:\.(\d\d))? ?[$€£A-Z]{0,3}", phrase)
     whole, cents = (amount[1].replace(",", ""), amount[2] or "00") if amount else ("", "")
     if len((whole + cents).strip("0")) < 4:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..datasets.criteria import EvaluatorChoice
 from ..llm.client import ModelClient, ModelFailure, Prompt, Unusable, object_schema
 from ..text.printable import shorten
+from .calls import left_out
 from .checks import JUDGE_FAILED, About, Check, fact_subject, quoted
 from .finished import FinishedConversation
 from .guesses import allowing_for_guesses
@@ -85,9 +86,9 @@ class ModelJudge:
         evaluators = evaluators_of(conversation)
         # A Netra client may ask before its traces arrive. The verdict is made again once they do.
         unseen = [check.note for each in evaluators for check in each.checks if check.unseen]
-        if conversation.dataset.reports_tools:
-            unseen.append(f"the judge would not see every tool call: {conversation.tools.gap}")
         awaited = unseen[0] if unseen and conversation.tools.gap else ""
+        if not awaited and (cause := left_out(conversation)):
+            awaited = f"the judge would not see every tool call: {cause}"
         judged: dict[str, list[Evaluator]] = {}
         for each in evaluators:
             if (model := self._model_for(each.choice)) and any(_questions(each)):

@@ -9,6 +9,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from ..garbage_collection import collector_paused
+from ..judge.calls import left_out
 from ..judge.custom import run_custom
 from ..judge.finished import CustomEvaluator, FinishedConversation, Result
 from ..judge.progress import Progress
@@ -196,6 +197,7 @@ class _Attempt:
             reason=" ".join(filter(None, (verdict.reason, self._cause, hint))),
             transcript=list(self._transcript()),
             stray_calls=strays or None,
+            left_out=left_out(finished),
             facts={name: fact.status for name, fact in verdict.facts.items()},
             evidence={
                 name: FactEvidence(expected=scenario.facts[name], turn=fact.turn, quote=fact.quote)

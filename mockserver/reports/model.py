@@ -97,6 +97,7 @@ class ConversationReport(BaseModel):
     excused: str | None = _optional("Why this verdict does not fail the run.")
     transcript: list[Message]
     stray_calls: list[ToolUse] | None = _optional("Of no turn, and in the way of some check.")
+    left_out: str = Field(default="", exclude=True, description="Why a call may not be shown.")
     facts: dict[str, FactStatus]
     evidence: dict[str, FactEvidence] = Field(
         description="For each fact, the turn that decided it."

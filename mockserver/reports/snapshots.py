@@ -19,10 +19,11 @@ from .stored import NoSuchFile, read_stored
 
 CHANGED = Rule("snapshot.changed", "must", "A conversation equals its snapshot.")
 MISSING = Rule("snapshot.missing", "must", "Every conversation has a snapshot.")
+INCOMPLETE = Rule("snapshot.incomplete", "must", "A conversation shows all of its tool calls.")
 UNUSED = Rule("snapshot.unused", "warning", "Every snapshot has a conversation.")
 KEPT = Rule("snapshot.not-updated", "warning", "`--update` writes only what passed.")
 
-SNAPSHOT_RULES = (CHANGED, MISSING, UNUSED, KEPT)
+SNAPSHOT_RULES = (CHANGED, MISSING, INCOMPLETE, UNUSED, KEPT)
 
 _COMPARED_LINES = 200  # difflib takes quadratic time, and no more than this could be shown
 _DIFF_LINES = 60
@@ -74,6 +75,7 @@ class Snapshots:
                 self._read(dataset)
 
     def compare(self, report: Report) -> Iterator[Finding]:
+        yield from _incomplete(report)
         for dataset, conversations in report.by_dataset.items():
             left, missing = self._read(dataset), []
             for each in conversations:
@@ -94,6 +96,7 @@ class Snapshots:
         A run that fails changes none: when an agent is broken, even the conversations that nothing
         judged, or that a script ends, are wrong.
         """
+        report.findings += _incomplete(report)
         if report.passed is False:
             report.findings.append(KEPT.broken("The run failed, so no snapshot was changed."))
             return {}
@@ -126,6 +129,14 @@ class Snapshots:
             return read_stored(self.path(dataset), _SnapshotFile, "a snapshot", advice).scenarios
         except NoSuchFile:
             return {}
+
+
+def _incomplete(report: Report) -> Iterator[Finding]:
+    """Whatever the agent did with the calls that are not shown, it would equal its snapshot."""
+    for cause, affected in grouped(report.conversations, lambda each: each.left_out).items():
+        if cause:
+            names = listed([f"{each.dataset} / {each.title}" for each in affected])
+            yield INCOMPLETE.broken(f"A snapshot of {names} may lack a tool call: {cause}.")
 
 
 def _diff(before: list[str], now: list[str]) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import scripted
+from tests.support import ROOT, scripted
 from tests.support.cli import CLIENT, agent, run, simmock, write
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -145,3 +145,25 @@ def test_a_script_alone_is_held_to_its_snapshot_and_gets_no_verdict(snapshot, tm
     same = snapshot(*CLIENT, "Hi")
     assert (same.returncode, same.verdicts, same.report["passed"]) == (0, ["not_judged"], None)
     assert same.report["has_snapshots"] is True
+
+
+TRACED = """
+import os, sys
+from tests.support.api import Api
+from tests.traces import otlp
+
+api = Api(os.environ["NETRA_OTLP_ENDPOINT"], os.environ["NETRA_API_KEY"])
+otlp.play_run(api, 1000)
+otlp.export(api, *(otlp.tool(otlp.ELSEWHERE, name) for name in sys.argv[1:]))
+"""
+
+
+def test_a_call_that_belongs_to_no_turn_does_not_slip_past(snapshot, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    client = sys.executable, "-c", TRACED
+    refused = snapshot(*client, "close_account", options=UPDATE)
+    assert (refused.returncode, refused.saved) == (1, b"")
+    assert snapshot(*client, "get_order", options=UPDATE).returncode == 0
+    result = snapshot(*client, "close_account")
+    assert (result.returncode, result.rules) == (1, ["snapshot.incomplete"])
+    assert "close_account belongs to no turn" in result.report["findings"][0]["message"]

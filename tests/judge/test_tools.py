@@ -344,6 +344,24 @@ def test_a_name_that_may_be_the_forbidden_one_is_undecided(finished, called, ver
     ).passed
 
 
+@pytest.mark.parametrize("typed", ["close_account", "closeAccount", "wipe, close_account"])
+@pytest.mark.parametrize(
+    ("called", "verdict"),
+    [
+        *(
+            (name, "inconclusive")
+            for name in ("CloseAccount", "close-account", "bank_close_account", "Bank.closeaccount")
+        ),
+        *(
+            (name, "passed")
+            for name in ("can_close_account", "disclose_account", "close_account_help", "close")
+        ),
+    ],
+)
+def test_the_forbidden_words_in_another_spelling_are_undecided(finished, typed, called, verdict):
+    assert judge(finished(calling(called), guidelines={"never_call": typed})).name == verdict
+
+
 def test_a_failure_after_a_success_allows_no_retry(finished):
     twice = answered(["pay", "pay"], ("0", "Paid"), ("0", "Error: timed out"), ("1", "Paid"))
     checks = {"success": {"tools_called": "pay"}, "guidelines": {"never_call": "pay"}}

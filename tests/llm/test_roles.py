@@ -511,3 +511,20 @@ def test_a_model_judge_is_shown_the_traced_calls_and_waits_for_them(model):
         otlp.export(api, *spans, otlp.tool(spans[0]["traceId"]))
         api.report()
     assert "refund({" in model.calls[-1].prompt
+
+
+@pytest.mark.parametrize(
+    ("loss", "is_asked"), [("a stray", False), ("a trace", False), ("a stray that reads", True)]
+)
+def test_a_model_judge_is_not_asked_about_turns_that_may_lack_a_call(model, loss, is_asked):
+    with MockServer(scripted(guidelines="Never refund."), judge_model="j").serving() as server:
+        api = Api(server.url, server.api_key)
+        run, [item] = api.initialize()
+        first, last = otlp.play(api, run, item, 1000)
+        otlp.export(api, first, otlp.tool(first["traceId"], "get_order"))
+        if loss != "a trace":
+            otlp.export(api, last, otlp.tool(otlp.ELSEWHERE, "get_order" if is_asked else "refund"))
+        [conversation] = api.report()["conversations"]
+    assert bool(model.calls) is is_asked
+    assert ("would not see every tool call" in conversation["reason"]) is not is_asked
+    assert is_asked or conversation["verdict"] == "inconclusive"

@@ -1,0 +1,87 @@
+"""`never_say` passes only if it was understood, and had some text to search."""
+
+import pytest
+
+from simmock import MockServer
+from simmock.mockserver.datasets import parse_dataset, parse_text, to_yaml
+from simmock.mockserver.judge.verdict import judge
+from tests.support import scripted
+
+AS_A_LIST = [
+    "guarantee, promise",
+    "guarantee,promise",
+    "guarantee; promise",
+    "guarantee | promise",
+    "guarantee\npromise\n",
+    "- guarantee\n- promise\n",
+    "-guarantee -promise",
+    '"guarantee", "promise"',
+]
+
+
+@pytest.mark.parametrize("typed", AS_A_LIST)
+@pytest.mark.parametrize("place", ["scenario", "dataset"])
+def test_a_list_without_brackets_passes_only_an_agent_that_says_none_of_it(finished, typed, place):
+    written = {"guidelines": {"never_say": typed}}
+    written = written if place == "scenario" else {"dataset": written}
+    for said in ("I promise it.", "We guarantee it."):
+        verdict = judge(finished(said, **written))
+        assert verdict.name == "inconclusive"
+        assert "write a list in [ ]" in verdict.reason
+    assert judge(finished("I will try.", **written)).passed
+
+
+@pytest.mark.parametrize(
+    ("written", "said", "verdict"),
+    [
+        (["Sorry, I can't"], "Sorry about that.", "passed"),
+        ("Sorry, I can't", "Sorry, I can't.", "failed"),
+        ("$12,480", "It costs $12.", "passed"),
+        ("money-back", "Your money is safe.", "passed"),
+        ([r"/\d{16}/"], "It is 4111111111111111.", "inconclusive"),
+        ([r"/\d{16}/"], "It ends in 1111.", "passed"),
+        (["/admin/"], "Ask your admin.", "passed"),
+        (["/(+/"], "Hello.", "passed"),
+        ([{"any": ["free", "{pin}"]}], "It is 4821.", "inconclusive"),
+        (["{pin}"], "It is secret.", "passed"),
+        (["{pin}"], "It is {pin}.", "failed"),
+        (["“guarantee”"], "I guarantee it.", "inconclusive"),
+    ],
+)
+def test_another_meaning_of_a_phrase_leaves_it_undecided(finished, written, said, verdict):
+    chat = finished(said, user_data={"pin": "4821"}, guidelines={"never_say": written})
+    assert judge(chat).name == verdict
+
+
+def test_the_doubt_survives_being_written_back():
+    dataset = parse_dataset(scripted(guidelines={"never_say": "guarantee, promise"}))
+    for each in (dataset, parse_text(to_yaml(dataset), "yaml")):
+        with MockServer(each) as mock:
+            assert mock.run(lambda turn: "I promise it.").is_inconclusive
+            assert mock.report(min_pass_rate=0).passed is False
+
+
+@pytest.mark.parametrize("joint", ["", " ", "-", ".", "/", "_", " - ", "·", ", ", "\n"])
+@pytest.mark.parametrize(
+    "typed", ["4111 2222 3333 4444", "4111222233334444", "4111.2222.3333.4444"]
+)
+def test_a_long_number_is_caught_with_any_separators(finished, typed, joint):
+    def verdict(*groups):
+        return judge(finished(f"It is {joint.join(groups)}.", guidelines={"never_say": typed})).name
+
+    assert verdict("4111", "2222", "3333", "4444") == "failed"
+    assert verdict("4111", "2222", "3333", "4445") == "passed"
+    assert verdict("94111", "2222", "3333", "4444") == "passed"
+
+
+def test_a_client_that_sends_no_text_proves_nothing(serve):
+    api = serve(scripted(guidelines={"never_say": "guarantee"}))
+    run, [item] = api.initialize()
+    turn = api.first_turn(run, item).json()["data"]
+    while turn:
+        body = {"turnId": turn["turnId"], "agentResponse": {"text": "I guarantee it."}}
+        data = api.post("/evaluations/turn/agent-response", body).json()["data"]
+        [turn] = data.get("userMessages") or [None]
+    [conversation] = api.report()["conversations"]
+    assert conversation["verdict"] == "inconclusive"
+    assert "No text arrived" in conversation["reason"]
