@@ -64,6 +64,7 @@ def serve(
         raise click.UsageError("--secret-key needs --api-key.")
 
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # the search for them reads every distribution
+    gc.disable()  # all that start-up makes lives on, so no collection need look at it
     from secrets import token_urlsafe
 
     from simmock.mockserver.app import create_app
@@ -87,7 +88,8 @@ def serve(
     mock = Mock(reloader.load(), settings)
     use_models(mock, models)
     app = create_app(mock)
-    gc.freeze()  # all that start-up made lives on, so no collection need look at it
+    gc.freeze()
+    gc.enable()
     with Server(app, host, port) as server, suppress(KeyboardInterrupt):
         click.echo(f"simmock is serving at {server.url}")
         # The rest goes to stderr, so that a script may read one line and leave the pipe alone.
