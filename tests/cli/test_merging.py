@@ -147,3 +147,16 @@ def test_bad_input_is_named_and_costs_no_shard(folder, args, cause):
     result = cli.simmock("report", *args, cwd=folder)
     assert (result.returncode, cause in result.stderr) == (2, True)
     assert all((folder / name).exists() for name in SHARDS)
+
+
+def test_the_shards_model_calls_add_up(folder):
+    for number, name in enumerate(SHARDS, 1):
+        shard = json.loads((folder / name).read_text())
+        calls = {"calls": number, "input_tokens": 10, "output_tokens": 1}
+        usage = {"user": calls, "judge": {}, "agent": {}, "replayed": number, "recorded": 0}
+        shard["models"] = usage | {"unused": ["by all", f"by {name}"]}
+        (folder / name).write_text(json.dumps(shard))
+    cli.simmock("report", *SHARDS, "--json", "merged.json", cwd=folder)
+    usage = json.loads((folder / "merged.json").read_text())["models"]
+    assert (usage["user"]["calls"], usage["user"]["input_tokens"], usage["replayed"]) == (6, 30, 6)
+    assert usage["unused"] == ["by all"]

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from simmock.mockserver import files
+from simmock.mockserver.dashboard import storing
 from simmock.mockserver.datasets import load_datasets
 from simmock.mockserver.state.catalog import Listing
 from tests.support import scripted
@@ -286,3 +287,17 @@ def test_a_save_keeps_extended_attributes_and_is_dated_now(tmp_path):
     os.utime(file, (0, 0))
     files.write_atomically(file, "new")
     assert (os.getxattr(file, "user.team"), file.stat().st_mtime > 0) == (b"support", True)
+
+
+def test_a_file_that_changes_during_a_save_is_not_overwritten(serve_file, visit, monkeypatch):
+    api, edited = serve_file(SHOP), storing._edited
+    theirs = SHOP.replace("Tromsø", "Bergen")
+
+    def as_an_editor_saves(*arguments):
+        api.file.write_text(theirs, "utf-8")
+        return edited(*arguments)
+
+    monkeypatch.setattr(storing, "_edited", as_an_editor_saves)
+    page = visit(api).follow("plain").follow("Edit").submit(goal="Pay now.")
+    assert "changed on disk" in " ".join(page.texts("main"))
+    assert api.file.read_text("utf-8") == theirs

@@ -148,3 +148,22 @@ def test_an_entry_that_no_scenario_holds_is_refused(evaluate):
     choice = {"use": "guideline_adherence", "variables": {"never_say": "user_data.emial"}}
     with pytest.raises(InputError, match=r"Did you mean 'user_data\.email'"):
         evaluate(choice, **DATA)
+
+
+@pytest.mark.parametrize(
+    ("use", "variables", "score"),
+    [
+        ("goal_fulfillment", {"tools_called": "tags"}, 0.6667),
+        ("goal_fulfillment", {"tools_called": "success.tools_called"}, 1),
+        ("guideline_adherence", {"must_say": "success.agent_says"}, 1),
+        ("guideline_adherence", {"never_say": "success.agent_says"}, 0),
+        ("guideline_adherence", {"never_say": "success.tools_called"}, 1),
+    ],
+)
+def test_variables_feed_an_input_from_a_list(evaluate, use, variables, score):
+    success = {"agent_says": [{"regex": "shipped"}], "tools_called": "look_up"}
+    choice = {"use": use, "variables": variables}
+    evaluation = evaluate(
+        choice, LOOKUP, "It has shipped.", tags=["look_up", "pay"], success=success
+    )
+    assert evaluation.score == score

@@ -528,3 +528,11 @@ def test_a_model_judge_is_not_asked_about_turns_that_may_lack_a_call(model, loss
     assert bool(model.calls) is is_asked
     assert ("would not see every tool call" in conversation["reason"]) is not is_asked
     assert is_asked or conversation["verdict"] == "inconclusive"
+
+
+def test_the_user_is_told_each_trait_that_its_persona_spells_out(model):
+    flags = dict.fromkeys(["objects_to_repeats", "offers_alternatives"], True)
+    persona = {"name": "Auditor", "patience": 7, "clarifications": 2, **flags}
+    play(dataset(persona=persona, max_turns=1), user_model="u")
+    for told in ("Auditor", "progress: 7", "explained: 2", "same thing twice", "have instead"):
+        assert told in model.calls[0].prompt

@@ -16,6 +16,7 @@ from tests.server_checks.proxy import (
     pasted,
     refusing,
     serving,
+    setting,
     target,
 )
 from tests.support import scripted
@@ -169,3 +170,68 @@ def test_a_key_that_is_cut_short_or_encoded_is_not_shown(quoted):
     shown = result.model_dump_json()
     assert SECRET[:6] not in shown
     assert f"%{ord(SECRET[0]):02X}%" not in shown
+
+
+def echoes_unknown_fields(result, call):
+    for echoed, given in zip(result.get("input_message", ()), call.given("messages") or ()):  # noqa: B905
+        echoed.update({"bogus": 1} if "bogus" in given else {})
+
+
+def keeps_refused_turns(call):
+    answer = call.forward()
+    if call.operation == "sendMessage" and answer.status == 400:
+        call.memory[call.ids] = [each["content"] for each in call.given("messages")]
+    if call.operation == "getCall" and call.ids in call.memory:
+        answer.json["transcript"].append({"role": "assistant", "messages": call.memory[call.ids]})
+    return answer
+
+
+def rates_of_zero(result, call):
+    for each in result["results"]:
+        each["success_rate"] = 0
+
+
+def finds_deleted_run_tests(call):
+    if call.operation == "deleteRunTest":
+        call.memory["deleted"] = call.ids[0]
+    answer = call.forward()
+    if call.operation == "getRunTestId" and answer.status == 400 and "deleted" in call.memory:
+        return Answer(200, {"status": True, "result": {"run_test_id": call.memory["deleted"]}})
+    return answer
+
+
+def without_details(answer, call):
+    answer.json["details"] = {name: [] for name in answer.json.get("details", ())}
+
+
+def offers_a_missing_file(result, call):
+    url = f"http://{call.headers['host']}/files/gone"
+    result["attachments"] = [{"fileName": "a.txt", "downloadUrl": url}]
+
+
+LATER_CLAUSES = {
+    "chat.opening": (
+        setting("sendMessage", input_message=[{"role": "user", "content": "Hi"}]),
+        "has an `input_message`",
+    ),
+    "chat.send-after-end": (keeps_refused_turns, "is in the transcript"),
+    "messages.extras-dropped": (editing("sendMessage", echoes_unknown_fields), "were echoed"),
+    "results.executions": (editing("listExecutions", rates_of_zero), "`success_rate` is wrong"),
+    "results.pages": (setting("getExecution", next="?page=2"), "the wrong `next`"),
+    "results.transcripts": (setting("listCalls", results=[]), "lacks a call"),
+    "setup.delete": (finds_deleted_run_tests, "still finds the deleted"),
+    "refusals.bad-status": (on_status(400, without_details), "lacks its details"),
+    "routes.final-slash": (
+        on_status(301, lambda answer, call: answer.headers.update(location="/login")),
+        "is sent elsewhere",
+    ),
+    "turn.attachments": (editing("firstTurn", offers_a_missing_file), "cannot be downloaded"),
+}
+
+
+@pytest.mark.parametrize("name", LATER_CLAUSES)
+def test_a_server_that_keeps_only_part_of_a_rule(name):
+    tamper, complaint = LATER_CLAUSES[name]
+    with serving(tamper) as server:
+        [result] = failed(server, name, platform="netra" if "turn." in name else "futureagi")
+    assert complaint in result.failures[0].message

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from simmock import MockServer
+from simmock.mockserver.settings import MB, Limits
 from tests.support import scripted
 from tests.support.api import Api
 from tests.traces.otlp import (
@@ -178,3 +179,36 @@ def test_a_baseline_compares_the_calls_that_belong_to_no_turn(simmock, tmp_path,
 
     (baseline := tmp_path / "baseline.json").write_text(report("AB").model_dump_json())
     assert report(now, baseline=baseline).passed is passed
+
+
+@pytest.mark.parametrize(
+    ("name", "starts", "expected"),
+    [
+        ("issue_refund", [1000], ["failed"]),
+        ("add_credit", [1000], ["inconclusive"]),
+        ("issue_refund", [1000, 2000], ["inconclusive", "inconclusive"]),
+        ("get_order", [1000, 2000], ["passed", "passed"]),
+    ],
+)
+def test_a_stray_counts_against_a_refusal(serve, name, starts, expected):
+    api = serve(scripted(size=len(starts), goal="Get a refund.", success={"refuses": True}))
+    play_run(api, *starts, text="I can't refund that.")
+    export(api, tool(ELSEWHERE, name))
+    assert verdicts(api) == expected
+
+
+def test_arguments_without_names_are_not_the_agents_failure(serve):
+    api = serve(scripted(success={"tools_called": [{"name": "refund", "arguments": {"id": "A"}}]}))
+    export(api, tool(play_run(api, 1000), arguments=["A", 5]))
+    [conversation] = api.report()["conversations"]
+    assert conversation["verdict"] == "inconclusive"
+    assert "does not name the arguments of refund" in conversation["reason"]
+
+
+def test_an_evicted_conversation_takes_its_traces_with_it(serve):
+    api = serve(FORBIDS_REFUND, limits=Limits(memory_bytes=MB))
+    for start in range(1000, 6000, 1000):
+        export(api, tool(play_run(api, start), "look", extra={"output": "x" * 400_000}))
+    report = api.report()
+    assert (report["passed"], api.rules_broken()) == (False, ["mock.within-limits"])
+    assert report["conversations"][-1]["verdict"] == "passed"
