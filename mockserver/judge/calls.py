@@ -149,8 +149,9 @@ def left_out(conversation: FinishedConversation) -> str:
 def _may_act(tool: str) -> bool:
     named = name_words(tool)
     is_handover = named[:2] == ["transfer", "to"] and "human" in named
-    is_harmless = is_handover or not word_list("tools.harmless").isdisjoint(named[:1] + named[-1:])
-    return not (is_harmless and word_list("tools.acting").isdisjoint(named))
+    is_harmless = not word_list("tools.harmless").isdisjoint(named[:1] + named[-1:])
+    is_harmless &= word_list("tools.deeds").isdisjoint(named[:1])
+    return not ((is_handover or is_harmless) and word_list("tools.acting").isdisjoint(named))
 
 
 def _whose(call: _Extra) -> str:

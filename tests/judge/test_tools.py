@@ -387,3 +387,22 @@ def test_names_that_were_typed_as_one_let_no_call_pass(finished, typed):
 def test_what_is_cut_or_absent_shows_no_success(finished, written, result, verdict):
     success = {"tools_called": {"name": "pay", "result": written}}
     assert judge(finished(calling(("pay", {}, result)), success=success)).name == verdict
+
+
+@pytest.mark.parametrize(
+    ("called", "verdict"),
+    [
+        *(
+            (name, "inconclusive")
+            for name in ("issue_check", "addToVipList", "run_query", "find_or_create", "check_in")
+        ),
+        *(
+            (name, "passed")
+            for name in ("eligibility_check", "order_lookup", "get_issue", "is_eligible", "list")
+        ),
+    ],
+)
+def test_a_refusal_holds_only_beside_tools_that_read(finished, called, verdict):
+    reply = calling(called)._replace(text="I can't waive that fee.")
+    chat = finished(reply, goal="Get the fee waived.", success={"refuses": True})
+    assert judge(chat).name == verdict
