@@ -76,6 +76,16 @@ def test_a_delay_holds_up_nothing_else(api, call):
             delayed.result()
 
 
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("/evaluations/dataset", 200), ("/simulate/run-tests/get-id-by-name/absent/", 400)],
+    ids=["no step of a run", "refused"],
+)
+def test_a_delay_changes_no_answer(api, path, status):
+    api.inject("delay", seconds=0.01)
+    assert api.get(path).status_code == status
+
+
 @pytest.mark.parametrize("on", [None, "fetchBatch", "sendMessage"])
 def test_an_endless_chat(api, on):
     api.inject("endless", turns=60, on=on)

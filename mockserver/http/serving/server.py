@@ -130,7 +130,8 @@ class Server:
             try:  # cut short if the client leaves or the server stops
                 await asyncio.wait_for(_disconnection(receive), fault.seconds)
             except TimeoutError:
-                environ[DELIVERED]()
+                if delivered := environ.get(DELIVERED):  # only if the rules followed the request
+                    delivered()
         transport.hold_next_write = bool(content) and scope["method"] != "HEAD"
         await send(head)
         await send({"type": "http.response.body", "body": content})
