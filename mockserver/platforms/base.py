@@ -105,7 +105,7 @@ class Exchange:
             raise refusal
         conversation = chat.conversation
         assert conversation is not None, "the lifecycle allows no send before an open"
-        conversation.stalls_until = chat.stalls_until
+        conversation.stalls_until = chat.stalls_until or chat.run.stalls_until
         with self._waiting_for_user(chat) if self.mock.slow else _AT_ONCE:
             conversation.answer(reply)
         self.workspace.send(chat, conversation, len(self.raw_body))

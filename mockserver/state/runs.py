@@ -85,7 +85,7 @@ class Run:
     """Those handed out and not evicted, by position."""
     handed_out: int = 0
     stalls_until: int = 0
-    """For the chats that are still to be handed out."""
+    """For each chat that has no `stalls_until` of its own."""
     statuses: Counter[str] = field(default_factory=Counter)
     """Of the chats handed out."""
     run_test: RunTest | None = None
@@ -119,7 +119,7 @@ class Run:
     def new_chat(self, position: int) -> "Chat":
         pick = self.picks[position]
         parts = (pick.place,) if pick.repeat == 1 else (pick.place, pick.repeat)
-        return Chat(derived_id(self.id, *parts), self, position, *pick, self.stalls_until)
+        return Chat(derived_id(self.id, *parts), self, position, *pick)
 
     def all_chats(self) -> dict[int, "Chat"]:
         """With a stand-in for each that is still to come."""
@@ -148,7 +148,7 @@ class Chat:
     dataset: Dataset
     scenario: Scenario
     scenario_id: str
-    stalls_until: int
+    stalls_until: int = 0
     state: State = State.WAITING
     conversation: Conversation | None = None
     earlier_attempts: dict[Conversation, int] = field(default_factory=dict)

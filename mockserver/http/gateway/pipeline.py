@@ -113,7 +113,7 @@ class _Endpoint:
             refusal = _as_refusal(error)
             answer = _worded(refusal, self._operation.platform)
         if fault := environ.get(FAULT):
-            _stall(fault, exchange)  # only now has a start made its chats
+            _stall(fault, exchange)  # only now has a start made its run
             answer = _spoiled(answer, fault)
         if self._operation.security:  # telemetry and downloads are exempt from all rules
             if not wrong_method:
@@ -231,12 +231,8 @@ def _spoiled(answer: RawResponse, fault: Fault) -> RawResponse:
 
 def _stall(fault: Fault, exchange: Exchange) -> None:
     """An `endless` fault keeps the user of the request's chat talking, or every user of its run."""
-    if fault.kind == "endless" and exchange.chat:
-        exchange.chat.stalls_until = fault.turns
-    elif fault.kind == "endless" and exchange.run:
-        exchange.run.stalls_until = fault.turns
-        for chat in exchange.run.chats.values():
-            chat.stalls_until = fault.turns
+    if fault.kind == "endless" and (stalled := exchange.chat or exchange.run):
+        stalled.stalls_until = fault.turns
 
 
 def _record(
