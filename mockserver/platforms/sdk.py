@@ -12,14 +12,17 @@ class Sdk(ABC):
     title: str
     steps: Mapping[str, ProtocolStep]
     """By operationId. The other operations set a run up or read its results."""
+    program: str
+    """It plays a dataset, and has places for `url`, `id` and `keys`."""
+    key_lines: str
+
+    def snippet(self, url: str, dataset_id: str, with_keys: bool) -> str:
+        """`url` is a Python literal."""
+        return self.program.format(url=url, id=dataset_id, keys=self.key_lines if with_keys else "")
 
     @abstractmethod
     def variables(self, url: str, api_key: str, secret_key: str) -> dict[str, str]:
         """The environment that points it at a server."""
-
-    @abstractmethod
-    def snippet(self, url: str, dataset_id: str, with_keys: bool) -> str:
-        """A program that plays a dataset. `url` is a Python literal."""
 
     @abstractmethod
     def asked(self, operation: str, args: Mapping[str, str], body: Json) -> Asked:

@@ -8,7 +8,7 @@ from ...state.traffic import Asked, SaidLine, Told
 from ..sdk import Sdk, as_id
 
 _TRUE_WORDS = frozenset({"true", "t", "yes", "y", "on", "1"})
-_SNIPPET = """\
+_PROGRAM = """\
 import asyncio
 
 from fi.simulate import TestRunner
@@ -38,6 +38,8 @@ class FutureAgiSdk(Sdk):
         "updateCall": "report",
         "cancelExecution": "cancel",
     }
+    program = _PROGRAM
+    key_lines = '    api_key="any-key",\n    secret_key="any-secret",\n'
 
     def variables(self, url: str, api_key: str, secret_key: str) -> dict[str, str]:
         return {
@@ -50,10 +52,6 @@ class FutureAgiSdk(Sdk):
             "HARNESS_PLATFORM_API_KEY": api_key,
             "HARNESS_PLATFORM_SECRET_KEY": secret_key,
         }
-
-    def snippet(self, url: str, dataset_id: str, with_keys: bool) -> str:
-        keys = '    api_key="any-key",\n    secret_key="any-secret",\n' if with_keys else ""
-        return _SNIPPET.format(url=url, keys=keys, id=dataset_id)
 
     def asked(self, operation: str, args: Mapping[str, str], body: Json) -> Asked:
         step = "open" if operation == "sendMessage" and initiates(body) else self.steps[operation]

@@ -7,7 +7,7 @@ from ...spec import Json
 from ...state.traffic import Asked, SaidLine, Told
 from ..sdk import Sdk, as_id
 
-_SNIPPET = """\
+_PROGRAM = """\
 import os
 
 from netra import Netra
@@ -39,6 +39,8 @@ class NetraSdk(Sdk):
         "updateItemStatus": "report",
         "updateRunStatus": "close",
     }
+    program = _PROGRAM
+    key_lines = 'os.environ["NETRA_API_KEY"] = "any-key"\n'
 
     def variables(self, url: str, api_key: str, secret_key: str) -> dict[str, str]:
         return {
@@ -46,10 +48,6 @@ class NetraSdk(Sdk):
             "NETRA_API_KEY": api_key,
             "NETRA_HEADERS": "",  # may hold a real key, which would take the place of ours
         }
-
-    def snippet(self, url: str, dataset_id: str, with_keys: bool) -> str:
-        keys = 'os.environ["NETRA_API_KEY"] = "any-key"\n' if with_keys else ""
-        return _SNIPPET.format(url=url, keys=keys, id=dataset_id)
 
     def asked(self, operation: str, args: Mapping[str, str], body: Json) -> Asked:
         run_id, chat_id = args.get("run_id"), args.get("item_id")
