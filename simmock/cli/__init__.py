@@ -82,7 +82,11 @@ def _interrupt_again(swallowed: "sys.UnraisableHookArgs") -> None:
 
 @click.group(
     cls=_Commands,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 100,
+        "show_default": True,
+    },
 )
 @click.version_option(package_name="simmock")
 def main() -> None:

@@ -1,25 +1,28 @@
 """`simmock check-client` and `simmock fuzz-client`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from simmock.cli.checks import CheckOptions, check_options
-from simmock.cli.options import PATH, WithCommand, platform_option, repeatable, seed_option
+from simmock.cli.options import (
+    PATH,
+    WithCommand,
+    platform_option,
+    repeatable,
+    seconds_option,
+    seed_option,
+)
 from simmock.cli.output import progress_line
 from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.text.printable import printable
 
-_ABOVE_0 = click.FloatRange(0, min_open=True)
-_seconds = partial(click.option, type=_ABOVE_0, show_default=True, metavar="SECONDS")
-_number = partial(click.option, type=click.IntRange(1), show_default=True, metavar="N")
-
-_timeout_option = _seconds("--timeout", default=60, help="How long one run may take.")
-_jobs_option = _number(
+_timeout_option = seconds_option("--timeout", default=60, help="How long one run may take.")
+_jobs_option = click.option(
     "--jobs",
     type=click.IntRange(1, 64),
+    metavar="N",
     help="The most runs at once. By default one for each core, and more while clients wait.",
 )
 
@@ -63,16 +66,21 @@ def check_client(
 @click.command("fuzz-client", cls=WithCommand)
 @platform_option
 @seed_option
-@_number("--max-examples", default=200, help="How many plans to try.")
-@_seconds("--max-time", default=120, help="Start no new plan after this long.")
-@_seconds(
+@click.option(
+    "--max-examples",
+    type=click.IntRange(1),
+    default=200,
+    metavar="N",
+    help="How many plans to try.",
+)
+@seconds_option("--max-time", default=120, help="Start no new plan after this long.")
+@seconds_option(
     "--shrink-time", default=120, type=click.FloatRange(0), help="How long to shrink, in all."
 )
 @click.option(
     "--save-to",
     type=click.Path(file_okay=False, path_type=Path),
     default="simmock-cases",
-    show_default=True,
     help="The folder for shrunk cases. It is made when there is one to save.",
 )
 @click.option(

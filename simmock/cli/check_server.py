@@ -13,9 +13,7 @@ from simmock.contracts.server.target import Target
 def _limit(option: str, kind: click.IntRange | click.FloatRange, help: str) -> Decorator:
     default = getattr(Target, option.removeprefix("--").replace("-", "_"))
     metavar = "N" if isinstance(kind, click.IntRange) else "SECONDS"
-    return click.option(
-        option, type=kind, default=default, show_default=True, metavar=metavar, help=help
-    )
+    return click.option(option, type=kind, default=default, metavar=metavar, help=help)
 
 
 @click.command("check-server", cls=ReportingCommand)

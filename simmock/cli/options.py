@@ -1,5 +1,6 @@
 """What several commands take."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,9 +10,8 @@ from simmock.mockserver.settings import PLATFORM_NAMES, QUIRKS
 
 PATH = click.Path(path_type=Path)
 
-seed_option = click.option(
-    "--seed", type=int, default=0, show_default=True, help="The same seed gives the same run."
-)
+seconds_option = partial(click.option, type=click.FloatRange(0, min_open=True), metavar="SECONDS")
+seed_option = click.option("--seed", type=int, default=0, help="The same seed gives the same run.")
 quirk_option = click.option(
     "--quirk",
     "quirks",
@@ -19,9 +19,7 @@ quirk_option = click.option(
     multiple=True,
     help="Imitate a defect of Future AGI's real server. Can be repeated.",
 )
-platform_option = click.option(
-    "--platform", type=click.Choice(PLATFORM_NAMES), default="futureagi", show_default=True
-)
+platform_option = click.option("--platform", type=click.Choice(PLATFORM_NAMES), default="futureagi")
 
 
 def repeatable(option: str, metavar: str, help: str, name: str) -> Decorator:

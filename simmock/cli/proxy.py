@@ -11,7 +11,7 @@ import click
 
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.datasets import require_yaml
-from simmock.cli.options import PATH, WithCommand
+from simmock.cli.options import PATH, WithCommand, seconds_option
 from simmock.cli.output import ReportingCommand, check_writable, progress_line
 from simmock.contracts.interruptions import interruptions_noted
 from simmock.mockserver.errors import InputError
@@ -38,15 +38,11 @@ class _WithOptionalCommand(WithCommand):
     metavar="FILE.yaml",
     help="Write the user's lines as a scripted dataset. An existing file is never overwritten.",
 )
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, help="By default, any that is free."
-)
-@click.option(
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 picks one that is free.")
+@seconds_option(
     "--timeout",
     type=click.FloatRange(0, 86_400, min_open=True),
     default=120,
-    show_default=True,
-    metavar="SECONDS",
     help="Answer 504 if the upstream is silent for this long.",
 )
 @check_options

@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from simmock.cli.model_options import model_options
-from simmock.cli.options import PATH, WithCommand, quirk_option, repeatable, seed_option
+from simmock.cli.options import (
+    PATH,
+    WithCommand,
+    quirk_option,
+    repeatable,
+    seconds_option,
+    seed_option,
+)
 from simmock.cli.output import (
     ReportFiles,
     ReportingCommand,
@@ -76,12 +83,7 @@ _transcripts_option = click.option(
     help="Fail if a conversation differs from its snapshot in this folder.",
 )
 @click.option("--update", is_flag=True, help="Rewrite the snapshots instead, if the run passes.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    metavar="SECONDS",
-    help="Stop the command or the agent after this long, and fail.",
-)
+@seconds_option("--timeout", help="Stop the command or the agent after this long, and fail.")
 @_transcripts_option
 @model_options
 @click.option(

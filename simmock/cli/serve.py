@@ -21,10 +21,8 @@ _RELOAD_SECONDS = 0.2
 
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 picks one."
-)
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, help="0 picks one.")
 @seed_option
 @click.option("--api-key", help="Accept only this key. By default, any not starting `invalid`.")
 @click.option("--secret-key", help="With --api-key, accept only this secret.")
@@ -38,7 +36,6 @@ _RELOAD_SECONDS = 0.2
     "--keep",
     type=click.IntRange(1),
     default=Limits.finished_conversations,
-    show_default=True,
     help="Finished conversations to keep. Never fewer than twice the scenarios.",
 )
 @model_options
