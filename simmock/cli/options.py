@@ -31,10 +31,14 @@ def repeatable(option: str, metavar: str, help: str, name: str) -> Decorator:
 class WithCommand(ReportingCommand):
     """Hands everything after `--` to the callback as `command`."""
 
+    usage_end = "-- COMMAND..."
+    may_be_left_out = False
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         split = args.index("--") if "--" in args else len(args)
         command, words = args[split + 1 :], {each.partition("=")[0] for each in args}
-        if not command and words.isdisjoint((*ctx.help_option_names, *LISTINGS, "--agent")):
+        is_missing = not command and ("--" in args or not self.may_be_left_out)
+        if is_missing and words.isdisjoint((*ctx.help_option_names, *LISTINGS, "--agent")):
             self.remove_old_reports(args)
             raise click.UsageError("Give the command after `--`, as in `-- python agent.py`.", ctx)
         rest = super().parse_args(ctx, args[:split])
@@ -42,6 +46,4 @@ class WithCommand(ReportingCommand):
         return rest
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
-        takes_agent = any(each.name == "agent" for each in self.params)
-        last = "(--agent MODULE:FUNCTION | -- COMMAND...)" if takes_agent else "-- COMMAND..."
-        return [*super().collect_usage_pieces(ctx), last]
+        return [*super().collect_usage_pieces(ctx), self.usage_end]

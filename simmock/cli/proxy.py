@@ -12,22 +12,15 @@ import click
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.datasets import require_yaml
 from simmock.cli.options import PATH, WithCommand, seconds_option
-from simmock.cli.output import ReportingCommand, check_writable, progress_line
+from simmock.cli.output import check_writable, progress_line
 from simmock.contracts.interruptions import interruptions_noted
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.text.printable import printable
 
 
 class _WithOptionalCommand(WithCommand):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if "--" in args:
-            return super().parse_args(ctx, args)
-        rest = ReportingCommand.parse_args(self, ctx, args)
-        ctx.params["command"] = []
-        return rest
-
-    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
-        return ["[OPTIONS]", "UPSTREAM", "[-- COMMAND...]"]
+    usage_end = "[-- COMMAND...]"
+    may_be_left_out = True
 
 
 @click.command(cls=_WithOptionalCommand)

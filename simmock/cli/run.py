@@ -56,7 +56,11 @@ _transcripts_option = click.option(
 )
 
 
-@click.command(cls=WithCommand)
+class _WithAgentOrCommand(WithCommand):
+    usage_end = "(--agent MODULE:FUNCTION | -- COMMAND...)"
+
+
+@click.command(cls=_WithAgentOrCommand)
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @click.option("--agent", metavar="MODULE:FUNCTION", help="Play this function, and no command.")
 @repeatable("--dataset", "NAME", "Require only this dataset to run, and not all.", "names")
