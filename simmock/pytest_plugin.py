@@ -16,7 +16,6 @@ _Loaded = dict[int, tuple[pytest.Mark, list["Dataset"]]]
 _IN_USE = pytest.StashKey["MockServer"]()
 _HAS_DEPENDENTS = pytest.StashKey[bool]()
 _PASSED_SO_FAR = pytest.StashKey[bool]()
-_AWAITS_VERDICT = pytest.StashKey["Pin"]()
 _COLLECTED = pytest.StashKey[_Loaded]()
 """By a marker's id, what it loaded when its scenarios became tests, so that it loads only once."""
 _SHOWN_TRANSCRIPTS = 5
@@ -54,8 +53,7 @@ def simmock(simmock_server: "MockServer", request: pytest.FixtureRequest) -> Ite
     """A freshly reset mock, with both SDKs' variables pointing at it."""
     with _bad_input_fails():
         datasets, options = _merged_markers(request.node, request.config.stash[_COLLECTED].copy())
-        callspec = getattr(request.node, "callspec", None)
-        if pin := callspec and callspec.params.get("simmock_scenario"):
+        if pin := _pin(request.node):
             options.pop("failed", None)  # the report has been read, and may be large
         if options.get("tape") and request.config.getoption("simmock_record"):
             options["record"] = True
@@ -78,8 +76,12 @@ def _simmock_where_marked(request: pytest.FixtureRequest) -> None:
 def simmock_scenario(simmock: "MockServer", request: pytest.FixtureRequest) -> "Pin":
     """Makes a test of each of the marker's scenarios. It fails unless that one passes."""
     pin: Pin = request.param
-    request.node.stash[_AWAITS_VERDICT] = pin
     return pin
+
+
+def _pin(item: pytest.Item) -> "Pin | None":
+    callspec = getattr(item, "callspec", None)
+    return callspec and callspec.params.get("simmock_scenario")
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -168,8 +170,8 @@ def _verify(item: pytest.Item, *, final: bool) -> None:
     __tracebackhide__ = True
     server = item.stash[_IN_USE]
     server.verify(final=final)
-    if _AWAITS_VERDICT in item.stash and (final or server.conversations()):
-        server.assert_judged(item.stash[_AWAITS_VERDICT])
+    if (pin := _pin(item)) and (final or server.conversations()):
+        server.assert_judged(pin)
 
 
 def _show_what_happened(item: pytest.Item, when: str) -> None:
