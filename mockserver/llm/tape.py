@@ -234,7 +234,7 @@ class Tape:
             if not self._is_all_read:
                 for name in self.names():
                     with suppress(InputError):  # reported if it is ever asked for
-                        if entry := self._read.get(name) or self._load(name):
+                        if entry := self._entry(name):
                             entry.request = entry.request.cleaned((), self.ignored)
                             self._files[entry.request.digest].add(name)
             self._is_all_read = True
@@ -259,10 +259,12 @@ class Tape:
         return self._in_order(self._files.get(request.digest, ()))
 
     def _in_order(self, names: Iterable[str]) -> list[Entry]:
-        entries = filter(None, (self._read.get(name) or self._load(name) for name in names))
+        entries = filter(None, map(self._entry, names))
         return sorted(entries, key=lambda each: (each.number, each.name))
 
-    def _load(self, name: str) -> Entry | None:
+    def _entry(self, name: str) -> Entry | None:
+        if name in self._read:
+            return self._read[name]
         try:
             with open(f"{self._folder}{os.sep}{name}", "rb") as file:  # noqa: PTH123 - it is faster
                 self._read[name] = _parsed(name, parse_body(file.read().decode("utf-8-sig")))
