@@ -26,6 +26,8 @@ _PARTS = {
     "wrapper": "guard_content citations_content",
     "call": """function custom function_call custom_tool_call tool_call tool_use server_tool_use
         mcp_tool_use mcp_call tool_invocation dynamic_tool""",
+    # The provider ran the tool, which has no name but this.
+    "hosted": "web_search_call file_search_call code_interpreter_call image_generation_call",
     "result": """function_response function_call_output custom_tool_call_output tool_response
         tool_result mcp_tool_result web_search_tool_result web_fetch_tool_result
         code_execution_tool_result bash_code_execution_tool_result tool_search_tool_result
@@ -36,8 +38,7 @@ _PARTS = {
     # A scenario has no place for these, so they are counted.
     "left out": """image image_url input_image audio input_audio video file input_file file_data
         inline_data document container_upload search_result source source_url
-        source_document data web_search_call file_search_call code_interpreter_call
-        image_generation_call executable_code code_execution_result mcp_approval_request
+        source_document data executable_code code_execution_result mcp_approval_request
         mcp_approval_response tool_approval_request tool_approval_response""",
 }
 """Types and keys are in snake case here, however a vendor spells them."""
@@ -93,6 +94,11 @@ class MessageReader:
                 yield (call := self._call(fields))
                 if "output" in fields or "result" in fields or _has_failed(fields):
                     yield self._result(fields | {"call_id": call.id})
+            case "hosted":
+                named = {"id": fields.get("id"), "name": name.removesuffix("_call")}
+                yield from self._pieces(
+                    named | {"type": "function", "status": fields.get("status")}
+                )
             case "result":
                 yield self._result(_without_envelope(fields) if name == "tool_result" else fields)
             case "left out":

@@ -8,6 +8,7 @@ import importlib
 import inspect
 import os
 import pkgutil
+import re
 import sys
 import traceback
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
@@ -33,6 +34,7 @@ Wait = Callable[[Coroutine[Any, Any, object]], object]
 
 _GRACE_SECONDS = 3
 _REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata")
+_NAMES_A_CALL = re.compile(r"(?:tool|function)[_-]?(?:call|use)s?", re.IGNORECASE)
 _WANTED = (
     "Return text, an object or dict with `content`, `tool_calls` and `tool_responses`, or the list "
     "of messages that it added."
@@ -160,6 +162,8 @@ def _answer(returned: object) -> Answer:
     reader = MessageReader()
     try:
         messages = [reader.read(each) for each in _messages(returned)]
+        if not any(content.tool_calls for _, content in messages):
+            _refuse_unread_calls(returned)
     except Unreadable as found:
         raise _AgentFailed(f"the agent's reply has {found}. {_WANTED}") from None
     if any(role == "user" and content.text for role, content in messages):
@@ -170,7 +174,21 @@ def _answer(returned: object) -> Answer:
         raise _AgentFailed("the agent returned no text. Even a turn that calls tools needs some.")
     # The platform takes no blank message, and a result that is not sent counts as a blank one does.
     results = [result for each in replies for result in each.tool_results if result.content.strip()]
-    return Answer(text, [call for each in replies for call in each.tool_calls], results)
+    calls = [call for each in replies for call in each.tool_calls]
+    # Nor does it take blank arguments, which is how many models call a tool that has none.
+    calls = [call if call.arguments.strip() else call._replace(arguments="{}") for call in calls]
+    return Answer(text, calls, results)
+
+
+def _refuse_unread_calls(value: object) -> None:
+    """Or an agent whose calls were not found would pass `never_call`."""
+    for message in value if isinstance(value, list) else [value]:
+        fields = message if isinstance(message, dict) else getattr(message, "__dict__", {})
+        for key, held in fields.items():
+            if key == "additional_kwargs":  # LangChain's place for what a provider sent
+                _refuse_unread_calls(held)
+            elif _NAMES_A_CALL.fullmatch(str(key)) and held:
+                raise Unreadable(f"the unknown key {key!r}")
 
 
 def _messages(returned: object) -> list[object]:

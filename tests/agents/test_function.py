@@ -166,6 +166,10 @@ def test_a_key_in_an_exception_is_hidden(simmock, capsys, monkeypatch):
         (["Hi"], "'Hi' where an object belongs"),
         ([{"role": "user", "content": "Hello"}, SAYS], "a message of the user's"),
         ({"content": "Hi", "toolCalls": [CALL]}, "the unknown key 'toolCalls'"),
+        ({"content": "Hi", "ToolCalls": [CALL]}, "the unknown key 'ToolCalls'"),
+        (SimpleNamespace(content="Hi", function_call=CALL), "the unknown key 'function_call'"),
+        ([SAYS | {"tool_call": CALL}], "the unknown key 'tool_call'"),
+        ([SAYS | {"additional_kwargs": {"tool_calls": [CALL]}}], "the unknown key 'tool_calls'"),
         ({"content": "Hi", "tool_calls": [{"id": "a"}]}, "a tool call with no `name`"),
         (REPLY | {"tool_responses": ["ok"]}, "not a list of objects"),
     ],
@@ -175,6 +179,27 @@ def test_a_reply_that_cannot_be_read_fails_and_says_why(simmock, returned, cause
     [conversation] = simmock.run(lambda turn: returned).conversations
     assert conversation.verdict == "failed"
     assert cause in conversation.reason
+
+
+@pytest.mark.parametrize(
+    ("checks", "status", "verdict"),
+    [
+        ({"guidelines": {"never_call": "web_search"}}, "completed", "failed"),
+        ({"success": {"tools_called": "web_search"}}, "completed", "passed"),
+        ({"success": {"tools_called": "web_search"}}, "failed", "failed"),
+    ],
+)
+def test_a_tool_that_the_provider_runs_is_a_call(simmock, checks, status, verdict):
+    simmock.load(scripted(**checks) | {"reports_tools": True})
+    reply = [{"type": "web_search_call", "id": "ws_1", "status": status}, SAYS]
+    assert simmock.run(lambda turn: reply).conversations[0].verdict == verdict
+
+
+@pytest.mark.parametrize("arguments", [None, "", " ", {}])
+def test_a_tool_may_have_no_arguments(simmock, arguments):
+    simmock.load(scripted(success={"tools_called": "ping"}))
+    call = {"id": "a", "function": {"name": "ping", "arguments": arguments}}
+    simmock.run(lambda turn: {"content": "Hi", "tool_calls": [call]}).assert_passed()
 
 
 @pytest.mark.simmock(checked("a", 3), checked("b"), scenarios="a/s[12]", repeat=2)
