@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 from inspect import isgeneratorfunction, signature
 from pathlib import Path
@@ -71,10 +72,13 @@ class ServerCheck:
         self._target, self._show = target, show
         self._trials = {trial.rule: trial for trial in trials}
         self._api = driver(target, self._show_progress)
-        self._doing, self._has_toured = "connecting", False
+        self._doing = "connecting"
         self._basic_faults: set[str] = set()
-        self.left_behind: list[str] = []
+
+    @property
+    def left_behind(self) -> list[str]:
         """Once the check is over, what it could not remove from the server."""
+        return self._api.leftovers.described(self._target.redacted)
 
     def report(self, policy: Policy) -> ServerReport:
         target, outcomes = self._target, self.outcomes(policy.rules).values()
@@ -92,7 +96,7 @@ class ServerCheck:
                     with temporary_hypothesis_storage():
                         self._try_all(rules)
                 finally:
-                    self._tidy_up()
+                    self._api.leftovers.remove_all(self._target.lag)
         except BaseException as error:
             for line in self.left_behind:
                 error.add_note(line)
@@ -106,20 +110,14 @@ class ServerCheck:
             self._api.connect()
         except Stopped as stop:
             if stop.unanswered is None:
-                raise InputError(str(stop)) from None
+                raise InputError(stop.reason) from None
             raise self._api.unusable("Cannot reach the server", stop.unanswered) from None
         self._api.start_afresh()
 
-    def _tidy_up(self) -> None:
-        try:
-            self._api.leftovers.remove_all(self._target.lag)
-        finally:
-            self.left_behind = self._api.leftovers.described(self._target.redacted)
-
     def _try_all(self, rules: Sequence[Rule]) -> None:
         """While one waits for the server to settle, others are tried."""
-        api = self._api
-        trials = [self._trials.get(rule, Trial(rule, self._tour)) for rule in rules]
+        api, tour_once = self._api, cache(self._tour)
+        trials = [self._trials.get(rule, Trial(rule, tour_once)) for rule in rules]
         # After the happy path come those that wait, so that all the waits overlap.
         trials.sort(key=lambda each: (each.rule != HAPPY_PATH, not isgeneratorfunction(each.play)))
         waiting: deque[tuple[float, RuleState, Settling]] = deque()
@@ -152,7 +150,7 @@ class ServerCheck:
         except Needs as lacking:
             state.needs = str(lacking)
         except Stopped as stop:
-            state.error = str(stop)
+            state.error = stop.reason
             if stop.unanswered:
                 stop.unanswered.trail = tuple(state.trail)
                 state.failures.append(Broken(state.error, stop.unanswered, "an answer", alone=True))
@@ -184,10 +182,8 @@ class ServerCheck:
 
     def _tour(self) -> None:
         """Makes traffic for the rules about every answer. Other rules judge what it is told."""
-        if not self._has_toured:
-            with suppress(Broken, Needs):
-                self._api.tour()
-            self._has_toured = True
+        with suppress(Broken, Needs):
+            self._api.tour()
 
     def _show_progress(self) -> None:
         self._stop_if_interrupted()

@@ -6,7 +6,6 @@ their own, and carry each new id along in a variable. Keys stay variables too.
 
 import re
 import shlex
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from math import ceil
 
@@ -32,23 +31,21 @@ _TURN_ID = re.compile(r'(?<="turnId": ")(?:[^"\\]|\\.)*')
 def reproduction(base_url: str, last: Reply, alone: bool) -> Iterator[str]:
     sources: dict[tuple[str, str], tuple[Reply, str]] = {}
     variables: dict[tuple[Reply, str], str] = {}
-    picks: dict[Reply, dict[str, str]] = defaultdict(dict)
     arguments: dict[Reply, str] = {}
     used: dict[str, str] = {}
     for reply in (*last.trail, last):
         request, used = reply.request, {}
         for kind, id_ in [*request.ids.items(), ("turnId", str(request.fields().get("turnId")))]:
             if source := sources.get((kind, id_)):
-                giver, place = source
                 used[kind] = variables.setdefault(source, f"{_IDS[kind][0]}{len(variables) + 1}")
-                picks[giver][used[kind]] = place
         arguments[reply] = _arguments(base_url, request, used)
         sources |= {(kind, id_): (reply, place) for kind, id_, place in _ids_given(reply)}
     if used or not alone:
         if variables:
             yield _PICK
         for reply in last.trail:
-            yield from _keeping(picks[reply], arguments[reply])
+            picks = {name: place for (giver, place), name in variables.items() if giver is reply}
+            yield from _keeping(picks, arguments[reply])
             if reply.then_waited:
                 yield f"sleep {ceil(reply.then_waited)}"
     yield f"curl -sSi {arguments[last]}"

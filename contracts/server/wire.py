@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from ssl import SSLCertVerificationError
@@ -24,14 +25,14 @@ _LONGEST_RETRY_AFTER = 60
 _HEADERS = {"User-Agent": "simmock-check-server", "Accept": "*/*", "Connection": "close"}
 
 
+@dataclass(eq=False)
 class Stopped(Exception):
-    """The rule could not be tried to the end. The message says why."""
+    """The rule could not be tried to the end."""
 
-    def __init__(self, reason: str, unanswered: Reply | None = None, arrived: bool = False) -> None:
-        super().__init__(reason)
-        self.unanswered = unanswered
-        self.arrived = arrived
-        """Whether the server may have acted on the request."""
+    reason: str
+    unanswered: Reply | None = None
+    arrived: bool = False
+    """Whether the server may have acted on the request."""
 
 
 class Wire:
