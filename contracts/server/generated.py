@@ -170,12 +170,13 @@ class Step(NamedTuple):
 
 
 class Walk(Generic[_C]):
-    """One sequence of steps. It ends at its first failure."""
+    """One sequence of steps. It ends at its first failure.
+
+    Every chat gets the action `send` at the end, since harm to it shows only on its next turn.
+    """
 
     ACTIONS: ClassVar[Sequence[str]]
     """The methods that take a step on a chat. One that is listed twice is drawn twice as often."""
-    TURN: ClassVar[str]
-    """The one that every chat gets at the end, since harm to it shows only on its next turn."""
     NOUNS: ClassVar[tuple[str, str]]
     """For a run and for a chat."""
     AT_FIRST: ClassVar[int] = _CHATS
@@ -223,7 +224,7 @@ class Walk(Generic[_C]):
     def _with_last_turns(self, steps: list[Step]) -> Iterator[Step]:
         yield from steps
         for run, chats in enumerate(self.runs):
-            yield from (Step(self.TURN, run, chat) for chat in range(len(chats[:_CHATS])))
+            yield from (Step("send", run, chat) for chat in range(len(chats[:_CHATS])))
 
 
 def explore(kind: type[Walk[_C]], api: Driver[_C]) -> None:

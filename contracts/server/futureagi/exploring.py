@@ -57,7 +57,7 @@ class _Calls(Walk[Call]):
     """It reads nothing back: waiting for that at every step of shrinking would take minutes."""
 
     ACTIONS = (*["converse"] * 8, "send", "send_badly", "initiate", "patch", "fetch", "start")
-    TURN, NOUNS, AT_FIRST = "send", ("execution", "call"), 2
+    NOUNS, AT_FIRST = ("execution", "call"), 2
 
     def fetch(self, call: Call) -> None:
         if call.execution.batches[-1].find("result.has_more") is True:

@@ -201,7 +201,7 @@ class _Items(Walk[Item]):
     """Only what an SDK may do is done, so every step must succeed."""
 
     ACTIONS = (*["advance"] * 7, "report", "close", "start")
-    TURN, NOUNS = "answer", ("run", "item")
+    NOUNS = ("run", "item")
 
     def advance(self, item: Item) -> None:
         if not (item.ended or item.is_given_up):
@@ -209,7 +209,7 @@ class _Items(Walk[Item]):
             reply = item.say() if item.turn_id else item.initiate()
             item.expect_own(reply, [each for items in self.runs for each in items])
 
-    def answer(self, item: Item) -> None:
+    def send(self, item: Item) -> None:
         if item.turn_id:
             self.advance(item)
 
