@@ -178,6 +178,6 @@ def schema_problem(operation: str, status: int, body: object) -> str:
 
 @cache
 def _validator(operation: str, status: int) -> Callable[[object], None]:
-    content = bundled_spec().operations[operation].responses[str(status)].get("content", {})
-    schema = content.get(_JSON, {}).get("schema", True)
+    content = bundled_spec().operations[operation].responses[str(status)]["content"]
+    schema = content[_JSON].get("schema", True)
     return jsonschema_rs.Draft202012Validator(schema, validate_formats=True).validate
