@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cached_property
 from importlib.util import find_spec
 from inspect import isgeneratorfunction, signature
 from pathlib import Path
@@ -116,8 +116,8 @@ class ServerCheck:
 
     def _try_all(self, rules: Sequence[Rule]) -> None:
         """While one waits for the server to settle, others are tried."""
-        api, tour_once = self._api, cache(self._tour)
-        trials = [self._trials.get(rule, Trial(rule, tour_once)) for rule in rules]
+        api = self._api
+        trials = [self._trials.get(rule, Trial(rule, self._tour)) for rule in rules]
         # After the happy path come those that wait, so that all the waits overlap.
         trials.sort(key=lambda each: (each.rule != HAPPY_PATH, not isgeneratorfunction(each.play)))
         waiting: deque[tuple[float, RuleState, Settling]] = deque()
@@ -182,8 +182,17 @@ class ServerCheck:
 
     def _tour(self) -> None:
         """Makes traffic for the rules about every answer. Other rules judge what it is told."""
-        with suppress(Broken, Needs):
-            self._api.tour()
+        if not self._is_tour_complete:
+            raise Needs(f"a server that keeps {HAPPY_PATH.id}, or most answers are never seen")
+
+    @cached_property
+    def _is_tour_complete(self) -> bool:
+        try:
+            with suppress(Needs):
+                self._api.tour()
+        except Broken:
+            return False
+        return True
 
     def _show_progress(self) -> None:
         self._stop_if_interrupted()

@@ -63,7 +63,7 @@ class Leftovers:
         operation, subject = reply.request.operation, "".join(reply.request.ids.values())
         if operation in _MAKERS:
             self._see_made(reply, *_MAKERS[operation])
-        elif reply.ok and operation in ("deleteRunTest", "updateRunStatus"):
+        elif reply.ok and (operation == "deleteRunTest" or _closes_a_run(reply.request)):
             self._made.pop(subject, None)
         elif reply.ok and _parks_a_call(reply.request):
             self._made[subject] = _Made("call", reply)
@@ -134,6 +134,12 @@ class Leftovers:
 
 def leaves_something(request: Probe) -> bool:
     return request.operation in _MAKERS or _parks_a_call(request)
+
+
+def _closes_a_run(request: Probe) -> bool:
+    """A server that accepts a status which is none may have closed nothing."""
+    status = request.fields().get("status")
+    return request.operation == "updateRunStatus" and status in ("completed", "failed")
 
 
 def _parks_a_call(request: Probe) -> bool:

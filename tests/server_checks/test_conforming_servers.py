@@ -138,6 +138,8 @@ def with_other_ids(call, new_id):
             call.raw = call.raw.replace(text.encode(), json.dumps(inner[given]).encode())
     answer = call.forward()
     answer.json = json.loads(re.sub(UUID + r"(-\d+)?", hide, json.dumps(answer.json)))
+    if "location" in answer.headers:
+        answer.headers["location"] = re.sub(UUID, hide, answer.headers["location"])
     return answer
 
 

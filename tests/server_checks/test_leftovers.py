@@ -11,7 +11,7 @@ import pytest
 
 from simmock.contracts.server.check import check_server
 from simmock.mockserver.errors import InputError
-from tests.server_checks.proxy import KEYS, Answer, invoke, serving, setting, target
+from tests.server_checks.proxy import KEYS, Answer, accepting, invoke, serving, setting, target
 from tests.support.api import Api
 from tests.support.cli import launched
 
@@ -202,3 +202,9 @@ def test_a_server_that_is_away_for_a_moment_is_waited_for():
     with serving(busy_for_a_while) as server:
         report = check_server(target(server, lag=5), only=["server.chat.opening"])
     assert (report.passed, report.left_behind, left_open(server)) == (False, [], [])
+
+
+def test_a_run_is_not_taken_for_closed_by_a_status_that_is_none():
+    with serving(accepting("updateRunStatus", 400)) as server:
+        report = check_server(target(server, "netra"), only=["server.refusals.bad-body"])
+    assert (report.left_behind, left_open(server)) == ([], [])

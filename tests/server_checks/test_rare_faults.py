@@ -1,5 +1,7 @@
 """Servers that are wrong only now and then, or only for one of a rule's several cases."""
 
+import re
+
 import pytest
 
 from simmock.contracts.server.check import check_server
@@ -48,7 +50,9 @@ def loses_a_late_call_after_a_refusal(call):
     answer = call.forward()
     if call.operation == "fetchBatch" and answer.status == 415:
         call.memory[call.ids] = True
-    elif answer.status == 200 and call.ids in call.memory and not answer.result["has_more"]:
+    elif (
+        call.ids in call.memory and answer.status == 200 and answer.result.get("has_more") is False
+    ):
         answer.result["call_execution_ids"].pop()
     return answer
 
@@ -209,6 +213,10 @@ def offers_a_missing_file(result, call):
     result["attachments"] = [{"fileName": "a.txt", "downloadUrl": url}]
 
 
+def to_another_id(answer, call):
+    answer.headers["location"] = re.sub(r"[0-9a-f-]{36}", "other", answer.headers["location"])
+
+
 LATER_CLAUSES = {
     "chat.opening": (
         setting("sendMessage", input_message=[{"role": "user", "content": "Hi"}]),
@@ -222,7 +230,7 @@ LATER_CLAUSES = {
     "setup.delete": (finds_deleted_run_tests, "still finds the deleted"),
     "refusals.bad-status": (on_status(400, without_details), "lacks its details"),
     "routes.final-slash": (
-        on_status(301, lambda answer, call: answer.headers.update(location="/login")),
+        on_status(301, to_another_id),
         "is sent elsewhere",
     ),
     "turn.attachments": (editing("firstTurn", offers_a_missing_file), "cannot be downloaded"),
@@ -235,3 +243,19 @@ def test_a_server_that_keeps_only_part_of_a_rule(name):
     with serving(tamper) as server:
         [result] = failed(server, name, platform="netra" if "turn." in name else "futureagi")
     assert complaint in result.failures[0].message
+
+
+@pytest.mark.parametrize("name", ["call.lifecycle", "results.executions"])
+def test_a_rule_about_endings_does_not_pass_if_no_user_leaves(monkeypatch, name):
+    monkeypatch.setattr("simmock.contracts.server.driver.MAX_TURNS", 4)
+    monkeypatch.setattr("simmock.contracts.server.driver._TURNS_WITHOUT_END", 3)
+    with serving(data=dataset(12, 9)) as server:
+        [result] = check_server(target(server), only=[f"server.{name}"]).rules
+    assert (result.status, result.note[:17]) == ("skipped", "a user who leaves")
+
+
+def test_the_rules_about_every_answer_do_not_pass_if_no_chat_could_be_opened():
+    with serving(setting("fetchBatch", call_execution_ids=[])) as server:
+        report = check_server(target(server), only=["server.answers"])
+    assert not report.passed
+    assert "passed" not in {result.status for result in report.rules}

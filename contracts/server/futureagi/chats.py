@@ -250,8 +250,9 @@ def call_lifecycle(call: Call) -> None:
     if not call.ended:
         call.reads(status="ongoing")
     call.talk()
-    if call.ended:
-        call.reads(status="completed")
+    if not call.ended:
+        raise NeedsAnotherUser("a user who leaves")
+    call.reads(status="completed")
 
 
 @must

@@ -49,8 +49,8 @@ def results_executions(api: FutureAgi) -> None:
         raise Broken("`success_rate` is wrong.", reply, f"about {wanted:.0f}", shown(rate))
     try:
         newer.play_out(["failed"])
-    except (Broken, Needs):  # other rules say why it did not complete
-        return
+    except Broken:  # other rules say why
+        raise Needs("an execution that completes") from None
     listing.reads("results.0", status="Completed", calls=len(newer.calls))
 
 

@@ -1,6 +1,7 @@
 """Keys, routes and bodies that must be refused, and what a refusal says and leaves behind."""
 
 import unicodedata
+from urllib.parse import unquote
 
 from ...invariants import futureagi as observed
 from ...invariants.exchanges import NOTHING, Broken, shown
@@ -142,7 +143,7 @@ def routes_final_slash(api: FutureAgi) -> None:
             bare = request.but(template=request.template.rstrip("/"), routed=False)
             reply = bare.refused(what, 301)
             location = reply.headers.get("location", "")
-            if not location.partition("?")[0].endswith(request.template.rpartition("}")[2]):
+            if not unquote(location.partition("?")[0]).endswith(unquote(request.path)):
                 raise Broken(f"{what} is sent elsewhere.", reply, request.path, shown(location))
 
 
