@@ -21,9 +21,15 @@ from .read_yaml import read_yaml
 
 Format = Literal["yaml", "json", "jsonl", "csv"]
 
-_READERS = {"yaml": read_yaml, "json": read_json, "jsonl": read_json_lines, "csv": read_csv}
-FORMATS = {f".{name}": name for name in _READERS}
-FORMATS |= {".yml": "yaml", ".ndjson": "jsonl", ".tsv": "csv"}
+_READERS = {
+    ".yaml": read_yaml,
+    ".json": read_json,
+    ".jsonl": read_json_lines,
+    ".csv": read_csv,
+    ".yml": read_yaml,
+    ".ndjson": read_json_lines,
+    ".tsv": read_csv,
+}
 _TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split the dataset."
 _HIDDEN = (".", "~", "#")  # how systems, spreadsheets and editors start the names of their files
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
@@ -59,7 +65,7 @@ def load_file(
     taken = {} if taken is None else taken
     folder = Path(os.path.realpath(file)).parent
     with Document(str(file)).checked() as document:
-        _read(read_text(file, content), FORMATS[file.suffix.lower()], document)
+        _read(read_text(file, content), file.suffix.lower(), document)
         dataset = check_dataset(document, folder, file.stem)
         # Clients ask for a dataset by its name or by its id, so no two may share either.
         for key, value in (("name", dataset.name), ("id", (dataset.id or "").lower())):
@@ -74,7 +80,7 @@ def load_file(
 def parse_text(text: str, format: Format, origin: str = "dataset") -> Dataset:
     """Read text that came from no file. `origin` names it in messages, and names a CSV dataset."""
     with Document(origin).checked() as document:
-        _read(text.removeprefix("\ufeff"), format, document)
+        _read(text.removeprefix("\ufeff"), f".{format}", document)
         return check_dataset(document, None, PurePath(origin).stem)
 
 
@@ -95,13 +101,13 @@ def parse_scenario(
         return check_scenario(document, default_name, long_conversations)
 
 
-def _read(text: str, format: str, document: Document) -> None:
+def _read(text: str, suffix: str, document: Document) -> None:
     if not text or text.isspace():
         raise BadText("is empty. `simmock init` writes a dataset to start from.")
     if found := UNUSABLE.search(text):
         message = f"{unusable(found[0])} If the file is not UTF-8 text, save it as that."
         raise BadText(message, text.count("\n", 0, found.start()) + 1)
-    _READERS[format](text, document)
+    _READERS[suffix](text, document)
 
 
 def read_text(path: Path, content: bytes | None = None) -> str:
@@ -144,7 +150,7 @@ def _find_files(paths: Iterable[str | Path]) -> tuple[list[Path], list[str]]:
 
 
 def _files_at(path: Path) -> list[Path]:
-    suffixes = ", ".join(FORMATS)
+    suffixes = ", ".join(_READERS)
     if path.is_dir():
         inside = sorted(path.iterdir(), key=str)
         for file in inside:
@@ -157,7 +163,7 @@ def _files_at(path: Path) -> list[Path]:
         raise ValueError("no such file or folder")
     if path.suffix.lower() in _SPREADSHEETS:
         raise ValueError(_SAVE_AS_CSV)
-    if path.suffix.lower() not in FORMATS or not path.is_file():
+    if path.suffix.lower() not in _READERS or not path.is_file():
         raise ValueError(f"not a dataset file ({suffixes})")
     return [path]
 
@@ -169,7 +175,7 @@ def _warn_once(message: str) -> None:
 
 def is_dataset(path: Path) -> bool:
     name, suffix = path.name.lower(), path.suffix.lower()
-    if suffix not in FORMATS or name.startswith(_HIDDEN) or name.endswith(".schema.json"):
+    if suffix not in _READERS or name.startswith(_HIDDEN) or name.endswith(".schema.json"):
         return False
     if "json" in suffix and path.is_file() and os.access(path, os.R_OK):
         with path.open("rb") as file:
