@@ -14,16 +14,12 @@ _ADVICE = "JSON needs double quotes, and allows no comments or trailing commas."
 _NOT_YAML = re.compile(r"(?<=\\u)[dD]|[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
-class NotJson(BadText):
-    """The text is not JSON, or it repeats a key."""
-
-
 def _refuse_repeat(key: str) -> None:
-    raise NotJson(repeated(key))
+    raise BadText(repeated(key))
 
 
 def parse_json(text: str, on_repeat: Callable[[str], None] = _refuse_repeat) -> object:
-    """Numbers stay as written, and a repeated key keeps its first value. Raises NotJson."""
+    """Numbers stay as written, and a repeated key keeps its first value. Raises BadText."""
     try:
         return _decoder(on_repeat).decode(text)
     except (json.JSONDecodeError, RecursionError) as error:
@@ -45,11 +41,11 @@ def _decoder(on_repeat: Callable[[str], None]) -> json.JSONDecoder:
     )
 
 
-def not_json(error: Exception, line: int | None = None) -> NotJson:
+def not_json(error: Exception, line: int | None = None) -> BadText:
     if isinstance(error, json.JSONDecodeError):
         cause = error.msg.lower().removesuffix(" at").removesuffix(" starting")
-        return NotJson(f"not valid JSON: {cause} at column {error.colno}. {_ADVICE}", error.lineno)
-    return NotJson(TOO_DEEP if isinstance(error, RecursionError) else "a number is too long", line)
+        return BadText(f"not valid JSON: {cause} at column {error.colno}. {_ADVICE}", error.lineno)
+    return BadText(TOO_DEEP if isinstance(error, RecursionError) else "a number is too long", line)
 
 
 def read_json(text: str, document: Document) -> None:
@@ -78,7 +74,7 @@ def read_json_lines(text: str, document: Document) -> None:
             numbers.append(number)
             try:
                 document.data.append(parse_json(line))
-            except NotJson as error:
+            except BadText as error:
                 advice = " In JSON Lines, each line is one whole scenario." if error.line else ""
                 raise BadText(f"{error}{advice}", number) from None
     document.line_of = lambda keys: numbers[keys[0]] if keys and isinstance(keys[0], int) else 1
