@@ -61,8 +61,9 @@ def check_dataset(document: Document, folder: Path | None, list_name: str | None
     if len(items) > MAX_SCENARIOS:
         raise BadText(f"holds more than {MAX_SCENARIOS:,} scenarios. Split the dataset.")
     long = dataset.long_conversations if dataset else "long_conversations" in data
-    drafts = (_draft(item, (*keys, index), document) for index, item in enumerate(items))
-    checked = (_check_draft(draft, folder, long) for draft in _named(list(drafts), document))
+    drafts = [each for n, item in enumerate(items) if (each := _draft(item, (*keys, n), document))]
+    _give_names(drafts)
+    checked = (_check_draft(draft, folder, long) for draft in drafts)
     scenarios = tuple(filter(None, checked))
     if dataset is None:
         raise GiveUp
@@ -99,21 +100,20 @@ def _draft(item: object, keys: Keys, document: Document) -> Respelt | None:
     return None
 
 
-def _named(drafts: list[Respelt | None], document: Document) -> Iterator[Respelt]:
-    """Each with a name of its own."""
+def _give_names(drafts: list[Respelt]) -> None:
+    """Each must have one of its own."""
     named: dict[str, Respelt] = {}
-    for draft in filter(None, drafts):
+    for draft in drafts:
         name = draft.fields.get("name")
         if isinstance(name, str) and (first := named.setdefault(name, draft)) is not draft:
-            line = document.line_of(first.place(("name",)))
+            line = first.document.line_of(first.place(("name",)))
             other = f"the scenario on line {line}" if line else "an earlier scenario"
             draft.report(("name",), f"{quote(name)} already names {other}")
-    for number, draft in enumerate(filter(None, drafts), 1):
+    for number, draft in enumerate(drafts, 1):
         if draft.fields.get("name") is None:
             draft.fields["name"] = f"scenario-{number}"
             while draft.fields["name"] in named:
                 draft.fields["name"] += "-unnamed"
-        yield draft
 
 
 def _check_draft(draft: Respelt, folder: Path | None, long: bool) -> Scenario | None:
