@@ -14,7 +14,13 @@ from ..datasets.base import as_list
 from ..datasets.checking import check_dataset, check_scenario
 from ..datasets.document import Document, GiveUp, Keys, plain_copy
 from ..datasets.persona import Persona
-from ..datasets.spellings import METADATA, SCENARIO_KEYS, respell_scenario
+from ..datasets.spellings import (
+    EVALUATOR_CONFIGS,
+    EVALUATOR_INPUTS,
+    METADATA,
+    SCENARIO_KEYS,
+    respell_scenario,
+)
 from ..datasets.writing import block_yaml
 from ..errors import InputError
 from .fields import DATASET_FIELDS, SCENARIO_FIELDS, Data, Pairs, as_text, changed
@@ -198,7 +204,20 @@ def as_written(written: Data, changes: Data) -> Data:
     ours = changed(scenario.fields, changes)
     if in_our_names(in_place) == ours:
         return in_place
-    return changed(ours, {METADATA: notes_in(written) or None})
+    metadata = written.get(METADATA) or {}
+    unread = {k: v for k, v in metadata.items() if k in written and k in ours}
+    notes = notes_in(written) | unread
+    configs = as_list((metadata | written).get(EVALUATOR_CONFIGS) or [])
+    evaluators = [_without_inputs(each) for each in configs]
+    return changed(ours, {METADATA: notes or None, EVALUATOR_CONFIGS: evaluators or None})
+
+
+def _without_inputs(config: Any) -> object:
+    """One of Netra's evaluators, less the facts and guidelines that now stand under our names."""
+    match config:
+        case {"configuredValues": dict(values)}:
+            return config | {"configuredValues": changed(values, dict.fromkeys(EVALUATOR_INPUTS))}
+    return config
 
 
 def notes_in(item: Data) -> Data:

@@ -337,6 +337,17 @@ def test_a_change_goes_where_and_how_the_key_was_written(
     assert api.file.read_text() == written.replace(*after)
 
 
+def test_editing_what_netras_evaluators_are_fed_keeps_the_rest_of_them(serve_file, visit):
+    values = {"assistant_constraints": "No discounts.", "tone": "dry"}
+    configs = [{"evaluatorId": "e", "configuredValues": values}, {"evaluatorId": "f"}]
+    kept = {"name": "pay", "goal": "Pay.", "metadata": {"name": "a note", "team": "a"}}
+    api = serve_file([kept | {"evaluatorConfigs": configs}], "plain.json")
+    visit(api).follow("plain").follow("Edit").submit({"guidelines.instructions": "Be kind."})
+    del values["assistant_constraints"]
+    edited = {"evaluatorConfigs": configs, "guidelines": {"instructions": ["Be kind."]}}
+    assert json.loads(api.file.read_text()) == [kept | edited]
+
+
 def test_a_vendors_persona_gains_a_base_and_the_user_still_knows_its_profile(serve_file, visit):
     api = serve_file("- situation: Pay.\n  persona: {name: Al, age: 30}\n")
     visit(api).follow("plain").follow("Edit").submit({"persona.base": "confused"})
