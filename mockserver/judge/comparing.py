@@ -3,9 +3,11 @@
 import json
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import BaseModel
 
 from ..datasets.base import MAX_DEPTH
 from ..datasets.criteria import AnyOrder, Pattern
@@ -13,7 +15,18 @@ from ..english.patterns import spans
 from ..text.decoding import is_cut, layers
 from ..text.printable import shorten
 
+_Seeker = TypeVar("_Seeker")
+_Item = TypeVar("_Item")
+
 _ABSENT = object()
+
+
+class Difference(BaseModel):
+    """An argument that is not as expected. `path` is such as "flights[0].date"."""
+
+    path: str
+    expected: str
+    actual: str
 
 
 class Mismatch(NamedTuple):
@@ -21,13 +34,13 @@ class Mismatch(NamedTuple):
     expected: Any
     actual: Any
 
-    def in_words(self) -> dict[str, str]:
+    def in_words(self) -> Difference:
         is_number = isinstance(self.expected, str) and isinstance(self.actual, Decimal)
-        return {
-            "path": self.path[1:] or "arguments",
-            "expected": shorten(self.expected) if is_number else shown(self.expected),
-            "actual": "nothing" if self.actual is _ABSENT else shown(self.actual),
-        }
+        return Difference(
+            path=self.path[1:] or "arguments",
+            expected=shorten(self.expected) if is_number else shown(self.expected),
+            actual="nothing" if self.actual is _ABSENT else shown(self.actual),
+        )
 
 
 def is_result(expected: object, result: str) -> bool:
@@ -76,18 +89,20 @@ def _equals(expected: object, actual: object) -> bool:
 def _pair_off(expected: list[object], actual: list[object]) -> bool:
     if len(expected) != len(actual):
         return False
-    fitting = [
-        [at for at, item in enumerate(actual) if not any(mismatches(value, item))]
-        for value in expected
-    ]
+    fitting = {
+        n: [at for at, item in enumerate(actual) if not any(mismatches(value, item))]
+        for n, value in enumerate(expected)
+    }
     owners: dict[int, int] = {}
-    return all(assign(seeker, fitting, owners) for seeker in range(len(expected)))
+    return all(assign(seeker, fitting, owners) for seeker in fitting)
 
 
-def assign(seeker: int, candidates: Sequence[Sequence[int]], owners: dict[int, int]) -> bool:
+def assign(
+    seeker: _Seeker, candidates: Mapping[_Seeker, Sequence[_Item]], owners: dict[_Item, _Seeker]
+) -> bool:
     """Make the seeker the owner of one of its candidates, if need be by moving others to theirs."""
-    asked_by: dict[int, tuple[int, int | None]] = {}
-    queue: deque[tuple[int, int | None]] = deque([(seeker, None)])  # each with the item it holds
+    asked_by: dict[_Item, tuple[_Seeker, _Item | None]] = {}
+    queue: deque[tuple[_Seeker, _Item | None]] = deque([(seeker, None)])  # with the item it holds
     while queue:
         asker, held = queue.popleft()
         for item in candidates[asker]:
@@ -95,7 +110,7 @@ def assign(seeker: int, candidates: Sequence[Sequence[int]], owners: dict[int, i
                 continue
             asked_by[item] = asker, held
             if item not in owners:
-                free: int | None = item
+                free: _Item | None = item
                 while free is not None:
                     owners[free], free = asked_by[free]
                 return True

@@ -1,29 +1,23 @@
 """The agent's tool calls, held against `success.tools_called`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from math import inf
 
 from pydantic import BaseModel, Field
 
 from ..datasets.criteria import ExpectedCall
 from ..text.decoding import decoded, decoded_arguments, is_cut
 from ..turns import Turn
-from .comparing import Mismatch, assign, is_result, mismatches, shown
+from .comparing import Difference, Mismatch, assign, is_result, mismatches, shown
 from .tool_results import Look, look
 
 _LONGEST_ARGUMENTS = 2000
-_PROVED: tuple[Look, ...] = ("ok",)
-_POSSIBLE: tuple[Look, ...] = ("ok", "unclear")
-
-
-class Difference(BaseModel):
-    """An argument that is not as expected. `path` is such as "flights[0].date"."""
-
-    path: str
-    expected: str
-    actual: str
+_Looks = tuple[Look, ...]
+_PROVED: _Looks = ("ok",)
+_POSSIBLE: _Looks = ("ok", "unclear")
 
 
 class CallCheck(BaseModel):
@@ -48,9 +42,12 @@ class CallCheck(BaseModel):
         return self.name if self.expected == "{}" else f"{self.name} {self.expected}"
 
 
-class Call(NamedTuple):
+@dataclass(eq=False)
+class Call:
     """A tool call, with its result if one was sent."""
 
+    place: int
+    """Among all of the conversation's calls."""
     turn: int
     name: str
     arguments: str
@@ -58,168 +55,164 @@ class Call(NamedTuple):
     is_mixed_up: bool = False
     """The result may be that of another call, or this call had another result too."""
 
-    @property
+    @cached_property
     def look(self) -> Look:
         return "unclear" if self.is_mixed_up else look(self.result)
+
+    @cached_property
+    def values(self) -> object:
+        return decoded_arguments(self.arguments)
 
 
 def calls_in(turns: Sequence[Turn]) -> list[Call]:
     """In order. A result belongs to the call with its id or, failing that, to the next in line."""
     calls: list[Call] = []
-    places: dict[str | None, list[int]] = {}
+    by_id: dict[str | None, list[Call]] = {}
     for number, turn in enumerate(turns, 1):
-        fresh: dict[str | None, list[int]] = defaultdict(list)
-        for call in turn.agent.tool_calls:
-            for key in {call.id, None}:
-                fresh[key].append(len(calls))
-            calls.append(Call(number, call.name, call.arguments))
-        places.update(fresh)  # clients reuse ids from turn to turn
+        fresh: dict[str | None, list[Call]] = defaultdict(list)
+        for call_id, name, arguments in turn.agent.tool_calls:
+            calls.append(Call(len(calls), number, name, arguments))
+            for key in {call_id, None}:
+                fresh[key].append(calls[-1])
+        by_id.update(fresh)  # clients reuse ids from turn to turn
         results: dict[str | None, list[str]] = defaultdict(list)
-        for call_id, content in turn.agent.tool_results:
-            results[call_id if call_id in places else None].append(content)
+        for key, content in turn.agent.tool_results:
+            results[key if key in by_id else None].append(content)
         for key in sorted(results, key=lambda each: each is None):
-            _answer(calls, places.get(key, []), results[key])
+            _answer(by_id.get(key, []), results[key])
     return calls
 
 
-def _answer(calls: list[Call], places: list[int], results: list[str]) -> None:
-    """The calls at those places get the results, so that no failure is lost among them."""
-    waiting = [at for at in places if calls[at].result is None]
-    for at, result in zip(waiting, results, strict=False):
-        calls[at] = calls[at]._replace(result=result)
+def _answer(calls: list[Call], results: list[str]) -> None:
+    """The calls get the results, so that no failure is lost among them."""
+    waiting = [call for call in calls if call.result is None]
+    for call, result in zip(waiting, results, strict=False):
+        call.result = result
     if len(results) == len(waiting):
         return
     # One too many may follow a "Processing" or a payment. With too few, any may be a later call's.
     unplaced = results[len(waiting) :] or results
     if failure := next((each for each in unplaced if look(each) != "ok"), ""):
-        for at in waiting or places:
-            if len(results) < len(waiting) or calls[at].look != "failed":
-                calls[at] = calls[at]._replace(result=failure, is_mixed_up=True)
+        for call in waiting or calls:
+            # Not `call.look`, which would be kept after the result has changed.
+            if len(results) < len(waiting) or call.is_mixed_up or look(call.result) != "failed":
+                call.result, call.is_mixed_up = failure, True
+
+
+class _Entry:
+    """An entry of `tools_called`, held against the calls of its tool."""
+
+    def __init__(self, expected: ExpectedCall, calls: list[Call]) -> None:
+        self.expected = expected
+        self.fitting = {c: self.outcome(c) for c in calls if not any(self.wrong_arguments(c))}
+        """The calls that have its arguments, and how each went."""
+
+    def wrong_arguments(self, call: Call) -> Iterable[Mismatch]:
+        return mismatches(self.expected.arguments, call.values) if self.expected.arguments else ()
+
+    def outcome(self, call: Call) -> Look:
+        written, result = self.expected.result, call.result
+        if written is None or call.is_mixed_up:
+            return call.look
+        if result is not None and is_result(written, result):
+            # What `{error: null}` asks for, a result of any other shape has too.
+            fields = written.values() if isinstance(written, dict) else [written]
+            return "ok" if any(each is not None for each in fields) else call.look
+        return "unclear" if not result or is_cut(result) else "failed"
+
+    def distance(self, call: Call) -> tuple[int, bool]:
+        return len(list(self.wrong_arguments(call))), self.outcome(call) == "failed"
 
 
 class CallMatching:
-    """Gives each entry a call of its own, for as many as possible. Both are known by position."""
+    """Gives each entry a call of its own, for as many as possible."""
 
     def __init__(self, expected: Sequence[ExpectedCall], turns: Sequence[Turn]) -> None:
         self._calls = calls_in(turns)
-        self._expected = expected
-        self._named: dict[str, list[int]] = defaultdict(list)
-        for at, call in enumerate(self._calls):
-            self._named[call.name].append(at)
-        self._arguments = cache(lambda at: decoded_arguments(self._calls[at].arguments))
-        self._look = cache(lambda at: self._calls[at].look)
+        self._named: dict[str, list[Call]] = defaultdict(list)
+        for call in self._calls:
+            self._named[call.name].append(call)
+        self._entries = [_Entry(each, self._named[each.name]) for each in expected]
         self._first = cache(self._first_call)
-        self._fitting = [self._fitting_calls(entry) for entry in expected]
-        proved = [self._candidates(n, _PROVED) for n in range(len(expected))]
-        possible = [calls + self._candidates(n, _POSSIBLE) for n, calls in enumerate(proved)]
-        self._owners: dict[int, int] = {}
+        proved = {entry: self._candidates(entry, _PROVED) for entry in self._entries}
+        possible = {e: calls + self._candidates(e, _POSSIBLE) for e, calls in proved.items()}
+        self._owners: dict[Call, _Entry] = {}
         """For each call that meets an entry, or would but for a doubt, that entry."""
-        for n in [n for n in range(len(expected)) if not assign(n, proved, self._owners)]:
-            assign(n, possible, self._owners)
-        self._proofs = {n: at for at, n in self._owners.items() if at in proved[n]}
-        self.met = len(self._proofs)
+        for entry in [each for each in proved if not assign(each, proved, self._owners)]:
+            assign(entry, possible, self._owners)
+        self._met_at = {e: call.place for call, e in self._owners.items() if call in proved[e]}
+        self.met = len(self._met_at)
 
     def checks(self) -> list[CallCheck]:
         """For each entry, the call that meets it or else the nearest one."""
-        taken = {n: at for at, n in self._owners.items()}
-        return [self._check(n, taken.get(n)) for n in range(len(self._expected))]
+        taken = {entry: call for call, entry in self._owners.items()}
+        return [self._check(entry, taken.get(entry)) for entry in self._entries]
 
     def extra(self) -> Iterator[tuple[Call, Look]]:
         """The calls that meet no entry, bar failed attempts at a tool that was still owed."""
-        for at, call in enumerate(self._calls):
-            if at not in self._owners:
-                seen, entries = self._settled_look(at), self._entries_of(call.name)
-                if seen != "failed" or all(self._proofs.get(n, at) < at for n in entries):
+        for call in self._calls:
+            if call not in self._owners:
+                entries = self._entries_of(call.name)
+                seen = _settled_look(call, entries)
+                if seen != "failed" or all(self._met_at.get(e, inf) < call.place for e in entries):
                     yield call, seen
 
-    def _entries_of(self, name: str) -> list[int]:
-        return [n for n, entry in enumerate(self._expected) if entry.name == name]
+    def _entries_of(self, name: str) -> list[_Entry]:
+        return [entry for entry in self._entries if entry.expected.name == name]
 
-    def _fitting_calls(self, entry: ExpectedCall) -> dict[int, Look]:
-        """The calls that have the entry's arguments, and how each went."""
-        calls = [at for at in self._named[entry.name] if not any(self._wrong_arguments(entry, at))]
-        return {at: self._outcome(entry, at) for at in calls}
-
-    def _wrong_arguments(self, entry: ExpectedCall, at: int) -> Iterator[Mismatch]:
-        return mismatches(entry.arguments, self._arguments(at)) if entry.arguments else iter(())
-
-    def _outcome(self, entry: ExpectedCall, at: int) -> Look:
-        result = self._calls[at].result
-        if entry.result is None or self._calls[at].is_mixed_up:
-            return self._look(at)
-        if result is not None and is_result(entry.result, result):
-            # What `{error: null}` asks for, a result of any other shape has too.
-            fields = entry.result.values() if isinstance(entry.result, dict) else [entry.result]
-            return "ok" if any(each is not None for each in fields) else self._look(at)
-        return "unclear" if not result or is_cut(result) else "failed"
-
-    def _settled_look(self, at: int) -> Look:
-        """A written `result` settles a doubt. A second payment that only differs is no failure."""
-        pairs = zip(self._expected, self._fitting, strict=True)
-        written = {calls[at] for entry, calls in pairs if entry.result is not None and at in calls}
-        if "ok" in written:
-            return "ok"
-        return "failed" if written == {"failed"} and self._look(at) == "unclear" else self._look(at)
-
-    def _first_call(self, name: str, looks: tuple[Look, ...]) -> int:
+    def _first_call(self, name: str, looks: _Looks) -> int:
         """The tool's first call that went so. If the tool has entries, the call must fit one."""
-        entries = [self._fitting[n] for n in self._entries_of(name)]
-        groups = entries or [{at: self._look(at) for at in self._named[name]}]
-        found = (at for calls in groups for at, seen in calls.items() if seen in looks)
+        fitting = [entry.fitting for entry in self._entries_of(name)]
+        groups = fitting or [{call: call.look for call in self._named[name]}]
+        found = (call.place for calls in groups for call, seen in calls.items() if seen in looks)
         return min(found, default=len(self._calls))
 
-    def _lacking(self, n: int, at: int, looks: tuple[Look, ...]) -> list[str]:
+    def _lacking(self, entry: _Entry, call: Call, looks: _Looks) -> list[str]:
         """The tools of the entry's `after` that had no such call before this one."""
-        return [name for name in self._expected[n].after if self._first(name, looks) >= at]
+        return [name for name in entry.expected.after if self._first(name, looks) >= call.place]
 
-    def _candidates(self, n: int, looks: tuple[Look, ...]) -> list[int]:
-        calls = self._fitting[n].items()
-        return [at for at, seen in calls if seen in looks and not self._lacking(n, at, looks)]
+    def _candidates(self, entry: _Entry, looks: _Looks) -> list[Call]:
+        calls = (call for call, seen in entry.fitting.items() if seen in looks)
+        return [call for call in calls if not self._lacking(entry, call, looks)]
 
-    def _check(self, n: int, at: int | None) -> CallCheck:
-        entry = self._expected[n]
-        expected = shown(entry.arguments, _LONGEST_ARGUMENTS)
-        check = CallCheck(name=entry.name, expected=expected, met=n in self._proofs)
-        free = [each for each in self._named[entry.name] if each not in self._owners]
-        if at is not None:
+    def _check(self, entry: _Entry, call: Call | None) -> CallCheck:
+        name = entry.expected.name
+        expected = shown(entry.expected.arguments, _LONGEST_ARGUMENTS)
+        check = CallCheck(name=name, expected=expected, met=entry in self._met_at)
+        if call:
             if not check.met:
-                check.doubt, check.lacks_result = self._doubt(n, at)
-        elif free:
-            at = min(free, key=lambda each: self._distance(entry, each))
-            wrong = self._wrong_arguments(entry, at)
-            check.differences = [Difference(**each.in_words()) for each in wrong]
-            check.fault = self._fault(n, at, check.differences)
-        elif self._named[entry.name]:
-            check.fault = f"called {entry.name} too few times"
-        if at is not None:
-            check.turn = self._calls[at].turn
-            check.actual = shown(self._arguments(at), _LONGEST_ARGUMENTS)
+                check.doubt, check.lacks_result = self._doubt(entry, call)
+        elif free := [each for each in self._named[name] if each not in self._owners]:
+            call = min(free, key=entry.distance)
+            check.differences = [each.in_words() for each in entry.wrong_arguments(call)]
+            check.fault = self._fault(entry, call, check.differences)
+        elif self._named[name]:
+            check.fault = f"called {name} too few times"
+        if call:
+            check.turn, check.actual = call.turn, shown(call.values, _LONGEST_ARGUMENTS)
         return check
 
-    def _distance(self, entry: ExpectedCall, at: int) -> tuple[int, bool]:
-        return len(list(self._wrong_arguments(entry, at))), self._outcome(entry, at) == "failed"
-
-    def _fault(self, n: int, at: int, differences: list[Difference]) -> str:
-        call, written = self._calls[at], self._expected[n].result
-        called = f"called {call.name} on turn {call.turn}"
+    def _fault(self, entry: _Entry, call: Call, differences: list[Difference]) -> str:
+        called, written = f"called {call.name} on turn {call.turn}", entry.expected.result
         if differences:
             told = [f"{d.path}: expected {d.expected}, got {d.actual}" for d in differences]
             more = f"; and {len(told) - 3} more" if len(told) > 3 else ""
             return f"{called} with the wrong arguments ({'; '.join(told[:3])}{more})"
-        if self._fitting[n][at] != "failed":
-            return f"{called} with no right call of {self._lacking(n, at, _POSSIBLE)[0]} before it"
+        if entry.fitting[call] != "failed":
+            lacking = self._lacking(entry, call, _POSSIBLE)
+            return f"{called} with no right call of {lacking[0]} before it"
         result = shown(decoded(call.result or ""))
         if written is None:
             return f"{called}, but the call failed with {result}"
         return f"{called}, but its result differs (expected {shown(written)}, got {result})"
 
-    def _doubt(self, n: int, at: int) -> tuple[str, bool]:
+    def _doubt(self, entry: _Entry, call: Call) -> tuple[str, bool]:
         """Also whether it is for want of a whole result."""
-        doubted = self._lacking(n, at, _PROVED)
-        call = self._calls[self._first(doubted[0], _POSSIBLE) if doubted else at]
-        entries = [self._expected[each] for each in self._entries_of(call.name)]
+        if doubted := self._lacking(entry, call, _PROVED):
+            call = self._calls[self._first(doubted[0], _POSSIBLE)]
+        entries = self._entries_of(call.name)
         subject = f"the result of {call.name} on turn {call.turn}"
-        is_written = any(entry.result is not None for entry in entries)
+        is_written = any(each.expected.result is not None for each in entries)
         if not call.result or (is_written and is_cut(call.result)):
             how = "was cut short" if call.result else "was never sent"
             return f"{subject} {how} (send all of it, or remove `result` from its entry)", True
@@ -229,3 +222,12 @@ class CallMatching:
         elif not entries:
             step = f"add it to `tools_called`, and {step}"
         return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})", False
+
+
+def _settled_look(call: Call, entries: list[_Entry]) -> Look:
+    """A written `result` settles a doubt. A second payment that only differs is no failure."""
+    fitted = (entry for entry in entries if call in entry.fitting)
+    written = {entry.fitting[call] for entry in fitted if entry.expected.result is not None}
+    if "ok" in written:
+        return "ok"
+    return "failed" if written == {"failed"} and call.look == "unclear" else call.look
