@@ -28,7 +28,7 @@ class Evidence:
         for name, entries in {n: self._entries(source) for n, source in variables.items()}.items():
             self._feed(name, entries)
         if variables:
-            self.progress = Progress(self.scenario, self.turns, sees_tools=self.progress.sees_tools)
+            self.progress = Progress(self.scenario, self.turns)
 
     def readings(self) -> Iterator[tuple[int, Reading]]:
         """Each turn's number, which starts at 1, and the reading of its message."""

@@ -75,11 +75,10 @@ class Verdict(NamedTuple):
 class Evaluator:
     """One evaluator's checks of one conversation. A model judge may amend them."""
 
-    def __init__(self, choice: EvaluatorChoice, evidence: Evidence, is_listed: bool = True) -> None:
+    def __init__(self, choice: EvaluatorChoice, evidence: Evidence) -> None:
         conversation = evidence.conversation
         self.choice = choice
         self.evidence = Evidence(conversation, **choice.variables) if choice.variables else evidence
-        self.is_listed = is_listed
         found = _BUILT_IN[choice.use](self.evidence)
         self.checks = [allowing_for_guesses(check, conversation) for check in found]
         self.facts = self.evidence.progress.facts
@@ -141,25 +140,24 @@ def judge(conversation: FinishedConversation) -> Verdict:
 
 def evaluators_of(conversation: FinishedConversation) -> list[Evaluator]:
     """Leaving one out of the list must not switch off guidelines, facts or `success` unnoticed."""
-    evidence, listed = Evidence(conversation), conversation.dataset.evaluators
-    listed = _USUAL if listed is None else listed
+    evidence, listed = Evidence(conversation), conversation.dataset.evaluators or ()
     covered = {choice.use for choice in listed if not choice.variables}
-    return [
-        *(Evaluator(choice, evidence) for choice in listed),
-        *(Evaluator(each, evidence, is_listed=False) for each in _USUAL if each.use not in covered),
-    ]
+    unlisted = [choice for choice in _USUAL if choice.use not in covered]
+    return [Evaluator(choice, evidence) for choice in (*listed, *unlisted)]
 
 
 def verdict_of(conversation: FinishedConversation, evaluators: Sequence[Evaluator]) -> Verdict:
-    results = {each: each.result() for each in evaluators}
-    checks = [check for result in results.values() for check in result.checks]
+    listed = conversation.dataset.evaluators
+    checks, shown = [], []
+    for each in evaluators:
+        evaluation, counting = each.result()
+        checks += counting
+        if listed is None or each.choice in listed or evaluation.passed is False:
+            shown.append(evaluation)
     checks.sort(key=lambda check: not check.is_prohibition)
     if ending := _broken_off(conversation):
         # The agent had no chance to do the rest, but what it did stands.
         checks = [ending, *(c for c in checks if c.is_prohibition and c.outcome == "fails")]
-    shown = [
-        r.evaluation for e, r in results.items() if e.is_listed or r.evaluation.passed is False
-    ]
     of_facts = next(
         e for e in evaluators if e.choice.use == "factual_accuracy" and not e.choice.variables
     )
