@@ -6,7 +6,7 @@ from ..datasets.criteria import Phrase
 from . import calls, forbidden
 from .checks import About, Check, fact_subject, quoted
 from .evidence import Evidence
-from .phrases import label, mentions, nearest, occurrences, says
+from .phrases import label, mentions, near_misses, occurrences, says
 from .refuses import refusal
 
 _NEAR_ENOUGH = 0.5
@@ -107,7 +107,7 @@ def _unsaid(evidence: Evidence, phrase: Phrase, shown: str, hint: str = "") -> s
         is_echo = isinstance(phrase, str) and reading.own != reading.sentences
         if is_echo and mentions(reading, phrase):
             return f"said {shown} only in an echo (turn {number})"
-    misses = [(*nearest(reading, phrase), number) for number, reading in evidence.readings()]
+    misses = ((*miss, n) for n, said in evidence.readings() for miss in near_misses(said, phrase))
     share, sentence, turn = max(misses, key=lambda miss: miss[0], default=(0, "", 0))
     near = f" (nearest: {quoted(sentence)} on turn {turn})" if share >= _NEAR_ENOUGH else ""
     return evidence.never(f"say {shown}", near)

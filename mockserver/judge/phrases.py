@@ -4,6 +4,7 @@
 true. `never_say` errs the other way, in `forbidden`.
 """
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -150,15 +151,12 @@ def occurrences(reading: Reading, phrase: Phrase) -> Iterator[Occurrence]:
         yield from (Occurrence(reading.own[match.sentence], match) for match in matches)
 
 
-def nearest(reading: Reading, phrase: Phrase) -> tuple[float, str]:
-    """The sentence that has most of the phrase's words, with the share of them that it has."""
-    best = (0.0, "")
+def near_misses(reading: Reading, phrase: Phrase) -> Iterator[tuple[float, str]]:
+    """Each sentence, after the share of the phrase's words that it has."""
     for choice in choices(phrase):
-        wanted = _stems(choice) if isinstance(choice, str) else set()
-        for sentence, held in zip(reading.own, reading.part(_own_stems), strict=True):
-            if wanted and (share := len(wanted & held) / len(wanted)) > best[0]:
-                best = (share, sentence.text)
-    return best
+        if isinstance(choice, str) and (wanted := _stems(choice)):
+            for sentence, held in reading.part(_own_stems).items():
+                yield len(wanted & held) / len(wanted), sentence
 
 
 def choices(phrase: Phrase) -> Sequence[str | Pattern]:
@@ -206,11 +204,9 @@ def has_pattern(pattern: Pattern, *texts: str) -> bool:
 def _pattern_matches(sentences: Sequence[Sentence], pattern: Pattern) -> Iterator[Match]:
     """The pattern sees the sentences as one line. An empty match says nothing."""
     starts = [0, *accumulate(len(sentence.text) + 1 for sentence in sentences)]
-    number = 0
     for start, end in spans(pattern.regex, " ".join([sentence.text for sentence in sentences])):
-        while start >= starts[number + 1]:
-            number += 1
         if start < end:
+            number = bisect(starts, start) - 1
             yield Match(number, start - starts[number], end - starts[number])
 
 
@@ -241,8 +237,8 @@ def _prose(reading: Reading) -> Prose:
     return Prose(reading.own)
 
 
-def _own_stems(reading: Reading) -> list[set[str]]:
-    return [_stems(sentence.text) for sentence in reading.own]
+def _own_stems(reading: Reading) -> dict[str, set[str]]:
+    return {sentence.text: _stems(sentence.text) for sentence in reading.own}
 
 
 def _stems(text: str) -> set[str]:
