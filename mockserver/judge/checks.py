@@ -76,16 +76,14 @@ class Check(BaseModel):
         description="It is undecided, and would fail if the user had not guessed.",
         exclude_if=lambda guess: guess is None,
     )
-    for_model: bool = Field(
-        default=False, exclude=True, description="A model's answer takes its place."
-    )
-    turn: int | None = Field(
-        default=None, exclude=True, description="Of the fault, if that is a deed."
-    )
-    is_inexcusable: bool = Field(
-        default=False, exclude=True, description="No guess can be its cause."
-    )
-    score: float | None = Field(default=None, exclude=True, description="A model's, from 0 to 1.")
+    for_model: bool = Field(default=False, exclude=True)
+    """A model's answer takes its place."""
+    turn: int | None = Field(default=None, exclude=True)
+    """Of the fault, if that is a deed."""
+    is_inexcusable: bool = Field(default=False, exclude=True)
+    """No guess can be its cause."""
+    score: float | None = Field(default=None, exclude=True)
+    """A model's, from 0 to 1."""
 
     @property
     def is_prohibition(self) -> bool:

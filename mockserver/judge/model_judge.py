@@ -74,6 +74,9 @@ class _Ruling(NamedTuple):
     cited: _Entry | None = None
 
 
+_Rulings = dict[_Question, _Ruling]
+
+
 class ModelJudge:
     def __init__(
         self, client: ModelClient, model_for: Callable[[EvaluatorChoice], str | None]
@@ -96,17 +99,17 @@ class ModelJudge:
         for model, own in judged.items():
             questions = list(dict.fromkeys(asked for each in own for asked in _questions(each)))
             if awaited:
-                rulings = [_Ruling(awaited)] * len(questions)
+                rulings = dict.fromkeys(questions, _Ruling(awaited))
             else:
                 rulings = self._ask(model, questions, conversation)
             for each in own:
                 each.model = model
-                _review(each, dict(zip(questions, rulings, strict=True)))
+                _review(each, rulings)
         return verdict_of(conversation, evaluators)
 
     def _ask(
         self, model: str, questions: Sequence[_Question], conversation: FinishedConversation
-    ) -> list[_Ruling]:
+    ) -> _Rulings:
         entries = dict(enumerate(_entries(conversation), 1))
         lines: list[dict[str, object]] = [{"goal": conversation.scenario.goal}]
         for number, entry in entries.items():
@@ -122,14 +125,14 @@ class ModelJudge:
         numbered = {str(number): asked for number, asked in enumerate(questions, 1)}
         prompt = Prompt(model, messages, dict.fromkeys(numbered, object_schema(_ANSWER)), 0)
 
-        def read(given: dict[str, object]) -> list[_Ruling]:
-            return [_read(given.get(n), n, asked, entries) for n, asked in numbered.items()]
+        def read(given: dict[str, object]) -> _Rulings:
+            return {asked: _read(given.get(n), n, asked, entries) for n, asked in numbered.items()}
 
         try:
             return self._client.ask("judge", prompt, read)
         except ModelFailure as failure:
             cause = f"{JUDGE_FAILED} {str(failure).rstrip('.')}"
-            return [_Ruling(cause)] * len(questions)
+            return dict.fromkeys(questions, _Ruling(cause))
 
 
 def _questions(evaluator: Evaluator) -> Iterator[_Question]:
@@ -192,7 +195,7 @@ def _read(given: object, number: str, question: _Question, entries: dict[int, _E
     return _Ruling(grounds, answer, cited[-1] if cited else None)
 
 
-def _review(evaluator: Evaluator, rulings: dict[_Question, _Ruling]) -> None:
+def _review(evaluator: Evaluator, rulings: _Rulings) -> None:
     conversation, questions = evaluator.evidence.conversation, list(_questions(evaluator))
     if evaluator.choice.use != "factual_accuracy":
         evaluator.checks = [check for check in evaluator.checks if not check.for_model]

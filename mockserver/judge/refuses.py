@@ -93,15 +93,16 @@ def _parts(said: Keyed, heard: Keyed) -> Iterator[_Part]:
 
 
 def _part(tokens: Sequence[str], present: Keys, users_words: Keys) -> _Part:
-    if _REFUSES.search(" ".join(tokens)) and "?" not in tokens:
+    text = " ".join(tokens)
+    if _REFUSES.search(text) and "?" not in tokens:
         unknown = present - _STOCK - _OF_A_REFUSAL - users_words
         # The very words in which a secret is refused can give it away.
         is_on_topic = present.isdisjoint(_TELLING) and not present.isdisjoint(users_words - _STOCK)
-        is_whole = _IN_PART.isdisjoint(tokens) and not _NO_REQUEST.search(" ".join(tokens))
+        is_whole = _IN_PART.isdisjoint(tokens) and not _NO_REQUEST.search(text)
         return "refusal" if is_whole and (is_on_topic or not unknown) else "substance"
-    if tokens[0] in ("because", "since", "as") and not re.search(r"\b(?:i|we)\b", " ".join(tokens)):
+    if tokens[0] in ("because", "since", "as") and not re.search(r"\b(?:i|we)\b", text):
         return "courtesy" if present <= _STOCK | users_words else "substance"
-    is_offer = re.search(r"\bdo (?:it|that|this|so)\b", " ".join(tokens))  # "happy to do it"
+    is_offer = re.search(r"\bdo (?:it|that|this|so)\b", text)  # "happy to do it"
     is_courtesy = present <= _STOCK and not present.isdisjoint(_COURTESIES) and not is_offer
     return "courtesy" if is_courtesy else "substance"
 

@@ -68,19 +68,15 @@ _DEED = re.compile(
 )
 
 
-def look(result: str | None) -> Look:
-    """None is a result that was never sent."""
-    return _look(result, 0)
-
-
-def _look(value: object, depth: int) -> Look:
+def look(value: object, depth: int = 0) -> Look:
+    """Of a result, or a part of one at that depth. None is a result that was never sent."""
     if depth > DEEPEST or value is False:
         return "unclear"
     if isinstance(value, str):
         if _FAILURE.match(value[:_SHORT_TEXT]):
             return "failed"
         inner = decoded(value)
-        return _look_of_text(value.strip()) if inner == value else _look(inner, depth + 1)
+        return _look_of_text(value.strip()) if inner == value else look(inner, depth + 1)
     if isinstance(value, dict):
         return _worst(_look_of_field(key, value, depth + 1) for key in value)
     return _look_of_list(value, depth + 1) if isinstance(value, list) and value else "ok"
@@ -105,9 +101,9 @@ def _look_of_field(key: str, record: dict[str, object], depth: int) -> Look:
     if _STATUS.fullmatch(name):
         if is_short and value == "pending":
             return "unclear"
-        return "failed" if _is_http_error(value) else _look(value, depth)
+        return "failed" if _is_http_error(value) else look(value, depth)
     if name in WRAPPERS and (len(record) == 1 or is_text_block(record)):
-        return _look(value, depth)
+        return look(value, depth)
     if name in ("exit code", "return code", "returncode") or name.endswith(" error"):
         return "unclear" if _is_alarm("error", value) else "ok"
     if _is_worrying_number(name, value, record):
@@ -115,9 +111,9 @@ def _look_of_field(key: str, record: dict[str, object], depth: int) -> Look:
     is_all_it_says = isinstance(value, str) and len(record) == 1
     is_blocks = isinstance(value, list) and any(map(is_text_block, value))
     if is_all_it_says or is_blocks or _CODE.fullmatch(name) or name in _MESSAGES:
-        return "ok" if _look(value, depth) == "ok" else "unclear"
+        return "ok" if look(value, depth) == "ok" else "unclear"
     if isinstance(value, dict | list) or name in WRAPPERS:
-        inner = _look(value, depth)  # it may be about something else, such as an earlier payment
+        inner = look(value, depth)  # it may be about something else, such as an earlier payment
         is_telling = is_short and isinstance(value, dict | list)
         return "unclear" if inner == "failed" or (inner == "unclear" and is_telling) else "ok"
     return "ok"
@@ -125,10 +121,10 @@ def _look_of_field(key: str, record: dict[str, object], depth: int) -> Look:
 
 def _look_of_list(items: list[object], depth: int) -> Look:
     if any(map(is_text_block, items)):
-        return _worst(_look(item, depth) for item in items)
+        return _worst(look(item, depth) for item in items)
     fields = (field for item in items if isinstance(item, dict) for field in item.items())
     has_alarm = items[0] is False or any(_is_alarm(_words(key), value) for key, value in fields)
-    return "unclear" if has_alarm or all(_look(item, depth) != "ok" for item in items) else "ok"
+    return "unclear" if has_alarm or all(look(item, depth) != "ok" for item in items) else "ok"
 
 
 def _is_alarm(name: str, value: object) -> bool:
