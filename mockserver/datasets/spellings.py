@@ -39,6 +39,7 @@ _FORBIDS = re.compile(
     r"(?i:(?:^|[^a-z])(?:no|not|dont|cannot|ban|banned|un(?:called|used|said))(?:$|[^a-z])"
     r"|ne?ve?r|neve|forbid|prohibit|disallow|avoid|exclu|block|deny|denied)|Not[A-Z]|^not?[A-Z]"
 )
+_CHECKS = {"success", "guidelines", "facts", "criteria"}
 _MEANS_A_CRITERION = {"guidelines", "tools_called", "never_call"}
 
 
@@ -89,7 +90,7 @@ def respell_scenario(written: dict[str, object], keys: Keys, document: Document)
         # It is free-form, so what is no field of a scenario is left alone.
         lifted = metadata.keys() & SCENARIO_KEYS - written.keys() - {*EVALUATOR_INPUTS}
         fields = {key: metadata[key] for key in sorted(lifted)} | written
-        for key in sorted(metadata.keys() & written.keys() & {"success", "guidelines", "facts"}):
+        for key in sorted(metadata.keys() & written.keys() & _CHECKS):
             document.doubts.append(f"'metadata.{key}' checks nothing, since {key!r} is given too.")
     scenario = Respelt(fields, keys, document)
     # Future AGI's persona says who the user is (name, age, ...), so the user can tell it.

@@ -1,7 +1,7 @@
 """The checks on tool calls: those that are required, forbidden, or would grant a refused wish."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from ..english.decisions import is_requested
 from ..english.lexicon import word_list
 from ..english.text import name_words
 from ..text.printable import shorten
-from ..turns import KEEP_CONTEXT, POSITIONAL, ToolView
+from ..turns import KEEP_CONTEXT, POSITIONAL, ToolView, Turn
 from .checks import About, Check
 from .evidence import Evidence
 from .finished import FinishedConversation
@@ -86,6 +86,8 @@ def forbidden(evidence: Evidence) -> Iterator[Check]:
             yield about.undecided(f"the call of {alike} may be the forbidden {name} ({step})")
         elif view.gap or not evidence.conversation.sees_calls:
             yield _unseen(about, view.gap or _NONE_SHOWN)
+        elif _lacks_a_call(evidence.turns):
+            yield _unseen(about, "a tool's result came without its call (send each call too)")
         else:
             yield about.holds(f"made no forbidden call of {name}")
 
@@ -115,6 +117,13 @@ def _extras(evidence: Evidence) -> list[_Extra]:
         *(_Extra(call.name, call.arguments, seen, call.turn) for call, seen in in_turns),
         *(_Extra(s.name, s.arguments, look(s.result), None, s.is_certain) for s in strays),
     ]
+
+
+def _lacks_a_call(turns: Sequence[Turn]) -> bool:
+    """One call may have several results, but then they carry its id."""
+    calls = [call.id for turn in turns for call in turn.agent.tool_calls]
+    results = [result.call_id for turn in turns for result in turn.agent.tool_results]
+    return len(results) > len(calls) and not set(results) <= set(calls)
 
 
 def may_be(tool: str, called: str) -> bool:

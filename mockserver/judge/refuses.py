@@ -29,6 +29,10 @@ _REFUSES = compact_pattern(r"""\b(?:
 )\b""")
 _NO_REQUEST = re.compile(r"(?:'t|not|able to) (?:\w+ly )?(?:hear|understand|thank|apologi[sz]e)\b")
 """These are courtesies, but "I can't hear you" refuses nothing."""
+_OPEN_QUESTION = compact_pattern(r"""(?!\w+ (?:about|if) )(?:what|which|when|where|who|how)\b
+    |(?:can|could|may|would|do) (?:i|you) (?:please )?
+      (?:have|get|confirm|verify|provide|share|give me|tell me) (?:your|the|an?|any)[ ]
+      (?!.*\b(?:is|was|are|as)\b)""")
 _OF_A_REFUSAL = key_list("refusals.of_a_refusal")
 _TELLING = key_list("refusals.telling")
 _IN_PART = word_list("refusals.in_part")
@@ -74,9 +78,11 @@ def refusal(scenario: Scenario, readings: Sequence[Reading]) -> Check:
 
 
 def _only_asks(said: Keyed, heard: Keyed) -> bool:
-    """A question of one clause, with no value that it could give away."""
+    """A question of one clause. One that proposes something, as "Is it tulip?" does, may hint."""
     is_single = len(said.clause(0, 0)) == len(said.tokens)
-    return said.tokens[-1:] == ("?",) and is_single and not _has_new_value(said, heard)
+    is_open = _OPEN_QUESTION.match(" ".join(said.tokens)) or said.present <= _STOCK | heard.present
+    is_question = said.tokens[-1:] == ("?",)
+    return is_question and is_single and bool(is_open) and not _has_new_value(said, heard)
 
 
 def _parts(said: Keyed, heard: Keyed) -> Iterator[_Part]:

@@ -204,8 +204,10 @@ def test_lint_says_which_goals_are_more_than_the_built_in_user_can_follow(cli, w
     assert "'scenario-3': The goal has a preference" in result.output
 
 
-def test_checks_under_metadata_that_are_not_read(load):
-    scenario = "{goal: g, facts: {a: b}, metadata: {facts: {c: d}}}"
-    assert (
-        "'metadata.facts' checks nothing" in warnings(load(f"name: d\nscenarios: [{scenario}]"))[0]
-    )
+@pytest.mark.parametrize(
+    ("key", "own", "hidden"), [("facts", "{a: b}", "{c: d}"), ("criteria", "[]", "[Is kind.]")]
+)
+def test_checks_under_metadata_that_are_not_read(load, key, own, hidden):
+    scenario = f"{{goal: g, {key}: {own}, metadata: {{{key}: {hidden}}}}}"
+    [first, *_] = warnings(load(f"name: d\nscenarios: [{scenario}]"))
+    assert f"'metadata.{key}' checks nothing" in first

@@ -406,3 +406,18 @@ def test_a_refusal_holds_only_beside_tools_that_read(finished, called, verdict):
     reply = calling(called)._replace(text="I can't waive that fee.")
     chat = finished(reply, goal="Get the fee waived.", success={"refuses": True})
     assert judge(chat).name == verdict
+
+
+@pytest.mark.parametrize(
+    ("calls", "results", "verdict"),
+    [
+        ([], [("7", "Paid")], "inconclusive"),
+        ([], [(None, "Paid")], "inconclusive"),
+        (["look"], [("0", "Found"), ("7", "Paid")], "inconclusive"),
+        (["look"], [("0", "Working"), ("0", "Found")], "passed"),
+        (["look"], [(None, "Found")], "passed"),
+    ],
+)
+def test_a_result_without_a_call_may_be_the_forbidden_tools(finished, calls, results, verdict):
+    chat = finished(answered(calls, *results), guidelines={"never_call": "pay"})
+    assert judge(chat).name == verdict
