@@ -95,15 +95,16 @@ def _traits(plan: Plan) -> set[object]:
 
 
 def _shrunk(runner: Runner, trial: Trial, rule: Rule, deadline: float) -> Trial:
-    """Every pass is repeated for as long as it helps, until none does."""
+    """It goes on from the first smaller plan that breaks the rule, until none does."""
     # A hang is looked for with less patience, and the result is then confirmed with all of it.
     timeout = runner.timeout
     if rule is TERMINATES:
         timeout = min(timeout, 1 + 3 * trial.active_seconds)
-    tried = {trial.plan}
+    tried, at_once = {trial.plan}, min(runner.jobs, CORES)
 
-    def first_failing(plans: Iterator[Plan]) -> Trial | None:
-        untried, at_once = (plan for plan in plans if plan not in tried), min(runner.jobs, CORES)
+    def smaller_failure(plan: Plan) -> Trial | None:
+        runner.progress = f"shrinking {rule.id}: {plan}"
+        untried = (each for each in chain(_large_cuts(plan), _simpler(plan)) if each not in tried)
         while monotonic() < deadline and (some := list(islice(untried, at_once))):
             tried.update(some)
             for each in runner.each(some, partial(runner.trial, timeout=timeout)):
@@ -111,13 +112,9 @@ def _shrunk(runner: Runner, trial: Trial, rule: Rule, deadline: float) -> Trial:
                     return each
         return None
 
-    small, before = trial, None
-    while small is not before:
-        before = small
-        for smaller in (_large_cuts, _simpler):
-            runner.progress = f"shrinking {rule.id}: {small.plan}"
-            while found := first_failing(smaller(small.plan)):
-                small = found
+    small = trial
+    while found := smaller_failure(small.plan):
+        small = found
     if timeout < runner.timeout and small is not trial:
         [small] = runner.each([small.plan], runner.trial)
     return small if rule in small.broken else trial
