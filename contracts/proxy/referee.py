@@ -125,11 +125,15 @@ class Referee:
             self._judge_as_it_stands(run)
         if self.recorder and self.recorder.is_full:
             self.blame(READABLE, "The recording grew too large, and was stopped.")
+        chosen = {rule.id for rule in policy.rules}
+        asked = [rule for rule in catalogue(self.platforms) if rule.id in chosen]
         always = [SOMETHING_RUNS, READABLE]
         if not self.served:
             advice = "The client must use the URL in FI_BASE_URL or NETRA_OTLP_ENDPOINT."
             message = "No request of the simulation APIs succeeded, so nothing was checked."
             self.blame(SOMETHING_RUNS, message if self.platforms else f"{message} {advice}")
+        elif all(self.scores.outcome(rule).needs for rule in asked):
+            self.blame(SOMETHING_RUNS, "The traffic put none of the chosen rules to the test.")
         if command is not None:
             always.append(COMMAND_SUCCEEDS)
             for finding in command:
@@ -137,8 +141,7 @@ class Referee:
             if self.served and "turn" not in self.served:
                 self.blame(SOMETHING_RUNS, "The command played no turn of any conversation.")
         self.tested(*always)
-        chosen = {rule.id for rule in policy.rules}
-        policy.rules = [rule for rule in catalogue(self.platforms) if rule.id in chosen] + always
+        policy.rules = asked + always
         title = f"Proxy to {masked_url(upstream, self.keys)}, {counted(self.requests, 'request')}"
         return policy.judge(title, map(self.scores.outcome, policy.rules), self.operations)
 

@@ -90,6 +90,14 @@ def test_a_command_that_sends_nothing_never_passes(api, tmp_path, options):
     assert not (tmp_path / "run.yaml").exists()
 
 
+@pytest.mark.parametrize(
+    ("rule", "broken"), [("client.close-run", ["run.something-runs"]), ("client.known-ids", [])]
+)
+def test_some_chosen_rule_must_be_put_to_the_test(api, tmp_path, rule, broken):
+    result = through(api.url, tmp_path, *REFERENCE, options=["--rule", rule])
+    assert (result.exit_code, result.rules) == (len(broken), broken)
+
+
 def test_a_command_that_fails_fails_the_run(api, tmp_path):
     program = "import simmock.reference as r; r.main(); exit(3)"
     result = through(api.url, tmp_path, sys.executable, "-c", program)
