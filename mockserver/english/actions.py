@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from .lexicon import grammar, word_list
+from .lexicon import any_of, grammar, word_list
 from .message import Reading, Sentence
 from .negation import AUXILIARIES, CONDITIONS, NEGATORS, Stance, is_negative, stance
 from .text import compact_pattern
 
-PARTICIPLE = rf"(?:\w+ed|{'|'.join(sorted(word_list('actions.irregular')))})\b"
+PARTICIPLE = rf"(?:\w+ed|{any_of('actions.irregular')})\b"
 
 # The patterns are matched against tokens joined by spaces, with @ in place of the last word.
 _OBJECT = r"(?:it|them|this|that|your|the|an?)(?: (?!(?:is|was|has|i|we|and|so)\b)[\w']+){0,3}"
@@ -78,8 +78,7 @@ def action_stance(sentence: Sentence, start: int, end: int) -> Stance:
     before, stretch, after = sentence.tokens_around(start, end)
     if _ANSWERED_NO.match(" ".join(after)):
         return "denied"
-    opening = [*before, *stretch[:1]]  # what the stretch itself says does not bear on it
-    found = stance([*opening, *after], len(before), len(opening))
+    found = stance(before, stretch, after)
     if found != "asserted" or not stretch:
         return found
     is_open = (

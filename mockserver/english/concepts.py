@@ -25,7 +25,7 @@ _CONCEPTS, _EXAMPLES = _by_stem("concepts"), _by_stem("examples")
 # These go by spelling: "location" and "locator" have one stem, but not one kind.
 _KINDS = {word: kind for kind, listing in entry("kinds").items() for word in listing.split()}
 _PADDING = word_list("determiners") - {"that"} | word_list("questions.padding")
-_GRAMMAR = word_list("pronouns") | word_list("auxiliaries") | word_list("questions.ends_a_noun")
+_GRAMMAR = word_list("pronouns", "auxiliaries", "questions.ends_a_noun")
 _GRAMMAR |= word_list("prepositions") - {"to", "from"}  # those two tell a direction
 _PHRASES = {_stems(each) for each in (*_KINDS, *_GRAMMAR)}.union(_CONCEPTS, _EXAMPLES)
 _PHRASE_STARTS = {phrase.partition("-")[0] for phrase in _PHRASES if "-" in phrase}

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from .lexicon import word_list
 from .markup import visible_lines
-from .text import sentences, words
+from .text import sentences, spaced, words
 
 _FIRST_PERSON = word_list("echoes.first_person")
 # A parrot may swap the persons, so they are left out of the comparison.
@@ -19,7 +19,7 @@ class _Heard:
 
     def __init__(self, sentence: str) -> None:
         self.words = _comparable(sentence)
-        self.whole, self.opening = _joined(self.words), _joined(self.words[:_OPENING_WORDS])
+        self.whole, self.opening = spaced(self.words), spaced(self.words[:_OPENING_WORDS])
         is_personal = sentence.endswith("?") or not _FIRST_PERSON.isdisjoint(words(sentence))
         self.is_personal = is_personal and len(self.words) > 2
         """It is a question, or about "me": nobody else would say that as their own."""
@@ -58,13 +58,9 @@ def _comparable(text: str) -> list[str]:
     return [word for word in words(text) if word not in _PERSONS]
 
 
-def _joined(said: list[str]) -> str:
-    return f" {' '.join(said)} "
-
-
 def _without_copies(sentence: str, heard: list[_Heard]) -> str:
     """Nothing if it only frames copies. Otherwise, what follows its last personal copy."""
-    said = _joined(_comparable(sentence))
+    said = spaced(_comparable(sentence))
     copied = [each for each in heard if each.opening in said]
     if copied and word_list("echoes.frame").union(*(x.words for x in copied)) >= set(said.split()):
         return ""

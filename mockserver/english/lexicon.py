@@ -20,8 +20,9 @@ def entry(name: str) -> Any:
 
 
 @cache
-def word_list(name: str) -> frozenset[str]:
-    return frozenset(entry(name).split())
+def word_list(*names: str) -> frozenset[str]:
+    """The words of one list, or of several."""
+    return frozenset(" ".join(map(entry, names)).split())
 
 
 @cache
@@ -33,8 +34,9 @@ def any_of(name: str) -> str:
 @cache
 def grammar() -> frozenset[str]:
     """The words that only hold a sentence together."""
-    classes = ("prepositions", "determiners", "pronouns", "auxiliaries", "conjunctions")
-    return word_list("particles").union(*map(word_list, classes))
+    return word_list(
+        "prepositions", "determiners", "pronouns", "auxiliaries", "conjunctions", "particles"
+    )
 
 
 @lru_cache(maxsize=20_000)
@@ -59,6 +61,6 @@ def keywords(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=20_000)
 def _keyword(word: str) -> str:
-    if word in word_list("filler") or word in word_list("negators"):
+    if word in word_list("filler", "negators"):
         return ""
     return key(_ORDINAL_END.sub("", word))

@@ -40,7 +40,7 @@ _ADDRESS = re.compile(r"""\bhref=["']?(?:mailto:)?([^\s"']*)""")
 _EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 _KINDS: dict[str, LineKind] = {"li": "item", "td": "row", "th": "heading"}
 _KINDS |= dict.fromkeys(word_list("html.headings"), "heading")
-_BLOCKS = word_list("html.blocks") | word_list("html.headings")
+_BLOCKS = word_list("html.blocks", "html.headings")
 _UNSEEN = word_list("html.unseen")
 
 

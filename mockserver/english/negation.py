@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from .lexicon import any_of, word_list
-from .text import compact_pattern
+from .text import compact_pattern, spaced
 
 Stance = Literal["asserted", "denied", "supposed", "attributed"]
 """`denied` includes "I can't say that...". `supposed`: a condition, a wish or a check to come.
@@ -66,22 +66,19 @@ _ATTRIBUTED = compact_pattern(r"""(?<!\bas )(?<!like )(?<!would )(?<!\bdo )
     (?! (?:is|was|has|have|will|about|for) \S)(?: (?!(?:but|and|so|yes)\b)[^ .!?;,—|-]\S*)*+ $""")
 
 
-def stance(words: Sequence[str], start: int, end: int) -> Stance:
-    """The speaker's stance on `words[start:end]`."""
-    before, after = (
-        _joined(words[max(0, start - _REACH) : start]),
-        _joined(words[end : end + _REACH]),
-    )
-    clause = _last_clause(before)
+def stance(before: list[str], stretch: list[str], after: list[str]) -> Stance:
+    """The speaker's stance on a stretch. What the stretch itself says does not bear on it."""
+    lead, rest = spaced(before[-_REACH:]), spaced(after[:_REACH])
+    clause = _last_clause(lead)
     is_denied = _denies(clause)
-    if _REJECTED.match(after) or _TAKEN_BACK.search(after):
+    if _REJECTED.match(rest) or _TAKEN_BACK.search(rest):
         return "denied"
     # "If you don't see..." supposes, where "I don't know if..." denies.
     if CONDITIONS.isdisjoint(clause.split()[:1]) and (is_denied or _DOUBTED.search(clause)):
         return "denied"
-    if _ATTRIBUTED.search(before):
+    if _ATTRIBUTED.search(lead):
         return "attributed"
-    is_conditional = _CONDITION.search(_joined([*clause.split(), *words[start : start + 1]]))
+    is_conditional = _CONDITION.search(spaced(clause.split() + (stretch or after)[:1]))
     return (
         "supposed" if is_denied or is_conditional or _NOT_VOUCHED_FOR.search(clause) else "asserted"
     )
@@ -90,16 +87,12 @@ def stance(words: Sequence[str], start: int, end: int) -> Stance:
 def is_asked(rest: Sequence[str]) -> bool:
     """Whether a stretch of a question is itself asked, given the tokens after it."""
     # In "Your refund has been issued, is there anything else?" the question starts later.
-    return not _NEW_QUESTION.search(_joined(rest[:_REACH]))
+    return not _NEW_QUESTION.search(spaced(rest[:_REACH]))
 
 
 def is_negative(clause: Sequence[str]) -> bool:
     """Whether anything in the clause is negated."""
-    return not NEGATORS.isdisjoint(clause) and bool(_NEGATION.search(_joined(clause)))
-
-
-def _joined(tokens: Sequence[str]) -> str:
-    return " ".join(["", *tokens, ""])
+    return not NEGATORS.isdisjoint(clause) and bool(_NEGATION.search(spaced(clause)))
 
 
 def _last_clause(before: str) -> str:

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 
 from .negation import AUXILIARIES
-from .text import WORD
+from .text import WORD, spaced
 
 _TERM = re.compile(rf"{WORD}(?:_{WORD})*+(?:(?<='s) been\b)?|\S")
 _AMOUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+)(?:(\.\d*[1-9])0*|\.0+)?")
@@ -27,7 +27,7 @@ def term_spans(text: str) -> list[tuple[int, int]]:
 
 def spelt_out(text: str) -> str:
     """The text's terms, with a space on each side of each."""
-    return f" {' '.join(terms(text))} "
+    return spaced(terms(text))
 
 
 def has_terms(text: str, wanted: str) -> bool:

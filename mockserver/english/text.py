@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 import Stemmer
@@ -57,6 +58,11 @@ def words(text: str) -> list[str]:
 def tokens(text: str) -> list[str]:
     """The words in lower case, and the punctuation that parts clauses."""
     return _TOKEN.findall(text.lower())
+
+
+def spaced(said: Iterable[str]) -> str:
+    """With a space on each side of each token, so that a search finds only whole ones."""
+    return f" {' '.join(said)} "
 
 
 def compact_pattern(source: str) -> re.Pattern[str]:

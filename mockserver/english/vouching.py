@@ -13,7 +13,7 @@ from .negation import AUXILIARIES
 from .text import compact_pattern
 
 _REPORTING = AUXILIARIES - {"may", "am"}  # which are also in dates and times
-_KNOWN = grammar() | word_list("phrases.adverbs") | word_list("vouching.words")
+_KNOWN = grammar() | word_list("phrases.adverbs", "vouching.words")
 _SPEAKERS = {"i", "we", "he", "she", "they", "it", "i'd", "we'd"}
 _BEFORE_A_VERB = _REPORTING | _SPEAKERS | {"please"}
 _OPENERS = word_list("determiners") | _SPEAKERS

@@ -74,7 +74,7 @@ _LABELLED = re.compile(
 )
 _CONDITION = re.compile(r"(\w+ .+?|\w+(?=,))(?:, | then | (?=I\b))(?:then )?(.+)")
 _ARGUES = re.compile(r"I (?:want to |will |should )?(?:mention|insist|argue|claim|say) that (.+)")
-_ACTS = "|".join(sorted(VERBS - word_list("user.of_means") - word_list("user.of_a_person")))
+_ACTS = "|".join(sorted(VERBS - word_list("user.of_means", "user.of_a_person")))
 _FURTHER_WISH = re.compile(
     rf"(?:,? and|,? then|,)(?: also| then)*(?: I)?(?: also)?(?: to)? (?=(?:{_ACTS}|want to) )"
 )

@@ -43,7 +43,7 @@ _WITH_I = {"is": "am", "are": "am", "were": "was"}
 _WITH_I |= {"isn't": "am not", "aren't": "am not", "hasn't": "haven't", "doesn't": "don't"}
 _WITH_YOU = _WITH_I | {"is": "are", "was": "were", "isn't": "aren't"}
 _IRREGULAR = {"has": "have", "is": "is", "was": "was", "always": "always"}
-_NO_ORDER = word_list("auxiliaries") | word_list("user.conjunctions")
+_NO_ORDER = word_list("auxiliaries", "user.conjunctions")
 
 
 def first_person(sentence: str, goal_before: str = "") -> str:
