@@ -199,7 +199,7 @@ def _sentence_clauses(written: str) -> list[Clause]:
     if typed := _words_to_type(written):
         return [Clause("yes_no", f"go ahead: {sentence}", to_type=typed)]
     if courtesy := _COURTESY.search(sentence):
-        sentence = sentence[: courtesy.start()] + sentence[-1] if courtesy.start() else ""
+        sentence = sentence[: courtesy.start()] + sentence[-1]
     if needed := _NEEDED.match(sentence):
         sentence = f"share {needed[1]}"
     # These are the parts of the sentence, and between them the words that join them.

@@ -9,7 +9,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from .actions import is_participle
@@ -77,7 +77,7 @@ class Prose:
         self._index = defaultdict(list)
         for at, term in enumerate(self.terms):
             self._index[term].append(at)
-        self._spans: dict[int, list[tuple[int, int]]] = {}
+        self._term_spans = cache(term_spans)
 
     def find(self, phrase: str) -> Iterator[Match]:
         for wording in _wordings(phrase):
@@ -88,9 +88,8 @@ class Prose:
 
     def _match(self, start: int, end: int) -> Match:
         number = bisect_right(self._firsts, start) - 1
-        if number not in self._spans:
-            self._spans[number] = term_spans(self._texts[number])
-        spans = self._spans[number][start - self._firsts[number] : end - self._firsts[number]]
+        first = self._firsts[number]
+        spans = self._term_spans(self._texts[number])[start - first : end - first]
         return Match(number, spans[0][0], spans[-1][1])
 
     def _end(self, wanted: Terms, start: int) -> int | None:

@@ -37,9 +37,7 @@ def rule_based_user(conversation: "Conversation") -> User:
     # It is slow to load, and a fully scripted dataset never needs it.
     from .built_in.speaker import BuiltInUser
 
-    return BuiltInUser(
-        conversation.scenario, conversation.seed, conversation.lines, conversation.progress
-    )
+    return BuiltInUser(conversation)
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -73,8 +71,7 @@ class Conversation:
 
     def __post_init__(self) -> None:
         self._script = iter(self.scenario.script)
-        scripted = next(self._script, None)
-        line = self._written(scripted, "script") if scripted else self._unwritten(at_limit=False)
+        line = self._scripted_or_spoken(at_limit=False)
         # Neither platform can end a conversation with its opening line.
         self._say(line._replace(ending=None) if line.ending else line)
 
@@ -98,10 +95,7 @@ class Conversation:
     def answer(self, reply: AgentReply) -> str:
         """Take the agent's turn and return the user's next line."""
         self.turns.append(Turn(self.line, reply))
-        if len(self.turns) < self.stalls_until:
-            self._say(UserLine(f"Sorry, there is one more thing ({len(self.turns)})."))
-        else:
-            self._say(self._next_line())
+        self._say(self._next_line())
         return self.line
 
     def _say(self, line: UserLine) -> None:
@@ -111,15 +105,12 @@ class Conversation:
             self._speaker = None  # a finished conversation is kept for its report, so keep it small
 
     def _next_line(self) -> UserLine:
+        if len(self.turns) < self.stalls_until:
+            return UserLine(f"Sorry, there is one more thing ({len(self.turns)}).")
         if self.error:
             return _FAILED_LINE
         at_limit = len(self.turns) >= self.scenario.max_turns
-        if rule := self._matching_rule():
-            line = self._written(rule, "rule")
-        elif scripted := next(self._script, None):
-            line = self._written(scripted, "script")
-        else:
-            line = self._unwritten(at_limit)
+        line = self._by_rule() or self._scripted_or_spoken(at_limit)
         if at_limit and not line.ending:
             return line._replace(ending="goal_achieved" if self.progress.complete else "max_turns")
         return line
@@ -127,7 +118,9 @@ class Conversation:
     def _written(self, line: Line, move: str) -> UserLine:
         return _shared_line(self.scenario.fill(line.say), line.end, move)
 
-    def _unwritten(self, at_limit: bool) -> UserLine:
+    def _scripted_or_spoken(self, at_limit: bool) -> UserLine:
+        if scripted := next(self._script, None):
+            return self._written(scripted, "script")
         try:
             self._speaker = self._speaker or self.user(self)
             return self._speaker.reply(at_limit) if self.turns else self._speaker.opening()
@@ -135,11 +128,11 @@ class Conversation:
             self.error = str(failure)
             return _FAILED_LINE
 
-    def _matching_rule(self) -> Line | None:
+    def _by_rule(self) -> UserLine | None:
         for number, rule in enumerate(self.scenario.rules):
             if self._rules_used.count(number) != rule.times and self._applies(rule):
                 self._rules_used += (number,)
-                return rule
+                return self._written(rule, "rule")
         return None
 
     def _applies(self, rule: ReplyRule) -> bool:

@@ -7,13 +7,12 @@ import re
 from collections import Counter
 from math import ceil
 
-from ...datasets.model import Scenario
 from ...datasets.persona import Move
 from ...english.questions import Question
 from ...english.text import compact_pattern
 from ...english.user_data import Field, holds
-from ...judge.progress import Progress
 from ...turns import Ending, UserLine
+from ..conversation import Conversation
 from .remarks import HANDOFF, Remark, remarks_on
 from .voice import Voice, details, labels, question_about
 from .wishes import Wishes
@@ -43,15 +42,14 @@ _HANDED_OVER = re.compile(r"(?:transferr|connect|escalat)(?:ed|ing) (?:you|to an
 
 
 class BuiltInUser:
-    """Speaks when no rule or script does. `lines` and `progress` grow with the conversation."""
+    """Speaks when no rule or script does."""
 
-    def __init__(
-        self, scenario: Scenario, seed: int, lines: list[UserLine], progress: Progress
-    ) -> None:
-        self._scenario, self._lines, self._progress = scenario, lines, progress
+    def __init__(self, conversation: Conversation) -> None:
+        self._scenario = scenario = conversation.scenario
+        self._lines, self._progress = conversation.lines, conversation.progress
         self._success, self._traits = scenario.success, scenario.persona.traits
         self._wishes = Wishes(scenario)
-        self._voice = Voice(scenario, seed)
+        self._voice = Voice(scenario, conversation.seed)
         self._turns_heard = 0
         self._given: set[Field] = set()
         self._withheld: list[Field] = []
@@ -167,17 +165,17 @@ class BuiltInUser:
         if is_puzzled and not self._withheld and self._turns_left >= 2 and set(asked) - self._given:
             self._withheld = asked
             return [Remark("clarify", labels(asked), True)]
-        wishes, fields = self._wishes, self._wishes.fields
+        wishes = self._wishes
         is_underway = len(self._lines) > 1 or wishes.is_met
         others = [q for q in questions if not q.fields and not (q.form == "goal" and is_underway)]
         remarks = remarks_on(others, wishes)
         if words_to_type := [each for each in remarks if each.move == "consent" and each.text]:
             return words_to_type  # alone, since the agent may compare the whole message
-        has_twin = any(a.label == b.label and b not in asked for a in asked for b in fields)
+        has_twin = any(a.label == b.label and b not in asked for a in asked for b in wishes.fields)
         is_sure = not has_twin and all(each.is_sure for each in questions)
         said = [x for x in remarks if x.move != "unknown"] + self._give(asked, is_sure, not remarks)
         for lack in [each for each in remarks if each.move == "unknown"]:
-            unused = [field for field in fields if field not in self._given][:2]
+            unused = [field for field in wishes.fields if field not in self._given][:2]
             said.append(lack._replace(move="unknown_rest") if said else lack)
             if said == [lack] and unused and self._traits.offers_alternatives:
                 said.append(Remark("offer", labels(unused), True))
