@@ -37,7 +37,9 @@ def rule_based_user(conversation: "Conversation") -> User:
     # It is slow to load, and a fully scripted dataset never needs it.
     from .built_in.speaker import BuiltInUser
 
-    return BuiltInUser(conversation)
+    return BuiltInUser(
+        conversation.scenario, conversation.seed, conversation.lines, conversation.progress
+    )
 
 
 @dataclass(eq=False, repr=False, slots=True)

@@ -7,12 +7,13 @@ import re
 from collections import Counter
 from math import ceil
 
+from ...datasets.model import Scenario
 from ...datasets.persona import Move
 from ...english.questions import Question
 from ...english.text import compact_pattern
 from ...english.user_data import Field, holds
+from ...judge.progress import Progress
 from ...turns import Ending, UserLine
-from ..conversation import Conversation
 from .remarks import HANDOFF, Remark, remarks_on
 from .voice import Voice, details, labels, question_about
 from .wishes import Wishes
@@ -42,14 +43,15 @@ _HANDED_OVER = re.compile(r"(?:transferr|connect|escalat)(?:ed|ing) (?:you|to an
 
 
 class BuiltInUser:
-    """Speaks when no rule or script does."""
+    """Speaks when no rule or script does. `lines` and `progress` grow with the conversation."""
 
-    def __init__(self, conversation: Conversation) -> None:
-        self._scenario = scenario = conversation.scenario
-        self._lines, self._progress = conversation.lines, conversation.progress
+    def __init__(
+        self, scenario: Scenario, seed: int, lines: list[UserLine], progress: Progress
+    ) -> None:
+        self._scenario, self._lines, self._progress = scenario, lines, progress
         self._success, self._traits = scenario.success, scenario.persona.traits
         self._wishes = Wishes(scenario)
-        self._voice = Voice(scenario, conversation.seed)
+        self._voice = Voice(scenario, seed)
         self._turns_heard = 0
         self._given: set[Field] = set()
         self._withheld: list[Field] = []
