@@ -220,7 +220,7 @@ def test_every_style_gives_the_same_scenario(cli, write, style):
     for file in files:
         [transcript] = read_transcripts(Path(file))
         assert (transcript.lines, transcript.answered) == ([ASKED, THANKS], 1)
-        assert [call[1:4] for call in transcript.calls] == [
+        assert [(call.name, call.arguments, call.result) for call in transcript.calls] == [
             ("refund", json.dumps(ORDER), json.dumps(PAID)),
             ("notify", "{}", ERROR),
         ]
@@ -259,7 +259,9 @@ def test_a_response_is_read_with_its_request(write):
 def test_a_ui_tool_keeps_its_name_whatever_it_is(write, name):
     part = {"type": f"tool-{name}", "toolCallId": "a", "state": "output-denied", "input": {}}
     [transcript] = read_transcripts(Path(write("c.json", json.dumps(vercel_ui(part)))))
-    assert [call[1:4] for call in transcript.calls] == [(name, "{}", '{"error": true}')]
+    assert [(call.name, call.arguments, call.result) for call in transcript.calls] == [
+        (name, "{}", '{"error": true}')
+    ]
 
 
 @pytest.mark.parametrize(
