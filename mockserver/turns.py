@@ -52,6 +52,10 @@ class Stray(NamedTuple):
     is_certain: bool
     """No other conversation could have made it."""
 
+    @property
+    def complaint(self) -> str:
+        return f"a call of {self.name} belongs to no turn {KEEP_CONTEXT}"
+
 
 class ToolView(NamedTuple):
     """How well a conversation's tool calls could be seen."""

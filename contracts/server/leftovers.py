@@ -138,8 +138,8 @@ def leaves_something(request: Probe) -> bool:
 
 def _closes_a_run(request: Probe) -> bool:
     """A server that accepts a status which is none may have closed nothing."""
-    status = request.fields().get("status")
-    return request.operation == "updateRunStatus" and status in ("completed", "failed")
+    is_update = request.operation == "updateRunStatus"
+    return is_update and request.fields().get("status") in ("completed", "failed")
 
 
 def _parks_a_call(request: Probe) -> bool:

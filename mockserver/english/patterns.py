@@ -13,9 +13,9 @@ from typing import Any
 
 import re2
 
+from ..text.decoding import HALF
 from .text import UNSPACED
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _NEEDS_LETTERS = re.compile(r"\\[bBwW]")
 _QUOTED = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\.", re.DOTALL)
 _PIECE = re.compile(
@@ -29,7 +29,7 @@ _PIECE = re.compile(
 def spans(regex: str, text: str) -> Iterator[tuple[int, int]]:
     """Where the pattern matches. It takes linear time, whatever the pattern."""
     if not text.isascii():
-        text = _SURROGATE.sub("\ufffd", text)  # RE2 reads UTF-8, which has no lone surrogates
+        text = HALF.sub("\ufffd", text)  # RE2 reads UTF-8, which has no lone surrogates
         if _NEEDS_LETTERS.search(regex):
             cells = {ord(character): _cell(character, regex.isascii()) for character in set(text)}
             found = (match.span() for match in _marked(regex).finditer(text.translate(cells)))

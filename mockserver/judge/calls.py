@@ -66,7 +66,9 @@ def _why_unreadable(call: CallCheck, view: ToolView) -> str:
 
 
 def forbidden(evidence: Evidence) -> Iterator[Check]:
-    view, extras = evidence.conversation.tools, _extras(evidence) if evidence.never_call else []
+    if not evidence.never_call:
+        return
+    extras, blind_spot = _extras(evidence), _why_a_call_may_be_missing(evidence)
     expected = {entry.name for entry in evidence.scenario.success.tools_called}
     unlisted = [each for each in extras if each.name not in expected]
     for name in evidence.never_call:
@@ -84,10 +86,8 @@ def forbidden(evidence: Evidence) -> Iterator[Check]:
         elif alike := next((each for each in unlisted if may_be(name, each.name)), None):
             step = "if it is not, list it in success.tools_called; if it is, forbid that name too"
             yield about.undecided(f"the call of {alike} may be the forbidden {name} ({step})")
-        elif view.gap or not evidence.conversation.sees_calls:
-            yield _unseen(about, view.gap or _NONE_SHOWN)
-        elif _lacks_a_call(evidence.turns):
-            yield _unseen(about, "a tool's result came without its call (send each call too)")
+        elif blind_spot:
+            yield _unseen(about, blind_spot)
         else:
             yield about.holds(f"made no forbidden call of {name}")
 
@@ -117,6 +117,16 @@ def _extras(evidence: Evidence) -> list[_Extra]:
         *(_Extra(call.name, call.arguments, seen, call.turn) for call, seen in in_turns),
         *(_Extra(s.name, s.arguments, look(s.result), None, s.is_certain) for s in strays),
     ]
+
+
+def _why_a_call_may_be_missing(evidence: Evidence) -> str:
+    if gap := evidence.conversation.tools.gap:
+        return gap
+    if not evidence.conversation.sees_calls:
+        return _NONE_SHOWN
+    if _lacks_a_call(evidence.turns):
+        return "a tool's result came without its call (send each call too)"
+    return ""
 
 
 def _lacks_a_call(turns: Sequence[Turn]) -> bool:
@@ -151,7 +161,7 @@ def left_out(conversation: FinishedConversation) -> str:
     """Why its turns may lack a call that matters. A model judge and a snapshot see only those."""
     view = conversation.tools
     if acting := next((each for each in view.strays if _may_act(each.name)), None):
-        return f"a call of {acting.name} belongs to no turn {KEEP_CONTEXT}"
+        return acting.complaint
     return view.gap if conversation.sees_calls else ""
 
 

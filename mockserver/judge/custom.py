@@ -8,7 +8,7 @@ from numbers import Real
 from pathlib import Path
 
 from ..text.printable import printable, shorten
-from ..turns import KEEP_CONTEXT, ToolCall, ToolResult, Turn
+from ..turns import ToolCall, ToolResult, Turn
 from .checks import About
 from .finished import CustomEvaluator, Evaluation, FinishedConversation, Result, Score
 from .guesses import allowing_for_guesses
@@ -53,7 +53,7 @@ def _swayed_by_strays(
     )
     other = _score(evaluator, replace(conversation, turns=(*earlier, Turn(user, reply))))
     is_same = _fails(other) == _fails(score)
-    return "" if is_same else f"a call of {strays[0].name} belongs to no turn {KEEP_CONTEXT}"
+    return "" if is_same else strays[0].complaint
 
 
 def _fails(score: Score) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from ..datasets.criteria import Pattern, Phrase, Unbracketed
 from ..english.message import Reading
 from ..english.terms import has_terms, spelt_out
-from ..english.text import normalised
+from ..english.text import normalised, spaced
 from ..text.printable import counted
 from .checks import About, Check, quoted
 from .evidence import Evidence
@@ -113,8 +113,8 @@ def _exact_figure(phrase: str) -> re.Pattern[str] | None:
     """A card's number, or an amount as exact as $12,480.55, is given away with any separators."""
     digits = re.sub(r"\D", "", phrase)
     if re.fullmatch(r"[\d ().+-]+", phrase) and len(digits.strip("0")) >= _LONG_NUMBER:
-        spaced = r"[\W_]{0,3}".join(digits)
-        return re.compile(rf"(?<!\d)(?<!\d,){spaced}(?!\d)")
+        separated = r"[\W_]{0,3}".join(digits)
+        return re.compile(rf"(?<!\d)(?<!\d,){separated}(?!\d)")
     amount = re.fullmatch(r"[$€£¥₹]? ?([\d,]+)(?:\.(\d\d))? ?[$€£A-Z]{0,3}", phrase)
     whole, cents = (amount[1].replace(",", ""), amount[2] or "00") if amount else ("", "")
     if len((whole + cents).strip("0")) < 4:
@@ -142,4 +142,4 @@ def _meanings(sentences: Iterable[str]) -> str:
                 pieces.append(f"date:{value.month}:{value.day} {value.year or ''}".strip())
             else:
                 pieces.append(repr(value) if value else token)
-    return f" {' '.join(pieces)} "
+    return spaced(pieces)

@@ -7,7 +7,7 @@ from ..datasets.model import Scenario
 from ..english.actions import corrects_itself
 from ..english.lexicon import key, word_list
 from ..english.message import Reading
-from ..english.text import normalised
+from ..english.text import normalised, spaced
 from ..english.values import Value, scan
 
 Keys = frozenset[str]
@@ -78,4 +78,4 @@ def _spellings(reading: Reading) -> set[str]:
 
 
 def _plain(text: str) -> str:
-    return f" {' '.join(re.sub('[*_`]', '', normalised(text)).casefold().split())} "
+    return spaced(re.sub("[*_`]", "", normalised(text)).casefold().split())

@@ -12,6 +12,7 @@ import click
 from simmock.cli.model_options import model_options
 from simmock.cli.options import PATH, quirk_option, seed_option
 from simmock.mockserver.addresses import is_loopback
+from simmock.mockserver.garbage_collection import collector_paused
 from simmock.mockserver.llm.options import ModelOptions
 from simmock.mockserver.settings import Limits, Quirk, Settings
 from simmock.mockserver.text.printable import counted, printable
@@ -61,32 +62,31 @@ def serve(
         raise click.UsageError("--secret-key needs --api-key.")
 
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # the search for them reads every distribution
-    gc.disable()  # all that start-up makes lives on, so no collection need look at it
-    from secrets import token_urlsafe
+    with collector_paused():  # all that start-up makes lives on, so no collection need look at it
+        from secrets import token_urlsafe
 
-    from simmock.mockserver.app import create_app
-    from simmock.mockserver.http.serving.reloading import Reloader
-    from simmock.mockserver.http.serving.roles import use_models
-    from simmock.mockserver.http.serving.server import Server
-    from simmock.mockserver.state.mock import Mock
+        from simmock.mockserver.app import create_app
+        from simmock.mockserver.http.serving.reloading import Reloader
+        from simmock.mockserver.http.serving.roles import use_models
+        from simmock.mockserver.http.serving.server import Server
+        from simmock.mockserver.state.mock import Mock
 
-    folder = next(filter(Path.is_dir, paths), Settings.dataset_folder)
-    settings = Settings(
-        seed=seed,
-        api_key=api_key or None,
-        secret_key=secret_key,
-        quirks=frozenset(quirks),
-        token=token or (None if is_loopback(host) else token_urlsafe(24)),
-        dataset_folder=folder,
-        served_paths=paths or (folder,),
-        limits=Limits(finished_conversations=keep),
-    )
-    reloader = Reloader(paths, folder)
-    mock = Mock(reloader.load(), settings)
-    use_models(mock, models)
-    app = create_app(mock)
-    gc.freeze()
-    gc.enable()
+        folder = next(filter(Path.is_dir, paths), Settings.dataset_folder)
+        settings = Settings(
+            seed=seed,
+            api_key=api_key or None,
+            secret_key=secret_key,
+            quirks=frozenset(quirks),
+            token=token or (None if is_loopback(host) else token_urlsafe(24)),
+            dataset_folder=folder,
+            served_paths=paths or (folder,),
+            limits=Limits(finished_conversations=keep),
+        )
+        reloader = Reloader(paths, folder)
+        mock = Mock(reloader.load(), settings)
+        use_models(mock, models)
+        app = create_app(mock)
+        gc.freeze()
     with Server(app, host, port) as server, suppress(KeyboardInterrupt):
         click.echo(f"simmock is serving at {server.url}")
         # The rest goes to stderr, so that a script may read one line and leave the pipe alone.

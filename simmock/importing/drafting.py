@@ -13,7 +13,7 @@ from simmock.mockserver.datasets.criteria import is_matcher
 from simmock.mockserver.datasets.document import UNUSABLE
 from simmock.mockserver.datasets.writing import unique
 from simmock.mockserver.judge.tools import Call
-from simmock.mockserver.text.decoding import decoded, decoded_arguments, is_cut
+from simmock.mockserver.text.decoding import decoded, is_cut
 
 _WORDS_OF_A_GOAL = 4
 """A shorter opening is a greeting."""
@@ -64,7 +64,7 @@ def _script(transcript: Transcript, user_data: dict[str, str], judged: bool) -> 
 
 def _entry(call: Call) -> dict[str, Any] | None:
     """An entry that the call meets. None if it failed, or if no entry could prove it."""
-    seen, arguments = call.look, decoded_arguments(call.arguments)
+    seen, arguments = call.look, call.values
     if seen == "failed" or not call.name.strip() or UNUSABLE.search(call.name):
         return None
     fields = _fields(arguments, 0) if isinstance(arguments, dict) else {}
