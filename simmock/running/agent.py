@@ -27,14 +27,16 @@ from simmock.mockserver.errors import InputError
 from simmock.mockserver.text.decoding import without_halves
 from simmock.mockserver.text.masking import masked, secrets_in_environment
 from simmock.mockserver.text.printable import printable, shorten
+from simmock.mockserver.turns import AgentReply
 from simmock.running import NOT_LOADED
 
 Wait = Callable[[Coroutine[Any, Any, object]], object]
 """Runs a coroutine to its end, always on the same event loop."""
 
 _GRACE_SECONDS = 3
-_REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata")
-_NAMES_A_CALL = re.compile(r"(?:tool|function)[_-]?(?:call|use)s?", re.IGNORECASE)
+_REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata", "additional_kwargs")
+_OF_TOOLS = re.compile(r"(?i)(?!tool_call_chunks)(?:tool|function)")  # LangChain's repeat its calls
+_HOLDS_TOOL_USE = re.compile(r"(?i)(?:tool|function)[_-]?(?:(call|use)|result|response|output)s?")
 _WANTED = (
     "Return text, an object or dict with `content`, `tool_calls` and `tool_responses`, or the list "
     "of messages that it added."
@@ -161,9 +163,11 @@ async def _awaited(result: Awaitable[object]) -> object:
 def _answer(returned: object) -> Answer:
     reader = MessageReader()
     try:
-        messages = [reader.read(each) for each in _messages(returned)]
-        if not any(content.tool_calls for _, content in messages):
-            _refuse_unread_calls(returned)
+        given = _messages(returned)
+        messages = [reader.read(each) for each in given]
+        for fields, (role, content) in zip(given, messages, strict=True):
+            if role == "agent":
+                _refuse_what_was_not_read(fields, content)
     except Unreadable as found:
         raise _AgentFailed(f"the agent's reply has {found}. {_WANTED}") from None
     if any(role == "user" and content.text for role, content in messages):
@@ -180,30 +184,29 @@ def _answer(returned: object) -> Answer:
     return Answer(text, calls, results)
 
 
-def _refuse_unread_calls(value: object) -> None:
-    """Or an agent whose calls were not found would pass `never_call`."""
-    for message in value if isinstance(value, list) else [value]:
-        fields = message if isinstance(message, dict) else getattr(message, "__dict__", {})
-        for key, held in fields.items():
-            if key == "additional_kwargs":  # LangChain's place for what a provider sent
-                _refuse_unread_calls(held)
-            elif _NAMES_A_CALL.fullmatch(str(key)) and held:
-                raise Unreadable(f"the unknown key {key!r}")
+def _refuse_what_was_not_read(message: dict[str, Any], read: AgentReply) -> None:
+    """A call that was not found would pass `never_call`, and a failed one would seem to succeed."""
+    sent = message.get("additional_kwargs")  # LangChain's place for what a provider sent
+    for key, held in [*message.items(), *(sent.items() if isinstance(sent, dict) else ())]:
+        found = held and _HOLDS_TOOL_USE.fullmatch(key)
+        if found and not (read.tool_calls if found[1] else read.tool_results):
+            raise Unreadable(f"the unknown key {key!r}")
 
 
-def _messages(returned: object) -> list[object]:
+def _messages(returned: object) -> list[Any]:
     if isinstance(returned, str):
         return [{"role": "assistant", "content": returned}]
     if isinstance(returned, list):
         return list(_plain(returned))
     if isinstance(returned, dict):
         fields = returned
-        for key in fields.keys() - _REPLY_FIELDS:
-            if fields[key] and str(key).startswith(("tool", "function")):  # it may hide a call
-                raise Unreadable(f"the unknown key {key!r}")
     else:
-        fields = {name: getattr(returned, name, None) for name in _REPLY_FIELDS}
-    content, calls, results, metadata = (_plain(fields.get(name)) for name in _REPLY_FIELDS)
+        names = (*_REPLY_FIELDS, *filter(_OF_TOOLS.match, dir(returned)))
+        fields = {name: getattr(returned, name, None) for name in names}
+    for key, held in fields.items():
+        if key not in _REPLY_FIELDS and _OF_TOOLS.match(str(key)) and held and not callable(held):
+            raise Unreadable(f"the unknown key {key!r}")
+    content, calls, results, metadata, sent = (_plain(fields.get(name)) for name in _REPLY_FIELDS)
     if not (isinstance(content, str | list) or (content is None and calls)):
         what = shorten(repr(returned)) if isinstance(returned, dict | None) else type(returned)
         raise _AgentFailed(f"the agent returned {what}. {_WANTED}")
@@ -214,7 +217,7 @@ def _messages(returned: object) -> list[object]:
     if results and isinstance(calls, list) and len(results) < len(calls):
         results = [{"id": "unknown"} | each for each in results]  # their order proves nothing
     return [
-        {"role": "assistant", "content": content, "tool_calls": calls},
+        {"role": "assistant", "content": content, "tool_calls": calls, "additional_kwargs": sent},
         *(each | {"role": "tool"} for each in results or ()),
     ]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from collections import namedtuple
 from types import SimpleNamespace
 
 import fi.simulate
@@ -170,6 +171,14 @@ def test_a_key_in_an_exception_is_hidden(simmock, capsys, monkeypatch):
         (SimpleNamespace(content="Hi", function_call=CALL), "the unknown key 'function_call'"),
         ([SAYS | {"tool_call": CALL}], "the unknown key 'tool_call'"),
         ([SAYS | {"additional_kwargs": {"tool_calls": [CALL]}}], "the unknown key 'tool_calls'"),
+        (
+            SimpleNamespace(content="Hi", additional_kwargs={"function_call": CALL}),
+            "'function_call'",
+        ),
+        ([ASKS, RESULT, SAYS | {"tool_call": CALL}], "the unknown key 'tool_call'"),
+        ([ASKS | {"tool_responses": [RESULT]}, SAYS], "the unknown key 'tool_responses'"),
+        (SimpleNamespace(content="Hi", tool_calls=[CALL], tool_results=[RESULT]), "'tool_results'"),
+        (namedtuple("Reply", "content tools_used")("Hi", [CALL]), "the unknown key 'tools_used'"),
         ({"content": "Hi", "tool_calls": [{"id": "a"}]}, "a tool call with no `name`"),
         (REPLY | {"tool_responses": ["ok"]}, "not a list of objects"),
     ],
