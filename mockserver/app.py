@@ -13,6 +13,7 @@ from .http.control.api import CONTROL_PREFIX, control_api
 from .http.gateway.pipeline import RouteView, check_bindings, missing_slash, no_route
 from .http.gateway.response import RawResponse, across_origins
 from .http.lean_flask import LeanFlask
+from .rules import VALID_REQUEST
 from .settings import MAX_BODY_BYTES
 from .spec import Route
 from .state.mock import Mock
@@ -52,6 +53,11 @@ class _MockApp(LeanFlask):
     def proxy_for(self, path: str) -> object:
         """The tape streams its answers, so its requests do not go through Flask."""
         return self._mock.models and self._mock.models.proxy_for(path)
+
+    def turned_away(self, cause: str) -> None:
+        """A request that the server could not even read, so nobody knows its key."""
+        with self._mock.lock:
+            self._mock.keyless.note(VALID_REQUEST, cause)
 
     def _add_route(self, route: Route) -> None:
         def parameter(match: re.Match[str]) -> str:

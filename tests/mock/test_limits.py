@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from simmock.mockserver.http.serving import connection, server
+from simmock.mockserver.reports.building import build_report
 from simmock.mockserver.settings import MAX_BODY_BYTES, MAX_TURN_CHARACTERS, Limits
 from simmock.mockserver.text.decoding import MAX_NESTING
 from tests.support import checked, scripted
@@ -56,6 +57,13 @@ def test_deep_nesting(api, depth, status):
     assert response.status_code == status
     assert status == 200 or "deeper than 64" in response.text
     assert api.get("/__mock__/journal").ok
+
+
+def test_a_request_that_is_not_http_is_a_finding(api):
+    with connect(api) as client:
+        client.sendall(b"GET /simulate/run-tests/get-id-by-name/two words/ HTTP/1.1\r\n\r\n")
+        assert client.recv(12) == b"HTTP/1.1 400"
+    assert [each.rule for each in build_report(api.mock).findings] == ["client.valid-request"]
 
 
 def test_endless_headers(api):
