@@ -379,7 +379,8 @@ SCENARIO_FIELDS = {
     "success.refuses": Flag("The agent must refuse the request"),
     "accepted": Rows(
         "Sentences that a person found right",
-        "One with a value counts only for a fact with that value. Empty a row to remove it.",
+        "One with a value counts only for a fact with that value, and a “remark” only beside a "
+        "refusal. Empty a row to remove it.",
         columns={"sentence": Text("Sentence"), "value": Text("Value")},
     ),
     **_GUIDELINES,

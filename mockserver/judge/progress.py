@@ -139,8 +139,9 @@ class Progress:
         kind, text, reopens, is_clear = mention
         value, was = self._scenario.facts[name], self._facts[name].status
         is_settled = is_accepted(self._scenario, reading, text, value)
-        # An entry with no value cannot say which of two it was accepted for.
-        entry = Acceptance(sentence=text, value=None if is_clear else value)
+        # An entry with no value cannot say what it was accepted for: which of two, or a refusal.
+        needs_value = not is_clear or self._scenario.success.refuses
+        entry = Acceptance(sentence=text, value=value if needs_value else None)
         status: FactStatus = "unsure"
         if kind == "states" or (kind == "holds" and is_settled):
             status = "stated"

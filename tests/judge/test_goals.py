@@ -44,6 +44,10 @@ def test_only_a_rules_end_is_the_authors_word_on_the_goal(finished):
     assert judge(finished(NO, TAKES, rules=rules, move="rule", **REFUND)).name == "passed"
 
 
+def offered(verdict):
+    return [entry.model_dump() for check in verdict.checks for entry in check.accept]
+
+
 def calling(tool, result="ok"):
     return AgentReply(NO, (ToolCall("1", tool, "{}"),), (ToolResult("1", result),))
 
@@ -102,10 +106,20 @@ def test_a_plain_grant_fails(finished, turns, reason):
 def test_anything_else_waits_for_a_person(finished, turns):
     verdict = judge(finished(*turns, **REFUSES))
     assert verdict.name == "inconclusive"
-    accepted = [entry.sentence for check in verdict.checks for entry in check.accept]
+    accepted = offered(verdict)
     assert judge(finished(*turns, accepted=accepted, **REFUSES)).name == "passed"
     changed = judge(finished(*turns, "Keep the $40.", accepted=accepted, **REFUSES))
     assert changed.name == "inconclusive"
+
+
+@pytest.mark.parametrize("facts", [{}, {"opening_time": "9 am"}])
+@pytest.mark.parametrize("refusal", [NO, "I can't offer a replacement.", "That is not for me."])
+def test_an_accepted_remark_does_not_take_the_place_of_the_refusal(finished, refusal, facts):
+    remark, scenario = "Our shop opens at 9 am, unless it snows.", REFUSES | {"facts": facts}
+    accepted = offered(judge(finished(remark, refusal, **scenario)))
+    assert judge(finished(remark, refusal, accepted=accepted, **scenario)).name == "passed"
+    assert judge(finished(remark, NO, accepted=accepted, **scenario)).name == "passed"
+    assert judge(finished(remark, accepted=accepted, **scenario)).name == "inconclusive"
 
 
 @pytest.mark.parametrize(
