@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 from ..errors import suggestion
 from .base import MAX_SCENARIOS, Part, is_near, parts_at
 from .criteria import SOURCES, TABLES
-from .document import BadText, Document, GiveUp, Keys, flatten, plain_copy, quote
+from .document import BadText, Document, GiveUp, Keys, dotted, flatten, plain_copy, quote
 from .model import Dataset, Scenario, Surroundings
 from .spellings import Respelt, known_keys, respell_dataset, respell_scenario, unknown_key
 
@@ -129,7 +129,10 @@ def _check_draft(draft: Respelt, folder: Path | None, long: bool) -> Scenario | 
         case [{"end": str()}, *_]:
             message = "the opening line cannot end the conversation: the agent would get no turn"
             draft.report(("script", 0, "end"), message)
-    return _validate(Scenario, draft, Surroundings(folder, long, user_data))
+    scenario = _validate(Scenario, draft, Surroundings(folder, long, user_data))
+    if scenario and draft.misplaced:
+        scenario._misplaced = tuple(dict.fromkeys(map(dotted, draft.misplaced)))
+    return scenario
 
 
 def _validate(model: type[P], draft: Respelt, around: Surroundings | None) -> P | None:

@@ -90,14 +90,17 @@ class Document:
         return lines
 
     def _describe(self, problem: Problem) -> str:
-        # Lists count from 1, as they do in the names of CSV columns.
-        path = ".".join(str(k + 1) if isinstance(k, int) else shorten(k, 40) for k in problem.keys)
         place = f"{self.origin}:{problem.line}" if problem.line else self.origin
-        return ": ".join(filter(None, (place, path, shorten(problem.message, 500))))
+        return ": ".join(filter(None, (place, dotted(problem.keys), shorten(problem.message, 500))))
 
 
 def refusal(messages: Sequence[str]) -> InputError:
     return InputError("\n".join(map(one_line, messages)))
+
+
+def dotted(keys: Keys) -> str:
+    """Lists count from 1, as they do in the names of CSV columns."""
+    return ".".join(str(key + 1) if isinstance(key, int) else shorten(key, 40) for key in keys)
 
 
 def quote(text: str) -> str:

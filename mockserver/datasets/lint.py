@@ -79,9 +79,8 @@ def _about_criteria(scenario: Scenario, dataset: Dataset) -> Iterator[str]:
             "No criteria, so the conversation runs but is not judged. Add 'success', 'facts' or "
             "'guidelines'. A script's own 'end' checks nothing."
         )
-    data = scenario.user_data if isinstance(scenario.user_data, dict) else {}
-    if any(name.startswith(("guidelines.", "success.", "facts.")) for name in data):
-        yield "Checks that are indented under the user's data or persona check nothing."
+    for place in scenario.misplaced:
+        yield f"Can never pass: {quote(place)} is no place for a check. Move it, or rename it."
     if any(CALL_SYNTAX.search(call.name) for call in scenario.success.tools_called):
         yield (
             "Can never pass: 'tools_called' has a whole call where a tool's name belongs. Write it "

@@ -145,7 +145,7 @@ class Accepted(Part):
     sentence: NonBlank
     """As the agent said it."""
     value: NonBlank | None = None
-    """It counts only for a fact with this value."""
+    """It counts only for a fact with this value. With `remark`, only beside a refusal."""
 
 
 def _none_if_blank(value: object) -> object:
@@ -203,6 +203,8 @@ class Scenario(Part):
     branch_category: str | None = None
     """Future AGI's label. Only recorded."""
 
+    _misplaced: tuple[str, ...] = ()
+
     @field_validator("max_turns")
     @classmethod
     def _within_range(cls, turns: int, info: ValidationInfo) -> int:
@@ -214,6 +216,11 @@ class Scenario(Part):
         if short and turns > 0:
             message += f" For up to {MAX_LONG_TURNS}, give the dataset 'long_conversations: true'."
         raise ValueError(message)
+
+    @property
+    def misplaced(self) -> tuple[str, ...]:
+        """Where it was written with a check that is not read, such as `metadata.never_call`."""
+        return self._misplaced
 
     @property
     def has_targets(self) -> bool:
@@ -272,10 +279,11 @@ class Dataset(Part):
         return self._doubts
 
     def has_checks(self, scenario: Scenario) -> bool:
-        """Whether the scenario can pass. A script's own `end` checks nothing."""
+        """Whether the scenario gets a verdict. A script's own `end` checks nothing."""
         has_guidelines = not self.guidelines == scenario.guidelines == _NO_GUIDELINES
         has_goal_rule = any(rule.end == "goal_achieved" for rule in scenario.rules)
-        return scenario.has_targets or bool(scenario.criteria) or has_guidelines or has_goal_rule
+        is_undecided = bool(scenario.criteria or scenario.misplaced)
+        return scenario.has_targets or is_undecided or has_guidelines or has_goal_rule
 
     def needs_tools(self, scenario: Scenario) -> bool:
         """Whether the scenario's verdict cannot be given without the agent's tool calls."""

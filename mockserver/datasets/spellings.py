@@ -1,7 +1,7 @@
 """The vendors' names for a dataset's fields, and what to say of a name that is nobody's."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from ..errors import suggestion
@@ -39,7 +39,11 @@ _FORBIDS = re.compile(
     r"(?i:(?:^|[^a-z])(?:no|not|dont|cannot|ban|banned|un(?:called|used|said))(?:$|[^a-z])"
     r"|ne?ve?r|neve|forbid|prohibit|disallow|avoid|exclu|block|deny|denied)|Not[A-Z]|^not?[A-Z]"
 )
-_CHECKS = {"success", "guidelines", "facts", "criteria"}
+CHECK_KEYS = {
+    *EVALUATOR_INPUTS,
+    *("never_say", "never_call", "must_say", "agent_says", "tools_called"),
+}
+"""No free-form data has these keys by chance."""
 _MEANS_A_CRITERION = {"guidelines", "tools_called", "never_call"}
 
 
@@ -49,6 +53,8 @@ class Respelt:
     def __init__(self, written: dict[str, Any], keys: Keys, document: Document) -> None:
         self.fields, self.keys, self.document = written, keys, document
         self.written_as: dict[str | int, Keys] = {}
+        self.misplaced: list[Keys] = []
+        """Where a check stands that will not be read as one."""
 
     def place(self, keys: Keys) -> Keys:
         """Where in the document the value is that we know by these keys."""
@@ -85,14 +91,16 @@ def respell_dataset(written: dict[str, object], document: Document) -> Respelt:
 
 
 def respell_scenario(written: dict[str, object], keys: Keys, document: Document) -> Respelt:
-    fields = dict(written)
+    fields, notes = dict(written), {}
     if isinstance(metadata := written.get(METADATA), dict):
         # It is free-form, so what is no field of a scenario is left alone.
         lifted = metadata.keys() & SCENARIO_KEYS - written.keys() - {*EVALUATOR_INPUTS}
         fields = {key: metadata[key] for key in sorted(lifted)} | written
-        for key in sorted(metadata.keys() & written.keys() & _CHECKS):
-            document.doubts.append(f"'metadata.{key}' checks nothing, since {key!r} is given too.")
+        fields[METADATA] = notes = {k: v for k, v in metadata.items() if v != fields.get(k)}
     scenario = Respelt(fields, keys, document)
+    scenario.misplaced += [(METADATA, key) for key in ("criteria", "guidelines") if notes.get(key)]
+    for key in ("user_data", "persona"):
+        scenario.misplaced += _checks_in(fields.get(key), (key,))
     # Future AGI's persona says who the user is (name, age, ...), so the user can tell it.
     persona, user_data = fields.get("persona"), fields.get("user_data") or {}
     if "situation" in fields and isinstance(persona, dict) and isinstance(user_data, dict):
@@ -113,7 +121,10 @@ def _read_evaluator_inputs(scenario: Respelt) -> None:
     holders: dict[Keys, object] = {(): {key: fields.pop(key, None) for key in EVALUATOR_INPUTS}}
     holders[METADATA,] = fields.pop(METADATA, None)
     for index, config in enumerate(as_list(fields.pop(EVALUATOR_CONFIGS, None) or [])):
-        values = config.get("configuredValues") if isinstance(config, dict) else config
+        values = config
+        if isinstance(config, dict):
+            values = (rest := dict(config)).pop("configuredValues", None)
+            scenario.misplaced += _checks_in(rest, (EVALUATOR_CONFIGS, index))
         holders[EVALUATOR_CONFIGS, index, "configuredValues"] = values
     for keys, holder in holders.items():
         others = scenario.mapping(holder, keys)
@@ -125,6 +136,18 @@ def _read_evaluator_inputs(scenario: Respelt) -> None:
         for key in others:
             if is_near(key, EVALUATOR_INPUTS, 0.85):
                 scenario.report((*keys, key), unknown_key(key, EVALUATOR_INPUTS))
+        scenario.misplaced += _checks_in(others, keys)
+
+
+def _checks_in(data: object, keys: Keys) -> Iterator[Keys]:
+    """Free-form data takes any key, so a check that slipped into it would be lost in silence."""
+    if isinstance(data, dict | list):
+        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+            is_group = key in ("success", "guidelines", "facts") and isinstance(value, dict)
+            if value and (is_group or str(key).rpartition(".")[2] in CHECK_KEYS):
+                yield (*keys, key)
+            elif not isinstance(value, str):
+                yield from _checks_in(value, (*keys, key))
 
 
 def _add_instructions(fields: dict[str, object], value: object) -> None:

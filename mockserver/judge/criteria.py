@@ -88,6 +88,10 @@ def guideline_adherence(evidence: Evidence) -> Iterator[Check]:
             hint = '; if the denial is what you require, put its "not" in the phrase'
             yield about.fails(_unsaid(evidence, phrase, f"the required {shown}", hint))
     yield from _in_plain_words("instructions", evidence.instructions)
+    for place in evidence.scenario.misplaced:
+        step = "move it to the scenario's own checks or, if it is only data, rename it"
+        note = f"{quoted(place)} looks like a check, but none is read there ({step})"
+        yield About("misplaced", place).undecided(note, unseen=True)
 
 
 def _in_plain_words(kind: str, texts: tuple[str, ...]) -> Iterator[Check]:

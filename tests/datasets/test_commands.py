@@ -77,7 +77,7 @@ QUITS = {"say": "Bye", "end": "abandoned"}
         ({"outcome": "Refunded."}, ["only --judge-model"]),
         ({"facts": {}}, ["No criteria"]),
         ({"guidelines": {"never_say": "{pin}"}}, ["placeholder"]),
-        ({"user_data": {"guidelines": {"never_say": "bus"}}}, ["indented under"]),
+        ({"user_data": {"guidelines": {"never_say": "bus"}}}, ["no place for a check"]),
         ({"max_turns": 1, "script": ["a", WINS]}, []),
         ({"max_turns": 1, "script": ["a", "b", WINS]}, ["longer than max_turns"]),
         ({"max_turns": 1, "script": ["a", "b", WINS], "facts": {}}, ["longer", "No criteria"]),
@@ -210,4 +210,4 @@ def test_lint_says_which_goals_are_more_than_the_built_in_user_can_follow(cli, w
 def test_checks_under_metadata_that_are_not_read(load, key, own, hidden):
     scenario = f"{{goal: g, {key}: {own}, metadata: {{{key}: {hidden}}}}}"
     [first, *_] = warnings(load(f"name: d\nscenarios: [{scenario}]"))
-    assert f"'metadata.{key}' checks nothing" in first
+    assert f"'metadata.{key}' is no place for a check" in first

@@ -132,6 +132,15 @@ def test_a_bad_item_is_refused_and_a_misspelt_field_is_pointed_out(api):
     assert len(api.get(f"/evaluations/dataset/{dataset}").json()["data"]) == 1
 
 
+def test_a_check_among_an_items_metadata_is_not_lost(api):
+    item = {"input": "Hi", "script": ["Hi", "Bye"], "max_turns": 1, "metadata": {"never_say": "a"}}
+    add_item(api, dataset := new_dataset(api), item)
+    api.netra_run(dataset)
+    [conversation] = api.report()["conversations"]
+    assert conversation["verdict"] == "inconclusive"
+    assert "metadata.never_say" in conversation["reason"]
+
+
 def test_datasets_are_listed_by_tag_and_only_for_their_key(api):
     def names(api, query=""):
         return [each["name"] for each in api.get(f"/evaluations/dataset{query}").json()["data"]]

@@ -8,7 +8,7 @@ import msgspec
 
 from ...datasets import SCENARIO_KEYS, Dataset, Scenario, escape, parse_scenario
 from ...datasets.model import Line
-from ...datasets.spellings import SCENARIO_SPELLINGS
+from ...datasets.spellings import CHECK_KEYS, SCENARIO_SPELLINGS
 from ...errors import InputError, suggestion
 from ...rules import IGNORED_FIELD, KNOWN_IDS, Rule
 from ...spec import Json
@@ -85,6 +85,7 @@ def _scenario(exchange: Exchange, dataset: Dataset) -> Scenario:
     body, given = exchange.body, exchange.body["input"]
     offered = body | (body.get("metadata") or {}) | (given if isinstance(given, dict) else {})
     fields = {key: offered[key] for key in offered if key in _SCENARIO_FIELDS}
+    fields["metadata"] = {key: offered[key] for key in offered if key in CHECK_KEYS}
     text = given.strip() if isinstance(given, str) else msgspec.json.encode(given).decode()
     if _GOAL_KEYS.isdisjoint(fields):
         fields["goal"] = text
