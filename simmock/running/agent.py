@@ -34,7 +34,7 @@ Wait = Callable[[Coroutine[Any, Any, object]], object]
 """Runs a coroutine to its end, always on the same event loop."""
 
 _GRACE_SECONDS = 3
-_REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata", "additional_kwargs")
+_REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata")
 _OF_TOOLS = re.compile(r"(?i)(?!tool_call_chunks)(?:tool|function)")  # LangChain's repeat its calls
 _HOLDS_TOOL_USE = re.compile(r"(?i)(?:tool|function)[_-]?(?:(call|use)|result|response|output)s?")
 _WANTED = (
@@ -188,7 +188,7 @@ def _refuse_what_was_not_read(message: dict[str, Any], read: AgentReply) -> None
     """A call that was not found would pass `never_call`, and a failed one would seem to succeed."""
     sent = message.get("additional_kwargs")  # LangChain's place for what a provider sent
     for key, held in [*message.items(), *(sent.items() if isinstance(sent, dict) else ())]:
-        found = held and _HOLDS_TOOL_USE.fullmatch(key)
+        found = held and _HOLDS_TOOL_USE.fullmatch(str(key))
         if found and not (read.tool_calls if found[1] else read.tool_results):
             raise Unreadable(f"the unknown key {key!r}")
 
@@ -201,12 +201,13 @@ def _messages(returned: object) -> list[Any]:
     if isinstance(returned, dict):
         fields = returned
     else:
-        names = (*_REPLY_FIELDS, *filter(_OF_TOOLS.match, dir(returned)))
+        names = (*_REPLY_FIELDS, "additional_kwargs", *filter(_OF_TOOLS.match, dir(returned)))
         fields = {name: getattr(returned, name, None) for name in names}
     for key, held in fields.items():
         if key not in _REPLY_FIELDS and _OF_TOOLS.match(str(key)) and held and not callable(held):
             raise Unreadable(f"the unknown key {key!r}")
-    content, calls, results, metadata, sent = (_plain(fields.get(name)) for name in _REPLY_FIELDS)
+    content, calls, results, metadata = (_plain(fields.get(name)) for name in _REPLY_FIELDS)
+    sent = fields.get("additional_kwargs")  # only its keys matter, and its values may not be JSON
     if not (isinstance(content, str | list) or (content is None and calls)):
         what = shorten(repr(returned)) if isinstance(returned, dict | None) else type(returned)
         raise _AgentFailed(f"the agent returned {what}. {_WANTED}")

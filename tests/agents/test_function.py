@@ -155,6 +155,14 @@ def test_a_key_in_an_exception_is_hidden(simmock, capsys, monkeypatch):
     assert (key in shown, "was refused" in shown) == (False, True)
 
 
+def test_an_object_may_carry_more_than_its_reply(simmock):
+    extras = {"additional_kwargs": {"signature": b"\xff"}, "tool_call_chunks": [CALL], "tools": []}
+    reply = SimpleNamespace(content="Hi", tool_calls=[CALL], tool_names=list, **extras)
+    simmock.load(checked())
+    [conversation] = simmock.run(lambda turn: reply).conversations
+    assert conversation.verdict == "passed"
+
+
 @pytest.mark.parametrize(
     ("returned", "cause"),
     [
