@@ -35,7 +35,7 @@ Wait = Callable[[Coroutine[Any, Any, object]], object]
 
 _GRACE_SECONDS = 3
 _REPLY_FIELDS = ("content", "tool_calls", "tool_responses", "metadata")
-_OF_TOOLS = re.compile(r"(?i)(?!tool_call_chunks)(?:tool|function)")  # LangChain's repeat its calls
+_OF_TOOLS = re.compile(r"(?i)tool|function")
 _HOLDS_TOOL_USE = re.compile(r"(?i)(?:tool|function)[_-]?(?:(call|use)|result|response|output)s?")
 _WANTED = (
     "Return text, an object or dict with `content`, `tool_calls` and `tool_responses`, or the list "
@@ -165,8 +165,9 @@ def _answer(returned: object) -> Answer:
     try:
         given = _messages(returned)
         messages = [reader.read(each) for each in given]
+        has_calls = any(content.tool_calls for _, content in messages)
         for fields, (role, content) in zip(given, messages, strict=True):
-            if role == "agent":
+            if role == "agent" or not has_calls:  # a result may repeat the call that it answers
                 _refuse_what_was_not_read(fields, content)
     except Unreadable as found:
         raise _AgentFailed(f"the agent's reply has {found}. {_WANTED}") from None
@@ -198,13 +199,9 @@ def _messages(returned: object) -> list[Any]:
         return [{"role": "assistant", "content": returned}]
     if isinstance(returned, list):
         return list(_plain(returned))
-    if isinstance(returned, dict):
-        fields = returned
-    else:
-        names = (*_REPLY_FIELDS, "additional_kwargs", *filter(_OF_TOOLS.match, dir(returned)))
-        fields = {name: getattr(returned, name, None) for name in names}
+    fields = returned if isinstance(returned, dict) else _attributes(returned)
     for key, held in fields.items():
-        if key not in _REPLY_FIELDS and _OF_TOOLS.match(str(key)) and held and not callable(held):
+        if key not in _REPLY_FIELDS and _OF_TOOLS.match(str(key)) and held:
             raise Unreadable(f"the unknown key {key!r}")
     content, calls, results, metadata = (_plain(fields.get(name)) for name in _REPLY_FIELDS)
     sent = fields.get("additional_kwargs")  # only its keys matter, and its values may not be JSON
@@ -221,6 +218,14 @@ def _messages(returned: object) -> list[Any]:
         {"role": "assistant", "content": content, "tool_calls": calls, "additional_kwargs": sent},
         *(each | {"role": "tool"} for each in results or ()),
     ]
+
+
+def _attributes(reply: object) -> dict[str, Any]:
+    """Those that may hold a reply. LangChain's chunks only repeat its calls."""
+    of_tools = (name for name in dir(reply) if _OF_TOOLS.match(name) and name != "tool_call_chunks")
+    data = (name for name in of_tools if not callable(getattr(reply, name, None)))
+    names = (*_REPLY_FIELDS, "additional_kwargs", *data)
+    return {name: getattr(reply, name, None) for name in names}
 
 
 def _plain(value: object) -> Any:
