@@ -6,6 +6,7 @@ from typing import Any
 
 from ..errors import suggestion
 from .base import Part, as_list, is_near
+from .criteria import Guidelines, Success
 from .document import Document, Keys, plain_copy, quote
 from .model import Scenario
 from .persona import Persona
@@ -39,10 +40,8 @@ _FORBIDS = re.compile(
     r"(?i:(?:^|[^a-z])(?:no|not|dont|cannot|ban|banned|un(?:called|used|said))(?:$|[^a-z])"
     r"|ne?ve?r|neve|forbid|prohibit|disallow|avoid|exclu|block|deny|denied)|Not[A-Z]|^not?[A-Z]"
 )
-CHECK_KEYS = {
-    *EVALUATOR_INPUTS,
-    *("never_say", "never_call", "must_say", "agent_says", "tools_called"),
-}
+_EVERYDAY_WORDS = {"instructions", "refuses"}
+CHECK_KEYS = {*EVALUATOR_INPUTS, *Guidelines.model_fields, *Success.model_fields} - _EVERYDAY_WORDS
 """No free-form data has these keys by chance."""
 _MEANS_A_CRITERION = {"guidelines", "tools_called", "never_call"}
 
@@ -123,7 +122,8 @@ def _read_evaluator_inputs(scenario: Respelt) -> None:
     for index, config in enumerate(as_list(fields.pop(EVALUATOR_CONFIGS, None) or [])):
         values = config
         if isinstance(config, dict):
-            values = (rest := dict(config)).pop("configuredValues", None)
+            rest = dict(config)
+            values = rest.pop("configuredValues", None)
             scenario.misplaced += _checks_in(rest, (EVALUATOR_CONFIGS, index))
         holders[EVALUATOR_CONFIGS, index, "configuredValues"] = values
     for keys, holder in holders.items():
