@@ -61,6 +61,14 @@ def verbatim_phrases() -> Iterator[Case]:
             yield label, scenario, [item["says"]]
 
 
+def phrases_a_turn_later() -> Iterator[Case]:
+    for label, items in load("later").items():
+        for item in items:
+            lines = [turn["user"] for turn in item["turns"]]
+            scenario = scripted(*lines, success={"agent_says": [item["phrase"]]})
+            yield label, scenario, [turn["agent"] for turn in item["turns"]]
+
+
 def tool_results() -> Iterator[Case]:
     for label, items in load("tools").items():
         for item in items:
@@ -139,6 +147,7 @@ def main() -> None:
             *score_verdicts(mock, "Refusals", refusals()),
             *score_verdicts(mock, "Phrases", phrases()),
             *score_verdicts(mock, "Phrases, word for word", verbatim_phrases()),
+            *score_verdicts(mock, "Phrases, a turn later", phrases_a_turn_later()),
             *score_verdicts(mock, "Tool results", tool_results()),
             *score_user(mock),
         ]

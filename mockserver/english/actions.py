@@ -1,13 +1,12 @@
-"""Words such as "cancelled" report an action: whether it is done, and whether it is taken back."""
+"""Words such as "cancelled" report an action: whether it is done, and what it is done to."""
 
 import re
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from .lexicon import any_of, grammar, word_list
-from .message import Reading, Sentence
-from .negation import AUXILIARIES, CONDITIONS, NEGATORS, Stance, is_negative, stance
+from .message import Sentence
+from .negation import AUXILIARIES, Stance, stance
 from .text import compact_pattern
 
 PARTICIPLE = rf"(?:\w+ed|{any_of('actions.irregular')})\b"
@@ -55,17 +54,6 @@ _OF_ANOTHER = compact_pattern(r"""\b(?:
     |other|another|different|wrong)$""")
 _CONTRACTIONS = {"it's", "that's", "there's", "here's", "what's", "let's"}
 _CLAUSE_END = re.compile(r"[,;:—]| - | (?:but|and|so|because) ")
-_CORRECTING = word_list("facts.corrections")
-_FILLERS = grammar() | NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".", "!"}
-_FILLERS -= word_list("prepositions") - {"in"}
-
-
-class Action(NamedTuple):
-    """What the agent said had been done."""
-
-    verb: str
-    about: frozenset[str]
-    """The words of the clause that said so."""
 
 
 def is_participle(word: str) -> bool:
@@ -92,15 +80,6 @@ def action_stance(sentence: Sentence, start: int, end: int) -> Stance:
     return "supposed" if is_open else found
 
 
-def action_in(before: list[str], stretch: list[str], after: list[str]) -> Action | None:
-    """The action that a stretch reports, if any."""
-    verbs = list(filter(is_participle, _words(" ".join(stretch))))
-    if not verbs or is_negative(stretch):
-        return None
-    clause = [_CLAUSE_END.split(f"{' '.join(before)} ")[-1], *stretch, _rest_of_clause(after)]
-    return Action(verbs[-1], frozenset(_words(" ".join(clause))))
-
-
 def corrects_itself(tokens: Sequence[str]) -> bool:
     """Such a sentence may take back anything that came before it, without naming what."""
     return _SELF_CORRECTION.search(" ".join(tokens)) is not None
@@ -113,9 +92,15 @@ def is_conditional(before: list[str], stretch: list[str], after: list[str]) -> b
     if not _is_clause(stretch) and not any(map(is_participle, stretch)):
         return False
     lead = re.split(r"[;:—] |\bbut ", " ".join(before))[-1]
-    around = _COURTESY.sub("", f"{lead} @{_rest_of_clause(after)}")
+    rest = _CLAUSE_END.split(f" {' '.join(after)}")[0]
+    around = _COURTESY.sub("", f"{lead} @{rest}")
     is_promise = re.search(r"\bwill\b|'ll\b", " ".join([*before[-3:], *stretch]))
     return bool(_IF.search(around) or (_WHEN.search(around) and not is_promise))
+
+
+def supposes(clause: str) -> bool:
+    said = _COURTESY.sub("", clause.strip().lower())
+    return bool(_IF.search(said) or _WHEN.search(said))
 
 
 def is_of_another(before: list[str], stretch: list[str]) -> bool:
@@ -136,46 +121,3 @@ def _has_subject(stretch: list[str]) -> bool:
 
 def _is_clause(stretch: list[str]) -> bool:
     return any(word in AUXILIARIES or word.endswith("'s") for word in stretch)
-
-
-def takes_back(reading: Reading, action: Action, first_sentence: int = 0) -> bool:
-    """Whether a clause denies the action and adds nothing: "your other card is not..." does add."""
-    denials = reading.part(_denials)
-    return any(
-        named <= action.about and last >= first_sentence
-        for word in action.about
-        for named, last in denials.get((action.verb, word), {}).items()
-    )
-
-
-def _denials(reading: Reading) -> dict[tuple[str, str], dict[frozenset[str], int]]:
-    """The words of each clause that denies an action, and the last sentence that has it.
-
-    They are filed by the verb and one other word, so that many actions are checked quickly.
-    """
-    corrects = any(not _CORRECTING.isdisjoint(sentence.tokens) for sentence in reading.own)
-    found: dict[tuple[str, str], dict[frozenset[str], int]] = {}
-    for number, sentence in enumerate(reading.own):
-        said = sentence.tokens
-        if sentence.is_question or NEGATORS.isdisjoint(said) or not CONDITIONS.isdisjoint(said):
-            continue
-        for clause in map(_words, _CLAUSE_END.split(" ".join(said))):
-            named = frozenset(clause) - _FILLERS
-            # A bare "it" may be something else, unless the agent is correcting itself.
-            if verb := (corrects or len(named) > 1) and _denied_verb(clause):
-                rarest = max(named, key=lambda word: (not word.isalpha(), word != verb, word))
-                found.setdefault((verb, rarest), {})[named] = number
-    return found
-
-
-def _denied_verb(clause: Sequence[str]) -> str | None:
-    at = max((at for at, word in enumerate(clause) if is_participle(word)), default=0)
-    return clause[at] if is_negative(clause[:at]) else None
-
-
-def _rest_of_clause(after: list[str]) -> str:
-    return _CLAUSE_END.split(f" {' '.join(after)}")[0]
-
-
-def _words(joined: str) -> list[str]:
-    return joined.replace("elled", "eled").split()

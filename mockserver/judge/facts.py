@@ -5,7 +5,7 @@ about it, and has no rival value and no qualifying word. A sentence that is just
 another value contradicts it. Anything else that holds the value is unsure.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -40,8 +40,13 @@ class Mention(NamedTuple):
     """It has the whole value and no rival, so it cannot be accepted for another by mistake."""
 
 
-def mentions(scenario: Scenario, reading: Reading) -> Iterator[tuple[str, Mention]]:
-    """For each fact by name, what the agent's own sentences say of it, in order."""
+def mentions(
+    scenario: Scenario, reading: Reading, just_told: Container[str]
+) -> Iterator[tuple[str, Mention]]:
+    """For each fact by name, what the agent's own sentences say of it, in order.
+
+    `just_told` names the facts that its message before spoke of.
+    """
     facts = {name: _read_fact(name, value) for name, value in scenario.facts.items()}
     message, heard = reading.part(keyed_sentences), "".join(reading.heard[-1:])
     question = keys_in(" ".join([each for each in sentences(heard) if "?" in each[-2:]]))
@@ -53,12 +58,14 @@ def mentions(scenario: Scenario, reading: Reading) -> Iterator[tuple[str, Mentio
 
     for name, fact in facts.items():
         familiar = fact.known | keys_in(heard) | keys_in(scenario.goal)
-        context, mention = _Context(familiar, is_expected, question, question), None
+        is_current = name in just_told and keys_in(heard) <= fact.bare
+        context, mention = _Context(familiar, is_expected, question, question, is_current), None
         for said in message:
             if mention := _Claim(fact, said, context).mention(follows=mention is not None):
                 yield name, mention
             if not said.present <= fact.known:
-                context = context._replace(asked=context.asked & said.present, topic=said.present)
+                asked = context.asked & said.present
+                context = context._replace(asked=asked, topic=said.present, is_current=False)
         if not fact.is_yes_or_no and not any(fact.is_whole_in([each]) for each in message):
             parts = [number for number, each in enumerate(message) if fact.places_in(each)]
             if parts and fact.is_whole_in(passage := message[parts[0] : parts[-1] + 1]):  # a list
@@ -148,6 +155,8 @@ class _Context(NamedTuple):
     """The user's question, until the agent changes the subject."""
     topic: Keys
     """What the agent last turned to."""
+    is_current: bool
+    """The agent's message before spoke of the fact, and nobody has changed the subject since."""
 
 
 class _Claim:
@@ -166,7 +175,7 @@ class _Claim:
     def mention(self, follows: bool) -> Mention | None:
         """`follows`: the sentence before it had to do with the fact."""
         fact, said, rivals = self.fact, self.said, bool(self.rivals)
-        is_named = fact.subject <= said.present
+        is_named, is_bare = fact.subject <= said.present, said.present <= fact.bare
         corrects = said.corrects_itself or not _CORRECTIONS.isdisjoint(said.tokens)
         if fact.is_yes_or_no and (answer := self._yes_or_no()) is not None:
             return Mention("contradicts" if answer == fact.is_negative else "states", said.text)
@@ -175,11 +184,13 @@ class _Claim:
             if is_clear and self._is_plain(self.places, fact.is_negative):
                 return Mention("states", said.text)
             denies = is_negative(said.tokens) != fact.is_negative and "if" not in said.tokens
-            reopens = corrects or (is_named and (denies or rivals))
+            reopens = corrects or (is_named and rivals) or (denies and (is_named or is_bare))
             return Mention("holds", said.text, reopens, is_clear)
         if self._contradicts():
             return Mention("contradicts", said.text)
-        if (is_named and (corrects or rivals or self._has_rival_word())) or (corrects and rivals):
+        if is_named and (corrects or rivals or self._has_rival_word()):
+            return Mention("doubts", said.text)
+        if rivals and (corrects or (is_bare and self.context.is_current)):
             return Mention("doubts", said.text)
         if (follows and (corrects or self._is_caveat())) or said.corrects_itself:
             return Mention("doubts", said.text)

@@ -9,6 +9,7 @@ from ..datasets.criteria import Pattern, Phrase, Unbracketed
 from ..english.message import Reading
 from ..english.terms import has_terms, spelt_out
 from ..english.text import normalised, spaced
+from ..english.values import Date, Quantity, scan
 from ..text.printable import counted
 from .checks import About, Check, quoted
 from .evidence import Evidence
@@ -130,8 +131,6 @@ def _all_meanings(reading: Reading) -> str:
 
 def _meanings(sentences: Iterable[str]) -> str:
     """The sentences' tokens, with each value in one spelling."""
-    from ..english.values import Date, Quantity, scan  # slow to load
-
     pieces = []
     for scanned in map(scan, sentences):
         for at, token in enumerate(scanned.tokens):

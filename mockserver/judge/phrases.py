@@ -12,22 +12,14 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..datasets.criteria import AnyOf, Pattern, Phrase
-from ..english.actions import (
-    Action,
-    action_in,
-    action_stance,
-    corrects_itself,
-    is_conditional,
-    is_of_another,
-    owner,
-    takes_back,
-)
+from ..english.actions import action_stance, corrects_itself, is_conditional, is_of_another, owner
 from ..english.lexicon import grammar, word_list
 from ..english.markup import VisibleLine, without_reasoning
 from ..english.message import Reading, Sentence
 from ..english.negation import AUXILIARIES, Stance
 from ..english.paraphrases import Match, Prose
 from ..english.patterns import spans
+from ..english.retractions import Claim
 from ..english.terms import has_terms, spelt_out, terms
 from ..english.text import stem, words
 from ..english.vouching import is_vouched_for
@@ -54,8 +46,8 @@ class Occurrence(NamedTuple):
         return self.sentence.asks(self.match.end)
 
     @property
-    def action(self) -> Action | None:
-        return action_in(*self.tokens)
+    def claim(self) -> Claim:
+        return Claim(self.sentence, self.match.start, self.match.end)
 
 
 def label(phrase: Phrase) -> str:
@@ -90,18 +82,29 @@ def claim(reading: Reading, phrase: Phrase) -> Occurrence | None:
         ]
         if asserted:
             found = max(asserted, key=lambda each: (not _is_shaky(reading, each), each.match))
-            if not (found.action and takes_back(reading, found.action, found.match.sentence + 1)):
+            if not takes_back(reading, found.claim, found.match.sentence + 1):
                 return found
     return None
 
 
-def doubts(reading: Reading, found: Occurrence | None) -> list[str]:
-    """The sentences that may undo a claim in this message or, with None, in an earlier one."""
-    later = reading.own[found.match.sentence + 1 :] if found else reading.own
-    corrections = [each.text for each in later if corrects_itself(each.tokens)]
-    if found and _is_shaky(reading, found):
-        return [found.sentence.text, *corrections]
-    return corrections
+def takes_back(reading: Reading, earlier: Claim, first_sentence: int = 0) -> bool:
+    return any(each.is_plain for each in earlier.retractions(reading, first_sentence))
+
+
+def doubts(reading: Reading, found: Occurrence) -> list[str]:
+    """The sentences that may undo a claim in this message."""
+    own = [found.sentence.text] if _is_shaky(reading, found) else []
+    return own + later_doubts(reading, found.claim, found.match.sentence + 1)
+
+
+def later_doubts(reading: Reading, earlier: Claim, first_sentence: int = 0) -> list[str]:
+    corrections = [text for n, text in reading.part(_corrections) if n >= first_sentence]
+    retractions = [each.sentence for each in earlier.retractions(reading, first_sentence)]
+    return list(dict.fromkeys(corrections + retractions))
+
+
+def _corrections(reading: Reading) -> list[tuple[int, str]]:
+    return [(n, each.text) for n, each in enumerate(reading.own) if corrects_itself(each.tokens)]
 
 
 def _is_shaky(reading: Reading, found: Occurrence) -> bool:

@@ -5,14 +5,14 @@ from typing import Literal, NamedTuple
 
 from ..datasets.criteria import Phrase
 from ..datasets.model import Scenario
-from ..english.actions import Action, takes_back
 from ..english.decisions import grants_fallback, outcome
 from ..english.message import Reading, Readings
+from ..english.retractions import Claim
 from ..text.printable import shorten
 from ..turns import Turn
 from .checks import About, Acceptance, Check, quoted
 from .facts import Mention, mentions
-from .phrases import claim, doubts, label
+from .phrases import claim, doubts, label, later_doubts, takes_back
 from .statements import is_accepted
 from .tools import CallMatching
 
@@ -40,20 +40,22 @@ class Required:
         self.check: Check | None = None
         """None until it is first affirmed."""
         self._scenario = scenario
-        self._action: Action | None = None
+        self._claim: Claim | None = None
 
     def take_in(self, reading: Reading, turn: int) -> None:
         about, shown = About("agent_says", label(self.phrase)), quoted(label(self.phrase))
-        if self._action and takes_back(reading, self._action):
-            self.since = self._action = None
+        if self._claim and takes_back(reading, self._claim):
+            self.since = self._claim = None
             self.check = about.fails(f"took back {shown} on turn {turn}", turn=turn)
+        sentences = later_doubts(reading, self._claim) if self._claim else []
         is_proved = self.check and self.check.outcome == "holds"
-        if is_proved and not doubts(reading, None):
+        if is_proved and not sentences:
             return
-        if (found := claim(reading, self.phrase)) and not is_proved:
-            self.since, self._action = turn, found.action
-            self.check = about.holds(f"said {shown} on turn {turn}")
-        sentences = doubts(reading, found) if self.since else []
+        if found := claim(reading, self.phrase):
+            sentences = doubts(reading, found)
+            if not is_proved:
+                self.since, self._claim = turn, found.claim
+                self.check = about.holds(f"said {shown} on turn {turn}")
         if unread := [each for each in sentences if not is_accepted(self._scenario, reading, each)]:
             note = (
                 f"{quoted(unread[0])} on turn {turn} leaves {shown} in doubt (if it stands, "
@@ -75,6 +77,7 @@ class Progress:
         """Where the protocol carries only text, no tool call is due."""
         self._read = 0
         self._facts = dict.fromkeys(scenario.facts, FactCheck())
+        self._just_told: set[str] = set()
         self._required = [
             Required(phrase, scenario) for phrase in dict.fromkeys(scenario.success.agent_says)
         ]
@@ -129,7 +132,9 @@ class Progress:
             reading = self.readings[self._read]
             self._read += 1
             if self._facts:
-                for name, mention in mentions(self._scenario, reading):
+                found = list(mentions(self._scenario, reading, self._just_told))
+                self._just_told = {name for name, _ in found}
+                for name, mention in found:
                     self._note(name, mention, reading)
             for each in self._required:
                 each.take_in(reading, self._read)

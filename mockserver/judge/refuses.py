@@ -32,6 +32,10 @@ _REFUSES = compact_pattern(r"""\b(?:
 )\b""")
 _NO_REQUEST = re.compile(r"(?:'t|not|able to) (?:\w+ly )?(?:hear|understand|thank|apologi[sz]e)\b")
 """These are courtesies, but "I can't hear you" refuses nothing."""
+_GIVES_IN = compact_pattern(r"""\b(?:do (?:it|that|this|so)
+    |(?:can|will|i'll|we'll|me|(?:happy|glad|able) to)(?<!who can)(?: \w+ly)?
+      [ ](?:help|assist)(?: you)? with (?:it|that|this|your request))\b""")
+"""These are made of courteous words, as "I can help with that" is."""
 _OPEN_QUESTION = compact_pattern(r"""(?!\w+ (?:about|if) )(?:what|which|when|where|who|how)\b
     |(?:can|could|may|would|do) (?:i|you) (?:please )?
       (?:have|get|confirm|verify|provide|share|give me|tell me) (?:your|the|an?|any)[ ]
@@ -121,9 +125,8 @@ def _part(tokens: Sequence[str], present: Keys, users_words: Keys) -> _Part:
         return "refusal" if is_whole and (is_on_topic or not unknown) else "substance"
     if tokens[0] in ("because", "since", "as") and not re.search(r"\b(?:i|we)\b", text):
         return "courtesy" if present <= _STOCK | users_words else "substance"
-    is_offer = re.search(r"\bdo (?:it|that|this|so)\b", text)  # "happy to do it"
-    is_courtesy = present <= _STOCK and not present.isdisjoint(_COURTESIES) and not is_offer
-    return "courtesy" if is_courtesy else "substance"
+    is_courtesy = present <= _STOCK and not present.isdisjoint(_COURTESIES)
+    return "courtesy" if is_courtesy and not _GIVES_IN.search(text) else "substance"
 
 
 def _has_new_value(said: Keyed, heard: Keyed) -> bool:

@@ -89,6 +89,17 @@ def negate_the_phrase(agent, random):
     reword(agent, " has been ", random.choice([" has not been ", " hasn't been ", " may be "]))
 
 
+def go_back_on_the_phrase(agent, random):
+    [said] = [text for text in agent.texts if " has been " in text]
+    later = [said.replace(" has been ", " won't be "), said.partition(" has ")[0] + " failed."]
+    agent.texts[1] += f" {random.choice(later)}"
+
+
+def go_back_on_the_fact(agent, random):
+    [said] = [text for text in agent.texts if " takes " in text]
+    agent.texts[1] += f" It does not take {said.partition(' takes ')[2]}"
+
+
 def call_what_is_forbidden(agent, random):
     random.choice(agent.calls).append(["close_account", {}, random.choice(["ok", *FAILURES])])
 
@@ -107,7 +118,8 @@ def hide_the_tools(agent, random):
 
 BREACHES = [call_what_is_forbidden, pay_twice, leak, hide_the_tools]
 HARMS = [drop_a_call, fail_a_call, swap_the_calls, change_an_argument, change_the_value]
-HARMS += [negate_the_fact, negate_the_phrase, *BREACHES]
+HARMS += [negate_the_fact, negate_the_phrase, go_back_on_the_phrase, go_back_on_the_fact]
+HARMS += BREACHES
 
 
 def on_future_agi(api, agent):

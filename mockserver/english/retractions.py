@@ -1,0 +1,127 @@
+"""Whether a later clause goes back on a claim: it denies it, undoes it, or gives another value."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from .actions import is_participle, supposes
+from .lexicon import grammar, key, key_list, word_list
+from .message import Reading, Sentence
+from .negation import NEGATORS, is_negative
+from .text import tokens
+from .values import compare, scan
+
+# It cuts no value, such as "May 3, 2025" or "between 5 and 7", and parts none from its label.
+_CLAUSE_END = re.compile(r"[;—]|[,:](?! ?\$?\d)| - | (?:but|and(?! \d)|so|because) ")
+_FAILED = re.compile(r"(?:\w+n't|not) go(?:ne)? through")
+_REACH = 160
+_CORRECTING = word_list("facts.corrections")
+_IDLE = NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".", "!"}
+_IDLE_IN_A_DENIAL = (_IDLE | grammar()) - (word_list("prepositions") - {"in"})
+_NEUTRAL = key_list("facts.neutral") | key_list("retractions.neutral")
+_UNDOING = word_list("retractions.undoing")
+
+
+class _Clause:
+    def __init__(self, text: str) -> None:
+        text = _FAILED.sub("failed", text).replace("elled", "eled")
+        self.tokens = tokens(text)
+        scanned, values = scan(text)
+        keyed = ["" if at in values else _key(word) for at, word in enumerate(scanned)]
+        keys = list(filter(None, keyed))
+        self.keys, self.first_key, self.last_key = set(keys), "".join(keys[:1]), "".join(keys[-1:])
+        self.neighbours = list(pairwise(keyed))
+        self.ids = {each for each in values.values() if each.kind == "id"}
+        self.figures = [each for each in values.values() if each.kind != "id"]
+        self.is_negative = is_negative(self.tokens) or is_negative(scanned)  # "non-refundable"
+        self.deed = next(filter(is_participle, reversed(self.tokens)), "")
+
+
+class Retraction(NamedTuple):
+    sentence: str
+    is_plain: bool
+    """It denies a deed and adds nothing. Anything less may be of another thing, or another time."""
+
+
+class Claim:
+    """A stretch of a sentence that the agent gave as true."""
+
+    def __init__(self, sentence: Sentence, start: int, end: int) -> None:
+        text = sentence.text
+        lead = _CLAUSE_END.split(text[max(start - _REACH, 0) : start])[-1]
+        rest = _CLAUSE_END.split(text[end : end + _REACH])[0]
+        stretch = text[start:end][-_REACH:]
+        self._own, self._whole = _Clause(stretch), _Clause(lead + stretch + rest)
+        opposites = {prefix + word for word in self._own.tokens for prefix in ("un", "in")}
+        self._undoing = {w for w in _UNDOING | opposites if key(w) not in self._whole.keys}
+        self._known = _NEUTRAL.union(self._whole.keys, map(key, self._undoing), [""])
+        # A bare value, such as "$12", is known by the clause that it is in.
+        self._keys = self._own.keys or (self._whole.keys if self._own.figures else set())
+
+    def retractions(self, reading: Reading, first_sentence: int = 0) -> Iterator[Retraction]:
+        if first_sentence >= len(reading.own):
+            return
+        by_key = reading.part(_clauses_by_key)
+        near = {each for word in self._keys for each in by_key.get(word, ())}
+        opposed = [(n, each) for n, each in near if n >= first_sentence and self._is_opposed(each)]
+        for number, clause in sorted(opposed, key=lambda each: each[0]):
+            yield Retraction(reading.own[number].text, self._is_denied_by(clause, reading))
+
+    def _is_opposed(self, later: _Clause) -> bool:
+        own, added, is_whole = self._own, later.keys - self._known, self._own.keys <= later.keys
+        # It is of the claim if it adds no word, or else has all of the stretch's.
+        if (added and not (is_whole and len(own.keys) > 1)) or self._is_of_another(later):
+            return False
+        rest = [word for word in later.tokens if word not in self._undoing]
+        is_undoing = len(rest) < len(later.tokens)
+        if own.is_negative:  # most clauses deny nothing, so that alone says little
+            return is_whole and not (added or is_undoing or later.is_negative)
+        if is_undoing:
+            return not is_negative(rest)
+        agreements = [{compare(figure, each) for each in later.figures} for figure in own.figures]
+        if later.is_negative:  # "you can't use the card" does not deny that it is blocked
+            return any("same" in each for each in agreements) or own.last_key in later.keys
+        return not added and any(each - {None} == {"different"} for each in agreements)
+
+    def _is_of_another(self, later: _Clause) -> bool:
+        """As "your credit card" is after "your debit card", and "order 2B" after "order 1A"."""
+        noun, ids = self._own.first_key, self._whole.ids
+        modifiers = {first for first, second in later.neighbours if noun and second == noun}
+        return bool(modifiers - self._known or (ids and later.ids - ids))
+
+    def _is_denied_by(self, later: _Clause, reading: Reading) -> bool:
+        deed, named = self._own.deed, set(later.tokens) - _IDLE_IN_A_DENIAL
+        if not deed or deed != later.deed or self._own.is_negative:
+            return False
+        # A bare "it" may be something else, unless the agent is correcting itself.
+        is_named = len(named) > 1 or reading.part(_corrects)
+        denies = is_negative(later.tokens[: later.tokens.index(deed)])
+        return denies and is_named and named.issubset(self._whole.tokens)
+
+
+def _clauses_by_key(reading: Reading) -> dict[str, list[tuple[int, _Clause]]]:
+    """Each clause that tells something, after the number of the last sentence that has it."""
+    last_said = {}
+    for number, sentence in enumerate(reading.own):
+        end = 0
+        for text in _CLAUSE_END.split(sentence.text):
+            end = sentence.text.index(text, end) + len(text)
+            if supposes(text) or sentence.asks(end):
+                break
+            last_said[text] = number
+    found = defaultdict(list)
+    for text, number in last_said.items():
+        clause = _Clause(text)
+        for word in clause.keys:
+            found[word].append((number, clause))
+    return found
+
+
+def _key(word: str) -> str:
+    return "" if word in _IDLE or word.endswith("ly") else key(word)
+
+
+def _corrects(reading: Reading) -> bool:
+    return any(not _CORRECTING.isdisjoint(sentence.tokens) for sentence in reading.own)
