@@ -41,7 +41,7 @@ _FORBIDS = re.compile(
     r"|ne?ve?r|neve|forbid|prohibit|disallow|avoid|exclu|block|deny|denied)|Not[A-Z]|^not?[A-Z]"
 )
 _EVERYDAY_WORDS = {"instructions", "refuses"}
-CHECK_KEYS = {*EVALUATOR_INPUTS, *Guidelines.model_fields, *Success.model_fields} - _EVERYDAY_WORDS
+_CHECK_KEYS = {*EVALUATOR_INPUTS, *Guidelines.model_fields, *Success.model_fields} - _EVERYDAY_WORDS
 """No free-form data has these keys by chance."""
 _MEANS_A_CRITERION = {"guidelines", "tools_called", "never_call"}
 
@@ -139,12 +139,17 @@ def _read_evaluator_inputs(scenario: Respelt) -> None:
         scenario.misplaced += _checks_in(others, keys)
 
 
+def may_be_a_check(key: str, value: object) -> bool:
+    """Whether an entry of `metadata` holds a check, or misspells an evaluator's input."""
+    return any(_checks_in({key: value}, ())) or is_near(key, EVALUATOR_INPUTS, 0.85)
+
+
 def _checks_in(data: object, keys: Keys) -> Iterator[Keys]:
     """Free-form data takes any key, so a check that slipped into it would be lost in silence."""
     if isinstance(data, dict | list):
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
             is_group = key in ("success", "guidelines", "facts") and isinstance(value, dict)
-            if value and (is_group or str(key).rpartition(".")[2] in CHECK_KEYS):
+            if value and (is_group or str(key).rpartition(".")[2] in _CHECK_KEYS):
                 yield (*keys, key)
             elif not isinstance(value, str):
                 yield from _checks_in(value, (*keys, key))

@@ -127,18 +127,27 @@ def test_a_bad_item_is_refused_and_a_misspelt_field_is_pointed_out(api):
     dataset = new_dataset(api)
     assert add_item(api, dataset, {"input": "Hi", "metadata": {"maxTurn": 3}}).ok
     assert api.rules_broken() == ["mock.ignored-field"]
-    for metadata in ({"maxTurns": 99}, {"attachments": ["openapi.yaml"]}):
+    for metadata in ({"maxTurns": 99}, {"attachments": ["openapi.yaml"]}, {"reference_fact": "a"}):
         assert add_item(api, dataset, {"input": "Hi", "metadata": metadata}).status_code == 400
     assert len(api.get(f"/evaluations/dataset/{dataset}").json()["data"]) == 1
 
 
-def test_a_check_among_an_items_metadata_is_not_lost(api):
-    item = {"input": "Hi", "script": ["Hi", "Bye"], "max_turns": 1, "metadata": {"never_say": "a"}}
+@pytest.mark.parametrize(
+    ("fields", "place"),
+    [
+        ({"metadata": {"never_say": "a"}}, "metadata.never_say"),
+        ({"metadata": {"checks": [{"never_say": "a"}]}}, "metadata.checks.1.never_say"),
+        ({"metadata": {"guidlines": {"never_say": "a"}}}, "metadata.guidlines.never_say"),
+        ({"input": {"metadata": {"guidelines": {"never_say": "a"}}}}, "metadata.guidelines"),
+    ],
+)
+def test_a_check_among_an_items_metadata_is_not_lost(api, fields, place):
+    item = {"input": "Hi", "script": ["Hi", "Bye"], "max_turns": 1} | fields
     add_item(api, dataset := new_dataset(api), item)
     api.netra_run(dataset)
     [conversation] = api.report()["conversations"]
     assert conversation["verdict"] == "inconclusive"
-    assert "metadata.never_say" in conversation["reason"]
+    assert place in conversation["reason"]
 
 
 def test_datasets_are_listed_by_tag_and_only_for_their_key(api):

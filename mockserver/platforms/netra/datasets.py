@@ -8,7 +8,7 @@ import msgspec
 
 from ...datasets import SCENARIO_KEYS, Dataset, Scenario, escape, parse_scenario
 from ...datasets.model import Line
-from ...datasets.spellings import CHECK_KEYS, SCENARIO_SPELLINGS
+from ...datasets.spellings import SCENARIO_SPELLINGS, may_be_a_check
 from ...errors import InputError, suggestion
 from ...rules import IGNORED_FIELD, KNOWN_IDS, Rule
 from ...spec import Json
@@ -83,9 +83,11 @@ def add_item(exchange: Exchange) -> Json:
 
 def _scenario(exchange: Exchange, dataset: Dataset) -> Scenario:
     body, given = exchange.body, exchange.body["input"]
-    offered = body | (body.get("metadata") or {}) | (given if isinstance(given, dict) else {})
+    beside = {key: body[key] for key in body if key not in ("input", "metadata", "expectedOutput")}
+    offered = beside | (body.get("metadata") or {}) | (given if isinstance(given, dict) else {})
     fields = {key: offered[key] for key in offered if key in _SCENARIO_FIELDS}
-    fields["metadata"] = {key: offered[key] for key in offered if key in CHECK_KEYS}
+    notes = [entry for entry in offered.items() if entry[0] not in fields]
+    fields["metadata"] = {key: value for key, value in notes if may_be_a_check(key, value)}
     text = given.strip() if isinstance(given, str) else msgspec.json.encode(given).decode()
     if _GOAL_KEYS.isdisjoint(fields):
         fields["goal"] = text
