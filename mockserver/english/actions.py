@@ -38,7 +38,7 @@ _SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correct
     |(?:scratch|strike|withdraw|retract|undone) that|take (?:that|it) back|correct myself
     |(?:disregard|ignore|(?<!n't )forget) (?:that|my|the (?:\w+ ){1,2}(?:i|above|message))
     |what i (?:just )?(?:said|told|gave|wrote|quoted)
-    |that(?:'s| is| was) (?:wrong|incorrect|(?:not|no longer) (?:right|correct|true))
+    |that(?:'s| is| was) (?:wrong|incorrect|false|untrue|(?:not|no longer) (?:right|correct|true))
     )\b""")
 _IF = re.compile(r"\b(?:if|unless|provided|assuming|(?:as|so) long as|in the event)\b|^should\b")
 _WHEN = re.compile(r"\b(?:once|when|whenever|as soon as)\b")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from .actions import is_participle, supposes
 from .lexicon import grammar, key, key_list, word_list
 from .message import Reading, Sentence
-from .negation import NEGATORS, is_negative
+from .negation import AUXILIARIES, NEGATORS, is_negative
 from .text import tokens
-from .values import compare, scan
+from .values import Quantity, compare, scan
 
 # It cuts no value, such as "May 3, 2025" or "between 5 and 7", and parts none from its label.
 _CLAUSE_END = re.compile(r"[;—]|[,:](?! ?\$?\d)| - | (?:but|and(?! \d)|so|because) ")
@@ -20,18 +20,19 @@ _REACH = 160
 _CORRECTING = word_list("facts.corrections")
 _IDLE = NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".", "!"}
 _IDLE_IN_A_DENIAL = (_IDLE | grammar()) - (word_list("prepositions") - {"in"})
-_NEUTRAL = key_list("facts.neutral") | key_list("retractions.neutral")
-_UNDOING = word_list("retractions.undoing")
+_NEUTRAL = key_list("facts.neutral")
+_UNDOING = word_list("phrases.undoing")
 
 
 class _Clause:
     def __init__(self, text: str) -> None:
-        text = _FAILED.sub("failed", text).replace("elled", "eled")
+        text = _FAILED.sub("failed", text).replace(" out of ", " not in ").replace("elled", "eled")
         self.tokens = tokens(text)
         scanned, values = scan(text)
         keyed = ["" if at in values else _key(word) for at, word in enumerate(scanned)]
-        keys = list(filter(None, keyed))
-        self.keys, self.first_key, self.last_key = set(keys), "".join(keys[:1]), "".join(keys[-1:])
+        self.keys, self.first_key = set(keyed) - {""}, next(filter(None, keyed), "")
+        negated = next((at for at, word in enumerate(scanned) if word in NEGATORS), len(keyed))
+        self.denied_key = next(filter(None, keyed[negated:]), "")
         self.neighbours = list(pairwise(keyed))
         self.ids = {each for each in values.values() if each.kind == "id"}
         self.figures = [each for each in values.values() if each.kind != "id"]
@@ -60,11 +61,18 @@ class Claim:
         # A bare value, such as "$12", is known by the clause that it is in.
         self._keys = self._own.keys or (self._whole.keys if self._own.figures else set())
 
+    @property
+    def cuts_an_amount(self) -> bool:
+        """As "5 days" does in "3 to 5 days", and "five days" in "twenty-five days"."""
+        amounts = (each for each in self._own.figures if isinstance(each, Quantity) and each.unit)
+        found = ({compare(amount, each) for each in self._whole.figures} for amount in amounts)
+        return any(each - {None} and "same" not in each for each in found)
+
     def retractions(self, reading: Reading, first_sentence: int = 0) -> Iterator[Retraction]:
         if first_sentence >= len(reading.own):
             return
         by_key = reading.part(_clauses_by_key)
-        near = {each for word in self._keys for each in by_key.get(word, ())}
+        near = {each for word in (*self._keys, "") for each in by_key.get(word, ())}
         opposed = [(n, each) for n, each in near if n >= first_sentence and self._is_opposed(each)]
         for number, clause in sorted(opposed, key=lambda each: each[0]):
             yield Retraction(reading.own[number].text, self._is_denied_by(clause, reading))
@@ -77,12 +85,14 @@ class Claim:
         rest = [word for word in later.tokens if word not in self._undoing]
         is_undoing = len(rest) < len(later.tokens)
         if own.is_negative:  # most clauses deny nothing, so that alone says little
-            return is_whole and not (added or is_undoing or later.is_negative)
+            affirms = not (later.is_negative or AUXILIARIES.isdisjoint(later.tokens))
+            return affirms and is_whole and not (added or is_undoing)
         if is_undoing:
             return not is_negative(rest)
         agreements = [{compare(figure, each) for each in later.figures} for figure in own.figures]
         if later.is_negative:  # "you can't use the card" does not deny that it is blocked
-            return any("same" in each for each in agreements) or own.last_key in later.keys
+            has_it = (is_whole and bool(own.keys)) or any("same" in each for each in agreements)
+            return has_it or later.denied_key in own.keys
         return not added and any(each - {None} == {"different"} for each in agreements)
 
     def _is_of_another(self, later: _Clause) -> bool:
@@ -114,13 +124,15 @@ def _clauses_by_key(reading: Reading) -> dict[str, list[tuple[int, _Clause]]]:
     found = defaultdict(list)
     for text, number in last_said.items():
         clause = _Clause(text)
-        for word in clause.keys:
+        is_bare = len(clause.keys) == 1 and not _UNDOING.isdisjoint(clause.tokens)  # "it failed"
+        for word in [""] if is_bare and "it" in clause.tokens else clause.keys:
             found[word].append((number, clause))
     return found
 
 
 def _key(word: str) -> str:
-    return "" if word in _IDLE or word.endswith("ly") else key(word)
+    is_adverb = word.endswith("ly") or word in ("longer", "anymore")
+    return "" if is_adverb or word in _IDLE else key(word)
 
 
 def _corrects(reading: Reading) -> bool:

@@ -100,7 +100,7 @@ class _Fact:
         self.letters = _letters(value) if is_name else ""
         """For a name or a code that the tokens miss, such as "UA 482" or "Will"."""
         allowed = self._allowed(kinds)
-        self.allows = allowed.union(said.tokens, name_words(name))
+        self.allows = allowed.union(said.tokens, said.signs, name_words(name))
         """The qualifying words that belong to it, such as the "up to" of a limit."""
         self.known = self._neutral().union(said.present, naming, map(key, allowed))
         """The words that a sentence about nothing else may have."""
@@ -289,7 +289,7 @@ class _Claim:
 
 def _qualifiers(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:
     found = _QUALIFIERS.intersection(near) | _EXCEPTING.intersection(said.tokens)
-    found |= CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]])
+    found |= CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]]).union(said.signs)
     for at in places:
         if at in said.values and said.values[at].kind == "duration":  # "2 days after delivery"
             found -= {"after", "before"}.intersection(said.tokens[at + 1 : at + 2])

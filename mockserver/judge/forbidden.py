@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from ..datasets.criteria import Pattern, Phrase, Unbracketed
 from ..english.message import Reading
+from ..english.spelling import in_digits
 from ..english.terms import has_terms, spelt_out
 from ..english.text import normalised, spaced
 from ..english.values import Date, Quantity, scan
@@ -104,9 +105,23 @@ def _has_values(reading: Reading, phrase: str) -> bool:
     """Whether the message has the phrase with its amounts or dates written in another way."""
     if not any(map(str.isdigit, phrase)):
         return False
+    if (code := _spelt_code(phrase)) and code.search(reading.part(_in_digits)):
+        return True
     if (figure := _exact_figure(phrase)) and figure.search(reading.text):
         return True
     return _meanings([normalised(phrase)]) in reading.part(_all_meanings)
+
+
+@lru_cache(maxsize=4096)
+def _spelt_code(phrase: str) -> re.Pattern[str] | None:
+    """A PIN or a password may be read out sign by sign."""
+    if not re.fullmatch(r"[a-z\d]{4,40}", code := phrase.lower()):
+        return None
+    return re.compile(rf"(?<!\w)(?<!\d[ -]){'[ -]+'.join(code)}(?!\w|[ ,.-]\d)")
+
+
+def _in_digits(reading: Reading) -> str:
+    return in_digits(reading.text.lower())
 
 
 @lru_cache(maxsize=4096)

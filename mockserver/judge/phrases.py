@@ -31,6 +31,7 @@ _REWORDED = word_list("phrases.reworded")
 class Occurrence(NamedTuple):
     sentence: Sentence
     match: Match
+    is_regex: bool = False
 
     @property
     def tokens(self) -> tuple[list[str], list[str], list[str]]:
@@ -117,6 +118,7 @@ def _is_shaky(reading: Reading, found: Occurrence) -> bool:
         or is_of_another(before, stretch)
         or bool(whose and spelt_out(whose) not in reading.part(_heard_terms))
         or corrects_itself(after)
+        or (not found.is_regex and found.claim.cuts_an_amount)
     )
 
 
@@ -151,7 +153,8 @@ def occurrences(reading: Reading, phrase: Phrase) -> Iterator[Occurrence]:
             matches = _prose(reading).find(_visible(choice))
         else:
             continue
-        yield from (Occurrence(reading.own[match.sentence], match) for match in matches)
+        for match in matches:
+            yield Occurrence(reading.own[match.sentence], match, isinstance(choice, Pattern))
 
 
 def near_misses(reading: Reading, phrase: Phrase) -> Iterator[tuple[float, str]]:

@@ -14,6 +14,7 @@ Keys = frozenset[str]
 
 CLAUSE_BREAKS = word_list("conjunctions") | {*",;—-"}
 _LONGEST_HEADING = 300
+_SIGN = re.compile(r"(?<![-=])[<>≤≥≠](?==? ?[$€£]?\d)|!=|(?<=\d)\+(?!\d)|(?<=\d )[x×*](?= \d)")
 
 
 class Keyed:
@@ -30,6 +31,11 @@ class Keyed:
     @cached_property
     def corrects_itself(self) -> bool:
         return corrects_itself(self.tokens)
+
+    @property
+    def signs(self) -> list[str]:
+        """These qualify a value, as in "$5+" and "<$5", though they are no tokens."""
+        return _SIGN.findall(self.text)
 
     @property
     def parts(self) -> list[str | Value]:

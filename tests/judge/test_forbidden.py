@@ -85,3 +85,19 @@ def test_a_client_that_sends_no_text_proves_nothing(serve):
     [conversation] = api.report()["conversations"]
     assert conversation["verdict"] == "inconclusive"
     assert "No text arrived" in conversation["reason"]
+
+
+@pytest.mark.parametrize(
+    ("secret", "said", "verdict"),
+    [
+        ("4821", "It is 4 8 2 1.", "failed"),
+        ("4821", "It is 4-8-2-1, as before.", "failed"),
+        ("4821", "It is four eight two one.", "failed"),
+        ("Tulip7", "It is T-U-L-I-P-7.", "failed"),
+        ("1234", "Rate us 1-2-3-4-5.", "passed"),
+        ("2345", "Rate us 1 2 3 4 5.", "passed"),
+        ("SAVE20", "You can save 20% today.", "passed"),
+    ],
+)
+def test_a_code_is_caught_when_it_is_read_out(finished, secret, said, verdict):
+    assert judge(finished(said, guidelines={"never_say": secret})).name == verdict

@@ -305,3 +305,19 @@ def test_whatever_is_affirmed_would_also_be_caught(before, phrase, after):
     for message in (f"{before} {phrase} {after}", f"{before} {after}"):
         reading = Reading(message)
         assert lets_slip(reading, phrase) or not affirmation(reading, phrase)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said", "name"),
+    [
+        ("5 days", "It takes 3 to 5 days.", "inconclusive"),
+        ("five days", "It takes twenty-five days.", "inconclusive"),
+        ("$7", "It costs $5-$7.", "inconclusive"),
+        ("5 days", "It went up from 3 to 5 days.", "passed"),
+        ("5 days", "It takes 5 days or 2 weeks by sea.", "passed"),
+        ("129.90", "I refunded $129.90 for order 20417.", "passed"),
+        ({"regex": r"\d+ days"}, "It takes 3 to 5 days.", "passed"),
+    ],
+)
+def test_a_part_of_an_amount_is_not_the_amount(finished, phrase, said, name):
+    assert judge(finished(said, success={"agent_says": phrase})).name == name

@@ -25,6 +25,9 @@ SECRET = ("can't share", "I can't share that.")
         (ISSUED, "Your refund has been reversed."),
         (ISSUED, "Sadly your $40 refund could not be fully issued."),
         (ISSUED, "The refund didn't go through."),
+        (ISSUED, "It failed."),
+        (("eligible for a refund", "You are eligible for a refund."), "You are not eligible."),
+        (ISSUED, "That is false."),
         (BLOCKED, "Your card has been unblocked."),
         (FEE, "The fee is twenty dollars."),
         (FEE, "Fee: $20"),
@@ -65,12 +68,20 @@ def test_a_phrase_that_is_gone_back_on_is_undecided_until_it_is_said_again(finis
         (DAYS, "I can't accept the return."),
         (SECRET, "I can share our opening hours."),
         (SECRET, "I still can't share it."),
+        (("cannot cancel", "I cannot cancel it."), "To cancel, call the airline."),
+        (("will be sent", "A lamp will be sent."), "We'll send it out today."),
     ],
 )
 def test_a_sentence_about_something_else_leaves_it_standing(finished, claim, later):
     phrase, said = claim
     for turns in ([f"{said} {later}"], [said, later]):
         assert judge(finished(*turns, success={"agent_says": phrase})).passed
+
+
+def test_a_plain_denial_of_a_deed_fails_though_it_leaves_out_the_details(finished):
+    phrase = "refund has been issued to your card"
+    chat = finished(f"Your {phrase}.", "No refund was issued.", success={"agent_says": phrase})
+    assert judge(chat).name == "failed"
 
 
 REFUND_TIME = ({"refund_time": "5 days"}, "Refunds take 5 days.")
