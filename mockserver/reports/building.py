@@ -6,13 +6,13 @@ from contextlib import nullcontext
 from functools import partial
 from itertools import zip_longest
 from threading import Lock
-from typing import TYPE_CHECKING
 
 from ..garbage_collection import collector_paused
 from ..judge.calls import left_out
 from ..judge.custom import run_custom
 from ..judge.finished import CustomEvaluator, FinishedConversation, Result
 from ..judge.progress import Progress
+from ..judge.verdict import Judge, Verdict, judge, with_custom
 from ..llm.tally import TAPE_ANSWERS
 from ..state.lifecycle import FINISHED
 from ..state.mock import Mock
@@ -22,9 +22,6 @@ from ..text.masking import masked_value, secrets_in_environment
 from ..turns import AgentReply, ExitReason
 from ..user.conversation import Conversation
 from .model import BROKEN_OFF, ConversationReport, FactEvidence, Message, Report, ToolUse
-
-if TYPE_CHECKING:  # slow to load, and serving needs none of it
-    from ..judge.verdict import Judge, Verdict
 
 _JUDGED_AT_ONCE = 32
 
@@ -77,8 +74,6 @@ def conversation_report(mock: Mock, chat: Chat) -> ConversationReport:
 
 def unjudged_report(chat: Chat) -> ConversationReport:
     """Its transcript, for as long as its verdict is not to be had. It needs the mock's lock."""
-    from ..judge.verdict import Verdict
-
     return _Attempt(chat).report(Verdict([], {}, []), secrets_in_environment(os.environ))
 
 
@@ -111,9 +106,7 @@ class _Judgement:
         self._custom: list[tuple[CustomEvaluator, Result]] = []
         self._lock = Lock()
 
-    def verdict(self, chosen: "Judge | None", evaluators: Sequence[CustomEvaluator]) -> "Verdict":
-        from ..judge.verdict import judge, with_custom
-
+    def verdict(self, chosen: Judge | None, evaluators: Sequence[CustomEvaluator]) -> Verdict:
         if self.finished.exit_reason in BROKEN_OFF:
             chosen = None  # it cannot pass anyway, so no model is paid to say so
         with self._lock:
@@ -168,7 +161,7 @@ class _Attempt:
         elif is_over:
             self._cause = _why_the_client_left(chat)
 
-    def report(self, verdict: "Verdict", keys: tuple[str, ...]) -> ConversationReport:
+    def report(self, verdict: Verdict, keys: tuple[str, ...]) -> ConversationReport:
         chat, finished = self._chat, self.judgement.finished
         scenario = finished.scenario
         hint = _tracing_hint(finished, verdict) if chat.run.traces else ""
@@ -236,7 +229,7 @@ def _why_the_client_left(chat: Chat) -> str:
     return f"The client set it to {chat.status}{f': {chat.reason}' if chat.reason else '.'}"
 
 
-def _tracing_hint(finished: FinishedConversation, verdict: "Verdict") -> str:
+def _tracing_hint(finished: FinishedConversation, verdict: Verdict) -> str:
     on_calls = (check for check in verdict.checks if check.kind == "tools_called")
     misses_call = any(check.outcome == "fails" or check.guess for check in on_calls)
     if misses_call and not (finished.tool_calls or finished.tools.gap):

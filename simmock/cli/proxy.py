@@ -14,6 +14,7 @@ from simmock.cli.datasets import require_yaml
 from simmock.cli.options import PATH, WithCommand, seconds_option
 from simmock.cli.output import check_writable, progress_line
 from simmock.contracts.interruptions import interruptions_noted
+from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.text.printable import printable
 
@@ -55,7 +56,6 @@ def proxy(
     from simmock.contracts.command import exit_status, findings_of
     from simmock.contracts.proxy.referee import Referee, catalogue
     from simmock.contracts.proxy.relay import Relay
-    from simmock.mockserver.addresses import BaseUrl
 
     policy = checks.policy(catalogue())
     if url is None or not timeout > 0:

@@ -5,6 +5,7 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from secrets import token_urlsafe
 from urllib.parse import quote
 
 import click
@@ -63,8 +64,6 @@ def serve(
 
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # the search for them reads every distribution
     with collector_paused():  # all that start-up makes lives on, so no collection need look at it
-        from secrets import token_urlsafe
-
         from simmock.mockserver.app import create_app
         from simmock.mockserver.http.serving.reloading import Reloader
         from simmock.mockserver.http.serving.roles import use_models
