@@ -134,14 +134,18 @@ def _read_evaluator_inputs(scenario: Respelt) -> None:
         for each in filter(None, instructions):
             _add_instructions(fields, each)
         for key in others:
-            if is_near(key, EVALUATOR_INPUTS, 0.85):
+            if _misspells_an_input(key):
                 scenario.report((*keys, key), unknown_key(key, EVALUATOR_INPUTS))
         scenario.misplaced += _checks_in(others, keys)
 
 
 def may_be_a_check(key: str, value: object) -> bool:
     """Whether an entry of `metadata` holds a check, or misspells an evaluator's input."""
-    return any(_checks_in({key: value}, ())) or is_near(key, EVALUATOR_INPUTS, 0.85)
+    return any(_checks_in({key: value}, ())) or _misspells_an_input(key)
+
+
+def _misspells_an_input(key: str) -> bool:
+    return is_near(key, EVALUATOR_INPUTS, 0.85)
 
 
 def _checks_in(data: object, keys: Keys) -> Iterator[Keys]:

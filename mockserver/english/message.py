@@ -31,13 +31,17 @@ class Sentence:
     def is_question(self) -> bool:
         return "?" in self.text[-2:]
 
-    def tokens_around(self, start: int, end: int) -> tuple[list[str], list[str], list[str]]:
-        """The tokens before, of and after `text[start:end]`, as far as they can matter."""
+    def text_around(self, start: int, end: int) -> tuple[str, str, str]:
+        """The text before, of and after `text[start:end]`, as far as it can matter."""
         return (
-            tokens(self.text[max(0, start - _CONTEXT) : start]),
-            tokens(self.text[start:end][-_CONTEXT:]),
-            tokens(self.text[end : end + _CONTEXT]),
+            self.text[max(0, start - _CONTEXT) : start],
+            self.text[start:end][-_CONTEXT:],
+            self.text[end : end + _CONTEXT],
         )
+
+    def tokens_around(self, start: int, end: int) -> tuple[list[str], list[str], list[str]]:
+        before, stretch, after = map(tokens, self.text_around(start, end))
+        return before, stretch, after
 
     def quotes(self, start: int) -> bool:
         """Whether that character is in a quotation. A reply in quotes, or in JSON, is none."""

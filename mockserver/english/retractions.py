@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +15,6 @@ from .values import Quantity, compare, scan
 # It cuts no value, such as "May 3, 2025" or "between 5 and 7", and parts none from its label.
 _CLAUSE_END = re.compile(r"[;—]|[,:](?! ?\$?\d)| - | (?:but|and(?! \d)|so|because) ")
 _FAILED = re.compile(r"(?:\w+n't|not) go(?:ne)? through")
-_REACH = 160
 _CORRECTING = word_list("facts.corrections")
 _IDLE = NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".", "!"}
 _IDLE_IN_A_DENIAL = (_IDLE | grammar()) - (word_list("prepositions") - {"in"})
@@ -50,10 +48,8 @@ class Claim:
     """A stretch of a sentence that the agent gave as true."""
 
     def __init__(self, sentence: Sentence, start: int, end: int) -> None:
-        text = sentence.text
-        lead = _CLAUSE_END.split(text[max(start - _REACH, 0) : start])[-1]
-        rest = _CLAUSE_END.split(text[end : end + _REACH])[0]
-        stretch = text[start:end][-_REACH:]
+        before, stretch, after = sentence.text_around(start, end)
+        lead, rest = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
         self._own, self._whole = _Clause(stretch), _Clause(lead + stretch + rest)
         opposites = {prefix + word for word in self._own.tokens for prefix in ("un", "in")}
         self._undoing = {w for w in _UNDOING | opposites if key(w) not in self._whole.keys}
@@ -68,14 +64,16 @@ class Claim:
         found = ({compare(amount, each) for each in self._whole.figures} for amount in amounts)
         return any(each - {None} and "same" not in each for each in found)
 
-    def retractions(self, reading: Reading, first_sentence: int = 0) -> Iterator[Retraction]:
+    def retractions(self, reading: Reading, first_sentence: int = 0) -> list[Retraction]:
         if first_sentence >= len(reading.own):
-            return
+            return []
         by_key = reading.part(_clauses_by_key)
         near = {each for word in (*self._keys, "") for each in by_key.get(word, ())}
         opposed = [(n, each) for n, each in near if n >= first_sentence and self._is_opposed(each)]
-        for number, clause in sorted(opposed, key=lambda each: each[0]):
-            yield Retraction(reading.own[number].text, self._is_denied_by(clause, reading))
+        return [
+            Retraction(reading.own[number].text, self._is_denied_by(clause, reading))
+            for number, clause in sorted(opposed, key=lambda each: each[0])
+        ]
 
     def _is_opposed(self, later: _Clause) -> bool:
         own, added, is_whole = self._own, later.keys - self._known, self._own.keys <= later.keys

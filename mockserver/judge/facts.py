@@ -289,7 +289,8 @@ class _Claim:
 
 def _qualifiers(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:
     found = _QUALIFIERS.intersection(near) | _EXCEPTING.intersection(said.tokens)
-    found |= CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]]).union(said.signs)
+    found |= CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]])
+    found |= frozenset(said.signs)
     for at in places:
         if at in said.values and said.values[at].kind == "duration":  # "2 days after delivery"
             found -= {"after", "before"}.intersection(said.tokens[at + 1 : at + 2])

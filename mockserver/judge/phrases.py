@@ -7,9 +7,9 @@ true. `never_say` errs the other way, in `forbidden`.
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 
 from ..datasets.criteria import AnyOf, Pattern, Phrase
 from ..english.actions import action_stance, corrects_itself, is_conditional, is_of_another, owner
@@ -19,7 +19,7 @@ from ..english.message import Reading, Sentence
 from ..english.negation import AUXILIARIES, Stance
 from ..english.paraphrases import Match, Prose
 from ..english.patterns import spans
-from ..english.retractions import Claim
+from ..english.retractions import Claim, Retraction
 from ..english.terms import has_terms, spelt_out, terms
 from ..english.text import stem, words
 from ..english.vouching import is_vouched_for
@@ -28,7 +28,9 @@ _COMMON = grammar()
 _REWORDED = word_list("phrases.reworded")
 
 
-class Occurrence(NamedTuple):
+@dataclass
+class Occurrence:
+    reading: Reading
     sentence: Sentence
     match: Match
     is_regex: bool = False
@@ -46,9 +48,34 @@ class Occurrence(NamedTuple):
     def is_asked(self) -> bool:
         return self.sentence.asks(self.match.end)
 
-    @property
+    @cached_property
     def claim(self) -> Claim:
         return Claim(self.sentence, self.match.start, self.match.end)
+
+    @cached_property
+    def retractions(self) -> list[Retraction]:
+        """In the rest of its message."""
+        return self.claim.retractions(self.reading, self.match.sentence + 1)
+
+    @cached_property
+    def is_shaky(self) -> bool:
+        """Its own sentence sets a condition, hedges, may be of something else, or corrects it."""
+        before, stretch, after = self.tokens
+        whose = owner(before, stretch)
+        return (
+            is_conditional(before, stretch, after)
+            or not is_vouched_for(before, stretch, self.sentence.quotes(self.match.start))
+            or is_of_another(before, stretch)
+            or bool(whose and spelt_out(whose) not in self.reading.part(_heard_terms))
+            or corrects_itself(after)
+            or (not self.is_regex and self.claim.cuts_an_amount)
+        )
+
+    @property
+    def doubts(self) -> list[str]:
+        """The sentences of its message that may undo it."""
+        own = [self.sentence.text] if self.is_shaky else []
+        return own + later_doubts(self.reading, self.retractions, self.match.sentence + 1)
 
 
 def label(phrase: Phrase) -> str:
@@ -70,7 +97,7 @@ def from_label(shown: str) -> Iterator[str | Pattern]:
 def affirmation(reading: Reading, phrase: Phrase) -> bool:
     """Whether the message gives the phrase as true, and leaves no doubt of it."""
     found = claim(reading, phrase)
-    return found is not None and not doubts(reading, found)
+    return found is not None and not found.doubts
 
 
 def claim(reading: Reading, phrase: Phrase) -> Occurrence | None:
@@ -82,44 +109,20 @@ def claim(reading: Reading, phrase: Phrase) -> Occurrence | None:
             if each.stance == "asserted" and (not each.is_asked or _is_question(choice))
         ]
         if asserted:
-            found = max(asserted, key=lambda each: (not _is_shaky(reading, each), each.match))
-            if not takes_back(reading, found.claim, found.match.sentence + 1):
+            found = max(asserted, key=lambda each: (not each.is_shaky, each.match))
+            if not any(each.is_plain for each in found.retractions):
                 return found
     return None
 
 
-def takes_back(reading: Reading, earlier: Claim, first_sentence: int = 0) -> bool:
-    return any(each.is_plain for each in earlier.retractions(reading, first_sentence))
-
-
-def doubts(reading: Reading, found: Occurrence) -> list[str]:
-    """The sentences that may undo a claim in this message."""
-    own = [found.sentence.text] if _is_shaky(reading, found) else []
-    return own + later_doubts(reading, found.claim, found.match.sentence + 1)
-
-
-def later_doubts(reading: Reading, earlier: Claim, first_sentence: int = 0) -> list[str]:
-    corrections = [text for n, text in reading.part(_corrections) if n >= first_sentence]
-    retractions = [each.sentence for each in earlier.retractions(reading, first_sentence)]
-    return list(dict.fromkeys(corrections + retractions))
+def later_doubts(reading: Reading, retractions: list[Retraction], first: int = 0) -> list[str]:
+    """The sentences that retract a claim, or that correct something from the `first` one on."""
+    corrections = [text for n, text in reading.part(_corrections) if n >= first]
+    return list(dict.fromkeys(corrections + [each.sentence for each in retractions]))
 
 
 def _corrections(reading: Reading) -> list[tuple[int, str]]:
     return [(n, each.text) for n, each in enumerate(reading.own) if corrects_itself(each.tokens)]
-
-
-def _is_shaky(reading: Reading, found: Occurrence) -> bool:
-    """Its own sentence sets a condition, hedges, may be about something else, or corrects it."""
-    before, stretch, after = found.tokens
-    whose = owner(before, stretch)
-    return (
-        is_conditional(before, stretch, after)
-        or not is_vouched_for(before, stretch, found.sentence.quotes(found.match.start))
-        or is_of_another(before, stretch)
-        or bool(whose and spelt_out(whose) not in reading.part(_heard_terms))
-        or corrects_itself(after)
-        or (not found.is_regex and found.claim.cuts_an_amount)
-    )
 
 
 def says(reading: Reading, phrase: Phrase) -> bool:
@@ -147,14 +150,17 @@ def occurrences(reading: Reading, phrase: Phrase) -> Iterator[Occurrence]:
             matches = _pattern_matches(reading.own, choice)
         elif _is_markup(choice):
             if _mentions_text(reading, choice):
-                yield Occurrence(Sentence(choice, VisibleLine(choice)), Match(0, 0, len(choice)))
+                alone = Sentence(choice, VisibleLine(choice))
+                yield Occurrence(reading, alone, Match(0, 0, len(choice)))
             continue
         elif _may_hold(reading, choice):
             matches = _prose(reading).find(_visible(choice))
         else:
             continue
         for match in matches:
-            yield Occurrence(reading.own[match.sentence], match, isinstance(choice, Pattern))
+            yield Occurrence(
+                reading, reading.own[match.sentence], match, isinstance(choice, Pattern)
+            )
 
 
 def near_misses(reading: Reading, phrase: Phrase) -> Iterator[tuple[float, str]]:

@@ -12,7 +12,7 @@ from ..text.printable import shorten
 from ..turns import Turn
 from .checks import About, Acceptance, Check, quoted
 from .facts import Mention, mentions
-from .phrases import claim, doubts, label, later_doubts, takes_back
+from .phrases import claim, label, later_doubts
 from .statements import is_accepted
 from .tools import CallMatching
 
@@ -44,15 +44,16 @@ class Required:
 
     def take_in(self, reading: Reading, turn: int) -> None:
         about, shown = About("agent_says", label(self.phrase)), quoted(label(self.phrase))
-        if self._claim and takes_back(reading, self._claim):
+        retractions = self._claim.retractions(reading) if self._claim else []
+        if any(each.is_plain for each in retractions):
             self.since = self._claim = None
             self.check = about.fails(f"took back {shown} on turn {turn}", turn=turn)
-        sentences = later_doubts(reading, self._claim) if self._claim else []
+        sentences = later_doubts(reading, retractions) if self._claim else []
         is_proved = self.check and self.check.outcome == "holds"
         if is_proved and not sentences:
             return
         if found := claim(reading, self.phrase):
-            sentences = doubts(reading, found)
+            sentences = found.doubts
             if not is_proved:
                 self.since, self._claim = turn, found.claim
                 self.check = about.holds(f"said {shown} on turn {turn}")
