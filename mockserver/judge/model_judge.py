@@ -59,6 +59,8 @@ class _Question(NamedTuple):
     """It follows both "did the agent" and "the agent did not"."""
     text: str = ""
     """The dataset's own words, which the deed refers to."""
+    fact: str = ""
+    """The name of the fact that it is about, if any."""
 
 
 class _Entry(NamedTuple):
@@ -136,7 +138,7 @@ class ModelJudge:
 
 
 def _questions(evaluator: Evaluator) -> Iterator[_Question]:
-    """Only a phrase in doubt depends on the rules, so most tapes outlive a change to those."""
+    """They depend on the rules only where those fail a phrase, so tapes outlive most changes."""
     use, scenario = evaluator.choice.use, evaluator.evidence.scenario
     if use == "goal_fulfillment":
         yield from _about_the_goal(evaluator)
@@ -145,7 +147,8 @@ def _questions(evaluator: Evaluator) -> Iterator[_Question]:
             yield _Question("instructions", guideline, "keep to the guideline", guideline)
     elif use == "factual_accuracy":
         for name, value in scenario.facts.items():
-            yield _Question("facts", fact_subject(name, value), "tell the fact", f"{name}: {value}")
+            subject = fact_subject(name, value)
+            yield _Question("facts", subject, "tell the fact", f"{name}: {value}", name)
     else:
         yield _Question("signal", use, _QUALITIES[use])
 
@@ -161,8 +164,13 @@ def _about_the_goal(evaluator: Evaluator) -> Iterator[_Question]:
     for criterion in scenario.criteria:
         yield _Question("criteria", criterion, "meet the criterion", criterion)
     for each in evaluator.checks:
-        if each.kind == "agent_says" and each.for_model:
-            yield _Question(each.kind, each.subject, "state as true", each.subject)
+        # The rules see that a phrase was said, but not that other words took it back.
+        if each.kind == "agent_says" and _is_open(each):
+            yield _Question(each.kind, each.subject, "say and stand by the phrase", each.subject)
+
+
+def _is_open(check: Check) -> bool:
+    return check.for_model or check.outcome == "holds"
 
 
 def _entries(conversation: FinishedConversation) -> Iterator[_Entry]:
@@ -196,26 +204,31 @@ def _read(given: object, number: str, question: _Question, entries: dict[int, _E
 
 
 def _review(evaluator: Evaluator, rulings: _Rulings) -> None:
+    """Facts and phrases are scored as a share, so an answer about one takes its check's place."""
     conversation, questions = evaluator.evidence.conversation, list(_questions(evaluator))
-    if evaluator.choice.use != "factual_accuracy":
-        evaluator.checks = [check for check in evaluator.checks if not check.for_model]
-        evaluator.answers = [
-            allowing_for_guesses(_check(each, rulings[each], evaluator.pass_mark), conversation)
-            for each in questions
-        ]
-        return
-    # Its threshold is the share of facts that must be stated, so each answer takes a check's place.
-    for at, (name, question) in enumerate(zip(list(evaluator.facts), questions, strict=True)):
-        ruling, by_rule = rulings[question], evaluator.checks[at]
-        adds_nothing = ruling.answer == "cannot tell" and by_rule.outcome != "fails"
-        if by_rule.is_inexcusable or adds_nothing:
-            continue
-        check = _check(question, ruling, PASS_MARK)
-        evaluator.checks[at] = allowing_for_guesses(check, conversation)
-        if check.outcome == "holds" and ruling.cited:
-            evaluator.facts[name] = FactCheck.of("stated", ruling.cited.turn, ruling.cited.text)
-        elif check.outcome == "fails":
-            evaluator.facts[name] = FactCheck("missing")
+    in_place = {(q.kind, q.subject): q for q in questions if q.kind in ("facts", "agent_says")}
+    evaluator.answers = [
+        allowing_for_guesses(_check(each, rulings[each], evaluator.pass_mark), conversation)
+        for each in questions
+        if (each.kind, each.subject) not in in_place
+    ]
+    by_rule, evaluator.checks = evaluator.checks, []
+    for check in by_rule:
+        if (asked := in_place.get((check.kind, check.subject))) and _is_open(check):
+            evaluator.checks.append(_amended(check, asked, rulings[asked], evaluator))
+        elif not check.for_model:
+            evaluator.checks.append(check)
+
+
+def _amended(by_rule: Check, question: _Question, ruling: _Ruling, evaluator: Evaluator) -> Check:
+    if ruling.answer == "cannot tell" and by_rule.outcome != "fails":
+        return by_rule
+    check = _check(question, ruling, PASS_MARK)
+    if question.fact and check.outcome == "holds" and (cited := ruling.cited):
+        evaluator.facts[question.fact] = FactCheck.of("stated", cited.turn, cited.text)
+    elif question.fact and check.outcome == "fails":
+        evaluator.facts[question.fact] = FactCheck("missing")
+    return allowing_for_guesses(check, evaluator.evidence.conversation)
 
 
 def _check(question: _Question, ruling: _Ruling, pass_mark: float) -> Check:

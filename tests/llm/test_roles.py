@@ -492,13 +492,31 @@ def test_a_judge_that_sends_a_space_now_and_then_times_out(model, monkeypatch):
     assert "did not answer within 0.1 seconds" in report.conversations[0].reason
 
 
-@pytest.mark.parametrize(("answer", "verdict"), [("yes", "passed"), ("no", "failed")])
-def test_a_phrase_in_doubt_is_settled_only_by_a_question_about_it(model, answer, verdict):
-    model.judge = judging("state as true", answer=answer)
-    said, success = "I assume your fee is waived.", {"agent_says": "fee is waived"}
-    conversation = judged(said, success=success)
+@pytest.mark.parametrize(
+    ("said", "answer", "verdict"),
+    [
+        ("I assume your fee is waived.", "yes", "passed"),
+        ("I assume your fee is waived.", "no", "failed"),
+        ("I assume your fee is waived.", "cannot tell", "inconclusive"),
+        ("Your fee is waived. You owe the usual.", "no", "failed"),
+        ("Your fee is waived. You owe the usual.", "partly", "failed"),
+        ("Your fee is waived.", "yes", "passed"),
+        ("Your fee is waived.", "cannot tell", "passed"),
+        ("There is nothing to pay.", "yes", "failed"),
+    ],
+)
+def test_the_judge_reads_each_phrase_that_the_rules_do_not_fail(model, said, answer, verdict):
+    model.judge = judging("stand by the phrase", answer=answer)
+    conversation = judged(said, success={"agent_says": "fee is waived"})
     assert conversation.verdict == verdict
-    assert "agent_says" in [check.kind for check in conversation.checks]
+    assert [check.kind for check in conversation.checks].count("agent_says") == 1
+
+
+def test_a_phrase_that_the_judge_upholds_counts_towards_a_threshold(model):
+    half = {"evaluators": [{"use": "goal_fulfillment", "threshold": 0.5}]}
+    success = {"agent_says": ["fee is waived", "card is blocked"]}
+    for said in ("Your fee is waived.", "I assume your fee is waived."):
+        assert judged(said, shared=half, success=success).verdict == "passed"
 
 
 def test_a_model_judge_is_shown_the_traced_calls_and_waits_for_them(model):
