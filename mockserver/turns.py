@@ -34,6 +34,8 @@ class AgentReply(NamedTuple):
     latency_ms: float | None = None
     tokens: float | None = None
     model: str | None = None
+    overlaps: tuple[int, ...] = ()
+    """For each call, how many later ones began while it ran. Only traces tell."""
 
 
 class Turn(NamedTuple):

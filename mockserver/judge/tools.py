@@ -48,6 +48,8 @@ class Call:
 
     place: int
     """Among all of the conversation's calls."""
+    runs_until: int
+    """The place of the last call that began before it ended."""
     turn: int
     name: str
     arguments: str
@@ -70,8 +72,9 @@ def calls_in(turns: Sequence[Turn]) -> list[Call]:
     by_id: dict[str | None, list[Call]] = {}
     for number, turn in enumerate(turns, 1):
         fresh: dict[str | None, list[Call]] = defaultdict(list)
+        overlaps = iter(turn.agent.overlaps)
         for call_id, name, arguments in turn.agent.tool_calls:
-            calls.append(Call(len(calls), number, name, arguments))
+            calls.append(Call(len(calls), len(calls) + next(overlaps, 0), number, name, arguments))
             for key in {call_id, None}:
                 fresh[key].append(calls[-1])
         by_id.update(fresh)  # clients reuse ids from turn to turn
@@ -160,16 +163,17 @@ class CallMatching:
     def _entries_of(self, name: str) -> list[_Entry]:
         return [entry for entry in self._entries if entry.expected.name == name]
 
-    def _first_call(self, name: str, looks: _Looks) -> int:
-        """The tool's first call that went so. If the tool has entries, the call must fit one."""
+    def _first_call(self, name: str, looks: _Looks) -> Call | None:
+        """The tool's first call to end so. If the tool has entries, the call must fit one."""
         fitting = [entry.fitting for entry in self._entries_of(name)]
         groups = fitting or [{call: call.look for call in self._named[name]}]
-        found = (call.place for calls in groups for call, seen in calls.items() if seen in looks)
-        return min(found, default=len(self._calls))
+        found = (call for calls in groups for call, seen in calls.items() if seen in looks)
+        return min(found, key=lambda call: call.runs_until, default=None)
 
     def _lacking(self, entry: _Entry, call: Call, looks: _Looks) -> list[str]:
-        """The tools of the entry's `after` that had no such call before this one."""
-        return [name for name in entry.expected.after if self._first(name, looks) >= call.place]
+        """The tools of the entry's `after` that had ended no such call before this one."""
+        firsts = ((name, self._first(name, looks)) for name in entry.expected.after)
+        return [name for name, first in firsts if not first or first.runs_until >= call.place]
 
     def _candidates(self, entry: _Entry, looks: _Looks) -> list[Call]:
         calls = (call for call, seen in entry.fitting.items() if seen in looks)
@@ -199,8 +203,10 @@ class CallMatching:
             more = f"; and {len(told) - 3} more" if len(told) > 3 else ""
             return f"{called} with the wrong arguments ({'; '.join(told[:3])}{more})"
         if entry.fitting[call] != "failed":
-            lacking = self._lacking(entry, call, _POSSIBLE)
-            return f"{called} with no right call of {lacking[0]} before it"
+            lacking = self._lacking(entry, call, _POSSIBLE)[0]
+            if (first := self._first(lacking, _POSSIBLE)) and first.place < call.place:
+                return f"{called} while {lacking} was still running"
+            return f"{called} with no right call of {lacking} before it"
         result = shown(decoded(call.result or ""))
         if written is None:
             return f"{called}, but the call failed with {result}"
@@ -209,7 +215,7 @@ class CallMatching:
     def _doubt(self, entry: _Entry, call: Call) -> tuple[str, bool]:
         """Also whether it is for want of a whole result."""
         if doubted := self._lacking(entry, call, _PROVED):
-            call = self._calls[self._first(doubted[0], _POSSIBLE)]
+            call = self._first(doubted[0], _POSSIBLE) or call
         entries = self._entries_of(call.name)
         subject = f"the result of {call.name} on turn {call.turn}"
         is_written = any(each.expected.result is not None for each in entries)

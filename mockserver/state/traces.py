@@ -32,6 +32,8 @@ _MOST_UNCLAIMED_BYTES = 32 * MB
 """Of traces that no turn has named yet. An instrumented process sends many that none ever will."""
 _LONGEST_DELAY_NS = 300 * 10**9
 """A span that claims to be older than this when it arrives does not go by our clock."""
+_CLOCK_STEP_NS = 2 * 10**6
+"""JavaScript starts a span at a whole millisecond, so calls made in turn can seem to overlap."""
 _FLUSH = "(flush the SDK's traces, and send them with the same API key)"
 
 
@@ -67,7 +69,8 @@ class Span(NamedTuple):
     id: str
     parent_id: str
     started: int
-    """In nanoseconds since 1970, by the client's clock."""
+    ended: int
+    """Both in nanoseconds since 1970, by the client's clock."""
     call: TracedCall | None
     ends_turn: bool
     """It surrounds a whole turn, so it is exported after that turn's other spans."""
@@ -224,9 +227,9 @@ class Traces:
         merged, gaps = list(turns), {call.gap for call, _ in strays}
         for at, trace in enumerate(traces):
             if trace and trace.sightings and not trace.is_shared and traces.index(trace) == at:
-                calls = [each.call for each in trace.calls()]
-                gaps.update(each.gap for each in calls)
-                merged[at] = _with_calls(turns[at], at + 1, [each for each in calls if each.name])
+                calls = trace.calls()
+                gaps.update(each.call.gap for each in calls)
+                merged[at] = _with_calls(turns[at], at + 1, [c for c in calls if c.call.name])
         if len(strays) > MOST_STRAYS:
             gaps.add(f"over {MOST_STRAYS} tool calls belong to no turn {KEEP_CONTEXT}")
         # What came before the first run counts as part of it.
@@ -332,13 +335,16 @@ def _spelt_alike(arguments: str) -> dict[str, str]:
     return {name: re.sub(r"\.0\b", "", str(value)) for name, value in json.loads(arguments).items()}
 
 
-def _with_calls(turn: Turn, number: int, calls: Sequence[TracedCall]) -> Turn:
+def _with_calls(turn: Turn, number: int, calls: Sequence[_Sighting]) -> Turn:
     """Span ids are random, so the calls are numbered instead, and reports stay the same."""
-    numbered = {f"call-{number}-{n}": call for n, call in enumerate(calls, 1)}
+    numbered = {f"call-{number}-{n}": each.call for n, each in enumerate(calls, 1)}
+    starts = [each.span.started + _CLOCK_STEP_NS for each in calls]
+    overlaps = (bisect_left(starts, c.span.ended, lo=n) - n for n, c in enumerate(calls, 1))
     results = [ToolResult(id_, c.result) for id_, c in numbered.items()]
     results += [ToolResult(id_, c.later_error) for id_, c in numbered.items() if c.later_error]
     reply = turn.agent._replace(
         tool_calls=tuple(ToolCall(id_, c.name, c.arguments) for id_, c in numbered.items()),
         tool_results=tuple(results),
+        overlaps=tuple(overlaps),
     )
     return turn._replace(agent=reply)

@@ -136,6 +136,29 @@ def api_with_order(serve):
     return serve(scripted(success={"tools_called": [REFUND | {"after": "verify"}]}))
 
 
+@pytest.mark.parametrize(
+    ("verifying", "expected"),
+    [
+        ([(10, 50)], "passed"),
+        ([(10, 100)], "passed"),
+        ([(10, 101)], "passed"),  # within a step of the clock
+        ([(10, 103)], "failed"),
+        ([(99, 900)], "failed"),
+        ([(10, 900), (20, 50)], "passed"),
+    ],
+)
+def test_after_needs_the_earlier_call_to_have_ended(api_with_order, verifying, expected):
+    def timed(name, start, end):
+        return tool(name=name, start=start * 10**6, endTimeUnixNano=str(end * 10**6))
+
+    api = converse(api_with_order)
+    spans = [timed("verify", *each) for each in verifying]
+    export(api, root(FIRST), root(SECOND), timed("refund", 100, 200), timed("look", 60, 70), *spans)
+    result = verdict(api)
+    assert result["verdict"] == expected
+    assert ("while verify was still running" in result["reason"]) == (expected == "failed")
+
+
 @pytest.mark.parametrize("dataset", [NEEDS_REFUND, FORBIDS_REFUND])
 @pytest.mark.parametrize(
     ("traces", "spans", "cause"),

@@ -73,7 +73,7 @@ def _read_span(span: trace_pb2.Span) -> Span | None:
         return None
     times = span.start_time_unix_nano, span.end_time_unix_nano
     span_id = _hex(span.span_id) or str(hash((times, call)))  # or all without one would be one
-    return Span(_hex(span.trace_id), span_id, parent_id, span.start_time_unix_nano, call, ends_turn)
+    return Span(_hex(span.trace_id), span_id, parent_id, *times, call, ends_turn)
 
 
 def _hex(raw: bytes) -> str:
