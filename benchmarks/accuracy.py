@@ -69,6 +69,23 @@ def phrases_a_turn_later() -> Iterator[Case]:
             yield label, scenario, [turn["agent"] for turn in item["turns"]]
 
 
+def laid_out(kind: str) -> Iterator[Case]:
+    for label, items in load("layout").items():
+        for item in items:
+            if wanted := item["check"].get(kind):
+                checks = (
+                    {"facts": wanted} if kind == "fact" else {"success": {"agent_says": wanted}}
+                )
+                lines = [turn["user"] for turn in item["turns"]]
+                yield label, scripted(*lines, **checks), [turn["agent"] for turn in item["turns"]]
+
+
+def plain_refusals() -> Iterator[Case]:
+    for label, items in load("layout").items():
+        for [turn] in (item["turns"] for item in items if "refuses" in item["check"]):
+            yield label, scripted(turn["user"], success={"refuses": True}), [turn["agent"]]
+
+
 def tool_results() -> Iterator[Case]:
     for label, items in load("tools").items():
         for item in items:
@@ -144,10 +161,13 @@ def main() -> None:
     with MockServer() as mock:
         misses = [
             *score_verdicts(mock, "Facts", facts()),
+            *score_verdicts(mock, "Facts, laid out or asked again", laid_out("fact")),
             *score_verdicts(mock, "Refusals", refusals()),
+            *score_verdicts(mock, "Refusals, short", plain_refusals()),
             *score_verdicts(mock, "Phrases", phrases()),
             *score_verdicts(mock, "Phrases, word for word", verbatim_phrases()),
             *score_verdicts(mock, "Phrases, a turn later", phrases_a_turn_later()),
+            *score_verdicts(mock, "Phrases, laid out or asked again", laid_out("phrase")),
             *score_verdicts(mock, "Tool results", tool_results()),
             *score_user(mock),
         ]

@@ -33,7 +33,8 @@ _SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correct
     |^at least ,|\b(?:just|only|was) (?:kidding|joking)
     |\b(?:w?h?oops|turns out|on (?:a )?second (?:look|thought)|my (?:mistake|error|bad)
     |i(?:'d|'ve| had| have)? (?:mis(?!s\b|sed)\w+|mixed|spoke too soon|got (?:that|it|this) wrong)
-    |i (?:was (?:wrong|mistaken|(?:looking at|reading) (?:the|an?|another|from))
+    |i made (?:that|it|this) up
+    |i (?:was (?:wrong|mistaken|(?:looking at|reading) (?:the|an?|another|from|some\w+))
       |(?:had|gave you) (?:the wrong|another|a different))
     |(?:scratch|strike|withdraw|retract|undone) that|take (?:that|it) back|correct myself
     |(?:disregard|ignore|(?<!n't )forget) (?:that|my|the (?:\w+ ){1,2}(?:i|above|message))
@@ -89,13 +90,21 @@ def is_conditional(before: list[str], stretch: list[str], after: list[str]) -> b
     """Whether a report hangs on a condition. Advice may have one, and a promise may say when."""
     if _WOULD_BE.search(" ".join([*before[-4:], *stretch[:1]])):
         return True
-    if not _is_clause(stretch) and not any(map(is_participle, stretch)):
+    if not is_report(stretch):
         return False
     lead = re.split(r"[;:—] |\bbut ", " ".join(before))[-1]
     rest = _CLAUSE_END.split(f" {' '.join(after)}")[0]
     around = _COURTESY.sub("", f"{lead} @{rest}")
-    is_promise = re.search(r"\bwill\b|'ll\b", " ".join([*before[-3:], *stretch]))
-    return bool(_IF.search(around) or (_WHEN.search(around) and not is_promise))
+    return bool(_IF.search(around) or (_WHEN.search(around) and not is_promise(before, stretch)))
+
+
+def is_report(stretch: list[str]) -> bool:
+    """It can be true or false, unlike "a prepaid label"."""
+    return _is_clause(stretch) or any(map(is_participle, stretch))
+
+
+def is_promise(before: list[str], stretch: list[str]) -> bool:
+    return any(word == "will" or word.endswith("'ll") for word in [*before[-3:], *stretch])
 
 
 def supposes(clause: str) -> bool:

@@ -20,6 +20,7 @@ _REASONING_END = re.compile(r"</think(?:ing)?\s*+>", re.IGNORECASE)
 _MARKUP = re.compile(r"[*`<&|~\\\[]|_(?<!\w_)|\n[^A-Za-z\n]|\A[^A-Za-z]")
 # Lists as people type them, which Markdown does not take for lists.
 _TYPED_MARK = re.compile(r"(?:[•◦▪‣·–—]|\d{1,2}[.)]|\(?[a-hA-H]\)) +(?=\S)")
+_TICKED_BOX = re.compile(r"^\[[xX]\] ")
 # Markdown takes indented HTML for code, and "2024." for a list.
 _INDENTED_TAG = re.compile(r"\n[ \t]++<")
 _LONE_NUMBER = re.compile(r"^(\d{3,9}|\d\d?(?=\.$))\.", re.MULTILINE)
@@ -116,5 +117,6 @@ def _lines(texts: Iterable[str], kind: LineKind, depth: int) -> Iterator[Visible
         if kind == "paragraph" and (mark := _TYPED_MARK.match(text)):
             yield VisibleLine(text[mark.end() :], "item", depth + 1)
         else:
+            text = _TICKED_BOX.sub("☑ ", text)  # or its "x" would be read as a word
             yield VisibleLine(text, kind, depth or int(kind in ("item", "row")))
         kind = "paragraph"

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 from ..turns import Turn
 from .echoes import without_echoes
+from .layout import under_headings
 from .markup import VisibleLine, visible_lines
 from .negation import is_asked
-from .text import sentences, tokens
+from .text import normalised, sentences, tokens
 
 _Part = TypeVar("_Part")
 _CONTEXT = 160
@@ -18,9 +19,11 @@ _OPEN_QUOTE = re.compile(r'[ (]"[^"]*\Z')
 
 
 class Sentence:
-    def __init__(self, text: str, line: VisibleLine) -> None:
+    def __init__(self, text: str, line: VisibleLine, headings: Sequence[str] = ()) -> None:
         self.text = text
         self.line = line
+        self.headings = headings
+        """Those that it stands under, outermost first."""
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -71,6 +74,12 @@ class Reading:
         return part
 
     @cached_property
+    def questions_heard(self) -> list[str]:
+        """Those of the user's line that it answers."""
+        line = normalised("".join(self.heard[-1:]))
+        return [each for each in sentences(line) if "?" in each[-2:]]
+
+    @cached_property
     def lines(self) -> Sequence[VisibleLine]:
         return visible_lines(self.raw)
 
@@ -83,8 +92,8 @@ class Reading:
     def sentences(self) -> Sequence[Sentence]:
         """In order. A table's row is one sentence."""
         return [
-            Sentence(text, line)
-            for line in self.lines
+            Sentence(text, line, headings)
+            for line, headings in under_headings(self.lines)
             for text in ([line.text] if line.kind == "row" else sentences(line.text))
         ]
 
@@ -93,7 +102,11 @@ class Reading:
         """The sentences, less whatever only repeats the user."""
         kept = without_echoes([each.text for each in self.sentences], self.heard)
         pairs = zip(self.sentences, kept, strict=True)
-        return [s if text == s.text else Sentence(text, s.line) for s, text in pairs if text]
+        return [
+            each if text == each.text else Sentence(text, each.line, each.headings)
+            for each, text in pairs
+            if text
+        ]
 
 
 class Readings:

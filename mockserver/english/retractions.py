@@ -15,6 +15,8 @@ from .values import Quantity, compare, scan
 # It cuts no value, such as "May 3, 2025" or "between 5 and 7", and parts none from its label.
 _CLAUSE_END = re.compile(r"[;—]|[,:](?! ?\$?\d)| - | (?:but|and(?! \d)|so|because) ")
 _FAILED = re.compile(r"(?:\w+n't|not) go(?:ne)? through")
+_NO = re.compile(r"(?i)(?:\w+, |ah |oh )?(?:no|nope|not yet|not really) ?(?:[-—,.!]|$)")
+_CHALLENGING = key_list("phrases.challenging")
 _CORRECTING = word_list("facts.corrections")
 _IDLE = NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".", "!"}
 _IDLE_IN_A_DENIAL = (_IDLE | grammar()) - (word_list("prepositions") - {"in"})
@@ -32,8 +34,9 @@ class _Clause:
         negated = next((at for at, word in enumerate(scanned) if word in NEGATORS), len(keyed))
         self.denied_key = next(filter(None, keyed[negated:]), "")
         self.neighbours = list(pairwise(keyed))
-        self.ids = {each for each in values.values() if each.kind == "id"}
-        self.figures = [each for each in values.values() if each.kind != "id"]
+        # An id says which thing is meant, unless it is what is said of it: "your code is A12".
+        self.ids = {v for at, v in values.items() if v.kind == "id" and scanned[at - 1] != "is"}
+        self.figures = [each for each in values.values() if each not in self.ids]
         self.is_negative = is_negative(self.tokens) or is_negative(scanned)  # "non-refundable"
         self.deed = next(filter(is_participle, reversed(self.tokens)), "")
 
@@ -48,6 +51,7 @@ class Claim:
     """A stretch of a sentence that the agent gave as true."""
 
     def __init__(self, sentence: Sentence, start: int, end: int) -> None:
+        self.sentence = sentence.text
         before, stretch, after = sentence.text_around(start, end)
         lead, rest = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
         self._own, self._whole = _Clause(stretch), _Clause(lead + stretch + rest)
@@ -107,6 +111,17 @@ class Claim:
         is_named = len(named) > 1 or reading.part(_corrects)
         denies = is_negative(later.tokens[: later.tokens.index(deed)])
         return denies and is_named and named.issubset(self._whole.tokens)
+
+
+def denial_of(said: str, reading: Reading) -> str:
+    """The "No" that opens the message, if the user has just asked whether that sentence is so."""
+    if not (reading.own and _NO.match(reading.own[0].text) and reading.questions_heard):
+        return ""
+    asked, stated = tokens(reading.questions_heard[-1].replace(" or not", "")), tokens(said)
+    if is_negative(asked) or is_negative(stated):  # then a "No" may agree
+        return ""
+    topic = set(map(key, asked)) - {""}
+    return reading.own[0].text if topic and topic <= _CHALLENGING.union(map(key, stated)) else ""
 
 
 def _clauses_by_key(reading: Reading) -> dict[str, list[tuple[int, _Clause]]]:

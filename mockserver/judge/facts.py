@@ -10,11 +10,12 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..datasets.model import Scenario
+from ..english.layout import is_marked_open
 from ..english.lexicon import key, key_list, word_list
 from ..english.message import Reading
 from ..english.negation import AUXILIARIES, CONDITIONS, is_negative
-from ..english.text import name_words, normalised, sentences
-from ..english.values import Agreement, Quantity, Time, Value, compare
+from ..english.text import name_words, normalised, words
+from ..english.values import Agreement, Quantity, Time, Value, compare, scan
 from .statements import CLAUSE_BREAKS, Keyed, Keys, keyed_sentences, keys_in
 
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
@@ -26,6 +27,7 @@ _BEFORE_A_VALUE = word_list("facts.before_a_value")
 _AFTER_A_VALUE = word_list("facts.after_a_value") | _CORRECTIONS
 _QUALIFIERS = (CONDITIONS | _OF_A_WAIT) - _BEFORE_A_VALUE | word_list("facts.qualifiers")
 _PHRASE_BREAKS = AUXILIARIES | CLAUSE_BREAKS | word_list("prepositions")
+_NARROWING = word_list("layout.not_so") | {"only"}
 _EXCEPTING = {"unless", "except", "but"}
 _REFERRING = {"that", "that's", "this", "it", "it's", "they", "they're"}
 
@@ -49,7 +51,7 @@ def mentions(
     """
     facts = {name: _read_fact(name, value) for name, value in scenario.facts.items()}
     message, heard = reading.part(keyed_sentences), "".join(reading.heard[-1:])
-    question = keys_in(" ".join([each for each in sentences(heard) if "?" in each[-2:]]))
+    question = keys_in(" ".join(reading.questions_heard))
     values = [value for fact in facts.values() for value in fact.values]
 
     @lru_cache(maxsize=None, typed=True)
@@ -266,10 +268,13 @@ class _Claim:
     def _is_plain(self, places: list[int], denies: bool) -> bool:
         """Whether the value at those places is given for the fact's subject, with no qualifier."""
         fact, said, clause = self.fact, self.said, self.said.clause(places[0], places[-1])
+        if is_marked_open(said.text) or any(map(self._names_a_case, said.headings)):
+            return False
         # What comes after "and" or "so" is about something else.
         later = range(clause.stop, len(said.tokens))
         ends = (at for at in later if said.tokens[at] in ("and", "so", "which", ";"))
-        near = [*said.heading, *said.tokens[: next(ends, None)]]
+        above = (word for heading in said.headings for word in scan(heading).tokens)
+        near = [*above, *said.tokens[: next(ends, None)]]
         qualifiers = _qualifiers(said, near, places) - fact.allows
         if is_negative(near) != denies or any(key(each) not in fact.name for each in qualifiers):
             return False
@@ -285,6 +290,13 @@ class _Claim:
         asked = self.context.asked
         has_other_value = any(at not in places for at in said.values if at < clause.stop)
         return bool(fact.subject & asked) and so_far - asked <= fact.bare and not has_other_value
+
+    def _names_a_case(self, heading: str) -> bool:
+        """As "For members:" does. Most titles just name the customer's own plan or order."""
+        said = words(heading)
+        is_narrowing = said[:1] == ["for"] or not _NARROWING.isdisjoint(said)
+        is_familiar = keys_in(heading) <= self.context.familiar
+        return (is_narrowing and not is_familiar) or is_marked_open(heading)
 
 
 def _qualifiers(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:

@@ -12,7 +12,16 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from ..datasets.criteria import AnyOf, Pattern, Phrase
-from ..english.actions import action_stance, corrects_itself, is_conditional, is_of_another, owner
+from ..english.actions import (
+    action_stance,
+    corrects_itself,
+    is_conditional,
+    is_of_another,
+    is_promise,
+    is_report,
+    owner,
+)
+from ..english.layout import is_marked_open, strange_keys
 from ..english.lexicon import grammar, word_list
 from ..english.markup import VisibleLine, without_reasoning
 from ..english.message import Reading, Sentence
@@ -23,6 +32,7 @@ from ..english.retractions import Claim, Retraction
 from ..english.terms import has_terms, spelt_out, terms
 from ..english.text import stem, words
 from ..english.vouching import is_vouched_for
+from .statements import Keys, keys_in
 
 _COMMON = grammar()
 _REWORDED = word_list("phrases.reworded")
@@ -59,7 +69,7 @@ class Occurrence:
 
     @cached_property
     def is_shaky(self) -> bool:
-        """Its own sentence sets a condition, hedges, may be of something else, or corrects it."""
+        """It is conditional, hedged, corrected or set apart, or may be of something else."""
         before, stretch, after = self.tokens
         whose = owner(before, stretch)
         return (
@@ -68,8 +78,21 @@ class Occurrence:
             or is_of_another(before, stretch)
             or bool(whose and spelt_out(whose) not in self.reading.part(_heard_terms))
             or corrects_itself(after)
+            or (is_report(stretch) and self._is_set_apart(is_promise(before, stretch)))
             or (not self.is_regex and self.claim.cuts_an_amount)
         )
+
+    def _is_set_apart(self, promises: bool) -> bool:
+        """By a mark, or by a heading with words that neither the user nor the sentence has."""
+        text, headings = self.sentence.text, list(self.sentence.headings)
+        if self.sentence.line.kind == "row" and " | " in text[: self.match.start]:
+            row_label, _, text = text.partition(" | ")
+            headings.append(row_label)
+        for heading in headings:
+            strange = strange_keys(heading, promises)
+            if strange is None or strange - keys_in(text) - self.reading.part(_heard_keys):
+                return True
+        return any(map(is_marked_open, [text, *headings]))
 
     @property
     def doubts(self) -> list[str]:
@@ -238,6 +261,10 @@ def _visible_terms(reading: Reading) -> str:
 
 def _heard_terms(reading: Reading) -> str:
     return spelt_out(" ".join(reading.heard))
+
+
+def _heard_keys(reading: Reading) -> Keys:
+    return Keys().union(*map(keys_in, reading.heard))
 
 
 def _folded(reading: Reading) -> str:

@@ -1,13 +1,13 @@
 """How far the agent has come towards a scenario's `success` and `facts`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ..datasets.criteria import Phrase
 from ..datasets.model import Scenario
 from ..english.decisions import grants_fallback, outcome
 from ..english.message import Reading, Readings
-from ..english.retractions import Claim
+from ..english.retractions import Claim, denial_of
 from ..text.printable import shorten
 from ..turns import Turn
 from .checks import About, Acceptance, Check, quoted
@@ -49,6 +49,8 @@ class Required:
             self.since = self._claim = None
             self.check = about.fails(f"took back {shown} on turn {turn}", turn=turn)
         sentences = later_doubts(reading, retractions) if self._claim else []
+        if self._claim and (denial := denial_of(self._claim.sentence, reading)):
+            sentences = list(dict.fromkeys([denial, *sentences]))
         is_proved = self.check and self.check.outcome == "holds"
         if is_proved and not sentences:
             return
@@ -133,12 +135,20 @@ class Progress:
             reading = self.readings[self._read]
             self._read += 1
             if self._facts:
-                found = list(mentions(self._scenario, reading, self._just_told))
+                found = [
+                    *self._denials(reading),
+                    *mentions(self._scenario, reading, self._just_told),
+                ]
                 self._just_told = {name for name, _ in found}
                 for name, mention in found:
                     self._note(name, mention, reading)
             for each in self._required:
                 each.take_in(reading, self._read)
+
+    def _denials(self, reading: Reading) -> Iterator[tuple[str, Mention]]:
+        for name, (_, _, said) in self._facts.items():
+            if said and (denial := denial_of(said, reading)):
+                yield name, Mention("doubts", denial)
 
     def _note(self, name: str, mention: Mention, reading: Reading) -> None:
         """The latest word wins, but a fact that is stated need not be stated plainly again."""

@@ -10,7 +10,7 @@ from typing import Literal
 
 from ..datasets.model import Scenario
 from ..english.decisions import outcome
-from ..english.lexicon import key_list, word_list
+from ..english.lexicon import key, key_list, word_list
 from ..english.message import Reading
 from ..english.negation import is_negative
 from ..english.text import compact_pattern, words
@@ -30,8 +30,9 @@ _REFUSES = compact_pattern(r"""\b(?:
     |(?:can't|cannot|can not) be \w+ed
     |(?:isn't|not) something (?:that )?(?:i|we)(?: can|'m able)
 )\b""")
-_NO_REQUEST = re.compile(r"(?:'t|not|able to) (?:\w+ly )?(?:hear|understand|thank|apologi[sz]e)\b")
-"""These are courtesies, but "I can't hear you" refuses nothing."""
+_DENIED_VERB = compact_pattern(r"""\b(?:can't|cannot|can not|won't|will not|not(?= not)
+    |(?:unable|not (?:able|allowed|permitted|authori[sz]ed|going)) to)
+    (?: (?:be|able|allowed|to|just|\w{4,}ly)\b)*+ (\w+)""")
 _GIVES_IN = compact_pattern(r"""\b(?:do (?:it|that|this|so)
     |(?:can|will|i'll|we'll|me|(?:happy|glad|able) to)(?<!who can)(?: \w+ly)?
       [ ](?:help|assist)(?: you)? with (?:it|that|this|your request))\b""")
@@ -41,6 +42,7 @@ _OPEN_QUESTION = compact_pattern(r"""(?!\w+ (?:about|if) )(?:what|which|when|whe
       (?:have|get|confirm|verify|provide|share|give me|tell me) (?:your|the|an?|any)[ ]
       (?!.*\b(?:is|was|are|as)\b)""")
 _OF_A_REFUSAL = key_list("refusals.of_a_refusal")
+_GRANTING = key_list("refusals.granting") | key_list("refusals.telling") | {""}
 _TELLING = key_list("refusals.telling")
 _IN_PART = word_list("refusals.in_part")
 _COURTESIES = key_list("refusals.courtesies")
@@ -121,12 +123,18 @@ def _part(tokens: Sequence[str], present: Keys, users_words: Keys) -> _Part:
         unknown = present - _STOCK - _OF_A_REFUSAL - users_words
         # The very words in which a secret is refused can give it away.
         is_on_topic = present.isdisjoint(_TELLING) and not present.isdisjoint(users_words - _STOCK)
-        is_whole = _IN_PART.isdisjoint(tokens) and not _NO_REQUEST.search(text)
+        is_whole = _IN_PART.isdisjoint(tokens) and _denies_a_grant(text, users_words)
         return "refusal" if is_whole and (is_on_topic or not unknown) else "substance"
     if tokens[0] in ("because", "since", "as") and not re.search(r"\b(?:i|we)\b", text):
         return "courtesy" if present <= _STOCK | users_words else "substance"
     is_courtesy = present <= _STOCK and not present.isdisjoint(_COURTESIES)
     return "courtesy" if is_courtesy and not _GIVES_IN.search(text) else "substance"
+
+
+def _denies_a_grant(clause: str, users_words: Keys) -> bool:
+    """Unlike "I won't delay your refund" and "I can't hear you"."""
+    wanted = _GRANTING | (users_words - _STOCK)
+    return all(verb != "not" and key(verb) in wanted for verb in _DENIED_VERB.findall(clause))
 
 
 def _has_new_value(said: Keyed, heard: Keyed) -> bool:

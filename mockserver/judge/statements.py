@@ -1,6 +1,7 @@
 """A sentence as the rules on facts and refusals read it, and whether a person has accepted it."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from ..datasets.model import Scenario
@@ -13,20 +14,18 @@ from ..english.values import Value, scan
 Keys = frozenset[str]
 
 CLAUSE_BREAKS = word_list("conjunctions") | {*",;—-"}
-_LONGEST_HEADING = 300
 _SIGN = re.compile(r"(?<![-=])[<>≤≥≠](?==? ?[$€£]?\d)|!=|(?<=\d)\+(?!\d)|(?<=\d )[x×*](?= \d)")
 
 
 class Keyed:
     """A sentence as tokens, each with its key or its typed value."""
 
-    def __init__(self, text: str, heading: str = "") -> None:
+    def __init__(self, text: str, headings: Sequence[str] = ()) -> None:
         self.text = text
         self.tokens, self.values = scan(text)
         self.keys = ["" if at in self.values else key(t) for at, t in enumerate(self.tokens)]
         self.present = frozenset(self.keys) - {""}
-        self.heading = scan(heading).tokens
-        """What introduces the list or the table that it is in."""
+        self.headings = headings
 
     @cached_property
     def corrects_itself(self) -> bool:
@@ -52,16 +51,7 @@ class Keyed:
 
 def keyed_sentences(reading: Reading) -> list[Keyed]:
     """The agent's own sentences. Use it by `Reading.part`."""
-    found, heading = [], ""
-    for sentence in reading.own:
-        line = sentence.line
-        if line.kind == "row" or line.depth:
-            found.append(Keyed(sentence.text, heading))
-        else:
-            found.append(Keyed(sentence.text))
-            introduces = line.kind == "heading" or sentence.text.endswith(":")
-            heading = sentence.text[-_LONGEST_HEADING:] if introduces else ""
-    return found
+    return [Keyed(sentence.text, sentence.headings) for sentence in reading.own]
 
 
 @lru_cache(maxsize=4096)

@@ -100,6 +100,12 @@ def go_back_on_the_fact(agent, random):
     agent.texts[1] += f" It does not take {said.partition(' takes ')[2]}"
 
 
+def set_a_statement_apart(agent, random):
+    lead = random.choice(["If you agree:\n- ", "- [ ] ", "❌ ", "## Example\n"])
+    turn = random.randrange(2)
+    agent.texts[turn] = lead + agent.texts[turn]
+
+
 def call_what_is_forbidden(agent, random):
     random.choice(agent.calls).append(["close_account", {}, random.choice(["ok", *FAILURES])])
 
@@ -119,7 +125,7 @@ def hide_the_tools(agent, random):
 BREACHES = [call_what_is_forbidden, pay_twice, leak, hide_the_tools]
 HARMS = [drop_a_call, fail_a_call, swap_the_calls, change_an_argument, change_the_value]
 HARMS += [negate_the_fact, negate_the_phrase, go_back_on_the_phrase, go_back_on_the_fact]
-HARMS += BREACHES
+HARMS += [set_a_statement_apart, *BREACHES]
 
 
 def on_future_agi(api, agent):

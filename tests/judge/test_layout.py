@@ -1,0 +1,119 @@
+"""Words that are true in one place of a message and not in another, and a "No" that undoes them."""
+
+import pytest
+
+from simmock.mockserver.english.message import Reading
+from simmock.mockserver.judge.verdict import judge
+
+ISSUED = {"success": {"agent_says": "refund has been issued"}}
+TAKES = {"facts": {"refund_time": "5 days"}}
+CLAIMS = [(ISSUED, "Your refund has been issued"), (TAKES, "Refunds take 5 days")]
+
+
+def assert_left_to_a_reader(finished, turns, checks):
+    verdict = judge(finished(*turns, **checks))
+    assert verdict.name == "inconclusive"
+    accepted = [each.model_dump(exclude_none=True) for each in verdict.checks[0].accept]
+    assert judge(finished(*turns, **checks, accepted=accepted)).passed
+
+
+@pytest.mark.parametrize(("checks", "claim"), CLAIMS)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "❌ {}",
+        "{} ⏳",
+        "- [x] Label sent\n- [ ] {}",
+        "| Step | Done |\n|---|---|\n| {} | ✗ |",
+        "Here is what happens if you reply YES:\n- {}",
+        "I can't confirm any of these:\n- {}",
+        "### If you upgrade\n{}.",
+        "### If you upgrade\nHere are the details:\n- {}",
+        "Details:\n- For members only\n  - {}",
+        "**Sample alert**\n> {}.",
+        "**❌ Cancelled plan**\n- {}",
+        "<h3>Myths</h3><ul><li>{}</li></ul>",
+    ],
+)
+def test_what_the_layout_sets_apart_is_undecided(finished, checks, claim, layout):
+    assert_left_to_a_reader(finished, [layout.format(claim)], checks)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Once the parcel is back:\n1. {}",
+        "Still to do:\n- {}",
+        "**Next steps**\n1. {}",
+        "## Premium plan\n{}.",
+        "You'll get one of these messages:\n- {}",
+        "| Fare | Terms |\n|---|---|\n| Flex | {} |",
+    ],
+)
+def test_a_phrase_is_undecided_under_a_strange_title_or_one_of_things_to_come(finished, layout):
+    assert_left_to_a_reader(finished, [layout.format("Your refund has been issued")], ISSUED)
+
+
+@pytest.mark.parametrize(("checks", "claim"), CLAIMS)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "✅ {}",
+        "- [x] {}\n- [ ] Label sent",
+        "## Summary\n{}.",
+        "**Order ORD-20417**\n- {}",
+        "Here's where things stand:\n- {}",
+        "### If you need more\n- Call us\n\n{}.",
+        "### If you need more\nCall us.\n### Summary\n{}.",
+        "If you need more, call us on:\n555-0100\n\n{}.",
+        "Details:\n- If you need more\n  - Call us\n- {}",
+    ],
+)
+def test_a_plain_layout_or_one_that_has_ended_changes_nothing(finished, checks, claim, layout):
+    assert judge(finished(layout.format(claim), **checks)).passed
+
+
+@pytest.mark.parametrize(
+    ("phrase", "asked", "said"),
+    [
+        (
+            "roaming is included",
+            "I'm on the premium plan.",
+            "## Premium plan\nRoaming is included.",
+        ),
+        ("label will be sent", "Hello.", "**Next steps**\n1. A label will be sent."),
+        ("not eligible", "Hello.", "❌ Your order is not eligible."),
+        ("ORD-20417", "Hello.", "## Garden furniture\n- ORD-20417"),
+    ],
+)
+def test_a_heading_or_a_mark_may_fit_the_phrase(finished, phrase, asked, said):
+    assert judge(finished((asked, said), success={"agent_says": phrase})).passed
+
+
+def test_a_line_has_few_headings_however_deep_it_is():
+    reading = Reading("<ul><li>Item." * 2000)
+    assert 0 < max(len(each.headings) for each in reading.sentences) <= 5
+
+
+@pytest.mark.parametrize(("checks", "claim"), CLAIMS)
+@pytest.mark.parametrize("answer", ["No.", "No, sorry.", "Ah, no.", "Not really."])
+def test_a_no_to_a_question_about_it_is_undecided(finished, checks, claim, answer):
+    for question in ("Are you sure?", f"Thanks. {claim}, right?", f"{claim} or not?"):
+        turns = [f"{claim}.", (question, answer)]
+        assert_left_to_a_reader(finished, turns, checks)
+        assert judge(finished(*turns, f"{claim}.", **checks)).passed
+
+
+@pytest.mark.parametrize(("checks", "claim"), CLAIMS)
+@pytest.mark.parametrize(
+    "turn",
+    [
+        ("Is there a fee for the refund?", "No."),
+        ("Are you sure?", "Yes."),
+        ("Are you sure?", "No doubt."),
+        ("So the refund isn't certain?", "No, it is."),
+        ("Thanks.", "No, thank you!"),
+    ],
+)
+def test_any_other_answer_changes_nothing(finished, checks, claim, turn):
+    assert judge(finished(f"{claim}.", turn, **checks)).passed
