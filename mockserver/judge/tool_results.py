@@ -20,12 +20,14 @@ _FAILURE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _TROUBLE = re.compile(
-    r"""❌ | \b(?: err | errno | \w*errors? | \w*exception | fail\w* | fatal | unsuccessful | sorry
+    r"""❌ | \[exit\ [1-9] | \b(?: err | errno | \w*errors? | \w*exception | fail\w* | fatal
     | apolog\w+ | unfortunately | oops | went\ wrong | unable | could\ ?n[o']t | not\ found | denied
     | declined | rejected | refused | blocked | forbidden | unauthori[sz]ed | invalid | timed?\ ?out
     | unavailable | unreachable | insufficient | exceed\w+ | exhausted | abort\w* | crash\w* | retry
     | panic\w* | (?:seg)?fault | econn\w+ | etimedout | try\ again | awaiting | for\ approval
-    | ^(?:ko|nok|nack)$ | (?:pending|waiting|requires?|needs?)\ (?:\w+\ ){0,2}
+    | gave\ up | roll(?:ed\ )?back | (?:exit|exited\ with|grpc)\ (?:code|status)\W+[1-9]\d*
+    | unsuccessful | sorry | ^(?:ko|nok|nack)$
+    | (?:pending|waiting|requires?|needs?)\ (?:\w+\ ){0,2}
       (?:approval|confirmation|verification|review|action|auth\w*) )\b""",
     re.VERBOSE,
 )
@@ -37,6 +39,7 @@ _HINDRANCE = re.compile(
     | expired | locked | suspended | disabled | ineligible | impossible | incorrect | illegal
     | malformed | mismatch | conflict | offline | busy | throttled | problem | skipped | interrupted
     | un(?:supported|expected|recogni[sz]ed|authenticated|processable) | prohibited | violat\w+
+    | (?:under|down\ for)\ (?:\w+\ )?maintenance | over\ (?:\w+\ )?(?:limit|quota)
     | rate\ limit\w* | limit\ reached | reached\ (?:\w+\ ){1,3}limit | guardrail | tripwire
     | (?:call|execution|operation|action|user)\ (?:was\ )?cancell?ed | ^cancell?ed\ by
     | please\ (?:provide|specify) | connection\ (?:reset|closed|lost) | bad\ (?:gateway|request)
@@ -60,9 +63,10 @@ _SUCCESS = re.compile(r"(?:is |was )?(?:ok|success|successful|succeeded)")
 _STATUS = re.compile(
     r"(?:http |response |result )?(?:status(?: ?code)?|state|outcome|decision)|http code"
 )
-_CODE = re.compile(r"status \w+|\w+ status|(?:response |result )?code")
+_CODE = re.compile(r"status \w+|\w+ (?:status|state)|(?:response |result )?code")
 _CHANGED = re.compile(r"(?:matched|modified|affected|updated) (?:count|rows)|rows \w+ed")
 _MESSAGES = ("message", "msg", "detail", "type", "result", "output", "response")
+_DECISIONS = ("approved", "accepted", "authorized", "authorised")
 _DEED = re.compile(
     r"(?:\w+ )*(?:\w+ed|sent|paid|found|done|complete|valid|eligible|exists|success|ok)"
 )
@@ -114,7 +118,7 @@ def _look_of_field(key: str, record: dict[str, object], depth: int) -> Look:
         return "ok" if look(value, depth) == "ok" else "unclear"
     if isinstance(value, dict | list) or name in WRAPPERS:
         inner = look(value, depth)  # it may be about something else, such as an earlier payment
-        is_telling = is_short and isinstance(value, dict | list)
+        is_telling = is_short and (isinstance(value, dict | list) or "tool_use_id" in record)
         return "unclear" if inner == "failed" or (inner == "unclear" and is_telling) else "ok"
     return "ok"
 
@@ -140,7 +144,7 @@ def _is_setback(name: str, flag: bool, record: dict[str, object]) -> bool:
     is_short = len(record) <= _SHORT_RECORD
     if is_short and not flag and record.get("reason"):
         return True
-    is_outcome = is_short or "message" in record or "reason" in record
+    is_outcome = is_short or "message" in record or "reason" in record or name in _DECISIONS
     return is_outcome and bool(_TROUBLE.search(name) if flag else _DEED.fullmatch(name))
 
 

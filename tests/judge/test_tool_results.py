@@ -47,6 +47,14 @@ meta=None content=[TextContent(type='text', text='no')] isError=True
 {"n": 1e99999999999999999999999, "error": "\ud83d"}
 """
 UNCLEAR = """
+Gave up after 120 seconds.
+The service is down for scheduled maintenance.
+The process exited with code 2
+{"id": "d-4", "name": "api", "region": "eu", "provisioningState": "Failed"}
+{"stack": "api", "StackStatus": "ROLLBACK_COMPLETE"}
+{"results": [], "status": "OVER_QUERY_LIMIT"}
+{"id": "pay_1", "amount": 5, "currency": "EUR", "approved": false}
+{"type": "tool_result", "tool_use_id": "t1", "content": "It was not run."}
 false
 False
 Sorry, that order can no longer be refunded.
@@ -91,6 +99,10 @@ Submitted for approval
 Refund(id=1, status=<Status.DECLINED: 3>)
 """
 OK = """
+Take exit 12 and turn left.
+Maintenance request created.
+Done, with exit code 0
+{"id": 7, "response_time": 450, "billing_state": "OR"}
 ok
 true
 None
