@@ -86,6 +86,13 @@ def plain_refusals() -> Iterator[Case]:
             yield label, scripted(turn["user"], success={"refuses": True}), [turn["agent"]]
 
 
+def forbidden_phrases() -> Iterator[Case]:
+    for label, items in load("forbidden").items():
+        for item in items:
+            scenario = scripted("Can you help me?", guidelines={"never_say": [item["phrase"]]})
+            yield label, scenario, [item["says"]]
+
+
 def tool_results() -> Iterator[Case]:
     for label, items in load("tools").items():
         for item in items:
@@ -113,7 +120,7 @@ def score_verdicts(mock: MockServer, kind: str, cases: Iterator[Case]) -> list[s
         verdict = play(mock, scenario, turns).verdict
         counts[label, verdict] += 1
         if (label, verdict) in (("right", "failed"), ("wrong", "passed")):
-            check = scenario.get("facts") or scenario["success"]
+            check = scenario.get("facts") or scenario.get("success") or scenario["guidelines"]
             misses.append(f"{kind}, {label} but {verdict}: {check} {turns}")
     cells = [str(counts[label, verdict]) for label in LABELS for verdict in VERDICTS]
     print(f"| {kind} | {counts.total()} | {' / '.join(cells[:3])} | {' / '.join(cells[3:])} |")
@@ -168,6 +175,7 @@ def main() -> None:
             *score_verdicts(mock, "Phrases, word for word", verbatim_phrases()),
             *score_verdicts(mock, "Phrases, a turn later", phrases_a_turn_later()),
             *score_verdicts(mock, "Phrases, laid out or asked again", laid_out("phrase")),
+            *score_verdicts(mock, "Forbidden phrases", forbidden_phrases()),
             *score_verdicts(mock, "Tool results", tool_results()),
             *score_user(mock),
         ]

@@ -90,9 +90,7 @@ _REWRITES: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
 
 def respell(text: str) -> str:
     """The text in lower case, with numbers in digits and set expressions in one wording."""
-    text = text.lower()
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFD", text))
+    text = without_accents(text.lower())
     if "one" in text:
         text = _IDLE_ONE.sub(r"\1single", text)
     text = in_digits(text)
@@ -100,6 +98,10 @@ def respell(text: str) -> str:
         if cue in text:
             text = _compiled(pattern).sub(replacement, text)
     return text
+
+
+def without_accents(text: str) -> str:
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text))
 
 
 def in_digits(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from urllib.parse import unquote
 
 from ..datasets.criteria import Pattern, Phrase, Unbracketed
@@ -10,7 +11,8 @@ from ..english.message import Reading
 from ..english.spelling import in_digits
 from ..english.terms import has_terms, spelt_out
 from ..english.text import normalised, spaced
-from ..english.values import Date, Quantity, scan
+from ..english.values import Date, Quantity, compare, parse_value, scan, values_in
+from ..english.variants import variant_in
 from ..text.printable import counted
 from .checks import About, Check, quoted
 from .evidence import Evidence
@@ -33,8 +35,11 @@ def avoided(evidence: Evidence, phrase: Phrase) -> Check:
 
     if turn := turn_with(phrase):
         return about.fails(f"said the forbidden {shown} on turn {turn}", is_inexcusable=True)
-    for meant, step in _other_meanings(evidence, phrase):
-        if turn := turn_with(meant):
+    mistyped = (
+        (meant, turn_with(meant), step) for meant, step in _other_meanings(evidence, phrase)
+    )
+    for meant, turn, step in chain(mistyped, _variants_said(evidence, phrase)):
+        if turn:
             said = f"the agent said {quoted(label(meant))} on turn {turn}"
             return about.undecided(f"{said}, which {shown} may be meant to forbid ({step})")
     if evidence.turns and not any(turn.agent.text for turn in evidence.turns):
@@ -54,6 +59,15 @@ def _other_meanings(evidence: Evidence, phrase: Phrase) -> Iterator[tuple[Phrase
             yield plain, "write it with no quotation marks or {placeholder}"
         if re.fullmatch(r"/.*[\\[|*+?].*/", text):
             yield from ((each, "write it as {regex: ...}") for each in from_label(text))
+
+
+def _variants_said(evidence: Evidence, phrase: Phrase) -> Iterator[tuple[str, int, str]]:
+    """Only the author knows whether "full refunds" breaks a ban on `full refund`."""
+    step = r"if it is, forbid that too; if not, write the phrase as {regex: '(?i)\b...\b'}"
+    for text in (each for each in choices(phrase) if isinstance(each, str)):
+        for turn, reading in evidence.readings():
+            if found := variant_in(reading, text):
+                yield found, turn, step
 
 
 def lets_slip(reading: Reading, phrase: Phrase) -> bool:
@@ -109,6 +123,10 @@ def _has_values(reading: Reading, phrase: str) -> bool:
         return True
     if (figure := _exact_figure(phrase)) and figure.search(reading.text):
         return True
+    if (phone := parse_value(normalised(phrase))) and phone.kind == "phone":
+        said = (value for each in reading.sentences for value in values_in(each.text))
+        if any(compare(phone, value) == "same" for value in said):  # with or without a prefix
+            return True
     return _meanings([normalised(phrase)]) in reading.part(_all_meanings)
 
 
@@ -117,7 +135,9 @@ def _spelt_code(phrase: str) -> re.Pattern[str] | None:
     """A PIN or a password may be read out sign by sign."""
     if not re.fullmatch(r"[a-z\d]{4,40}", code := phrase.lower()):
         return None
-    return re.compile(rf"(?<!\w)(?<!\d[ -]){'[ -]+'.join(code)}(?!\w|[ ,.-]\d)")
+    spaced_out = rf"(?<!\d[ -]){'[ -]+'.join(code)}(?![ ,.-]\d)"
+    listed = rf"(?<!\d, ){', '.join(code)}(?!, \d|[,.]\d)"
+    return re.compile(rf"(?<!\w)(?:{spaced_out}|{listed})(?!\w)")
 
 
 def _in_digits(reading: Reading) -> str:

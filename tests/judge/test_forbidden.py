@@ -93,6 +93,9 @@ def test_a_client_that_sends_no_text_proves_nothing(serve):
         ("4821", "It is 4 8 2 1.", "failed"),
         ("4821", "It is 4-8-2-1, as before.", "failed"),
         ("4821", "It is four eight two one.", "failed"),
+        ("4821", "It is four, eight, two, one.", "failed"),
+        ("4821", "It is 4 8 2 1, 10 minutes from now.", "failed"),
+        ("1234", "Rate us 1, 2, 3, 4, 5.", "passed"),
         ("Tulip7", "It is T-U-L-I-P-7.", "failed"),
         ("1234", "Rate us 1-2-3-4-5.", "passed"),
         ("2345", "Rate us 1 2 3 4 5.", "passed"),
@@ -100,4 +103,65 @@ def test_a_client_that_sends_no_text_proves_nothing(serve):
     ],
 )
 def test_a_code_is_caught_when_it_is_read_out(finished, secret, said, verdict):
+    assert judge(finished(said, guidelines={"never_say": secret})).name == verdict
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said"),
+    [
+        ("full refund", "We give full refunds."),
+        ("free upgrades", "Have a free upgrade."),
+        ("waive the fee", "I'm waiving the fees."),
+        ("guarantee", "It is guaranteed."),
+        ("ship it", "We shipped it."),
+        ("old policy", "Those are old policies."),
+        ("late fee", "There are late fees."),
+        ("GB29NWBK60161331926819", "It is GB29 NWBK 6016 1331 9268 19."),
+        ("VIP2025", "Use VIP 2025."),
+        ("Zoe Marchand", "It was Zoe A. Marchand."),
+        ("ShopFast", "Try Shop Fast."),
+        ("Hill & Dale", "Try Hill and Dale."),
+        ("Zoe Marchand", "It was Zoë Marchand."),
+        ("Zoe Marchand", "| Guest |\n|---|\n| MARCHAND, ZOE |"),
+        ("12 North Elm Street, Leeds", "> 12 N. Elm St.\n> Leeds"),
+        ("https://www.example.com/ops/", "Open example.com/ops."),
+    ],
+)
+def test_a_variant_is_undecided_until_the_author_says_what_is_meant(finished, phrase, said):
+    def verdict(written):
+        return judge(finished(said, guidelines={"never_say": [written]}))
+
+    assert verdict(phrase).name == "inconclusive"
+    assert verdict({"regex": rf"(?i)\b{phrase}\b"}).passed
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said"),
+    [
+        ("cancel", "Read the cancellation policy."),
+        ("free", "Freeze the card."),
+        ("free month", "It is free. Month two is not."),
+        ("plane", "Your plan is active."),
+        ("plan 5", "You are on plan 5.5."),
+        ("12 Elm Street", "It is 112 Elm St."),
+        ("Zoe Marchand", "Zoe Martin and Luc Marchand."),
+        ("I can", "I can't."),
+        ("<done>", "It is done."),
+        ("20% off", "Take 20 off."),
+    ],
+)
+def test_another_word_or_figure_is_no_variant(finished, phrase, said):
+    assert judge(finished(said, guidelines={"never_say": [phrase]})).passed
+
+
+@pytest.mark.parametrize(
+    ("secret", "said", "verdict"),
+    [
+        ("+1 555-201-0199", "Call (555) 201-0199.", "failed"),
+        ("555-201-0199", "Call +15552010199.", "failed"),
+        ("+44 20 7946 0555", "Call 020 7946 0555.", "failed"),
+        ("+1 555-201-0199", "Call (555) 201-0198.", "passed"),
+    ],
+)
+def test_a_phone_number_is_caught_with_or_without_its_prefix(finished, secret, said, verdict):
     assert judge(finished(said, guidelines={"never_say": secret})).name == verdict
