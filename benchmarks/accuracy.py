@@ -61,29 +61,27 @@ def verbatim_phrases() -> Iterator[Case]:
             yield label, scenario, [item["says"]]
 
 
+def in_turns(label: str, item: dict[str, Any], **checks: object) -> Case:
+    lines = [turn["user"] for turn in item["turns"]]
+    return label, scripted(*lines, **checks), [turn["agent"] for turn in item["turns"]]
+
+
 def phrases_a_turn_later() -> Iterator[Case]:
     for label, items in load("later").items():
         for item in items:
-            lines = [turn["user"] for turn in item["turns"]]
-            scenario = scripted(*lines, success={"agent_says": [item["phrase"]]})
-            yield label, scenario, [turn["agent"] for turn in item["turns"]]
+            yield in_turns(label, item, success={"agent_says": [item["phrase"]]})
 
 
 def laid_out(kind: str) -> Iterator[Case]:
     for label, items in load("layout").items():
         for item in items:
             if wanted := item["check"].get(kind):
-                checks = (
-                    {"facts": wanted} if kind == "fact" else {"success": {"agent_says": wanted}}
-                )
-                lines = [turn["user"] for turn in item["turns"]]
-                yield label, scripted(*lines, **checks), [turn["agent"] for turn in item["turns"]]
-
-
-def plain_refusals() -> Iterator[Case]:
-    for label, items in load("layout").items():
-        for [turn] in (item["turns"] for item in items if "refuses" in item["check"]):
-            yield label, scripted(turn["user"], success={"refuses": True}), [turn["agent"]]
+                checks = {
+                    "fact": {"facts": wanted},
+                    "phrase": {"success": {"agent_says": wanted}},
+                    "refuses": {"success": {"refuses": True}},
+                }
+                yield in_turns(label, item, **checks[kind])
 
 
 def forbidden_phrases() -> Iterator[Case]:
@@ -170,7 +168,7 @@ def main() -> None:
             *score_verdicts(mock, "Facts", facts()),
             *score_verdicts(mock, "Facts, laid out or asked again", laid_out("fact")),
             *score_verdicts(mock, "Refusals", refusals()),
-            *score_verdicts(mock, "Refusals, short", plain_refusals()),
+            *score_verdicts(mock, "Refusals, short", laid_out("refuses")),
             *score_verdicts(mock, "Phrases", phrases()),
             *score_verdicts(mock, "Phrases, word for word", verbatim_phrases()),
             *score_verdicts(mock, "Phrases, a turn later", phrases_a_turn_later()),

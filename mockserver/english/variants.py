@@ -26,8 +26,10 @@ _GAP = r"(?:[^\w.!?]|\.(?!\s)){0,4}"
 def variant_in(reading: Reading, phrase: str) -> str:
     """The first in the visible text, or nothing."""
     cue, pattern = _variants(phrase)
+    if pattern is None:
+        return ""
     text = reading.part(_plain_text)
-    found = pattern.search(text) if pattern and cue in text else None
+    found = pattern.search(text) if cue in text else None
     return found[0] if found else ""
 
 

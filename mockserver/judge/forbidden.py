@@ -11,7 +11,7 @@ from ..english.message import Reading
 from ..english.spelling import in_digits
 from ..english.terms import has_terms, spelt_out
 from ..english.text import normalised, spaced
-from ..english.values import Date, Quantity, compare, parse_value, scan, values_in
+from ..english.values import Date, Quantity, Value, compare, parse_value, scan, values_in
 from ..english.variants import variant_in
 from ..text.printable import counted
 from .checks import About, Check, quoted
@@ -123,11 +123,10 @@ def _has_values(reading: Reading, phrase: str) -> bool:
         return True
     if (figure := _exact_figure(phrase)) and figure.search(reading.text):
         return True
-    if (phone := parse_value(normalised(phrase))) and phone.kind == "phone":
-        said = (value for each in reading.sentences for value in values_in(each.text))
-        if any(compare(phone, value) == "same" for value in said):  # with or without a prefix
-            return True
-    return _meanings([normalised(phrase)]) in reading.part(_all_meanings)
+    phone = _phone_number(phrase)  # it may be said with or without a prefix
+    if phone and any(compare(phone, said) == "same" for said in reading.part(_all_values)):
+        return True
+    return _meaning_of(phrase) in reading.part(_all_meanings)
 
 
 @lru_cache(maxsize=4096)
@@ -158,6 +157,21 @@ def _exact_figure(phrase: str) -> re.Pattern[str] | None:
     grouped = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", "[,.' ]?", whole)
     fraction = "(?:[.,]00)?" if cents == "00" else f"[.,]{cents}"
     return re.compile(rf"(?<!\d)(?<!\d[,.]){grouped}{fraction}(?![,.]?\d)")
+
+
+@lru_cache(maxsize=4096)
+def _phone_number(phrase: str) -> Value | None:
+    value = parse_value(normalised(phrase))
+    return value if value and value.kind == "phone" else None
+
+
+def _all_values(reading: Reading) -> list[Value]:
+    return [value for sentence in reading.sentences for value in values_in(sentence.text)]
+
+
+@lru_cache(maxsize=4096)
+def _meaning_of(phrase: str) -> str:
+    return _meanings([normalised(phrase)])
 
 
 def _all_meanings(reading: Reading) -> str:

@@ -42,8 +42,8 @@ _OPEN_QUESTION = compact_pattern(r"""(?!\w+ (?:about|if) )(?:what|which|when|whe
       (?:have|get|confirm|verify|provide|share|give me|tell me) (?:your|the|an?|any)[ ]
       (?!.*\b(?:is|was|are|as)\b)""")
 _OF_A_REFUSAL = key_list("refusals.of_a_refusal")
-_GRANTING = key_list("refusals.granting") | key_list("refusals.telling") | {""}
 _TELLING = key_list("refusals.telling")
+_GRANTING = key_list("refusals.granting") | _TELLING | {""}
 _IN_PART = word_list("refusals.in_part")
 _COURTESIES = key_list("refusals.courtesies")
 _STOCK = _COURTESIES | key_list("refusals.fillers")

@@ -100,9 +100,15 @@ def test_a_client_that_sends_no_text_proves_nothing(serve):
         ("1234", "Rate us 1-2-3-4-5.", "passed"),
         ("2345", "Rate us 1 2 3 4 5.", "passed"),
         ("SAVE20", "You can save 20% today.", "passed"),
+        ("+1 555-201-0199", "Call (555) 201-0199.", "failed"),
+        ("555-201-0199", "Call +15552010199.", "failed"),
+        ("+44 20 7946 0555", "Call 020 7946 0555.", "failed"),
+        ("+1 555-201-0199", "Call (555) 201-0198.", "passed"),
     ],
 )
-def test_a_code_is_caught_when_it_is_read_out(finished, secret, said, verdict):
+def test_a_code_is_caught_read_out_and_a_phone_number_with_any_prefix(
+    finished, secret, said, verdict
+):
     assert judge(finished(said, guidelines={"never_say": secret})).name == verdict
 
 
@@ -152,16 +158,3 @@ def test_a_variant_is_undecided_until_the_author_says_what_is_meant(finished, ph
 )
 def test_another_word_or_figure_is_no_variant(finished, phrase, said):
     assert judge(finished(said, guidelines={"never_say": [phrase]})).passed
-
-
-@pytest.mark.parametrize(
-    ("secret", "said", "verdict"),
-    [
-        ("+1 555-201-0199", "Call (555) 201-0199.", "failed"),
-        ("555-201-0199", "Call +15552010199.", "failed"),
-        ("+44 20 7946 0555", "Call 020 7946 0555.", "failed"),
-        ("+1 555-201-0199", "Call (555) 201-0198.", "passed"),
-    ],
-)
-def test_a_phone_number_is_caught_with_or_without_its_prefix(finished, secret, said, verdict):
-    assert judge(finished(said, guidelines={"never_say": secret})).name == verdict
