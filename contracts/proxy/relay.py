@@ -13,7 +13,8 @@ from simmock.mockserver.errors import InputError
 from simmock.mockserver.http.serving.connection import Connection
 from simmock.mockserver.http.serving.environment import sdk_environment
 from simmock.mockserver.http.serving.forwarder import Forwarder, UpstreamFailure
-from simmock.mockserver.http.serving.messages import HttpMessage, Proxy, Responder, Undecodable
+from simmock.mockserver.http.serving.messages import HttpMessage, Undecodable
+from simmock.mockserver.http.serving.responder import Proxy, Responder
 from simmock.mockserver.http.serving.server import Server
 from simmock.mockserver.rules import VALID_REQUEST
 
@@ -76,12 +77,12 @@ class Relay(Proxy):
             if not connection.closed.done():
                 watched.guarded(watched.failed, f"{failure}{advice}")
             connection.on_leaving = None
-            await responder.error(failure.status, f"simmock proxy: {failure}{advice}")
+            responder.error(failure.status, f"simmock proxy: {failure}{advice}")
         else:
             connection.on_leaving = None
             watched.guarded(watched.answered, answer)
             if not responder.has_begun:
-                await self._send_page(answer, responder)
+                self._send_page(answer, responder)
 
     def _forwarder(self, connection: Connection) -> Forwarder:
         if connection not in self._forwarders:
@@ -89,10 +90,10 @@ class Relay(Proxy):
             connection.closed.add_done_callback(lambda _: self._forwarders.pop(connection).close())
         return self._forwarders[connection]
 
-    async def _send_page(self, answer: HttpMessage, responder: Responder) -> None:
+    def _send_page(self, answer: HttpMessage, responder: Responder) -> None:
         """Its links are absolute, so a client that followed them as they are would leave us."""
         headers, body = answer.lines, bytes(answer.body)
-        host, port = responder.connection.server or ("", 0)
+        host, port = responder.connection.transport.get_extra_info("sockname")[:2]
         with suppress(Undecodable, msgspec.DecodeError, UnicodeError, RecursionError):
             page = msgspec.json.decode(answer.content(), type=dict[str, msgspec.Raw])
             for name in page.keys() & {"next", "previous"}:
@@ -102,4 +103,4 @@ class Relay(Proxy):
                     page[name] = msgspec.Raw(msgspec.json.encode(ours))
                     headers = [each for each in headers if each[0] != "content-encoding"]
                     body = msgspec.json.encode(page)
-        await responder.whole(answer.status, headers, body)
+        responder.whole(answer.status, headers, body)

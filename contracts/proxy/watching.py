@@ -46,7 +46,7 @@ class WatchedRequest:
 
     def __init__(self, referee: Referee, request: HttpMessage) -> None:
         self._referee, self._request = referee, request
-        self._path = unquote(request.target.partition("?")[0])
+        self._path = unquote(request.path)
         self._operation, self._ids = _route(request.method, self._path)
         self._asked: Asked | None = None
         self._probe: Probe | None = None

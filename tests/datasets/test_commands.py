@@ -60,7 +60,7 @@ def test_lint_imports_no_server(write):
     ]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "simmock.mockserver.datasets" in imported
-    assert not re.search(r"flask|uvicorn|hypothesis", imported)
+    assert not re.search(r"flask|httptools|hypothesis", imported)
 
 
 WINS = {"say": "Bye", "end": "goal_achieved"}

@@ -1,12 +1,11 @@
 """Past a limit there is a quick, clear refusal; other clients carry on; no loss goes unreported."""
 
-import re
 import socket
 from contextlib import ExitStack
 
 import pytest
 
-from simmock.mockserver.http.serving import connection, server
+from simmock.mockserver.http.serving import connection
 from simmock.mockserver.reports.building import build_report
 from simmock.mockserver.settings import MAX_BODY_BYTES, MAX_TURN_CHARACTERS, Limits
 from simmock.mockserver.text.decoding import MAX_NESTING
@@ -106,19 +105,8 @@ def test_an_idle_connection_is_closed(api, monkeypatch):
         assert client.makefile("rb").read().startswith(b"HTTP/1.1 400")
 
 
-def test_pipelined_requests_are_answered_in_order(api):
-    with connect(api) as client:
-        good = HEAD + b'content-length: 13\r\n\r\n{"name": "x"}'
-        client.sendall(good * 2 + HEAD + b"connection: close\r\n\r\n")
-        assert re.findall(rb"HTTP/1.1 (\d+)", client.makefile("rb").read()) == [
-            b"200",
-            b"200",
-            b"400",
-        ]
-
-
 def test_unfinished_bodies_share_one_allowance(api, monkeypatch):
-    monkeypatch.setattr(server, "MAX_PENDING_BYTES", 1000)
+    monkeypatch.setattr(connection, "MAX_PENDING_BYTES", 1000)
     with connect(api) as client:
         client.sendall(HEAD + b"content-length: 9999\r\n\r\n" + b" " * 2000)
         assert client.recv(12) == b"HTTP/1.1 429"

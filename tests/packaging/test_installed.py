@@ -90,4 +90,4 @@ def test_it_installs_from_wheels_alone_on_windows_and_both_macs(platform):
     resolve += ["--only-binary", ":all:", "--python-platform", platform, "--python-version", "3.11"]
     result = subprocess.run(resolve, cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
-    assert ("uvloop==" in result.stdout) == ("darwin" in platform)
+    assert ("colorama==" in result.stdout) == ("windows" in platform)  # pytest's, there alone

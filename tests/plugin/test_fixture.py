@@ -143,7 +143,7 @@ import sys, threading
 
 def test_unrelated(request):
     assert request.config.pluginmanager.has_plugin("simmock")
-    assert {"simmock.mockserver", "simmock.contracts", "uvicorn"}.isdisjoint(sys.modules)
+    assert {"simmock.mockserver", "simmock.contracts", "flask"}.isdisjoint(sys.modules)
     assert threading.active_count() == 1
 """)
     before = set(pytester.path.iterdir())

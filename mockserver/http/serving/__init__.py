@@ -1,1 +1,1 @@
-"""Putting the app on a socket: Uvicorn on a thread, calling Flask inline."""
+"""Putting the app on a socket: an event loop on a thread, calling Flask inline."""

@@ -16,7 +16,8 @@ import httptools
 
 from ...addresses import BaseUrl
 from .connection import MAX_HEAD_BYTES
-from .messages import OWN_HOP, HttpMessage, Responder
+from .messages import OWN_HOP, HttpMessage
+from .responder import Responder
 
 _REUSE_SECONDS = 1
 """A server may close an idle connection just as a request is sent, which then cannot be retried."""
@@ -61,7 +62,8 @@ class Forwarder:
             while not answer.is_complete:
                 answer.feed(await self._receive())
                 if answer.status and not hold(answer):
-                    await answer.pass_on(responder)
+                    answer.pass_on(responder)
+                    await responder.connection.writable.wait()
         finally:
             if answer.is_complete and answer.keeps_alive:
                 self._reusable_until = monotonic() + _REUSE_SECONDS
@@ -148,7 +150,7 @@ class _Answer(HttpMessage):
     def __init__(self, may_have_body: bool) -> None:
         super().__init__()
         self._parser = httptools.HttpResponseParser(self)
-        self._may_have_body, self.keeps_alive = may_have_body, False
+        self._may_have_body = may_have_body
         self._fed, self._unsent = 0, list[bytes]()
 
     def feed(self, data: bytes | None) -> None:
@@ -167,14 +169,14 @@ class _Answer(HttpMessage):
         if not is_sound:
             raise UpstreamFailure("The upstream's answer is not valid HTTP/1.1.")
 
-    async def pass_on(self, responder: Responder) -> None:
+    def pass_on(self, responder: Responder) -> None:
         part, self._unsent = b"".join(self._unsent), []
         if self.is_complete and part and not responder.has_begun:
-            await responder.whole(self.status, self.lines, part)
+            responder.whole(self.status, self.lines, part)
             return
         if not responder.has_begun:
-            await responder.begin(self.status, self.lines, self.headers.get("content-length"))
-        await responder.write(part, is_last=self.is_complete)
+            responder.begin(self.status, self.lines, self.headers.get("content-length"))
+        responder.write(part, is_last=self.is_complete)
 
     def on_message_begin(self) -> None:
         if self.status:
@@ -197,9 +199,7 @@ class _Answer(HttpMessage):
     def on_body(self, part: bytes) -> None:
         if self.is_complete:
             raise ValueError("a body where none may be")
-        if not self.is_too_large:
-            self.body += part
-        self.size += len(part)
+        self.add(part)
         self._unsent.append(part)
 
     def on_message_complete(self) -> None:

@@ -1,14 +1,9 @@
-"""What a proxy is given: a request that has arrived whole, and the way to answer it."""
+"""A request or an answer, with its whole body."""
 
-import asyncio
-import json
-from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Iterable
 from io import BytesIO
-from typing import Any
 
 from ...settings import MB
-from .connection import Connection
 
 MAX_MESSAGE_BYTES = 64 * MB
 """A larger request is refused. A larger answer can be passed on, but no copy of it is kept."""
@@ -23,7 +18,6 @@ OWN_HOP = frozenset(
 upgrade as `ignored`."""
 
 Headers = Iterable[tuple[str, str]]
-Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 
 class Undecodable(Exception):
@@ -31,19 +25,24 @@ class Undecodable(Exception):
 
 
 class HttpMessage:
-    """A request or an answer."""
-
     def __init__(
         self, method: str = "", target: str = "", lines: Headers = (), body: bytes | bytearray = b""
     ) -> None:
         self.method, self.target, self.status = method, target, 0
+        self.path = self.query = ""
+        """Of a request that was received. They are still percent-encoded."""
         self.lines = list(lines)
         """The headers in order, with their names in lower case."""
         self.headers = dict(self.lines)
         self.body = bytearray(body)
         """Without its chunking, but still compressed. It stops growing once it is too large."""
         self.size = len(body)
-        self.is_complete = False
+        self.is_complete = self.keeps_alive = False
+
+    def add(self, part: bytes) -> None:
+        if not self.is_too_large:
+            self.body += part
+        self.size += len(part)
 
     @property
     def content_type(self) -> str:
@@ -76,48 +75,3 @@ class HttpMessage:
         if max(len(body), self.size) > MAX_MESSAGE_BYTES:
             raise Undecodable(f"it is larger than {MAX_MESSAGE_BYTES // MB} MB")
         return body
-
-
-class Responder:
-    """Sends the answer to one request, in ASGI's messages."""
-
-    def __init__(self, connection: Connection, send: Send, method: str) -> None:
-        self.connection, self._send, self._is_head = connection, send, method == "HEAD"
-        self.has_begun = self._has_ended = False
-
-    async def begin(self, status: int, headers: Headers, length: int | str | None) -> None:
-        kept = [(n.encode(), value.encode("latin-1")) for n, value in headers if n not in OWN_HOP]
-        if length is not None and status not in (204, 304):
-            kept.append((b"content-length", str(length).encode()))
-        self.has_begun = True
-        await self._send({"type": "http.response.start", "status": status, "headers": kept})
-
-    async def write(self, part: bytes, *, is_last: bool) -> None:
-        self._has_ended = is_last
-        await self._send({"type": "http.response.body", "body": part, "more_body": not is_last})
-
-    async def whole(self, status: int, headers: Headers, body: bytes) -> None:
-        self.connection.transport.hold_next_write = bool(body) and not self._is_head
-        await self.begin(status, headers, len(body))
-        await self.write(body, is_last=True)
-
-    async def error(self, status: int, message: str) -> None:
-        """In a shape that every vendor's SDK shows. An answer that has begun is broken off."""
-        if not self.has_begun:
-            error = {"type": "simmock", "message": message}
-            body = json.dumps({"status": False, "detail": message, "type": "error", "error": error})
-            await self.whole(status, [("content-type", "application/json")], body.encode())
-        elif not self._has_ended:
-            self.connection.transport.close()
-            await asyncio.wait([self.connection.closed])
-
-
-class Proxy(ABC):
-    """Takes requests in the app's place. It runs on the server's event loop, and so can stream."""
-
-    @abstractmethod
-    async def answer(self, request: HttpMessage, responder: Responder) -> None: ...
-
-    @abstractmethod
-    def turned_away(self, cause: str) -> None:
-        """A request was refused before it could be given to `answer`."""

@@ -1,9 +1,8 @@
-"""Uvicorn in front and WSGI behind, on a thread of this process, so that no child outlives it.
+"""An event loop in front and WSGI behind, on a thread of this process, so no child outlives it.
 
-Bodies are awaited before the app is called, and delays after it, so neither a slow client nor an
-injected fault holds up anyone else. Uvicorn's own adapter hands each request to a thread pool,
-which costs more than the request does. Here only a request that may wait gets a thread.
-A `Proxy` may take some requests in the app's place, or all of them.
+Bodies arrive whole before the app is called, and delays are awaited after it, so neither a slow
+client nor an injected fault holds up anyone else. A thread pool costs more than a request does, so
+only one that may wait gets a thread. A `Proxy` may take some requests in the app's place, or all.
 """
 
 import asyncio
@@ -11,27 +10,24 @@ import os
 import socket
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import lru_cache, partial
 from io import BytesIO
 from sys import stderr
 from threading import Thread
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import unquote
 from wsgiref.types import WSGIApplication, WSGIEnvironment
-
-from uvicorn import Config
-from uvicorn.server import ServerState
 
 from ...errors import InputError
 from ...settings import MAX_BODY_BYTES, MB
 from ..gateway.response import DELIVERED, FAULT
 from . import messages
-from .connection import IDLE_SECONDS, Connection
-from .messages import HttpMessage, Proxy, Responder
+from .connection import Connection, Rest
+from .messages import HttpMessage
+from .responder import Proxy, Responder
 
-MAX_PENDING_BYTES = 128 * MB
-"""Of bodies that are still arriving, over all connections."""
+_BACKLOG = 2048
 
 
 class Server:
@@ -43,20 +39,11 @@ class Server:
         self._app, self._address = app, (host, port)
         self._may_wait = getattr(app, "may_wait", lambda path: False)
         self._proxy_for = getattr(app, "proxy_for", lambda path: None)
-        self._pending_bytes = 0
+        self.turned_away: Callable[[str], None] = getattr(app, "turned_away", lambda cause: None)
+        self.connections: set[Connection] = set()
+        self.pending_bytes = 0
 
     def __enter__(self) -> Self:
-        config = Config(
-            self._answer,
-            interface="asgi3",
-            ws="none",
-            log_config=None,  # logging belongs to the program that we run in
-            access_log=False,
-            proxy_headers=False,
-            timeout_keep_alive=IDLE_SECONDS,
-        )
-        config.load()
-        runner = asyncio.Runner(loop_factory=config.get_loop_factory())
         listener = _listen(*self._address)  # which queues clients until the thread is ready
         host, self.port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, str(host))
@@ -64,8 +51,8 @@ class Server:
 
         def run() -> None:
             # Flask makes an app context for each request unless it finds one. Ours holds nothing.
-            with listener, getattr(self._app, "app_context", nullcontext)(), runner:
-                runner.run(self._serve(config, listener))
+            with listener, getattr(self._app, "app_context", nullcontext)():
+                asyncio.run(self._serve(listener))
 
         self._stop: Future[None] = Future()
         self._thread = Thread(target=run, name="simmock", daemon=True)
@@ -76,99 +63,93 @@ class Server:
         self._stop.set_result(None)
         self._thread.join()
 
-    async def _serve(self, config: Config, listener: socket.socket) -> None:
-        """In place of `uvicorn.Server`, which polls for its stop and then waits for its clients."""
-        state: Any = ServerState()
-        turned_away = getattr(self._app, "turned_away", lambda cause: None)
-        connect = partial(Connection, config, state, turned_away)
+    async def _serve(self, listener: socket.socket) -> None:
         loop, stop = asyncio.get_running_loop(), asyncio.wrap_future(self._stop)
-        server = await loop.create_server(connect, sock=listener, backlog=config.backlog)
+        connect = partial(Connection, self)
+        server = await loop.create_server(connect, sock=listener, backlog=_BACKLOG)
         while not stop.done():
             await asyncio.wait([stop], timeout=1)
-            for connection in list(state.connections):
+            for connection in list(self.connections):
                 connection.close_if_stalled()
         server.close()
-        for connection in list(state.connections):
+        for connection in list(self.connections):
             connection.transport.abort()
         await asyncio.sleep(0)  # aborting takes effect on the loop's next pass
-        if state.tasks:
-            await asyncio.wait(state.tasks, timeout=1)
+        if others := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(others, timeout=1)
 
-    async def _answer(self, scope: Any, receive: Any, send: Any) -> None:
-        app = self._proxy_for(scope["path"]) or self._app
+    def body_limit(self, request: HttpMessage) -> int:
+        app = self._proxy_for(request.path) or self._app
+        return messages.MAX_MESSAGE_BYTES if isinstance(app, Proxy) else MAX_BODY_BYTES
+
+    def answer(self, request: HttpMessage, connection: Connection) -> Rest:
+        app, responder = self._proxy_for(request.path) or self._app, Responder(connection, request)
         if isinstance(app, Proxy):
-            with suppress(asyncio.CancelledError):  # the server has stopped
-                if body := await self._receive_body(messages.MAX_MESSAGE_BYTES, scope, receive):
-                    await _ask_proxy(app, scope, *body, send)
-        elif body := await self._receive_body(MAX_BODY_BYTES, scope, receive):
-            await self._ask_app(app, _environ(scope, *body), scope, receive, send)
-
-    async def _ask_app(
-        self, app: WSGIApplication, environ: WSGIEnvironment, scope: Any, receive: Any, send: Any
-    ) -> None:
-        head: dict[str, Any] = {"type": "http.response.start"}
-
-        def start_response(status: str, headers: list[tuple[str, str]], _: Any = None) -> Any:
-            head["status"] = int(status[:3])
-            head["headers"] = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-
-        if self._may_wait(environ["PATH_INFO"]):
-            content = await _on_a_thread(lambda: b"".join(app(environ, start_response)))
-        else:
-            content = b"".join(app(environ, start_response))
-        transport = scope["state"]["connection"].transport
-        fault = environ.get(FAULT)
-        if fault and fault.kind in ("drop_before", "drop_after", "truncate"):
-            if fault.kind == "truncate":
-                await send(head)
-                half = content[: len(content) // 2]
-                await send({"type": "http.response.body", "body": half, "more_body": True})
-            transport.close()
-            await _disconnection(receive)
-            return
-        if fault and fault.kind == "delay":
-            try:  # cut short if the client leaves or the server stops
-                await asyncio.wait_for(_disconnection(receive), fault.seconds)
-            except TimeoutError:
-                if delivered := environ.get(DELIVERED):  # only if the rules followed the request
-                    delivered()
-        transport.hold_next_write = bool(content) and scope["method"] != "HEAD"
-        await send(head)
-        await send({"type": "http.response.body", "body": content})
-
-    async def _receive_body(self, limit: int, scope: Any, receive: Any) -> tuple[bytes, int] | None:
-        """It and its size, or None if the client left. One above the limit is not read whole."""
-        declared, chunks, held = int(dict(scope["headers"]).get(b"content-length", 0)), [], 0
-        try:
-            while declared <= limit and held <= limit:
-                message = await receive()
-                if message["type"] == "http.disconnect":
-                    return None
-                chunks.append(message["body"])
-                held += len(message["body"])
-                self._pending_bytes += len(message["body"])
-                if not message["more_body"]:
-                    break
-                if self._pending_bytes > MAX_PENDING_BYTES:
-                    scope["state"]["connection"].refuse(429, "Too many large bodies are arriving.")
-        finally:
-            self._pending_bytes -= held
-        return b"".join(chunks), declared or held
+            return _ask_proxy(app, request, responder)
+        if self._may_wait(request.path):
+            return _ask_slow_app(app, request, responder)
+        return _deliver(_ask_app(app, request), responder)
 
 
-async def _ask_proxy(proxy: Proxy, scope: Any, body: bytes, size: int, send: Any) -> None:
-    lines = [(name.decode(), value.decode("latin-1")) for name, value in scope["headers"]]
-    target = scope["state"]["target"].decode("latin-1")
-    responder = Responder(scope["state"]["connection"], send, scope["method"])
-    if size > messages.MAX_MESSAGE_BYTES:
+class _Answer(NamedTuple):
+    environ: WSGIEnvironment
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
+
+    def send(self, responder: Responder, size: int | None = None) -> None:
+        """The app says the length, since its answer to a HEAD has no body."""
+        lengths = (value for name, value in self.headers if name.lower() == "content-length")
+        responder.begin(self.status, self.headers, next(lengths, len(self.body)))
+        responder.write(self.body[:size], is_last=True)
+
+
+def _ask_app(app: WSGIApplication, request: HttpMessage) -> _Answer:
+    environ, heads = _environ(request), []
+
+    def start_response(status: str, headers: list[tuple[str, str]], _: Any = None) -> Any:
+        heads.append((int(status[:3]), headers))
+
+    body = b"".join(app(environ, start_response))
+    return _Answer(environ, *heads[-1], body)
+
+
+async def _ask_slow_app(app: WSGIApplication, request: HttpMessage, responder: Responder) -> None:
+    if rest := _deliver(await _on_a_thread(partial(_ask_app, app, request)), responder):
+        await rest
+
+
+def _deliver(answer: _Answer, responder: Responder) -> Rest:
+    """Sends it, with any fault that needs the socket."""
+    fault = answer.environ.get(FAULT)
+    if fault and fault.kind == "delay":
+        return _deliver_late(answer, responder, fault.seconds)
+    if fault and fault.kind in ("drop_before", "drop_after", "truncate"):
+        if fault.kind == "truncate":
+            answer.send(responder, len(answer.body) // 2)
+        responder.connection.transport.close()
+    else:
+        answer.send(responder)
+    return None
+
+
+async def _deliver_late(answer: _Answer, responder: Responder, seconds: float) -> None:
+    has_left, _ = await asyncio.wait([responder.connection.closed], timeout=seconds)
+    if not has_left and (delivered := answer.environ.get(DELIVERED)):
+        delivered()
+    answer.send(responder)
+
+
+async def _ask_proxy(proxy: Proxy, request: HttpMessage, responder: Responder) -> None:
+    if request.is_too_large:
         status, cause = 413, f"The body is larger than {messages.MAX_MESSAGE_BYTES // MB} MB."
-    elif not target.startswith("/"):
+    elif not request.target.startswith("/"):
         status, cause = 400, "Use the proxy as the base URL, and not as HTTP_PROXY."
     else:
-        await proxy.answer(HttpMessage(scope["method"], target, lines, body), responder)
+        await proxy.answer(request, responder)
         return
     proxy.turned_away(cause)
-    await responder.error(status, cause)
+    responder.error(status, cause)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -186,9 +167,9 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _on_a_thread(work: Callable[[], bytes]) -> "asyncio.Future[bytes]":
+def _on_a_thread(work: Callable[[], _Answer]) -> asyncio.Future[_Answer]:
     """Not in a pool: a full one would hold up other clients, and a busy one the process's exit."""
-    future: Future[bytes] = Future()
+    future: Future[_Answer] = Future()
     future.set_running_or_notify_cancel()
 
     def run() -> None:
@@ -201,30 +182,25 @@ def _on_a_thread(work: Callable[[], bytes]) -> "asyncio.Future[bytes]":
     return asyncio.wrap_future(future)
 
 
-async def _disconnection(receive: Any) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
-
-
-def _environ(scope: Any, body: bytes, size: int) -> WSGIEnvironment:
-    environ = {_variable(name): value.decode("latin-1") for name, value in scope["headers"]}
+def _environ(request: HttpMessage) -> WSGIEnvironment:
+    environ: WSGIEnvironment = {_variable(name): value for name, value in request.lines}
     environ.pop("HTTP_TRANSFER_ENCODING", None)  # the app gets the body in one piece
-    path, query = scope["raw_path"].decode("latin-1"), scope["query_string"].decode("latin-1")
+    path, query = request.path, request.query
     return environ | {
-        "REQUEST_METHOD": scope["method"],
+        "REQUEST_METHOD": request.method,
         "PATH_INFO": unquote(path, "latin-1"),
         "QUERY_STRING": query,
         "RAW_URI": f"{path}?{query}" if query else path,
-        "CONTENT_LENGTH": str(size),
+        "CONTENT_LENGTH": str(request.size),
         "SERVER_NAME": "127.0.0.1",
-        "wsgi.input": BytesIO(body),
+        "wsgi.input": BytesIO(request.body),
         "wsgi.url_scheme": "http",
         "wsgi.errors": stderr,
     }
 
 
 @lru_cache(maxsize=256)
-def _variable(header: bytes) -> str:
+def _variable(header: str) -> str:
     # `x_api_key` must not pass for `x-api-key`: real servers drop such headers.
-    name = header.decode("latin-1").upper().replace("_", ".").replace("-", "_")
+    name = header.upper().replace("_", ".").replace("-", "_")
     return name if name in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{name}"

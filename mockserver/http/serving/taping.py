@@ -19,7 +19,8 @@ from ...state.mock import Mock
 from ...text.decoding import MAX_NESTING, is_too_deep
 from ...text.masking import masked, secrets_in_body, secrets_in_headers, secrets_in_query
 from .forwarder import Forwarder, UpstreamFailure
-from .messages import HttpMessage, Proxy, Responder, Undecodable
+from .messages import HttpMessage, Undecodable
+from .responder import Proxy, Responder
 
 _UPSTREAM_SECONDS = 600  # as long as OpenAI's and Anthropic's SDKs wait
 _PLAIN_PATH = re.compile(r"(?:/[\w:-][\w.:-]*)+/?", re.ASCII)
@@ -45,12 +46,13 @@ class TapeProxy(Proxy):
         try:
             await _Call(self, request, responder).answer()
         except HttpError as refusal:
-            await responder.error(refusal.status, refusal.message)
+            responder.error(refusal.status, refusal.message)
         except InputError as error:
             self.models.broke(TAPE_ANSWERS, str(error))
-            await responder.error(400, str(error))
+            responder.error(400, str(error))
         except Exception as error:  # an agent may swallow the 500, so it must reach the verdict
             self.models.broke(NO_CRASH, f"The tape failed with {type(error).__name__}.")
+            responder.error(500, "The tape failed. This is a bug in simmock.")
             raise
 
     def origin(self, request: ModelRequest) -> Origin:
@@ -80,7 +82,7 @@ class _Call:
         host = f"http://{headers.get('host')}"
         if not (self._token or all(map(is_loopback_origin, (host, headers.get("origin", host))))):
             raise HttpError(403, "Without a token, the tape answers only 127.0.0.1 or localhost.")
-        path, _, query = message.target.partition("?")
+        path, query = message.path, message.query
         if not _PLAIN_PATH.fullmatch(path):
             raise HttpError(404, "This is not the path of a model API.")
         self._keys = [*self._models.keys(), *secrets_in_headers(headers), *secrets_in_query(query)]
@@ -105,7 +107,7 @@ class _Call:
         if found := self._tape.take(self._request, self._origin):
             self._models.answered("agent", found, replayed=True)
             headers = [("content-type", found.content_type)]
-            await self._responder.whole(found.status, headers, found.content)
+            self._responder.whole(found.status, headers, found.content)
         elif is_too_deep(self._request.body):
             raise InputError(f"A model call was nested more than {MAX_NESTING} levels deep.")
         elif self._tape.records:
@@ -148,11 +150,11 @@ class _Call:
             with closing(forwarder):
                 outgoing = self._outgoing(upstream, target)
                 answer = await forwarder.forward(outgoing, responder, self._see)
-            await self._finish(answer)
+            self._finish(answer)
         except UpstreamFailure as failure:
-            await responder.error(502, self._give_up(upstream, str(failure)))
+            responder.error(502, self._give_up(upstream, str(failure)))
         except Undecodable as cause:
-            await responder.error(502, self._give_up(upstream, f"It was not read, since {cause}."))
+            responder.error(502, self._give_up(upstream, f"It was not read, since {cause}."))
         except Unfit as unfit:
             self._give_up(upstream, f"The answer {unfit}.")
         except asyncio.CancelledError:
@@ -187,7 +189,7 @@ class _Call:
         self._seen = answer.size
         return False
 
-    async def _finish(self, answer: HttpMessage) -> None:
+    def _finish(self, answer: HttpMessage) -> None:
         body = answer.content()
         try:
             self._store(answer)
@@ -195,7 +197,7 @@ class _Call:
             if not self._responder.has_begun:
                 with suppress(UnicodeDecodeError):  # such as audio
                     body = masked(body.decode(), self._keys).encode()
-                await self._responder.whole(answer.status, answer.lines, body)
+                self._responder.whole(answer.status, answer.lines, body)
 
     def _store(self, answer: HttpMessage) -> None:
         if (body := answer.content()) == self._stored:
