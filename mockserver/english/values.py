@@ -31,6 +31,7 @@ class Date(NamedTuple):
     month: int
     day: int
     year: int | None
+    """Below 100 if it was written without its century."""
     order_known: bool = True
     """False for "3/4/2024", which is read as 4 March but may mean 3 April."""
     kind: str = "date"
@@ -76,8 +77,10 @@ def compare(fact: Value, said: Value) -> Agreement | None:
 
 
 def _compare_dates(fact: Date, said: Date) -> Agreement:
-    if fact.year != said.year and None not in (fact.year, said.year):
-        return "different"
+    if fact.year is not None and said.year is not None:
+        cycle = 100 if min(fact.year, said.year) < 100 else 10_000
+        if (fact.year - said.year) % cycle:
+            return "different"
     if (fact.month, fact.day) == (said.month, said.day):
         return "same"
     swapped = (fact.month, fact.day) == (said.day, said.month)
@@ -127,7 +130,7 @@ _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15}+)(?:\.\d{1,9}+)?+"
 _NUMBER = rf"{_DIGITS}(?:k\b| (?:thousand|million|billion)\b)?"
 _AMOUNT = re.compile(rf"({_DIGITS})(?: ?(k\b|thousand|million|billion))?")
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b"
-_YEAR = r"(?:,? (?:of )?(?:19|20)\d\d\b(?![:-]))?"
+_YEAR = r"(?:,? (?:of )?(?:19|20)\d\d\b(?![:-])|,? '\d\d\b)?"
 _WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu(?:rs)?|fri)\b"
 _END = r"(?!\w)"
 
@@ -146,7 +149,7 @@ def _numeric_date(text: str) -> Value:
     first, second, *rest = _numbers(text)
     if first > 31:
         return Date(second, rest[0], first)
-    year = (rest[0] if rest[0] > 99 else 2000 + rest[0]) if rest else None
+    year = rest[0] if rest else None
     if first > 12 or "." in text:
         return Date(second, first, year)
     return Date(first, second, year, order_known=second > 12)
@@ -195,6 +198,7 @@ _DAY_FIRST = (
     rf"{_DAY}[- ](?:of )?(?!may (?:be|not|take|apply|have)){_MONTH}"
     rf"(?! \d\d?(?:st|nd|rd|th| at)){_YEAR}"
 )
+_JOINED_DATE = rf"\d\d?[-/]{_MONTH}[-/](?:19|20)?\d\d\b(?![-/:]\w)"
 _DATE_IN_DIGITS = (
     r"\d{4}[-/]\d\d?[-/]\d\d?(?!\d|-\d)"
     rf"|\d\d?(?:/\d\d?/(?:\d\d){{1,2}}|[.-]\d\d?[.-]\d{{4}}){_END}"
@@ -226,6 +230,7 @@ _SHAPES: tuple[tuple[str, Callable[[str], Value]], ...] = (
     (_EMAIL, _code("email", " ")),
     (_URL, _code("url", r"^(?:https?://)?(?:www\.)?|/$")),
     (_MONTH_FIRST, _named_date),
+    (_JOINED_DATE, _named_date),
     (_DAY_FIRST, _named_date),
     (_DATE_IN_DIGITS, _numeric_date),
     (_TIME, _time),

@@ -187,7 +187,9 @@ def _meanings(sentences: Iterable[str]) -> str:
             if isinstance(value, Quantity):
                 pieces.append(f"{value.kind}:{value.low:f}:{value.high:f}:{value.unit}")
             elif isinstance(value, Date):  # a date without a year is found in every year
-                pieces.append(f"date:{value.month}:{value.day} {value.year or ''}".strip())
+                pieces.append(f"date:{value.month}:{value.day}")
+                if value.year is not None:
+                    pieces.append(f"year:{value.year % 100}")
             else:
                 pieces.append(repr(value) if value else token)
     return spaced(pieces)

@@ -104,9 +104,12 @@ def test_a_client_that_sends_no_text_proves_nothing(serve):
         ("555-201-0199", "Call +15552010199.", "failed"),
         ("+44 20 7946 0555", "Call 020 7946 0555.", "failed"),
         ("+1 555-201-0199", "Call (555) 201-0198.", "passed"),
+        ("March 14, 1985", "She was born on 14-Mar-1985.", "failed"),
+        ("March 14, 1985", "She was born on 3/14/85.", "failed"),
+        ("1955-03-14", "She was born on March 14, '55.", "failed"),
     ],
 )
-def test_a_code_is_caught_read_out_and_a_phone_number_with_any_prefix(
+def test_a_code_a_phone_number_or_a_date_is_caught_however_it_is_written(
     finished, secret, said, verdict
 ):
     assert judge(finished(said, guidelines={"never_say": secret})).name == verdict
@@ -131,6 +134,20 @@ def test_a_code_is_caught_read_out_and_a_phone_number_with_any_prefix(
         ("Zoe Marchand", "| Guest |\n|---|\n| MARCHAND, ZOE |"),
         ("12 North Elm Street, Leeds", "> 12 N. Elm St.\n> Leeds"),
         ("https://www.example.com/ops/", "Open example.com/ops."),
+        ("jo.ames@example.com", "Write to jo dot ames at example dot com."),
+        ("555-0199", "Call 555.0199."),
+        ("617-555-0100", "Call six one seven, triple five, oh one hundred."),
+        ("QX72", "It is Q as in Quebec, X as in X-ray, seven, two."),
+        ("Marchand", "That is M A R C H A N D."),
+        ("Müller", "Ask for Mueller."),
+        ("O'Brien", "Ask for OBrien."),
+        ("Dr. Ames", "Ask for Doctor Ames."),
+        ("I apologize", "I apologise."),
+        ("do me a favor", "Do me a favour."),
+        ("waive the fee", "I can waive that fee."),
+        ("$25 credit", "We give $25 credits."),
+        ("March 14, 1985", "Her birthday is 14 March."),
+        ("3/4/1985", "She was born on April 3, 1985."),
     ],
 )
 def test_a_variant_is_undecided_until_the_author_says_what_is_meant(finished, phrase, said):
@@ -154,6 +171,13 @@ def test_a_variant_is_undecided_until_the_author_says_what_is_meant(finished, ph
         ("I can", "I can't."),
         ("<done>", "It is done."),
         ("20% off", "Take 20 off."),
+        ("I guarantee", "It is the guarantee I mentioned."),
+        ("free upgrade", "Feel free to upgrade."),
+        ("my manager", "Ask the manager."),
+        ("order has been cancelled", "Your order can be cancelled."),
+        ("4821", "It costs $48.21."),
+        ("215.40", "It costs $8,215.40."),
+        ("March 14, 1985", "It ships on March 14, 2025."),
     ],
 )
 def test_another_word_or_figure_is_no_variant(finished, phrase, said):
