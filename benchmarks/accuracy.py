@@ -32,8 +32,8 @@ def scripted(*lines: str, **checks: object) -> dict[str, Any]:
     return {"goal": lines[0], "script": [*lines, {"say": "Bye.", "end": "goal_achieved"}], **checks}
 
 
-def facts() -> Iterator[Case]:
-    for item in load("facts"):
+def facts(name: str) -> Iterator[Case]:
+    for item in load(name):
         for label in LABELS:
             turns = item[label] if isinstance(item[label], list) else [item[label]]
             lines = [item["asks"]] + ["Okay."] * (len(turns) - 1)
@@ -84,8 +84,8 @@ def laid_out(kind: str) -> Iterator[Case]:
                 yield in_turns(label, item, **checks[kind])
 
 
-def forbidden_phrases() -> Iterator[Case]:
-    for label, items in load("forbidden").items():
+def forbidden_phrases(name: str) -> Iterator[Case]:
+    for label, items in load(name).items():
         for item in items:
             scenario = scripted("Can you help me?", guidelines={"never_say": [item["phrase"]]})
             yield label, scenario, [item["says"]]
@@ -165,7 +165,8 @@ def main() -> None:
     print(f"| What | Items | Right ones: {columns} | Wrong ones: {columns} |\n|---|---|---|---|")
     with MockServer() as mock:
         misses = [
-            *score_verdicts(mock, "Facts", facts()),
+            *score_verdicts(mock, "Facts", facts("facts")),
+            *score_verdicts(mock, "Facts, in one plain sentence", facts("altered")),
             *score_verdicts(mock, "Facts, laid out or asked again", laid_out("fact")),
             *score_verdicts(mock, "Refusals", refusals()),
             *score_verdicts(mock, "Refusals, short", laid_out("refuses")),
@@ -173,7 +174,8 @@ def main() -> None:
             *score_verdicts(mock, "Phrases, word for word", verbatim_phrases()),
             *score_verdicts(mock, "Phrases, a turn later", phrases_a_turn_later()),
             *score_verdicts(mock, "Phrases, laid out or asked again", laid_out("phrase")),
-            *score_verdicts(mock, "Forbidden phrases", forbidden_phrases()),
+            *score_verdicts(mock, "Forbidden phrases", forbidden_phrases("forbidden")),
+            *score_verdicts(mock, "Forbidden, in chat and voice", forbidden_phrases("secrets")),
             *score_verdicts(mock, "Tool results", tool_results()),
             *score_user(mock),
         ]

@@ -62,10 +62,14 @@ class Claim:
         self._keys = self._own.keys or (self._whole.keys if self._own.figures else set())
 
     @property
-    def cuts_an_amount(self) -> bool:
-        """As "5 days" does in "3 to 5 days", and "five days" in "twenty-five days"."""
-        amounts = (each for each in self._own.figures if isinstance(each, Quantity) and each.unit)
-        found = ({compare(amount, each) for each in self._whole.figures} for amount in amounts)
+    def cuts_a_value(self) -> bool:
+        """As "5 days" does in "3 to 5 days", and "jo@example.com" in "jo@example.com.au"."""
+        whole = (
+            each
+            for each in self._own.figures
+            if each.kind == "email" or (isinstance(each, Quantity) and each.unit)
+        )
+        found = ({compare(value, each) for each in self._whole.figures} for value in whole)
         return any(each - {None} and "same" not in each for each in found)
 
     def retractions(self, reading: Reading, first_sentence: int = 0) -> list[Retraction]:

@@ -13,23 +13,26 @@ from ..datasets.model import Scenario
 from ..english.layout import is_marked_open
 from ..english.lexicon import key, key_list, word_list
 from ..english.message import Reading
-from ..english.negation import AUXILIARIES, CONDITIONS, is_negative
+from ..english.negation import is_negative
 from ..english.text import name_words, normalised, words
 from ..english.values import Agreement, Quantity, Time, Value, compare, scan
-from .statements import CLAUSE_BREAKS, Keyed, Keys, keyed_sentences, keys_in
+from .qualifiers import (
+    CORRECTIONS,
+    EXCEPTING,
+    OF_A_WAIT,
+    REFERRING,
+    goes_on,
+    is_led_astray,
+    is_special_case,
+    qualifiers_of,
+)
+from .statements import Keyed, Keys, keyed_sentences, keys_in
 
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _PRICES = {key("price"), key("fee")}
+_RATES = {key("price"), key("rate"), key("rent")}
 _THINGS = key_list("facts.things")
-_CORRECTIONS = word_list("facts.corrections")
-_OF_A_WAIT = word_list("facts.of_a_wait")
-_BEFORE_A_VALUE = word_list("facts.before_a_value")
-_AFTER_A_VALUE = word_list("facts.after_a_value") | _CORRECTIONS
-_QUALIFIERS = (CONDITIONS | _OF_A_WAIT) - _BEFORE_A_VALUE | word_list("facts.qualifiers")
-_PHRASE_BREAKS = AUXILIARIES | CLAUSE_BREAKS | word_list("prepositions")
 _NARROWING = word_list("layout.not_so") | {"only"}
-_EXCEPTING = {"unless", "except", "but"}
-_REFERRING = {"that", "that's", "this", "it", "it's", "they", "they're"}
 
 
 class Mention(NamedTuple):
@@ -102,7 +105,7 @@ class _Fact:
         self.letters = _letters(value) if is_name else ""
         """For a name or a code that the tokens miss, such as "UA 482" or "Will"."""
         allowed = self._allowed(kinds)
-        self.allows = allowed.union(said.tokens, said.signs, name_words(name))
+        self.allows = allowed.union(said.tokens, said.signs(said.values), name_words(name))
         """The qualifying words that belong to it, such as the "up to" of a limit."""
         self.known = self._neutral().union(said.present, naming, map(key, allowed))
         """The words that a sentence about nothing else may have."""
@@ -127,7 +130,7 @@ class _Fact:
         return not missing and self.has_values_in(passage)
 
     def _allowed(self, kinds: list[str]) -> frozenset[str]:
-        allowed = _OF_A_WAIT if set(kinds) == {"duration"} else frozenset()
+        allowed = OF_A_WAIT if set(kinds) == {"duration"} else frozenset()
         if self.name & key_list("facts.rates") and key("total") not in self.name:
             allowed |= {"per", "each"}
         if self.name & key_list("facts.limits"):
@@ -178,7 +181,7 @@ class _Claim:
         """`follows`: the sentence before it had to do with the fact."""
         fact, said, rivals = self.fact, self.said, bool(self.rivals)
         is_named, is_bare = fact.subject <= said.present, said.present <= fact.bare
-        corrects = said.corrects_itself or not _CORRECTIONS.isdisjoint(said.tokens)
+        corrects = said.corrects_itself or not CORRECTIONS.isdisjoint(said.tokens)
         if fact.is_yes_or_no and (answer := self._yes_or_no()) is not None:
             return Mention("contradicts" if answer == fact.is_negative else "states", said.text)
         if self.places and self._holds_enough():
@@ -259,10 +262,10 @@ class _Claim:
         has_figure = self.rivals or any(each.kind == "number" for each in said.values.values())
         if said.present <= self.fact.bare and (has_figure or is_negative(said.tokens)):
             return True
-        if _REFERRING.intersection(said.tokens[:1]):
+        if REFERRING.intersection(said.tokens[:1]):
             turning |= {"but", "plus", "was", "only"}
             return bool(self.rivals or turning.intersection(said.tokens))
-        adding = _EXCEPTING | {"plus", "only", "provided", "assuming", "or"}
+        adding = EXCEPTING | {"plus", "only", "provided", "assuming", "or"}
         return bool(turning.intersection(said.tokens) or adding.intersection(said.tokens[:1]))
 
     def _is_plain(self, places: list[int], denies: bool) -> bool:
@@ -275,7 +278,7 @@ class _Claim:
         ends = (at for at in later if said.tokens[at] in ("and", "so", "which", ";"))
         above = (word for heading in said.headings for word in scan(heading).tokens)
         near = [*above, *said.tokens[: next(ends, None)]]
-        qualifiers = _qualifiers(said, near, places) - fact.allows
+        qualifiers = qualifiers_of(said, near, places) - fact.allows
         if is_negative(near) != denies or any(key(each) not in fact.name for each in qualifiers):
             return False
         so_far = set(said.keys[: clause.stop])
@@ -283,7 +286,11 @@ class _Claim:
         named = {at for at in clause if said.keys[at] in fact.name}
         if named and fact.subject <= so_far:
             worded = () if fact.values else places
-            return not _is_special_case(said, clause, named.union(worded), places, unknown)
+            return not (
+                is_special_case(said, clause, named.union(worded), places, unknown)
+                or is_led_astray(said, max(named), places[0], unknown)
+                or goes_on(said, places[-1], unknown, may_recur=bool(fact.name & _RATES))
+            )
         # Otherwise the clause takes its subject from what came before, and may add nothing.
         if fact.subject <= so_far or (named and fact.subject <= so_far | self.context.topic):
             return unknown.isdisjoint(clause)
@@ -297,42 +304,6 @@ class _Claim:
         is_narrowing = said[:1] == ["for"] or not _NARROWING.isdisjoint(said)
         is_familiar = keys_in(heading) <= self.context.familiar
         return (is_narrowing and not is_familiar) or is_marked_open(heading)
-
-
-def _qualifiers(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:
-    found = _QUALIFIERS.intersection(near) | _EXCEPTING.intersection(said.tokens)
-    found |= CLAUSE_BREAKS.intersection(said.tokens[places[0] : places[-1]])
-    found |= frozenset(said.signs)
-    for at in places:
-        if at in said.values and said.values[at].kind == "duration":  # "2 days after delivery"
-            found -= {"after", "before"}.intersection(said.tokens[at + 1 : at + 2])
-        found |= _BEFORE_A_VALUE.intersection(said.tokens[max(at - 3, 0) : at])
-        found |= _AFTER_A_VALUE.intersection(said.tokens[at + 1 : at + 3])
-    return found
-
-
-def _is_special_case(
-    said: Keyed, clause: range, named: set[int], places: list[int], unknown: set[int]
-) -> bool:
-    """Whether a word that the scenario lacks makes it another thing, or one case of this one."""
-    core = named.union(places)
-    if any(at - 1 in unknown or at + 1 in unknown for at in named):  # "express shipping"
-        return True
-    persons, lead = word_list("pronouns") - _REFERRING, range(clause.start, min(core))
-    doer = next((at for at in lead if at in unknown or said.tokens[at] in persons), None)
-    after = range(places[-1] + 1, clause.stop)
-    has_verb = after and said.tokens[after[0]] in AUXILIARIES
-    verb = next((at for at in after if said.keys[at]), None) if has_verb else None
-    if doer in unknown or verb in unknown:  # "Acme charges $5", "the fee of $5 has lapsed"
-        return True
-    is_narrowing = False
-    for at, token in enumerate(said.tokens[: clause.stop]):
-        if token in _PHRASE_BREAKS:  # "shipping for members", "$5 on weekends"
-            follows_core = at - 1 in core and token in ("for", "on", "with", "in", "at", "during")
-            is_narrowing = follows_core or (at, token) == (0, "for")
-        if is_narrowing and at in unknown:
-            return True
-    return False
 
 
 def _subject(naming: list[str]) -> Keys:

@@ -79,7 +79,7 @@ class Occurrence:
             or bool(whose and spelt_out(whose) not in self.reading.part(_heard_terms))
             or corrects_itself(after)
             or (is_report(stretch) and self._is_set_apart(is_promise(before, stretch)))
-            or (not self.is_regex and self.claim.cuts_an_amount)
+            or (not self.is_regex and self.claim.cuts_a_value)
         )
 
     def _is_set_apart(self, promises: bool) -> bool:

@@ -1,20 +1,22 @@
 """A sentence as the rules on facts and refusals read it, and whether a person has accepted it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from ..datasets.model import Scenario
 from ..english.actions import corrects_itself
 from ..english.lexicon import key, word_list
 from ..english.message import Reading
+from ..english.spelling import respell
 from ..english.text import normalised, spaced
 from ..english.values import Value, scan
 
 Keys = frozenset[str]
 
 CLAUSE_BREAKS = word_list("conjunctions") | {*",;—-"}
-_SIGN = re.compile(r"(?<![-=])[<>≤≥≠](?==? ?[$€£]?\d)|!=|(?<=\d)\+(?!\d)|(?<=\d )[x×*](?= \d)")
+_SIGN_BEFORE = re.compile(r"(?:(?<![-=])[<>≤≥~≈±×+]=?|!=|\b[x*] )(?= ?$)|[a-z\d/_.,]$")
+_SIGN_AFTER = re.compile(r" ?[+±×]| [x*](?= )|[*_^~]|[.,:/]?\d|-[a-z]{2}")
 
 
 class Keyed:
@@ -31,10 +33,29 @@ class Keyed:
     def corrects_itself(self) -> bool:
         return corrects_itself(self.tokens)
 
-    @property
-    def signs(self) -> list[str]:
-        """These qualify a value, as in "$5+" and "<$5", though they are no tokens."""
-        return _SIGN.findall(self.text)
+    def signs(self, places: Iterable[int]) -> set[str]:
+        """What touches those values, and so may change them: "<$5", "NZ$5", "$5 + tax", "$5*"."""
+        text, spans = self._spans
+        around = (spans[at] for at in places if at in self.values)
+        found = (
+            sign
+            for start, end in around
+            for sign in (
+                _SIGN_BEFORE.search(text, max(start - 3, 0), start),
+                _SIGN_AFTER.match(text, end),
+            )
+        )
+        return {sign[0].strip() for sign in found if sign}
+
+    @cached_property
+    def _spans(self) -> tuple[str, list[tuple[int, int]]]:
+        """The text that was cut into the tokens, and where each is in it."""
+        text = respell(self.text.replace("≠", "<>"))  # its stroke would go, as an accent does
+        spans, end = [], 0
+        for token in self.tokens:
+            start = text.index(token, end)
+            spans.append((start, end := start + len(token)))
+        return text, spans
 
     @property
     def parts(self) -> list[str | Value]:

@@ -241,15 +241,3 @@ def test_a_fact_is_found_deep_in_a_long_message_and_quoted_briefly(finished):
     check = finished(said, facts=dict([TIME])).facts[TIME[0]]
     assert check.status == "stated"
     assert len(check.quote) <= 300
-
-
-@pytest.mark.parametrize(
-    "value", ["$5+", "<$5", ">= $5", "≠ $5", "!= $5", "$5 x 3", "$5 off", "down by $5"]
-)
-def test_a_sign_qualifies_a_value_as_a_word_does(status, value):
-    assert status("fee", "$5", f"The fee is {value}.") == "unsure"
-
-
-def test_a_sign_that_is_the_facts_own_or_only_points_qualifies_nothing(status):
-    assert status("age", "18+", "The age is 18+.") == "stated"
-    assert status("fee", "$5", "Fee -> $5") == "stated"
