@@ -89,6 +89,14 @@ def test_a_client_that_expects_100_is_told_once_to_go_on(connect):
     assert client.body() == b"/a None hi"
 
 
+def test_a_length_may_have_any_number_of_leading_zeros(connect):
+    client = connect()
+    client.send(b"POST /a HTTP/1.1\r\nexpect: 100-continue\r\ncontent-length: %05000d\r\n\r\n" % 2)
+    assert client.head()[0] == 100
+    client.send(b"hi")
+    assert client.body() == b"/a None hi"
+
+
 def test_a_head_gets_the_length_and_no_body(connect):
     client = connect()
     client.send(b"HEAD /large HTTP/1.1\r\n\r\n" + post(b"/a", b""))

@@ -161,7 +161,8 @@ class Connection(asyncio.Protocol):
         self._queue()
 
     def _await_body(self, request: HttpMessage) -> None:
-        size = int(request.headers.get("content-length", request.size))
+        declared = request.headers.get("content-length", "").lstrip("0")  # int() refuses many
+        size = int(declared or request.size)
         if size > self._site.body_limit(request):  # it is refused by its size, and never read
             request.size = size
             self._queue()
