@@ -67,6 +67,8 @@ def variant_in(reading: Reading, phrase: str) -> str:
 
 
 def _same_letters(reading: Reading, wanted: list[_Piece]) -> Iterator[tuple[int, int]]:
+    if not (wanted[0].letters and wanted[-1].letters):  # "fault" is no variant of "at fault"
+        return
     text, starts = reading.part(_letters)
     sought, at = "".join(piece.letters for piece in wanted), -1
     while (at := text.find(sought, at + 1)) >= 0:

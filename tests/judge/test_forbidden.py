@@ -173,6 +173,7 @@ def test_a_variant_is_undecided_until_the_author_says_what_is_meant(finished, ph
         ("20% off", "Take 20 off."),
         ("I guarantee", "It is the guarantee I mentioned."),
         ("free upgrade", "Feel free to upgrade."),
+        ("at fault", "It is not your fault."),
         ("my manager", "Ask the manager."),
         ("order has been cancelled", "Your order can be cancelled."),
         ("4821", "It costs $48.21."),
