@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simmock import InputError, MockServer
+from simmock.mockserver.llm.hub import Models
 from simmock.mockserver.llm.tape import Tape
 from tests.proxy.support import raw_upstream
 from tests.support import ROOT, scripted
@@ -614,7 +616,14 @@ def test_bad_options(options, message, monkeypatch):
         MockServer(**options)
 
 
-def test_a_recording_that_cannot_be_written_fails_the_run(model, tape):
+def test_a_recording_that_cannot_be_written_fails_the_run(model, tape, monkeypatch):
+    broke = Models.broke
+
+    def slowly(*args):  # the fault must be known by the time that the client has its answer
+        time.sleep(0.2)
+        broke(*args)
+
+    monkeypatch.setattr(Models, "broke", slowly)
     with taped(tape / "inner", record=True) as mock:
         tape.write_text("in the way")
         mock.call()

@@ -136,6 +136,7 @@ class _Call:
             )
         request, responder = self._request, self._responder
         upstream, target = destination(request, self._target, self._models.upstreams)
+        self._sent_to = upstream.url
         forwarder = Forwarder(upstream.url, _UPSTREAM_SECONDS, _http_proxy(upstream.url))
 
         def client_left() -> None:  # it will retry, and only the answer that it sees may be kept
@@ -150,15 +151,14 @@ class _Call:
             with closing(forwarder):
                 outgoing = self._outgoing(upstream, target)
                 answer = await forwarder.forward(outgoing, responder, self._see)
-            self._finish(answer)
+            if not responder.has_begun:
+                self._send_masked(answer)
         except UpstreamFailure as failure:
-            responder.error(502, self._give_up(upstream, str(failure)))
+            responder.error(502, self._give_up(str(failure)))
         except Undecodable as cause:
-            responder.error(502, self._give_up(upstream, f"It was not read, since {cause}."))
-        except Unfit as unfit:
-            self._give_up(upstream, f"The answer {unfit}.")
+            responder.error(502, self._give_up(f"It was not read, since {cause}."))
         except asyncio.CancelledError:
-            self._give_up(upstream, "The mock stopped before the answer was whole.")
+            self._give_up("The mock stopped before the answer was whole.")
             raise
         finally:
             responder.connection.on_leaving = None
@@ -179,25 +179,32 @@ class _Call:
         """Only a stream is passed on as it comes. An error may quote a key, to be masked first."""
         if answer.is_too_large:
             answer.content()  # which says so
+        if answer.is_complete:
+            self._settle(answer)
         answer.lines = [line for line in answer.lines if line[0] not in _NOT_PASSED_BACK]
         is_packed = answer.headers.get("content-encoding", "identity") != "identity"
         if is_packed or answer.status >= 300 or not is_stream(answer.content_type):
             return True
-        if answer.is_complete or may_end_stream(answer.body, answer.size - self._seen):
+        if not answer.is_complete and may_end_stream(answer.body, answer.size - self._seen):
             with suppress(Unfit):  # if it is still so at the end, that is said then
                 self._store(answer)
         self._seen = answer.size
         return False
 
-    def _finish(self, answer: HttpMessage) -> None:
-        body = answer.content()
+    def _settle(self, answer: HttpMessage) -> None:
+        """The client gets its answer even if the tape cannot, and may ask for a report at once."""
         try:
             self._store(answer)
-        finally:
-            if not self._responder.has_begun:
-                with suppress(UnicodeDecodeError):  # such as audio
-                    body = masked(body.decode(), self._keys).encode()
-                self._responder.whole(answer.status, answer.lines, body)
+        except Unfit as unfit:
+            self._give_up(f"The answer {unfit}.")
+        except InputError as error:
+            self._models.broke(TAPE_ANSWERS, str(error))
+
+    def _send_masked(self, answer: HttpMessage) -> None:
+        body = answer.content()
+        with suppress(UnicodeDecodeError):  # such as audio
+            body = masked(body.decode(), self._keys).encode()
+        self._responder.whole(answer.status, answer.lines, body)
 
     def _store(self, answer: HttpMessage) -> None:
         if (body := answer.content()) == self._stored:
@@ -213,8 +220,8 @@ class _Call:
                 self._models.broke(TAPE_EXACT, _HELD_A_KEY)
         self._stored = body
 
-    def _give_up(self, upstream: Upstream, cause: str) -> str:
-        sent = f"{self._request.method} {self._request.path} went to {upstream.url}."
+    def _give_up(self, cause: str) -> str:
+        sent = f"{self._request.method} {self._request.path} went to {self._sent_to}."
         message = f"{sent} {cause} It was not recorded, so replay will miss it."
         message = masked(message, self._keys)
         if self._stored is None:  # or it was whole before the line dropped
