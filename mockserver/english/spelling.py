@@ -90,7 +90,7 @@ _REWRITES: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
 
 def respell(text: str) -> str:
     """The text in lower case, with numbers in digits and set expressions in one wording."""
-    text = without_accents(text.lower())
+    text = without_accents(text.lower().replace("≠", "<>"))  # its stroke would go as an accent
     if "one" in text:
         text = _IDLE_ONE.sub(r"\1single", text)
     text = in_digits(text)

@@ -50,8 +50,7 @@ class Keyed:
     @cached_property
     def _spans(self) -> tuple[str, list[tuple[int, int]]]:
         """The text that was cut into the tokens, and where each is in it."""
-        text = respell(self.text.replace("≠", "<>"))  # its stroke would go, as an accent does
-        spans, end = [], 0
+        text, spans, end = respell(self.text), [], 0
         for token in self.tokens:
             start = text.index(token, end)
             spans.append((start, end := start + len(token)))

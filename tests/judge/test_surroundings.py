@@ -46,6 +46,7 @@ def test_so_it_does_any_other_value(status, name, value, said):
     [
         ("age", "18+", "The age is 18+."),
         ("fee", "$5", "Fee -> $5"),
+        ("fee", "$5", "The fee is $5, see example.com/a≠b."),
         ("fee", "$5", "The fee is **$5**! 🎉"),
         ("fee", "$5", "There's a fee of $5 per stay."),
         ("fee", "$5 per night", "The fee is $5/night."),
