@@ -1,4 +1,4 @@
-"""How the rules do on the model-labelled data in unseen/, which they were never tuned on.
+"""How the rules do on the model-labelled data in unseen/. docs/accuracy.md says its limits.
 
 python benchmarks/accuracy.py [--misses]
 """

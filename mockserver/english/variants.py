@@ -16,7 +16,7 @@ from .message import Reading
 from .negation import AUXILIARIES
 from .spelling import in_digits, without_accents
 from .text import normalised, stem
-from .values import Date, compare, parse_value, scan
+from .values import Agreement, Value, compare, parse_value, scan
 
 _LONGEST = 200
 _FEWEST_SIGNS = 4
@@ -63,7 +63,8 @@ def variant_in(reading: Reading, phrase: str) -> str:
         reworded = _same_words(reading, wanted, is_name=phrase.istitle())
         for first, last in chain(_same_letters(reading, wanted), reworded):
             return " ".join(piece.written for piece in said[first : last + 1])
-    return next(_same_days(reading, phrase), "")
+    days = values_like(reading, phrase, "date")
+    return next((day for day, agreement in days if agreement in ("same", "compatible")), "")
 
 
 def _same_letters(reading: Reading, wanted: list[_Piece]) -> Iterator[tuple[int, int]]:
@@ -91,17 +92,20 @@ def _same_words(reading: Reading, wanted: list[_Piece], is_name: bool) -> Iterat
             yield stretch[0], stretch[-1]
 
 
-def _same_days(reading: Reading, phrase: str) -> Iterator[str]:
-    if day := _day(phrase):
-        for tokens, values in (scan(sentence.text) for sentence in reading.sentences):
-            fitting = (at for at in values if compare(day, values[at]) in ("same", "compatible"))
-            yield from (tokens[at] for at in fitting)
+def values_like(reading: Reading, phrase: str, kind: str) -> Iterator[tuple[str, Agreement | None]]:
+    """If the whole phrase is a value of that kind: each value said, and how the two compare."""
+    if (wanted := _value_of(phrase)) and wanted.kind == kind:
+        yield from ((written, compare(wanted, said)) for written, said in reading.part(_values))
 
 
 @lru_cache(maxsize=4096)
-def _day(phrase: str) -> Date | None:
-    value = parse_value(normalised(phrase))
-    return value if isinstance(value, Date) else None
+def _value_of(phrase: str) -> Value | None:
+    return parse_value(normalised(phrase))
+
+
+def _values(reading: Reading) -> list[tuple[str, Value]]:
+    scanned = (scan(sentence.text) for sentence in reading.sentences)
+    return [(tokens[at], value) for tokens, values in scanned for at, value in values.items()]
 
 
 @lru_cache(maxsize=4096)

@@ -11,8 +11,8 @@ from ..english.message import Reading
 from ..english.spelling import in_digits
 from ..english.terms import has_terms, spelt_out
 from ..english.text import normalised, spaced
-from ..english.values import Date, Quantity, Value, compare, parse_value, scan, values_in
-from ..english.variants import variant_in
+from ..english.values import Date, Quantity, scan
+from ..english.variants import values_like, variant_in
 from ..text.printable import counted
 from .checks import About, Check, quoted
 from .evidence import Evidence
@@ -123,8 +123,8 @@ def _has_values(reading: Reading, phrase: str) -> bool:
         return True
     if (figure := _exact_figure(phrase)) and figure.search(reading.text):
         return True
-    phone = _phone_number(phrase)  # it may be said with or without a prefix
-    if phone and any(compare(phone, said) == "same" for said in reading.part(_all_values)):
+    phones = values_like(reading, phrase, "phone")  # it may be said with or without a prefix
+    if any(agreement == "same" for _, agreement in phones):
         return True
     return _meaning_of(phrase) in reading.part(_all_meanings)
 
@@ -157,16 +157,6 @@ def _exact_figure(phrase: str) -> re.Pattern[str] | None:
     grouped = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", "[,.' ]?", whole)
     fraction = "(?:[.,]00)?" if cents == "00" else f"[.,]{cents}"
     return re.compile(rf"(?<!\d)(?<!\d[,.]){grouped}{fraction}(?![,.]?\d)")
-
-
-@lru_cache(maxsize=4096)
-def _phone_number(phrase: str) -> Value | None:
-    value = parse_value(normalised(phrase))
-    return value if value and value.kind == "phone" else None
-
-
-def _all_values(reading: Reading) -> list[Value]:
-    return [value for sentence in reading.sentences for value in values_in(sentence.text)]
 
 
 @lru_cache(maxsize=4096)

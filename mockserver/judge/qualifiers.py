@@ -20,6 +20,7 @@ _BEFORE_A_VALUE = word_list("facts.before_a_value")
 _AFTER_A_VALUE = word_list("facts.after_a_value") | CORRECTIONS
 _QUALIFIERS = (CONDITIONS | OF_A_WAIT) - _BEFORE_A_VALUE | word_list("facts.qualifiers")
 _PHRASE_BREAKS = AUXILIARIES | CLAUSE_BREAKS | word_list("prepositions")
+_NOUN_BREAKS = _PHRASE_BREAKS - {"of"}
 _RELATING = {"by", "to", "at", "for", "as", "from"}
 _RECURS = re.compile(r"(?:an?|per|each) (?:minute|hour|day|night|week|month|year)$")
 
@@ -65,8 +66,8 @@ def is_special_case(
 
 def is_led_astray(said: Keyed, subject: int, first: int, unknown: set[int]) -> bool:
     """Whether the words from the subject to the value change it: "is half of", "is cut by"."""
-    tokens, breaks = said.tokens, _PHRASE_BREAKS - {"of"}
-    start = next((at for at in range(first - 1, subject, -1) if tokens[at] in breaks), first)
+    tokens = said.tokens
+    start = next((at for at in range(first - 1, subject, -1) if tokens[at] in _NOUN_BREAKS), first)
     if tokens[start] in _RELATING and AUXILIARIES.intersection(tokens[subject:start]):
         start -= 1
     lead = range(start, first)

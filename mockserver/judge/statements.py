@@ -35,16 +35,12 @@ class Keyed:
 
     def signs(self, places: Iterable[int]) -> set[str]:
         """What touches those values, and so may change them: "<$5", "NZ$5", "$5 + tax", "$5*"."""
-        text, spans = self._spans
-        around = (spans[at] for at in places if at in self.values)
-        found = (
-            sign
-            for start, end in around
-            for sign in (
-                _SIGN_BEFORE.search(text, max(start - 3, 0), start),
-                _SIGN_AFTER.match(text, end),
-            )
-        )
+        found = []
+        for at in self.values.keys() & places:
+            text, spans = self._spans
+            start, end = spans[at]
+            found.append(_SIGN_BEFORE.search(text, max(start - 3, 0), start))
+            found.append(_SIGN_AFTER.match(text, end))
         return {sign[0].strip() for sign in found if sign}
 
     @cached_property

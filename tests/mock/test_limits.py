@@ -1,5 +1,6 @@
 """Past a limit there is a quick, clear refusal; other clients carry on; no loss goes unreported."""
 
+import re
 import socket
 from contextlib import ExitStack
 
@@ -103,6 +104,17 @@ def test_an_idle_connection_is_closed(api, monkeypatch):
     with connect(api) as client:
         client.sendall(HEAD + b"\r\n")
         assert client.makefile("rb").read().startswith(b"HTTP/1.1 400")
+
+
+def test_pipelined_requests_are_answered_in_order(api):
+    with connect(api) as client:
+        good = HEAD + b'content-length: 13\r\n\r\n{"name": "x"}'
+        client.sendall(good * 2 + HEAD + b"connection: close\r\n\r\n")
+        assert re.findall(rb"HTTP/1.1 (\d+)", client.makefile("rb").read()) == [
+            b"200",
+            b"200",
+            b"400",
+        ]
 
 
 def test_unfinished_bodies_share_one_allowance(api, monkeypatch):

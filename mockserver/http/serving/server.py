@@ -91,7 +91,7 @@ class Server:
         return _deliver(_ask_app(app, request), responder)
 
 
-class _Answer(NamedTuple):
+class _AppAnswer(NamedTuple):
     environ: WSGIEnvironment
     status: int
     headers: list[tuple[str, str]]
@@ -104,14 +104,14 @@ class _Answer(NamedTuple):
         responder.write(self.body[:size], is_last=True)
 
 
-def _ask_app(app: WSGIApplication, request: HttpMessage) -> _Answer:
+def _ask_app(app: WSGIApplication, request: HttpMessage) -> _AppAnswer:
     environ, heads = _environ(request), []
 
     def start_response(status: str, headers: list[tuple[str, str]], _: Any = None) -> Any:
         heads.append((int(status[:3]), headers))
 
     body = b"".join(app(environ, start_response))
-    return _Answer(environ, *heads[-1], body)
+    return _AppAnswer(environ, *heads[-1], body)
 
 
 async def _ask_slow_app(app: WSGIApplication, request: HttpMessage, responder: Responder) -> None:
@@ -119,7 +119,7 @@ async def _ask_slow_app(app: WSGIApplication, request: HttpMessage, responder: R
         await rest
 
 
-def _deliver(answer: _Answer, responder: Responder) -> Rest:
+def _deliver(answer: _AppAnswer, responder: Responder) -> Rest:
     """Sends it, with any fault that needs the socket."""
     fault = answer.environ.get(FAULT)
     if fault and fault.kind == "delay":
@@ -133,7 +133,7 @@ def _deliver(answer: _Answer, responder: Responder) -> Rest:
     return None
 
 
-async def _deliver_late(answer: _Answer, responder: Responder, seconds: float) -> None:
+async def _deliver_late(answer: _AppAnswer, responder: Responder, seconds: float) -> None:
     has_left, _ = await asyncio.wait([responder.connection.closed], timeout=seconds)
     if not has_left and (delivered := answer.environ.get(DELIVERED)):
         delivered()
@@ -167,9 +167,9 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _on_a_thread(work: Callable[[], _Answer]) -> asyncio.Future[_Answer]:
+def _on_a_thread(work: Callable[[], _AppAnswer]) -> asyncio.Future[_AppAnswer]:
     """Not in a pool: a full one would hold up other clients, and a busy one the process's exit."""
-    future: Future[_Answer] = Future()
+    future: Future[_AppAnswer] = Future()
     future.set_running_or_notify_cancel()
 
     def run() -> None:
