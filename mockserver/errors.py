@@ -1,5 +1,7 @@
 """What users get wrong, and how to tell them."""
 
+import os
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -10,6 +12,17 @@ class InputError(ValueError):
 
 def compressed(encoding: str) -> str:
     return f"The body is compressed with {encoding[:40]!r}. Send it with no `Content-Encoding`."
+
+
+def socket_trouble(error: OSError) -> str:
+    """In the system's own words, in whose place asyncio and `socket` put the address."""
+    if not error.errno or error.errno < 0:
+        return error.strerror or repr(error)
+    if sys.platform == "win32":  # its C library knows no errors of sockets
+        from ctypes import FormatError
+
+        return FormatError(error.errno).rstrip(".")
+    return os.strerror(error.errno)
 
 
 def suggestion(wrong: str, valid: Iterable[str]) -> str:

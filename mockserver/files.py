@@ -30,6 +30,21 @@ def write_atomically(
         raise InputError(f"Cannot write {path}: {cause}.") from None
 
 
+def check_writable(path: Path) -> None:
+    """A file is written beside the old one and then renamed, so its folder must allow that."""
+    try:
+        if path.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        if not is_stream(path):
+            # Not `tempfile`, which on Windows tries billions of names in a folder that refuses all.
+            draft = _draft_in(next(filter(Path.exists, Path(os.path.realpath(path)).parents)))
+            draft.touch()
+            draft.unlink()
+    except OSError as error:
+        cause = f"no such file can be made in its folder ({error.strerror})"
+        raise InputError(f"Cannot write {path}: {cause}.") from None
+
+
 def is_stream(path: Path) -> bool:
     """A device or a pipe cannot be replaced, nor can the file that /dev/stdout leads to."""
     inherited = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
@@ -59,9 +74,13 @@ def copy_owner(wanted: os.stat_result, target: Path) -> bool:
     return False
 
 
+def _draft_in(folder: Path) -> Path:
+    return folder / f".simmock-{os.urandom(8).hex()}.tmp"
+
+
 def _replace(path: Path, data: bytes, overwrite: bool, like: os.stat_result | None) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".simmock-{os.urandom(8).hex()}.tmp")
+    draft = _draft_in(path.parent)
     try:
         draft.write_bytes(data)
         if not overwrite:

@@ -37,13 +37,15 @@ class _Commands(click.Group):
         """Searching for cycles, of which a command leaves few, took a tenth of a short one."""
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)  # or Python would search once more as it exits
-        return super().__call__(*args, **options)
+        return super().__call__(*args, windows_expand_args=False, **options)  # see `paths`
 
     def invoke(self, ctx: click.Context) -> object:
         """Bad input is one message and exit 2. An interruption cleans up, and never exits 0."""
+        # A CI log is read as UTF-8, but Windows would write a pipe in its own code page.
+        encoding = "utf-8" if sys.platform == "win32" else None
         for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")  # users' text may not fit the console
+            if isinstance(stream, io.TextIOWrapper):  # users' text may not fit the terminal
+                stream.reconfigure(encoding=encoding, errors="backslashreplace")
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _interrupt)
         sys.unraisablehook = _interrupt_again

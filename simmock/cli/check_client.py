@@ -7,7 +7,6 @@ import click
 
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.options import (
-    PATH,
     WithCommand,
     platform_option,
     repeatable,
@@ -15,6 +14,7 @@ from simmock.cli.options import (
     seed_option,
 )
 from simmock.cli.output import progress_line
+from simmock.cli.paths import FOLDER, PATH
 from simmock.mockserver.settings import PlatformName
 from simmock.mockserver.text.printable import printable
 
@@ -79,7 +79,7 @@ def check_client(
 )
 @click.option(
     "--save-to",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default="simmock-cases",
     help="The folder for shrunk cases. It is made when there is one to save.",
 )

@@ -9,6 +9,7 @@ import click
 
 from simmock.cli.options import repeatable
 from simmock.cli.output import ReportFiles, bundled, report_options
+from simmock.cli.paths import TypedPath
 
 if TYPE_CHECKING:
     from simmock.contracts.reporting import CheckReport, Policy
@@ -52,7 +53,7 @@ check_options = bundled(
     click.option("--strict", is_flag=True, help="Fail on SHOULD rules as well."),
     click.option(
         "--known-failures",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=TypedPath(dir_okay=False, path_type=Path),
         help="Rules that are expected to fail, one glob a line. One that passes fails the check.",
     ),
     report_options(),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from simmock.cli.options import PATH
+from simmock.cli.paths import PATH, paths_argument
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.files import write_atomically
 from simmock.mockserver.text.printable import counted, listed, one_line, printable
@@ -28,13 +28,11 @@ def require_yaml(path: Path) -> None:
 
 
 @click.command()
-@click.argument("path", default=_STARTER_NAME, type=click.Path())
-def init(path: str) -> None:
+@click.argument("path", default=_STARTER_NAME, type=PATH)
+def init(path: Path) -> None:
     """Write a starter dataset to PATH (default: scenarios.yaml)."""
-    file = Path(path)
-    if not file.suffix or file.is_dir():
-        file /= _STARTER_NAME
-    shown = one_line(str(file))
+    file = path if path.suffix and not path.is_dir() else path / _STARTER_NAME
+    shown = one_line(file.as_posix())  # a backslash would be quoted in a way that cmd.exe lacks
     require_yaml(file)
     starter = (files("simmock.mockserver.datasets") / "starter.yaml").read_bytes()
     write_atomically(file, starter, overwrite=False)
@@ -44,11 +42,11 @@ def init(path: str) -> None:
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+@paths_argument(metavar="PATH...")
 @click.option(
     "--explain", is_flag=True, help="Also print each goal as the simulated user reads it."
 )
-def lint(paths: tuple[str, ...], explain: bool) -> None:
+def lint(paths: tuple[Path, ...], explain: bool) -> None:
     """Check dataset files, or folders of them. Errors exit with 2; warnings do not."""
     from simmock.mockserver.datasets import load_datasets, warnings
 
@@ -111,7 +109,7 @@ _HEADER = """\
 
 
 @click.command("import")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+@paths_argument(metavar="FILE...")
 @click.option(
     "--output",
     "-o",
@@ -126,7 +124,7 @@ _HEADER = """\
     is_flag=True,
     help="Write no script, so that the simulated user speaks from the goal and the data.",
 )
-def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted: bool) -> None:
+def import_(paths: tuple[Path, ...], output: Path, name: str | None, unscripted: bool) -> None:
     """Turn transcripts into scenarios.
 
     Each FILE is a report from `run --json`, or holds messages as JSON or JSON Lines, in the style
@@ -140,7 +138,7 @@ def import_(files: tuple[Path, ...], output: Path, name: str | None, unscripted:
 
     require_yaml(output)
     scenarios: dict[str, dict[str, Any]] = {}
-    for transcript in (each for file in files for each in read_transcripts(file)):
+    for transcript in (each for path in paths for each in read_transcripts(path)):
         transcript.name = unique(transcript.name, scenarios, "-")
         if lost := [counted(count, name) for name, count in transcript.left_out.items()]:
             click.echo(printable(f"{transcript.place}: left out {', '.join(lost)}."), err=True)

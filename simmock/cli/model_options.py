@@ -3,6 +3,7 @@
 import click
 
 from simmock.cli.output import bundled
+from simmock.cli.paths import TypedPath
 from simmock.mockserver.llm.options import ModelOptions
 
 model_options = bundled(
@@ -39,7 +40,7 @@ model_options = bundled(
     ),
     click.option(
         "--tape",
-        type=click.Path(),
+        type=TypedPath(),
         metavar="DIR",
         help="Answer every model call from this folder, the agent's too, and contact nobody.",
     ),

@@ -1,14 +1,11 @@
 """What several commands take."""
 
 from functools import partial
-from pathlib import Path
 
 import click
 
 from simmock.cli.output import LISTINGS, Decorator, ReportingCommand
 from simmock.mockserver.settings import PLATFORM_NAMES, QUIRKS
-
-PATH = click.Path(path_type=Path)
 
 seconds_option = partial(click.option, type=click.FloatRange(0, min_open=True), metavar="SECONDS")
 seed_option = click.option("--seed", type=int, default=0, help="The same seed gives the same run.")

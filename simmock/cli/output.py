@@ -9,21 +9,21 @@ from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
 from shutil import get_terminal_size
-from tempfile import TemporaryFile
 from time import monotonic
 from typing import TYPE_CHECKING, NoReturn, TypeGuard, TypeVar
 
 import click
 
+from simmock.cli.paths import TypedPath
 from simmock.mockserver.errors import InputError
-from simmock.mockserver.files import is_stream, write_atomically
+from simmock.mockserver.files import check_writable, is_stream, write_atomically
 from simmock.mockserver.text.printable import printable, shorten
 
 if TYPE_CHECKING:
     from simmock.contracts.reporting import CheckReport
     from simmock.mockserver.reports.model import Report
 
-_REPORT_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+_REPORT_FILE = TypedPath(dir_okay=False, readable=False, writable=True, path_type=Path)
 _FORMATS = {
     "json": "Write the report as JSON.",
     "junit": "Write the report as JUnit XML.",
@@ -111,18 +111,6 @@ class ReportFiles:
         if problems:
             raise InputError("\n".join(problems))
         click.get_current_context().exit(1 if report.passed is False else 0)
-
-
-def check_writable(path: Path) -> None:
-    """A file is written beside the old one and then renamed, so its folder must allow that."""
-    try:
-        if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder.")
-        if not is_stream(path):
-            TemporaryFile(dir=next(each for each in _real(path).parents if each.exists())).close()
-    except OSError as error:
-        cause = f"no such file can be made in its folder ({error.strerror})"
-        raise InputError(f"Cannot write {path}: {cause}.") from None
 
 
 def _step_summary() -> Path | None:

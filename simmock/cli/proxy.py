@@ -11,11 +11,13 @@ import click
 
 from simmock.cli.checks import CheckOptions, check_options
 from simmock.cli.datasets import require_yaml
-from simmock.cli.options import PATH, WithCommand, seconds_option
-from simmock.cli.output import check_writable, progress_line
+from simmock.cli.options import WithCommand, seconds_option
+from simmock.cli.output import progress_line
+from simmock.cli.paths import PATH
 from simmock.contracts.interruptions import interruptions_noted
 from simmock.mockserver.addresses import BaseUrl
 from simmock.mockserver.errors import InputError
+from simmock.mockserver.files import check_writable
 from simmock.mockserver.text.printable import printable
 
 

@@ -9,21 +9,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from simmock.cli.model_options import model_options
-from simmock.cli.options import (
-    PATH,
-    WithCommand,
-    quirk_option,
-    repeatable,
-    seconds_option,
-    seed_option,
-)
-from simmock.cli.output import (
-    ReportFiles,
-    ReportingCommand,
-    check_writable,
-    progress_line,
-    report_options,
-)
+from simmock.cli.options import WithCommand, quirk_option, repeatable, seconds_option, seed_option
+from simmock.cli.output import ReportFiles, ReportingCommand, progress_line, report_options
+from simmock.cli.paths import FOLDER, PATH, paths_argument
+from simmock.mockserver.files import check_writable
 from simmock.mockserver.state.selection import MAX_REPEATS
 
 if TYPE_CHECKING:
@@ -61,7 +50,7 @@ class _WithAgentOrCommand(WithCommand):
 
 
 @click.command(cls=_WithAgentOrCommand)
-@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@paths_argument(metavar="PATH...")
 @click.option("--agent", metavar="MODULE:FUNCTION", help="Play this function, and no command.")
 @repeatable("--dataset", "NAME", "Require only this dataset to run, and not all.", "names")
 @repeatable("--scenario", "GLOB", "Run only the scenarios whose names match.", "scenarios")
@@ -83,7 +72,7 @@ class _WithAgentOrCommand(WithCommand):
 @repeatable("--evaluator", "MODULE:FUNCTION", "Also judge with this function.", "evaluators")
 @click.option(
     "--snapshot",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="Fail if a conversation differs from its snapshot in this folder.",
 )
 @click.option("--update", is_flag=True, help="Rewrite the snapshots instead, if the run passes.")
@@ -177,7 +166,7 @@ def _options_given() -> set[str]:
 
 
 @click.command(cls=ReportingCommand)
-@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="REPORT.json...")
+@paths_argument(metavar="REPORT.json...")
 @_min_pass_rate_option
 @_baseline_option
 @_transcripts_option

@@ -11,7 +11,8 @@ from urllib.parse import quote
 import click
 
 from simmock.cli.model_options import model_options
-from simmock.cli.options import PATH, quirk_option, seed_option
+from simmock.cli.options import quirk_option, seed_option
+from simmock.cli.paths import paths_argument
 from simmock.mockserver.addresses import is_loopback
 from simmock.mockserver.garbage_collection import collector_paused
 from simmock.mockserver.llm.options import ModelOptions
@@ -22,7 +23,7 @@ _RELOAD_SECONDS = 0.2
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
+@paths_argument(metavar="[PATH]...", required=False)
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, help="0 picks one.")
 @seed_option

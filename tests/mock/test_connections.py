@@ -1,5 +1,6 @@
 """HTTP/1.1 as clients really speak it, against a server whose app only echoes."""
 
+import asyncio
 import http.client
 import random
 import socket
@@ -134,3 +135,24 @@ def test_text_cannot_break_out_of_a_header(connect, path):
     client = connect()
     client.send(post(path, b""))
     assert client.stream.read() == b""
+
+
+def test_a_connection_too_many_is_refused_until_another_closes(connect, monkeypatch):
+    monkeypatch.setattr("simmock.mockserver.http.serving.connection.MAX_CONNECTIONS", 1)
+    first = connect()
+    first.send(post(b"/a", b""))
+    assert first.body() == b"/a None "
+    assert connect().head()[0] == 429
+    first.send(b"GET /b HTTP/1.0\r\n\r\n")
+    assert first.stream.read().endswith(b"/b None ")
+    later = connect()
+    later.send(post(b"/c", b""))
+    assert later.body() == b"/c None "
+
+
+def test_the_server_does_not_take_whichever_loop_is_the_default(monkeypatch, app):
+    monkeypatch.setattr(asyncio.events, "new_event_loop", None)
+    with Server(app) as server, ExitStack() as stack:
+        client = Client(server, stack)
+        client.send(post(b"/a", b""))
+        assert client.body() == b"/a None "

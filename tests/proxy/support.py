@@ -51,7 +51,8 @@ def raw_upstream(answer, tls=None):
     Thread(target=accept, daemon=True).start()
     with listener:
         yield upstream
-        listener.shutdown(socket.SHUT_RDWR)
+        with suppress(OSError):  # only Linux needs this to end `accept`, and allows it
+            listener.shutdown(socket.SHUT_RDWR)
 
 
 def _read_request(connection):

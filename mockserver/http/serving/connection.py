@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import sys
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from http.client import responses
@@ -16,6 +17,8 @@ from .messages import HttpMessage
 MAX_HEAD_BYTES = 64 * 1024
 MAX_PENDING_BYTES = 128 * MB
 """Of bodies that are still arriving, over all connections."""
+MAX_CONNECTIONS = 250 if sys.platform == "win32" else sys.maxsize
+"""Windows' `select` fails past 512 sockets, and a proxy has two for each client."""
 REQUEST_SECONDS = 10
 """From a request's first byte to its last."""
 IDLE_SECONDS = 600
@@ -74,6 +77,8 @@ class Connection(asyncio.Protocol):
         self.transport = cast(asyncio.Transport, transport)
         self._site.connections.add(self)
         self.writable.set()
+        if len(self._site.connections) > MAX_CONNECTIONS:
+            self._refuse(429, f"More than {MAX_CONNECTIONS} connections are open at once.")
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._site.connections.discard(self)

@@ -15,6 +15,7 @@ from time import monotonic
 import httptools
 
 from ...addresses import BaseUrl
+from ...errors import socket_trouble
 from .connection import MAX_HEAD_BYTES
 from .messages import OWN_HOP, HttpMessage
 from .responder import Responder
@@ -228,5 +229,4 @@ def _cause(error: OSError) -> str:
         return f"TLS failed ({error.reason})"
     if isinstance(error, TimeoutError):
         return "it timed out"
-    is_system_error = error.errno and error.errno > 0
-    return os.strerror(error.errno or 0) if is_system_error else error.strerror or repr(error)
+    return socket_trouble(error)

@@ -6,7 +6,6 @@ only one that may wait gets a thread. A `Proxy` may take some requests in the ap
 """
 
 import asyncio
-import os
 import socket
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -19,7 +18,7 @@ from typing import Any, NamedTuple, Self
 from urllib.parse import unquote
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from ...errors import InputError
+from ...errors import InputError, socket_trouble
 from ...settings import MAX_BODY_BYTES, MB
 from ..gateway.response import DELIVERED, FAULT
 from . import messages
@@ -51,8 +50,10 @@ class Server:
 
         def run() -> None:
             # Flask makes an app context for each request unless it finds one. Ours holds nothing.
-            with listener, getattr(self._app, "app_context", nullcontext)():
-                asyncio.run(self._serve(listener))
+            context = getattr(self._app, "app_context", nullcontext)()
+            # Windows' own loop stops listening for good if a client leaves before it is accepted.
+            with listener, context, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
+                loop.run(self._serve(listener))
 
         self._stop: Future[None] = Future()
         self._thread = Thread(target=run, name="simmock", daemon=True)
@@ -158,7 +159,7 @@ def _listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        cause = socket_trouble(error)
         raise InputError(
             f"Cannot listen on {host} port {port}: {cause}. Choose another, or `--port 0` for any."
         ) from None
