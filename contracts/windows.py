@@ -60,8 +60,10 @@ def started(
         raise NotImplementedError
     kernel, ntdll = ctypes.WinDLL("kernel32", use_last_error=True), ctypes.WinDLL("ntdll")
     kernel.CreateJobObjectW.restype = ctypes.c_void_p
-    # It starts suspended, so that it can have no child before it is in the job.
     line = command_line(command, env)
+    # Python writes a pipe in the system's code page, and Future AGI's SDK then dies on an emoji.
+    env = {"PYTHONIOENCODING": "utf-8", **env}
+    # It starts suspended, so that it can have no child before it is in the job.
     with subprocess.Popen(line, env=env, creationflags=_CREATE_SUSPENDED, **streams) as process:
         job, limits = ctypes.c_void_p(kernel.CreateJobObjectW(None, None)), _Limits()
         handle, limits.flags = ctypes.c_void_p(process._handle), _KILL_ON_JOB_CLOSE
