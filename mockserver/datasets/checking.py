@@ -139,11 +139,16 @@ def _validate(model: type[P], draft: Respelt, around: Surroundings | None) -> P 
     try:
         return model.model_validate(draft.fields, context=around)
     except ValidationError as error:
-        for detail in error.errors(include_url=False):
-            keys = tuple(_written_keys(detail["loc"], draft.fields))
-            for message in _message(detail, model, keys).splitlines():
-                draft.report(keys, message)
-        return None
+        details = error.errors(include_url=False)
+    placed = [(tuple(_written_keys(each["loc"], draft.fields)), each) for each in details]
+    worded = [(keys, _message(detail, model, keys)) for keys, detail in placed]
+    # A mistake that follows from another gets no words. But one must, or the part would be lost.
+    if not any(message for _, message in worded):
+        worded = [(keys, detail["msg"]) for keys, detail in placed]
+    for keys, message in worded:
+        for line in message.splitlines():
+            draft.report(keys, line)
+    return None
 
 
 def _written_keys(location: Keys, data: Any) -> Iterator[str | int]:
@@ -161,6 +166,8 @@ def _message(detail: ErrorDetails, model: type[Part], keys: Keys) -> str:
     match kind:
         case "extra_forbidden":
             return _unknown_key(key, parts_at(model, keys[:-1]))
+        case "missing" if keys[-1:] == (key,):
+            return "has no value"
         case "missing":
             # A key that is misspelt, or text that YAML split at a colon, is one mistake, not two.
             known = known_keys(parts_at(model, keys))
