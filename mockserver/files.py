@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from stat import S_ISDIR
 
 from .errors import InputError
 
@@ -33,8 +34,9 @@ def write_atomically(
 def check_writable(path: Path) -> None:
     """A file is written beside the old one and then renamed, so its folder must allow that."""
     try:
-        if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder.")
+        with suppress(FileNotFoundError):  # unlike `is_dir`, it raises on an overlong name
+            if S_ISDIR(path.stat().st_mode):
+                raise InputError(f"Cannot write {path}: it is a folder.")
         if not is_stream(path):
             # Not `tempfile`, which on Windows tries billions of names in a folder that refuses all.
             draft = _draft_in(next(filter(Path.exists, Path(os.path.realpath(path)).parents)))

@@ -10,7 +10,7 @@ from simmock.mockserver import rules as core
 from simmock.mockserver.rules import Rule
 from simmock.mockserver.state.faults import Fault
 from simmock.mockserver.state.lifecycle import State
-from simmock.mockserver.text.printable import listed
+from simmock.mockserver.text.printable import listed, shared_start
 
 from . import rules
 from .observations import MAX_REQUESTS, Observations
@@ -180,8 +180,7 @@ def _in_echoes(run: Observations) -> Breaches:
             yield rules.ANY_UNICODE, f"It read {quoted(user)} as Latin-1, not as UTF-8."
         elif echoes_whole and echoed & latest and user.strip() not in agent:
             echo = agent[max(agent.find(user.split()[0]), 0) :]
-            same = next(n for n in range(len(user)) if user[n] != echo[n : n + 1])
-            at = max(same - 10, 0)
+            at = max(shared_start(user, echo) - 10, 0)
             yield rules.INTACT_TEXT, f"{quoted(user[at:])} came back as {quoted(echo[at:])}."
 
 

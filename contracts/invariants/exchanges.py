@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from simmock.mockserver.spec import Operation, bundled_spec
 from simmock.mockserver.text.decoding import MAX_NESTING, is_too_deep
+from simmock.mockserver.text.printable import shared_start
 
 _T = TypeVar("_T")
 
@@ -138,8 +139,7 @@ class Reply:
             return
         lead = ""
         if isinstance(expected, list) and isinstance(actual, list):
-            pairs = enumerate(zip([*expected, NOTHING], [*actual, NOTHING], strict=False))
-            same = next(index for index, (wanted, got) in pairs if wanted != got)
+            same = shared_start(expected, actual)
             if same > 1:  # so that the difference is not cut off
                 lead = f"{same} right entries, then "
                 expected, actual = expected[same:], actual[same:]

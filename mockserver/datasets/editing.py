@@ -11,12 +11,11 @@ import re
 import textwrap
 from contextlib import suppress
 from difflib import get_close_matches
-from itertools import takewhile
-from operator import eq
 from typing import Any, Literal
 
 import yaml
 
+from ..text.printable import shared_start
 from .base import as_list
 from .writing import block_yaml, inline_yaml, unquoted
 
@@ -236,8 +235,8 @@ def _planned(node: _Node, new: Any) -> list[tuple[int | None, Any]]:
 
 def _origins(old: list[object], new: list[object]) -> dict[int, int]:
     """By its new place, where an item was: as it is, or much the same, or else in that place."""
-    head = sum(takewhile(bool, map(eq, old, new)))  # how many at each end are the same
-    tail = sum(takewhile(bool, map(eq, reversed(old[head:]), reversed(new[head:]))))
+    head = shared_start(old, new)
+    tail = shared_start(reversed(old[head:]), reversed(new[head:]))
     origins = {n: n for n in range(head)} | {len(new) + n: len(old) + n for n in range(-tail, 0)}
     free = {index: str(old[index]) for index in range(head, len(old) - tail)}
     for likeness in (1, 0.8, 0.6):

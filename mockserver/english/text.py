@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-import Stemmer
+import snowballstemmer
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff"
 """The scripts that put no spaces between words, from Thai to Chinese, as ranges for a pattern."""
@@ -83,4 +83,4 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     # A stemmer must not be shared between threads, and making one costs next to nothing.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return str(snowballstemmer.stemmer("english").stemWord(word))

@@ -26,7 +26,7 @@ import msgspec
 from ..errors import InputError
 from ..files import write_atomically
 from ..text.masking import MASK
-from ..text.printable import counted, listed, shorten
+from ..text.printable import counted, listed, shared_start, shorten
 from .calls import ModelRequest, ModelResponse, canonical, parse_body
 
 VERSION = 2
@@ -347,7 +347,7 @@ def _short_diff(old: list[str], new: list[str]) -> Iterator[str]:
         if kind != "equal":
             pairs += zip_longest(old[old_from:old_to], new[new_from:new_to], fillvalue="")
     for pair in pairs[:_SHOWN_LINES]:
-        start = len(os.path.commonprefix(pair)) - _SHOWN_BEFORE  # noqa: RUF071 - these are no paths
+        start = shared_start(*pair) - _SHOWN_BEFORE
         for sign, line in zip("-+", pair, strict=True):
             place = line.partition(": ")[0]
             if shown := f"{place}: …{line[start:]}" if start > len(place) + 2 else line:

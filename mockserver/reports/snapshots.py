@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import unified_diff
 from hashlib import blake2b
 from itertools import groupby, islice
-from os.path import commonprefix
 from pathlib import Path
 from typing import Literal, Self
 
@@ -13,7 +12,7 @@ from pydantic import BaseModel
 
 from ..datasets import Dataset
 from ..rules import Finding, Rule
-from ..text.printable import listed
+from ..text.printable import listed, shared_start
 from .model import ConversationReport, Report, grouped
 from .stored import NoSuchFile, read_stored
 
@@ -141,7 +140,7 @@ def _incomplete(report: Report) -> Iterator[Finding]:
 
 def _diff(before: list[str], now: list[str]) -> str:
     """The first differences, in time that grows with the length alone."""
-    start = max(len(commonprefix([before, now])) - _CONTEXT_LINES, 0)  # noqa: RUF071 - no paths
+    start = max(shared_start(before, now) - _CONTEXT_LINES, 0)
     old, new = before[start:][:_COMPARED_LINES], now[start:][:_COMPARED_LINES]
     diff = list(unified_diff(old, new, "snapshot", "now", lineterm=""))
     shown: list[str] = []

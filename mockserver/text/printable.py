@@ -1,7 +1,9 @@
 """Users' text, made safe to show."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from operator import eq
 
 # Control characters drive terminals, bidi overrides reorder them, and XML forbids the rest.
 _UNPRINTABLE = re.compile(
@@ -26,6 +28,11 @@ def one_line(text: str) -> str:
 
 def shorten(text: str, length: int = 80) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def shared_start(one: Iterable[object], other: Iterable[object]) -> int:
+    """How many characters or items are the same before the first difference."""
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

@@ -54,6 +54,11 @@ class _Commands(click.Group):
         except InputError as error:
             click.echo(printable(str(error)), err=True)
             ctx.exit(2)
+        except OSError as error:  # even asking whether a file is there can fail
+            if error.filename is None:
+                raise
+            click.echo(printable(f"{error.filename}: {error.strerror}."), err=True)
+            ctx.exit(2)
         except KeyboardInterrupt as interrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(128 + (interrupt.args or (signal.SIGINT,))[0])

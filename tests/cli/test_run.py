@@ -195,3 +195,18 @@ def test_bad_input_is_one_message_and_exit_2(in_process, tmp_path, args, cause):
     (tmp_path / "broken.yaml").write_text("name: x\nscenarios: [{gaol: Pay.}]")
     result = in_process("run", *args, cwd=tmp_path)
     assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "init {}.yaml",
+        "run d.json --tape {} -- true",
+        "proxy http://127.0.0.1:9 --record {}.yaml -- true",
+        "fuzz-client --replay {} -- true",
+    ],
+)
+def test_a_path_that_the_system_refuses_is_named_with_no_traceback(in_process, tmp_path, line):
+    write(tmp_path / "d.json", checked())
+    result = in_process(*line.format("x" * 300).split(), cwd=tmp_path)
+    assert (result.returncode, "x" * 300 in result.stderr) == (2, True)

@@ -83,11 +83,18 @@ def test_it_installs_one_name_and_no_schemathesis(homes):
 
 
 @pytest.mark.parametrize(
-    "platform", ["x86_64-pc-windows-msvc", "x86_64-apple-darwin", "aarch64-apple-darwin"]
+    ("platform", "python"),
+    [
+        ("x86_64-pc-windows-msvc", "3.11"),
+        ("x86_64-apple-darwin", "3.11"),
+        ("aarch64-apple-darwin", "3.11"),
+        ("x86_64-pc-windows-msvc", "3.15"),
+        ("x86_64-manylinux_2_28", "3.15"),
+    ],
 )
-def test_it_installs_from_wheels_alone_on_windows_and_both_macs(platform):
+def test_it_installs_from_wheels_alone_on_windows_both_macs_and_a_new_python(platform, python):
     resolve = [find_uv_bin(), "pip", "compile", "pyproject.toml", "--extra", "check", "--quiet"]
-    resolve += ["--only-binary", ":all:", "--python-platform", platform, "--python-version", "3.11"]
+    resolve += ["--only-binary", ":all:", "--python-platform", platform, "--python-version", python]
     result = subprocess.run(resolve, cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
     assert ("colorama==" in result.stdout) == ("windows" in platform)  # pytest's, there alone

@@ -16,7 +16,8 @@ from ...state.traces import RAISED, Span, TracedCall
 from ...text.decoding import without_halves
 from ...turns import POSITIONAL
 
-UNREADABLE = (DecodeError, json_format.ParseError, ValueError)
+UNREADABLE = (DecodeError, json_format.ParseError, ValueError, TypeError, RecursionError)
+"""Protobuf 4 lets the last two out of its JSON parser."""
 
 _TURN_SPAN = "Netra.Simulation.TestRun"
 _MARKS = {
