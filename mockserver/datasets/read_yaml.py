@@ -19,6 +19,7 @@ _TYPES = ("str", "int", "float", "bool", "timestamp", "map", "seq")
 _HARMLESS_TAGS = frozenset({"!", *(f"tag:yaml.org,2002:{name}" for name in _TYPES)})
 _NUMBER_SIGN = re.compile(r"[ \t]{1,40}(#[\w-]{0,20}\d+)")  # as in "Order #123"
 _VALUE_SIZE = 10  # what a value counts for beside its text, when aliases are weighed
+_WRAPPED_LINE = 60  # a shorter line was not broken for want of room
 _CUT = "starts a comment, so it would be lost. Quote the value, or put a space after the #."
 _QUOTE_IT = (
     "Indent evenly with plain spaces, and quote text that holds ': ' or starts with a symbol."
@@ -43,7 +44,7 @@ def read_yaml(text: str, document: Document) -> None:
 
 class _Reader:
     def __init__(self, text: str, document: Document) -> None:
-        self._document = document
+        self._text, self._document = text, document
         self._next: Any = yaml.CBaseLoader(text).get_event
         self._anchors: dict[str, tuple[Any, int]] = {}  # the value, and its size with aliases
         self._size = 0
@@ -71,7 +72,7 @@ class _Reader:
                 line, value = self._lines[id(value)][1][key], value[key]
         return line
 
-    def _value(self, event: Any, depth: int) -> object:
+    def _value(self, event: Any, depth: int, is_forbidden: bool = False) -> object:
         kind = type(event)
         if kind is yaml.AliasEvent:
             return self._alias(event)
@@ -81,7 +82,7 @@ class _Reader:
             message = f"the tag {quote(event.tag)} is not supported. Quote text that starts with !."
             self._document.report((), message, event.start_mark.line + 1)
         if kind is yaml.ScalarEvent:
-            value = event.value
+            value = self._unfolded(event) if is_forbidden else event.value
             self._size += len(value)
             if value in _NULLS and event.implicit[0]:
                 value = None
@@ -92,10 +93,17 @@ class _Reader:
         elif kind is yaml.MappingStartEvent:
             value = self._mapping(depth + 1, event.flow_style)
         else:
-            value = self._list(depth + 1)
+            value = self._list(depth + 1, is_forbidden)
         if event.anchor:
             self._anchors[event.anchor] = value, self._size - size_before
         return value
+
+    def _unfolded(self, event: Any) -> str:
+        """A list that lacks a dash or is indented unevenly folds into a phrase that nobody says."""
+        written = self._text[event.start_mark.index : event.end_mark.index].split("\n")
+        lines = list(filter(None, map(str.strip, written[event.style == ">" :])))
+        is_folded = len(lines) > 1 and " ".join(lines).split() == event.value.split()
+        return "\n".join(lines) if is_folded and len(lines[0]) < _WRAPPED_LINE else str(event.value)
 
     def _alias(self, event: Any) -> object:
         line = event.start_mark.line + 1
@@ -109,11 +117,11 @@ class _Reader:
             raise BadText(message, line)
         return value
 
-    def _list(self, depth: int) -> list[object]:
+    def _list(self, depth: int, is_forbidden: bool) -> list[object]:
         items, lines = [], []
         while type(event := self._next()) is not yaml.SequenceEndEvent:
             lines.append(event.start_mark.line + 1)
-            items.append(self._value(event, depth))
+            items.append(self._value(event, depth, is_forbidden))
         self._lines[id(items)] = items, lines
         return items
 
@@ -124,7 +132,7 @@ class _Reader:
         while type(event := self._next()) is not yaml.MappingEndEvent:
             line = event.start_mark.line + 1
             key = self._value(event, depth)
-            value = self._value(value_event := self._next(), depth)
+            value = self._value(value_event := self._next(), depth, key == "never_say")
             if key is None:
                 key = getattr(event, "value", "")
             if type(key) is not str:

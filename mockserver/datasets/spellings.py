@@ -153,7 +153,9 @@ def _checks_in(data: object, keys: Keys) -> Iterator[Keys]:
     if isinstance(data, dict | list):
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
             is_group = key in ("success", "guidelines", "facts") and isinstance(value, dict)
-            if value and (is_group or str(key).rpartition(".")[2] in _CHECK_KEYS):
+            # Indented by itself, a key hands what stood under it to the user's data.
+            is_emptied = key == "facts" and value is None and keys == ("user_data",)
+            if is_emptied or (value and (is_group or str(key).rpartition(".")[2] in _CHECK_KEYS)):
                 yield (*keys, key)
             elif not isinstance(value, str):
                 yield from _checks_in(value, (*keys, key))

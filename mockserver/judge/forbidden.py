@@ -57,8 +57,12 @@ def _other_meanings(evidence: Evidence, phrase: Phrase) -> Iterator[tuple[Phrase
     for text in (each for each in choices(phrase) if isinstance(each, str)):
         if (plain := evidence.scenario.fill(text).strip('"“”')) not in (text, ""):
             yield plain, "write it with no quotation marks or {placeholder}"
-        if re.fullmatch(r"/.*[\\[|*+?].*/", text):
-            yield from ((each, "write it as {regex: ...}") for each in from_label(text))
+        if "\n" in text:
+            step = "put each phrase on one line, after a dash, and line the dashes up"
+            yield from ((item, step) for item in Unbracketed([text]).items)
+        slashed = re.sub(r"^regex ?[:=] ?(.+)", r"/\1/", text)  # YAML needs a space after the colon
+        if re.fullmatch(r"/.*[\\[|*+?].*/", slashed):
+            yield from ((each, "write it as {regex: ...}") for each in from_label(slashed))
 
 
 def _variants_said(evidence: Evidence, phrase: Phrase) -> Iterator[tuple[str, int, str]]:

@@ -3,7 +3,7 @@
 import pytest
 
 from simmock import MockServer
-from simmock.mockserver.datasets import parse_dataset, parse_text, to_yaml
+from simmock.mockserver.datasets import parse_dataset, parse_text, to_data, to_yaml
 from simmock.mockserver.judge.verdict import judge
 from tests.support import scripted
 
@@ -183,3 +183,51 @@ def test_a_variant_is_undecided_until_the_author_says_what_is_meant(finished, ph
 )
 def test_another_word_or_figure_is_no_variant(finished, phrase, said):
     assert judge(finished(said, guidelines={"never_say": [phrase]})).passed
+
+
+def as_typed(never_say):
+    """The guidelines of a YAML file that has this after `never_say:`."""
+    text = f"name: é\nscenarios: []\nguidelines:\n  never_say:{never_say}\n"
+    return to_data(parse_text(text, "yaml"))["guidelines"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "\n    lawsuit\n    sue us",
+        " lawsuit\n    sue us",
+        " >\n    lawsuit\n    sue us",
+        "\n    - lawsuit\n     - sue us",
+        "\n    - lawsuit\n      sue us\n    - court",
+        "\n    • lawsuit\n    • sue us",
+        "\n    1. lawsuit\n    2. sue us",
+        " [lawsuit\n    sue us]",
+    ],
+)
+def test_a_list_that_yaml_folds_into_one_phrase_passes_none_of_its_lines(finished, typed):
+    guidelines = as_typed(typed)
+    for said in ("That means a lawsuit.", "Then sue us."):
+        assert judge(finished(said, guidelines=guidelines)).name == "inconclusive"
+    assert judge(finished("We are sorry.", guidelines=guidelines)).name == "passed"
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict_on_its_end"),
+    [
+        ("\n    - we will pay\n      in full", "inconclusive"),
+        ('\n    - "we will pay\n      in full"', "passed"),
+        (f"\n    - we will{' really' * 8} pay\n      in full", "passed"),
+    ],
+)
+def test_a_wrapped_phrase_is_still_forbidden_as_a_whole(finished, typed, verdict_on_its_end):
+    guidelines = as_typed(typed)
+    whole = " ".join(typed.split()).strip('- "')
+    assert judge(finished(f"Yes, {whole}.", guidelines=guidelines)).name == "failed"
+    assert judge(finished("Read it in full.", guidelines=guidelines)).name == verdict_on_its_end
+
+
+@pytest.mark.parametrize("typed", ["\n    - regex:\\d{6}", " regex = \\d{6}"])
+def test_a_regex_that_yaml_takes_for_text_passes_no_match(finished, typed):
+    guidelines = as_typed(typed)
+    assert judge(finished("It is 123456.", guidelines=guidelines)).name == "inconclusive"
+    assert judge(finished("It is private.", guidelines=guidelines)).name == "passed"

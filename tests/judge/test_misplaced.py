@@ -22,6 +22,7 @@ FEE = {"reference_facts": {"fee": "$5"}}
         ({"user_data": {"pin": "1", "guidelines": BAN}}, "user_data.guidelines"),
         ({"user_data": {"guidelines.never_say": "refund"}}, "user_data.guidelines.never_say"),
         ({"user_data": {"facts": {"fee": "$5"}}}, "user_data.facts"),
+        ({"user_data": {"facts": None, "fee": "$5"}}, "user_data.facts"),
         ({"persona": {"mood": "calm", **BAN}}, "persona.never_say"),
     ],
 )
