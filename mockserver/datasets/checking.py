@@ -132,6 +132,7 @@ def _check_draft(draft: Respelt, folder: Path | None, long: bool) -> Scenario | 
     scenario = _validate(Scenario, draft, Surroundings(folder, long, user_data))
     if scenario and draft.misplaced:
         scenario._misplaced = tuple(dict.fromkeys(map(dotted, draft.misplaced)))
+        scenario._holders = {key: draft.untouched[key] for key, *_ in draft.misplaced}
     return scenario
 
 

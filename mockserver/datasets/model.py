@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -204,6 +204,7 @@ class Scenario(Part):
     """Future AGI's label. Only recorded."""
 
     _misplaced: tuple[str, ...] = ()
+    _holders: dict[Any, object] | None = None  # as written, so that no copy loses those checks
 
     @field_validator("max_turns")
     @classmethod

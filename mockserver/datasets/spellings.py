@@ -54,6 +54,8 @@ class Respelt:
         self.written_as: dict[str | int, Keys] = {}
         self.misplaced: list[Keys] = []
         """Where a check stands that will not be read as one."""
+        self.untouched: dict[Any, object] = {}
+        """The fields, before any was renamed or read into another."""
 
     def place(self, keys: Keys) -> Keys:
         """Where in the document the value is that we know by these keys."""
@@ -105,6 +107,7 @@ def respell_scenario(written: dict[str, object], keys: Keys, document: Document)
     if "situation" in fields and isinstance(persona, dict) and isinstance(user_data, dict):
         traits = Persona.model_fields.keys() - {"name"}
         fields["user_data"] = {k: v for k, v in persona.items() if k not in traits} | user_data
+    scenario.untouched = dict(fields)
     scenario.rename(fields, (), SCENARIO_SPELLINGS)
     if not fields.keys().isdisjoint(NETRAS_HOLDERS):
         _read_evaluator_inputs(scenario)

@@ -12,7 +12,7 @@ import yaml
 
 from .base import Part
 from .criteria import Unbracketed
-from .model import Dataset, ReplyRule
+from .model import Dataset, ReplyRule, Scenario
 from .persona import Persona
 
 
@@ -34,6 +34,8 @@ def to_data(part: Part) -> dict[str, Any]:
         for name, default in _defaults(type(part))
         if (value := getattr(part, name)) != default
     }
+    if isinstance(part, Scenario):
+        return fields | (part._holders or {})
     if isinstance(part, Persona) and part.name and Persona(name=part.name).base != part.base:
         return {"base": part.base, **fields}  # or a name such as "Frustrated" would choose the base
     return {"when": fields["when"], **fields} if isinstance(part, ReplyRule) else fields

@@ -63,8 +63,9 @@ def _with_marks(piece: re.Match[str]) -> str:
     atom = piece[0]
     if piece["syntax"]:
         return atom
+    # A line break's marks go only with each other, or a match could start inside a character.
     if r"\w" not in atom and r"\W" not in atom:
-        return rf"(?:[02<\n]{atom}[1>\n])"
+        return rf"(?:[02<]{atom}[1>]|\n{atom}\n)"
     takes_letters = (r"\w" in atom) != atom.startswith("[^")
     any_letter = "|2.1" if takes_letters else ""
-    return rf"(?:[0<\n]{atom}[1>\n]{any_letter})"
+    return rf"(?:[0<]{atom}[1>]|\n{atom}\n{any_letter})"

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from simmock.mockserver.english.actions import action_stance
@@ -142,6 +142,8 @@ PARTS = st.sampled_from([r"\b", r"\B", "^"]) | st.tuples(
 
 
 @given(st.lists(PARTS, min_size=1, max_size=4).map("".join), st.text("aéж 01<>-\n", max_size=8))
+@example(r"\w+", "é\n1")
+@example(r"\B.+", "\n>é")
 def test_patterns_know_letters_as_python_does(regex, text):
     text += "é"
     expected = [match.span() for match in re.finditer(regex, text) if match[0]]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from simmock.mockserver.datasets import parse_text, to_data, to_yaml
 from simmock.mockserver.judge.verdict import judge
 
 HOLDS = {"success": {"agent_says": "refund has been issued"}}
@@ -27,9 +28,12 @@ FEE = {"reference_facts": {"fee": "$5"}}
     ],
 )
 def test_it_leaves_the_conversation_inconclusive(finished, fields, place):
-    verdict = judge(finished(SAID, **HOLDS, **fields))
+    conversation = finished(SAID, **HOLDS, **fields)
+    verdict = judge(conversation)
     assert verdict.name == "inconclusive"
     assert f'{place}" looks like a check' in verdict.reason
+    downloaded = parse_text(to_yaml(conversation.dataset), "yaml")
+    assert not judge(finished(SAID, **to_data(downloaded.scenarios[0]))).passed
 
 
 @pytest.mark.parametrize(
