@@ -117,6 +117,15 @@ class ConversationReport(BaseModel):
             return data | {"verdict": next(names, None)}
         return data
 
+    @model_validator(mode="after")
+    def _agrees_with_itself(self) -> Self:
+        """People edit a baseline by hand."""
+        if self.passed is not PASSED[self.verdict]:
+            raise ValueError("its `passed` does not go with its `verdict`")
+        if self.facts.keys() != self.evidence.keys():
+            raise ValueError("its `facts` and `evidence` do not name the same facts")
+        return self
+
     @property
     def key(self) -> tuple[str, str]:
         return self.dataset, self.scenario

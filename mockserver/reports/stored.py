@@ -7,6 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from ..errors import InputError
+from ..text.decoding import without_halves
 from ..text.printable import shorten
 from .model import Report
 
@@ -25,7 +26,8 @@ def read_report(path: Path) -> Report:
 
 def read_stored(path: Path, model: type[_Model], noun: str, advice: str) -> _Model:
     try:
-        data = json.loads(path.read_bytes())
+        content = path.read_bytes()
+        data = json.loads(without_halves(content.decode(json.detect_encoding(content))))
     except OSError as error:
         kind = NoSuchFile if isinstance(error, FileNotFoundError) else InputError
         raise kind(f"Cannot read {path}: {error.strerror}.") from None

@@ -160,3 +160,27 @@ def test_the_shards_model_calls_add_up(folder):
     usage = json.loads((folder / "merged.json").read_text())["models"]
     assert (usage["user"]["calls"], usage["user"]["input_tokens"], usage["replayed"]) == (6, 30, 6)
     assert usage["unused"] == ["by all"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "complaint"),
+    [
+        ({"passed": True}, "its `passed` does not go with its `verdict`"),
+        ({"verdict": "passed"}, "its `passed` does not go with its `verdict`"),
+        ({"facts": {}}, "do not name the same facts"),
+        ({"evidence": {}}, "do not name the same facts"),
+    ],
+)
+def test_a_report_that_was_edited_to_contradict_itself_is_refused(folder, edit, complaint):
+    report = json.loads((folder / "whole.json").read_bytes())
+    for each in report["conversations"]:
+        each |= edit if each["passed"] is False else {}
+    result = cli.simmock("report", write(folder / "edited.json", report))
+    assert (result.returncode, complaint in result.stderr) == (2, True)
+
+
+def test_a_report_whose_text_was_cut_in_an_emoji_still_opens(folder):
+    report = json.loads((folder / "whole.json").read_bytes())
+    report["conversations"][0]["goal"] = "Hi \ud83d"
+    write(folder / "cut.json", report)
+    assert merge(folder, "cut.json").report["conversations"][0]["goal"] == "Hi \ufffd"
