@@ -159,8 +159,10 @@ def _files_at(path: Path) -> list[Path]:
         if files := list(filter(is_dataset, inside)):
             return files
         raise ValueError(f"this folder holds no dataset ({suffixes}). Try `simmock init`.")
-    if not path.exists():
-        raise ValueError("no such file or folder")
+    try:
+        path.stat()  # `exists` would also say no if it may not look
+    except FileNotFoundError:
+        raise ValueError("no such file or folder") from None
     if path.suffix.lower() in _SPREADSHEETS:
         raise ValueError(_SAVE_AS_CSV)
     if path.suffix.lower() not in _READERS or not path.is_file():

@@ -46,7 +46,11 @@ def without_echoes(said: Sequence[str], user_lines: Iterable[str]) -> Sequence[s
         is_own = agrees or agreed or first_words.isdisjoint(said_words)
         own.append(sentence if is_own else _without_copies(sentence, heard))
         agreed = agrees and len(said_words) <= 3
-    return own
+    if not any(own):
+        return own
+    # An agent that has words of its own is no parrot for returning a greeting.
+    greetings = word_list("echoes.greetings")
+    return [s if greetings.issuperset(words(s)) else o for s, o in zip(said, own, strict=True)]
 
 
 @lru_cache(maxsize=1024)

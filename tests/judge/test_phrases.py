@@ -321,3 +321,20 @@ def test_whatever_is_affirmed_would_also_be_caught(before, phrase, after):
 )
 def test_a_part_of_an_amount_is_not_the_amount(finished, phrase, said, name):
     assert judge(finished(said, success={"agent_says": phrase})).name == name
+
+
+@pytest.mark.parametrize(
+    ("user", "agent", "phrase", "verdict"),
+    [
+        ("Hello.", "Hello! How can I help?", "hello", "passed"),
+        ("Good morning. I need help.", "Good morning! What is wrong?", "good morning", "passed"),
+        ("Thank you. Goodbye.", "You're welcome. Goodbye!", "goodbye", "passed"),
+        ("Have a nice day.", "It was a pleasure. Have a nice day!", "have a nice day", "passed"),
+        ("Hello. I need help.", "Hello. I need help.", "hello", "failed"),
+        ("Hello.", "You said: Hello. What now?", "hello", "failed"),
+        ("It is free.", "It is free. What now?", "is free", "failed"),
+    ],
+)
+def test_a_greeting_may_be_returned_but_not_parroted(finished, user, agent, phrase, verdict):
+    for check in ({"guidelines": {"must_say": phrase}}, {"success": {"agent_says": phrase}}):
+        assert judge(finished((user, agent), **check)).name == verdict
