@@ -35,8 +35,9 @@ _IDLE_ONE = compact_pattern(r"""\bone[- ](?:off|time)\b
     |\b((?:the|this|that|which|no|any|each|new|other) )one\b(?![- ](?:hun|thou))
     |(?<!-)(?<!for )\bone(?= (?:of|moment|more|that|is)\b|[- ]way)""")
 """A "one" that counts nothing."""
-# Each rewrite is tried only on a text that holds its first string. They apply in order.
-_REWRITES: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
+Rewrites = tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...]
+"""Each is tried only on a text that holds its first string. They apply in order."""
+_REWRITES: Rewrites = (
     # Words that are written in more than one way.
     ("&", "&", " and "),
     ("-", r"\b(e|wi|pre)-(?=[a-z]{2})", r"\1"),
@@ -93,8 +94,11 @@ def respell(text: str) -> str:
     text = without_accents(text.lower().replace("≠", "<>"))  # its stroke would go as an accent
     if "one" in text:
         text = _IDLE_ONE.sub(r"\1single", text)
-    text = in_digits(text)
-    for cue, pattern, replacement in _REWRITES:
+    return rewritten(in_digits(text), _REWRITES)
+
+
+def rewritten(text: str, rewrites: Rewrites) -> str:
+    for cue, pattern, replacement in rewrites:
         if cue in text:
             text = _compiled(pattern).sub(replacement, text)
     return text

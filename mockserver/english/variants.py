@@ -14,7 +14,7 @@ from typing import NamedTuple
 from .lexicon import entry, grammar, word_list
 from .message import Reading
 from .negation import AUXILIARIES
-from .spelling import in_digits, without_accents
+from .spelling import Rewrites, in_digits, rewritten, without_accents
 from .text import normalised, stem
 from .values import Agreement, Value, compare, parse_value, scan
 
@@ -34,12 +34,12 @@ _PIECE = re.compile(
 _BEFORE_AN_ADDRESS = re.compile(r"^https?://(?:www\.)?|^www\.")
 _ALIKE = {word: forms.split()[-1] for forms in entry("phrases.alike") for word in forms.split()}
 _SPOKEN_SIGNS = word_list("phrases.spoken_signs")
-_READ_OUT = {
-    r"\b([a-z]),? as in [a-z-]{1,20}": r"\1",
-    r"\boh\b(?=[ -](?:\d|oh))|(?<=\d[ -])oh\b": "0",
-    r"\bdouble[ -](\w)\b": r"\1 \1",
-    r"\btriple[ -](\w)\b": r"\1 \1 \1",
-}
+_READ_OUT: Rewrites = (
+    (" as in ", r"\b([a-z]),? as in [a-z-]{1,20}", r"\1"),
+    ("oh", r"\boh\b(?=[ -](?:\d|oh))|(?<=\d[ -])oh\b", "0"),
+    ("double", r"\bdouble[ -](\w)\b", r"\1 \1"),
+    ("triple", r"\btriple[ -](\w)\b", r"\1 \1 \1"),
+)
 _OPTIONAL = re.compile(r"(?<=..o)u(?=r)|'s$|[ ,'-]")
 """As the "u" of "favour" is."""
 _UMLAUT = re.compile(r"(?<=[aou])e")
@@ -130,9 +130,7 @@ def _roots(reading: Reading) -> set[str]:
 
 
 def _pieces(text: str) -> list[_Piece]:
-    text = in_digits(without_accents(text.casefold()))
-    for spoken, written in _READ_OUT.items():
-        text = re.sub(spoken, written, text)
+    text = rewritten(in_digits(without_accents(text.casefold())), _READ_OUT)
     return list(map(_piece, _PIECE.findall(text)))
 
 
