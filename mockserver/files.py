@@ -1,5 +1,6 @@
-"""Writing a file so that a full disk or a kill leaves the old one whole."""
+"""A file's text, and writing a file so that a full disk or a kill leaves the old one whole."""
 
+import json
 import os
 import shutil
 from collections.abc import Container, Iterator
@@ -9,6 +10,10 @@ from pathlib import Path
 from stat import S_ISDIR
 
 from .errors import InputError
+
+
+def text_of(content: bytes, errors: str = "strict") -> str:
+    return content.decode(json.detect_encoding(content), errors)  # UTF-8, 16 or 32, less the BOM
 
 
 def write_atomically(

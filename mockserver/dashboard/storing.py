@@ -30,7 +30,7 @@ from ..datasets.loading import load_file
 from ..datasets.spellings import METADATA
 from ..datasets.writing import block_yaml, json_data, json_text, unique
 from ..errors import InputError
-from ..files import copy_owner, free_path, write_atomically
+from ..files import copy_owner, free_path, text_of, write_atomically
 from ..state.catalog import Listing
 from .fields import Data, as_text, changed
 from .forms import Mistakes, Stale, notes_in
@@ -242,7 +242,7 @@ def _content_of(file: Path) -> bytes:
 
 
 def _data_of(file: Path, content: bytes) -> object:
-    text = content.decode(json.detect_encoding(content))
+    text = text_of(content)
     return json_data(text) if file.suffix.lower() == ".json" else yaml_data(text)
 
 

@@ -1,6 +1,5 @@
 """From paths, text and mappings to datasets. Each function reports all that is wrong at once."""
 
-import json
 import logging
 import os
 import re
@@ -10,6 +9,7 @@ from pathlib import Path, PurePath
 from typing import Literal
 
 from ..errors import InputError
+from ..files import text_of
 from ..text.printable import printable, with_lf
 from .base import MAX_FILE_BYTES
 from .checking import check_dataset, check_scenario
@@ -116,17 +116,13 @@ def read_text(path: Path, content: bytes | None = None) -> str:
             raise BadText("a link to nothing" if path.is_symlink() else "no such file")
         if (path.stat().st_size if content is None else len(content)) > MAX_FILE_BYTES:
             raise BadText(_TOO_LARGE)
-        return with_lf(_decoded(path.read_bytes() if content is None else content))
+        return with_lf(text_of(path.read_bytes() if content is None else content))
     except OSError as error:
         raise BadText(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         message = 'not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet).'
         raise BadText(message, line) from None
-
-
-def _decoded(content: bytes, errors: str = "strict") -> str:
-    return content.decode(json.detect_encoding(content), errors)  # UTF-8, 16 or 32, less the BOM
 
 
 def dataset_files(paths: Iterable[str | Path]) -> list[Path]:
@@ -181,5 +177,5 @@ def is_dataset(path: Path) -> bool:
         return False
     if "json" in suffix and path.is_file() and os.access(path, os.R_OK):
         with path.open("rb") as file:
-            return not _OTHER_JSON.search(_decoded(file.read(200), "ignore"))
+            return not _OTHER_JSON.search(text_of(file.read(200), "ignore"))
     return not path.is_dir()

@@ -7,6 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from ..errors import InputError
+from ..files import text_of
 from ..text.decoding import without_halves
 from ..text.printable import shorten
 from .model import Report
@@ -26,8 +27,7 @@ def read_report(path: Path) -> Report:
 
 def read_stored(path: Path, model: type[_Model], noun: str, advice: str) -> _Model:
     try:
-        content = path.read_bytes()
-        data = json.loads(without_halves(content.decode(json.detect_encoding(content))))
+        data = json.loads(without_halves(text_of(path.read_bytes())))
     except OSError as error:
         kind = NoSuchFile if isinstance(error, FileNotFoundError) else InputError
         raise kind(f"Cannot read {path}: {error.strerror}.") from None
