@@ -35,7 +35,7 @@ class AgentReply(NamedTuple):
     tokens: float | None = None
     model: str | None = None
     overlaps: tuple[int, ...] = ()
-    """For each call, how many later ones began while it ran. Only traces tell."""
+    """For each call, how many later ones did not wait for it, if the client tells."""
 
 
 class Turn(NamedTuple):

@@ -55,10 +55,12 @@ class FutureAgiClient:
 
 
 def wire_messages(answer: Answer) -> list[dict[str, Any]]:
-    calls = [
+    calls: list[dict[str, object]] = [
         {"id": id_, "type": "function", "function": {"name": name, "arguments": arguments}}
         for id_, name, arguments in answer.tool_calls
     ]
+    for call, step in zip(calls, answer.steps, strict=False):
+        call["step"] = step
     results = [
         {"role": "tool", "tool_call_id": call_id, "content": content}
         for call_id, content in answer.tool_results

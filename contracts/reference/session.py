@@ -32,6 +32,8 @@ class Answer:
     text: str
     tool_calls: Sequence[ToolCall] = ()
     tool_results: Sequence[ToolResult] = ()
+    steps: Sequence[object] = ()
+    """For each call. Those with the same step, unless it is None, were asked for together."""
 
 
 Agent = Callable[[Sequence[str]], str | Answer]

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections import defaultdict
+from itertools import accumulate
 
 from agent import agent
 from agents import Runner
@@ -16,6 +17,7 @@ async def respond(turn: AgentInput) -> AgentResponse:
     result = await Runner.run(agent, asked)
     histories[turn.thread_id] = result.to_input_list()
     done = [item.to_input_item() for item in result.new_items]
+    steps = accumulate(item["type"] == "function_call_output" for item in done)
     return AgentResponse(
         content=result.final_output,
         tool_calls=[
@@ -23,8 +25,9 @@ async def respond(turn: AgentInput) -> AgentResponse:
                 "id": item["call_id"],
                 "type": "function",
                 "function": {"name": item["name"], "arguments": item["arguments"]},
+                "step": step,  # so that `after` fails for calls that were made side by side
             }
-            for item in done
+            for item, step in zip(done, steps, strict=True)
             if item["type"] == "function_call"
         ],
         tool_responses=[

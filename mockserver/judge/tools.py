@@ -205,7 +205,7 @@ class CallMatching:
         if entry.fitting[call] != "failed":
             lacking = self._lacking(entry, call, _POSSIBLE)[0]
             if (first := self._first(lacking, _POSSIBLE)) and first.place < call.place:
-                return f"{called} while {lacking} was still running"
+                return f"{called} without waiting for {lacking}"
             return f"{called} with no right call of {lacking} before it"
         result = shown(decoded(call.result or ""))
         if written is None:

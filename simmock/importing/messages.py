@@ -63,7 +63,8 @@ class MessageReader:
 
     def __init__(self) -> None:
         self.left_out = Counter[str]()
-        self._calls = 0
+        self.steps: list[object] = []
+        """Each call's `step`, if it has one."""
         self._unanswered: dict[str, str] = {}
         """Each call's tool, by the call's id."""
 
@@ -108,8 +109,8 @@ class MessageReader:
         name = _first(fields, *_NAMES)
         if not isinstance(name, str):
             raise Unreadable("a tool call with no `name`")
-        self._calls += 1
-        call_id = as_text(_first(fields, *_IDS)) or f"unnamed-{self._calls}"
+        self.steps.append(fields.get("step"))
+        call_id = as_text(_first(fields, *_IDS)) or f"unnamed-{len(self.steps)}"
         self._unanswered[call_id] = name
         return ToolCall(call_id, name, as_text(_first(fields, "arguments", "args", "input")))
 

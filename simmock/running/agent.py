@@ -11,7 +11,7 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -182,7 +182,17 @@ def _answer(returned: object) -> Answer:
     calls = [call for each in replies for call in each.tool_calls]
     # Nor does it take blank arguments, which is how many models call a tool that has none.
     calls = [call if call.arguments.strip() else call._replace(arguments="{}") for call in calls]
-    return Answer(text, calls, results)
+    steps = list(_steps(replies)) if isinstance(returned, list) else reader.steps
+    return Answer(text, calls, results, steps)
+
+
+def _steps(messages: list[AgentReply]) -> Iterator[int | None]:
+    """Calls were asked for together if their results all come after the last of them."""
+    step, waiting = 0, {result.call_id for each in messages for result in each.tool_results}
+    for each in messages:
+        step += bool(each.tool_results)
+        waiting -= {result.call_id for result in each.tool_results}
+        yield from (step if call.id in waiting else None for call in each.tool_calls)
 
 
 def _refuse_what_was_not_read(message: dict[str, Any], read: AgentReply) -> None:

@@ -50,6 +50,48 @@ def test_every_shape_carries_the_text_the_calls_and_their_results(simmock, shape
     assert report.conversations[0].transcript[1].text == "Paid."
 
 
+CHECK = CALL | {"id": "b", "function": {"name": "check", "arguments": "{}"}}
+CHECKED = RESULT | {"tool_call_id": "b"}
+ASKS_TO_CHECK, ASKS_BOTH = (ASKS | {"tool_calls": calls} for calls in ([CHECK], [CHECK, CALL]))
+
+
+def with_steps(*steps):
+    calls = [call | {"step": step} for call, step in zip([CHECK, CALL], steps, strict=True)]
+    return REPLY | {"tool_calls": calls, "tool_responses": [CHECKED, RESULT]}
+
+
+ORDERS = {
+    "a message each": ([ASKS_TO_CHECK, CHECKED, ASKS, RESULT, SAYS], True),
+    "a message each, with no results": ([ASKS_TO_CHECK, ASKS, SAYS], True),
+    "a message each, with the last result": ([ASKS_TO_CHECK, ASKS, RESULT, SAYS], True),
+    "one message": ([ASKS_BOTH, CHECKED, RESULT, SAYS], False),
+    "an item each, and then the results": ([ASKS_TO_CHECK, ASKS, CHECKED, RESULT, SAYS], False),
+    "no steps": (with_steps(None, None), True),
+    "a step each": (with_steps(0, 1), True),
+    "one step": (with_steps(0, 0), False),
+    "one step, of any kind": (with_steps({"id": ["x"]}, {"id": ["x"]}), False),
+}
+CHECKS_FIRST = scripted(
+    script=["Pay.", {"say": "Thanks.", "end": "goal_achieved"}],
+    success={"tools_called": [{"name": "pay", "after": "check"}]},
+)
+
+
+@pytest.mark.parametrize(("reply", "waited"), ORDERS.values(), ids=ORDERS)
+def test_after_fails_for_calls_that_were_asked_for_together(simmock, reply, waited):
+    simmock.load(CHECKS_FIRST)
+    [result] = simmock.run(lambda turn: reply).conversations
+    assert (result.passed, "without waiting for check" in result.reason) == (waited, not waited)
+
+
+@pytest.mark.parametrize("step", [0, 1])
+async def test_a_step_gets_through_the_real_sdk(simmock, step):
+    simmock.load(CHECKS_FIRST)
+    reply = fi.simulate.AgentResponse(**with_steps(0, step))
+    await fi.simulate.TestRunner().run_test(run_test_name="plain", agent_callback=lambda _: reply)
+    assert simmock.report().passed == bool(step)
+
+
 def test_a_result_that_tells_of_an_error_fails_the_call(simmock):
     simmock.load(scripted(success={"tools_called": ["pay"]}))
     failed = REPLY | {"tool_responses": [RESULT | {"content": '{"error": "declined"}'}]}

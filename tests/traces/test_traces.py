@@ -156,7 +156,7 @@ def test_after_needs_the_earlier_call_to_have_ended(api_with_order, verifying, e
     export(api, root(FIRST), root(SECOND), timed("refund", 100, 200), timed("look", 60, 70), *spans)
     result = verdict(api)
     assert result["verdict"] == expected
-    assert ("while verify was still running" in result["reason"]) == (expected == "failed")
+    assert ("without waiting for verify" in result["reason"]) == (expected == "failed")
 
 
 @pytest.mark.parametrize("dataset", [NEEDS_REFUND, FORBIDS_REFUND])

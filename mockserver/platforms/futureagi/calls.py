@@ -1,6 +1,7 @@
 """Chatting on a call, reading it, and setting its status."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from math import isfinite
 from typing import Any
 
@@ -50,6 +51,8 @@ def _play_turn(exchange: Exchange, chat: Chat) -> Json:
         raise _not_ongoing(exchange, chat)
     history = _history_before_reply(chat)
     reply = _agent_reply(sent, exchange.body.get("metrics"))
+    if len(reply.tool_calls) > 1:
+        reply = reply._replace(overlaps=tuple(_overlaps(exchange.body["messages"])))
     conversation = exchange.play(chat, reply)
     if len(sent) > 1 or len(sent[0]) > 2 or sent[0]["role"] != "user":  # the SDK's needs no copy
         chat.sent_messages[len(conversation.turns) - 1] = sent
@@ -199,6 +202,13 @@ def _agent_reply(messages: list[Json], metrics: Json | None) -> AgentReply:
     metrics = metrics or {}
     latency, tokens = _number(metrics.get("latency")), _number(metrics.get("tokens"))
     return AgentReply("\n".join(texts), tuple(calls), tuple(results), latency, tokens, model)
+
+
+def _overlaps(messages: list[Json]) -> Iterator[int]:
+    """Calls with the same `step` were asked for together. The real server drops that key."""
+    steps = (call.get("step") for message in messages for call in message.get("tool_calls") or ())
+    for step, together in groupby(steps):
+        yield from (0 if step is None else later for later in reversed(range(len([*together]))))
 
 
 def _number(value: Any) -> float | None:
