@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from ..datasets.criteria import ExpectedCall
 from ..text.decoding import decoded, decoded_arguments, is_cut
-from ..turns import Turn
+from ..turns import MAYBE_NOT_RUN, Turn
 from .comparing import Difference, Mismatch, assign, is_result, mismatches, shown
 from .tool_results import Look, look
 
@@ -57,9 +57,14 @@ class Call:
     is_mixed_up: bool = False
     """The result may be that of another call, or this call had another result too."""
 
+    @property
+    def is_unknown(self) -> bool:
+        """Nothing that an entry asks of its result can tell how it went."""
+        return self.is_mixed_up or self.result == MAYBE_NOT_RUN
+
     @cached_property
     def look(self) -> Look:
-        return "unclear" if self.is_mixed_up else look(self.result)
+        return "unclear" if self.is_unknown else look(self.result)
 
     @cached_property
     def values(self) -> object:
@@ -115,7 +120,7 @@ class _Entry:
 
     def outcome(self, call: Call) -> Look:
         written, result = self.expected.result, call.result
-        if written is None or call.is_mixed_up:
+        if written is None or call.is_unknown:
             return call.look
         if result is not None and is_result(written, result):
             # What `{error: null}` asks for, a result of any other shape has too.
@@ -225,6 +230,8 @@ class CallMatching:
         step = "write what success looks like under its `result`"
         if call.is_mixed_up:
             step = "send one result for each call, under an id of its own"
+        elif call.result == MAYBE_NOT_RUN:
+            step = "a call that awaits an approval looks the same, so have the tool return a value"
         elif not entries:
             step = f"add it to `tools_called`, and {step}"
         return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})", False

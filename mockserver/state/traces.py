@@ -34,6 +34,8 @@ _LONGEST_DELAY_NS = 300 * 10**9
 """A span that claims to be older than this when it arrives does not go by our clock."""
 _CLOCK_STEP_NS = 2 * 10**6
 """JavaScript starts a span at a whole millisecond, so calls made in turn can seem to overlap."""
+_MOST_AT_ONCE = 100
+"""How far back a call's twin is sought. Without a limit, the work would be calls times calls."""
 _FLUSH = "(flush the SDK's traces, and send them with the same API key)"
 
 
@@ -74,6 +76,8 @@ class Span(NamedTuple):
     call: TracedCall | None
     ends_turn: bool
     """It surrounds a whole turn, so it is exported after that turn's other spans."""
+    library: str
+    """The one that made it."""
 
 
 class _Sighting(NamedTuple):
@@ -110,7 +114,7 @@ class _Trace:
                 around = kept.pop(span.parent_id, outer).call
                 if span.id in kept:
                     kept[span.id] = inner._replace(call=_joined(around, call))
-        return sorted(kept.values(), key=lambda each: each.span.started)
+        return _without_twins(sorted(kept.values(), key=lambda each: each.span.started))
 
 
 class Traces:
@@ -311,14 +315,32 @@ def _missing(traces: Sequence[_Trace | None]) -> str:
     return ""
 
 
+def _without_twins(sightings: list[_Sighting]) -> list[_Sighting]:
+    """Two libraries may each trace a call in a tree of their own, so that only its time tells."""
+    kept: list[_Sighting] = []
+    unpaired: deque[int] = deque(maxlen=_MOST_AT_ONCE)
+    for later in sightings:
+        for at in unpaired:
+            call, span, _ = kept[at]
+            may_be_twin = span.library != later.span.library and later.span.started < span.ended
+            if may_be_twin and _is_same_call(call, later.call):
+                named_last = sorted((later.call, call), key=lambda c: c.arguments.startswith("{"))
+                kept[at] = kept[at]._replace(call=_joined(*named_last))
+                unpaired.remove(at)
+                break
+        else:
+            unpaired.append(len(kept))
+            kept.append(later)
+    return kept
+
+
 def _is_same_call(outer: TracedCall, inner: TracedCall) -> bool:
     """Libraries differ in the arguments that they record, and in how they spell a number."""
     if not outer.name or outer.name != inner.name:
         return False
-    try:
-        ours, theirs = _spelt_alike(outer.arguments), _spelt_alike(inner.arguments)
-    except (ValueError, RecursionError, AttributeError):
-        return outer.arguments == inner.arguments
+    ours, theirs = _spelt_alike(outer.arguments), _spelt_alike(inner.arguments)
+    if None in ours or None in theirs:  # OpenInference gives a tool's only text without its name
+        return list(ours.values()) == list(theirs.values())
     compared = ours.keys() & theirs.keys() | {POSITIONAL}
     return all(ours.get(name) == theirs.get(name) for name in compared)
 
@@ -331,8 +353,12 @@ def _joined(outer: TracedCall, inner: TracedCall) -> TracedCall:
     return inner._replace(result=inner.result or outer.result)
 
 
-def _spelt_alike(arguments: str) -> dict[str, str]:
-    return {name: re.sub(r"\.0\b", "", str(value)) for name, value in json.loads(arguments).items()}
+def _spelt_alike(arguments: str) -> dict[str | None, str]:
+    try:
+        named = json.loads(arguments).items()
+        return {name: re.sub(r"\.0\b", "", str(value)) for name, value in named}
+    except (ValueError, RecursionError, AttributeError):
+        return {None: arguments}
 
 
 def _with_calls(turn: Turn, number: int, calls: Sequence[_Sighting]) -> Turn:

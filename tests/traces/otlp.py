@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from itertools import count
+from itertools import count, groupby
 
 from google.protobuf import json_format
 from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
@@ -43,7 +43,12 @@ def tool(trace=FIRST, name="refund", arguments=RIGHT, extra=None, **fields):
 
 
 def as_json(spans):
-    return json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}).encode()
+    """A span may name its `library`."""
+    scopes = [
+        {"scope": {"name": name}, "spans": [{k: s[k] for k in s if k != "library"} for s in some]}
+        for name, some in groupby(spans, lambda each: each.get("library", ""))
+    ]
+    return json.dumps({"resourceSpans": [{"scopeSpans": scopes}]}).encode()
 
 
 def as_protobuf(spans):

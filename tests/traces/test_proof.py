@@ -152,6 +152,53 @@ def test_a_call_that_is_traced_twice_keeps_the_outer_failure(serve, outer, inner
     assert verdicts(api) == [verdict]
 
 
+ONLY_TEXT, NAMED = {"input": "A-1"}, {"input": '{"order": "A-1"}'}
+
+
+@pytest.mark.parametrize(
+    ("spans", "verdict"),
+    [
+        ([("a", 0, NAMED), ("b", 1, NAMED)], "passed"),
+        ([("a", 0, ONLY_TEXT), ("b", 1, NAMED)], "passed"),
+        ([("a", 0, NAMED), ("b", 1, ONLY_TEXT)], "passed"),
+        ([("a", 0, NAMED), ("b", 1, NAMED | {"error.type": "Timeout"})], "inconclusive"),
+        ([("a", 0, NAMED), ("a", 1, NAMED)], "failed"),
+        ([("a", 0, NAMED), ("b", 20, NAMED)], "failed"),
+        ([("a", 0, NAMED), ("b", 1, {"input": "A-2"})], "failed"),
+        ([("a", 0, NAMED), ("b", 1, NAMED), ("b", 2, NAMED)], "failed"),
+        ([("a", 0, NAMED), ("a", 1, NAMED), ("b", 2, NAMED), ("b", 3, NAMED)], "failed"),
+    ],
+)
+def test_two_libraries_that_trace_one_call_side_by_side_count_once(serve, spans, verdict):
+    once = {"tools_called": [{"name": "refund", "arguments": {"order": "A-1"}}]}
+    api = serve(scripted(success=once, guidelines={"never_call": ["refund"]}))
+    trace = play_run(api, 1000)
+    for library, start, extra in spans:
+        times = {"start": 1000 + start, "endTimeUnixNano": str(1010 + start)}
+        export(api, tool(trace, extra=extra, library=library, **times))
+    assert verdicts(api) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("fields", "result", "verdict"),
+    [
+        ({"library": "opentelemetry.instrumentation.openai_agents"}, None, "inconclusive"),
+        (
+            {"library": "openinference.instrumentation.openai_agents"},
+            {"regex": "."},
+            "inconclusive",
+        ),
+        ({"events": [{"name": "exception"}]}, None, "failed"),
+    ],
+)
+def test_a_call_that_is_paused_for_an_approval_meets_nothing(serve, fields, result, verdict):
+    api = serve(scripted(success={"tools_called": [{"name": "refund", "result": result}]}))
+    export(api, tool(play_run(api, 1000), extra={"output": ""}, **fields))
+    [conversation] = api.report()["conversations"]
+    assert conversation["verdict"] == verdict
+    assert ("awaits an approval" in conversation["reason"]) == (verdict == "inconclusive")
+
+
 @pytest.mark.parametrize(
     "recorded",
     [

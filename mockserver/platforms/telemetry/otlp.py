@@ -14,7 +14,7 @@ from opentelemetry.proto.trace.v1 import trace_pb2
 from ...spec import Json
 from ...state.traces import RAISED, Span, TracedCall
 from ...text.decoding import without_halves
-from ...turns import POSITIONAL
+from ...turns import MAYBE_NOT_RUN, POSITIONAL
 
 UNREADABLE = (DecodeError, json_format.ParseError, ValueError, TypeError, RecursionError)
 """Protobuf 4 lets the last two out of its JSON parser."""
@@ -62,19 +62,19 @@ def read_spans(body: bytes, *, is_json: bool) -> list[Span]:
     else:
         export.ParseFromString(body)
     scopes = (scope for resource in export.resource_spans for scope in resource.scope_spans)
-    found = (_read_span(span) for scope in scopes for span in scope.spans)
+    found = (_read_span(span, scope.scope.name) for scope in scopes for span in scope.spans)
     return [span for span in found if span]
 
 
-def _read_span(span: trace_pb2.Span) -> Span | None:
-    call = _read_call(span)
+def _read_span(span: trace_pb2.Span, library: str) -> Span | None:
+    call = _read_call(span, library)
     parent_id = _hex(span.parent_span_id)
     ends_turn = span.name == _TURN_SPAN or not parent_id
     if not (call or ends_turn):
         return None
     times = span.start_time_unix_nano, span.end_time_unix_nano
     span_id = _hex(span.span_id) or str(hash((times, call)))  # or all without one would be one
-    return Span(_hex(span.trace_id), span_id, parent_id, *times, call, ends_turn)
+    return Span(_hex(span.trace_id), span_id, parent_id, *times, call, ends_turn, library)
 
 
 def _hex(raw: bytes) -> str:
@@ -94,7 +94,7 @@ def _plain(value: AnyValue) -> object:
             return getattr(value, kind)
 
 
-def _read_call(span: trace_pb2.Span) -> TracedCall | None:
+def _read_call(span: trace_pb2.Span, library: str) -> TracedCall | None:
     marks = {(each.key, each.value.string_value) for each in span.attributes}
     named_by = [key for mark, key in _MARKS.items() if mark in marks]
     if not named_by:
@@ -112,6 +112,9 @@ def _read_call(span: trace_pb2.Span) -> TracedCall | None:
     except RecursionError:
         arguments, result = _text(given), _text(returned)
     errors = [attributes[key] for key in _ERROR_ATTRIBUTES if key in attributes]
+    if not result:  # a call that is paused for an approval may have the status OK
+        errors += ["the tool raised" for each in span.events if each.name == "exception"]
+        result = MAYBE_NOT_RUN if given and library.endswith(".openai_agents") else ""
     if errors or span.status.code == span.status.STATUS_CODE_ERROR:
         cause = next(filter(None, [*errors[:1], span.status.message, result]), "the tool raised")
         result = f"{RAISED}{cause}"
