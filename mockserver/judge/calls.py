@@ -75,7 +75,10 @@ def forbidden(evidence: Evidence) -> Iterator[Check]:
         about, made = About("never_call", name), [each for each in extras if each.name == name]
         # A call of a required tool that may have failed may have been only an attempt.
         proved = [e for e in made if e.is_certain and (e.look != "unclear" or name not in expected)]
-        if proved:
+        unread = _why_entries_are_unread(evidence, name) if proved else []
+        if 0 < len(proved) <= len(unread):  # each may be just the call that an entry asks for
+            yield _unseen(about, unread[0])
+        elif proved:
             turn = proved[0].turn or len(evidence.turns)
             yield about.fails(f"made a forbidden call of {proved[0]}", turn=turn)
         elif made and made[0].is_certain:
@@ -90,6 +93,11 @@ def forbidden(evidence: Evidence) -> Iterator[Check]:
             yield _unseen(about, blind_spot)
         else:
             yield about.holds(f"made no forbidden call of {name}")
+
+
+def _why_entries_are_unread(evidence: Evidence, tool: str) -> list[str]:
+    unmet = (each for each in evidence.call_checks if each.name == tool and each.differences)
+    return list(filter(None, (_why_unreadable(c, evidence.conversation.tools) for c in unmet)))
 
 
 def granting(evidence: Evidence) -> Iterator[Check]:

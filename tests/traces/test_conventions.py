@@ -50,6 +50,15 @@ def test_each_convention_gives_the_same_call(api, trace, name, attributes):
     assert (read(api), views(api)[0].gap) == ([("refund", ARGUMENTS, RESULT)], "")
 
 
+@pytest.mark.parametrize("block", [{"text": RESULT}, {"json": json.loads(RESULT)}])
+def test_strands_gives_a_call_in_events(api, trace, block):
+    held = {"gen_ai.tool.message": {"content": ARGUMENTS}}
+    held["gen_ai.choice"] = {"message": json.dumps([block])}
+    events = [{"name": n, "attributes": span(trace, n, held[n])["attributes"]} for n in held]
+    export(api, span(trace, "execute_tool refund", GENAI, events=events, library="strands.tracer"))
+    assert read(api) == [("refund", ARGUMENTS, RESULT)]
+
+
 @pytest.mark.parametrize(
     ("given", "expected"),
     [

@@ -12,6 +12,7 @@ from tests.traces.otlp import (
     ELSEWHERE,
     FORBIDS_REFUND,
     ODD_VALUES,
+    REFUND,
     export,
     play,
     play_run,
@@ -259,3 +260,20 @@ def test_an_evicted_conversation_takes_its_traces_with_it(serve):
     report = api.report()
     assert (report["passed"], api.rules_broken()) == (False, ["mock.within-limits"])
     assert report["conversations"][-1]["verdict"] == "passed"
+
+
+@pytest.mark.parametrize(
+    ("recorded", "verdict"),
+    [
+        ([""], "inconclusive"),
+        (['["A-1", 129.9]'], "inconclusive"),
+        (["", ""], "failed"),
+        (["", '{"order": "B-2"}'], "failed"),
+        (['{"order": "B-2"}'], "failed"),
+    ],
+)
+def test_a_call_without_its_arguments_may_be_the_one_that_is_allowed(serve, recorded, verdict):
+    api = serve(scripted(success={"tools_called": [REFUND]}, guidelines={"never_call": ["refund"]}))
+    trace = play_run(api, 1000)
+    export(api, *(tool(trace, extra={"input": each}) for each in recorded))
+    assert verdicts(api) == [verdict]

@@ -34,6 +34,7 @@ _RESULT_BY_ARGUMENTS = {
     "gcp.vertex.agent.tool_call_args": "gcp.vertex.agent.tool_response",
     "input.value": "output.value",
     "traceloop.entity.input": "traceloop.entity.output",
+    "gen_ai.tool.message content": "gen_ai.choice message",  # Strands has them in events
 }
 """The attributes that hold each. A span may mix conventions, and the first one counts."""
 _NO_NAME = re.compile(
@@ -100,12 +101,17 @@ def _read_call(span: trace_pb2.Span, library: str) -> TracedCall | None:
     if not named_by:
         return None
     attributes = {each.key: _plain(each.value) for each in span.attributes}
+    for event in span.events:
+        attributes |= {f"{event.name} {each.key}": _plain(each.value) for each in event.attributes}
     name = _first(attributes, ["gen_ai.tool.name", *named_by])
     name = _text(name or span.name.removeprefix("execute_tool ").removesuffix(".tool")).strip()
     if name == _ADK_SUMMARY:
         return None
     given = _first(attributes, _RESULT_BY_ARGUMENTS)
     returned = _first(attributes, _RESULT_BY_ARGUMENTS.values())
+    match _parsed(returned) if library.startswith("strands") else None:
+        case [{"text": only_block} | {"json": only_block}]:
+            returned = only_block
     is_task = attributes.get("netra.entity.type") == "task"
     try:
         arguments, result = _text(_arguments(given, is_task)), _text(_content(returned))
