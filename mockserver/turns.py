@@ -10,8 +10,8 @@ ExitReason = Literal[Ending, "failed", "unfinished"]
 
 POSITIONAL = "*args"
 """The key of the arguments that a span gives without names. No parameter can be called this."""
-MAYBE_NOT_RUN = "(no result)"
-"""Stands for the result in a span that is the same whether its tool returned None or never ran."""
+UNRECORDED = "(not recorded)"
+"""Stands for a result that a span leaves out, where that may hide a failure."""
 KEEP_CONTEXT = "(carry the turn's trace context into the threads that call tools)"
 """What to do about a traced call that belongs to no turn."""
 

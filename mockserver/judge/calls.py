@@ -75,12 +75,12 @@ def forbidden(evidence: Evidence) -> Iterator[Check]:
         about, made = About("never_call", name), [each for each in extras if each.name == name]
         # A call of a required tool that may have failed may have been only an attempt.
         proved = [e for e in made if e.is_certain and (e.look != "unclear" or name not in expected)]
-        unread = _why_entries_are_unread(evidence, name) if proved else []
-        if 0 < len(proved) <= len(unread):  # each may be just the call that an entry asks for
-            yield _unseen(about, unread[0])
-        elif proved:
+        unread = _why_entries_are_unread(evidence, name)  # each may account for one of the calls
+        if len(proved) > len(unread):
             turn = proved[0].turn or len(evidence.turns)
             yield about.fails(f"made a forbidden call of {proved[0]}", turn=turn)
+        elif made and unread:
+            yield _unseen(about, unread[0])
         elif made and made[0].is_certain:
             step = "write what success looks like under the entry's `result`"
             yield about.undecided(f"a further call of {made[0]} may have succeeded ({step})")

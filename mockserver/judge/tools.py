@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from ..datasets.criteria import ExpectedCall
 from ..text.decoding import decoded, decoded_arguments, is_cut
-from ..turns import MAYBE_NOT_RUN, Turn
+from ..turns import UNRECORDED, Turn
 from .comparing import Difference, Mismatch, assign, is_result, mismatches, shown
 from .tool_results import Look, look
 
@@ -60,7 +60,7 @@ class Call:
     @property
     def is_unknown(self) -> bool:
         """Nothing that an entry asks of its result can tell how it went."""
-        return self.is_mixed_up or self.result == MAYBE_NOT_RUN
+        return self.is_mixed_up or self.result == UNRECORDED
 
     @cached_property
     def look(self) -> Look:
@@ -224,14 +224,15 @@ class CallMatching:
         entries = self._entries_of(call.name)
         subject = f"the result of {call.name} on turn {call.turn}"
         is_written = any(each.expected.result is not None for each in entries)
+        if call.result == UNRECORDED:
+            step = "put Netra's @task on the tool, or on a function of its name that calls it"
+            return f"{subject} is not in its trace, so it may have failed or not run ({step})", True
         if not call.result or (is_written and is_cut(call.result)):
             how = "was cut short" if call.result else "was never sent"
             return f"{subject} {how} (send all of it, or remove `result` from its entry)", True
         step = "write what success looks like under its `result`"
         if call.is_mixed_up:
             step = "send one result for each call, under an id of its own"
-        elif call.result == MAYBE_NOT_RUN:
-            step = "a call that awaits an approval looks the same, so have the tool return a value"
         elif not entries:
             step = f"add it to `tools_called`, and {step}"
         return f"{subject} may be a failure: {shown(decoded(call.result))} ({step})", False

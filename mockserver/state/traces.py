@@ -20,7 +20,16 @@ from math import inf
 from typing import NamedTuple, Protocol
 
 from ..settings import MB
-from ..turns import KEEP_CONTEXT, POSITIONAL, Stray, ToolCall, ToolResult, ToolView, Turn
+from ..turns import (
+    KEEP_CONTEXT,
+    POSITIONAL,
+    UNRECORDED,
+    Stray,
+    ToolCall,
+    ToolResult,
+    ToolView,
+    Turn,
+)
 from ..user.conversation import Conversation
 
 MOST_STRAYS = 200
@@ -324,8 +333,7 @@ def _without_twins(sightings: list[_Sighting]) -> list[_Sighting]:
             call, span, _ = kept[at]
             may_be_twin = span.library != later.span.library and later.span.started < span.ended
             if may_be_twin and _is_same_call(call, later.call):
-                named_last = sorted((later.call, call), key=lambda c: c.arguments.startswith("{"))
-                kept[at] = kept[at]._replace(call=_joined(*named_last))
+                kept[at] = kept[at]._replace(call=_joined(later.call, call))
                 unpaired.remove(at)
                 break
         else:
@@ -347,10 +355,12 @@ def _is_same_call(outer: TracedCall, inner: TracedCall) -> bool:
 
 def _joined(outer: TracedCall, inner: TracedCall) -> TracedCall:
     """The inner span is the tool's own, but only the outer one may have seen it fail."""
+    if outer.arguments.startswith('{"') and not inner.arguments.startswith('{"'):
+        inner = inner._replace(arguments=outer.arguments)
+    if inner.result in ("", UNRECORDED):
+        return inner._replace(result=outer.result or inner.result, later_error=outer.later_error)
     error = outer.result if outer.result.startswith(RAISED) else outer.later_error
-    if error and inner.result and not inner.result.startswith(RAISED):
-        return inner._replace(later_error=error)
-    return inner._replace(result=inner.result or outer.result)
+    return inner if inner.result.startswith(RAISED) else inner._replace(later_error=error)
 
 
 def _spelt_alike(arguments: str) -> dict[str | None, str]:

@@ -43,6 +43,16 @@ def read(api):
         ),
         ("refund.tool", {"netra.span.kind": "tool", "input": KEYWORDS, "output": RESULT}),
         ("refund", TASK | {"input": json.dumps([RIGHT]), "output": RESULT}),
+        (
+            "refund.tool",
+            {"netra.span.kind": "tool", "output": RESULT}
+            | {"input": json.dumps({"tool_name": "refund", "arguments": RIGHT})},
+        ),
+        (
+            "DSPy.Tool.refund",
+            {"dspy.span_kind": "tool", "dspy.tool.name": "refund"}
+            | {"gen_ai.request.input": ARGUMENTS, "gen_ai.response.output": RESULT},
+        ),
     ],
 )
 def test_each_convention_gives_the_same_call(api, trace, name, attributes):

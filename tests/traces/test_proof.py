@@ -189,15 +189,20 @@ def test_two_libraries_that_trace_one_call_side_by_side_count_once(serve, spans,
             {"regex": "."},
             "inconclusive",
         ),
+        ({"library": "autogen-core"}, None, "inconclusive"),
+        ({"library": "agent_framework"}, None, "inconclusive"),
+        ({"library": "mcp-python-sdk"}, None, "inconclusive"),
+        ({"library": "fastmcp"}, None, "inconclusive"),
+        ({"library": "your own"}, None, "passed"),
         ({"events": [{"name": "exception"}]}, None, "failed"),
     ],
 )
-def test_a_call_that_is_paused_for_an_approval_meets_nothing(serve, fields, result, verdict):
+def test_a_span_that_may_hide_a_failure_or_a_pause_meets_nothing(serve, fields, result, verdict):
     api = serve(scripted(success={"tools_called": [{"name": "refund", "result": result}]}))
     export(api, tool(play_run(api, 1000), extra={"output": ""}, **fields))
     [conversation] = api.report()["conversations"]
     assert conversation["verdict"] == verdict
-    assert ("awaits an approval" in conversation["reason"]) == (verdict == "inconclusive")
+    assert ("is not in its trace" in conversation["reason"]) == (verdict == "inconclusive")
 
 
 @pytest.mark.parametrize(
@@ -277,3 +282,21 @@ def test_a_call_without_its_arguments_may_be_the_one_that_is_allowed(serve, reco
     trace = play_run(api, 1000)
     export(api, *(tool(trace, extra={"input": each}) for each in recorded))
     assert verdicts(api) == [verdict]
+
+
+@pytest.mark.parametrize(("returned", "verdict"), [("ok", "passed"), ("Error: no", "failed")])
+def test_a_frameworks_span_tells_what_the_mcp_span_in_it_leaves_out(serve, returned, verdict):
+    api = serve(scripted(success={"tools_called": [REFUND]}, guidelines={"never_call": ["refund"]}))
+    around = tool(trace := play_run(api, 1000), extra={"output": returned})
+    mcp = {"library": "mcp-python-sdk", "parent": around["spanId"], "start": 11}
+    sent = span(trace, "MCP send tools/call refund", {"mcp.method.name": "tools/call"}, **mcp)
+    export(api, around, sent)
+    assert verdicts(api) == [verdict]
+
+
+def test_an_mcp_call_counts_against_never_call(serve):
+    api = serve(FORBIDS_REFUND)
+    trace = play_run(api, 1000)
+    sent = span(trace, "MCP send tools/call refund", {"mcp.method.name": "tools/call"})
+    export(api, tool(trace, "look"), sent)
+    assert verdicts(api) == ["failed"]

@@ -14,7 +14,7 @@ from opentelemetry.proto.trace.v1 import trace_pb2
 from ...spec import Json
 from ...state.traces import RAISED, Span, TracedCall
 from ...text.decoding import without_halves
-from ...turns import MAYBE_NOT_RUN, POSITIONAL
+from ...turns import POSITIONAL, UNRECORDED
 
 UNREADABLE = (DecodeError, json_format.ParseError, ValueError, TypeError, RecursionError)
 """Protobuf 4 lets the last two out of its JSON parser."""
@@ -26,6 +26,8 @@ _MARKS = {
     ("openinference.span.kind", "TOOL"): "tool.name",
     ("traceloop.span.kind", "tool"): "traceloop.entity.name",  # OpenLLMetry
     ("netra.span.kind", "tool"): "netra.entity.name",  # the same, renamed by Netra
+    ("mcp.method.name", "tools/call"): "gen_ai.tool.name",
+    ("dspy.span_kind", "tool"): "dspy.tool.name",
 }
 """An attribute and value that make a span a tool call, and the attribute that then names it."""
 _RESULT_BY_ARGUMENTS = {
@@ -34,9 +36,15 @@ _RESULT_BY_ARGUMENTS = {
     "gcp.vertex.agent.tool_call_args": "gcp.vertex.agent.tool_response",
     "input.value": "output.value",
     "traceloop.entity.input": "traceloop.entity.output",
+    "gen_ai.request.input": "gen_ai.response.output",  # DSPy
     "gen_ai.tool.message content": "gen_ai.choice message",  # Strands has them in events
 }
 """The attributes that hold each. A span may mix conventions, and the first one counts."""
+_AROUND_A_NAME = re.compile(r"^execute_tool |^(?:MCP send )?tools/call\b|\.tool$")
+_HIDES_RESULTS = re.compile(
+    r".*\.openai_agents|mcp-python-sdk|fastmcp|autogen-core|agent_framework"
+)
+"""In these libraries' spans, a call that returned an error or never ran may have just no result."""
 _NO_NAME = re.compile(
     r"(?:anonymous|function|lambda|none|null|undefined|unknown|unnamed)?"
     r"|(?:call|execute|running|unknown)?tools?(?:call|execution|node)?"
@@ -104,7 +112,7 @@ def _read_call(span: trace_pb2.Span, library: str) -> TracedCall | None:
     for event in span.events:
         attributes |= {f"{event.name} {each.key}": _plain(each.value) for each in event.attributes}
     name = _first(attributes, ["gen_ai.tool.name", *named_by])
-    name = _text(name or span.name.removeprefix("execute_tool ").removesuffix(".tool")).strip()
+    name = _text(name or _AROUND_A_NAME.sub("", span.name)).strip()
     if name == _ADK_SUMMARY:
         return None
     given = _first(attributes, _RESULT_BY_ARGUMENTS)
@@ -114,13 +122,13 @@ def _read_call(span: trace_pb2.Span, library: str) -> TracedCall | None:
             returned = only_block
     is_task = attributes.get("netra.entity.type") == "task"
     try:
-        arguments, result = _text(_arguments(given, is_task)), _text(_content(returned))
+        arguments, result = _text(_arguments(given, name, is_task)), _text(_content(returned))
     except RecursionError:
         arguments, result = _text(given), _text(returned)
     errors = [attributes[key] for key in _ERROR_ATTRIBUTES if key in attributes]
     if not result:  # a call that is paused for an approval may have the status OK
         errors += ["the tool raised" for each in span.events if each.name == "exception"]
-        result = MAYBE_NOT_RUN if given and library.endswith(".openai_agents") else ""
+        result = UNRECORDED if _HIDES_RESULTS.fullmatch(library) else ""
     if errors or span.status.code == span.status.STATUS_CODE_ERROR:
         cause = next(filter(None, [*errors[:1], span.status.message, result]), "the tool raised")
         result = f"{RAISED}{cause}"
@@ -137,12 +145,14 @@ def _first(attributes: Json, keys: Iterable[str]) -> object:
     return next((attributes[key] for key in keys if attributes.get(key) not in (None, "")), None)
 
 
-def _arguments(given: object, is_task: bool) -> object:
+def _arguments(given: object, tool: str, is_task: bool) -> object:
     match value := _parsed(given) if is_task else _content(given):
         case dict() if is_task:
             return {name: _before_str(each) for name, each in value.items()}
         case {"args": list(positional), "kwargs": dict(named)} if len(value) == 2:  # OpenLLMetry
             return {POSITIONAL: positional} | named if positional else named
+        case {"tool_name": called, "arguments": named} if called == tool:  # its MCP client
+            return named
         case [dict(named)]:  # JavaScript names its arguments by passing one object
             return named
         case list():
