@@ -60,6 +60,24 @@ def test_each_convention_gives_the_same_call(api, trace, name, attributes):
     assert (read(api), views(api)[0].gap) == ([("refund", ARGUMENTS, RESULT)], "")
 
 
+def command(status):
+    message = {"lc": 1, "kwargs": {"content": "Busy", "status": status}}
+    return {"output": json.dumps({"graph": None, "update": {"messages": [message]}, "goto": []})}
+
+
+@pytest.mark.parametrize(
+    ("extra", "result"),
+    [
+        (command("success"), "Busy"),
+        (command("error"), "Error: Busy"),
+        ({"pydantic_ai.tool.deferral.name": "ApprovalRequired"}, "Error: ApprovalRequired"),
+    ],
+)
+def test_a_framework_may_tell_of_a_failure_in_a_span_that_is_ok(api, trace, extra, result):
+    export(api, tool(trace, extra=extra))
+    assert read(api) == [("refund", ARGUMENTS, result)]
+
+
 @pytest.mark.parametrize("block", [{"text": RESULT}, {"json": json.loads(RESULT)}])
 def test_strands_gives_a_call_in_events(api, trace, block):
     held = {"gen_ai.tool.message": {"content": ARGUMENTS}}

@@ -52,7 +52,7 @@ _NO_NAME = re.compile(
 """It is matched against a name's letters and digits."""
 _ADK_SUMMARY = "(merged tools)"
 """It stands beside the spans of calls that ran together, and is not a call."""
-_ERROR_ATTRIBUTES = ("netra.entity.error", "error.type")
+_ERROR_ATTRIBUTES = ("netra.entity.error", "error.type", "pydantic_ai.tool.deferral.name")
 _PYTHON_CONSTANTS = {"True": True, "False": False, "None": None}
 _PYTHON_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,17})?")
 _MOST_DIGITS = 100
@@ -165,6 +165,8 @@ def _content(value: object) -> Any:
     match value := _parsed(value, starts='[{"'):
         case [{"role": _, "content": inner}] | {"output": inner, "kwargs": _}:
             return _content(inner)
+        case {"goto": _, "update": {"messages": [*_, {"lc": _} as last]}}:  # LangGraph's Command
+            return _content(last)
         case {"input_str": _, "inputs": inner}:  # LangChain's arguments
             return inner
         case (  # LangChain's ToolMessage, in its two spellings
