@@ -60,8 +60,9 @@ def test_each_convention_gives_the_same_call(api, trace, name, attributes):
     assert (read(api), views(api)[0].gap) == ([("refund", ARGUMENTS, RESULT)], "")
 
 
-def command(status):
-    message = {"lc": 1, "kwargs": {"content": "Busy", "status": status}}
+def command(status, spelling="kwargs"):
+    message = {"lc": 1} if spelling == "kwargs" else {"type": "tool"}
+    message[spelling] = {"type": "tool", "content": "Busy", "status": status}
     return {"output": json.dumps({"graph": None, "update": {"messages": [message]}, "goto": []})}
 
 
@@ -70,6 +71,7 @@ def command(status):
     [
         (command("success"), "Busy"),
         (command("error"), "Error: Busy"),
+        (command("error", "data"), "Error: Busy"),
         ({"pydantic_ai.tool.deferral.name": "ApprovalRequired"}, "Error: ApprovalRequired"),
     ],
 )

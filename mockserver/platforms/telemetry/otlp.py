@@ -165,8 +165,10 @@ def _content(value: object) -> Any:
     match value := _parsed(value, starts='[{"'):
         case [{"role": _, "content": inner}] | {"output": inner, "kwargs": _}:
             return _content(inner)
-        case {"goto": _, "update": {"messages": [*_, {"lc": _} as last]}}:  # LangGraph's Command
-            return _content(last)
+        case {"goto": _, "update": {"messages": [*_, last]}}:  # LangGraph's Command
+            match last:
+                case {"kwargs": {"type": "tool"}} | {"type": "tool"}:
+                    return _content(last)
         case {"input_str": _, "inputs": inner}:  # LangChain's arguments
             return inner
         case (  # LangChain's ToolMessage, in its two spellings
