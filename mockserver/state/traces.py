@@ -347,15 +347,14 @@ def _is_same_call(outer: TracedCall, inner: TracedCall) -> bool:
     if not outer.name or outer.name != inner.name:
         return False
     ours, theirs = _spelt_alike(outer.arguments), _spelt_alike(inner.arguments)
-    if None in ours or None in theirs:  # OpenInference gives a tool's only text without its name
+    if 0 in ours or 0 in theirs:
         return list(ours.values()) == list(theirs.values())
-    compared = ours.keys() & theirs.keys() | {POSITIONAL}
-    return all(ours.get(name) == theirs.get(name) for name in compared)
+    return all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
 
 
 def _joined(outer: TracedCall, inner: TracedCall) -> TracedCall:
     """The inner span is the tool's own, but only the outer one may have seen it fail."""
-    if outer.arguments.startswith('{"') and not inner.arguments.startswith('{"'):
+    if not (given := _spelt_alike(inner.arguments)) or 0 in given:
         inner = inner._replace(arguments=outer.arguments)
     if inner.result in ("", UNRECORDED):
         return inner._replace(result=outer.result or inner.result, later_error=outer.later_error)
@@ -363,12 +362,14 @@ def _joined(outer: TracedCall, inner: TracedCall) -> TracedCall:
     return inner if inner.result.startswith(RAISED) else inner._replace(later_error=error)
 
 
-def _spelt_alike(arguments: str) -> dict[str | None, str]:
+def _spelt_alike(arguments: str) -> dict[str | int, str]:
+    """Those without a name go by their place. OpenInference gives a tool's only text bare."""
     try:
-        named = json.loads(arguments).items()
-        return {name: re.sub(r"\.0\b", "", str(value)) for name, value in named}
-    except (ValueError, RecursionError, AttributeError):
-        return {None: arguments}
+        named = json.loads(arguments)
+        given = [*enumerate(named.pop(POSITIONAL, ())), *named.items()]
+        return {name: re.sub(r"\.0\b", "", str(value)) for name, value in given}
+    except (ValueError, RecursionError, AttributeError, TypeError):
+        return {0: arguments}
 
 
 def _with_calls(turn: Turn, number: int, calls: Sequence[_Sighting]) -> Turn:

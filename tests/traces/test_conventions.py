@@ -62,7 +62,7 @@ def test_each_convention_gives_the_same_call(api, trace, name, attributes):
 
 def command(status, spelling="kwargs"):
     message = {"lc": 1} if spelling == "kwargs" else {"type": "tool"}
-    message[spelling] = {"type": "tool", "content": "Busy", "status": status}
+    message[spelling] = {"tool_call_id": "a", "content": "Busy", "status": status}
     return {"output": json.dumps({"graph": None, "update": {"messages": [message]}, "goto": []})}
 
 

@@ -154,6 +154,7 @@ def test_a_call_that_is_traced_twice_keeps_the_outer_failure(serve, outer, inner
 
 
 ONLY_TEXT, NAMED = {"input": "A-1"}, {"input": '{"order": "A-1"}'}
+IN_ORDER = {"input": '["A-1"]'}
 
 
 @pytest.mark.parametrize(
@@ -162,6 +163,9 @@ ONLY_TEXT, NAMED = {"input": "A-1"}, {"input": '{"order": "A-1"}'}
         ([("a", 0, NAMED), ("b", 1, NAMED)], "passed"),
         ([("a", 0, ONLY_TEXT), ("b", 1, NAMED)], "passed"),
         ([("a", 0, NAMED), ("b", 1, ONLY_TEXT)], "passed"),
+        ([("a", 0, NAMED), ("b", 1, IN_ORDER)], "passed"),
+        ([("a", 0, IN_ORDER), ("b", 1, NAMED)], "passed"),
+        ([("a", 0, NAMED), ("b", 1, {"input": '["A-2"]'})], "failed"),
         ([("a", 0, NAMED), ("b", 1, NAMED | {"error.type": "Timeout"})], "inconclusive"),
         ([("a", 0, NAMED), ("a", 1, NAMED)], "failed"),
         ([("a", 0, NAMED), ("b", 20, NAMED)], "failed"),

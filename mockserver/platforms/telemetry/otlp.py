@@ -28,6 +28,8 @@ _MARKS = {
     ("netra.span.kind", "tool"): "netra.entity.name",  # the same, renamed by Netra
     ("mcp.method.name", "tools/call"): "gen_ai.tool.name",
     ("dspy.span_kind", "tool"): "dspy.tool.name",
+    ("ai.operationId", "ai.toolCall"): "ai.toolCall.name",  # Vercel's AI SDK
+    ("genkit:metadata:subtype", "tool"): "genkit:name",
 }
 """An attribute and value that make a span a tool call, and the attribute that then names it."""
 _RESULT_BY_ARGUMENTS = {
@@ -37,12 +39,15 @@ _RESULT_BY_ARGUMENTS = {
     "input.value": "output.value",
     "traceloop.entity.input": "traceloop.entity.output",
     "gen_ai.request.input": "gen_ai.response.output",  # DSPy
+    "ai.toolCall.args": "ai.toolCall.result",
+    "genkit:input": "genkit:output",
     "gen_ai.tool.message content": "gen_ai.choice message",  # Strands has them in events
 }
 """The attributes that hold each. A span may mix conventions, and the first one counts."""
 _AROUND_A_NAME = re.compile(r"^execute_tool |^(?:MCP send )?tools/call\b|\.tool$")
 _HIDES_RESULTS = re.compile(
     r".*\.openai_agents|mcp-python-sdk|fastmcp|autogen-core|agent_framework"
+    r"|strands.*|@mastra/.*|ai|gen_ai"  # the last two are Vercel's
 )
 """In these libraries' spans, a call that returned an error or never ran may have just no result."""
 _NO_NAME = re.compile(
@@ -106,17 +111,20 @@ def _plain(value: AnyValue) -> object:
 def _read_call(span: trace_pb2.Span, library: str) -> TracedCall | None:
     marks = {(each.key, each.value.string_value) for each in span.attributes}
     named_by = [key for mark, key in _MARKS.items() if mark in marks]
-    if not named_by:
+    # ADK for JavaScript leaves the span of a tool that threw with nothing but its name.
+    if not (named_by or span.name.startswith("execute_tool ")):
         return None
     attributes = {each.key: _plain(each.value) for each in span.attributes}
     for event in span.events:
         attributes |= {f"{event.name} {each.key}": _plain(each.value) for each in event.attributes}
     name = _first(attributes, ["gen_ai.tool.name", *named_by])
+    given = _first(attributes, _RESULT_BY_ARGUMENTS)
+    returned = _first(attributes, _RESULT_BY_ARGUMENTS.values())
+    if library == "@traceloop/instrumentation-langchain" and not name:
+        name, given = _behind_a_class_name(given, returned)
     name = _text(name or _AROUND_A_NAME.sub("", span.name)).strip()
     if name == _ADK_SUMMARY:
         return None
-    given = _first(attributes, _RESULT_BY_ARGUMENTS)
-    returned = _first(attributes, _RESULT_BY_ARGUMENTS.values())
     match _parsed(returned) if library.startswith("strands") else None:
         case [{"text": only_block} | {"json": only_block}]:
             returned = only_block
@@ -126,18 +134,32 @@ def _read_call(span: trace_pb2.Span, library: str) -> TracedCall | None:
     except RecursionError:
         arguments, result = _text(given), _text(returned)
     errors = [attributes[key] for key in _ERROR_ATTRIBUTES if key in attributes]
-    if not result:  # a call that is paused for an approval may have the status OK
-        errors += ["the tool raised" for each in span.events if each.name == "exception"]
-        result = UNRECORDED if _HIDES_RESULTS.fullmatch(library) else ""
-    if errors or span.status.code == span.status.STATUS_CODE_ERROR:
-        cause = next(filter(None, [*errors[:1], span.status.message, result]), "the tool raised")
+    if cause := _why_it_failed(span, errors, result):
         result = f"{RAISED}{cause}"
+    elif not result and (_HIDES_RESULTS.fullmatch(library) or not named_by):
+        result = UNRECORDED
     if _NO_NAME.fullmatch(re.sub(r"[\W_]+", "", name).lower()):
         return TracedCall("", "{}", "", _NAMELESS)
     # ADK records some result for every call, unless it is told not to.
     is_adk = any(key.startswith("gcp.vertex.agent.") for key in attributes)
     is_blank = is_adk and arguments in ("", "{}") and result in ("", "{}")
     return TracedCall(name, arguments or "{}", result, _NO_CONTENT if is_blank else "")
+
+
+def _why_it_failed(span: trace_pb2.Span, errors: list[object], result: str) -> object:
+    """None if it did not. A call that is paused for an approval may have the status OK."""
+    has_raised = not result and any(each.name == "exception" for each in span.events)
+    if errors or has_raised or span.status.code == span.status.STATUS_CODE_ERROR:
+        return next(filter(None, [span.status.message, *errors, result]), "the tool raised")
+    return None
+
+
+def _behind_a_class_name(given: object, returned: object) -> tuple[object, object]:
+    """The tool's name and arguments, where the span is named `DynamicStructuredTool` or so."""
+    match _parsed(given), _parsed(returned):
+        case {"args": [arguments]}, {"kwargs": {"name": name}} if name:
+            return name, arguments
+    return "unnamed", given
 
 
 def _first(attributes: Json, keys: Iterable[str]) -> object:
@@ -165,9 +187,11 @@ def _content(value: object) -> Any:
     match value := _parsed(value, starts='[{"'):
         case [{"role": _, "content": inner}] | {"output": inner, "kwargs": _}:
             return _content(inner)
+        case {"output": {"lc": _} | {"lg_name": _} as inner}:  # OpenInference for JavaScript
+            return _content(inner)
         case {"goto": _, "update": {"messages": [*_, last]}}:  # LangGraph's Command
             match last:
-                case {"kwargs": {"type": "tool"}} | {"type": "tool"}:
+                case {"kwargs": {"tool_call_id": _}} | {"type": "tool"}:
                     return _content(last)
         case {"input_str": _, "inputs": inner}:  # LangChain's arguments
             return inner
