@@ -34,11 +34,16 @@ def merged(paths: Sequence[Path]) -> Report:
     conversations.sort(key=lambda c: (c.dataset, places.get(c.key, len(places))))
     for each in conversations:
         each.excused = None
+    not_run = _in_all([shard.not_run for shard in shards])
+    played = {each.key for each in conversations}
+    lost = [name for of, name in places if (of, name) not in played and of not in not_run]
+    if lost and not gaps:
+        gaps.append(f"No report has a conversation of {listed(lost)}.")
     usages = [shard.models for shard in shards if shard.models]
     report = Report(
         conversations=conversations,
         findings=[*map(EVERY_SHARD.broken, gaps), *added_up(_findings(files))],
-        not_run=_in_all([shard.not_run for shard in shards]),
+        not_run=not_run,
         journal_dropped=sum(shard.journal_dropped for shard in shards),
         protocol_only=all(shard.protocol_only for shard in shards),
         has_snapshots=all(shard.has_snapshots for shard in shards),

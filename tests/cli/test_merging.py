@@ -111,6 +111,15 @@ def test_a_shard_of_another_run_fails(folder, options, file, cause):
     assert (result.returncode, result.findings) == (1, [("run.every-shard", message)])
 
 
+def test_a_failure_that_was_taken_out_of_a_shard_is_missed(folder):
+    shard = json.loads((folder / SHARDS[1]).read_bytes())
+    shard["conversations"] = [each for each in shard["conversations"] if each["passed"]]
+    write(folder / SHARDS[1], shard)
+    result = merge(folder, *SHARDS)
+    assert result.returncode == 1
+    assert result.findings == [("run.every-shard", "No report has a conversation of y.")]
+
+
 def test_a_shard_whose_command_failed_is_named(folder):
     play(folder, "3.json", "--shard", "3/3", "--repeat", 2, command=["false"])
     result = merge(folder, *SHARDS, "--min-pass-rate", 0)
