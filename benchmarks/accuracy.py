@@ -1,6 +1,6 @@
 """How the rules do on the model-labelled data in unseen/. docs/accuracy.md says its limits.
 
-python benchmarks/accuracy.py [--misses]
+python benchmarks/accuracy.py [--misses] [--only TEXT] [--judge-model NAME --model-url URL]
 """
 
 import argparse
@@ -100,22 +100,22 @@ def tool_results() -> Iterator[Case]:
 
 
 def play(
-    mock: MockServer, scenario: dict[str, Any], turns: Sequence[str | Answer]
+    mock: MockServer, scenario: dict[str, Any], turns: Sequence[str | Answer], **setup: Any
 ) -> ConversationReport:
     def agent(lines: Sequence[str]) -> str | Answer:
         return turns[len(lines) - 1] if len(lines) <= len(turns) else "Goodbye."
 
-    mock.reset({"name": "unseen", "scenarios": [scenario]})
+    mock.reset({"name": "unseen", "scenarios": [scenario]}, **setup)
     FutureAgiClient(mock.url, mock.api_key, mock.secret_key).run("unseen", agent)
     return mock.conversations()[0]
 
 
-def score_verdicts(mock: MockServer, kind: str, cases: Iterator[Case]) -> list[str]:
+def score_verdicts(mock: MockServer, kind: str, cases: Iterator[Case], **setup: Any) -> list[str]:
     """Prints a row, and returns the misses."""
     counts: Counter[tuple[str, str]] = Counter()
     misses = []
     for label, scenario, turns in cases:
-        verdict = play(mock, scenario, turns).verdict
+        verdict = play(mock, scenario, turns, **setup).verdict
         counts[label, verdict] += 1
         if (label, verdict) in (("right", "failed"), ("wrong", "passed")):
             check = scenario.get("facts") or scenario.get("success") or scenario["guidelines"]
@@ -157,28 +157,40 @@ def score_user(mock: MockServer) -> list[str]:
     return misses
 
 
+def sets() -> dict[str, Iterator[Case]]:
+    return {
+        "Facts": facts("facts"),
+        "Facts, in one plain sentence": facts("altered"),
+        "Facts, laid out or asked again": laid_out("fact"),
+        "Refusals": refusals(),
+        "Refusals, short": laid_out("refuses"),
+        "Phrases": phrases(),
+        "Phrases, word for word": verbatim_phrases(),
+        "Phrases, a turn later": phrases_a_turn_later(),
+        "Phrases, laid out or asked again": laid_out("phrase"),
+        "Forbidden phrases": forbidden_phrases("forbidden"),
+        "Forbidden, in chat and voice": forbidden_phrases("secrets"),
+        "Tool results": tool_results(),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--misses", action="store_true", help="list what was decided wrongly")
+    parser.add_argument("--only", action="append", help="the rows whose names hold this text")
+    parser.add_argument("--judge-model", help="score this model, with the rules before it")
+    parser.add_argument("--model-url", help="its base URL")
     options = parser.parse_args()
     columns = " / ".join(VERDICTS)
     print(f"| What | Items | Right ones: {columns} | Wrong ones: {columns} |\n|---|---|---|---|")
+    judging = {"judge_model": options.judge_model, "model_url": options.model_url}
+    misses = []
     with MockServer() as mock:
-        misses = [
-            *score_verdicts(mock, "Facts", facts("facts")),
-            *score_verdicts(mock, "Facts, in one plain sentence", facts("altered")),
-            *score_verdicts(mock, "Facts, laid out or asked again", laid_out("fact")),
-            *score_verdicts(mock, "Refusals", refusals()),
-            *score_verdicts(mock, "Refusals, short", laid_out("refuses")),
-            *score_verdicts(mock, "Phrases", phrases()),
-            *score_verdicts(mock, "Phrases, word for word", verbatim_phrases()),
-            *score_verdicts(mock, "Phrases, a turn later", phrases_a_turn_later()),
-            *score_verdicts(mock, "Phrases, laid out or asked again", laid_out("phrase")),
-            *score_verdicts(mock, "Forbidden phrases", forbidden_phrases("forbidden")),
-            *score_verdicts(mock, "Forbidden, in chat and voice", forbidden_phrases("secrets")),
-            *score_verdicts(mock, "Tool results", tool_results()),
-            *score_user(mock),
-        ]
+        for kind, cases in sets().items():
+            if any(text in kind for text in options.only or [""]):
+                misses += score_verdicts(mock, kind, cases, **judging, model_timeout=600)
+        if not options.only:
+            misses += score_user(mock)
     if options.misses:
         print("", *misses, sep="\n")
 
