@@ -128,7 +128,11 @@ def _look_of_list(items: list[object], depth: int) -> Look:
         return _worst(look(item, depth) for item in items)
     fields = (field for item in items if isinstance(item, dict) for field in item.items())
     has_alarm = items[0] is False or any(_is_alarm(_words(key), value) for key, value in fields)
-    return "unclear" if has_alarm or all(look(item, depth) != "ok" for item in items) else "ok"
+    # A pair is one answer, as `(None, "declined")` and `(402, body)` are. A list has many.
+    is_pair = len(items) == 2 and type(items[0]) is not type(items[1])
+    doubts = (look(item, depth) != "ok" for item in items)
+    is_doubted = (_is_http_error(items[0]) or any(doubts)) if is_pair else all(doubts)
+    return "unclear" if has_alarm or is_doubted else "ok"
 
 
 def _is_alarm(name: str, value: object) -> bool:

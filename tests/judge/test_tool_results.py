@@ -78,6 +78,9 @@ Tool 'pay' has reached its usage limit of 2 times.
 We checked the order. The refund was declined.
 id=7 was not found
 (False, 'late')
+(None, 'card declined')
+[402, {"balance": 3}]
+[{"order": "A-1"}, "Timed out"]
 {"refunded": false}
 {"order": "A-1", "amount": 5, "currency": "EUR", "eligible": false, "reason": "late"}
 {"requires_approval": true}
@@ -99,6 +102,10 @@ Submitted for approval
 Refund(id=1, status=<Status.DECLINED: 3>)
 """
 OK = """
+('re_1', None)
+[200, {"id": "re_1"}]
+[450, 20]
+["delivered", "declined"]
 Take exit 12 and turn left.
 Maintenance request created.
 Done, with exit code 0
