@@ -225,7 +225,7 @@ class CallMatching:
         subject = f"the result of {call.name} on turn {call.turn}"
         is_written = any(each.expected.result is not None for each in entries)
         if call.result == UNRECORDED:
-            step = "let it return a value, and put Netra's @task on it or on a caller of its name"
+            step = "return a value, from a function of that name that has Netra's @task"
             return f"{subject} is not in its trace, so it may have failed or not run ({step})", True
         if not call.result or (is_written and is_cut(call.result)):
             how = "was cut short" if call.result else "was never sent"
