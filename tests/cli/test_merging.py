@@ -111,7 +111,7 @@ def test_a_shard_of_another_run_fails(folder, options, file, cause):
     assert (result.returncode, result.findings) == (1, [("run.every-shard", message)])
 
 
-def test_a_failure_that_was_taken_out_of_a_shard_is_missed(folder):
+def test_a_scenario_that_was_taken_out_of_a_shard_fails_the_merge(folder):
     shard = json.loads((folder / SHARDS[1]).read_bytes())
     shard["conversations"] = [each for each in shard["conversations"] if each["passed"]]
     write(folder / SHARDS[1], shard)

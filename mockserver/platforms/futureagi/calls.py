@@ -208,7 +208,8 @@ def _overlaps(messages: list[Json]) -> Iterator[int]:
     """Calls with the same `step` were asked for together. The real server drops that key."""
     steps = (call.get("step") for message in messages for call in message.get("tool_calls") or ())
     for step, together in groupby(steps):
-        yield from (0 if step is None else later for later in reversed(range(len([*together]))))
+        count = len(list(together))
+        yield from [0] * count if step is None else reversed(range(count))
 
 
 def _number(value: Any) -> float | None:

@@ -117,17 +117,10 @@ def _read_call(span: trace_pb2.Span, library: str) -> TracedCall | None:
     attributes = {each.key: _plain(each.value) for each in span.attributes}
     for event in span.events:
         attributes |= {f"{event.name} {each.key}": _plain(each.value) for each in event.attributes}
-    name = _first(attributes, ["gen_ai.tool.name", *named_by])
-    given = _first(attributes, _RESULT_BY_ARGUMENTS)
-    returned = _first(attributes, _RESULT_BY_ARGUMENTS.values())
-    if library == "@traceloop/instrumentation-langchain" and not name:
-        name, given = _behind_a_class_name(given, returned)
+    name, given, returned = _recorded(attributes, named_by, library)
     name = _text(name or _AROUND_A_NAME.sub("", span.name)).strip()
     if name == _ADK_SUMMARY:
         return None
-    match _parsed(returned) if library.startswith("strands") else None:
-        case [{"text": only_block} | {"json": only_block}]:
-            returned = only_block
     is_task = attributes.get("netra.entity.type") == "task"
     try:
         arguments, result = _text(_arguments(given, name, is_task)), _text(_content(returned))
@@ -146,20 +139,30 @@ def _read_call(span: trace_pb2.Span, library: str) -> TracedCall | None:
     return TracedCall(name, arguments or "{}", result, _NO_CONTENT if is_blank else "")
 
 
+def _recorded(attributes: Json, named_by: list[str], library: str) -> tuple[object, object, object]:
+    """The tool's name, arguments and result, wherever this library puts them."""
+    name = _first(attributes, ["gen_ai.tool.name", *named_by])
+    given = _first(attributes, _RESULT_BY_ARGUMENTS)
+    returned = _first(attributes, _RESULT_BY_ARGUMENTS.values())
+    if library.startswith("strands"):
+        match _parsed(returned):
+            case [{"text": only_block} | {"json": only_block}]:
+                return name, given, only_block
+    # This one names the span after the tool's class, such as `DynamicStructuredTool`.
+    if library == "@traceloop/instrumentation-langchain" and not name:
+        match _parsed(given), _parsed(returned):
+            case {"args": [arguments]}, {"kwargs": {"name": tool}} if tool:
+                return tool, arguments, returned
+        return "unnamed", given, returned
+    return name, given, returned
+
+
 def _why_it_failed(span: trace_pb2.Span, errors: list[object], result: str) -> object:
     """None if it did not. A call that is paused for an approval may have the status OK."""
     has_raised = not result and any(each.name == "exception" for each in span.events)
     if errors or has_raised or span.status.code == span.status.STATUS_CODE_ERROR:
         return next(filter(None, [span.status.message, *errors, result]), "the tool raised")
     return None
-
-
-def _behind_a_class_name(given: object, returned: object) -> tuple[object, object]:
-    """The tool's name and arguments, where the span is named `DynamicStructuredTool` or so."""
-    match _parsed(given), _parsed(returned):
-        case {"args": [arguments]}, {"kwargs": {"name": name}} if name:
-            return name, arguments
-    return "unnamed", given
 
 
 def _first(attributes: Json, keys: Iterable[str]) -> object:
