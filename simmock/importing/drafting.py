@@ -73,7 +73,7 @@ def _entry(call: Call) -> dict[str, Any] | None:
         return entry
     with suppress(_Unwritable):
         result = _written(decoded(call.result), 0)
-        if result != {} and not (is_cut(call.result) or call.is_mixed_up):
+        if result != {} and not (is_cut(call.result) or call.is_unknown):
             return entry | {"result": result}
     return None
 

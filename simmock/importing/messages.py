@@ -25,7 +25,9 @@ _PARTS = {
     "text": "text input_text output_text refusal",
     "wrapper": "guard_content citations_content",
     "call": """function custom function_call custom_tool_call tool_call tool_use server_tool_use
-        mcp_tool_use mcp_call tool_invocation dynamic_tool""",
+        mcp_tool_use mcp_call mcp_approval_request tool_invocation dynamic_tool""",
+    # It names a call that came before it.
+    "pause": "tool_approval_request",
     # The provider ran the tool, which has no name but this.
     "hosted": "web_search_call file_search_call code_interpreter_call image_generation_call",
     "result": """function_response function_call_output custom_tool_call_output tool_response
@@ -38,8 +40,8 @@ _PARTS = {
     # A scenario has no place for these, so they are counted.
     "left out": """image image_url input_image audio input_audio video file input_file file_data
         inline_data document container_upload search_result source source_url
-        source_document data executable_code code_execution_result mcp_approval_request
-        mcp_approval_response tool_approval_request tool_approval_response""",
+        source_document data executable_code code_execution_result mcp_approval_response
+        tool_approval_response""",
 }
 """Types and keys are in snake case here, however a vendor spells them."""
 _ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split()}
@@ -48,7 +50,20 @@ _KIND_OF = {name: kind for kind, names in _PARTS.items() for name in names.split
 _IDS = ("call_id", "tool_call_id", "tool_use_id", "id")
 _NAMES = ("tool_name", "name", "tool_type")
 _RESULTS = ("error_text", "output", "result", "response", "content")
-_NOT_RUN = ("partial-call", "input-streaming", "approval-requested", "approval-responded")
+_STATES = ("state", "status", "outcome")
+_UNFINISHED = (
+    *("partial-call", "input-streaming", "input-available", "call"),  # Vercel's states
+    *("approval-requested", "approval-responded"),
+    *(
+        "in_progress",
+        "incomplete",
+        "calling",
+        "searching",
+        "interpreting",
+        "generating",
+    ),  # OpenAI's
+)
+_NEVER_ENDED = json.dumps({"error": "the call is unfinished, or waits for an approval"})
 _FAILED = ("error", "failed", "denied", "output-error", "output-denied")
 _TAGGED = re.compile(r"<(tool_call|tool_response)>((?:(?!<\1>).)*?)</\1>", re.DOTALL)
 """How ShareGPT files in the Hermes style write tool use into the text."""
@@ -67,6 +82,7 @@ class MessageReader:
         """Each call's `step`, if it has one."""
         self._unanswered: dict[str, str] = {}
         """Each call's tool, by the call's id."""
+        self._unfinished: set[str] = set()
 
     def read(self, message: object) -> tuple[str, AgentReply]:
         """Its role, as a key of `_ROLES`, and what it holds."""
@@ -81,6 +97,10 @@ class MessageReader:
         results = tuple(each for each in pieces if isinstance(each, ToolResult))
         return role, AgentReply(text, calls, results)
 
+    def failures(self) -> tuple[ToolResult, ...]:
+        """For the calls that are still unfinished. They were tried, but did not succeed."""
+        return tuple(ToolResult(call_id, _NEVER_ENDED) for call_id in sorted(self._unfinished))
+
     def _pieces(self, part: object) -> Iterator[str | ToolCall | ToolResult]:
         name, fields = _typed(part)
         match _KIND_OF[name]:
@@ -89,12 +109,10 @@ class MessageReader:
             case "wrapper":
                 for inner in _as_list(fields.get("content", fields.get(name))):
                     yield from self._pieces(inner)
-            case "call" if fields.get("state") in _NOT_RUN:
-                self.left_out["unfinished tool call"] += 1
             case "call":
-                yield (call := self._call(fields))
-                if "output" in fields or "result" in fields or _has_failed(fields):
-                    yield self._result(fields | {"call_id": call.id})
+                yield from self._call(fields, is_paused=name == "mcp_approval_request")
+            case "pause":
+                self._unfinished.add(as_text(_first(fields, *_IDS)))
             case "hosted":
                 named = {"id": fields.get("id"), "name": name.removesuffix("_call")}
                 yield from self._pieces(
@@ -105,14 +123,19 @@ class MessageReader:
             case "left out":
                 self.left_out[f"`{name}` part"] += 1
 
-    def _call(self, fields: Fields) -> ToolCall:
+    def _call(self, fields: Fields, is_paused: bool) -> Iterator[ToolCall | ToolResult]:
+        """With its result, if the same part holds that."""
         name = _first(fields, *_NAMES)
         if not isinstance(name, str):
             raise Unreadable("a tool call with no `name`")
         self.steps.append(fields.get("step"))
         call_id = as_text(_first(fields, *_IDS)) or f"unnamed-{len(self.steps)}"
         self._unanswered[call_id] = name
-        return ToolCall(call_id, name, as_text(_first(fields, "arguments", "args", "input")))
+        yield ToolCall(call_id, name, as_text(_first(fields, "arguments", "args", "input")))
+        if is_paused or _first(fields, *_STATES) in _UNFINISHED:
+            self._unfinished.add(call_id)
+        elif "output" in fields or "result" in fields or _has_failed(fields):
+            yield self._result(fields | {"call_id": call_id})
 
     def _result(self, fields: Fields) -> ToolResult:
         call_id, name = as_text(_first(fields, *_IDS)), _first(fields, *_NAMES)
@@ -120,6 +143,7 @@ class MessageReader:
             fitting = (id_ for id_, tool in self._unanswered.items() if name in (tool, None))
             call_id = next(fitting, call_id)
         self._unanswered.pop(call_id, None)
+        self._unfinished.discard(call_id)
         value = fields.get("error") or _first(fields, *_RESULTS)
         if isinstance(value, list) and value and all(map(_is_block, value)):
             value = "\n".join(as_text(_first(block, "text", "json")) for block in value)
@@ -217,7 +241,7 @@ def _without_envelope(result: Fields) -> Fields:
 
 def _has_failed(result: Fields) -> bool:
     is_marked = result.get("is_error") or result.get("error") or result.get("success") is False
-    return bool(is_marked) or _first(result, "state", "status", "outcome") in _FAILED
+    return bool(is_marked) or _first(result, *_STATES) in _FAILED
 
 
 def _is_result(part: object) -> bool:

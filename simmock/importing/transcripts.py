@@ -115,10 +115,15 @@ def _chat(place: str, name: str, entry: object) -> Transcript:
                 transcript.lines.append(content.text)
         elif role == "agent":
             transcript.answered = len(transcript.lines)
+    turns.append(Turn("", AgentReply("", tool_results=reader.failures())))
     transcript.calls = calls_in(turns)
     results = sum(len(turn.agent.tool_results) for turn in turns)
     matched = sum(call.result is not None for call in transcript.calls)
-    transcript.left_out = reader.left_out + Counter({"unmatched tool result": results - matched})
+    of_tools = {
+        "unfinished tool call": len(reader.failures()),
+        "unmatched tool result": results - matched,
+    }
+    transcript.left_out = reader.left_out + Counter(of_tools)
     return transcript
 
 

@@ -179,6 +179,7 @@ def _answer(returned: object) -> Answer:
         raise _AgentFailed("the agent returned no text. Even a turn that calls tools needs some.")
     # The platform takes no blank message, and a result that is not sent counts as a blank one does.
     results = [result for each in replies for result in each.tool_results if result.content.strip()]
+    results += reader.failures()
     calls = [call for each in replies for call in each.tool_calls]
     # Nor does it take blank arguments, which is how many models call a tool that has none.
     calls = [call if call.arguments.strip() else call._replace(arguments="{}") for call in calls]

@@ -261,6 +261,44 @@ def test_a_tool_that_the_provider_runs_is_a_call(simmock, checks, status, verdic
     assert simmock.run(lambda turn: reply).conversations[0].verdict == verdict
 
 
+PAY = {"id": "a", "name": "pay", "arguments": "{}"}
+OF_VERCEL = {"toolCallId": "a", "toolName": "pay", "input": {}}
+PAUSED = {"type": "tool-approval-request", "approvalId": "1", "toolCallId": "a"}
+UNFINISHED = {
+    "awaits OpenAI's approval": PAY | {"type": "mcp_approval_request", "server_label": "bank"},
+    "is being called": PAY | {"type": "mcp_call", "status": "calling"},
+    "was cut off": PAY | {"type": "function_call", "status": "incomplete"},
+    "awaits Vercel's approval": SAYS | {"content": [OF_VERCEL | {"type": "tool-call"}, PAUSED]},
+    **{
+        state: {"role": "assistant", "parts": [OF_VERCEL | {"type": "tool-pay", "state": state}]}
+        for state in ("input-streaming", "input-available", "approval-requested")
+    },
+}
+
+
+@pytest.mark.parametrize("how", UNFINISHED)
+@pytest.mark.parametrize(
+    "checks", [{"guidelines": {"never_call": "pay"}}, {"success": {"tools_called": "pay"}}]
+)
+def test_an_unfinished_call_was_tried_but_did_not_succeed(simmock, checks, how):
+    simmock.load(scripted(**checks) | {"reports_tools": True})
+    [conversation] = simmock.run(lambda turn: [UNFINISHED[how], SAYS]).conversations
+    assert (conversation.verdict, conversation.broken_off) == ("failed", False)
+
+
+@pytest.mark.parametrize(
+    ("how", "end"),
+    [
+        ("awaits Vercel's approval", RESULT),
+        ("awaits OpenAI's approval", PAY | {"type": "mcp_call", "id": "b", "output": "Paid."}),
+    ],
+)
+def test_a_call_that_was_approved_succeeds_once(simmock, how, end):
+    simmock.load(scripted(success={"tools_called": "pay"}, guidelines={"never_call": "pay"}))
+    replies = iter([[UNFINISHED[how], end, SAYS]])
+    simmock.run(lambda turn: next(replies, "Bye.")).assert_passed()
+
+
 @pytest.mark.parametrize("arguments", [None, "", " ", {}])
 def test_a_tool_may_have_no_arguments(simmock, arguments):
     simmock.load(scripted(success={"tools_called": "ping"}))

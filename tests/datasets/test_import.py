@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from simmock import load_datasets
 from simmock.mockserver.datasets import to_data
 from simmock.mockserver.judge.tools import CallMatching
-from simmock.mockserver.turns import AgentReply, ToolCall, ToolResult, Turn
+from simmock.mockserver.turns import UNRECORDED, AgentReply, ToolCall, ToolResult, Turn
 from tests.support import scripted
 
 
@@ -204,3 +204,15 @@ def test_a_result_that_is_a_list_is_not_taken_for_an_empty_one(imported):
     chat = [user("Hi"), agent("Here.", ("a", "find", "{}")), result("a", [{"error": "503"}])]
     [call] = imported(json.dumps(chat)).scenarios[0].success.tools_called
     assert call.result == [{"error": "503"}]
+
+
+def test_a_result_that_a_trace_left_out_is_not_written_as_the_expected_one(imported, api):
+    [call] = api.calls()
+    api.initiate(call)
+    refund = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
+    result = {"role": "tool", "tool_call_id": "1", "content": UNRECORDED}
+    api.send(
+        call, {"messages": [{"role": "user", "content": "Hm", "tool_calls": [refund]}, result]}
+    )
+    [scenario] = imported(json.dumps(api.report())).scenarios
+    assert scenario.success.tools_called == ()
