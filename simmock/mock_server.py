@@ -31,7 +31,7 @@ from simmock.mockserver.state.journal import JournalEntry
 from simmock.mockserver.state.mock import Mock
 from simmock.mockserver.state.selection import Choice, Pin, Selection, Shard
 from simmock.mockserver.state.workspace import findings_of
-from simmock.mockserver.text.printable import listed, printable
+from simmock.mockserver.text.printable import printable
 
 DatasetSource = str | Path | Mapping[str, Any] | Dataset
 Required = dict[str, list[str]]
@@ -246,7 +246,7 @@ class MockServer:
         report = build_report(self._mock, evaluators=evaluators)
         advice = 'Run it, or choose what must run, as in `scenarios="DATASET/*"`.'
         if report.conversations:
-            for what in never_run(report, self._required()):
+            for what in report.lacking(self._required()):
                 report.findings.append(DATASET_RUNS.broken(f"The test never ran {what}. {advice}"))
         gate.apply(report, self._datasets())
         return report
@@ -299,17 +299,6 @@ class MockServer:
         problems += [f"{rule} was expected to be broken, but it held." for rule in held]
         if problems:
             raise AssertionError(printable("\n".join(problems)))
-
-
-def never_run(report: Report, required: Required, repeats: int = 1) -> Iterator[str]:
-    """Each dataset, or part of one, that the report lacks, in the first repeat that lacks any."""
-    ran = {(*each.key, each.repeat) for each in report.conversations}
-    for dataset, scenarios in required.items():
-        for repeat in range(1, repeats + 1):
-            if missed := [name for name in scenarios if (dataset, name, repeat) not in ran]:
-                part = f"{listed(missed)} of {dataset!r}" if missed != scenarios else repr(dataset)
-                yield part if repeat == 1 else f"{part} in repeat {repeat}"
-                break
 
 
 def selection_from(choice: Choice) -> Selection:

@@ -34,24 +34,29 @@ def merged(paths: Sequence[Path]) -> Report:
     conversations.sort(key=lambda c: (c.dataset, places.get(c.key, len(places))))
     for each in conversations:
         each.excused = None
-    not_run = _in_all([shard.not_run for shard in shards])
-    played = {each.key for each in conversations}
-    lost = [name for of, name in places if (of, name) not in played and of not in not_run]
-    if lost and not gaps:
-        gaps.append(f"No report has a conversation of {listed(lost)}.")
     usages = [shard.models for shard in shards if shard.models]
     report = Report(
         conversations=conversations,
         findings=[*map(EVERY_SHARD.broken, gaps), *added_up(_findings(files))],
-        not_run=not_run,
+        not_run=_in_all([shard.not_run for shard in shards]),
         journal_dropped=sum(shard.journal_dropped for shard in shards),
         protocol_only=all(shard.protocol_only for shard in shards),
         has_snapshots=all(shard.has_snapshots for shard in shards),
         models=_total(usages) if usages else None,
         plan=plan and plan.model_copy(update={"shard": 1, "shards": 1}),
     )
+    if plan and not gaps:
+        report.findings += map(EVERY_SHARD.broken, _lost(report, plan))
     report.findings += report.nothing_judged()
     return report
+
+
+def _lost(report: Report, plan: Plan) -> Iterator[str]:
+    started = (each for each in plan.datasets if each.name not in report.not_run)
+    chosen = {d.name: [each.name for each in d.scenarios if each.chosen] for d in started}
+    repeats = plan.options.get("--repeat")
+    for missed in report.lacking(chosen, repeats if isinstance(repeats, int) else 1):
+        yield f"No report has a conversation of {missed}."
 
 
 def _gaps(files: list[tuple[Path, Report]]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 from typing import Any, Literal, Self, TypeVar
 
@@ -422,6 +422,16 @@ class Report(BaseModel):
             yield from self.models.sentences()
         if self.protocol_only:
             yield "Only the client's use of the protocol was checked."
+
+    def lacking(self, required: Mapping[str, list[str]], repeats: int = 1) -> Iterator[str]:
+        """Each dataset, or part of one, that did not run, in the first repeat that lacks any."""
+        ran = {(*each.key, each.repeat) for each in self.conversations}
+        for dataset, names in required.items():
+            for repeat in range(1, repeats + 1):
+                if missed := [name for name in names if (dataset, name, repeat) not in ran]:
+                    part = f"{listed(missed)} of {dataset!r}" if missed != names else repr(dataset)
+                    yield part if repeat == 1 else f"{part} in repeat {repeat}"
+                    break
 
     def pass_rate_text(self) -> str:
         passed, judged = sum(c.verdict == "passed" for c in self.conversations), len(self.judged)

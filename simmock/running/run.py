@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Unpack
 
 from simmock.contracts.command import exit_status, findings_of
-from simmock.mock_server import MockServer, Setup, never_run
+from simmock.mock_server import MockServer, Setup
 from simmock.mockserver.datasets import Dataset
 from simmock.mockserver.errors import InputError
 from simmock.mockserver.http.serving.roles import use_models
@@ -112,7 +112,7 @@ class Run(MockServer):
     def _left_unchecked(self, report: Report) -> Iterator[Finding]:
         if report.conversations:
             advice = "Run it, or name only the datasets that must run with --dataset."
-            for missed in never_run(report, self.required, self._mock.selection.repeats[-1]):
+            for missed in report.lacking(self.required, self._mock.selection.repeats[-1]):
                 yield DATASET_RUNS.broken(f"The command never ran {missed}. {advice}")
             yield from report.nothing_judged()
         else:

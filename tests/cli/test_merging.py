@@ -111,13 +111,18 @@ def test_a_shard_of_another_run_fails(folder, options, file, cause):
     assert (result.returncode, result.findings) == (1, [("run.every-shard", message)])
 
 
-def test_a_scenario_that_was_taken_out_of_a_shard_fails_the_merge(folder):
+@pytest.mark.parametrize(
+    ("repeats", "lost"), [({1, 2}, "y of 'fees'"), ({2}, "y of 'fees' in repeat 2")]
+)
+def test_what_was_taken_out_of_a_shard_fails_the_merge(folder, repeats, lost):
     shard = json.loads((folder / SHARDS[1]).read_bytes())
-    shard["conversations"] = [each for each in shard["conversations"] if each["passed"]]
+    shard["conversations"] = [
+        each for each in shard["conversations"] if each["passed"] or each["repeat"] not in repeats
+    ]
     write(folder / SHARDS[1], shard)
-    result = merge(folder, *SHARDS)
+    result = merge(folder, *SHARDS, "--min-pass-rate", 0)
     assert result.returncode == 1
-    assert result.findings == [("run.every-shard", "No report has a conversation of y.")]
+    assert result.findings == [("run.every-shard", f"No report has a conversation of {lost}.")]
 
 
 def test_a_shard_whose_command_failed_is_named(folder):
