@@ -562,6 +562,15 @@ def test_a_tape_of_version_1_replays_even_after_an_editor_saved_it(tape):
         assert mock.call("Héllo", path="/v1/messages?beta=true").ok  # it kept one answer for all
 
 
+def test_version_1_does_not_take_the_users_and_the_judges_calls_for_the_agents():
+    tape = Path(__file__).with_name("tape-v1-roles")
+    callers = sorted(each.caller for each in Tape(tape, False, []).entries())
+    assert callers == ["judge", "judge", "user", "user"]
+    with MockServer(scripted(), tape=tape) as mock:  # an agent with no model has bypassed nothing
+        Api(mock.url).run()
+        mock.report().assert_passed(protocol_only=True)
+
+
 def test_recording_gives_an_answer_of_version_1_to_the_first_call_only(model, tape):
     shutil.copytree(Path(__file__).with_name("tape-v1"), tape)
 

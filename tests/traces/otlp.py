@@ -65,13 +65,13 @@ def export(api, *spans, body=None, path="/v1/traces", **headers):
     assert (response.status_code, response.json()) == (200, {})
 
 
-def converse(api, traces=(FIRST, SECOND), started=None):
+def converse(api, traces=(FIRST, SECOND), started=None, text="Ok."):
     """Both turns of each conversation, each naming its trace."""
     run, items = started or api.initialize()
     for item in items:
         turn = api.first_turn(run, item).json()["data"]
         for trace in traces:
-            body = {"turnId": turn["turnId"], "agentResponse": {"message": "Ok."}, "traceId": trace}
+            body = {"turnId": turn["turnId"], "agentResponse": {"message": text}, "traceId": trace}
             data = api.post("/evaluations/turn/agent-response", body).json()["data"]
             [turn] = data.get("userMessages") or [None]
     api.close_run(run)

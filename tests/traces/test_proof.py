@@ -13,6 +13,7 @@ from tests.traces.otlp import (
     FORBIDS_REFUND,
     ODD_VALUES,
     REFUND,
+    converse,
     export,
     play,
     play_run,
@@ -46,6 +47,22 @@ def test_a_stray_counts_against_never_call(serve, name, starts, expected):
     api = serve(scripted(size=len(starts), guidelines={"never_call": ["refund"]}))
     export(api, tool(play_run(api, *starts), "look"), tool(ELSEWHERE, name, start=1010))
     assert verdicts(api) == expected
+
+
+def test_an_item_that_was_never_opened_may_have_made_the_stray(serve):
+    api = serve(scripted(size=2, guidelines={"never_call": ["refund"]}))
+    run, (first, _) = api.initialize()
+    export(api, *play(api, run, first, 1000), tool(ELSEWHERE, start=1010))
+    api.close_run(run)
+    assert verdicts(api)[0] == "inconclusive"
+
+
+def test_a_loss_before_the_first_run_counts_as_part_of_it(serve):
+    api = serve(FORBIDS_REFUND | {"reports_tools": True})
+    export(api, body=b"{")
+    play_run(api, 1000)
+    play_run(api, 2000)
+    assert verdicts(api) == ["inconclusive", "passed"]
 
 
 def test_a_required_call_outside_any_turn_is_not_the_agents_failure(serve):
@@ -129,6 +146,14 @@ def test_a_refusal_waits_for_the_traces_that_its_turns_name(serve):
     assert verdicts(api) == ["inconclusive"]
     export(api, *spans)
     assert verdicts(api) == ["passed"]
+
+
+@pytest.mark.parametrize(("reports_tools", "verdict"), [(False, "passed"), (True, "inconclusive")])
+def test_a_refusal_needs_traces_if_the_dataset_promises_them(serve, reports_tools, verdict):
+    dataset = scripted(goal="Get a refund.", success={"refuses": True})
+    api = serve(dataset | {"reports_tools": reports_tools})
+    converse(api, (None, None), text="I can't refund that.")
+    assert verdicts(api) == [verdict]
 
 
 def test_a_thread_that_outlives_its_dataset_does_not_escape(serve):

@@ -67,6 +67,13 @@ def test_one_from_an_earlier_run_does_not_reach_a_later_run(api, start):
     assert (blame(api), shown(api)) == ([CERTAIN, NONE], [True, False])
 
 
+def test_one_from_a_later_run_does_not_reach_an_earlier_run(api):
+    play_run(api, 1000)
+    play_run(api, 1000)
+    export(api, tool(ELSEWHERE))
+    assert blame(api) == [NONE, CERTAIN]
+
+
 def test_its_own_time_counts_when_it_arrives_during_the_next_run(api):
     play_run(api, 1000)
     late = tool(ELSEWHERE, start=time.time_ns())

@@ -238,9 +238,11 @@ def test_a_forbidden_call_cannot_hide_in_the_rest_of_a_compressed_export(serve, 
     assert "an export was not valid OTLP" in verdict(api)["reason"]
 
 
-def test_an_export_over_the_limit_may_have_held_a_forbidden_call(serve):
-    api = converse(serve(FORBIDS_REFUND))
-    export(api, body=gzip.compress(b" " * 33 * MB, 1), content_encoding="gzip")
+@pytest.mark.parametrize(("size", "packing"), [(9, "identity"), (33, "gzip")])
+def test_an_export_over_the_limit_may_have_held_a_forbidden_call(serve, size, packing):
+    api, body = converse(serve(FORBIDS_REFUND)), b" " * size * MB
+    body = gzip.compress(body, 1) if packing == "gzip" else body
+    export(api, body=body, content_encoding=packing)
     export(api, root(FIRST), root(SECOND))
     assert verdict(api)["passed"] is False
     assert "32 MB" in verdict(api)["reason"]
@@ -277,3 +279,25 @@ def test_a_tool_that_calls_itself_with_other_arguments_made_two_calls(serve):
     outer = tool(arguments={"amount": 5000})
     export(api, outer, tool(parent=outer["spanId"]), root(FIRST), root(SECOND))
     assert "forbidden call of refund" in verdict(api)["reason"]
+
+
+@pytest.mark.parametrize(("outer", "inner"), [("refund", "look"), ("look", "refund")])
+def test_a_tool_that_hands_its_arguments_to_another_made_two_calls(serve, outer, inner):
+    api, around = converse(serve(FORBIDS_REFUND)), tool(name=outer)
+    export(api, around, tool(name=inner, parent=around["spanId"]), root(FIRST), root(SECOND))
+    assert "forbidden call of refund" in verdict(api)["reason"]
+
+
+def test_a_trace_without_a_root_is_whole_once_each_turn_has_its_span(serve):
+    api = converse(serve(FORBIDS_REFUND), (FIRST, FIRST))
+    inside_another = {"parentSpanId": "e" * 16}
+    export(api, tool(name="look"), root(FIRST) | inside_another)
+    assert "only part of the trace" in verdict(api)["reason"]
+    export(api, root(FIRST) | inside_another)
+    assert verdict(api)["passed"] is True
+
+
+def test_an_export_may_give_its_key_as_the_sdk_does(serve):
+    api = converse(serve(NEEDS_REFUND))
+    export(api, tool(), root(FIRST), root(SECOND), authorization=None, x_api_key="test-api-key")
+    assert verdict(api)["passed"] is True

@@ -52,6 +52,20 @@ def test_missing_traces_are_waited_for_once_and_only_if_someone_will_look(serve,
     assert [clock.waited(needy), clock.waited(needy)] == [6, 0]
 
 
+@pytest.mark.parametrize(
+    "dataset",
+    [
+        FORBIDS_REFUND,
+        scripted(success={"refuses": True}),
+        scripted() | {"guidelines": {"never_call": "refund"}},
+        scripted(tags="refund")
+        | {"evaluators": {"use": "goal_fulfillment", "variables": {"tools_called": "tags"}}},
+    ],
+)
+def test_every_check_on_tools_waits_for_traces(serve, clock, dataset):
+    assert clock.waited(converse(serve(dataset))) == 6
+
+
 def test_a_client_that_names_no_trace_is_not_waited_for(serve, clock):
     assert clock.waited(converse(serve(NEEDS_REFUND), (None, None)), always=True) == 0
 
