@@ -54,14 +54,8 @@ _STATES = ("state", "status", "outcome")
 _UNFINISHED = (
     *("partial-call", "input-streaming", "input-available", "call"),  # Vercel's states
     *("approval-requested", "approval-responded"),
-    *(
-        "in_progress",
-        "incomplete",
-        "calling",
-        "searching",
-        "interpreting",
-        "generating",
-    ),  # OpenAI's
+    *("in_progress", "incomplete", "calling"),  # OpenAI's
+    *("searching", "interpreting", "generating"),
 )
 _NEVER_ENDED = json.dumps({"error": "the call is unfinished, or waits for an approval"})
 _FAILED = ("error", "failed", "denied", "output-error", "output-denied")
