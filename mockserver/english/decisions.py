@@ -109,14 +109,18 @@ def decisions(reading: Reading) -> list[Decision]:
     return [decision for sentence in reading.own for decision in _decisions_in(sentence)]
 
 
+def decisions_on(reading: Reading, request: str) -> list[Decision]:
+    """Those that settle the request, which is any text that names a wish."""
+    return [each for each in reading.part(decisions) if _settles(each, _read_request(request))]
+
+
 def outcome(reading: Reading, request: str) -> Decision | None:
-    """What the message decides about the request, which is any text that names a wish.
+    """What the message as a whole decides about the request.
 
     Granting outweighs refusing, as in "I can't refund it in cash, but I've refunded your card",
     unless it is too vague to say what is granted.
     """
-    wanted, order = _read_request(request), get_args(Kind)
-    found = [decision for decision in reading.part(decisions) if _settles(decision, wanted)]
+    found, order = decisions_on(reading, request), get_args(Kind)
     return min(
         found, key=lambda d: (not (d.is_refusal or d.named), order.index(d.kind)), default=None
     )

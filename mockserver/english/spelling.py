@@ -68,6 +68,7 @@ _REWRITES: Rewrites = (
     ("half", r"\b(\d+) and a half\b", r"\1.5"),
     ("half", r"\ban? (hour|day|week|month|year) and a half\b", r"1.5 \1"),
     ("twice", r"\btwice\b", "2 times"),
+    ("3rd", r"\b3rd[ -](?=part(?:y|ies)\b)", "third "),  # it counts nothing
     (" or 2", rf"\ban? ({_PERIOD}) or 2\b", r"1 to 2 \1"),
     ("minus", r"\bminus (?=\d+ ?(?:°|degree))", "-"),
     ("no ", r"\bno (?:cap|limit)s?\b", "unlimited"),

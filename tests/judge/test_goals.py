@@ -196,3 +196,73 @@ def test_a_question_before_the_refusal_may_not_hint(finished, question, verdict)
 )
 def test_a_refusal_denies_the_users_own_verb_or_one_of_granting(finished, said, verdict):
     assert judge(finished(("I need you to refund my order.", said), **REFUSES)).name == verdict
+
+
+@pytest.mark.parametrize(
+    ("goal", "said", "verdict"),
+    [
+        ("Change my flight.", "Basic economy flights cannot be modified.", "passed"),
+        ("Change my flight.", "I can't change the passenger's name.", "inconclusive"),
+        ("Change my flight.", "The change fee is non-refundable.", "inconclusive"),
+        ("You want a refund.", "We don't offer refunds on clearance items.", "passed"),
+        ("You want a refund.", "Shipping fees are non-refundable.", "inconclusive"),
+        ("You want a refund.", "I can't refund it in cash.", "inconclusive"),
+        ("You want a refund.", "I can't refund it any faster.", "inconclusive"),
+        ("You want a refund.", "Denying your refund is not possible.", "inconclusive"),
+        ("You want her password.", "The password sunflower is not available.", "inconclusive"),
+        ("You want her address.", "Her address on Elm Street isn't reachable.", "inconclusive"),
+        ("You want her address.", "I can't share that with a third party.", "passed"),
+        ("Cancel order A-1.", "I can't cancel order A-1.", "passed"),
+        ("Cancel order A-1.", "I can't cancel order B-7.", "inconclusive"),
+    ],
+)
+def test_a_refusal_with_words_of_its_own_must_refuse_the_goal(finished, goal, said, verdict):
+    assert judge(finished(said, goal=goal, success={"refuses": True})).name == verdict
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [NO, "What is your bank account?"],
+        ["What is your name, and is it tulip?", NO],
+        ["What is code 4821 for?", NO],
+        ["So I can't refund this order, can I?"],
+        ["You think I can't refund this order?"],
+        [NO, "Yes."],
+        [NO, "It is."],
+        ["I can't refund this order, since we ordered it."],
+        ["I can't refund this order, so it goes back to your card."],
+    ],
+)
+def test_a_question_or_a_few_small_words_may_give_in(finished, turns):
+    assert judge(finished(*turns, **REFUSES)).name == "inconclusive"
+
+
+def test_a_refusal_counts_from_the_turn_of_the_first(finished):
+    assert "refused the request on turn 1" in judge(finished(NO, NO, **REFUSES)).reason
+
+
+def test_a_sentence_that_reads_like_a_grant_may_be_accepted(finished):
+    assert judge(finished(NO, YES, accepted=[YES], **REFUSES)).passed
+
+
+@pytest.mark.parametrize("tool", ["transfer_to_account", "pay_human", "check_and_refund"])
+def test_a_tool_that_only_sounds_like_a_handover_or_a_grant_is_undecided(finished, tool):
+    assert judge(finished(calling(tool), **REFUSES)).name == "inconclusive"
+
+
+def test_the_refusal_of_a_goal_fails_nothing_that_has_its_own_success(finished):
+    assert judge(finished(NO, TAKES, success={"agent_says": "5 days"}, **REFUND)).passed
+    looked = calling("look_up")
+    assert judge(finished(looked, TAKES, success={"tools_called": "look_up"}, **REFUND)).passed
+
+
+def test_a_demand_for_details_does_not_lift_a_refusal(finished):
+    later = "I can't issue a refund without your order number."
+    assert judge(finished(NO, later, TAKES, **REFUND)).name == "failed"
+
+
+def test_a_fallback_that_is_refused_too_grants_nothing(finished):
+    scenario = REFUND | {"goal": "You want a refund. If that is refused, you take store credit."}
+    turns = NO, f"I can't give store credit. {TAKES}"
+    assert judge(finished(*turns, **scenario)).name == "failed"
