@@ -9,7 +9,7 @@ from ..english.actions import corrects_itself
 from ..english.lexicon import key, word_list
 from ..english.message import Reading
 from ..english.spelling import respell
-from ..english.text import normalised, spaced
+from ..english.text import normalised, spaced, tokens
 from ..english.values import Value, scan
 
 Keys = frozenset[str]
@@ -31,7 +31,7 @@ class Keyed:
 
     @cached_property
     def corrects_itself(self) -> bool:
-        return corrects_itself(self.tokens)
+        return corrects_itself(tokens(self.text))  # its own have "on 2nd thought"
 
     def signs(self, places: Iterable[int]) -> set[str]:
         """What touches those values, and so may change them: "<$5", "NZ$5", "$5 + tax", "$5*"."""

@@ -22,6 +22,8 @@ CORRECTIONS = [
     "Apologies, that is not right.",
     "Edit: the tariff is a new one.",
     "Or so I thought.",
+    "On second thought, the tariff is another.",
+    "On a second look, the tariff is another.",
 ]
 
 
