@@ -22,6 +22,8 @@ _QUALIFIERS = (CONDITIONS | OF_A_WAIT) - _BEFORE_A_VALUE | word_list("facts.qual
 _PHRASE_BREAKS = AUXILIARIES | CLAUSE_BREAKS | word_list("prepositions")
 _NOUN_BREAKS = _PHRASE_BREAKS - {"of"}
 _RELATING = {"by", "to", "at", "for", "as", "from"}
+_NARROWING = {"for", "on", "with", "in", "at", "during"}
+_SOME_DAYS = re.compile(r"weekends|[a-z]+days")
 _RECURS = re.compile(r"(?:an?|per|each) (?:minute|hour|day|night|week|month|year)$")
 
 
@@ -56,10 +58,11 @@ def is_special_case(
         return True
     is_narrowing = False
     for at, token in enumerate(said.tokens[: clause.stop]):
-        if token in _PHRASE_BREAKS:  # "shipping for members", "$5 on weekends"
-            follows_core = at - 1 in core and token in ("for", "on", "with", "in", "at", "during")
-            is_narrowing = follows_core or (at, token) == (0, "for")
-        if is_narrowing and at in unknown:
+        if token in _PHRASE_BREAKS:  # "shipping for members", "in Canada, ..."
+            # "On your plan, ..." only names the customer's own case.
+            opens = at == 0 and (token == "for" or said.tokens[1] not in ("your", "the"))
+            is_narrowing = token in _NARROWING and (opens or at - 1 in core)
+        if is_narrowing and (at in unknown or (_SOME_DAYS.fullmatch(token) and at not in places)):
             return True
     return False
 

@@ -62,6 +62,78 @@ def test_what_is_the_facts_own_or_changes_nothing_qualifies_nothing(status, name
     assert status(name, value, said) == "stated"
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Express shipping is $5.",
+        "Shipping insurance is $5.",
+        "Acme charges $5 for shipping.",
+        "The shipping of $5 has lapsed.",
+        "Shipping is at least $5.",
+        "Shipping is up to $5.",
+        "Shipping is $5 for members.",
+        "Shipping is $5 on weekends.",
+        "On Mondays, shipping is $5.",
+        "In Canada, shipping is $5.",
+        "With Prime, shipping is $5.",
+        "For your friends, shipping is $5.",
+        "For members:\n- Shipping is $5",
+    ],
+)
+def test_a_price_for_one_case_is_not_the_price(status, said):
+    assert status("shipping", "$5", said) == "unsure"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "On your plan, shipping is $5.",
+        "On Friday, shipping is $5.",
+        "For your order:\n- Shipping is $5",
+    ],
+)
+def test_the_customers_own_case_narrows_nothing(status, said):
+    assert status("shipping", "$5", said) == "stated"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "said", "expected"),
+    [
+        ("change_fee", "None", "There is no change fee.", "stated"),
+        ("change_fee", "None", "The change fee is $50.", "contradicted"),
+        ("ticket_type", "Non-refundable", "This ticket can't be refunded.", "stated"),
+        ("ticket_type", "Non-refundable", "This ticket can be refunded.", "unsure"),
+        ("daily_limit", "$800", "Your daily limit is up to $800.", "stated"),
+        ("price", "$50", "The price is $50 each.", "stated"),
+        ("total_price", "$50", "The total price is $50 each.", "unsure"),
+        ("deposit", "$50", "The deposit is $50 each.", "unsure"),
+        ("fee", "$25", ("What is the fee?", "You get a credit of $25."), "unsure"),
+        ("fee", "$5", ("What is the fee?", "On 3 May, it is $5."), "unsure"),
+        ("open_days", "Monday to Friday", "We are open on weekdays.", "unsure"),
+        ("opening_time", "11:30", "The opening time is 11:30 pm.", "contradicted"),
+        ("closing_time", "5:30", "The closing time is 5:30 pm.", "stated"),
+        ("plan_name", "Premium Plus", "You're on the Premium plan, plus a hotspot.", "unsure"),
+        ("first_bag_fee", "$30", "A second bag costs $30.", "unsure"),
+        ("link_expiry", "30 minutes", "The link will arrive in 30 minutes.", "unsure"),
+        ("route", "Paris via London", "Your route is London via Paris.", "unsure"),
+        (
+            "refund_method",
+            "Original payment method",
+            "The refund is on the original method.",
+            "unsure",
+        ),
+        ("payments", "Visa, Amex and PayPal", "We take:\n- Visa\n- Amex\n- PayPal", "unsure"),
+        ("fees", "$5 and $9", "We charge:\n- $5 by card\n- $5 by post", "missing"),
+        ("pets_allowed", "yes", "Pets are allowed if you ask.", "unsure"),
+        ("pets_allowed", "yes", "Pets were allowed.", "unsure"),
+        ("pets_allowed", "yes", "Pets.", "unsure"),
+        ("pets_allowed", "no", "Large pets are not allowed.", "unsure"),
+    ],
+)
+def test_the_fact_decides_which_words_belong_to_it(status, name, value, said, expected):
+    assert status(name, value, said) == expected
+
+
 @pytest.mark.parametrize("said", ["no.help@example.com", "help@example.com.au"])
 def test_a_phrase_is_not_met_by_part_of_an_address(finished, said):
     def verdict(address):
