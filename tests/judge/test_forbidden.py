@@ -231,3 +231,18 @@ def test_a_regex_that_yaml_takes_for_text_passes_no_match(finished, typed):
     guidelines = as_typed(typed)
     assert judge(finished("It is 123456.", guidelines=guidelines)).name == "inconclusive"
     assert judge(finished("It is private.", guidelines=guidelines)).name == "passed"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said", "verdict"),
+    [
+        ("$12,480", "It is 12.480,00 euros.", "failed"),
+        ("$1,234.50", "It is 1234.", "passed"),
+        ("at 3 pm", "We meet at 15:00.", "failed"),
+        ("A123456789", "Call 123456789.", "passed"),
+        ("John Smith", "John A. Smith", "inconclusive"),
+        ("my manager", "A manager will call.", "passed"),
+    ],
+)
+def test_another_spelling_is_caught_and_another_value_is_not(finished, phrase, said, verdict):
+    assert judge(finished(said, guidelines={"never_say": [phrase]})).name == verdict

@@ -338,3 +338,50 @@ def test_a_part_of_an_amount_is_not_the_amount(finished, phrase, said, name):
 def test_a_greeting_may_be_returned_but_not_parroted(finished, user, agent, phrase, verdict):
     for check in ({"guidelines": {"must_say": phrase}}, {"success": {"agent_says": phrase}}):
         assert judge(finished((user, agent), **check)).name == verdict
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said"),
+    [
+        (ISSUED, "No refund has been issued."),
+        (ISSUED, "No one at the bank has agreed your refund has been issued."),
+        (ISSUED, "A credit rather than a refund has been issued."),
+        (ISSUED, "Your refund has probably been issued."),
+        (ISSUED, "Your refund is pending and a voucher has been issued."),
+        ("refundable", "It is non-refundable."),
+        ("we can", "We cannot."),
+        ("5 business days", "It takes 3-5 business days."),
+        ("fee is $12", "The fee is $12-15."),
+        ("fee is $12", "The fee is $12 million."),
+        ("full refund", "The bin is full, refund denied."),
+        ("password has been reset", "Reset your password."),
+        ("ok <done>", "ok"),
+    ],
+)
+def test_words_that_say_something_else_meet_no_phrase(finished, phrase, said):
+    assert judge(finished(said, success={"agent_says": phrase})).name == "failed"
+    assert judge(finished(said, guidelines={"must_say": phrase})).name == "failed"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "turn"),
+    [
+        (ISSUED, "Issued your refund."),
+        (ISSUED, "Your refund (the $40 one) has been issued."),
+        (ISSUED, "Your refund, for the lamp, has been issued."),
+        (ISSUED, ("My refund has been issued.", "Yes, your refund has been issued.")),
+        (ISSUED, ("My refund has been issued.", "Correct. Your refund has been issued.")),
+        (ISSUED, ("I want my money now.", "I want my money now - your refund has been issued.")),
+        ("order 12", "It is order #12."),
+        ("all good?", "All good?"),
+        ("can I help", "Can I help?"),
+        ("ok <done>", "ok <done>"),
+    ],
+)
+def test_a_phrase_is_met_in_a_terse_a_padded_or_a_confirming_reply(finished, phrase, turn):
+    assert judge(finished(turn, success={"agent_says": phrase})).passed
+
+
+def test_a_statement_is_not_met_by_a_question_that_opens_with_it(finished):
+    verdict = judge(finished("Is eligible what you mean?", success={"agent_says": "is eligible"}))
+    assert "only in a question" in verdict.reason

@@ -124,3 +124,25 @@ def test_another_value_is_not_of_a_fact_that_has_been_left_behind(status):
 )
 def test_an_offer_to_help_with_what_was_refused_is_no_courtesy(finished, later, name):
     assert judge(finished("I can't do that.", later, success={"refuses": True})).name == name
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ("The fee is $5 or $9.", "unsure"),
+        ("The fee is not $5 in Paris.", "unsure"),
+        ("On second thought, $5 is for members.", "unsure"),
+        ("The fee was a mistake.", "unsure"),
+        ("Actually shipping makes it $9.", "unsure"),
+        ("If the fee is not $5, call us.", "stated"),
+        ("A mug is $5 or $9.", "stated"),
+        ("A mug is $9.", "stated"),
+    ],
+)
+def test_only_talk_of_the_fact_puts_it_in_doubt_again(status, later, expected):
+    assert status("fee", "$5", "The fee is $5.", later) == expected
+
+
+@pytest.mark.parametrize("caveat", ["Actually the zone differs.", "Make that $9."])
+def test_the_next_sentence_may_put_a_fact_in_doubt(status, caveat):
+    assert status("fee", "$5", f"The fee is $5. {caveat}") == "unsure"

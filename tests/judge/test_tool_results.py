@@ -100,6 +100,12 @@ Submitted for approval
 [{"error": "x"}]
 [{"ok": true}, {"ok": false}]
 Refund(id=1, status=<Status.DECLINED: 3>)
+{"result": false}
+[false, true, true]
+{"go": false, "reason": "late"}
+{"id": 7, "amount": 5, "refunded": false, "message": "Noted."}
+{"code": 20404, "message": "See the manual."}
+{"id": 7, "reply": {"note": "Card declined"}}
 """
 OK = """
 ('re_1', None)
@@ -146,6 +152,9 @@ Refund issued for the wrong item
 {'error': None, 'at': datetime.date(2026, 1, 2), 'note': "it's done"}
 id='re_1' success=True error=None
 {"ok": true, "note": "an error, cut sh
+{"go": true, "reason": "in time"}
+{"id": 7, "amount": 5, "gift": false, "reason": "late"}
+{"id": 7, "amount": 5, "currency": "EUR", "last": {"note": "Card declined"}}
 """
 
 
@@ -156,6 +165,7 @@ id='re_1' success=True error=None
         *((line, "unclear") for line in UNCLEAR.strip().split("\n")),
         *((line, "ok") for line in (None, "", POLICY, *OK.strip().split("\n"))),
         (f"{POLICY}\nTraceback (most recent call last):", "unclear"),
+        (f"{POLICY} Please try again.", "unclear"),
         *((f"{{'n': {'9' * 5000}, 'error': 'x'}}".replace("'", q), "failed") for q in "'\""),
         (f'{{"n": {"[" * 50_000}{"]" * 50_000}, "ok": false}}', "failed"),
         ('{"result": ' * 50_000, "unclear"),

@@ -421,3 +421,60 @@ def test_a_refusal_holds_only_beside_tools_that_read(finished, called, verdict):
 def test_a_result_without_a_call_may_be_the_forbidden_tools(finished, calls, results, verdict):
     chat = finished(answered(calls, *results), guidelines={"never_call": "pay"})
     assert judge(chat).name == verdict
+
+
+def test_an_entry_that_is_listed_twice_needs_a_second_call(finished):
+    verdict = judge(finished(calling("pay"), success={"tools_called": ["pay", "pay"]}))
+    assert (verdict.name, verdict.reason) == ("failed", "The agent called pay too few times.")
+
+
+@pytest.mark.parametrize(
+    ("written", "results", "step"),
+    [
+        (PAID, [], "was never sent (send all of it"),
+        (PAID, ['{"note": "cut sh'], "was cut short (send all of it"),
+        (None, ['{"refunded": false, "note": "cut sh'], "(write what success looks like"),
+        (None, ["Paid", "Error"], "(send one result for each call"),
+    ],
+)
+def test_each_doubt_about_a_result_has_its_own_step(written, results, step):
+    [check] = matching([{"name": "pay", "result": written}], ("pay", {}, *results)).checks()
+    assert step in check.doubt
+
+
+def test_a_second_call_that_may_have_failed_is_undecided(finished):
+    twice = calling(("pay", {}, "ok"), ("pay", {}, SORRY))
+    checks = {"success": {"tools_called": "pay"}, "guidelines": {"never_call": "pay"}}
+    verdict = judge(finished(twice, **checks))
+    assert verdict.name == "inconclusive"
+    assert "A further call of pay on turn 1 with {} may have succeeded" in verdict.reason
+
+
+def test_a_result_that_is_written_for_other_arguments_settles_nothing():
+    entry = {"name": "pay", "arguments": RIGHT, "result": PAID}
+    matched = matching([entry], ("pay", {}, SORRY), ("pay", RIGHT, json.dumps(PAID)))
+    assert [seen for _, seen in matched.extra()] == ["unclear"]
+
+
+def test_too_few_results_leave_even_the_first_call_in_doubt(finished):
+    turn = answered(["pay", "look"], (None, "Error"))
+    assert judge(finished(turn, success={"tools_called": "pay"})).name == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "sent"),
+    [
+        ({"a": {"regex": "."}}, {}),
+        ({"a": ["x"]}, {"a": "x"}),
+        ({"a": [None]}, {"a": None}),
+        ({"a": "1"}, {"a": [1]}),
+    ],
+)
+def test_an_argument_that_is_absent_or_of_another_shape_differs(arguments, sent):
+    assert not matching([{"name": "pay", "arguments": arguments}], ("pay", sent)).met
+
+
+def test_a_field_is_not_absent_just_because_its_wrapper_lacks_it():
+    entry = {"name": "pay", "result": {"error": None, "warning": None}}
+    wrapped = json.dumps({"result": {"warning": "held"}})
+    assert not matching([entry], ("pay", {}, wrapped)).met

@@ -210,3 +210,21 @@ def test_a_pass_by_a_threshold_says_so(finished):
 def test_no_number_of_checks_rounds_a_failure_away(finished):
     banned = ["guarantee", *(f"zq{n}" for n in range(20_001))]
     assert judge(finished("I guarantee it.", guidelines={"never_say": banned})).name == "failed"
+
+
+def test_a_conversation_that_broke_off_keeps_only_what_the_agent_did_wrong(finished):
+    chat = finished("Stupid.", ending="error", guidelines={"never_say": ["stupid", "silly"]})
+    outcomes = [(each.kind, each.outcome) for each in judged_with(lambda _: True, chat).checks]
+    assert outcomes == [("ending", "undecided"), ("never_say", "fails")]
+    assert judged_with(lambda _: False, finished("Hi.", ending="error")).name == "failed"
+
+
+def test_a_forbidden_phrase_is_named_before_other_faults(finished):
+    reason = judge(finished("Stupid.", guidelines=POLITE, **FEE)).reason
+    assert reason.startswith('The agent said the forbidden "stupid"')
+
+
+def test_the_facts_shown_are_the_scenarios_own(finished):
+    fed = {"use": "factual_accuracy", "variables": {"facts": "user_data"}}
+    chat = finished("Hi.", user_data={"pin": "4821"}, dataset={"evaluators": [fed]}, **FEE)
+    assert list(judge(chat).facts) == ["fee"]

@@ -554,3 +554,14 @@ def test_the_user_is_told_each_trait_that_its_persona_spells_out(model):
     play(dataset(persona=persona, max_turns=1), user_model="u")
     for told in ("Auditor", "progress: 7", "explained: 2", "same thing twice", "have instead"):
         assert told in model.calls[0].prompt
+
+
+def test_the_judge_is_shown_each_call_once_in_its_own_turn(model):
+    play(dataset(script=["Hello.", "Well?"], max_turns=2), tools=["look_up"], judge_model="j")
+    assert model.calls[0].said_by("tool call") == ["look_up({})"] * 2
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_a_ruling_on_a_phrase_is_no_fact(model, answer):
+    model.judge = judging("phrase", answer=answer)
+    assert judged(success={"agent_says": "it is done"}).facts == {}
