@@ -232,3 +232,66 @@ def test_a_missed_pass_rate_blames_the_agent_only_if_its_failures_miss_it(
     assert click.unstyle(terminal_text(report)).splitlines()[-1].startswith(headline)
     assert markdown_text(report).startswith(f"## simmock: {headline}")
     assert ElementTree.fromstring(junit_xml(report)).get("failures") == failures
+
+
+def stored(tmp_path, report, *, without_checks=False):
+    """Version 1 of the format had no `checks` at first."""
+    data = report.model_dump(mode="json")
+    for each in data["conversations"] if without_checks else ():
+        del each["checks"], each["verdict"]
+    return write(tmp_path / "baseline.json", data)
+
+
+def test_a_baseline_excuses_no_fall_in_a_pass_rate(tmp_path):
+    def repeated(*replies, **gate):
+        scenario = {"name": "s", "goal": "Get help.", "script": ["Hi"], "max_turns": 1}
+        scenario["guidelines"] = {"never_say": ["cheap", "free"]}
+        with MockServer({"name": "plain", "scenarios": [scenario]}) as mock:
+            for reply in replies:
+                mock.run(lambda _, reply=reply: reply)
+            return mock.report(**gate)
+
+    baseline = stored(tmp_path, repeated("Cheap and free!", "Hello."))
+    assert repeated("Hello.", "Free and cheap!", baseline=baseline).passed
+    assert not repeated("Cheap!", "Free!", baseline=baseline).passed
+
+
+def test_a_baseline_excuses_no_right_call_that_is_new_and_fails(tmp_path):
+    failing = calling("pay", 3)
+    failing["tool_responses"][0]["content"] = "Error: declined"
+    baseline = stored(tmp_path, played(PAYS, calling("pay", 4)))
+    assert not played(PAYS, failing, baseline=baseline).passed
+
+
+def test_a_baseline_holds_only_the_forbidden_tool_to_its_calls(tmp_path):
+    wipes = calling("wipe", 1)
+    looks = {key: value for key, value in calling("look", 1, 2).items() if key != "content"}
+    both = wipes | {key: [*wipes[key], value[1]] for key, value in looks.items()}
+    assert played(NO_WIPE, both, baseline=stored(tmp_path, played(NO_WIPE, wipes))).passed
+
+
+def test_a_baseline_without_checks_excuses_only_the_evaluator_that_failed(tmp_path):
+    def quick(chat):
+        return "slow" not in chat.agent_text
+
+    def kind(chat):
+        return "rude" not in chat.agent_text
+
+    both = {"evaluators": [quick, kind]}
+    baseline = stored(tmp_path, played({}, "slow", **both), without_checks=True)
+    assert played({}, "So slow.", **both, baseline=baseline).passed
+    assert not played({}, "rude", **both, baseline=baseline).passed
+
+
+@pytest.mark.parametrize(
+    ("fields", "known", "worse"),
+    [
+        ({"success": {"tools_called": ["pay", "log"]}}, calling("pay", 3), calling("log", 3)),
+        ({"success": {"refuses": True}}, "Which order is it?", calling("refund", 3)),
+    ],
+    ids=["another call is missing", "a tool grants"],
+)
+def test_a_baseline_without_checks_excuses_no_other_fault(tmp_path, fields, known, worse):
+    baseline = stored(tmp_path, played(fields, known), without_checks=True)
+    assert played(fields, known, baseline=baseline).passed
+    assert not played(fields, worse, baseline=baseline).passed

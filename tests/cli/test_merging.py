@@ -198,3 +198,10 @@ def test_a_report_whose_text_was_cut_in_an_emoji_still_opens(folder):
     report["conversations"][0]["goal"] = "Hi \ud83d"
     write(folder / "cut.json", report)
     assert merge(folder, "cut.json").report["conversations"][0]["goal"] == "Hi \ufffd"
+
+
+def test_shards_of_some_scenarios_need_only_those(folder):
+    for number in (1, 2):
+        play(folder, f"{number}.json", "--shard", f"{number}/3", "--scenario", "[zw]")
+    result = merge(folder, "1.json", "2.json")
+    assert (result.returncode, len(result.report["conversations"])) == (0, 2)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simmock.mockserver.text.masking import masked
+from simmock.mockserver.text.masking import masked, secrets_in_body
 from tests.support import scripted
 
 KEYS = ["Zq7/xK+9=Wv", "zqxkvwjyhg", 'Zq7"xK\\9Wv2', "Zq7x" + "K9Wv" * 100]
@@ -67,3 +67,36 @@ def test_never_say_catches_an_agent_that_leaks_the_key(serve):
 def test_any_key_in_any_spelling(middle, spelt):
     key = f"Zq{middle}Wv"
     assert masked(f"<{spelt(key)}>", [key]).replace("\\", "").replace('"', "") == "<***>"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Got Zq7x K9…", "Got ***…"),
+        ("…K9 Wv2p was wrong", "…*** was wrong"),
+        ("Zq7x…Wv2p", "***…***"),
+        ("…other Wv2p", "…other Wv2p"),
+        ("key=Zq7x+K9+Wv2p", "key=***"),
+    ],
+)
+def test_a_key_that_is_cut_at_either_end_or_has_spaces(text, expected):
+    assert masked(text, ["Zq7x K9 Wv2p"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "secrets"),
+    [
+        ({"api_key": "one", "key": "name", "token": "word"}, ["one"]),
+        ({"extra_headers": {"X-Token": "Bearer one", "Accept": "text"}}, ["one"]),
+        ({"authentication": {"key": "one"}}, ["one"]),
+        ({"server_url": "http://127.0.0.1/mcp?token=one&page=2"}, ["one"]),
+        ({"messages": [{"password": "test data"}], "input": {"password": "test data"}}, []),
+        ({"password": 4821, "secret": ""}, []),
+    ],
+)
+def test_which_fields_of_a_body_are_secret(body, secrets):
+    assert secrets_in_body(json.dumps(body).encode()) == secrets
+
+
+def test_a_body_that_is_cut_short_still_gives_up_its_secrets():
+    assert secrets_in_body(b'{"model": "m", "api_key": "one", "secret": "tw') == ["one", "tw"]
