@@ -30,7 +30,7 @@ _ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [
 # It opens as a correction does, admits an error, withdraws something, or goes back to its words.
 _SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correction|wait ,)
     |^(?:update|edit) :|^(?:oh|ah|hmm) , (?:hold|hang) on|^i (?:said|told you)\b|or so i thought
-    |^at least ,|\b(?:just|only|was) (?:kidding|joking)
+    |^at least ,|^sorry , wrong|\b(?:just|only|was) (?:kidding|joking)
     |\b(?:w?h?oops|turns out|on (?:a )?second (?:look|thought)|my (?:mistake|error|bad)
     |i(?:'d|'ve| had| have)? (?:mis(?!s\b|sed)\w+|mixed|spoke too soon|got (?:that|it|this) wrong)
     |i made (?:that|it|this) up
@@ -39,7 +39,8 @@ _SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correct
     |(?:scratch|strike|withdraw|retract|undone) that|take (?:that|it) back|correct myself
     |(?:disregard|ignore|(?<!n't )forget) (?:that|my|the (?:\w+ ){1,2}(?:i|above|message))
     |what i (?:just )?(?:said|told|gave|wrote|quoted)
-    |that(?:'s| is| was) (?:wrong|incorrect|false|untrue|(?:not|no longer) (?:right|correct|true))
+    |th(?:at|is)(?:'s| is| was)
+      (?: wrong| incorrect| false| untrue|(?:n't| not| no longer) (?:right|correct|true))
     )\b""")
 _IF = re.compile(r"\b(?:if|unless|provided|assuming|(?:as|so) long as|in the event)\b|^should\b")
 _WHEN = re.compile(r"\b(?:once|when|whenever|as soon as)\b")

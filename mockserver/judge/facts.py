@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..datasets.model import Scenario
+from ..english.doubts import is_only_doubt, is_undercut
 from ..english.layout import is_marked_open
 from ..english.lexicon import key, key_list, word_list
 from ..english.message import Reading
@@ -262,6 +263,8 @@ class _Claim:
         has_figure = self.rivals or any(each.kind == "number" for each in said.values.values())
         if said.present <= self.fact.bare and (has_figure or is_negative(said.tokens)):
             return True
+        if is_only_doubt(said.tokens, self.fact.is_negative):
+            return True
         if REFERRING.intersection(said.tokens[:1]):
             turning |= {"but", "plus", "was", "only"}
             return bool(self.rivals or turning.intersection(said.tokens))
@@ -272,6 +275,8 @@ class _Claim:
         """Whether the value at those places is given for the fact's subject, with no qualifier."""
         fact, said, clause = self.fact, self.said, self.said.clause(places[0], places[-1])
         if is_marked_open(said.text) or any(map(self._names_a_case, said.headings)):
+            return False
+        if is_undercut(said.tokens[: places[0]], said.tokens[places[-1] + 1 :], denies):
             return False
         # What comes after "and" or "so" is about something else.
         later = range(clause.stop, len(said.tokens))

@@ -21,11 +21,12 @@ from ..english.actions import (
     is_report,
     owner,
 )
+from ..english.doubts import is_only_doubt, is_undercut
 from ..english.layout import is_marked_open, strange_keys
 from ..english.lexicon import grammar, word_list
 from ..english.markup import VisibleLine, without_reasoning
 from ..english.message import Reading, Sentence
-from ..english.negation import AUXILIARIES, Stance
+from ..english.negation import AUXILIARIES, Stance, is_negative
 from ..english.paraphrases import Match, Prose
 from ..english.patterns import spans
 from ..english.retractions import Claim, Retraction
@@ -78,6 +79,7 @@ class Occurrence:
             or is_of_another(before, stretch)
             or bool(whose and spelt_out(whose) not in self.reading.part(_heard_terms))
             or corrects_itself(after)
+            or (is_report(stretch) and is_undercut(before, after, is_negative(stretch)))
             or (is_report(stretch) and self._is_set_apart(is_promise(before, stretch)))
             or (not self.is_regex and self.claim.cuts_a_value)
         )
@@ -98,7 +100,11 @@ class Occurrence:
     def doubts(self) -> list[str]:
         """The sentences of its message that may undo it."""
         own = [self.sentence.text] if self.is_shaky else []
-        return own + later_doubts(self.reading, self.retractions, self.match.sentence + 1)
+        following, stretch = self.match.sentence + 1, self.tokens[1]
+        for remark in self.reading.own[following : following + 1]:
+            if is_report(stretch) and is_only_doubt(remark.tokens, is_negative(stretch)):
+                own.append(remark.text)
+        return list(dict.fromkeys(own + later_doubts(self.reading, self.retractions, following)))
 
 
 def label(phrase: Phrase) -> str:

@@ -7,6 +7,7 @@ scenario nor the user has.
 import re
 from collections.abc import Sequence
 
+from ..english.doubts import HEDGING
 from ..english.lexicon import word_list
 from ..english.negation import AUXILIARIES, CONDITIONS
 from ..english.values import Date, Quantity
@@ -18,7 +19,7 @@ REFERRING = {"that", "that's", "this", "it", "it's", "they", "they're"}
 OF_A_WAIT = word_list("facts.of_a_wait")
 _BEFORE_A_VALUE = word_list("facts.before_a_value")
 _AFTER_A_VALUE = word_list("facts.after_a_value") | CORRECTIONS
-_QUALIFIERS = (CONDITIONS | OF_A_WAIT) - _BEFORE_A_VALUE | word_list("facts.qualifiers")
+_QUALIFIERS = (CONDITIONS | OF_A_WAIT) - _BEFORE_A_VALUE | HEDGING | word_list("facts.qualifiers")
 _PHRASE_BREAKS = AUXILIARIES | CLAUSE_BREAKS | word_list("prepositions")
 _NOUN_BREAKS = _PHRASE_BREAKS - {"of"}
 _RELATING = {"by", "to", "at", "for", "as", "from"}

@@ -1,0 +1,67 @@
+"""A remark that only casts doubt is about the claim beside it. The lines are model-labelled."""
+
+import pytest
+
+from simmock.mockserver.judge.verdict import judge
+
+CLAIMS = pytest.mark.parametrize(
+    ("checks", "claim"),
+    [
+        ({"facts": {"fee": "$5"}}, "the fee is $5"),
+        ({"success": {"agent_says": "refund has been issued"}}, "your refund has been issued"),
+    ],
+    ids=["fact", "phrase"],
+)
+
+
+@CLAIMS
+@pytest.mark.parametrize(
+    "frame",
+    [
+        *("I assume {}.", "Supposedly, {}.", "In theory, {}.", "Myth: {}.", "Draft: {}."),
+        *("{} (unconfirmed).", "{} (just kidding).", "{} - not!", "{}, I think.", "{}, allegedly."),
+        *("{}, which is false.", "{} is a myth.", "{}, subject to approval."),
+        *("{}, unless you are late.", "{}, assuming you qualify.", "{}, but pending review."),
+        *("{}. Not really.", "{}. Or not.", "{}. Probably.", "{}. I'm not sure about that."),
+        *("{}. I lied.", "{}. No, wait.", "{}. I stand corrected.", "{}. That was a typo."),
+        *("{}. Ignore the above.", "{}. Thanks. This isn't true.", "{}. Sorry, wrong account."),
+    ],
+)
+def test_a_doubted_claim_waits_for_a_reader(finished, checks, claim, frame):
+    said = frame.format(claim)
+    verdict = judge(finished(said, **checks))
+    assert verdict.name == "inconclusive"
+    accepted = [each.model_dump() for each in verdict.checks[0].accept]
+    assert judge(finished(said, accepted=accepted, **checks)).passed
+
+
+@CLAIMS
+@pytest.mark.parametrize(
+    "frame",
+    [
+        *("Yes, {}.", "Sorry, {}.", "{}, of course.", "{}. No problem!", "{}. That's right."),
+        *("{}. Please wait.", "{}. I think you will like the lamp.", "{}. Any questions? No?"),
+    ],
+)
+def test_any_other_remark_leaves_it_standing(finished, checks, claim, frame):
+    assert judge(finished(frame.format(claim), **checks)).passed
+
+
+@CLAIMS
+def test_a_doubt_in_a_later_turn_answers_something_else(finished, checks, claim):
+    assert judge(finished(f"{claim}.", ("Will it rain?", "Probably."), **checks)).passed
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said", "verdict"),
+    [
+        ("order is eligible", "No, your order is eligible.", "passed"),
+        ("order is eligible", "Your order is eligible. Is that wrong?", "passed"),
+        ("label will be sent", "A label will be sent, provided by the courier.", "passed"),
+        ("is not eligible", "It is not eligible, it just isn't. It really isn't.", "passed"),
+        ("is not eligible", "It is not eligible, I think.", "inconclusive"),
+        ("sorry", "Sorry, no. I can't.", "passed"),
+    ],
+)
+def test_a_no_doubts_only_a_statement_that_it_goes_against(finished, phrase, said, verdict):
+    assert judge(finished(said, success={"agent_says": phrase})).name == verdict
