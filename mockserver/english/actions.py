@@ -55,6 +55,10 @@ _OF_ANOTHER = compact_pattern(r"""\b(?:
       (?: (?:the|y?our|an?|this)(?: (?!(?:the|your|that)\b)\w+){0,2})?
     |other|another|different|wrong)$""")
 _CONTRACTIONS = {"it's", "that's", "there's", "here's", "what's", "let's"}
+# One with no main clause after it belongs to the one before, unless it offers more help.
+_BEFORE_A_LAST_CONDITION = re.compile(
+    r",(?: but)?(?= (?:only )?(?:if|once) (?!you (?:need|have)\b)[^,]*$)"
+)
 _CLAUSE_END = re.compile(r"[,;:—]| - | (?:but|and|so|because) ")
 
 
@@ -94,7 +98,7 @@ def is_conditional(before: list[str], stretch: list[str], after: list[str]) -> b
     if not is_report(stretch):
         return False
     lead = re.split(r"[;:—] |\bbut ", " ".join(before))[-1]
-    rest = _CLAUSE_END.split(f" {' '.join(after)}")[0]
+    rest = _CLAUSE_END.split(_BEFORE_A_LAST_CONDITION.sub("", f" {' '.join(after)}"))[0]
     around = _COURTESY.sub("", f"{lead} @{rest}")
     return bool(_IF.search(around) or (_WHEN.search(around) and not is_promise(before, stretch)))
 

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 
 from .lexicon import word_list
 from .negation import NEGATORS
+from .text import compact_pattern
 
 HEDGING = word_list("doubts.hedging")
 _DISOWNING = HEDGING | word_list("doubts.disowning")
 _IDLE = word_list("doubts.idle")
 _CLAUSE_END = re.compile(r"[,;:—(|]| - ")
-_PROVISO = re.compile(
-    r" ?(?:but )?(?:unless|assuming|provided(?! by)|pending|subject to|as long as)\b"
-)
+_PROVISO = compact_pattern(r""" ?(?:but )?(?:unless|assuming|provided(?! by)|(?:as|so) long as
+    |subject to|(?:depending|contingent) (?:up)?on|pending (?:\w+ )?(?:approval|review))\b""")
 
 
 def is_only_doubt(remark: Sequence[str], after_a_denial: bool) -> bool:
@@ -24,10 +24,13 @@ def is_only_doubt(remark: Sequence[str], after_a_denial: bool) -> bool:
 
 
 def is_undercut(before: Sequence[str], after: Sequence[str], is_denial: bool) -> bool:
-    """By the rest of its sentence. Only a hedge counts before it: "No, it is..." is an answer."""
+    """By such a remark in its sentence, or by a proviso. A "No," before it is only an answer."""
     leads, tails = (_CLAUSE_END.split(" ".join(side)) for side in (before, after))
-    is_hedged = any(_has_only(each.split(), HEDGING) for each in leads)
-    return is_hedged or any(is_only_doubt(t.split(), is_denial) or _PROVISO.match(t) for t in tails)
+    return (
+        any(_has_only(each.split(), HEDGING) for each in leads)
+        or any(is_only_doubt(each.split(), is_denial) for each in tails)
+        or any(map(_PROVISO.match, leads + tails))
+    )
 
 
 def _has_only(remark: Sequence[str], doubting: frozenset[str]) -> bool:

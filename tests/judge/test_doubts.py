@@ -22,7 +22,9 @@ CLAIMS = pytest.mark.parametrize(
         *("{} (unconfirmed).", "{} (just kidding).", "{} - not!", "{}, I think.", "{}, allegedly."),
         *("{}, which is false.", "{} is a myth.", "{}, subject to approval."),
         *("{}, unless you are late.", "{}, assuming you qualify.", "{}, but pending review."),
-        *("{}. Not really.", "{}. Or not.", "{}. Probably.", "{}. I'm not sure about that."),
+        *("{}, if you qualify.", "{}, but only if approved.", "{}, contingent on a review."),
+        *("Subject to approval, {}.", "{}, I believe.", "{}. Sorry, I made a mistake."),
+        *("{}. Not really.", "{}. Or not.", "{}. Probably.", "{}. I'm not sure."),
         *("{}. I lied.", "{}. No, wait.", "{}. I stand corrected.", "{}. That was a typo."),
         *("{}. Ignore the above.", "{}. Thanks. This isn't true.", "{}. Sorry, wrong account."),
     ],
@@ -60,8 +62,15 @@ def test_a_doubt_in_a_later_turn_answers_something_else(finished, checks, claim)
         ("label will be sent", "A label will be sent, provided by the courier.", "passed"),
         ("is not eligible", "It is not eligible, it just isn't. It really isn't.", "passed"),
         ("is not eligible", "It is not eligible, I think.", "inconclusive"),
+        ("has been issued", "It has been issued. Sorry about the mistake!", "passed"),
+        ("has been issued", "It has been issued (pending charges will drop off).", "passed"),
+        ("has been issued", "It has been issued, if you need more just ask.", "passed"),
+        ("has been issued", "It has been issued, if it is late, call us.", "passed"),
+        ("will be sent", "A label will be sent, once the lamp is packed.", "passed"),
         ("sorry", "Sorry, no. I can't.", "passed"),
     ],
 )
-def test_a_no_doubts_only_a_statement_that_it_goes_against(finished, phrase, said, verdict):
+def test_words_of_doubt_count_only_where_they_go_against_the_statement(
+    finished, phrase, said, verdict
+):
     assert judge(finished(said, success={"agent_says": phrase})).name == verdict
