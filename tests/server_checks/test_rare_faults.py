@@ -259,3 +259,35 @@ def test_the_rules_about_every_answer_do_not_pass_if_no_chat_could_be_opened():
         report = check_server(target(server), only=["server.answers"])
     assert not report.passed
     assert "passed" not in {result.status for result in report.rules}
+
+
+def in_every_error(**texts):
+    return on_status(404, lambda answer, call: answer.json.update(texts))
+
+
+@pytest.mark.parametrize(
+    ("platform", "name", "tamper"),
+    [
+        ("futureagi", "answers.error-envelope", in_every_error(message="Another text.")),
+        (
+            "futureagi",
+            "answers.error-envelope",
+            in_every_error(detail=" ", message=" ", error=" ", result=" "),
+        ),
+        ("futureagi", "flow.happy-path", refusing("executeRunTest", bool, 500)),
+        ("netra", "flow.happy-path", setting("firstTurn", turnId="")),
+        ("netra", "flow.happy-path", setting("agentResponse", decision="halt")),
+    ],
+)
+def test_each_part_of_a_rule_can_fail_alone(platform, name, tamper):
+    with serving(tamper) as server:
+        assert failed(server, name, platform=platform)
+
+
+def test_a_lone_batch_may_not_be_too_large():
+    def adds_a_call(result, call):
+        result["call_execution_ids"].append("00000000-0000-4000-8000-000000000000")
+
+    with serving(editing("fetchBatch", adds_a_call), dataset(10)) as server:
+        [result] = failed(server, "batch.size")
+    assert "has the wrong size" in result.failures[0].message
