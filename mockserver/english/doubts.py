@@ -12,6 +12,7 @@ from .text import compact_pattern
 
 HEDGING = word_list("doubts.hedging")
 _DISOWNING = HEDGING | word_list("doubts.disowning")
+_DENYING = NEGATORS - {"doubt"}  # "no doubt" is the opposite
 _IDLE = word_list("doubts.idle")
 _CLAUSE_END = re.compile(r"[,;:—(|]| - ")
 _PROVISO = compact_pattern(r""" ?(?:but )?(?:unless|assuming|provided(?! by)|(?:as|so) long as
@@ -20,7 +21,7 @@ _PROVISO = compact_pattern(r""" ?(?:but )?(?:unless|assuming|provided(?! by)|(?:
 
 def is_only_doubt(remark: Sequence[str], after_a_denial: bool) -> bool:
     """After a denial, "I really can't" only stresses it."""
-    return _has_only(remark, _DISOWNING if after_a_denial else _DISOWNING | NEGATORS)
+    return _has_only(remark, _DISOWNING if after_a_denial else _DISOWNING | _DENYING)
 
 
 def is_undercut(before: Sequence[str], after: Sequence[str], is_denial: bool) -> bool:

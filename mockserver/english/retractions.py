@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .actions import is_participle, supposes
+from .doubts import is_only_doubt
 from .lexicon import grammar, key, key_list, word_list
 from .message import Reading, Sentence
 from .negation import AUXILIARIES, NEGATORS, is_negative
@@ -119,13 +120,20 @@ class Claim:
 
 def denial_of(said: str, reading: Reading) -> str:
     """The "No" that opens the message, if the user has just asked whether that sentence is so."""
-    if not (reading.own and _NO.match(reading.own[0].text) and reading.questions_heard):
+    if not (reading.own and reading.questions_heard and _backs_off(reading.own[0])):
         return ""
     asked, stated = tokens(reading.questions_heard[-1].replace(" or not", "")), tokens(said)
     if is_negative(asked) or is_negative(stated):  # then a "No" may agree
         return ""
     topic = set(map(key, asked)) - {""}
     return reading.own[0].text if topic and topic <= _CHALLENGING.union(map(key, stated)) else ""
+
+
+def _backs_off(answer: Sentence) -> bool:
+    """As "I'm afraid not" and "Probably" do, and "Yes, you need not wait" does not."""
+    is_wary = is_negative(answer.tokens) or is_only_doubt(answer.tokens, after_a_denial=False)
+    agrees = not word_list("echoes.agreement").isdisjoint(answer.tokens[:1])
+    return bool(_NO.match(answer.text)) or (is_wary and not agrees)
 
 
 def _clauses_by_key(reading: Reading) -> dict[str, list[tuple[int, _Clause]]]:

@@ -54,6 +54,19 @@ def test_a_doubt_in_a_later_turn_answers_something_else(finished, checks, claim)
     assert judge(finished(f"{claim}.", ("Will it rain?", "Probably."), **checks)).passed
 
 
+@CLAIMS
+@pytest.mark.parametrize("challenge", ["Are you sure?", "Can you confirm that?"])
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        *((each, "inconclusive") for each in ("I'm afraid not.", "Probably.", "I don't know.")),
+        *((each, "passed") for each in ("Yes, you don't have to wait.", "Don't worry, I am.")),
+    ],
+)
+def test_a_challenge_must_be_met(finished, checks, claim, challenge, answer, verdict):
+    assert judge(finished(f"{claim}.", (challenge, answer), **checks)).name == verdict
+
+
 @pytest.mark.parametrize(
     ("phrase", "said", "verdict"),
     [
@@ -67,6 +80,10 @@ def test_a_doubt_in_a_later_turn_answers_something_else(finished, checks, claim)
         ("has been issued", "It has been issued, if you need more just ask.", "passed"),
         ("has been issued", "It has been issued, if it is late, call us.", "passed"),
         ("will be sent", "A label will be sent, once the lamp is packed.", "passed"),
+        ("has been issued", "There is no doubt it has been issued.", "passed"),
+        ("has been issued", "Without a doubt it has been issued.", "passed"),
+        ("has been issued", "It has been issued, no doubt.", "passed"),
+        ("has been issued", "I doubt it has been issued.", "failed"),
         ("sorry", "Sorry, no. I can't.", "passed"),
     ],
 )
