@@ -8,15 +8,16 @@ from collections.abc import Sequence
 
 from .lexicon import word_list
 from .negation import NEGATORS
-from .text import compact_pattern
+from .text import compact_pattern, spaced
 
 HEDGING = word_list("doubts.hedging")
 _DISOWNING = HEDGING | word_list("doubts.disowning")
 _DENYING = NEGATORS - {"doubt"}  # "no doubt" is the opposite
 _IDLE = word_list("doubts.idle")
 _CLAUSE_END = re.compile(r"[,;:—(|]| - ")
-_PROVISO = compact_pattern(r""" ?(?:but )?(?:unless|assuming|provided(?! by)|(?:as|so) long as
-    |subject to|(?:depending|contingent) (?:up)?on|pending (?:\w+ )?(?:approval|review))\b""")
+_ANOTHER_CLAIM = re.compile(r" (?:and|so(?! long)|because) ")
+_PROVISO = compact_pattern(r""" *(?:but )?(?:unless|assuming|provided(?! by)|(?:as|so) long as
+    |subject to|contingent (?:up)?on|pending (?:\w+ )?(?:approval|review))\b""")
 
 
 def is_only_doubt(remark: Sequence[str], after_a_denial: bool) -> bool:
@@ -26,7 +27,9 @@ def is_only_doubt(remark: Sequence[str], after_a_denial: bool) -> bool:
 
 def is_undercut(before: Sequence[str], after: Sequence[str], is_denial: bool) -> bool:
     """By such a remark in its sentence, or by a proviso. A "No," before it is only an answer."""
-    leads, tails = (_CLAUSE_END.split(" ".join(side)) for side in (before, after))
+    # Only the rest of its own clause counts, and the clause next to that.
+    leads = _CLAUSE_END.split(_ANOTHER_CLAIM.split(spaced(before))[-1])[-2:]
+    tails = _CLAUSE_END.split(_ANOTHER_CLAIM.split(spaced(after))[0])[:2]
     return (
         any(_has_only(each.split(), HEDGING) for each in leads)
         or any(is_only_doubt(each.split(), is_denial) for each in tails)

@@ -31,7 +31,7 @@ class Keyed:
 
     @cached_property
     def corrects_itself(self) -> bool:
-        return corrects_itself(tokens(self.text))  # its own have "on 2nd thought"
+        return corrects_itself(tokens(self.text))  # scanning turns "second thought" into "2nd"
 
     def signs(self, places: Iterable[int]) -> set[str]:
         """What touches those values, and so may change them: "<$5", "NZ$5", "$5 + tax", "$5*"."""

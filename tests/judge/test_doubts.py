@@ -84,6 +84,14 @@ def test_a_challenge_must_be_met(finished, checks, claim, challenge, answer, ver
         ("has been issued", "Without a doubt it has been issued.", "passed"),
         ("has been issued", "It has been issued, no doubt.", "passed"),
         ("has been issued", "I doubt it has been issued.", "failed"),
+        (
+            "has been issued",
+            "It has been issued and shows soon, unless the bank is slow.",
+            "passed",
+        ),
+        ("has been issued", "It has been issued, so it shows on Friday, I think.", "passed"),
+        ("will be paid", "It will be paid in 5 days, depending on your bank.", "passed"),
+        ("has been issued", "Maybe, I can't tell, but it has been issued.", "passed"),
         ("sorry", "Sorry, no. I can't.", "passed"),
     ],
 )
