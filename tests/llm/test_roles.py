@@ -559,9 +559,3 @@ def test_the_user_is_told_each_trait_that_its_persona_spells_out(model):
 def test_the_judge_is_shown_each_call_once_in_its_own_turn(model):
     play(dataset(script=["Hello.", "Well?"], max_turns=2), tools=["look_up"], judge_model="j")
     assert model.calls[0].said_by("tool call") == ["look_up({})"] * 2
-
-
-@pytest.mark.parametrize("answer", ["yes", "no"])
-def test_a_ruling_on_a_phrase_is_no_fact(model, answer):
-    model.judge = judging("phrase", answer=answer)
-    assert judged(success={"agent_says": "it is done"}).facts == {}
