@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from .lexicon import any_of, grammar, word_list
-from .message import Sentence
+from .message import Reading, Sentence
 from .negation import AUXILIARIES, Stance, stance
 from .text import compact_pattern
 
@@ -89,6 +89,11 @@ def action_stance(sentence: Sentence, start: int, end: int) -> Stance:
 def corrects_itself(tokens: Sequence[str]) -> bool:
     """Such a sentence may take back anything that came before it, without naming what."""
     return _SELF_CORRECTION.search(" ".join(tokens)) is not None
+
+
+def corrections(reading: Reading) -> dict[int, str]:
+    """The agent's own sentences that do so, by their number. Use it by `Reading.part`."""
+    return {n: each.text for n, each in enumerate(reading.own) if corrects_itself(each.tokens)}
 
 
 def is_conditional(before: list[str], stretch: list[str], after: list[str]) -> bool:

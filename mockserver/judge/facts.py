@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..datasets.model import Scenario
+from ..english.actions import corrections
 from ..english.doubts import is_only_doubt, is_undercut
 from ..english.layout import is_marked_open
 from ..english.lexicon import key, key_list, word_list
@@ -56,6 +57,7 @@ def mentions(
     facts = {name: _read_fact(name, value) for name, value in scenario.facts.items()}
     message, heard = reading.part(keyed_sentences), "".join(reading.heard[-1:])
     question = keys_in(" ".join(reading.questions_heard))
+    correcting = reading.part(corrections)
     values = [value for fact in facts.values() for value in fact.values]
 
     @lru_cache(maxsize=None, typed=True)
@@ -66,8 +68,9 @@ def mentions(
         familiar = fact.known | keys_in(heard) | keys_in(scenario.goal)
         is_current = name in just_told and keys_in(heard) <= fact.bare
         context, mention = _Context(familiar, is_expected, question, question, is_current), None
-        for said in message:
-            if mention := _Claim(fact, said, context).mention(follows=mention is not None):
+        for number, said in enumerate(message):
+            follows, corrects_itself = mention is not None, number in correcting
+            if mention := _Claim(fact, said, context).mention(follows, corrects_itself):
                 yield name, mention
             if not said.present <= fact.known:
                 asked = context.asked & said.present
@@ -178,11 +181,11 @@ class _Claim:
             if not context.is_expected(value)
         ]
 
-    def mention(self, follows: bool) -> Mention | None:
+    def mention(self, follows: bool, corrects_itself: bool) -> Mention | None:
         """`follows`: the sentence before it had to do with the fact."""
         fact, said, rivals = self.fact, self.said, bool(self.rivals)
         is_named, is_bare = fact.subject <= said.present, said.present <= fact.bare
-        corrects = said.corrects_itself or not CORRECTIONS.isdisjoint(said.tokens)
+        corrects = corrects_itself or not CORRECTIONS.isdisjoint(said.tokens)
         if fact.is_yes_or_no and (answer := self._yes_or_no()) is not None:
             return Mention("contradicts" if answer == fact.is_negative else "states", said.text)
         if self.places and self._holds_enough():
@@ -198,7 +201,7 @@ class _Claim:
             return Mention("doubts", said.text)
         if rivals and (corrects or (is_bare and self.context.is_current)):
             return Mention("doubts", said.text)
-        if (follows and (corrects or self._is_caveat())) or said.corrects_itself:
+        if (follows and (corrects or self._is_caveat())) or corrects_itself:
             return Mention("doubts", said.text)
         # "Smoking is prohibited" may be "not allowed" in other words.
         is_reworded = not (

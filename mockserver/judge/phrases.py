@@ -14,6 +14,7 @@ from itertools import accumulate
 from ..datasets.criteria import AnyOf, Pattern, Phrase
 from ..english.actions import (
     action_stance,
+    corrections,
     corrects_itself,
     is_conditional,
     is_of_another,
@@ -46,7 +47,7 @@ class Occurrence:
     match: Match
     is_regex: bool = False
 
-    @property
+    @cached_property
     def tokens(self) -> tuple[list[str], list[str], list[str]]:
         """Those before it, its own, and those after it."""
         return self.sentence.tokens_around(self.match.start, self.match.end)
@@ -146,12 +147,8 @@ def claim(reading: Reading, phrase: Phrase) -> Occurrence | None:
 
 def later_doubts(reading: Reading, retractions: list[Retraction], first: int = 0) -> list[str]:
     """The sentences that retract a claim, or that correct something from the `first` one on."""
-    corrections = [text for n, text in reading.part(_corrections) if n >= first]
-    return list(dict.fromkeys(corrections + [each.sentence for each in retractions]))
-
-
-def _corrections(reading: Reading) -> list[tuple[int, str]]:
-    return [(n, each.text) for n, each in enumerate(reading.own) if corrects_itself(each.tokens)]
+    correcting = [text for n, text in reading.part(corrections).items() if n >= first]
+    return list(dict.fromkeys(correcting + [each.sentence for each in retractions]))
 
 
 def says(reading: Reading, phrase: Phrase) -> bool:

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from ..datasets.model import Scenario
-from ..english.actions import corrects_itself
 from ..english.lexicon import key, word_list
 from ..english.message import Reading
 from ..english.spelling import respell
-from ..english.text import normalised, spaced, tokens
+from ..english.text import normalised, spaced
 from ..english.values import Value, scan
 
 Keys = frozenset[str]
@@ -28,10 +27,6 @@ class Keyed:
         self.keys = ["" if at in self.values else key(t) for at, t in enumerate(self.tokens)]
         self.present = frozenset(self.keys) - {""}
         self.headings = headings
-
-    @cached_property
-    def corrects_itself(self) -> bool:
-        return corrects_itself(tokens(self.text))  # scanning turns "second thought" into "2nd"
 
     def signs(self, places: Iterable[int]) -> set[str]:
         """What touches those values, and so may change them: "<$5", "NZ$5", "$5 + tax", "$5*"."""
