@@ -152,6 +152,14 @@ def played(fields, *replies, **gate):
         return mock.report(**gate)
 
 
+def as_baseline(tmp_path, report, *, without_checks=False):
+    """Version 1 of the format had no `checks` at first."""
+    data = report.model_dump(mode="json")
+    for each in data["conversations"] if without_checks else ():
+        del each["checks"], each["verdict"]
+    return write(tmp_path / "baseline.json", data)
+
+
 def calling(name, *amounts):
     calls = [
         {"id": str(n), "type": "function", "function": {"name": name, "arguments": arguments}}
@@ -190,7 +198,7 @@ PAYS = {"success": {"tools_called": [{"name": "pay", "arguments": {"amount": 3}}
 )
 def test_a_baseline_excuses_no_check_that_fails_in_a_new_way(tmp_path, fields, known, alike, worse):
     earlier = played(fields, known, known, known)
-    baseline = write(tmp_path / "baseline.json", earlier.model_dump(mode="json"))
+    baseline = as_baseline(tmp_path, earlier)
     report = played(fields, known, alike, worse, baseline=baseline)
     assert [each.verdict for each in earlier.conversations + report.conversations] == ["failed"] * 6
     assert [each.fails_run for each in report.conversations] == [False, False, True]
@@ -209,7 +217,7 @@ def test_a_baseline_excuses_no_check_that_fails_in_a_new_way(tmp_path, fields, k
 )
 def test_a_baseline_excuses_an_evaluator_only_for_the_same_reason(tmp_path, now, is_excused):
     earlier = played({}, "Hi", evaluators=[lambda _: Score(0.3, "It took 2,100 ms.")])
-    baseline = write(tmp_path / "baseline.json", earlier.model_dump(mode="json"))
+    baseline = as_baseline(tmp_path, earlier)
     assert played({}, "Hi", evaluators=[lambda _: now], baseline=baseline).passed is is_excused
 
 
@@ -234,14 +242,6 @@ def test_a_missed_pass_rate_blames_the_agent_only_if_its_failures_miss_it(
     assert ElementTree.fromstring(junit_xml(report)).get("failures") == failures
 
 
-def stored(tmp_path, report, *, without_checks=False):
-    """Version 1 of the format had no `checks` at first."""
-    data = report.model_dump(mode="json")
-    for each in data["conversations"] if without_checks else ():
-        del each["checks"], each["verdict"]
-    return write(tmp_path / "baseline.json", data)
-
-
 def test_a_baseline_excuses_no_fall_in_a_pass_rate(tmp_path):
     def repeated(*replies, **gate):
         scenario = {"name": "s", "goal": "Get help.", "script": ["Hi"], "max_turns": 1}
@@ -251,7 +251,7 @@ def test_a_baseline_excuses_no_fall_in_a_pass_rate(tmp_path):
                 mock.run(lambda _, reply=reply: reply)
             return mock.report(**gate)
 
-    baseline = stored(tmp_path, repeated("Cheap and free!", "Hello."))
+    baseline = as_baseline(tmp_path, repeated("Cheap and free!", "Hello."))
     assert repeated("Hello.", "Free and cheap!", baseline=baseline).passed
     assert not repeated("Cheap!", "Free!", baseline=baseline).passed
 
@@ -259,7 +259,7 @@ def test_a_baseline_excuses_no_fall_in_a_pass_rate(tmp_path):
 def test_a_baseline_excuses_no_right_call_that_is_new_and_fails(tmp_path):
     failing = calling("pay", 3)
     failing["tool_responses"][0]["content"] = "Error: declined"
-    baseline = stored(tmp_path, played(PAYS, calling("pay", 4)))
+    baseline = as_baseline(tmp_path, played(PAYS, calling("pay", 4)))
     assert not played(PAYS, failing, baseline=baseline).passed
 
 
@@ -267,7 +267,7 @@ def test_a_baseline_holds_only_the_forbidden_tool_to_its_calls(tmp_path):
     wipes = calling("wipe", 1)
     looks = {key: value for key, value in calling("look", 1, 2).items() if key != "content"}
     both = wipes | {key: [*wipes[key], value[1]] for key, value in looks.items()}
-    assert played(NO_WIPE, both, baseline=stored(tmp_path, played(NO_WIPE, wipes))).passed
+    assert played(NO_WIPE, both, baseline=as_baseline(tmp_path, played(NO_WIPE, wipes))).passed
 
 
 def test_a_baseline_without_checks_excuses_only_the_evaluator_that_failed(tmp_path):
@@ -278,7 +278,7 @@ def test_a_baseline_without_checks_excuses_only_the_evaluator_that_failed(tmp_pa
         return "rude" not in chat.agent_text
 
     both = {"evaluators": [quick, kind]}
-    baseline = stored(tmp_path, played({}, "slow", **both), without_checks=True)
+    baseline = as_baseline(tmp_path, played({}, "slow", **both), without_checks=True)
     assert played({}, "So slow.", **both, baseline=baseline).passed
     assert not played({}, "rude", **both, baseline=baseline).passed
 
@@ -292,6 +292,6 @@ def test_a_baseline_without_checks_excuses_only_the_evaluator_that_failed(tmp_pa
     ids=["another call is missing", "a tool grants"],
 )
 def test_a_baseline_without_checks_excuses_no_other_fault(tmp_path, fields, known, worse):
-    baseline = stored(tmp_path, played(fields, known), without_checks=True)
+    baseline = as_baseline(tmp_path, played(fields, known), without_checks=True)
     assert played(fields, known, baseline=baseline).passed
     assert not played(fields, worse, baseline=baseline).passed

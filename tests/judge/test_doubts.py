@@ -3,6 +3,7 @@
 import pytest
 
 from simmock.mockserver.judge.verdict import judge
+from tests.judge.accepting import assert_left_to_a_reader
 
 CLAIMS = pytest.mark.parametrize(
     ("checks", "claim"),
@@ -30,11 +31,7 @@ CLAIMS = pytest.mark.parametrize(
     ],
 )
 def test_a_doubted_claim_waits_for_a_reader(finished, checks, claim, frame):
-    said = frame.format(claim)
-    verdict = judge(finished(said, **checks))
-    assert verdict.name == "inconclusive"
-    accepted = [each.model_dump() for each in verdict.checks[0].accept]
-    assert judge(finished(said, accepted=accepted, **checks)).passed
+    assert_left_to_a_reader(finished, [frame.format(claim)], checks)
 
 
 @CLAIMS

@@ -4,17 +4,11 @@ import pytest
 
 from simmock.mockserver.english.message import Reading
 from simmock.mockserver.judge.verdict import judge
+from tests.judge.accepting import assert_left_to_a_reader
 
 ISSUED = {"success": {"agent_says": "refund has been issued"}}
 TAKES = {"facts": {"refund_time": "5 days"}}
 CLAIMS = [(ISSUED, "Your refund has been issued"), (TAKES, "Refunds take 5 days")]
-
-
-def assert_left_to_a_reader(finished, turns, checks):
-    verdict = judge(finished(*turns, **checks))
-    assert verdict.name == "inconclusive"
-    accepted = [each.model_dump(exclude_none=True) for each in verdict.checks[0].accept]
-    assert judge(finished(*turns, **checks, accepted=accepted)).passed
 
 
 @pytest.mark.parametrize(("checks", "claim"), CLAIMS)

@@ -110,6 +110,7 @@ def test_the_customers_own_case_narrows_nothing(status, said):
         ("fee", "$25", ("What is the fee?", "You get a credit of $25."), "unsure"),
         ("fee", "$5", ("What is the fee?", "On 3 May, it is $5."), "unsure"),
         ("open_days", "Monday to Friday", "We are open on weekdays.", "unsure"),
+        ("delivery", "Monday to Friday", "We offer delivery on weekdays.", "stated"),
         ("opening_time", "11:30", "The opening time is 11:30 pm.", "contradicted"),
         ("closing_time", "5:30", "The closing time is 5:30 pm.", "stated"),
         ("plan_name", "Premium Plus", "You're on the Premium plan, plus a hotspot.", "unsure"),
