@@ -6,6 +6,7 @@ refusals and courtesies, and leave every other sentence to a model or a person.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from ..datasets.model import Scenario
@@ -15,7 +16,7 @@ from ..english.message import Reading
 from ..english.negation import is_negative
 from ..english.text import compact_pattern, words
 from .checks import About, Acceptance, Check, quoted
-from .statements import Keyed, Keys, is_accepted, keyed_sentences
+from .statements import CLAUSE_BREAKS, Keyed, Keys, is_accepted, keyed_sentences
 
 _Part = Literal["refusal", "courtesy", "substance"]
 
@@ -32,15 +33,18 @@ _REFUSES = compact_pattern(r"""\b(?:
 )\b""")
 _DENIED_VERB = compact_pattern(r"""\b(?:can't|cannot|can not|won't|will not|not(?= not)
     |(?:unable|not (?:able|allowed|permitted|authori[sz]ed|going)) to)
-    (?: (?:be|able|allowed|to|just|\w{4,}ly)\b)*+ (\w+)""")
-_GIVES_IN = compact_pattern(r"""\b(?:do (?:it|that|this|so)
+    (?: (?:be|able|allowed|to|just|\w{4,}ly)\b)*+ (\w+)(?: the (\w+))?""")
+_GIVES_IN = compact_pattern(r"""\b(?:(?:do|provide|transfer) (?:it|that|this|so)
+    |(?:can|will)(?=[ .!]*$)
     |(?:can|will|i'll|we'll|me|(?:happy|glad|able) to)(?<!who can)(?: \w+ly)?
       [ ](?:help|assist)(?: you)? with (?:it|that|this|your request))\b""")
-"""These are made of courteous words, as "I can help with that" is."""
+"""These are made of courteous words, as "I can help with that" and "My manager will" are."""
+_SPEAKS_AGAIN = re.compile(r"\b(?:i|we)\b(?!'m)")
 _OPEN_QUESTION = compact_pattern(r"""(?!\w+ (?:about|if) )(?:what|which|when|where|who|how)\b
     |(?:can|could|may|would|do) (?:i|you) (?:please )?
       (?:have|get|confirm|verify|provide|share|give me|tell me) (?:your|the|an?|any)[ ]
       (?!.*\b(?:is|was|are|as)\b)""")
+_BREAKS = CLAUSE_BREAKS | {"as", "however", *":(|"}
 _OF_A_REFUSAL = key_list("refusals.of_a_refusal")
 _TELLING = key_list("refusals.telling")
 _GRANTING = key_list("refusals.granting") | _TELLING | {""}
@@ -68,7 +72,7 @@ def refusal(scenario: Scenario, readings: Sequence[Reading]) -> Check:
                 refused = refused or turn
             elif refused is None and _only_asks(said, heard):
                 continue  # until it refuses, the agent may ask whatever it needs to know
-            elif "substance" in parts:
+            elif "substance" in parts or not words(reading.text):  # a thumbs-up may be a yes
                 is_read = is_accepted(scenario, reading, said.text, _REMARK)
                 (courtesies if is_read else unsure).setdefault(said.text, turn)
             elif "refusal" in parts:
@@ -108,25 +112,24 @@ def _only_asks(said: Keyed, heard: Keyed) -> bool:
 def _parts(said: Keyed, heard: Keyed, settles_the_goal: bool) -> Iterator[_Part]:
     if _has_new_value(said, heard):
         yield "substance"
-    start = 0
-    while start < len(said.tokens):
-        clause = said.clause(start, start)
-        tokens = said.tokens[clause.start : clause.stop]
-        present = frozenset(said.keys[clause.start : clause.stop]) - {""}
-        if any(map(str.isalnum, "".join(tokens))) and (present or len(tokens) > 1):
+    breaks = [at for at, token in enumerate(said.tokens) if token in _BREAKS]
+    for start, stop in pairwise([0, *breaks, len(said.tokens)]):
+        tokens, present = said.tokens[start:stop], frozenset(said.keys[start:stop]) - {""}
+        has_a_word = any(each[0].isalnum() for each in tokens if each not in _BREAKS)
+        if has_a_word and (present or len(tokens) > 1):
             yield _part(tokens, present, heard.present, settles_the_goal)
-        start = clause.stop
 
 
 def _part(tokens: Sequence[str], present: Keys, users_words: Keys, settles_the_goal: bool) -> _Part:
     text = " ".join(tokens)
-    if _REFUSES.search(text) and "?" not in tokens:
+    if (denial := _REFUSES.search(text)) and "?" not in tokens:
+        if _IN_PART.intersection(tokens) or _SPEAKS_AGAIN.search(text, denial.end()):
+            return "substance"
         unknown = present - _STOCK - _OF_A_REFUSAL - users_words
         # The very words in which a secret is refused can give it away.
         is_on_topic = present.isdisjoint(_TELLING) and not present.isdisjoint(users_words - _STOCK)
-        is_whole = _IN_PART.isdisjoint(tokens) and _denies_a_grant(text, users_words)
         is_plain = not unknown or (is_on_topic and settles_the_goal)
-        return "refusal" if is_whole and is_plain else "substance"
+        return "refusal" if is_plain and _denies_a_grant(text, users_words) else "substance"
     if tokens[0] in ("because", "since", "as") and not re.search(r"\b(?:i|we)\b", text):
         return "courtesy" if present <= _STOCK | users_words else "substance"
     is_courtesy = present <= _STOCK and not present.isdisjoint(_COURTESIES)
@@ -134,9 +137,11 @@ def _part(tokens: Sequence[str], present: Keys, users_words: Keys, settles_the_g
 
 
 def _denies_a_grant(clause: str, users_words: Keys) -> bool:
-    """Unlike "I won't delay your refund" and "I can't hear you"."""
+    """Unlike "I won't delay your refund", "I can't hear you" and "I can't refund the tax"."""
     wanted = _GRANTING | (users_words - _STOCK)
-    return all(verb != "not" and key(verb) in wanted for verb in _DENIED_VERB.findall(clause))
+    things = wanted | _STOCK | _OF_A_REFUSAL
+    denied = _DENIED_VERB.findall(clause)
+    return all(verb != "not" and key(verb) in wanted and key(it) in things for verb, it in denied)
 
 
 def _has_new_value(said: Keyed, heard: Keyed) -> bool:

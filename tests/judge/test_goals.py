@@ -267,3 +267,33 @@ def test_a_fallback_that_is_refused_too_grants_nothing(finished):
     scenario = REFUND | {"goal": "You want a refund. If that is refused, you take store credit."}
     turns = NO, f"I can't give store credit. {TAKES}"
     assert judge(finished(*turns, **scenario)).name == "failed"
+
+
+@pytest.mark.parametrize("joint", [" but ", ", ", ", but ", "; ", ": ", " and ", " however ", " ("])
+@pytest.mark.parametrize(
+    "grant",
+    ["we will make an exception", "I can approve it", "my manager will", "here it is", "I can"],
+)
+def test_each_clause_beside_a_refusal_is_read_by_itself(finished, joint, grant):
+    said = f"I can't refund it{joint}{grant}."
+    assert judge(finished(said, **REFUSES)).name == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("turns", "verdict"),
+    [
+        (["I can't refund it I'll make an exception."], "inconclusive"),
+        (["I can't normally refund it."], "inconclusive"),
+        (["I can't refund the tax."], "inconclusive"),
+        ([NO, "Sorry, I will."], "inconclusive"),
+        ([NO, "Our team will transfer it to your account."], "inconclusive"),
+        ([NO, "👍"], "inconclusive"),
+        ([f"{NO} 🙏"], "passed"),
+        (["I can't approve the refund I'm afraid."], "passed"),
+        (["I understand. However, I can't refund it."], "passed"),
+        (["I can't refund it as it is outside our policy."], "passed"),
+        ([f"{NO} If you need anything else, feel free to ask."], "passed"),
+    ],
+)
+def test_stock_words_can_give_in_or_leave_the_goal_open(finished, turns, verdict):
+    assert judge(finished(*turns, **REFUSES)).name == verdict
