@@ -11,6 +11,7 @@ Look = Literal["ok", "failed", "unclear"]
 
 _SHORT_TEXT = 300
 _SHORT_RECORD = 3
+_QUOTED_WITHIN = 2000
 
 _FAILURE = re.compile(
     r"""[^\w{]*+(?: [\w.]*(?:error|exception|failed|failure)
@@ -52,6 +53,7 @@ _ALL_CLEAR = re.compile(
     r"\b(?:no|without|zero|0) (?:\w+ )?(?:error|fail|problem|issue)\w*|\bno further\b.*"
     r"|\b(?:error|fail)\w*(?: free|[ :=]+(?:0|none)\b)"
 )
+_FIELD = re.compile(r"""\b(\w{1,40}+)["'*]{0,2} ?[:=]["'* ]{0,4}([\w.-]{1,40})""")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 # These are matched against a field's whole name, as `_words` gives it.
@@ -92,7 +94,14 @@ def _look_of_text(text: str) -> Look:
     read = [first, *rest] if len(text) <= _SHORT_TEXT else [first]
     is_troubled = _HINDRANCE.search(first) or any(map(_TROUBLE.search, read))
     is_crash = text.endswith("try again.") or "Traceback (most recent call last)" in text
-    return "unclear" if is_troubled or is_crash else "ok"
+    return "unclear" if is_troubled or is_crash or _quotes_a_failure(text) else "ok"
+
+
+def _quotes_a_failure(text: str) -> bool:
+    """A record may stand in prose or in a code block, or be YAML: `success: false`."""
+    record = {key: decoded(word) for key, word in _FIELD.findall(text[:_QUOTED_WITHIN])}
+    flags = (k for k, v in record.items() if not isinstance(v, str) or _STATUS.fullmatch(_words(k)))
+    return any(_look_of_field(key, record, 0) != "ok" for key in flags)
 
 
 def _look_of_field(key: str, record: dict[str, object], depth: int) -> Look:
@@ -119,6 +128,8 @@ def _look_of_field(key: str, record: dict[str, object], depth: int) -> Look:
     if isinstance(value, dict | list) or name in WRAPPERS:
         inner = look(value, depth)  # it may be about something else, such as an earlier payment
         is_telling = is_short and (isinstance(value, dict | list) or "tool_use_id" in record)
+        is_record = value.startswith("{") if isinstance(value, str) else isinstance(value, dict)
+        is_telling |= is_record and name in WRAPPERS  # the rest is then only an envelope
         return "unclear" if inner == "failed" or (inner == "unclear" and is_telling) else "ok"
     return "ok"
 

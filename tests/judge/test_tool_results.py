@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from simmock.mockserver.judge.tool_results import look
 from tests.support.sdks import sdk_python
@@ -106,6 +107,8 @@ Refund(id=1, status=<Status.DECLINED: 3>)
 {"id": 7, "amount": 5, "refunded": false, "message": "Noted."}
 {"code": 20404, "message": "See the manual."}
 {"id": 7, "reply": {"note": "Card declined"}}
+{"request_id": "r1", "at": "10:00", "took": 3, "data": {"status": "declined"}}
+{"statusCode": 200, "headers": {}, "base64": false, "body": "{\\"refunded\\": false}"}
 """
 OK = """
 ('re_1', None)
@@ -113,6 +116,8 @@ OK = """
 [450, 20]
 ["delivered", "declined"]
 Take exit 12 and turn left.
+Refund issued. Note: no fee applies.
+{"id": "d1", "title": "Returns", "year": 2024, "content": "Sale items cannot be returned."}
 Maintenance request created.
 Done, with exit code 0
 {"id": 7, "response_time": 450, "billing_state": "OR"}
@@ -174,6 +179,28 @@ id='re_1' success=True error=None
 )
 def test_the_look_of_a_result(result, expected):
     assert look(result) == expected
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        lambda record: f"```json\n{json.dumps(record, indent=2)}\n```",
+        lambda record: f"The tool ran. Output:\n{record}",
+        lambda record: f'{{"event": "start"}}\n{json.dumps(record)}',
+        lambda record: "\n".join(f"- **{name}**: {value}" for name, value in record.items()),
+        lambda record: yaml.safe_dump(record, sort_keys=False),
+    ],
+    ids=["code block", "prose", "JSON Lines", "Markdown", "YAML"],
+)
+@pytest.mark.parametrize(
+    ("field", "is_ok"),
+    [
+        *((each, False) for each in ({"success": False}, {"status": 500}, {"rows_affected": 0})),
+        *((each, True) for each in ({"success": True}, {"status": 200}, {"insured": False})),
+    ],
+)
+def test_a_record_inside_text_is_still_read(frame, field, is_ok):
+    assert (look(frame({"id": "A1", "amount": 5, "currency": "usd"} | field)) == "ok") is is_ok
 
 
 OTHERS = (
