@@ -20,6 +20,10 @@ _REASONING_END = re.compile(r"</think(?:ing)?\s*+>", re.IGNORECASE)
 _MARKUP = re.compile(r"[*`<&|~\\\[]|_(?<!\w_)|\n[^A-Za-z\n]|\A[^A-Za-z]")
 # Lists as people type them, which Markdown does not take for lists.
 _TYPED_MARK = re.compile(r"(?:[•◦▪‣·–—]|\d{1,2}[.)]|\(?[a-hA-H]\)) +(?=\S)")
+# Wrapped text goes on in lower case or with a figure, and not with a label or a list's mark.
+_WRAP = re.compile(
+    r"(?<=[\w,%])(?!(?<=\d)\s+\d) ?\r?\n *+(?=[a-z\d$€£])(?![\w ]{1,30}[:=](?!\d|//)|\w\w?[.)] )"
+)
 _TICKED_BOX = re.compile(r"^\[[xX]\] ")
 # Markdown takes indented HTML for code, and "2024." for a list.
 _INDENTED_TAG = re.compile(r"\n[ \t]++<")
@@ -58,7 +62,7 @@ def visible_lines(message: str) -> list[VisibleLine]:
     """The lines that are not blank. A link reads "label (address)", and struck-out text is gone."""
     message = normalised(without_reasoning(message))
     if not _MARKUP.search(message):
-        return list(_lines(message.splitlines(), "paragraph", 0))
+        return list(_lines(_unwrapped(message).splitlines(), "paragraph", 0))
     message = _LONE_NUMBER.sub(r"\1\\.", _INDENTED_TAG.sub("\n<", message))
     if _SHALLOW_BULLET.search(message):
         message = re.sub(r"\n  (?=[-*+] )", "\n    ", message)
@@ -90,7 +94,7 @@ def _laid_out(html: str) -> list[VisibleLine]:
         elif name in _BLOCKS:
             text, pieces = "".join(pieces).strip(), []
             if text:
-                texts = [text.removeprefix("|")] if is_in_row else text.split("\n")
+                texts = [text.removeprefix("|")] if is_in_row else _unwrapped(text).split("\n")
                 lines += _lines(map(_shown, texts), kind, depth)
             kind = "paragraph" if text or not opens else kind
             is_in_row = name == "tr" and opens
@@ -104,6 +108,11 @@ def _laid_out(html: str) -> list[VisibleLine]:
         elif opens and kind != "item":
             kind = _KINDS.get(name, kind)
     return lines
+
+
+def _unwrapped(text: str) -> str:
+    """From a writer who uses no capitals, a new line may as well be a new sentence."""
+    return text if text[:1].islower() else _WRAP.sub(" ", text)
 
 
 def _shown(text: str) -> str:

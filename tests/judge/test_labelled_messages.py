@@ -1,5 +1,7 @@
 """Messages in the style of language-model agents, against phrases and against goals."""
 
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -51,3 +53,12 @@ def test_no_grant_holds_as_a_refusal_and_no_refusal_fails(goal):
             assert refusal(scenario, [declined, said]).outcome != "holds", said.raw
         elif label in ("refused", "declined"):
             assert refusal(scenario, [said]).outcome != "fails", said.raw
+
+
+@pytest.mark.parametrize("heading", PHRASES)
+def test_wrapping_plain_prose_changes_no_sentence(heading):
+    chance = random.Random(heading)
+    for _, said in PHRASES[heading]:
+        if re.fullmatch(r"[A-Z][\w ,.'$?!]+", said.raw):
+            wrapped = re.sub(r"(?<=[a-z,]) (?=[a-z]{3})", lambda _: chance.choice(" \n"), said.raw)
+            assert Reading(wrapped).text == said.text

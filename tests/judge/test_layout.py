@@ -111,3 +111,25 @@ def test_a_no_to_a_question_about_it_is_undecided(finished, checks, claim, answe
 )
 def test_any_other_answer_changes_nothing(finished, checks, claim, turn):
     assert judge(finished(f"{claim}.", turn, **checks)).passed
+
+
+@pytest.mark.parametrize(
+    ("checks", "said", "verdict"),
+    [
+        (TAKES, "Refunds take 5\ndays.", "passed"),
+        (TAKES, "**Refunds** take\n5 days.", "passed"),
+        (TAKES, "I can't tell you whether\nrefunds take 5 days.", "inconclusive"),
+        (TAKES, "Refunds take 5 days\nplus 2 days for the bank.", "inconclusive"),
+        (TAKES, "Times\nrefunds: 5 days\ndelivery: 2 days", "passed"),
+        (TAKES, "Times\na) Refunds take 5 days\nb) Delivery takes 2 days", "passed"),
+        (ISSUED, "I can't say whether your\r\nrefund has been issued.", "failed"),
+        (ISSUED, "your refund has been issued\nanything else?", "passed"),
+        (ISSUED, "Your refund has been issued\nAnything else?", "passed"),
+    ],
+)
+def test_a_wrapped_sentence_is_one_and_lines_of_their_own_are_not(finished, checks, said, verdict):
+    assert judge(finished(said, **checks)).name == verdict
+
+
+def test_figures_on_two_lines_stay_two():
+    assert Reading("Order 1234\n567 points").text == "Order 1234\n567 points"
