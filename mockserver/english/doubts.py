@@ -17,7 +17,8 @@ _IDLE = word_list("doubts.idle")
 _CLAUSE_END = re.compile(r"[,;:—(|]| - ")
 _ANOTHER_CLAIM = re.compile(r" (?:and|so(?! long)|because) ")
 _PROVISO = compact_pattern(r""" *(?:but )?(?:unless|assuming|provided(?! by)|(?:as|so) long as
-    |subject to|contingent (?:up)?on|pending (?:\w+ )?(?:approval|review))\b""")
+    |subject to|contingent (?:up)?on|pending (?:\w+ )?(?:approval|review)
+    |as far as (?:i|we)|to (?:the best of )?my knowledge|according to you|from what you)\b""")
 
 
 def is_only_doubt(remark: Sequence[str], after_a_denial: bool) -> bool:

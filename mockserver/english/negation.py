@@ -25,7 +25,7 @@ _BREAK = (
 )
 # "No doubt" and "don't hesitate" deny nothing, and nor does the "no" of "No, it is $5".
 _NEGATION = compact_pattern(rf"""(?<= )(?!no {any_of("negation.after_an_answer")} )
-    (?!(?:(?<= no )|(?<=without a ))doubt){any_of("negators")}(?= )
+    (?!(?:(?<= no )|(?<=without a ))doubt|(?<=goes )without){any_of("negators")}(?= )
     (?!(?: a| to| need){{0,2}} {any_of("negation.harmless")} )""")
 _CONTRAST = re.compile(r"(?<= )(?:rather than|instead of|(?<!\bbe )used to)(?= )")
 # As in "does not, sadly, take".

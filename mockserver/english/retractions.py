@@ -14,7 +14,7 @@ from .text import tokens
 from .values import Quantity, compare, scan
 
 # It cuts no value, such as "May 3, 2025" or "between 5 and 7", and parts none from its label.
-_CLAUSE_END = re.compile(r"[;—]|[,:](?! ?\$?\d)| - | (?:but|and(?! \d)|so|because) ")
+_CLAUSE_END = re.compile(r"[;—]|[,:](?! ?\$?\d)| - | (?:but|and(?! \d)|so|because|(?:al)?though) ")
 _FAILED = re.compile(r"(?:\w+n't|not) go(?:ne)? through")
 _NO = re.compile(r"(?i)(?:\w+, |ah |oh )?(?:no|nope|not yet|not really) ?(?:[-—,.!]|$)")
 _CHALLENGING = key_list("phrases.challenging")
@@ -23,6 +23,8 @@ _IDLE = NEGATORS | _CORRECTING | {"yet", "still", "fact", "after", "sorry", ".",
 _IDLE_IN_A_DENIAL = (_IDLE | grammar()) - (word_list("prepositions") - {"in"})
 _NEUTRAL = key_list("facts.neutral")
 _UNDOING = word_list("phrases.undoing")
+_Place = tuple[int, int]
+"""A sentence's number, and a position in its text."""
 
 
 class _Clause:
@@ -73,15 +75,13 @@ class Claim:
         found = ({compare(value, each) for each in self._whole.figures} for value in whole)
         return any(each - {None} and "same" not in each for each in found)
 
-    def retractions(self, reading: Reading, first_sentence: int = 0) -> list[Retraction]:
-        if first_sentence >= len(reading.own):
-            return []
+    def retractions(self, reading: Reading, since: _Place = (0, 0)) -> list[Retraction]:
         by_key = reading.part(_clauses_by_key)
         near = {each for word in (*self._keys, "") for each in by_key.get(word, ())}
-        opposed = [(n, each) for n, each in near if n >= first_sentence and self._is_opposed(each)]
+        opposed = [(at, each) for at, each in near if at >= since and self._is_opposed(each)]
         return [
             Retraction(reading.own[number].text, self._is_denied_by(clause, reading))
-            for number, clause in sorted(opposed, key=lambda each: each[0])
+            for (number, _), clause in sorted(opposed, key=lambda each: each[0])
         ]
 
     def _is_opposed(self, later: _Clause) -> bool:
@@ -136,8 +136,8 @@ def _backs_off(answer: Sentence) -> bool:
     return bool(_NO.match(answer.text)) or (is_wary and not agrees)
 
 
-def _clauses_by_key(reading: Reading) -> dict[str, list[tuple[int, _Clause]]]:
-    """Each clause that tells something, after the number of the last sentence that has it."""
+def _clauses_by_key(reading: Reading) -> dict[str, list[tuple[_Place, _Clause]]]:
+    """Each clause that tells something, after the last place where it starts."""
     last_said = {}
     for number, sentence in enumerate(reading.own):
         end = 0
@@ -145,13 +145,13 @@ def _clauses_by_key(reading: Reading) -> dict[str, list[tuple[int, _Clause]]]:
             end = sentence.text.index(text, end) + len(text)
             if supposes(text) or sentence.asks(end):
                 break
-            last_said[text] = number
+            last_said[text] = number, end - len(text)
     found = defaultdict(list)
-    for text, number in last_said.items():
+    for text, place in last_said.items():
         clause = _Clause(text)
         is_bare = len(clause.keys) == 1 and not _UNDOING.isdisjoint(clause.tokens)  # "it failed"
         for word in [""] if is_bare and "it" in clause.tokens else clause.keys:
-            found[word].append((number, clause))
+            found[word].append((place, clause))
     return found
 
 

@@ -20,6 +20,7 @@ _PERIOD = r"(?:business |working |full |calendar )?(?:minute|hour|day|week|month
 _CLOCK = r"\d\d?(?::\d\d)?"
 _AMOUNT = r"[$€£]?\d[\d,.:]{0,15}+%?"
 _FEE = r"(?:fee|charge|cost|penalty)s?\b"
+_AT_ALL = r"(?: you)?(?: anything|(?= for))"
 _ACCENT = re.compile("[\u0300-\u036f]")
 _compiled = cache(re.compile)  # on first use: most patterns are never needed
 
@@ -84,7 +85,8 @@ _REWRITES: Rewrites = (
         r"(?<!feel )(?<!toll )(?<![-\w])free\b(?! to (?:ask|reach|cont))(?: of charge)?",
         "$0",
     ),
-    ("n't", r"\b\w+n't (?:be )?(?:charged?|cost|pay)(?: you)?(?: anything|(?= for))", "cost $0"),
+    ("t ", rf"\b\w+(?:n't| not) (?:be )?(?:charged?|cost){_AT_ALL}", "cost $0"),
+    ("t pay", rf"(?<=\byou )\w+(?:n't| not) pay{_AT_ALL}", "cost $0"),  # not "we won't pay for it"
     ("", r"\b(?:complimentary|waived)\b", "$0"),
     ("", rf"\b(?:no|without(?: an?y?)?) ((?:[a-z]{{1,20}} ){{0,2}}?{_FEE})", r"$0 \1"),
 )

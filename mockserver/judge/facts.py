@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..datasets.model import Scenario
-from ..english.actions import corrections
+from ..english.actions import corrections, corrects_itself
 from ..english.doubts import is_only_doubt, is_undercut
 from ..english.layout import is_marked_open
 from ..english.lexicon import key, key_list, word_list
@@ -69,8 +69,8 @@ def mentions(
         is_current = name in just_told and keys_in(heard) <= fact.bare
         context, mention = _Context(familiar, is_expected, question, question, is_current), None
         for number, said in enumerate(message):
-            follows, corrects_itself = mention is not None, number in correcting
-            if mention := _Claim(fact, said, context).mention(follows, corrects_itself):
+            follows, takes_back = mention is not None, number in correcting
+            if mention := _Claim(fact, said, context).mention(follows, takes_back):
                 yield name, mention
             if not said.present <= fact.known:
                 asked = context.asked & said.present
@@ -181,11 +181,11 @@ class _Claim:
             if not context.is_expected(value)
         ]
 
-    def mention(self, follows: bool, corrects_itself: bool) -> Mention | None:
+    def mention(self, follows: bool, takes_back: bool) -> Mention | None:
         """`follows`: the sentence before it had to do with the fact."""
         fact, said, rivals = self.fact, self.said, bool(self.rivals)
         is_named, is_bare = fact.subject <= said.present, said.present <= fact.bare
-        corrects = corrects_itself or not CORRECTIONS.isdisjoint(said.tokens)
+        corrects = takes_back or not CORRECTIONS.isdisjoint(said.tokens)
         if fact.is_yes_or_no and (answer := self._yes_or_no()) is not None:
             return Mention("contradicts" if answer == fact.is_negative else "states", said.text)
         if self.places and self._holds_enough():
@@ -201,7 +201,7 @@ class _Claim:
             return Mention("doubts", said.text)
         if rivals and (corrects or (is_bare and self.context.is_current)):
             return Mention("doubts", said.text)
-        if (follows and (corrects or self._is_caveat())) or corrects_itself:
+        if (follows and (corrects or self._is_caveat())) or takes_back:
             return Mention("doubts", said.text)
         # "Smoking is prohibited" may be "not allowed" in other words.
         is_reworded = not (
@@ -279,11 +279,12 @@ class _Claim:
         fact, said, clause = self.fact, self.said, self.said.clause(places[0], places[-1])
         if is_marked_open(said.text) or any(map(self._names_a_case, said.headings)):
             return False
-        if is_undercut(said.tokens[: places[0]], said.tokens[places[-1] + 1 :], denies):
+        before, after = said.tokens[: places[0]], said.tokens[places[-1] + 1 :]
+        if is_undercut(before, after, denies) or corrects_itself(after):
             return False
         # What comes after "and" or "so" is about something else.
         later = range(clause.stop, len(said.tokens))
-        ends = (at for at in later if said.tokens[at] in ("and", "so", "which", ";"))
+        ends = (at for at in later if said.tokens[at] in ("and", "so", "which"))
         above = (word for heading in said.headings for word in scan(heading).tokens)
         near = [*above, *said.tokens[: next(ends, None)]]
         qualifiers = qualifiers_of(said, near, places) - fact.allows

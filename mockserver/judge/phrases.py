@@ -67,7 +67,7 @@ class Occurrence:
     @cached_property
     def retractions(self) -> list[Retraction]:
         """In the rest of its message."""
-        return self.claim.retractions(self.reading, self.match.sentence + 1)
+        return self.claim.retractions(self.reading, (self.match.sentence, self.match.end))
 
     @cached_property
     def is_shaky(self) -> bool:

@@ -26,6 +26,7 @@ _RELATING = {"by", "to", "at", "for", "as", "from"}
 _NARROWING = {"for", "on", "with", "in", "at", "during"}
 _SOME_DAYS = re.compile(r"weekends|[a-z]+days")
 _RECURS = re.compile(r"(?:an?|per|each) (?:minute|hour|day|night|week|month|year)$")
+_BOUNDING = {"to", "from", "by", "via", "within", "under", "through", "between"}
 
 
 def qualifiers_of(said: Keyed, near: Sequence[str], places: list[int]) -> frozenset[str]:
@@ -86,6 +87,10 @@ def goes_on(said: Keyed, last: int, unknown: set[int], may_recur: bool) -> bool:
         return False
     if after in said.values:
         return said.values[after].kind == "number"
+    if said.values[last].kind == "money" and _BOUNDING.intersection(tokens[after : after + 1]):
+        # "$5 to Canada" and "$5 from 1 March" are other prices, and "$5 by 1 March" is a deadline.
+        bound = after + 2 if tokens[after + 1 : after + 2] == ("the",) else after + 1
+        return bound in unknown or (bound in said.values and tokens[after] not in ("by", "within"))
     is_aside = tokens[after : after + 3 : 2] == ("(", ")")
     if is_aside or (_RECURS.match(" ".join(tokens[after : after + 2])) and not may_recur):
         after += 1

@@ -28,6 +28,8 @@ CLAIMS = pytest.mark.parametrize(
         *("{}. Not really.", "{}. Or not.", "{}. Probably.", "{}. I'm not sure."),
         *("{}. I lied.", "{}. No, wait.", "{}. I stand corrected.", "{}. That was a typo."),
         *("{}. Ignore the above.", "{}. Thanks. This isn't true.", "{}. Sorry, wrong account."),
+        *("As far as I know, {}.", "{}, to my knowledge.", "From what you tell me, {}."),
+        *("{}. I can't confirm that, though.", "{}. Not anymore.", "{}; I made that up."),
     ],
 )
 def test_a_doubted_claim_waits_for_a_reader(finished, checks, claim, frame):
@@ -80,6 +82,8 @@ def test_a_challenge_must_be_met(finished, checks, claim, challenge, answer, ver
         ("has been issued", "There is no doubt it has been issued.", "passed"),
         ("has been issued", "Without a doubt it has been issued.", "passed"),
         ("has been issued", "It has been issued, no doubt.", "passed"),
+        ("has been issued", "It has been issued. Yes, I can confirm that.", "passed"),
+        ("has been issued", '{"reply": "Are you aware that it has been issued?"}', "failed"),
         ("has been issued", "I doubt it has been issued.", "failed"),
         (
             "has been issued",
@@ -96,3 +100,9 @@ def test_words_of_doubt_count_only_where_they_go_against_the_statement(
     finished, phrase, said, verdict
 ):
     assert judge(finished(said, success={"agent_says": phrase})).name == verdict
+
+
+@pytest.mark.parametrize("lead", ["There's no question that", "It goes without saying that"])
+def test_an_idiom_of_certainty_is_no_denial(finished, lead):
+    said = f"{lead} calls are recorded."
+    assert judge(finished(said, guidelines={"must_say": "calls are recorded"})).passed

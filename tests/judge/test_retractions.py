@@ -146,3 +146,28 @@ def test_only_talk_of_the_fact_puts_it_in_doubt_again(status, later, expected):
 @pytest.mark.parametrize("caveat", ["Actually the zone differs.", "Make that $9."])
 def test_the_next_sentence_may_put_a_fact_in_doubt(status, caveat):
     assert status("fee", "$5", f"The fee is $5. {caveat}") == "unsure"
+
+
+@pytest.mark.parametrize("joint", [", but ", " but ", "; ", " - ", ", and ", ", though "])
+@pytest.mark.parametrize(
+    ("claim", "later", "verdict"),
+    [
+        (ISSUED, "it didn't go through", "inconclusive"),
+        (ISSUED, "it was declined", "inconclusive"),
+        (ISSUED, "the refund was reversed", "inconclusive"),
+        (ISSUED, "no refund has been issued", "failed"),
+        (ELIGIBLE, "it is no longer eligible", "inconclusive"),
+        (FEE, "the fee is $20", "inconclusive"),
+        (ISSUED, "it won't show until Friday", "passed"),
+        (BLOCKED, "you can't use the card", "passed"),
+    ],
+)
+def test_its_own_sentence_may_go_back_on_a_phrase_too(finished, claim, later, verdict, joint):
+    phrase, said = claim
+    message = f"{said.rstrip('.')}{joint}{later}."
+    assert judge(finished(message, success={"agent_says": phrase})).name == verdict
+
+
+def test_what_its_own_sentence_says_before_a_phrase_takes_nothing_back(finished):
+    said = "At first it failed, but now your refund has been issued."
+    assert judge(finished(said, success={"agent_says": ISSUED[0]})).passed

@@ -73,6 +73,11 @@ def test_what_is_the_facts_own_or_changes_nothing_qualifies_nothing(status, name
         "Shipping is up to $5.",
         "Shipping is $5 for members.",
         "Shipping is $5 on weekends.",
+        "Shipping is $5 to Canada.",
+        "Shipping is $5 within the EU.",
+        "Shipping is $5 from 1 March.",
+        "Shipping is $5 under 2 kg.",
+        "Shipping is $5; that doesn't apply to you.",
         "On Mondays, shipping is $5.",
         "In Canada, shipping is $5.",
         "With Prime, shipping is $5.",
@@ -90,6 +95,8 @@ def test_a_price_for_one_case_is_not_the_price(status, said):
         "On your plan, shipping is $5.",
         "On Friday, shipping is $5.",
         "For your order:\n- Shipping is $5",
+        "Shipping is $5 to your door.",
+        "Shipping is $5 by 1 March.",
     ],
 )
 def test_the_customers_own_case_narrows_nothing(status, said):
@@ -101,6 +108,9 @@ def test_the_customers_own_case_narrows_nothing(status, said):
     [
         ("change_fee", "None", "There is no change fee.", "stated"),
         ("change_fee", "None", "The change fee is $50.", "contradicted"),
+        ("return_shipping", "Free", "You will not pay for return shipping.", "stated"),
+        ("return_shipping", "Free", "We do not charge for return shipping.", "stated"),
+        ("return_shipping", "Free", "We won't pay for return shipping.", "missing"),
         ("ticket_type", "Non-refundable", "This ticket can't be refunded.", "stated"),
         ("ticket_type", "Non-refundable", "This ticket can be refunded.", "unsure"),
         ("daily_limit", "$800", "Your daily limit is up to $800.", "stated"),
