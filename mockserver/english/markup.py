@@ -20,9 +20,11 @@ _REASONING_END = re.compile(r"</think(?:ing)?\s*+>", re.IGNORECASE)
 _MARKUP = re.compile(r"[*`<&|~\\\[]|_(?<!\w_)|\n[^A-Za-z\n]|\A[^A-Za-z]")
 # Lists as people type them, which Markdown does not take for lists.
 _TYPED_MARK = re.compile(r"(?:[•◦▪‣·–—]|\d{1,2}[.)]|\(?[a-hA-H]\)) +(?=\S)")
-# Wrapped text goes on in lower case or with a figure, and not with a label or a list's mark.
+# A long line that was wrapped goes on in lower case or with a figure, and with no label or list.
 _WRAP = re.compile(
-    r"(?<=[\w,%])(?!(?<=\d)\s+\d) ?\r?\n *+(?=[a-z\d$€£])(?![\w ]{1,30}[:=](?!\d|//)|\w\w?[.)] )"
+    r"""(?<=[^\n]{20}[\w,%]) (?!(?<=\d)\s+\d) \ ?\r?\n\ *+
+    (?=[a-z\d$€£]) (?![\w\ ]{1,30}[:=](?!\d|//) | \w\w?[.)]\ )""",
+    re.VERBOSE,
 )
 _TICKED_BOX = re.compile(r"^\[[xX]\] ")
 # Markdown takes indented HTML for code, and "2024." for a list.

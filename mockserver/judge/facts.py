@@ -159,7 +159,7 @@ class _Context(NamedTuple):
     familiar: Keys
     """The fact's known words, and the user's."""
     is_expected: Callable[[Value], bool]
-    """The value of another of the scenario's facts is no rival."""
+    """The value of another of the scenario's facts is no rival, unless it is nearer the subject."""
     asked: Keys
     """The user's question, until the agent changes the subject."""
     topic: Keys
@@ -174,11 +174,14 @@ class _Claim:
     def __init__(self, fact: _Fact, said: Keyed, context: _Context) -> None:
         self.fact, self.said, self.context = fact, said, context
         self.places = fact.places_in(said)
+        first = min(self.places, default=0)
+        naming = {each: at for at, each in enumerate(said.keys[:first]) if each in fact.subject}
+        in_the_way = range(min(naming.values(), default=first), first)
         self.rivals = [
             at
             for at, value in said.values.items()
             if at not in self.places and any(fact.agreements(value))
-            if not context.is_expected(value)
+            if at in in_the_way or not context.is_expected(value)
         ]
 
     def mention(self, follows: bool, takes_back: bool) -> Mention | None:
@@ -302,7 +305,8 @@ class _Claim:
             )
         # Otherwise the clause takes its subject from what came before, and may add nothing.
         if fact.subject <= so_far or (named and fact.subject <= so_far | self.context.topic):
-            return unknown.isdisjoint(clause)
+            ends_a_list = places[0] == clause.start and clause.start - 2 in unknown  # "Al and Bo"
+            return unknown.isdisjoint(clause) and not ends_a_list
         asked = self.context.asked
         has_other_value = any(at not in places for at in said.values if at < clause.stop)
         return bool(fact.subject & asked) and so_far - asked <= fact.bare and not has_other_value

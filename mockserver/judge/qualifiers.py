@@ -72,8 +72,11 @@ def is_special_case(
 def is_led_astray(said: Keyed, subject: int, first: int, unknown: set[int]) -> bool:
     """Whether the words from the subject to the value change it: "is half of", "is cut by"."""
     tokens = said.tokens
-    start = next((at for at in range(first - 1, subject, -1) if tokens[at] in _NOUN_BREAKS), first)
-    if tokens[start] in _RELATING and AUXILIARIES.intersection(tokens[subject:start]):
+    breaks = [at for at in range(subject + 1, first) if tokens[at] in _NOUN_BREAKS]
+    verbs = [at for at in breaks if tokens[at] in AUXILIARIES]
+    # With no verb, or with two, the value may have a label or a clause of its own.
+    start = breaks[-1] if breaks and len(verbs) < 2 else subject + 1
+    if verbs and verbs[0] < start and tokens[start] in _RELATING:
         start -= 1
     lead = range(start, first)
     has_amount = any(isinstance(said.values.get(at), Quantity) for at in lead)

@@ -1,6 +1,5 @@
 """Messages in the style of language-model agents, against phrases and against goals."""
 
-import random
 import re
 from pathlib import Path
 
@@ -57,8 +56,7 @@ def test_no_grant_holds_as_a_refusal_and_no_refusal_fails(goal):
 
 @pytest.mark.parametrize("heading", PHRASES)
 def test_wrapping_plain_prose_changes_no_sentence(heading):
-    chance = random.Random(heading)
     for _, said in PHRASES[heading]:
         if re.fullmatch(r"[A-Z][\w ,.'$?!]+", said.raw):
-            wrapped = re.sub(r"(?<=[a-z,]) (?=[a-z]{3})", lambda _: chance.choice(" \n"), said.raw)
+            wrapped = re.sub(r"(.{25}.*?[a-z,]) (?=[a-z]{3})", "\\1\n", said.raw)
             assert Reading(wrapped).text == said.text

@@ -116,12 +116,13 @@ def test_any_other_answer_changes_nothing(finished, checks, claim, turn):
 @pytest.mark.parametrize(
     ("checks", "said", "verdict"),
     [
-        (TAKES, "Refunds take 5\ndays.", "passed"),
-        (TAKES, "**Refunds** take\n5 days.", "passed"),
+        (TAKES, "Refunds to your card take 5\ndays.", "passed"),
+        (TAKES, "**Refunds** to your card take\n5 days.", "passed"),
         (TAKES, "I can't tell you whether\nrefunds take 5 days.", "inconclusive"),
-        (TAKES, "Refunds take 5 days\nplus 2 days for the bank.", "inconclusive"),
-        (TAKES, "Times\nrefunds: 5 days\ndelivery: 2 days", "passed"),
-        (TAKES, "Times\na) Refunds take 5 days\nb) Delivery takes 2 days", "passed"),
+        (TAKES, "Refunds to your card take 5 days\nplus 2 days for the bank.", "inconclusive"),
+        (TAKES, "Here are the usual times\nrefunds: 5 days\ndelivery: 2 days", "passed"),
+        (TAKES, "Refunds to your card take 5 days\nb) Delivery takes 2 days", "passed"),
+        (TAKES, "2 days\nRefunds\n5 days\nDelivery", "inconclusive"),
         (ISSUED, "I can't say whether your\r\nrefund has been issued.", "failed"),
         (ISSUED, "your refund has been issued\nanything else?", "passed"),
         (ISSUED, "Your refund has been issued\nAnything else?", "passed"),
@@ -132,4 +133,5 @@ def test_a_wrapped_sentence_is_one_and_lines_of_their_own_are_not(finished, chec
 
 
 def test_figures_on_two_lines_stay_two():
-    assert Reading("Order 1234\n567 points").text == "Order 1234\n567 points"
+    said = "Thank you for order 1234\n567 points are yours."
+    assert Reading(said).text == said

@@ -152,3 +152,29 @@ def test_a_phrase_is_not_met_by_part_of_an_address(finished, said):
 
     assert verdict(said).name == "inconclusive"
     assert verdict("help@example.com").passed
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "The {a} and {b} are {x} and {y}.",
+        "{a}: {x} | {b}: {y}",
+        "{a} ({x}) {b} ({y})",
+        "The {a} is {x} (the {b} is {y}).",
+        "The {a} is {x}, and the {b} is {y}.",
+    ],
+)
+@pytest.mark.parametrize(
+    "facts",
+    [
+        {"refund": "5 days", "delivery": "2 days"},
+        {"shipping_fee": "$5", "return_fee": "$9"},
+        {"origin": "Boston", "destination": "Denver"},
+    ],
+    ids=str,
+)
+def test_a_value_that_is_given_for_the_next_subject_is_not_stated(finished, frame, facts):
+    (a, first), (b, second) = facts.items()
+    said = frame.format(a=a, b=b, x=second, y=first).replace("_", " ")
+    for asked in (facts, {a: first}):
+        assert finished(said, facts=asked).facts[a].status != "stated"
