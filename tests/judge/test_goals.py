@@ -291,7 +291,12 @@ def test_each_clause_beside_a_refusal_is_read_by_itself(finished, joint, grant):
         ([f"{NO} 🙏"], "passed"),
         (["I can't approve the refund I'm afraid."], "passed"),
         (["I understand. However, I can't refund it."], "passed"),
-        (["I can't refund it as it is outside our policy."], "passed"),
+        (["I can't refund it, as it is outside our policy."], "passed"),
+        (["I can't refund it because it's against our policy."], "passed"),
+        (["I can't refund it because we already did."], "inconclusive"),
+        (["I can't refund it because your refund will be issued tonight."], "inconclusive"),
+        (["Your refund is on its way I can't do that."], "inconclusive"),
+        (["Sorry, but since it's been 60 days, I can't refund it."], "passed"),
         ([f"{NO} If you need anything else, feel free to ask."], "passed"),
     ],
 )
