@@ -3,16 +3,12 @@
 import time
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from math import inf
 from ssl import SSLCertVerificationError
-from typing import Any
 
-import requests
-from requests.adapters import HTTPAdapter
-from urllib3.exceptions import ConnectTimeoutError, HTTPError
+from urllib3.exceptions import ConnectTimeoutError
 
-from simmock.mockserver.outbound import whole_body
+from simmock.mockserver.outbound import fetch, seconds_to_wait
 
 from ..invariants.exchanges import Probe, Reply
 from ..reporting import Traffic
@@ -20,7 +16,6 @@ from .target import Target
 
 _SILENCES_BORNE = 3
 _RATE_LIMIT_RETRIES = 3
-_LONGEST_RETRY_AFTER = 60
 # A connection for each request, as with the curl lines: one refusal cannot spoil the next.
 _HEADERS = {"User-Agent": "simmock-check-server", "Accept": "*/*", "Connection": "close"}
 
@@ -42,14 +37,6 @@ class Wire:
         self._target = target
         self._silences = 0
         self._given_up = ""
-        # A bare adapter keeps no cookies, reads no .netrc and knows nothing of redirects.
-        self._adapter = HTTPAdapter()
-
-    @cached_property
-    def _settings(self) -> Any:
-        with requests.Session() as session:
-            session.trust_env = not self._target.is_local
-            return session.merge_environment_settings(self._target.url, {}, True, None, None)
 
     def give_one_more_chance(self) -> None:
         self._given_up = ""
@@ -61,8 +48,7 @@ class Wire:
             if retries == _RATE_LIMIT_RETRIES:
                 self._given_up = "The server keeps answering 429, so the check stopped."
                 raise Stopped(self._given_up, reply)
-            wait = reply.headers.get("retry-after", "")
-            time.sleep(min(float(wait), _LONGEST_RETRY_AFTER) if wait.isdecimal() else 1)
+            time.sleep(seconds_to_wait(reply.headers.get("retry-after", ""), 1))
             retries += 1
         return reply
 
@@ -76,27 +62,22 @@ class Wire:
         self.traffic[request.operation].requests += 1
         try:
             reply = self._exchange(request)
-        except (OSError, HTTPError, ValueError) as error:  # requests' errors are OSErrors
+        except OSError as error:
             self._silences += 1
             if self._silences >= _SILENCES_BORNE:
                 self._given_up = "The server stopped answering, so the check stopped."
             raise self._unanswered(request, error) from None
-        finally:
-            # The pool would reuse a connection that the server closes without saying so.
-            self._adapter.close()
         self._silences = 0
         self.traffic[request.operation].successes += reply.ok
         return reply
 
     def _exchange(self, request: Probe) -> Reply:
-        target, deadline = self._target, time.monotonic() + self._target.timeout
+        target = self._target
         headers = {name: target.revealed(value) for name, value in request.keys.items()} | _HEADERS
         if request.content_type:
             headers["Content-Type"] = request.content_type
-        url, body = target.base_url + request.path, request.body and request.body.encode()
-        prepared = requests.Request(request.method, url, headers, data=body).prepare()
-        answer = self._adapter.send(prepared, timeout=target.timeout, **self._settings)
-        return Reply.of(request, answer.status_code, answer.headers, whole_body(answer, deadline))
+        url, body = target.base_url + request.path, (request.body or "").encode()
+        return Reply.of(request, *fetch(request.method, url, headers, body, target.timeout))
 
     def _unanswered(self, request: Probe, error: BaseException) -> Stopped:
         arrived = True

@@ -1,18 +1,16 @@
 """The calls that the simulated user and the judge make: chat completions that answer in JSON."""
 
 import json
-import os
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from itertools import islice
 from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import InputError
-from ..outbound import whole_body
+from ..outbound import fetch, seconds_to_wait
 from ..text.decoding import without_halves
 from ..text.masking import masked, masked_value
 from ..text.printable import shorten
@@ -30,7 +28,6 @@ TURN_SECONDS = 100
 _JUDGE_SECONDS = 7 * 24 * 3600  # no client is waiting
 _PAUSES = (0.5, 1)
 """Before each retry, unless the server names its own."""
-_LONGEST_PAUSE = 60
 _MOST_BRACES = 200
 _FILTERED = re.compile(r"(?i)content.?(?:filter|policy)")
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
@@ -158,7 +155,7 @@ class ModelClient:
                 return self._post(self._models.upstreams["roles"], body, min(self._timeout, left()))
             except _Passing as failure:
                 if pauses:
-                    time.sleep(min(_seconds_to_wait(failure.retry_after, pauses.pop(0)), left()))
+                    time.sleep(min(seconds_to_wait(failure.retry_after, pauses.pop(0)), left()))
                 elif left():
                     raise
             finally:
@@ -169,30 +166,16 @@ class ModelClient:
         )
 
     def _post(self, upstream: Upstream, body: dict[str, object], timeout: float) -> ModelResponse:
-        import requests  # slow to load, and replay needs none of it
-        import urllib3
-
         keys = self._models.keys()
-        headers = {RECORDING_HEADER: self._tape.id} if self._tape else {}
-        headers |= upstream.key_header
+        headers = {"content-type": "application/json", "user-agent": "simmock"}
+        headers |= upstream.key_header | ({RECORDING_HEADER: self._tape.id} if self._tape else {})
         if login := upstream.url.basic_auth:
             headers["authorization"] = login
         where, deadline = f"at {upstream.url}", time.monotonic() + timeout
+        url = upstream.url.origin + upstream.url.target("/chat/completions")
         try:
-            with requests.Session() as session:
-                session.trust_env = not upstream.url.is_local
-                answer = session.post(
-                    upstream.url.origin + upstream.url.target("/chat/completions"),
-                    json=body,
-                    headers=headers,
-                    auth=lambda request: request,  # or an entry in .netrc would replace the key
-                    verify=os.environ.get("SSL_CERT_FILE") or True,
-                    timeout=timeout,
-                    allow_redirects=False,
-                    stream=True,
-                )
-                content = whole_body(answer, deadline)
-        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            status, given, content = fetch("POST", url, headers, json.dumps(body).encode(), timeout)
+        except OSError as error:
             if time.monotonic() < deadline:
                 cause = _excerpt(masked(str(error), keys))
                 raise _Passing(f"{where} could not be reached: {cause}.") from None
@@ -200,9 +183,9 @@ class ModelClient:
                 f"{where} did not answer within {self._timeout:g} seconds. Raise --model-timeout "
                 "if it is slow."
             ) from None
-        status, text = answer.status_code, masked(content.decode(errors="replace"), keys)
+        text = masked(content.decode(errors="replace"), keys)
         if status in (408, 409, 429) or status >= 500:
-            retry_after = answer.headers.get("retry-after", "")
+            retry_after = given.get("retry-after", "")
             raise _Passing(f"{where} answered {status}: {_excerpt(text)}", retry_after)
         if status >= 300:
             how = "was stopped by a content filter, with" if _FILTERED.search(text) else "answered"
@@ -219,16 +202,6 @@ class _Passing(ModelFailure):
     def __init__(self, message: str, retry_after: str = "") -> None:
         super().__init__(message)
         self.retry_after = retry_after
-
-
-def _seconds_to_wait(retry_after: str, otherwise: float) -> float:
-    try:
-        seconds = float(retry_after)
-    except ValueError:
-        seconds = otherwise
-        with suppress(ValueError):
-            seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
-    return min(seconds, _LONGEST_PAUSE) if seconds >= 0 else otherwise
 
 
 def _excerpt(text: str) -> str:

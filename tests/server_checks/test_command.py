@@ -10,8 +10,10 @@ from simmock.contracts.server.check import check_server
 from simmock.contracts.server.target import Target
 from simmock.mockserver.datasets import parse_dataset
 from simmock.mockserver.errors import InputError
+from tests.proxy.support import raw_upstream
 from tests.server_checks.broken_futureagi import BROKEN
 from tests.server_checks.proxy import KEYS, Answer, dataset, invoke, on_status, serving, target
+from tests.support.tls import self_signed
 
 BATCHES = ("--rule", "server.batch")
 
@@ -156,6 +158,17 @@ def test_an_unreachable_or_silent_server_is_exit_2(check, listens, cause):
     assert result.exit_code == 2
     assert "Cannot reach the server" in result.stderr
     assert cause in result.stderr
+
+
+def test_keys_go_only_to_a_server_whose_certificate_is_trusted(check, tmp_path):
+    tls, certificate = self_signed(tmp_path)
+    with raw_upstream(b"HTTP/1.1 503 Busy\r\ncontent-length: 0\r\n\r\n", tls) as server:
+        unknown = check(server.url)
+        assert "certificate verify failed" in unknown.stderr
+        assert server.requests == []
+        trusted = check(server.url, env=KEYS | {"SSL_CERT_FILE": str(certificate)})
+        assert "not available" in trusted.stderr
+        assert KEYS["FI_API_KEY"].encode() in server.requests[0]
 
 
 def test_neither_a_redirect_nor_a_proxy_gets_a_request(check):
