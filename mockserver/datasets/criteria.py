@@ -217,6 +217,10 @@ class EvaluatorChoice(Part):
     variables: dict[str, str] = {}
     """Feeds its inputs from other scenario fields."""
 
+    @property
+    def can_fail(self) -> bool:
+        return self.use in COUNTING if self.counts is None else self.counts
+
     @field_validator("use", mode="before")
     @classmethod
     def _from_display_name(cls, use: object) -> object:

@@ -23,7 +23,7 @@ from .base import (
     OneOrMore,
     Part,
 )
-from .criteria import EvaluatorChoice, Guidelines, Phrases, Success
+from .criteria import COUNTING, EvaluatorChoice, Guidelines, Phrases, Success
 from .persona import Persona
 
 UserEnding = Literal["goal_achieved", "abandoned"]
@@ -284,7 +284,9 @@ class Dataset(Part):
         has_guidelines = not self.guidelines == scenario.guidelines == _NO_GUIDELINES
         has_goal_rule = any(rule.end == "goal_achieved" for rule in scenario.rules)
         is_undecided = bool(scenario.criteria or scenario.misplaced)
-        return scenario.has_targets or is_undecided or has_guidelines or has_goal_rule
+        has_own = scenario.has_targets or is_undecided or has_guidelines or has_goal_rule
+        counting = (choice for choice in self.evaluators or () if choice.can_fail)
+        return has_own or any(each.variables or each.use not in COUNTING for each in counting)
 
     def needs_tools(self, scenario: Scenario) -> bool:
         """Whether the scenario's verdict cannot be given without the agent's tool calls."""

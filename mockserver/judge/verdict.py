@@ -88,9 +88,9 @@ class Evaluator:
         self.pass_mark = PASS_MARK if choice.threshold is None else choice.threshold
 
     def result(self) -> Result:
-        choice, usually_counts = self.choice, self.choice.use in COUNTING
+        choice = self.choice
         # What a scenario spells out must hold in full.
-        threshold = 1.0 if usually_counts and choice.threshold is None else self.pass_mark
+        threshold = 1.0 if choice.use in COUNTING and choice.threshold is None else self.pass_mark
         score, outcome = _scored(self.checks, threshold)
         excused = list(VERDICTS)[: list(VERDICTS).index(outcome)]  # by a threshold below 1
         deciding = self.answers + [each for each in self.checks if each.outcome not in excused]
@@ -104,7 +104,7 @@ class Evaluator:
             group="agentic" if choice.use in _AGENTIC else "quality",
             score=score,
             threshold=threshold,
-            counts=usually_counts if choice.counts is None else choice.counts,
+            counts=choice.can_fail,
             reason=as_sentence(account(told) if told else "not judged: it had nothing to check"),
             provider=choice.provider,
             model=self.model,

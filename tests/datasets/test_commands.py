@@ -101,6 +101,22 @@ def test_warnings(fields, expected):
         assert words in warning
 
 
+@pytest.mark.parametrize(
+    ("evaluator", "is_judged"),
+    [
+        ({"use": "guideline_adherence", "variables": {"never_say": "user_data.pin"}}, True),
+        ({"use": "conversational_flow", "counts": True}, True),
+        ({"use": "conversational_flow"}, False),
+        ({"use": "guideline_adherence", "counts": True}, False),
+        ({"use": "factual_accuracy", "counts": False, "variables": {"facts": "user_data"}}, False),
+    ],
+)
+def test_an_evaluator_may_give_a_scenario_its_only_checks(evaluator, is_judged):
+    scenarios = [{"goal": "g", "user_data": {"pin": "4821"}}]
+    dataset = parse_dataset({"name": "d", "scenarios": scenarios, "evaluators": [evaluator]})
+    assert any("No criteria" in each for each in warnings(dataset)) != is_judged
+
+
 def test_warnings_about_the_dataset():
     evaluator = {"use": "factual_accuracy", "model": "m"}
     dataset = parse_dataset({"name": "a/b", "scenarios": [], "evaluators": [evaluator]})
