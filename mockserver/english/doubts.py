@@ -28,14 +28,18 @@ def is_only_doubt(remark: Sequence[str], after_a_denial: bool) -> bool:
 
 def is_undercut(before: Sequence[str], after: Sequence[str], is_denial: bool) -> bool:
     """By such a remark in its sentence, or by a proviso. A "No," before it is only an answer."""
-    # Only the rest of its own clause counts, and the clause next to that.
-    leads = _CLAUSE_END.split(_ANOTHER_CLAIM.split(spaced(before))[-1])[-2:]
-    tails = _CLAUSE_END.split(_ANOTHER_CLAIM.split(spaced(after))[0])[:2]
+    leads = _nearest(*_CLAUSE_END.split(_ANOTHER_CLAIM.split(spaced(before))[-1])[::-1])
+    tails = _nearest(*_CLAUSE_END.split(_ANOTHER_CLAIM.split(spaced(after))[0]))
     return (
         any(_has_only(each.split(), HEDGING) for each in leads)
         or any(is_only_doubt(each.split(), is_denial) for each in tails)
         or any(map(_PROVISO.match, leads + tails))
     )
+
+
+def _nearest(own: str, *others: str) -> list[str]:
+    """The rest of the claim's own clause, and the next one that is more than a "well" or "oh"."""
+    return [own, next((each for each in others if not _IDLE.issuperset(each.split())), "")]
 
 
 def _has_only(remark: Sequence[str], doubting: frozenset[str]) -> bool:

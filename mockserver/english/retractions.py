@@ -14,7 +14,7 @@ from .text import tokens
 from .values import Quantity, compare, scan
 
 # It cuts no value, such as "May 3, 2025" or "between 5 and 7", and parts none from its label.
-_CLAUSE_END = re.compile(r"[;—]|[,:](?! ?\$?\d)| - | (?:but|and(?! \d)|so|because|(?:al)?though) ")
+_CLAUSE_END = re.compile(r"[;—(]|[,:](?! ?\$?\d)| - | (?:but|and(?! \d)|so|because|(?:al)?though) ")
 _FAILED = re.compile(r"(?:\w+n't|not) go(?:ne)? through")
 _NO = re.compile(r"(?i)(?:\w+, |ah |oh )?(?:no|nope|not yet|not really) ?(?:[-—,.!]|$)")
 _CHALLENGING = key_list("phrases.challenging")

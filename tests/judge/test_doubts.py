@@ -30,6 +30,8 @@ CLAIMS = pytest.mark.parametrize(
         *("{}. Ignore the above.", "{}. Thanks. This isn't true.", "{}. Sorry, wrong account."),
         *("As far as I know, {}.", "{}, to my knowledge.", "From what you tell me, {}."),
         *("{}. I can't confirm that, though.", "{}. Not anymore.", "{}; I made that up."),
+        *("{} (well, not really).", "{} - oh, wait, no.", "{}; at least, I hope so."),
+        *("{}. Well, I think.", "I think, actually, {}."),
     ],
 )
 def test_a_doubted_claim_waits_for_a_reader(finished, checks, claim, frame):

@@ -148,7 +148,7 @@ def test_the_next_sentence_may_put_a_fact_in_doubt(status, caveat):
     assert status("fee", "$5", f"The fee is $5. {caveat}") == "unsure"
 
 
-@pytest.mark.parametrize("joint", [", but ", " but ", "; ", " - ", ", and ", ", though "])
+@pytest.mark.parametrize("joint", [", but ", " but ", "; ", " - ", ", and ", ", though ", " ("])
 @pytest.mark.parametrize(
     ("claim", "later", "verdict"),
     [
