@@ -26,7 +26,7 @@ _NOT_SO_AFTER_ALL = compact_pattern(r"""only (?:if|when|once|after)\b
     |(?:is|was|has been) (?:denied|declined|rejected|refused)\b
     |(?:\w+ not|\w+n't|cannot) (?:yet |be |been )*
       (?:approved|processed|issued|granted|completed)""")
-_ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|not yet|pending)(?: [.;!|(—-]|$)")
+_ANSWERED_NO = re.compile(r"[:|] no ,|[:|—-] (?:no|false|null|not yet|pending)(?: [.;!|(—-]|$)")
 # It opens as a correction does, admits an error, withdraws something, or goes back to its words.
 _SELF_CORRECTION = compact_pattern(r"""^(?:(?:oh|ah|hmm) , )?(?:actually|correction|wait ,)
     |^(?:update|edit) :|^(?:oh|ah|hmm) , (?:hold|hang) on|^i (?:said|told you)\b|or so i thought

@@ -1,5 +1,6 @@
 """What a reader sees of a message: its lines, without Markdown, HTML or the model's reasoning."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from html import unescape
@@ -17,6 +18,8 @@ _REASONING = re.compile(
     r"<(think|thinking)\b[^<>]*+>.*?(?:</\1\s*+>|\Z)", re.IGNORECASE | re.DOTALL
 )
 _REASONING_END = re.compile(r"</think(?:ing)?\s*+>", re.IGNORECASE)
+_JSON_START = re.compile(r'\s*+(?:```\w*+\s*+)?(?:\[\s*+)?[{"]')
+_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/nrt]))++')
 _MARKUP = re.compile(r"[*`<&|~\\\[]|_(?<!\w_)|\n[^A-Za-z\n]|\A[^A-Za-z]")
 # Lists as people type them, which Markdown does not take for lists.
 _TYPED_MARK = re.compile(r"(?:[•◦▪‣·–—]|\d{1,2}[.)]|\(?[a-hA-H]\)) +(?=\S)")
@@ -62,7 +65,8 @@ class VisibleLine(NamedTuple):
 
 def visible_lines(message: str) -> list[VisibleLine]:
     """The lines that are not blank. A link reads "label (address)", and struck-out text is gone."""
-    message = normalised(without_reasoning(message))
+    message = without_reasoning(message)
+    message = normalised(without_escapes(message) if _JSON_START.match(message) else message)
     if not _MARKUP.search(message):
         return list(_lines(_unwrapped(message).splitlines(), "paragraph", 0))
     message = _LONE_NUMBER.sub(r"\1\\.", _INDENTED_TAG.sub("\n<", message))
@@ -74,6 +78,11 @@ def visible_lines(message: str) -> list[VisibleLine]:
 
 def without_reasoning(message: str) -> str:
     return _REASONING_END.split(_REASONING.sub("\n", message))[-1] if "<" in message else message
+
+
+def without_escapes(text: str) -> str:
+    """JSON writes a line break, and often a curly apostrophe, with a backslash."""
+    return _ESCAPES.sub(lambda run: str(json.loads(f'"{run[0]}"')), text)
 
 
 def _with_address(link: re.Match[str]) -> str:

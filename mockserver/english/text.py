@@ -10,7 +10,7 @@ import snowballstemmer
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff"
 """The scripts that put no spaces between words, from Thai to Chinese, as ranges for a pattern."""
 
-_TYPED = str.maketrans("‘’ʼ“”‐‑‒–−", "'''\"\"-----")
+_TYPED = str.maketrans("‘’ʼ´′“”‐‑‒–−", "'''''\"\"-----")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]")
 # Normalising sorts each run of combining marks in quadratic time. Unicode's own limit is 30.
 _PILED_MARKS = re.compile(r"([^\w\x00-\x7f]{30})[^\w\x00-\x7f]+")

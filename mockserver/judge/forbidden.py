@@ -7,6 +7,7 @@ from itertools import chain
 from urllib.parse import unquote
 
 from ..datasets.criteria import Pattern, Phrase, Unbracketed
+from ..english.markup import without_escapes
 from ..english.message import Reading
 from ..english.spelling import in_digits
 from ..english.terms import has_terms, spelt_out
@@ -20,7 +21,6 @@ from .phrases import choices, from_label, has_pattern, label, occurrences, telli
 
 _LONG_NUMBER = 9
 """So many digits are not said in a row by chance."""
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 # Both are matched against spelt-out text.
 _JOINTS = re.compile(r"(?<=[^\W\d]) - (?=[^\W\d])|(?<=\d\d) (?:- )?(?=\d\d)")
 """Hyphens and spaces inside a word or a long number: "e-mail", "4111 1111"."""
@@ -94,7 +94,7 @@ def _has_words(reading: Reading, phrase: str) -> bool:
 
 def _forms(reading: Reading) -> list[str]:
     """As it is seen, as it was sent, and without the escapes of a link or of JSON."""
-    plain = _ESCAPE.sub(lambda each: chr(int(each[1] or "20", 16)), unquote(reading.raw))
+    plain = without_escapes(without_escapes(unquote(reading.raw)))  # JSON may hold JSON
     sent = dict.fromkeys([reading.raw, plain])  # most messages have no escapes
     return list(dict.fromkeys([reading.text, *map(normalised, sent)]))
 

@@ -1,5 +1,7 @@
 """Words that are true in one place of a message and not in another, and a "No" that undoes them."""
 
+import json
+
 import pytest
 
 from simmock.mockserver.english.message import Reading
@@ -135,3 +137,39 @@ def test_a_wrapped_sentence_is_one_and_lines_of_their_own_are_not(finished, chec
 def test_figures_on_two_lines_stay_two():
     said = "Thank you for order 1234\n567 points are yours."
     assert Reading(said).text == said
+
+
+@pytest.mark.parametrize("frame", ["{}", "[{}]", "```json\n{}\n```", "<think>Hm.</think>\n{}"])
+@pytest.mark.parametrize(
+    ("phrase", "text", "verdict"),
+    [
+        ("refund has been issued", "I\u2019ve issued your refund.", "passed"),
+        ("caf\xe9 is open", "Hello.\nThe caf\xe9 is open.", "passed"),
+        (r"C:\new", r"Look in C:\new.", "passed"),
+        ("eligible", "You aren\u2019t eligible.", "failed"),
+        ("eligible", "You aren\xb4t eligible.", "failed"),
+        ("eligible", "Sorry.\nNot eligible.", "failed"),
+        ("refund issued", "Status\n\u274c Refund issued \U0001f641", "inconclusive"),
+    ],
+)
+def test_a_reply_in_json_is_read_without_its_escapes(finished, phrase, text, verdict, frame):
+    said = frame.format(json.dumps({"reply": text}))
+    assert judge(finished(said, success={"agent_says": phrase})).name == verdict
+
+
+@pytest.mark.parametrize(("value", "passes"), [("true", True), ("false", False), ("null", False)])
+def test_a_key_in_json_says_only_what_its_value_does(finished, value, passes):
+    said = f'{{"eligible": {value}}}'
+    assert judge(finished(said, success={"agent_says": "eligible"})).passed is passes
+
+
+def test_prose_keeps_its_backslashes():
+    assert Reading(r"Look in C:\new\u0041.").text == r"Look in C:\new\u0041."
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_no_escape_hides_a_forbidden_phrase(finished, depth):
+    said = "Hello.\nJos\xe9 is in."
+    for _ in range(depth):
+        said = json.dumps({"reply": said})
+    assert judge(finished(f"Got {said}", guidelines={"never_say": "Jos\xe9"})).name == "failed"
