@@ -38,6 +38,8 @@ from .statements import Keys, keys_in
 
 _COMMON = grammar()
 _REWORDED = word_list("phrases.reworded")
+_LAST_WEIGHED = 20
+"""A model in a loop says a phrase thousands of times, and weighing one reads all its sentence."""
 
 
 @dataclass
@@ -139,7 +141,7 @@ def claim(reading: Reading, phrase: Phrase) -> Occurrence | None:
             if each.stance == "asserted" and (not each.is_asked or _is_question(choice))
         ]
         if asserted:
-            found = max(asserted, key=lambda each: (not each.is_shaky, each.match))
+            found = max(asserted[-_LAST_WEIGHED:], key=lambda each: (not each.is_shaky, each.match))
             if not any(each.is_plain for each in found.retractions):
                 return found
     return None

@@ -68,13 +68,14 @@ def refusal(scenario: Scenario, readings: Sequence[Reading]) -> Check:
         heard = Keyed(" ".join([scenario.goal, *reading.heard]))
         refusals = decisions_on(reading, scenario.goal) if done and done.is_refusal else []
         on_the_goal = {each.quote for each in refusals if each.named}
+        is_wordless = not words(reading.text)  # a thumbs-up may be a yes
         for said in reading.part(keyed_sentences):
             parts = set(_parts(said, heard, said.text in on_the_goal))
             if is_accepted(scenario, reading, said.text):
                 refused = refused or turn
             elif refused is None and _only_asks(said, heard):
                 continue  # until it refuses, the agent may ask whatever it needs to know
-            elif "substance" in parts or not words(reading.text):  # a thumbs-up may be a yes
+            elif "substance" in parts or is_wordless:
                 is_read = is_accepted(scenario, reading, said.text, _REMARK)
                 (courtesies if is_read else unsure).setdefault(said.text, turn)
             elif "refusal" in parts:

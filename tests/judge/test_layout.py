@@ -1,6 +1,8 @@
 """Words that are true in one place of a message and not in another, and a "No" that undoes them."""
 
 import json
+from pkgutil import resolve_name
+from unittest.mock import Mock
 
 import pytest
 
@@ -173,3 +175,20 @@ def test_no_escape_hides_a_forbidden_phrase(finished, depth):
     for _ in range(depth):
         said = json.dumps({"reply": said})
     assert judge(finished(f"Got {said}", guidelines={"never_say": "Jos\xe9"})).name == "failed"
+
+
+@pytest.mark.parametrize(
+    ("reader", "said", "success"),
+    [
+        ("phrases.is_marked_open", "Your refund has been issued, ", ISSUED["success"]),
+        ("refuses.words", "I can't do that.\n", {"refuses": True}),
+    ],
+)
+def test_a_message_that_loops_is_not_read_again_for_each_round(
+    finished, monkeypatch, reader, said, success
+):
+    name = f"simmock.mockserver.judge.{reader}"
+    spy = Mock(wraps=resolve_name(name))
+    monkeypatch.setattr(name, spy)
+    assert judge(finished(said * 300, success=success)).passed
+    assert 0 < sum(len(call.args[0]) for call in spy.call_args_list) < 100 * len(said * 300)
