@@ -311,6 +311,14 @@ def test_a_client_that_stopped_waiting_may_open_again(api):
     assert client.broken == []
 
 
+def test_a_client_that_is_still_waiting_may_not_open_again(api):
+    api.inject("delay", on="sendMessage", seconds=0.5)
+    with proxied(api.url) as client, ThreadPoolExecutor(2) as pool:
+        [call] = client.calls()
+        list(pool.map(client.initiate, [call, call]))
+    assert "client.initiate-once" in client.broken
+
+
 def test_asking_until_refused_is_fair_once_the_flag_has_lied():
     with serving(quirks=frozenset(["hidden-scenarios"])) as server, proxied(server.url) as api:
         execution = api.execute()
