@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Chat simulation APIs
-  version: 0.14.0
+  version: 0.15.0
   summary: Future AGI's and Netra's simulation protocols, as simmock serves and checks them.
   description: |
     On both platforms the server plays a customer, and the client relays each of the customer's

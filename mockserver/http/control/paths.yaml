@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: simmock control API
-  version: 0.14.0
+  version: 0.15.0
   description: |
     Each operation acts for the key in `x-api-key` and leaves other keys alone. A mock that listens
     on an address other than loopback also needs `Authorization: Bearer TOKEN`.
