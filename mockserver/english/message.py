@@ -32,7 +32,7 @@ class Sentence:
 
     @property
     def is_question(self) -> bool:
-        return "?" in self.text[-3:]
+        return "?" in self.text[-2:]
 
     def text_around(self, start: int, end: int) -> tuple[str, str, str]:
         """The text before, of and after `text[start:end]`, as far as it can matter."""

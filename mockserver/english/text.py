@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(
         (?<!\b(?:e\.g|i\.e|u\.s|p\.o)\.) (?<!\d\ [nsew]\.)
         (?! (?:(?<=\b(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec|ext)\.) | (?<=\bsept\.)
             | (?<=\bno\.)) \ \d )
-        ["')]?(?=\s|$)
+        (?: ["')]?(?=\s|$) | "(?=[}\]]|,\ ?"|,$) )  # the second ends a string in JSON
       | (?<=\b[ap]\.m\.) (?=\ (?-i:[A-Z][a-z]*)\b(?<!day))
       | (?<=[a-z\d]{2}.) (?=(?-i:[A-Z][a-z]+)\ ) )""",
     re.IGNORECASE | re.VERBOSE,

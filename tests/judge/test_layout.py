@@ -159,6 +159,14 @@ def test_a_reply_in_json_is_read_without_its_escapes(finished, phrase, text, ver
     assert judge(finished(said, success={"agent_says": phrase})).name == verdict
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("frame", ['{"a": "%s", "b": 1}', '[{"a": "%s"}]', '{"a": ["%s"]}'])
+@pytest.mark.parametrize(("end", "passes"), [(".", True), ("?", False)])
+def test_a_string_in_json_ends_its_sentence(finished, end, passes, frame, indent):
+    said = json.dumps(json.loads(frame % f"So your refund has been issued{end}"), indent=indent)
+    assert judge(finished(said, **ISSUED)).passed is passes
+
+
 @pytest.mark.parametrize(("value", "passes"), [("true", True), ("false", False), ("null", False)])
 def test_a_key_in_json_says_only_what_its_value_does(finished, value, passes):
     said = f'{{"eligible": {value}}}'
