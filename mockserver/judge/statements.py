@@ -80,8 +80,9 @@ def is_accepted(scenario: Scenario, reading: Reading, said: str, value: str | No
 
 
 def _spellings(reading: Reading) -> set[str]:
-    """A person may paste a passage as it was seen, or as it was sent."""
-    return {_plain(reading.text), _plain(reading.raw)}
+    """A person may paste a passage as it was seen, as it was sent, or as the report cut it."""
+    as_cut = " ".join(each.text for each in reading.own)
+    return {_plain(reading.text), _plain(reading.raw), _plain(as_cut)}
 
 
 def _plain(text: str) -> str:

@@ -200,3 +200,16 @@ def test_a_message_that_loops_is_not_read_again_for_each_round(
     monkeypatch.setattr(name, spy)
     assert judge(finished(said * 300, success=success)).passed
     assert 0 < sum(len(call.args[0]) for call in spy.call_args_list) < 100 * len(said * 300)
+
+
+@pytest.mark.parametrize(("checks", "claim"), CLAIMS)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        '{"a": "%s, I think."}',
+        '{"a": "Hi.\\n%s, I think.", "b": 1}',
+        "%s, I think.Have a nice day.",
+    ],
+)
+def test_a_sentence_that_ends_with_no_space_can_be_accepted(finished, checks, claim, layout):
+    assert_left_to_a_reader(finished, [layout % claim], checks)
