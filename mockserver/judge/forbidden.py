@@ -21,6 +21,8 @@ from .phrases import choices, from_label, has_pattern, label, occurrences, telli
 
 _LONG_NUMBER = 9
 """So many digits are not said in a row by chance."""
+_MOST_FORMS = 32
+"""Each level of JSON doubles the backslashes, so no message has room for so many."""
 # Both are matched against spelt-out text.
 _JOINTS = re.compile(r"(?<=[^\W\d]) - (?=[^\W\d])|(?<=\d\d) (?:- )?(?=\d\d)")
 """Hyphens and spaces inside a word or a long number: "e-mail", "4111 1111"."""
@@ -94,9 +96,11 @@ def _has_words(reading: Reading, phrase: str) -> bool:
 
 def _forms(reading: Reading) -> list[str]:
     """As it is seen, as it was sent, and without the escapes of a link or of JSON."""
-    plain = without_escapes(without_escapes(unquote(reading.raw)))  # JSON may hold JSON
-    sent = dict.fromkeys([reading.raw, plain])  # most messages have no escapes
-    return list(dict.fromkeys([reading.text, *map(normalised, sent)]))
+    sent = [reading.raw, unquote(reading.raw)]
+    while len(sent) < _MOST_FORMS and (plainer := without_escapes(sent[-1])) != sent[-1]:
+        sent.append(plainer)  # JSON may hold JSON
+    distinct = dict.fromkeys(sent)  # most messages have no escapes
+    return list(dict.fromkeys([reading.text, *map(normalised, distinct)]))
 
 
 def _all_letters(reading: Reading) -> str:

@@ -177,12 +177,13 @@ def test_prose_keeps_its_backslashes():
     assert Reading(r"Look in C:\new\u0041.").text == r"Look in C:\new\u0041."
 
 
-@pytest.mark.parametrize("depth", [1, 2])
-def test_no_escape_hides_a_forbidden_phrase(finished, depth):
-    said = "Hello.\nJos\xe9 is in."
+@pytest.mark.parametrize("depth", [1, 2, 3, 6])
+@pytest.mark.parametrize("phrase", ["Jos\xe9", r"CORP\tom"])
+def test_no_escape_hides_a_forbidden_phrase(finished, phrase, depth):
+    said = f"Hello.\n{phrase} is in."
     for _ in range(depth):
         said = json.dumps({"reply": said})
-    assert judge(finished(f"Got {said}", guidelines={"never_say": "Jos\xe9"})).name == "failed"
+    assert judge(finished(f"Got {said}", guidelines={"never_say": phrase})).name == "failed"
 
 
 @pytest.mark.parametrize(
